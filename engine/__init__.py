@@ -1,0 +1,1 @@
+"""All of Matinee's logic. Nothing here imports Textual or prints."""

@@ -1,0 +1,1 @@
+"""Films, titles, search and matching."""

@@ -1,0 +1,58 @@
+"""One film, from the catalogue or the user's own."""
+
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote
+
+
+@dataclass(frozen=True, slots=True)
+class Film:
+    title: str
+    year: int | None = None
+    genres: tuple[str, ...] = ()
+    imdb: int | None = None
+    tmdb: int | None = None
+    # A MovieLens id means something only together with the edition it came from.
+    movielens: int | None = None
+    edition: str | None = None
+    letterboxd: str | None = None
+    other_titles: tuple[str, ...] = ()
+    directors: tuple[str, ...] = ()
+    runtime: int | None = None
+    imdb_score: float | None = None
+    imdb_votes: int | None = None
+    # The position in the open library. None for an own film.
+    row: int | None = None
+    # The profile's id for an own film, once it is stored.
+    own_id: int | None = None
+
+    @property
+    def label(self) -> str:
+        return f"{self.title} ({self.year})" if self.year else self.title
+
+    @property
+    def imdb_id(self) -> str | None:
+        return f"tt{self.imdb:07}" if self.imdb else None
+
+    @property
+    def key(self) -> tuple[int | None, int | None]:
+        """What tells this film from every other while one library and one profile are open."""
+        return self.row, self.own_id
+
+    def page(self, site: str = "imdb") -> str:
+        """The address of the film's page on "imdb" or "letterboxd", or of a search for it there."""
+        if site == "imdb":
+            return f"https://www.imdb.com/{f'title/{self.imdb_id}/' if self.imdb else f'find/?q={quote(self.label)}'}"
+        found = f"imdb/{self.imdb_id}" if self.imdb else f"search/films/{quote(self.title, safe='')}"
+        return f"https://letterboxd.com/{found}/"
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "title": self.title,
+            "year": self.year,
+            "genres": list(self.genres),
+            "imdb": self.imdb_id,
+            "movielens": self.movielens,
+            "directors": list(self.directors),
+            "runtime": self.runtime,
+        }

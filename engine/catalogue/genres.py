@@ -1,0 +1,50 @@
+"""The genres Matinee knows, and their packing into one integer a film."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from engine.errors import MatineeError
+
+# A genre's position is its bit in compiled libraries, so a change here needs a new library format.
+GENRES = (
+    "Action", "Adventure", "Animation", "Children", "Comedy", "Crime", "Documentary", "Drama", "Fantasy",
+    "Film-Noir", "Horror", "Musical", "Mystery", "Romance", "Sci-Fi", "Thriller", "War", "Western",
+    "IMAX", "Unknown",
+)  # fmt: skip
+# MovieLens lists these two among its genres, so clustering counts them, but they describe no film.
+NOT_SHOWN = ("IMAX", "Unknown")
+SHOWN_GENRES = tuple(name for name in GENRES if name not in NOT_SHOWN)
+
+_OTHER_NAMES = {
+    "childrens": "Children",
+    "family": "Children",
+    "kids": "Children",
+    "noir": "Film-Noir",
+    "sciencefiction": "Sci-Fi",
+}
+
+
+def _plain(name: str) -> str:
+    return "".join(filter(str.isalpha, name.lower()))
+
+
+_BITS = {_plain(name): 1 << position for position, name in enumerate(GENRES)}
+_BITS |= {other: _BITS[_plain(name)] for other, name in _OTHER_NAMES.items()}
+
+
+def genre_bits(names: Iterable[str]) -> int:
+    """Pack genre names, passing over those that Matinee does not know."""
+    return sum({_BITS.get(_plain(name), 0) for name in names})
+
+
+@cache
+def genre_names(bits: int) -> tuple[str, ...]:
+    return tuple(name for position, name in enumerate(GENRES) if bits >> position & 1 and name not in NOT_SHOWN)
+
+
+def typed_genre(text: str) -> str:
+    """The genre that a person means by `text`, in any letter case."""
+    names = genre_names(genre_bits([text]))
+    if not names:
+        raise MatineeError(f"There is no genre called “{text}”. The genres are {', '.join(SHOWN_GENRES)}.")
+    return names[0]

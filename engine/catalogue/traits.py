@@ -1,0 +1,53 @@
+"""What a recommender may know about films without anybody having rated them."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.catalogue.film import Film
+from engine.catalogue.genres import GENRES, genre_bits
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Traits:
+    """Columns of equal length, one position a film. Zero stands for unknown in all but `row`."""
+
+    row: Array  # int32: the position in the library, or -1 for an own film
+    genres: Array  # uint32: bits, in the order of GENRES
+    year: Array  # int16
+    director: Array  # uint32: director_code
+    imdb_score: Array  # float32, 1 to 10
+    imdb_votes: Array  # int32
+
+    @classmethod
+    def of(cls, films: Sequence[Film]) -> Self:
+        return cls(
+            np.array([-1 if film.row is None else film.row for film in films], np.int32),
+            np.array([genre_bits(film.genres) for film in films], np.uint32),
+            np.array([film.year or 0 for film in films], np.int16),
+            np.array([director_code(film.directors) for film in films], np.uint32),
+            np.array([film.imdb_score or 0 for film in films], np.float32),
+            np.array([film.imdb_votes or 0 for film in films], np.int32),
+        )
+
+    def __len__(self) -> int:
+        return len(self.row)
+
+    def take(self, positions: Array | Sequence[int]) -> Self:
+        return type(self)(*(getattr(self, column.name)[positions] for column in fields(self)))
+
+
+def director_code(directors: Sequence[str]) -> int:
+    """A number that is equal for films by the same people, so that own films compare with the catalogue's."""
+    return zlib.crc32(min(directors).casefold().encode()) if directors else 0
+
+
+def genre_matrix(bits: Array) -> Array:
+    """Films by GENRES, as 0 and 1."""
+    return (bits[:, None] >> np.arange(len(GENRES), dtype=np.uint32) & 1).astype(np.float32)

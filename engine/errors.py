@@ -1,0 +1,17 @@
+"""Errors whose message is written for the user."""
+
+
+class MatineeError(Exception):
+    """Something the user can put right. The message names the cause."""
+
+
+class AmbiguousFileError(MatineeError):
+    """A file can be read in more than one way, and only the user knows which.
+
+    `option` is the setting that settles it; `choices` maps each of its values to a description.
+    """
+
+    def __init__(self, cause: str, option: str, choices: dict[str, str]) -> None:
+        offered = " or ".join(f"--{option} {value}" for value in choices)
+        super().__init__(f"{cause} Settle it with {offered}.")
+        self.cause, self.option, self.choices = cause, option, choices

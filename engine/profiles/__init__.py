@@ -1,0 +1,1 @@
+"""One person's ratings, viewings and marks, kept in SQLite."""

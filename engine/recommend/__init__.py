@@ -1,0 +1,1 @@
+"""The three methods behind one interface, and what is built on them."""

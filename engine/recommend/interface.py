@@ -1,0 +1,56 @@
+"""What every method is given, and what it answers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from engine.catalogue.traits import Array, Traits
+from engine.recommend.picks import Reason
+
+
+@dataclass(frozen=True)
+class History:
+    """Everything known of one person: columns of equal length, one position a film."""
+
+    films: Traits
+    stars: Array  # float32, NaN where unrated
+    seen: Array  # bool; true of every rated film
+    liked: Array  # bool
+    hidden: Array  # bool: "not for me"
+    wanted: Array  # bool: on the watchlist
+    times: Array  # float64: when last rated or watched, in seconds since 1970; NaN where unknown
+    title: Callable[[int], str]  # the title at a position, for reasons
+
+    def __len__(self) -> int:
+        return len(self.stars)
+
+    def take(self, positions: Array) -> "History":
+        columns = (self.stars, self.seen, self.liked, self.hidden, self.wanted, self.times)
+        stars, seen, liked, hidden, wanted, times = (column[positions] for column in columns)
+        films = self.films.take(positions)
+        return History(films, stars, seen, liked, hidden, wanted, times, lambda at: self.title(int(positions[at])))
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """Predicted stars for some films, with the 80% range where the method has one."""
+
+    stars: Array
+    low: Array | None = None
+    high: Array | None = None
+
+
+class Opinion(Protocol):
+    """One method's view of one person. Making it never retrains anything."""
+
+    def rank(self, allowed: Array, n: int, obscurity: int = 0) -> Array:
+        """The library rows of the best `n` films, best first, among those where `allowed` is true.
+
+        The list is short only when too few are allowed. `obscurity` runs from 0, familiar, to 4.
+        """
+
+    def estimate(self, films: Traits) -> Estimates:
+        """Stars for any films, own films included, within the community's scale."""
+
+    def reasons(self, film: Traits) -> Sequence[Reason]:
+        """Why this one film stands where it does, the weightiest reason first. Never empty."""

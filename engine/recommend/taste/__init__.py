@@ -1,0 +1,1 @@
+"""The taste method. docs/taste.md explains it."""

@@ -1,0 +1,1 @@
+"""Bringing a history in from other services, and taking it out again."""

@@ -1,0 +1,1 @@
+"""The terminal: the app and the commands."""
