@@ -8,6 +8,7 @@ HEADING = "You may also like these movies:"
 METHODS = ("taste", "baseline", "clusters")
 RECOMMENDED_FROM = 3.0
 MOST_OBSCURE = 4
+FEWEST_CLUSTERS, MOST_CLUSTERS = 2, 40
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,70 @@
+"""Every film the app can find."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from engine.catalogue.columns import FilmColumns, film_arrays
+from engine.catalogue.film import Film
+from engine.catalogue.index import Kind, TitleIndex, index_arrays
+from engine.catalogue.search import Search
+from engine.catalogue.titles import series_key
+from engine.catalogue.traits import Array
+
+# IMDb votes at which a film counts as unknown, and as known to everybody.
+_FEW_VOTES, _MOST_VOTES = 100, 3_000_000
+_IDS = ("movielens", "imdb", "tmdb")
+
+
+def catalogue_arrays(films: Sequence[Film], counts: Array) -> dict[str, Array]:
+    """`counts` is how many of the community rated each film."""
+    arrays = film_arrays(films) | index_arrays(films)
+    by_ratings = np.log1p(counts) / np.log1p(counts.max(initial=1))
+    by_votes = np.log1p(arrays["film_imdb_votes"] / _FEW_VOTES) / np.log1p(_MOST_VOTES / _FEW_VOTES)
+    arrays["fame"] = np.maximum(by_ratings, by_votes).clip(0, 1).astype(np.float32)
+    first_of: dict[str, int] = {}
+    series = [first_of.setdefault(series_key(film.title), row) for row, film in enumerate(films)]
+    arrays["series"] = np.array(series, np.int32)
+    arrays["twin"] = _twins(arrays)
+    return arrays | {f"by_{name}": arrays[f"film_{name}"].argsort(kind="stable") for name in _IDS}
+
+
+def _twins(arrays: Mapping[str, Array]) -> Array:
+    """For each film, the best-known row that lists the same film: nearly always its own."""
+    titled = arrays["name_kinds"] == Kind.TITLE
+    keys, rows = arrays["name_keys"][titled], arrays["name_rows"][titled]
+    title = np.cumsum(np.append(False, keys[1:] != keys[:-1]))[: len(rows)]
+    # Different films can share a title and year. Where ids say so, only equal genres overrule them.
+    genres = arrays["film_genres"][rows] * (arrays["film_imdb"][rows] > 0)
+    identity = (title << 12 | arrays["film_year"][rows] & 0xFFF) << 24 | genres
+    order = np.lexsort((-arrays["fame"][rows], identity))
+    _, first, group = np.unique(identity[order], return_index=True, return_inverse=True)
+    twin = np.empty(len(rows), np.int32)
+    twin[rows[order]] = rows[order][first][group]
+    return twin
+
+
+class Catalogue(FilmColumns):
+    def __init__(self, arrays: Mapping[str, Array], edition: str) -> None:
+        super().__init__(arrays, edition)
+        self._arrays = arrays
+        self.fame = arrays["fame"]  # 0 for a film nobody knows, 1 for the best known
+        self.series = arrays["series"]
+        self.twin = arrays["twin"]
+
+    @cached_property
+    def index(self) -> TitleIndex:
+        return TitleIndex(self._arrays)
+
+    @cached_property
+    def search(self) -> Search:
+        return Search(self.index, self.traits.year, self.fame)
+
+    def row_of(self, service: str, number: int | None) -> int | None:
+        """The film with this "movielens", "imdb" or "tmdb" id."""
+        ids, order = getattr(self, service), self._arrays[f"by_{service}"]
+        if not number or number > np.iinfo(ids.dtype).max:
+            return None
+        at = ids.searchsorted(ids.dtype.type(number), sorter=order)
+        return int(order[at]) if at < len(ids) and ids[order[at]] == number else None

@@ -1,0 +1,136 @@
+"""Search as you type: how well a title fits the text, plus how well known the film is."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from string import ascii_lowercase
+
+import numpy as np
+
+from engine.catalogue.index import NAME_LENGTH, WORD_LENGTH, Kind, TitleIndex, spellings
+from engine.catalogue.titles import ARTICLES, as_spoken, split_typed_year, words
+from engine.catalogue.traits import Array
+
+# How well a title can fit. Covering more of the title adds up to COVERAGE to the partial fits.
+WHOLE, START, ALL_WORDS, WHOLE_WITH_TYPO, START_WITH_TYPO, NEAR = 1.1, 0.72, 0.55, 0.66, 0.3, 0.4
+COVERAGE, WORD_START, WORD_TYPO = 0.12, 0.05, 0.22
+KIND_COST = np.array([0, 0.06, 0.04, 0.24], np.float32)
+SAME_YEAR, NEXT_YEAR, OTHER_YEAR = 0.25, 0.05, 0.4  # the last is a factor
+FAME_WEIGHT = 0.6
+WELL_KNOWN = 0.4
+SHORTEST_TYPO = 4
+LONGEST_QUERY = 200
+_NEAR_AMONG, _NEAR_FROM = 8000, 72
+_HALF_A_YEAR = re.compile(r"1|2|(?:19|20)\d?")
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    row: int
+    score: float
+    # False when the film is more likely a bystander than the one meant.
+    convincing: bool
+
+
+def one_typo_from(key: str) -> list[str]:
+    """Every text that is one dropped, added, changed or swapped letter away. Digits are typed on purpose."""
+    forms = [key + letter for letter in ascii_lowercase]
+    for at, typed in enumerate(key):
+        head, rest = key[:at], key[at + 1 :]
+        forms += [head + letter + typed + rest for letter in ascii_lowercase]
+        if typed.isalpha():
+            forms += [head + letter + rest for letter in ("", *ascii_lowercase)]
+            forms.append(head + rest[:1] + typed + rest[1:])
+    return forms
+
+
+class Search:
+    def __init__(self, index: TitleIndex, years: Array, fame: Array) -> None:
+        self._index, self._years, self._fame = index, years, fame
+
+    def containing(self, text: str) -> Array:
+        """Which films have every word of `text`, or a word that starts so. For filtering, where no typo is meant."""
+        found = np.ones(len(self._fame), bool)
+        for word in set(words(text[:LONGEST_QUERY])):
+            has_word = np.zeros(len(found), bool)
+            has_word[self._index.with_word([word], whole=False)] = True
+            found &= has_word
+        return found
+
+    def find(self, text: str, limit: int) -> list[Hit]:
+        text = text[:LONGEST_QUERY]
+        typed = words(as_spoken(text))
+        if not typed or not len(self._fame):
+            return []
+        fit = self._fit(typed)
+        title, year = split_typed_year(text)
+        if year:
+            fit = np.maximum(fit, self._in_year(self._fit(words(as_spoken(title))), year))
+        elif len(typed) > 1 and _HALF_A_YEAR.fullmatch(typed[-1]):
+            # The film should not vanish while its year is half typed.
+            possible = self._years // 10 ** (4 - len(typed[-1])) == int(typed[-1])
+            fit = np.maximum(fit, self._fit(typed[:-1]) * possible * np.float32(OTHER_YEAR))
+        if fit.max() < START_WITH_TYPO and len("".join(typed)) > SHORTEST_TYPO:
+            self._add_near(fit, "".join(words(title)))
+        rows = np.flatnonzero(fit > 0)
+        scores = fit[rows] + FAME_WEIGHT * self._fame[rows]
+        best = np.argpartition(-scores, limit)[:limit] if len(rows) > limit else np.arange(len(rows))
+        best = best[np.lexsort((rows[best], -scores[best]))]
+        rows = rows[best]
+        telling = (self._fame[rows] >= WELL_KNOWN) | (len(typed) > 1)
+        convincing = (fit[rows] > START + COVERAGE) | ((fit[rows] >= ALL_WORDS - WORD_START) & telling)
+        return list(map(Hit, rows.tolist(), scores[best].tolist(), convincing.tolist()))
+
+    def _fit(self, typed: list[str]) -> Array:
+        fit = np.zeros(len(self._fame), np.float32)
+        keys = spellings(typed)
+        for looser, key in enumerate(keys):
+            self._add_names(fit, [key], WHOLE - 0.05 * looser, START - 0.05 * looser)
+        guesses = [form for key in keys[:2] if SHORTEST_TYPO <= len(key) < NAME_LENGTH for form in one_typo_from(key)]
+        if guesses:
+            self._add_names(fit, guesses, WHOLE_WITH_TYPO, START_WITH_TYPO)
+        self._add_words(fit, [word for word in typed if word not in ARTICLES] or typed)
+        return fit
+
+    def _add_names(self, fit: Array, prefixes: list[str], whole: float, start: float) -> None:
+        positions, covered = self._index.starting_with(prefixes)
+        fits = np.where(covered == 1, whole, start + COVERAGE * covered) - KIND_COST[self._index.kinds[positions]]
+        np.maximum.at(fit, self._index.rows[positions], fits.astype(np.float32))
+
+    def _add_words(self, fit: Array, typed: list[str]) -> None:
+        """Films that have every typed word, in any order, in a title or in a director's name."""
+        rows, cost = None, np.float32(0)
+        for word in sorted(set(typed), key=len, reverse=True):
+            word_cost = np.ones(len(fit), np.float32)
+            if SHORTEST_TYPO <= len(word) < WORD_LENGTH:
+                word_cost[self._index.with_word(one_typo_from(word), whole=True)] = WORD_TYPO
+            word_cost[self._index.with_word([word], whole=False)] = WORD_START
+            word_cost[self._index.with_word([word], whole=True)] = 0
+            rows = np.flatnonzero(word_cost < 1) if rows is None else rows
+            cost = cost + word_cost[rows]
+            if not (cost < 1).any():
+                return
+        covered = np.minimum(len(typed) / self._index.title_lengths[rows], 1)
+        # Where every word of the title is there, a second typo casts no more doubt than the first.
+        doubt = np.where(covered == 1, np.minimum(cost, WORD_TYPO + WORD_START), cost)
+        fit[rows] = np.maximum(fit[rows], (ALL_WORDS + 2 * COVERAGE * covered**2 - doubt) * (cost < 1))
+
+    def _in_year(self, fit: Array, year: int) -> Array:
+        rows = np.flatnonzero(fit > 0)
+        gap, found = np.abs(self._years[rows] - year), fit[rows]
+        fit[rows] = np.select([gap == 0, gap == 1], [found + SAME_YEAR, found + NEXT_YEAR], found * OTHER_YEAR)
+        return fit
+
+    def _add_near(self, fit: Array, key: str) -> None:
+        """The last resort, for several typos: compare with the best-known titles one by one."""
+        from rapidfuzz import fuzz, process
+
+        rows, keys = self._best_known
+        for _, likeness, at in process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=_NEAR_FROM, limit=10):
+            fit[rows[at]] = max(fit[rows[at]], NEAR * likeness / 100)
+
+    @cached_property
+    def _best_known(self) -> tuple[Array, list[str]]:
+        fame = self._fame[self._index.rows] * (self._index.kinds != Kind.PART)
+        positions = np.argpartition(-fame, min(_NEAR_AMONG, len(fame) - 1))[:_NEAR_AMONG]
+        return self._index.rows[positions], [key.decode() for key in self._index.keys[positions].tolist()]

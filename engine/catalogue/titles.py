@@ -1,0 +1,86 @@
+"""Titles as people say them, and the plain forms they are compared in."""
+
+import re
+
+from anyascii import anyascii
+
+ARTICLES = ("the", "a", "an")
+FIRST_YEAR, LAST_YEAR = 1870, 2100
+
+_MOVED_ARTICLE = re.compile(
+    r"^(.+?), (The|An?|L'|L[aeo]s?|El|Il|Gli|I|O|Os|As|Une?|Un[ao]|D(?:ie|er|as|en|et|e)|Eine?|En|Ett|Het)((?::.*)?)$"
+)
+_CLOSING_YEAR = re.compile(r"\s*\((\d{4})(?:[-–]\d{0,4})?\)+(?:\s*\(V\))?\s*$")
+_CLOSING_ASIDE = re.compile(r"(?<=\S) \(((?:[^()]|\([^()]*\))+)\)$")
+_ALSO_KNOWN_AS = re.compile(r"^a\.?k\.?a\.? ", re.IGNORECASE)
+_TYPED_YEAR = re.compile(r"(?<=\S)(?:\s*[(\[](\d{4})[)\]]|,? +(\d{4}))$")
+_SUBTITLE = re.compile(r": | [-–—] ")
+_WORD = re.compile(r"[a-z0-9]+")
+_NUMBERS = {
+    word: str(number)
+    for series in ("one two three four five six seven eight nine ten", "i ii iii iv v vi vii viii ix x")
+    for number, word in enumerate(series.split(), 1)
+}
+_INSTALMENT = re.compile(r"(?<=\w),? (?:(?:Part|Vol\.?|Volume|Chapter|Episode) \w+|\d{1,2}|[IVX]{1,4})$")
+_ADVENTURE = re.compile(r"^(\S+ \S+) and the .*")
+
+
+def read_movielens_title(text: str) -> tuple[str, int | None, tuple[str, ...]]:
+    """Turn "Postman, The (Postino, Il) (1994)" into its title, its year and its other titles."""
+    text, year = text.strip(), None
+    if dated := _CLOSING_YEAR.search(text):
+        text, year = text[: dated.start()] or text, int(dated[1])
+    others: list[str] = []
+    while text.endswith(")") and (aside := _CLOSING_ASIDE.search(text)):
+        others.insert(0, as_spoken(_ALSO_KNOWN_AS.sub("", aside[1])))
+        text = text[: aside.start()]
+    return as_spoken(text), year, tuple(others)
+
+
+def as_spoken(title: str) -> str:
+    """Put back an article that was moved to the end for sorting."""
+    if ", " not in title or not (moved := _MOVED_ARTICLE.match(title)):
+        return title
+    rest, article, subtitle = moved.groups()
+    return article + ("" if article.endswith("'") else " ") + rest + subtitle
+
+
+def split_typed_year(text: str) -> tuple[str, int | None]:
+    """Read "Heat (1995)" or "heat 1995". The caller decides whether "Blade Runner 2049" has a year."""
+    text = text.strip()
+    found = _TYPED_YEAR.search(text)
+    year = int(found[1] or found[2]) if found else 0
+    return (text[: found.start()], year) if found and FIRST_YEAR <= year <= LAST_YEAR else (text, None)
+
+
+def words(text: str) -> list[str]:
+    """Lower-case ASCII words, without accents or punctuation."""
+    plain = (text if text.isascii() else anyascii(text)).lower().replace("&", " and ").replace("'", "")
+    # A title such as ★ has no letters, and still needs a key of its own.
+    return _WORD.findall(plain) or [part.encode(errors="replace").hex() for part in text.split()]
+
+
+def title_key(title: str) -> str:
+    """Equal for titles that differ only in case, accents, spacing and punctuation."""
+    return "".join(words(title))
+
+
+def without_article(title_words: list[str]) -> list[str]:
+    return title_words[1:] if len(title_words) > 1 and title_words[0] in ARTICLES else title_words
+
+
+def with_digits(title_words: list[str]) -> list[str]:
+    """Spell "Chapter Two" and "Chapter II" alike. A number on its own is left, because Nine is not 9."""
+    return [_NUMBERS.get(word, word) for word in title_words] if len(title_words) > 1 else title_words
+
+
+def title_parts(title: str) -> list[str]:
+    """The pieces either side of a colon or dash, or nothing when there is none."""
+    parts = _SUBTITLE.split(title)
+    return [part for part in parts if part.strip()] if len(parts) > 1 else []
+
+
+def series_key(title: str) -> str:
+    """Equal for titles that look like instalments of one series."""
+    stem = _ADVENTURE.sub(r"\1", _INSTALMENT.sub("", _SUBTITLE.split(title, 1)[0]))
+    return "".join(without_article(words(stem)))

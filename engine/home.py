@@ -1,0 +1,71 @@
+"""Where Matinee keeps things, and its few remembered settings."""
+
+import json
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from engine.errors import MatineeError
+
+
+class Home:
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = (folder or _usual_folder()).expanduser().absolute()
+        self.profiles = self.folder / "profiles"
+        self.backups = self.folder / "backups"
+        self.libraries = self.folder / "libraries"
+        self.downloads = self.folder / "downloads"
+        self._settings = self.folder / "settings"
+
+    def setting(self, name: str) -> Any:
+        """None when it was never set or cannot be read: no setting holds anything that cannot be chosen again."""
+        with suppress(OSError, ValueError):
+            return json.loads((self._settings / f"{name}.json").read_bytes())
+        return None
+
+    def remember(self, name: str, value: Any) -> None:
+        # A file for each setting, so that two programs never overwrite each other's.
+        with replacing(self.prepare(self._settings) / f"{name}.json") as draft:
+            draft.write_text(json.dumps(value), "utf-8")
+
+    def prepare(self, folder: Path) -> Path:
+        with saving(folder):
+            self.folder.mkdir(0o700, parents=True, exist_ok=True)
+            folder.mkdir(0o700, exist_ok=True)
+        return folder
+
+
+def _usual_folder() -> Path:
+    if chosen := os.environ.get("MATINEE_HOME"):
+        return Path(chosen)
+    from platformdirs import user_data_path
+
+    return user_data_path("matinee", appauthor=False)
+
+
+@contextmanager
+def saving(path: Path) -> Iterator[None]:
+    """Turn a failure to write under `path` into a message."""
+    try:
+        yield
+    except OSError as error:
+        raise MatineeError(f"Could not write to {path}: {error.strerror or error}. Nothing was changed.") from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft, readable only by its owner, that takes the place of `path` once it is whole."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.draft")
+    try:
+        with saving(path):
+            draft.touch(0o600)
+            yield draft
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()

@@ -1,0 +1,150 @@
+"""Reading tens of millions of ratings, a block at a time and on two cores."""
+
+import io
+import re
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import IO
+
+import numpy as np
+import pandas as pd
+
+from engine.catalogue.traits import Array
+from engine.errors import MatineeError
+from engine.library.ratings import Ratings
+from engine.progress import Progress
+
+_BLOCK_BYTES, _WORKERS = 4 << 20, 2
+_COLUMNS = ("userid", "movieid", "rating", "timestamp")
+_TYPES = {"userid": np.int64, "movieid": np.int64, "rating": np.float32, "timestamp": np.int64}
+_HEADER = re.compile(rb"^.*user.?id.*$", re.IGNORECASE | re.MULTILINE)
+_EMPTY_ROW = re.compile(rb'^[,; \t"]+\r?$', re.MULTILINE)
+
+Block = tuple[Array, Array, Array, Array]  # people, film rows, half stars, times
+
+
+@dataclass(frozen=True)
+class _Layout:
+    name: str
+    separator: bytes
+    columns: tuple[str, ...]
+
+
+def read_ratings(
+    file: IO[bytes], name: str, size: int, film_ids: Array, progress: Progress
+) -> tuple[Ratings, list[str]]:
+    """The ratings, and the ids of the people who gave them. Films not in the sorted `film_ids` are left out."""
+    head = file.read(_BLOCK_BYTES) + file.readline(_BLOCK_BYTES)
+    layout, start = _find_layout(head, name)
+    row_of = pd.Index(film_ids)
+    row_of.get_indexer(film_ids[:1])  # builds its table before the threads share it
+    blocks: list[Block] = []
+    waiting: deque[Future[Block]] = deque()
+    with ThreadPoolExecutor(_WORKERS) as pool:
+        line, done = head.count(b"\n", 0, start) + 1, 0
+        for text in _texts(head[start:], file):
+            waiting.append(pool.submit(_parse, text, line, layout, row_of))
+            line += int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
+            done += len(text)
+            if len(waiting) > _WORKERS:
+                blocks.append(waiting.popleft().result())
+                progress("Reading ratings", min(done / size, 1))
+        blocks += [block.result() for block in waiting]
+    if not any(len(block[0]) for block in blocks):
+        raise MatineeError(f"{name} has no ratings of the films listed beside it.")
+    columns = [list(column) for column in zip(*blocks, strict=True)]
+    blocks.clear()
+    return _by_person(*(np.concatenate(columns.pop(0)) for _ in _COLUMNS), film_count=len(film_ids))
+
+
+def _texts(text: bytes, file: IO[bytes]) -> Iterator[bytes]:
+    while text:
+        yield text
+        text = file.read(_BLOCK_BYTES) + file.readline(_BLOCK_BYTES)
+
+
+def _find_layout(head: bytes, name: str) -> tuple[_Layout, int]:
+    """How the file is laid out, and where its first rating starts."""
+    if not name.lower().endswith(".csv"):
+        return _Layout(name, b"::" if name.lower().endswith(".dat") else b"\t", _COLUMNS), 0
+    if found := _HEADER.search(head[:4096]):
+        separator = max((b",", b";", b"\t", b"|"), key=found[0].count)
+        columns = tuple(re.sub(rb"[^a-z]", b"", cell.lower()).decode() for cell in found[0].split(separator))
+        if set(_COLUMNS[:3]) <= set(columns):
+            return _Layout(name, separator, columns), found.end()
+    raise MatineeError(f"{name} needs the header userId,movieId,rating,timestamp, and to be saved as UTF-8.")
+
+
+def _parse(text: bytes, first_line: int, layout: _Layout, row_of: pd.Index) -> Block:
+    if layout.separator != b",":
+        text = text.replace(b",", b".").replace(layout.separator, b",")
+    try:
+        table = _table(text, layout)
+    except (ValueError, OverflowError):
+        table = _table_with_gaps(text, first_line, layout)
+    people, films, stars = (table[name].to_numpy() for name in _COLUMNS[:3])
+    half_stars = stars * 2
+    wrong = ~((half_stars >= 1) & (half_stars <= 10) & (half_stars == np.rint(half_stars)))
+    wrong |= (people < 0) | (people >= 1 << 31)
+    if wrong.any():
+        at = wrong.argmax()
+        raise MatineeError(
+            f"{layout.name}: user {people[at]} gives film {films[at]} a rating of {stars[at]:g}. "
+            "Ratings run from 0.5 to 5 in halves, and user ids from 0 to 2,147,483,647."
+        )
+    times = table["timestamp"].to_numpy().clip(0, (1 << 32) - 1) if "timestamp" in table else np.zeros(len(table))
+    rows = row_of.get_indexer(films)
+    known = rows >= 0
+    return (
+        people.astype(np.int32)[known],
+        rows.astype(np.int32)[known],
+        half_stars.astype(np.uint8)[known],
+        times.astype(np.uint32)[known],
+    )
+
+
+def _table(text: bytes, layout: _Layout) -> pd.DataFrame:
+    places = {layout.columns.index(name): name for name in _COLUMNS if name in layout.columns}
+    table = pd.read_csv(
+        io.BytesIO(text),
+        header=None,
+        names=range(len(layout.columns)),
+        usecols=list(places),
+        dtype={place: _TYPES[name] for place, name in places.items()},
+        na_filter=False,
+    )
+    return table.rename(columns=places)
+
+
+def _table_with_gaps(text: bytes, first_line: int, layout: _Layout) -> pd.DataFrame:
+    """Pass over empty rows, or else name the line at fault, found by halving."""
+    lines = _EMPTY_ROW.sub(b"", text).split(b"\n")
+    good, bad, count = 0, len(lines) + 1, len(lines)
+    while bad - good > 1:
+        try:
+            table = _table(b"\n".join(lines[:count]), layout)
+            good = count
+        except (ValueError, OverflowError):
+            bad = count
+        count = (good + bad) // 2
+    if good == len(lines):
+        return table
+    shown = lines[good][:60].decode(errors="replace").strip()
+    raise MatineeError(f"{layout.name}, line {first_line + good}: “{shown}” is not a user, film, rating and time.")
+
+
+def _by_person(
+    people: Array, rows: Array, half_stars: Array, times: Array, film_count: int
+) -> tuple[Ratings, list[str]]:
+    same = people[1:] == people[:-1]
+    if not ((people[1:] > people[:-1]) | (same & (rows[1:] > rows[:-1]))).all():
+        pairs = people.astype(np.int64) << 32 | rows
+        order = pairs.argsort(kind="stable")
+        # Where someone rated a film twice, the later line stands.
+        order = order[np.append(np.diff(pairs[order]) != 0, True)]
+        people, rows, half_stars, times = people[order], rows[order], half_stars[order], times[order]
+        same = people[1:] == people[:-1]
+    starts = np.concatenate([[0], np.flatnonzero(~same) + 1, [len(people)]])
+    return Ratings(starts, rows, half_stars, times, film_count), list(map(str, people[starts[:-1]].tolist()))

@@ -1,0 +1,174 @@
+"""Everything a person can change by hand. Each edit is one undo, and returns what it did in words."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, datetime
+
+from engine.catalogue.film import Film
+from engine.catalogue.matching import Match
+from engine.catalogue.titles import title_key
+from engine.errors import MatineeError
+from engine.profiles import writes
+from engine.profiles.records import KEEP_OWN, FilmList, Record, Viewing, packed
+from engine.profiles.viewer import Viewer
+from engine.stars import drawn
+from engine.text import storable
+
+_MARKED = {
+    "seen": ("Marked {} as seen", "Took the seen mark off {}"),
+    "liked": ("Liked {}", "Took the like off {}"),
+    "hidden": ("Hid {}", "Brought back {}"),
+    "wanted": ("Put {} on the watchlist", "Took {} off the watchlist"),
+}
+
+
+class Edits:
+    def __init__(self, viewer: Viewer) -> None:
+        self._viewer, self._profile, self._db = viewer, viewer.profile, viewer.profile.db
+
+    def stored(self, film: Film) -> Record | None:
+        """The record of a film, which may be a new own film that was typed before."""
+        if film.key != (None, None):
+            return self._viewer.record(film)
+        wanted = (title_key(film.title), film.year)
+        alike = (each for each in self._viewer.own_records() if each.film.year == film.year)
+        return next((each for each in alike if (title_key(each.film.title), each.film.year) == wanted), None)
+
+    def add(self, film: Film) -> str:
+        with self._changing(film, label := f"Added {film.label}"):
+            return label
+
+    def rate(self, film: Film, stars: float | None) -> str:
+        label = f"Rated {film.label} {drawn(stars)}" if stars else f"Cleared the rating of {film.label}"
+        with self._changing(film, label) as record:
+            if record.stars != stars:
+                self._rate(record, stars, _now())
+        return label
+
+    def mark(self, film: Film, mark: str, on: bool) -> str:
+        """Set or clear "seen", "liked", "hidden" or "wanted"."""
+        with self._changing(film, label := _MARKED[mark][not on].format(film.label)) as record:
+            if getattr(record, mark) != on:
+                dated = {"wanted_on": date.today().isoformat() if on else None} if mark == "wanted" else {}
+                writes.set_film(self._db, record.id, **{mark: on}, **dated)
+        return label
+
+    def log(self, film: Film, viewing: Viewing) -> str:
+        """Add a viewing, or change the one with the same id."""
+        when = f" on {viewing.date}" if viewing.date else " without a date"
+        stars = f" {drawn(viewing.stars)}" if viewing.stars else ""
+        label = f"{'Edited' if viewing.id else 'Logged'} {film.label}{stars}{when}"
+        with self._changing(film, label) as record:
+            before = next((each for each in record.viewings if each.id == viewing.id), None)
+            if before:
+                writes.set_viewing(self._db, viewing)
+            else:
+                writes.add_viewing(self._db, record.id, viewing)
+                writes.set_film(self._db, record.id, wanted=False, wanted_on=None)
+            if viewing.stars not in (None, record.stars, before and before.stars) and _is_latest(viewing, record, before):
+                self._rate(record, viewing.stars, viewing.date if viewing.date != _now()[:10] else _now())
+        return label
+
+    def delete_viewing(self, film: Film, viewing: Viewing) -> str:
+        label = f"Deleted the viewing of {film.label}{f' on {viewing.date}' if viewing.date else ''}"
+        with self._profile.change(label):
+            self._db.execute("DELETE FROM viewings WHERE id = ?", (viewing.id,))
+        return label
+
+    def forget(self, film: Film) -> str:
+        """Take a film out of the diary: its rating, its like and its viewings."""
+        with self._changing(film, label := f"Deleted the rating and viewings of {film.label}") as record:
+            self._rate(record, None, None)
+            writes.set_film(self._db, record.id, seen=False, liked=False)
+            self._db.execute("DELETE FROM viewings WHERE film = ?", (record.id,))
+        return label
+
+    def correct(self, film: Film, meant: Film | None) -> str:
+        """Say which film a record really is. With None, it is none of the catalogue's."""
+        found = self._viewer.record(film)
+        recorded = found.film.label if found else film.label
+        label = f"Matched {recorded} to {meant.label}" if meant else f"Kept {recorded} as your own film"
+        with self._changing(film, label) as record:
+            holder = self._viewer.record(meant) if meant else None
+            if holder and holder.id != record.id:
+                writes.join(self._db, holder, record)
+            else:
+                writes.set_film(self._db, record.id, correction=packed(meant or KEEP_OWN))
+        return label
+
+    def find_list(self, name: str) -> FilmList | None:
+        wanted = name.strip().casefold()
+        return next((each for each in self._profile.lists.values() if each.name.casefold() == wanted), None)
+
+    def add_list(self, name: str) -> str:
+        with self._profile.change(label := f"Made the list “{name.strip()}”"):
+            writes.add_list(self._db, self._free(name))
+        return label
+
+    def rename_list(self, film_list: FilmList, name: str) -> str:
+        with self._profile.change(label := f"Renamed the list “{film_list.name}” to “{name.strip()}”"):
+            self._db.execute("UPDATE lists SET name = ? WHERE id = ?", (self._free(name, film_list), film_list.id))
+        return label
+
+    def delete_list(self, film_list: FilmList) -> str:
+        with self._profile.change(label := f"Deleted the list “{film_list.name}”"):
+            self._db.execute("DELETE FROM list_items WHERE list = ?", (film_list.id,))
+            self._db.execute("DELETE FROM lists WHERE id = ?", (film_list.id,))
+        return label
+
+    def add_to_list(self, film: Film, name: str) -> str:
+        """The list is made if there is none of that name."""
+        with self._changing(film, label := f"Added {film.label} to “{name.strip()}”") as record:
+            found = self.find_list(name)
+            writes.add_to_list(self._db, found.id if found else writes.add_list(self._db, self._free(name)), record.id)
+        return label
+
+    def remove_from_list(self, film: Film, film_list: FilmList) -> str:
+        with self._changing(film, label := f"Took {film.label} off “{film_list.name}”") as record:
+            self._db.execute("DELETE FROM list_items WHERE list = ? AND film = ?", (film_list.id, record.id))
+        return label
+
+    def swap_in_list(self, film: Film, other: Film, film_list: FilmList) -> str:
+        with self._changing(film, label := f"Moved {film.label} in “{film_list.name}”") as record:
+            query = "SELECT id, position FROM list_items WHERE list = ? AND film IN (?, ?)"
+            items = self._db.execute(query, (film_list.id, record.id, self._record(other).id)).fetchall()
+            for (number, _), (_, position) in zip(items, reversed(items), strict=True):
+                self._db.execute("UPDATE list_items SET position = ? WHERE id = ?", (position, number))
+        return label
+
+    @contextmanager
+    def _changing(self, film: Film, label: str) -> Iterator[Record]:
+        with self._profile.change(label):
+            yield self._record(film)
+
+    def _record(self, film: Film) -> Record:
+        if record := self.stored(film):
+            return record
+        number = writes.add_film(self._db, film)
+        if film.row is not None:
+            self._viewer.links.store({number: Match(film.row)})
+        return Record(number, film)
+
+    def _rate(self, record: Record, stars: float | None, when: str | None) -> None:
+        writes.set_film(self._db, record.id, stars=stars, rated_at=stars and when, rating_source=None, raw_score=None)
+
+    def _free(self, name: str, but: FilmList | None = None) -> str:
+        if not name.strip():
+            raise MatineeError("A list needs a name.")
+        if (taken := self.find_list(name)) and not (but and taken.id == but.id):
+            raise MatineeError(f"There is already a list called “{taken.name}”.")
+        return storable(name.strip(), "name")
+
+
+def _now() -> str:
+    return datetime.now().isoformat(timespec="seconds")
+
+
+def _is_latest(viewing: Viewing, record: Record, before: Viewing | None) -> bool:
+    """Whether a viewing's stars are the person's present opinion. Logging an old viewing does not undo a newer one."""
+    if record.stars is None:
+        return True
+    day = viewing.date or ""
+    if any((each.date or "") > day and each.stars for each in record.viewings if each is not before):
+        return False
+    return bool(before and before.stars == record.stars) or day >= (record.rated_at or "")[:10]

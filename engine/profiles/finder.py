@@ -1,0 +1,150 @@
+"""Finding the film that a person means, among the catalogue's and their own."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from engine.catalogue.film import Film
+from engine.catalogue.index import Kind, TitleIndex, index_arrays
+from engine.catalogue.matching import films_named
+from engine.catalogue.search import WELL_KNOWN, Hit, Search
+from engine.catalogue.titles import split_typed_year
+from engine.errors import MatineeError
+from engine.profiles.viewer import Viewer
+from engine.text import storable
+
+_IMDB_ID = re.compile(r"(?:https?://\S+/)?tt(\d{1,9})(?:/\S*)?", re.IGNORECASE)
+# A person is likelier to look for a film of their own than for most of the catalogue.
+_OWN_FAME = 0.85
+# How many times more ratings make a film the one that a title shared with others means.
+_DOMINANT = 20
+
+
+@dataclass(frozen=True)
+class Found:
+    films: list[Film]
+    # False when nothing matches well, and the film meant may not be in the catalogue at all.
+    convincing: bool
+
+
+def own_film(text: str) -> Film:
+    """A film as typed, such as "Conclave (2024)"."""
+    title, year = split_typed_year(storable(text, "title"))
+    if not title or _IMDB_ID.fullmatch(title):
+        raise MatineeError("A film of your own needs a title, such as “Conclave (2024)”.")
+    # Nobody has seen a film from years ahead, so in Blade Runner 2049 the number is no year.
+    if year and year > date.today().year + 5 and not text.rstrip().endswith((")", "]")):
+        return Film(text.strip())
+    return Film(title, year)
+
+
+class Finder:
+    def __init__(self, viewer: Viewer) -> None:
+        self._viewer, self._catalogue = viewer, viewer.library.catalogue
+        self._indexed_at: str | None = None
+        self._own: list[Film] = []
+        self._index = TitleIndex(index_arrays([]))
+
+    def search(self, text: str, limit: int = 50) -> Found:
+        if by_id := self._by_id(text):
+            return Found(by_id, True)
+        own, index = self._own_films()
+        years = np.array([film.year or 0 for film in own], np.int16)
+        own_hits = Search(index, years, np.full(len(own), _OWN_FAME, np.float32)).find(text, limit)
+        hits: list[tuple[Hit, bool]] = [(hit, True) for hit in own_hits]
+        hits += [(hit, False) for hit in self._catalogue.search.find(text, limit)]
+        hits = sorted(hits, key=lambda each: -each[0].score)[:limit]
+        films = [own[hit.row] if is_own else self._viewer.film_at(hit.row) for hit, is_own in hits]
+        return Found(films, any(hit.convincing for hit, _ in hits[:3]))
+
+    def exactly(self, text: str, *, new: bool = False) -> Film:
+        """The one film that `text` names beyond doubt. With `new`, an own film if there is no such film."""
+        if by_id := self._by_id(text):
+            return by_id[0]
+        title, year = split_typed_year(text)
+        dated = self._named(title, year, slack=0 if new else 1) if year else []
+        if new:
+            own = [film for film in self._named(text, None) if film.own_id and own_film(text).year in (None, film.year)]
+            return next(iter(dated or own), None) or own_film(text)
+        films = dated or self._named(text, None)
+        if len(films) > 1:
+            films = self._stand_out(films) or films
+        if len(films) == 1 and (dated or self._known(films[0])):
+            return films[0]
+        raise self._doubt(text, films)
+
+    def loosely(self, text: str) -> Film:
+        """The film that `text` most likely means, for commands that change nothing."""
+        try:
+            return self.exactly(text)
+        except MatineeError:
+            found = self.search(text, 1)
+            if not found.convincing:
+                raise self._doubt(text, [], writing=False) from None
+            return found.films[0]
+
+    def _by_id(self, text: str) -> list[Film]:
+        if not (found := _IMDB_ID.fullmatch(text.strip())):
+            return []
+        row = self._catalogue.row_of("imdb", number := int(found[1]))
+        if row is not None:
+            return [self._viewer.film_at(row)]
+        return [self._viewer.film(record) for record in self._viewer.records if record.meant.imdb == number]
+
+    def _named(self, title: str, year: int | None, slack: int = 0) -> list[Film]:
+        """The films of exactly this title: those of the nearest year, the best known first."""
+        own, index = self._own_films()
+        named = [(self._viewer.film_at(row), kind) for row, kind in films_named(self._catalogue.index, (title,)).items()]
+        named += [(own[row], kind) for row, kind in films_named(index, (title,)).items()]
+        gaps = {film: abs((film.year or 0) - year) if year else 0 for film, kind in named if kind < Kind.PART}
+        nearest = min(*gaps.values(), slack, slack)
+        named = sorted((each for each in named if gaps.get(each[0]) == nearest), key=lambda each: -self._fame(each[0]))
+        # A film named less closely is still a rival if it is better known: "godfather" may mean The Godfather.
+        films: dict[object, Film] = {}
+        closest = Kind.PART
+        for film, kind in named:
+            if kind <= closest:
+                closest = kind
+                films.setdefault(film.key if film.row is None else int(self._catalogue.twin[film.row]), film)
+        return list(films.values())
+
+    def _stand_out(self, films: list[Film]) -> list[Film]:
+        """The first film, if it is far better known than the rest and none of those is too new to judge."""
+        library, (first, *rest) = self._viewer.library, films
+        if first.row is None:
+            return []
+        for film in rest:
+            if film.row is None or self._viewer.record(film):
+                return []
+            too_new = (film.year or 0) > (first.year or 0) and (film.year or 0) >= library.last_year - 2
+            if too_new or library.counts[film.row] * _DOMINANT > library.counts[first.row]:
+                return []
+        return [first]
+
+    def _fame(self, film: Film) -> float:
+        return _OWN_FAME if film.row is None else float(self._catalogue.fame[film.row])
+
+    def _known(self, film: Film) -> bool:
+        return not film.year or self._fame(film) >= WELL_KNOWN or self._viewer.record(film) is not None
+
+    def _doubt(self, text: str, films: list[Film], *, writing: bool = True) -> MatineeError:
+        if len(films) == 1:
+            cause = f"The only film called “{text}” is little known, so add its year if you mean it"
+        elif films:
+            cause = f"Several films are called “{text}”, so add the year or use the id"
+        else:
+            films = self.search(text, 5).films
+            cause = f"No film is called “{text}”" + (". The nearest are" if films else "")
+        listed = "".join(f"\n  {film.label}  {film.imdb_id or ''}".rstrip() for film in films[:8])
+        way_out = "If it is missing, --new adds it as your own film, and " if writing else ""
+        return MatineeError(f"{cause}{':' if films else '.'}{listed}\n{way_out}`matinee data get all` fetches more films.")
+
+    def _own_films(self) -> tuple[list[Film], TitleIndex]:
+        if self._indexed_at != self._viewer.profile.revision:
+            own = [self._viewer.film(record) for record in self._viewer.own_records()]
+            if own != self._own:
+                self._own, self._index = own, TitleIndex(index_arrays(own))
+            self._indexed_at = self._viewer.profile.revision
+        return self._own, self._index

@@ -1,0 +1,80 @@
+"""Undo and redo. Triggers write down every row before and after, so no edit needs an inverse of its own."""
+
+import json
+import sqlite3
+from dataclasses import dataclass
+
+from engine.profiles.schema import UNDONE_TABLES
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    id: int
+    label: str
+    # An import or the like: too large to reverse without asking.
+    bulk: bool
+
+
+class Journal:
+    """Every method but `next` runs inside the caller's transaction."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._columns: dict[str, list[str]] = {}
+
+    def watch(self) -> None:
+        """Set up the triggers. They are temporary, so the file holds none that a migration would have to remake."""
+        self._db.execute("PRAGMA temp_store = MEMORY")
+        self._db.execute("CREATE TEMP TABLE IF NOT EXISTS recording (change INTEGER)")
+        for table, film in UNDONE_TABLES.items():
+            columns = self._columns[table] = [row[1] for row in self._db.execute(f"PRAGMA table_info({table})")]
+            old, new = (f"json_array({', '.join(f'{row}.{name}' for name in columns)})" for row in ("old", "new"))
+            for event, row, before, after in (
+                ("INSERT", "new", "NULL", new),
+                ("UPDATE", "new", old, new),
+                ("DELETE", "old", old, "NULL"),
+            ):
+                self._db.execute(
+                    f"""CREATE TEMP TRIGGER IF NOT EXISTS {table}_{event} AFTER {event} ON main.{table} BEGIN
+                    INSERT INTO steps (change, table_name, film, before, after)
+                    SELECT change, '{table}', {f"{row}.{film}" if film else "NULL"}, {before}, {after}
+                    FROM recording WHERE {before} IS NOT {after}; END"""
+                )
+
+    def begin(self, label: str, bulk: bool) -> Change:
+        (number,) = self._db.execute("INSERT INTO changes (label, bulk) VALUES (?, ?) RETURNING id", (label, bulk)).fetchone()
+        self._db.execute("INSERT INTO recording VALUES (?)", (number,))
+        return Change(number, label, bulk)
+
+    def end(self, change: Change) -> bool:
+        """Whether anything changed. A change of nothing leaves no trace, and keeps what can be redone."""
+        self._db.execute("DELETE FROM recording")
+        changed = self._db.execute("SELECT 1 FROM steps WHERE change = ? LIMIT 1", (change.id,)).fetchone()
+        self._db.execute("DELETE FROM changes WHERE " + ("undone = 1" if changed else f"id = {change.id}"))
+        return bool(changed)
+
+    def next(self, *, redo: bool) -> Change | None:
+        """What undo, or redo, would act on."""
+        row = self._db.execute(
+            f"SELECT id, label, bulk FROM changes WHERE undone = ? ORDER BY id {'' if redo else 'DESC'} LIMIT 1", (redo,)
+        ).fetchone()
+        return Change(row[0], row[1], bool(row[2])) if row else None
+
+    def replay(self, change: Change, *, redo: bool) -> None:
+        query = f"SELECT table_name, before, after FROM steps WHERE change = ? ORDER BY id {'' if redo else 'DESC'}"
+        for table, before, after in self._db.execute(query, (change.id,)).fetchall():
+            now, wanted = (before, after) if redo else (after, before)
+            columns = self._columns[table]
+            names, slots = ", ".join(columns), ", ".join("?" * len(columns))
+            if wanted is None:
+                self._db.execute(f"DELETE FROM {table} WHERE id = ?", json.loads(now)[:1])
+            elif now is None:
+                self._db.execute(f"INSERT INTO {table} ({names}) VALUES ({slots})", json.loads(wanted))
+            else:
+                row = json.loads(wanted)
+                self._db.execute(f"UPDATE {table} SET ({names}) = ({slots}) WHERE id = ?", [*row, row[0]])
+        self._db.execute("UPDATE changes SET undone = ? WHERE id = ?", (not redo, change.id))
+
+    def films_touched(self, change: Change) -> list[int]:
+        query = "SELECT DISTINCT film FROM steps WHERE change = ? AND film IS NOT NULL"
+        return [film for (film,) in self._db.execute(query, (change.id,))]

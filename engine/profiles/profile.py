@@ -1,0 +1,154 @@
+"""An open profile: its contents in memory, kept in step with its file."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from pathlib import Path
+
+from engine.errors import MatineeError
+from engine.profiles.backups import Backups
+from engine.profiles.database import DamagedProfileError, check_whole, explained, open_database, transaction
+from engine.profiles.journal import Change, Journal
+from engine.profiles.records import FilmList, Record, Viewing, film_from
+
+_BACKUP_EVERY = {"hourly": timedelta(hours=1), "daily": timedelta(days=1)}
+
+
+class Profile:
+    """`records` and `lists` only ever show what is on disk."""
+
+    def __init__(self, name: str, path: Path, backups: Backups) -> None:
+        self.name, self.path, self._backups = name, path, backups
+        self.db = open_database(path, lambda db: backups.make(db, "migration"))
+        self._journal = Journal(self.db)
+        self._checked = False
+        # What was done through this object, which undo may reverse without asking.
+        self.made_here: set[int] = set()
+        self.revision = ""
+        self.records: dict[int, Record] = {}
+        self._lists: dict[int, FilmList] | None = None
+
+    def close(self) -> None:
+        self.db.close()
+
+    def meta(self, name: str) -> str | None:
+        with explained(self.path):
+            row = self.db.execute("SELECT value FROM meta WHERE name = ?", (name,)).fetchone()
+        return row[0] if row else None
+
+    def refresh(self) -> bool:
+        """Take in what other programs have changed, and say whether there was anything."""
+        with self.reading():
+            if (revision := self.meta("revision")) == self.revision:
+                return False
+            self.records, self._lists, self.revision = self._read_records(None), None, revision or ""
+        return True
+
+    @property
+    def lists(self) -> dict[int, FilmList]:
+        if self._lists is None:
+            with self.reading():
+                lists = {row[0]: FilmList(*row, items={}) for row in self.db.execute("SELECT * FROM lists ORDER BY id")}
+                for number, film, note in self.db.execute("SELECT list, film, note FROM list_items ORDER BY position"):
+                    if film in self.records:
+                        lists[number].items[film] = note
+            self._lists = lists
+        return self._lists
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        with explained(self.path), transaction(self.db, "DEFERRED"):
+            yield
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A transaction on a file that is known to be whole."""
+        with explained(self.path):
+            if not self._checked:
+                check_whole(self.db, self.path)
+                self._journal.watch()
+                self._checked = True
+            with transaction(self.db):
+                yield
+
+    @contextmanager
+    def change(self, label: str, *, bulk: bool = False) -> Iterator[None]:
+        """One transaction and one undo. `records` shows the state before it until it is on disk."""
+        if bulk:
+            self.back_up("import")
+        with self.writing():
+            self.refresh()
+            change = self._journal.begin(label, bulk)
+            yield
+            if not self._journal.end(change):
+                return
+            revision, touched = self._revise(change)
+        self._show(revision, touched)
+        self.made_here.add(change.id)
+
+    def next_change(self, *, redo: bool = False) -> Change | None:
+        with explained(self.path):
+            return self._journal.next(redo=redo)
+
+    def undo(self, *, redo: bool = False, expected: Change | None = None) -> Change:
+        """Reverse the latest change, or redo the latest undone. `expected` is the one the user agreed to."""
+        with self.writing():
+            self.refresh()
+            change = self._journal.next(redo=redo)
+            if change is None:
+                raise MatineeError(f"There is nothing to {'redo' if redo else 'undo'}.")
+            if expected not in (None, change):
+                raise MatineeError("The profile was changed elsewhere meanwhile, so nothing was reversed.")
+            self._journal.replay(change, redo=redo)
+            revision, touched = self._revise(change)
+        self._show(revision, touched)
+        return change
+
+    def back_up(self, reason: str) -> None:
+        with explained(self.path):
+            check_whole(self.db, self.path)
+            self._backups.make(self.db, reason)
+
+    def back_up_if_due(self) -> None:
+        if self.made_here:
+            for reason, every in _BACKUP_EVERY.items():
+                if self._backups.due(reason, every):
+                    self.back_up(reason)
+
+    def _revise(self, change: Change) -> tuple[str, dict[int, Record | None]]:
+        # Random, not counted, so that a restored backup can never be mistaken for a later state.
+        self.db.execute("UPDATE meta SET value = lower(hex(randomblob(8))) WHERE name = 'revision'")
+        touched = self._journal.films_touched(change)
+        return self.meta("revision") or "", dict.fromkeys(touched) | self._read_records(touched)
+
+    def _show(self, revision: str, touched: dict[int, Record | None]) -> None:
+        for number, record in touched.items():
+            if record is None:
+                self.records.pop(number, None)
+            else:
+                self.records[number] = record
+        self._lists, self.revision = None, revision
+
+    def _read_records(self, only: list[int] | None) -> dict[int, Record]:
+        among, values = ("NOTNULL", ()) if only is None else ("IN (SELECT value FROM json_each(?))", (json.dumps(only),))
+        viewings = defaultdict(list)
+        try:
+            query = f"SELECT * FROM viewings WHERE film {among} ORDER BY id"
+            for number, film, date, stars, note, tags, rewatch, source, raw in self.db.execute(query, values):
+                tags = () if tags == "[]" else tuple(json.loads(tags))
+                viewings[film].append(Viewing(date, stars, note, tags, bool(rewatch), source, raw, number))
+            rows = self.db.execute(f"SELECT * FROM films WHERE id {among} ORDER BY id", values).fetchall()
+            # One call for all the films is several times faster than one each.
+            films = map(film_from, json.loads(f"[{','.join(row[1] for row in rows)}]"))
+            return {
+                number: Record(
+                    number, film, correction and film_from(json.loads(correction)), stars, rated_at, source, raw,
+                    bool(seen), bool(liked), bool(hidden), bool(wanted), wanted_on, tuple(viewings.get(number, ())),
+                )
+                for film, (number, _, correction, stars, rated_at, source, raw, seen, liked, hidden, wanted, wanted_on)
+                in zip(films, rows, strict=True)
+            }  # fmt: skip
+        except (ValueError, TypeError) as error:
+            raise DamagedProfileError(self.path, "an entry cannot be read") from error

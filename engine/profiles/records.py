@@ -1,0 +1,86 @@
+"""What a profile holds, as values."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from engine.catalogue.film import Film
+
+# What is recorded of a film. Its row and own id belong to one opening of one library.
+FACTS = tuple(name for name in Film.__slots__ if name not in ("row", "own_id"))
+MARKS = ("seen", "liked", "hidden", "wanted")
+# The correction that says: no film in the catalogue is this one.
+KEEP_OWN = Film("")
+
+
+@dataclass(frozen=True, slots=True)
+class Viewing:
+    date: str | None = None  # YYYY-MM-DD
+    stars: float | None = None
+    note: str = ""
+    tags: tuple[str, ...] = ()
+    rewatch: bool = False
+    source: str | None = None
+    raw_score: str | None = None
+    id: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One film in a profile. `film` is as it was recorded, whatever the catalogue calls it."""
+
+    id: int
+    film: Film
+    # The film that the user says this one is, or KEEP_OWN.
+    correction: Film | None = None
+    stars: float | None = None
+    rated_at: str | None = None  # a date, or a date and local time
+    rating_source: str | None = None
+    raw_score: str | None = None
+    seen: bool = False  # the mark "seen, date unknown"; `watched` is the whole answer
+    liked: bool = False
+    hidden: bool = False
+    wanted: bool = False
+    wanted_on: str | None = None
+    viewings: tuple[Viewing, ...] = ()
+
+    @property
+    def meant(self) -> Film:
+        """The film as recorded, or as corrected."""
+        return self.correction if self.correction and self.correction.title else self.film
+
+    @property
+    def watched(self) -> bool:
+        return self.seen or self.stars is not None or bool(self.viewings)
+
+    @property
+    def last_viewed(self) -> str | None:
+        return max((viewing.date for viewing in self.viewings if viewing.date), default=None) if self.viewings else None
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(tag for viewing in self.viewings for tag in viewing.tags))
+
+
+@dataclass(frozen=True, slots=True)
+class FilmList:
+    id: int
+    name: str
+    description: str
+    # Each record's id, in the list's order, with the list's note on it.
+    items: dict[int, str]
+
+
+def facts_of(film: Film) -> dict[str, Any]:
+    return {name: value for name in FACTS if (value := getattr(film, name)) or name == "title"}
+
+
+def film_from(facts: dict[str, Any]) -> Film:
+    for name in ("genres", "other_titles", "directors"):
+        if name in facts:
+            facts[name] = tuple(facts[name])
+    return Film(**facts)
+
+
+def packed(film: Film) -> str:
+    return json.dumps(facts_of(film), ensure_ascii=False)

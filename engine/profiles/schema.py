@@ -1,0 +1,89 @@
+"""The profile's tables. docs/architecture.md describes them."""
+
+# Marks an SQLite file as a Matinee profile: "Mtne".
+APPLICATION_ID = 0x4D746E65
+
+# Migration n takes a profile from version n to n + 1. Never edit a released one: add another, and a fixture.
+# One that changes a table in UNDONE_TABLES must also rewrite or clear that table's rows in `steps`.
+MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    (
+        "CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID",
+        "INSERT INTO meta VALUES ('revision', lower(hex(randomblob(8))))",
+        """CREATE TABLE films (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            facts TEXT NOT NULL,
+            correction TEXT,
+            stars REAL CHECK (stars * 2 IN (1, 2, 3, 4, 5, 6, 7, 8, 9, 10)),
+            rated_at TEXT,
+            rating_source TEXT,
+            raw_score TEXT,
+            seen INTEGER NOT NULL DEFAULT 0,
+            liked INTEGER NOT NULL DEFAULT 0,
+            hidden INTEGER NOT NULL DEFAULT 0,
+            wanted INTEGER NOT NULL DEFAULT 0,
+            wanted_on TEXT
+        )""",
+        """CREATE TABLE viewings (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            film INTEGER NOT NULL REFERENCES films,
+            date TEXT,
+            stars REAL CHECK (stars * 2 IN (1, 2, 3, 4, 5, 6, 7, 8, 9, 10)),
+            note TEXT NOT NULL,
+            tags TEXT NOT NULL,
+            rewatch INTEGER NOT NULL,
+            source TEXT,
+            raw_score TEXT
+        )""",
+        "CREATE INDEX viewings_of_film ON viewings (film)",
+        """CREATE TABLE lists (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            name TEXT NOT NULL,
+            description TEXT NOT NULL
+        )""",
+        """CREATE TABLE list_items (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            list INTEGER NOT NULL REFERENCES lists,
+            film INTEGER NOT NULL REFERENCES films,
+            position INTEGER NOT NULL,
+            note TEXT NOT NULL,
+            UNIQUE (film, list)
+        )""",
+        "CREATE INDEX items_of_list ON list_items (list, position)",
+        """CREATE TABLE imported (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            film INTEGER REFERENCES films,
+            fact TEXT NOT NULL,
+            value TEXT NOT NULL,
+            UNIQUE (film, fact)
+        )""",
+        """CREATE TABLE links (
+            film INTEGER NOT NULL REFERENCES films ON DELETE CASCADE,
+            library TEXT NOT NULL,
+            row INTEGER,
+            candidates TEXT NOT NULL,
+            PRIMARY KEY (film, library)
+        ) WITHOUT ROWID""",
+        """CREATE TRIGGER link_again AFTER UPDATE OF facts, correction ON films
+            WHEN old.facts IS NOT new.facts OR old.correction IS NOT new.correction
+            BEGIN DELETE FROM links WHERE film = new.id; END""",
+        """CREATE TABLE changes (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            label TEXT NOT NULL,
+            bulk INTEGER NOT NULL,
+            undone INTEGER NOT NULL DEFAULT 0
+        )""",
+        "CREATE INDEX changes_undone ON changes (undone)",
+        """CREATE TABLE steps (
+            id INTEGER PRIMARY KEY,
+            change INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE,
+            table_name TEXT NOT NULL,
+            film INTEGER,
+            before TEXT,
+            after TEXT
+        )""",
+        "CREATE INDEX steps_of_change ON steps (change)",
+    ),
+)
+
+# The tables that undo covers, each with its column that names the film a row is about.
+UNDONE_TABLES = {"films": "id", "viewings": "film", "lists": None, "list_items": "film", "imported": "film"}

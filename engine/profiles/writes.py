@@ -1,0 +1,113 @@
+"""The writes that edits and imports are made of. Each runs inside a `Profile.change`."""
+
+import json
+from dataclasses import replace
+from sqlite3 import Connection
+from typing import Any
+
+from engine.catalogue.film import Film
+from engine.profiles.records import FACTS, MARKS, Record, Viewing, packed
+from engine.text import LONGEST_NOTE, storable
+
+
+def add_film(db: Connection, film: Film, **columns: Any) -> int:
+    return _insert(db, "films", facts=packed(film), **columns)
+
+
+def set_film(db: Connection, film: int, **columns: Any) -> None:
+    _update(db, "films", film, columns)
+
+
+def add_viewing(db: Connection, film: int, viewing: Viewing) -> int:
+    return _insert(db, "viewings", film=film, **_viewing_columns(viewing))
+
+
+def set_viewing(db: Connection, viewing: Viewing) -> None:
+    _update(db, "viewings", viewing.id, _viewing_columns(viewing))
+
+
+def add_list(db: Connection, name: str, description: str = "") -> int:
+    return _insert(db, "lists", name=storable(name, "name"), description=storable(description, "text", LONGEST_NOTE))
+
+
+def add_to_list(db: Connection, film_list: int, film: int, note: str = "") -> None:
+    db.execute(
+        """INSERT OR IGNORE INTO list_items (list, film, position, note)
+        SELECT :list, :film, coalesce(max(position), 0) + 1, :note FROM list_items WHERE list = :list""",
+        {"list": film_list, "film": film, "note": note},
+    )
+
+
+def remember_import(db: Connection, film: int | None, fact: str, value: str) -> None:
+    db.execute(
+        "INSERT INTO imported (film, fact, value) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value",
+        (film, fact, value),
+    )
+
+
+def with_facts_from(film: Film, other: Film) -> Film:
+    """`film`, with whatever only `other` knows filled in."""
+    gaps = {name: value for name in FACTS if not getattr(film, name) and (value := getattr(other, name))}
+    if film.movielens or not other.movielens:
+        gaps.pop("edition", None)
+    elif "movielens" in gaps:
+        gaps["edition"] = other.edition
+    return replace(film, **gaps) if gaps else film
+
+
+def merged(viewing: Viewing, other: Viewing) -> Viewing:
+    """Two records of one viewing as one, losing no note or tag."""
+    notes = [viewing.note] if other.note in viewing.note else [viewing.note, other.note]
+    scored = viewing if viewing.stars else other
+    return replace(
+        viewing,
+        stars=scored.stars,
+        raw_score=scored.raw_score,
+        note="\n\n".join(filter(None, notes)),
+        tags=tuple(dict.fromkeys(viewing.tags + other.tags)),
+        rewatch=viewing.rewatch or other.rewatch,
+    )
+
+
+def join(db: Connection, kept: Record, other: Record) -> None:
+    """Make two records of one film into one. The newest dated rating stands."""
+    rated = max((kept, other), key=lambda record: (record.stars is not None, record.rated_at or ""))
+    set_film(
+        db,
+        kept.id,
+        facts=packed(with_facts_from(kept.film, other.film)),
+        wanted_on=kept.wanted_on or other.wanted_on,
+        **{name: getattr(rated, name) for name in ("stars", "rated_at", "rating_source", "raw_score")},
+        **{mark: getattr(kept, mark) or getattr(other, mark) for mark in MARKS},
+    )
+    on_date = {viewing.date: viewing for viewing in kept.viewings if viewing.date}
+    for viewing in other.viewings:
+        if same := on_date.pop(viewing.date or "", None):
+            set_viewing(db, merged(same, viewing))
+            db.execute("DELETE FROM viewings WHERE id = ?", (viewing.id,))
+    for table in ("viewings", "list_items", "imported"):
+        db.execute(f"UPDATE OR IGNORE {table} SET film = ? WHERE film = ?", (kept.id, other.id))
+        db.execute(f"DELETE FROM {table} WHERE film = ?", (other.id,))
+    db.execute("DELETE FROM films WHERE id = ?", (other.id,))
+
+
+def _viewing_columns(viewing: Viewing) -> dict[str, Any]:
+    return {
+        "date": viewing.date,
+        "stars": viewing.stars,
+        "note": storable(viewing.note, "note", LONGEST_NOTE),
+        "tags": json.dumps([storable(tag, "tag") for tag in viewing.tags], ensure_ascii=False),
+        "rewatch": viewing.rewatch,
+        "source": viewing.source,
+        "raw_score": viewing.raw_score,
+    }
+
+
+def _insert(db: Connection, table: str, **columns: Any) -> int:
+    slots = ", ".join("?" * len(columns))
+    return db.execute(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({slots})", [*columns.values()]).lastrowid or 0
+
+
+def _update(db: Connection, table: str, number: int, columns: dict[str, Any]) -> None:
+    settings = ", ".join(f"{name} = ?" for name in columns)
+    db.execute(f"UPDATE {table} SET {settings} WHERE id = ?", [*columns.values(), number])

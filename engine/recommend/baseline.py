@@ -1,0 +1,85 @@
+"""The Global Baseline Estimate."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.catalogue.traits import Array, Traits
+from engine.library.library import Library
+from engine.recommend.interface import Estimates, History
+from engine.recommend.picks import MOST_OBSCURE, RECOMMENDED_FROM, Reason
+from engine.text import counted
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    overall: float
+    film: float
+    person: float
+    stars: float
+
+    @property
+    def verdict(self) -> str:
+        return "recommended" if self.stars >= RECOMMENDED_FROM else "not recommended"
+
+    def __str__(self) -> str:
+        return f"{self.overall:.2f} overall {self.film:+.2f} film {self.person:+.2f} person"
+
+
+def baseline_terms(overall: float, film_mean: float | None, person_mean: float | None, scale: Sequence[float]) -> Terms:
+    film, person = (0.0 if mean is None else mean - overall for mean in (film_mean, person_mean))
+    return Terms(overall, film, person, min(max(overall + film + person, scale[0]), scale[1]))
+
+
+def best_of(scores: Array, rows: Array, n: int) -> Array:
+    """The `n` of `rows` with the highest scores, best first. Ties go to the earlier row."""
+    among = scores[rows]
+    if 0 < n < len(rows):
+        good = among >= np.partition(among, -n)[-n]
+        rows, among = rows[good], among[good]
+    return rows[np.argsort(-among, kind="stable")[:n]]
+
+
+class Baseline:
+    def __init__(self, library: Library) -> None:
+        self.library = library
+
+    def opinion(self, history: History) -> "BaselineOpinion":
+        return BaselineOpinion(self, history)
+
+    @cached_property
+    def shrunk_means(self) -> Array:
+        """Means pulled toward the overall mean, so that one five-star rating does not top the list."""
+        library = self.library
+        pull = 2 * np.sqrt(library.counts.max())
+        return np.asarray((library.counts * library.means + pull * library.overall_mean) / (library.counts + pull))
+
+
+class BaselineOpinion:
+    def __init__(self, baseline: Baseline, history: History) -> None:
+        self._baseline, self._library = baseline, baseline.library
+        rated = history.stars[~np.isnan(history.stars)]
+        self._mean = float(rated.mean(dtype=np.float64)) if len(rated) else None
+
+    def terms(self, row: int) -> Terms:
+        library = self._library
+        film_mean = float(library.means[row]) if row >= 0 and library.counts[row] else None
+        return baseline_terms(library.overall_mean, film_mean, self._mean, library.scale)
+
+    def rank(self, allowed: Array, n: int, obscurity: int = 0) -> Array:
+        scores = self._baseline.shrunk_means
+        if obscurity:
+            known_up_to = 1 - 0.55 * obscurity / MOST_OBSCURE
+            scores = scores - 5 * np.maximum(self._library.catalogue.fame - known_up_to, 0)
+        return best_of(scores, np.flatnonzero(allowed), n)
+
+    def estimate(self, films: Traits) -> Estimates:
+        return Estimates(np.array([self.terms(row).stars for row in films.row.tolist()]))
+
+    def reasons(self, film: Traits) -> Sequence[Reason]:
+        row = int(film.row[0])
+        count = int(self._library.counts[row]) if row >= 0 else 0
+        others = f"Averages {self._library.means[row]:.1f} from {counted(count, 'rating')}" if count else None
+        return [Reason(others or "Nobody in the community has rated it"), Reason(str(self.terms(row)))]

@@ -1,0 +1,162 @@
+"""Genre clusters: browsing them, and recommending from the one a person rates highest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.catalogue.genres import GENRES, NOT_SHOWN
+from engine.catalogue.traits import Array, Traits, genre_matrix
+from engine.errors import MatineeError
+from engine.library.library import Library
+from engine.recommend.baseline import BaselineOpinion
+from engine.recommend.interface import Estimates, History
+from engine.recommend.picks import FEWEST_CLUSTERS, MOST_CLUSTERS, RECOMMENDED_FROM, Reason
+
+THRESHOLD = 0.2
+BROWSING_LEVEL = 16
+RANDOM_POOL = 100
+# At levels finer than the rule's, each cluster starts with this many ratings at the person's own mean.
+_PULL = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Cluster:
+    level: int
+    number: int
+    name: str
+    size: int
+    # The share of its films that have each genre, the largest first.
+    make_up: tuple[tuple[str, float], ...]
+    mean: float | None
+    rated: int
+    # The mean that decides between clusters.
+    standing: float | None
+
+
+class Clusters:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self.errors: list[float] = [] if library.preview else library.community["cluster_errors"].tolist()
+        if library.preview:
+            raise MatineeError("The genre clusters are still being worked out.")
+        if not self.errors:
+            raise MatineeError(f"{library.name} has no genres to tell its films apart, so it has no clusters.")
+        self.finest = FEWEST_CLUSTERS + len(self.errors) - 1
+        self._levels: dict[int, tuple[Array, Array]] = {}
+
+    def sse(self, level: int) -> float:
+        return self.errors[level - FEWEST_CLUSTERS]
+
+    def stop(self, threshold: float = THRESHOLD) -> int:
+        """The first level at which one more cluster would cut the errors by less than `threshold`."""
+        for level in range(FEWEST_CLUSTERS, self.finest):
+            if self.sse(level) - self.sse(level + 1) < threshold * self.sse(level):
+                return level
+        return self.finest
+
+    def labels(self, level: int) -> Array:
+        """Each film's cluster."""
+        return self._level(level)[0]
+
+    def label_of(self, level: int, genres: Array) -> Array:
+        centres = self._centres(level)
+        return np.asarray(((centres**2).sum(1) - 2 * genre_matrix(genres) @ centres.T).argmin(1), np.uint8)
+
+    def describe(self, level: int, history: History) -> list[Cluster]:
+        centres, sizes = self._centres(level), self._level(level)[1]
+        rated = ~np.isnan(history.stars)
+        # An own film without genres says nothing about any cluster.
+        rated &= (history.films.row >= 0) | (history.films.genres > 0)
+        labels, stars = self.label_of(level, history.films.genres[rated]), history.stars[rated].astype(np.float64)
+        counts, sums = np.bincount(labels, minlength=level), np.bincount(labels, stars, level)
+        pull = _PULL if level > self.stop() else 0
+        make_ups = [_make_up(centre) for centre in centres]
+        return [
+            Cluster(
+                level,
+                number,
+                name,
+                int(sizes[number]),
+                make_ups[number],
+                float(sums[number] / count) if count else None,
+                count,
+                float((sums[number] + pull * stars.mean()) / (count + pull)) if count else None,
+            )
+            for number, (name, count) in enumerate(zip(_names(make_ups), counts.tolist(), strict=True))
+        ]
+
+    def _centres(self, level: int) -> Array:
+        if not FEWEST_CLUSTERS <= level <= self.finest:
+            most = f"{self.finest}{'' if self.finest == MOST_CLUSTERS else ' for this data'}"
+            raise MatineeError(f"The number of clusters runs from {FEWEST_CLUSTERS} to {most}, so not {level}.")
+        first = sum(range(FEWEST_CLUSTERS, level))
+        return self._library.community["cluster_centres"][first : first + level]
+
+    def _level(self, level: int) -> tuple[Array, Array]:
+        if level not in self._levels:
+            arrays = self._library.catalogue_arrays
+            labels = self.label_of(level, arrays["genre_mixes"])[arrays["genre_mix_of"]]
+            self._levels[level] = labels, np.bincount(labels, minlength=level)
+        return self._levels[level]
+
+
+def _make_up(centre: Array) -> tuple[tuple[str, float], ...]:
+    shares = [(name, share) for name, share in zip(GENRES, centre.tolist(), strict=True) if name not in NOT_SHOWN]
+    return tuple(sorted((each for each in shares if each[1] >= 0.005), key=lambda each: -round(each[1], 6)))
+
+
+def _names(make_ups: list[tuple[tuple[str, float], ...]]) -> list[str]:
+    """Each cluster's defining genres, with further ones only where two names would be the same."""
+
+    def name(make_up: tuple[tuple[str, float], ...], extra: int) -> str:
+        genres = [genre for genre, _ in make_up]
+        defining = min(sum(share >= 0.5 for _, share in make_up), 3)
+        if defining:
+            more = genres[defining : defining + extra]
+            return " ".join(genres[:defining]) + (f", some {', '.join(more)}" if more else "")
+        return f"Mixed: {', '.join(genres[: 2 + extra])}" if make_up and make_up[0][1] > 0.15 else "Other films"
+
+    names: list[str] = []
+    for make_up in make_ups:
+        tries = (name(make_up, extra) for extra in range(4))
+        names.append(next((each for each in tries if each not in names), f"{name(make_up, 0)} {len(names) + 1}"))
+    return names
+
+
+class ClustersOpinion:
+    def __init__(self, clusters: Clusters, level: int, history: History, baseline: BaselineOpinion) -> None:
+        self._clusters, self._level, self._baseline = clusters, level, baseline
+        self._described = clusters.describe(level, history)
+        good = [each for each in self._described if (each.standing or 0) >= RECOMMENDED_FROM]
+        self._favourites = sorted(good, key=lambda each: -(each.standing or 0))
+        self.note = "" if good else f"No cluster averages 3 or more, so these are from {RANDOM_POOL} drawn at random."
+
+    def rank(self, allowed: Array, n: int, obscurity: int = 0) -> Array:
+        labels, left = self._clusters.labels(self._level), allowed.copy()
+        found = np.empty(0, np.int64)
+        # The next-best cluster is reached only when a filter leaves too little of the best.
+        for cluster in self._favourites:
+            inside = left & (labels == cluster.number)
+            found = np.append(found, self._baseline.rank(inside, n - len(found), obscurity))
+            if len(found) == n:
+                return found
+            left &= ~inside
+        if not self._favourites:
+            # One fixed shuffle, so that the draw stays still while the person rates from it.
+            shuffled = np.random.default_rng(0).permutation(len(left))
+            left[shuffled[left[shuffled]][max(RANDOM_POOL, n) :]] = False
+        return np.append(found, self._baseline.rank(left, n - len(found), obscurity))
+
+    def estimate(self, films: Traits) -> Estimates:
+        return self._baseline.estimate(films)
+
+    def reasons(self, film: Traits) -> Sequence[Reason]:
+        cluster = self._described[self._clusters.label_of(self._level, film.genres)[0]]
+        if cluster.mean is None:
+            standing = f"You have rated nothing in {cluster.name}"
+        else:
+            best = ", your best cluster" if self._favourites[:1] == [cluster] else ""
+            standing = f"You average {cluster.mean:.2f} in {cluster.name}{best}"
+        drawn = [Reason("Drawn at random: no cluster averages 3 or more")] if self.note else []
+        return [*drawn, Reason(standing), self._baseline.reasons(film)[0]]

@@ -1,0 +1,55 @@
+"""Steering a list: which films may be in it."""
+
+import re
+from dataclasses import dataclass
+
+from engine.catalogue.titles import FIRST_YEAR, LAST_YEAR
+from engine.errors import MatineeError
+
+_YEARS = re.compile(r"(\d{4})?\s*(-|–|\.\.|to)?\s*(\d{4})?")
+_DECADE = re.compile(r"(\d\d)?(\d0)'?s")
+
+
+@dataclass(frozen=True)
+class Filters:
+    genres: tuple[str, ...] = ()  # a film needs all of them
+    without: tuple[str, ...] = ()  # one of them removes it
+    years: tuple[int, int] | None = None
+    longest: int | None = None  # minutes
+    shortest: int | None = None
+    watchlist: bool | None = None  # only it, never it, or no matter
+    cluster: tuple[int, int] | None = None  # the level, and the cluster's number in it
+    text: str = ""
+    obscurity: int = 0
+    # These two narrow only the person's own records.
+    tag: str = ""
+    unrated: bool = False
+
+    def described(self) -> list[str]:
+        years = self.years and f"{self.years[0]}-{self.years[1]}".replace(f"{FIRST_YEAR}-", "-")
+        parts = [
+            *self.genres,
+            *(f"no {genre}" for genre in self.without),
+            years and (str(self.years[0]) if self.years and self.years[0] == self.years[1] else years),
+            self.shortest and f"from {self.shortest} min",
+            self.longest and f"up to {self.longest} min",
+            {True: "on the watchlist", False: "not on the watchlist", None: ""}[self.watchlist],
+            self.text and f"“{self.text}”",
+            self.tag and f"#{self.tag}",
+            self.unrated and "unrated",
+        ]
+        return [str(part).replace(f"-{LAST_YEAR}", "-") for part in parts if part]
+
+
+def read_years(text: str) -> tuple[int, int]:
+    """Years as typed: 1990-1999, 1994, 1990s, 90s, 2010- or -1960."""
+    text = text.strip().lower()
+    if decade := _DECADE.fullmatch(text):
+        first = int((decade[1] or ("20" if decade[2] < "30" else "19")) + decade[2])
+        return first, first + 9
+    found = _YEARS.fullmatch(text)
+    if found and (found[1] or found[3]) and (found[2] or not found[3]):
+        first, last = int(found[1] or FIRST_YEAR), int(found[3] or (LAST_YEAR if found[2] else found[1]))
+        if first <= last:
+            return first, last
+    raise MatineeError(f"“{text}” is not a span of years. Write 1990-1999, 1994, 1990s or 2010-.")

@@ -1,0 +1,38 @@
+"""Matinee for the judge: the app's own compile step and default list.
+
+python tests/benchmarks/judge.py tests/benchmarks/adapter.py DATASET
+"""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from engine.library.compile import compile_library
+from engine.recommend.adviser import Adviser, Methods
+
+
+class Recommender:
+    def __init__(self, folder):
+        self.scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self.library = compile_library(folder, Path(self.scratch.name) / "library")
+        self.methods = Methods(self.library)
+        self.ids = self.library.catalogue.movielens
+        self.row_of = np.full(self.ids.max() + 2, -1, np.int32)
+        self.row_of[self.ids] = np.arange(len(self.ids))
+
+    def rows(self, movie_ids):
+        return self.row_of.take(movie_ids, mode="clip")
+
+    def adviser(self, given):
+        rows = self.rows(given["movieId"].to_numpy())
+        stars, times = given["rating"].to_numpy(np.float32), given["timestamp"].to_numpy()
+        return Adviser.for_ratings(self.methods, rows[rows >= 0], stars[rows >= 0], times[rows >= 0])
+
+    def recommend(self, given, n):
+        return self.ids[self.adviser(given).rows(n)].tolist()
+
+    def predict(self, given, movie_ids):
+        rows = self.rows(movie_ids)
+        stars = self.adviser(given).opinion.estimate(self.library.traits.take(rows)).stars
+        return np.where(rows >= 0, stars, given["rating"].mean())
