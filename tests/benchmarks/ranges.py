@@ -1,0 +1,86 @@
+"""How often the 80% range holds a held-out rating, by the size of the profile.
+
+    python tests/benchmarks/ranges.py DATASET [--seed N] [--folds K]
+
+In each fold a fifth of the people (2,000 at most) are left out of training. Each is then met with a random
+few of their ratings, and scored on the others. "By rating" pools all hidden ratings, so heavy raters count
+most; "by person" gives everybody one vote.
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from engine.catalogue.traits import Traits
+from engine.library.ratings import Ratings
+from engine.library.sources import read_dataset
+from engine.progress import silent
+from engine.recommend.interface import History
+from engine.recommend.taste.stars import StarsModel
+from engine.recommend.taste.stars_training import train_stars
+
+SIZES = (0, 1, 3, 10, 30, 100, 300)
+FOLDS, MOST_NEWCOMERS, FEWEST_HIDDEN = 5, 2000, 5
+
+
+def only(ratings, kept):
+    """The ratings where `kept` is true."""
+    starts = np.append(0, kept.cumsum())[ratings.starts]
+    return Ratings(starts, ratings.rows[kept], ratings.half_stars[kept], ratings.times[kept], ratings.film_count)
+
+
+def hold_out(ratings, rng, folds):
+    """For each fold, the community and each newcomer's film rows and stars, shuffled."""
+    people, sizes = rng.permutation(ratings.people), np.diff(ratings.starts)
+    for fold in range(folds):
+        newcomers = people[fold::FOLDS][:MOST_NEWCOMERS]
+        theirs = [ratings.starts[person] + rng.permutation(sizes[person]) for person in newcomers]
+        community = only(ratings, np.repeat(~np.isin(np.arange(ratings.people), newcomers), sizes))
+        yield community, [(ratings.rows[at], ratings.half_stars[at] / np.float32(2)) for at in theirs]
+
+
+def history_of(films, stars):
+    no = np.zeros(len(stars), bool)
+    return History(films, stars, ~no, no, no, no, np.full(len(stars), np.nan), str)
+
+
+def measure(source, seed, folds):
+    dataset = read_dataset(source, silent)
+    films = Traits.of(dataset.films)
+    films.row[:] = np.arange(len(films))
+    records = []
+    for community, newcomers in hold_out(dataset.ratings, np.random.default_rng(seed), folds):
+        arrays = train_stars(community, films, silent)
+        model = StarsModel(arrays)
+        for rows, stars in newcomers:
+            for size in (size for size in SIZES if size + FEWEST_HIDDEN <= len(rows)):
+                found = model.fit(history_of(films.take(rows[:size]), stars[:size])).estimate(films.take(rows[size:]))
+                held, width = (found.low <= stars[size:]) & (stars[size:] <= found.high), found.high - found.low
+                unrated = arrays["stars_counts"][rows[size:]] == 0
+                sums = (held, width, (found.stars - stars[size:]) ** 2, unrated, held[unrated], width[unrated])
+                records.append((size, len(held), *(column.sum() for column in sums)))
+    names = ["profile", "hidden", "held", "width", "squares", "unrated", "unrated_held", "unrated_width"]
+    each = pd.DataFrame(records, columns=names).set_index("profile")
+    total = each.groupby("profile").sum()
+    return pd.DataFrame(
+        {
+            "people": each.groupby("profile").size(),
+            "held, by rating": total.held / total.hidden,
+            "held, by person": (each.held / each.hidden).groupby("profile").mean(),
+            "width": total.width / total.hidden,
+            "rmse": np.sqrt(total.squares / total.hidden),
+            "unrated films: held": total.unrated_held / total.unrated,
+            "unrated films: width": total.unrated_width / total.unrated,
+        }
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("dataset", type=Path)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--folds", type=int, default=FOLDS, choices=range(1, FOLDS + 1))
+    arguments = parser.parse_args()
+    print(measure(arguments.dataset, arguments.seed, arguments.folds).round(3).to_string())
