@@ -12,10 +12,11 @@ from engine.recommend.picks import RECOMMENDED_FROM, Reason
 from engine.recommend.taste.stars_features import find
 
 # What each thing adds to a new film's score, in log odds of being watched and liked.
-PER_STAR, PER_LOG_VOTE, PER_GENRE_FIT, SAME_DIRECTOR, SAME_SERIES, PER_YEAR_BEHIND = 2.2, 1.2, 0.35, 0.6, 0.6, 0.15
+PER_STAR, PER_LOG_VOTE, PER_GENRE_FIT, SAME_DIRECTOR, SAME_SERIES, PER_YEAR_BEHIND = 2.0, 1.3, 0.3, 0.6, 0.6, 0.15
 # Each step of obscurity lowers the ideal number of votes by this much, in logs.
 OBSCURITY_STEP = 1.3
-POOL = 400
+# Only this many new films, the best by votes and score, are weighed for the person.
+POOL = 300
 MOST_OF_A_SERIES = 2
 # A filter makes room for new films only if it leans toward them at least this far, from 0 to 1.
 LEANING = 1 / 3
@@ -56,7 +57,7 @@ class WithNewFilms:
         chosen = np.count_nonzero(years >= self._from_year) / (np.count_nonzero(years) + 1)
         usual = float(self._library.catalogue_arrays["new_share_of_votes"][0])
         filtered = (self._votes * allowed.take(self._rows)).sum() / max(1, (votes * allowed).sum())
-        leaning = (filtered - usual) / (1 - usual) if usual < 1 else 1
+        leaning = (filtered - usual) / (1 - usual) if filtered > usual else 0
         return float(max(chosen, leaning if leaning >= LEANING else 0))
 
     def _new_films(self, allowed: Array, n: int, obscurity: int, beside: Array) -> tuple[Array, Array]:

@@ -7,7 +7,7 @@ import numpy as np
 from engine.catalogue.traits import Array, Traits
 from engine.recommend.interface import Estimates, History
 from engine.recommend.picks import Reason
-from engine.recommend.taste.stars_features import CONSTANT, QUALITY, SCORE_WORTH, WIDTH, FilmDescriber, find
+from engine.recommend.taste.stars_features import CONSTANT, QUALITY, SCORE_WORTH, FilmDescriber, find
 
 # What a person has watched is averaged with this many ordinary films.
 WATCHED_PRIOR = 5
@@ -16,8 +16,16 @@ SCATTER_PRIOR = 8
 # The variance, in stars squared, of a person's liking for a director.
 DIRECTOR_VARIANCE = 0.08
 # Half the width of the 80% range, in standard deviations.
-REACH = 1.2
-MOST_NAMED = 3
+REACH = 1.24
+# It is wider for a stranger, whose scatter is itself unsure, and for each star that a film falls short of usual.
+STRANGER_REACH, REACH_PER_STAR = 0.09, 0.12
+MOST_NAMED, LEAST_EFFECT = 3, 0.002
+
+
+def _alike(films: Traits, film: Traits) -> Array:
+    """Which of `films` share the director of `film`, or over half of the genres that the two have."""
+    by_genre = 2 * np.bitwise_count(films.genres & film.genres) > np.bitwise_count(films.genres | film.genres)
+    return np.asarray(by_genre | (films.director == film.director) & (film.director > 0))
 
 
 class StarsModel:
@@ -41,14 +49,16 @@ class PersonalStars:
         seen = np.flatnonzero(history.seen)
         described = model.describer.describe(history.films.take(seen))
         features = described.features - model.centre
-        self._watched = features.sum(0) / (len(seen) + WATCHED_PRIOR)
+        # Habits were learned from films that the community rated, so only those speak for them.
+        known = (described.counts > 0).astype(np.float32)
+        self._watched_count = known.sum() + WATCHED_PRIOR
+        self._watched = known @ features / self._watched_count
         self._watched[CONSTANT] = 1
-        self._seen_count = len(seen)
         prior = self._watched @ model.habits
         prior[QUALITY] += 1
 
         rated = np.isfinite(history.stars[seen])
-        self._rated, self._features = seen[rated], features[rated]
+        self._rated, self._features, self._known = seen[rated], features[rated], known[rated]
         self._trust = 1 / (model.noise + described.doubt[rated])
         surprise = history.stars[self._rated] - model.mean - self._features @ prior
         scaled = self._features * np.sqrt(self._trust)[:, None]
@@ -74,7 +84,8 @@ class PersonalStars:
         stars[directed] += self._director_likings[directors]
         stars = stars.clip(model.lowest, model.highest)
         variance = model.noise + described.doubt + np.einsum("fk,fk->f", features @ self._covariance, features)
-        reach = REACH * np.sqrt(self._scatter * variance)
+        deviations = REACH + STRANGER_REACH / (1 + len(self._rated) / 3) + REACH_PER_STAR * (model.mean - stars)
+        reach = deviations * np.sqrt(self._scatter * variance)
         # Ratings come in halves, so rounding the ends inward loses none of them.
         low = np.minimum(np.ceil(2 * (stars - reach)), np.floor(2 * stars)) / 2
         high = np.maximum(np.floor(2 * (stars + reach)), np.ceil(2 * stars)) / 2
@@ -85,7 +96,11 @@ class PersonalStars:
         described = self._model.describer.describe(film)
         count = int(described.counts[0])
         effects = self._effects(described.features[0] - self._model.centre, int(film.director[0]))
-        named = [self._rating(int(self._rated[at])) for at in np.argsort(-effects)[:MOST_NAMED] if effects[at] > 0.002]
+        raised = np.flatnonzero(effects > LEAST_EFFECT)
+        # A reader can follow a reason only if the two films have something in common.
+        alike = raised[_alike(self._history.films.take(self._rated[raised]), film)]
+        raised = alike if len(alike) else raised
+        named = [self._rating(at) for at in self._rated[raised[np.argsort(-effects[raised])[:MOST_NAMED]]].tolist()]
         if not count:
             return [Reason(f"No community ratings yet: {self._grounds(film)}"), *named]
         basis = f"Based on {count:,} community rating{'s' * (count > 1)}"
@@ -104,7 +119,7 @@ class PersonalStars:
         # Having watched a film also moves the prior, in so far as the ratings have not overruled it.
         pull = self._model.habits @ (features - influence @ self._features)
         pull[CONSTANT] = 0
-        through_prior = (self._features - self._watched) @ pull / (self._seen_count + WATCHED_PRIOR - 1)
+        through_prior = self._known * ((self._features - self._watched) @ pull) / (self._watched_count - 1)
         effects = influence * self._residuals / (1 - leverage) + through_prior
         well_rated = stars >= max(3, min(4, stars.sum() / max(1, len(stars))))
         return np.where(well_rated & (influence > 0), effects, 0)

@@ -22,6 +22,8 @@ PORTRAIT, FACTS, WIDTH = slice(0, AUDIENCE.stop), slice(GENRE.start, CONSTANT + 
 USUAL_SCORE, USUAL_VOTES, STARS_PER_POINT = 7.3, 300_000, 0.45
 # A score from few votes is drawn toward that of a little-known film.
 _OBSCURE_SCORE, _PRIOR_VOTES = 6.0, 300
+# Fans alone can lift a score, so the part above this takes many more votes to be believed.
+_HIGH_SCORE, _FAN_VOTES = 7.5, 25_000
 # IMDb's score says as much about a film's quality as this many of the community's ratings.
 SCORE_WORTH = 40
 # The doubt, in stars squared, about an unrated film with and without an IMDb score.
@@ -41,8 +43,9 @@ def plain_facts(films: Traits, last_year: int) -> Array:
 
 def imdb_points(films: Traits) -> Array:
     """How far above the usual each IMDb score is, allowing for few votes."""
-    trust = np.where(films.imdb_votes > 0, 1 - _PRIOR_VOTES / (films.imdb_votes + float(_PRIOR_VOTES)), 1)
-    return _OBSCURE_SCORE + trust * (films.imdb_score - _OBSCURE_SCORE) - USUAL_SCORE
+    votes = np.where(films.imdb_votes > 0, films.imdb_votes, float(USUAL_VOTES))
+    score = films.imdb_score - np.maximum(films.imdb_score - _HIGH_SCORE, 0) * _FAN_VOTES / (votes + _FAN_VOTES)
+    return np.asarray(score + (_OBSCURE_SCORE - score) * _PRIOR_VOTES / (votes + _PRIOR_VOTES) - USUAL_SCORE)
 
 
 def find(known: Array, wanted: Array) -> tuple[Array, Array]:

@@ -11,12 +11,12 @@ from engine.recommend.taste.stars import WATCHED_PRIOR
 from engine.recommend.taste.stars_factors import factorise, pattern, ridge
 from engine.recommend.taste.stars_features import AUDIENCE, CONSTANT, FACTS, FAME, PORTRAIT, QUALITY, TASTE
 
-MOST_RATINGS = 3_500_000
+MOST_RATINGS = 3_000_000
 STEP = "Learning how people rate"
 # How far people differ, in stars, in what a unit of each feature is worth to them.
 _SPREADS = (
-    (QUALITY, 0.25), (FAME, 0.13), (TASTE, 1.0), (AUDIENCE, 0.16), (columns.GENRE, 0.09), (columns.ERA, 0.15),
-    (columns.UNRATED, 0.15),
+    (QUALITY, 0.25), (FAME, 0.13), (TASTE, 1.0), (AUDIENCE, 0.16), (columns.GENRE, 0.12), (columns.ERA, 0.15),
+    (columns.UNRATED, 0.2),
 )  # fmt: skip
 
 
@@ -24,7 +24,7 @@ def train_stars(ratings: Ratings, films: Traits, progress: Progress) -> dict[str
     progress(STEP, 0)
     counts = _counts(ratings)
     stars = _sample(ratings, counts)
-    mean = stars.data.mean(dtype=float)
+    mean = float(ratings.half_stars.mean()) / 2
     stars.data -= mean
     sampled = np.flatnonzero(np.bincount(stars.indices))
     stars = stars[:, sampled]
@@ -86,7 +86,8 @@ def train_stars(ratings: Ratings, films: Traits, progress: Progress) -> dict[str
 
 def _counts(ratings: Ratings) -> Array:
     # In pieces, because bincount makes a 64-bit copy of its input.
-    return np.sum([np.bincount(part, minlength=ratings.film_count) for part in np.array_split(ratings.rows, 16)], 0)
+    parts = np.array_split(ratings.rows, 16)
+    return np.asarray(sum(np.bincount(part, minlength=ratings.film_count) for part in parts))
 
 
 def _sample(ratings: Ratings, counts: Array) -> sparse.csr_array:

@@ -1,0 +1,146 @@
+"""Stars and lists for films that the community never rated, against "IMDb's score plus this person's offset".
+
+    python tests/benchmarks/new_films.py SHARED [--community FOLDER] [--hide-after YEAR] [--seed N]
+
+SHARED holds data/ and exports/. Two experiments:
+
+Hidden years. A MovieLens community loses a fifth of its people and every rating of a film newer than
+--hide-after. Those people then come with 10 ratings, or with 80% of them, and are scored on their other
+ratings of the hidden films that have an IMDb score.
+
+Real exports. Each IMDb ratings export meets the starter data, with and without IMDb's files, five times,
+each time lacking another fifth of its ratings. It is scored on the films that the community never rated.
+"""
+
+import argparse
+import shutil
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from engine.catalogue.matching import match
+from engine.catalogue.traits import Traits
+from engine.library.compile import compile_library, recompile_catalogue
+from engine.library.imdb import read_imdb
+from engine.progress import silent
+from engine.recommend.adviser import Adviser, Methods
+from engine.recommend.filters import Filters
+from engine.recommend.interface import History
+from engine.transfer.batch import Answers
+from engine.transfer.reading import read_history
+
+FOLDS, MOST_NEWCOMERS, FEWEST_SCORED = 5, 1000, 20
+DISCOUNT = 1 / np.log2(np.arange(2, 12))
+
+
+def adviser_for(methods, films, stars):
+    no = np.zeros(len(stars), bool)
+    return Adviser(methods, History(films, stars, ~no, no, no, no, np.full(len(stars), np.nan), str))
+
+
+def errors(adviser, films, stars):
+    """For each film: Matinee's squared error, the simple rule's, and whether the range held."""
+    given = adviser.history
+    offsets = (given.stars - given.films.imdb_score / 2)[given.films.imdb_score > 0]
+    simple = np.clip(films.imdb_score / 2 + offsets.sum() / max(1, len(offsets)), 0.5, 5)
+    found = adviser.opinion.estimate(films)
+    held = (found.low <= stars) & (stars <= found.high)
+    return np.column_stack([(found.stars - stars) ** 2, (simple - stars) ** 2, held])
+
+
+def summary(parts):
+    table = np.concatenate(parts)
+    ours, simple, held = table.mean(0)
+    return {"ratings": len(table), "rmse": ours**0.5, "IMDb + offset": simple**0.5, "range held": held}
+
+
+def ndcg(rows, liked):
+    return DISCOUNT[: len(rows)] @ np.isin(rows, liked) / DISCOUNT[: len(liked)].sum()
+
+
+def list_scores(adviser, years, liked):
+    """NDCG@10 among the hidden films, beside two lists that are not personal."""
+    films, only_new = adviser.library.traits, Filters(years=years)
+    rows = np.flatnonzero(adviser.allowed(only_new))
+    return {
+        "ndcg@10": ndcg(adviser.rows(10, only_new), liked),
+        "by IMDb score": ndcg(rows[np.argsort(-films.imdb_score[rows])[:10]], liked),
+        "by IMDb votes": ndcg(rows[np.argsort(-films.imdb_votes[rows])[:10]], liked),
+    }
+
+
+def hidden_years(community, enrich, hide_after, rng, scratch):
+    ratings, movies = pd.read_csv(community / "ratings.csv"), pd.read_csv(community / "movies.csv")
+    years = movies.title.str.extract(r"\((\d{4})\)\s*$")[0].astype(float)
+    people = rng.permutation(ratings.userId.unique())[::FOLDS][:MOST_NEWCOMERS]
+    newcomers = ratings.userId.isin(people)
+    for name in ("movies.csv", "links.csv"):
+        shutil.copyfile(community / name, scratch / name)
+    kept = ~newcomers & ratings.movieId.isin(movies.movieId[years <= hide_after])
+    ratings[kept].to_csv(scratch / "ratings.csv", index=False)
+    library = compile_library(scratch, scratch / "hidden", enrich=enrich)
+    methods, films, table = Methods(library), library.traits, {}
+    for task in ("10 ratings", "80%"):
+        parts, lists = [], []
+        for _, person in ratings[newcomers].groupby("userId"):
+            person = person.iloc[rng.permutation(len(person))]
+            rows = np.array([library.catalogue.row_of("movielens", number) for number in person.movieId])
+            stars = person.rating.to_numpy(np.float32)
+            given = np.arange(len(rows)) < (10 if task == "10 ratings" else int(0.8 * len(rows)))
+            scored = ~given & (films.year[rows] > hide_after) & (films.imdb_score[rows] > 0)
+            adviser = adviser_for(methods, films.take(rows[given]), stars[given])
+            parts.append(errors(adviser, films.take(rows[scored]), stars[scored]))
+            if len(liked := rows[scored & (stars >= 4)]):
+                lists.append(list_scores(adviser, (hide_after + 1, int(years.max())), liked))
+        table[task] = summary(parts) | pd.DataFrame(lists).mean().to_dict()
+    return pd.DataFrame(table).T
+
+
+def real_export(path, methods, rng):
+    library = methods.library
+    records = [entry.record for entry in read_history(path, Answers()).entries if entry.record.stars]
+    films = Traits.of([replace(record.film, row=match(library.catalogue, record.film).row) for record in records])
+    stars = np.array([record.stars for record in records], np.float32)
+    unrated = ((films.row < 0) | (library.counts[films.row] == 0)) & (films.imdb_score > 0)
+    if unrated.sum() < FEWEST_SCORED:
+        return None
+    fold, parts = rng.permutation(len(stars)) % FOLDS, []
+    for number in range(FOLDS):
+        given, scored = np.flatnonzero(fold != number), np.flatnonzero((fold == number) & unrated)
+        parts.append(errors(adviser_for(methods, films.take(given), stars[given]), films.take(scored), stars[scored]))
+    years = library.traits.year[adviser_for(methods, films, stars).rows(20)]
+    return summary(parts) | {
+        "new: watched": np.mean(films.year >= library.last_year),
+        "new: top 20": np.mean(years >= library.last_year),
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("--community", type=Path, help="default: data/ml-latest-small")
+    parser.add_argument("--hide-after", type=int, default=2011)
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    data, rng = arguments.shared / "data", np.random.default_rng(arguments.seed)
+    enrich = read_imdb(data / "imdb" / "top-films-2025", np.zeros(0, int), silent).enrich
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        scratch, community = Path(folder), arguments.community or data / "ml-latest-small"
+        print(f"{community.name}, without films after {arguments.hide_after}")
+        print(hidden_years(community, enrich, arguments.hide_after, rng, scratch).round(3).to_string())
+        starter = compile_library(data / "starter", scratch / "starter")
+        for name, library in (("without", starter), ("with", recompile_catalogue(starter, scratch / "imdb", enrich))):
+            paths, methods = sorted((arguments.shared / "exports").glob("imdb-*.csv")), Methods(library)
+            table = {path.name: row for path in paths if (row := real_export(path, methods, rng))}
+            print(f"\nReal exports on the starter data, {name} IMDb's files")
+            table = pd.DataFrame(table).T
+            print(table.round(3).to_string())
+            ours, simple = np.average(table[["rmse", "IMDb + offset"]] ** 2, 0, table.ratings) ** 0.5
+            print(f"All ratings together: {ours:.3f} against {simple:.3f}")
+
+
+if __name__ == "__main__":
+    main()
