@@ -12,7 +12,8 @@ from engine.recommend.picks import RECOMMENDED_FROM, Reason
 from engine.recommend.taste.stars_features import find
 
 # What each thing adds to a new film's score, in log odds of being watched and liked.
-PER_STAR, PER_LOG_VOTE, PER_GENRE_FIT, SAME_DIRECTOR, SAME_SERIES, PER_YEAR_BEHIND = 2.0, 1.3, 0.3, 0.6, 0.6, 0.15
+PER_STAR, PER_GENRE_FIT, SAME_DIRECTOR, SAME_SERIES, PER_YEAR_BEHIND = 1.5, 0.3, 0.6, 0.6, 0.15
+PER_LOG_VOTE, PER_QUALITY = 1.3, 1.0
 # Each step of obscurity lowers the ideal number of votes by this much, in logs.
 OBSCURITY_STEP = 1.3
 # Only this many new films, the best by votes and score, are weighed for the person.
@@ -66,11 +67,14 @@ class WithNewFilms:
         if not len(places):
             return places, places
         rows, fame = self._rows[places], self._fame(places, obscurity)
-        behind = -fame - PER_STAR * self._library.catalogue_arrays["new_quality"][places]
+        quality = self._library.catalogue_arrays["new_quality"][places]
+        behind = -fame - (PER_STAR + PER_QUALITY) * quality
         pool = np.argpartition(behind, min(POOL, len(rows)) - 1)[:POOL]
         films = self._library.traits.take(rows[pool])
         stars = self._opinion.estimate(films).stars
-        order = np.lexsort((films.row, -(PER_STAR * stars + fame[pool] + self._familiarity(films))))
+        # Quality counts beside the stars, which are flat for someone who rates everything alike.
+        scores = PER_STAR * stars + PER_QUALITY * quality[pool] + fame[pool] + self._familiarity(films)
+        order = np.lexsort((films.row, -scores))
         # Votes are all that tells an unrated film from junk.
         fit = (films.imdb_votes > 0) & (stars >= min(RECOMMENDED_FROM, stars.mean()))
         ranked, varied = films.row[order], self._varied(films.row[order], beside)

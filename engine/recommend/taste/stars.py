@@ -18,7 +18,7 @@ DIRECTOR_VARIANCE = 0.08
 # Half the width of the 80% range, in standard deviations.
 REACH = 1.24
 # It is wider for a stranger, whose scatter is itself unsure, and for each star that a film falls short of usual.
-STRANGER_REACH, REACH_PER_STAR = 0.09, 0.12
+STRANGER_REACH, REACH_PER_STAR = 0.04, 0.12
 MOST_NAMED, LEAST_EFFECT = 3, 0.002
 
 

@@ -66,7 +66,7 @@ def test_new_films_take_the_share_that_the_person_gives_them(scored, new):
     films = films_for(viewer(scored, 100 - new, new), 20, Filters())
     fresh = [film for film in films if film.year >= 2016]
     assert len(fresh) == pytest.approx(new / 5, abs=1)
-    assert all(film.imdb_score > 6.5 for film in fresh)
+    assert np.mean([film.imdb_score for film in fresh]) > 7.3
 
 
 @pytest.mark.parametrize("old", [0, 40])

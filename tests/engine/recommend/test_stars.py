@@ -138,9 +138,8 @@ def test_a_new_film_takes_after_its_directors_other_films(starter):
     new = Traits.of([own(directors=("Good",)), own(), own(directors=("Bad",))])
     films = replace(starter.films, director=starter.films.director.copy())
     films.director[ranked[-5:]], films.director[ranked[:5]] = new.director[[0, 2]]
-    person = StarsModel(starter.arrays, train_catalogue(starter.arrays, films, counts, counts)).fit(
-        starter.newcomers[0]
-    )
+    model = StarsModel(starter.arrays, train_catalogue(starter.arrays, films, counts, counts))
+    person = model.fit(history_of(Traits.of([]), []))
     good, unknown, bad = person.estimate(new).stars
     assert good - 0.1 > unknown > bad + 0.1
     assert person.reasons(new.take([0]))[0].text == "No community ratings yet: judged by its genres, year and director"
