@@ -1,5 +1,9 @@
 """Errors whose message is written for the user."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
 
 class MatineeError(Exception):
     """Something the user can put right. The message names the cause."""
@@ -15,3 +19,14 @@ class AmbiguousFileError(MatineeError):
         offered = " or ".join(f"--{option} {value}" for value in choices)
         super().__init__(f"{cause} Settle it with {offered}.")
         self.cause, self.option, self.choices = cause, option, choices
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn a failure to read `path` into a message."""
+    try:
+        yield
+    except FileNotFoundError as error:
+        raise MatineeError(f"There is no file or folder at {path}.") from error
+    except OSError as error:
+        raise MatineeError(f"Could not read {error.filename or path}: {error.strerror or error}.") from error

@@ -19,6 +19,7 @@ from engine.library.ratings import Ratings
 from engine.library.sources import read_dataset
 from engine.library.storage import save_arrays
 from engine.progress import Progress, between, silent
+from engine.recommend.clusters_training import train_clusters
 
 # Adds facts to the data set's films and more films after them, keeping their order.
 Enrich = Callable[[Sequence[Film]], Sequence[Film]]
@@ -31,8 +32,14 @@ def compile_library(
     """Compile a MovieLens folder or zip, or a survey sheet, into `folder`."""
     dataset = read_dataset(source, between(progress, 0, 0.25))
     community = film_arrays(dataset.films) | _rating_arrays(dataset)
+    traits = FilmColumns(community, "").traits
+    progress("Clustering genres", 0.25)
+    community |= train_clusters(traits.genres)
     if not preview:
-        community |= _train(dataset, community, between(progress, 0.25, 0.85))
+        # Imported here, like the second stage below, so that a preview does not wait for what it does not use.
+        from engine.recommend.taste.training import train_community
+
+        community |= train_community(dataset.ratings, traits, between(progress, 0.28, 0.85))
     totals = community["spreads"].sum(0)
     manifest = {
         "format": FORMAT,
@@ -45,26 +52,17 @@ def compile_library(
         "lowest_stars": 0.5 if totals[::2].any() else 1.0,
     }
     progress("Saving", 0.85)
-    manifest["community"] = save_arrays(folder / "community", community | _member_arrays(dataset.ratings))
+    manifest["community"] = save_arrays(folder / "community.bin", community | _member_arrays(dataset.ratings))
     return _finish(enrich(dataset.films), community, manifest, folder, between(progress, 0.9, 1))
 
 
 def recompile_catalogue(library: Library, folder: Path, enrich: Enrich, progress: Progress = silent) -> Library:
     """A copy of `library` with other additions to its films. Nothing is trained again."""
     progress("Copying the library", 0)
-    shutil.copytree(library.folder / "community", folder / "community")
+    folder.mkdir(parents=True, exist_ok=True)
+    shutil.copy2(library.folder / "community.bin", folder)
     films = enrich(list(FilmColumns(library.community, library.catalogue.edition)))
     return _finish(films, library.community, library.manifest, folder, between(progress, 0.4, 1))
-
-
-def _train(dataset: Dataset, community: Mapping[str, Array], progress: Progress) -> dict[str, Array]:
-    # Imported here so that a preview does not wait for scikit-learn.
-    from engine.recommend.clusters_training import train_clusters
-    from engine.recommend.taste.training import train_community
-
-    traits = FilmColumns(community, "").traits
-    progress("Clustering genres", 0)
-    return train_clusters(traits.genres) | train_community(dataset.ratings, traits, between(progress, 0.05, 1))
 
 
 def _finish(
@@ -87,7 +85,7 @@ def _finish(
     manifest = manifest | {
         "films": len(films),
         "catalogue_id": _fingerprint(arrays),
-        "catalogue": save_arrays(folder / "catalogue", arrays),
+        "catalogue": save_arrays(folder / "catalogue.bin", arrays),
     }
     (folder / MANIFEST).write_text(json.dumps(manifest), "utf-8")
     progress("Ready", 1)

@@ -10,7 +10,7 @@ import numpy as np
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.traits import Array
 from engine.errors import MatineeError
-from engine.library.storage import Arrays
+from engine.library.storage import open_arrays
 
 # Libraries can always be rebuilt, so one of another format is compiled again instead of migrated.
 FORMAT = 1
@@ -26,19 +26,19 @@ class DamagedLibraryError(MatineeError):
 class Library:
     """`community` is learned from the ratings. `catalogue_arrays` can be remade without them."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, name: str | None = None) -> None:
         self.folder = folder
         try:
             self.manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
             if self.manifest["format"] != FORMAT:
                 raise ValueError("another version of Matinee compiled it")
-            self.community = Arrays(folder / "community", self.manifest["community"])
-            self.catalogue_arrays = Arrays(folder / "catalogue", self.manifest["catalogue"])
-            self.name: str = self.manifest["name"]
+            self.community = open_arrays(folder / "community.bin", self.manifest["community"])
+            self.catalogue_arrays = open_arrays(folder / "catalogue.bin", self.manifest["catalogue"])
+            self.name: str = name or self.manifest["name"]
             self.catalogue_id: str = self.manifest["catalogue_id"]
             self.overall_mean: float = self.manifest["overall_mean"]
             self.scale: tuple[float, float] = (self.manifest["lowest_stars"], 5.0)
-            # A preview has films and means but no trained methods. It fills the first launch.
+            # A preview has all but the taste model. It fills the first launch.
             self.preview: bool = self.manifest["preview"]
             self.catalogue = Catalogue(self.catalogue_arrays, self.manifest["edition"])
         except (OSError, ValueError, KeyError, TypeError) as error:

@@ -1,13 +1,11 @@
 """Reading any MovieLens edition, from a folder or a zip."""
 
 import zipfile
-import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
-from typing import IO, Protocol
+from typing import IO
 
 import numpy as np
 
@@ -18,7 +16,7 @@ from engine.errors import MatineeError
 from engine.library.dataset import Dataset
 from engine.library.rating_files import read_ratings
 from engine.progress import Progress
-from engine.tables import decode, split_rows
+from engine.tables import column_key, decode, split_rows, unzipping
 
 MOST_RATING_BYTES, MOST_FILM_BYTES = 4 << 30, 64 << 20
 # The order of the flags that end each line of the 100K edition's u.item.
@@ -26,15 +24,11 @@ _FLAG_GENRES = ("Unknown", *GENRES[:18])
 _EDITIONS = (("movies.csv", "ratings.csv"), ("movies.dat", "ratings.dat"), ("u.item", "u.data"))
 
 
-class _Opener(Protocol):
-    def __call__(self) -> IO[bytes]: ...
-
-
 @dataclass(frozen=True)
 class _File:
     name: str
     size: int
-    open: _Opener
+    open: Callable[[], IO[bytes]]
 
     def text(self) -> str:
         self.check_size(MOST_FILM_BYTES)
@@ -47,13 +41,10 @@ class _File:
 
 
 def read_movielens(source: Path, progress: Progress) -> Dataset:
-    try:
-        with ExitStack() as stack:
-            found = _in_folder(source) if source.is_dir() else _in_zip(stack.enter_context(zipfile.ZipFile(source)))
-            files = {file.name.lower(): file for file in found}
-            return _read_edition(source, files, progress)
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
-        raise MatineeError(f"{source.name} is not a zip file that can be read ({error}). Fetch it again.") from error
+    if source.is_dir():
+        return _read_edition(source, _in_folder(source), progress)
+    with unzipping(source.name), zipfile.ZipFile(source) as archive:
+        return _read_edition(source, _in_zip(archive), progress)
 
 
 def _in_folder(folder: Path) -> Iterator[_File]:
@@ -61,7 +52,11 @@ def _in_folder(folder: Path) -> Iterator[_File]:
     inner = [path for path in folder.iterdir() if path.is_dir()]
     for path in (*(inner[0].iterdir() if len(inner) == 1 else ()), *folder.iterdir()):
         if path.is_file():
-            yield _File(path.name, path.stat().st_size, partial(path.open, "rb"))
+            yield _File(path.name, path.stat().st_size, partial(_open_file, path))
+
+
+def _open_file(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _in_zip(archive: zipfile.ZipFile) -> Iterator[_File]:
@@ -72,7 +67,8 @@ def _in_zip(archive: zipfile.ZipFile) -> Iterator[_File]:
         yield _File(PurePosixPath(member.filename).name, member.file_size, partial(archive.open, member))
 
 
-def _read_edition(source: Path, files: dict[str, _File], progress: Progress) -> Dataset:
+def _read_edition(source: Path, found: Iterator[_File], progress: Progress) -> Dataset:
+    files = {file.name.lower(): file for file in found}
     names = max(_EDITIONS, key=lambda edition: sum(name in files for name in edition))
     if missing := [name for name in names if name not in files]:
         raise MatineeError(f"{source} is not a MovieLens data set: it has no {' or '.join(missing)}.")
@@ -129,7 +125,7 @@ def _columns(file: _File, names: tuple[str, ...], optional: int) -> Iterator[tup
     rows = iter(split_rows(file.text(), file.name))
     needed = names[:-optional]
     for _, cells in rows:
-        header = ["".join(filter(str.isalnum, cell.lower())) for cell in cells]
+        header = [column_key(cell) for cell in cells]
         if set(needed) <= set(header):
             break
     else:

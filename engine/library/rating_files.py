@@ -56,7 +56,8 @@ def read_ratings(
         raise MatineeError(f"{name} has no ratings of the films listed beside it.")
     columns = [list(column) for column in zip(*blocks, strict=True)]
     blocks.clear()
-    return _by_person(*(np.concatenate(columns.pop(0)) for _ in _COLUMNS), film_count=len(film_ids))
+    people, rows, half_stars, times = (np.concatenate(columns.pop(0)) for _ in _COLUMNS)
+    return _by_person(people, rows, half_stars, times, len(film_ids))
 
 
 def _texts(text: bytes, file: IO[bytes]) -> Iterator[bytes]:

@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from engine.errors import MatineeError
+from engine.errors import MatineeError, reading
 from engine.library.dataset import Dataset
-from engine.library.movielens import read_movielens
 from engine.library.survey import read_survey
 from engine.progress import Progress
 
@@ -13,5 +12,9 @@ def read_dataset(source: Path, progress: Progress) -> Dataset:
     if not source.exists():
         raise MatineeError(f"There is no file or folder at {source}.")
     if source.is_dir() or source.suffix.lower() == ".zip":
-        return read_movielens(source, progress)
+        # Imported here so that opening a survey sheet in the app does not load pandas.
+        from engine.library.movielens import read_movielens
+
+        with reading(source):
+            return read_movielens(source, progress)
     return read_survey(source).dataset()

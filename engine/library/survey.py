@@ -1,5 +1,6 @@
 """Survey sheets: a row per person, a column per film."""
 
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,9 +12,10 @@ from engine.errors import MatineeError
 from engine.library.dataset import Dataset
 from engine.library.ratings import Ratings
 from engine.stars import read_stars
-from engine.tables import read_rows
+from engine.tables import BLANKS, Row, read_file, read_sheets
+from engine.text import storable
 
-_UNSEEN = ("", "na", "n/a", "-")
+MOST_CELLS = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -34,12 +36,60 @@ class Survey:
 
 
 def read_survey(path: Path) -> Survey:
-    rows = read_rows(path)
-    if len(rows) < 2:
-        raise MatineeError(f"{path.name} is not a survey sheet: it needs a header of films, then a row per person.")
-    (_, header), *body = rows
-    films = tuple(Film(title, year, other_titles=others) for title, year, others in map(read_movielens_title, header[1:]))
-    stars = tuple(
-        tuple(None if cell.strip().lower() in _UNSEEN else read_stars(cell) for cell in cells[1:]) for _, cells in body
+    rows = next(filter(None, read_sheets(read_file(path), path.name).values()), [])
+    margin = min(
+        (next(at for at, cell in enumerate(cells) if cell.strip()) for _, cells in rows if _filled(cells)), default=0
     )
-    return Survey(path.name, tuple(cells[0].strip() for _, cells in body), films, stars)
+    rows = [(line, [cell.strip() for cell in cells[margin:]]) for line, cells in rows]
+    header, body = _split_at_header(rows, path.name)
+    if len(header) * len(body) > MOST_CELLS:
+        raise MatineeError(f"{path.name} has more than {MOST_CELLS:,} cells, the most that Matinee reads.")
+    columns = [at for at, title in enumerate(header) if at and title]
+    people, stars = [], []
+    for line, cells in body:
+        if _filled(cells[1:]) > _filled([cells[at] for at in columns if at < len(cells)]):
+            raise MatineeError(f"{path.name}, line {line}: there is a value under no film's title.")
+        if not cells[0]:
+            raise MatineeError(f"{path.name}, line {line}: the first column needs the person's name.")
+        people.append(storable(cells[0], "name"))
+        cells += [""] * (len(header) - len(cells))
+        stars.append(tuple(_stars(cells[at], f"{path.name}, line {line}, {header[at]}") for at in columns))
+    titles = [storable(header[at], "title") for at in columns]
+    for kind, names in (("person", people), ("film", titles)):
+        name, times = Counter(names).most_common(1)[0]
+        if times > 1:
+            raise MatineeError(f"{path.name} has the {kind} “{name}” {times} times. A survey sheet has each once.")
+    if not any(map(any, stars)):
+        raise MatineeError(f"{path.name} has no ratings in it.")
+    films = (Film(title, year, other_titles=others) for title, year, others in map(read_movielens_title, titles))
+    return Survey(path.name, tuple(people), tuple(films), tuple(stars))
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _split_at_header(rows: list[Row], name: str) -> tuple[list[str], list[Row]]:
+    """The header is the first row to name about as many films as any row has values. A title above it names fewer."""
+    widest = max((_filled(cells[1:]) for _, cells in rows), default=0)
+    for at, (_, cells) in enumerate(rows[:-1]):
+        if widest and _filled(cells[1:]) > widest / 2:
+            if all(_is_rating(cell) for cell in cells[1:]):
+                break
+            return cells, rows[at + 1 :]
+    raise MatineeError(f"{name} is not a survey sheet: it needs a header of films, then a row for each person.")
+
+
+def _is_rating(cell: str) -> bool:
+    try:
+        _stars(cell, "")
+    except MatineeError:
+        return False
+    return True
+
+
+def _stars(cell: str, place: str) -> float | None:
+    try:
+        return None if cell.lower() in BLANKS else read_stars(cell)
+    except MatineeError as error:
+        raise MatineeError(f"{place}: {error} Leave a film that was not seen blank.") from None

@@ -1,0 +1,192 @@
+"""What MovieLens lacks, from IMDb's daily files: newer films, original titles, running times and directors."""
+
+import gzip
+import json
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import Any, Self
+
+from engine.catalogue.film import Film
+from engine.catalogue.genres import genre_bits, genre_names
+from engine.catalogue.titles import LAST_YEAR, title_key
+from engine.catalogue.traits import Array
+from engine.errors import MatineeError
+from engine.progress import Progress, between
+
+FILES = ("title.ratings", "title.basics", "title.crew", "name.basics")
+# A film joins the catalogue with this many votes; one of the last two years has had less time to gather them.
+VOTES_TO_JOIN, VOTES_TO_JOIN_WHEN_NEW = 1000, 100
+_FEATURES = (b"movie", b"tvMovie")
+_NEVER_FILMS = (b"tvEpisode", b"tvSeries", b"videoGame")
+_NULL, _LONGEST_LINE = b"\\N", 1 << 20
+
+
+@dataclass(frozen=True)
+class ImdbFilms:
+    """The small part of IMDb's files that is of use, kept so that a later library can have it too."""
+
+    stamp: str
+    # By id: whether it may join a catalogue, title, original title, year, genres, minutes, directors, score, votes.
+    facts: dict[int, list[Any]]
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        stamp, facts = json.loads(path.read_bytes())
+        return cls(stamp, dict(facts))
+
+    def save(self, path: Path) -> None:
+        path.write_text(json.dumps([self.stamp, list(self.facts.items())], separators=(",", ":")), "utf-8")
+
+    def enrich(self, films: Sequence[Film]) -> list[Film]:
+        """`films` with IMDb's facts added, then the films that they lack."""
+        if not any(film.movielens for film in films):
+            return list(films)  # a survey sheet is about its own few films
+        enriched = [self._with_facts(film, film.imdb) if film.imdb in self.facts else film for film in films]
+        # A film with no id, or one that IMDb has since replaced, must not be added a second time.
+        unknown = {
+            (title_key(title), film.year): row
+            for row, film in enumerate(films)
+            if film.imdb not in self.facts
+            for title in (*film.other_titles, film.title)
+        }
+        listed = {film.imdb for film in films}
+        for number, (joins, *_) in sorted(self.facts.items(), key=lambda each: -each[1][-1]):
+            if number in listed or not joins:
+                continue
+            new = self._film(number)
+            row = next((row for row in _namesakes(new, unknown) if _may_be(enriched[row], new)), None)
+            if row is None:
+                enriched.append(new)
+            else:
+                enriched[row] = self._with_facts(enriched[row], number)
+        return enriched
+
+    def _film(self, number: int) -> Film:
+        _, title, original, year, genres, runtime, directors, score, votes = self.facts[number]
+        return Film(
+            title,
+            year,
+            genre_names(genres),
+            number,
+            other_titles=(original,) if original else (),
+            directors=tuple(directors),
+            runtime=runtime,
+            imdb_score=score,
+            imdb_votes=votes,
+        )
+
+    def _with_facts(self, film: Film, number: int | None) -> Film:
+        new = self._film(number or 0)
+        titles = dict.fromkeys((film.title, *film.other_titles, new.title, *new.other_titles))
+        return replace(
+            new,
+            title=film.title,
+            year=film.year or new.year,
+            genres=film.genres or new.genres,
+            imdb=film.imdb or number,
+            tmdb=film.tmdb,
+            movielens=film.movielens,
+            other_titles=tuple(titles)[1:],
+        )
+
+
+def _namesakes(film: Film, rows: dict[tuple[str, int | None], int]) -> Iterator[int]:
+    keys = [title_key(title) for title in (film.title, *film.other_titles)]
+    for year in (film.year or 0, (film.year or 0) - 1, (film.year or 0) + 1):
+        yield from (rows[key, year] for key in keys if (key, year) in rows)
+
+
+def _may_be(listed: Film, new: Film) -> bool:
+    if listed.imdb_votes:
+        return False
+    return not listed.imdb or (listed.year == new.year and bool(set(listed.genres) & set(new.genres)))
+
+
+def has_imdb_files(folder: Path) -> bool:
+    return folder.is_dir() and any(_find(folder, name) for name in FILES)
+
+
+def read_imdb(folder: Path, listed: Array, progress: Progress) -> ImdbFilms:
+    """Stream IMDb's files. `listed` has the ids to keep however few their votes. The last two files are optional."""
+    if missing := [name for name in FILES[:2] if not _find(folder, name)]:
+        raise MatineeError(f"{folder} has no {missing[0]}.tsv.gz, which IMDb's films cannot be added without.")
+    always = {b"tt%07d" % number for number in listed.tolist()}
+
+    def rows(
+        name: str, wanted: Callable[[bytes], bool], columns: str, start: float, end: float
+    ) -> Iterator[list[bytes]]:
+        path = _find(folder, name)
+        return _rows(path, wanted, columns.encode().split(), between(progress, start, end)) if path else iter(())
+
+    try:
+        scores = {
+            title: (float(score), min(int(votes), (1 << 31) - 1))
+            for title, score, votes in rows(FILES[0], bool, "tconst averagerating numvotes", 0, 0.08)
+            if int(votes) >= VOTES_TO_JOIN_WHEN_NEW or title in always
+        }
+        columns = "tconst titletype primarytitle originaltitle isadult startyear runtimeminutes genres"
+        facts = {
+            cells[0]: found
+            for cells in rows(FILES[1], (always | set(scores)).__contains__, columns, 0.08, 0.5)
+            if (found := _facts(cells, *scores.get(cells[0], (None, 0)), listed=cells[0] in always))
+        }
+        crews = {
+            title: people.split(b",")
+            for title, people in rows(FILES[2], facts.__contains__, "tconst directors", 0.5, 0.7)
+        }
+        people = {person for crew in crews.values() for person in crew}
+        names = {cells[0]: cells[1] for cells in rows(FILES[3], people.__contains__, "nconst primaryname", 0.7, 1)}
+        for title, crew in crews.items():
+            facts[title][6] = [names[person].decode() for person in crew if person in names][:4]
+        by_id = {int(title[2:]): found for title, found in facts.items()}
+    except ValueError as error:
+        raise MatineeError(f"The files in {folder} are not as IMDb writes them ({error}). Fetch them again.") from error
+    if not by_id:
+        raise MatineeError(f"The IMDb files in {folder} list no films.")
+    return ImdbFilms(datetime.now(UTC).isoformat(), by_id)
+
+
+def _facts(cells: list[bytes], score: float | None, votes: int, *, listed: bool) -> list[Any] | None:
+    _, kind, title, original, adult, year_text, minutes, genres = cells
+    if not listed and (kind in _NEVER_FILMS or adult == b"1"):
+        return None
+    year, this_year = _number(year_text, LAST_YEAR), date.today().year
+    needed = VOTES_TO_JOIN_WHEN_NEW if (year or 0) >= this_year - 1 else VOTES_TO_JOIN
+    joins = kind in _FEATURES and adult != b"1" and votes >= needed and 0 < (year or 0) <= this_year
+    other = "" if original in (title, _NULL) else original.decode()
+    bits = genre_bits(genres.decode().split(","))
+    return [joins, title.decode(), other, year, bits, _number(minutes, 100_000), [], score, votes]
+
+
+def _number(text: bytes, most: int) -> int | None:
+    return int(text) if text.isdigit() and int(text) <= most else None
+
+
+def _find(folder: Path, name: str) -> Path | None:
+    return next((path for ending in (".tsv.gz", ".tsv") if (path := folder / (name + ending)).is_file()), None)
+
+
+def _rows(
+    path: Path, wanted: Callable[[bytes], bool], columns: list[bytes], progress: Progress
+) -> Iterator[list[bytes]]:
+    """The columns of each line whose id is wanted. IMDb quotes nothing, so a tab always ends a value."""
+    size = path.stat().st_size or 1
+    try:
+        with path.open("rb") as raw, gzip.open(raw) if path.suffix == ".gz" else raw as file:
+            header = [name.strip(b"\xef\xbb\xbf \r\n").lower() for name in file.readline(_LONGEST_LINE).split(b"\t")]
+            if header[0] != columns[0] or not set(columns) <= set(header):
+                raise ValueError(f"{path.name} lacks its tab-separated header")
+            places = [header.index(name) for name in columns]
+            while block := file.read(_LONGEST_LINE) + file.readline(_LONGEST_LINE):
+                progress(f"Reading {path.name}", raw.tell() / size)
+                for line in block.splitlines():
+                    if wanted(line.partition(b"\t")[0]):
+                        cells = line.split(b"\t")
+                        if len(cells) < len(header):
+                            raise ValueError(f"a line of {path.name} is cut short")
+                        yield [cells[place] for place in places]
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise MatineeError(f"{path.name} is damaged ({error}). Fetch it again.") from error

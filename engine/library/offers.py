@@ -1,0 +1,43 @@
+"""The data that can be fetched, with what a person should know before fetching it."""
+
+from dataclasses import dataclass
+
+from engine.errors import MatineeError
+
+IMDB_CREDIT = "Information courtesy of IMDb (https://www.imdb.com). Used with permission."
+_MOVIELENS_TERMS = "GroupLens licence: non-commercial use, with credit"
+_IMDB_TERMS = "IMDb's terms: personal, non-commercial use"
+
+
+@dataclass(frozen=True)
+class Offer:
+    name: str
+    contents: str
+    megabytes: int  # to download, roughly
+    terms: str
+    md5: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.contents}. About {self.megabytes:,} MB. {self.terms}."
+
+
+IMDB = "imdb"
+OFFERS = {
+    offer.name: offer
+    for offer in (
+        Offer("ml-32m", "87,585 films, 32 million ratings", 240, _MOVIELENS_TERMS, "d472be332d4daa821edc399621853b57"),
+        Offer("ml-latest-small", "9,742 films, 100,000 ratings", 1, _MOVIELENS_TERMS),
+        Offer("ml-1m", "3,900 films, 1 million ratings", 6, _MOVIELENS_TERMS),
+        Offer("ml-100k", "1,682 films, 100,000 ratings", 5, _MOVIELENS_TERMS),
+        Offer(IMDB, "films up to today, directors, running times", 600, _IMDB_TERMS),
+    )
+}
+
+
+def offers_named(name: str) -> list[Offer]:
+    name = name.strip().lower()
+    if name == "all":
+        return [OFFERS["ml-32m"], OFFERS[IMDB]]
+    if name not in OFFERS:
+        raise MatineeError(f"There is no data called “{name}”. Choose all, {', '.join(OFFERS)}.")
+    return [OFFERS[name]]
