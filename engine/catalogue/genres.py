@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from engine.errors import MatineeError
+from engine.text import split_tags
 
 # A genre's position is its bit in compiled libraries, so a change here needs a new library format.
 GENRES = (
@@ -42,9 +43,9 @@ def genre_names(bits: int) -> tuple[str, ...]:
     return tuple(name for position, name in enumerate(GENRES) if bits >> position & 1 and name not in NOT_SHOWN)
 
 
-def typed_genre(text: str) -> str:
-    """The genre that a person means by `text`, in any letter case."""
-    names = genre_names(genre_bits([text]))
-    if not names:
-        raise MatineeError(f"There is no genre called “{text}”. The genres are {', '.join(SHOWN_GENRES)}.")
-    return names[0]
+def typed_genres(text: str) -> tuple[str, ...]:
+    """The genres that a person means by "sci-fi, Horror"."""
+    for name in split_tags(text):
+        if not genre_names(genre_bits([name])):
+            raise MatineeError(f"There is no genre called “{name}”. The genres are {', '.join(SHOWN_GENRES)}.")
+    return genre_names(genre_bits(split_tags(text)))

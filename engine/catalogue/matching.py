@@ -42,6 +42,12 @@ def match(catalogue: Catalogue, film: Film) -> Match:
     return Match(candidates=tuple(close[:MOST_CANDIDATES]))
 
 
+def same_film(catalogue: Catalogue, film: Film) -> Film | None:
+    """The catalogue's own entry for a film of another catalogue."""
+    row = match(catalogue, film).row
+    return None if row is None else catalogue.film(row)
+
+
 def films_named(index: TitleIndex, titles: tuple[str, ...]) -> dict[int, Kind]:
     """The rows that go by any of these titles, each with the closest way in which it does."""
     named: dict[int, Kind] = {}

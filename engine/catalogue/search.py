@@ -99,7 +99,8 @@ class Search:
 
     def _add_words(self, fit: Array, typed: list[str]) -> None:
         """Films that have every typed word, in any order, in a title or in a director's name."""
-        rows, cost = None, np.float32(0)
+        rows: Array | None = None
+        cost: Array = np.zeros(1, np.float32)
         for word in sorted(set(typed), key=len, reverse=True):
             word_cost = np.ones(len(fit), np.float32)
             if SHORTEST_TYPO <= len(word) < WORD_LENGTH:

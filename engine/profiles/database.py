@@ -48,9 +48,7 @@ def explained(path: Path) -> Iterator[None]:
 
 def connect(path: Path) -> sqlite3.Connection:
     # The rollback journal, not WAL: a profile is then one file, and SQLite notices when it is moved.
-    db = sqlite3.connect(
-        f"{path.absolute().as_uri()}?mode=rw", _WAIT_SECONDS, isolation_level=None, uri=True, check_same_thread=False
-    )
+    db = sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", _WAIT_SECONDS, isolation_level=None, uri=True)
     db.execute("PRAGMA foreign_keys = ON")
     return db
 
@@ -95,11 +93,12 @@ def check_whole(db: sqlite3.Connection, path: Path) -> None:
         raise DamagedProfileError(path, verdict.splitlines()[-1])
 
 
-def create_database(path: Path) -> None:
-    with closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
-        db.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
-        _migrate(db)
-        copy_database(db, path)
+def database_in_memory() -> sqlite3.Connection:
+    db = sqlite3.connect(":memory:", isolation_level=None)
+    db.execute("PRAGMA foreign_keys = ON")
+    db.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
+    _migrate(db)
+    return db
 
 
 def copy_database(db: sqlite3.Connection, path: Path) -> None:

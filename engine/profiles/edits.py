@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import date, datetime
 
 from engine.catalogue.film import Film
-from engine.catalogue.matching import Match
+from engine.catalogue.matching import Match, match
 from engine.catalogue.titles import title_key
 from engine.errors import MatineeError
 from engine.profiles import writes
@@ -28,8 +29,8 @@ class Edits:
 
     def stored(self, film: Film) -> Record | None:
         """The record of a film, which may be a new own film that was typed before."""
-        if film.key != (None, None):
-            return self._viewer.record(film)
+        if (record := self._viewer.record(film)) or film.row is not None:
+            return record
         wanted = (title_key(film.title), film.year)
         alike = (each for each in self._viewer.own_records() if each.film.year == film.year)
         return next((each for each in alike if (title_key(each.film.title), each.film.year) == wanted), None)
@@ -61,12 +62,15 @@ class Edits:
         with self._changing(film, label) as record:
             before = next((each for each in record.viewings if each.id == viewing.id), None)
             if before:
-                writes.set_viewing(self._db, viewing)
+                writes.set_viewing(self._db, replace(viewing, edited=before.edited or viewing != before))
             else:
                 writes.add_viewing(self._db, record.id, viewing)
                 writes.set_film(self._db, record.id, wanted=False, wanted_on=None)
-            if viewing.stars not in (None, record.stars, before and before.stars) and _is_latest(viewing, record, before):
-                self._rate(record, viewing.stars, viewing.date if viewing.date != _now()[:10] else _now())
+            if viewing.stars not in (None, record.stars, before and before.stars) and _is_latest(
+                viewing, record, before
+            ):
+                first_and_past = record.rated_at is None and viewing.date != date.today().isoformat()
+                self._rate(record, viewing.stars, viewing.date if first_and_past else _now())
         return label
 
     def delete_viewing(self, film: Film, viewing: Viewing) -> str:
@@ -78,7 +82,8 @@ class Edits:
     def forget(self, film: Film) -> str:
         """Take a film out of the diary: its rating, its like and its viewings."""
         with self._changing(film, label := f"Deleted the rating and viewings of {film.label}") as record:
-            self._rate(record, None, None)
+            if record.stars:
+                self._rate(record, None, _now())
             writes.set_film(self._db, record.id, seen=False, liked=False)
             self._db.execute("DELETE FROM viewings WHERE film = ?", (record.id,))
         return label
@@ -94,6 +99,17 @@ class Edits:
                 writes.join(self._db, holder, record)
             else:
                 writes.set_film(self._db, record.id, correction=packed(meant or KEEP_OWN))
+        return label
+
+    def retitle(self, film: Film, typed: Film) -> str:
+        """Mend the title or year of an own film."""
+        with self._changing(film, label := f"Renamed {film.label} to {typed.label}") as record:
+            writes.set_film(
+                self._db,
+                record.id,
+                facts=packed(replace(record.meant, title=typed.title, year=typed.year)),
+                correction=None,
+            )
         return label
 
     def find_list(self, name: str) -> FilmList | None:
@@ -144,13 +160,15 @@ class Edits:
     def _record(self, film: Film) -> Record:
         if record := self.stored(film):
             return record
-        number = writes.add_film(self._db, film)
+        # Someone who adds a film has seen the catalogue's near miss, and means another.
+        overruled = film.row is None and match(self._viewer.library.catalogue, film).row is not None
+        number = writes.add_film(self._db, film, correction=packed(KEEP_OWN) if overruled else None)
         if film.row is not None:
             self._viewer.links.store({number: Match(film.row)})
         return Record(number, film)
 
     def _rate(self, record: Record, stars: float | None, when: str | None) -> None:
-        writes.set_film(self._db, record.id, stars=stars, rated_at=stars and when, rating_source=None, raw_score=None)
+        writes.set_film(self._db, record.id, stars=stars, rated_at=when, rating_source=None, raw_score=None)
 
     def _free(self, name: str, but: FilmList | None = None) -> str:
         if not name.strip():

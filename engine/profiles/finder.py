@@ -96,7 +96,9 @@ class Finder:
     def _named(self, title: str, year: int | None, slack: int = 0) -> list[Film]:
         """The films of exactly this title: those of the nearest year, the best known first."""
         own, index = self._own_films()
-        named = [(self._viewer.film_at(row), kind) for row, kind in films_named(self._catalogue.index, (title,)).items()]
+        named = [
+            (self._viewer.film_at(row), kind) for row, kind in films_named(self._catalogue.index, (title,)).items()
+        ]
         named += [(own[row], kind) for row, kind in films_named(index, (title,)).items()]
         gaps = {film: abs((film.year or 0) - year) if year else 0 for film, kind in named if kind < Kind.PART}
         nearest = min(*gaps.values(), slack, slack)
@@ -139,7 +141,9 @@ class Finder:
             cause = f"No film is called “{text}”" + (". The nearest are" if films else "")
         listed = "".join(f"\n  {film.label}  {film.imdb_id or ''}".rstrip() for film in films[:8])
         way_out = "If it is missing, --new adds it as your own film, and " if writing else ""
-        return MatineeError(f"{cause}{':' if films else '.'}{listed}\n{way_out}`matinee data get all` fetches more films.")
+        return MatineeError(
+            f"{cause}{':' if films else '.'}{listed}\n{way_out}`matinee data get all` fetches more films."
+        )
 
     def _own_films(self) -> tuple[list[Film], TitleIndex]:
         if self._indexed_at != self._viewer.profile.revision:

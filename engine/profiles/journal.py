@@ -42,7 +42,9 @@ class Journal:
                 )
 
     def begin(self, label: str, bulk: bool) -> Change:
-        (number,) = self._db.execute("INSERT INTO changes (label, bulk) VALUES (?, ?) RETURNING id", (label, bulk)).fetchone()
+        (number,) = self._db.execute(
+            "INSERT INTO changes (label, bulk) VALUES (?, ?) RETURNING id", (label, bulk)
+        ).fetchone()
         self._db.execute("INSERT INTO recording VALUES (?)", (number,))
         return Change(number, label, bulk)
 
@@ -56,7 +58,8 @@ class Journal:
     def next(self, *, redo: bool) -> Change | None:
         """What undo, or redo, would act on."""
         row = self._db.execute(
-            f"SELECT id, label, bulk FROM changes WHERE undone = ? ORDER BY id {'' if redo else 'DESC'} LIMIT 1", (redo,)
+            f"SELECT id, label, bulk FROM changes WHERE undone = ? ORDER BY id {'' if redo else 'DESC'} LIMIT 1",
+            (redo,),
         ).fetchone()
         return Change(row[0], row[1], bool(row[2])) if row else None
 

@@ -8,7 +8,7 @@ from engine.library.library import Library
 from engine.profiles import writes
 from engine.profiles.database import NotSavedError
 from engine.profiles.profile import Profile
-from engine.profiles.records import KEEP_OWN, Record
+from engine.profiles.records import KEEP_OWN, Record, told_apart
 from engine.text import counted
 
 
@@ -48,6 +48,7 @@ class Links:
         with suppress(NotSavedError):
             # A round joins one pair for each film, so three records of one film take two.
             while pairs := self._agreeing_pairs():
+                profile.back_up("join")
                 with profile.change(f"Joined {counted(len(pairs), 'film')} recorded twice", bulk=True):
                     self.update()
                     for kept, other in self._agreeing_pairs().items():
@@ -95,5 +96,5 @@ class Links:
 
 
 def _agree(one: Record, other: Record) -> bool:
-    pairs = ((one.stars, other.stars), (one.film.imdb, other.film.imdb), (one.film.letterboxd, other.film.letterboxd))
-    return all(None in pair or pair[0] == pair[1] for pair in pairs)
+    same_stars = one.stars == other.stars or None in (one.stars, other.stars)
+    return same_stars and not told_apart(one.meant, other.meant)

@@ -6,29 +6,38 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
+from sqlite3 import Connection
+from typing import Self
 
 from engine.errors import MatineeError
 from engine.profiles.backups import Backups
-from engine.profiles.database import DamagedProfileError, check_whole, explained, open_database, transaction
+from engine.profiles.database import DamagedProfileError, check_whole, database_in_memory, explained, transaction
 from engine.profiles.journal import Change, Journal
 from engine.profiles.records import FilmList, Record, Viewing, film_from
 
-_BACKUP_EVERY = {"hourly": timedelta(hours=1), "daily": timedelta(days=1)}
+
+def _file_number(path: Path) -> int | None:
+    return path.stat().st_ino if path.exists() else None
 
 
 class Profile:
     """`records` and `lists` only ever show what is on disk."""
 
-    def __init__(self, name: str, path: Path, backups: Backups) -> None:
-        self.name, self.path, self._backups = name, path, backups
-        self.db = open_database(path, lambda db: backups.make(db, "migration"))
+    def __init__(self, name: str, path: Path, db: Connection, backups: Backups | None) -> None:
+        self.name, self.path, self.db, self._backups = name, path, db, backups
         self._journal = Journal(self.db)
-        self._checked = False
+        self._checked = self._changed = False
+        self._file = _file_number(path)
         # What was done through this object, which undo may reverse without asking.
         self.made_here: set[int] = set()
         self.revision = ""
         self.records: dict[int, Record] = {}
         self._lists: dict[int, FilmList] | None = None
+
+    @classmethod
+    def unsaved(cls, name: str) -> Self:
+        """A profile that lasts only while it is open: a guest's, or a member of the community's."""
+        return cls(name, Path("memory"), database_in_memory(), None)
 
     def close(self) -> None:
         self.db.close()
@@ -50,7 +59,10 @@ class Profile:
     def lists(self) -> dict[int, FilmList]:
         if self._lists is None:
             with self.reading():
-                lists = {row[0]: FilmList(*row, items={}) for row in self.db.execute("SELECT * FROM lists ORDER BY id")}
+                lists = {
+                    row[0]: FilmList(row[0], row[1], row[2], {})
+                    for row in self.db.execute("SELECT * FROM lists ORDER BY id")
+                }
                 for number, film, note in self.db.execute("SELECT list, film, note FROM list_items ORDER BY position"):
                     if film in self.records:
                         lists[number].items[film] = note
@@ -76,8 +88,6 @@ class Profile:
     @contextmanager
     def change(self, label: str, *, bulk: bool = False) -> Iterator[None]:
         """One transaction and one undo. `records` shows the state before it until it is on disk."""
-        if bulk:
-            self.back_up("import")
         with self.writing():
             self.refresh()
             change = self._journal.begin(label, bulk)
@@ -87,6 +97,14 @@ class Profile:
             revision, touched = self._revise(change)
         self._show(revision, touched)
         self.made_here.add(change.id)
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """A transaction that is always rolled back, to see what a change would do."""
+        with self.writing():
+            self.refresh()
+            yield
+            self.db.rollback()
 
     def next_change(self, *, redo: bool = False) -> Change | None:
         with explained(self.path):
@@ -107,15 +125,22 @@ class Profile:
         return change
 
     def back_up(self, reason: str) -> None:
-        with explained(self.path):
-            check_whole(self.db, self.path)
-            self._backups.make(self.db, reason)
+        if self._backups:
+            with explained(self.path):
+                check_whole(self.db, self.path)
+                self._backups.make(self.db, reason)
 
-    def back_up_if_due(self) -> None:
-        if self.made_here:
-            for reason, every in _BACKUP_EVERY.items():
-                if self._backups.due(reason, every):
-                    self.back_up(reason)
+    def back_up_changes(self) -> None:
+        """Back up what was changed through this object since the last call."""
+        if self._backups and self._changed:
+            self._changed = False
+            self.back_up("latest")
+            if self._backups.due("daily", timedelta(days=1)):
+                self.back_up("daily")
+
+    def moved(self) -> bool:
+        """Whether another program has renamed, deleted or restored the file."""
+        return self._file != _file_number(self.path)
 
     def _revise(self, change: Change) -> tuple[str, dict[int, Record | None]]:
         # Random, not counted, so that a restored backup can never be mistaken for a later state.
@@ -129,25 +154,29 @@ class Profile:
                 self.records.pop(number, None)
             else:
                 self.records[number] = record
-        self._lists, self.revision = None, revision
+        self._lists, self.revision, self._changed = None, revision, True
 
     def _read_records(self, only: list[int] | None) -> dict[int, Record]:
-        among, values = ("NOTNULL", ()) if only is None else ("IN (SELECT value FROM json_each(?))", (json.dumps(only),))
+        among, values = (
+            ("NOTNULL", ()) if only is None else ("IN (SELECT value FROM json_each(?))", (json.dumps(only),))
+        )
         viewings = defaultdict(list)
         try:
             query = f"SELECT * FROM viewings WHERE film {among} ORDER BY id"
-            for number, film, date, stars, note, tags, rewatch, source, raw in self.db.execute(query, values):
+            for number, film, date, stars, note, tags, rewatch, source, raw, edited in self.db.execute(query, values):
                 tags = () if tags == "[]" else tuple(json.loads(tags))
-                viewings[film].append(Viewing(date, stars, note, tags, bool(rewatch), source, raw, number))
+                viewings[film].append(
+                    Viewing(date, stars, note, tags, bool(rewatch), source, raw, bool(edited), number)
+                )
             rows = self.db.execute(f"SELECT * FROM films WHERE id {among} ORDER BY id", values).fetchall()
             # One call for all the films is several times faster than one each.
             films = map(film_from, json.loads(f"[{','.join(row[1] for row in rows)}]"))
             return {
                 number: Record(
                     number, film, correction and film_from(json.loads(correction)), stars, rated_at, source, raw,
-                    bool(seen), bool(liked), bool(hidden), bool(wanted), wanted_on, tuple(viewings.get(number, ())),
+                    bool(seen), bool(liked), bool(hidden), bool(wanted), since, note, tuple(viewings.get(number, ())),
                 )
-                for film, (number, _, correction, stars, rated_at, source, raw, seen, liked, hidden, wanted, wanted_on)
+                for film, (number, _, correction, stars, rated_at, source, raw, seen, liked, hidden, wanted, since, note)
                 in zip(films, rows, strict=True)
             }  # fmt: skip
         except (ValueError, TypeError) as error:

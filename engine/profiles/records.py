@@ -9,6 +9,7 @@ from engine.catalogue.film import Film
 # What is recorded of a film. Its row and own id belong to one opening of one library.
 FACTS = tuple(name for name in Film.__slots__ if name not in ("row", "own_id"))
 MARKS = ("seen", "liked", "hidden", "wanted")
+RATING = ("stars", "rated_at", "rating_source", "raw_score")
 # The correction that says: no film in the catalogue is this one.
 KEEP_OWN = Film("")
 
@@ -22,6 +23,7 @@ class Viewing:
     rewatch: bool = False
     source: str | None = None
     raw_score: str | None = None
+    edited: bool = False  # changed here since, so that no import touches it again
     id: int = 0
 
 
@@ -34,7 +36,7 @@ class Record:
     # The film that the user says this one is, or KEEP_OWN.
     correction: Film | None = None
     stars: float | None = None
-    rated_at: str | None = None  # a date, or a date and local time
+    rated_at: str | None = None  # when it was rated or cleared: a date, or a date and local time
     rating_source: str | None = None
     raw_score: str | None = None
     seen: bool = False  # the mark "seen, date unknown"; `watched` is the whole answer
@@ -42,6 +44,7 @@ class Record:
     hidden: bool = False
     wanted: bool = False
     wanted_on: str | None = None
+    wanted_note: str = ""
     viewings: tuple[Viewing, ...] = ()
 
     @property
@@ -69,6 +72,16 @@ class FilmList:
     description: str
     # Each record's id, in the list's order, with the list's note on it.
     items: dict[int, str]
+
+
+def told_apart(one: Film, other: Film) -> bool:
+    """Whether their ids show that two films are not the same."""
+    if one.imdb and other.imdb:
+        return one.imdb != other.imdb and not (one.tmdb and one.tmdb == other.tmdb)
+    if one.letterboxd and other.letterboxd:
+        # Letterboxd changed the form of its addresses, so only two of one form compare.
+        return one.letterboxd != other.letterboxd and ("/film/" in one.letterboxd) == ("/film/" in other.letterboxd)
+    return bool(one.tmdb and other.tmdb and one.tmdb != other.tmdb)
 
 
 def facts_of(film: Film) -> dict[str, Any]:

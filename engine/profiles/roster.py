@@ -16,8 +16,9 @@ from engine.profiles.database import (
     checked_version,
     connect,
     copy_database,
-    create_database,
+    database_in_memory,
     explained,
+    open_database,
 )
 from engine.profiles.profile import Profile
 
@@ -60,7 +61,8 @@ class Roster:
         path = self._path(name)
         if not path.exists():
             self._create(name)
-        return Profile(name, path, Backups(self.home, path))
+        backups = Backups(self.home, path)
+        return Profile(name, path, open_database(path, lambda db: backups.make(db, "migration")), backups)
 
     def add(self, name: str) -> str:
         name = self._free(name)
@@ -106,10 +108,12 @@ class Roster:
         return name, backups
 
     def restore(self, name: str | None = None, number: int | None = None) -> tuple[str, Backup]:
-        """Bring back backup `number` (1 is the newest), or else the newest that is whole."""
+        """Bring back backup `number` (1 is the newest), or else the newest that is whole and not the present state."""
         name, backups = self.restorable(name)
         if number is not None and not 1 <= number <= len(backups):
             raise MatineeError(f"“{name}” has backups 1 to {len(backups)}, and no number {number}.")
+        if number is None and (present := _revision(self._path(name))):
+            backups.sort(key=lambda backup: _revision(backup.path) == present)
         for backup in backups if number is None else [backups[number - 1]]:
             # Held in memory, because putting the present state away may rotate this very backup out.
             with closing(sqlite3.connect(":memory:")) as whole:
@@ -146,7 +150,8 @@ class Roster:
 
         with saving(self.home.profiles), FileLock(self.home.prepare(self.home.profiles) / ".lock", mode=0o600):
             if not self._path(name).exists():
-                create_database(self._path(name))
+                with closing(database_in_memory()) as db:
+                    copy_database(db, self._path(name))
 
     def _free(self, name: str, but: str | None = None) -> str:
         name = _checked(name)
@@ -157,6 +162,16 @@ class Roster:
     def _path(self, name: str) -> Path:
         escaped = _NOT_IN_FILE_NAMES.sub(lambda found: f"%{ord(found[0]):02X}", name)
         return self.home.profiles / f"{_PREFIX}{escaped}{_SUFFIX}"
+
+
+def _revision(path: Path) -> str | None:
+    """None for a file that is missing or damaged."""
+    with suppress(MatineeError), explained(path), closing(connect(path)) as db:
+        profile = Profile("", path, db, None)
+        check_whole(db, path)
+        profile.refresh()
+        return profile.revision
+    return None
 
 
 def _checked(name: str) -> str:

@@ -21,7 +21,8 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             liked INTEGER NOT NULL DEFAULT 0,
             hidden INTEGER NOT NULL DEFAULT 0,
             wanted INTEGER NOT NULL DEFAULT 0,
-            wanted_on TEXT
+            wanted_on TEXT,
+            wanted_note TEXT NOT NULL DEFAULT ''
         )""",
         """CREATE TABLE viewings (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -32,7 +33,8 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             tags TEXT NOT NULL,
             rewatch INTEGER NOT NULL,
             source TEXT,
-            raw_score TEXT
+            raw_score TEXT,
+            edited INTEGER NOT NULL
         )""",
         "CREATE INDEX viewings_of_film ON viewings (film)",
         """CREATE TABLE lists (
@@ -53,7 +55,8 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             film INTEGER REFERENCES films,
             fact TEXT NOT NULL,
-            value TEXT NOT NULL,
+            source TEXT NOT NULL,
+            target INTEGER,
             UNIQUE (film, fact)
         )""",
         """CREATE TABLE links (

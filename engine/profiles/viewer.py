@@ -92,7 +92,11 @@ class Viewer:
             columns.append(np.where((rows >= 0) & (listed > 0), listed, own.astype(listed.dtype)))
         flags = (seen > 0, liked > 0, hidden > 0, wanted > 0)
         return History(
-            Traits(rows, *columns), stars.astype(np.float32), *flags, times.copy(), lambda at: self.film(records[at]).title
+            Traits(rows, *columns),
+            stars.astype(np.float32),
+            *flags,
+            times.copy(),
+            lambda at: self.film(records[at]).title,
         )
 
 

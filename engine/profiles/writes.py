@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from typing import Any
 
 from engine.catalogue.film import Film
-from engine.profiles.records import FACTS, MARKS, Record, Viewing, packed
+from engine.profiles.records import FACTS, MARKS, RATING, Record, Viewing, packed
 from engine.text import LONGEST_NOTE, storable
 
 
@@ -38,13 +38,6 @@ def add_to_list(db: Connection, film_list: int, film: int, note: str = "") -> No
     )
 
 
-def remember_import(db: Connection, film: int | None, fact: str, value: str) -> None:
-    db.execute(
-        "INSERT INTO imported (film, fact, value) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value",
-        (film, fact, value),
-    )
-
-
 def with_facts_from(film: Film, other: Film) -> Film:
     """`film`, with whatever only `other` knows filled in."""
     gaps = {name: value for name in FACTS if not getattr(film, name) and (value := getattr(other, name))}
@@ -55,18 +48,25 @@ def with_facts_from(film: Film, other: Film) -> Film:
     return replace(film, **gaps) if gaps else film
 
 
+def both(note: str, other: str) -> str:
+    return note if other in note else other if note in other else f"{note}\n\n{other}"
+
+
 def merged(viewing: Viewing, other: Viewing) -> Viewing:
     """Two records of one viewing as one, losing no note or tag."""
-    notes = [viewing.note] if other.note in viewing.note else [viewing.note, other.note]
     scored = viewing if viewing.stars else other
-    return replace(
+    joined = replace(
         viewing,
         stars=scored.stars,
         raw_score=scored.raw_score,
-        note="\n\n".join(filter(None, notes)),
+        note=both(viewing.note, other.note),
         tags=tuple(dict.fromkeys(viewing.tags + other.tags)),
         rewatch=viewing.rewatch or other.rewatch,
     )
+    if joined == viewing or viewing.source == other.source:
+        return joined
+    # No longer one service's alone, so that service's next export cannot simply replace it.
+    return replace(joined, source=f"{viewing.source or 'Matinee'} and {other.source or 'Matinee'}")
 
 
 def join(db: Connection, kept: Record, other: Record) -> None:
@@ -77,7 +77,8 @@ def join(db: Connection, kept: Record, other: Record) -> None:
         kept.id,
         facts=packed(with_facts_from(kept.film, other.film)),
         wanted_on=kept.wanted_on or other.wanted_on,
-        **{name: getattr(rated, name) for name in ("stars", "rated_at", "rating_source", "raw_score")},
+        wanted_note=both(kept.wanted_note, other.wanted_note),
+        **{name: getattr(rated, name) for name in RATING},
         **{mark: getattr(kept, mark) or getattr(other, mark) for mark in MARKS},
     )
     on_date = {viewing.date: viewing for viewing in kept.viewings if viewing.date}
@@ -85,6 +86,11 @@ def join(db: Connection, kept: Record, other: Record) -> None:
         if same := on_date.pop(viewing.date or "", None):
             set_viewing(db, merged(same, viewing))
             db.execute("DELETE FROM viewings WHERE id = ?", (viewing.id,))
+    query = "SELECT list, note FROM list_items WHERE film = ? AND note != ''"
+    kept_notes = dict(db.execute(query, (kept.id,)))
+    for film_list, note in db.execute(query, (other.id,)).fetchall():
+        note = both(kept_notes.get(film_list, ""), note)
+        db.execute("UPDATE list_items SET note = ? WHERE list = ? AND film = ?", (note, film_list, kept.id))
     for table in ("viewings", "list_items", "imported"):
         db.execute(f"UPDATE OR IGNORE {table} SET film = ? WHERE film = ?", (kept.id, other.id))
         db.execute(f"DELETE FROM {table} WHERE film = ?", (other.id,))
@@ -100,12 +106,15 @@ def _viewing_columns(viewing: Viewing) -> dict[str, Any]:
         "rewatch": viewing.rewatch,
         "source": viewing.source,
         "raw_score": viewing.raw_score,
+        "edited": viewing.edited,
     }
 
 
 def _insert(db: Connection, table: str, **columns: Any) -> int:
     slots = ", ".join("?" * len(columns))
-    return db.execute(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({slots})", [*columns.values()]).lastrowid or 0
+    return (
+        db.execute(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({slots})", [*columns.values()]).lastrowid or 0
+    )
 
 
 def _update(db: Connection, table: str, number: int, columns: dict[str, Any]) -> None:

@@ -13,13 +13,11 @@ from engine.errors import MatineeError
 from engine.library.library import Library
 from engine.recommend.baseline import Baseline, BaselineOpinion, Terms, best_of
 from engine.recommend.clusters import Clusters, ClustersOpinion
-from engine.recommend.filters import Filters
+from engine.recommend.filters import EVERYTHING, Filters
 from engine.recommend.interface import History, Opinion
 from engine.recommend.picks import METHODS, Pick
 from engine.recommend.taste.method import Taste
 from engine.recommend.taste.new_films import WithNewFilms
-
-EVERYTHING = Filters()
 
 
 class Methods:
@@ -55,10 +53,10 @@ class Methods:
             passing &= (films.year >= filters.years[0]) & (films.year <= filters.years[1])
         if filters.longest or filters.shortest:
             passing &= (runtimes >= (filters.shortest or 1)) & (runtimes <= (filters.longest or np.inf))
-        if filters.cluster:
-            level, number = filters.cluster
-            whole = films is self.library.traits
-            passing &= (self.clusters.labels(level) if whole else self.clusters.label_of(level, films.genres)) == number
+        if filters.clusters:
+            level, whole = filters.level, films is self.library.traits
+            labels = self.clusters.labels(level) if whole else self.clusters.label_of(level, films.genres)
+            passing &= np.logical_or.reduce([labels == number for number in filters.clusters])
         return passing
 
 
@@ -67,7 +65,10 @@ class Adviser:
 
     def __init__(self, methods: Methods, history: History, method: str = METHODS[0], level: int | None = None) -> None:
         self.methods, self.library, self.history, self.level = methods, methods.library, history, level
-        self.method = "baseline" if self.library.preview else method
+        self.method = "baseline" if self.library.preview and method == "taste" else method
+        # A screen asks about the same few films at every key.
+        self._picks: dict[Film, Pick] = {}
+        self._reasons: dict[Film, list[str]] = {}
 
     @classmethod
     def for_ratings(cls, methods: Methods, rows: Array, stars: Array, times: Array, method: str = METHODS[0]) -> Self:
@@ -84,7 +85,9 @@ class Adviser:
             return self._baseline
         if self.method == "clusters":
             clusters = self.methods.clusters
-            return ClustersOpinion(clusters, self.level or clusters.stop(), self.history, self._baseline)
+            return ClustersOpinion(
+                clusters, clusters.stop() if self.level is None else self.level, self.history, self._baseline
+            )
         return WithNewFilms(self.library, self.history, self.methods.taste.opinion(self.history))
 
     @property
@@ -128,22 +131,29 @@ class Adviser:
             raise MatineeError(f"Nothing is known of {film.label} but its title, so no film can be called similar.")
         return self.methods.taste.similar(Traits.of([film]), self.allowed(filters, others), n)
 
-    def questions(self, n: int, skipped: Sequence[int] = (), among: Array | None = None) -> Array:
+    def questions(self, n: int, skipped: Sequence[int] = (), filters: Filters = EVERYTHING) -> Array:
         """Films the person has probably seen and that say much about them."""
-        allowed = self.unseen & ~self._mask(skipped) & (True if among is None else among)
+        allowed = self.allowed(filters) & ~self._mask(skipped)
         if self.library.preview:
             return best_of(self.library.counts, np.flatnonzero(allowed), n)
         return self.methods.taste.questions(self.history, allowed, n)
 
+    def best_known(self, n: int, filters: Filters = EVERYTHING, *, by_stars: bool = False) -> Array:
+        """The most famous films, or the community's favourites, whether the person has seen them or not."""
+        scores = self.methods.baseline.shrunk_means if by_stars else self.library.catalogue.fame
+        return best_of(scores, np.flatnonzero(self.allowed(filters, self.methods.first_twins)), n)
+
     def picks(self, films: Sequence[Film]) -> list[Pick]:
-        if not films:
-            return []
-        found = self.opinion.estimate(Traits.of(films))
-        columns = (column.tolist() for column in (found.stars, found.low, found.high) if column is not None)
-        return list(map(Pick, films, *columns))
+        if new := [film for film in films if film not in self._picks]:
+            found = self.opinion.estimate(Traits.of(new))
+            columns = (column.tolist() for column in (found.stars, found.low, found.high) if column is not None)
+            self._picks.update(zip(new, map(Pick, new, *columns), strict=True))
+        return [self._picks[film] for film in films]
 
     def because(self, film: Film) -> list[str]:
-        return [reason.text for reason in self.opinion.reasons(Traits.of([film]))]
+        if film not in self._reasons:
+            self._reasons[film] = [reason.text for reason in self.opinion.reasons(Traits.of([film]))]
+        return self._reasons[film]
 
     def terms(self, film: Film) -> Terms:
         return self._baseline.terms(-1 if film.row is None else film.row)

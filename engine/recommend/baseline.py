@@ -9,7 +9,7 @@ import numpy as np
 from engine.catalogue.traits import Array, Traits
 from engine.library.library import Library
 from engine.recommend.interface import Estimates, History
-from engine.recommend.picks import MOST_OBSCURE, RECOMMENDED_FROM, Reason
+from engine.recommend.picks import MOST_OBSCURE, Reason
 from engine.text import counted
 
 
@@ -19,10 +19,6 @@ class Terms:
     film: float
     person: float
     stars: float
-
-    @property
-    def verdict(self) -> str:
-        return "recommended" if self.stars >= RECOMMENDED_FROM else "not recommended"
 
     def __str__(self) -> str:
         return f"{self.overall:.2f} overall {self.film:+.2f} film {self.person:+.2f} person"

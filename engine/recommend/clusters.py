@@ -11,10 +11,8 @@ from engine.errors import MatineeError
 from engine.library.library import Library
 from engine.recommend.baseline import BaselineOpinion
 from engine.recommend.interface import Estimates, History
-from engine.recommend.picks import FEWEST_CLUSTERS, MOST_CLUSTERS, RECOMMENDED_FROM, Reason
+from engine.recommend.picks import BROWSING_LEVEL, FEWEST_CLUSTERS, MOST_CLUSTERS, RECOMMENDED_FROM, THRESHOLD, Reason
 
-THRESHOLD = 0.2
-BROWSING_LEVEL = 16
 RANDOM_POOL = 100
 # At levels finer than the rule's, each cluster starts with this many ratings at the person's own mean.
 _PULL = 3
@@ -37,9 +35,7 @@ class Cluster:
 class Clusters:
     def __init__(self, library: Library) -> None:
         self._library = library
-        self.errors: list[float] = [] if library.preview else library.community["cluster_errors"].tolist()
-        if library.preview:
-            raise MatineeError("The genre clusters are still being worked out.")
+        self.errors: list[float] = library.community["cluster_errors"].tolist()
         if not self.errors:
             raise MatineeError(f"{library.name} has no genres to tell its films apart, so it has no clusters.")
         self.finest = FEWEST_CLUSTERS + len(self.errors) - 1
@@ -85,6 +81,18 @@ class Clusters:
             )
             for number, (name, count) in enumerate(zip(_names(make_ups), counts.tolist(), strict=True))
         ]
+
+    def heir(self, cluster: Cluster, level: int) -> int:
+        """The number of the cluster at another level that is nearest to this one."""
+        return int(((self._centres(level) - self._centres(cluster.level)[cluster.number]) ** 2).sum(1).argmin())
+
+    def named(self, text: str, level: int | None, history: History) -> Cluster:
+        """The cluster with this name, or this number counting from 1."""
+        described = self.describe(min(BROWSING_LEVEL, self.finest) if level is None else level, history)
+        for each in described:
+            if text.strip().casefold() in (each.name.casefold(), str(each.number + 1)):
+                return each
+        raise MatineeError(f"There is no cluster “{text}”. `matinee clusters --count {len(described)}` lists them.")
 
     def _centres(self, level: int) -> Array:
         if not FEWEST_CLUSTERS <= level <= self.finest:

@@ -18,19 +18,27 @@ class Filters:
     longest: int | None = None  # minutes
     shortest: int | None = None
     watchlist: bool | None = None  # only it, never it, or no matter
-    cluster: tuple[int, int] | None = None  # the level, and the cluster's number in it
+    clusters: tuple[int, ...] = ()  # a film is in one of these, which are numbered within `level`
+    level: int = 0
     text: str = ""
     obscurity: int = 0
     # These two narrow only the person's own records.
     tag: str = ""
     unrated: bool = False
 
+    @property
+    def span(self) -> str:
+        """The years as `read_years` reads them."""
+        first, last = self.years or (0, 0)
+        if first == last:
+            return str(first or "")
+        return f"{first if first != FIRST_YEAR else ''}-{last if last != LAST_YEAR else ''}"
+
     def described(self) -> list[str]:
-        years = self.years and f"{self.years[0]}-{self.years[1]}".replace(f"{FIRST_YEAR}-", "-")
         parts = [
             *self.genres,
             *(f"no {genre}" for genre in self.without),
-            years and (str(self.years[0]) if self.years and self.years[0] == self.years[1] else years),
+            self.span,
             self.shortest and f"from {self.shortest} min",
             self.longest and f"up to {self.longest} min",
             {True: "on the watchlist", False: "not on the watchlist", None: ""}[self.watchlist],
@@ -38,7 +46,10 @@ class Filters:
             self.tag and f"#{self.tag}",
             self.unrated and "unrated",
         ]
-        return [str(part).replace(f"-{LAST_YEAR}", "-") for part in parts if part]
+        return [str(part) for part in parts if part]
+
+
+EVERYTHING = Filters()
 
 
 def read_years(text: str) -> tuple[int, int]:
@@ -53,3 +64,9 @@ def read_years(text: str) -> tuple[int, int]:
         if first <= last:
             return first, last
     raise MatineeError(f"“{text}” is not a span of years. Write 1990-1999, 1994, 1990s or 2010-.")
+
+
+def read_minutes(text: str) -> int:
+    if not (text.strip().isdecimal() and len(text.strip()) < 6 and int(text)):
+        raise MatineeError(f"“{text}” is not a number of minutes.")
+    return int(text)

@@ -8,7 +8,9 @@ HEADING = "You may also like these movies:"
 METHODS = ("taste", "baseline", "clusters")
 RECOMMENDED_FROM = 3.0
 MOST_OBSCURE = 4
-FEWEST_CLUSTERS, MOST_CLUSTERS = 2, 40
+FEWEST_CLUSTERS, MOST_CLUSTERS, BROWSING_LEVEL = 2, 40, 16
+# Clustering stops when one more cluster would cut the errors by less than this.
+THRESHOLD = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,3 +27,12 @@ class Pick:
     stars: float
     low: float | None = None
     high: float | None = None
+
+    @property
+    def verdict(self) -> str:
+        return "recommended" if self.stars >= RECOMMENDED_FROM else "not recommended"
+
+    @property
+    def likely(self) -> str:
+        """The 80% range in words, for the methods that have one."""
+        return f"likely {round(self.low, 1):g} to {round(self.high, 1):g}" if self.low and self.high else ""

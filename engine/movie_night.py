@@ -1,0 +1,121 @@
+"""Films for several people at once, which none of them will hate."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from engine.catalogue.film import Film
+from engine.catalogue.traits import Array
+from engine.errors import MatineeError
+from engine.recommend.adviser import Methods
+from engine.recommend.filters import EVERYTHING, Filters
+from engine.recommend.picks import METHODS
+from engine.workspace import Workspace
+
+MOST_PEOPLE = 200
+_CANDIDATES_EACH = 100
+# What it is worth, in stars, to stand at the top of everyone's own list rather than on nobody's.
+_APPEAL = 1.0
+# A film is a risk for someone this far below their usual stars, and suits them from their usual stars up.
+_RISK = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    name: str
+    stars: float
+    real: bool  # a rating, not a prediction
+    usual: float
+
+
+@dataclass(frozen=True, slots=True)
+class GroupPick:
+    film: Film
+    seats: tuple[Seat, ...]
+
+    @property
+    def stars(self) -> float:
+        return sum(seat.stars for seat in self.seats) / len(self.seats)
+
+    @property
+    def suits(self) -> list[str]:
+        keen = [seat for seat in self.seats if seat.stars >= seat.usual] or [
+            max(self.seats, key=lambda seat: seat.stars)
+        ]
+        return [seat.name for seat in sorted(keen, key=lambda seat: -seat.stars)]
+
+    @property
+    def verdict(self) -> str:
+        suits, wary = self.suits, [seat.name for seat in self.seats if seat.stars < min(seat.usual - _RISK, 3)]
+        keen = "Suits everyone" if len(suits) == len(self.seats) > 1 else f"Suits {', '.join(suits)}"
+        return keen + (f"; a risk for {', '.join(wary)}" if wary else "")
+
+
+class Party:
+    """The people share one library. On a survey sheet, the sheet's own films are the choice, seen or not."""
+
+    def __init__(self, people: Sequence[Workspace], method: str = METHODS[0], *, sheet: bool = False) -> None:
+        self.people, self.sheet = list(people), sheet
+        self._method = method
+
+    def rows(self, n: int, filters: Filters = EVERYTHING) -> list[int]:
+        """The best films for the group. The least happy person counts as much as everybody's mean."""
+        advisers = [person.adviser(self._method) for person in self.people]
+        unseen = np.logical_and.reduce([adviser.unseen | self.sheet for adviser in advisers])
+        allowed = [adviser.allowed(filters, unseen) for adviser in advisers]
+        # On anybody's watchlist is on the group's.
+        among = np.logical_or.reduce(allowed) if filters.watchlist else np.logical_and.reduce(allowed)
+        appeal = np.zeros(len(among))
+        for adviser in advisers:
+            ranked = adviser.opinion.rank(among, max(n, _CANDIDATES_EACH), filters.obscurity)
+            appeal[ranked] += np.linspace(1, 0.3, len(ranked)) / len(advisers)
+        rows = np.flatnonzero(appeal)
+        stars = self._grid(rows)[0]
+        scores = (stars.min(0) + stars.mean(0)) / 2 + (0 if self.sheet else _APPEAL * appeal[rows])
+        hated = (stars < np.minimum(np.array(self._usual()) - _RISK, 3)[:, None]).any(0)
+        return [int(row) for row in rows[np.lexsort((-scores, hated))][:n]]
+
+    def picks(self, rows: Sequence[int]) -> list[GroupPick]:
+        stars, real = (grid.T.tolist() for grid in self._grid(np.array(rows, int)))
+        names, usual = [person.profile.name for person in self.people], self._usual()
+        return [
+            GroupPick(self.people[0].library.catalogue.film(row), tuple(map(Seat, names, stars[at], real[at], usual)))
+            for at, row in enumerate(rows)
+        ]
+
+    def _grid(self, rows: Array) -> tuple[Array, Array]:
+        """People by films: their stars, and whether those are real."""
+        stars = np.zeros((len(self.people), len(rows)))
+        real = np.zeros(stars.shape, bool)
+        for at, person in enumerate(self.people if len(rows) else ()):
+            given = np.full(len(person.library) + 1, np.nan, np.float32)  # own films, at row -1, land in the spare
+            given[person.viewer.history.films.row] = person.viewer.history.stars
+            predicted = person.adviser(self._method).opinion.estimate(person.library.traits.take(rows)).stars
+            real[at] = ~np.isnan(given[rows])
+            stars[at] = np.where(real[at], given[rows], predicted)
+        return stars, real
+
+    def _usual(self) -> list[float]:
+        """Each person's mean, leaning on the community's while they have few ratings."""
+        given = [person.viewer.history.stars for person in self.people]
+        overall = self.people[0].library.overall_mean
+        return [float((np.nansum(stars) + 5 * overall) / ((~np.isnan(stars)).sum() + 5)) for stars in given]
+
+
+class SheetParty(Party):
+    """Everyone on a survey sheet, with blanks filled by the baseline estimate."""
+
+    def __init__(self, path: Path) -> None:
+        from engine.library.compile import compile_library
+
+        if path.is_dir() or path.suffix.lower() == ".zip":
+            raise MatineeError(f"{path.name} is not a survey sheet: choose a CSV or xlsx file.")
+        self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        library = compile_library(path, Path(self._scratch.name), preview=True)
+        if len(library.members) > MOST_PEOPLE:
+            raise MatineeError(f"{path.name} has more than {MOST_PEOPLE} people, the most that a movie night seats.")
+        methods = Methods(library)
+        super().__init__([Workspace.of_member(methods, name) for name in library.members], "baseline", sheet=True)

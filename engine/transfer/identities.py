@@ -1,0 +1,93 @@
+"""Deciding which record each imported row is about, so that two services' records of one film end as one."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from engine.catalogue.film import Film
+from engine.catalogue.matching import Match, match
+from engine.catalogue.titles import title_key
+from engine.profiles.records import KEEP_OWN, Record, told_apart
+from engine.profiles.viewer import Viewer
+from engine.profiles.writes import with_facts_from
+from engine.transfer.batch import MATINEE, Entry, Memory
+from engine.transfer.ledger import Ledger
+
+_Key = tuple[Any, ...]
+
+
+@dataclass(eq=False)
+class Subject:
+    """One film of the profile, with the rows that are about it. A new one has a record with the id 0."""
+
+    record: Record
+    film: Film
+    ledger: Ledger
+    match: Match | None = None
+    entries: list[Entry] = field(default_factory=list)
+
+
+def _identity(film: Film) -> _Key:
+    return title_key(film.title), film.year, film.imdb, film.tmdb, film.letterboxd
+
+
+def _id_keys(identity: _Key) -> list[_Key]:
+    return [(service, number) for service, number in enumerate(identity[2:]) if number]
+
+
+def _title_keys(film: Film) -> list[_Key]:
+    return [(title_key(title), film.year) for title in (film.title, *film.other_titles)]
+
+
+class Identities:
+    def __init__(self, viewer: Viewer, memories: dict[int | None, list[Memory]]) -> None:
+        self._catalogue = viewer.library.catalogue
+        self._by_key: dict[_Key, list[Subject]] = defaultdict(list)
+        self._by_row: dict[int, Subject] = {}
+        self.subjects: list[Subject] = []
+        for record in viewer.records:
+            subject = Subject(record, record.film, Ledger(memories.get(record.id, [])))
+            for identity, _ in subject.ledger.of_kind("film", 5):
+                self._index(subject, [tuple(identity), tuple(identity[:2]), *_id_keys(tuple(identity))])
+            for film in {record.film, record.meant}:
+                self._index(subject, [*_id_keys(_identity(film)), *_title_keys(film)])
+            if record.id in viewer.links.row_of:
+                self._by_row[viewer.links.row_of[record.id]] = subject
+
+    def place(self, entry: Entry) -> None:
+        film, identity = entry.record.film, _identity(entry.record.film)
+        # Matinee's own export has one entry a record, so two of its entries are never one film.
+        alone = entry.source == MATINEE
+        subject = next((each for each in self._known(film, identity) if not (alone and each.entries)), None)
+        if subject is None:
+            found = match(self._catalogue, entry.record.meant)
+            subject = self._by_row.get(-1 if found.row is None or entry.record.correction == KEEP_OWN else found.row)
+            if (
+                subject is None
+                or (alone and subject.entries)
+                or told_apart(subject.record.correction or subject.film, film)
+            ):
+                subject = Subject(Record(0, film, entry.record.correction), film, Ledger([]), found)
+                if found.row is not None:
+                    self._by_row.setdefault(found.row, subject)
+        if not subject.entries:
+            self.subjects.append(subject)
+        subject.entries.append(entry)
+        if subject.ledger.learn(entry.source, "film", *identity):
+            self._index(subject, [identity, *_id_keys(identity), *_title_keys(film)])
+            if (filled := with_facts_from(subject.film, film)) is not subject.film:
+                subject.film, subject.match = filled, None
+
+    def _known(self, film: Film, identity: _Key) -> Iterator[Subject]:
+        """The records it may be, the surest first: met before just so, then by an id, then by title and year."""
+        yield from self._by_key.get(identity, ())
+        for key in _id_keys(identity):
+            yield from self._by_key.get(key, ())
+        for key in _title_keys(film):
+            yield from (each for each in self._by_key.get(key, ()) if not told_apart(each.film, film))
+
+    def _index(self, subject: Subject, keys: list[_Key]) -> None:
+        for key in keys:
+            if subject not in self._by_key[key][-1:]:
+                self._by_key[key].append(subject)

@@ -1,0 +1,97 @@
+"""IMDb's ratings and watchlists, in every header generation and account language."""
+
+import re
+from dataclasses import replace
+from functools import cache
+
+from engine.catalogue.film import Film
+from engine.catalogue.genres import genre_bits, genre_names
+from engine.catalogue.titles import title_key
+from engine.errors import MatineeError
+from engine.profiles.records import RATING
+from engine.text import split_tags, storable
+from engine.transfer.batch import Entry
+from engine.transfer.sheet import TELEVISION, Cells, Sheet, imdb_of, number, rated, title_of, whole, year_of
+
+SOURCE = "IMDb"
+_SCORE = ("yourrating", "yourated")
+# Types and genres are in the account's language: English, French, German, Hindi, Italian, Portuguese or Spanish.
+_NOT_FILMS = {
+    "a podcast": re.compile("podcast|पॉडकास्ट"),
+    TELEVISION: re.compile("s[eé]ri|[eé]pis[oó]d|folge|सीरी|एपिसोड"),
+    "a game": re.compile("game|jeu|videospiel|gioco|juego|jogo|गेम"),
+}
+_GENRE_STEMS = {
+    "Action": "action azione accion acao",
+    "Adventure": "adventure aventur avventura abenteuer",
+    "Animation": "anima",
+    "Children": "famil famigl perfamigl",
+    "Comedy": "comed commedia komod",
+    "Crime": "crim krimi polic poliz",
+    "Documentary": "docum dokum",
+    "Drama": "dram",
+    "Fantasy": "fantasy fantasti fantasia",
+    "Film-Noir": "filmnoir noir cinenegro",
+    "Horror": "horr orrore terror",
+    "Musical": "musical comediemusicale",
+    "Mystery": "myst mist giallo",
+    "Romance": "roman sentimental liebesfilm",
+    "Sci-Fi": "scifi sciencefi fantascienza cienciafic ficcaocient",
+    "Thriller": "thriller suspens",
+    "War": "war guerr krieg belic",
+    "Western": "western faroeste",
+}
+
+
+def recognises(header: set[str]) -> bool:
+    return "const" in header and bool(header & {"title", *_SCORE})
+
+
+def read(sheet: Sheet) -> None:
+    # Until 2017 ratings had a position too, and were dated by `created`.
+    old_ratings = sheet.has("yourated") and sheet.kind() is None
+    listed = (sheet.has("position") and not old_ratings) or not set(_SCORE) & set(sheet.header)
+    rated_on = ("daterated", "dateadded", *(() if listed else ("created",)))
+    sheet.settle_dates(*rated_on, "created")
+
+    def entry(cells: Cells) -> Entry:
+        film = _film(cells)
+        record = rated(film, SOURCE, cells.value(*_SCORE), 10, sheet.day(cells.value(*rated_on)))
+        if not listed and not record.stars and not old_ratings:
+            raise MatineeError("it has no rating")
+        if not listed and record.stars:
+            return Entry(cells.place, SOURCE, record)
+        kind = sheet.answers.kind or "watchlist"
+        found = sheet.of_kind(kind, cells, SOURCE, film, sheet.day(cells.value("created")), cells.note("description"))
+        return replace(found, record=replace(found.record, **{name: getattr(record, name) for name in RATING}))
+
+    sheet.read(SOURCE, ("title", "const"), entry)
+
+
+def _film(cells: Cells) -> Film:
+    for reason, words in _NOT_FILMS.items():
+        if words.search(cells("titletype").lower()):
+            raise MatineeError(reason)
+    imdb = imdb_of(cells("const"))
+    title, original = title_of(cells("title", "originaltitle"), imdb), storable(cells("originaltitle"), "title")
+    score = number(cells("imdbrating"))
+    return Film(
+        title,
+        year_of(cells.value("year")),
+        genre_names(genre_bits(map(_genre, split_tags(cells("genres"))))),
+        imdb,
+        other_titles=(original,) if original and original != title else (),
+        directors=split_tags(storable(cells("directors"), "list of directors", 10_000)),
+        runtime=whole(cells("runtimemins")),
+        imdb_score=score if score and score <= 10 else None,
+        imdb_votes=whole(cells("numvotes")),
+    )
+
+
+@cache
+def _genre(name: str) -> str:
+    key = title_key(name)
+    stems = [
+        (len(stem), genre) for genre, stems in _GENRE_STEMS.items() for stem in stems.split() if key.startswith(stem)
+    ]
+    return max(stems)[1] if stems else ""

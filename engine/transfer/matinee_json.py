@@ -1,0 +1,195 @@
+"""Matinee's own JSON, out and in. It restores a profile exactly; docs/importing.md describes it."""
+
+import json
+from collections import defaultdict
+from dataclasses import asdict
+from typing import Any
+
+from engine.catalogue.film import Film
+from engine.catalogue.genres import genre_bits, genre_names
+from engine.dates import read_moment
+from engine.errors import MatineeError
+from engine.profiles.records import KEEP_OWN, Record, Viewing, facts_of
+from engine.profiles.viewer import Viewer
+from engine.stars import read_stars
+from engine.text import LONGEST_NOTE, storable
+from engine.transfer.batch import MATINEE, Batch, Entry, Memory, Place, Skipped
+from engine.transfer.ledger import read_memories
+from engine.transfer.sheet import imdb_of, year_of
+
+FORMAT = 1
+
+
+def write(viewer: Viewer) -> str:
+    profile = viewer.profile
+    with profile.reading():
+        profile.refresh()
+        lists, memories = list(profile.lists.values()), read_memories(profile.db)
+    on_lists = defaultdict(list)
+    for each in lists:
+        for position, (record_id, note) in enumerate(each.items.items(), 1):
+            on_lists[record_id].append({"name": each.name, "position": position, "note": note})
+    films: list[dict[str, Any]] = []
+    cleared: list[dict[str, Any]] = []
+    for record in sorted(viewer.records, key=lambda each: each.id):
+        film = viewer.film(record)
+        in_use = record.watched or record.liked or record.hidden or record.wanted or record.id in on_lists
+        remembered = _by_position(memories.get(record.id, []), [viewing.id for viewing in record.viewings])
+        fields = film.as_json() | _record_json(record) | {"lists": on_lists.get(record.id, []), "imported": remembered}
+        (films if in_use or film.row is None else cleared).append(fields)
+    whole = {
+        "matinee": FORMAT,
+        "films": films,
+        "cleared": cleared,
+        "lists": [{"name": each.name, "description": each.description} for each in lists],
+        "imported": _by_position(memories.get(None, []), [each.id for each in lists]),
+    }
+    return json.dumps(whole, indent=1)
+
+
+def _record_json(record: Record) -> dict[str, Any]:
+    return {
+        "stars": record.stars,
+        "seen": record.watched,
+        "watchlist": record.wanted,
+        "liked": record.liked,
+        "hidden": record.hidden,
+        "viewings": [{name: value for name, value in asdict(each).items() if name != "id"} for each in record.viewings],
+        "rated_at": record.rated_at,
+        "rating_source": record.rating_source,
+        "raw_score": record.raw_score,
+        "seen_undated": record.seen,
+        "watchlist_since": record.wanted_on,
+        "watchlist_note": record.wanted_note,
+        "recorded": facts_of(record.film),
+        "corrected": record.correction and facts_of(record.correction),
+    }
+
+
+def _by_position(memories: list[Memory], ids: list[int]) -> list[Memory]:
+    """Memories with ids turned into positions. What has been deleted gets a negative one."""
+    positions: dict[int | None, int | None] = {None: None} | {number: at for at, number in enumerate(ids)}
+    kept = sorted(memory for memory in memories if memory[1] != MATINEE)
+    return [(fact, source, positions.setdefault(target, -len(positions))) for fact, source, target in kept]
+
+
+def recognises(whole: object) -> bool:
+    return isinstance(whole, dict) and isinstance(whole.get("films"), list)
+
+
+def read(whole: dict[str, Any], name: str, batch: Batch) -> None:
+    if _field(whole, "matinee", int, FORMAT) > FORMAT:
+        raise MatineeError(f"{name} was exported by a newer Matinee. Upgrade to read it.")
+    batch.from_source(MATINEE)
+    for each in _field(whole, "lists", list, []):
+        batch.lists[_text(each, "name") or "Untitled"] = _text(each, "description", LONGEST_NOTE) or ""
+    batch.list_memories += _memories(whole)
+    for position, fields in enumerate(whole["films"] + _field(whole, "cleared", list, []), 1):
+        place = Place(name, position)
+        try:
+            lists = tuple(
+                (
+                    _text(each, "name") or "Untitled",
+                    _text(each, "note", LONGEST_NOTE) or "",
+                    _field(each, "position", int, 0),
+                )
+                for each in _field(fields, "lists", list, [])
+            )
+            batch.entries.append(Entry(place, MATINEE, _record(fields), lists=lists, memories=_memories(fields)))
+            batch.lists |= {name: "" for name, _, _ in lists if name not in batch.lists}
+        except MatineeError as error:
+            title = fields.get("title") if isinstance(fields, dict) else ""
+            batch.skipped.append(Skipped(place, str(title)[:80], str(error).rstrip(".")))
+
+
+def _field(fields: Any, name: str, kind: Any, default: Any = None) -> Any:
+    value = fields.get(name) if isinstance(fields, dict) else ...
+    if value is None:
+        return default
+    if not isinstance(value, kind) or (isinstance(value, int | float) and not abs(value) < 1 << 31):
+        raise MatineeError(f"“{name}” does not hold what Matinee writes there")
+    return value
+
+
+def _text(fields: Any, name: str, longest: int = 10_000) -> str | None:
+    text = _field(fields, name, str)
+    return None if text is None else storable(text, name, longest)
+
+
+def _texts(fields: Any, name: str) -> tuple[str, ...]:
+    return tuple(_text({name: text}, name) or "" for text in _field(fields, name, list, []))
+
+
+def _stars(fields: Any) -> float | None:
+    stars = _field(fields, "stars", int | float)
+    return None if stars is None else read_stars(str(stars))
+
+
+def _moment(fields: Any, name: str, length: int = 10) -> str | None:
+    text = _text(fields, name)
+    if text and text.endswith("T00:00:00"):
+        return (read_moment(text, True) + "T00:00:00")[:length]
+    return read_moment(text, True)[:length] if text else None
+
+
+def _film(fields: Any) -> Film:
+    title = _text(fields, "title")
+    if not title:
+        raise MatineeError("it has no title")
+    edition = _text(fields, "edition")
+    return Film(
+        title,
+        year_of(str(_field(fields, "year", int, ""))),
+        genre_names(genre_bits(_texts(fields, "genres"))),
+        imdb_of(str(_field(fields, "imdb", int | str, ""))),
+        _field(fields, "tmdb", int),
+        _field(fields, "movielens", int) if edition else None,
+        edition,
+        _text(fields, "letterboxd"),
+        _texts(fields, "other_titles"),
+        _texts(fields, "directors"),
+        _field(fields, "runtime", int),
+        _field(fields, "imdb_score", int | float),
+        _field(fields, "imdb_votes", int),
+    )
+
+
+def _record(fields: Any) -> Record:
+    stars, corrected = _stars(fields), _field(fields, "corrected", dict)
+    viewings = tuple(
+        Viewing(
+            _moment(each, "date"),
+            _stars(each),
+            _text(each, "note", LONGEST_NOTE) or "",
+            _texts(each, "tags"),
+            _field(each, "rewatch", bool, False),
+            _text(each, "source"),
+            _text(each, "raw_score"),
+            _field(each, "edited", bool, False),
+        )
+        for each in _field(fields, "viewings", list, [])
+    )
+    return Record(
+        0,
+        _film(_field(fields, "recorded", dict, fields)),
+        None if corrected is None else _film(corrected) if corrected.get("title") else KEEP_OWN,
+        stars,
+        _moment(fields, "rated_at", 19),
+        _text(fields, "rating_source"),
+        _text(fields, "raw_score"),
+        _field(fields, "seen_undated", bool, _field(fields, "seen", bool, False) and not stars and not viewings),
+        _field(fields, "liked", bool, False),
+        _field(fields, "hidden", bool, False),
+        _field(fields, "watchlist", bool, False),
+        _moment(fields, "watchlist_since"),
+        _text(fields, "watchlist_note", LONGEST_NOTE) or "",
+        viewings,
+    )
+
+
+def _memories(fields: Any) -> tuple[Memory, ...]:
+    memories = []
+    for each in _field(fields, "imported", list, []):
+        named = dict(zip(("fact", "source", "target"), each, strict=False)) if isinstance(each, list) else each
+        memories.append((_text(named, "fact") or "", _text(named, "source") or "", _field(named, "target", int)))
+    return tuple(memories)

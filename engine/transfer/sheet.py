@@ -1,0 +1,197 @@
+"""A table with a recognised header, and the reading of the values that every service shares."""
+
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePosixPath
+from statistics import median
+
+from engine.catalogue.film import Film
+from engine.catalogue.titles import FIRST_YEAR, LAST_YEAR
+from engine.dates import is_day_first, read_moment
+from engine.errors import AmbiguousFileError, MatineeError
+from engine.profiles.records import Record
+from engine.tables import BLANKS, Row
+from engine.text import LONGEST_NOTE, storable
+from engine.transfer.batch import KINDS, SCALES, Answers, Batch, Entry, Place, Skipped
+
+TELEVISION = "television"
+_OUT_OF = re.compile(r"(.+?)\s*(?:/|out of|of)\s*(\d{1,3})|(.+?)\s*%")
+_KIND_WORDS = {
+    "watchlist": r"watch.?list|wish.?list|to.?(watch|see)",
+    "likes": r"\blike[sd]\b|favou?rite",
+    "watched": r"\bwatched\b|\bseen\b",
+}
+
+
+class Cells:
+    """One row, by column. Asking for several columns gives the first that has anything."""
+
+    def __init__(self, place: Place, values: dict[str, str]) -> None:
+        self.place, self._values = place, values
+
+    def __call__(self, *columns: str) -> str:
+        for column in columns:
+            if text := self._values.get(column, "").strip():
+                return text
+        return ""
+
+    def value(self, *columns: str) -> str:
+        """For columns in which "N/A" or a dash means nothing."""
+        text = self(*columns)
+        return "" if text.lower() in BLANKS else text
+
+    def note(self, *columns: str) -> str:
+        text = next((self._values[column] for column in columns if self(column)), "")
+        return storable(text.replace("\r\n", "\n"), "note", LONGEST_NOTE)
+
+
+@dataclass
+class Sheet:
+    path: PurePosixPath
+    header: list[str]  # as column keys
+    rows: list[Row]
+    above: list[Row]
+    batch: Batch
+    answers: Answers
+    # The names of the files that came with it.
+    beside: frozenset[str] = frozenset()
+    _day_first: bool = field(default=True, init=False)
+
+    def has(self, *columns: str) -> bool:
+        return all(column in self.header for column in columns)
+
+    @cached_property
+    def cells(self) -> list[Cells]:
+        # Read right to left, so that of two columns with one name the first counts.
+        return [
+            Cells(Place(str(self.path), line), dict(reversed([*zip(self.header, cells, strict=False)])))
+            for line, cells in self.rows
+        ]
+
+    def column(self, *columns: str) -> Iterator[str]:
+        return filter(None, (cells.value(*columns) for cells in self.cells))
+
+    def read(self, source: str, titles: Sequence[str], entry: Callable[[Cells], Entry]) -> None:
+        """Make an entry of each row. A row that raises MatineeError is skipped, with that as its reason."""
+        self.batch.from_source(source)
+        width = max(at for at, name in enumerate(self.header) if name) + 1
+        for (_, values), cells in zip(self.rows, self.cells, strict=True):
+            try:
+                if any(map(str.strip, values[max(width, len(self.header)) :])):
+                    raise MatineeError("it has more values than the header has columns")
+                self.batch.entries.append(entry(cells))
+            except MatineeError as error:
+                self.batch.skipped.append(Skipped(cells.place, cells(*titles)[:80], str(error).rstrip(".")))
+
+    def settle_dates(self, *columns: str) -> None:
+        """Decide whether these columns put the day or the month first, before `moment` reads them."""
+        if self.answers.dates:
+            self._day_first = self.answers.dates == "day-first"
+            return
+        others = [name for name in self.header if "date" in name or name in ("created", "modified")]
+        self._day_first = is_day_first(
+            (text for name in columns for text in self.column(name)),
+            (text for name in others for text in self.column(name)),
+        )
+
+    def moment(self, text: str) -> str | None:
+        return read_moment(text, self._day_first) if text else None
+
+    def day(self, text: str) -> str | None:
+        return read_moment(text, self._day_first)[:10] if text else None
+
+    def kind(self) -> str | None:
+        """What the user, or else the file's name, says a plain list of films is."""
+        name = f"{self.path.parent.name} {self.path.stem}" if self.path.stem.lower() == "films" else self.path.name
+        name = name.lower().replace("_", " ")
+        return self.answers.kind or next((kind for kind, word in _KIND_WORDS.items() if re.search(word, name)), None)
+
+    def of_kind(self, kind: str, cells: Cells, source: str, film: Film, day: str | None, note: str = "") -> Entry:
+        """The entry for a row of a plain list of films."""
+        if kind == "list":
+            self.batch.lists.setdefault(name := self.path.stem, "")
+            return Entry(cells.place, source, Record(0, film), lists=((name, note, cells.place.line),))
+        if kind == "watchlist":
+            return Entry(cells.place, source, Record(0, film, wanted=True, wanted_on=day, wanted_note=note))
+        return Entry(cells.place, source, Record(0, film, seen=kind == "watched", liked=kind == "likes"))
+
+    def ask_kind(self) -> AmbiguousFileError:
+        cause = f"{self.path.name} could hold films you watched, want to watch or like: only its name would tell."
+        return AmbiguousFileError(cause, "kind", KINDS)
+
+    def ask_scale(self, scores: Sequence[float]) -> AmbiguousFileError:
+        span = f"{min(scores):g} to {max(scores):g}"
+        cause = f"The ratings in {self.path.name} run from {span}, which fits more than one scale."
+        return AmbiguousFileError(cause, "scale", {scale: f"Out of {scale}" for scale in SCALES})
+
+    def scale_of(self, scores: Sequence[float]) -> int:
+        """The scale that bare scores are on. A few that fit none are bad values, not evidence."""
+        if not scores:
+            return 5
+        scale = next((top for top in (5, 10) if median(scores) <= top), 100)
+        beyond = [score for score in scores if score > scale]
+        stray = len(beyond) <= max(1, len(scores) // 20)
+        if (beyond and not stray) or (scale == 5 and len(scores) < 20 and any(score <= 10 for score in beyond)):
+            raise self.ask_scale(scores)
+        if scale == 100 and max(scores) <= 20:
+            raise self.ask_scale(scores)
+        return scale
+
+
+def number(text: str) -> float | None:
+    """None for what is not a plain number. A decimal comma is as good as a point."""
+    return float(text.replace(",", ".")) if re.fullmatch(r"\d{1,9}([.,]\d*)?|[.,]\d+", text) else None
+
+
+def whole(text: str) -> int | None:
+    """A count or an id, with or without the marks that spreadsheets add."""
+    digits = re.sub(r"[.,]0{1,2}$|[.,'\s]", "", text)
+    return int(digits) or None if digits.isascii() and digits.isdigit() and len(digits) < 10 else None
+
+
+def stars_of(text: str, scale: int) -> float | None:
+    """A score as stars, to the nearest half. "8/10", "80%" and "★★★★" say their own scale."""
+    if not text:
+        return None
+    plain = re.sub(r"\s*stars?$|[☆\ufe0f]", "", text.lower())
+    if found := _OUT_OF.fullmatch(plain):
+        plain, scale = found[1] or found[3], int(found[2] or 100)
+    half = plain.removesuffix("½").strip()
+    score, scale = (len(half), 5) if set(half) <= set("★*⭐") and plain else (number(half), scale)
+    if score is None:
+        raise MatineeError(f"“{text[:40]}” is not a rating")
+    score += 0.5 * plain.endswith("½")
+    if not scale or score > scale or (score == 0 and scale == 5):
+        raise MatineeError(f"the rating {text[:40]} is off the scale of {scale}")
+    return max(math.floor(10 * score / scale + 0.5) / 2, 0.5)
+
+
+def year_of(text: str) -> int | None:
+    year = whole(text.strip("()"))
+    if text and not FIRST_YEAR <= (year or 0) <= LAST_YEAR:
+        raise MatineeError(f"“{text[:40]}” is not a year")
+    return year
+
+
+def imdb_of(text: str) -> int | None:
+    """The number in "tt0113277" or in an address. MovieLens leaves out the tt, and spreadsheets the zeros."""
+    found = re.search(r"\btt(\d{1,9})\b", text, re.IGNORECASE)
+    return whole(found[1] if found else text)
+
+
+def title_of(text: str, imdb: int | None = None) -> str:
+    if not text and not imdb:
+        raise MatineeError("it has no title")
+    return storable(" ".join(text.split()) or f"tt{imdb:07}", "title")
+
+
+def rated(film: Film, source: str, score: str, scale: int, when: str | None) -> Record:
+    stars = stars_of(score, scale)
+    if stars is None:
+        return Record(0, film)
+    plain = number(score)
+    raw = storable(score, "rating") if plain is None else f"{plain:g}/{scale}"
+    return Record(0, film, stars=stars, rated_at=when, rating_source=source, raw_score=raw)
