@@ -1,0 +1,32 @@
+"""Charts made of block characters, for the app and the commands alike."""
+
+from collections.abc import Sequence
+
+# A line is pieces of text, each with the name of its role: "", "title", "dim", "bar" or "other".
+Line = list[tuple[str, str]]
+
+_RISING, _WIDENING = " ▁▂▃▄▅▆▇█", " ▏▎▍▌▋▊▉█"
+
+
+def sparkline(values: Sequence[float]) -> str:
+    return columns(values, 1)[0].replace(" ", "▁")
+
+
+def columns(values: Sequence[float], height: int, top: float | None = None) -> list[str]:
+    """One character a value, the top line first. Anything above zero shows."""
+    top = top or max(values, default=0) or 1
+    eighths = [max(round(8 * height * value / top), value > 0) for value in values]
+    return ["".join(_RISING[min(max(each - 8 * level, 0), 8)] for each in eighths) for level in reversed(range(height))]
+
+
+def bar(share: float, width: int) -> str:
+    eighths = max(round(8 * width * share), share > 0)
+    return ("█" * (eighths // 8) + _WIDENING[eighths % 8].strip()).ljust(width)
+
+
+def dial(position: int, last: int) -> str:
+    return "●" * (position + 1) + "○" * (last - position)
+
+
+def plain(lines: Sequence[Line]) -> str:
+    return "\n".join("".join(text for text, _ in line).rstrip() for line in lines)

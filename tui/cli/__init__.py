@@ -1,0 +1,18 @@
+"""The `matinee` command."""
+
+import gc
+import os
+import sys
+
+
+def main() -> None:
+    # Start-up makes many objects and no garbage, so looking for garbage then only costs time.
+    gc.set_threshold(200_000)
+    # On its own it opens the app, which should not wait for the parser and the commands to load.
+    if len(sys.argv) == 1 and "_MATINEE_COMPLETE" not in os.environ:
+        from tui.launch import launch
+
+        sys.exit(launch())
+    from tui.cli.root import matinee
+
+    matinee(prog_name="matinee")

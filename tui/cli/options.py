@@ -1,0 +1,136 @@
+"""The options that several commands share, and opening what they name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from engine.catalogue.genres import SHOWN_GENRES, typed_genres
+from engine.home import Home
+from engine.profiles.roster import Roster
+from engine.recommend.filters import Filters, read_years
+from engine.recommend.picks import METHODS, MOST_OBSCURE
+from engine.text import one_line
+from tui.cli.output import progress_line
+
+if TYPE_CHECKING:
+    from engine.workspace import Workspace
+
+Command = Callable[..., Any]
+MOST_FILMS = 10_000
+
+
+def _starting(names: Callable[[], Sequence[str]]) -> Callable[[click.Context, click.Parameter, str], list[str]]:
+    return lambda ctx, param, typed: [name for name in names() if name.lower().startswith(typed.lower())]
+
+
+def _complete_title(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+    from engine.library.shelf import Shelf
+
+    library = Shelf(Home()).ready()
+    hits = library.catalogue.search.find(typed, 12) if library else []
+    return [one_line(library.catalogue.film(hit.row).label) for hit in hits if library]
+
+
+complete_profile = _starting(lambda: Roster(Home()).names())
+profile_option = click.option("--profile", metavar="NAME", shell_complete=complete_profile, help="Whose diary to use.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+method_option = click.option(
+    "--method",
+    type=click.Choice(METHODS, case_sensitive=False),
+    default=METHODS[0],
+    show_default=True,
+    help="How to judge films.",
+)
+count_option = click.option(
+    "-n", type=click.IntRange(1, MOST_FILMS), default=15, show_default=True, help="How many films."
+)
+new_option = click.option("--new", is_flag=True, help="Add it as your own film if the catalogue lacks it.")
+
+
+def title_argument(name: str = "title") -> Callable[[Command], Command]:
+    """A title in one argument or in several, so that it needs no quotes."""
+    return click.argument(
+        name,
+        nargs=-1,
+        required=True,
+        shell_complete=_complete_title,
+        callback=lambda ctx, param, words: " ".join(words),
+    )
+
+
+def with_workspace(*, members: bool = True) -> Callable[[Command], Command]:
+    """Adds --profile, --data and, for commands that only read, --user. The command gets what they name."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(profile: str | None, data: Path | None, user: str | None = None, **options: Any) -> None:
+            workspace = _open(profile or click.get_current_context().find_root().params["profile"], data, user)
+            with closing(workspace):
+                command(workspace, **options)
+
+        made: Command = run
+        if members:
+            made = click.option("--user", metavar="ID", help="A member of the community, in place of a profile.")(made)
+        help = "A MovieLens folder or zip, or a survey sheet, for this call only."
+        return profile_option(click.option("--data", type=click.Path(path_type=Path), help=help)(made))
+
+    return decorate
+
+
+def _open(name: str | None, data: Path | None, user: str | None) -> Workspace:
+    from engine.library.shelf import Shelf
+    from engine.recommend.adviser import Methods
+    from engine.workspace import Workspace
+
+    if name is not None and user is not None:
+        raise click.UsageError("Choose --profile or --user, not both.")
+    home = Home()
+    profile = Roster(home).open(name) if user is None else None
+    with progress_line() as progress:
+        methods = Methods(Shelf(home).borrow(data, progress) if data else Shelf(home).open(progress))
+    return Workspace(methods, profile, store_links=not data) if profile else Workspace.of_member(methods, user or "")
+
+
+def with_filters(command: Command) -> Command:
+    """Adds the options that narrow a list by a film's facts. The command gets them as `filters`."""
+
+    @wraps(command)
+    def run(*args: Any, genre: tuple[str, ...], without: tuple[str, ...], years: str | None, **options: Any) -> None:
+        filters = Filters(
+            genres=typed_genres(",".join(genre)),
+            without=typed_genres(",".join(without)),
+            years=None if years is None else read_years(years),
+            longest=options.pop("max_minutes"),
+            shortest=options.pop("min_minutes"),
+            text=options.pop("text"),
+        )
+        command(*args, filters=filters, **options)
+
+    genres, minutes = _starting(lambda: SHOWN_GENRES), click.IntRange(1, 100_000)
+    made: Command = run
+    for option in (
+        click.option("--text", default="", help="Only with these words in the title or the director's name."),
+        click.option("--max-minutes", type=minutes, metavar="N", help="Only this long or shorter."),
+        click.option("--min-minutes", type=minutes, metavar="N", help="Only this long or longer."),
+        click.option("--years", metavar="SPAN", help="Only from 1990-1999, 1994, 1990s or 2010-."),
+        click.option("--without", multiple=True, metavar="G", shell_complete=genres, help="Never this genre."),
+        click.option(
+            "--genre", multiple=True, metavar="G", shell_complete=genres, help="Only this genre; again for both."
+        ),
+    ):
+        made = option(made)
+    return made
+
+
+obscurity_option = click.option(
+    "--obscurity",
+    type=click.IntRange(0, MOST_OBSCURE),
+    default=0,
+    help=f"From 0, familiar, to {MOST_OBSCURE}, obscure.",
+)

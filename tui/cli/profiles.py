@@ -1,0 +1,80 @@
+"""Commands that manage profiles."""
+
+import sys
+
+import click
+
+from engine.home import Home
+from engine.profiles.backups import Backup
+from engine.profiles.roster import Roster
+from tui.cli.options import complete_profile, json_option
+from tui.cli.output import say, say_json
+
+
+def _described(backup: Backup) -> str:
+    return f"{backup.made.astimezone():%Y-%m-%d %H:%M:%S} ({backup.reason})"
+
+
+@click.group()
+def profile() -> None:
+    """Each person's own diary."""
+
+
+@profile.command("list")
+@json_option
+def list_profiles(as_json: bool) -> None:
+    """The profiles; * marks the one in use."""
+    roster = Roster(Home())
+    current = roster.current()
+    names = roster.names() or [current]
+    if as_json:
+        return say_json([{"name": name, "in_use": name == current} for name in names])
+    deleted = [f"Deleted, and can be restored: {', '.join(gone)}"] if (gone := roster.deleted()) else []
+    return say(*(f"{'*' if name == current else ' '} {name}" for name in names), *deleted)
+
+
+@profile.command()
+@click.argument("name")
+def add(name: str) -> None:
+    """Make an empty profile."""
+    say(f"Added the profile “{Roster(Home()).add(name)}”. `matinee profile use` switches to it.")
+
+
+@profile.command()
+@click.argument("name", shell_complete=complete_profile)
+def use(name: str) -> None:
+    """Make this the profile that the app and the commands use."""
+    say(f"Now using the profile “{Roster(Home()).use(name)}”.")
+
+
+@profile.command()
+@click.argument("name", shell_complete=complete_profile)
+@click.argument("new_name")
+def rename(name: str, new_name: str) -> None:
+    """Give a profile another name."""
+    say(f"Renamed “{name}” to “{Roster(Home()).rename(name, new_name)}”.")
+
+
+@profile.command()
+@click.argument("name", shell_complete=complete_profile)
+@click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+def delete(name: str, yes: bool) -> None:
+    """Delete a profile, keeping a backup."""
+    roster = Roster(Home())
+    name = roster.find(name)
+    if not yes and sys.stdin.isatty():
+        click.confirm(f"Delete the profile “{name}”?", abort=True)
+    say(f"Deleted the profile “{roster.delete(name)}”. `matinee profile restore NAME` brings it back.")
+
+
+@profile.command()
+@click.argument("name", required=False, shell_complete=complete_profile)
+@click.option("--list", "only_list", is_flag=True, help="Show the backups, and restore none.")
+@click.option("--backup", "number", type=int, metavar="N", help="Which to restore; by default the newest that differs.")
+def restore(name: str | None, only_list: bool, number: int | None) -> None:
+    """Bring a profile back from a backup. What it holds now is backed up first."""
+    roster = Roster(Home())
+    if only_list:
+        return say(*(f"{at:>2}  {_described(each)}" for at, each in enumerate(roster.restorable(name)[1], 1)))
+    name, backup = roster.restore(name, number)
+    return say(f"Restored “{name}” from the backup of {_described(backup)}.")

@@ -1,0 +1,110 @@
+"""Keys, taken strictly one after another, so that none is lost or lands on the wrong film or field."""
+
+from __future__ import annotations
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from textual import events
+from textual.app import App
+
+from engine.text import printable
+from tui.actions import ACTIONS
+from tui.dialogs.dialog import Dialog
+
+if TYPE_CHECKING:
+    from tui.app import MatineeApp
+
+Typed = events.Key | events.Paste
+_ALWAYS_QUIT = ("ctrl+c", "ctrl+q")
+_LEAVE_SEARCH_BOX = ("enter", "down", "tab")
+
+
+class Keyboard:
+    """Textual hands a key to whatever has the focus just then, though an earlier key may be about to move it."""
+
+    def __init__(self, app: MatineeApp) -> None:
+        self._app = app
+        self._waiting: deque[Typed | Awaitable[object]] = deque()
+        self._arrived = asyncio.Event()
+        self.idle = asyncio.Event()
+
+    def add(self, event: Typed) -> None:
+        if isinstance(event, events.Key) and self._quits_at_once(event):
+            self._app.exit()
+        self._waiting.append(event)
+        self._wake()
+
+    def wait_for(self, work: Awaitable[object]) -> None:
+        """Take no further key until `work` is done."""
+        self._waiting.appendleft(work)
+        self._wake()
+
+    async def run(self) -> None:
+        while True:
+            while self._waiting and self._app.return_code is None:
+                waiting = self._waiting.popleft()
+                await (self._take(waiting) if isinstance(waiting, Typed) else waiting)
+                self._app.redraw()
+                await asyncio.sleep(0)
+            self.idle.set()
+            self._arrived.clear()
+            await self._arrived.wait()
+
+    def _wake(self) -> None:
+        self.idle.clear()
+        self._arrived.set()
+
+    def _quits_at_once(self, event: events.Key) -> bool:
+        """Quitting need not wait for long work, but it does wait for keys that were typed before it."""
+        return self._app.busy and (event.key in _ALWAYS_QUIT or (event.key == "q" and not self._waiting))
+
+    async def _take(self, event: Typed) -> None:
+        app, dialog = self._app, self._app.screen
+        key = (
+            (event.character if event.is_printable and event.key != "space" else event.key)
+            if isinstance(event, events.Key)
+            else None
+        )
+        app.tell("")
+        if key in _ALWAYS_QUIT:
+            app.exit()
+        elif isinstance(dialog, Dialog):
+            if not dialog.handle(key or ""):
+                await self._type(event)
+                dialog.typed()
+        elif app.searching and key not in ("ctrl+g", "ctrl+p"):
+            if key == "escape":
+                app.nav.leave_search()
+            elif key in _LEAVE_SEARCH_BOX:
+                app.screen.set_focus(None)
+                if key == "down":
+                    app.nav.rate.do_down()
+            else:
+                await self._type(event)
+                app.nav.rate.search(app.search_box.value)
+        elif name := next(
+            (each.name for each in ACTIONS.values() if key in each.keys and app.handler(each.name)), None
+        ):
+            app.perform(name, key)
+        elif key and key in "12345":
+            app.tell("Stars go to a film. Press / to find one.")
+
+    async def _type(self, event: Typed) -> None:
+        """Hand it to Textual, and wait until the field and everything above it have dealt with it."""
+        app = self._app
+        if app.focused is None:
+            return
+        path = app.focused.ancestors_with_self
+        await App.on_event(app, events.Paste(printable(event.text)) if isinstance(event, events.Paste) else event)
+        # A character stops at the field. Any other key travels up to the app, which holds the bindings.
+        for node in path[:1] if isinstance(event, events.Key) and event.is_printable and event.key != "space" else path:
+            reached = asyncio.Event()
+            if node.call_later(reached.set):
+                # A click can close a dialog before its queue is read.
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(5):
+                        await reached.wait()

@@ -1,0 +1,127 @@
+"""A screen that lists films, with a filter."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from engine.catalogue.film import Film
+from engine.profiles.records import Record
+from engine.recommend.filters import Filters
+from tui.charts import Line
+from tui.screens.film_keys import FilmKeys
+from tui.widgets.film_rows import ROOMY, film_detail, film_row, lead, marks
+
+if TYPE_CHECKING:
+    from engine.recommend.adviser import Adviser
+
+FIRST_BATCH = 100
+
+
+class FilmList(FilmKeys):
+    """Its items are films, or records, which become films only when they come into view."""
+
+    filters = Filters()
+    # Which of the filter form's extra fields make sense here.
+    filter_fields: tuple[str, ...] = ("watchlist",)
+    # A ranked list is worked out only as far as `wanted`.
+    ranked = True
+    # Whether one rating can move every other row.
+    reshuffles = True
+    wanted = FIRST_BATCH
+
+    @property
+    def adviser(self) -> Adviser:
+        return self.workspace.adviser()
+
+    def films(self, rows: Any) -> list[Film]:
+        return [self.workspace.viewer.film_at(row) for row in rows.tolist()]
+
+    def film_of(self, item: Any) -> Film:
+        if isinstance(item, Record):
+            return self.workspace.viewer.film(self.workspace.profile.records.get(item.id, item))
+        film: Film = item
+        return film
+
+    def key(self, item: Any) -> Hashable:
+        return item.id if isinstance(item, Record) else item.key
+
+    def rows(self, items: list[Any], width: int) -> list[Line]:
+        lines = []
+        for pick in self.adviser.picks([self.film_of(item) for item in items]):
+            record = self.workspace.viewer.record(pick.film)
+            last = self.last_column(pick.film, record) if width >= ROOMY else ""
+            lines.append(film_row(pick.film, [lead(record, pick.stars)], marks(record), width, last))
+        return lines
+
+    def last_column(self, film: Film, record: Record | None) -> str:
+        if record and record.watched:
+            return " ".join(filter(None, (record.last_viewed, *(f"#{tag}" for tag in record.tags))))
+        return self.adviser.because(film)[0]
+
+    def detail(self, width: int, height: int) -> list[Line]:
+        return film_detail(self.workspace, self.adviser, self.subject(), width) if self.cursor.items else []
+
+    def described_filters(self) -> str:
+        return " · ".join(self.filters.described())
+
+    def when_empty(self) -> str:
+        return "No film passes this filter. Esc clears it, and f changes it."
+
+    def still_there(self, item: Any) -> Any:
+        """The item as it now is, or None if it has no right to stay under the cursor."""
+        if isinstance(item, Record):
+            return self.workspace.profile.records.get(item.id)
+        if item.row is None:
+            record = self.workspace.edits.stored(item)
+            return record and self.workspace.viewer.film(record)
+        return item
+
+    def reload_in_place(self) -> None:
+        held = self.cursor.current and self.still_there(self.cursor.current)
+        if held is None:
+            self.reload()
+        else:
+            self.cursor.hold(self.fresh(), held, keep_next=self.reshuffles)
+
+    def change_catalogue(self, translate: Callable[[Film], Film | None]) -> None:
+        self.filters = replace(self.filters, clusters=())
+        if self.ranked:
+            held = translate(self.cursor.current) if isinstance(self.cursor.current, Film) else None
+            self.cursor.items, self.cursor.at = [held] if held else [], 0
+
+    def move(self, by: int) -> None:
+        self.cursor.move(by)
+        if self.ranked and self.wanted - 1 <= len(self.cursor.items) <= self.cursor.at + 1:
+            self.wanted += FIRST_BATCH
+            self.reload_in_place()
+
+    def restart(self) -> None:
+        self.wanted = FIRST_BATCH
+        super().restart()
+
+    def do_filter(self) -> None:
+        from tui.dialogs.filter import FilterForm
+
+        self.app.open(FilterForm(self.filters, self.filter_fields, self.set_filters))
+
+    def set_filters(self, filters: Filters) -> None:
+        self.filters = filters
+        self.restart()
+
+    def do_back(self) -> None:
+        if self.filters.described() or self.filters.clusters:
+            self.set_filters(Filters(obscurity=self.filters.obscurity))
+        else:
+            self.app.nav.back()
+
+
+def views_line(names: list[str], shown: int) -> Line:
+    return [
+        piece for at, name in enumerate(names) for piece in ((name, "chosen" if at == shown else "dim"), ("  ", ""))
+    ]
+
+
+def turned(options: tuple[str, ...], current: str) -> str:
+    return options[(options.index(current) + 1) % len(options)]

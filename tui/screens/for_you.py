@@ -1,0 +1,73 @@
+"""For you: the picks."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from engine.catalogue.film import Film
+from engine.recommend.picks import HEADING, METHODS, MOST_OBSCURE
+from tui.charts import Line, dial
+from tui.screens.film_list import FilmList, turned
+
+if TYPE_CHECKING:
+    from engine.recommend.adviser import Adviser
+
+
+class ForYou(FilmList):
+    name = "For you"
+    method = METHODS[0]
+
+    @property
+    def adviser(self) -> Adviser:
+        return self.workspace.adviser(self.method, self.app.cluster_level() if self.method == "clusters" else None)
+
+    def load(self) -> list[Film]:
+        return self.workspace.films(self.adviser, self.wanted, self.filters)
+
+    def heading(self) -> tuple[Line, Line]:
+        filters, steering = self.filters, self.filters.described()
+        if filters.clusters:
+            described = self.workspace.methods.clusters.describe(filters.level, self.workspace.viewer.history)
+            steering[:0] = [described[number].name for number in filters.clusters]
+        position = dial(filters.obscurity, MOST_OBSCURE)
+        # The dial's words give way to the filter's.
+        words = position if steering and self.app.size.width < 120 else f"familiar {position} obscure"
+        method = "baseline" if self.method == "taste" and self.workspace.library.preview else self.method
+        return [(HEADING, "title")], [(method, "other"), (" · " + " · ".join([*steering, words]), "dim")]
+
+    def hints(self) -> tuple[str, ...]:
+        return (
+            "rate",
+            "want",
+            "hide",
+            "find",
+            "filter",
+            "method",
+            "next_screen",
+            "log",
+            "similar",
+            "dial_up:obscurer",
+            "undo",
+        )
+
+    def note(self) -> str:
+        return self.adviser.note if self.cursor.items else ""
+
+    def when_empty(self) -> str:
+        if self.filters.described() or self.filters.clusters:
+            return super().when_empty()
+        return "You have seen every film in this library. Ctrl+G gets the full catalogue."
+
+    def do_method(self) -> None:
+        self.method = turned(METHODS, self.method)
+        self.restart()
+
+    def do_dial_up(self) -> None:
+        self._turn(1)
+
+    def do_dial_down(self) -> None:
+        self._turn(-1)
+
+    def _turn(self, by: int) -> None:
+        self.set_filters(replace(self.filters, obscurity=min(max(self.filters.obscurity + by, 0), MOST_OBSCURE)))
