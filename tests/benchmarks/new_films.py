@@ -1,10 +1,10 @@
 """Stars and lists for films that the community never rated, against "IMDb's score plus this person's offset".
 
-    python tests/benchmarks/new_films.py SHARED [--community FOLDER] [--hide-after YEAR] [--seed N]
+    python tests/benchmarks/new_films.py SHARED [--community FOLDER] [--hide-after YEAR] [--seed N] [--folds K]
 
 SHARED holds data/ and exports/. Two experiments:
 
-Hidden years. A MovieLens community loses a fifth of its people and every rating of a film newer than
+Hidden years. In each fold a community loses a fifth of its people and every rating of a film newer than
 --hide-after. Those people then come with 10 ratings, or with 80% of them, and are scored on their other
 ratings of the hidden films that have an IMDb score.
 
@@ -15,6 +15,7 @@ each time lacking another fifth of its ratings. It is scored on the films that t
 import argparse
 import shutil
 import tempfile
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -72,31 +73,30 @@ def list_scores(adviser, years, liked):
     }
 
 
-def hidden_years(community, enrich, hide_after, rng, scratch):
+def hidden_years(community, enrich, hide_after, folds, rng, scratch):
     ratings, movies = pd.read_csv(community / "ratings.csv"), pd.read_csv(community / "movies.csv")
     years = movies.title.str.extract(r"\((\d{4})\)\s*$")[0].astype(float)
-    people = rng.permutation(ratings.userId.unique())[::FOLDS][:MOST_NEWCOMERS]
-    newcomers = ratings.userId.isin(people)
+    people, early = rng.permutation(ratings.userId.unique()), ratings.movieId.isin(movies.movieId[years <= hide_after])
     for name in ("movies.csv", "links.csv"):
         shutil.copyfile(community / name, scratch / name)
-    kept = ~newcomers & ratings.movieId.isin(movies.movieId[years <= hide_after])
-    ratings[kept].to_csv(scratch / "ratings.csv", index=False)
-    library = compile_library(scratch, scratch / "hidden", enrich=enrich)
-    methods, films, table = Methods(library), library.traits, {}
-    for task in ("10 ratings", "80%"):
-        parts, lists = [], []
+    parts, lists = defaultdict(list), defaultdict(list)
+    for fold in range(folds):
+        newcomers = ratings.userId.isin(people[fold::FOLDS][:MOST_NEWCOMERS])
+        ratings[early & ~newcomers].to_csv(scratch / "ratings.csv", index=False)
+        library = compile_library(scratch, scratch / f"hidden{fold}", enrich=enrich)
+        methods, films = Methods(library), library.traits
         for _, person in ratings[newcomers].groupby("userId"):
             person = person.iloc[rng.permutation(len(person))]
             rows = np.array([library.catalogue.row_of("movielens", number) for number in person.movieId])
             stars = person.rating.to_numpy(np.float32)
-            given = np.arange(len(rows)) < (10 if task == "10 ratings" else int(0.8 * len(rows)))
-            scored = ~given & (films.year[rows] > hide_after) & (films.imdb_score[rows] > 0)
-            adviser = adviser_for(methods, films.take(rows[given]), stars[given])
-            parts.append(errors(adviser, films.take(rows[scored]), stars[scored]))
-            if len(liked := rows[scored & (stars >= 4)]):
-                lists.append(list_scores(adviser, (hide_after + 1, int(years.max())), liked))
-        table[task] = summary(parts) | pd.DataFrame(lists).mean().to_dict()
-    return pd.DataFrame(table).T
+            for task, size in (("10 ratings", 10), ("80%", int(0.8 * len(rows)))):
+                given = np.arange(len(rows)) < size
+                scored = ~given & (films.year[rows] > hide_after) & (films.imdb_score[rows] > 0)
+                adviser = adviser_for(methods, films.take(rows[given]), stars[given])
+                parts[task].append(errors(adviser, films.take(rows[scored]), stars[scored]))
+                if len(liked := rows[scored & (stars >= 4)]):
+                    lists[task].append(list_scores(adviser, (hide_after + 1, int(years.max())), liked))
+    return pd.DataFrame({task: summary(parts[task]) | pd.DataFrame(lists[task]).mean().to_dict() for task in parts}).T
 
 
 def real_export(path, methods, rng):
@@ -124,13 +124,14 @@ def main():
     parser.add_argument("--community", type=Path, help="default: data/ml-latest-small")
     parser.add_argument("--hide-after", type=int, default=2011)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--folds", type=int, default=FOLDS, choices=range(1, FOLDS + 1))
     arguments = parser.parse_args()
     data, rng = arguments.shared / "data", np.random.default_rng(arguments.seed)
     enrich = read_imdb(data / "imdb" / "top-films-2025", np.zeros(0, int), silent).enrich
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         scratch, community = Path(folder), arguments.community or data / "ml-latest-small"
         print(f"{community.name}, without films after {arguments.hide_after}")
-        print(hidden_years(community, enrich, arguments.hide_after, rng, scratch).round(3).to_string())
+        print(hidden_years(community, enrich, arguments.hide_after, arguments.folds, rng, scratch).round(3).to_string())
         starter = compile_library(data / "starter", scratch / "starter")
         for name, library in (("without", starter), ("with", recompile_catalogue(starter, scratch / "imdb", enrich))):
             paths, methods = sorted((arguments.shared / "exports").glob("imdb-*.csv")), Methods(library)

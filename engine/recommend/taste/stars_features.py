@@ -15,8 +15,8 @@ TASTE = slice(2, 2 + FACTORS)
 AUDIENCE = slice(TASTE.stop, TASTE.stop + AUDIENCES)
 GENRE = slice(AUDIENCE.stop, AUDIENCE.stop + len(SHOWN_GENRES))
 ERA = slice(GENRE.stop, GENRE.stop + ERAS)
-CONSTANT, UNRATED = ERA.stop, ERA.stop + 1
-PORTRAIT, FACTS, WIDTH = slice(0, AUDIENCE.stop), slice(GENRE.start, CONSTANT + 1), UNRATED + 1
+CONSTANT, UNRATED, IMDB_GAP = range(ERA.stop, ERA.stop + 3)
+PORTRAIT, FACTS, WIDTH = slice(0, AUDIENCE.stop), slice(GENRE.start, CONSTANT + 1), IMDB_GAP + 1
 
 # How IMDb's figures compare with MovieLens's: the score and votes of an average rating's film, and the slope.
 USUAL_SCORE, USUAL_VOTES, STARS_PER_POINT = 7.3, 300_000, 0.45
@@ -98,6 +98,7 @@ class FilmDescriber:
         if len(unrated):
             features[unrated, PORTRAIT] = self.guess(films.take(unrated), features[unrated, FACTS])
             doubt[unrated] = np.where(scored[unrated], SCORED_DOUBT, UNSCORED_DOUBT)
+        features[:, IMDB_GAP] = scored * ((films.imdb_score - USUAL_SCORE) / 2 - features[:, QUALITY])
         return Description(features, doubt, counts)
 
     def guess(self, films: Traits, facts: Array) -> Array:

@@ -16,7 +16,7 @@ STEP = "Learning how people rate"
 # How far people differ, in stars, in what a unit of each feature is worth to them.
 _SPREADS = (
     (QUALITY, 0.25), (FAME, 0.13), (TASTE, 1.0), (AUDIENCE, 0.16), (columns.GENRE, 0.12), (columns.ERA, 0.15),
-    (columns.UNRATED, 0.2),
+    (columns.UNRATED, 0.2), (columns.IMDB_GAP, 0.5),
 )  # fmt: skip
 
 
