@@ -1,58 +1,136 @@
-"""The taste method: lists, reasons, similar films and questions for a newcomer."""
+"""The taste method: one person's list and its reasons, similar films, and questions for a newcomer."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
 from engine.catalogue.traits import Array, Traits
 from engine.library.library import Library
-from engine.recommend.interface import Estimates, History, Opinion
+from engine.recommend.interface import Estimates, History
 from engine.recommend.picks import Reason
+from engine.recommend.taste.combiner import DUD, LIKE, Combiner, chance
+from engine.recommend.taste.evidence import SHORTLIST, Evidence
+from engine.recommend.taste.questions import choose_questions
+from engine.recommend.taste.similar import likeness
 from engine.recommend.taste.stars import StarsModel
+from engine.recommend.taste.tables import Tables, best
 
-
-def best(scores: Array, allowed: Array, n: int) -> Array:
-    rows = np.flatnonzero(allowed)
-    return rows[np.argsort(-scores[rows], kind="stable")[:n]]
+# What a predicted star, a certain dud and a likeness to disliked films are worth, in log probability.
+PER_STAR, PER_DUD, PER_AVERSION = 0.3, 1.0, 0.5
+# Each step of the dial marks down the films that have this share of all ratings, the more the more famous they are.
+TOO_FAMOUS = (0.0, 0.25, 0.5, 0.72, 0.88)
+PER_EXCESS_FAME = 2.5
+# Films outside the core are weighed too when fewer than this share of the core is allowed.
+NARROW = 0.4
+TOP, MOST_OF_A_SERIES = 10, 2
+MOST_REASONS, MOST_CHECKED = 3, 6
 
 
 class Taste:
     def __init__(self, library: Library) -> None:
         self.library = library
-        self.core, self.links = library.community["core"], library.community["links"]
-        self.places = np.full(len(library) + 1, -1)
-        self.places[self.core] = np.arange(len(self.core))
-        self.fame = 1e-4 * np.log1p(library.counts)
+        self.tables, self.combiner = Tables(library.community), Combiner(library.community)
         self.stars = StarsModel(library.community, library.catalogue_arrays)
 
-    def opinion(self, history: History) -> Opinion:
+    def opinion(self, history: History) -> "TasteOpinion":
         return TasteOpinion(self, history)
 
     def similar(self, film: Traits, allowed: Array, n: int) -> Array:
-        scores = self.fame + 0.003 * np.bitwise_count(self.library.traits.genres & film.genres[0])
-        if (place := self.places[film.row[0]]) >= 0:
-            scores[self.core] += self.links[place]
-        return best(scores, allowed & (self.library.traits.row != film.row[0]), n)
+        """The rows most like one film, by who liked them and by genre."""
+        rows = np.flatnonzero(allowed & (self.library.traits.row != film.row[0]))
+        return rows[best(likeness(self.tables, film, self.library.traits)[rows], n)]
 
     def questions(self, history: History, allowed: Array, n: int) -> Array:
-        return self.opinion(history).rank(allowed, n)
+        """The rows to ask a newcomer about, best first."""
+        evidence = Evidence(self.tables, history)
+        return choose_questions(evidence, self.combiner, self.library.traits.take(self.pool(allowed, n)), n)
+
+    def pool(self, allowed: Array, n: int) -> Array:
+        """The allowed core films, or all allowed films when those are few."""
+        core = self.tables.core[allowed[self.tables.core]]
+        return core if len(core) >= max(n, NARROW * len(self.tables.core)) else np.flatnonzero(allowed)
+
+    def excess_fame(self, rows: Array, obscurity: int) -> Array:
+        """How far each film's number of ratings is above the dial's ceiling, in logs."""
+        return np.asarray(np.log(np.maximum(self.library.counts[rows] / self._ceilings[obscurity], 1)))
+
+    @cached_property
+    def _ceilings(self) -> Array:
+        counts = np.sort(self.library.counts)[::-1]
+        return np.asarray(counts[np.searchsorted(counts.cumsum(), np.multiply(TOO_FAMOUS, counts.sum()))])
 
 
 class TasteOpinion:
     def __init__(self, taste: Taste, history: History) -> None:
-        self.taste, self.history = taste, history
-        self.stars = taste.stars.fit(history)
-        self.places = taste.places[history.films.row]
-        self.weights = np.where((history.stars >= 4) | history.liked, 1, 0.35 * history.seen) * (self.places >= 0)
-
-    def rank(self, allowed: Array, n: int, obscurity: int = 0) -> Array:
-        scores = self.taste.fame.copy()
-        scores[self.taste.core] += self.weights.astype(np.float32) @ self.taste.links[self.places]
-        return best(scores / (1 + self.taste.library.counts) ** (obscurity / 4), allowed, n)
+        self._taste, self._history = taste, history
+        self._evidence, self._stars = Evidence(taste.tables, history), taste.stars.fit(history)
 
     def estimate(self, films: Traits) -> Estimates:
-        return self.stars.estimate(films)
+        return self._stars.estimate(films)
+
+    def scores(self, films: Traits, obscurity: int = 0) -> Array:
+        """What a shortlist is ordered by. Among obscure films, predicted stars count for more."""
+        outputs = self._taste.combiner.outputs(self._evidence.features(films))
+        scores = outputs[:, LIKE] - PER_DUD * chance(outputs[:, DUD]) - PER_AVERSION * self._evidence.aversion(films)
+        return np.asarray(scores + PER_STAR * (1 + obscurity) * self.estimate(films).stars)
+
+    def rank(self, allowed: Array, n: int, obscurity: int = 0) -> Array:
+        return np.fromiter(islice(_varied(self._in_order(allowed, obscurity), self._taste.library), n), np.intp)
+
+    def _in_order(self, allowed: Array, obscurity: int) -> Iterator[int]:
+        """Every allowed row, a shortlist at a time, so that the start of a list does not depend on its length."""
+        taste, traits = self._taste, self._taste.library.traits
+        left = allowed.copy()
+        while len(rows := np.flatnonzero(left) if obscurity else taste.pool(left, SHORTLIST)):
+            markdown = PER_EXCESS_FAME * taste.excess_fame(rows, obscurity) if obscurity else np.zeros(len(rows))
+            rough = self._evidence.rough(traits.take(rows)) - markdown
+            # The pool is drawn afresh every few shortlists, since it may have become narrow.
+            leading = best(rough, 8 * SHORTLIST)
+            for shortlist in np.split(leading, range(SHORTLIST, len(leading), SHORTLIST)):
+                scores = self.scores(traits.take(rows[shortlist]), obscurity) - markdown[shortlist]
+                yield from rows[shortlist[best(scores, SHORTLIST)]].tolist()
+            left[rows[leading]] = False
 
     def reasons(self, film: Traits) -> list[Reason]:
-        place = self.taste.places[film.row[0]]
-        shares = self.weights * self.taste.links[self.places, place] * (place >= 0)
-        named = best(shares, shares > 0, 3)
-        return [Reason(f"You saw {self.history.title(at)}", at) for at in named.tolist()] or self.stars.reasons(film)
+        row = int(film.row[0])
+        if row < 0 or not self._taste.library.counts[row]:
+            return self._stars.reasons(film)[:MOST_REASONS]
+        support = self._evidence.support(film) * (self._history.films.row != row)
+        leading = [at for at in best(support, MOST_CHECKED).tolist() if support[at] > 0]
+        score = self.scores(film)[0]
+        # The network is not linear, so the first reason is put to the test: without that film, the score must fall.
+        while leading and self._without(leading[0]).scores(film)[0] >= score:
+            del leading[0]
+        named = [self._naming(at) for at in leading[:MOST_REASONS] if support[at] >= support[leading[0]] / 5]
+        count, mean = int(self._taste.library.counts[row]), self._taste.library.means[row]
+        return named or [Reason(f"Rated {mean:.1f}★ by {count:,} {'person' if count == 1 else 'people'}")]
+
+    def _without(self, position: int) -> "TasteOpinion":
+        return TasteOpinion(self._taste, self._history.take(np.delete(np.arange(len(self._history)), position)))
+
+    def _naming(self, position: int) -> Reason:
+        history = self._history
+        title, stars = history.title(position), history.stars[position]
+        if history.liked[position] and not stars >= 4:
+            return Reason(f"You liked {title}", position)
+        return Reason(f"You saw {title}" if np.isnan(stars) else f"You rated {title} {stars:g}★", position)
+
+
+def _varied(rows: Iterable[int], library: Library) -> Iterator[int]:
+    """The same rows, but films whose series has had its turns wait until the top ten is full."""
+    rows, turns, waiting = iter(rows), Counter[int](), []
+    shown = 0
+    for row in rows:
+        series = int(library.catalogue.series[row])
+        turns[series] += 1
+        if turns[series] > MOST_OF_A_SERIES:
+            waiting.append(row)
+            continue
+        yield row
+        if (shown := shown + 1) == TOP:
+            break
+    yield from waiting
+    yield from rows

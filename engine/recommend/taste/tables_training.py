@@ -1,0 +1,189 @@
+"""Make the tables from some of a community's people."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy import sparse
+from scipy.linalg import lapack
+
+from engine.catalogue.traits import Array, Traits
+from engine.library.ratings import Ratings
+from engine.recommend.taste.tables import DISLIKED_BELOW, LIKED_FROM, PREFIX, lead, looks, unit
+
+# What a film that was seen but not liked counts for.
+UNLIKED = 0.35
+# Two films are nearby when somebody rated them at most this many films apart.
+WINDOW = 24
+# Ridge penalties, as shares of a film's own count plus a constant that grows slowly with the community.
+TOGETHER_PENALTY, NEARBY_PENALTY = 0.5, 0.3
+PERIODS, PANEL, AXES = 48, 1000, 32
+# A person with more core films than this is quicker to handle as a dense row.
+_DENSE_FROM, _DENSE_BLOCK = 120, 4096
+
+
+@dataclass(frozen=True)
+class Diaries:
+    """Some people's ratings, person after person, each one's in order of time."""
+
+    sizes: Array
+    rows: Array
+    stars: Array
+    times: Array
+
+    @classmethod
+    def of(cls, ratings: Ratings, people: Array) -> Self:
+        sizes = np.diff(ratings.starts)[people]
+        at = np.repeat(ratings.starts[people] - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
+        # Ratings of one moment are shuffled, or the catalogue's order would pass for the order of watching.
+        key = np.repeat(np.arange(len(people)) << 40, sizes) | ratings.times[at].astype(np.int64) << 8
+        key |= np.random.default_rng(0).integers(256, size=len(at), dtype=np.uint8)
+        at = at[np.argsort(key, kind="stable")]
+        return cls(sizes, ratings.rows[at], ratings.half_stars[at] / np.float32(2), ratings.times[at])
+
+    @property
+    def starts(self) -> Array:
+        return np.append(0, self.sizes.cumsum())
+
+    def each(self, values: Array) -> Array:
+        """One value a person, repeated for each of their ratings."""
+        return np.repeat(values, self.sizes)
+
+
+def train_tables(diaries: Diaries, films: Traits, core: Array) -> dict[str, Array]:
+    places = np.full(len(films) + 1, -1, np.int32)
+    places[core] = np.arange(len(core))
+    sequence = places[diaries.rows]
+    in_core = sequence >= 0
+    values = np.where(diaries.stars[in_core] >= LIKED_FROM, np.float32(1), np.float32(UNLIKED))
+    starts = np.append(0, in_core.cumsum(dtype=np.int32))[diaries.starts].astype(np.int32)
+    watched = sparse.csr_array((values, sequence[in_core], starts), (len(diaries.sizes), len(core)))
+    counts = np.bincount(watched.indices, minlength=len(core)).astype(np.float32)
+
+    gram = _gram(watched)
+    audiences = _audiences(gram, diaries, sequence, films, core)
+    penalty = 600 * (len(diaries.sizes) / 500) ** 0.15
+    together = _regress(gram, TOGETHER_PENALTY * (penalty + gram.diagonal()))
+    after = _followers(watched)
+    nearby = _regress(after + after.T + np.diag(counts), NEARBY_PENALTY * (penalty / 3 + counts))
+    damping = (counts + 3) ** -0.5
+    after *= damping[:, None] * damping
+    links, link_scales = zip(*map(_as_bytes, (together, nearby, after, after.T)), strict=True)
+    leads, lead_scales = _as_bytes(lead(together, nearby))
+    panel = watched[:PANEL].toarray().T
+    tables = {
+        "core": core,
+        "places": places,
+        "links": np.stack(links, -1),
+        "link_scales": np.stack(link_scales, -1),
+        "leads": leads,
+        "lead_scales": lead_scales,
+        "panel": np.ascontiguousarray([panel > 0, panel == 1]),
+        "panel_weights": (np.count_nonzero(panel, 0).astype(np.float32) + 10) ** -0.5,
+        "facts": _facts(diaries, len(films) + 1),
+        "norms": np.array([diaries.stars.mean(dtype=float), films.year[core].max()]),
+    }
+    tables |= audiences | _trends(diaries.times[in_core], watched.indices, counts)
+    return {PREFIX + name: table for name, table in tables.items()}
+
+
+def _gram(watched: sparse.csr_array) -> Array:
+    """`watched.T @ watched`, dense."""
+    heavy = np.diff(watched.indptr) > _DENSE_FROM
+    light, people = watched[~heavy], np.flatnonzero(heavy)
+    gram = (light.T.tocsr() @ light).toarray()
+    for start in range(0, len(people), _DENSE_BLOCK):
+        block = watched[people[start : start + _DENSE_BLOCK]].toarray()
+        gram += block.T @ block
+    return np.asarray(gram)
+
+
+def _regress(gram: Array, penalties: Array) -> Array:
+    """EASE (Steck, 2019): each film's ridge regression on all the others, from one inverse. Overwrites `gram`."""
+    gram[np.diag_indices_from(gram)] += penalties
+    factor, _ = lapack.spotrf(gram.T, overwrite_a=True)
+    triangle, _ = lapack.spotri(factor, overwrite_c=True)
+    weights = np.add(triangle, triangle.T, order="C")
+    weights /= -triangle.diagonal()
+    np.fill_diagonal(weights, 0)
+    return np.asarray(weights)
+
+
+def _followers(watched: sparse.csr_array) -> Array:
+    """How often each film was rated soon after each other, the sooner the weightier."""
+    people, size = watched.shape
+    # A stretch of blanks after each person keeps their last films from leading to the next person's first.
+    at = np.arange(watched.nnz) + np.repeat(np.arange(people) * WINDOW, np.diff(watched.indptr))
+    sequence = np.full(watched.nnz + people * WINDOW + 1, size, np.int16)
+    sequence[at] = watched.indices
+    following = sliding_window_view(sequence[1:], WINDOW)
+    counts = np.bincount(watched.indices, minlength=size)
+    by_film = np.split(at[np.argsort(sequence[at], kind="stable")], counts.cumsum()[:-1])
+    # A convex fade keeps the symmetric sum of these counts positive definite, as `_regress` needs.
+    fade = np.tile((1 - np.arange(1, WINDOW + 1) / (WINDOW + 1)) ** 2, counts.max())
+    after = np.empty((size, size), np.float32)
+    for film, spots in enumerate(by_film):
+        after[film] = np.bincount(following[spots].ravel(), fade[: len(spots) * WINDOW], size + 1)[:size]
+    return after
+
+
+def _as_bytes(weights: Array) -> tuple[Array, Array]:
+    scales = np.maximum(weights.max(1), -weights.min(1)) / 127 + 1e-12
+    return np.rint(weights / scales[:, None]).astype(np.int8), scales
+
+
+def _audiences(gram: Array, diaries: Diaries, sequence: Array, films: Traits, core: Array) -> dict[str, Array]:
+    """Core films lie on the leading axes of who liked them. Others lie among the core films rated next to them."""
+    damping = (gram.diagonal()[:, None] + 3) ** -0.5
+    axes = np.random.default_rng(0).standard_normal((len(core), AXES + 9), np.float32)
+    for _ in range(4):
+        axes = np.linalg.qr(damping * (gram @ (damping * axes)))[0]
+    strengths, turn = np.linalg.eigh(axes.T @ (damping * (gram @ (damping * axes))))
+    # The strongest axis is only fame.
+    placed = unit((axes @ turn * abs(strengths) ** 0.5)[:, -2 : -AXES - 2 : -1])
+
+    known = looks(films.take(core))
+    by_look = np.linalg.solve(known.T @ known + 5 * np.eye(known.shape[1], dtype=np.float32), known.T @ placed)
+    audiences = 12 * looks(films) @ by_look
+    outside, person = np.flatnonzero(sequence < 0), diaries.each(np.arange(len(diaries.sizes), dtype=np.int32))
+    for step in (-2, -1, 1, 2):
+        beside = (outside + step).clip(0, len(sequence) - 1)
+        usable = (sequence[beside] >= 0) & (person[beside] == person[outside])
+        pairs = (diaries.rows[outside[usable]], sequence[beside[usable]])
+        audiences += sparse.coo_array((np.ones(usable.sum(), np.float32), pairs), (len(films), len(core))) @ placed
+    audiences[core] = placed
+    return {"audiences": np.pad(unit(audiences), ((0, 1), (0, 0))), "audience_by_look": by_look}
+
+
+def _facts(diaries: Diaries, size: int) -> Array:
+    """Each film's fame, quality and spread of stars, then who rates it, how, and at what stage of their diary."""
+    rows, stars = diaries.rows.astype(np.intp), diaries.stars
+    counts = np.bincount(rows, minlength=size)
+
+    def by_film(values: Array) -> Array:
+        return np.asarray(np.bincount(rows, values - values.mean(dtype=float), size) / (counts + 5), np.float32)
+
+    offsets = stars - stars.mean(dtype=float).astype(np.float32)
+    generosity = np.add.reduceat(offsets - by_film(stars)[rows], diaries.starts[:-1]) / (diaries.sizes + 5)
+    offsets -= diaries.each(generosity.astype(np.float32))
+    quality = by_film(offsets)
+    earlier = (np.arange(len(rows)) - diaries.each(diaries.starts[:-1])).astype(np.float32)
+    sizes = diaries.each(diaries.sizes.astype(np.float32))
+    columns = [
+        np.log((counts + 1) / (len(diaries.sizes) + 2)),
+        quality,
+        by_film(np.square(offsets - quality[rows])),
+        *map(by_film, (stars >= LIKED_FROM, stars < DISLIKED_BELOW, np.log1p(earlier), earlier / sizes, np.log(sizes))),
+    ]
+    return np.stack(columns, 1, dtype=np.float32)
+
+
+def _trends(times: Array, places: Array, counts: Array) -> dict[str, Array]:
+    """Periods by core films: the log of how much more each film was rated then than usual."""
+    starts = np.unique(np.quantile(times[:: len(times) // 100_000 + 1], np.arange(1, PERIODS) / PERIODS))
+    periods = np.arange(len(starts) + 1)
+    rated = np.bincount(np.searchsorted(starts, times) * len(counts) + places, minlength=len(periods) * len(counts))
+    smooth = np.exp(-abs(periods[:, None] - periods)) @ rated.reshape(len(periods), -1)
+    usual = smooth.sum(1, keepdims=True) * counts / counts.sum()
+    return {"trends": np.log((smooth + 1) / (usual + 1)).astype(np.float32), "period_starts": starts}
