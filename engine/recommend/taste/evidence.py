@@ -29,7 +29,6 @@ LIKE_STARS, HIDDEN_STARS = 4.5, 1.0
 PER_FAME, PER_QUALITY, PER_AUDIENCE, FAINT_LEAD = 0.1, 0.4, 1.0, 0.02
 # How hard the most disliked film pushes its neighbours away, where a liked one pulls with 1.
 REPULSION = 0.5
-UNSEE = 0.0
 HOUR, YEAR = 3600, 31_557_600
 _PULL = np.array([0.5, 1, 0, 0, 0.3], np.float32)
 _FAR_FUTURE = 1e11
@@ -58,10 +57,7 @@ class Evidence:
         recency = np.exp(-_films_since(history.times, seen) / FADES) * seen
         # From 1, for one star or less, down to 0 at three.
         dislike = np.where(rated, np.clip((DISLIKED_BELOW - stars) / 2, 0, 1), 0).astype(np.float32)
-        recency *= 1 - UNSEE * dislike
-        weights = np.vstack(
-            [seen * (1 - UNSEE * dislike), liked, surprise - generosity * rated, recency], dtype=np.float32
-        )
+        weights = np.vstack([seen, liked, surprise - generosity * rated, recency], dtype=np.float32)
         self.weights = weights / np.sqrt(np.einsum("wf,wf->w", weights, weights) + 1)[:, None]
         self.shares = weights / (abs(weights).sum(1, keepdims=True) + 1)
         self.push = dislike / (count + 1) ** 0.5
@@ -145,7 +141,7 @@ class Evidence:
         return np.vstack(columns, dtype=np.float32).T
 
     def _age(self, years: Array) -> Array:
-        return np.log(2 + np.where(years > 0, np.maximum(self.tables.last_year - years, 0), 15))
+        return np.asarray(np.log(2 + np.where(years > 0, np.maximum(self.tables.last_year - years, 0), 15)))
 
     def aversion(self, films: Traits) -> Array:
         """How closely each film resembles those the person disliked or hid."""

@@ -1,4 +1,4 @@
-"""Lessons for the combiner: part of a real person's diary, the shortlist it gives, and what they made of those films."""
+"""Lessons for the combiner: part of a real diary, the shortlist it gives, and what the person made of those films."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -10,7 +10,7 @@ import numpy as np
 from engine.catalogue.traits import Array, Traits
 from engine.library.library import Library
 from engine.recommend.interface import Estimates, History
-from engine.recommend.picks import Reason
+from engine.recommend.picks import MOST_OBSCURE, Reason
 from engine.recommend.taste.combiner import DUD, LIKE, Combiner, chance
 from engine.recommend.taste.evidence import SHORTLIST, Evidence
 from engine.recommend.taste.questions import choose_questions
@@ -20,8 +20,8 @@ from engine.recommend.taste.tables import Tables, best
 
 # What a predicted star, a certain dud and a likeness to disliked films are worth, in log probability.
 PER_STAR, PER_DUD, PER_AVERSION = 0.3, 1.0, 0.5
-# Each step of the dial marks down the films that have this share of all ratings, the more the more famous they are.
-TOO_FAMOUS = (0.0, 0.25, 0.5, 0.72, 0.88)
+# Obscure films are the least rated, which together have this share of all ratings.
+OBSCURE_SHARE = 0.07
 PER_EXCESS_FAME = 2.5
 # Films outside the core are weighed too when fewer than this share of the core is allowed.
 NARROW = 0.4
@@ -53,14 +53,11 @@ class Taste:
         core = self.tables.core[allowed[self.tables.core]]
         return core if len(core) >= max(n, NARROW * len(self.tables.core)) else np.flatnonzero(allowed)
 
-    def excess_fame(self, rows: Array, obscurity: int) -> Array:
-        """How far each film's number of ratings is above the dial's ceiling, in logs."""
-        return np.asarray(np.log(np.maximum(self.library.counts[rows] / self._ceilings[obscurity], 1)))
-
     @cached_property
-    def _ceilings(self) -> Array:
-        counts = np.sort(self.library.counts)[::-1]
-        return np.asarray(counts[np.searchsorted(counts.cumsum(), np.multiply(TOO_FAMOUS, counts.sum()))])
+    def obscure_count(self) -> int:
+        """The number of ratings that marks a film as obscure in this community."""
+        counts = np.sort(self.library.counts)
+        return int(counts[np.searchsorted(counts.cumsum(), OBSCURE_SHARE * counts.sum())])
 
 
 class TasteOpinion:
@@ -85,14 +82,24 @@ class TasteOpinion:
         taste, traits = self._taste, self._taste.library.traits
         left = allowed.copy()
         while len(rows := np.flatnonzero(left) if obscurity else taste.pool(left, SHORTLIST)):
-            markdown = PER_EXCESS_FAME * taste.excess_fame(rows, obscurity) if obscurity else np.zeros(len(rows))
-            rough = self._evidence.rough(traits.take(rows)) - markdown
+            rough = self._evidence.rough(traits.take(rows))
+            markdown = self._markdown(taste.library.counts[rows], rough, obscurity)
             # The pool is drawn afresh every few shortlists, since it may have become narrow.
-            leading = best(rough, 8 * SHORTLIST)
+            leading = best(rough - markdown, 8 * SHORTLIST)
             for shortlist in np.split(leading, range(SHORTLIST, len(leading), SHORTLIST)):
                 scores = self.scores(traits.take(rows[shortlist]), obscurity) - markdown[shortlist]
                 yield from rows[shortlist[best(scores, SHORTLIST)]].tolist()
             left[rows[leading]] = False
+
+    def _markdown(self, counts: Array, rough: Array, obscurity: int) -> Array:
+        """The dial lowers a ceiling on fame, from that of the person's familiar picks to that of obscure films."""
+        if not obscurity:
+            return np.zeros(len(counts))
+        fame = np.log1p(counts)
+        familiar = np.median(fame[best(rough, 2 * TOP)])
+        obscure = min(np.log1p(self._taste.obscure_count), familiar * 0.75)
+        ceiling = familiar + (obscure - familiar) * obscurity / MOST_OBSCURE
+        return np.asarray(PER_EXCESS_FAME * np.maximum(fame - ceiling, 0))
 
     def reasons(self, film: Traits) -> list[Reason]:
         row = int(film.row[0])

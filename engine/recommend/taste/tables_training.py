@@ -18,6 +18,9 @@ UNLIKED = 0.35
 WINDOW = 24
 # Ridge penalties, as shares of a film's own count plus a constant that grows slowly with the community.
 TOGETHER_PENALTY, NEARBY_PENALTY = 0.5, 0.3
+# How many neighbours a film's genres and year are worth in placing its audience.
+LOOKS_WORTH = 5
+TELL = 1
 PERIODS, PANEL, AXES = 48, 1000, 32
 # A person with more core films than this is quicker to handle as a dense row.
 _DENSE_FROM, _DENSE_BLOCK = 120, 4096
@@ -145,13 +148,16 @@ def _audiences(gram: Array, diaries: Diaries, sequence: Array, films: Traits, co
 
     known = looks(films.take(core))
     by_look = np.linalg.solve(known.T @ known + 5 * np.eye(known.shape[1], dtype=np.float32), known.T @ placed)
-    audiences = 12 * looks(films) @ by_look
+    audiences = LOOKS_WORTH * looks(films) @ by_look
+    # Everybody rates the famous films, so being next to one says little.
+    telling = placed * (damping / np.median(damping)) ** TELL
+    telling -= np.average(telling, 0, gram.diagonal() + 1)
     outside, person = np.flatnonzero(sequence < 0), diaries.each(np.arange(len(diaries.sizes), dtype=np.int32))
     for step in (-2, -1, 1, 2):
         beside = (outside + step).clip(0, len(sequence) - 1)
         usable = (sequence[beside] >= 0) & (person[beside] == person[outside])
         pairs = (diaries.rows[outside[usable]], sequence[beside[usable]])
-        audiences += sparse.coo_array((np.ones(usable.sum(), np.float32), pairs), (len(films), len(core))) @ placed
+        audiences += sparse.coo_array((np.ones(usable.sum(), np.float32), pairs), (len(films), len(core))) @ telling
     audiences[core] = placed
     return {"audiences": np.pad(unit(audiences), ((0, 1), (0, 0))), "audience_by_look": by_look}
 
