@@ -52,7 +52,8 @@ def saving(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise MatineeError(f"Could not write to {path}: {error.strerror or error}. Nothing was changed.") from error
+        cause = error.strerror or error
+        raise MatineeError(f"Could not write to {path}: {cause}. Nothing was lost: mend that and try again.") from error
 
 
 @contextmanager

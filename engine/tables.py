@@ -68,7 +68,8 @@ def read_sheets(data: bytes, name: str) -> dict[str, list[Row]]:
 def decode(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # The threshold is raised because notes full of emoji look like noise to it.
+    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
     if text is None or "\0" in str(text):
         raise MatineeError(f"{name} is not a text file or an xlsx workbook.")
     return str(text)

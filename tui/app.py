@@ -61,7 +61,7 @@ class MatineeApp(App[str]):
         self.drafts: dict[Hashable, Any] = {}
         # Until the engine has loaded there is only the picture from last time, and keys wait.
         self.loaded, self.busy = False, True
-        self._picture: list[Line] | None = None
+        self.picture: list[Line] | None = None
         self._message, self._is_error = "", False
         self.workspace: Workspace
         self.nav: Navigation
@@ -78,7 +78,7 @@ class MatineeApp(App[str]):
         yield self.search_box
 
     def on_mount(self) -> None:
-        self._picture = first_paint.recall(self.home, self.profile, self.size)
+        self.picture = first_paint.recall(self.home, self.profile, self.size)
         self.keyboard.wait_for(self._load())
         self.call_after_refresh(self.run_worker, self.keyboard.run())
 
@@ -88,7 +88,7 @@ class MatineeApp(App[str]):
         self._shelf = Shelf(self.home)
         library = self._shelf.ready()
         if library is None or library.preview:
-            self._picture = None
+            self.picture = None
             self.data.start("prepare")
         while library is None and not self.data.failure:
             await asyncio.sleep(0.03)
@@ -214,7 +214,7 @@ class MatineeApp(App[str]):
         if self.loaded:
             return self._paint(self.nav.page, self.nav.tab, width, height)
         waiting = [(f" Getting the films ready, for the first time only. {self.data.progress}", "dim")]
-        return self._picture or [
+        return self.picture or [
             frame.tabs(frame.SCREENS[0], self.profile.name, width),
             [],
             waiting * bool(self.data.progress),

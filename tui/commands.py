@@ -128,7 +128,7 @@ class Commands:
         from tui.dialogs.files import FilePicker
         from tui.importing import Importing
 
-        title = "Import from Letterboxd, IMDb, Trakt or another service, or a spreadsheet"
+        title = "Import an export (Letterboxd, IMDb, Trakt, …) or a spreadsheet"
         self.app.open(FilePicker(title, lambda path: Importing(self.app, path).preview(), folders=True))
 
     def do_export(self) -> None:

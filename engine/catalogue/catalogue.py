@@ -49,6 +49,7 @@ class Catalogue(FilmColumns):
     def __init__(self, arrays: Mapping[str, Array], edition: str) -> None:
         super().__init__(arrays, edition)
         self._arrays = arrays
+        self._names_in: dict[int, tuple[Array, list[str]]] = {}
         self.fame = arrays["fame"]  # 0 for a film nobody knows, 1 for the best known
         self.series = arrays["series"]
         self.twin = arrays["twin"]
@@ -60,6 +61,12 @@ class Catalogue(FilmColumns):
     @cached_property
     def search(self) -> Search:
         return Search(self.index, self.traits.year, self.fame)
+
+    def names_in(self, year: int) -> tuple[Array, list[str]]:
+        """The rows and keys of every name of that year's films."""
+        if year not in self._names_in:
+            self._names_in[year] = self.index.names_of(self.traits.year == year)
+        return self._names_in[year]
 
     def row_of(self, service: str, number: int | None) -> int | None:
         """The film with this "movielens", "imdb" or "tmdb" id."""

@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from engine.catalogue.film import Film
-from engine.catalogue.titles import title_parts, with_digits, without_article, words
+from engine.catalogue.titles import respelled, title_parts, without_article, words
 from engine.catalogue.traits import Array
 
 # Longer names and words are cut, the same way in the index and in a query.
@@ -20,12 +20,13 @@ class Kind(IntEnum):
     OTHER_TITLE = 1
     RESPELLED = 2  # a title or other title, without its article or with its numbers in digits
     PART = 3  # one side of a colon
+    HINT = 4  # never in the index: matching's word for a title that only starts or ends with the film's
 
 
 def spellings(title_words: list[str]) -> list[str]:
     """A title's key, then the looser keys that it also goes by."""
     bare = without_article(title_words)
-    return list(dict.fromkeys("".join(form)[:NAME_LENGTH] for form in (title_words, bare, with_digits(bare))))
+    return list(dict.fromkeys("".join(form)[:NAME_LENGTH] for form in (title_words, bare, respelled(bare))))
 
 
 def _names(title: str, title_words: list[str], kind: Kind) -> Iterator[tuple[str, Kind]]:
@@ -114,6 +115,11 @@ class TitleIndex:
             first = first[vocabulary[np.minimum(first, len(vocabulary) - 1)] == wanted]
         last = first + 1 if whole else _end_of_prefixes(vocabulary, wanted)
         return self._arrays["word_rows"][_spans(starts[first], starts[last])]
+
+    def names_of(self, films: Array) -> tuple[Array, list[str]]:
+        """The rows and keys of the whole names of the films where `films` is true."""
+        positions = np.flatnonzero(films[self.rows] & (self.kinds < Kind.PART))
+        return self.rows[positions], [key.decode() for key in self.keys[positions].tolist()]
 
     @property
     def title_lengths(self) -> Array:

@@ -7,7 +7,7 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from engine.catalogue.index import NAME_LENGTH, WORD_LENGTH, Kind, TitleIndex, spellings
+from engine.catalogue.index import NAME_LENGTH, WORD_LENGTH, TitleIndex, spellings
 from engine.catalogue.titles import ARTICLES, as_spoken, split_typed_year, words
 from engine.catalogue.traits import Array
 
@@ -20,7 +20,7 @@ FAME_WEIGHT = 0.6
 WELL_KNOWN = 0.4
 SHORTEST_TYPO = 4
 LONGEST_QUERY = 200
-_NEAR_AMONG, _NEAR_FROM = 8000, 72
+_NEAR_AMONG, _NEAR_FROM = 5000, 72
 _HALF_A_YEAR = re.compile(r"1|2|(?:19|20)\d?")
 
 
@@ -132,6 +132,6 @@ class Search:
 
     @cached_property
     def _best_known(self) -> tuple[Array, list[str]]:
-        fame = self._fame[self._index.rows] * (self._index.kinds != Kind.PART)
-        positions = np.argpartition(-fame, min(_NEAR_AMONG, len(fame) - 1))[:_NEAR_AMONG]
-        return self._index.rows[positions], [key.decode() for key in self._index.keys[positions].tolist()]
+        known = np.zeros(len(self._fame), bool)
+        known[np.argsort(-self._fame)[:_NEAR_AMONG]] = True
+        return self._index.names_of(known)

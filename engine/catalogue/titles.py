@@ -16,11 +16,19 @@ _ALSO_KNOWN_AS = re.compile(r"^a\.?k\.?a\.? ", re.IGNORECASE)
 _TYPED_YEAR = re.compile(r"(?<=\S)(?:\s*[(\[](\d{4})[)\]]|,? +(\d{4}))$")
 _SUBTITLE = re.compile(r": | [-–—] ")
 _WORD = re.compile(r"[a-z0-9]+")
+_COUNTING = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _NUMBERS = {
-    word: str(number)
-    for series in ("one two three four five six seven eight nine ten", "i ii iii iv v vi vii viii ix x")
+    word: str(number * step)
+    for series, step in (
+        (_COUNTING, 1),
+        ("i ii iii iv v vi vii viii ix x", 1),
+        ("ten twenty thirty forty fifty sixty", 10),
+    )
     for number, word in enumerate(series.split(), 1)
 }
+# Words that come and go between two spellings of one title, or that are written either way.
+_SHORTENED = {"doctor": "dr", "drive": "dr", "mister": "mr", "saint": "st", "street": "st", "versus": "vs"}
+_BEFORE_A_NUMBER = ("part", "vol", "volume", "chapter", "episode", "no")
 _INSTALMENT = re.compile(r"(?<=\w),? (?:(?:Part|Vol\.?|Volume|Chapter|Episode) \w+|\d{1,2}|[IVX]{1,4})$")
 _ADVENTURE = re.compile(r"^(\S+ \S+) and the .*")
 
@@ -32,6 +40,8 @@ def read_movielens_title(text: str) -> tuple[str, int | None, tuple[str, ...]]:
         text, year = text[: dated.start()] or text, int(dated[1])
     others: list[str] = []
     while text.endswith(")") and (aside := _CLOSING_ASIDE.search(text)):
+        if text[: aside.start()].lower().endswith(" or"):
+            break  # the brackets are part of the title
         others.insert(0, as_spoken(_ALSO_KNOWN_AS.sub("", aside[1])))
         text = text[: aside.start()]
     return as_spoken(text), year, tuple(others)
@@ -69,15 +79,24 @@ def without_article(title_words: list[str]) -> list[str]:
     return title_words[1:] if len(title_words) > 1 and title_words[0] in ARTICLES else title_words
 
 
-def with_digits(title_words: list[str]) -> list[str]:
-    """Spell "Chapter Two" and "Chapter II" alike. A number on its own is left, because Nine is not 9."""
-    return [_NUMBERS.get(word, word) for word in title_words] if len(title_words) > 1 else title_words
+def respelled(title_words: list[str]) -> list[str]:
+    """Spell "Chapter Two", "Part II" and "2" alike. A number on its own is left, because Nine is not 9."""
+    if len(title_words) < 2:
+        return title_words
+    plain = [_NUMBERS.get(word) or _SHORTENED.get(word, word) for word in title_words]
+    ahead = zip(plain, [*plain[1:], ""], strict=True)
+    return [word for at, (word, after) in enumerate(ahead) if not (at and word in _BEFORE_A_NUMBER and after.isdigit())]
 
 
 def title_parts(title: str) -> list[str]:
     """The pieces either side of a colon or dash, or nothing when there is none."""
     parts = _SUBTITLE.split(title)
     return [part for part in parts if part.strip()] if len(parts) > 1 else []
+
+
+def is_instalment(text: str) -> bool:
+    """Whether it is no more than "Part II" or the like."""
+    return bool(_INSTALMENT.fullmatch(f"x {text}", 1))
 
 
 def series_key(title: str) -> str:

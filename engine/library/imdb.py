@@ -123,7 +123,7 @@ def read_imdb(folder: Path, listed: Array, progress: Progress) -> ImdbFilms:
 
     try:
         scores = {
-            title: (float(score), min(int(votes), (1 << 31) - 1))
+            title: _score(score, votes)
             for title, score, votes in rows(FILES[0], bool, "tconst averagerating numvotes", 0, 0.08)
             if int(votes) >= VOTES_TO_JOIN_WHEN_NEW or title in always
         }
@@ -141,12 +141,18 @@ def read_imdb(folder: Path, listed: Array, progress: Progress) -> ImdbFilms:
         names = {cells[0]: cells[1] for cells in rows(FILES[3], people.__contains__, "nconst primaryname", 0.7, 1)}
         for title, crew in crews.items():
             facts[title][6] = [names[person].decode() for person in crew if person in names][:4]
-        by_id = {int(title[2:]): found for title, found in facts.items()}
+        by_id = {number: found for title, found in facts.items() if (number := _number(title[2:], (1 << 31) - 1))}
     except ValueError as error:
         raise MatineeError(f"The files in {folder} are not as IMDb writes them ({error}). Fetch them again.") from error
     if not by_id:
         raise MatineeError(f"The IMDb files in {folder} list no films.")
     return ImdbFilms(datetime.now(UTC).isoformat(), by_id)
+
+
+def _score(score: bytes, votes: bytes) -> tuple[float, int]:
+    if not (0 <= float(score) <= 10 and 0 <= int(votes) < 1 << 31):
+        raise ValueError(f"a score of {float(score):g} from {int(votes)} votes")
+    return float(score), int(votes)
 
 
 def _facts(cells: list[bytes], score: float | None, votes: int, *, listed: bool) -> list[Any] | None:

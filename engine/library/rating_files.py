@@ -18,7 +18,7 @@ from engine.progress import Progress
 
 _BLOCK_BYTES, _WORKERS = 4 << 20, 2
 _COLUMNS = ("userid", "movieid", "rating", "timestamp")
-_TYPES = {"userid": np.int64, "movieid": np.int64, "rating": np.float32, "timestamp": np.int64}
+_TYPES = {"userid": np.int64, "movieid": np.int64, "rating": np.float64, "timestamp": np.int64}
 _HEADER = re.compile(rb"^.*user.?id.*$", re.IGNORECASE | re.MULTILINE)
 _EMPTY_ROW = re.compile(rb'^[,; \t"]+\r?$', re.MULTILINE)
 
@@ -106,6 +106,7 @@ def _parse(text: bytes, first_line: int, layout: _Layout, row_of: pd.Index) -> B
     )
 
 
+@np.errstate(invalid="ignore")
 def _table(text: bytes, layout: _Layout) -> pd.DataFrame:
     places = {layout.columns.index(name): name for name in _COLUMNS if name in layout.columns}
     table = pd.read_csv(

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Self
+from typing import Any, Self
 
+from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.profiles.backups import Backups
 from engine.profiles.database import DamagedProfileError, check_whole, database_in_memory, explained, transaction
@@ -18,6 +19,13 @@ from engine.profiles.records import FilmList, Record, Viewing, film_from
 
 def _file_number(path: Path) -> int | None:
     return path.stat().st_ino if path.exists() else None
+
+
+def _record(row: tuple[Any, ...], film: Film, viewings: list[Viewing]) -> Record:
+    number, _, correction, stars, rated_at, source, raw, seen, liked, hidden, wanted, since, note = row
+    marks = (bool(seen), bool(liked), bool(hidden), bool(wanted))
+    corrected = correction and film_from(json.loads(correction))
+    return Record(number, film, corrected, stars, rated_at, source, raw, *marks, since, note, tuple(viewings))
 
 
 class Profile:
@@ -171,13 +179,6 @@ class Profile:
             rows = self.db.execute(f"SELECT * FROM films WHERE id {among} ORDER BY id", values).fetchall()
             # One call for all the films is several times faster than one each.
             films = map(film_from, json.loads(f"[{','.join(row[1] for row in rows)}]"))
-            return {
-                number: Record(
-                    number, film, correction and film_from(json.loads(correction)), stars, rated_at, source, raw,
-                    bool(seen), bool(liked), bool(hidden), bool(wanted), since, note, tuple(viewings.get(number, ())),
-                )
-                for film, (number, _, correction, stars, rated_at, source, raw, seen, liked, hidden, wanted, since, note)
-                in zip(films, rows, strict=True)
-            }  # fmt: skip
+            return {row[0]: _record(row, film, viewings.get(row[0], [])) for film, row in zip(films, rows, strict=True)}
         except (ValueError, TypeError) as error:
             raise DamagedProfileError(self.path, "an entry cannot be read") from error

@@ -26,6 +26,7 @@ class Ledger:
 
     def __init__(self, memories: list[Memory]) -> None:
         self._targets = {fact: target for fact, _, target in memories}
+        self._saved = set(self._targets)
         self._new: dict[str, tuple[str, int | None]] = {}
 
     def knows(self, *fact: object) -> bool:
@@ -59,5 +60,5 @@ class Ledger:
                     yield parts, target
 
     def save(self, db: Connection, film: int | None) -> None:
-        rows = [(film, fact, source, target) for fact, (source, target) in self._new.items()]
-        db.executemany("INSERT OR IGNORE INTO imported (film, fact, source, target) VALUES (?, ?, ?, ?)", rows)
+        rows = [(film, fact, source, target) for fact, (source, target) in self._new.items() if fact not in self._saved]
+        db.executemany("INSERT INTO imported (film, fact, source, target) VALUES (?, ?, ?, ?)", rows)

@@ -51,15 +51,11 @@ class Merge:
 
     def _merge_rating(self) -> None:
         said = [(at, each) for at, each in enumerate(self._entries) if each.record.stars or each.record.rated_at]
-        news = [
-            self._ledger.learn(each.source, "rating", each.source, each.record.stars, each.record.rated_at)
-            for _, each in said
-        ]
         if not said:
             return
-        order = [(_is_stated(each.record), each.record.rated_at or "", at) for at, each in said]
-        (at, entry), is_news = said[best := order.index(max(order))], news[best]
+        at, entry = max(said, key=lambda each: (_is_stated(each[1].record), each[1].record.rated_at or "", each[0]))
         ours, theirs = self._record, entry.record
+        is_news = self._ledger.learn(entry.source, "rating", entry.source, theirs.stars, theirs.rated_at)
         if _replaces(theirs, ours, is_news):
             self._columns |= {name: getattr(theirs, name) for name in RATING}
             if theirs.stars != ours.stars:

@@ -13,7 +13,6 @@ from engine.tables import (
     check_rows,
     check_size,
     column_key,
-    decode,
     is_workbook,
     read_file,
     read_sheets,
@@ -137,7 +136,7 @@ def _tables(
 
 def _read_json(data: bytes, name: PurePosixPath, beside: frozenset[str], batch: Batch) -> None:
     try:
-        whole = json.loads(decode(data, str(name)))
+        whole = json.loads(data)
     except (ValueError, RecursionError) as error:
         raise MatineeError(f"{name} is not valid JSON ({error}).") from error
     if matinee_json.recognises(whole):

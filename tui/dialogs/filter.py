@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from textual.widget import Widget
-from textual.widgets import Checkbox
 
 from engine.catalogue.genres import SHOWN_GENRES, typed_genres
 from engine.errors import MatineeError
 from engine.recommend.filters import Filters, read_minutes, read_years
-from tui.dialogs.forms import Form, field, labelled
+from tui.dialogs.forms import Form, Tick, field, labelled
 
 
 class FilterForm(Form):
@@ -29,9 +28,9 @@ class FilterForm(Form):
         self._shortest = field(str(filters.shortest or ""), "minutes")
         self._longest = field(str(filters.longest or ""), "minutes")
         self._tag = field(filters.tag)
-        self._unrated = Checkbox("only films I have not rated", filters.unrated, compact=True)
-        self._only = Checkbox("only films on it", filters.watchlist is True, compact=True)
-        self._never = Checkbox("never films on it", filters.watchlist is False, compact=True)
+        self._unrated = Tick("only films I have not rated", filters.unrated)
+        self._only = Tick("only films on it", filters.watchlist is True)
+        self._never = Tick("never films on it", filters.watchlist is False)
 
     def body(self) -> Iterable[Widget]:
         fields = (self._text, self._genres, self._without, self._years, self._shortest, self._longest)

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from textual.containers import Horizontal
+from textual.content import Content
 from textual.suggester import SuggestFromList
 from textual.widget import Widget
-from textual.widgets import Input, Label, TextArea
+from textual.widgets import Checkbox, Input, Label, TextArea
 
 from engine.errors import MatineeError
 from engine.text import one_line
@@ -18,6 +19,17 @@ Value = TypeVar("Value")
 def field(value: str = "", placeholder: str = "", suggestions: Iterable[str] = ()) -> Input:
     suggester = SuggestFromList(suggestions, case_sensitive=False) if suggestions else None
     return Input(one_line(value), placeholder, compact=True, suggester=suggester)
+
+
+class Tick(Checkbox):
+    """Textual's own box tells on from off by colour alone."""
+
+    def __init__(self, label: str, value: bool) -> None:
+        super().__init__(label, value, compact=True)
+
+    @property
+    def _button(self) -> Content:
+        return Content("[x]" if self.value else "[ ]")
 
 
 def labelled(label: str, widget: Widget) -> Horizontal:

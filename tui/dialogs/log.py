@@ -5,14 +5,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from textual.widget import Widget
-from textual.widgets import Checkbox, TextArea
+from textual.widgets import TextArea
 
 from engine.catalogue.film import Film
 from engine.dates import typed_date
 from engine.profiles.records import Record, Viewing
 from engine.stars import read_stars
 from engine.text import printable, split_tags
-from tui.dialogs.forms import Form, field, labelled
+from tui.dialogs.forms import Form, Tick, field, labelled
 
 
 class Draft(NamedTuple):
@@ -50,7 +50,7 @@ class LogForm(Form):
         self._date = field(draft.date, "no date")
         self._stars = field(draft.stars, "0.5 to 5, or none")
         self._tags = field(draft.tags, "separated by commas")
-        self._rewatch = Checkbox("seen before (Space)", draft.rewatch, compact=True)
+        self._rewatch = Tick("seen before (Space)", draft.rewatch)
         self._note = TextArea(
             draft.note, compact=True, highlight_cursor_line=False, placeholder="Enter starts a new line; Ctrl+S saves"
         )

@@ -79,7 +79,7 @@ class Clusters(ClusterList):
         best = max(self.cursor.items, key=lambda cluster: cluster.standing or 0)
         return [
             [
-                (fitted(cluster.name, min(width - 19, 34)), ""),
+                (fitted(cluster.name, min(width - 20, 34)), ""),
                 (f"{cluster.size:>7,}", "dim"),
                 (f" {'★' if cluster is best else ' '}{cluster.mean:.1f}" if cluster.mean else " " * 5, "bar"),
                 (f" ({cluster.rated:,})".ljust(8) if cluster.rated else " " * 8, "dim"),

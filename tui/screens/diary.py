@@ -159,15 +159,10 @@ class Review(_DiaryView):
         )
 
     def rows(self, items: list[Any], width: int) -> list[Line]:
-        half = (width - 3) // 2
-        return [
-            [
-                (fitted(record.meant.label, half), ""),
-                (" → ", "dim"),
-                (fitted(film.label if (film := self.chosen(record)) else "", half), "other"),
-            ]
-            for record in items
-        ]
+        def titled(film: Film | None, role: str) -> Line:
+            return [(fitted(film.title, (width - 13) // 2), role), (f" {film.year or '':>4}", "dim")] if film else []
+
+        return [[*titled(record.meant, ""), (" → ", "dim"), *titled(self.chosen(record), "other")] for record in items]
 
     def detail(self, width: int, height: int) -> list[Line]:
         if not self.cursor.items:

@@ -52,8 +52,11 @@ class FilmList(FilmKeys):
         for pick in self.adviser.picks([self.film_of(item) for item in items]):
             record = self.workspace.viewer.record(pick.film)
             last = self.last_column(pick.film, record) if width >= ROOMY else ""
-            lines.append(film_row(pick.film, [lead(record, pick.stars)], marks(record), width, last))
+            lines.append(film_row(pick.film, [lead(record, pick.stars)], self.marks(record), width, last))
         return lines
+
+    def marks(self, record: Record | None) -> str:
+        return marks(record)
 
     def last_column(self, film: Film, record: Record | None) -> str:
         if record and record.watched:

@@ -54,6 +54,12 @@ class Watchlist(FilmList):
         note = self.film_list.items.get(self.cursor.current.id) if self.film_list and self.cursor.items else ""
         return super().detail(width, height) + ([[], *wrapped(note, width, "dim")] if note else [])
 
+    def marks(self, record: Record | None) -> str:
+        if self.view != _WANTED:
+            return super().marks(record)
+        # Every film here has the flag, so it is the one that has just lost it that needs a mark.
+        return super().marks(record).replace("⚑", "") if record and record.wanted else "off"
+
     def note(self) -> str:
         return self.film_list.description[:70].replace("\n", " ") if self.film_list else ""
 

@@ -80,7 +80,7 @@ class PickClusters(ClusterList):
         return ("pick", "open:next", "import:import instead", "back:skip", "find")
 
     def note(self) -> str:
-        return self.app.data.offer("These films end in 2016.")
+        return self.app.data.offer(f"These films end in {self.workspace.library.last_year}.")
 
     def do_pick(self) -> None:
         number = self.cluster().number

@@ -19,6 +19,11 @@ if TYPE_CHECKING:
 # From this width a row has room for a last column, such as the reason for a pick.
 ROOMY = 96
 _WIDEST_TITLE, _GENRES_FROM = 48, 42
+# Where a row has room for one genre, it shows the one that says the most.
+_TELLING = (
+    "Documentary", "Animation", "Western", "Horror", "Sci-Fi", "Film-Noir", "Musical", "Crime", "Fantasy",
+    "Action", "Mystery", "Comedy", "Romance", "War", "Thriller", "Adventure", "Children", "Drama",
+)  # fmt: skip
 
 
 def marks(record: Record | None) -> str:
@@ -40,7 +45,9 @@ def film_row(film: Film, first: Line, flags: str, width: int, last: str = "") ->
     room = width - sum(len(text) for text, _ in first) - 6
     genres = 0 if width < _GENRES_FROM else min(max(room // 3 - 2, 9), 30)
     title = room - genres if width < ROOMY else min((room - genres) // 2, _WIDEST_TITLE)
-    names = ", ".join(film.genres if genres > 14 else film.genres[:1]) or "yours" * (film.row is None)
+    names = ", ".join(film.genres if genres > 14 else sorted(film.genres, key=_TELLING.index)[:1]) or "yours" * (
+        film.row is None
+    )
     flags = f" {flags}" if flags else ""
     return [
         *first,
@@ -62,7 +69,7 @@ def viewing_lines(viewing: Viewing, width: int) -> list[Line]:
 
 def facts(film: Film, width: int) -> list[Line]:
     made = " · ".join(filter(None, (", ".join(film.directors), f"{film.runtime} min" if film.runtime else "")))
-    about = [", ".join(film.genres), made, "Your own film: not in this catalogue" * (film.row is None)]
+    about = [", ".join(film.genres), made, "Your own film" * (film.row is None)]
     also = wrapped(f"Also: {film.other_titles[0]}", width, "dim")[:1] if film.other_titles else []
     return [
         *wrapped(film.label, width, "title"),
