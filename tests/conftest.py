@@ -1,13 +1,23 @@
+import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
+
+from engine.home import Home
+from engine.library.shelf import Shelf
+from engine.profiles.roster import Roster
+from engine.recommend.adviser import Methods
+from engine.workspace import Workspace
+from tests.support import ROOT, write_movielens
+from tui.cli.root import matinee
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
-
-ROOT = Path(__file__).parent.parent
 
 
 @pytest.fixture(scope="session")
@@ -17,3 +27,69 @@ def shared():
     if not (folder / "exports").is_dir():
         pytest.skip("needs the real data sets and exports: set MATINEE_TEST_DATA to their folder")
     return folder
+
+
+@pytest.fixture(scope="session")
+def compiled(tmp_path_factory, worker_id):
+    """A home with the starter library in it, compiled once for all the workers."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base if worker_id == "master" else base.parent) / "compiled"
+    with FileLock(f"{folder}.lock"):
+        Shelf(Home(folder)).open()
+    return folder
+
+
+@pytest.fixture(scope="session")
+def starter(compiled):
+    return Methods(Shelf(Home(compiled)).open())
+
+
+@pytest.fixture(autouse=True)
+def empty_home(tmp_path, monkeypatch):
+    """No test may touch the real data folder, or a real server."""
+    monkeypatch.setenv("MATINEE_HOME", str(tmp_path / "home"))
+    for name in ("MATINEE_MOVIELENS_URL", "MATINEE_IMDB_URL"):
+        monkeypatch.setenv(name, "unset://")
+    return Home()
+
+
+@pytest.fixture
+def home(empty_home, compiled):
+    shutil.copytree(compiled, empty_home.folder, dirs_exist_ok=True)
+    return empty_home
+
+
+@pytest.fixture
+def workspace(home, starter):
+    opened = Workspace(starter, Roster(home).open())
+    yield opened
+    opened.close()
+
+
+@pytest.fixture
+def small_edition(tmp_path):
+    return write_movielens(tmp_path / "small")
+
+
+@pytest.fixture
+def run(home):
+    """Run a command that must succeed. With --json, its output comes back parsed."""
+
+    def invoke(*words):
+        result = CliRunner().invoke(matinee, list(map(str, words)), catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+        return json.loads(result.stdout) if "--json" in words else result.stdout
+
+    return invoke
+
+
+@pytest.fixture
+def refused(home):
+    """Run a command that must fail, and return its message."""
+
+    def invoke(*words):
+        result = CliRunner().invoke(matinee, list(map(str, words)), catch_exceptions=False)
+        assert result.exit_code != 0, result.output
+        return result.stderr
+
+    return invoke

@@ -1,0 +1,230 @@
+import contextlib
+import errno
+import gzip
+import io
+import shutil
+import socket
+import subprocess
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.errors import MatineeError
+from engine.library import download
+from engine.library.imdb import read_imdb
+from engine.library.shelf import Shelf
+from engine.progress import silent
+from tests.engine.library.server import IMDB, serving
+from tests.support import COMMAND, FILMS, ROOT, damaged, write_movielens
+
+
+@pytest.fixture
+def site(monkeypatch, small_edition, tmp_path):
+    with serving(monkeypatch) as site:
+        site.publish(
+            "ml-32m.zip", Path(shutil.make_archive(tmp_path / "packed", "zip", tmp_path, "small")).read_bytes()
+        )
+        site.files |= {f"{name}.tsv.gz": gzip.compress(data) for name, data in IMDB.items()}
+        yield site
+
+
+@pytest.fixture
+def fails(refused, run):
+    """`data get` must fail, say what to do next, and leave the starter working."""
+
+    def get(name="ml-32m"):
+        message = refused("data", "get", name)
+        assert "again" in message
+        assert [(each["name"], each["films"]) for each in run("data", "list", "--json")] == [("starter", 9125)]
+        assert len(run("recommend", "--json")) == 15
+        return message
+
+    return get
+
+
+def test_grouplens_own_zip_and_imdb_samples_are_fetched_and_compiled(shared, site, run, home):
+    site.publish("ml-latest-small.zip", (shared / "data/ml-latest-small/ml-latest-small.zip").read_bytes())
+    for path in (*(shared / "data/imdb/crew-names-2018").iterdir(), *(shared / "data/imdb/top-films-2025").iterdir()):
+        site.files[f"{path.name}.gz"] = gzip.compress(path.read_bytes())
+    assert "Now using ml-latest-small: 9,742 films" in run("data", "get", "ml-latest-small")
+    assert "courtesy of IMDb" in run("data", "get", "imdb")
+    assert run("search", "oppenheimer", "--json")[0]["year"] == 2023
+    assert [film["year"] for film in run("search", "pulp fiction", "--json")].count(1994) == 1
+    recent = run("recommend", "--years", "2024-2027", "--json")
+    assert len(recent) == 15
+    assert all(film["year"] >= 2024 and film["because"] for film in recent)
+    assert not list(home.downloads.iterdir())
+
+
+def test_all_states_size_and_licence_and_adds_what_movielens_lacks(site, run):
+    said = run("data", "get", "all")
+    assert "240 MB" in said
+    assert "non-commercial" in said
+    titles = {film["title"] for film in run("recommend", "-n", 100, "--json")}
+    assert {"Conclave", "Anatomy of a Fall", '"An Open Quote'} <= titles
+    assert not titles & {"An Episode", "An Adult Title", "Hardly Seen", "Not Out Yet"}
+    assert run("search", "anatomie d'une chute", "--json")[0]["title"] == "Anatomy of a Fall"
+    heat = run("search", "michael mann", "--json")[0]
+    assert (heat["title"], heat["runtime"], heat["movielens"]) == ("Heat", 167, 1)
+    assert all(film["runtime"] <= 110 for film in run("recommend", "--max-minutes", 110, "--json"))
+
+
+def test_running_it_again_refreshes_imdb_and_a_later_library_gets_it_too(site, run, small_edition):
+    run("data", "get", "imdb")
+    site.files["title.basics.tsv.gz"] = gzip.compress(IMDB["title.basics"].replace(b"Conclave", b"Renamed"))
+    run("data", "get", "imdb")
+    assert run("search", "tt20215234", "--json")[0]["title"] == "Renamed"
+    run("data", "use", small_edition)
+    assert run("search", "tt20215234", "--json")[0]["title"] == "Renamed"
+
+
+def test_a_folder_of_imdb_files_can_be_used_and_doubles_no_film_that_lacks_an_id(run, tmp_path, small_edition):
+    (small_edition / "links.csv").unlink()
+    run("data", "use", small_edition)
+    for name, data in IMDB.items():
+        (tmp_path / f"{name}.tsv").write_bytes(data)
+    run("data", "use", tmp_path)
+    assert [(film["imdb"], film["movielens"]) for film in run("search", "heat", "--json")] == [("tt0113277", 1)]
+
+
+def test_no_network(fails, monkeypatch):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setenv("MATINEE_MOVIELENS_URL", f"http://127.0.0.1:{unused.getsockname()[1]}")
+        assert "Could not reach" in fails()
+
+
+def test_not_found(site, fails):
+    assert "404" in fails("ml-1m")
+
+
+def test_a_redirect_is_followed(site, run, monkeypatch):
+    monkeypatch.setenv("MATINEE_MOVIELENS_URL", f"{site.address}/moved")
+    assert run("data", "get", "ml-32m", "--json")["films"] == len(FILMS)
+
+
+def test_a_proxy_is_honoured(site, run, monkeypatch):
+    monkeypatch.setenv("MATINEE_MOVIELENS_URL", "http://127.0.0.1:9")
+    monkeypatch.setenv("http_proxy", site.address)
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.delenv("NO_PROXY", raising=False)
+    run("data", "get", "ml-32m")
+    assert site.requests[0][0] == "http://127.0.0.1:9/ml-32m.zip"
+
+
+@pytest.mark.parametrize("stall", [0, 1])
+def test_a_cut_or_stalled_download_resumes_where_it_stopped(site, fails, run, monkeypatch, stall):
+    site.cuts, site.stall = [500, 0, 0], stall
+    with monkeypatch.context() as briefly:
+        briefly.setattr(download, "STALL_SECONDS", 0.4 if stall else 30)
+        assert ("stalled" if stall else "broke off") in fails()
+    site.requests.clear()
+    run("data", "get", "ml-32m")
+    assert site.requests[0] == ("/ml-32m.zip", "bytes=500-")
+
+
+def test_a_server_that_ignores_range_starts_it_over(site, run):
+    site.cuts, site.honours_range = [500], False
+    assert run("data", "get", "ml-32m", "--json")["films"] == len(FILMS)
+
+
+def test_half_of_yesterdays_file_is_not_joined_to_todays(site, fails, run):
+    site.cuts = [60, 0, 0]
+    fails("imdb")
+    site.files["title.ratings.tsv.gz"] = gzip.compress(IMDB["title.ratings"].replace(b"7.5", b"8.5"))
+    run("data", "get", "imdb")
+    assert run("search", "conclave", "--json")[0]["year"] == 2024
+
+
+def test_a_wrong_checksum_discards_the_download(site, fails, home):
+    site.files["ml-32m.zip"] += b"x"
+    assert "checksum" in fails()
+    assert not list(home.downloads.iterdir())
+
+
+def test_too_little_space_is_noticed_first(site, fails, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda folder: shutil._ntuple_diskusage(10**9, 10**9, 100))
+    assert "free space" in fails()
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_disk_that_fills_while_downloading(site, fails, home):
+    home.prepare(home.downloads)
+    (home.prepare(home.downloads / "ml-32m") / "ml-32m.zip.part").symlink_to("/dev/full")
+    assert "disk filled" in fails()
+
+
+def test_a_disk_that_fills_while_compiling(site, fails, monkeypatch):
+    def full(*args):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("engine.library.compile.save_arrays", full)
+    assert "No space left" in fails()
+
+
+def test_a_zip_with_paths_that_point_outside(site, fails, tmp_path):
+    packed = io.BytesIO(site.files["ml-32m.zip"])
+    with zipfile.ZipFile(packed, "a") as archive:
+        archive.writestr("../../escaped.txt", "x")
+    site.publish("ml-32m.zip", packed.getvalue())
+    assert "points outside" in fails()
+    assert not list(tmp_path.rglob("escaped.txt"))
+
+
+def test_a_damaged_imdb_file(site, fails):
+    site.files["title.basics.tsv.gz"] = site.files["title.basics.tsv.gz"][:-20]
+    assert "title.basics.tsv.gz is damaged" in fails("imdb")
+
+
+def test_a_kill_while_compiling_leaves_the_old_library_and_needs_no_second_download(site, run, home):
+    with subprocess.Popen(
+        [*COMMAND, "data", "get", "ml-32m", "--progress-json"], stdout=subprocess.PIPE, cwd=ROOT
+    ) as job:
+        assert any(b"Clustering" in line for line in job.stdout)
+        job.kill()
+    assert Shelf(home).ready().name == "starter"
+    site.requests.clear()
+    assert run("data", "get", "ml-32m", "--json")["name"] == "ml-32m"
+    assert [path for path, _ in site.requests] == ["/ml-32m.zip.md5"]
+    assert not list(home.libraries.glob("draft-*"))
+
+
+def test_old_libraries_do_not_pile_up(run, tmp_path, home):
+    for name in "abc":
+        run("data", "use", write_movielens(tmp_path / name))
+    assert [each["name"] for each in run("data", "list", "--json")] == ["c", "b", "starter"]
+    run("data", "use", "starter")
+    run("data", "remove", "c")
+    assert len(list(home.libraries.glob("library-*"))) == 1
+
+
+@pytest.mark.parametrize("name", ["community.bin", "catalogue.bin", "library.json"])
+def test_a_damaged_library_rebuilds_itself_or_says_how_to_get_it(run, refused, small_edition, home, name):
+    def damage():
+        path = Shelf(home).ready().folder / name
+        path.write_bytes(bytes(path.stat().st_size))
+
+    run("data", "use", small_edition)
+    damage()
+    assert run("search", "barbie", "--json")[0]["year"] == 2023
+    damage()
+    shutil.rmtree(small_edition)
+    assert "matinee data use" in refused("search", "barbie")
+
+
+@given(st.data())
+def test_damaged_imdb_files_give_films_or_a_message(tmp_path, data):
+    broken = data.draw(st.sampled_from(sorted(IMDB)))
+    for name, content in IMDB.items():
+        (tmp_path / f"{name}.tsv").write_bytes(data.draw(damaged(content)) if name == broken else content)
+    with contextlib.suppress(MatineeError):
+        facts = read_imdb(tmp_path, np.array([113277]), silent).facts
+        assert all(
+            0 < number < 1 << 31 and (each[-2] is None or 0 <= each[-2] <= 10) and each[-1] >= 0
+            for number, each in facts.items()
+        )

@@ -1,0 +1,355 @@
+import csv
+import io
+import json
+import zipfile
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+from engine import tables
+from engine.errors import AmbiguousFileError, MatineeError
+from engine.profiles.records import Viewing
+from engine.transfer import exporting
+from engine.transfer.exporting import export
+from tests.engine.profiles.strategies import apply_edit, edits
+from tests.engine.transfer.test_cases import DIARY, IMDB, RATINGS, WATCHED, days
+from tests.support import bring, damaged, exported, films, unsaved
+
+SHEET = "Title,Year,Rating,Date,Note\nAmélie,2001,4.5,2024-01-31,Très bien\nHeat,1995,3,2024-02-03,\n"
+SAMPLES = {
+    "mine.csv": SHEET,
+    "diary.csv": DIARY + '2020-01-11,Heat,1995,https://boxd.it/e1,4,Yes,"a, b",2020-01-10\n',
+    "imdb.csv": IMDB + "tt0113277,8,2016-03-05,Heat,movie,1995\n",
+    "list.csv": "Letterboxd list export v7\nDate,Name,Tags,URL,Description\n2020-01-01,Best,,u,Why\n\nPosition,Name,Year,URL,Description\n1,Heat,1995,https://boxd.it/f1,Top\n2,Alien,1979,https://boxd.it/f3,\n",
+    "tmdb.csv": "TMDb ID,IMDb ID,Type,Name,Release Date,Rating,Your Rating,Date Rated\n949,,movie,Heat,1995-12-15T00:00:00Z,7.9,6.0,2020-07-07T12:18:17Z\n",
+    "movielens.csv": "movie_id,imdb_id,tmdb_id,rating,average_rating,title\n6,113277,949,2.5,3.8,Heat (1995)\n",
+    "criticker.csv": 'Score, Film Name, Year, Date Rated, Mini Review, URL, IMDB ID\n85,"Heat",1995,"Jun 21 2014, 22:06","Good",u,tt0113277\n',
+    "trakt.json": '[{"rated_at":"2020-01-01T12:00:00.000Z","rating":7,"type":"movie","movie":{"title":"Heat","year":1995,"ids":{"tmdb":949}}}]',
+}
+
+
+@pytest.fixture
+def me(starter):
+    return unsaved(starter)
+
+
+@pytest.mark.parametrize(
+    ("name", "stars"),
+    [("diary.csv", 4), ("tmdb.csv", 3), ("movielens.csv", 2.5), ("criticker.csv", 4.5), ("trakt.json", 3.5)],
+)
+def test_each_service_gives_the_persons_own_score(me, tmp_path, name, stars):
+    bring(me, tmp_path / name, SAMPLES[name])
+    assert (films(me)["Heat"]["stars"], films(me)["Heat"]["movielens"]) == (stars, 6)
+
+
+def test_a_list_keeps_its_name_order_and_notes(me, tmp_path):
+    bring(me, tmp_path / "list.csv", SAMPLES["list.csv"])
+    assert exported(me)["lists"] == [{"name": "Best", "description": "Why"}]
+    assert [(film["lists"], film["seen"]) for film in exported(me)["films"]] == [
+        ([{"name": "Best", "position": 1, "note": "Top"}], False),
+        ([{"name": "Best", "position": 2, "note": ""}], False),
+    ]
+
+
+def data_rows(path):
+    """The rows of an export, counted without Matinee's readers."""
+    if path.is_dir():
+        return sum(map(data_rows, path.iterdir()))
+    if path.suffix == ".json":
+        return len(json.loads(path.read_bytes()))
+    if path.suffix != ".zip":
+        return len([row for row in csv.reader(io.StringIO(path.read_text("latin-1"))) if row]) - 1
+    total = 0
+    with zipfile.ZipFile(path) as archive:
+        for name in archive.namelist():
+            rows = [row for row in csv.reader(io.StringIO(archive.read(name).decode(), newline="")) if row]
+            total += len(rows) - 1 - next(at for at, row in enumerate(rows) if "Year" in row)
+    return total
+
+
+def test_every_real_export_adds_up_imports_once_and_restores_exactly(shared, starter, tmp_path):
+    paths = [path for path in (shared / "exports").iterdir() if path.suffix != ".md"]
+    assert len(paths) > 10
+    for path in paths:
+        me, restored = unsaved(starter), unsaved(starter)
+        report, revision = bring(me, path), me.profile.revision
+        assert report.rows == data_rows(path), path.name
+        assert {each.reason for each in report.skipped} <= {"television", "a game", "deleted on Letterboxd"}
+        assert (bring(me, path).added, me.profile.revision) == (0, revision)
+        bring(restored, tmp_path / "backup.json", export(me.viewer, "json")["matinee.json"])
+        assert exported(restored) == exported(me)
+
+
+@settings(max_examples=80)
+@given(st.lists(edits | st.sampled_from(sorted(SAMPLES)), max_size=14))
+def test_export_then_import_is_the_identity_and_twice_equals_once(starter, tmp_path, steps):
+    me, restored = unsaved(starter), unsaved(starter)
+    for step in steps:
+        with suppress(MatineeError):
+            bring(me, tmp_path / step, SAMPLES[step]) if isinstance(step, str) else apply_edit(me, step)
+    whole = exported(me)
+    for _ in range(2):
+        bring(restored, tmp_path / "backup.json", json.dumps(whole))
+        assert exported(restored) == whole
+    for each in (me, restored):
+        for name in {step for step in steps if isinstance(step, str)}:
+            bring(each, tmp_path / name)
+        assert exported(each) == whole
+
+
+_rows = st.tuples(
+    st.sampled_from(["Heat,1995", "HEAT,1995", "Heat,", "Nowhere,2020"]),
+    st.sampled_from(["", "1", "4.5"]),
+    st.sampled_from(["", "2024-01-01", "2024-01-02"]),
+    st.sampled_from(["", "a", "b"]),
+)
+
+
+@given(st.lists(st.lists(_rows, min_size=1, max_size=6), min_size=1, max_size=2))
+def test_importing_any_sheet_twice_equals_importing_it_once(starter, tmp_path, sheets):
+    me = unsaved(starter)
+    for rows in sheets:
+        report = bring(me, tmp_path / "mine.csv", "\n".join(["Title,Year,Rating,Date,Note", *map(",".join, rows)]))
+        revision = me.profile.revision
+        assert report.rows == bring(me, tmp_path / "mine.csv").already_there == len(rows)
+        assert me.profile.revision == revision
+
+
+def test_a_newer_export_adds_only_what_is_new_and_respects_what_was_done_here(me, tmp_path):
+    folder = tmp_path / "export"
+
+    def bring_export(stars, more):
+        folder.mkdir(exist_ok=True)
+        (folder / "ratings.csv").write_text(
+            RATINGS
+            + "".join(
+                f"2021-01-0{stars},{film},https://boxd.it/{film[0]},{stars}\n"
+                for film in ("Heat,1995", "Alien,1979", "Fargo,1996")
+            )
+        )
+        (folder / "diary.csv").write_text(
+            DIARY
+            + f"2020-01-11,Heat,1995,https://boxd.it/e1,,,,2020-01-10\n2020-01-11,Alien,1979,https://boxd.it/e2,{stars},,,2020-01-10\n"
+            + more
+        )
+        (folder / "watchlist.csv").write_text(WATCHED + "2020-01-11,Casino,1995,https://boxd.it/c\n")
+        return bring(me, folder)
+
+    bring_export(3, "")
+    heat, alien, casino = map(me.finder.exactly, ("heat", "alien", "casino"))
+    me.edits.rate(heat, 1)
+    me.edits.delete_viewing(heat, me.viewer.record(heat).viewings[0])
+    me.edits.rate(alien, None)
+    me.edits.log(alien, replace(me.viewer.record(alien).viewings[0], note="mine"))
+    me.edits.mark(casino, "wanted", False)
+    report = bring_export(4, "2022-01-11,Heat,1995,https://boxd.it/e3,,Yes,,2022-01-10\n")
+    now = films(me)
+    assert (report.added, report.updated, report.already_there) == (1, 1, 5)
+    assert (now["Heat"]["stars"], days(now["Heat"]), now["Fargo"]["stars"], now["Alien"]["stars"]) == (
+        1,
+        ["2022-01-10"],
+        4,
+        None,
+    )
+    assert [(each["note"], each["stars"]) for each in now["Alien"]["viewings"]] == [("mine", 3)]
+    assert "Casino" not in now
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_two_services_records_of_one_film_end_as_one(me, tmp_path, order):
+    files = {
+        "diary.csv": DIARY + "2024-12-02,Conclave,2024,https://boxd.it/e1,3,,cinema,2024-12-01\n",
+        "imdb.csv": IMDB + "tt20215234,9,2025-03-05,Conclave,Movie,2024\n",
+        "mine.csv": "Film,Year,Watched on,Notes\nconclave,2024,1 Dec 2024,Smoke\n",
+    }
+    for name in list(files)[::order]:
+        bring(me, tmp_path / name, files[name])
+    ((film,), (viewing,)) = exported(me)["films"], exported(me)["films"][0]["viewings"]
+    assert (film["stars"], film["imdb"], viewing["note"], viewing["tags"]) == (4.5, "tt20215234", "Smoke", ["cinema"])
+
+
+def test_namesakes_with_different_addresses_stay_apart(me, tmp_path):
+    bring(
+        me,
+        tmp_path / "watched.csv",
+        WATCHED + "2025-01-01,Dracula,2025,https://boxd.it/a\n2025-01-01,Dracula,2025,https://boxd.it/A\n",
+    )
+    assert len(exported(me)["films"]) == 2
+
+
+def workbook():
+    book, data = Workbook(), io.BytesIO()
+    for row in (
+        ["My films"],
+        [],
+        SHEET.split("\n")[0].split(","),
+        ["Amélie", 2001, 4.5, datetime(2024, 1, 31), "Très bien"],
+        ["Heat", 1995.0, 3, datetime(2024, 2, 3)],
+    ):
+        book.active.append(row)
+    book.save(data)
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        SHEET.replace(",", ";").replace("4.5", "4,5"),
+        SHEET.replace(",", "\t").encode("utf-16"),
+        SHEET.replace("\n", "\r\n").encode("utf-8-sig"),
+        SHEET.encode("cp1252"),
+        SHEET.replace("Title,Year,Rating", " TITLE , year,My  Rating"),
+        f"Films,,,,\n,,,,\n{SHEET}\n,,,,\n",
+        SHEET.replace("2024-01-31", "31/01/2024").replace("2024-02-03", "3/2/24"),
+        SHEET.replace("2024-01-31", "1/31/2024").replace("2024-02-03", "2/3/2024"),
+        SHEET.replace("2024-01-31", '"Jan 31, 2024"').replace("2024-02-03", "45325"),
+        workbook(),
+    ],
+    ids=range(10),
+)
+def test_a_sheet_gives_the_same_result_however_it_was_saved(me, starter, tmp_path, saved):
+    clean = unsaved(starter)
+    bring(clean, tmp_path / "mine.csv", SHEET)
+    bring(me, tmp_path / "mine.csv", saved)
+    assert exported(me) == exported(clean)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "answer", "outcome"),
+    [
+        (
+            "mine.csv",
+            "Title,Year,Date\nHeat,1995,01/02/2024\n",
+            {"dates": "month-first"},
+            lambda film: days(film) == ["2024-01-02"],
+        ),
+        (
+            "mine.csv",
+            "Title,Year,Rating\nHeat,1995,3\nAlien,1979,4\nFargo,1996,7\n",
+            {"scale": "10"},
+            lambda film: film["stars"] == 1.5,
+        ),
+        (
+            "export.csv",
+            WATCHED + "2020-01-11,Heat,1995,u\n",
+            {"kind": "watchlist"},
+            lambda film: film["watchlist"] and not film["seen"],
+        ),
+        (
+            "criticker.csv",
+            SAMPLES["criticker.csv"].replace("85,", "8,"),
+            {"scale": "100"},
+            lambda film: film["stars"] == 0.5,
+        ),
+    ],
+)
+def test_an_ambiguous_file_names_the_option_that_settles_it(me, tmp_path, name, text, answer, outcome):
+    with pytest.raises(AmbiguousFileError, match=f"--{next(iter(answer))} "):
+        bring(me, tmp_path / name, text)
+    assert not films(me)
+    bring(me, tmp_path / name, **answer)
+    assert outcome(films(me)["Heat"])
+
+
+@pytest.mark.parametrize(
+    ("header", "score"),
+    [("Rating", "8"), ("Rating", "80"), ("Rating", "8/10"), ("Rating", "★★★★"), ("Score (out of 5)", "4")],
+)
+def test_a_clear_scale_needs_no_question(me, tmp_path, header, score):
+    bring(me, tmp_path / "mine.csv", f"Title,Year,{header}\nHeat,1995,{score}\n")
+    assert films(me)["Heat"]["stars"] == 4
+
+
+def test_bad_rows_are_skipped_with_their_reason_and_line(me, tmp_path):
+    text = 'Title,Year,Rating,Date\nHeat,1995,great,\n"Alien,1979,4,\nFargo,1996,3,someday\n,1990,3,\nCasino,1995,4,,5\nJaws,1975,5,\n'
+    report = bring(me, tmp_path / "mine.csv", text)
+    assert [each.place.line for each in report.skipped] == [2, 4, 5, 6]
+    assert "“great” is not a rating" in report.skipped[0].reason
+    assert list(films(me)) == ["Alien", "Jaws"]
+
+
+def zipped(**members):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(f"{name}.csv", content)
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("photo.png", lambda: b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a text file"),
+        ("bank.csv", lambda: "Date,Name,Amount\n2020-01-01,Shop,3\n", "no header that Matinee knows"),
+        ("NetflixViewingHistory.csv", lambda: "Title,Date\nShow: Season 1: One,11/29/25\n", "Netflix"),
+        ("empty.csv", lambda: "", "no header"),
+        ("x.json", lambda: '{"a": [', "not valid JSON"),
+        ("cut.zip", lambda: zipped(diary=SAMPLES["diary.csv"])[:-30], "damaged zip"),
+        ("bomb.zip", lambda: zipped(diary=" " * (tables.MOST_BYTES + 1)), "more than 64 MB"),
+        ("long.csv", lambda: "Title\n" + "a\n" * (tables.MOST_ROWS + 1), "more than 500,000 rows"),
+    ],
+)
+def test_what_is_no_history_is_refused_and_changes_nothing(me, tmp_path, name, content, cause):
+    with pytest.raises(MatineeError, match=cause):
+        bring(me, tmp_path / name, content())
+    assert me.profile.next_change() is None
+
+
+@settings(max_examples=700)
+@given(st.data())
+def test_a_damaged_file_gives_a_result_that_can_be_read_back_or_a_message(starter, tmp_path, data):
+    me = unsaved(starter)
+    bring(me, tmp_path / "diary.csv", SAMPLES["diary.csv"])
+    whole = {name: text.encode() for name, text in SAMPLES.items()}
+    whole |= {
+        "all.zip": zipped(diary=SAMPLES["diary.csv"]),
+        "book.xlsx": WORKBOOK,
+        "own.json": json.dumps(exported(me)).encode(),
+    }
+    name = data.draw(st.sampled_from(sorted(whole)))
+    me = unsaved(starter)
+    try:
+        bring(me, tmp_path / name, data.draw(damaged(whole[name])))
+    except MatineeError:
+        assert not me.profile.records
+    assert len(me.viewer.history) == len(exported(me)["films"] + exported(me)["cleared"])
+
+
+WORKBOOK = workbook()
+
+
+@given(st.text(st.characters(exclude_categories=["Cc", "Cs"]), min_size=1, max_size=30))
+def test_any_note_is_read_as_written(starter, tmp_path, note):
+    text, me = io.StringIO(), unsaved(starter)
+    csv.writer(text).writerows([["Title", "Year", "Note"], ["Heat", 1995, f"x{note}"]])
+    bring(me, tmp_path / "mine.csv", text.getvalue().encode("utf-8-sig"))
+    assert films(me)["Heat"]["viewings"][0]["note"] == f"x{note}"
+
+
+@pytest.mark.parametrize("kind", ["csv", "letterboxd"])
+def test_no_cell_of_an_export_is_a_formula(me, tmp_path, kind):
+    me.edits.log(me.finder.exactly("=HYPERLINK(1) (2020)", new=True), Viewing("2020-01-01", 4, "=1+1", ("@tag",)))
+    (name, text), again = next(iter(export(me.viewer, kind).items())), unsaved(me.methods)
+    assert not [cell for row in csv.reader(io.StringIO(text)) for cell in row if cell.startswith(tuple("=+-@"))]
+    bring(again, tmp_path / name, text)
+    (viewing,) = films(again)["=HYPERLINK(1)"]["viewings"]
+    assert (viewing["note"], viewing["tags"]) == ("=1+1", ["@tag"])
+
+
+def test_the_letterboxd_files_follow_its_importers_rules(me, monkeypatch):
+    monkeypatch.setattr(exporting, "LETTERBOXD_BYTES", 400)
+    heat = me.finder.exactly("heat")
+    me.edits.log(heat, Viewing("2020-01-01", 3, 'a "b"\nc' + "." * 120, ("x", "y"), True))
+    me.edits.rate(heat, 4.5)
+    me.edits.mark(me.finder.exactly('Say "Hi" (2020)', new=True), "wanted", True)
+    header = "imdbID,tmdbID,LetterboxdURI,Title,Year"
+    assert export(me.viewer, "letterboxd") == {
+        "diary.csv": f'{header},Rating,WatchedDate,Rewatch,Tags,Review\ntt0113277,949,,Heat,1995,3,2020-01-01,true,"x, y",a &quot;b&quot;<br>c{"." * 120}\n',
+        "diary-2.csv": f"{header},Rating,WatchedDate,Rewatch,Tags,Review\ntt0113277,949,,Heat,1995,4.5,,,,\n",
+        "watchlist.csv": f'{header}\n,,,"Say \\"Hi\\"",2020\n',
+    }

@@ -1,0 +1,98 @@
+"""Small things that tests of several areas need."""
+
+import csv
+import json
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from engine.profiles.profile import Profile
+from engine.transfer.batch import Answers
+from engine.transfer.exporting import export
+from engine.transfer.importing import import_batch
+from engine.transfer.reading import read_history
+from engine.workspace import Workspace
+
+ROOT = Path(__file__).parent.parent
+COMMAND = (sys.executable, "-m", "tui.cli")
+
+# MovieLens id, title, genres and IMDb id. The ids differ from the starter's on purpose.
+FILMS = (
+    (1, "Heat (1995)", "Action|Crime|Thriller", 113277),
+    (2, "Alien (1979)", "Horror|Sci-Fi", 78748),
+    (3, "Godfather, The (1972)", "Crime|Drama", 68646),
+    (4, "Barbie (2023)", "Comedy", 1517268),
+    (5, "Parasite (Gisaengchung) (2019)", "Comedy|Drama", 6751668),
+    (6, "Men in Black (a.k.a. MIB) (1997)", "Action|Comedy|Sci-Fi", 119654),
+    (7, "Men in Black II (a.k.a. MIIB) (2002)", "Action|Comedy|Sci-Fi", 120912),
+    (8, "Colkatay Columbus (2016)", "Drama", 5590050),
+    (9, "Amelie (Fabuleux destin d'Amélie Poulain, Le) (2001)", "Comedy|Romance", 211915),
+    (10, "Moonlight", "Drama", 4975722),
+    (11, "Fargo (1996)", "Comedy|Crime|Drama|Thriller", 116282),
+    (12, "千と千尋の神隠し (2001)", "Animation|Fantasy", 245429),
+)
+
+
+def write_movielens(folder, films=FILMS):
+    """A made-up community of thirty, in MovieLens's CSV layout."""
+    folder.mkdir(parents=True)
+    rng = random.Random(0)
+    ratings = [
+        (person, film[0], rng.randint(1, 10) / 2, 10**9 + rng.randrange(10**6))
+        for person in range(1, 31)
+        for film in films
+        if rng.random() < 0.6
+    ]
+    tables = {
+        "movies.csv": [("movieId", "title", "genres"), *(film[:3] for film in films)],
+        "links.csv": [("movieId", "imdbId", "tmdbId"), *((film[0], f"{film[3]:07}", "") for film in films)],
+        "ratings.csv": [("userId", "movieId", "rating", "timestamp"), *ratings],
+    }
+    for name, rows in tables.items():
+        with (folder / name).open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows(rows)
+    return folder
+
+
+def unsaved(methods):
+    return Workspace(methods, Profile.unsaved("someone"))
+
+
+def bring(workspace, path, content=None, **answers):
+    """Import `path`, after writing `content` to it."""
+    if content is not None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return import_batch(workspace.viewer, read_history(path, Answers(**answers)))
+
+
+def exported(workspace):
+    return json.loads(export(workspace.viewer, "json")["matinee.json"])
+
+
+def films(workspace):
+    """What the profile holds, by title."""
+    return {film["title"]: film for film in exported(workspace)["films"]}
+
+
+def process(*words, **options):
+    return subprocess.run(
+        [*COMMAND, *map(str, words)], capture_output=True, text=True, cwd=ROOT, timeout=200, **options
+    )
+
+
+def damaged(data):
+    """`data` with a few stretches replaced."""
+    pieces = st.binary(max_size=4) | st.sampled_from([b",", b'"', b"\n", b";", b"-1", b"9" * 30, b"1e9", b"nan", b"\r"])
+    edits = st.lists(st.tuples(st.integers(0, len(data)), st.integers(0, 12), pieces), min_size=1, max_size=4)
+
+    def apply(chosen):
+        text = data
+        for at, length, piece in chosen:
+            text = text[:at] + piece + text[at + length :]
+        return text
+
+    return edits.map(apply)

@@ -1,0 +1,330 @@
+"""Diary, watchlist, stats, movie night, importing, and what works on every screen."""
+
+import gzip
+import random
+import shutil
+from datetime import date, timedelta
+from pathlib import Path
+
+import pytest
+from rich.cells import cell_len
+
+from tests.engine.library.server import IMDB, serving
+from tests.support import ROOT
+from tests.tui.driver import NAMED, running
+from tui.actions import ACTIONS
+from tui.frame import SCREENS
+
+HISTORY = """Title,Year,Rating,Date,Note,Tags
+Heat,1995,5,2024-03-01,Bank job,cinema
+Alien,1979,2,2024-03-09,,
+Fargo,1996,4,2023-12-25,Snow,home
+千と千尋の神隠し,2001,5,2023-12-26,,
+Jaws,1975,,,,
+Psycho,,3,,,
+"""
+
+
+@pytest.fixture
+def diary(run, home, tmp_path):
+    (tmp_path / "mine.csv").write_text(HISTORY, "utf-8")
+    run("import", tmp_path / "mine.csv")
+    for title in ("casino", "toy story", "ace ventura pet detective"):
+        run("watchlist", "add", title)
+    return home
+
+
+async def test_logging_keeps_a_draft_and_points_out_mistakes_in_place(diary):
+    async with running(diary) as app:
+        await app.type(
+            "/casino",
+            "enter",
+            "l",
+            "someday",
+            "tab",
+            "9",
+            "tab",
+            "a, b",
+            "tab",
+            "space",
+            "tab",
+            "one",
+            "enter",
+            "two",
+            "escape",
+        )
+        assert not app.stored["Casino"]["viewings"]
+        await app.type("l", "ctrl+s")
+        assert "“someday” is not a date" in app.text
+        await app.type("ctrl+u", "yesterday", "enter")
+        assert "“9” is not a rating" in app.text
+        await app.type("4.5", "enter")
+        (viewing,) = app.stored["Casino"]["viewings"]
+        yesterday = str(date.today() - timedelta(1))
+        assert [viewing[name] for name in ("date", "stars", "tags", "rewatch", "note")] == [
+            yesterday,
+            4.5,
+            ["a", "b"],
+            True,
+            "one\ntwo",
+        ]
+        assert not app.stored["Casino"]["watchlist"]
+
+
+async def test_the_diary_is_by_month_and_is_searched_edited_and_deleted(diary):
+    async with running(diary) as app:
+        await app.type("]]]")
+        assert app.text.index("March 2024 · 2") < app.text.index("Alien  ") < app.text.index("December 2023 · 2")
+        await app.type("f", "snow", "enter")
+        assert app.listed == ["Fargo"]
+        await app.type("e", "2022-01-31", "enter")
+        assert "January 2022" in app.text
+        assert app.stored["Fargo"]["viewings"][0]["note"] == "Snow"
+        await app.type("d")
+        assert (app.stored["Fargo"]["viewings"], app.stored["Fargo"]["stars"]) == ([], 4)
+
+
+async def test_everything_seen_is_sorted_and_filtered(diary):
+    async with running(diary) as app:
+        await app.type("]]]", "tab", "oo")
+        assert app.listed[:4] == ["Alien", "Fargo", "Heat", "Jaws"]
+        await app.type("f", "shift+tab", "space", "enter")
+        assert app.listed == ["Jaws"]
+        await app.type("escape", "f", "shift+tab", "shift+tab", "cinema", "enter")
+        assert app.listed == ["Heat"]
+
+
+async def test_one_key_accepts_a_candidate_and_any_match_can_be_corrected(diary):
+    async with running(diary) as app:
+        await app.type("]]]", "shift+tab")
+        assert "Psycho" in app.cursor_line
+        await app.type("y")
+        assert (app.stored["Psycho"]["year"], app.stored["Psycho"]["stars"]) == (1960, 3)
+        await app.type("/psycho", "enter", "c", "psycho 1998", "enter")
+        assert (app.stored["Psycho"]["year"], app.stored["Psycho"]["stars"]) == (1998, 3)
+
+
+async def test_the_watchlist_lists_and_hidden_films(diary):
+    async with running(diary) as app:
+        await app.type("[[[")
+        stars = [float(line[2:5]) for line in app.lines[2:5]]
+        assert stars == sorted(stars, reverse=True)
+        first = app.film
+        await app.type("t")
+        assert app.film != first
+        assert f"Tonight: {app.film.label}" in app.text
+        await app.type("g", "a", "Heists", "enter", "j", "a", "hei", "enter", "x", "tab")
+        one, other = app.listed
+        await app.type("J")
+        assert app.listed == [other, one]
+        assert app.stored[one]["lists"] == [{"name": "Heists", "position": 2, "note": ""}]
+        await app.type("d", "R", "Crime", "enter")
+        assert (app.listed, app.stored[other]["lists"][0]["name"]) == ([other], "Crime")
+        await app.type("tab")
+        assert app.listed == [other]
+        await app.type("x")
+        assert not app.stored[other]["hidden"]
+
+
+async def test_stats_are_drawn_and_the_year_turns(diary, run):
+    async with running(diary, (200, 50)) as app:
+        await app.type("[[")
+        for shown in (
+            "6 films seen",
+            "2024 in review",
+            "Calendar of 2024",
+            "In no year: 2 undated films",
+            "Decades",
+            "less than others",
+        ):
+            assert shown in app.text
+            assert shown in run("stats")
+        await app.type("<")
+        assert "2023 in review" in app.text
+
+
+async def test_movie_night_with_a_profile_and_a_guest(diary, run):
+    run("profile", "add", "club")
+    run("rate", "pulp fiction", 5, "--profile", "club")
+    before = run("export", "--json")
+    async with running(diary) as app:
+        await app.type("[", "p", "enter")
+        assert app.listed[:10] == [film["title"] for film in run("recommend", "--with", "club", "-n", 10, "--json")]
+        assert "Pulp Fiction" not in app.listed
+        assert "Suits" in app.text
+        await app.type("n", "guest", "enter", "f", "heat", "enter", "2", "+")
+        assert [cell[0] for cell in app.cursor_line.split("│")[0].split("┃")[0].split()[-3:]] == ["★", "~", "★"]
+        assert "★2.5" in app.cursor_line
+        await app.type("u")
+        assert "★2.0" in app.cursor_line
+    assert run("export", "--json") == before
+
+
+async def test_movie_night_fills_a_sheets_blanks_with_the_baselines_three_terms(diary):
+    async with running(diary, (120, 30)) as app:
+        await app.type("[", "S", str(ROOT / "assets/survey.csv"), "enter")
+        while app.film.title != "Wicked":
+            await app.type("j")
+        for shown in ("★4.0", "~3.8", "5: ~3.776", "3.724 overall mean", "-0.224 this film", "+0.276 this person"):
+            assert shown in app.text
+
+
+async def test_importing_asks_what_is_ambiguous_previews_and_asks_before_undoing(home, tmp_path):
+    (tmp_path / "mine.csv").write_text("Title,Year,Date\nHeat,1995,01/02/2024\nAlien,soon,\n")
+    async with running(home) as app:
+        await app.type("i", f"{tmp_path}/mi", "enter")
+        assert "day or the month first" in app.text
+        await app.type("down", "enter")
+        assert "1 added" in app.text
+        assert not app.stored
+        await app.type("down", "down", "enter")
+        assert "mine.csv:3 Alien: “soon” is not a year" in app.text
+        await app.type("escape", "enter")
+        assert app.stored["Heat"]["viewings"][0]["date"] == "2024-01-02"
+        assert "You may also like" in app.lines[1]
+        await app.type("u")
+        assert "Undo “Imported mine.csv”?" in app.text
+        await app.type("y")
+        assert not app.stored
+
+
+async def test_undo_survives_a_restart_and_asks_only_about_earlier_launches(diary):
+    async with running(diary) as app:
+        title = app.film.title
+        await app.type("5", "u")
+        assert f"Undid: Rated {title}" in app.text
+        await app.type("U")
+    async with running(diary) as app:
+        await app.type("u", "n")
+        assert app.stored[title]["stars"] == 5
+        await app.type("u", "enter")
+        assert app.stored.get(title, {}).get("stars") is None
+
+
+async def test_another_programs_change_appears_without_moving_the_cursor(diary, run):
+    async with running(diary) as app:
+        under, other = app.film, app.app.nav.page.cursor.items[3]
+        run("rate", other.label, 1)
+        await app.until(lambda: other.title not in app.listed)
+        assert app.film == under
+
+
+async def test_a_failed_write_is_not_shown_as_saved(diary):
+    async with running(diary) as app:
+        app.app.profile.db.execute("PRAGMA query_only = ON")
+        await app.type("4")
+        assert "Nothing was saved" in app.text
+        assert "★" not in app.cursor_line[:8]
+
+
+async def test_profiles_theme_export_and_the_palette(diary, tmp_path, run):
+    async with running(diary) as app:
+        await app.type("E", "enter", str(tmp_path / "out.json"), "enter", "ctrl+p", "go to stats", "enter")
+        assert "[Stats]" in app.lines[0]
+        await app.type("T", "light", "enter", "P", "second", "enter", "/heat", "enter", "1")
+    assert (tmp_path / "out.json").read_text() == run("export", "--profile", "default")
+    async with running(diary) as app:
+        assert (app.app.theme, list(app.stored)) == ("textual-light", ["Heat"])
+        await app.type("P", "delete", "enter")
+        assert "Delete the profile “second”?" in app.text
+        await app.type("y")
+        assert app.app.roster.names() == [app.app.profile.name] == ["default"]
+
+
+async def test_the_mouse_and_the_browser(diary, monkeypatch):
+    opened = []
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    async with running(diary) as app:
+        await app.pilot.click(offset=(app.lines[0].index("Diary"), 0))
+        await app.pilot.click(offset=(10, 4))
+        await app.type("b", "B")
+        assert opened == ["https://www.imdb.com/title/tt0113277/", "https://letterboxd.com/imdb/tt0113277/"]
+        await app.pilot.click(offset=(app.lines[-1].index("? keys"), 23))
+        await app.settle()
+        assert "Delete the entry" in app.text
+
+
+async def test_the_full_catalogue_arrives_behind_the_app_and_own_films_link_up(
+    run, home, monkeypatch, small_edition, tmp_path
+):
+    run("rate", "Barbie (2023)", 4, "--new")
+    with serving(monkeypatch) as site:
+        site.publish("ml-32m.zip", Path(shutil.make_archive(tmp_path / "all", "zip", small_edition)).read_bytes())
+        site.files |= {f"{name}.tsv.gz": gzip.compress(data) for name, data in IMDB.items()}
+        site.cuts, site.stall = [500], 20
+        async with running(home) as app:
+            await app.type("ctrl+g")
+            assert "240 MB" in app.text
+            assert not site.requests
+            await app.type("y")
+            await app.until(lambda: "Fetching" in app.app.data.progress)
+            await app.type("/heat", "enter", "5", "ctrl+g", "y")
+            assert "Stopped" in app.text
+            await app.type("ctrl+g", "y")
+            await app.until(lambda: app.app.workspace.library.catalogue.runtime.any())
+            await app.settle()
+            assert "Michael Mann · 167 min" in app.text
+            assert {title: (film["movielens"], film["stars"]) for title, film in app.stored.items()} == {
+                "Barbie": (4, 4),
+                "Heat": (1, 5),
+            }
+
+
+async def test_a_launch_paints_the_last_list_only_for_the_very_same_profile(diary, run):
+    async with running(diary) as app:
+        shown = app.app.window.lines
+    async with running(diary) as app:
+        assert app.app.picture == shown
+    run("rate", "jaws", 1)
+    async with running(diary) as app:
+        assert app.app.picture is None
+
+
+@pytest.mark.parametrize("colour", ["", "1"])
+async def test_every_screen_survives_any_size_with_its_columns_aligned(diary, monkeypatch, colour):
+    if colour:
+        monkeypatch.setenv("NO_COLOR", colour)
+    async with running(diary) as app:
+        for size in ((200, 50), (60, 30), (20, 6), (3, 2), (80, 24)):
+            await app.pilot.resize_terminal(*size)
+            for name in SCREENS:
+                await app.settle()
+                assert {cell_len(line) for line in app.lines} == {size[0]}
+                assert size[0] < 80 or (f"[{name}]" in app.lines[0] and "? keys" in app.lines[-1])
+                await app.type("]")
+        await app.type("]]]")
+        assert len({cell_len(line[: line.index("│")]) for line in app.lines[2:22]}) == 1
+        assert "千と千尋" in app.text
+
+
+async def test_empty_screens_say_what_to_do_next(home):
+    async with running(home) as app:
+        await app.type("]]")
+        for advice in ("log it with l", "Press w on any film", "Rate or log a few films", "add a guest"):
+            await app.type("]")
+            assert advice in " ".join(" ".join(line.split("│")[0] for line in app.lines).split())
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+async def test_thousands_of_random_keys_never_crash_and_can_all_be_undone(diary, run, monkeypatch, tmp_path, seed):
+    monkeypatch.setattr("webbrowser.open", lambda address: True)
+    monkeypatch.chdir(tmp_path)
+    # These quit, reach outside the diary, or swap it for another.
+    left_out = ("quit", "get_data", "profiles", "export", "palette", "import", "sheet")
+    keys = [key for action in ACTIONS.values() if action.name not in left_out for key in action.keys]
+    keys += [*NAMED, "heat", "the", *["enter", "escape", "]", "tab"] * 5]
+    rng, before = random.Random(seed), run("export", "--json")
+    async with running(diary) as app:
+        profile, visited = app.app.profile, set()
+        start = profile.next_change()
+        # An earlier change must not be undone and then replaced, which no redo could bring back.
+        profile.db.execute("DELETE FROM changes")
+        for _ in range(150):
+            await app.type(*rng.choices(keys, k=12))
+            visited.add(app.app.nav.tab)
+        assert app.app.is_running
+        assert visited == set(SCREENS)
+        assert profile.next_change().id > start.id + 50
+        while profile.next_change():
+            profile.undo()
+    assert run("export", "--json") == before
