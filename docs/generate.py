@@ -1,0 +1,55 @@
+"""Writes docs/keys.md, and the screenshots, which show the real app with a made-up profile. Run by `make docs`."""
+
+import asyncio
+import random
+import re
+import tempfile
+from datetime import date, timedelta
+from pathlib import Path
+
+from engine.home import Home
+from engine.library.shelf import Shelf
+from engine.profiles.records import Viewing
+from engine.profiles.roster import Roster
+from engine.recommend.adviser import Methods
+from engine.recommend.filters import Filters
+from engine.workspace import Workspace
+from tui.actions import key_reference
+from tui.app import MatineeApp
+
+DOCS = Path(__file__).parent
+LOVED = ("Collateral", "Chinatown", "Fargo (1996)", "Memento", "No Country for Old Men", "Zodiac", "Drive (2011)")
+# The keys that lead on from each picture to the next.
+PICTURES = {"for-you": "j", "clusters": "]]jjj", "diary": "]", "stats": "]]"}
+
+
+def make_up_a_profile(home):
+    rng = random.Random(4)
+    workspace = Workspace(Methods(Shelf(home).open()), Roster(home).open())
+    for title in LOVED:
+        workspace.edits.rate(workspace.finder.exactly(title), 5)
+    for pick in workspace.adviser().picks(workspace.films(workspace.adviser(), 120, Filters(obscurity=3))[::2]):
+        day = date(2026, 1, 1) + timedelta(rng.randrange(365))
+        stars = min(round(2 * rng.gauss(pick.stars - 0.7, 0.6)) / 2, 5)
+        workspace.edits.log(pick.film, Viewing(str(day), stars, tags=("cinema",) * (rng.random() < 0.3)))
+    workspace.close()
+
+
+async def take_pictures(home):
+    app = MatineeApp(home, Roster(home).open())
+    async with app.run_test(size=(100, 26)) as pilot:
+        for name, keys in PICTURES.items():
+            await pilot.press(*keys)
+            await app.keyboard.idle.wait()
+            await pilot.pause()
+            # The picture should fetch no font from the network.
+            picture = re.sub(r"@font-face \{.*?\}", "", app.export_screenshot(), flags=re.DOTALL)
+            (DOCS / "screenshots" / f"{name}.svg").write_text(picture, "utf-8")
+
+
+if __name__ == "__main__":
+    (DOCS / "keys.md").write_text(key_reference(), "utf-8")
+    (DOCS / "screenshots").mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        make_up_a_profile(Home(Path(scratch)))
+        asyncio.run(take_pictures(Home(Path(scratch))))
