@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 import warnings
 import zipfile
 import zlib
@@ -87,7 +88,7 @@ def split_rows(text: str, name: str) -> list[Row]:
 
 def column_key(text: str) -> str:
     """A header cell without its case, spacing or punctuation."""
-    return "".join(filter(str.isalnum, text.casefold()))
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
 
 
 def _how_well(separator: str, lines: list[str]) -> tuple[int, int]:
@@ -107,7 +108,7 @@ def _rows(lines: list[str], separator: str, name: str) -> Iterator[Row]:
         reader, first = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True), start
         try:
             for cells in reader:
-                if any(map(str.strip, cells)):
+                if any(map(str.strip, cells)) and not (len(cells) == 1 and cells[0].startswith("```")):
                     yield start + 1, cells
                 start = first + reader.line_num
         except csv.Error:

@@ -140,7 +140,7 @@ def read_imdb(folder: Path, listed: Array, progress: Progress) -> ImdbFilms:
         people = {person for crew in crews.values() for person in crew}
         names = {cells[0]: cells[1] for cells in rows(FILES[3], people.__contains__, "nconst primaryname", 0.7, 1)}
         for title, crew in crews.items():
-            facts[title][6] = [names[person].decode() for person in crew if person in names][:4]
+            facts[title][6] = [names[person].decode() for person in crew if names.get(person, _NULL) != _NULL][:4]
         by_id = {number: found for title, found in facts.items() if (number := _number(title[2:], (1 << 31) - 1))}
     except ValueError as error:
         raise MatineeError(f"The files in {folder} are not as IMDb writes them ({error}). Fetch them again.") from error

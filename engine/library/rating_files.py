@@ -17,6 +17,7 @@ from engine.library.ratings import Ratings
 from engine.progress import Progress
 
 _BLOCK_BYTES, _WORKERS = 4 << 20, 2
+_IN_MILLISECONDS = 10**11
 _COLUMNS = ("userid", "movieid", "rating", "timestamp")
 _TYPES = {"userid": np.int64, "movieid": np.int64, "rating": np.float64, "timestamp": np.int64}
 _HEADER = re.compile(rb"^.*user.?id.*$", re.IGNORECASE | re.MULTILINE)
@@ -95,14 +96,16 @@ def _parse(text: bytes, first_line: int, layout: _Layout, row_of: pd.Index) -> B
             f"{layout.name}: user {people[at]} gives film {films[at]} a rating of {stars[at]:g}. "
             "Ratings run from 0.5 to 5 in halves, and user ids from 0 to 2,147,483,647."
         )
-    times = table["timestamp"].to_numpy().clip(0, (1 << 32) - 1) if "timestamp" in table else np.zeros(len(table))
+    times = table["timestamp"].to_numpy() if "timestamp" in table else np.zeros(len(table))
+    if times.max(initial=0) > _IN_MILLISECONDS:
+        times = times // 1000
     rows = row_of.get_indexer(films)
     known = rows >= 0
     return (
         people.astype(np.int32)[known],
         rows.astype(np.int32)[known],
         half_stars.astype(np.uint8)[known],
-        times.astype(np.uint32)[known],
+        times.clip(0, (1 << 32) - 1).astype(np.uint32)[known],
     )
 
 

@@ -1,5 +1,6 @@
 """Survey sheets: a row per person, a column per film."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,23 +45,24 @@ def read_survey(path: Path) -> Survey:
     header, body = _split_at_header(rows, path.name)
     if len(header) * len(body) > MOST_CELLS:
         raise MatineeError(f"{path.name} has more than {MOST_CELLS:,} cells, the most that Matinee reads.")
-    columns = [at for at, title in enumerate(header) if at and title]
+    body = [(line, cells + [""] * (len(header) - len(cells))) for line, cells in body if not BLANKS.issuperset(cells)]
+    titled = [at for at, title in enumerate(header) if at and title]
+    columns = [at for at in titled if not _is_remarks([cells[at] for _, cells in body])]
     people, stars = [], []
     for line, cells in body:
-        if _filled(cells[1:]) > _filled([cells[at] for at in columns if at < len(cells)]):
+        if _filled(cells[1:]) > _filled([cells[at] for at in titled]):
             raise MatineeError(f"{path.name}, line {line}: there is a value under no film's title.")
         if not cells[0]:
             raise MatineeError(f"{path.name}, line {line}: the first column needs the person's name.")
-        people.append(storable(cells[0], "name"))
-        cells += [""] * (len(header) - len(cells))
+        people.append(storable(re.sub(r"^(\d+)\.0$", r"\1", cells[0]), "name"))
         stars.append(tuple(_stars(cells[at], f"{path.name}, line {line}, {header[at]}") for at in columns))
     titles = [storable(header[at], "title") for at in columns]
+    if not any(map(any, stars)):
+        raise MatineeError(f"{path.name} has no ratings in it.")
     for kind, names in (("person", people), ("film", titles)):
         name, times = Counter(names).most_common(1)[0]
         if times > 1:
             raise MatineeError(f"{path.name} has the {kind} “{name}” {times} times. A survey sheet has each once.")
-    if not any(map(any, stars)):
-        raise MatineeError(f"{path.name} has no ratings in it.")
     films = (Film(title, year, other_titles=others) for title, year, others in map(read_movielens_title, titles))
     return Survey(path.name, tuple(people), tuple(films), tuple(stars))
 
@@ -78,6 +80,12 @@ def _split_at_header(rows: list[Row], name: str) -> tuple[list[str], list[Row]]:
                 break
             return cells, rows[at + 1 :]
     raise MatineeError(f"{name} is not a survey sheet: it needs a header of films, then a row for each person.")
+
+
+def _is_remarks(column: list[str]) -> bool:
+    """Whether a column is words through and through, such as comments or addresses, and so no film."""
+    filled = [cell for cell in column if cell.lower() not in BLANKS]
+    return bool(filled) and all(re.search(r"[^\W\d_]{2}", cell) and not cell[0].isdigit() for cell in filled)
 
 
 def _is_rating(cell: str) -> bool:

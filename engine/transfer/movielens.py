@@ -2,6 +2,7 @@
 
 from engine.catalogue.film import Film
 from engine.catalogue.titles import read_movielens_title
+from engine.errors import MatineeError
 from engine.transfer.batch import Entry
 from engine.transfer.sheet import Cells, Sheet, imdb_of, rated, title_of, whole
 
@@ -20,6 +21,8 @@ def read(sheet: Sheet) -> None:
         film = Film(title, year, imdb=imdb, tmdb=whole(cells("tmdbid")), other_titles=others)
         if score := cells.value("rating"):
             return Entry(cells.place, SOURCE, rated(film, SOURCE, score, 5, None))
+        if sheet.has("rating"):
+            raise MatineeError("it has no rating")
         return sheet.of_kind(sheet.answers.kind or "watchlist", cells, SOURCE, film, None)
 
     sheet.read(SOURCE, ("title",), entry)

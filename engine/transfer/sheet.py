@@ -143,13 +143,13 @@ class Sheet:
 
 def number(text: str) -> float | None:
     """None for what is not a plain number. A decimal comma is as good as a point."""
-    return float(text.replace(",", ".")) if re.fullmatch(r"\d{1,9}([.,]\d*)?|[.,]\d+", text) else None
+    return float(text.replace(",", ".")) if re.fullmatch(r"(\d{1,9}([.,]\d*)?|[.,]\d+)([eE]\+?0?\d)?", text) else None
 
 
 def whole(text: str) -> int | None:
     """A count or an id, with or without the marks that spreadsheets add."""
     digits = re.sub(r"[.,]0{1,2}$|[.,'\s]", "", text)
-    return int(digits) or None if digits.isascii() and digits.isdigit() and len(digits) < 10 else None
+    return int(digits) or None if digits.isdecimal() and len(digits) < 10 else None
 
 
 def stars_of(text: str, scale: int) -> float | None:

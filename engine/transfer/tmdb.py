@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
+from engine.tables import column_key
 from engine.transfer.batch import Entry
 from engine.transfer.sheet import TELEVISION, Cells, Sheet, imdb_of, rated, title_of, whole, year_of
 
@@ -20,7 +21,7 @@ def read(sheet: Sheet) -> None:
     kind = sheet.kind()
 
     def entry(cells: Cells) -> Entry:
-        if cells("type").lower() not in ("movie", ""):
+        if column_key(cells("type")) not in ("movie", ""):
             raise MatineeError(TELEVISION)
         imdb, released = imdb_of(cells("imdbid")), cells.value("releasedate")
         # Not read as a moment: midnight UTC on 1 January is the year before in the Americas.

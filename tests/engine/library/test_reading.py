@@ -83,6 +83,7 @@ def test_a_zip_with_a_path_outside_is_refused(tmp_path):
         SHEET.encode("utf-8-sig"),
         SHEET.replace(",", ";").replace(".", ",").encode(),
         SHEET.replace(",", "\t").replace("\n", "\r\n").encode(),
+        SHEET.replace("Heat", "Heat,Remarks").replace("NA,3", "NA,3,came late").encode(),
         f"Film club,,\n,,\n{SHEET},,\n".encode(),
         SHEET.replace(",", " , ").replace("Critic", "").replace("NA", "n/a").encode(),
     ],
