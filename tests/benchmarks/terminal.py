@@ -1,0 +1,85 @@
+"""Running a program as a user does, and timing what it prints. Needs a POSIX pseudo-terminal and Linux's /proc."""
+
+import fcntl
+import os
+import pty
+import select
+import statistics
+import struct
+import subprocess
+import termios
+import time
+from pathlib import Path
+
+_QUIET_SECONDS = 0.06
+
+
+def whole_process(words, env=None, before=None, runs=5):
+    """The median seconds, and the peak megabytes."""
+    seconds, peak = [], 0
+    for _ in range(runs):
+        if before:
+            before()
+        start = time.perf_counter()
+        job = subprocess.Popen(list(map(str, words)), env=env, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(job.pid, 0)
+        job.returncode = os.waitstatus_to_exitcode(status)
+        assert job.returncode == 0, words
+        seconds.append(time.perf_counter() - start)
+        peak = max(peak, usage.ru_maxrss / 1024)
+    return statistics.median(seconds), peak
+
+
+class Terminal:
+    def __init__(self, words, env, size=(80, 24)):
+        self._ours, theirs = pty.openpty()
+        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
+        env = env | {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
+        self._started = time.perf_counter()
+        self.job = subprocess.Popen(
+            list(map(str, words)), env=env, stdin=theirs, stdout=theirs, stderr=theirs, start_new_session=True
+        )
+        os.close(theirs)
+
+    def until(self, text):
+        """Seconds from launch until `text` has been printed."""
+        printed = b""
+        while text.encode() not in printed:
+            assert select.select([self._ours], [], [], 120)[0], printed[-500:]
+            printed += os.read(self._ours, 1 << 16)
+        return time.perf_counter() - self._started
+
+    def press(self, key, patience=2.0):
+        """Seconds from the key to the last byte of the painting that follows, or None if nothing is painted."""
+        start, last = time.perf_counter(), None
+        os.write(self._ours, key.encode())
+        while select.select([self._ours], [], [], _QUIET_SECONDS if last else patience)[0]:
+            os.read(self._ours, 1 << 16)
+            last = time.perf_counter()
+        return last and last - start
+
+    def rest(self, seconds=0.5):
+        while self.press("", seconds):
+            pass
+
+    def cpu_seconds(self):
+        return (
+            sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{self.job.pid}/task").glob("*/schedstat"))
+            / 1e9
+        )
+
+    def megabytes(self):
+        return int(Path(f"/proc/{self.job.pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        os.write(self._ours, b"\x11")  # Ctrl+Q
+        try:
+            while select.select([self._ours], [], [], 30)[0] and os.read(self._ours, 1 << 16):
+                pass
+        except OSError:
+            pass  # Linux's way of saying that the program has ended
+        os.close(self._ours)
+        self.job.wait()
