@@ -6,7 +6,7 @@ from engine.catalogue.traits import Array
 from engine.recommend.taste.combiner import DUD, LIKE, PARTS, ROUGH_SHARE, WATCH, chance, squash
 from engine.recommend.taste.tables import DISLIKED_BELOW, LIKED_FROM
 
-UNITS, EPOCHS, BATCH, RATE, DECAY = 48, 4, 32, 0.01, 0.2
+UNITS, EPOCHS, BATCH, RATE, DECAY = 64, 4, 32, 0.01, 0.2
 
 
 def train_combiner(shortlists: list[Array], stars: Array) -> dict[str, Array]:

@@ -28,7 +28,8 @@ LIKE_STARS, HIDDEN_STARS = 4.5, 1.0
 # What fame, quality and a kindred audience add to the rough score, and the size of lead that starts to count.
 PER_FAME, PER_QUALITY, PER_AUDIENCE, FAINT_LEAD = 0.1, 0.4, 1.0, 0.02
 # How hard the most disliked film pushes its neighbours away, where a liked one pulls with 1.
-REPULSION = 0.5
+REPULSION = 0.4
+OUTSIDER_VOICE = 4
 HOUR, YEAR = 3600, 31_557_600
 _PULL = np.array([0.5, 1, 0, 0, 0.3], np.float32)
 _FAR_FUTURE = 1e11
@@ -62,7 +63,9 @@ class Evidence:
         self.shares = weights / (abs(weights).sum(1, keepdims=True) + 1)
         self.push = dislike / (count + 1) ** 0.5
         self.pull = (_PULL @ self.weights) * (1 - dislike) - REPULSION * self.push
-        self.taste = self.pull @ self.audiences / np.sqrt(abs(self.pull).sum() ** 2 + 1)
+        # A film outside the core has no links, so its audience is all it can speak through.
+        self.voices = self.pull * np.where(places >= 0, 1, OUTSIDER_VOICE) / np.hypot(abs(self.pull).sum(), 1)
+        self.taste = self.voices.astype(np.float32) @ self.audiences
 
         # Somebody with no dates is watching now, and so is anybody later than the community's last rating.
         times = times if len(times) else np.array([_FAR_FUTURE])
@@ -76,6 +79,7 @@ class Evidence:
                 *np.log1p([count, gaps.sum() / 60, (gaps > HOUR).sum(), sitting, (gaps == 0).sum() / len(times)]),
                 (liked.sum() + 1) / (count + 2),
                 generosity,
+                self.shares[SEEN] @ (places < 0),
                 *self.shares[SEEN] @ (facts[:, :2] - tables.facts[tables.core[len(tables.core) // 8], :2]),
                 self.shares[SEEN] @ self._age(history.films.year),
             ],
@@ -153,9 +157,10 @@ class Evidence:
         """What each film of the history adds to one film's rough score, to first order. Zero for a disliked one."""
         place = self.tables.places[self.tables.entries(film.row)]
         links = self.tables.links_between(self.places, place)[:, :, 0]
-        closeness = PER_AUDIENCE * FAINT_LEAD * self.audiences @ self.tables.audiences_of(film)[0]
-        closeness[self.in_core] += lead(links[TOGETHER], links[NEARBY])
-        return np.asarray(self.pull * closeness * (self.push == 0))
+        leads = self.pull[self.in_core] * lead(links[TOGETHER], links[NEARBY])
+        support = PER_AUDIENCE * self.voices * (self.audiences @ self.tables.audiences_of(film)[0])
+        support[self.in_core] += leads / np.hypot(leads.sum(), FAINT_LEAD)
+        return np.asarray(support * (self.pull > 0) * (self.push == 0))
 
 
 def _films_since(times: Array, seen: Array) -> Array:

@@ -11,20 +11,25 @@ from engine.recommend.taste.evidence import SHORTLIST, Evidence
 from engine.recommend.taste.tables import LIKED_FROM, Tables, best
 from engine.recommend.taste.tables_training import Diaries
 
-# The shares of lessons that show a newcomer's few films, and a diary up to some day. The rest show one with gaps.
-NEWCOMERS, UP_TO_A_DAY = 0.25, 0.22
+# The share of lessons that show a newcomer's few films. The others show most of a diary.
+NEWCOMERS = 0.25
 # The shares that are drawn from a narrow filter, made mostly of own films, and without a useful date.
 FILTERED, OWN_FILMS, UNDATED = 0.12, 0.04, 0.06
 LEAST_SHOWN = 0.6
 
 
-def lessons(tables: Tables, diaries: Diaries, films: Traits, tries: int) -> Iterator[tuple[Array, Array]]:
-    """Each shortlist's features and stars, zero where unrated. The tables must not have been made from these people."""
+def lessons(
+    tables: Tables, diaries: Diaries, films: Traits, tries: int, in_order: float
+) -> Iterator[tuple[Array, Array]]:
+    """Each shortlist's features and stars, zero where unrated. The tables must not have been made from these people.
+
+    `in_order` is the share of lessons that keep back the end of a diary, and not films from all through it.
+    """
     rng = np.random.default_rng(0)
     core, starts = films.take(tables.core), diaries.starts
     for attempt in range(tries):
         person = attempt % len(diaries.sizes)
-        shown, kept_back = _split(np.arange(starts[person], starts[person + 1]), rng)
+        shown, kept_back = _split(np.arange(starts[person], starts[person + 1]), in_order, rng)
         evidence = Evidence(tables, _history(diaries, shown, films, rng))
         pool = _narrow_pool(films, rng) if rng.random() < FILTERED else core
         stars = np.zeros(len(films), np.float32)
@@ -35,9 +40,9 @@ def lessons(tables: Tables, diaries: Diaries, films: Traits, tries: int) -> Iter
             yield evidence.features(shortlist), outcome
 
 
-def _split(diary: Array, rng: np.random.Generator) -> tuple[Array, Array]:
+def _split(diary: Array, in_order: float, rng: np.random.Generator) -> tuple[Array, Array]:
     kind = rng.random()
-    if kind < 1 - UP_TO_A_DAY:
+    if kind < 1 - in_order:
         diary = rng.permutation(diary)
     cut = (
         min(rng.integers(20), len(diary) // 2) if kind < NEWCOMERS else int(len(diary) * rng.uniform(LEAST_SHOWN, 0.9))

@@ -19,7 +19,7 @@ from engine.recommend.taste.stars import StarsModel
 from engine.recommend.taste.tables import Tables, best
 
 # What a predicted star, a certain dud and a likeness to disliked films are worth, in log probability.
-PER_STAR, PER_DUD, PER_AVERSION = 0.3, 1.0, 0.5
+PER_STAR, PER_DUD, PER_AVERSION = 0.35, 1.0, 0.5
 # Obscure films are the least rated, which together have this share of all ratings.
 OBSCURE_SHARE = 0.07
 PER_EXCESS_FAME = 2.5
@@ -45,13 +45,16 @@ class Taste:
 
     def questions(self, history: History, allowed: Array, n: int) -> Array:
         """The rows to ask a newcomer about, best first."""
-        evidence = Evidence(self.tables, history)
-        return choose_questions(evidence, self.combiner, self.library.traits.take(self.pool(allowed, n)), n)
+        chosen = choose_questions(Evidence(self.tables, history), allowed, n)
+        if len(chosen) < n:
+            others = np.setdiff1d(np.flatnonzero(allowed), chosen)
+            chosen = np.append(chosen, others[best(self.library.counts[others], n - len(chosen))])
+        return chosen
 
-    def pool(self, allowed: Array, n: int) -> Array:
+    def pool(self, allowed: Array) -> Array:
         """The allowed core films, or all allowed films when those are few."""
         core = self.tables.core[allowed[self.tables.core]]
-        return core if len(core) >= max(n, NARROW * len(self.tables.core)) else np.flatnonzero(allowed)
+        return core if len(core) >= max(SHORTLIST, NARROW * len(self.tables.core)) else np.flatnonzero(allowed)
 
     @cached_property
     def obscure_count(self) -> int:
@@ -81,9 +84,9 @@ class TasteOpinion:
         """Every allowed row, a shortlist at a time, so that the start of a list does not depend on its length."""
         taste, traits = self._taste, self._taste.library.traits
         left = allowed.copy()
-        while len(rows := np.flatnonzero(left) if obscurity else taste.pool(left, SHORTLIST)):
+        while len(rows := np.flatnonzero(left) if obscurity else taste.pool(left)):
             rough = self._evidence.rough(traits.take(rows))
-            markdown = self._markdown(taste.library.counts[rows], rough, obscurity)
+            markdown = self._markdown(rows, rough, obscurity)
             # The pool is drawn afresh every few shortlists, since it may have become narrow.
             leading = best(rough - markdown, 8 * SHORTLIST)
             for shortlist in np.split(leading, range(SHORTLIST, len(leading), SHORTLIST)):
@@ -91,15 +94,17 @@ class TasteOpinion:
                 yield from rows[shortlist[best(scores, SHORTLIST)]].tolist()
             left[rows[leading]] = False
 
-    def _markdown(self, counts: Array, rough: Array, obscurity: int) -> Array:
+    def _markdown(self, rows: Array, rough: Array, obscurity: int) -> Array:
         """The dial lowers a ceiling on fame, from that of the person's familiar picks to that of obscure films."""
         if not obscurity:
-            return np.zeros(len(counts))
-        fame = np.log1p(counts)
-        familiar = np.median(fame[best(rough, 2 * TOP)])
+            return np.zeros(len(rows))
+        tables, fame = self._taste.tables, np.log1p(self._taste.library.counts[rows])
+        core_first = np.where(tables.places[tables.entries(rows)] >= 0, rough, rough - 100)
+        familiar = np.quantile(fame[best(core_first, 2 * TOP)], 0.8)
         obscure = min(np.log1p(self._taste.obscure_count), familiar * 0.75)
         ceiling = familiar + (obscure - familiar) * obscurity / MOST_OBSCURE
-        return np.asarray(PER_EXCESS_FAME * np.maximum(fame - ceiling, 0))
+        # Films far below the ceiling are marked down too, or every step would show the same unknowns.
+        return np.asarray(PER_EXCESS_FAME * np.maximum(fame - ceiling, 0) + np.maximum(ceiling - 0.7 - fame, 0))
 
     def reasons(self, film: Traits) -> list[Reason]:
         row = int(film.row[0])

@@ -17,11 +17,10 @@ UNLIKED = 0.35
 # Two films are nearby when somebody rated them at most this many films apart.
 WINDOW = 24
 # Ridge penalties, as shares of a film's own count plus a constant that grows slowly with the community.
-TOGETHER_PENALTY, NEARBY_PENALTY = 0.5, 0.3
+TOGETHER_PENALTY, NEARBY_PENALTY = 0.4, 0.2
 # How many neighbours a film's genres and year are worth in placing its audience.
 LOOKS_WORTH = 5
-TELL = 1
-PERIODS, PANEL, AXES = 48, 1000, 32
+PERIODS, PANEL, AXES = 48, 1000, 48
 # A person with more core films than this is quicker to handle as a dense row.
 _DENSE_FROM, _DENSE_BLOCK = 120, 4096
 
@@ -150,7 +149,7 @@ def _audiences(gram: Array, diaries: Diaries, sequence: Array, films: Traits, co
     by_look = np.linalg.solve(known.T @ known + 5 * np.eye(known.shape[1], dtype=np.float32), known.T @ placed)
     audiences = LOOKS_WORTH * looks(films) @ by_look
     # Everybody rates the famous films, so being next to one says little.
-    telling = placed * (damping / np.median(damping)) ** TELL
+    telling = placed * damping / np.median(damping)
     telling -= np.average(telling, 0, gram.diagonal() + 1)
     outside, person = np.flatnonzero(sequence < 0), diaries.each(np.arange(len(diaries.sizes), dtype=np.int32))
     for step in (-2, -1, 1, 2):

@@ -20,7 +20,11 @@ MOST_RATINGS = 8_000_000
 SMALLEST_CORE, LARGEST_CORE, CORE_RATINGS = 1300, 3000, 15
 # Teachers are the people whose diaries become the combiner's lessons. With too few, there is no combiner.
 TEACHER_RATINGS, FEWEST_TEACHERS, FEWEST_LESSONS = 15, 60, 300
-LESSONS, LESSONS_EACH, FOLDS = 6000, 12, 6
+LESSONS, LESSONS_EACH, FOLDS = 8000, 16, 8
+# From this many people on, the teachers can be left out of the tables for good.
+LARGE_FROM = 40_000
+# A large community's order links are so sharp that the combiner needs fewer lessons in them, or it trusts little else.
+IN_ORDER_SMALL, IN_ORDER_LARGE = 0.28, 0.18
 LINKING, COMBINING = "Learning which films go together", "Learning what makes a good list"
 
 
@@ -38,7 +42,7 @@ def train_lists(ratings: Ratings, films: Traits, progress: Progress) -> dict[str
     people = np.random.default_rng(0).permutation(np.flatnonzero(sizes))
     teachers = people[sizes[people] >= TEACHER_RATINGS][:LESSONS]
     # Teachers must be strangers to the tables. A large community can spare them; in a small one they take turns.
-    spared = len(people) > FOLDS * LESSONS
+    spared = len(people) >= LARGE_FROM
     if spared:
         people = people[~np.isin(people, teachers)]
     people = people[: np.searchsorted(sizes[people].cumsum(), MOST_RATINGS) + 1]
@@ -53,10 +57,11 @@ def train_lists(ratings: Ratings, films: Traits, progress: Progress) -> dict[str
     shortlists: list[Array] = []
     outcomes: list[Array] = []
     turns = [teachers] if spared else _turns(teachers, len(people))
+    in_order = IN_ORDER_LARGE if spared else IN_ORDER_SMALL
     for turn in turns:
         known = tables if spared else train_tables(Diaries.of(ratings, people[~np.isin(people, turn)]), films, core)
         tries = min(LESSONS // len(turns), LESSONS_EACH * len(turn))
-        for shortlist, outcome in lessons(Tables(known), Diaries.of(ratings, turn), films, tries):
+        for shortlist, outcome in lessons(Tables(known), Diaries.of(ratings, turn), films, tries, in_order):
             if len(outcomes) % 200 == 0:
                 progress(COMBINING, 0.5 + 0.45 * len(outcomes) / LESSONS)
             shortlists.append(shortlist)
@@ -67,7 +72,7 @@ def train_lists(ratings: Ratings, films: Traits, progress: Progress) -> dict[str
 
 
 def _turns(teachers: Array, people: int) -> list[Array]:
-    """Groups to leave out in turn, each at most a sixth of the people. Many teachers need few turns."""
+    """Groups to leave out in turn, each at most an eighth of the people. Many teachers need few turns."""
     count = min(FOLDS, LESSONS // len(teachers))
     return np.array_split(teachers[: count * math.ceil(people / FOLDS)], count)
 

@@ -44,6 +44,7 @@ def evidence_of(arrays, films):
 @pytest.mark.parametrize("people", [150, 3000], ids=["teachers take turns", "teachers are spared"])
 def test_the_model_finds_what_was_planted(people, monkeypatch):
     monkeypatch.setattr(training, "LESSONS", 450)
+    monkeypatch.setattr(training, "LARGE_FROM", 2000)
     monkeypatch.setattr(training, "MOST_RATINGS", 30_000)
     films = plain_films(FILMS)
     arrays = train_lists(two_camps(people), films, silent)
