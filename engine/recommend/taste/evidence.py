@@ -29,14 +29,18 @@ LIKE_STARS, HIDDEN_STARS = 4.5, 1.0
 PER_FAME, PER_QUALITY, PER_AUDIENCE, FAINT_LEAD = 0.1, 0.4, 1.0, 0.02
 # How hard the most disliked film pushes its neighbours away, where a liked one pulls with 1.
 REPULSION = 0.4
+# A film outside the core has no links, so its audience, which is all it can speak through, counts this many times.
 OUTSIDER_VOICE = 4
 HOUR, YEAR = 3600, 31_557_600
+# The blend of the five weighings that the rough score uses.
 _PULL = np.array([0.5, 1, 0, 0, 0.3], np.float32)
 _FAR_FUTURE = 1e11
 _BLOCK = 128
 
 
 class Evidence:
+    """`weights` and `shares` are the five weighings of the history's films, scaled to unit length and to unit sum."""
+
     def __init__(self, tables: Tables, history: History) -> None:
         self.tables, self.films = tables, history.films
         entries = tables.entries(history.films.row)
@@ -63,7 +67,6 @@ class Evidence:
         self.shares = weights / (abs(weights).sum(1, keepdims=True) + 1)
         self.push = dislike / (count + 1) ** 0.5
         self.pull = (_PULL @ self.weights) * (1 - dislike) - REPULSION * self.push
-        # A film outside the core has no links, so its audience is all it can speak through.
         self.voices = self.pull * np.where(places >= 0, 1, OUTSIDER_VOICE) / np.hypot(abs(self.pull).sum(), 1)
         self.taste = self.voices.astype(np.float32) @ self.audiences
 
@@ -74,13 +77,14 @@ class Evidence:
         self.this_year = min(1970 + times[-1] / YEAR, tables.last_year + 1)
         gaps = times[1:] - times[:-1]
         sitting = len(times) - np.searchsorted(times, times[-1] - HOUR)
+        usual = tables.facts[tables.core[len(tables.core) // 8]]
         self.habits = np.array(
             [
                 *np.log1p([count, gaps.sum() / 60, (gaps > HOUR).sum(), sitting, (gaps == 0).sum() / len(times)]),
                 (liked.sum() + 1) / (count + 2),
                 generosity,
                 self.shares[SEEN] @ (places < 0),
-                *self.shares[SEEN] @ (facts[:, :2] - tables.facts[tables.core[len(tables.core) // 8], :2]),
+                *(self.shares[SEEN] @ (facts - usual))[[FAME, QUALITY]],
                 self.shares[SEEN] @ self._age(history.films.year),
             ],
             np.float32,
@@ -146,6 +150,10 @@ class Evidence:
 
     def _age(self, years: Array) -> Array:
         return np.asarray(np.log(2 + np.where(years > 0, np.maximum(self.tables.last_year - years, 0), 15)))
+
+    def quality(self, films: Traits) -> Array:
+        """How many stars above the average the community gives each film."""
+        return np.asarray(self.tables.facts[self.tables.entries(films.row), QUALITY])
 
     def aversion(self, films: Traits) -> Array:
         """How closely each film resembles those the person disliked or hid."""

@@ -20,6 +20,8 @@ from engine.recommend.taste.tables import Tables, best
 
 # What a predicted star, a certain dud and a likeness to disliked films are worth, in log probability.
 PER_STAR, PER_DUD, PER_AVERSION = 0.35, 1.0, 0.5
+# When a person's stars do not tell good films from bad, the community's stand in for them, at this weight.
+FLAT_QUALITY = 4.0
 # Obscure films are the least rated, which together have this share of all ratings.
 OBSCURE_SHARE = 0.07
 PER_EXCESS_FAME = 2.5
@@ -67,6 +69,10 @@ class TasteOpinion:
     def __init__(self, taste: Taste, history: History) -> None:
         self._taste, self._history = taste, history
         self._evidence, self._stars = Evidence(taste.tables, history), taste.stars.fit(history)
+        # Toward 1 for somebody who rates everything alike, and 0 for anybody whose stars vary by a half.
+        stars = history.stars[np.isfinite(history.stars)]
+        variance = (np.square(stars - stars.sum() / max(1, len(stars))).sum() + 0.5) / (len(stars) + 0.5)
+        self._flatness = max(0, 1 - 2 * variance**0.5)
 
     def estimate(self, films: Traits) -> Estimates:
         return self._stars.estimate(films)
@@ -75,7 +81,8 @@ class TasteOpinion:
         """What a shortlist is ordered by. Among obscure films, predicted stars count for more."""
         outputs = self._taste.combiner.outputs(self._evidence.features(films))
         scores = outputs[:, LIKE] - PER_DUD * chance(outputs[:, DUD]) - PER_AVERSION * self._evidence.aversion(films)
-        return np.asarray(scores + PER_STAR * (1 + obscurity) * self.estimate(films).stars)
+        stars = self.estimate(films).stars + FLAT_QUALITY * self._flatness * self._evidence.quality(films)
+        return np.asarray(scores + PER_STAR * (1 + obscurity) * stars)
 
     def rank(self, allowed: Array, n: int, obscurity: int = 0) -> Array:
         return np.fromiter(islice(_varied(self._in_order(allowed, obscurity), self._taste.library), n), np.intp)

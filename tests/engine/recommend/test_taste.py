@@ -140,7 +140,7 @@ def test_own_films_steer_by_genre_and_year(bench):
 def test_somebody_who_gives_everything_five_stars_still_gets_good_films(bench):
     member = bench.member("15")
     top = bench.top(replace(member, stars=np.full(len(member), 5, np.float32)))
-    assert bench.library.means[top].mean() > bench.library.overall_mean
+    assert bench.library.means[top].mean() > bench.library.overall_mean + 0.15
 
 
 def test_twenty_thousand_films_are_taken_in(bench):
