@@ -40,9 +40,8 @@ def train_combiner(shortlists: list[Array], stars: Array) -> dict[str, Array]:
 
 
 def _credit(hits: Array) -> Array:
-    """The weight of each hit: less in a shortlist with many, so that heavy raters do not drown the others."""
-    credit = hits / np.maximum(hits.sum(1, keepdims=True), 1) ** 0.4
-    return np.asarray(credit / credit.sum(1).mean(), np.float32)
+    """The weight of each hit, scaled so that the average shortlist's add up to 1."""
+    return np.asarray(hits / hits.sum(1).mean(), np.float32)
 
 
 def _gradients(

@@ -12,7 +12,7 @@ from engine.recommend.taste.tables import LIKED_FROM, Tables, best
 from engine.recommend.taste.tables_training import Diaries
 
 # The share of lessons that show a newcomer's few films. The others show most of a diary.
-NEWCOMERS = 0.25
+NEWCOMERS = 0.22
 # The shares that are drawn from a narrow filter, made mostly of own films, and without a useful date.
 FILTERED, OWN_FILMS, UNDATED = 0.12, 0.04, 0.06
 LEAST_SHOWN = 0.6

@@ -19,7 +19,7 @@ from engine.recommend.taste.stars import StarsModel
 from engine.recommend.taste.tables import Tables, best
 
 # What a predicted star, a certain dud and a likeness to disliked films are worth, in log probability.
-PER_STAR, PER_DUD, PER_AVERSION = 0.35, 1.0, 0.5
+PER_STAR, PER_DUD, PER_AVERSION = 0.35, 1.0, 0.75
 # When a person's stars do not tell good films from bad, the community's stand in for them, at this weight.
 FLAT_QUALITY = 4.0
 # Obscure films are the least rated, which together have this share of all ratings.

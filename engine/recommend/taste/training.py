@@ -24,7 +24,7 @@ LESSONS, LESSONS_EACH, FOLDS = 8000, 16, 8
 # From this many people on, the teachers can be left out of the tables for good.
 LARGE_FROM = 40_000
 # A large community's order links are so sharp that the combiner needs fewer lessons in them, or it trusts little else.
-IN_ORDER_SMALL, IN_ORDER_LARGE = 0.28, 0.18
+IN_ORDER_SMALL, IN_ORDER_LARGE = 0.33, 0.2
 LINKING, COMBINING = "Learning which films go together", "Learning what makes a good list"
 
 
