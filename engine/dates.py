@@ -11,7 +11,7 @@ from engine.tables import BLANKS
 _IN_NUMBERS = re.compile(r"(\d{1,2})([/.\- ]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?!\d)")
 _AGO = re.compile(r"(\d{1,4}|an?) (day|week)s? ago")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_DAYS_BACK = {"today": 0, "tonight": 0, "now": 0, "yesterday": 1, "last night": 1, "last week": 7}
+_DAYS_BACK = {"today": 0, "tonight": 0, "now": 0, "yesterday": 1, "last night": 1, "last week": 7, "tomorrow": -1}
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _FIRST_SCREENING = 1888
 
@@ -98,6 +98,10 @@ def _parsed(text: str, day_first: bool) -> datetime:
         year, this_year = int(found[4]), date.today().year
         year += 0 if year > 99 else 2000 if 2000 + year <= this_year else 1900
         text = f"{year:04}-{month:02}-{day:02}{text[found.end() :]}"
+    if len(re.findall(r"(?<![+\d])(?<!:\d\d-)(?<!:\d\d -)\d{4}", text)) > 1:
+        raise ValueError  # several dates, the second of which the parser would take for a time zone
+    if re.fullmatch(r"\D*(19|20)\d\d\D*", text):
+        raise PartialDateError(f"“{text[:40]}” has no day")
     from dateutil import parser
 
     # What is missing from the text is taken from the default, so two defaults show it up.

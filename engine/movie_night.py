@@ -42,15 +42,15 @@ class GroupPick:
 
     @property
     def suits(self) -> list[str]:
-        keen = [seat for seat in self.seats if seat.stars >= seat.usual] or [
-            max(self.seats, key=lambda seat: seat.stars)
-        ]
-        return [seat.name for seat in sorted(keen, key=lambda seat: -seat.stars)]
+        return [seat.name for seat in sorted(self.seats, key=lambda seat: -seat.stars) if seat.stars >= seat.usual]
 
     @property
     def verdict(self) -> str:
         suits, wary = self.suits, [seat.name for seat in self.seats if seat.stars < min(seat.usual - _RISK, 3)]
-        keen = "Suits everyone" if len(suits) == len(self.seats) > 1 else f"Suits {', '.join(suits)}"
+        if not suits:
+            keen = "Suits nobody much" if wary else "Fine for everyone"
+        else:
+            keen = "Suits everyone" if len(suits) == len(self.seats) else f"Suits {', '.join(suits)}"
         return keen + (f"; a risk for {', '.join(wary)}" if wary else "")
 
 

@@ -69,8 +69,9 @@ def read_sheets(data: bytes, name: str) -> dict[str, list[Row]]:
 def decode(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    # The threshold is raised because notes full of emoji look like noise to it.
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    # Notes full of emoji or ticks look like noise to it, so nothing is ruled out for that, and UTF-8 goes first.
+    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
+    text = min(readings, key=lambda each: each.encoding != "utf_8", default=None)
     if text is None or "\0" in str(text):
         raise MatineeError(f"{name} is not a text file or an xlsx workbook.")
     return str(text)
@@ -135,7 +136,7 @@ def _workbook_sheets(data: bytes, name: str) -> dict[str, list[Row]]:
             for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
                 sheet.reset_dimensions()
                 rows = sheets[sheet.title] = []
-                for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
+                for line, values in enumerate(sheet.iter_rows(), 1):
                     check_rows(len(rows), name)
                     if any(map(str.strip, cells := [_cell_text(value) for value in values])):
                         rows.append((line, cells))
@@ -146,7 +147,10 @@ def _workbook_sheets(data: bytes, name: str) -> dict[str, list[Row]]:
     return sheets
 
 
-def _cell_text(value: object) -> str:
+def _cell_text(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, int | float) and "%" in cell.number_format:
+        return f"{100 * value:g}%"
     if isinstance(value, datetime):
         return value.isoformat().removesuffix("T00:00:00")
     return "" if value is None else f"{value:.12g}" if isinstance(value, float) else str(value)

@@ -12,7 +12,7 @@ LONGEST_NAME, LONGEST_NOTE = 500, 200_000
 
 def printable(text: str) -> str:
     """`text` with nothing in it that a terminal would act on. Line breaks stay."""
-    return _UNSAFE.sub("\ufffd", text.replace("\r\n", "\n").replace("\t", " "))
+    return _UNSAFE.sub("\ufffd", text.replace("\r\n", "\n").replace("\r", "\n").replace("\t", " "))
 
 
 def one_line(text: str) -> str:
@@ -31,4 +31,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def split_tags(text: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))
+    tags: dict[str, str] = {}
+    for tag in filter(None, map(str.strip, text.split(","))):
+        tags.setdefault(tag.casefold(), tag)
+    return tuple(tags.values())

@@ -51,7 +51,9 @@ class Workspace:
         """The method's view of the profile as it now stands."""
         history, key = self.viewer.history, (method, level if method == "clusters" else None)
         if key not in self._advisers or self._advisers[key].history is not history:
-            self._advisers[key] = Adviser(self.methods, history, *key)
+            adviser = self._advisers[key] = Adviser(self.methods, history, *key)
+            waiting = ((self.profile.records[number], rows) for number, rows in self.viewer.links.doubts.items())
+            adviser.probably_seen = [rows[0] for record, rows in waiting if record.watched or record.hidden]
         return self._advisers[key]
 
     def films(self, adviser: Adviser, n: int, filters: Filters = EVERYTHING) -> list[Film]:

@@ -46,18 +46,19 @@ def index_arrays(films: Sequence[Film]) -> dict[str, Array]:
     names_each, words_each, title_lengths = [], [], []
     for film in films:
         names: dict[str, Kind] = {}
+        longest = 1
         film_words = {word for director in film.directors for word in words(director)}
         for position, title in enumerate((film.title, *film.other_titles)):
             title_words = words(title)
             film_words.update(title_words)
-            if not position:
-                title_lengths.append(min(len(without_article(title_words)), 255) or 1)
+            longest = max(longest, len(without_article(title_words)))
             for key, kind in _names(title, title_words, Kind.OTHER_TITLE if position else Kind.TITLE):
                 if names.setdefault(key, kind) > kind:
                     names[key] = kind
         keys += names
         kinds += names.values()
         all_words += film_words
+        title_lengths.append(min(longest, 255))
         names_each.append(len(names))
         words_each.append(len(film_words))
     name_keys, name_rows, order = _sorted(keys, NAME_LENGTH, names_each)
@@ -123,7 +124,7 @@ class TitleIndex:
 
     @property
     def title_lengths(self) -> Array:
-        """How many words each film's title has."""
+        """How many words each film's longest title has."""
         return self._arrays["title_lengths"]
 
 

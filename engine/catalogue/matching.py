@@ -22,7 +22,7 @@ from engine.catalogue.titles import (
 # Stored links are the results of these rules, so a change to the rules needs a new number.
 RULES = 1
 MOST_CANDIDATES = 5
-_FAR_BETTER = 0.25
+FAR_BETTER = 0.25
 _SHORTEST_NEARLY, _SPELLED_ALIKE = 8, 92
 
 
@@ -72,7 +72,7 @@ def match(catalogue: Catalogue, film: Film) -> Match:
     rivals += [row for row in rest if ranks[row] <= _Rank.NEXT_YEAR and catalogue.fame[row] > catalogue.fame[best]]
     if film.imdb and catalogue.imdb[best]:
         return Match(candidates=tuple(row for row in rows if ranks[row] == _Rank.SAME)[:MOST_CANDIDATES])
-    if ranks[best] < _Rank.DOUBTFUL and all(catalogue.fame[best] - catalogue.fame[row] > _FAR_BETTER for row in rivals):
+    if ranks[best] < _Rank.DOUBTFUL and all(catalogue.fame[best] - catalogue.fame[row] > FAR_BETTER for row in rivals):
         return Match(best)
     return Match(candidates=tuple(rows[:MOST_CANDIDATES]))
 

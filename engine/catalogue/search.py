@@ -77,8 +77,9 @@ class Search:
         best = np.argpartition(-scores, limit)[:limit] if len(rows) > limit else np.arange(len(rows))
         best = best[np.lexsort((rows[best], -scores[best]))]
         rows = rows[best]
-        telling = (self._fame[rows] >= WELL_KNOWN) | (len(typed) > 1)
-        convincing = (fit[rows] > START + COVERAGE) | ((fit[rows] >= ALL_WORDS - WORD_START) & telling)
+        # The less a film is known, and the less was typed, the better its title has to fit.
+        obscure_needs = START + (COVERAGE / 2 if len(typed) > 1 else COVERAGE)
+        convincing = fit[rows] >= np.where(self._fame[rows] >= WELL_KNOWN, ALL_WORDS - WORD_START, obscure_needs) - 1e-6
         return list(map(Hit, rows.tolist(), scores[best].tolist(), convincing.tolist()))
 
     def _fit(self, typed: list[str]) -> Array:

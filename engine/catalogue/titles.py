@@ -10,7 +10,7 @@ FIRST_YEAR, LAST_YEAR = 1870, 2100
 _MOVED_ARTICLE = re.compile(
     r"^(.+?), (The|An?|L'|L[aeo]s?|El|Il|Gli|I|O|Os|As|Une?|Un[ao]|D(?:ie|er|as|en|et|e)|Eine?|En|Ett|Het)((?::.*)?)$"
 )
-_CLOSING_YEAR = re.compile(r"\s*\((\d{4})(?:[-–]\d{0,4})?\)+(?:\s*\(V\))?\s*$")
+_CLOSING_YEAR = re.compile(r"\s*\(((?:1[89]|20)\d\d)(?:[-–]\d{0,4})?\)+(?:\s*\(V\))?\s*$")
 _CLOSING_ASIDE = re.compile(r"(?<=\S) \(((?:[^()]|\([^()]*\))+)\)$")
 _ALSO_KNOWN_AS = re.compile(r"^a\.?k\.?a\.? ", re.IGNORECASE)
 _TYPED_YEAR = re.compile(r"(?<=\S)(?:\s*[(\[](\d{4})[)\]]|,? +(\d{4}))$")
@@ -35,9 +35,7 @@ _ADVENTURE = re.compile(r"^(\S+ \S+) and the .*")
 
 def read_movielens_title(text: str) -> tuple[str, int | None, tuple[str, ...]]:
     """Turn "Postman, The (Postino, Il) (1994)" into its title, its year and its other titles."""
-    text, year = text.strip(), None
-    if dated := _CLOSING_YEAR.search(text):
-        text, year = text[: dated.start()] or text, int(dated[1])
+    text, year = split_closing_year(text)
     others: list[str] = []
     while text.endswith(")") and (aside := _CLOSING_ASIDE.search(text)):
         if text[: aside.start()].lower().endswith(" or"):
@@ -45,6 +43,12 @@ def read_movielens_title(text: str) -> tuple[str, int | None, tuple[str, ...]]:
         others.insert(0, as_spoken(_ALSO_KNOWN_AS.sub("", aside[1])))
         text = text[: aside.start()]
     return as_spoken(text), year, tuple(others)
+
+
+def split_closing_year(text: str) -> tuple[str, int | None]:
+    """Take the year off "Heat (1995)". A number without brackets is part of the title."""
+    dated = _CLOSING_YEAR.search(text := text.strip())
+    return (text[: dated.start()], int(dated[1])) if dated and dated.start() else (text, None)
 
 
 def as_spoken(title: str) -> str:

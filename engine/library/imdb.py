@@ -40,6 +40,13 @@ class ImdbFilms:
     def save(self, path: Path) -> None:
         path.write_text(json.dumps([self.stamp, list(self.facts.items())], separators=(",", ":")), "utf-8")
 
+    def over(self, earlier: Self | None) -> Self:
+        """These facts, and the earlier ones where these have none: a folder may lack the files of crews or scores."""
+        facts = dict(earlier.facts) if earlier else {}
+        for number, new in self.facts.items():
+            facts[number] = [now or before for now, before in zip(new, facts.get(number, new), strict=True)]
+        return replace(self, facts=facts)
+
     def enrich(self, films: Sequence[Film]) -> list[Film]:
         """`films` with IMDb's facts added, then the films that they lack."""
         if not any(film.movielens for film in films):
@@ -110,9 +117,9 @@ def has_imdb_files(folder: Path) -> bool:
 
 
 def read_imdb(folder: Path, listed: Array, progress: Progress) -> ImdbFilms:
-    """Stream IMDb's files. `listed` has the ids to keep however few their votes. The last two files are optional."""
-    if missing := [name for name in FILES[:2] if not _find(folder, name)]:
-        raise MatineeError(f"{folder} has no {missing[0]}.tsv.gz, which IMDb's films cannot be added without.")
+    """Stream IMDb's files. `listed` has the ids to keep however few their votes. Only the basics are needed."""
+    if not _find(folder, FILES[1]):
+        raise MatineeError(f"{folder} has no {FILES[1]}.tsv.gz, which IMDb's films cannot be added without.")
     always = {b"tt%07d" % number for number in listed.tolist()}
 
     def rows(
@@ -145,7 +152,9 @@ def read_imdb(folder: Path, listed: Array, progress: Progress) -> ImdbFilms:
     except ValueError as error:
         raise MatineeError(f"The files in {folder} are not as IMDb writes them ({error}). Fetch them again.") from error
     if not by_id:
-        raise MatineeError(f"The IMDb files in {folder} list no films.")
+        raise MatineeError(
+            f"IMDb's files in {folder} have no film that is in the catalogue, or has the votes to join it."
+        )
     return ImdbFilms(datetime.now(UTC).isoformat(), by_id)
 
 

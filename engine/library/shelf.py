@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from engine.errors import MatineeError
 from engine.home import Home, replacing, saving
 from engine.library.library import DamagedLibraryError, Library
+from engine.library.offers import IMDB
 from engine.progress import Progress, between, silent
 
 if TYPE_CHECKING:
@@ -127,6 +128,12 @@ class Shelf:
             return library
 
     def remove(self, name: str) -> None:
+        if name == IMDB and self.imdb_file.exists():
+            library = self.open()
+            with self.locked(silent):
+                self._recompile(library, self.active(), None, silent)
+                self.imdb_file.unlink()
+            return
         with self.locked(silent):
             found = next((origin for origin in self.installed() if origin.name == name), None)
             if found is None or found.folder == self.active().folder:
@@ -184,7 +191,7 @@ class Shelf:
         )
 
     def add_imdb(self, films: "ImdbFilms", progress: Progress) -> Library:
-        origin = self.active()
+        origin, films = self.active(), films.over(self._imdb())
         library = self._recompile(Library(self.home.libraries / origin.folder), origin, films, progress)
         with replacing(self.imdb_file) as draft:
             films.save(draft)

@@ -13,10 +13,11 @@ from engine.errors import MatineeError
 from engine.library.dataset import Dataset
 from engine.library.ratings import Ratings
 from engine.stars import read_stars
-from engine.tables import BLANKS, Row, read_file, read_sheets
+from engine.tables import BLANKS, Row, column_key, read_file, read_sheets
 from engine.text import storable
 
 MOST_CELLS = 5_000_000
+_SUMS = ("average", "avg", "mean", "total")
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,15 @@ def read_survey(path: Path) -> Survey:
     header, body = _split_at_header(rows, path.name)
     if len(header) * len(body) > MOST_CELLS:
         raise MatineeError(f"{path.name} has more than {MOST_CELLS:,} cells, the most that Matinee reads.")
-    body = [(line, cells + [""] * (len(header) - len(cells))) for line, cells in body if not BLANKS.issuperset(cells)]
+    body = [
+        (line, cells + [""] * (len(header) - len(cells)))
+        for line, cells in body
+        if not BLANKS.issuperset(cells) and column_key(cells[0]) not in _SUMS
+    ]
     titled = [at for at, title in enumerate(header) if at and title]
-    columns = [at for at in titled if not _is_remarks([cells[at] for _, cells in body])]
+    columns = [
+        at for at in titled if column_key(header[at]) not in _SUMS and not _is_remarks([cells[at] for _, cells in body])
+    ]
     people, stars = [], []
     for line, cells in body:
         if _filled(cells[1:]) > _filled([cells[at] for at in titled]):
@@ -82,9 +89,15 @@ def _split_at_header(rows: list[Row], name: str) -> tuple[list[str], list[Row]]:
     raise MatineeError(f"{name} is not a survey sheet: it needs a header of films, then a row for each person.")
 
 
+def _is_unseen(cell: str) -> bool:
+    return cell.lower() in BLANKS or bool(
+        re.fullmatch("(not|havent|never|un|didnt)(seen?|watch(ed)?)(it)?", column_key(cell))
+    )
+
+
 def _is_remarks(column: list[str]) -> bool:
     """Whether a column is words through and through, such as comments or addresses, and so no film."""
-    filled = [cell for cell in column if cell.lower() not in BLANKS]
+    filled = [cell for cell in column if not _is_unseen(cell)]
     return bool(filled) and all(re.search(r"[^\W\d_]{2}", cell) and not cell[0].isdigit() for cell in filled)
 
 
@@ -98,6 +111,6 @@ def _is_rating(cell: str) -> bool:
 
 def _stars(cell: str, place: str) -> float | None:
     try:
-        return None if cell.lower() in BLANKS else read_stars(cell)
+        return None if _is_unseen(cell) else read_stars(cell)
     except MatineeError as error:
         raise MatineeError(f"{place}: {error} Leave a film that was not seen blank.") from None

@@ -11,9 +11,10 @@ from engine.catalogue.titles import title_key
 from engine.errors import MatineeError
 from engine.profiles import writes
 from engine.profiles.records import KEEP_OWN, FilmList, Record, Viewing, packed
+from engine.profiles.review import clear_matches
 from engine.profiles.viewer import Viewer
 from engine.stars import drawn
-from engine.text import storable
+from engine.text import counted, storable
 
 _MARKED = {
     "seen": ("Marked {} as seen", "Took the seen mark off {}"),
@@ -39,11 +40,15 @@ class Edits:
         with self._changing(film, label := f"Added {film.label}"):
             return label
 
-    def rate(self, film: Film, stars: float | None) -> str:
+    def rate(self, film: Film, stars: float | None, viewing: Viewing | None = None) -> str:
+        """With `viewing`, that entry gets the stars too."""
         label = f"Rated {film.label} {drawn(stars)}" if stars else f"Cleared the rating of {film.label}"
         with self._changing(film, label) as record:
             if record.stars != stars:
                 self._rate(record, stars, _now())
+            for each in record.viewings:
+                if viewing and each.id == viewing.id and each.stars != stars:
+                    writes.set_viewing(self._db, replace(each, stars=stars, edited=True))
         return label
 
     def mark(self, film: Film, mark: str, on: bool) -> str:
@@ -71,21 +76,30 @@ class Edits:
             ):
                 first_and_past = record.rated_at is None and viewing.date != date.today().isoformat()
                 self._rate(record, viewing.stars, viewing.date if first_and_past else _now())
-        return label
+        return label + self._rating_stays(film, unless=viewing.stars) * bool(viewing.stars)
 
     def delete_viewing(self, film: Film, viewing: Viewing) -> str:
         label = f"Deleted the viewing of {film.label}{f' on {viewing.date}' if viewing.date else ''}"
         with self._profile.change(label):
             self._db.execute("DELETE FROM viewings WHERE id = ?", (viewing.id,))
-        return label
+        return label + self._rating_stays(film)
 
     def forget(self, film: Film) -> str:
-        """Take a film out of the diary: its rating, its like and its viewings."""
-        with self._changing(film, label := f"Deleted the rating and viewings of {film.label}") as record:
+        """Delete a film's rating, like and viewings. An own film that nothing else needs goes too."""
+        if self.stored(film) is None:
+            raise MatineeError(f"{film.label} is not in your diary.")
+        with self._changing(film, label := f"Deleted {film.label} from the diary") as record:
             if record.stars:
                 self._rate(record, None, _now())
             writes.set_film(self._db, record.id, seen=False, liked=False)
             self._db.execute("DELETE FROM viewings WHERE film = ?", (record.id,))
+            if film.row is None:
+                self._db.execute(
+                    """DELETE FROM films WHERE id = ? AND NOT wanted AND NOT hidden
+                    AND NOT EXISTS (SELECT 1 FROM list_items WHERE film = films.id)
+                    AND NOT EXISTS (SELECT 1 FROM imported WHERE film = films.id)""",
+                    (record.id,),
+                )
         return label
 
     def correct(self, film: Film, meant: Film | None) -> str:
@@ -94,12 +108,23 @@ class Edits:
         recorded = found.film.label if found else film.label
         label = f"Matched {recorded} to {meant.label}" if meant else f"Kept {recorded} as your own film"
         with self._changing(film, label) as record:
-            holder = self._viewer.record(meant) if meant else None
-            if holder and holder.id != record.id:
-                writes.join(self._db, holder, record)
-            else:
-                writes.set_film(self._db, record.id, correction=packed(meant or KEEP_OWN))
+            self._correct(record, meant)
         return label
+
+    def accept_clear_matches(self) -> str:
+        """Accept, as one change, every match waiting for review that lacks only a year and has no real rival."""
+        label = f"Accepted {counted(len(clear_matches(self._viewer)), 'clear candidate')}"
+        with self._profile.change(label, bulk=True):
+            for record, film in clear_matches(self._viewer):
+                self._correct(record, film)
+        return label
+
+    def _correct(self, record: Record, meant: Film | None) -> None:
+        holder = self._viewer.record(meant) if meant else None
+        if holder and holder.id != record.id:
+            writes.join(self._db, holder, record)
+        else:
+            writes.set_film(self._db, record.id, correction=packed(meant or KEEP_OWN))
 
     def retitle(self, film: Film, typed: Film) -> str:
         """Mend the title or year of an own film."""
@@ -166,6 +191,10 @@ class Edits:
         if film.row is not None:
             self._viewer.links.store({number: Match(film.row)})
         return Record(number, film)
+
+    def _rating_stays(self, film: Film, unless: float | None = None) -> str:
+        record = self.stored(film)
+        return f". Its rating stays {drawn(record.stars)}" if record and record.stars and record.stars != unless else ""
 
     def _rate(self, record: Record, stars: float | None, when: str | None) -> None:
         writes.set_film(self._db, record.id, stars=stars, rated_at=when, rating_source=None, raw_score=None)

@@ -10,7 +10,7 @@ from engine.catalogue.film import Film
 from engine.catalogue.index import Kind, TitleIndex, index_arrays
 from engine.catalogue.matching import films_named
 from engine.catalogue.search import WELL_KNOWN, Hit, Search
-from engine.catalogue.titles import split_typed_year
+from engine.catalogue.titles import as_spoken, split_typed_year, without_article, words
 from engine.errors import MatineeError
 from engine.profiles.viewer import Viewer
 from engine.text import storable
@@ -40,6 +40,10 @@ def own_film(text: str) -> Film:
     return Film(title, year)
 
 
+def _has_article(film: Film, article: str) -> bool:
+    return any(words(title)[:1] == [article] for title in (film.title, *film.other_titles))
+
+
 class Finder:
     def __init__(self, viewer: Viewer) -> None:
         self._viewer, self._catalogue = viewer, viewer.library.catalogue
@@ -57,7 +61,7 @@ class Finder:
         hits += [(hit, False) for hit in self._catalogue.search.find(text, limit)]
         hits = sorted(hits, key=lambda each: -each[0].score)[:limit]
         films = [own[hit.row] if is_own else self._viewer.film_at(hit.row) for hit, is_own in hits]
-        return Found(films, any(hit.convincing for hit, _ in hits[:3]))
+        return Found(list(dict.fromkeys(films)), any(hit.convincing for hit, _ in hits[:3]))
 
     def exactly(self, text: str, *, new: bool = False) -> Film:
         """The one film that `text` names beyond doubt. With `new`, an own film if there is no such film."""
@@ -99,7 +103,21 @@ class Finder:
         named = [
             (self._viewer.film_at(row), kind) for row, kind in films_named(self._catalogue.index, (title,)).items()
         ]
-        named += [(own[row], kind) for row, kind in films_named(index, (title,)).items()]
+        mine = [(own[row], kind) for row, kind in films_named(index, (title,)).items() if own[row].row is None]
+        # A record that waits for review stands in for its candidate only while it is typed as it was recorded.
+        waiting = [
+            (film, kind) for film, kind in mine if film.own_id in self._viewer.links.doubts and film.year == year
+        ]
+        if waiting and not any(self._viewer.record(film) and film.year == year for film, _ in named):
+            named = waiting
+        else:
+            named += [each for each in mine if each not in waiting]
+        typed = words(as_spoken(title))
+        if typed != without_article(typed):
+            # An article may be left out, but one that is typed counts: The Batman is not Batman.
+            named = [
+                (film, kind) for film, kind in named if (year and film.year == year) or _has_article(film, typed[0])
+            ]
         gaps = {film: abs((film.year or 0) - year) if year else 0 for film, kind in named if kind < Kind.PART}
         nearest = min(*gaps.values(), slack, slack)
         named = sorted((each for each in named if gaps.get(each[0]) == nearest), key=lambda each: -self._fame(each[0]))
@@ -140,14 +158,21 @@ class Finder:
             films = self.search(text, 5).films
             cause = f"No film is called “{text}”" + (". The nearest are" if films else "")
         listed = "".join(f"\n  {film.label}  {film.imdb_id or ''}".rstrip() for film in films[:8])
-        way_out = "If it is missing, --new adds it as your own film, and " if writing else ""
+        way_out = "If it is missing, its title with --new adds it as your own film, and " if writing else ""
         return MatineeError(
             f"{cause}{':' if films else '.'}{listed}\n{way_out}`matinee data get all` fetches more films."
         )
 
     def _own_films(self) -> tuple[list[Film], TitleIndex]:
         if self._indexed_at != self._viewer.profile.revision:
-            own = [self._viewer.film(record) for record in self._viewer.own_records()]
+            viewer, listed = self._viewer, self._catalogue.traits.director
+            # With them go the films whose directors only the person's records know.
+            rows = viewer.links.row_of
+            own = [
+                viewer.film(each)
+                for each in viewer.records
+                if each.id not in rows or (each.film.directors and not listed[rows[each.id]])
+            ]
             if own != self._own:
                 self._own, self._index = own, TitleIndex(index_arrays(own))
             self._indexed_at = self._viewer.profile.revision

@@ -23,6 +23,7 @@ class Links:
         self.record_at: dict[int, int] = {}
         # The candidates of each record that waits for review.
         self.doubts: dict[int, tuple[int, ...]] = {}
+        self.joined = 0
 
     def update(self) -> None:
         """Follow the profile's records as they now stand."""
@@ -38,7 +39,7 @@ class Links:
             elif self.record_at.setdefault(found.row, number) == number:
                 self.row_of[number] = found.row
             else:
-                self.doubts[number] = (found.row,)
+                self._contest(number, found.row)
 
     def settle_in(self) -> None:
         """On first meeting a library, join the records that it shows to be one film, if they agree."""
@@ -53,6 +54,7 @@ class Links:
                     self.update()
                     for kept, other in self._agreeing_pairs().items():
                         writes.join(profile.db, profile.records[kept], other)
+                self.joined += len(pairs)
                 self.update()
             with profile.writing():
                 profile.db.execute("DELETE FROM links WHERE library != ?", (self._library,))
@@ -65,6 +67,14 @@ class Links:
                 "REPLACE INTO links SELECT id, ?, ?, ? FROM films WHERE id = ?",
                 [(self._library, each.row, json.dumps(each.candidates), number) for number, each in matches.items()],
             )
+
+    def _contest(self, number: int, row: int) -> None:
+        """Two records match one row. The earlier keeps it, unless only the later has the row's own year."""
+        records, holder, year = self._profile.records, self.record_at[row], self._catalogue.traits.year[row]
+        if records[number].meant.year == year != records[holder].meant.year and not records[holder].meant.imdb:
+            self.record_at[row], self.row_of[number] = number, self.row_of.pop(holder)
+            number = holder
+        self.doubts[number] = (row,)
 
     def _agreeing_pairs(self) -> dict[int, Record]:
         records, pairs = self._profile.records, {}
@@ -97,4 +107,6 @@ class Links:
 
 def _agree(one: Record, other: Record) -> bool:
     same_stars = one.stars == other.stars or None in (one.stars, other.stars)
-    return same_stars and not told_apart(one.meant, other.meant)
+    # Services differ by a year, but two records that have only titles and years to go on may be two films.
+    same_year = one.meant.year == other.meant.year or bool(one.meant.imdb or other.meant.imdb)
+    return same_stars and same_year and not told_apart(one.meant, other.meant)

@@ -1,18 +1,26 @@
 """An open profile: its contents in memory, kept in step with its file."""
 
 import json
+import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.profiles.backups import Backups
-from engine.profiles.database import DamagedProfileError, check_whole, database_in_memory, explained, transaction
+from engine.profiles.database import (
+    DamagedProfileError,
+    check_whole,
+    connect,
+    database_in_memory,
+    explained,
+    transaction,
+)
 from engine.profiles.journal import Change, Journal
 from engine.profiles.records import FilmList, Record, Viewing, film_from
 
@@ -36,8 +44,8 @@ class Profile:
         self._journal = Journal(self.db)
         self._checked = self._changed = False
         self._file = _file_number(path)
-        # What was done through this object, which undo may reverse without asking.
-        self.made_here: set[int] = set()
+        # The changes made, undone or redone through this object, each with when. Undo reverses those without asking.
+        self.made_here: dict[int, float] = {}
         self.revision = ""
         self.records: dict[int, Record] = {}
         self._lists: dict[int, FilmList] | None = None
@@ -46,6 +54,10 @@ class Profile:
     def unsaved(cls, name: str) -> Self:
         """A profile that lasts only while it is open: a guest's, or a member of the community's."""
         return cls(name, Path("memory"), database_in_memory(), None)
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self._backups is None
 
     def close(self) -> None:
         self.db.close()
@@ -103,8 +115,7 @@ class Profile:
             if not self._journal.end(change):
                 return
             revision, touched = self._revise(change)
-        self._show(revision, touched)
-        self.made_here.add(change.id)
+        self._show(change, revision, touched)
 
     @contextmanager
     def rehearsal(self) -> Iterator[None]:
@@ -118,6 +129,10 @@ class Profile:
         with explained(self.path):
             return self._journal.next(redo=redo)
 
+    def films_touched(self, change: Change) -> list[int]:
+        with explained(self.path):
+            return self._journal.films_touched(change)
+
     def undo(self, *, redo: bool = False, expected: Change | None = None) -> Change:
         """Reverse the latest change, or redo the latest undone. `expected` is the one the user agreed to."""
         with self.writing():
@@ -129,7 +144,7 @@ class Profile:
                 raise MatineeError("The profile was changed elsewhere meanwhile, so nothing was reversed.")
             self._journal.replay(change, redo=redo)
             revision, touched = self._revise(change)
-        self._show(revision, touched)
+        self._show(change, revision, touched)
         return change
 
     def back_up(self, reason: str) -> None:
@@ -140,7 +155,7 @@ class Profile:
 
     def back_up_changes(self) -> None:
         """Back up what was changed through this object since the last call."""
-        if self._backups and self._changed:
+        if self._backups and self._changed and not self.moved():
             self._changed = False
             self.back_up("latest")
             if self._backups.due("daily", timedelta(days=1)):
@@ -148,7 +163,10 @@ class Profile:
 
     def moved(self) -> bool:
         """Whether another program has renamed, deleted or restored the file."""
-        return self._file != _file_number(self.path)
+        return not self.is_at(self.path)
+
+    def is_at(self, path: Path) -> bool:
+        return self._file == _file_number(path)
 
     def _revise(self, change: Change) -> tuple[str, dict[int, Record | None]]:
         # Random, not counted, so that a restored backup can never be mistaken for a later state.
@@ -156,7 +174,8 @@ class Profile:
         touched = self._journal.films_touched(change)
         return self.meta("revision") or "", dict.fromkeys(touched) | self._read_records(touched)
 
-    def _show(self, revision: str, touched: dict[int, Record | None]) -> None:
+    def _show(self, change: Change, revision: str, touched: dict[int, Record | None]) -> None:
+        self.made_here[change.id] = time.perf_counter()
         for number, record in touched.items():
             if record is None:
                 self.records.pop(number, None)
@@ -182,3 +201,20 @@ class Profile:
             return {row[0]: _record(row, film, viewings.get(row[0], [])) for film, row in zip(films, rows, strict=True)}
         except (ValueError, TypeError) as error:
             raise DamagedProfileError(self.path, "an entry cannot be read") from error
+
+
+class Glance(NamedTuple):
+    revision: str
+    films: int
+    last_change: str
+
+
+def glance(path: Path) -> Glance | None:
+    """What a profile or a backup holds, without changing it. None for one that is missing or damaged."""
+    with suppress(MatineeError), explained(path), closing(connect(path)) as db:
+        check_whole(db, path)
+        profile = Profile("", path, db, None)
+        profile.refresh()
+        change = profile.next_change()
+        return Glance(profile.revision, len(profile.records), change.label if change else "nothing")
+    return None

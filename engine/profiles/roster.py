@@ -20,7 +20,7 @@ from engine.profiles.database import (
     explained,
     open_database,
 )
-from engine.profiles.profile import Profile
+from engine.profiles.profile import Profile, glance
 
 DEFAULT = "default"
 LONGEST_NAME = 50
@@ -42,12 +42,12 @@ class Roster:
         return [name for name in _names(self.home.backups, "") if name not in present and self.backups(name)]
 
     def current(self) -> str:
-        names = self.names()
+        names = self.names() + self._lost()
         return _among(names, str(self.home.setting("profile"))) or _among(names, DEFAULT) or min(names, default=DEFAULT)
 
     def find(self, name: str) -> str:
         """The profile's name as it was first typed."""
-        names = self.names() or [DEFAULT]
+        names = self.names() + self._lost() or [DEFAULT]
         if found := _among(names, name):
             return found
         raise MatineeError(
@@ -60,14 +60,24 @@ class Roster:
         name = self.current() if name is None else self.find(name)
         path = self._path(name)
         if not path.exists():
+            if name in self._lost():
+                raise MatineeError(
+                    f"The profile “{name}” is missing from {path.parent}. `matinee profile restore` brings back "
+                    "its latest backup, and `matinee profile add` starts it afresh."
+                )
             self._create(name)
         backups = Backups(self.home, path)
         return Profile(name, path, open_database(path, lambda db: backups.make(db, "migration")), backups)
 
+    def follow(self, profile: Profile) -> str | None:
+        """What an open profile is called now that another program has renamed or restored it. None if it is gone."""
+        names = self.names()
+        return next((name for name in names if profile.is_at(self._path(name))), None) or _among(names, profile.name)
+
     def add(self, name: str) -> str:
         name = self._free(name)
         # Adding a profile must not change whose diary the next command writes to.
-        if not self.names() and name.casefold() != DEFAULT:
+        if not self.names() and not self._lost() and name.casefold() != DEFAULT:
             self._create(DEFAULT)
         self.use(self.current())
         self._create(name)
@@ -112,8 +122,8 @@ class Roster:
         name, backups = self.restorable(name)
         if number is not None and not 1 <= number <= len(backups):
             raise MatineeError(f"“{name}” has backups 1 to {len(backups)}, and no number {number}.")
-        if number is None and (present := _revision(self._path(name))):
-            backups.sort(key=lambda backup: _revision(backup.path) == present)
+        if number is None and (present := glance(self._path(name))):
+            backups.sort(key=lambda backup: glance(backup.path) == present)
         for backup in backups if number is None else [backups[number - 1]]:
             # Held in memory, because putting the present state away may rotate this very backup out.
             with closing(sqlite3.connect(":memory:")) as whole:
@@ -130,6 +140,11 @@ class Roster:
                 copy_database(whole, self._path(name))
             return name, backup
         raise MatineeError(f"The backup of “{name}” is damaged too. Nothing was changed.")
+
+    def _lost(self) -> list[str]:
+        """Profiles whose file has gone without Matinee deleting it."""
+        newest = {name: max(Backups(self.home, self._path(name)).folder.glob("[0-9]*")) for name in self.deleted()}
+        return [name for name, path in newest.items() if "-deletion" not in path.name]
 
     def _put_away(self, name: str, reason: str) -> None:
         """Back a profile up. A damaged one is moved aside as it is, for someone to salvage."""
@@ -162,16 +177,6 @@ class Roster:
     def _path(self, name: str) -> Path:
         escaped = _NOT_IN_FILE_NAMES.sub(lambda found: f"%{ord(found[0]):02X}", name)
         return self.home.profiles / f"{_PREFIX}{escaped}{_SUFFIX}"
-
-
-def _revision(path: Path) -> str | None:
-    """None for a file that is missing or damaged."""
-    with suppress(MatineeError), explained(path), closing(connect(path)) as db:
-        profile = Profile("", path, db, None)
-        check_whole(db, path)
-        profile.refresh()
-        return profile.revision
-    return None
 
 
 def _checked(name: str) -> str:

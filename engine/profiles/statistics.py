@@ -11,7 +11,7 @@ from engine.catalogue.genres import GENRES, SHOWN_GENRES
 from engine.catalogue.traits import Array, genre_matrix
 from engine.profiles.viewer import Viewer
 
-_SHOWN_FILMS = 5
+_SHOWN_FILMS = 8
 # Fewer ratings than this are a few people's view, not everyone else's. A small community lowers it.
 _ENOUGH_RATINGS = 10
 
@@ -52,6 +52,7 @@ class Statistics:
     viewings: int
     undated: int  # films seen with no dated viewing
     watchlist: int
+    no_genres: int  # films seen whose genres nobody knows
     mean: float | None
     community_mean: float
     # How many ratings there are of each half star, from 0.5 to 5.
@@ -86,6 +87,7 @@ def statistics(viewer: Viewer, year: int | None = None) -> Statistics:
         rated=int(rated.sum()),
         viewings=sum(len(record.viewings) for record in records),
         undated=sum(record.watched and not record.last_viewed for record in records),
+        no_genres=int((films.genres[history.seen] == 0).sum()),
         watchlist=int(history.wanted.sum()),
         mean=_mean(stars),
         community_mean=library.overall_mean,

@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 
 from engine.catalogue.film import Film
+from engine.catalogue.matching import same_film
 from engine.catalogue.traits import Traits
 from engine.library.library import Library
 from engine.profiles.links import Links
@@ -59,6 +60,12 @@ class Viewer:
                     film = with_facts_from(film, replace(recorded, movielens=None))
             known = self._films[record.id] = (record, row, film)
         return known[2]
+
+    def film_now(self, record: Record) -> Film:
+        """The film of a record that may since have been undone out of the profile."""
+        if record.id in self.profile.records:
+            return self.film(record)
+        return same_film(self.library.catalogue, record.meant) or record.meant
 
     def film_at(self, row: int) -> Film:
         number = self.links.record_at.get(row)

@@ -66,6 +66,8 @@ class Adviser:
     def __init__(self, methods: Methods, history: History, method: str = METHODS[0], level: int | None = None) -> None:
         self.methods, self.library, self.history, self.level = methods, methods.library, history, level
         self.method = "baseline" if self.library.preview and method == "taste" else method
+        # Films that the person has probably seen, though the history cannot yet say so.
+        self.probably_seen: list[int] = []
         # A screen asks about the same few films at every key.
         self._picks: dict[Film, Pick] = {}
         self._reasons: dict[Film, list[str]] = {}
@@ -105,6 +107,7 @@ class Adviser:
         """Which of the library's films may be offered at all."""
         history, unseen = self.history, self.methods.first_twins.copy()
         unseen[self._first_rows(history.seen | history.liked | history.hidden)] = False
+        unseen[self.library.catalogue.twin[self.probably_seen]] = False
         return unseen
 
     def allowed(self, filters: Filters, among: Array | None = None) -> Array:

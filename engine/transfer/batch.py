@@ -9,7 +9,7 @@ SCALES = ("5", "10", "100")
 DATE_ORDERS = ("day-first", "month-first")
 ENDINGS = (".csv", ".tsv", ".txt", ".json", ".xlsx")
 FORMATS = ("json", "csv", "letterboxd")
-MATINEE = "Matinee"
+MATINEE, SPREADSHEET = "Matinee", "spreadsheet"
 
 # One thing remembered of earlier imports: what was said, by which service, and the viewing or list it became.
 Memory = tuple[str, str, int | None]

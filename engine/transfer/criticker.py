@@ -21,7 +21,7 @@ def recognises(header: set[str]) -> bool:
 def read(sheet: Sheet) -> None:
     sheet.settle_dates("daterated")
     scale = int(sheet.answers.scale or _scale(sheet))
-    sheet.batch.remarks.append(f"Scores were read as out of {scale}.")
+    sheet.remark(f"scores were read as out of {scale}")
 
     def entry(cells: Cells) -> Entry:
         if "/tv/" in cells("url"):

@@ -94,7 +94,7 @@ def _spreadsheet(viewer: Viewer) -> str:
             seen = (viewing.date, _stars(viewing.stars), "yes" * viewing.rewatch, ", ".join(viewing.tags), viewing.note)
             rated_on = (record.rated_at or "")[:10] if record.stars else ""
             flags = ("yes" if mark else "no" for mark in marks)
-            about = (film.imdb_id, ", ".join(film.genres), ", ".join(on_lists))
+            about = (film.imdb_id, ", ".join(film.genres), " | ".join(on_lists))
             cells = (film.title, film.year, _stars(record.stars), *seen, rated_on, *flags, *about)
             writer.writerow(_as_text(printable(str(cell or ""))) for cell in cells)
     return text.getvalue()

@@ -40,6 +40,13 @@ def _title_keys(film: Film) -> list[_Key]:
     return [(title_key(title), film.year) for title in (film.title, *film.other_titles)]
 
 
+def _two_films(subject: Subject, entry: Entry) -> bool:
+    film = entry.record.film
+    # One file does not give one film two years: Jack Frost (1997) is not Jack Frost (1998).
+    years = {each.record.film.year for each in subject.entries[-20:] if each.place.file == entry.place.file} - {None}
+    return told_apart(subject.record.correction or subject.film, film) or bool(film.year and years - {film.year})
+
+
 class Identities:
     def __init__(self, viewer: Viewer, memories: dict[int | None, list[Memory]]) -> None:
         self._catalogue = viewer.library.catalogue
@@ -61,16 +68,12 @@ class Identities:
         alone = entry.source == MATINEE
         subject = next((each for each in self._known(film, identity) if not (alone and each.entries)), None)
         if subject is None:
-            found = match(self._catalogue, entry.record.meant)
-            subject = self._by_row.get(-1 if found.row is None or entry.record.correction == KEEP_OWN else found.row)
-            if (
-                subject is None
-                or (alone and subject.entries)
-                or told_apart(subject.record.correction or subject.film, film)
-            ):
+            found = Match() if entry.record.correction == KEEP_OWN else match(self._catalogue, entry.record.meant)
+            subject = None if alone and found.row is None else self._by_catalogue(entry, found)
+            if subject is None or (alone and subject.entries):
                 subject = Subject(Record(0, film, entry.record.correction), film, Ledger([]), found)
-                if found.row is not None:
-                    self._by_row.setdefault(found.row, subject)
+                if found.row is not None and (found.row not in self._by_row or self._same_year(film, found.row)):
+                    self._by_row[found.row] = subject
         if not subject.entries:
             self.subjects.append(subject)
         subject.entries.append(entry)
@@ -78,6 +81,25 @@ class Identities:
             self._index(subject, [identity, *_id_keys(identity), *_title_keys(film)])
             if (filled := with_facts_from(subject.film, film)) is not subject.film:
                 subject.film, subject.match = filled, None
+
+    def _by_catalogue(self, entry: Entry, found: Match) -> Subject | None:
+        """The record that is the same film under another title, or in a year that is one off."""
+        film = entry.record.film
+        if found.row is not None:
+            near = [self._by_row[found.row]] if found.row in self._by_row else []
+        else:
+            # Outside the catalogue, only where one service gives ids and the other does not.
+            keys = [
+                (key, year + gap) for key, year in _title_keys(film) for gap in (-1, 1) if year and not found.candidates
+            ]
+            near = [
+                each for key in keys for each in self._by_key.get(key, ()) if bool(each.film.imdb) != bool(film.imdb)
+            ]
+            near = [each for each in near if each not in self._by_row.values()]
+        return next((each for each in near if not _two_films(each, entry)), None)
+
+    def _same_year(self, film: Film, row: int) -> bool:
+        return bool(self._catalogue.traits.year[row] == film.year)
 
     def _known(self, film: Film, identity: _Key) -> Iterator[Subject]:
         """The records it may be, the surest first: met before just so, then by an id, then by title and year."""

@@ -53,6 +53,10 @@ def read(sheet: Sheet) -> None:
     listed = (sheet.has("position") and not old_ratings) or not set(_SCORE) & set(sheet.header)
     rated_on = ("daterated", "dateadded", *(() if listed else ("created",)))
     sheet.settle_dates(*rated_on, "created")
+    # A watchlist and any other list have the same header.
+    kind = sheet.kind() or "watchlist"
+    if listed and sheet.kind() != "watchlist":
+        sheet.remark_on_kind(kind)
 
     def entry(cells: Cells) -> Entry:
         film = _film(cells)
@@ -61,7 +65,6 @@ def read(sheet: Sheet) -> None:
             raise MatineeError("it has no rating")
         if not listed and record.stars:
             return Entry(cells.place, SOURCE, record)
-        kind = sheet.answers.kind or "watchlist"
         found = sheet.of_kind(kind, cells, SOURCE, film, sheet.day(cells.value("created")), cells.note("description"))
         return replace(found, record=replace(found.record, **{name: getattr(record, name) for name in RATING}))
 

@@ -17,6 +17,7 @@ from engine.transfer.ledger import Ledger, read_memories
 from engine.transfer.merging import Merge, Outcome, position_to_id
 
 _PROGRESS_EVERY = 500
+_LEFT_OUT = ("television", "a game", "a podcast", "deleted on Letterboxd")
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Report:
 
     def summary(self) -> list[str]:
         own, doubtful = len(self.unmatched), len(self.doubtful)
-        reasons = Counter(each.reason if len(each.reason) < 24 else "bad values" for each in self.skipped)
+        reasons = Counter(each.reason if each.reason in _LEFT_OUT else "with a bad value" for each in self.skipped)
         why = ", ".join(f"{count:,} {reason}" for reason, count in reasons.most_common(3))
         return [
             f"{counted(self.rows, 'row')} from {' and '.join(self.sources)}: {self.added:,} added, "
@@ -96,10 +97,12 @@ def import_batch(viewer: Viewer, batch: Batch, progress: Progress = silent, *, p
         for film_list, _, number, note in sorted(items):
             writes.add_to_list(profile.db, film_list, number, note)
         viewer.links.store({number: found for number, found in matches.items() if number not in profile.records})
+    # Where two films match one row, one of them waits for review.
+    holders = {found.row: number for number, found in matches.items()}
     own = [
-        (each.film, found)
-        for each, found in zip(identities.subjects, matches.values(), strict=True)
-        if found.row is None
+        (each.film, found.row is not None or bool(found.candidates))
+        for each, (number, found) in zip(identities.subjects, matches.items(), strict=True)
+        if found.row is None or holders[found.row] != number
     ]
     return Report(
         batch.name,
@@ -109,8 +112,8 @@ def import_batch(viewer: Viewer, batch: Batch, progress: Progress = silent, *, p
         outcomes[Outcome.ALREADY_THERE],
         tuple(batch.skipped),
         len(matches),
-        tuple(film for film, found in own if not found.candidates),
-        tuple(film for film, found in own if found.candidates),
+        tuple(film for film, doubtful in own if not doubtful),
+        tuple(film for film, doubtful in own if doubtful),
         tuple(dict.fromkeys(batch.remarks)),
     )
 

@@ -8,13 +8,12 @@ from engine.profiles.records import Record, Viewing
 from engine.tables import column_key
 from engine.text import split_tags, storable
 from engine.transfer.batch import Entry
-from engine.transfer.sheet import Cells, Sheet, rated, title_of, year_of
+from engine.transfer.sheet import YES, Cells, Sheet, rated, title_of, year_of
 
 SOURCE = "Letterboxd"
 # A rating that was only inferred from a diary entry gives way to the one in ratings.csv.
 FROM_DIARY = "Letterboxd diary"
 _TITLE = ("name",)
-YES = ("yes", "y", "true", "1", "x")
 
 
 def recognises(header: set[str]) -> bool:

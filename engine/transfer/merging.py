@@ -10,7 +10,7 @@ from typing import Any
 from engine.profiles import writes
 from engine.profiles.records import MARKS, RATING, Record, Viewing, packed
 from engine.transfer import letterboxd
-from engine.transfer.batch import Entry
+from engine.transfer.batch import SPREADSHEET, Entry
 from engine.transfer.identities import Subject
 
 
@@ -41,6 +41,8 @@ class Merge:
         elif self._columns or self._subject.film != record.film:
             writes.set_film(self._db, number, facts=packed(self._subject.film), **self._columns)
         added = self._merge_viewings(number)
+        if added and self._watched_at_last():
+            writes.set_film(self._db, number, wanted=False, wanted_on=None)
         if not record.id:
             for fact, source, at in self._entries[0].memories:
                 self._ledger.restore((fact, source, position_to_id(at, added)))
@@ -48,6 +50,12 @@ class Merge:
 
     def count(self, at: int, outcome: Outcome) -> None:
         self.outcomes[at] = max(self.outcomes[at], outcome)
+
+    def _watched_at_last(self) -> bool:
+        """Whether a film that an earlier export had on the watchlist has since been seen, and left it."""
+        record, listed_still = self._record, any(entry.record.wanted for entry in self._entries)
+        since = record.wanted_on if record.wanted and not listed_still and self._ledger.knows("wanted") else None
+        return any(since and (entry.record.last_viewed or "") >= since for entry in self._entries)
 
     def _merge_rating(self) -> None:
         said = [(at, each) for at, each in enumerate(self._entries) if each.record.stars or each.record.rated_at]
@@ -91,17 +99,11 @@ class Merge:
         for viewing in live.values():
             on_day[viewing.date].append(viewing.id)
         # One service's two entries are two viewings, even on one day. Another service's that day is no third.
-        taken = {(entry.source, by_name.get((entry.source, name))) for _, entry, name, _ in said}
+        taken = {(_voice(entry), by_name.get((_voice(entry), name))) for _, entry, name, _ in said}
         added = []
         for at, entry, name, viewing in said:
-            source = entry.source
-            fact = (
-                "viewing",
-                source,
-                name,
-                viewing.date,
-                zlib.crc32(ascii((viewing.stars, viewing.note, viewing.tags, viewing.rewatch)).encode()),
-            )
+            source, content = _voice(entry), ascii((viewing.stars, viewing.note, viewing.tags, viewing.rewatch))
+            fact = ("viewing", source, name, viewing.date, zlib.crc32(content.encode()))
             if self._ledger.knows(*fact):
                 continue
             target = by_name.get((source, name))
@@ -113,14 +115,14 @@ class Merge:
                 on_day[viewing.date].append(target)
                 self.count(at, Outcome.ADDED)
             elif (ours := live.get(target)) and not ours.edited:
-                revised = (source, name) in by_name and ours.source == source and target not in added
+                revised = (source, name) in by_name and ours.source == entry.source and target not in added
                 live[target] = _revised(ours, viewing) if revised else writes.merged(ours, viewing)
                 if live[target] != ours:
                     writes.set_viewing(self._db, live[target])
                     self.count(at, Outcome.ADDED if target in added else Outcome.UPDATED)
             by_name[source, name] = target
             taken.add((source, target))
-            self._ledger.learn(source, *fact, target=target)
+            self._ledger.learn(entry.source, *fact, target=target)
         return added
 
 
@@ -145,8 +147,18 @@ def _named_viewings(entries: list[Entry]) -> list[tuple[int, Entry, str, Viewing
 
 
 def _revised(ours: Viewing, theirs: Viewing) -> Viewing:
-    """A viewing as its own service now has it. A diary row has no review, which does not mean the review is gone."""
-    return replace(theirs, note=theirs.note or ours.note, id=ours.id)
+    """A viewing as its own source now has it. What that leaves blank is kept: a diary row has no review."""
+    # A sheet's rows have no ids, so another note may as well be another year's sheet as a correction.
+    note = writes.both(ours.note, theirs.note) if theirs.source == SPREADSHEET else theirs.note or ours.note
+    scored = theirs if theirs.stars else ours
+    return replace(
+        theirs, stars=scored.stars, raw_score=scored.raw_score, note=note, tags=theirs.tags or ours.tags, id=ours.id
+    )
+
+
+def _voice(entry: Entry) -> str:
+    """Who says so. Each of a person's spreadsheets speaks for itself."""
+    return f"{SPREADSHEET} {entry.place.file}" if entry.source == SPREADSHEET else entry.source
 
 
 def _is_stated(record: Record) -> bool:

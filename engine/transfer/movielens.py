@@ -14,6 +14,9 @@ def recognises(header: set[str]) -> bool:
 
 
 def read(sheet: Sheet) -> None:
+    if sheet.has("tag"):
+        raise MatineeError(f"{sheet.path.name} holds MovieLens tags, which Matinee does not read.")
+
     def entry(cells: Cells) -> Entry:
         imdb = imdb_of(cells("imdbid"))
         title, year, others = read_movielens_title(title_of(cells("title"), imdb))

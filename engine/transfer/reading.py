@@ -3,10 +3,11 @@
 import io
 import json
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
+from engine.catalogue.titles import split_closing_year
 from engine.errors import AmbiguousFileError, MatineeError, reading
 from engine.tables import (
     Row,
@@ -100,41 +101,41 @@ def _in_file(path: Path) -> dict[PurePosixPath, bytes]:
 
 def _read_one(data: bytes, name: PurePosixPath, beside: frozenset[str], batch: Batch, answers: Answers) -> None:
     if name.suffix.lower() == ".json" or data.lstrip(b"\xef\xbb\xbf \r\n\t").startswith((b"{", b"[{", b"[\n", b"[\r")):
-        return _read_json(data, name, beside, batch)
-    found = list(_tables(read_sheets(data, str(name)), name))
+        return _read_json(data, name, beside, batch, answers)
+    sheets, found = {tab: rows for tab, rows in read_sheets(data, str(name)).items() if rows}, False
+    for tab, rows in sheets.items():
+        path = name.with_name(f"{name.name} {tab.replace('/', ' ')}") if len(sheets) > 1 else name
+        rows = [(0, ["Title"]), *rows] if _is_bare_list(rows) else rows
+        if known := _find_header(rows):
+            (at, read), found = known, True
+            labels = [cell.strip() for cell in rows[at][1]]
+            body = [row for row in rows[at + 1 :] if row[1] != rows[at][1]]
+            read(Sheet(path, labels, list(map(column_key, labels)), body, rows[:at], batch, answers, beside))
+        elif len(sheets) > 1:
+            batch.remarks.append(f"Passed over: {path} has no header that Matinee knows.")
     if not found:
         raise _NoHistoryError(f"{name} has no header that Matinee knows.")
-    for path, rows, at, read in found:
-        header = [column_key(cell) for cell in rows[at][1]]
-        body = [row for row in rows[at + 1 :] if row[1] != rows[at][1]]
-        read(Sheet(path, header, body, rows[:at], batch, answers, beside))
     return None
 
 
-def _tables(
-    sheets: dict[str, list[Row]], name: PurePosixPath
-) -> Iterator[tuple[PurePosixPath, list[Row], int, Callable[[Sheet], None]]]:
-    """Each sheet that has a known header, with where that header is and its reader."""
-    for sheet, rows in sheets.items():
-        headers = [{column_key(cell) for cell in cells} for _, cells in rows[:_HEADER_WITHIN]]
-        # The fullest header wins, so that a title such as "Films" above it is not taken for one.
-        fullest = sorted(range(len(headers)), key=lambda at: len(headers[at] - {""}) < 2)
-        one_column = sum(len(header - {""}) > 1 for header in headers) <= len(headers) / 2
-        for knows, read in (*_SERVICES, _OWN_SHEET):
-            at = next(
-                (at for at in fullest if knows(headers[at]) and (one_column or len(headers[at] - {""}) > 1)), None
-            )
-            if at is not None:
-                yield (
-                    name.with_name(f"{name.name} {sheet.replace('/', ' ')}") if len(sheets) > 1 else name,
-                    rows,
-                    at,
-                    read,
-                )
-                break
+def _is_bare_list(rows: list[Row]) -> bool:
+    """Lines such as "Heat (1995)", with no header at all."""
+    dated = [split_closing_year(", ".join(cells))[1] is not None for _, cells in rows[:_HEADER_WITHIN]]
+    return dated[0] and sum(dated) > len(dated) / 2
 
 
-def _read_json(data: bytes, name: PurePosixPath, beside: frozenset[str], batch: Batch) -> None:
+def _find_header(rows: list[Row]) -> tuple[int, Callable[[Sheet], None]] | None:
+    """Which row is the header, and whose it is."""
+    headers = [{column_key(cell) for cell in cells} - {""} for _, cells in rows[:_HEADER_WITHIN]]
+    # A title such as "Films" above the header is not taken for one, unless the table has a single column.
+    candidates = [at for at, header in enumerate(headers) if len(header) > 1]
+    if len(candidates) <= len(headers) / 2:
+        candidates += [at for at, header in enumerate(headers) if len(header) == 1]
+    found = ((at, read) for knows, read in (*_SERVICES, _OWN_SHEET) for at in candidates if knows(headers[at]))
+    return next(found, None)
+
+
+def _read_json(data: bytes, name: PurePosixPath, beside: frozenset[str], batch: Batch, answers: Answers) -> None:
     try:
         whole = json.loads(data)
     except (ValueError, RecursionError) as error:
@@ -143,6 +144,6 @@ def _read_json(data: bytes, name: PurePosixPath, beside: frozenset[str], batch: 
         matinee_json.read(whole, str(name), batch)
     elif trakt.recognises(whole):
         check_rows(len(whole), str(name))
-        trakt.read(whole, name, beside, batch)
+        trakt.read(whole, name, beside, batch, answers.kind)
     else:
         raise _NoHistoryError(f"{name} has no films in a form that Matinee knows.")

@@ -18,9 +18,10 @@ from engine.text import LONGEST_NOTE, storable
 from engine.transfer.batch import KINDS, SCALES, Answers, Batch, Entry, Place, Skipped
 
 TELEVISION = "television"
+YES = ("yes", "y", "true", "1", "x", "✓", "✔", "✔️", "✅", "☑", "ja", "oui", "si", "sí", "sì", "sim")
 _OUT_OF = re.compile(r"(.+?)\s*(?:/|out of|of)\s*(\d{1,3})|(.+?)\s*%")
 _KIND_WORDS = {
-    "watchlist": r"watch.?list|wish.?list|to.?(watch|see)",
+    "watchlist": r"watch.?list|wish.?list|to.?(watch|see)|\bwant|unwatched",
     "likes": r"\blike[sd]\b|favou?rite",
     "watched": r"\bwatched\b|\bseen\b",
 }
@@ -51,6 +52,7 @@ class Cells:
 @dataclass
 class Sheet:
     path: PurePosixPath
+    labels: list[str]  # the header as written
     header: list[str]  # as column keys
     rows: list[Row]
     above: list[Row]
@@ -77,10 +79,9 @@ class Sheet:
     def read(self, source: str, titles: Sequence[str], entry: Callable[[Cells], Entry]) -> None:
         """Make an entry of each row. A row that raises MatineeError is skipped, with that as its reason."""
         self.batch.from_source(source)
-        width = max(at for at, name in enumerate(self.header) if name) + 1
         for (_, values), cells in zip(self.rows, self.cells, strict=True):
             try:
-                if any(map(str.strip, values[max(width, len(self.header)) :])):
+                if any(map(str.strip, values[len(self.header) :])):
                     raise MatineeError("it has more values than the header has columns")
                 self.batch.entries.append(entry(cells))
             except MatineeError as error:
@@ -107,7 +108,15 @@ class Sheet:
         """What the user, or else the file's name, says a plain list of films is."""
         name = f"{self.path.parent.name} {self.path.stem}" if self.path.stem.lower() == "films" else self.path.name
         name = name.lower().replace("_", " ")
-        return self.answers.kind or next((kind for kind, word in _KIND_WORDS.items() if re.search(word, name)), None)
+        named = [kind for kind, word in _KIND_WORDS.items() if re.search(word, name)]
+        return self.answers.kind or (named[0] if len(named) == 1 else None)
+
+    def remark(self, text: str) -> None:
+        self.batch.remarks.append(f"{self.path}: {text}.")
+
+    def remark_on_kind(self, kind: str) -> None:
+        if not self.answers.kind:
+            self.remark(f"read as “{KINDS[kind]}”; --kind says otherwise")
 
     def of_kind(self, kind: str, cells: Cells, source: str, film: Film, day: str | None, note: str = "") -> Entry:
         """The entry for a row of a plain list of films."""

@@ -3,107 +3,123 @@
 import html
 import re
 from dataclasses import replace
-from typing import Any
+from datetime import date, timedelta
 
 from engine.catalogue.film import Film
-from engine.catalogue.titles import read_movielens_title
+from engine.catalogue.genres import genre_bits, genre_names
+from engine.catalogue.titles import as_spoken, split_closing_year
 from engine.dates import PartialDateError
 from engine.errors import MatineeError
 from engine.profiles.records import Viewing
-from engine.text import split_tags, storable
+from engine.tables import column_key
+from engine.text import LONGEST_NOTE, split_tags, storable
+from engine.transfer.batch import SPREADSHEET as SOURCE
 from engine.transfer.batch import Entry
-from engine.transfer.letterboxd import YES
-from engine.transfer.sheet import Cells, Sheet, imdb_of, number, rated, title_of, whole, year_of
+from engine.transfer.sheet import TELEVISION, YES, Cells, Sheet, imdb_of, number, rated, title_of, whole, year_of
+from engine.transfer.spreadsheet_columns import is_header, meanings, stated_scale
 
-SOURCE = "spreadsheet"
-_COLUMNS = {
-    "title": "(film|movie)?titles?|(film|movie)(s|name)?|titel|titre|titolo|t[ií]tulo|pel[ií]cula",
-    "name": "name",
-    "year": "(release|film|movie)?year|year(of)?released?|released|jahr|ann[eé]e|anno|a[nñ]o",
-    "rating": "(my|your|personal|star)?(rating|score|stars|grade|bewertung)(stars)?"
-    "((out)?(of)?[01]?(to)?(?P<scale>5|100|10))?",
-    "date": "(watch(ed)?|view(ed|ing)|seen)(date|on|at)|date(watched|seen|viewed|logged)?|when|datum|fecha|data",
-    "rated": "daterated|rated(on|at|date)",
-    "note": "(my)?(notes?|reviews?|comments?|thoughts|remarks?)|notiz(en)?|kommentar",
-    "imdb": "imdb(id|url|link)?",
-    "tmdb": "tmdbid",
-    "tags": "tags?",
-    "rewatch": "rewatch(ed)?",
-    "seen": "seen|watched",
-    "watchlist": "watchlist",
-    "liked": "liked?",
-    "hidden": "hidden",
-    "viewingstars": "viewingstars",
-}
-_NO = ("no", "n", "false", "0")
-_TITLE = ("title", "name")
+_SEEN = re.compile("watched|seen|done|finished|completed?")
+_NOT_SEEN = re.compile("no?|non|nein|false|0|✗|✘|❌|☐|(not|un|to|want|plan|wish|watch.?list|haven).*")
+_SERIES = re.compile("tv(series|show)?|(mini)?series|show|episode")
 
-
-def _meaning(key: str) -> str:
-    return next(
-        (name for name, pattern in _COLUMNS.items() if re.fullmatch(pattern, key)), f"other {key}" if key else ""
-    )
-
-
-def recognises(header: set[str]) -> bool:
-    meant = set(map(_meaning, header - {""}))
-    if "title" in meant:
-        return len(meant) == 1 or bool(meant & {"year", "rating", "date", "note", "imdb", "rated", "seen"})
-    return "name" in meant and bool(meant & {"year", "rating"})
+recognises = is_header
 
 
 def read(sheet: Sheet) -> None:
-    stated = next((found["scale"] for key in sheet.header if (found := re.fullmatch(_COLUMNS["rating"], key))), None)
-    # The files made for Letterboxd's importer carry their notes as HTML.
-    in_html = sheet.has("imdbid", "tmdbid", "watcheddate", "review")
-    unread = [key for key in sheet.header if _meaning(key).startswith("other ")]
-    sheet = replace(sheet, header=list(map(_meaning, sheet.header)))
-    if len(sheet.header) == 1:
-        sheet.rows = [(line, [", ".join(cells)]) for line, cells in sheet.rows]
-    _refuse_episodes(sheet)
-    scores = [score for text in sheet.column("rating") if (score := number(text)) is not None]
-    scale = int(sheet.answers.scale or stated or sheet.scale_of(scores))
-    sheet.batch.remarks += [f"Ratings were read as out of {scale}."] * bool(scores)
-    sheet.batch.remarks += [f"These columns were not read: {', '.join(unread)}."] * bool(unread)
-    sheet.settle_dates("date", "rated", "seen")
-    kind = sheet.kind() or "watched"
+    _refuse_netflix(sheet)
+    reader = _Reader(sheet)
+    reader.sheet.read(SOURCE, ("title",), reader.entry)
 
-    def entry(cells: Cells) -> Entry:
-        film, note, seen = _film(cells), _unguarded(cells.note("note")), cells.value("seen").lower()
-        note = html.unescape(note.replace("<br>", "\n")) if in_html else note
-        when = cells.value("date") or ("" if seen in (*YES, *_NO) else seen)
+
+class _Reader:
+    def __init__(self, given: Sheet) -> None:
+        rows = given.rows if len(given.header) > 1 else [(line, [", ".join(cells)]) for line, cells in given.rows]
+        meant = meanings(
+            given.header, [[cells[at] for _, cells in rows if at < len(cells)] for at in range(len(given.header))]
+        )
+        header = [f"note {at}" if name == "note" else name or f"other {at}" for at, name in enumerate(meant)]
+        self.sheet = sheet = replace(given, header=header, rows=rows)
+        self._notes = [name for name in header if name.startswith("note ")]
+        # The files made for Letterboxd's importer carry their notes as HTML, and end a film with its present rating.
+        self._for_letterboxd = given.has("imdbid", "tmdbid", "letterboxduri", "title")
+        self._last_day: dict[Film, str] = {}
+        scores = [score for text in sheet.column("rating") if (score := number(text)) is not None]
+        stated = stated_scale(given.header[meant.index("rating")]) if "rating" in meant else None
+        self._scale = int(sheet.answers.scale or stated or sheet.scale_of(scores))
+        if scores:
+            sheet.remark(f"“{given.labels[meant.index('rating')]}” was read as out of {self._scale}")
+        if unread := [label for label, name in zip(given.labels, meant, strict=True) if label and not name]:
+            sheet.remark(f"these columns were not read: {', '.join(unread)}")
+        sheet.settle_dates("date", "rated", "seen")
+        self._kind = sheet.kind() or "watched"
+        if self._kind != "watched":
+            sheet.remark_on_kind(self._kind)
+
+    def entry(self, cells: Cells) -> Entry:
+        sheet, film, said = self.sheet, _film(cells), cells.value("seen").lower()
+        ticked, crossed = said in YES or bool(_SEEN.fullmatch(said)), bool(_NOT_SEEN.fullmatch(said))
+        day, note = self._day_and_note(cells, cells.value("date") or ("" if ticked or crossed else cells.value("seen")))
+        rated_on = (
+            sheet.day(cells.value("rated")) or day or (self._last_day.get(film) if self._for_letterboxd else None)
+        )
+        self._last_day[film] = rated_on or ""
+        record = rated(film, SOURCE, cells.value("rating"), self._scale, rated_on or None)
+        wanted, liked, hidden = (cells(mark).lower() in YES for mark in ("watchlist", "liked", "hidden"))
+        # Beside a column of ticks, a blank is a film not yet seen.
+        unseen = not record.stars and (crossed or (not said and not day and (wanted or hidden or sheet.has("seen"))))
+        if self._kind == "list":
+            return replace(sheet.of_kind("list", cells, SOURCE, film, None, note), record=record)
+        if not record.stars and not ticked and (self._kind == "watchlist" or (unseen and not sheet.has("watchlist"))):
+            return sheet.of_kind("watchlist", cells, SOURCE, film, day, note)
+        scored = rated(film, SOURCE, cells.value("viewingstars"), 5, day) if sheet.has("viewingstars") else record
+        tags = split_tags(_unguarded(storable(cells("tags"), "list of tags", LONGEST_NOTE)))
+        viewing = Viewing(day, scored.stars, note, tags, cells("rewatch").lower() in YES, SOURCE, scored.raw_score)
+        viewings = (viewing,) if (day or note or tags) and not unseen else ()
+        record = replace(
+            record,
+            viewings=viewings,
+            seen=not (record.stars or viewings or unseen),
+            wanted=wanted,
+            wanted_note=note if unseen else "",
+            liked=liked or self._kind == "likes",
+            hidden=hidden,
+        )
+        return Entry(cells.place, SOURCE, record, lists=self._lists(cells))
+
+    def _day_and_note(self, cells: Cells, when: str) -> tuple[str | None, str]:
+        note = "\n\n".join(filter(None, (_unguarded(cells.note(name)) for name in self._notes)))
+        note = html.unescape(note.replace("<br>", "\n")) if self._for_letterboxd else note
         try:
-            day = sheet.day(when)
+            day = self.sheet.day(when)
         except PartialDateError:
             day, note = None, f"{note}\n\nSeen: {when}".strip()
-        record = rated(film, SOURCE, cells.value("rating"), scale, sheet.day(cells.value("rated")) or day)
-        wanted, liked, hidden = (cells(mark).lower() in YES for mark in ("watchlist", "liked", "hidden"))
-        if not record.stars and (kind != "watched" or (seen in _NO and not sheet.has("watchlist"))):
-            return sheet.of_kind("watchlist" if kind == "watched" else kind, cells, SOURCE, film, day, note)
-        scored = rated(film, SOURCE, cells.value("viewingstars"), 5, day) if sheet.has("viewingstars") else record
-        tags = split_tags(_unguarded(storable(cells("tags"), "list of tags")))
-        viewing = Viewing(day, scored.stars, note, tags, cells("rewatch").lower() in YES, SOURCE, scored.raw_score)
-        viewings = (viewing,) if day or note or tags else ()
-        unseen = seen in _NO or (not seen and (wanted or hidden))
-        marks: dict[str, Any] = {
-            "seen": not (record.stars or viewings or unseen),
-            "wanted": wanted,
-            "liked": liked,
-            "hidden": hidden,
-        }
-        return Entry(cells.place, SOURCE, replace(record, viewings=viewings, **marks))
+        # A day's grace, because the sheet may have been kept in another time zone.
+        if day and day > str(date.today() + timedelta(1)) and self._kind != "watchlist":
+            raise MatineeError(f"{day} is in the future")
+        return day, storable(note, "note", LONGEST_NOTE)
 
-    sheet.read(SOURCE, _TITLE, entry)
+    def _lists(self, cells: Cells) -> tuple[tuple[str, str, int], ...]:
+        names = [title_of(name) for name in _unguarded(cells("lists")).split("|") if name.strip()]
+        self.sheet.batch.lists |= {name: "" for name in names if name not in self.sheet.batch.lists}
+        return tuple((name, "", cells.place.line) for name in names)
 
 
 def _film(cells: Cells) -> Film:
+    if _SERIES.fullmatch(column_key(cells("type"))):
+        raise MatineeError(TELEVISION)
     # A column headed IMDb may hold the public's score, so only a real id counts.
     imdb = imdb_of(text) if "tt" in (text := cells("imdb").lower()) else None
-    typed = title_of(_unguarded(cells(*_TITLE)), imdb)
-    title, year, others = read_movielens_title(typed)
+    title, year = split_closing_year(title_of(_unguarded(cells("title")), imdb))
     stated = cells.value("year")
-    year = year_of(found[0] if (found := re.search(r"\b\d{4}\b", stated)) else stated) or year
-    return Film(title, year, imdb=imdb, tmdb=whole(cells("tmdb")), other_titles=others)
+    return Film(
+        as_spoken(title),
+        year_of(found[0] if (found := re.search(r"\b\d{4}\b", stated)) else stated) or year,
+        genre_names(genre_bits(re.split("[,;|/]", cells("genres")))),
+        imdb,
+        whole(cells("tmdb")),
+        letterboxd=storable(cells.value("letterboxd"), "address") or None,
+        directors=split_tags(storable(cells.value("directors"), "list of directors")),
+    )
 
 
 def _unguarded(text: str) -> str:
@@ -111,11 +127,11 @@ def _unguarded(text: str) -> str:
     return text[1:] if re.match(r"'+\s*[=+\-@]", text) else text
 
 
-def _refuse_episodes(sheet: Sheet) -> None:
-    titles = list(sheet.column(*_TITLE))
-    episodes = sum(title.count(":") > 1 for title in titles)
-    netflix = "netflix" in sheet.path.name.lower() or (len(titles) >= 10 and episodes > len(titles) / 2)
-    if netflix and not sheet.has("year") and not sheet.has("rating"):
+def _refuse_netflix(sheet: Sheet) -> None:
+    titles = list(sheet.column("title"))
+    episodes = len(titles) >= 10 and sum(title.count(":") > 1 for title in titles) > len(titles) / 2
+    by_name = "netflixviewing" in column_key(sheet.path.name)
+    if (sheet.header == ["title", "date"] and (episodes or by_name)) or sheet.has("profilename", "starttime"):
         raise MatineeError(
             f"{sheet.path.name} looks like a Netflix history. It has no years or ids, "
             "so its films cannot be told from episodes. Matinee does not read it."

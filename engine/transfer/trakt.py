@@ -24,13 +24,13 @@ def recognises(items: object) -> bool:
     )
 
 
-def read(items: list[Any], path: PurePosixPath, beside: frozenset[str], batch: Batch) -> None:
+def read(items: list[Any], path: PurePosixPath, beside: frozenset[str], batch: Batch, kind: str | None) -> None:
     batch.from_source(SOURCE)
     has_history = any("history" in name for name in beside)
     for position, item in enumerate(items, 1):
         place = Place(str(path), position)
         try:
-            batch.entries.append(_entry(item, place, path.stem.lower(), has_history, batch))
+            batch.entries.append(_entry(item, place, path.stem.lower(), has_history, batch, kind))
         except MatineeError as error:
             batch.skipped.append(Skipped(place, _name(item), str(error).rstrip(".")))
 
@@ -51,7 +51,7 @@ def _day(item: Any, *keys: str) -> str | None:
     return None if not text or text.startswith(_UNKNOWN_DATE) else read_moment(text, True)[:10]
 
 
-def _entry(item: Any, place: Place, file: str, has_history: bool, batch: Batch) -> Entry:
+def _entry(item: Any, place: Place, file: str, has_history: bool, batch: Batch, kind: str | None) -> Entry:
     if not isinstance(item, dict) or not item.get("movie"):
         raise MatineeError(TELEVISION if isinstance(item, dict) and item.keys() & _SUBJECTS[1:] else "it is not a film")
     imdb, tmdb = imdb_of(_text(item, "movie", "ids", "imdb")), whole(_text(item, "movie", "ids", "tmdb"))
@@ -62,9 +62,11 @@ def _entry(item: Any, place: Place, file: str, has_history: bool, batch: Batch) 
         note = storable(_text(item, "notes"), "note", LONGEST_NOTE)
         if "favorite" in file:
             return Entry(place, SOURCE, Record(0, film, liked=True))
-        if file.startswith("lists-") and "watchlist" not in file:
+        if "watchlist" not in file and (file.startswith("lists-") or kind == "list"):
             batch.lists.setdefault(name := file.removeprefix("lists-").removeprefix("list-"), "")
             return Entry(place, SOURCE, Record(0, film), lists=((name, note, place.line),))
+        if "watchlist" not in file and not kind:
+            batch.remarks.append(f"{place.file}: read as a watchlist; --kind list makes it a list.")
         return Entry(place, SOURCE, Record(0, film, wanted=True, wanted_on=_day(item, "listed_at"), wanted_note=note))
     if "watched_at" not in item and "last_watched_at" not in item:
         raise MatineeError("it is no viewing, rating or list entry")

@@ -111,7 +111,7 @@ def _for_group(host: Workspace, company: tuple[str, ...], method: str, n: int, f
         people.setdefault(guest.profile.name, guest)
     if len(people) == 1:
         raise MatineeError(f"--with needs somebody other than “{host.profile.name}”.")
-    party = Party(list(people.values()), method)
+    party = Party(list(people.values()), method, sheet=not host.library.catalogue.movielens.any())
     picks = party.picks(party.rows(n, filters))
     if as_json:
         return say_json(

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
 import click
 
+from engine.errors import MatineeError
 from engine.home import Home
 from engine.library.offers import IMDB_CREDIT, OFFERS, offers_named
+from engine.profiles.roster import Roster
+from engine.text import counted
 from tui.cli.options import json_option
 from tui.cli.output import progress_line, say, say_json
 
@@ -25,12 +29,32 @@ def _shelf() -> Shelf:
     return Shelf(Home())
 
 
+def _move_diaries(library: Library) -> list[str]:
+    """Link every profile to the library now, so that what that does can be said."""
+    from engine.profiles.viewer import Viewer
+
+    roster, lines = Roster(Home()), []
+    for name in roster.names():
+        # A profile that cannot be opened says so when it is next used.
+        with suppress(MatineeError), closing(roster.open(name)) as profile:
+            links = Viewer(library, profile).links
+            own = len(profile.records) - len(links.row_of) - len(links.doubts)
+            joined = f" {counted(links.joined, 'film')} recorded twice became one; undo parts them." * bool(
+                links.joined
+            )
+            summary = f"{len(links.row_of):,} in the catalogue, {own:,} your own, {len(links.doubts):,} to review."
+            lines += [f"{name}: {summary}{joined}"] * bool(profile.records)
+    return lines
+
+
 def _in_use(library: Library, as_json: bool) -> None:
     films, ratings = len(library), library.manifest["ratings"]
+    moved = _move_diaries(library)
     if as_json:
         return say_json({"name": library.name, "films": films, "ratings": ratings})
     return say(
         f"Now using {library.name}: {films:,} films, {ratings:,} ratings.",
+        *moved,
         *[IMDB_CREDIT] * bool(_shelf().active().imdb),
     )
 
@@ -91,7 +115,7 @@ def use(wanted: str, as_json: bool, progress_json: bool) -> None:
 @data.command()
 @click.argument("name")
 def remove(name: str) -> None:
-    """Delete an installed library that is not in use."""
+    """Delete an installed library that is not in use, or take IMDb's films out again."""
     _shelf().remove(name)
     say(f"Removed {name}.")
 

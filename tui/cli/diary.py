@@ -12,7 +12,7 @@ from engine.errors import MatineeError
 from engine.profiles.records import Viewing
 from engine.recommend.filters import Filters
 from engine.stars import read_stars
-from engine.text import split_tags
+from engine.text import one_line, split_tags
 from tui.cli.options import json_option, new_option, title_argument, with_filters, with_workspace
 from tui.cli.output import film_line, say, say_json
 
@@ -172,4 +172,24 @@ def stats(workspace: Workspace, year: int | None, as_json: bool) -> None:
         say("Nothing seen yet. `matinee rate`, `matinee log` or `matinee import` gives this something to draw.")
 
 
-COMMANDS = (rate, log, watchlist, undo, redo, stats)
+@click.command()
+@click.option("--accept-clear", is_flag=True, help="Accept every match that lacks only a year and has no real rival.")
+@with_workspace(members=False)
+@json_option
+def review(workspace: Workspace, accept_clear: bool, as_json: bool) -> None:
+    """Your own films that may be films of the catalogue."""
+    viewer = workspace.viewer
+    done = [workspace.edits.accept_clear_matches()] if accept_clear else []
+    waiting = [
+        (viewer.profile.records[number].meant, map(viewer.film_at, rows))
+        for number, rows in viewer.links.doubts.items()
+    ]
+    if as_json:
+        return say_json(
+            [film.as_json() | {"candidates": [each.as_json() for each in found]} for film, found in waiting]
+        )
+    lines = [one_line(f"{film.label}  may be  {' or '.join(each.label for each in found)}") for film, found in waiting]
+    return say(*lines, *done, f"{len(lines):,} to review" + ": in the app, go to Diary and press Tab." * bool(lines))
+
+
+COMMANDS = (rate, log, watchlist, review, undo, redo, stats)

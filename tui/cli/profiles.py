@@ -1,18 +1,27 @@
 """Commands that manage profiles."""
 
 import sys
+from contextlib import closing
+from pathlib import Path
 
 import click
 
 from engine.home import Home
 from engine.profiles.backups import Backup
+from engine.profiles.profile import glance
 from engine.profiles.roster import Roster
+from engine.text import counted, one_line
 from tui.cli.options import complete_profile, json_option
 from tui.cli.output import say, say_json
 
 
-def _described(backup: Backup) -> str:
+def _when(backup: Backup) -> str:
     return f"{backup.made.astimezone():%Y-%m-%d %H:%M:%S} ({backup.reason})"
+
+
+def _contents(path: Path) -> str:
+    found = glance(path)
+    return f"{counted(found.films, 'film')}, ending with “{one_line(found.last_change)}”" if found else "damaged"
 
 
 @click.group()
@@ -75,6 +84,12 @@ def restore(name: str | None, only_list: bool, number: int | None) -> None:
     """Bring a profile back from a backup. What it holds now is backed up first."""
     roster = Roster(Home())
     if only_list:
-        return say(*(f"{at:>2}  {_described(each)}" for at, each in enumerate(roster.restorable(name)[1], 1)))
+        return say(
+            *(
+                f"{at:>2}  {_when(each)}: {_contents(each.path)}"
+                for at, each in enumerate(roster.restorable(name)[1], 1)
+            )
+        )
     name, backup = roster.restore(name, number)
-    return say(f"Restored “{name}” from the backup of {_described(backup)}.")
+    with closing(roster.open(name)) as restored:
+        return say(f"Restored “{name}” from {_when(backup)}: {_contents(restored.path)}.")

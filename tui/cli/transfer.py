@@ -49,7 +49,7 @@ def import_history(
     lines = [f"Skipped {each.place} {each.title}: {each.reason}" for each in report.skipped]
     for films, state in (
         (report.unmatched, "Unmatched, kept as your own"),
-        (report.doubtful, "To review in the app's Diary"),
+        (report.doubtful, "To review"),
     ):
         if films:
             more = f" and {len(films) - _NAMED:,} more" if len(films) > _NAMED else ""
@@ -57,6 +57,8 @@ def import_history(
     lines += [*report.remarks, *report.summary()]
     if report.unmatched and not workspace.library.catalogue.runtime.any():
         lines.append("`matinee data get all` fetches the full catalogue, and your own films then link up.")
+    if report.doubtful:
+        lines.append("`matinee review` lists what to review, and its --accept-clear takes the clear matches.")
     if dry_run:
         lines.append("This was a dry run: nothing was changed.")
     return say(*map(one_line, lines))
@@ -67,19 +69,20 @@ def import_history(
     "--format",
     "kind",
     type=click.Choice(FORMATS, case_sensitive=False),
-    default="json",
-    show_default=True,
-    help="What to write.",
+    help="What to write: json, unless the output ends in .csv.",
 )
 @click.option("--output", type=click.Path(path_type=Path), help="A file, a folder or a zip; else standard output.")
 @click.option("--force", is_flag=True, help="Replace a file that is not an earlier export.")
 @with_workspace()
 @json_option
-def export(workspace: Workspace, kind: str, output: Path | None, force: bool, as_json: bool) -> None:
+def export(workspace: Workspace, kind: str | None, output: Path | None, force: bool, as_json: bool) -> None:
     """Write the whole diary out."""
     from engine.transfer.exporting import export, save_export
 
-    files = export(workspace.viewer, kind)
+    ending = output.suffix.lower() if output else ""
+    if ending in (".xlsx", ".xls", ".ods"):
+        raise click.UsageError("Matinee writes no workbooks. A spreadsheet program opens its CSV: --output NAME.csv")
+    files = export(workspace.viewer, kind or ("csv" if ending == ".csv" else "json"))
     if output and str(output) != "-":
         written = [str(path) for path in save_export(files, output, overwrite=force)]
         return say_json({"written": written}) if as_json else say(*(f"Wrote {path}" for path in written))

@@ -175,3 +175,9 @@ def test_a_kill_at_any_moment_keeps_what_was_confirmed_and_halves_nothing(home, 
     # Unless some kills fell inside a transaction and some after it, nothing was shown.
     counts = json.loads(result.stdout)
     assert counts["interrupted"] > 0 < counts["finished"]
+
+
+def test_a_profile_whose_file_has_gone_is_not_opened_as_empty(path, run, refused):
+    path.unlink()
+    assert "is missing" in refused("rate", "fargo", 5)
+    assert "2 films" in run("profile", "restore")

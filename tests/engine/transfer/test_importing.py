@@ -353,3 +353,81 @@ def test_the_letterboxd_files_follow_its_importers_rules(me, monkeypatch):
         "diary-2.csv": f"{header},Rating,WatchedDate,Rewatch,Tags,Review\ntt0113277,949,,Heat,1995,4.5,,,,\n",
         "watchlist.csv": f'{header}\n,,,"Say \\"Hi\\"",2020\n',
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Title,Year,Rating,My Rating\nHeat,1995,8.3,2", {"stars": 2}),
+        ("Title,Year,Rating,Score\nHeat,1995,R,4", {"stars": 4}),
+        ("Titre;Année;Note\nHeat;1995;8", {"stars": 4, "viewings": []}),
+        ("Title,Yr,Rating (out of 4)\nHeat,1995,3", {"stars": 4, "movielens": 6}),
+        ("Title,Year,Watched\nAlien,1979,✓\nHeat,1995,", {"seen": False, "watchlist": True}),
+        ("Title,Year,Status\nHeat,1995,to watch", {"seen": False, "watchlist": True}),
+        ("Heat (1995)\nParis, Texas (1984)", {"seen": True, "movielens": 6}),
+    ],
+)
+def test_columns_mean_what_their_owner_meant(me, tmp_path, text, expected):
+    assert not bring(me, tmp_path / "mine.csv", text).skipped
+    assert films(me)["Heat"].items() >= expected.items()
+
+
+@pytest.mark.parametrize(
+    ("text", "day", "note"),
+    [
+        ("Title,Year,Date,Watched Date,Comments,Review\nHeat,1995,1995-12-15,2020-01-05,a,b", "2020-01-05", "a\n\nb"),
+        ("Title,Year,Date\nHeat,1995,summer 2019", None, "Seen: summer 2019"),
+        ("Title,Year,Note\nHeat,1995,✓\nAlien,1979,✓", None, "✓"),
+    ],
+)
+def test_no_date_or_note_is_dropped(me, tmp_path, text, day, note):
+    bring(me, tmp_path / "favourites.csv", text)
+    assert [(each["date"], each["note"]) for each in films(me)["Heat"]["viewings"]] == [(day, note)]
+
+
+@pytest.mark.parametrize("when", ["2020-01-05; 2021-03-04", "2020-01-05 - 2020-01-07", "2060-01-01"])
+def test_no_date_is_invented(me, tmp_path, when):
+    assert len(bring(me, tmp_path / "mine.csv", f"Title,Year,Date,Note\nHeat,1995,{when},x").skipped) == 1
+
+
+@pytest.mark.parametrize("second", ["one.csv", "two.csv"])
+def test_a_second_sheet_erases_nothing_of_the_first(me, tmp_path, second):
+    bring(me, tmp_path / "one.csv", "Title,Year,Date,Rating,Tags,Note\nHeat,1995,2020-01-05,4,t,first")
+    bring(me, tmp_path / second, "Title,Year,Date,Note\nHeat,1995,2020-01-05,second")
+    assert [(each["stars"], each["tags"], each["note"]) for each in films(me)["Heat"]["viewings"]] == [
+        (4, ["t"], "first\n\nsecond")
+    ]
+
+
+def test_the_exact_year_gets_the_film_and_a_namesake_waits(me, tmp_path):
+    report = bring(me, tmp_path / "mine.csv", "Title,Year,Rating\nSherlock Holmes,2010,1\nSherlock Holmes,2009,4")
+    assert {film["year"]: (film["stars"], bool(film["movielens"])) for film in exported(me)["films"]} == {
+        2009: (4, True),
+        2010: (1, False),
+    }
+    assert [film.year for film in report.doubtful] == [2010]
+
+
+def test_services_that_differ_by_a_year_still_end_as_one_film(me, tmp_path):
+    bring(me, tmp_path / "watched.csv", WATCHED + "2024-01-01,Sing Sing,2023,https://boxd.it/s")
+    bring(me, tmp_path / "imdb.csv", IMDB + "tt28479262,8,2025-01-01,Sing Sing,Movie,2024")
+    assert [(film["stars"], film["imdb"]) for film in exported(me)["films"]] == [(4, "tt28479262")]
+
+
+def test_a_sheet_without_years_waits_is_not_recommended_and_is_accepted_at_once(run, tmp_path):
+    (tmp_path / "mine.csv").write_text("Title,Rating\nPulp Fiction,5\nThe Matrix,4\nHamlet,3\n")
+    assert len(run("import", tmp_path / "mine.csv", "--json")["to_review"]) == 3
+    assert "Pulp Fiction" not in run("recommend", "--method", "baseline", "-n", 50)
+    assert "your own film" in run("rate", "the matrix", 3)
+    assert [film["title"] for film in run("review", "--accept-clear", "--json")] == ["Hamlet"]
+    assert [(film["year"], film["stars"]) for film in run("export", "--json")["films"]] == [
+        (1994, 5),
+        (1999, 3),
+        (None, 3),
+    ]
+
+
+def test_a_film_leaves_the_watchlist_when_a_newer_export_has_it_logged(me, tmp_path):
+    bring(me, tmp_path / "watchlist.csv", WATCHED + "2020-01-01,Heat,1995,https://boxd.it/f1")
+    bring(me, tmp_path / "diary.csv", SAMPLES["diary.csv"])
+    assert not films(me)["Heat"]["watchlist"]
