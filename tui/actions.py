@@ -45,16 +45,18 @@ GROUPS = {
     "This screen": (
         Action("open", ("enter",), "open", "Open it, or go on"),
         Action("skip", ("space",), "not seen", "Haven't seen it, next"),
-        Action("pick", ("space",), "pick", "Pick this cluster (first minute)"),
+        Action("pick", ("space",), "pick", "Pick this cluster"),
         Action("filter", ("f",), "filter", "Filter, also by text"),
+        Action("watchlist_filter", ("W",), "watchlist", "Never, or only, the watchlist"),
         Action("order", ("o",), "order", "Change the order"),
         Action("method", ("m",), "method", "Change the method"),
-        Action("dial_down", ("<",), "less", "Dial down: obscurity, detail, year"),
-        Action("dial_up", (">",), "more", "Dial up: obscurity, detail, year"),
+        Action("dial_down", ("<",), "less", "Less obscure, less detail"),
+        Action("dial_up", (">",), "more", "More obscure, more detail"),
         Action("next_view", ("tab",), "view", "Next view or list"),
         Action("previous_view", ("shift+tab",), "view", "Previous view or list"),
-        Action("for_cluster", ("y",), "you may like", "“You may also like” for the cluster"),
+        Action("for_cluster", ("y",), "you may like", "Picks from this cluster"),
         Action("accept", ("y",), "yes", "Accept the candidate (review)"),
+        Action("accept_all", ("Y",), "all clear ones", "Accept all clear candidates"),
         Action("reject", ("n",), "none of these", "Keep as your own film (review)"),
         Action("tonight", ("t",), "tonight", "Pick one for tonight"),
         Action("new_list", ("n",), "new list", "Make a list"),
@@ -76,7 +78,7 @@ GROUPS = {
         Action("bottom", ("G", "end"), "bottom", "To the bottom"),
         Action("next_screen", ("]",), "screen", "Next screen"),
         Action("previous_screen", ("[",), "screen", "Previous screen"),
-        Action("back", ("escape",), "back", "Back one step; clear the filter"),
+        Action("back", ("escape",), "back", "Back; clear the filter"),
     ),
     "Everywhere": (
         Action("find", ("/",), "find", "Find a film"),
@@ -84,8 +86,8 @@ GROUPS = {
         Action("redo", ("U",), "redo", "Redo"),
         Action("import", ("i",), "import", "Import a history"),
         Action("export", ("E",), "export", "Export the diary"),
-        Action("get_data", ("ctrl+g",), "get films", "Get the full catalogue, or cancel"),
-        Action("profiles", ("P",), "profile", "Switch, add or delete a profile"),
+        Action("get_data", ("ctrl+g",), "get films", "Get the full catalogue"),
+        Action("profiles", ("P",), "profile", "Switch or add a profile"),
         Action("theme", ("T",), "theme", "Choose a theme, light or dark"),
         Action("help", ("?",), "keys", "These keys"),
         Action("palette", ("ctrl+p",), "palette", "Command palette"),
@@ -93,6 +95,7 @@ GROUPS = {
     ),
 }
 ACTIONS = {action.name: action for group in GROUPS.values() for action in group}
+FILM_ACTIONS = {action.name for action in GROUPS["The film under the cursor"]}
 
 
 def key_reference() -> str:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import App, ComposeResult
@@ -58,7 +58,6 @@ class MatineeApp(App[str]):
         self.home, self.roster, self.profile = home, Roster(home), profile
         self.keyboard, self.data = Keyboard(self), DataJobs(self)
         self.level = BROWSING_LEVEL
-        self.drafts: dict[Hashable, Any] = {}
         # Until the engine has loaded there is only the picture from last time, and keys wait.
         self.loaded, self.busy = False, True
         self.picture: list[Line] | None = None
@@ -72,7 +71,7 @@ class MatineeApp(App[str]):
     def compose(self) -> ComposeResult:
         yield self.window
         self.search_box = Input(
-            placeholder="Press / and type a title, director or year", compact=True, select_on_focus=False, id="search"
+            placeholder="Press / and type a title", compact=True, select_on_focus=False, id="search"
         )
         self.search_box.cursor_blink = False
         yield self.search_box
@@ -116,7 +115,6 @@ class MatineeApp(App[str]):
         old, pages = self.workspace, self.nav.pages()
         self._open(old.library, self.roster.open(name))
         self.search_box.value = ""
-        self.drafts.clear()
         _close(pages, old)
 
     def look_around(self) -> None:
@@ -129,7 +127,13 @@ class MatineeApp(App[str]):
     def _catch_up(self) -> None:
         changed = self.profile.moved()
         if changed:
-            self.switch_profile(self.profile.name if self.profile.name in self.roster.names() else None)
+            was, now = self.profile.name, self.roster.follow(self.profile)
+            if now is None:
+                # Going on in another profile would send the next key to somebody else's diary.
+                self.exit(f"The profile “{was}” was deleted meanwhile. `matinee profile restore NAME` brings it back.")
+                return
+            self.switch_profile(now)
+            self.tell(f"“{was}” is now called “{now}”." if now != was else "The profile was restored from a backup.")
         if self._shelf.active().folder != self.workspace.library.folder.name and (library := self._shelf.ready()):
             self._switch_library(library)
             changed = True
@@ -230,7 +234,7 @@ class MatineeApp(App[str]):
             )
         else:
             status = (page.note(), "dim")
-        footer = [piece for _, line in frame.footer_hints(page.hints(), width) for piece in line]
+        footer = [piece for _, line in frame.footer_hints(page, width) for piece in line]
         return frame.window(page, frame.tabs(tab, self.profile.name, width), status, footer, width, height)
 
     def _click(self, x: int, y: int, clicks: int) -> None:
@@ -242,9 +246,9 @@ class MatineeApp(App[str]):
         if y == 0:
             self.nav.show(tab) if (tab := frame.tab_at(x)) else self.perform("profiles")
         elif y == 1:
-            self.perform("next_view")
+            page.click_heading(x)
         elif y == height - 1:
-            action = frame.hint_at(page.hints(), width, x)
+            action = frame.hint_at(page, width, x)
             if action and not ACTIONS[action].by_key:
                 self.perform(action)
         elif x < frame.list_width(page, width) and y - frame.BODY_TOP <= page.cursor.height:

@@ -17,6 +17,7 @@ from tui.dialogs.help import Help
 from tui.frame import SCREENS
 
 if TYPE_CHECKING:
+    from engine.workspace import Workspace
     from tui.app import MatineeApp
 
 _EXPORTS = (
@@ -49,15 +50,25 @@ class Commands:
         self._reverse(redo=True)
 
     def _reverse(self, *, redo: bool) -> None:
-        page = self.app.nav.page
-        profile = page.workspace.profile
+        page, main = self.app.nav.page, self.app.workspace
+
+        def how_lately(person: Workspace) -> float:
+            change = person.profile.next_change(redo=redo)
+            return person.profile.made_here.get(change.id, 0) if change else 0
+
+        # At a movie night the latest change may be in somebody else's diary.
+        person = max((main, *self.app.nav.movie_night.others), key=how_lately)
+        profile, viewer = person.profile, person.viewer
         change = profile.next_change(redo=redo)
 
         def reverse() -> None:
+            before = dict(profile.records)
             done = profile.undo(redo=redo, expected=change)
-            profile.made_here.add(done.id)
-            self.app.tell(f"{'Redid' if redo else 'Undid'}: {done.label}")
-            page.reload()
+            whose = f" for {profile.name}" * (person is not main)
+            self.app.tell(f"{'Redid' if redo else 'Undid'}{whose}: {done.label}")
+            touched = [] if done.bulk else profile.films_touched(done)
+            record = profile.records.get(touched[0]) or before.get(touched[0]) if touched else None
+            page.point_at(viewer.film_now(record)) if record else page.reload()
 
         if change and not redo and (change.bulk or change.id not in profile.made_here):
             why = "U brings it all back." if change.bulk else "That was before this launch, or in another window."

@@ -57,7 +57,9 @@ class DataJobs:
                 if line.startswith('{"progress"'):
                     self.progress = json.loads(line)["progress"]
                     self._app.look_around()
-                elif not said.startswith("Now using"):
+                elif said.startswith("Now using"):
+                    said += f" {line.strip()}" * line.startswith(f"{self._app.profile.name}: ")
+                else:
                     said = line.strip().removeprefix("Error: ") or said
             await process.wait()
         finally:

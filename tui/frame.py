@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
-from tui.actions import ACTIONS
+from tui.actions import ACTIONS, FILM_ACTIONS
 from tui.charts import Line
 from tui.lines import clipped, spread, width_of, wrapped
 
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
 SCREENS = ("For you", "Rate", "Clusters", "Diary", "Watchlist", "Stats", "Movie night")
 BODY_TOP = 2
 _MOST_STATUS_LINES = 4
+_NEED_A_ROW = FILM_ACTIONS | {"tonight", "order", "move_down", "move_up", "accept", "accept_all", "reject"}
 _WIDEST_PANE, _PANE_BESIDE_FROM, _PANE_BELOW_FROM = 64, 72, 16
 
 
@@ -36,7 +36,7 @@ def tab_at(x: int) -> str | None:
     return None
 
 
-def footer_hints(hints: Iterable[str], width: int) -> list[tuple[str, Line]]:
+def footer_hints(page: Page, width: int) -> list[tuple[str, Line]]:
     """The actions that fit, each with how it is shown. Help always fits, so it comes last."""
 
     def shown(hint: str) -> tuple[str, Line]:
@@ -47,14 +47,14 @@ def footer_hints(hints: Iterable[str], width: int) -> list[tuple[str, Line]]:
 
     kept, last = [], shown("help")
     width -= width_of(last[1])
-    for name, line in map(shown, hints):
-        if (width := width - width_of(line)) >= 0:
+    for name, line in map(shown, page.hints()):
+        if (page.cursor.items or name not in _NEED_A_ROW) and (width := width - width_of(line)) >= 0:
             kept.append((name, line))
     return [*kept, last]
 
 
-def hint_at(hints: Iterable[str], width: int, x: int) -> str | None:
-    for name, line in footer_hints(hints, width):
+def hint_at(page: Page, width: int, x: int) -> str | None:
+    for name, line in footer_hints(page, width):
         if (x := x - width_of(line)) < 0:
             return name
     return None

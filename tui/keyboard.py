@@ -35,6 +35,15 @@ class Keyboard:
     def add(self, event: Typed) -> None:
         if isinstance(event, events.Key) and self._quits_at_once(event):
             self._app.exit()
+        if (
+            isinstance(event, events.Key)
+            and event.key.startswith("alt+")
+            and (event.character or "").isprintable()
+            and event.character
+        ):
+            # A terminal sends Esc and a letter typed just after it as it does Alt and that letter.
+            self._waiting.append(events.Key("escape", None))
+            event = events.Key(event.key.removeprefix("alt+"), event.character)
         self._waiting.append(event)
         self._wake()
 
@@ -91,7 +100,7 @@ class Keyboard:
         ):
             app.perform(name, key)
         elif key and key in "12345":
-            app.tell("Stars go to a film. Press / to find one.")
+            app.tell("Nothing can be rated here. / finds a film to rate.")
 
     async def _type(self, event: Typed) -> None:
         """Hand it to Textual, and wait until the field and everything above it have dealt with it."""

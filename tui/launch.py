@@ -1,5 +1,6 @@
 """Opening the app from the command."""
 
+import os
 import sys
 
 from engine.errors import MatineeError
@@ -15,6 +16,9 @@ def launch(profile: str | None = None) -> int:
             raise MatineeError("The app needs a terminal. `matinee --help` lists the commands.")
         home = Home()
         opened = Roster(home).open(profile)
+        # Textual waits this many milliseconds to tell Esc from the start of a sequence, and loses an Esc
+        # that another key follows sooner.
+        os.environ.setdefault("ESCDELAY", "30")
         from tui.app import MatineeApp
 
         app = MatineeApp(home, opened)

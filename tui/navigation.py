@@ -28,9 +28,9 @@ class Navigation:
 
     def __init__(self, app: MatineeApp) -> None:
         self._app = app
-        self.for_you, self.rate = ForYou(app), Rate(app)
+        self.for_you, self.rate, self.movie_night = ForYou(app), Rate(app), MovieNight(app)
         first = self.for_you if app.workspace.profile.records else PickClusters(app)
-        pages = (first, self.rate, Clusters(app), Viewings(app), Watchlist(app), Stats(app), MovieNight(app))
+        pages = (first, self.rate, Clusters(app), Viewings(app), Watchlist(app), Stats(app), self.movie_night)
         self._stacks: dict[str, list[Page]] = {name: [page] for name, page in zip(SCREENS, pages, strict=True)}
         self._views: dict[type[Page], Page] = {type(page): page for page in pages}
         self.tab = SCREENS[0]

@@ -26,17 +26,17 @@ def headline(stats: Statistics) -> str:
     )
 
 
-def panels(stats: Statistics) -> list[list[Line]]:
+def panels(stats: Statistics, width: int = NARROW) -> list[list[Line]]:
     found = [
         _spread(stats),
-        _months(stats.year),
-        _calendar(stats.year),
-        _review(stats.year, stats.undated),
-        _years(stats.by_year),
-        _groups("Genres", stats.genres[:12]),
-        _groups("Decades", stats.decades),
-        _gaps("You like these more than others do", stats.above_others),
-        _gaps("You like these less than others do", stats.below_others),
+        *([_months(stats.year), _calendar(stats.year)] if stats.by_year else []),
+        _review(stats.year, stats.undated, width),
+        _years(stats.by_year, width),
+        _groups("Genres", stats.genres[: 12 if width == NARROW else None], width)
+        + [[(f"No genres known for {counted(stats.no_genres, 'film')}", "dim")]] * bool(stats.no_genres),
+        _groups("Decades", stats.decades, width),
+        _gaps("You like these more than others do", stats.above_others, width),
+        _gaps("You like these less than others do", stats.below_others, width),
     ]
     return [panel for panel in found if len(panel) > 1]
 
@@ -61,7 +61,7 @@ def _months(year: Year) -> list[Line]:
     return [
         [(f"Viewings by month, {year.year}", "title")],
         *([("".join(mark * 2 + " " for mark in line), "bar")] for line in columns(year.by_month, _HEIGHT)),
-        [("".join(f"{name[:2]} " for name in _MONTHS), "dim")],
+        [("".join(f"{name[0]}  " for name in _MONTHS), "dim")],
         [("".join(f"{count:<3}" for count in year.by_month), "")],
     ]
 
@@ -84,12 +84,12 @@ def _calendar(year: Year) -> list[Line]:
     return lines
 
 
-def _review(year: Year, undated: int) -> list[Line]:
+def _review(year: Year, undated: int, width: int) -> list[Line]:
     lines: list[Line] = [[(f"{year.year} in review", "title")]]
     if year.viewings:
         busiest = max(year.by_month)
         lines += [
-            [(f"{counted(year.viewings, 'viewing')} of {counted(year.films, 'film')}, {year.rewatches} again", "")],
+            [(f"{counted(year.viewings, 'viewing')} of {counted(year.films, 'film')}, {year.rewatches} rewatched", "")],
             [
                 (
                     f"Busiest in {_MONTHS[year.by_month.index(busiest)]}"
@@ -98,28 +98,28 @@ def _review(year: Year, undated: int) -> list[Line]:
                 )
             ],
         ]
-        lines += [[("Mostly " + ", ".join(group.name for group in year.genres[:3]), "")]] * bool(year.genres)
-        lines += [[(f"{drawn(each.stars):<6}", "bar"), (_title(each, NARROW - 6), "")] for each in year.favourites]
+        lines += [[(", ".join(f"{group.films} {group.name}" for group in year.genres[:3]), "")]] * bool(year.genres)
+        lines += [[(f"{drawn(each.stars):<6}", "bar"), (_title(each, width - 6), "")] for each in year.favourites]
     else:
         lines.append([("No viewing has a date in this year.", "")])
     return lines + [[(f"In no year: {counted(undated, 'undated film')}", "dim")]] * bool(undated)
 
 
-def _years(by_year: dict[int, int]) -> list[Line]:
+def _years(by_year: dict[int, int], width: int) -> list[Line]:
     most = max(by_year.values(), default=1)
     latest = list(by_year.items())[-9:]
-    bars = ([(f"{year} ", ""), (bar(count / most, 26), "bar"), (f"{count:>6,}", "")] for year, count in latest)
+    bars = ([(f"{year} ", ""), (bar(count / most, width - 12), "bar"), (f"{count:>6,}", "")] for year, count in latest)
     return [[("Viewings by year", "title")], *bars]
 
 
-def _groups(title: str, groups: list[Group]) -> list[Line]:
+def _groups(title: str, groups: list[Group], width: int) -> list[Line]:
     most = max((group.films for group in groups), default=1)
     return [
-        [(title.ljust(27), "title"), ("films mean", "dim")],
+        [(title.ljust(width - 11), "title"), ("films mean", "dim")],
         *(
             [
                 (group.name.ljust(12), ""),
-                (bar(group.films / most, 14), "bar"),
+                (bar(group.films / most, width - 24), "bar"),
                 (f"{group.films:>6,}", ""),
                 (f"{group.mean:>5.1f}" if group.mean else "", "other"),
             ]
@@ -128,12 +128,12 @@ def _groups(title: str, groups: list[Group]) -> list[Line]:
     ]
 
 
-def _gaps(title: str, films: list[Rated]) -> list[Line]:
+def _gaps(title: str, films: list[Rated], width: int) -> list[Line]:
     lines = (
-        [(f"{drawn(each.stars):<6}", "bar"), (f"{each.others:.1f} ", "other"), (_title(each, NARROW - 10), "")]
+        [(f"{drawn(each.stars):<6}", "bar"), (f"{each.others:.1f} ", "other"), (_title(each, width - 10), "")]
         for each in films
     )
-    return [[(title, "title")], *lines]
+    return [[(title, "title")], *[[("you   all", "dim")]] * bool(films), *lines]
 
 
 def _title(rated: Rated, width: int) -> str:

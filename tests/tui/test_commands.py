@@ -34,6 +34,8 @@ def test_rating_echoes_the_film_that_it_wrote(run, title):
         (("rate", "godfaher", 4), "The Godfather (1972)"),
         (("rate", "Heat (1997)", 4), "No film is called"),
         (("rate", "parasite", 5), "little known"),
+        (("rate", "The Batman", 5), "No film is called"),
+        (("predict", "get out"), "No film is called"),
         (("rate", "hamlet", 3), "Hamlet (1948)"),
         (("rate", "tt9999999", 3), "No film is called"),
         *((("rate", "heat", stars), "0.5 to 5") for stars in (6, 0, -1, 3.3, "nan", "good", "")),
@@ -93,7 +95,10 @@ def test_a_group_gets_films_that_none_has_seen_or_will_hate(run):
     picks = run("recommend", "--user", 15, "--with", 4, "--json")
     seen = {film["imdb"] for user in (15, 4) for film in run("export", "--user", user, "--json")["films"]}
     assert len(picks) == 15
-    assert all(pick["imdb"] not in seen and pick["suits"] and min(pick["people"].values()) > 2.5 for pick in picks)
+    assert all(
+        pick["imdb"] not in seen and "risk" not in pick["because"][0] and min(pick["people"].values()) > 2.5
+        for pick in picks
+    )
 
 
 def test_evaluate_sets_each_method_beside_the_most_liked_list(run):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
+from textual import events
 
 from tests.engine.library.server import IMDB, serving
 from tests.support import ROOT
@@ -328,3 +329,46 @@ async def test_thousands_of_random_keys_never_crash_and_can_all_be_undone(diary,
         while profile.next_change():
             profile.undo()
     assert run("export", "--json") == before
+
+
+async def test_undo_leaves_the_cursor_on_the_film_that_it_names(diary):
+    async with running(diary) as app:
+        film = app.film
+        await app.type("4+u")
+        assert (app.film, app.stored[film.title]["stars"]) == (film, 4)
+        await app.type("jju")
+        assert app.film == film
+        await app.type("]]]", "j", "d", "u")
+        assert app.film.title == "Heat"
+
+
+async def test_a_pasted_note_keeps_its_lines_and_outlives_quitting(diary):
+    async with running(diary) as app:
+        await app.type("/heat", "enter", "l", "2020-03-01", *["tab"] * 4)
+        app.app.post_message(events.Paste("one\r\rtwo"))
+        await app.type("ctrl+c")
+    async with running(diary) as app:
+        await app.type("/heat", "enter", "l")
+        assert "your draft" in app.text
+        await app.type("enter")
+        assert (
+            app.stored["Heat"]["viewings"][1].items()
+            >= {"date": "2020-03-01", "note": "one\n\ntwo", "rewatch": False}.items()
+        )
+
+
+async def test_the_app_follows_its_profile_when_a_command_renames_it(diary, run):
+    run("profile", "add", "another")
+    async with running(diary) as app:
+        await app.type("4")
+        run("profile", "rename", "default", "renamed")
+        await app.until(lambda: app.app.profile.name == "renamed")
+    assert "Deleted" not in run("profile", "list")
+
+
+async def test_a_mistyped_own_film_is_deleted(diary):
+    async with running(diary) as app:
+        await app.type("/zzz typo 2020", "enter", "enter")
+        assert "zzz typo" in app.stored
+        await app.type("d")
+        assert "zzz typo" not in app.stored

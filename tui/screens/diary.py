@@ -14,7 +14,7 @@ from engine.stars import drawn
 from engine.text import counted
 from tui.charts import Line
 from tui.lines import fitted, paragraphs, wrapped
-from tui.screens.film_list import FilmList, turned, views_line
+from tui.screens.film_list import FilmList, turned, view_at, views_line
 from tui.widgets.film_rows import facts, film_detail, film_row, marks, standing
 
 
@@ -36,6 +36,10 @@ class _DiaryView(FilmList):
         return views_line(names, views.index(type(self))), [
             (" · ".join(filter(None, (self.described_filters(), self.about()))), "dim")
         ]
+
+    def click_heading(self, x: int) -> None:
+        if (at := view_at(self.heading()[0], x)) is not None:
+            self.app.nav.show_view(self.views()[at])
 
     def do_next_view(self, by: int = 1) -> None:
         views = self.views()
@@ -97,6 +101,9 @@ class Viewings(_DiaryView):
             "\n\nTab shows the films you have rated or marked as seen."
         )
 
+    def set_stars(self, stars: float | None) -> None:
+        self.edited(self.workspace.edits.rate(self.subject(), stars, self.cursor.current[1]))
+
     def do_edit(self) -> None:
         self.subject()
         self.open_log(self.cursor.current[1])
@@ -130,10 +137,6 @@ class Seen(_DiaryView):
     def do_order(self) -> None:
         self.order = turned(self._ORDERS, self.order)
         self.restart()
-
-    def do_delete(self) -> None:
-        self.app.tell(self.workspace.edits.forget(self.subject()) + ". u undoes it.")
-        self.reload()
 
 
 class Review(_DiaryView):
@@ -187,8 +190,16 @@ class Review(_DiaryView):
                 )
         return lines
 
+    def note(self) -> str:
+        chosen = self.chosen(self.cursor.current) if self.cursor.items else None
+        return (
+            f"y would join it with {chosen.label}, in your diary already."
+            if chosen and self.workspace.viewer.record(chosen)
+            else ""
+        )
+
     def hints(self) -> tuple[str, ...]:
-        return ("accept", "reject", "sideways:candidate", "correct:search", "next_view", "undo")
+        return ("accept", "reject", "accept_all", "sideways:candidate", "correct:search", "next_view", "undo")
 
     def when_empty(self) -> str:
         return (
@@ -204,6 +215,10 @@ class Review(_DiaryView):
 
     def do_accept(self) -> None:
         self.app.tell(self.workspace.edits.correct(self.subject(), self.chosen(self.cursor.current)))
+        self.reload()
+
+    def do_accept_all(self) -> None:
+        self.app.tell(self.workspace.edits.accept_clear_matches())
         self.reload()
 
     def do_reject(self) -> None:

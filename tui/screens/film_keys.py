@@ -8,6 +8,7 @@ from typing import Any
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.profiles.records import Record, Viewing
+from tui.drafts import Drafts
 from tui.screens.page import Page
 
 
@@ -30,7 +31,10 @@ class FilmKeys(Page):
         self.reload_in_place()
 
     def do_rate(self, key: str) -> None:
-        self.edited(self.workspace.edits.rate(self.subject(), float(key)))
+        self.set_stars(float(key))
+
+    def set_stars(self, stars: float | None) -> None:
+        self.edited(self.workspace.edits.rate(self.subject(), stars))
 
     def do_half_up(self) -> None:
         self.nudge(0.5)
@@ -42,12 +46,12 @@ class FilmKeys(Page):
         record = self.record()
         if not (record and record.stars):
             raise MatineeError("Rate it with 1-5 first; + and - then change it by half a star.")
-        self.edited(self.workspace.edits.rate(self.subject(), min(max(record.stars + by, 0.5), 5)))
+        self.set_stars(min(max(record.stars + by, 0.5), 5))
 
     def do_clear(self) -> None:
         if not ((record := self.record()) and record.stars):
             raise MatineeError(f"{self.subject().label} has no rating to clear.")
-        self.edited(self.workspace.edits.rate(self.subject(), None))
+        self.set_stars(None)
 
     def do_seen(self) -> None:
         if (record := self.record()) and (record.stars or record.viewings):
@@ -79,13 +83,16 @@ class FilmKeys(Page):
         else:
             raise MatineeError(f"{film.label} has no diary entry to edit. l logs one.")
 
+    def do_delete(self) -> None:
+        self.app.tell(self.workspace.edits.forget(self.subject()) + ". u undoes it.")
+        self.reload()
+
     def open_log(self, viewing: Viewing | None) -> None:
         from tui.dialogs.log import LogForm
 
         film, edits = self.subject(), self.workspace.edits
-        self.app.open(
-            LogForm(film, self.record(), viewing, self.app.drafts, lambda typed: self.edited(edits.log(film, typed)))
-        )
+        drafts = Drafts(self.app.home, self.workspace.profile.name, film.label, viewing and viewing.id)
+        self.app.open(LogForm(film, self.record(), viewing, drafts, lambda typed: self.edited(edits.log(film, typed))))
 
     def _retitle(self, film: Film) -> None:
         from engine.profiles.finder import own_film

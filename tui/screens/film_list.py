@@ -6,6 +6,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from rich.cells import cell_len
+
 from engine.catalogue.film import Film
 from engine.profiles.records import Record
 from engine.recommend.filters import Filters
@@ -88,6 +90,22 @@ class FilmList(FilmKeys):
         else:
             self.cursor.hold(self.fresh(), held, keep_next=self.reshuffles)
 
+    def point_at(self, film: Film) -> None:
+        record, items = self.workspace.viewer.record(film), self.fresh()
+
+        def is_it(item: Any) -> bool:
+            about = item[0] if isinstance(item, tuple) else item
+            return about is record or (isinstance(about, Film) and about.key == film.key)
+
+        held = next(filter(is_it, items), film if self.ranked and (record or film.row is not None) else None)
+        if held is None:
+            self.cursor.show(items)
+        elif self.ranked:
+            self.cursor.hold(items, held, keep_next=True)
+        else:
+            self.cursor.show(items)
+            self.cursor.go(items.index(held))
+
     def change_catalogue(self, translate: Callable[[Film], Film | None]) -> None:
         self.filters = replace(self.filters, clusters=())
         if self.ranked:
@@ -124,6 +142,14 @@ def views_line(names: list[str], shown: int) -> Line:
     return [
         piece for at, name in enumerate(names) for piece in ((name, "chosen" if at == shown else "dim"), ("  ", ""))
     ]
+
+
+def view_at(line: Line, x: int) -> int | None:
+    """Which view of a `views_line` was clicked."""
+    for at, (text, _) in enumerate(line):
+        if (x := x - cell_len(text)) < 1:
+            return None if at % 2 else at // 2
+    return None
 
 
 def turned(options: tuple[str, ...], current: str) -> str:

@@ -52,7 +52,17 @@ class ForYou(FilmList):
         )
 
     def note(self) -> str:
-        return self.adviser.note if self.cursor.items else ""
+        if not self.cursor.items:
+            return ""
+        if (
+            self.filters.years
+            and self.filters.years[1] > self.workspace.library.last_year
+            and (offer := self.app.data.offer(""))
+        ):
+            return offer.strip()
+        return self.adviser.note or "Ordered by how likely you are to watch it and like it." * (
+            self.adviser.method == "taste"
+        )
 
     def when_empty(self) -> str:
         if self.filters.described() or self.filters.clusters:
@@ -62,6 +72,11 @@ class ForYou(FilmList):
     def do_method(self) -> None:
         self.method = turned(METHODS, self.method)
         self.restart()
+
+    def do_watchlist_filter(self) -> None:
+        self.set_filters(
+            replace(self.filters, watchlist={None: False, False: True, True: None}[self.filters.watchlist])
+        )
 
     def do_dial_up(self) -> None:
         self._turn(1)

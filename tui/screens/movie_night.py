@@ -12,7 +12,7 @@ from engine.errors import MatineeError
 from engine.movie_night import GroupPick, Party, SheetParty
 from engine.profiles.profile import Profile
 from engine.workspace import Workspace
-from tui.actions import GROUPS
+from tui.actions import FILM_ACTIONS
 from tui.charts import Line
 from tui.lines import fitted, paragraphs, wrapped
 from tui.screens.film_list import FilmList
@@ -21,8 +21,7 @@ from tui.widgets.film_rows import facts
 if TYPE_CHECKING:
     from tui.app import MatineeApp
 
-_CELL = 7
-_FILM_KEYS = {action.name for action in GROUPS["The film under the cursor"]} | {"open"}
+_CELL = 5
 # A guest is asked about films until they have rated this many.
 _ENOUGH = 5
 
@@ -34,25 +33,30 @@ class MovieNight(FilmList):
 
     def __init__(self, app: MatineeApp) -> None:
         super().__init__(app)
-        self._others: list[Workspace] = []
+        self.others: list[Workspace] = []
         self._sheet: SheetParty | None = None
         self._column = 0
         self._first_column = self._title_width = 0
+        self._cell = _CELL
         self._skipped: list[int] = []
 
     @property
     def party(self) -> Party:
         methods = self.app.workspace.methods
-        self._others = [each if each.methods is methods else Workspace(methods, each.profile) for each in self._others]
-        return self._sheet or Party([self.app.workspace, *self._others])
+        self.others = [each if each.methods is methods else Workspace(methods, each.profile) for each in self.others]
+        return self._sheet or Party([self.app.workspace, *self.others])
 
     @property
     def workspace(self) -> Workspace:
         return self.app.workspace if self._sheet else self.party.people[self._column]
 
     @property
+    def _is_guest(self) -> bool:
+        return not self._sheet and self.workspace.profile.is_unsaved
+
+    @property
     def _asking(self) -> bool:
-        return not self._sheet and self._column > 0 and len(self.workspace.profile.records) < _ENOUGH
+        return self._is_guest and len(self.workspace.profile.records) < _ENOUGH
 
     def load(self) -> list[Film]:
         party = self.party
@@ -81,37 +85,41 @@ class MovieNight(FilmList):
         if not self.cursor.items:
             return super().draw(width, height)
         people = self.party.people
-        fit = max((width - 22) // _CELL, 1)
-        self._first_column = max(min(self._first_column, self._column), self._column - fit + 1)
+        self._cell = max(
+            _CELL, min(max(len(each.profile.name) for each in people) + 1, (width - 30) // len(people), 14)
+        )
+        fit = max((width - 19) // _CELL, 1)
+        self._first_column = max(min(self._first_column, self._column, len(people) - fit), self._column - fit + 1, 0)
         self._shown = range(self._first_column, min(self._first_column + fit, len(people)))
-        self._title_width = min(width - 3 - _CELL * len(self._shown), 56)
+        self._title_width = min(width - 3 - self._cell * len(self._shown), 56)
         more = "‹" * (self._shown[0] > 0) + "›" * (self._shown[-1] < len(people) - 1)
         names = [
             piece
             for at in self._shown
             for piece in (
                 (" ", ""),
-                (fitted(people[at].profile.name, _CELL - 1), "chosen" if at == self._column else "title"),
+                (fitted(people[at].profile.name, self._cell - 1), "chosen" if at == self._column else "title"),
             )
         ]
-        header = [(fitted(f"  ★ real  ~ predicted {more}", self._title_width + 2), "dim"), *names]
+        header = [(fitted(f"{more:<2}★ real, ~ guess", self._title_width + 2), "dim"), *names]
         return [header, *super().draw(width, height - 1)]
 
     def click(self, x: int, y: int) -> None:
         if y:
             super().click(x, y - 1)
-        if self.cursor.items and (at := (x - 2 - self._title_width) // _CELL) in range(len(self._shown)):
+        if self.cursor.items and (at := (x - 2 - self._title_width) // self._cell) in range(len(self._shown)):
             self._column = self._shown[at]
 
     def rows(self, items: list[Any], width: int) -> list[Line]:
         return [
             [
-                (fitted(pick.film.label, self._title_width), ""),
+                (fitted(pick.film.title, self._title_width - 5), ""),
+                (f" {pick.film.year or '':>4}", "dim"),
                 *(
-                    (f" {'★' if seat.real else '~'}{seat.stars:.1f}".ljust(_CELL), "bar" if seat.real else "other")
+                    (f" {'★' if seat.real else '~'}{seat.stars:.1f}".ljust(self._cell), "bar" if seat.real else "other")
                     for seat in (pick.seats[at] for at in self._shown)
                 ),
-                (f" {pick.verdict}" if width - self._title_width - _CELL * len(self._shown) > 16 else "", "dim"),
+                (f" {pick.verdict}" if width - self._title_width - self._cell * len(self._shown) > 16 else "", "dim"),
             ]
             for pick in self._picks(items)
         ]
@@ -157,10 +165,10 @@ class MovieNight(FilmList):
     def hints(self) -> tuple[str, ...]:
         if self._sheet:
             return ("back:close sheet", "sideways", "sheet", "next_screen")
-        return ("people", "guest", "sheet", *(("sideways", "rate", "filter") if self._others else ()), "next_screen")
+        return ("people", "guest", "sheet", *(("sideways", "rate", "filter") if self.others else ()), "next_screen")
 
     def when_empty(self) -> str:
-        if self._others or self._sheet:
+        if self.others or self._sheet:
             return super().when_empty()
         return (
             "Who is coming?\n\np  choose other profiles\n"
@@ -169,12 +177,23 @@ class MovieNight(FilmList):
 
     def offers(self, action: str) -> bool:
         if self._sheet:
-            return action not in _FILM_KEYS | {"skip"}
+            return action not in FILM_ACTIONS | {"open", "skip"}
         # These open screens that are about the profile in use.
-        return not (self._column and action in ("open", "similar", "correct"))
+        if self._column and action in ("open", "similar", "correct"):
+            return False
+        # A guest has no diary to keep anything in.
+        return not (self._is_guest and action in ("log", "want", "add_to_list", "edit", "delete"))
 
     def edited(self, label: str) -> None:
         super().edited(f"{self.workspace.profile.name}: {label}" if self._column else label)
+
+    def do_rate(self, key: str) -> None:
+        super().do_rate(key)
+        if self._asking and not self.filters.text:
+            self.move(1)
+
+    def point_at(self, film: Film) -> None:
+        self.reload() if self._sheet or film.row is None or not self.others else super().point_at(film)
 
     def do_skip(self) -> None:
         if self._asking and not self.record():
@@ -190,7 +209,7 @@ class MovieNight(FilmList):
     def do_people(self) -> None:
         from tui.dialogs.choice import Choice, Option
 
-        coming = [each.profile.name for each in self._others]
+        coming = [each.profile.name for each in self.others]
         names = [
             name
             for name in dict.fromkeys([*self.app.roster.names(), *coming])
@@ -203,23 +222,23 @@ class MovieNight(FilmList):
         self.app.open(Choice("Who is coming?", [*options, Option("A guest…", self.do_guest)]))
 
     def _toggle_person(self, name: str) -> None:
-        leaving = [each for each in self._others if each.profile.name == name]
+        leaving = [each for each in self.others if each.profile.name == name]
         if leaving:
-            self._others.remove(leaving[0])
+            self.others.remove(leaving[0])
             leaving[0].close()
         else:
-            self._others.append(Workspace(self.app.workspace.methods, self.app.roster.open(name)))
+            self.others.append(Workspace(self.app.workspace.methods, self.app.roster.open(name)))
         self._seat(0)
 
     def do_guest(self) -> None:
         from tui.dialogs.forms import Question
 
         def add(name: str) -> None:
-            taken = [*self.app.roster.names(), *(each.profile.name for each in self._others)]
+            taken = [*self.app.roster.names(), *(each.profile.name for each in self.others)]
             if not name.strip() or name.strip().casefold() in map(str.casefold, taken):
                 raise MatineeError("A guest needs a name that no profile or other guest has.")
-            self._others.append(Workspace(self.app.workspace.methods, Profile.unsaved(name.strip())))
-            self._seat(len(self._others))
+            self.others.append(Workspace(self.app.workspace.methods, Profile.unsaved(name.strip())))
+            self._seat(len(self.others))
 
         self.app.open(Question("The guest's name", add))
 
@@ -242,5 +261,5 @@ class MovieNight(FilmList):
             super().do_back()
 
     def close(self) -> None:
-        for person in self._others:
+        for person in self.others:
             person.close()

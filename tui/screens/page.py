@@ -81,6 +81,10 @@ class Page:
         """Reload without changing what the next key acts on."""
         self.reload()
 
+    def point_at(self, film: Film) -> None:
+        """Reload after an undo, with the cursor on the film that it was about."""
+        self.reload()
+
     def catch_up(self) -> None:
         """On coming into view: reload if the profile or the library has changed meanwhile."""
         if self._loaded_at != (self.app.workspace, self.app.workspace.profile.revision):
@@ -106,6 +110,9 @@ class Page:
     def click(self, x: int, y: int) -> None:
         if self.cursor.top + y < len(self.cursor.items):
             self.cursor.go(self.cursor.top + y)
+
+    def click_heading(self, x: int) -> None:
+        """Only a heading that names views has anything to click."""
 
     def move(self, by: int) -> None:
         self.cursor.move(by)

@@ -15,7 +15,7 @@ from tui.screens.film_list import FilmList
 if TYPE_CHECKING:
     from tui.app import MatineeApp
 
-_RESULTS = 40
+_RESULTS, _BEFORE_ADD = 40, 5
 
 
 def _is_new(film: Film) -> bool:
@@ -43,7 +43,7 @@ class Rate(FilmList):
         with suppress(MatineeError):
             new = [own_film(self.text)]
         # Where a good match leads, Add still has to be in view.
-        at = 0 if self._missed else max(self.cursor.height - 3, 3)
+        at = 0 if self._missed else _BEFORE_ADD
         return [*found.films[:at], *new, *found.films[at:]]
 
     def search(self, text: str) -> None:

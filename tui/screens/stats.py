@@ -13,7 +13,7 @@ from tui.stats_charts import NARROW, headline, panels
 if TYPE_CHECKING:
     from tui.app import MatineeApp
 
-_GAP = 1
+_GAP, _WIDE = 1, 130
 
 
 class Stats(Scrolling):
@@ -43,7 +43,10 @@ class Stats(Scrolling):
                 *paragraphs(["Nothing to draw yet. Rate or log a few films, or bring in your history with i."], width),
             ]
         if self._drawn is None or self._drawn[0] != width:
-            self._drawn = (width, _side_by_side(panels(self.stats), width))
+            self._drawn = (
+                width,
+                _side_by_side(panels(self.stats, NARROW if width < _WIDE else (width - 12) // 3), width),
+            )
         return self._drawn[1]
 
     def hints(self) -> tuple[str, ...]:
@@ -62,10 +65,10 @@ class Stats(Scrolling):
 
 def _side_by_side(drawn: list[list[Line]], width: int) -> list[Line]:
     """The panels in order, as many to a band as fit."""
-    gap = _GAP if width < 120 else 6
+    gap, least = (_GAP, NARROW) if width < _WIDE else (6, (width - 12) // 3)
     bands: list[list[tuple[list[Line], int]]] = [[]]
     for panel in drawn:
-        needed = max(NARROW, *map(width_of, panel)) + gap
+        needed = max(least, *map(width_of, panel)) + gap
         if bands[-1] and sum(each for _, each in bands[-1]) + needed - gap > width:
             bands.append([])
         bands[-1].append((panel, needed))

@@ -10,7 +10,7 @@ from engine.profiles.records import Record
 from engine.text import counted
 from tui.charts import Line
 from tui.lines import wrapped
-from tui.screens.film_list import FilmList, turned, views_line
+from tui.screens.film_list import FilmList, turned, view_at, views_line
 
 # The views that are not lists. A list's view is its id, which is above zero.
 _WANTED, _HIDDEN = 0, -1
@@ -104,6 +104,14 @@ class Watchlist(FilmList):
     def do_next_view(self, by: int = 1) -> None:
         views = [_WANTED, *self.workspace.profile.lists, _HIDDEN]
         self.view = views[(views.index(self.view) + by) % len(views)]
+        self.restart()
+
+    def click_heading(self, x: int) -> None:
+        at, lists = view_at(self.heading()[0], x), list(self.workspace.profile.lists)
+        if at == 1 and lists:
+            self.view = lists[(lists.index(self.view) + 1) % len(lists)] if self.film_list else lists[0]
+        elif at in (0, 2):
+            self.view = _HIDDEN if at else _WANTED
         self.restart()
 
     def do_previous_view(self) -> None:

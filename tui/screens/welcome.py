@@ -129,6 +129,12 @@ class QuickRun(FilmList):
         if at_end:
             self.do_bottom()
 
+    def point_at(self, film: Film) -> None:
+        # Undoing an answer asks the question again, in place of the one that followed from it.
+        if self._asked[-2:-1] == [film] and not self._answered(self._asked[-1]):
+            self._asked.pop()
+        super().point_at(film)
+
     def nudge(self, by: float) -> None:
         # The cursor has moved on, and `4 +` still means four and a half for one film.
         if self.cursor.at and not self.record():

@@ -45,7 +45,7 @@ def film_row(film: Film, first: Line, flags: str, width: int, last: str = "") ->
     room = width - sum(len(text) for text, _ in first) - 6
     genres = 0 if width < _GENRES_FROM else min(max(room // 3 - 2, 9), 30)
     title = room - genres if width < ROOMY else min((room - genres) // 2, _WIDEST_TITLE)
-    names = ", ".join(film.genres if genres > 14 else sorted(film.genres, key=_TELLING.index)[:1]) or "yours" * (
+    names = ", ".join(film.genres if genres > 14 else sorted(film.genres, key=_TELLING.index)[:1]) or "(own)" * (
         film.row is None
     )
     flags = f" {flags}" if flags else ""
@@ -89,7 +89,7 @@ def scores(workspace: Workspace, pick: Pick, record: Record | None) -> list[Line
         )
     if film.row is not None and (count := int(library.counts[film.row])):
         mean, spread = f"{library.means[film.row]:.1f} ", sparkline(library.spread(film.row))
-        lines.append([("Others   ", "dim"), (mean, ""), (spread, "other"), (f" {count:,}", "dim")])
+        lines.append([("Others   ", "dim"), (mean, ""), (spread, "other"), (f" ({count:,})", "dim")])
     if film.imdb_score:
         lines.append(
             [
