@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import App, ComposeResult
-from textual.widgets import Input
 
 from engine.errors import MatineeError
 from engine.home import Home
@@ -48,10 +47,7 @@ class MatineeApp(App[str]):
     TITLE = "Matinee"
     AUTO_FOCUS = None
     ENABLE_COMMAND_PALETTE = False
-    CSS = """
-    #window { height: 100%; }
-    #search { position: absolute; offset: 3 1; width: 55%; display: none; }
-    """
+    CSS = "#window { height: 100%; }"
 
     def __init__(self, home: Home, profile: Profile) -> None:
         super().__init__()
@@ -70,11 +66,6 @@ class MatineeApp(App[str]):
 
     def compose(self) -> ComposeResult:
         yield self.window
-        self.search_box = Input(
-            placeholder="Press / and type a title", compact=True, select_on_focus=False, id="search"
-        )
-        self.search_box.cursor_blink = False
-        yield self.search_box
 
     def on_mount(self) -> None:
         self.picture = first_paint.recall(self.home, self.profile, self.size)
@@ -114,7 +105,6 @@ class MatineeApp(App[str]):
     def switch_profile(self, name: str | None) -> None:
         old, pages = self.workspace, self.nav.pages()
         self._open(old.library, self.roster.open(name))
-        self.search_box.value = ""
         _close(pages, old)
 
     def look_around(self) -> None:
@@ -158,6 +148,9 @@ class MatineeApp(App[str]):
             if self.profile.records and not self.workspace.library.preview and not self.profile.refresh():
                 page = ForYou(self)
                 page.restart()
+                page.cursor.height = self.size.height
+                while page.work_ahead():
+                    pass
                 self._message = self.data.progress = ""
                 picture = self._paint(page, page.name, *self.size)
                 first_paint.keep(self.home, self.profile, self.size, picture)
@@ -168,10 +161,6 @@ class MatineeApp(App[str]):
         from tui.commands import Commands
 
         return Commands(self)
-
-    @property
-    def searching(self) -> bool:
-        return self.screen.focused is self.search_box
 
     def cluster_level(self) -> int:
         return min(self.level, self.workspace.methods.clusters.finest)
@@ -207,11 +196,18 @@ class MatineeApp(App[str]):
 
     async def _show(self, dialog: Dialog) -> None:
         await self.push_screen(dialog)
-        dialog.set_focus(next(iter(dialog.query(Input)), None))
+        dialog.set_focus(next(iter(dialog.query("Input")), None))
+
+    def work_ahead(self) -> bool:
+        """One small step of what is not needed yet. False when there is none left."""
+        with suppress(MatineeError):
+            if self.nav.page.work_ahead():
+                self.redraw()
+                return True
+            return self.nav.warm_up()
+        return False
 
     def redraw(self) -> None:
-        if self.loaded:
-            self.search_box.display = self.nav.page is self.nav.rate
         self.window.redraw()
 
     def _draw(self, width: int, height: int) -> list[Line]:
@@ -242,7 +238,7 @@ class MatineeApp(App[str]):
             return
         page, (width, height) = self.nav.page, self.size
         self.tell("")
-        self.screen.set_focus(None)
+        self.nav.rate.box.focused = False
         if y == 0:
             self.nav.show(tab) if (tab := frame.tab_at(x)) else self.perform("profiles")
         elif y == 1:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from textual import events
 from textual.app import App
 
-from engine.text import printable
+from engine.text import one_line, printable
 from tui.actions import ACTIONS
 from tui.dialogs.dialog import Dialog
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from tui.app import MatineeApp
 
 Typed = events.Key | events.Paste
+_PAINT_SECONDS = 0.02
 _ALWAYS_QUIT = ("ctrl+c", "ctrl+q")
 _LEAVE_SEARCH_BOX = ("enter", "down", "tab")
 
@@ -61,7 +62,15 @@ class Keyboard:
                 await asyncio.sleep(0)
             self.idle.set()
             self._arrived.clear()
+            await self._work_ahead()
             await self._arrived.wait()
+
+    async def _work_ahead(self) -> None:
+        """Between keys, do in small steps what the next key may need. The pause lets the last key be painted first."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._arrived.wait(), _PAINT_SECONDS)
+        while not self._arrived.is_set() and self._app.return_code is None and self._app.work_ahead():
+            await asyncio.sleep(0.001)
 
     def _wake(self) -> None:
         self.idle.clear()
@@ -85,22 +94,30 @@ class Keyboard:
             if not dialog.handle(key or ""):
                 await self._type(event)
                 dialog.typed()
-        elif app.searching and key not in ("ctrl+g", "ctrl+p"):
-            if key == "escape":
-                app.nav.leave_search()
-            elif key in _LEAVE_SEARCH_BOX:
-                app.screen.set_focus(None)
-                if key == "down":
-                    app.nav.rate.do_down()
-            else:
-                await self._type(event)
-                app.nav.rate.search(app.search_box.value)
+        elif app.nav.rate.box.focused and key not in ("ctrl+g", "ctrl+p"):
+            self._search(event)
         elif name := next(
             (each.name for each in ACTIONS.values() if key in each.keys and app.handler(each.name)), None
         ):
             app.perform(name, key)
         elif key and key in "12345":
             app.tell("Nothing can be rated here. / finds a film to rate.")
+
+    def _search(self, event: Typed) -> None:
+        rate = self._app.nav.rate
+        if isinstance(event, events.Paste):
+            rate.box.insert(one_line(event.text.strip()))
+        elif event.key == "escape":
+            self._app.nav.leave_search()
+        elif event.key in _LEAVE_SEARCH_BOX:
+            rate.box.focused = False
+            if event.key == "down":
+                rate.do_down()
+        elif event.is_printable:
+            rate.box.insert(event.character or "")
+        else:
+            rate.box.edit(event.key)
+        rate.search()
 
     async def _type(self, event: Typed) -> None:
         """Hand it to Textual, and wait until the field and everything above it have dealt with it."""

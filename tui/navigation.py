@@ -33,6 +33,7 @@ class Navigation:
         pages = (first, self.rate, Clusters(app), Viewings(app), Watchlist(app), Stats(app), self.movie_night)
         self._stacks: dict[str, list[Page]] = {name: [page] for name, page in zip(SCREENS, pages, strict=True)}
         self._views: dict[type[Page], Page] = {type(page): page for page in pages}
+        self._cold: list[Page] = list(pages[:0:-1])
         self.tab = SCREENS[0]
         # The tab that / was pressed on, which Esc goes back to.
         self.came_from: str | None = None
@@ -44,6 +45,12 @@ class Navigation:
     def pages(self) -> set[Page]:
         return {self.for_you, *self._views.values(), *(page for stack in self._stacks.values() for page in stack)}
 
+    def warm_up(self) -> bool:
+        """Load one screen that has not been opened yet, so that opening it is quick."""
+        if self._cold and (page := self._cold.pop()) is not self.page:
+            page.catch_up()
+        return bool(self._cold)
+
     def show(self, tab: str) -> None:
         # The first minute is over for someone who has gone off and begun by themselves.
         if (
@@ -53,7 +60,7 @@ class Navigation:
         ):
             self._stacks[SCREENS[0]] = [self.for_you]
         self.tab, self.came_from = tab, None
-        self._app.screen.set_focus(None)
+        self.rate.box.focused = False
         self.page.catch_up()
 
     def turn(self, by: int) -> None:
@@ -89,14 +96,13 @@ class Navigation:
     def find(self) -> None:
         came_from = self.came_from if self.tab == self.rate.name else self.tab
         del self._stacks[self.rate.name][1:]
-        self._set_search("")
+        self._clear_search()
         self.show(self.rate.name)
         self.came_from = came_from
-        self._app.search_box.display = True
-        self._app.screen.set_focus(self._app.search_box, scroll_visible=False)
+        self.rate.box.focused = True
 
     def leave_search(self) -> None:
-        self._set_search("")
+        self._clear_search()
         self.show(self.came_from or self.tab)
 
     def change_catalogue(self, translate: Callable[[Film], Film | None]) -> None:
@@ -105,6 +111,6 @@ class Navigation:
         for page in self.pages():
             page.change_catalogue(translate)
 
-    def _set_search(self, text: str) -> None:
-        self._app.search_box.value = text
-        self.rate.search(text)
+    def _clear_search(self) -> None:
+        self.rate.box.clear()
+        self.rate.search()

@@ -2,8 +2,6 @@
 
 import re
 
-from anyascii import anyascii
-
 ARTICLES = ("the", "a", "an")
 FIRST_YEAR, LAST_YEAR = 1870, 2100
 
@@ -69,9 +67,15 @@ def split_typed_year(text: str) -> tuple[str, int | None]:
 
 def words(text: str) -> list[str]:
     """Lower-case ASCII words, without accents or punctuation."""
-    plain = (text if text.isascii() else anyascii(text)).lower().replace("&", " and ").replace("'", "")
+    plain = (text if text.isascii() else _in_ascii(text)).lower().replace("&", " and ").replace("'", "")
     # A title such as ★ has no letters, and still needs a key of its own.
     return _WORD.findall(plain) or [part.encode(errors="replace").hex() for part in text.split()]
+
+
+def _in_ascii(text: str) -> str:
+    from anyascii import anyascii
+
+    return anyascii(text)
 
 
 def title_key(title: str) -> str:

@@ -1,9 +1,8 @@
 """The libraries on this machine: which is in use, and installing another without ever breaking that one."""
 
-import hashlib
 import json
+import os
 import shutil
-import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
@@ -142,6 +141,8 @@ class Shelf:
 
     def borrow(self, source: Path, progress: Progress = silent) -> Library:
         """The library of a data set that is wanted for one call. The last few are kept, so a second call is quick."""
+        import hashlib
+
         source = source.expanduser().absolute()
         files = sorted([*source.glob("*"), *source.glob("*/*")]) if source.is_dir() else [source]
         state = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files if path.is_file()]
@@ -205,7 +206,7 @@ class Shelf:
         return self._switch(origin, lambda draft: recompile_catalogue(library, draft, enrich, progress))
 
     def _switch(self, origin: Origin, make: Callable[[Path], object]) -> Library:
-        origin = replace(origin, folder=f"library-{uuid.uuid4().hex[:12]}")
+        origin = replace(origin, folder=f"library-{os.urandom(6).hex()}")
         _build(self.home.libraries / origin.folder, make)
         self._activate(origin)
         return Library(self.home.libraries / origin.folder, origin.name)

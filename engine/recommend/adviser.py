@@ -11,11 +11,12 @@ from engine.catalogue.genres import genre_bits
 from engine.catalogue.traits import Array, Traits
 from engine.errors import MatineeError
 from engine.library.library import Library
-from engine.recommend.baseline import Baseline, BaselineOpinion, Terms, best_of
+from engine.recommend.baseline import Baseline, BaselineOpinion, Terms
 from engine.recommend.clusters import Clusters, ClustersOpinion
 from engine.recommend.filters import EVERYTHING, Filters
 from engine.recommend.interface import History, Opinion
 from engine.recommend.picks import METHODS, Pick
+from engine.recommend.ranking import best_of
 from engine.recommend.taste.method import Taste
 from engine.recommend.taste.new_films import WithNewFilms
 
@@ -157,6 +158,10 @@ class Adviser:
         if film not in self._reasons:
             self._reasons[film] = [reason.text for reason in self.opinion.reasons(Traits.of([film]))]
         return self._reasons[film]
+
+    def has_explained(self, film: Film) -> bool:
+        """Whether `because` would answer at once."""
+        return film in self._reasons
 
     def terms(self, film: Film) -> Terms:
         return self._baseline.terms(-1 if film.row is None else film.row)

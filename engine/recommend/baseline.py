@@ -10,6 +10,7 @@ from engine.catalogue.traits import Array, Traits
 from engine.library.library import Library
 from engine.recommend.interface import Estimates, History
 from engine.recommend.picks import MOST_OBSCURE, Reason
+from engine.recommend.ranking import best_of
 from engine.text import counted
 
 
@@ -27,15 +28,6 @@ class Terms:
 def baseline_terms(overall: float, film_mean: float | None, person_mean: float | None, scale: Sequence[float]) -> Terms:
     film, person = (0.0 if mean is None else mean - overall for mean in (film_mean, person_mean))
     return Terms(overall, film, person, min(max(overall + film + person, scale[0]), scale[1]))
-
-
-def best_of(scores: Array, rows: Array, n: int) -> Array:
-    """The `n` of `rows` with the highest scores, best first. Ties go to the earlier row."""
-    among = scores[rows]
-    if 0 < n < len(rows):
-        good = among >= np.partition(among, -n)[-n]
-        rows, among = rows[good], among[good]
-    return rows[np.argsort(-among, kind="stable")[:n]]
 
 
 class Baseline:

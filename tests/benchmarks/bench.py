@@ -225,7 +225,7 @@ def main():
                 )
             )
             if label == "full" and options.peers:
-                bench.against_flickpick(options.peers, source, shared / "exports/imdb-2018.csv")
+                bench.against_flickpick(options.peers, source, shared / "exports/imdb-2025.csv")
             bench.search()
             bench.commands()
             apps = [bench.app(size) for size in SIZES]

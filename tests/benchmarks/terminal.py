@@ -7,11 +7,19 @@ import select
 import statistics
 import struct
 import subprocess
+import sys
 import termios
 import time
 from pathlib import Path
 
 _QUIET_SECONDS = 0.06
+# A child's peak memory starts from its parent's, so the parent has to be a small process.
+_TIMER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def whole_process(words, env=None, before=None, runs=5):
@@ -20,13 +28,12 @@ def whole_process(words, env=None, before=None, runs=5):
     for _ in range(runs):
         if before:
             before()
-        start = time.perf_counter()
-        job = subprocess.Popen(list(map(str, words)), env=env, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(job.pid, 0)
-        job.returncode = os.waitstatus_to_exitcode(status)
-        assert job.returncode == 0, words
-        seconds.append(time.perf_counter() - start)
-        peak = max(peak, usage.ru_maxrss / 1024)
+        said = subprocess.run(
+            [sys.executable, "-S", "-c", _TIMER, *map(str, words)], env=env, check=True, stdout=subprocess.PIPE
+        )
+        took, kilobytes = map(float, said.stdout.split())
+        seconds.append(took)
+        peak = max(peak, kilobytes / 1024)
     return statistics.median(seconds), peak
 
 

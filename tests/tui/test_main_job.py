@@ -3,6 +3,7 @@
 import pytest
 
 from tests.tui.driver import running
+from tui.screens.film_list import FIRST_BATCH
 
 HEADING = "You may also like these movies:"
 
@@ -123,7 +124,7 @@ async def test_method_filter_and_dial_steer_the_list(rated):
 async def test_the_list_grows_at_its_end(rated):
     async with running(rated) as app:
         await app.type("G", "j")
-        assert app.app.nav.page.cursor.at == 100 < len(app.listed)
+        assert app.app.nav.page.cursor.at == FIRST_BATCH < len(app.listed)
 
 
 async def test_a_missing_film_is_added_on_the_spot_and_a_known_one_is_not(rated):

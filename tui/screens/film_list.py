@@ -12,13 +12,14 @@ from engine.catalogue.film import Film
 from engine.profiles.records import Record
 from engine.recommend.filters import Filters
 from tui.charts import Line
+from tui.frame import list_width
 from tui.screens.film_keys import FilmKeys
 from tui.widgets.film_rows import ROOMY, film_detail, film_row, lead, marks
 
 if TYPE_CHECKING:
     from engine.recommend.adviser import Adviser
 
-FIRST_BATCH = 100
+FIRST_BATCH = 60
 
 
 class FilmList(FilmKeys):
@@ -63,7 +64,32 @@ class FilmList(FilmKeys):
     def last_column(self, film: Film, record: Record | None) -> str:
         if record and record.watched:
             return " ".join(filter(None, (record.last_viewed, *(f"#{tag}" for tag in record.tags))))
-        return self.adviser.because(film)[0]
+        # A screenful of reasons is too much for one key, so they fill in between keys.
+        return self.adviser.because(film)[0] if self.adviser.has_explained(film) else ""
+
+    def unexplained(self) -> list[Film]:
+        """The films whose reasons are on show, or will be after one move, and are not worked out yet."""
+        cursor, viewer, adviser = self.cursor, self.workspace.viewer, self.adviser
+        roomy = list_width(self, self.app.size.width) - 3 >= ROOMY
+        items = (
+            cursor.items[cursor.at + 1 : cursor.at + 3] + cursor.items[cursor.top : cursor.top + cursor.height] * roomy
+        )
+        films = (self.film_of(item) for item in items if isinstance(item, Film | Record))
+        return [
+            film
+            for film in films
+            if not (adviser.has_explained(film) or getattr(viewer.record(film), "watched", False))
+        ]
+
+    def work_ahead(self) -> bool:
+        if self.ranked and self.wanted < self.cursor.height:
+            self.wanted += FIRST_BATCH
+            self.reload_in_place()
+            return True
+        films = self.unexplained()[:2]
+        for film in films:
+            self.adviser.because(film)
+        return bool(films)
 
     def detail(self, width: int, height: int) -> list[Line]:
         return film_detail(self.workspace, self.adviser, self.subject(), width) if self.cursor.items else []

@@ -162,6 +162,9 @@ class MovieNight(FilmList):
             return f"Rate {left} more with 1-5. Space skips, f finds a film, ← shows the group's list."
         return f"Keys act for {self.workspace.profile.name}." if self._column and not self._sheet else ""
 
+    def unexplained(self) -> list[Film]:
+        return []
+
     def hints(self) -> tuple[str, ...]:
         if self._sheet:
             return ("back:close sheet", "sideways", "sheet", "next_screen")

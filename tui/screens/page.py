@@ -90,6 +90,10 @@ class Page:
         if self._loaded_at != (self.app.workspace, self.app.workspace.profile.revision):
             self.reload()
 
+    def work_ahead(self) -> bool:
+        """Work out one thing that the next key may need, and say whether there was one."""
+        return False
+
     def expire(self) -> None:
         """Make `catch_up` reload, whatever has or has not changed."""
         self._loaded_at = None

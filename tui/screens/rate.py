@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
+from engine.profiles.records import Record
 from tui.charts import Line
 from tui.lines import paragraphs
 from tui.screens.film_list import FilmList
+from tui.widgets.film_rows import film_detail
+from tui.widgets.search_box import SearchBox
 
 if TYPE_CHECKING:
     from tui.app import MatineeApp
@@ -27,7 +30,8 @@ class Rate(FilmList):
 
     def __init__(self, app: MatineeApp) -> None:
         super().__init__(app)
-        self.text = ""
+        self.box = SearchBox()
+        self.text = ""  # what the list shows the results of
         self.skipped: list[int] = []
         self._missed = False
 
@@ -46,9 +50,9 @@ class Rate(FilmList):
         at = 0 if self._missed else _BEFORE_ADD
         return [*found.films[:at], *new, *found.films[at:]]
 
-    def search(self, text: str) -> None:
-        if text != self.text:
-            self.text = text
+    def search(self) -> None:
+        if self.box.text != self.text:
+            self.text = self.box.text
             self.restart()
 
     def subject(self) -> Film:
@@ -67,9 +71,12 @@ class Rate(FilmList):
         return [[("+     ", "key"), (f"Add “{film.label}”", "")] if _is_new(film) else next(known) for film in items]
 
     def detail(self, width: int, height: int) -> list[Line]:
-        if not (self.cursor.items and _is_new(self.cursor.current)):
-            return super().detail(width, height)
         film = self.cursor.current
+        if film is None:
+            return []
+        if not _is_new(film):
+            # Reasons cost more than the search, and nobody reads them while typing.
+            return film_detail(self.workspace, self.adviser, film, width, because=not self.box.focused)
         advice = (
             ""
             if film.year
@@ -79,12 +86,20 @@ class Rate(FilmList):
         return [*paragraphs([f"Add {film.label}"], width, "title"), [], *paragraphs([how, "", advice], width)]
 
     def heading(self) -> tuple[Line, Line]:
-        # The search box lies over the left of this line.
         about = f"among {len(self.workspace.library):,} films" if self.text.strip() else "Films you have probably seen"
-        return [("/", "key")], [(self.described_filters() or about, "dim")]
+        return self.box.line(self.app.size.width - 8), [(self.described_filters() or about, "dim")]
+
+    def last_column(self, film: Film, record: Record | None) -> str:
+        return ", ".join((*film.directors, *film.other_titles[:1]))
+
+    def unexplained(self) -> list[Film]:
+        return []
+
+    def click_heading(self, x: int) -> None:
+        self.box.focused = True
 
     def hints(self) -> tuple[str, ...]:
-        if self.app.searching:
+        if self.box.focused:
             return ("open:to the results", "back")
         return ("rate", "half_up", "skip", "find", "log", "want", "next_screen", "seen", "similar", "undo")
 

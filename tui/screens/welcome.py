@@ -159,6 +159,9 @@ class QuickRun(FilmList):
                 line[0] = ("-     ", "dim") if self._answered(film) else ("?     ", "key")
         return lines
 
+    def unexplained(self) -> list[Film]:
+        return []
+
     def last_column(self, film: Film, record: Any) -> str:
         return ", ".join(film.directors)
 

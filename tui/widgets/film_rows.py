@@ -114,7 +114,13 @@ def standing(workspace: Workspace, record: Record, width: int) -> list[Line]:
 
 
 def film_detail(
-    workspace: Workspace, adviser: Adviser, film: Film, width: int, first: Viewing | None = None
+    workspace: Workspace,
+    adviser: Adviser,
+    film: Film,
+    width: int,
+    first: Viewing | None = None,
+    *,
+    because: bool = True,
 ) -> list[Line]:
     """`first` is the viewing to put before the film's others."""
     record = workspace.viewer.record(film)
@@ -126,7 +132,7 @@ def film_detail(
         )
         for viewing in latest:
             lines += [[], *viewing_lines(viewing, width)]
-    if not (record and record.watched):
+    if because and not (record and record.watched):
         lines += [[], [("Because", "title")]]
         lines += [line for reason in adviser.because(film) for line in wrapped(reason, width, indent="  ")]
     return lines
