@@ -19,7 +19,7 @@ from adapter import Recommender
 from judge import DISCOUNT, FOLDS, LIKED, MOST_NEWCOMERS, TOP, read_dataset
 
 from engine.recommend.adviser import Adviser
-from engine.recommend.taste.tables import best
+from engine.recommend.ranking import best
 
 QUESTIONS = 15
 WAYS = {

@@ -7,8 +7,9 @@ import numpy as np
 
 from engine.catalogue.traits import Array, Traits
 from engine.recommend.interface import History
+from engine.recommend.ranking import best
 from engine.recommend.taste.evidence import SHORTLIST, Evidence
-from engine.recommend.taste.tables import LIKED_FROM, Tables, best
+from engine.recommend.taste.tables import LIKED_FROM, Tables
 from engine.recommend.taste.tables_training import Diaries
 
 # The share of lessons that show a newcomer's few films. The others show most of a diary.

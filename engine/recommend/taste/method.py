@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -11,12 +11,13 @@ from engine.catalogue.traits import Array, Traits
 from engine.library.library import Library
 from engine.recommend.interface import Estimates, History
 from engine.recommend.picks import MOST_OBSCURE, Reason
+from engine.recommend.ranking import best
 from engine.recommend.taste.combiner import DUD, LIKE, Combiner, chance
 from engine.recommend.taste.evidence import SHORTLIST, Evidence
 from engine.recommend.taste.questions import choose_questions
 from engine.recommend.taste.similar import likeness
 from engine.recommend.taste.stars import StarsModel
-from engine.recommend.taste.tables import Tables, best
+from engine.recommend.taste.tables import Tables
 
 # What a predicted star, a certain dud and a likeness to disliked films are worth, in log probability.
 PER_STAR, PER_DUD, PER_AVERSION = 0.35, 1.0, 0.75
@@ -117,7 +118,9 @@ class TasteOpinion:
         row = int(film.row[0])
         if row < 0 or not self._taste.library.counts[row]:
             return self._stars.reasons(film)[:MOST_REASONS]
-        support = self._evidence.support(film) * (self._history.films.row != row)
+        # An own film that is only a title and a year says too little to be anybody's reason.
+        theirs = self._history.films
+        support = self._evidence.support(film) * (theirs.row != row) * ((theirs.row >= 0) | (theirs.genres > 0))
         leading = [at for at in best(support, MOST_CHECKED).tolist() if support[at] > 0]
         score = self.scores(film)[0]
         # The network is not linear, so the first reason is put to the test: without that film, the score must fall.
@@ -139,17 +142,21 @@ class TasteOpinion:
 
 
 def _varied(rows: Iterable[int], library: Library) -> Iterator[int]:
-    """The same rows, but films whose series has had its turns wait until the top ten is full."""
-    rows, turns, waiting = iter(rows), Counter[int](), []
-    shown = 0
-    for row in rows:
-        series = int(library.catalogue.series[row])
-        turns[series] += 1
-        if turns[series] > MOST_OF_A_SERIES:
-            waiting.append(row)
-            continue
-        yield row
-        if (shown := shown + 1) == TOP:
-            break
-    yield from waiting
-    yield from rows
+    """The same rows, but a film whose series has had its turns in one ten waits for the next ten."""
+    rows, waiting = iter(rows), list[int]()
+    while True:
+        turns, shown = Counter[int](), 0
+        earlier, waiting = iter(waiting), []
+        for row in chain(earlier, rows):
+            series = int(library.catalogue.series[row])
+            turns[series] += 1
+            if turns[series] > MOST_OF_A_SERIES:
+                waiting.append(row)
+                continue
+            yield row
+            if (shown := shown + 1) == TOP:
+                waiting += earlier
+                break
+        else:
+            yield from waiting
+            return

@@ -67,11 +67,3 @@ def looks(films: Traits) -> Array:
 
 def unit(vectors: Array) -> Array:
     return np.asarray(vectors / np.sqrt(np.einsum("fk,fk->f", vectors, vectors) + 1e-12)[:, None])
-
-
-def best(scores: Array, n: int) -> Array:
-    """The positions of the `n` highest scores, highest first. Ties go to the earlier position, whatever `n` is."""
-    if 0 < n < len(scores):
-        contenders = np.flatnonzero(scores >= np.partition(scores, -n)[-n])
-        return contenders[np.argsort(-scores[contenders], kind="stable")[:n]]
-    return np.argsort(-scores, kind="stable")[:n]

@@ -9,10 +9,11 @@ from threadpoolctl import threadpool_limits
 from engine.catalogue.traits import Array, Traits
 from engine.library.ratings import Ratings
 from engine.progress import Progress, silent
+from engine.recommend.ranking import best
 from engine.recommend.taste.combiner_training import train_combiner
 from engine.recommend.taste.lessons import lessons
 from engine.recommend.taste.stars_training import train_stars
-from engine.recommend.taste.tables import Tables, best
+from engine.recommend.taste.tables import Tables
 from engine.recommend.taste.tables_training import Diaries, train_tables
 
 # A larger community is sampled: beyond this, more ratings cost time and hardly improve the lists.

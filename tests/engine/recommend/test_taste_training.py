@@ -8,10 +8,11 @@ from engine.catalogue.traits import Traits
 from engine.library.ratings import Ratings
 from engine.progress import silent
 from engine.recommend.interface import History
+from engine.recommend.ranking import best
 from engine.recommend.taste import training
 from engine.recommend.taste.combiner import LIKE, PARTS, Combiner
 from engine.recommend.taste.evidence import Evidence
-from engine.recommend.taste.tables import AFTER, BEFORE, TOGETHER, Tables, best
+from engine.recommend.taste.tables import AFTER, BEFORE, TOGETHER, Tables
 from engine.recommend.taste.training import train_community, train_lists
 
 FILMS = 240
