@@ -47,10 +47,11 @@ class GroupPick:
     @property
     def verdict(self) -> str:
         suits, wary = self.suits, [seat.name for seat in self.seats if seat.stars < min(seat.usual - _RISK, 3)]
+        keenest = max(self.seats, key=lambda seat: seat.stars - seat.usual).name
         if not suits:
             keen = "Suits nobody much" if wary else "Fine for everyone"
         else:
-            keen = "Suits everyone" if len(suits) == len(self.seats) else f"Suits {', '.join(suits)}"
+            keen = f"Suits everyone, {keenest} most" if len(suits) == len(self.seats) else f"Suits {', '.join(suits)}"
         return keen + (f"; a risk for {', '.join(wary)}" if wary else "")
 
 

@@ -21,6 +21,7 @@ from tui.actions import ACTIONS
 from tui.charts import Line
 from tui.data_jobs import DataJobs
 from tui.keyboard import Keyboard, Typed
+from tui.lines import wrapped
 from tui.widgets.canvas import Canvas
 
 if TYPE_CHECKING:
@@ -212,7 +213,10 @@ class MatineeApp(App[str]):
 
     def _draw(self, width: int, height: int) -> list[Line]:
         if self.loaded:
-            return self._paint(self.nav.page, self.nav.tab, width, height)
+            try:
+                return self._paint(self.nav.page, self.nav.tab, width, height)
+            except MatineeError as error:
+                return [frame.tabs(self.nav.tab, self.profile.name, width), *wrapped(str(error), width, "error")]
         waiting = [(f" Getting the films ready, for the first time only. {self.data.progress}", "dim")]
         return self.picture or [
             frame.tabs(frame.SCREENS[0], self.profile.name, width),

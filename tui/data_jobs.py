@@ -19,7 +19,6 @@ _FULL_SIZE = 50_000
 class DataJobs:
     def __init__(self, app: MatineeApp) -> None:
         self._app = app
-        self._process: asyncio.subprocess.Process | None = None
         # What to show while one runs; empty when none does.
         self.progress = ""
         self.command: tuple[str, ...] = ()

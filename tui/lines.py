@@ -25,7 +25,7 @@ def clipped(line: Line, width: int) -> Line:
     kept: Line = []
     for text, role in line:
         if (length := cell_len(text)) > width:
-            return [*kept, (fitted(text, width), role)]
+            return [*kept, (fitted(text.rstrip(), width), role)]
         kept.append((text, role))
         width -= length
     return [*kept, (" " * width, "")]

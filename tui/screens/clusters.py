@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.recommend.filters import EVERYTHING, Filters
-from engine.recommend.picks import FEWEST_CLUSTERS
+from engine.recommend.picks import FEWEST_CLUSTERS, Pick
 from engine.text import counted
 from tui.charts import Line, bar, columns
 from tui.lines import fitted, wrapped
 from tui.screens.film_list import FilmList, turned
 from tui.screens.page import Page
-from tui.widgets.film_rows import ROOMY
+from tui.widgets.cursor import ruled
+from tui.widgets.film_rows import ROOMY, film_row, lead
 
 if TYPE_CHECKING:
     from engine.recommend.clusters import Cluster
@@ -91,20 +92,35 @@ class Clusters(ClusterList):
     def detail(self, width: int, height: int) -> list[Line]:
         if not self.cursor.items:
             return []
-        cluster, curve = self.cluster(), self._curve(width, 3 if height < 30 else 8)
+        cluster, curve = self.cluster(), self._curve(width, 3 if height < 30 else height // 3)
         yours = f"you average {cluster.mean:.2f} in {cluster.rated:,}" if cluster.mean else "none rated"
         lines = wrapped(cluster.name, width, "title") + wrapped(
             f"{counted(cluster.size, 'film')}, {yours}", width, "dim"
         )
-        lines += [*make_up(cluster, width, 4 if height < 30 else 10), []]
+        lines += [*make_up(cluster, width, 4 if height < 30 else height // 3), []]
         room = height - len(lines) - len(curve) - 1
-        if room > 0:
-            adviser = self.workspace.adviser()
-            picks = adviser.picks(
-                [self.workspace.viewer.film_at(row) for row in adviser.rows(room, within(cluster)).tolist()]
-            )
-            lines += [[(f"{pick.stars:.1f} ", "other"), (fitted(pick.film.label, width - 4), "")] for pick in picks]
+        if room > 0 and not self._room_below(height):
+            lines += [
+                [(f"{pick.stars:.1f} ", "other"), (fitted(pick.film.label, width - 4), "")]
+                for pick in self._picks(room)
+            ]
         return [*lines, *[[]] * (height - len(lines) - len(curve)), *curve]
+
+    def _room_below(self, height: int) -> int:
+        """How many of the cluster's films fit under the list. In a short window they go in the pane instead."""
+        room = height - len(self.cursor.items) - 2
+        return room if self.cursor.items and room >= 10 else 0
+
+    def _picks(self, count: int) -> list[Pick]:
+        adviser = self.workspace.adviser()
+        return adviser.picks(self.workspace.films(adviser, count, within(self.cluster())))
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        if not (room := self._room_below(height)):
+            return super().draw(width, height)
+        films = [film_row(pick.film, [("  ", ""), lead(None, pick.stars)], "", width - 3) for pick in self._picks(room)]
+        below = [[], [(f" Best for you in {self.cluster().name}", "title")], *films]
+        return [*super().draw(width, len(self.cursor.items)), *ruled(below, width, room + 2)]
 
     def _curve(self, width: int, height: int) -> list[Line]:
         """The errors at each level, with the level shown and the 20% rule's marked."""

@@ -34,10 +34,12 @@ class Stats(Scrolling):
         return stats
 
     def heading(self) -> tuple[Line, Line]:
+        if not self.cursor.items:
+            return super().heading()
         return [(headline(self.stats), "title")], [(f"< {self.stats.year.year} >", "dim")]
 
     def text(self, width: int) -> list[Line]:
-        if not self.stats.seen:
+        if not (self.cursor.items and self.stats.seen):
             return [
                 [],
                 *paragraphs(["Nothing to draw yet. Rate or log a few films, or bring in your history with i."], width),
