@@ -116,8 +116,7 @@ class MatineeApp(App[str]):
         self.redraw()
 
     def _catch_up(self) -> None:
-        changed = self.profile.moved()
-        if changed:
+        if self.profile.moved():
             was, now = self.profile.name, self.roster.follow(self.profile)
             if now is None:
                 # Going on in another profile would send the next key to somebody else's diary.
@@ -127,8 +126,8 @@ class MatineeApp(App[str]):
             self.tell(f"“{was}” is now called “{now}”." if now != was else "The profile was restored from a backup.")
         if self._shelf.active().folder != self.workspace.library.folder.name and (library := self._shelf.ready()):
             self._switch_library(library)
-            changed = True
-        if self.profile.refresh() or changed:
+        self.profile.refresh()
+        if self.nav.page.is_stale:
             self.nav.page.reload_in_place()
 
     def _switch_library(self, library: Library) -> None:
@@ -187,7 +186,8 @@ class MatineeApp(App[str]):
         except MatineeError as error:
             self.tell(str(error), error=True)
             # A failed write may still have taken in another program's changes.
-            self.nav.page.catch_up()
+            if self.nav.page.is_stale:
+                self.nav.page.reload_in_place()
 
     def tell(self, message: str, *, error: bool = False) -> None:
         self._message, self._is_error = message, error

@@ -48,7 +48,7 @@ def explained(path: Path) -> Iterator[None]:
 
 def connect(path: Path) -> sqlite3.Connection:
     # The rollback journal, not WAL: a profile is then one file, and SQLite notices when it is moved.
-    db = sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", _WAIT_SECONDS, isolation_level=None, uri=True)
+    db = sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", timeout=_WAIT_SECONDS, isolation_level=None, uri=True)
     db.execute("PRAGMA foreign_keys = ON")
     return db
 

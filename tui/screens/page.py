@@ -87,8 +87,12 @@ class Page:
 
     def catch_up(self) -> None:
         """On coming into view: reload if the profile or the library has changed meanwhile."""
-        if self._loaded_at != (self.app.workspace, self.app.workspace.profile.revision):
+        if self.is_stale:
             self.reload()
+
+    @property
+    def is_stale(self) -> bool:
+        return self._loaded_at != (self.app.workspace, self.app.workspace.profile.revision)
 
     def work_ahead(self) -> bool:
         """Work out one thing that the next key may need, and say whether there was one."""

@@ -59,7 +59,7 @@ def train_tables(diaries: Diaries, films: Traits, core: Array) -> dict[str, Arra
     sequence = places[diaries.rows]
     in_core = sequence >= 0
     values = np.where(diaries.stars[in_core] >= LIKED_FROM, np.float32(1), np.float32(UNLIKED))
-    starts = np.append(0, in_core.cumsum(dtype=np.int32))[diaries.starts].astype(np.int32)
+    starts = np.append(np.int32(0), in_core.cumsum(dtype=np.int32))[diaries.starts]
     watched = sparse.csr_array((values, sequence[in_core], starts), (len(diaries.sizes), len(core)))
     counts = np.bincount(watched.indices, minlength=len(core)).astype(np.float32)
 
