@@ -17,7 +17,7 @@ _FIRST_SCREENING = 1888
 
 
 class PartialDateError(MatineeError):
-    """A year or a month, with no day."""
+    """A date without its day or its year."""
 
 
 def typed_date(text: str, today: date | None = None) -> str | None:
@@ -107,8 +107,6 @@ def _parsed(text: str, day_first: bool) -> datetime:
     # What is missing from the text is taken from the default, so two defaults show it up.
     with warnings.catch_warnings(action="ignore"):
         one, other = (parser.parse(text[:80], default=datetime(2000 + 4 * n, 1 + 2 * n, 1 + n)) for n in (0, 1))
-    if one.year == other.year and one != other:
-        raise PartialDateError(f"“{text[:40]}” has no day")
     if one != other:
-        raise ValueError
+        raise PartialDateError(f"“{text[:40]}” is only part of a date")
     return one

@@ -28,7 +28,11 @@ def fetch(shelf: Shelf, name: str, progress: Progress) -> Library:
     for offer in offers:
         part = between(progress, done / total, (done := done + offer.megabytes) / total)
         if offer.name == IMDB:
-            library = _fetch_imdb(shelf, part)
+            try:
+                library = _fetch_imdb(shelf, part)
+            except MatineeError as error:
+                so_far = f"{offers[0].name} is now in use, but IMDb's films are not. " * (len(offers) > 1)
+                raise MatineeError(f"{so_far}{error}") from error
         elif len(offers) == 1 or not _use_installed(shelf, offer, part):
             library = _fetch_movielens(shelf, offer, part)
     return library

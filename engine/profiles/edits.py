@@ -59,13 +59,19 @@ class Edits:
                 writes.set_film(self._db, record.id, **{mark: on}, **dated)
         return label
 
-    def log(self, film: Film, viewing: Viewing) -> str:
-        """Add a viewing, or change the one with the same id."""
+    def log(self, film: Film, viewing: Viewing, was: Viewing | None = None) -> str:
+        """Add a viewing, or change the one with the same id. Only what differs from `was` is then written."""
         when = f" on {viewing.date}" if viewing.date else " without a date"
         stars = f" {drawn(viewing.stars)}" if viewing.stars else ""
         label = f"{'Edited' if viewing.id else 'Logged'} {film.label}{stars}{when}"
         with self._changing(film, label) as record:
             before = next((each for each in record.viewings if each.id == viewing.id), None)
+            if before and was:
+                # Another window may have changed the other fields since this one was opened.
+                changed = {
+                    name: now for name in Viewing.__slots__ if (now := getattr(viewing, name)) != getattr(was, name)
+                }
+                viewing = replace(before, **changed)
             if before:
                 writes.set_viewing(self._db, replace(viewing, edited=before.edited or viewing != before))
             else:

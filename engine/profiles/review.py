@@ -14,7 +14,16 @@ def clear_matches(viewer: Viewer) -> list[tuple[Record, Film]]:
     for number, (row, *rivals) in viewer.links.doubts.items():
         record, film = viewer.profile.records[number], viewer.film_at(row)
         stands_out = fame[row] >= WELL_KNOWN and all(fame[row] - fame[rival] > FAR_BETTER for rival in rivals)
-        if stands_out and not (record.meant.year and film.year) and row not in taken:
+        # Letterboxd gives a year to every film that is out, so one without is a namesake still to come.
+        lacks_only_year = not film.year if record.meant.year else not record.meant.letterboxd
+        if stands_out and lacks_only_year and row not in taken:
             taken.add(row)
             clear.append((record, film))
     return clear
+
+
+def clear_matches_in_words(viewer: Viewer) -> list[str]:
+    """What accepting them would do, for a person to check."""
+    pairs = [f"{record.meant.label} → {film.label}" for record, film in clear_matches(viewer)]
+    caveat = f"This library's ratings end in {viewer.library.last_year}: check for remakes since. c corrects a match."
+    return [*pairs, caveat] if pairs else []

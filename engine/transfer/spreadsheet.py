@@ -18,8 +18,7 @@ from engine.transfer.batch import Entry
 from engine.transfer.sheet import TELEVISION, YES, Cells, Sheet, imdb_of, number, rated, title_of, whole, year_of
 from engine.transfer.spreadsheet_columns import is_header, meanings, stated_scale
 
-_SEEN = re.compile("watched|seen|done|finished|completed?")
-_NOT_SEEN = re.compile("no?|non|nein|false|0|✗|✘|❌|☐|(not|un|to|want|plan|wish|watch.?list|haven).*")
+_SEEN = re.compile("(re-?)?(watched|seen)|done|finished|completed?|loved|liked|hated|dropped|abandoned")
 _SERIES = re.compile("tv(series|show)?|(mini)?series|show|episode")
 
 recognises = is_header
@@ -43,7 +42,7 @@ class _Reader:
         # The files made for Letterboxd's importer carry their notes as HTML, and end a film with its present rating.
         self._for_letterboxd = given.has("imdbid", "tmdbid", "letterboxduri", "title")
         self._last_day: dict[Film, str] = {}
-        scores = [score for text in sheet.column("rating") if (score := number(text)) is not None]
+        scores = [score for text in sheet.column("rating") if (score := number(text))]
         stated = stated_scale(given.header[meant.index("rating")]) if "rating" in meant else None
         self._scale = int(sheet.answers.scale or stated or sheet.scale_of(scores))
         if scores:
@@ -57,13 +56,16 @@ class _Reader:
 
     def entry(self, cells: Cells) -> Entry:
         sheet, film, said = self.sheet, _film(cells), cells.value("seen").lower()
-        ticked, crossed = said in YES or bool(_SEEN.fullmatch(said)), bool(_NOT_SEEN.fullmatch(said))
+        ticked = said in YES or bool(_SEEN.fullmatch(said))
+        # Any other word, such as no, backlog or owned, does not say that it was seen. What has digits is a date.
+        crossed = bool(said) and not ticked and not re.search("[1-9]", said)
+        score = "" if crossed and number(cells("rating")) == 0 else cells.value("rating")
         day, note = self._day_and_note(cells, cells.value("date") or ("" if ticked or crossed else cells.value("seen")))
         rated_on = (
             sheet.day(cells.value("rated")) or day or (self._last_day.get(film) if self._for_letterboxd else None)
         )
         self._last_day[film] = rated_on or ""
-        record = rated(film, SOURCE, cells.value("rating"), self._scale, rated_on or None)
+        record = rated(film, SOURCE, score, self._scale, rated_on or None)
         wanted, liked, hidden = (cells(mark).lower() in YES for mark in ("watchlist", "liked", "hidden"))
         # Beside a column of ticks, a blank is a film not yet seen.
         unseen = not record.stars and (crossed or (not said and not day and (wanted or hidden or sheet.has("seen"))))

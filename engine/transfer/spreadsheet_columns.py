@@ -7,7 +7,7 @@ from engine.tables import BLANKS
 from engine.transfer.sheet import number
 
 _SCORE = "(star)?(rating|score|stars|grade|bewertung|voto|puntuaci[oó]n)(stars)?"
-_OUT_OF = r"((out)?of|[01]to|[01](?=5|10)|sur)?(?P<scale>\d{1,3})?"
+_OUT_OF = r"((out)?of|[01]to|[01](?=4|5|10|20)|sur)?(?P<scale>\d{1,3})?"
 # For each meaning, the headers that have it, the surest first. "My rating" beats a "Rating" beside it.
 _HEADERS = {
     "title": ("(film|movie)?titles?", "(film|movie)(s|name)?|titel|titre|titolo|t[ií]tulo|pel[ií]cula", "name"),
@@ -60,6 +60,10 @@ def meanings(keys: Sequence[str], columns: Sequence[Sequence[str]]) -> list[str]
             ranks = scored or {at: rank for at, rank in ranks.items() if rank < 2 and not _certificates(columns[at])}
         for at in list(ranks) if meaning == "note" else sorted(ranks, key=ranks.__getitem__)[:1]:
             meant[at] = meaning
+    # A plain Date that holds only years, with no Year beside it, is the film's.
+    if "year" not in meant and "date" in meant and keys[at := meant.index("date")] == "date":
+        cells = _filled(columns[at])
+        meant[at] = "year" if cells and all(re.fullmatch(r"\d{4}", cell) for cell in cells) else "date"
     return meant
 
 

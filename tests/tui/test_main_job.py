@@ -61,7 +61,10 @@ async def test_a_rated_row_waits_under_the_cursor_while_the_rest_updates(rated):
         assert before[1] not in app.listed
 
 
-async def test_keys_typed_at_once_do_what_they_do_one_by_one(rated, run):
+async def test_keys_typed_at_once_do_what_they_do_one_by_one(home, run, monkeypatch):
+    # The list also goes by when each rating was made, so the clock stands still.
+    monkeypatch.setattr("engine.profiles.edits._now", lambda: "2026-01-01T20:00:00")
+    run("rate", "alien", 5)
     keys = [
         "4",
         "j",
@@ -83,13 +86,13 @@ async def test_keys_typed_at_once_do_what_they_do_one_by_one(rated, run):
         "j",
         "h",
     ]
-    async with running(rated) as app:
+    async with running(home) as app:
         await app.type(*keys)
         fast = app.stored
     run("profile", "add", "slow")
     run("profile", "use", "slow")
     run("rate", "alien", 5)
-    async with running(rated) as app:
+    async with running(home) as app:
         for key in keys:
             await app.type(key)
         slow = app.stored
@@ -192,3 +195,10 @@ async def test_markup_and_escape_codes_are_shown_as_text(run, home):
         await app.type("enter", "P")
         assert "▸ [/]" in app.text
         assert app.stored["[REC]"]["viewings"][0]["note"].endswith("\x1b[31mred")
+
+
+async def test_the_search_box_is_edited_in_place(rated):
+    async with running(rated) as app:
+        await app.type("/wrong fago", "left", "left", "r", "home", *["right"] * 6, "ctrl+w", "end", "x", "backspace")
+        assert app.lines[1].startswith(" / fargo▏")
+        assert app.film.title == "Fargo"

@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from engine.workspace import Workspace
 
 
+def _told_apart(film: Film) -> str:
+    return f"{film.label} {film.imdb_id or ''}".strip()
+
+
 def _confirm(label: str, film: Film, as_json: bool, **fields: Any) -> None:
     if as_json:
         say_json(film.as_json() | fields)
@@ -178,8 +182,10 @@ def stats(workspace: Workspace, year: int | None, as_json: bool) -> None:
 @json_option
 def review(workspace: Workspace, accept_clear: bool, as_json: bool) -> None:
     """Your own films that may be films of the catalogue."""
+    from engine.profiles.review import clear_matches_in_words
+
     viewer = workspace.viewer
-    done = [workspace.edits.accept_clear_matches()] if accept_clear else []
+    done = [*clear_matches_in_words(viewer), workspace.edits.accept_clear_matches()] if accept_clear else []
     waiting = [
         (viewer.profile.records[number].meant, map(viewer.film_at, rows))
         for number, rows in viewer.links.doubts.items()
@@ -188,8 +194,12 @@ def review(workspace: Workspace, accept_clear: bool, as_json: bool) -> None:
         return say_json(
             [film.as_json() | {"candidates": [each.as_json() for each in found]} for film, found in waiting]
         )
-    lines = [one_line(f"{film.label}  may be  {' or '.join(each.label for each in found)}") for film, found in waiting]
-    return say(*lines, *done, f"{len(lines):,} to review" + ": in the app, go to Diary and press Tab." * bool(lines))
+    lines = [one_line(f"{film.label}  may be  {' or '.join(map(_told_apart, found))}") for film, found in waiting]
+    return say(
+        *lines,
+        *map(one_line, done),
+        f"{len(lines):,} to review" + ": in the app, go to Diary and press Tab." * bool(lines),
+    )
 
 
 COMMANDS = (rate, log, watchlist, review, undo, redo, stats)

@@ -10,11 +10,11 @@ from textual.widgets import TextArea
 from engine.catalogue.film import Film
 from engine.dates import typed_date
 from engine.errors import MatineeError
+from engine.profiles.drafts import Draft, Drafts
 from engine.profiles.records import Record, Viewing
 from engine.stars import read_stars
 from engine.text import printable, split_tags
 from tui.dialogs.forms import Form, Tick, field, labelled
-from tui.drafts import Draft, Drafts
 
 
 class LogForm(Form):
@@ -52,11 +52,11 @@ class LogForm(Form):
 
     def on_mount(self) -> None:
         self._note.move_cursor(self._note.document.end)
+        # A terminal can be closed without warning.
+        self.set_interval(1, self._keep_draft_quietly)
 
     def on_unmount(self) -> None:
-        # Quitting is a way of closing it too.
-        with suppress(MatineeError):
-            self._keep_draft()
+        self._keep_draft_quietly()
 
     def body(self) -> Iterable[Widget]:
         fields = (self._date, self._stars, self._tags, self._rewatch, self._note)
@@ -68,7 +68,10 @@ class LogForm(Form):
     def _keep_draft(self) -> None:
         if not self._is_done:
             self._drafts.keep(self._draft() if self._draft() != self._untouched else None)
-            self._is_done = True
+
+    def _keep_draft_quietly(self) -> None:
+        with suppress(MatineeError):
+            self._keep_draft()
 
     def handle(self, key: str) -> bool:
         if key == "escape":
@@ -97,4 +100,6 @@ class LogForm(Form):
             )
         )
         self._is_done = True
-        self._drafts.drop()
+        # The entry is saved by now, which a draft that cannot be removed must not put in doubt.
+        with suppress(MatineeError):
+            self._drafts.keep(None)

@@ -8,8 +8,10 @@ from itertools import groupby
 from typing import Any, ClassVar
 
 from engine.catalogue.film import Film
+from engine.errors import MatineeError
 from engine.profiles import browsing
 from engine.profiles.records import Record, Viewing
+from engine.profiles.review import clear_matches_in_words
 from engine.stars import drawn
 from engine.text import counted
 from tui.charts import Line
@@ -218,8 +220,17 @@ class Review(_DiaryView):
         self.reload()
 
     def do_accept_all(self) -> None:
-        self.app.tell(self.workspace.edits.accept_clear_matches())
-        self.reload()
+        from tui.dialogs.choice import confirm
+
+        def accept() -> None:
+            self.app.tell(self.workspace.edits.accept_clear_matches())
+            self.reload()
+
+        if not (lines := clear_matches_in_words(self.workspace.viewer)):
+            raise MatineeError("None of these is clear enough to accept unseen.")
+        *pairs, caveat = lines
+        about = "\n".join([*pairs[:8], *["…"] * (len(pairs) > 8), "", caveat])
+        self.app.open(confirm(f"Accept {counted(len(pairs), 'clear candidate')}?", about, "Accept them", accept))
 
     def do_reject(self) -> None:
         self.app.tell(self.workspace.edits.correct(self.subject(), None))

@@ -7,8 +7,8 @@ from typing import Any
 
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
+from engine.profiles.drafts import Drafts
 from engine.profiles.records import Record, Viewing
-from tui.drafts import Drafts
 from tui.screens.page import Page
 
 
@@ -91,8 +91,10 @@ class FilmKeys(Page):
         from tui.dialogs.log import LogForm
 
         film, edits = self.subject(), self.workspace.edits
-        drafts = Drafts(self.app.home, self.workspace.profile.name, film.label, viewing and viewing.id)
-        self.app.open(LogForm(film, self.record(), viewing, drafts, lambda typed: self.edited(edits.log(film, typed))))
+        drafts = Drafts(self.workspace.profile, film, self.record(), viewing)
+        self.app.open(
+            LogForm(film, self.record(), viewing, drafts, lambda typed: self.edited(edits.log(film, typed, viewing)))
+        )
 
     def _retitle(self, film: Film) -> None:
         from engine.profiles.finder import own_film

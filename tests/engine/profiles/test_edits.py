@@ -1,4 +1,5 @@
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -110,3 +111,13 @@ def test_statistics_count_undated_films_in_no_year(workspace, tmp_path):
     assert (found.year.films, found.year.by_day, found.year.by_month[2]) == (1, {"2024-03-01": 2}, 2)
     assert [(each.name, each.films, each.mean) for each in found.decades] == [("1970s", 1, 1), ("1990s", 2, 4)]
     assert (found.above_others[0].film.title, found.below_others[0].film.title) == ("Heat", "Alien")
+
+
+def test_two_windows_editing_one_entry_keep_both_changes(workspace, home, starter):
+    heat = workspace.finder.exactly("heat")
+    workspace.edits.log(heat, Viewing("2020-01-01", None, "one"))
+    second = Workspace(starter, Roster(home).open())
+    (was,) = second.viewer.record(heat).viewings
+    workspace.edits.log(heat, replace(was, stars=3), was)
+    second.edits.log(heat, replace(was, note="two"), was)
+    assert [(each["stars"], each["note"]) for each in films(workspace)["Heat"]["viewings"]] == [(3, "two")]
