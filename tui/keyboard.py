@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections import deque
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -52,6 +52,19 @@ class Keyboard:
         """Take no further key until `work` is done."""
         self._waiting.appendleft(work)
         self._wake()
+
+    def after_painting(self, work: Callable[[], object]) -> None:
+        """Do `work` once the screen has been painted, and before any further key."""
+
+        async def painted_then_work() -> None:
+            if not self._waiting:
+                painted = asyncio.Event()
+                self._app.window.call_after_refresh(painted.set)
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(painted.wait(), _PAINT_SECONDS)
+            self._app.attempt(work)
+
+        self.wait_for(painted_then_work())
 
     async def run(self) -> None:
         while True:

@@ -136,7 +136,9 @@ class Bench:
     def keys(self, terminal):
         press = terminal.press
         yield "move", [press(DOWN) for _ in range(60)]
-        yield "rate", [(press(stars), press("j"))[0] for stars in "45342" * 8]
+        ratings = [(press(stars), terminal.seconds_to("Rated "), press("j")) for stars in "45342" * 12]
+        yield "rate, to the stars", [marked for _, marked, _ in ratings]
+        yield "rate, to the new list", [listed for listed, _, _ in ratings]
         yield "undo", [press("u") for _ in range(10)]
         yield "change screen", [press("]") for _ in range(42)]
         yield (

@@ -12,7 +12,7 @@ import termios
 import time
 from pathlib import Path
 
-_QUIET_SECONDS = 0.06
+_QUIET_SECONDS = 0.1
 # A child's peak memory starts from its parent's, so the parent has to be a small process.
 _TIMER = """
 import resource, subprocess, sys, time
@@ -58,12 +58,16 @@ class Terminal:
 
     def press(self, key, patience=2.0):
         """Seconds from the key to the last byte of the painting that follows, or None if nothing is painted."""
-        start, last = time.perf_counter(), None
+        start, last, self._arrivals = time.perf_counter(), None, []
         os.write(self._ours, key.encode())
         while select.select([self._ours], [], [], _QUIET_SECONDS if last else patience)[0]:
-            os.read(self._ours, 1 << 16)
-            last = time.perf_counter()
+            printed, last = os.read(self._ours, 1 << 16), time.perf_counter()
+            self._arrivals.append((last - start, printed))
         return last and last - start
+
+    def seconds_to(self, text):
+        """How long after the last key `text` was printed."""
+        return next((seconds for seconds, printed in self._arrivals if text.encode() in printed), None)
 
     def rest(self, seconds=0.5):
         while self.press("", seconds):

@@ -22,7 +22,7 @@ from tui.widgets.film_rows import facts, film_detail, film_row, marks, standing
 
 class _DiaryView(FilmList):
     name = "Diary"
-    ranked = reshuffles = False
+    ranked = reshuffles = marks_first = False
     filter_fields = ("tag", "unrated")
 
     def views(self) -> list[type[_DiaryView]]:

@@ -34,9 +34,22 @@ class FilmList(FilmKeys):
     reshuffles = True
     wanted = FIRST_BATCH
 
-    @property
-    def adviser(self) -> Adviser:
+    # Whether an edit's mark is painted before the list is worked out again, which takes longer.
+    marks_first = True
+    adviser: Adviser
+
+    def current_adviser(self) -> Adviser:
         return self.workspace.adviser()
+
+    def fresh(self) -> list[Any]:
+        self.adviser = self.current_adviser()
+        return super().fresh()
+
+    def edited(self, label: str) -> None:
+        if not (self.marks_first and self.cursor.items):
+            return super().edited(label)
+        self.app.tell(label)
+        return self.app.keyboard.after_painting(self.reload_in_place)
 
     def films(self, rows: Any) -> list[Film]:
         return [self.workspace.viewer.film_at(row) for row in rows.tolist()]

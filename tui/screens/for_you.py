@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from engine.catalogue.film import Film
+from engine.errors import MatineeError
 from engine.recommend.picks import HEADING, METHODS, MOST_OBSCURE
 from tui.charts import Line, dial
 from tui.screens.film_list import FilmList, turned
@@ -18,9 +20,12 @@ class ForYou(FilmList):
     name = "For you"
     method = METHODS[0]
 
-    @property
-    def adviser(self) -> Adviser:
-        return self.workspace.adviser(self.method, self.app.cluster_level() if self.method == "clusters" else None)
+    def current_adviser(self) -> Adviser:
+        # A library with few genres has few levels, and one with none says so when the list is made.
+        level = None
+        with suppress(MatineeError):
+            level = self.app.cluster_level()
+        return self.workspace.adviser(self.method, level)
 
     def load(self) -> list[Film]:
         return self.workspace.films(self.adviser, self.wanted, self.filters)

@@ -30,6 +30,7 @@ class MovieNight(FilmList):
     """The film keys act for the person whose column is chosen. A guest's ratings last until the app closes."""
 
     name = "Movie night"
+    marks_first = False
 
     def __init__(self, app: MatineeApp) -> None:
         super().__init__(app)

@@ -99,7 +99,7 @@ class QuickRun(FilmList):
     """One key a film. Each answer decides the next question, so the list grows a row at a time."""
 
     name = "For you"
-    ranked = False
+    ranked = marks_first = False
 
     def __init__(self, app: MatineeApp, picked: Filters) -> None:
         super().__init__(app)
