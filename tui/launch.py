@@ -19,6 +19,8 @@ def launch(profile: str | None = None) -> int:
         # Textual waits this many milliseconds to tell Esc from the start of a sequence, and loses an Esc
         # that another key follows sooner.
         os.environ.setdefault("ESCDELAY", "30")
+        # A rating is two paints, its stars and then its list, and the second waits for the next frame.
+        os.environ.setdefault("TEXTUAL_FPS", "240")
         from tui.app import MatineeApp
 
         app = MatineeApp(home, opened)

@@ -204,6 +204,7 @@ def full_size(shared, folder):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=("starter", "full"), help="time one library, not both")
     parser.add_argument(
         "--full", type=Path, help="a full-size MovieLens folder; by default it is made from MATINEE_TEST_DATA"
     )
@@ -218,6 +219,8 @@ def main():
             print(f"The very first launch shows a list after {terminal.until('▸'):.1f} s.")
         full = options.full or (full_size(shared, scratch / "ml-full") if shared.is_dir() else None)
         for label, source in (("starter", "starter"), ("full", full))[: 2 if full else 1]:
+            if options.only not in (None, label):
+                continue
             (scratch / label).mkdir()
             bench = Bench(programs, scratch / label, source)
             on_disk = sum(path.stat().st_size for path in bench.library.folder.iterdir()) / 1e6
