@@ -111,8 +111,9 @@ class SheetParty(Party):
 
     def __init__(self, path: Path) -> None:
         from engine.library.compile import compile_library
+        from engine.library.sources import is_edition
 
-        if path.is_dir() or path.suffix.lower() == ".zip":
+        if is_edition(path):
             raise MatineeError(f"{path.name} is not a survey sheet: choose a CSV or xlsx file.")
         self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         library = compile_library(path, Path(self._scratch.name), preview=True)

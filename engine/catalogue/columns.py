@@ -6,11 +6,10 @@ import numpy as np
 
 from engine.catalogue.film import Film
 from engine.catalogue.genres import genre_names
-from engine.catalogue.traits import Array, Traits
+from engine.catalogue.traits import FILM_TRAITS, Array, Traits
 
 _BETWEEN_FIELDS, _BETWEEN_ITEMS = "\x1e", "\x1f"
 _NO_SEPARATORS = str.maketrans(_BETWEEN_FIELDS + _BETWEEN_ITEMS, "  ")
-_TRAITS = ("genres", "year", "director", "imdb_score", "imdb_votes")
 _NUMBERS = ("movielens", "imdb", "tmdb", "runtime")
 
 
@@ -26,7 +25,7 @@ def film_arrays(films: Sequence[Film]) -> dict[str, Array]:
     return {
         "film_text": np.frombuffer(b"".join(texts), np.uint8),
         "film_text_starts": np.cumsum([0, *map(len, texts)]),
-        **{f"film_{name}": getattr(traits, name) for name in _TRAITS},
+        **{f"film_{name}": getattr(traits, name) for name in FILM_TRAITS},
         **{f"film_{name}": np.array([getattr(film, name) or 0 for film in films], np.int32) for name in _NUMBERS},
     }
 
@@ -38,7 +37,7 @@ class FilmColumns:
         self.edition = edition
         self._text, self._starts = arrays["film_text"], arrays["film_text_starts"]
         self.movielens, self.imdb, self.tmdb, self.runtime = (arrays[f"film_{name}"] for name in _NUMBERS)
-        self.traits = Traits(np.arange(len(self), dtype=np.int32), *(arrays[f"film_{name}"] for name in _TRAITS))
+        self.traits = Traits(np.arange(len(self), dtype=np.int32), *(arrays[f"film_{name}"] for name in FILM_TRAITS))
 
     def __len__(self) -> int:
         return len(self._starts) - 1

@@ -43,6 +43,10 @@ class Traits:
         return type(self)(*(getattr(self, column.name)[positions] for column in fields(self)))
 
 
+# The columns that describe the film itself, which is all but its row.
+FILM_TRAITS = tuple(column.name for column in fields(Traits)[1:])
+
+
 def director_code(directors: Sequence[str]) -> int:
     """A number that is equal for films by the same people, so that own films compare with the catalogue's."""
     return zlib.crc32(min(directors).casefold().encode()) if directors else 0

@@ -81,9 +81,8 @@ def _finish(
     if not manifest["preview"]:
         from engine.recommend.taste.new_films_training import train_catalogue
 
-        arrays |= train_catalogue(community, FilmColumns(arrays, "").traits, counts, means)
+        arrays |= train_catalogue(community, FilmColumns(arrays, "").traits, counts)
     manifest = manifest | {
-        "films": len(films),
         "catalogue_id": _fingerprint(arrays),
         "catalogue": save_arrays(folder / "catalogue.bin", arrays),
     }

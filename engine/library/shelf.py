@@ -121,8 +121,9 @@ class Shelf:
             library = self.opened(known)
             if library is None or library.preview:
                 return self.install(self._source(known), known, progress)
-            if known.imdb != self._imdb_stamp():
-                return self._recompile(library, known, self._imdb(), progress)
+            imdb = self._imdb()
+            if known.imdb != (imdb.stamp if imdb else None):
+                return self._recompile(library, known, imdb, progress)
             self._activate(known)
             return library
 
@@ -251,9 +252,6 @@ class Shelf:
         with suppress(OSError, ValueError, TypeError):
             return ImdbFilms.load(self.imdb_file)
         return None
-
-    def _imdb_stamp(self) -> str | None:
-        return imdb.stamp if (imdb := self._imdb()) else None
 
 
 def _build(folder: Path, make: Callable[[Path], object]) -> None:

@@ -8,10 +8,15 @@ from engine.library.survey import read_survey
 from engine.progress import Progress
 
 
+def is_edition(source: Path) -> bool:
+    """Whether it is read as MovieLens. Anything else is read as a survey sheet."""
+    return source.is_dir() or source.suffix.lower() == ".zip"
+
+
 def read_dataset(source: Path, progress: Progress) -> Dataset:
     if not source.exists():
         raise MatineeError(f"There is no file or folder at {source}.")
-    if source.is_dir() or source.suffix.lower() == ".zip":
+    if is_edition(source):
         # Imported here so that opening a survey sheet in the app does not load pandas.
         from engine.library.movielens import read_movielens
 

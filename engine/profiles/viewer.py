@@ -9,15 +9,13 @@ import numpy as np
 
 from engine.catalogue.film import Film
 from engine.catalogue.matching import same_film
-from engine.catalogue.traits import Traits
+from engine.catalogue.traits import FILM_TRAITS, Traits
 from engine.library.library import Library
 from engine.profiles.links import Links
 from engine.profiles.profile import Profile
 from engine.profiles.records import Record
 from engine.profiles.writes import with_facts_from
 from engine.recommend.interface import History
-
-_TRAITS = ("genres", "year", "director", "imdb_score", "imdb_votes")
 
 
 class Viewer:
@@ -86,15 +84,15 @@ class Viewer:
         records, known, row_of = list(self.records), self._history_rows, self.links.row_of
         stale = [record for record in records if record.id not in known or known[record.id][0] is not record]
         recorded = Traits.of([record.meant for record in stale])
-        for record, *traits in zip(stale, *(getattr(recorded, name).tolist() for name in _TRAITS), strict=True):
+        for record, *traits in zip(stale, *(getattr(recorded, name).tolist() for name in FILM_TRAITS), strict=True):
             marks = (record.watched, record.liked, record.hidden, record.wanted)
             when = _seconds(max(record.last_viewed or "", record.rated_at or ""))
             known[record.id] = (record, np.array((record.stars or np.nan, when, *marks, *traits)).tobytes())
-        table = np.frombuffer(b"".join([known[record.id][1] for record in records])).reshape(-1, 6 + len(_TRAITS))
+        table = np.frombuffer(b"".join([known[record.id][1] for record in records])).reshape(-1, 6 + len(FILM_TRAITS))
         stars, times, seen, liked, hidden, wanted, *own_traits = table.T
         rows = np.array([row_of.get(record.id, -1) for record in records], np.int32)
         columns = []
-        for name, own in zip(_TRAITS, own_traits, strict=True):
+        for name, own in zip(FILM_TRAITS, own_traits, strict=True):
             listed = getattr(self.library.traits, name)[rows]
             columns.append(np.where((rows >= 0) & (listed > 0), listed, own.astype(listed.dtype)))
         flags = (seen > 0, liked > 0, hidden > 0, wanted > 0)

@@ -38,8 +38,7 @@ class ForYou(FilmList):
         position = dial(filters.obscurity, MOST_OBSCURE)
         # The dial's words give way to the filter's.
         words = position if steering and self.app.size.width < 120 else f"familiar {position} obscure"
-        method = "baseline" if self.method == "taste" and self.workspace.library.preview else self.method
-        return [(HEADING, "title")], [(method, "other"), (" · " + " · ".join([*steering, words]), "dim")]
+        return [(HEADING, "title")], [(self.adviser.method, "other"), (" · " + " · ".join([*steering, words]), "dim")]
 
     def hints(self) -> tuple[str, ...]:
         return (

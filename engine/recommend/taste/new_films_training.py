@@ -22,7 +22,7 @@ MOST_DIRECTORS = 15_000
 SCORE_RIDGE = 30
 
 
-def train_catalogue(community: Mapping[str, Array], films: Traits, counts: Array, means: Array) -> dict[str, Array]:
+def train_catalogue(community: Mapping[str, Array], films: Traits, counts: Array) -> dict[str, Array]:
     describer = FilmDescriber(community)
     scored = films.take(np.flatnonzero((counts > 0) & (films.imdb_score > 0)))
     learned = {"new_score_correction": _score_correction(describer, scored, community["stars_portraits"], counts)}

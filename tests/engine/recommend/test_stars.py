@@ -138,7 +138,7 @@ def test_a_new_film_takes_after_its_directors_other_films(starter):
     new = Traits.of([own(directors=("Good",)), own(), own(directors=("Bad",))])
     films = replace(starter.films, director=starter.films.director.copy())
     films.director[ranked[-5:]], films.director[ranked[:5]] = new.director[[0, 2]]
-    model = StarsModel(starter.arrays, train_catalogue(starter.arrays, films, counts, counts))
+    model = StarsModel(starter.arrays, train_catalogue(starter.arrays, films, counts))
     person = model.fit(history_of(Traits.of([]), []))
     good, unknown, bad = person.estimate(new).stars
     assert good - 0.1 > unknown > bad + 0.1
@@ -215,7 +215,7 @@ def test_the_tiniest_communities_train(sheet):
     ratings = Ratings(starts, rows.astype(np.int32), sheet[people, rows], np.zeros(len(rows), np.uint32), 3)
     films = catalogue_of([Film("Any")] * 3)
     arrays = train_stars(ratings, films, silent)
-    model = StarsModel(arrays, train_catalogue(arrays, films, np.count_nonzero(sheet, 0), sheet.mean(0) / 2))
+    model = StarsModel(arrays, train_catalogue(arrays, films, np.count_nonzero(sheet, 0)))
     assert_sound(model.fit(history_of(films.take([0]), [4])).estimate(films))
 
 
