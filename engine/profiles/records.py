@@ -67,6 +67,10 @@ class Record:
     def tags(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(tag for viewing in self.viewings for tag in viewing.tags))
 
+    def is_rewatch_on(self, day: str | None) -> bool:
+        """Whether a new viewing on that day is a rewatch. It is, unless every other viewing is known to be later."""
+        return any(not (day and viewing.date) or viewing.date <= day for viewing in self.viewings)
+
 
 @dataclass(frozen=True, slots=True)
 class FilmList:
