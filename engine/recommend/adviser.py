@@ -11,13 +11,13 @@ from engine.catalogue.film import Film
 from engine.catalogue.traits import Array, Traits
 from engine.errors import MatineeError
 from engine.library.library import Library
+from engine.query.model import Field, Span, State, Term
 from engine.recommend.baseline import Baseline, BaselineScorer, Terms
 from engine.recommend.clusters import ClustersScorer, GenreClusters
 from engine.recommend.filtering import meeting, passing
 from engine.recommend.filters import EVERYTHING, Filters, FineKey
 from engine.recommend.interface import History, Scorer
 from engine.recommend.picks import METHODS, Pick
-from engine.recommend.query import Field, Span, State, Term
 from engine.recommend.ranking import best_of
 from engine.recommend.taste.method import Taste, TasteScorer
 from engine.recommend.taste.stars import PersonalStars

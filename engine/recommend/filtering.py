@@ -9,8 +9,8 @@ from engine.catalogue.genres import SHOWN_GENRES, genre_bits
 from engine.catalogue.stems import singular
 from engine.catalogue.titles import title_key
 from engine.catalogue.traits import Array, Traits
+from engine.query.model import PERSONAL, Bounds, Field, QueryError, Term
 from engine.recommend.filters import Filters, FineKey
-from engine.recommend.query import PERSONAL, Bounds, Field, QueryError, Term
 
 NO_RUNTIMES = "This library has no running times. Ctrl+G, or `matinee data get imdb`, adds them."
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from engine.recommend.query import Query
+from engine.query.model import Query
 
 NO_QUERY = Query()
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from engine.catalogue.film import Film
 from engine.catalogue.traits import Array
+from engine.query.model import Query, Span
 from engine.recommend.filters import Filters
-from engine.recommend.query import Query, Span
 from engine.recommend.ranking import best_of
 from engine.session.person import Person
 from engine.session.values import Stamp

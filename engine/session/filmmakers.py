@@ -9,8 +9,8 @@ import numpy as np
 from engine.catalogue.film import Film, Filmmaker
 from engine.catalogue.search import LONGEST_QUERY
 from engine.catalogue.titles import title_key, words
+from engine.query.model import Field, Span, Term
 from engine.recommend.filters import EVERYTHING, Filters
-from engine.recommend.query import Field, Span, Term
 from engine.recommend.ranking import best, best_of
 from engine.session.narrowing import narrowed
 from engine.session.person import Person

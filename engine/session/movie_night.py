@@ -15,9 +15,9 @@ from engine.profiles.journal import Change
 from engine.profiles.profile import Profile
 from engine.profiles.records import Viewing
 from engine.profiles.roster import Roster
+from engine.query.model import Field
 from engine.recommend.baseline import Terms
 from engine.recommend.filters import Filters
-from engine.recommend.query import Field
 from engine.session.person import Person, ProfileGoneError
 from engine.session.session import Session
 from engine.session.undoing import Reversal

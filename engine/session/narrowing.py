@@ -7,9 +7,9 @@ import numpy as np
 from engine.catalogue.stems import FILLERS, stem
 from engine.catalogue.titles import words
 from engine.catalogue.traits import Array
+from engine.query.model import Field, Query, QueryError, Term
 from engine.recommend.filtering import NO_RUNTIMES, meeting, passing, within
 from engine.recommend.filters import Filters, FineKey
-from engine.recommend.query import Field, Query, QueryError, Term
 from engine.session.person import Person
 
 

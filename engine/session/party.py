@@ -10,10 +10,10 @@ import numpy as np
 from engine.catalogue.film import Film
 from engine.catalogue.traits import Array
 from engine.errors import MatineeError
+from engine.query.model import PERSONAL, Query, State
 from engine.recommend.adviser import Methods
 from engine.recommend.filters import EVERYTHING, Filters
 from engine.recommend.picks import METHODS
-from engine.recommend.query import PERSONAL, Query, State
 from engine.session.person import Person
 from engine.session.values import Method
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from engine.catalogue.traits import Array
 from engine.profiles.linked import LinkedProfile
-from engine.recommend.query import Field
+from engine.query.model import Field
 from engine.session.history import HistoryKeeper
 from engine.session.known_facts import KnownFacts
 from engine.session.record_part import RecordPart

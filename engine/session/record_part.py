@@ -13,7 +13,7 @@ from engine.catalogue.titles import bare_words
 from engine.catalogue.traits import Array, Traits
 from engine.library.facts import Facts
 from engine.profiles.linked import LinkedProfile
-from engine.recommend.query import Field
+from engine.query.model import Field
 from engine.session.known_facts import KnownFacts
 from engine.session.word_scan import Texts, spaced
 from engine.transfer.reviews import readable_text

@@ -6,8 +6,8 @@ import numpy as np
 
 from engine.catalogue.traits import Array
 from engine.profiles.records import FilmList
+from engine.query.model import Field, QueryError, State, Term
 from engine.recommend.filtering import within
-from engine.recommend.query import Field, QueryError, State, Term
 from engine.session.history import HistoryKeeper
 from engine.session.record_index import RecordIndex
 

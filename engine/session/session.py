@@ -88,8 +88,8 @@ class Session:
 
     def rehearsals(self) -> Iterator[object]:
         """Each step does once, while the person pauses, what is slow the first time: its imports, and its pages."""
+        from engine.query.parsing import parse_query
         from engine.recommend.filters import Filters
-        from engine.recommend.query_parsing import parse_query
 
         yield self.edits
         yield self.search("the stranger", 1)

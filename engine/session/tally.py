@@ -10,8 +10,8 @@ import numpy as np
 from engine.catalogue.film import Film
 from engine.catalogue.genres import SHOWN_GENRES, genre_bits
 from engine.catalogue.traits import Array
+from engine.query.model import Field, Query, State
 from engine.recommend.filters import EVERYTHING, Filters
-from engine.recommend.query import Field, Query, State
 from engine.recommend.ranking import best
 from engine.session.bars import BestRated, Chart, Timeline, Topic, by_bits, one_each
 from engine.session.diary_columns import DiaryColumns, Labelled, looked_up

@@ -10,8 +10,8 @@ from engine.catalogue.traits import Array
 from engine.errors import MatineeError
 from engine.profiles import bulk_writes, list_writes
 from engine.profiles.records import FilmList
+from engine.query.model import Field, Query
 from engine.recommend.filters import Filters
-from engine.recommend.query import Field, Query
 from engine.session.narrowing import narrowed, viewings_passing
 from engine.session.person import Person
 from engine.session.plans import Plan, Selection, Wording

@@ -7,8 +7,8 @@ import time
 
 import numpy as np
 
+from engine.query.parsing import parse_query
 from engine.recommend.filters import Filters
-from engine.recommend.query_parsing import parse_query
 from tests.benchmarks.asking_adapter import Recommender
 
 TEXTS = (

@@ -16,11 +16,11 @@ from scipy.special import logsumexp, softmax
 
 from engine.build.shelf import Shelf
 from engine.home import Home
+from engine.query.parsing import parse_query
 from engine.recommend.adviser import Methods
 from engine.recommend.asking import settings
 from engine.recommend.asking.ranking import OF_WORDS, Fitting, Nearness, stress
 from engine.recommend.asking.wish_reading import WishReader
-from engine.recommend.query_parsing import parse_query
 
 FOCUS = 0.7
 SIGNS = settings.Signs._fields

@@ -27,10 +27,10 @@ from engine.build.imdb import read_imdb
 from engine.catalogue.matching import match
 from engine.catalogue.traits import Traits
 from engine.progress import silent
+from engine.query.parsing import shorthand
 from engine.recommend.adviser import Adviser, Methods
 from engine.recommend.filters import Filters
 from engine.recommend.interface import History
-from engine.recommend.query_parsing import shorthand
 from engine.transfer.batch import Answers
 from engine.transfer.reading import read_history
 

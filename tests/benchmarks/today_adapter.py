@@ -12,10 +12,10 @@ import pandas as pd
 
 from engine.build.shelf import Shelf
 from engine.home import Home
+from engine.query.parsing import parse_query
 from engine.recommend.adviser import Adviser, Methods
 from engine.recommend.filters import Filters
 from engine.recommend.interface import History
-from engine.recommend.query_parsing import parse_query
 
 
 class Recommender:

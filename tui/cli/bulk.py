@@ -15,7 +15,7 @@ from tui.cli.output import say, say_json
 from tui.cli.queries import parsed
 
 if TYPE_CHECKING:
-    from engine.recommend.query import Query
+    from engine.query.model import Query
     from engine.session.plans import Plan, Selection
     from engine.session.session import Session
 

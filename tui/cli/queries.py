@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import click
 
-from engine.recommend.query import Query, QueryError
+from engine.query.model import Query, QueryError
 from engine.text import one_line
 from tui.cli.options import Command
 
@@ -28,7 +28,7 @@ class TakesMinuses(click.Command):
 
 def as_typed(words: tuple[str, ...]) -> str:
     """The shell takes the quotes off by:"wong kar-wai" where it is one argument among several."""
-    from engine.recommend.query_parsing import TYPED_FIELDS, quoted
+    from engine.query.parsing import TYPED_FIELDS, quoted
 
     def restored(word: str) -> str:
         field, _, value = word.partition(":")
@@ -55,7 +55,7 @@ def query_argument(name: str = "query", *, required: bool = False) -> Callable[[
 @contextmanager
 def parsed(text: str) -> Iterator[Query]:
     """A mistake may show only once the query is used, so that belongs inside."""
-    from engine.recommend.query_parsing import parse_query
+    from engine.query.parsing import parse_query
 
     try:
         yield parse_query(text)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from engine.catalogue.film import Film
 from engine.errors import AmbiguousFileError
-from engine.recommend.query import Field
+from engine.query.model import Field
 from engine.session.movie_night import MovieNight
 from engine.session.session import Session
 from tui.actions import FILM_ACTIONS, Action, worded

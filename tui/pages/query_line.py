@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from engine.recommend.query import Field, Query, QueryError, Term
+from engine.query.model import Field, Query, QueryError, Term
 from tui.ink import BLANK, Ink, Line, Piece, dim, key, plain, theirs
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class QueryLine:
 
     def read(self, text: str) -> Query | None:
         """None for text with a mistake in it, which leaves the list as it was."""
-        from engine.recommend.query_parsing import parse_query
+        from engine.query.parsing import parse_query
 
         self.text, self.mistake, self.tags = text, BLANK, []
         try:
@@ -44,7 +44,7 @@ class QueryLine:
         return query
 
     def finished(self) -> Query:
-        from engine.recommend.query_parsing import parse_query, quoted
+        from engine.query.parsing import parse_query, quoted
 
         if self._open_tag and self.tags:
             term = self._open_tag

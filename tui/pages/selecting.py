@@ -98,7 +98,7 @@ class Selecting(FilteredPage[Item, Row]):
         return choose_tag(self.session, "Add a tag", lambda typed: self._propose(tagging.add(typed, selection)))
 
     def do_tags(self) -> Reply:
-        from engine.recommend.query_parsing import parse_query, quoted
+        from engine.query.parsing import parse_query, quoted
         from tui.flows.tidying import tag_menu
 
         def show(name: str) -> Reply:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from engine.recommend.query import Field, Span
+from engine.query.model import Field, Span
 
 
 class Role(StrEnum):

@@ -8,11 +8,11 @@ import numpy as np
 from engine.catalogue.search import WELL_KNOWN
 from engine.catalogue.traits import Array
 from engine.library.library import Library
+from engine.query.model import Field, Query, Term
 from engine.recommend.asking.ranking import Fitting, Nearness
 from engine.recommend.asking.sieve import Sieve
 from engine.recommend.asking.wish import Example, Wish
 from engine.recommend.asking.wish_reading import WishReader
-from engine.recommend.query import Field, Query, Term
 from engine.recommend.taste.tables import Tables
 
 _KEPT = 16

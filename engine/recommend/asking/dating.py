@@ -7,10 +7,10 @@ from engine.catalogue.search import WELL_KNOWN
 from engine.catalogue.titles import LAST_YEAR
 from engine.library.fact_index import FactIndex
 from engine.library.library import Library
+from engine.query.model import Bounds, Word
+from engine.query.values import YEAR
 from engine.recommend.asking.places import COUNTRIES_OF
 from engine.recommend.asking.vocabulary import genre_meant, is_common_theme, is_theme
-from engine.recommend.query import Bounds, Word
-from engine.recommend.query_values import YEAR
 
 _RECENT = frozenset(("recent", "new", "newer", "newest", "latest"))
 _RECENT_YEARS, _FIRST_LIKELY_YEAR = 3, 1920

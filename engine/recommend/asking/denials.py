@@ -8,11 +8,11 @@ from typing import NamedTuple
 from engine.catalogue.genres import genre_names
 from engine.catalogue.stems import FILLERS, singular
 from engine.library.fact_index import FactIndex
+from engine.query.denials import DENIALS, LINKS, TWO_WORD_DENIALS
+from engine.query.model import Field, Query, Span, Term, Word
+from engine.query.values import YEAR, years_value
 from engine.recommend.asking.places import COUNTRIES_OF, countries_meant
 from engine.recommend.asking.vocabulary import MOODS, genre_meant, is_common_theme, is_theme, short
-from engine.recommend.query import Field, Query, Span, Term, Word
-from engine.recommend.query_denials import DENIALS, LINKS, TWO_WORD_DENIALS
-from engine.recommend.query_values import YEAR, years_value
 
 # A term that was taken out of the text ends a clause as punctuation does.
 _BREAK = re.compile(r"[^\s\-'’\"“”/]| - ")

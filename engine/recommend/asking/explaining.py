@@ -10,6 +10,8 @@ from engine.catalogue.genres import genre_bits, genre_names
 from engine.catalogue.stems import stem, telling_words
 from engine.catalogue.traits import Array
 from engine.library.labels import Labels
+from engine.query.model import Field, Query, QueryError, Span, Term, Word
+from engine.query.values import years_between
 from engine.recommend.asking.account import Match, Part, Reading, Role, Where
 from engine.recommend.asking.asker import Asker
 from engine.recommend.asking.settings import NEAR_ENOUGH
@@ -18,8 +20,6 @@ from engine.recommend.asking.vocabulary import genre_meant
 from engine.recommend.asking.wish import Wish
 from engine.recommend.asking.wish_reading import SHORT_REQUEST
 from engine.recommend.filtering import NO_RUNTIMES, broad_genres
-from engine.recommend.query import Field, Query, QueryError, Span, Term, Word
-from engine.recommend.query_values import years_between
 from engine.text import counted
 
 _MOST_SHOWN = 4

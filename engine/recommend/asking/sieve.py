@@ -11,9 +11,9 @@ from engine.catalogue.titles import words
 from engine.catalogue.traits import Array
 from engine.library.labels import Labels, sorted_range
 from engine.library.library import Library
+from engine.query.model import Field, QueryError, Term
 from engine.recommend.asking.misspelling import NearNames
 from engine.recommend.asking.places import countries_meant
-from engine.recommend.query import Field, QueryError, Term
 
 NEEDS_FACTS = frozenset((Field.WITH, Field.COUNTRY, Field.LANGUAGE))
 FETCH_FACTS = "Ctrl+G, or `matinee data get facts`,"

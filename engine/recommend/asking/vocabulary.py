@@ -6,8 +6,8 @@ from engine.catalogue.genres import genre_bits
 from engine.catalogue.stems import singular
 from engine.catalogue.titles import words
 from engine.library.fact_index import FactIndex
-from engine.recommend.query import Field, Span, Term
-from engine.recommend.query_values import minutes_between
+from engine.query.model import Field, Span, Term
+from engine.query.values import minutes_between
 
 MOODS = {"funny": "Comedy", "scary": "Horror"}
 GENRES_OF = MOODS | {"romantic": "Romance", "animated": "Animation", "kids": "Children"}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from engine.catalogue.traits import Array
-from engine.recommend.query import Bounds, Span, Term, Word
+from engine.query.model import Bounds, Span, Term, Word
 
 
 @dataclass(frozen=True)

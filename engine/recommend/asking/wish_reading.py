@@ -14,15 +14,15 @@ from engine.catalogue.titles import bare_words, words
 from engine.catalogue.traits import Array
 from engine.library.labels import sorted_range
 from engine.library.library import Library
+from engine.query.model import Bounds, Field, Query, QueryError, Span, Term, Word
+from engine.query.phrases import phrases
+from engine.query.values import YEAR
 from engine.recommend.asking.dating import dating_words
 from engine.recommend.asking.denials import Denials, Named
 from engine.recommend.asking.misspelling import NearNames
 from engine.recommend.asking.places import COUNTRIES_OF, countries_meant
 from engine.recommend.asking.vocabulary import COMMON_THEME, GENRES_OF, is_character, is_common_theme, short
 from engine.recommend.asking.wish import Example, Wish
-from engine.recommend.query import Bounds, Field, Query, QueryError, Span, Term, Word
-from engine.recommend.query_phrases import phrases
-from engine.recommend.query_values import YEAR
 
 _BEFORE_A_TITLE = frozenset(("like", "liked", "loved", "love", "enjoyed", "similar", "reminiscent", "meets", "watched"))
 _BETWEEN = frozenset(("to", "of", "and", "or", "movie", "film"))

@@ -10,10 +10,10 @@ from engine.build.indexing import index_facts, is_indexed
 from engine.build.shelf import Shelf
 from engine.catalogue.film import Film
 from engine.library.facts import Facts, FactStore
+from engine.query.model import QueryError
+from engine.query.parsing import parse_query
 from engine.recommend.asking.account import Match, Role, Where
 from engine.recommend.filters import Filters
-from engine.recommend.query import QueryError
-from engine.recommend.query_parsing import parse_query
 from engine.session.filmmakers import FilmOrder
 from tests.support import ROOT
 

@@ -3,9 +3,9 @@ import pytest
 from engine.build.indexing import index_facts
 from engine.build.shelf import Shelf
 from engine.library.facts import Facts, FactStore
+from engine.query.model import QueryError
+from engine.query.parsing import parse_query
 from engine.recommend.filters import Filters
-from engine.recommend.query import QueryError
-from engine.recommend.query_parsing import parse_query
 
 
 def picks(session, text, n=10):

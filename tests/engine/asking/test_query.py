@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.recommend.query import Field, QueryError
-from engine.recommend.query_parsing import TYPED_FIELDS, parse_query, quoted, shorthand
+from engine.query.model import Field, QueryError
+from engine.query.parsing import TYPED_FIELDS, parse_query, quoted, shorthand
 
 PIECES = [*(f"{field}:" for field in TYPED_FIELDS), *['-', '"', '“', ',', '/', '..', '90s', '1994', '2022-03', '4.5', '100', 'no', 'or', 'under', 'minutes', 'march', 'like', 'horror', 'İ', '½', '²'], " ", " ", "\n", "\0"]  # fmt: skip
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12).map("".join)

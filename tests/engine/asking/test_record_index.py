@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from engine.catalogue.titles import words
 from engine.profiles.profile import Profile
 from engine.profiles.records import Viewing
+from engine.query.parsing import parse_query
 from engine.recommend.filters import Filters
-from engine.recommend.query_parsing import parse_query
 from engine.session import record_index
 from engine.session.browsing import Order
 from engine.session.person import Person

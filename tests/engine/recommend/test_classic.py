@@ -3,11 +3,11 @@ import pytest
 
 from engine.build.compile import compile_library
 from engine.profiles.profile import Profile
+from engine.query.parsing import shorthand
+from engine.query.values import read_years, written_years
 from engine.recommend.adviser import Methods
 from engine.recommend.filters import Filters
 from engine.recommend.picks import METHODS
-from engine.recommend.query_parsing import shorthand
-from engine.recommend.query_values import read_years, written_years
 from engine.session.person import Person
 from engine.session.session import Session
 from engine.session.values import Method

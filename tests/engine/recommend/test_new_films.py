@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from engine.build.compile import compile_library, recompile_catalogue
 from engine.catalogue.film import Film
 from engine.catalogue.genres import genre_bits
+from engine.query.parsing import shorthand
 from engine.recommend.adviser import Adviser, Methods
 from engine.recommend.filters import Filters
 from engine.recommend.interface import History
-from engine.recommend.query_parsing import shorthand
 
 STARTER = Path(__file__).parents[3] / "assets" / "starter"
 GENRES = ("Horror", "Comedy", "Drama", "Action")

@@ -12,10 +12,10 @@ from engine.catalogue.film import Film
 from engine.home import Home
 from engine.library.facts import Facts, FactStore, Kind
 from engine.library.library import Library
+from engine.query.parsing import parse_query
 from engine.recommend.adviser import Adviser, Methods
 from engine.recommend.filters import Filters
 from engine.recommend.interface import History
-from engine.recommend.query_parsing import parse_query
 
 FIRST_ID = 90_000_000
 SPY_TITLES = ("Amber", "Basalt", "Cobalt", "Dolomite", "Emerald")

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from engine.catalogue.film import Film
 from engine.profiles.records import Viewing
+from engine.query.parsing import parse_query
 from engine.recommend.filters import Filters
-from engine.recommend.query_parsing import parse_query
 from engine.session.bars import Topic
 from engine.session.stats import Stats
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.catalogue.titles import FIRST_YEAR, LAST_YEAR
 from engine.errors import MatineeError
-from engine.recommend.query import Bounds
+from engine.query.model import Bounds
 
 MONTHS = (
     "january", "february", "march", "april", "may", "june",

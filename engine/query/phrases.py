@@ -8,9 +8,9 @@ from engine.catalogue.genres import genre_bits, genre_names
 from engine.catalogue.stems import singular
 from engine.catalogue.titles import FIRST_YEAR, LAST_YEAR
 from engine.errors import MatineeError
-from engine.recommend.query import Field, Span, State, Term
-from engine.recommend.query_denials import denied
-from engine.recommend.query_values import (
+from engine.query.denials import denied
+from engine.query.model import Field, Span, State, Term
+from engine.query.values import (
     MONTHS,
     MOST_MINUTES,
     YEAR,

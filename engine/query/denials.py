@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from engine.catalogue.stems import FILLERS
-from engine.recommend.query import Span, Term
+from engine.query.model import Span, Term
 
 _DENIALS = """no not non nor neither never nothing without except excluding avoid minus sans unlike less hate
 dont doesnt isnt arent"""

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from engine.catalogue.genres import genre_bits, genre_names
 from engine.catalogue.titles import words
 from engine.errors import MatineeError
-from engine.recommend.query import Field, Query, QueryError, Span, State, Term, Word
-from engine.recommend.query_denials import denied
-from engine.recommend.query_phrases import blanked, phrases
-from engine.recommend.query_values import minutes_value, stars_value, watched_value, written_years, years_value
+from engine.query.denials import denied
+from engine.query.model import Field, Query, QueryError, Span, State, Term, Word
+from engine.query.phrases import blanked, phrases
+from engine.query.values import minutes_value, stars_value, watched_value, written_years, years_value
 
 LONGEST_QUERY = 10_000
 # More words than this are somebody telling what they remember.
