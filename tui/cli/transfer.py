@@ -12,9 +12,11 @@ from engine.transfer.batch import DATE_ORDERS, EARLIER, FORMATS, SCALES, Answers
 from engine.transfer.roles import BLANK, KINDS, MEANINGS, ROLES, Dates, Kind
 from tui.cli.options import json_option, with_session
 from tui.cli.output import progress_line, say, say_json
+from tui.cli.questions import with_questions
 
 if TYPE_CHECKING:
     from engine.session.session import Session
+    from engine.transfer.report import Report
 
 _NAMED = 10
 
@@ -78,9 +80,13 @@ def import_history(
     for option, choices in (("column", columns), ("status", statuses)):
         for choice in choices:
             answers = answers.settled(option, choice)
-    batch = session.read_history(path, answers)
-    with progress_line() as progress:
-        report = session.import_batch(batch, progress, preview=dry_run)
+
+    def attempt(answers: Answers) -> Report:
+        batch = session.read_history(path, answers)
+        with progress_line() as progress:
+            return session.import_batch(batch, progress, preview=dry_run)
+
+    report = with_questions(attempt, answers, as_json=as_json)
     if as_json:
         return say_json(report.as_json())
     lines = [*reading_lines(report, with_rows=dry_run or len(report.tables) == 1), *skipped_lines(report)]
