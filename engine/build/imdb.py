@@ -53,6 +53,7 @@ class ImdbTitle(NamedTuple):
     directors: list[str]
     score: float | None
     votes: int
+    is_episode: bool = False
 
 
 @dataclass(frozen=True)
@@ -119,10 +120,14 @@ class ImdbFilms:
 
     def _with_facts(self, film: Film, number: int | None) -> Film:
         new = self._film(number or 0)
-        titles = dict.fromkeys((film.title, *film.other_titles, new.title, *new.other_titles))
+        # MovieLens keeps the title under which it first listed a film, even a working title. IMDb keeps titles up to
+        # date, but calls an episode "Pilot" or "Episode #1.1", without its series.
+        title = film.title if self.facts[number or 0].is_episode else new.title
+        titles = dict.fromkeys((title, film.title, *film.other_titles, new.title, *new.other_titles))
         return replace(
             new,
-            title=film.title,
+            title=title,
+            movielens_title=film.title,
             year=film.year or new.year,
             genres=film.genres or new.genres,
             imdb=film.imdb or number,
@@ -212,6 +217,7 @@ def _facts(cells: list[bytes], score: _Score, *, listed: bool) -> ImdbTitle | No
         directors=[],
         score=score.mean,
         votes=score.votes,
+        is_episode=kind == b"tvEpisode",
     )
 
 

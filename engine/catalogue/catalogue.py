@@ -49,7 +49,9 @@ def catalogue_arrays(films: Sequence[Film], counts: Array) -> dict[str, Array]:
     arrays["fame"] = np.maximum(by_ratings, by_votes).clip(0, 1).astype(np.float32)
     arrays["imdb_year"] = np.array([film.imdb_year or 0 for film in films], np.int16)
     first_of: dict[str, int] = {}
-    series = [first_of.setdefault(series_key(film.title), row) for row, film in enumerate(films)]
+    series = [
+        first_of.setdefault(series_key(film.movielens_title or film.title), row) for row, film in enumerate(films)
+    ]
     arrays["series"] = np.array(series, np.int32)
     arrays["twin"] = _twins(arrays)
     return arrays | {f"by_{name}": arrays[f"film_{name}"].argsort(kind="stable") for name in _IDS}

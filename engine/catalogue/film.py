@@ -68,6 +68,9 @@ class Film(Printable):
     imdb_votes: int | None = None
     # IMDb dates a film by its premiere, and MovieLens often by its release. Set only while a catalogue is compiled.
     imdb_year: int | None = None
+    # Matching, duplicates and series go by this title even where IMDb's is shown, so that installing IMDb's files
+    # cannot move a diary entry to another film of the same name. Set only while a catalogue is compiled.
+    movielens_title: str | None = None
     # The position in the open library. None for an own film.
     row: int | None = None
     # The profile's id for an own film, once it is stored.

@@ -64,11 +64,12 @@ def index_arrays(films: Sequence[Film]) -> dict[str, Array]:
         names: dict[str, Kind] = {}
         longest = 1
         film_words = {word for director in film.directors for word in words(director)}
-        for position, title in enumerate((film.title, *film.other_titles)):
+        main_title = film.movielens_title or film.title
+        for title in (film.title, *film.other_titles):
             title_words = words(title)
             film_words.update(title_words)
             longest = max(longest, len(without_article(title_words)))
-            for key, kind in _names(title, title_words, Kind.OTHER_TITLE if position else Kind.TITLE):
+            for key, kind in _names(title, title_words, Kind.TITLE if title == main_title else Kind.OTHER_TITLE):
                 if names.setdefault(key, kind) > kind:
                     names[key] = kind
         keys += names

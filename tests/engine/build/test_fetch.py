@@ -25,7 +25,7 @@ from engine.build.offers import OFFERS
 from engine.build.shelf import Shelf
 from engine.errors import MatineeError
 from engine.progress import silent
-from tests.engine.build.server import IMDB, serving
+from tests.engine.build.server import IMDB, imdb_files, serving
 from tests.support import FILMS, damaged, write_movielens
 
 
@@ -86,6 +86,31 @@ def test_a_folder_of_imdb_files_can_be_used_and_doubles_no_film_that_lacks_an_id
         (tmp_path / f"{name}.tsv").write_bytes(data)
     run("data", "use", tmp_path)
     assert [(film["imdb"], film["movielens"]) for film in run("search", "heat", "--json")] == [("tt0113277", 1)]
+
+
+def test_imdbs_title_replaces_a_working_title_which_still_finds_the_film(run, tmp_path):
+    working_title = "Avengers: Infinity War - Part II"
+    films = (*FILMS, (13, f"{working_title} (2019)", "Action", 4154796), (14, "Lost: Pilot (2004)", "Drama", 636289))
+    run("data", "use", write_movielens(tmp_path / "edition", films))
+    run("rate", f"{working_title} (2019)", 4)
+    for name, data in imdb_files(
+        (4154796, "movie", "Avengers: Endgame", "Avengers: Endgame", 0, 2019, 900_000, "Joe Russo"),
+        (636289, "tvEpisode", "Pilot", "Pilot", 0, 2004, 9000, "J.J. Abrams"),
+    ).items():
+        (tmp_path / f"{name}.tsv").write_bytes(data)
+    run("data", "use", tmp_path)
+
+    for typed in (working_title, "Avengers: Endgame"):
+        assert run("search", typed, "--json")[0]["title"] == "Avengers: Endgame"
+    assert run("search", "tt0636289", "--json")[0]["title"] == "Lost: Pilot"
+    (tmp_path / "log.csv").write_text(f"Title,Year,Watched\n{working_title},2019,2020-01-01\n")
+    run("import", tmp_path / "log.csv")
+    assert [(each["title"], each["movielens"]) for each in run("diary", "list", "--json")] == [
+        ("Avengers: Endgame", 13)
+    ]
+
+    run("data", "remove", "imdb")
+    assert [each["title"] for each in run("diary", "list", "--json")] == [working_title]
 
 
 def test_no_network(fails, monkeypatch):

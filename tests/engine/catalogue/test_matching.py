@@ -174,7 +174,7 @@ def test_imdbs_facts_as_the_first_release_saved_them_still_load(tmp_path):
     (film,) = imdb.enrich([Film("Split", 2017, imdb=4972582, movielens=1)])
     assert (film.year, film.imdb_year, film.directors, film.runtime) == (2017, 2016, ("M. Night Shyamalan",), 117)
     imdb.save(tmp_path / "again.json")
-    assert (tmp_path / "again.json").read_text() == saved
+    assert ImdbFilms.load(tmp_path / "again.json") == imdb
 
 
 def test_real_exports_are_found_without_their_ids(shared):
@@ -196,3 +196,12 @@ def test_the_full_catalogue_with_imdbs_files_finds_real_histories_and_no_series(
     series = {"Little Women": 2017, "Great Expectations": 2011, "Obi-Wan Kenobi": 2022, "The Watcher": 2022}
     for title, year in series.items():
         assert matched(catalogue, title, year) is None
+
+
+def test_a_renamed_film_keeps_its_matches_when_another_film_takes_its_title(tmp_path):
+    saved = '["2025-01-01",[[1,[true,"Red Notice","",2021,0,90,[],6,5000]],[2,[true,"Rise","",2021,0,90,[],6,5000]]]]'
+    (tmp_path / "imdb.json").write_text(saved)
+    listed = [Film("Warrant", 2021, imdb=1, movielens=1), Film("Red Notice", 2021, imdb=2, movielens=2)]
+    catalogue = benchmark.catalogue_of(ImdbFilms.load(tmp_path / "imdb.json").enrich(listed), [10, 10])
+    assert [film.title for film in catalogue] == ["Red Notice", "Rise"]
+    assert [match(catalogue, Film(film.title, 2021)).row for film in listed] == [0, 1]
