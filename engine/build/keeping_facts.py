@@ -25,13 +25,13 @@ def use_facts(shelf: Shelf, path: Path, progress: Progress = silent) -> int:
     return films
 
 
-def write_facts(home: Home, path: Path, *, overwrite: bool = False) -> int:
+def write_facts(home: Home, path: Path, *, overwrite: bool = False, with_private: bool = False) -> int:
     """Returns how many films were written."""
     if not is_facts_file(path) or (path.exists() and not path.is_file()):
         raise MatineeError(f"{path} cannot be a facts file. Name a file that ends in .jsonl.gz or .jsonl.")
     if os.path.lexists(path) and not overwrite:
         raise MatineeError(f"{path} is already there. Choose another name, or replace it with --force.")
-    return save_facts(FactStore(home.facts), path)
+    return save_facts(FactStore(home.facts), path, with_private=with_private)
 
 
 def remove_facts(shelf: Shelf) -> None:

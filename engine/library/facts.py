@@ -28,6 +28,8 @@ CREATE TABLE IF NOT EXISTS facts (imdb INTEGER PRIMARY KEY, known TEXT NOT NULL)
 CREATE TABLE IF NOT EXISTS stamp (only INTEGER PRIMARY KEY, stamp TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS asked (source TEXT, imdb INTEGER, at REAL NOT NULL, PRIMARY KEY (source, imdb));
 """
+# In the table `asked`, this stands in place of a source for films that were looked up for one person.
+_PRIVATE = "private"
 _AMONG = "imdb IN (SELECT value FROM json_each(?))"
 _MERGE = """
 INSERT INTO facts VALUES (?, json(?)) ON CONFLICT (imdb) DO UPDATE SET known = json_patch(known, excluded.known)
@@ -155,6 +157,22 @@ class FactStore:
         except _DamagedError:
             self.remove()
             self._write(rows, asked)
+
+    def private_ids(self) -> set[int]:
+        """The films that are here only because somebody watched, listed or opened them."""
+        return {imdb for (imdb,) in self._rows("SELECT imdb FROM asked WHERE source = ?", _PRIVATE)}
+
+    def mark_private(self, ids: Iterable[int]) -> None:
+        """Call this before looking films up for one person. Films that already have facts are not marked."""
+        ids = set(ids)
+        if new := ids - {facts.imdb for facts in self.some(ids)}:
+            self.merge([], Asked(_PRIVATE, tuple(new)))
+
+    def mark_public(self, ids: Iterable[int]) -> None:
+        """These films would be here whatever anybody had watched."""
+        if marked := self.private_ids().intersection(ids):
+            with self._writing() as database:
+                database.execute(f"DELETE FROM asked WHERE source = ? AND {_AMONG}", (_PRIVATE, _listed(marked)))
 
     def let_go(self) -> None:
         """Close whatever is kept open."""

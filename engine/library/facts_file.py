@@ -38,24 +38,31 @@ def load_facts(path: Path, store: FactStore, progress: Progress = silent) -> int
             yield facts
 
     store.merge(noted())
+    store.mark_public(films)
     return len(films)
 
 
-def save_facts(store: FactStore, path: Path) -> int:
+def save_facts(store: FactStore, path: Path, *, with_private: bool = False) -> int:
     """Returns how many films were written. Posters may not be passed on, so they are left out."""
-    count = 0
+    count, left_out = 0, set() if with_private else store.private_ids()
     with (
         replacing(path) as draft,
         draft.open("wb") as raw,
         gzip.GzipFile("", "wb", 6, raw, mtime=0) if path.suffix.lower() == ".gz" else raw as file,
     ):
         for facts in store.all():
+            if facts.imdb in left_out:
+                continue
             line = {"imdb": f"tt{facts.imdb:07}", **facts.known()}
             line.pop("poster", None)
             file.write(json.dumps(line, ensure_ascii=False, separators=(",", ":")).encode() + b"\n")
             count += 1
         if not count:
-            raise MatineeError("There are no facts to write. `matinee data get facts` fetches them.")
+            raise MatineeError(
+                "All the facts here are about your own films. Add --own-films to write them."
+                if left_out and len(store)
+                else "There are no facts to write. `matinee data get facts` fetches them."
+            )
     return count
 
 

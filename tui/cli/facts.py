@@ -144,14 +144,19 @@ def consent(answer: str | None, contact: str | None, profile: str | None, as_jso
 @click.command()
 @click.argument("path", metavar="FILE", type=click.Path(path_type=Path))
 @click.option("--force", is_flag=True, help="Replace a file that is already there.")
+@click.option("--own-films", is_flag=True, help="Include films that were looked up only because of a diary.")
 @json_option
-def save(path: Path, force: bool, as_json: bool) -> None:
+def save(path: Path, force: bool, own_films: bool, as_json: bool) -> None:
     """Write the facts to a file such as facts.jsonl.gz, for `data use` on another machine."""
     from engine.build.keeping_facts import write_facts
 
-    films = write_facts(Home(), path.expanduser(), overwrite=force)
+    films = write_facts(Home(), path.expanduser(), overwrite=force, with_private=own_films)
     if as_json:
         say_json({"path": str(path), "films": films})
     else:
         say(f"Wrote facts about {counted(films, 'film')} to {path}, without posters.")
-        say("It includes any of your own films that were looked up.", WIKIDATA_CREDIT, WIKIPEDIA_CREDIT)
+        if own_films:
+            say("It includes your own films, so anybody who reads it can tell which they are.")
+        else:
+            say("Films that were looked up only for you are left out. --own-films includes them.")
+        say(WIKIDATA_CREDIT, WIKIPEDIA_CREDIT)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from engine.build import disk
 from engine.build.events import FactsArrived, Indexed, SourceFailed
@@ -77,6 +78,7 @@ class _Gathering:
         self._consent = Consent.UNASKED
         self._entries = _Queue(WIKIDATA, learning.learn_from_wikidata, FILMS_A_QUERY)
         self._leads = _Queue(WIKIPEDIA, learning.learn_from_wikipedia, ARTICLES_A_REQUEST)
+        self._well_known: list[int] = []
         self._place: dict[int, int] = {}
         self._replies = 0
 
@@ -97,7 +99,9 @@ class _Gathering:
         if consent.allows_fetching and (library is not None or consent is not self._consent):
             self._library = self._library if library is None else library
             own = own_films(self._home, self._library, self._profile) if consent is Consent.OWN_FILMS else []
-            films = list(dict.fromkeys([*own, *well_known(self._library, self._most)]))
+            self._store.mark_private(own)
+            self._well_known = well_known(self._library, self._most)
+            films = list(dict.fromkeys([*own, *self._well_known]))
             self._place = {imdb: place for place, imdb in enumerate(films)}
             self._entries.films = learning.due_at_wikidata(self._store, films)
             self._leads.films = learning.due_at_wikipedia(self._store, films)
@@ -137,7 +141,10 @@ class _Gathering:
             yield FactsArrived(tuple(found))
 
     def index(self) -> Iterator[Told]:
+        # A person's own film stops being private once the fetch has reached it in the list of well-known films.
+        waiting = set(self._entries.films)
         try:
+            self._store.mark_public(takewhile(lambda imdb: imdb not in waiting, self._well_known))
             if self._shelf.index(self._library, lambda step, done: self._report(step)):
                 yield Indexed()
         except MatineeError as error:

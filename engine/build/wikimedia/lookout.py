@@ -45,6 +45,7 @@ class Lookout:
         for service, due, learn in steps:
             if self._may_ask(service) and due(self._store, [imdb], for_poster=True):
                 with self._quietly(service), closing(self._client(still_wanted)) as client:
+                    self._store.mark_private([imdb])
                     learn(client, self._store, [imdb])
         return self._store.get(imdb)
 

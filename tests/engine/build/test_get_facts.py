@@ -16,6 +16,7 @@ from engine.build.wikimedia import learning
 from engine.build.wikimedia.choosing import well_known
 from engine.build.wikimedia.consent import Consent, consent_of, set_consent, set_contact
 from engine.build.wikimedia.gathering import gather
+from engine.build.wikimedia.lookout import Lookout
 from engine.build.wikimedia.wikipedia import Pages, by_first_mention
 from engine.errors import MatineeError
 from engine.library.facts import Facts, FactStore, Kind
@@ -225,3 +226,20 @@ def test_recorded_replies_of_wikipedia_are_read(shared):
     zola = pages.lead("Émile_Zola")
     assert (zola.poster.startswith("https://thumb.wikimedia.org/"), "novelist" in zola.text) == (True, True)
     assert pages.lead("asdfasgas") is pages.lead("Nothing") is None
+
+
+def test_a_saved_file_does_not_reveal_own_films_unless_asked_to(wikimedia, home, run, tmp_path):
+    def saved(*options):
+        run("data", "save", tmp_path / "facts.jsonl", "--force", *options)
+        return {facts.imdb for facts in read_facts(tmp_path / "facts.jsonl")}
+
+    famous = well_known(Shelf(home).ready(), 5)
+    wikimedia.add(*map(made_up, [OBSCURE, *famous]))
+    for imdb in (OBSCURE, famous[2]):
+        run("rate", f"tt{imdb:07}", 5)
+    run(*GET, "--own-films", "--films", 5)
+    opened = FILMS[7][3]
+    assert Lookout(home, "default").facts(opened)
+
+    assert saved() == set(famous)
+    assert saved("--own-films") == {*famous, OBSCURE, opened}
