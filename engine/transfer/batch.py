@@ -10,7 +10,7 @@ from engine.errors import MatineeError
 from engine.profiles.draft_rows import Draft
 from engine.profiles.lasting import Lasting
 from engine.profiles.records import Record
-from engine.transfer.roles import MEANINGS, ROLES, Dates, Kind, Meaning, Reading, Role
+from engine.transfer.roles import KINDS, MEANINGS, ROLES, Dates, Kind, Meaning, Reading, Role
 
 Scale = Literal["4", "5", "10", "20", "100"]
 Earlier = Literal["replace", "keep"]
@@ -21,6 +21,8 @@ EARLIER = {"replace": "It is that sheet, corrected", "keep": "It is another shee
 ENDINGS = (".csv", ".tsv", ".txt", ".json", ".xlsx", ".markdown", ".md")
 FORMATS = ("json", "csv", "letterboxd")
 MATINEE, SPREADSHEET = "Matinee", "spreadsheet"
+# The options that take one of a few values. FILE:VALUE gives the value for one table of several.
+CHOICES: dict[str, tuple[str, ...]] = {"dates": DATE_ORDERS, "scale": SCALES, "kind": tuple(KINDS)}
 _COLUMN_CHOICE = re.compile(rf"(?:(?P<file>.+?):)?? *(?P<role>{'|'.join(ROLES)}) *=(?P<header>.*)", re.IGNORECASE)
 
 
@@ -30,6 +32,14 @@ class Pick(NamedTuple):
     role: Role
     header: str
     file: str = ""
+
+
+class FileAnswer(NamedTuple):
+    """An answer that is about one file or table of several."""
+
+    file: str
+    option: str
+    choice: str
 
 
 class Memory(NamedTuple):
@@ -57,6 +67,7 @@ class Answers:
     viewer: str | None = None
     # Whether to forget what was chosen for earlier tables of the same layout.
     afresh: bool = False
+    by_file: tuple[FileAnswer, ...] = ()
 
     def settled(self, option: str, choice: str) -> Self:
         """These answers and one more, spelled as at the command line or as an AmbiguousFileError offers it."""
@@ -71,8 +82,23 @@ class Answers:
             if not equals or (meaning := meaning.strip()) not in MEANINGS:
                 raise MatineeError(f"“{choice}” is not VALUE=MEANING. The meanings are {', '.join(MEANINGS)}.")
             return replace(self, statuses=(*self.statuses, (value.strip(), Meaning(meaning))))
+        if option in (*CHOICES, "encoding"):
+            file, _, choice = choice.rpartition(":")
+            if option in CHOICES and choice not in CHOICES[option]:
+                raise MatineeError(f"--{option} takes one of {', '.join(CHOICES[option])}, not “{choice}”.")
+            if file:
+                return replace(self, by_file=(*self.by_file, FileAnswer(file, option, choice)))
         answer: dict[str, Any] = {option: choice}
         return replace(self, **answer)
+
+    def for_file(self, file: str) -> Self:
+        """The answers that apply to one file or table: those for all files, overruled by those that name it."""
+        prefix = f"{file.lower()}:"
+        general = [(value, meaning) for value, meaning in self.statuses if not value.startswith(prefix)]
+        own = [(value.removeprefix(prefix), meaning) for value, meaning in self.statuses if value.startswith(prefix)]
+        values: dict[str, Any] = {each.option: each.choice for each in self.by_file if each.file == file}
+        columns = tuple(pick for pick in self.columns if pick.file in ("", file))
+        return replace(self, columns=columns, statuses=(*general, *own), **values)
 
 
 @dataclass(frozen=True, slots=True)

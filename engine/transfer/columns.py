@@ -302,13 +302,10 @@ class Proposal:
     def _choices(self, role: Role, candidates: list[int]) -> dict[str, str]:
         labels = self._table.labels
         return {
-            self._table.choice(role, labels[at]): f"{labels[at]}: {', '.join(self._shapes[at].values[:4])[:60]}"
-            for at in candidates
+            f"{role}={labels[at]}": f"{labels[at]}: {', '.join(self._shapes[at].values[:4])[:60]}" for at in candidates
         }
 
     def _question(self, role: Role, candidates: list[int]) -> AmbiguousFileError:
         names = " or ".join(f"“{self._table.labels[at]}”" for at in candidates)
-        choices = self._choices(role, candidates) | (
-            {} if role is Role.TITLE else {self._table.choice(role, ""): "No column has that"}
-        )
+        choices = self._choices(role, candidates) | ({} if role is Role.TITLE else {f"{role}=": "No column has that"})
         return AmbiguousFileError(f"In {self._table.path}, {names} could be {ROLES[role]}.", "column", choices)

@@ -42,9 +42,9 @@ def declare(table: Table) -> Service:
         return service(columns=_DIARY, every_row_is_a_viewing=True, entry=partial(_of_diary, has_ratings=has_ratings))
     if table.has("rating"):
         return service(columns=_FILM | {"rating": Role.RATING, "date": Role.RATED})
-    kind = remembered_kind(table, SOURCE) or table.kind
+    kind = remembered_kind(table, SOURCE) or table.kind or table.setting.batch.answers.kind
     if kind is None:
-        cause = f"{table.path.name} could hold films you watched, want to watch or like: only its name would tell."
+        cause = f"{table.path.name} could hold films you watched, want to watch or like. Its name does not say which."
         raise AmbiguousFileError(cause, "kind", KINDS)
     # Date is when the row was made, which for a watched film says nothing of when it was seen.
     return service(columns=_FILM | {"date": Role.ADDED if kind == "watchlist" else Role.NONE}, kind=kind)

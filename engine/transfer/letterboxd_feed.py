@@ -15,7 +15,7 @@ from engine.dates import read_moment
 from engine.errors import MatineeError
 from engine.profiles.records import Viewing
 from engine.text import LONGEST_NOTE, storable
-from engine.transfer.batch import Batch, Entry, Place
+from engine.transfer.batch import Batch, Entry, LeftOutError, Place, SkipKind
 from engine.transfer.letterboxd import FEED, FROM_DIARY, SOURCE
 from engine.transfer.sheet import rated, title_of, year_of
 
@@ -24,14 +24,23 @@ LENGTH = 50
 _SETTING = "MATINEE_LETTERBOXD_URL"
 _MOST_BYTES, _SECONDS = 8_000_000, 20
 _MEMBER = re.compile(r"(?:(?:https?://)?(?:www\.)?letterboxd\.com/|@)?(\w{1,40})(?:/\S*)?", re.ASCII | re.IGNORECASE)
+# Parts of the site whose addresses look like a member's.
+_NOT_A_MEMBER = re.compile(
+    "films?|lists?|members|reviews|search|tag|journal|actor|director|writer|producer|studio|imdb|tmdb|settings|activity"
+)
 # An entry keeps its number when it gains a review.
 _GUID = re.compile(r"letterboxd-(?:watch|review)-(\d+)")
 _NOT_THE_REVIEW = re.compile(r"\A\s*(<p><img [^>]*></p>)?\s*(<p><em>This review may contain spoilers\.</em></p>)?")
 
 
 def member_named(typed: str) -> str:
+    needed = "Give your member name, which is the NAME in your profile's address, letterboxd.com/NAME."
+    if "boxd.it/" in typed.lower():
+        raise MatineeError(f"A boxd.it link does not say whose profile it leads to. {needed}")
     if not (found := _MEMBER.fullmatch(typed.strip())):
-        raise MatineeError(f"“{typed[:60]}” is no Letterboxd name. It is the NAME in letterboxd.com/NAME.")
+        raise MatineeError(f"“{typed[:60]}” is not a Letterboxd name. {needed}")
+    if _NOT_A_MEMBER.fullmatch(found[1].lower()):
+        raise MatineeError(f"“{typed[:60]}” is a page of Letterboxd, not a member. {needed}")
     return found[1].lower()
 
 
@@ -43,7 +52,7 @@ def fetch(member: str) -> bytes:
             if reply.status_code == httpx.codes.NOT_FOUND:
                 raise MatineeError(f"Letterboxd has no member called “{member}”.")
             if not reply.is_success:
-                raise MatineeError(f"Letterboxd answered {reply.status_code} in place of the feed. Try again later.")
+                raise MatineeError(f"Letterboxd answered {reply.status_code} instead of the feed. Try again later.")
             for chunk in reply.iter_bytes():
                 body += chunk
                 if len(body) > _MOST_BYTES or time.monotonic() > deadline:
@@ -59,7 +68,7 @@ def read(data: bytes, member: str) -> Batch:
     # Given bytes, feedparser would first try them as a file's name.
     feed = feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
     if not str(feed.get("version")).startswith("rss"):
-        raise MatineeError("Letterboxd sent a web page in place of the feed. Try again later.")
+        raise MatineeError("Letterboxd sent a web page instead of the feed. Try again later.")
     if feed.bozo:
         raise MatineeError("Letterboxd's feed was damaged or cut short. Try again later.")
     batch = Batch(f"the Letterboxd feed of {member}")
@@ -78,6 +87,8 @@ def _entry(item: Any, place: Place, name: str) -> Entry:
     def field(name: str) -> str:
         return str(item.get(f"letterboxd_{name}", "")).strip()
 
+    if item.get("tmdb_tvid"):
+        raise LeftOutError(SkipKind.TELEVISION)
     tmdb = str(item.get("tmdb_movieid", ""))
     film = Film(
         title_of(field("filmtitle")),
@@ -98,6 +109,6 @@ def _entry(item: Any, place: Place, name: str) -> Entry:
 
 
 def _review(description: str) -> str:
-    """As an export has it: with its inner HTML, and plain breaks between paragraphs."""
+    """The review as an export has it, with its inner HTML, and plain breaks between paragraphs."""
     text = re.sub(r"</p>\s*<p>", "\n\n", _NOT_THE_REVIEW.sub("", description, 1))
     return storable(re.sub(r"<br ?/?>\n?", "\n", re.sub(r"</?p>", "", text)).strip(), "review", LONGEST_NOTE)

@@ -10,22 +10,26 @@ from engine.profiles.records import Record, Viewing
 from engine.profiles.writes import merged
 from engine.text import one_line
 from engine.transfer.letterboxd_news import News
-from engine.transfer.own_csv import as_text_cell, stars_cell
+from engine.transfer.own_csv import stars_cell
 from engine.transfer.reviews import as_html, as_review
 
 LETTERBOXD_BYTES = 1_000_000
+# Letterboxd would show the apostrophe that stops a spreadsheet from running a cell, so these files have none.
+FOR_UPLOADING = (
+    "This export is for uploading to Letterboxd. Do not open it in a spreadsheet, which may run a review as a formula."
+)
 _FILM_HEADER = ("imdbID", "tmdbID", "LetterboxdURI", "Title", "Year")
 _DIARY_HEADER = (*_FILM_HEADER, "Rating", "WatchedDate", "Rewatch", "Tags", "Review")
 START = ",".join(_FILM_HEADER).encode()
 
 
 def as_standard_csv(data: bytes) -> bytes:
-    """One of these files with its inner quotes doubled. They have no other backslash."""
+    """Double the inner quotes of one of these files. They contain no other backslashes."""
     return data.replace(b'\\"', b'""') if data.startswith(START) else data
 
 
 def write(linked: LinkedProfile, since: str | None = None) -> dict[str, str]:
-    """Everything imported to a Letterboxd profile becomes watched, so the watchlist and each list are files apart."""
+    """Letterboxd marks every imported film as watched, so the watchlist and each list get their own files."""
     news = News(linked.profile, since) if since else None
     records = linked.profile.records
     written = list(news.records() if news else linked.records)
@@ -83,5 +87,5 @@ def _in_parts(name: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -
 
 def _letterboxd_line(cells: Sequence[str]) -> str:
     """Letterboxd's importer wants an inner quote as \\", which standard CSV does not."""
-    plain = (as_text_cell(one_line(cell)).replace("\\", "/") for cell in cells)
+    plain = (one_line(cell).replace("\\", "/") for cell in cells)
     return ",".join('"' + cell.replace('"', '\\"') + '"' if re.search('[,"]', cell) else cell for cell in plain) + "\n"

@@ -129,7 +129,7 @@ def _joined(table: Table, viewer: str | None, furthest: dict[str, float]) -> dic
     """The viewing that each of the viewer's sittings is a part of, by its line."""
     sittings: dict[str, list[tuple[datetime, int, float]]] = defaultdict(list)
     # A spreadsheet program may have spelled the times its own way.
-    chosen = table.setting.batch.answers.dates or earlier_choices(table).dates
+    chosen = table.answers.dates or earlier_choices(table).dates
     order = DateOrder(chosen) if chosen else date_order(table.column(table.position["starttime"]))
     for line, cells in table.rows:
         if table.cell(cells, "profilename") == viewer and not table.cell(cells, "supplementalvideotype"):
@@ -179,7 +179,7 @@ def _of_one_viewer(table: Table) -> Service:
 
 
 def _viewer(table: Table, counts: Counter[str]) -> str | None:
-    given = table.setting.batch.answers.viewer
+    given = table.answers.viewer
     wanted = (given or earlier_choices(table).viewer or "").casefold()
     if found := [name for name in counts if wanted and name.casefold() == wanted]:
         return found[0]

@@ -47,13 +47,13 @@ def status_key(text: str) -> str:
 def propose(table: Table, service: Service) -> Reading:
     """Raises AmbiguousFileError where only the user can tell. It notes in the batch what is to be remembered."""
     batch, before = table.setting.batch, earlier_choices(table)
-    given = batch.answers
+    given = table.answers
     # Among several files, an answer is not meant for one whose service leaves no doubt.
     is_fixed = service.columns is not None and not table.setting.is_one_file
     picks = [
         Pick(role, header)
         for role, header, file in (*before.columns, *given.columns)
-        if file in ("", str(table.path)) and (key_of(header) in table.position if header else file or not is_fixed)
+        if (key_of(header) in table.position if header else file or not is_fixed)
     ]
     roles = _roles(table, service, picks)
     said = {status_key(value): meaning for value, meaning in (*before.statuses, *given.statuses)}
@@ -79,14 +79,16 @@ def propose(table: Table, service: Service) -> Reading:
         dates=(given.dates if reading.dates else None) or before.dates,
         viewer=service.viewer if given.viewer else before.viewer,
     )
-    if kind and (given.kind or given.afresh):
-        batch.choices[_own_key(table, service.source)] = Answers(kind=given.kind)
+    given_kind = kind if kind in (given.kind, batch.answers.kind) else None
+    if kind and (given_kind or given.afresh):
+        batch.choices[_own_key(table, service.source)] = Answers(kind=given_kind)
     return reading
 
 
 def remembered_kind(table: Table, source: str) -> Kind | None:
-    """None too where the user now says otherwise."""
-    if table.setting.batch.answers.kind or not table.setting.remembered:
+    """None if the user now gives a kind, or if the table is one of several and its name gives one."""
+    setting = table.setting
+    if table.answers.kind or not setting.remembered or (setting.has_several_tables and table.named_kind):
         return None
     return earlier_choices(table, _own_key(table, source)).kind
 
@@ -111,7 +113,7 @@ def _roles(table: Table, service: Service, picks: list[Pick]) -> list[Role]:
         declared = [service.columns.get(key, Role.NONE) for key in table.keys]
         roles = [chosen.get(at, Role.NONE if role in closed else role) for at, role in enumerate(declared)]
     if Role.TITLE not in roles and Role.IMDB not in roles:
-        choices = {table.choice(Role.TITLE, label): label for label in table.labels}
+        choices = {f"{Role.TITLE}={label}": label for label in table.labels}
         raise AmbiguousFileError(f"No column of {table.path} is read as the title.", "column", choices)
     return roles
 
@@ -220,6 +222,7 @@ def check_all_used(answers: Answers, tables: Sequence[ReadTable]) -> None:
         if header and key_of(header) not in map(key_of, headers):
             raise MatineeError(f"No column is headed “{header}”. There are: {', '.join(headers) or 'none'}.")
     values = dict.fromkeys(value for table in tables for value in table.reading.statuses)
+    named = {f"{table.file.lower()}:{value}" for table in tables for value in (BLANK, *table.reading.statuses)}
     for value, _ in answers.statuses:
-        if status_key(value) not in (BLANK, *values):
+        if status_key(value) not in (BLANK, *values, *map(status_key, named)):
             raise MatineeError(f"No row has the status “{value}”. There are: {', '.join(values) or 'none'}.")

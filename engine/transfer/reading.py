@@ -13,7 +13,7 @@ from engine.errors import AmbiguousFileError, MatineeError, reading
 from engine.tables import MOST_ROWS, check_rows, is_workbook, read_sheets, split_rows
 from engine.transfer import finding, imdb, letterboxd_files, matinee_json, netflix, spreadsheet, trakt
 from engine.transfer.applying import apply
-from engine.transfer.batch import SPREADSHEET, Answers, Batch, Layout
+from engine.transfer.batch import CHOICES, SPREADSHEET, Answers, Batch, Layout
 from engine.transfer.columns import NoFilmLogError, UnknownTitlesError, with_titles_rejoined
 from engine.transfer.files import MOST_OWN_ROWS, files_at, is_own
 from engine.transfer.finding import Found
@@ -42,17 +42,38 @@ def read_history(
             batch.saved_at = path.stat().st_mtime
     names = frozenset(name.name.lower() for name in files)
     setting = Setting(
-        batch=batch, names=names, is_one_file=len(files) == 1, catalogue=catalogue, remembered=remembered or {}
+        batch=batch,
+        names=names,
+        is_one_file=len(files) == 1,
+        has_several_tables=len(files) > 1,
+        catalogue=catalogue,
+        remembered=remembered or {},
     )
+    file_names = list(map(str, files))
     _Files(files, setting).read()
     if not batch.sources:
         raise MatineeError(" ".join([f"{path.name} has no film history in it.", *batch.remarks[:1], _READS]))
+    known = dict.fromkeys([*file_names, *(table.file for table in batch.tables)])
+    for answer in answers.by_file:
+        if answer.file not in known:
+            raise MatineeError(f"No table is called {answer.file}. There are: {', '.join(known)}.")
     check_all_used(answers, batch.tables)
     return batch
 
 
 def _turn(name: PurePosixPath) -> tuple[bool, int, PurePosixPath]:
     return not trakt.is_list_index(name), (*_FIRST, name.name.lower()).index(name.name.lower()), name
+
+
+class _NamedQuestionError(AmbiguousFileError):
+    """Its choices already name their table."""
+
+
+def _about_one_table(question: AmbiguousFileError, path: PurePosixPath) -> _NamedQuestionError:
+    prefix = f"{path}:" if question.option in (*CHOICES, "column", "status", "encoding") else ""
+    choices = {prefix + value: text for value, text in question.choices.items()}
+    previews = {prefix + value: text for value, text in question.previews.items()}
+    return _NamedQuestionError(question.cause, question.option, choices, line=question.line, previews=previews)
 
 
 class _Files:
@@ -65,31 +86,35 @@ class _Files:
         self._guesses: list[tuple[Found, str]] = []
         # The name and the fingerprint of the file in hand.
         self._name = self._content = ""
-        self._has_several = not setting.is_one_file
 
     def read(self) -> None:
         for name in sorted(self._files, key=_turn):
-            with self._or_passed_over():
+            with self._reading(name):
                 self._read_file(name, self._files.pop(name))
         self._trakt.finish()
         # A service's export has other tables in it, about its member or their comments, that are no logs.
         is_an_export = any(source != SPREADSHEET for source in self._batch.sources)
         for found, content in self._guesses:
-            with self._or_passed_over():
+            with self._reading(found.table.path):
                 if is_an_export:
                     raise NoFilmLogError(f"{found.table.path} has no header that Matinee knows.")
                 self._read_table(found, content)
 
     @contextmanager
-    def _or_passed_over(self) -> Iterator[None]:
+    def _reading(self, path: PurePosixPath) -> Iterator[None]:
+        """Among several tables, pass over one that is not a film log, and make a question name its table."""
         try:
             yield
+        except _NamedQuestionError:
+            raise
         except MatineeError as error:
             is_a_question = isinstance(error, AmbiguousFileError)
-            if self._has_several and isinstance(error, UnknownTitlesError):
+            if self._setting.has_several_tables and isinstance(error, UnknownTitlesError):
                 self._batch.remarks.append(f"Passed over: {error.cause}")
-            elif self._has_several and not is_a_question:
+            elif self._setting.has_several_tables and not is_a_question:
                 self._batch.remarks.append(f"Passed over: {error}")
+            elif self._setting.has_several_tables and isinstance(error, AmbiguousFileError):
+                raise _about_one_table(error, path) from error
             elif isinstance(error, NoFilmLogError):
                 raise MatineeError(f"{error} {_READS}") from error
             else:
@@ -97,7 +122,7 @@ class _Files:
         check_rows(len(self._batch.entries) + len(self._batch.skipped), self._batch.name, self._most_rows)
 
     def _read_file(self, name: PurePosixPath, data: bytes) -> None:
-        encoding, setting = self._encoding(data), self._setting
+        encoding, setting = self._encoding(name, data), self._setting
         self._name, self._content = str(name), hashlib.sha256(data).hexdigest()[:24]
         if name.suffix.lower() == ".json" or data[:1000].lstrip(b"\xef\xbb\xbf \r\n\t").startswith(_JSON_STARTS):
             self._read_json(_parsed(decode(data, str(name), encoding), name), name)
@@ -106,29 +131,30 @@ class _Files:
             self._take([finding.in_rows(split_rows(text, str(name), MOST_OWN_ROWS), name, setting)])
         elif is_workbook(data):
             tabs = {tab: rows for tab, rows in read_sheets(data, str(name)).items() if rows}
-            self._has_several |= len(tabs) > 1
+            self._setting.has_several_tables |= len(tabs) > 1
             for tab, rows in tabs.items():
                 path = name.with_name(f"{name.name} {tab.replace('/', ' ')}") if len(tabs) > 1 else name
-                with self._or_passed_over():
+                with self._reading(path):
                     self._take([finding.in_rows(rows, path, setting)])
         else:
             self._take(finding.in_text(decode(data, str(name), encoding), name, setting))
 
-    def _encoding(self, data: bytes) -> str | None:
-        chosen = self._batch.answers.encoding
+    def _encoding(self, name: PurePosixPath, data: bytes) -> str | None:
+        chosen = self._batch.answers.for_file(str(name)).encoding
         # Among several files, the answer is about the ones that raised the question.
         if chosen and not self._setting.is_one_file and is_utf8(data) and b"\0" not in data:
             return None
         return chosen or imdb.encoding_of(data)
 
     def _take(self, tables: list[Found]) -> None:
-        self._has_several |= len(tables) > 1
+        self._setting.has_several_tables |= len(tables) > 1
         for found in tables:
             content = self._content + str(found.table.path).removeprefix(self._name)
             if found.is_guess:
                 self._guesses.append((found, content))
             else:
-                self._read_table(found, content)
+                with self._reading(found.table.path):
+                    self._read_table(found, content)
 
     def _read_table(self, found: Found, content: str) -> None:
         table = with_titles_rejoined(found.table)

@@ -1,32 +1,65 @@
-"""What the user chose for each layout of table, kept in the profile for the next table that has it."""
+"""The user's answers about each layout of table, kept for the next table with that layout.
+
+They are stored in the ledger of imports, so undoing an import also forgets its answers.
+"""
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict
+from contextlib import suppress
 from sqlite3 import Connection
 
+from engine.errors import MatineeError
 from engine.profiles.database import read_meta
-from engine.transfer.batch import Answers, Pick
+from engine.transfer.batch import Answers, Memory, Pick
+from engine.transfer.ledger import Ledger
 from engine.transfer.roles import Meaning, Role
 
-_META, _LAYOUTS_KEPT = "readings", 200
+_FACT = "reading"
 
 
 def remembered(db: Connection) -> dict[str, Answers]:
-    choices = {}
-    for layout, fields in json.loads(read_meta(db, _META) or "{}").items():
-        columns = tuple(Pick(Role(role), header) for role, header, _ in fields.pop("columns", ()))
-        statuses = tuple((value, Meaning(meaning)) for value, meaning in fields.pop("statuses", ()))
-        choices[layout] = Answers(columns=columns, statuses=statuses, **fields)
+    choices = _stored_in_meta(db)
+    for (layout, options), _ in _ledger(db).of_kind(_FACT, str, list):
+        # The ledger can come from a JSON export that was edited by hand.
+        with suppress(MatineeError, TypeError, ValueError):
+            answers = Answers()
+            for option, choice in options:
+                answers = answers.settled(str(option), str(choice))
+            choices[layout] = answers
     return choices
 
 
 def remember(db: Connection, choices: Mapping[str, Answers]) -> None:
-    """A layout for which nothing is chosen is forgotten."""
-    before = remembered(db)
-    others = {layout: answers for layout, answers in before.items() if layout not in choices}
-    now = others | {layout: answers for layout, answers in choices.items() if answers != Answers()}
-    if now != before:
-        latest = list(now.items())[-_LAYOUTS_KEPT:]
-        stored = {layout: {name: value for name, value in asdict(each).items() if value} for layout, each in latest}
-        db.execute("REPLACE INTO meta VALUES (?, ?)", (_META, json.dumps(stored)))
+    """Empty answers replace earlier ones too, which is how a layout is forgotten."""
+    before, ledger = remembered(db), _ledger(db)
+    changed = {layout: answers for layout, answers in choices.items() if answers != before.get(layout, Answers())}
+    for (layout, _), memory in ledger.of_kind(_FACT, str, list):
+        if layout in changed:
+            ledger.forget(memory)
+    for layout, answers in changed.items():
+        ledger.learn(_FACT, _FACT, layout, _as_options(answers))
+    ledger.save(db, None)
+
+
+def _ledger(db: Connection) -> Ledger:
+    query = "SELECT fact, source, target FROM imported WHERE film IS NULL AND source = ? ORDER BY id"
+    return Ledger([Memory(*row) for row in db.execute(query, (_FACT,))])
+
+
+def _as_options(answers: Answers) -> list[tuple[str, str]]:
+    single = {"scale": answers.scale, "dates": answers.dates, "kind": answers.kind, "viewer": answers.viewer}
+    return [
+        *((option, choice) for option, choice in single.items() if choice),
+        *(("column", f"{role}={header}") for role, header, _ in answers.columns),
+        *(("status", f"{value}={meaning}") for value, meaning in answers.statuses),
+    ]
+
+
+def _stored_in_meta(db: Connection) -> dict[str, Answers]:
+    """Earlier versions kept the answers here."""
+    choices = {}
+    for layout, fields in json.loads(read_meta(db, "readings") or "{}").items():
+        columns = tuple(Pick(Role(role), header) for role, header, _ in fields.pop("columns", ()))
+        statuses = tuple((value, Meaning(meaning)) for value, meaning in fields.pop("statuses", ()))
+        choices[layout] = Answers(columns=columns, statuses=statuses, **fields)
+    return choices

@@ -1,7 +1,6 @@
 """Letterboxd's reviews are HTML. They are stored as they came, so that they can go back unchanged."""
 
 import html
-import re
 
 from engine.profiles.records import Viewing
 from engine.text import printable
@@ -74,9 +73,8 @@ def as_html(note: str) -> str:
 
 
 def _on_one_line(markup: str) -> str:
-    """The importer's rules say nothing of line breaks or backslashes, and a leading = would be a formula."""
-    line = printable(markup).replace("\\", "&#92;").replace("\n", "<br>")
-    return re.sub(r"^(\s*)([=+\-@])", lambda found: f"{found[1]}&#{ord(found[2])};", line)
+    """The importer's rules say nothing about line breaks or backslashes."""
+    return printable(markup).replace("\\", "&#92;").replace("\n", "<br>")
 
 
 def _is_html(source: str | None) -> bool:

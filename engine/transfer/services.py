@@ -55,7 +55,7 @@ def _movielens(table: Table) -> Service:
     service = Service(source="MovieLens", columns=_FILM | {"rating": Role.RATING}, scale=5, film=film)
     if table.has("rating"):
         return replace(service, statuses={BLANK: Meaning.SKIP})
-    return replace(service, kind=table.setting.batch.answers.kind or "watchlist")
+    return replace(service, kind=table.answers.kind or "watchlist")
 
 
 def _criticker(table: Table) -> Service:
@@ -75,7 +75,7 @@ def _criticker(table: Table) -> Service:
 
 
 def _criticker_scale(table: Table) -> int | None:
-    if table.setting.batch.answers.scale or earlier_choices(table).scale:
+    if table.answers.scale or earlier_choices(table).scale:
         return None
     texts = table.column(table.position["score"])
     scores = [score for text in texts if (score := number(text)) is not None and score <= 100]
@@ -160,7 +160,7 @@ def _movary(table: Table) -> Service:
         source="Movary",
         columns=columns | {"location": Role.TAGS},
         scale=10,
-        kind=(table.setting.batch.answers.kind or "watchlist") if table.has("addedat") else None,
+        kind=(table.answers.kind or "watchlist") if table.has("addedat") else None,
         statuses={BLANK: Meaning.SKIP},
         every_row_is_a_viewing=table.has("watchedat"),
     )

@@ -21,7 +21,7 @@ def is_matinees(table: Table) -> bool:
 
 
 def declare(table: Table) -> Service:
-    given = table.setting.batch.answers.kind
+    given = table.answers.kind
     kind: Kind = (given if is_matinees(table) else table.kind) or "watched"
     tidy = dict.fromkeys((Role.TITLE, Role.NOTE, Role.TAGS, Role.LISTS), _unguarded) | {Role.IMDB: _real_id}
     service = Service(source=SPREADSHEET, kind=kind, tidy=tidy, check=_check, film=_film)
@@ -40,7 +40,7 @@ def declare(table: Table) -> Service:
         day = last_day[record.film] = record.rated_at or record.last_viewed or last_day.get(record.film)
         return replace(entry, record=replace(record, rated_at=day)) if record.stars else entry
 
-    return replace(service, kind=kind, entry=dated, tidy=tidy | {Role.NOTE: lambda text: as_text(_unguarded(text))})
+    return replace(service, kind=kind, entry=dated, tidy={Role.NOTE: as_text, Role.IMDB: _real_id})
 
 
 def _check(line: Line) -> None:

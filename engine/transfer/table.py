@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
 from engine.catalogue.catalogue import HEARD_OF, Catalogue
 from engine.catalogue.film import Film
 from engine.tables import BLANKS, Row, column_key
-from engine.transfer.batch import Answers, Batch, Entry, Place
+from engine.transfer.batch import SPREADSHEET, Answers, Batch, Entry, Place
 from engine.transfer.roles import Dates, Kind, Meaning, Role
 
 _KIND_WORDS: dict[Kind, str] = {
@@ -35,6 +35,8 @@ class Setting:
     # The names of the files, in lower case.
     names: frozenset[str]
     is_one_file: bool
+    # Also true for one file with several tables, such as a workbook with tabs.
+    has_several_tables: bool
     catalogue: Catalogue | None
     # What was chosen for earlier tables, by layout.
     remembered: Mapping[str, Answers]
@@ -87,16 +89,24 @@ class Table:
         at = self.position.get(key, len(cells))
         return cells[at].strip() if at < len(cells) else ""
 
-    def choice(self, role: Role, header: str) -> str:
-        """As `--column` takes it. Among several tables it names this one."""
-        is_alone = self.setting.is_one_file and self.path.name.lower() in self.setting.names
-        return f"{role}={header}" if is_alone else f"{self.path}:{role}={header}"
+    @cached_property
+    def answers(self) -> Answers:
+        """The user's answers that apply to this table."""
+        batch = self.setting.batch
+        is_in_export = any(source != SPREADSHEET for source in batch.sources)
+        # Among several tables, a --kind that names none of them is only for those that could be anything.
+        is_exempt = self.setting.has_several_tables and (self.named_kind or is_in_export)
+        return (replace(batch.answers, kind=None) if is_exempt else batch.answers).for_file(str(self.path))
+
+    @property
+    def named_kind(self) -> Kind | None:
+        name = f"{self.path.parent.name} {self.path.stem}" if self.path.stem.lower() == "films" else self.path.name
+        return kind_named(name)
 
     @property
     def kind(self) -> Kind | None:
-        """What the user, or else the file's name, says a plain list of films is."""
-        name = f"{self.path.parent.name} {self.path.stem}" if self.path.stem.lower() == "films" else self.path.name
-        return self.setting.batch.answers.kind or kind_named(name)
+        """What a plain list of films is, according to the user or else the file's name."""
+        return self.answers.kind or self.named_kind
 
 
 def key_of(label: str) -> str:

@@ -12,8 +12,8 @@ _ROUTINE_NAMED = 10
 
 def reading_lines(report: Report, *, with_rows: bool) -> Iterator[str]:
     for table in unlike(report.tables):
-        remembered = ", with what you chose before (--afresh forgets that)" if table.reading.is_remembered else ""
-        yield f"{table.file} is read so{remembered}:"
+        remembered = ", with your earlier answers (--afresh forgets them)," if table.reading.is_remembered else ""
+        yield f"Reading {table.file}{remembered} as:"
         yield from (f"  --{option:<7} {text}" for option, text in parts(table.reading).items())
         if with_rows:
             yield from (f"    {' · '.join(filter(None, stored_row(entry)))}" for entry in table.first_rows)

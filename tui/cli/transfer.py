@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from engine.text import counted, one_line
-from engine.transfer.batch import DATE_ORDERS, EARLIER, FORMATS, SCALES, Answers, Earlier, Scale
-from engine.transfer.roles import BLANK, KINDS, MEANINGS, ROLES, Dates, Kind
-from tui.cli.options import json_option, with_session
+from engine.transfer.batch import CHOICES, EARLIER, FORMATS, Answers, Earlier
+from engine.transfer.roles import BLANK, MEANINGS, ROLES
+from tui.cli.options import Command, json_option, with_session
 from tui.cli.output import progress_line, say, say_json
 from tui.cli.questions import with_questions
 
@@ -21,29 +22,31 @@ if TYPE_CHECKING:
 _NAMED = 10
 
 
+def _reading_option(name: str, about: str) -> Callable[[Command], Command]:
+    """It can be given several times, since each of several files may need its own answer."""
+    return click.option(f"--{name}", metavar=f"[FILE:]{'|'.join(CHOICES[name])}", multiple=True, help=about)
+
+
 @click.command("import")
 @click.argument("path", type=click.Path(path_type=Path))
 @click.option(
     "--column",
-    "columns",
-    metavar="ROLE=HEADER",
+    metavar="[FILE:]ROLE=HEADER",
     multiple=True,
-    help=f"What a column holds: {', '.join(ROLES)}. ROLE= says that no column has the role, "
-    "and FILE:ROLE=HEADER is for one table of several.",
+    help=f"What a column holds: {', '.join(ROLES)}. ROLE= says that no column has the role.",
 )
 @click.option(
     "--status",
-    "statuses",
-    metavar="VALUE=MEANING",
+    metavar="[FILE:]VALUE=MEANING",
     multiple=True,
     help=f"What a status means: {', '.join(MEANINGS)}. The value {BLANK} is a row with no status, date or rating.",
 )
-@click.option("--dates", type=click.Choice(DATE_ORDERS), help="How to read 01/02/2024, where the file does not show.")
-@click.option("--scale", type=click.Choice(SCALES), help="What the scores are out of.")
+@_reading_option("dates", "How to read 01/02/2024, if the file does not show.")
+@_reading_option("scale", "What the scores are out of.")
+@_reading_option("kind", "What a plain list of films is.")
 @click.option(
-    "--kind", type=click.Choice(list(KINDS)), help="What a plain list of films is, where its name does not say."
+    "--encoding", metavar="[FILE:]NAME", multiple=True, help="The encoding of a file that is not UTF-8, such as cp1252."
 )
-@click.option("--encoding", metavar="NAME", help="The encoding of a file that is not UTF-8, such as cp1252.")
 @click.option(
     "--earlier",
     type=click.Choice(list(EARLIER)),
@@ -59,25 +62,22 @@ def import_history(
     session: Session,
     *,
     path: Path,
-    columns: tuple[str, ...],
-    statuses: tuple[str, ...],
-    dates: Dates | None,
-    scale: Scale | None,
-    kind: Kind | None,
-    encoding: str | None,
     earlier: Earlier | None,
     viewer: str | None,
     afresh: bool,
     dry_run: bool,
     as_json: bool,
+    **reading_options: tuple[str, ...],
 ) -> None:
-    """Bring in an export from another service, a spreadsheet or a list."""
+    """Bring in an export from another service, a spreadsheet or a list.
+
+    If a file can be read in more than one way, Matinee asks. A script gives the answers as options. For a folder, zip
+    or workbook, start an option's value with FILE: to apply it to one table only.
+    """
     from tui.cli.reading import reading_lines, skipped_lines
 
-    answers = Answers(
-        dates=dates, scale=scale, kind=kind, encoding=encoding, earlier=earlier, viewer=viewer, afresh=afresh
-    )
-    for option, choices in (("column", columns), ("status", statuses)):
+    answers = Answers(earlier=earlier, viewer=viewer, afresh=afresh)
+    for option, choices in reading_options.items():
         for choice in choices:
             answers = answers.settled(option, choice)
 
@@ -127,6 +127,7 @@ def export(
 ) -> None:
     """Write the whole diary out."""
     from engine.dates import typed_date
+    from engine.transfer.letterboxd_files import FOR_UPLOADING
 
     if since is not None and not (since := typed_date(since)):
         raise click.UsageError("--since needs a date, such as 2026-03-01.")
@@ -136,6 +137,8 @@ def export(
     kind = kind or ("csv" if ending == ".csv" else "json")
     if output and str(output) != "-":
         saved = session.save_export(kind, output, overwrite=force, since=since)
+        if kind == "letterboxd":
+            say(FOR_UPLOADING, err=True)
         if as_json:
             paths = {"written": saved.written, "removed": saved.removed, "left": saved.left}
             return say_json({name: list(map(str, each)) for name, each in paths.items()})
@@ -147,6 +150,8 @@ def export(
     files = session.export(kind, since)
     first, *rest = files
     click.echo(files[first].encode(), nl=False)
+    if kind == "letterboxd":
+        say(FOR_UPLOADING, err=True)
     if rest:
         say(
             f"This is only {first}. Give --output to get the other {counted(len(rest), 'file')} too: {', '.join(rest)}",

@@ -9,6 +9,7 @@ from engine.errors import MatineeError
 from engine.session.session import Session
 from engine.text import counted
 from engine.transfer.exporting import FileInTheWayError
+from engine.transfer.letterboxd_files import FOR_UPLOADING
 from tui.requests import Ask, Choose, Option, Reply, Say, confirm
 
 
@@ -52,4 +53,5 @@ def _write(session: Session, kind: str, typed: str, *, since: str | None, overwr
     first, *rest = saved.written
     wrote = f"Wrote {first} and {counted(len(rest), 'more file')}." if rest else f"Wrote {first}."
     left = [f"{path.name} is no part of this export." for path in saved.left]
-    return Say(" ".join([wrote, *left]))
+    advice = [FOR_UPLOADING] if kind == "letterboxd" else []
+    return Say(" ".join([wrote, *left, *advice]))

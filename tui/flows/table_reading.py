@@ -56,17 +56,21 @@ class Changer:
     """`settle` takes an option and its new value, and `back` shows the preview again."""
 
     def __init__(self, table: ReadTable, settle: Callable[[str, str], Reply], back: Callable[[], Reply]) -> None:
-        self._table, self._reading, self._settle, self._back = table, table.reading, settle, back
+        self._table, self._reading, self._settle_all, self._back = table, table.reading, settle, back
 
     def options(self, *, is_alone: bool) -> list[Option]:
-        """Among several tables the kind is each one's name, and a service's scale its own."""
+        """Among several tables, a service's scale cannot be changed."""
         options = []
         for option, text in parts(self._reading).items():
-            if is_alone or option not in (("kind",) if self._table.source == SPREADSHEET else ("kind", "scale")):
+            if is_alone or option != "scale" or self._table.source == SPREADSHEET:
                 key, name = _PARTS[option]
                 words = f"Change the {name.lower()}" if _is_long(option, text) else f"{name}: {text}"
                 options.append(Option(words, partial(self._menu, option), key=key))
         return options
+
+    def _settle(self, option: str, choice: str) -> Reply:
+        """A change applies only to the table on show, except for the Netflix profile."""
+        return self._settle_all(option, choice if option == "viewer" else f"{self._table.file}:{choice}")
 
     def _menu(self, option: str) -> Reply:
         reading = self._reading
@@ -94,7 +98,7 @@ class Changer:
 
     def _roles(self, column: Column) -> Reply:
         options = (
-            Option(role, partial(self._settle, "column", f"{self._table.file}:{role}={column.header}"), words)
+            Option(role, partial(self._settle, "column", f"{role}={column.header}"), words)
             for role, words in ROLES.items()
         )
         return self._choose(f"What does “{column.header}” hold?", options)

@@ -79,6 +79,14 @@ def test_it_says_when_entries_may_have_been_missed(run, site, an_hour_on):
         assert ("may be missing" in run("follow", *["letterboxd", "ann"] * (not start))) == is_gap
 
 
+def test_a_series_in_the_feed_is_not_logged_as_the_film_of_its_name(run, site):
+    series = item(1, "Heat", 1995, "2024-01-01").replace("</item>", "<tmdb:tvId>7</tmdb:tvId></item>")
+    items = feed(series, item(2, "Alien", 1979, "2024-02-01"))
+    site.files["ann/rss/"] = items.replace(b"<rss ", b'<rss xmlns:tmdb="https://themoviedb.org" ')
+    assert "Skipped Heat: television" in run("follow", "letterboxd", "ann")
+    assert list(viewings(run)) == ["Alien"]
+
+
 def test_each_failure_is_one_line_and_follows_nobody(refused, site, monkeypatch):
     site.files |= {
         "page/rss/": b"<!DOCTYPE html><html><p>Just a moment",
@@ -88,7 +96,10 @@ def test_each_failure_is_one_line_and_follows_nobody(refused, site, monkeypatch)
         ("nobody", "no member"),
         ("page", "web page"),
         ("cut", "cut short"),
-        ("a b", "no Letterboxd name"),
+        ("a b", "not a Letterboxd name"),
+        ("https://letterboxd.com/film/heat-1995/", "not a member. Give your member name"),
+        ("letterboxd.com/director/michael-mann/", "not a member. Give your member name"),
+        ("https://boxd.it/2bg8", "boxd.it link does not say whose profile it leads to. Give your member name"),
     ):
         (line,) = refused("follow", "letterboxd", name).splitlines()
         assert told in line

@@ -26,14 +26,14 @@ def files():
 def take(me, tmp_path):
     """Import as a session does, with the library and what the profile remembers. A name is a file to write first."""
 
-    def take(path, text=None, *, into=me, column=(), status=(), **answers):
+    def take(path, text=None, *, into=me, **answers):
         path = tmp_path / path
         if text is not None:
             path.parent.mkdir(exist_ok=True)
             path.write_bytes(text.encode() if isinstance(text, str) else text)
-        given = Answers(**answers)
-        for option, choices in (("column", column), ("status", status)):
-            for choice in choices:
+        given = Answers()
+        for option, choices in answers.items():
+            for choice in choices if isinstance(choices, list | tuple) else [] if choices is None else [choices]:
                 given = given.settled(option, choice)
         batch = read_history(path, given, into.library.catalogue, remembered(into.profile.db))
         return import_batch(into.linked, batch)

@@ -340,10 +340,9 @@ def test_any_note_is_read_as_written(starter, tmp_path, note):
     assert films(me)["Heat"]["viewings"][0]["note"] == f"x{note}"
 
 
-@pytest.mark.parametrize("kind", ["csv", "letterboxd"])
-def test_no_cell_of_an_export_is_a_formula(me, tmp_path, kind):
+def test_no_cell_of_a_csv_export_is_a_formula(me, tmp_path):
     me.edits.log(me.finder.exactly("=HYPERLINK(1) (2020)", new=True), Viewing("2020-01-01", 4, "=1+1", ("@tag",)))
-    (name, text), again = next(iter(export(me.linked, kind).items())), unsaved(me)
+    (name, text), again = next(iter(export(me.linked, "csv").items())), unsaved(me)
     assert not [cell for row in csv.reader(io.StringIO(text)) for cell in row if cell.startswith(tuple("=+-@"))]
     bring(again, tmp_path / name, text)
     (viewing,) = films(again)["=HYPERLINK(1)"]["viewings"]
