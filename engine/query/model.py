@@ -1,45 +1,21 @@
-"""A query, as parsed: exact terms, and plain words."""
+"""The parts of a parsed query, and what declares a kind of term. The declarations themselves are in terms.py."""
 
-from dataclasses import dataclass, field
-from enum import StrEnum
-from typing import NamedTuple
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from engine.errors import MatineeError
 
+if TYPE_CHECKING:
+    from engine.catalogue.traits import Array, Traits
+    from engine.library.fact_index import FactIndex
+    from engine.library.facts import Facts
+    from engine.library.labels import Labels
 
-class Field(StrEnum):
-    GENRE = "genre"
-    THEME = "theme"
-    LANGUAGE = "language"
-    COUNTRY = "country"
-    BY = "by"
-    WITH = "with"
-    LIKE = "like"
-    TITLE = "title"
-    YEAR = "year"
-    MINUTES = "minutes"
-    WATCHED = "watched"
-    TAG = "tag"
-    STARS = "stars"
-    LIST = "list"
-    IS = "is"
-    # These two are never typed with a colon.
-    PERSON = "person"  # a name in plain words: a director or an actor
-    WORD = "word"  # a plain word after a minus
-
-
-class State(StrEnum):
-    """What `is:` can ask."""
-
-    LIKED = "liked"
-    REWATCH = "rewatch"
-    UNRATED = "unrated"
-    SEEN = "seen"
-    WATCHLIST = "watchlist"
-
-
-# The fields that only a person's own records can answer.
-PERSONAL = frozenset((Field.WATCHED, Field.TAG, Field.STARS, Field.LIST, Field.IS))
 _TELEVISION = frozenset(("tv", "television", "series", "miniseries", "episode", "episodes"))
 
 
@@ -51,10 +27,17 @@ class Span(NamedTuple):
 
 
 class Bounds(NamedTuple):
-    """Both ends count. Days are numbers such as 20220314."""
+    """Both ends are included. Days are numbers such as 20220314."""
 
     low: float
     high: float
+
+
+class Value(NamedTuple):
+    """A range that was typed, and the words that show how it was read."""
+
+    bounds: Bounds
+    said: str
 
 
 class QueryError(MatineeError):
@@ -63,36 +46,103 @@ class QueryError(MatineeError):
         self.span = span
 
 
+class Films(Protocol):
+    """The films that a term is tested on: the catalogue, or a person's own. Each array has one position per film."""
+
+    @property
+    def traits(self) -> Traits: ...
+
+    def runtimes(self) -> Array:
+        """Zero where unknown."""
+
+    def has_runtimes(self) -> bool: ...
+
+    def recorded(self, term: Term) -> Array:
+        """Which films match a term about the person's diary."""
+
+    def described(self, term: Term) -> Array:
+        """Which films have the names or words in a term."""
+
+
+class Matching(Enum):
+    """How a term's value is compared with the names that a library knows."""
+
+    WORDS = auto()  # any words of the name
+    PERSON = auto()  # the same, and a misspelling is forgiven
+    WHOLE_NAME = auto()
+    TOPIC = auto()  # singular or plural
+    COUNTRY = auto()  # a country, its adjective, or a region
+
+
+class Names(NamedTuple):
+    """The names that a term searches, such as a film's directors."""
+
+    in_library: Callable[[FactIndex], Sequence[Labels]]
+    # The same names for a film in a profile, from its stored fields and its facts.
+    in_record: Callable[[Mapping[str, Any], Facts], Sequence[str]]
+    matching: Matching = Matching.WORDS
+    needs_facts: bool = False
+    # The error to give if the library has none of these names. Without one, the term just matches nothing.
+    if_missing: str = ""
+    least_weight: float = 1e-6
+
+
+class Phrase(NamedTuple):
+    """Plain words that mean an exact term. `pattern` is matched against lower-case text."""
+
+    pattern: str
+    read: Callable[[Kind, re.Match[str]], list[Term]]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Kind:
+    """Everything about one kind of term."""
+
+    # As typed before the colon, such as "year". A term that takes no value has its whole text, such as "is:liked".
+    name: str
+    # Which films match, ignoring negation.
+    answer: Callable[[Films, Term], Array]
+    aliases: tuple[str, ...] = ()
+    # How the term is shown, with {} for its value. By default the negated form starts with "not".
+    label: str = "{}"
+    negated_label: str = ""
+    # Parses a range. Without it the value is kept as text.
+    read: Callable[[str], Value] | None = None
+    # While it is being typed, a range that ends below this is taken for the first digits of a longer number.
+    least_likely: float = 0
+    phrases: tuple[Phrase, ...] = ()
+    names: Names | None = None
+    # Whether asking for it means asking for films that the person has seen. Every term about the diary must say.
+    implies_seen: bool | None = None
+    # Whether it can match one viewing of a film and not another.
+    per_viewing: bool = False
+    # Whether it matches a film that the diary does not mention.
+    matches_unrecorded: bool = False
+
+    def __repr__(self) -> str:
+        return f"Kind({self.name})"
+
+
 @dataclass(frozen=True, slots=True)
 class Term:
-    field: Field
-    value: str  # for numbers and dates, in words that say how it was read
+    kind: Kind
+    value: str  # for a range, the words that show how it was read
     span: Span
     negated: bool = False
-    bounds: tuple[Bounds, ...] = ()  # a film is within one of these
-    is_open: bool = False  # still being typed, so its value may go on
-    is_phrase: bool = False  # said in plain words, so it is passed over where the library cannot answer it
+    bounds: tuple[Bounds, ...] = ()  # a film must be within one of these
+    is_open: bool = False  # still being typed, so the value may be only the start of one
+    is_phrase: bool = False  # a range in plain words, which is skipped if the library cannot answer it
     misspelt: str = ""  # what was typed, if the value is a correction
 
     @property
     def label(self) -> str:
-        if self.field is Field.GENRE or self.field is Field.WORD:
-            return f"no {self.value}" if self.negated else self.value
-        return ("not " if self.negated else "") + _LABELS.get(self.field, "{}").format(self.value)
+        kind = self.kind
+        wording = (kind.negated_label or f"not {kind.label}") if self.negated else kind.label
+        return wording.format(self.value)
 
-
-_LABELS = {
-    Field.THEME: "about {}",
-    Field.LANGUAGE: "in {}",
-    Field.COUNTRY: "from {}",
-    Field.BY: "by {}",
-    Field.WITH: "with {}",
-    Field.LIKE: "like {}",
-    Field.TITLE: "“{}”",
-    Field.WATCHED: "watched {}",
-    Field.TAG: "#{}",
-    Field.LIST: "in the list {}",
-}
+    def denied_from(self, start: int) -> Term:
+        """The same term, negated by a denial such as "not" that starts at that place in the text."""
+        return replace(self, negated=True, span=Span(start, self.span.end))
 
 
 class Word(NamedTuple):
@@ -108,27 +158,29 @@ class Query:
     # A last term that is not valid yet. It is left out until more is typed.
     unfinished: Span | None = None
     ends_open: bool = False  # the last word is still being typed
-    is_story: bool = False  # so long that its phrases are recollections, and rule no film out
+    is_story: bool = False  # so long that it is probably a half-remembered plot, whose phrases rule no film out
 
     def __bool__(self) -> bool:
         return bool(self.terms or self.words)
 
-    def having(self, wanted: Field) -> tuple[Term, ...]:
-        return tuple(term for term in self.terms if term.field is wanted and not term.negated)
+    def typed(self, span: Span) -> str:
+        return self.text[span.start : span.end]
+
+    def having(self, kind: Kind) -> tuple[Term, ...]:
+        """The terms of that kind that are not negated."""
+        return tuple(term for term in self.terms if term.kind is kind and not term.negated)
 
     @property
     def years(self) -> tuple[int, int] | None:
-        """The first and last year of release that it lets through, if it asks for any."""
-        if not (terms := self.having(Field.YEAR)):
+        """The first and last year of release that it allows, if it asks for any."""
+        if not (terms := [term for term in self.terms if term.kind.name == "year" and not term.negated]):
             return None
         first = max(min(bounds.low for bounds in term.bounds) for term in terms)
         return int(first), int(min(max(bounds.high for bounds in term.bounds) for term in terms))
 
     @property
     def asks_for_seen(self) -> bool:
-        """Whether it says something that only a film already seen can meet."""
-        states = {term.value for term in self.having(Field.IS)} - {State.UNRATED, State.WATCHLIST}
-        return bool(states) or any(map(self.having, (Field.WATCHED, Field.TAG, Field.STARS)))
+        return any(term.kind.implies_seen and not term.negated for term in self.terms)
 
     @property
     def asks_for_television(self) -> bool:
@@ -137,4 +189,4 @@ class Query:
 
     @property
     def asks_for_watchlist(self) -> bool:
-        return any(term.value == State.WATCHLIST for term in self.having(Field.IS))
+        return any(term.kind.name == "is:watchlist" and not term.negated for term in self.terms)

@@ -1,38 +1,33 @@
-"""Text into a Query. It needs no library: what names and words mean is settled when a query is put to one."""
+"""Parsing text into a Query. What its names and words mean is decided later, against a library."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from engine.catalogue.genres import genre_bits, genre_names
 from engine.catalogue.titles import words
 from engine.errors import MatineeError
 from engine.query.denials import denied
-from engine.query.model import Field, Query, QueryError, Span, State, Term, Word
-from engine.query.phrases import blanked, phrases
-from engine.query.values import minutes_value, stars_value, watched_value, written_years, years_value
+from engine.query.model import Kind, Query, QueryError, Span, Term, Word
+from engine.query.terms import GENRE, KINDS, WORD
+from engine.query.values import written_years
 
 LONGEST_QUERY = 10_000
-# More words than this are somebody telling what they remember.
+# A text with more words than this is taken for a half-remembered plot.
 _LONGEST_REQUEST = 30
-# A length below this is taken for the first digits of another.
-_SHORTEST_LIKELY = 30
-TYPED_FIELDS = tuple(field for field in Field if field not in (Field.PERSON, Field.WORD))
+_NAMED = {name: kind for kind in KINDS for name in (kind.name, *kind.aliases)}
+# What can come before the colon of a term.
+PREFIXES = tuple(dict.fromkeys(name.partition(":")[0] for name in _NAMED))
 _QUOTED = r"""["“”](?P<quoted>(?:[^"“”]|"")*)(?P<closed>["“”])?"""
 _TOKEN = re.compile(
-    rf"(?P<minus>-)?(?:(?P<field>{'|'.join(TYPED_FIELDS)}):)?(?:{_QUOTED}|(?P<bare>\S*))", re.IGNORECASE | re.ASCII
+    rf"(?P<minus>-)?(?:(?P<prefix>{'|'.join(PREFIXES)}):)?(?:{_QUOTED}|(?P<bare>\S*))", re.IGNORECASE | re.ASCII
 )
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*|&")
-_NUMERIC = {
-    Field.YEAR: years_value,
-    Field.MINUTES: minutes_value,
-    Field.STARS: stars_value,
-    Field.WATCHED: watched_value,
-}
 _HALF_A_PHRASE = re.compile(r"\b(?:(?:under|over|before|after|since) [0-9]{1,3} ?|(?<=[, ])[0-9]{1,2})$")
 
 
 def parse_query(text: str, *, typing: bool = False) -> Query:
-    """Raises QueryError. With `typing`, a last term is no error until a space ends it."""
+    """Raises QueryError. With `typing`, an invalid last term is not an error until a space ends it."""
     if len(text) > LONGEST_QUERY:
         raise QueryError(f"A query can have {LONGEST_QUERY:,} characters at most.", Span(LONGEST_QUERY, len(text)))
     if not text:
@@ -40,14 +35,14 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
     is_story = len(text.split()) > _LONGEST_REQUEST
     terms: list[Term] = []
     unfinished = None
-    # `plain` is left with the words, and `unquoted` with those of them that may be phrases.
+    # Terms are blanked out of both texts. Quoted words are also blanked out of `unquoted`, where phrases are found.
     plain, unquoted = text, _lower(text)
     for token in _TOKEN.finditer(text):
         span = Span(*token.span())
         is_negated_word = token["minus"] and not is_story and _WORD.match(token["quoted"] or token["bare"] or "")
         # "Things I like: Heat" is a sentence, and so is any long text with a colon before a space.
-        is_term = token["field"] and (token["bare"] != "" or (span.end == len(text) and not is_story))
-        if is_term or (is_negated_word and not token["field"]):
+        is_term = token["prefix"] and (token["bare"] != "" or (span.end == len(text) and not is_story))
+        if is_term or (is_negated_word and not token["prefix"]):
             is_open = typing and span.end == len(text) and not token["closed"]
             try:
                 term = _term(token, is_open)
@@ -57,15 +52,15 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
                 if not is_open:
                     raise QueryError(str(error), span) from None
                 unfinished = span
-            plain, unquoted = blanked(plain, span), blanked(unquoted, span)
+            plain, unquoted = _blanked(plain, span), _blanked(unquoted, span)
         elif token["quoted"] is not None:
-            unquoted = blanked(unquoted, span)
-    for term in () if is_story else phrases(unquoted):
+            unquoted = _blanked(unquoted, span)
+    for term in () if is_story else phrase_terms(unquoted):
         terms.append(term)
-        plain, unquoted = blanked(plain, term.span), blanked(unquoted, term.span)
+        plain, unquoted = _blanked(plain, term.span), _blanked(unquoted, term.span)
     if typing and (half := _HALF_A_PHRASE.search(unquoted)) and (terms or not half[0].isdecimal()):
         unfinished = Span(*half.span())
-        plain = blanked(plain, unfinished)
+        plain = _blanked(plain, unfinished)
     found = tuple(Word(word, Span(*each.span())) for each in _WORD.finditer(plain) for word in words(each[0]))
     return Query(
         text=text,
@@ -78,29 +73,53 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
 
 
 def _lower(text: str) -> str:
-    """Of the same length, which `str.lower` does not promise."""
+    """Keeps the length of the text, which `str.lower` does not always do."""
     return "".join(character.lower()[0] for character in text)
 
 
+def phrase_terms(plain: str) -> Iterator[Term]:
+    """The terms that plain phrases mean. `plain` is in lower case. No two of the terms overlap."""
+    for kind in KINDS:
+        for pattern, read in kind.phrases:
+            for found in re.finditer(rf"(?:\b|(?=[<>≤≥]))(?:{pattern})\b", plain):
+                with suppress(MatineeError):
+                    for term in (denied(each, plain) for each in read(kind, found)):
+                        plain = _blanked(plain, term.span)
+                        yield term
+
+
+def _blanked(text: str, span: Span) -> str:
+    """No phrase can reach across the blank, and every other character keeps its place."""
+    return text[: span.start] + "\0" * (span.end - span.start) + text[span.end :]
+
+
 def _term(token: re.Match[str], is_open: bool) -> Term:
-    field = Field(token["field"].lower()) if token["field"] else Field.WORD
-    span, negated = Span(*token.span()), bool(token["minus"])
+    prefix, span, negated = (token["prefix"] or "").lower(), Span(*token.span()), bool(token["minus"])
     value = (token["bare"].rstrip(",;") if token["quoted"] is None else token["quoted"].replace('""', '"')).strip()
     if not value:
         raise MatineeError(f"“{token[0]}” needs something after it.")
-    if field in _NUMERIC:
-        bounds, said = _NUMERIC[field](value)
-        if is_open and field is Field.MINUTES and bounds.high < _SHORTEST_LIKELY:
+    if prefix and prefix not in _NAMED:
+        kind = _kind_without_value(prefix, value, is_open)
+        return Term(kind, kind.name.partition(":")[2], span, negated)
+    kind = _NAMED[prefix] if prefix else WORD
+    if kind.read:
+        bounds, said = kind.read(value)
+        if is_open and bounds.high < kind.least_likely:
             raise MatineeError("More digits are likely to follow.")
-        return Term(field, said, span, negated, (bounds,))
-    if field is Field.IS:
-        states = [state for state in State if state == value.lower() or (is_open and state.startswith(value.lower()))]
-        if not states:
-            raise MatineeError(f"“is:{value}” means nothing. Write {', '.join(f'is:{state}' for state in State)}.")
-        return Term(field, states[0], span, negated)
-    if field in (Field.GENRE, Field.WORD) and (names := genre_names(genre_bits([value]))):
-        return Term(Field.GENRE, names[0], span, negated)
-    return Term(field, value, span, negated, is_open=is_open)
+        return Term(kind, said, span, negated, (bounds,))
+    if kind in (GENRE, WORD) and (names := genre_names(genre_bits([value]))):
+        return Term(GENRE, names[0], span, negated)
+    return Term(kind, value, span, negated, is_open=is_open)
+
+
+def _kind_without_value(prefix: str, value: str, is_open: bool) -> Kind:
+    """For a term such as is:liked."""
+    typed = f"{prefix}:{value.lower()}"
+    for name, kind in _NAMED.items():
+        if name == typed or (is_open and name.startswith(typed)):
+            return kind
+    choices = ", ".join(kind.name for kind in KINDS if kind.name.startswith(f"{prefix}:"))
+    raise MatineeError(f"“{prefix}:{value}” means nothing. Write {choices}.")
 
 
 def quoted(value: str) -> str:

@@ -1,20 +1,15 @@
-"""Plain phrases that mean exact terms: "90s", "under 100 minutes", "no horror", "march 2022"."""
+"""Plain phrases that mean exact terms: "90s", "under 100 minutes", "no horror", "march 2022". terms.py uses them."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import suppress
 
 from engine.catalogue.genres import genre_bits, genre_names
 from engine.catalogue.stems import singular
 from engine.catalogue.titles import FIRST_YEAR, LAST_YEAR
-from engine.errors import MatineeError
-from engine.query.denials import denied
-from engine.query.model import Field, Span, State, Term
+from engine.query.model import Kind, Phrase, Span, Term, Value
 from engine.query.values import (
     MONTHS,
     MOST_MINUTES,
-    YEAR,
-    Value,
+    YEAR_PATTERN,
     minutes_between,
     watched_value,
     years_between,
@@ -34,20 +29,30 @@ _COUNT = rf"(?P<count>{_NUMBER})(?: and a half)?"
 _FEATURE_LENGTHS = range(70, 241, 5)
 _UNIT = r"(?P<unit>m(?:in(?:ute)?s?)?|minut?|h(?:ou?r?s?|rs?)?)(?: and a half)?"
 _GENRE = r"(?:sci(?:ence)?[ -]?fi(?:ction)?|film[ -]noir|[a-z]+)"
-# A time that a story is set in, or somebody's age, is no year of release.
+# A time that a story is set in, or somebody's age, is not a year of release.
 _NOT_A_RELEASE = re.compile(
     r"\b(?:(?:set|place|during|about)\s+(?:in\s+)?(?:the\s+)?|(?:my|his|her|their)\s+)(?:\w+[ -])?$"
 )
 _PARTS_OF_A_DECADE = {"early": (0, 4), "mid": (3, 7), "late": (5, 9)}
 
 
-def _term(field: Field, found: re.Match[str], *values: Value) -> list[Term]:
+def plain(pattern: str) -> Phrase:
+    """A phrase that needs no parsing. If the term takes a value, the pattern has a group called `value`."""
+
+    def read(kind: Kind, found: re.Match[str]) -> list[Term]:
+        value = found.groupdict().get("value") or kind.name.partition(":")[2]
+        return [Term(kind, value, Span(*found.span()))]
+
+    return Phrase(pattern, read)
+
+
+def _term(kind: Kind, found: re.Match[str], *values: Value) -> list[Term]:
     said = " or ".join(value.said for value in values)
-    return [Term(field, said, Span(*found.span()), bounds=tuple(value.bounds for value in values), is_phrase=True)]
+    return [Term(kind, said, Span(*found.span()), bounds=tuple(value.bounds for value in values), is_phrase=True)]
 
 
-def _watched(found: re.Match[str]) -> list[Term]:
-    return _term(Field.WATCHED, found, watched_value(f"{found['month']} {found['year']}"))
+def _watched(kind: Kind, found: re.Match[str]) -> list[Term]:
+    return _term(kind, found, watched_value(f"{found['month']} {found['year']}"))
 
 
 def _year_or_decade(text: str) -> Value:
@@ -61,26 +66,26 @@ def _minutes(found: re.Match[str], part: str = "count") -> int:
     return round(60 * number) + (30 if part == "count" and "half" in found[0] else 0)
 
 
-def _lengths_between(found: re.Match[str]) -> list[Term]:
+def _lengths_between(kind: Kind, found: re.Match[str]) -> list[Term]:
     shortest, longest = sorted(_minutes(found, part) for part in ("least", "count"))
-    return _term(Field.MINUTES, found, minutes_between(max(shortest, 1), longest))
+    return _term(kind, found, minutes_between(max(shortest, 1), longest))
 
 
-def _rough_length(found: re.Match[str]) -> list[Term]:
-    """Only what could be a feature's, since "48 hours" and "88 minutes" are titles."""
+def _rough_length(kind: Kind, found: re.Match[str]) -> list[Term]:
+    """Only lengths that a feature film could have, since "48 hours" and "88 minutes" are titles."""
     minutes = _minutes(found)
     if minutes not in _FEATURE_LENGTHS:
         return []
-    return _term(Field.MINUTES, found, minutes_between(minutes - minutes // 8, minutes + minutes // 8))
+    return _term(kind, found, minutes_between(minutes - minutes // 8, minutes + minutes // 8))
 
 
-def _length(found: re.Match[str]) -> list[Term]:
+def _length(kind: Kind, found: re.Match[str]) -> list[Term]:
     minutes = _minutes(found)
     value = minutes_between(1, minutes) if found["shorter"] else minutes_between(minutes, MOST_MINUTES)
-    return _term(Field.MINUTES, found, value)
+    return _term(kind, found, value)
 
 
-def _decades(found: re.Match[str]) -> list[Term]:
+def _decades(kind: Kind, found: re.Match[str]) -> list[Term]:
     if _NOT_A_RELEASE.search(found.string[max(found.start() - 30, 0) : found.start()]):
         return []
     values = [_year_or_decade(decade) for decade in re.findall(_DECADE, found[0])]
@@ -89,68 +94,51 @@ def _decades(found: re.Match[str]) -> list[Term]:
         values[0] = years_between(*(first + offset for offset in _PARTS_OF_A_DECADE[found["part"]]))
     if re.search(r"-|–|\bto\b", found["more"]):
         values = [years_between(int(values[0].bounds.low), int(values[-1].bounds.high))]
-    return _term(Field.YEAR, found, *values)
+    return _term(kind, found, *values)
 
 
-def _years(found: re.Match[str]) -> list[Term]:
-    return _term(Field.YEAR, found, years_value(f"{found['first']}-{found['last']}"))
+def _years(kind: Kind, found: re.Match[str]) -> list[Term]:
+    return _term(kind, found, years_value(f"{found['first']}-{found['last']}"))
 
 
-def _side_of_a_year(found: re.Match[str]) -> list[Term]:
+def _side_of_a_year(kind: Kind, found: re.Match[str]) -> list[Term]:
     first, last = map(int, _year_or_decade(found["year"]).bounds)
     sides = {"before": (FIRST_YEAR, first - 1), "after": (last + 1, LAST_YEAR), "since": (first, LAST_YEAR)}
     side = {"pre": "before", "post": "after"}.get(found["side"], found["side"])
-    return _term(Field.YEAR, found, years_between(*sides.get(side, (first, last))))
+    return _term(kind, found, years_between(*sides.get(side, (first, last))))
 
 
-def _tagged(found: re.Match[str]) -> list[Term]:
-    return [Term(Field.TAG, found["tag"], Span(*found.span()))]
-
-
-def _watchlist(found: re.Match[str]) -> list[Term]:
-    return [Term(Field.IS, State.WATCHLIST, Span(*found.span()))]
-
-
-def _no_genre(found: re.Match[str]) -> list[Term]:
+def _no_genre(kind: Kind, found: re.Match[str]) -> list[Term]:
     """Reads on through "no horror or war", for as long as the words are genres."""
     terms, start = [], found.start()
     for item in re.compile(rf"(?:(?:or|nor) |/)?({_GENRE}) ?").finditer(found.string, *found.span("genres")):
         names = genre_names(genre_bits([item[1]]) or genre_bits([singular(item[1])]))
         if not names:
             break
-        terms.append(Term(Field.GENRE, names[0], Span(start, item.end(1)), negated=True))
+        terms.append(Term(kind, names[0], Span(start, item.end(1)), negated=True))
         start = item.end()
     return terms
 
 
 _MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS) + "|sept"
-_PHRASES: dict[str, Callable[[re.Match[str]], list[Term]]] = {
-    rf"(?:(?:i )?(?:saw|watched|seen) )?(?:in )?(?P<month>{_MONTH}),? (?P<year>{YEAR})": _watched,
-    rf"(?:(?P<shorter>{_SHORTER})|{_LONGER}) ?{_COUNT} ?{_UNIT}(?: long)?": _length,
-    rf"{_COUNT} ?{_UNIT} (?:(?P<shorter>or (?:less|under|shorter)|max|tops)|or (?:more|longer))": _length,
-    rf"(?:between |from )?(?P<least>{_NUMBER})(?: ?[-–] ?| to | and ){_COUNT} ?{_UNIT}(?: long)?": _lengths_between,
-    rf"(?:about |around |roughly )?{_COUNT}[ -]?{_UNIT}(?:[ -]long)?": _rough_length,
-    r"(?:(?:on|in|from|off) )?(?:my|the) watch ?list": _watchlist,
-    r"tagged (?:as |with )?#?(?P<tag>[\w-]+)": _tagged,
-    rf"(?:between |from )?(?P<first>{YEAR})(?: ?[-–] ?| to | and )(?P<last>{YEAR})": _years,
-    rf"(?P<side>before|after|since|pre|post)[ -](?:the )?(?P<year>{_DECADE}|{YEAR})": _side_of_a_year,
-    rf"(?P<side>from|of|made in|released in) (?P<year>{YEAR})": _side_of_a_year,
-    rf"(?:(?P<part>early|mid|late)[ -])?{_DECADE}"
-    rf"(?P<more>(?:(?: ?[-–/,] ?| or | and | to )(?:the )?{_DECADE})*)": _decades,
-    rf"(?:no|not|non|without|except)[ -](?:an? )?(?P<genres>{_GENRE}(?:(?: n?or |/){_GENRE})*)": _no_genre,
-}
-
-
-def phrases(plain: str) -> Iterator[Term]:
-    """`plain` is in lower case. No two of the terms overlap."""
-    for pattern, read in _PHRASES.items():
-        for found in re.finditer(rf"(?:\b|(?=[<>≤≥]))(?:{pattern})\b", plain):
-            with suppress(MatineeError):
-                for term in (denied(each, plain) for each in read(found)):
-                    plain = blanked(plain, term.span)
-                    yield term
-
-
-def blanked(text: str, span: Span) -> str:
-    """No phrase can reach across the blank, and every other character keeps its place."""
-    return text[: span.start] + "\0" * (span.end - span.start) + text[span.end :]
+DATES = (Phrase(rf"(?:(?:i )?(?:saw|watched|seen) )?(?:in )?(?P<month>{_MONTH}),? (?P<year>{YEAR_PATTERN})", _watched),)
+LENGTHS = (
+    Phrase(rf"(?:(?P<shorter>{_SHORTER})|{_LONGER}) ?{_COUNT} ?{_UNIT}(?: long)?", _length),
+    Phrase(rf"{_COUNT} ?{_UNIT} (?:(?P<shorter>or (?:less|under|shorter)|max|tops)|or (?:more|longer))", _length),
+    Phrase(
+        rf"(?:between |from )?(?P<least>{_NUMBER})(?: ?[-–] ?| to | and ){_COUNT} ?{_UNIT}(?: long)?", _lengths_between
+    ),
+    Phrase(rf"(?:about |around |roughly )?{_COUNT}[ -]?{_UNIT}(?:[ -]long)?", _rough_length),
+)
+YEARS = (
+    Phrase(rf"(?:between |from )?(?P<first>{YEAR_PATTERN})(?: ?[-–] ?| to | and )(?P<last>{YEAR_PATTERN})", _years),
+    Phrase(rf"(?P<side>before|after|since|pre|post)[ -](?:the )?(?P<year>{_DECADE}|{YEAR_PATTERN})", _side_of_a_year),
+    Phrase(rf"(?P<side>from|of|made in|released in) (?P<year>{YEAR_PATTERN})", _side_of_a_year),
+    Phrase(
+        rf"(?:(?P<part>early|mid|late)[ -])?{_DECADE}(?P<more>(?:(?: ?[-–/,] ?| or | and | to )(?:the )?{_DECADE})*)",
+        _decades,
+    ),
+)
+NO_GENRES = (
+    Phrase(rf"(?:no|not|non|without|except)[ -](?:an? )?(?P<genres>{_GENRE}(?:(?: n?or |/){_GENRE})*)", _no_genre),
+)

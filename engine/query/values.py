@@ -1,19 +1,27 @@
-"""Reading the years, lengths, stars and dates in a query, and saying them back."""
+"""Reading the years, lengths, stars and dates in a query, and putting them into words."""
+
+from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from datetime import date
-from typing import NamedTuple
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING
 
 from engine.catalogue.titles import FIRST_YEAR, LAST_YEAR
 from engine.errors import MatineeError
-from engine.query.model import Bounds
+from engine.query.model import Bounds, Value
+
+if TYPE_CHECKING:
+    from engine.catalogue.traits import Array
 
 MONTHS = (
     "january", "february", "march", "april", "may", "june",
     "july", "august", "september", "october", "november", "december",
 )  # fmt: skip
 MOST_MINUTES = 100_000
-YEAR = r"(?:19|20)[0-9]{2}"
+YEAR_PATTERN = r"(?:19|20)[0-9]{2}"
 _TO = r"\s*(-|–|\.\.|to)?\s*"
 _YEARS = re.compile(rf"([0-9]{{4}})?{_TO}([0-9]{{4}})?")
 _DECADE = re.compile(r"([0-9]{2})?([0-9]0)['’]?s")
@@ -24,9 +32,10 @@ _DAYS = re.compile(rf"{_DAY}?{_TO}{_DAY}?")
 _NAMED_MONTH = re.compile(r"([a-z]{3,})\.?,?[ -]*([0-9]{4})")
 
 
-class Value(NamedTuple):
-    bounds: Bounds
-    said: str
+def within(values: Array, bounds: Sequence[Bounds]) -> Array:
+    """Which values are within any of the bounds."""
+    found: Array = reduce(or_, [(values >= low) & (values <= high) for low, high in bounds])
+    return found
 
 
 def read_years(text: str) -> tuple[int, int]:
@@ -44,7 +53,7 @@ def read_years(text: str) -> tuple[int, int]:
 
 
 def written_years(first: int, last: int) -> str:
-    """As `read_years` reads them."""
+    """The text that `read_years` would read as these years."""
     if first == last:
         return str(first)
     if (first, last) == (FIRST_YEAR, LAST_YEAR):
@@ -65,7 +74,7 @@ def years_value(text: str) -> Value:
 
 
 def minutes_value(text: str) -> Value:
-    """One number is the time that the person has."""
+    """A single number is an upper limit."""
     bounds = _numbers(f"-{text}" if text.isdecimal() else text, Bounds(1, MOST_MINUTES))
     if bounds is None:
         raise MatineeError(f"“{text}” is not a number of minutes. Write -100, 90-120 or 150-.")

@@ -11,7 +11,8 @@ from engine.catalogue.film import Film
 from engine.catalogue.traits import Array, Traits
 from engine.errors import MatineeError
 from engine.library.library import Library
-from engine.query.model import Field, Span, State, Term
+from engine.query.model import Span, Term
+from engine.query.terms import LIKE
 from engine.recommend.baseline import Baseline, BaselineScorer, Terms
 from engine.recommend.clusters import ClustersScorer, GenreClusters
 from engine.recommend.filtering import meeting, passing
@@ -126,9 +127,8 @@ class _CataloguePool:
         return self._methods.fine.films(keys)
 
     def recorded(self, term: Term) -> Array:
-        if term.field is Field.IS and term.value == State.UNRATED:
-            return ~self.among_history(np.isfinite(self._history.stars))
-        return self.among_history(self._diary(term)) if self._diary else self.only([])
+        found = self._diary(term) if self._diary else np.zeros(len(self._history), bool)
+        return ~self.among_history(~found) if term.kind.matches_unrecorded else self.among_history(found)
 
     def described(self, term: Term) -> Array:
         return self._methods.asker.films(term)
@@ -236,7 +236,7 @@ class Adviser:
 
     def _wish(self, filters: Filters) -> "Wish | None":
         query = filters.query
-        return self.methods.asker.wish(query) if query.words or query.having(Field.LIKE) else None
+        return self.methods.asker.wish(query) if query.words or query.having(LIKE) else None
 
     def _fitting(self, wish: "Wish", allowed: Array, n: int, filters: Filters) -> Array:
         leaning = self._leaning if self.method == "taste" and len(self.history) else None

@@ -9,7 +9,8 @@ import numpy as np
 from engine.catalogue.film import Film, Filmmaker
 from engine.catalogue.search import LONGEST_QUERY
 from engine.catalogue.titles import title_key, words
-from engine.query.model import Field, Span, Term
+from engine.query.model import Span, Term
+from engine.query.terms import PERSON
 from engine.recommend.filters import EVERYTHING, Filters
 from engine.recommend.ranking import best, best_of
 from engine.session.narrowing import narrowed
@@ -50,7 +51,7 @@ class Filmmakers:
     def films(self, name: str, order: FilmOrder = FilmOrder.BEST_KNOWN, filters: Filters = EVERYTHING) -> list[Film]:
         """What somebody directed or acted in, seen or not. The person's own films come after the well known."""
         person = self._person
-        named = Term(Field.PERSON, name, Span(0, 0))
+        named = Term(PERSON, name, Span(0, 0))
         theirs = replace(filters, query=replace(filters.query, terms=(*filters.query.terms, named)))
         rows = person.adviser().best_known(len(person.library), theirs)
         films = [person.linked.film_at(row) for row in rows.tolist()]

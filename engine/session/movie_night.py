@@ -15,7 +15,7 @@ from engine.profiles.journal import Change
 from engine.profiles.profile import Profile
 from engine.profiles.records import Viewing
 from engine.profiles.roster import Roster
-from engine.query.model import Field
+from engine.query.terms import TITLE
 from engine.recommend.baseline import Terms
 from engine.recommend.filters import Filters
 from engine.session.person import Person, ProfileGoneError
@@ -181,7 +181,7 @@ class MovieNight:
             return []
         if search and not self._sheet:
             return [film for film in self.session.search(search, n).films if film.row is not None]
-        if filters.query.having(Field.TITLE) and not self._sheet:
+        if filters.query.having(TITLE) and not self._sheet:
             # Looking a film up is how a guest rates it, so films that somebody has seen are found too.
             return self.session.advice.best_known(n, filters)
         if self.ratings_wanted:

@@ -7,8 +7,10 @@ import numpy as np
 from engine.catalogue.stems import FILLERS, stem
 from engine.catalogue.titles import words
 from engine.catalogue.traits import Array
-from engine.query.model import Field, Query, QueryError, Term
-from engine.recommend.filtering import NO_RUNTIMES, meeting, passing, within
+from engine.query.model import Query, QueryError, Term
+from engine.query.terms import COUNTRY, LIKE, MINUTES, NO_RUNTIMES, TITLE, WORD
+from engine.query.values import within
+from engine.recommend.filtering import meeting, passing
 from engine.recommend.filters import Filters, FineKey
 from engine.session.person import Person
 
@@ -39,11 +41,11 @@ class _FilmPool:
 
     def passing(self, filters: Filters, among: Array) -> Array:
         # What is left of these lists may be edited or removed, so no phrase is passed over here.
-        lengths = [term for term in filters.query.terms if term.field is Field.MINUTES and term.is_phrase]
+        lengths = [term for term in filters.query.terms if term.kind is MINUTES and term.is_phrase]
         if lengths and among.any() and not self.has_runtimes():
             raise QueryError(NO_RUNTIMES, lengths[0].span)
         passed = passing(filters, self, among)
-        return self._fitting(filters.query, meeting(filters.query.having(Field.LIKE), self, passed))
+        return self._fitting(filters.query, meeting(filters.query.having(LIKE), self, passed))
 
     def runtimes(self) -> Array:
         return self._index.runtimes()[self._positions]
@@ -64,12 +66,12 @@ class _FilmPool:
         return self._person.recorded.films(term)
 
     def described(self, term: Term) -> Array:
-        if term.field is Field.WORD:
+        if term.kind is WORD:
             return np.asarray(np.all([self._with_word(word, whole=True) for word in words(term.value)], axis=0))
         # A name that is typed in full is not the start of a longer one.
-        end = "" if term.is_open or term.field is Field.TITLE else " "
+        end = "" if term.is_open or term.kind is TITLE else " "
         wanted = [f"{word}{end}" for word in words(term.value)]
-        own = self._index.films_named(term.field, *wanted)[self._positions]
+        own = self._index.films_named(term.kind, *wanted)[self._positions]
         try:
             return np.asarray(own | self._listed(self._person.methods.asker.films(term)))
         except QueryError:
@@ -92,7 +94,7 @@ class _FilmPool:
             # "It" may be a title, but "that film" before "I saw in March 2022" is none.
             is_a_lead_in = len(typed) > 1 and any(term.is_phrase for term in query.terms)
             found = self._with_words(telling if telling or is_a_lead_in else typed, among, query)
-        can_tell = all(term.field is not Field.MINUTES for term in wish.terms) or self.has_runtimes()
+        can_tell = all(term.kind is not MINUTES for term in wish.terms) or self.has_runtimes()
         if can_tell and (wish.terms or wish.examples or wish.dating):
             meant = meeting(wish.terms, self, among)
             if wish.examples:
@@ -133,14 +135,14 @@ class _FilmPool:
             # Where a film's facts have not come, its themes are all that can tell.
             found = self._listed(listed | (asker.sieve.with_word(word, whole=True) & ~about.has_facts))
             for country in COUNTRIES_OF[word]:
-                found = found | self._index.films_named(Field.COUNTRY, *words(country))[self._positions]
+                found = found | self._index.films_named(COUNTRY, *words(country))[self._positions]
             return found
 
         return self._index.remembered((type(self).__name__, self._person.stamp, word), answer)
 
     def _written(self, start: str) -> Array:
         """In the title, or in the person's own notes and tags."""
-        return np.asarray(self._index.films_named(Field.TITLE, start)[self._positions] | self._in_entries(start))
+        return np.asarray(self._index.films_named(TITLE, start)[self._positions] | self._in_entries(start))
 
     def _with_word(self, word: str, *, whole: bool) -> Array:
         """It may describe the film in the library, or stand in the record's own names, or in what was written."""
@@ -155,7 +157,7 @@ class _FilmPool:
         found = self._listed(listed)
         typed, stemmed = f"{word} " if whole else word, f"{stem(word)} "
         for start in [typed] if stemmed.startswith(typed) else [typed, stemmed]:
-            found = found | self._index.films_named(Field.WORD, start)[self._positions] | self._in_entries(start)
+            found = found | self._index.films_named(WORD, start)[self._positions] | self._in_entries(start)
         return found
 
     def _in_entries(self, start: str) -> Array:

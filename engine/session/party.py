@@ -10,7 +10,8 @@ import numpy as np
 from engine.catalogue.film import Film
 from engine.catalogue.traits import Array
 from engine.errors import MatineeError
-from engine.query.model import PERSONAL, Query, State
+from engine.query.model import Query
+from engine.query.terms import ON_WATCHLIST, from_diary
 from engine.recommend.adviser import Methods
 from engine.recommend.filters import EVERYTHING, Filters
 from engine.recommend.picks import METHODS
@@ -74,7 +75,8 @@ class Party:
         unseen = np.logical_and.reduce([adviser.offerable(filters) | self.sheet for adviser in advisers])
         host = advisers[0]
         # A diary's tags, lists and dates are the first person's.
-        of_host = [term for term in filters.query.terms if term.field in PERSONAL and term.value != State.WATCHLIST]
+        personal = [term for term in filters.query.terms if term.kind.answer is from_diary]
+        of_host = [term for term in personal if term.kind is not ON_WATCHLIST]
         unseen = host.allowed(Filters(Query(terms=tuple(of_host))), unseen)
         shared = tuple(term for term in filters.query.terms if term not in of_host)
         filters = replace(filters, query=replace(filters.query, terms=shared))

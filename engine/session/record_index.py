@@ -12,7 +12,8 @@ import numpy as np
 
 from engine.catalogue.traits import Array
 from engine.profiles.linked import LinkedProfile
-from engine.query.model import Field
+from engine.query.model import Kind
+from engine.query.terms import BY, PERSON, TITLE, WORD
 from engine.session.history import HistoryKeeper
 from engine.session.known_facts import KnownFacts
 from engine.session.record_part import RecordPart
@@ -64,13 +65,13 @@ class RecordIndex:
     def wanted_on(self) -> Array:
         return self.remembered("wanted", lambda: self._of_films(lambda part: part.wanted_on))
 
-    def films_named(self, field: Field, *starts: str) -> Array:
+    def films_named(self, kind: Kind, *starts: str) -> Array:
         """Which films have, in one name of that kind, words that begin with all of these."""
 
         def in_part(part: RecordPart) -> Array:
-            return _only(part.names(field).having(starts), len(part.ids))
+            return _only(part.names(kind).having(starts), len(part.ids))
 
-        return self.remembered((field, starts), lambda: self._of_films(in_part))
+        return self.remembered((kind, starts), lambda: self._of_films(in_part))
 
     def stars(self) -> Array:
         """Of each viewing: its own, or else the film's. NaN for none."""
@@ -177,7 +178,7 @@ class RecordIndex:
 
 def _readings(part: RecordPart) -> Iterator[Callable[[], object]]:
     yield from (partial(getattr, part, name) for name in ("title_keys", "runtimes", "tagged", "viewings", "entries"))
-    yield from (partial(part.names, field) for field in (Field.TITLE, Field.BY, Field.PERSON, Field.WORD))
+    yield from (partial(part.names, kind) for kind in (TITLE, BY, PERSON, WORD))
 
 
 def _only(positions: Array, length: int) -> Array:

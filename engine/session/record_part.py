@@ -13,7 +13,8 @@ from engine.catalogue.titles import bare_words
 from engine.catalogue.traits import Array, Traits
 from engine.library.facts import Facts
 from engine.profiles.linked import LinkedProfile
-from engine.query.model import Field
+from engine.query.model import Kind
+from engine.query.terms import TITLE, WORD
 from engine.session.known_facts import KnownFacts
 from engine.session.word_scan import Texts, spaced
 from engine.transfer.reviews import readable_text
@@ -30,7 +31,7 @@ class RecordPart:
         self._records, self._catalogue, self._known = linked.profile.records, linked.library.catalogue, facts
         self.ids, self._numbers, self._traits = ids, ids.tolist(), traits
         self.is_current = np.ones(len(ids), bool)
-        self._by_facts: dict[Field, Texts] = {}
+        self._by_facts: dict[Kind, Texts] = {}
         self._facts_stamp = facts.stamp
 
     @cached_property
@@ -88,17 +89,17 @@ class RecordPart:
         (days,) = self._records.film_columns(self._numbers, "wanted_on")
         return np.array([(each or "")[:10] for each in days], "datetime64[D]")
 
-    def names(self, field: Field) -> Texts:
-        """What a term on that field looks in; for WORD, everything. The owners are positions in `ids`."""
+    def names(self, kind: Kind) -> Texts:
+        """What a term on that kind looks in; for WORD, everything. The owners are positions in `ids`."""
         if self._facts_stamp != self._known.stamp and (self._traits.row < 0).any():
             self._by_facts, self._facts_stamp = {}, self._known.stamp
-        if field not in self._by_facts:
-            self._by_facts[field] = self._everything() if field is Field.WORD else self._names(field)
-        return self._by_facts[field]
+        if kind not in self._by_facts:
+            self._by_facts[kind] = self._everything() if kind is WORD else self._names(kind)
+        return self._by_facts[kind]
 
-    def _names(self, field: Field) -> Texts:
+    def _names(self, kind: Kind) -> Texts:
         each_film = enumerate(zip(self._stored, self._facts(), strict=True))
-        named = [(at, name) for at, (film, facts) in each_film for name in _names(field, film, facts)]
+        named = [(at, name) for at, (film, facts) in each_film for name in _names(kind, film, facts)]
         return Texts((at for at, _ in named), (spaced(name) for _, name in named))
 
     def _everything(self) -> Texts:
@@ -123,24 +124,10 @@ class RecordPart:
         return self._records.viewing_columns(self._numbers, *names)
 
 
-def _names(field: Field, film: _Stored, facts: Facts) -> Sequence[str]:
-    directors: Sequence[str] = film.get("directors", ())
-    match field:
-        case Field.TITLE:
-            return (" ".join((film["title"], *film.get("other_titles", ()), *directors)),)
-        case Field.BY:
-            return directors or facts.directors
-        case Field.PERSON:
-            return (*(directors or facts.directors), *facts.cast)
-        case Field.WITH:
-            return facts.cast
-        case Field.COUNTRY:
-            return facts.countries
-        case Field.LANGUAGE:
-            return facts.languages[:2]
-        case Field.GENRE | Field.THEME:
-            return (*facts.genres, *facts.subjects)
-    return ()
+def _names(kind: Kind, film: _Stored, facts: Facts) -> Sequence[str]:
+    if kind is TITLE:
+        return (" ".join((film["title"], *film.get("other_titles", ()), *film.get("directors", ()))),)
+    return kind.names.in_record(film, facts) if kind.names else ()
 
 
 def _all_words(film: _Stored, year: int, note: str, facts: Facts) -> str:

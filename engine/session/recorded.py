@@ -1,58 +1,69 @@
-"""Terms that only a person's own records can answer: watched:, tag:, stars:, list: and is:."""
+"""The answers to query terms about a person's diary. The terms are declared in engine/query/terms.py."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 import numpy as np
 
 from engine.catalogue.traits import Array
 from engine.profiles.records import FilmList
-from engine.query.model import Field, QueryError, State, Term
-from engine.recommend.filtering import within
+from engine.query import terms
+from engine.query.model import Kind, QueryError, Term
+from engine.query.values import within
 from engine.session.history import HistoryKeeper
 from engine.session.record_index import RecordIndex
 
 
 class Recorded:
     def __init__(self, keeper: HistoryKeeper, index: RecordIndex, lists: Iterable[FilmList]) -> None:
-        self._keeper, self._index, self._lists = keeper, index, lists
+        self._keeper, self._lists = keeper, lists
+        self.history, self.index = keeper.history, index
 
     def films(self, term: Term) -> Array:
-        """Which films of the history meet the term, by any of their viewings."""
-        history = self._keeper.history
-        if term.field is Field.LIST:
-            listed = [np.fromiter(each.items, np.int64) for each in _lists_meant(term, list(self._lists))]
-            return np.isin(self._keeper.records.ids, np.concatenate(listed))
-        if term.field is Field.STARS:
-            return within(history.stars, term.bounds)
-        if term.field is not Field.IS:
-            return self.with_a_viewing(self.viewings(term))
-        if term.value == State.REWATCH:
-            counts = np.bincount(self._keeper.diary.positions, minlength=len(history))
-            return np.asarray(self.with_a_viewing(self.viewings(term)) | (counts > 1))
-        states = {State.LIKED: history.liked, State.UNRATED: np.isnan(history.stars), State.WATCHLIST: history.wanted}
-        return np.asarray(states.get(State(term.value), history.seen | history.liked))
+        """Which films of the history match the term. Unless it has an answer for films, any viewing will do."""
+        if answer := FOR_FILMS.get(term.kind):
+            return answer(self, term)
+        return self.with_a_viewing(FOR_VIEWINGS[term.kind](self, term))
 
     def viewings(self, term: Term) -> Array:
-        """Which viewings of the diary meet the term. A film's other viewings do not count."""
-        index = self._index
-        if term.field is Field.WATCHED:
-            return within(index.days(), term.bounds)
-        if term.field is Field.TAG:
-            return index.viewings_tagged(_meant(term, index.tag_counts()))
-        if term.field is Field.STARS:
-            return within(index.stars(), term.bounds)
-        if term.field is Field.IS and term.value == State.REWATCH:
-            return index.rewatches()
-        return np.asarray(self.films(term)[self._keeper.diary.positions])
+        """Which viewings of the diary match the term. Unless it has an answer for viewings, the film decides."""
+        if answer := FOR_VIEWINGS.get(term.kind):
+            return answer(self, term)
+        return np.asarray(FOR_FILMS[term.kind](self, term)[self._keeper.diary.positions])
 
     def with_a_viewing(self, among: Array) -> Array:
-        found = np.zeros(len(self._keeper.history), bool)
+        found = np.zeros(len(self.history), bool)
         found[self._keeper.diary.positions[among]] = True
         return found
 
+    def in_list(self, term: Term) -> Array:
+        listed = [np.fromiter(each.items, np.int64) for each in _lists_meant(term, list(self._lists))]
+        return np.isin(self._keeper.records.ids, np.concatenate(listed))
+
+    def rewatched(self) -> Array:
+        counts = np.bincount(self._keeper.diary.positions, minlength=len(self.history))
+        return np.asarray(self.with_a_viewing(self.index.rewatches()) | (counts > 1))
+
+
+# Each term about the diary has an answer in one of these tables, or in both.
+FOR_FILMS: dict[Kind, Callable[[Recorded, Term], Array]] = {
+    terms.LIST: Recorded.in_list,
+    terms.STARS: lambda diary, term: within(diary.history.stars, term.bounds),
+    terms.SEEN: lambda diary, term: diary.history.seen | diary.history.liked,
+    terms.LIKED: lambda diary, term: diary.history.liked,
+    terms.UNRATED: lambda diary, term: np.isnan(diary.history.stars),
+    terms.ON_WATCHLIST: lambda diary, term: diary.history.wanted,
+    terms.REWATCH: lambda diary, term: diary.rewatched(),
+}
+FOR_VIEWINGS: dict[Kind, Callable[[Recorded, Term], Array]] = {
+    terms.WATCHED: lambda diary, term: within(diary.index.days(), term.bounds),
+    terms.TAG: lambda diary, term: diary.index.viewings_tagged(_meant(term, diary.index.tag_counts())),
+    terms.STARS: lambda diary, term: within(diary.index.stars(), term.bounds),
+    terms.REWATCH: lambda diary, term: diary.index.rewatches(),
+}
+
 
 def _meant(term: Term, names: Collection[str]) -> set[str]:
-    """The very name in any case, or else, while it is being typed, those that start so."""
+    """The exact name, ignoring case. Failing that, while it is being typed, the names that start with it."""
     typed = term.value.casefold()
     whole = {name for name in names if name.casefold() == typed}
     return whole or {name for name in names if term.is_open and name.casefold().startswith(typed)}

@@ -10,7 +10,6 @@ import numpy as np
 from engine.catalogue.film import Film
 from engine.catalogue.genres import SHOWN_GENRES, genre_bits
 from engine.catalogue.traits import Array
-from engine.query.model import Field, Query, State
 from engine.recommend.filters import EVERYTHING, Filters
 from engine.recommend.ranking import best
 from engine.session.bars import BestRated, Chart, Timeline, Topic, by_bits, one_each
@@ -130,7 +129,7 @@ class Tally:
     def _stars(self) -> Array:
         """A film's rating; but where viewings were singled out, the stars of the latest, if it has any."""
         stars: Array = self._history.stars[self._positions].astype(np.float64)
-        if self.year is None and not _singles_out_viewings(self.filters.query):
+        if self.year is None and not any(term.kind.per_viewing for term in self.filters.query.terms):
             return stars
         films, latest = np.unique(self._viewed, return_index=True)
         given = self._columns.viewing_column("stars", self.diary.ids[latest])
@@ -218,8 +217,3 @@ def _in_units(days: Array, unit: str) -> Array:
     """Months or years since 1970. The calendar is slow, so it is asked once for each run of equal days."""
     starts = np.flatnonzero(np.diff(days.view(np.int64), prepend=np.iinfo(np.int32).min) != 0)
     return days[starts].astype(f"datetime64[{unit}]").astype(np.intp).repeat(np.diff(starts, append=len(days)))
-
-
-def _singles_out_viewings(query: Query) -> bool:
-    fields = (Field.WATCHED, Field.TAG, Field.STARS)
-    return any(term.field in fields or (term.field, term.value) == (Field.IS, State.REWATCH) for term in query.terms)

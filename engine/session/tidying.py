@@ -10,7 +10,8 @@ from engine.catalogue.traits import Array
 from engine.errors import MatineeError
 from engine.profiles import bulk_writes, list_writes
 from engine.profiles.records import FilmList
-from engine.query.model import Field, Query
+from engine.query.model import Query
+from engine.query.terms import WORD
 from engine.recommend.filters import Filters
 from engine.session.narrowing import narrowed, viewings_passing
 from engine.session.person import Person
@@ -127,7 +128,7 @@ class Tidying:
 def _narrowing(query: Query) -> Filters:
     if not query:
         raise MatineeError("An empty query never means everything. Say which, or is:seen for all that you have seen.")
-    if not query.words and all(term.field is Field.WORD for term in query.terms):
+    if not query.words and all(term.kind is WORD for term in query.terms):
         raise MatineeError("Words that are only ruled out leave nearly everything. Add is:seen if you mean that.")
     return Filters(query)
 

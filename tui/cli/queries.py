@@ -28,11 +28,11 @@ class TakesMinuses(click.Command):
 
 def as_typed(words: tuple[str, ...]) -> str:
     """The shell takes the quotes off by:"wong kar-wai" where it is one argument among several."""
-    from engine.query.parsing import TYPED_FIELDS, quoted
+    from engine.query.parsing import PREFIXES, quoted
 
     def restored(word: str) -> str:
         field, _, value = word.partition(":")
-        is_one_term = len(words) > 1 and field.lstrip("-") in TYPED_FIELDS and not {":", '"'} & set(value)
+        is_one_term = len(words) > 1 and field.lstrip("-") in PREFIXES and not {":", '"'} & set(value)
         return f"{field}:{quoted(value)}" if is_one_term and " " in value else word
 
     return " ".join(restored(word.strip()) for word in words)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from engine.catalogue.film import Film
 from engine.errors import AmbiguousFileError
-from engine.query.model import Field
+from engine.query.terms import TITLE
 from engine.session.movie_night import MovieNight
 from engine.session.session import Session
 from tui.actions import FILM_ACTIONS, Action, worded
@@ -59,7 +59,7 @@ class MovieNightPage(Ranking["GroupPick"]):
 
     @property
     def _is_looking_up(self) -> bool:
-        return bool(self.search or self.filters.query.having(Field.TITLE))
+        return bool(self.search or self.filters.query.having(TITLE))
 
     def load(self) -> list[Film]:
         return self._night.films(self.wanted, self.filters, (self.search or "").strip())

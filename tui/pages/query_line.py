@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from engine.query.model import Field, Query, QueryError, Term
+from engine.query.model import Query, QueryError, Term
+from engine.query.terms import TAG
 from tui.ink import BLANK, Ink, Line, Piece, dim, key, plain, theirs
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ class QueryLine:
         except QueryError as error:
             self.mistake = [Piece(self._pointed(error), Ink.ERROR)]
             return None
-        self._open_tag = next((term for term in query.terms if term.field is Field.TAG and term.is_open), None)
+        self._open_tag = next((term for term in query.terms if term.kind is TAG and term.is_open), None)
         if self._open_tag:
             tags = self._tags_starting(self._open_tag.value)
             self.tags = [] if self._open_tag.value.casefold() in map(str.casefold, tags) else tags

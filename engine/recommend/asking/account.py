@@ -1,9 +1,9 @@
-"""How a query was read, and what a film has of it."""
+"""How a query was read, and what matched in a film."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
-from engine.query.model import Field, Span
+from engine.query.model import Span
 
 
 class Role(StrEnum):
@@ -32,7 +32,6 @@ class Part:
     role: Role
     label: str
     span: Span
-    field: Field | None = None  # of a filter
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +49,7 @@ class Where(StrEnum):
     EXAMPLE = "Like"
     DIRECTOR = "By"
     CAST = "With"
+    CREDIT = "Credits"  # any other name
     COUNTRY = "From"
     LANGUAGE = "In"
     TOPIC = "Matches"

@@ -8,7 +8,8 @@ import numpy as np
 from engine.catalogue.search import WELL_KNOWN
 from engine.catalogue.traits import Array
 from engine.library.library import Library
-from engine.query.model import Field, Query, Term
+from engine.query.model import Query, Term
+from engine.query.terms import LIKE
 from engine.recommend.asking.ranking import Fitting, Nearness
 from engine.recommend.asking.sieve import Sieve
 from engine.recommend.asking.wish import Example, Wish
@@ -50,6 +51,6 @@ class Asker:
         return WishReader(self.library, query, self.sieve.near_names).read()
 
     def _films(self, term: Term) -> Array:
-        if term.field is not Field.LIKE:
+        if term.kind is not LIKE:
             return self.sieve.films(term)
         return self.alike((WishReader(self.library, Query(), self.sieve.near_names).example(term),))

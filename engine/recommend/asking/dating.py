@@ -8,7 +8,7 @@ from engine.catalogue.titles import LAST_YEAR
 from engine.library.fact_index import FactIndex
 from engine.library.library import Library
 from engine.query.model import Bounds, Word
-from engine.query.values import YEAR
+from engine.query.values import YEAR_PATTERN
 from engine.recommend.asking.places import COUNTRIES_OF
 from engine.recommend.asking.vocabulary import genre_meant, is_common_theme, is_theme
 
@@ -19,13 +19,13 @@ _RECENT_YEARS, _FIRST_LIKELY_YEAR = 3, 1920
 def dating_words(library: Library, telling: Sequence[Word]) -> dict[Word, Bounds]:
     """Empty unless the other words name a kind of film, and not one film."""
     about, texts = library.about, [word.text for word in telling]
-    if not any(text in _RECENT or re.fullmatch(YEAR, text) for text in texts):
+    if not any(text in _RECENT or re.fullmatch(YEAR_PATTERN, text) for text in texts):
         return {}
     # A catalogue also lists films that are only announced.
     last = int(library.traits.year[library.catalogue.fame >= WELL_KNOWN].max(initial=_FIRST_LIKELY_YEAR))
     found = {}
     for word, following in zip(telling, [*texts[1:], ""], strict=True):
-        if re.fullmatch(YEAR, word.text) and _FIRST_LIKELY_YEAR <= int(word.text) <= last + _RECENT_YEARS:
+        if re.fullmatch(YEAR_PATTERN, word.text) and _FIRST_LIKELY_YEAR <= int(word.text) <= last + _RECENT_YEARS:
             found[word] = Bounds(int(word.text), int(word.text))
         elif word.text in _RECENT and not (word.text == "new" and _makes_a_name(about, following)):
             found[word] = Bounds(last - _RECENT_YEARS, LAST_YEAR)

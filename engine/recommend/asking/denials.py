@@ -1,16 +1,19 @@
-"""What a request rules out. Whatever a denial reaches is negated or dropped, and never counts in favour."""
+"""Denials of names and plain words, which only a library can recognise. Exact terms are denied while parsing.
+
+Whatever a denial reaches is negated or dropped, and never counts in favour.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from engine.catalogue.genres import genre_names
 from engine.catalogue.stems import FILLERS, singular
 from engine.library.fact_index import FactIndex
-from engine.query.denials import DENIALS, LINKS, TWO_WORD_DENIALS
-from engine.query.model import Field, Query, Span, Term, Word
-from engine.query.values import YEAR, years_value
+from engine.query.denials import DENIALS, LINKS, denial_length
+from engine.query.model import Query, Span, Term, Word
+from engine.query.terms import COUNTRY, GENRE, WORD, YEAR
+from engine.query.values import YEAR_PATTERN, years_value
 from engine.recommend.asking.places import COUNTRIES_OF, countries_meant
 from engine.recommend.asking.vocabulary import MOODS, genre_meant, is_common_theme, is_theme, short
 
@@ -61,10 +64,8 @@ class Denials:
         if at not in self._named:
             if word.text == "non" and is_theme(self._about, self._text(at, at + 2)):
                 return None
-            if self._text(at, at + 2) in TWO_WORD_DENIALS:
-                return at + 2
-            if word.text in DENIALS:
-                return at + 1
+            if length := denial_length([each.text for each in self._words[at : at + 2]]):
+                return at + length
         end = len(text[: word.span.start].rstrip(" ,/"))
         if end not in self._last_ends:
             return None
@@ -82,7 +83,7 @@ class Denials:
         while start < len(words) and (start == first or not self._breaks_before(start)):
             if start in self._named:
                 end, term = self._named[start]
-                self.terms.append(replace(term, negated=True, span=Span(words[first].span.start, term.span.end)))
+                self.terms.append(term.denied_from(words[first].span.start))
                 return end
             if words[start].text not in LINKS:
                 return first if self._only_named else self._deny_words(first, start)
@@ -117,7 +118,7 @@ class Denials:
         if at >= len(self._words) or at in self._named or self._breaks_before(at):
             return False
         text = self._words[at].text
-        is_wanted = genre_meant(text) or text in COUNTRIES_OF or re.fullmatch(YEAR, text)
+        is_wanted = genre_meant(text) or text in COUNTRIES_OF or re.fullmatch(YEAR_PATTERN, text)
         return not (is_wanted or text in FILLERS or text in DENIALS or text in LINKS)
 
     def _theme_end(self, start: int, limit: int) -> int | None:
@@ -133,13 +134,13 @@ class Denials:
     def _term(self, text: str, span: Span) -> Term:
         if text == "long":
             return short(span)
-        if re.fullmatch(YEAR, text):
+        if re.fullmatch(YEAR_PATTERN, text):
             bounds, said = years_value(text)
-            return Term(Field.YEAR, said, span, negated=True, bounds=(bounds,))
+            return Term(YEAR, said, span, negated=True, bounds=(bounds,))
         # A horror film that is "not scary" is still a horror film.
         if text not in MOODS and (genres := genre_names(genre_meant(text))):
-            return Term(Field.GENRE, genres[0], span, negated=True)
+            return Term(GENRE, genres[0], span, negated=True)
         if text in COUNTRIES_OF and len(countries_meant(self._about, text)):
             country, *others = COUNTRIES_OF[text]
-            return Term(Field.COUNTRY, text if others else country, span, negated=True)
-        return Term(Field.WORD, text, span, negated=True)
+            return Term(COUNTRY, text if others else country, span, negated=True)
+        return Term(WORD, text, span, negated=True)

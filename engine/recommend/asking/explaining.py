@@ -1,4 +1,4 @@
-"""Giving the account of a query: for the line under it, and for each answer."""
+"""Explaining how a query was read, and why each answer matches it."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,16 +10,16 @@ from engine.catalogue.genres import genre_bits, genre_names
 from engine.catalogue.stems import stem, telling_words
 from engine.catalogue.traits import Array
 from engine.library.labels import Labels
-from engine.query.model import Field, Query, QueryError, Span, Term, Word
+from engine.query.model import Query, QueryError, Span, Term, Word
+from engine.query.terms import GENRE, LIKE, MINUTES, NO_RUNTIMES, PERSON, WORD, main_genres
 from engine.query.values import years_between
 from engine.recommend.asking.account import Match, Part, Reading, Role, Where
 from engine.recommend.asking.asker import Asker
 from engine.recommend.asking.settings import NEAR_ENOUGH
-from engine.recommend.asking.sieve import FETCH_FACTS, NEEDS_FACTS
+from engine.recommend.asking.sieve import FETCH_FACTS
 from engine.recommend.asking.vocabulary import genre_meant
 from engine.recommend.asking.wish import Wish
 from engine.recommend.asking.wish_reading import SHORT_REQUEST
-from engine.recommend.filtering import NO_RUNTIMES, broad_genres
 from engine.text import counted
 
 _MOST_SHOWN = 4
@@ -30,15 +30,13 @@ _WHAT_FACTS_ADD = f"{FETCH_FACTS} adds synopses, cast, countries and languages."
 def reading(asker: Asker, query: Query, *, has_runtimes: bool, among: Array | None) -> Reading:
     """`among` is true for the films that may be answers, where words rank them."""
     wish, catalogue = asker.wish(query), asker.library.catalogue
-    exact = [term for term in (*query.terms, *wish.terms) if term.field is not Field.LIKE or term.negated]
-    unapplied = [term for term in exact if term.field is Field.MINUTES and term.is_phrase and not has_runtimes]
+    exact = [term for term in (*query.terms, *wish.terms) if term.kind is not LIKE or term.negated]
+    unapplied = [term for term in exact if term.kind is MINUTES and term.is_phrase and not has_runtimes]
     parts = [_part(asker, term) for term in exact if term not in unapplied]
-    parts += [Part(Role.UNAPPLIED, term.label, term.span, term.field) for term in unapplied]
+    parts += [Part(Role.UNAPPLIED, term.label, term.span) for term in unapplied]
     parts += [Part(Role.EXAMPLE, f"like {catalogue.film(each.row).label}", each.span) for each in wish.examples]
     found = {example.span for example in wish.examples}
-    parts += [
-        Part(Role.UNFINISHED, each.label, each.span) for each in query.having(Field.LIKE) if each.span not in found
-    ]
+    parts += [Part(Role.UNFINISHED, each.label, each.span) for each in query.having(LIKE) if each.span not in found]
     if wish.titled is not None:
         span = Span(query.words[0].span.start, query.words[-1].span.end)
         parts.append(Part(Role.TITLE, catalogue.film(wish.titled).label, span))
@@ -56,11 +54,13 @@ def reading(asker: Asker, query: Query, *, has_runtimes: bool, among: Array | No
     if query.unfinished:
         parts.append(Part(Role.UNFINISHED, query.text[slice(*query.unfinished)], query.unfinished))
     hints = [NO_RUNTIMES] if unapplied else []
-    if (
-        wish.ranks or any(term.field in (*NEEDS_FACTS, Field.PERSON, Field.WORD) for term in exact)
-    ) and asker.has_few_facts:
+    if (wish.ranks or any(_gains_from_facts(term) for term in exact)) and asker.has_few_facts:
         hints.append(_few_facts(int(asker.about.has_facts.sum())))
     return Reading(tuple(sorted(parts, key=lambda part: part.span)), " ".join(hints))
+
+
+def _gains_from_facts(term: Term) -> bool:
+    return term.kind in (PERSON, WORD) or bool(term.kind.names and term.kind.names.needs_facts)
 
 
 def _absent(asker: Asker, query: Query, among: Array) -> list[Word]:
@@ -87,17 +87,15 @@ def _shown(query: Query, word: Word) -> str:
 
 
 def _part(asker: Asker, term: Term) -> Part:
-    if term.field is Field.GENRE and (bits := broad_genres(term)):
+    if term.kind is GENRE and (bits := main_genres(term)):
         term = replace(term, value=" or ".join(genre_names(bits)))
-    elif term.is_open and asker.sieve.tables(term.field):
+    elif term.is_open and asker.sieve.tables(term):
         try:
             asker.films(term)
         except QueryError:
-            return Part(Role.UNFINISHED, term.label, term.span, term.field)
+            return Part(Role.UNFINISHED, term.label, term.span)
     term = asker.sieve.corrected(term)
-    return Part(
-        Role.FILTER, f"{term.label} (for “{term.misspelt}”)" if term.misspelt else term.label, term.span, term.field
-    )
+    return Part(Role.FILTER, f"{term.label} (for “{term.misspelt}”)" if term.misspelt else term.label, term.span)
 
 
 def matches(asker: Asker, query: Query, row: int) -> list[Match]:
@@ -140,9 +138,10 @@ def _held(labels: Labels, numbers: Array, row: int) -> list[str]:
 def _of_terms(asker: Asker, terms: Iterable[Term], row: int) -> Iterator[tuple[Where, list[str]]]:
     places = _places(asker)
     for term in terms:
-        for labels in () if term.negated else asker.sieve.tables(term.field):
+        for labels in () if term.negated else asker.sieve.tables(term):
             names = _held(labels, asker.sieve.numbers(term, labels), row)
-            yield places[labels], [name.lower() for name in names] if places[labels] is Where.TOPIC else names
+            where = places.get(labels, Where.CREDIT)
+            yield where, [name.lower() for name in names] if where is Where.TOPIC else names
 
 
 def _of_words(asker: Asker, wish: Wish, row: int) -> Iterator[tuple[Where, list[str]]]:

@@ -1,4 +1,4 @@
-"""Which films of the catalogue meet one exact term."""
+"""Which films of the catalogue have the names or words in a term."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,14 +11,12 @@ from engine.catalogue.titles import words
 from engine.catalogue.traits import Array
 from engine.library.labels import Labels, sorted_range
 from engine.library.library import Library
-from engine.query.model import Field, QueryError, Term
+from engine.query.model import Matching, QueryError, Term
+from engine.query.terms import GENRE, TITLE
 from engine.recommend.asking.misspelling import NearNames
 from engine.recommend.asking.places import countries_meant
 
-NEEDS_FACTS = frozenset((Field.WITH, Field.COUNTRY, Field.LANGUAGE))
 FETCH_FACTS = "Ctrl+G, or `matinee data get facts`,"
-# A film is in its first two languages, and not in one that is heard in a single scene.
-_MAIN_LANGUAGE = 0.5
 
 
 class Sieve:
@@ -27,57 +25,47 @@ class Sieve:
         self.near_names = NearNames(self._about)
 
     def films(self, term: Term) -> Array:
-        """Whether negated or not. Raises QueryError for a genre, or any fact, that this library cannot tell."""
-        about = self._about
-        if term.field is Field.TITLE:
+        """Ignores negation. Raises QueryError for an unknown genre, or for facts that this library does not have."""
+        about, names = self._about, term.kind.names
+        if term.kind is TITLE:
             return self._library.catalogue.search.containing(term.value)
-        if term.field is Field.WORD:
+        if names is None:
             return np.asarray(np.all([self.with_word(word, whole=True) for word in words(term.value)], axis=0))
-        if term.field in NEEDS_FACTS and not about.has_facts.any():
-            raise QueryError(f"{term.field}: needs the facts about films. {FETCH_FACTS} fetches them.", term.span)
-        if term.field is Field.BY and not about.directors:
-            raise QueryError(
-                "This library knows no directors. Ctrl+G, or `matinee data get imdb`, adds them.", term.span
-            )
-        labelled = [(labels, self.numbers(term, labels)) for labels in self.tables(term.field)]
-        if term.field is Field.GENRE and not any(len(numbers) for _, numbers in labelled):
+        if names.needs_facts and not about.has_facts.any():
+            raise QueryError(f"{term.kind.name}: needs the facts about films. {FETCH_FACTS} fetches them.", term.span)
+        if names.if_missing and not any(self.tables(term)):
+            raise QueryError(names.if_missing, term.span)
+        labelled = [(labels, self.numbers(term, labels)) for labels in self.tables(term)]
+        if term.kind is GENRE and not any(len(numbers) for _, numbers in labelled):
             message = f"There is no genre called “{term.value}”. The main ones are {', '.join(SHOWN_GENRES)}."
             raise QueryError(message, term.span)
-        least = _MAIN_LANGUAGE if term.field is Field.LANGUAGE else 1e-6
-        return np.asarray(np.any([labels.strengths(numbers) >= least for labels, numbers in labelled], axis=0))
+        found = [labels.strengths(numbers) >= names.least_weight for labels, numbers in labelled]
+        return np.asarray(np.any(found, axis=0))
 
-    def tables(self, field: Field) -> Sequence[Labels]:
-        about = self._about
-        tables = {
-            Field.GENRE: (about.genres, about.themes),
-            Field.THEME: (about.themes, about.subjects, about.genres),
-            Field.COUNTRY: (about.countries,),
-            Field.LANGUAGE: (about.languages,),
-            Field.BY: (about.directors,),
-            Field.WITH: (about.cast,),
-            Field.PERSON: (about.directors, about.cast),
-        }
-        return tables.get(field, ())
+    def tables(self, term: Term) -> Sequence[Labels]:
+        """The tables of names that a term searches."""
+        return term.kind.names.in_library(self._about) if term.kind.names else ()
 
     def numbers(self, term: Term, labels: Labels) -> Array:
         """The labels that a term means."""
         names, value = labels.names, term.value
-        if term.field is Field.COUNTRY:
-            return countries_meant(self._about, value, unfinished=term.is_open)
-        if term.field in (Field.GENRE, Field.THEME):
-            forms = (value, value + "s", singular(value.lower()))
-            found = [names.having(form, whole=not term.is_open) for form in forms]
-            return np.concatenate([*found, *map(names.called, forms)])
-        if term.field is Field.PERSON:
-            return names.called(value)
+        match _matching(term):
+            case Matching.COUNTRY:
+                return countries_meant(self._about, value, unfinished=term.is_open)
+            case Matching.TOPIC:
+                forms = (value, value + "s", singular(value.lower()))
+                found = [names.having(form, whole=not term.is_open) for form in forms]
+                return np.concatenate([*found, *map(names.called, forms)])
+            case Matching.WHOLE_NAME:
+                return names.called(value)
         value = self.corrected(term).value
-        # Somebody may be called just Lee, and `by:lee` means the others too.
+        # Somebody may be called just Lee, but `by:lee` means the other Lees too.
         return np.union1d(names.meant(value, unfinished=term.is_open), names.having(value, whole=True))
 
     def corrected(self, term: Term) -> Term:
-        """A `by:` or `with:` that names nobody means the well-known person whom it nearly names."""
+        """A name that nobody has is taken for the well-known person whose name it nearly is."""
         people = self._about.people
-        if term.field not in (Field.BY, Field.WITH) or len(people.meant(term.value)):
+        if _matching(term) is not Matching.PERSON or len(people.meant(term.value)):
             return term
         number = self.near_names.meant(words(term.value), is_a_name=True)
         return term if number is None else replace(term, value=people[number], misspelt=term.value)
@@ -92,3 +80,7 @@ class Sieve:
             for stems in ranges:
                 found[postings.ids[postings.starts[stems.start] : postings.starts[stems.stop]]] = True
         return found
+
+
+def _matching(term: Term) -> Matching | None:
+    return term.kind.names.matching if term.kind.names else None

@@ -6,7 +6,8 @@ from engine.catalogue.genres import genre_bits
 from engine.catalogue.stems import singular
 from engine.catalogue.titles import words
 from engine.library.fact_index import FactIndex
-from engine.query.model import Field, Span, Term
+from engine.query.model import Span, Term
+from engine.query.terms import MINUTES
 from engine.query.values import minutes_between
 
 MOODS = {"funny": "Comedy", "scary": "Horror"}
@@ -58,4 +59,4 @@ def is_character(about: FactIndex, person: int) -> bool:
 
 def short(span: Span) -> Term:
     """What "short" and "not too long" ask for."""
-    return Term(Field.MINUTES, _SHORT_FEATURE.said, span, bounds=(_SHORT_FEATURE.bounds,), is_phrase=True)
+    return Term(MINUTES, _SHORT_FEATURE.said, span, bounds=(_SHORT_FEATURE.bounds,), is_phrase=True)

@@ -14,9 +14,10 @@ from engine.catalogue.titles import bare_words, words
 from engine.catalogue.traits import Array
 from engine.library.labels import sorted_range
 from engine.library.library import Library
-from engine.query.model import Bounds, Field, Query, QueryError, Span, Term, Word
-from engine.query.phrases import phrases
-from engine.query.values import YEAR
+from engine.query.model import Bounds, Query, QueryError, Span, Term, Word
+from engine.query.parsing import phrase_terms
+from engine.query.terms import BY, LIKE, PERSON, YEAR
+from engine.query.values import YEAR_PATTERN
 from engine.recommend.asking.dating import dating_words
 from engine.recommend.asking.denials import Denials, Named
 from engine.recommend.asking.misspelling import NearNames
@@ -48,7 +49,7 @@ class WishReader:
     def read(self) -> Wish:
         query = self._query
         examples = []
-        for term in query.having(Field.LIKE):
+        for term in query.having(LIKE):
             with suppress(QueryError) if term.is_open else nullcontext():
                 examples.append(self.example(term))
         titled = self._whole_title()
@@ -99,7 +100,7 @@ class WishReader:
             genres=0 if titled is None and len(instalments) else _genres_in(texts),
             years=tuple(dating.values()) or self._years(left),
             dating=tuple(dating),
-            insists="but" in texts or bool(query.having(Field.LIKE)),
+            insists="but" in texts or bool(query.having(LIKE)),
             titled=titled,
             instalments=instalments,
             story=max(story, _RECOLLECTED) if is_recollection else story,
@@ -179,7 +180,7 @@ class WishReader:
                 row, end = found
                 first, row = at if cue is None else cue, int(self._catalogue.twin[row])
                 examples[first] = Example(row, self._take(first, end))
-                self._named[first] = Named(end, Term(Field.LIKE, self._catalogue.film(row).label, examples[first].span))
+                self._named[first] = Named(end, Term(LIKE, self._catalogue.film(row).label, examples[first].span))
                 at, cue = end, end if after_cues else None
                 continue
             if after_cues and self._words[at].text in _BEFORE_A_TITLE:
@@ -198,7 +199,7 @@ class WishReader:
         """The row of the longest title that starts here, and where it ends, with its year if that follows."""
         for end in self._ends(start, _LONGEST_TITLE):
             text, after = self._text(start, end), self._text(end, end + 1)
-            year = int(after) if re.fullmatch(YEAR, after) else None
+            year = int(after) if re.fullmatch(YEAR_PATTERN, after) else None
             row = self._best_known_called(text, year)
             if row is None:
                 continue
@@ -226,11 +227,11 @@ class WishReader:
                     cue = self._text(max(start - 2, 0), start).split()
                     if "like" in cue:
                         break  # films like somebody's are not only theirs
-                    field = Field.BY if cue == ["directed", "by"] else Field.PERSON
-                    first = start - 2 if field is Field.BY else start - (cue[-1:] in (["starring"], ["featuring"]))
+                    kind = BY if cue == ["directed", "by"] else PERSON
+                    first = start - 2 if kind is BY else start - (cue[-1:] in (["starring"], ["featuring"]))
                     typed = self._text(start, end)
                     misspelt = "" if "".join(words(name)).startswith(typed.replace(" ", "")) else typed
-                    terms[first] = Term(field, name, self._take(first, end), misspelt=misspelt)
+                    terms[first] = Term(kind, name, self._take(first, end), misspelt=misspelt)
                     self._named[first] = Named(end, terms[first])
                     break
         return terms
@@ -315,9 +316,9 @@ class WishReader:
 
     def _years(self, left: Sequence[Word]) -> tuple[Bounds, ...]:
         """The years that are only hinted at: a bare one, and any in a story."""
-        years = [Bounds(int(word.text), int(word.text)) for word in left if re.fullmatch(YEAR, word.text)]
+        years = [Bounds(int(word.text), int(word.text)) for word in left if re.fullmatch(YEAR_PATTERN, word.text)]
         if self._query.is_story:
-            spans = [term for term in phrases(self._query.text.lower()) if term.field is Field.YEAR]
+            spans = [term for term in phrase_terms(self._query.text.lower()) if term.kind is YEAR]
             years += [bounds for term in spans for bounds in term.bounds]
         return tuple(years)
 

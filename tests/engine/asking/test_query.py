@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.query.model import Field, QueryError
-from engine.query.parsing import TYPED_FIELDS, parse_query, quoted, shorthand
+from engine.query.model import QueryError
+from engine.query.parsing import PREFIXES, parse_query, quoted, shorthand
+from engine.query.terms import GENRE, TAG, TITLE, YEAR
 
-PIECES = [*(f"{field}:" for field in TYPED_FIELDS), *['-', '"', '“', ',', '/', '..', '90s', '1994', '2022-03', '4.5', '100', 'no', 'or', 'under', 'minutes', 'march', 'like', 'horror', 'İ', '½', '²'], " ", " ", "\n", "\0"]  # fmt: skip
+PIECES = [*(f"{field}:" for field in PREFIXES), *['-', '"', '“', ',', '/', '..', '90s', '1994', '2022-03', '4.5', '100', 'no', 'or', 'under', 'minutes', 'march', 'like', 'horror', 'İ', '½', '²'], " ", " ", "\n", "\0"]  # fmt: skip
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12).map("".join)
 
 
@@ -89,7 +90,7 @@ def test_any_text_is_read_or_refused_at_a_place_in_it(text, typing):
 @given(st.text(min_size=1).filter(lambda value: value.strip() == value and not {"“", "”"} & set(value)))
 def test_any_value_can_be_quoted(value):
     (term,) = parse_query(f"tag:{quoted(value)}").terms
-    assert (term.field, term.value) == (Field.TAG, value)
+    assert (term.kind, term.value) == (TAG, value)
 
 
 @given(st.integers(1870, 2100), st.integers(1870, 2100))
@@ -97,4 +98,4 @@ def test_options_are_shorthand(one, other):
     years = (min(one, other), max(one, other))
     query = shorthand(genres=["Sci-Fi"], years=years, text="no horror 90s")
     assert (query.years, query.words) == (years, ())
-    assert [term.field for term in query.terms] == [Field.GENRE, Field.YEAR, Field.TITLE]
+    assert [term.kind for term in query.terms] == [GENRE, YEAR, TITLE]

@@ -1,0 +1,157 @@
+"""Every kind of query term, each declared once. `Kind` in model.py explains the fields.
+
+To add a term, declare it here and describe it in docs/asking.md. A term about the diary also needs a line in
+engine/session/recorded.py, because this layer cannot see a diary.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from engine.catalogue.genres import SHOWN_GENRES, genre_bits
+from engine.catalogue.stems import singular
+from engine.catalogue.titles import title_key
+from engine.query import phrases
+from engine.query.model import Films, Kind, Matching, Names, QueryError, Term
+from engine.query.values import minutes_value, stars_value, watched_value, within, years_value
+
+if TYPE_CHECKING:
+    from engine.catalogue.traits import Array
+
+NO_RUNTIMES = "This library has no running times. Ctrl+G, or `matinee data get imdb`, adds them."
+
+
+def from_diary(films: Films, term: Term) -> Array:
+    return films.recorded(term)
+
+
+def from_names(films: Films, term: Term) -> Array:
+    return films.described(term)
+
+
+def main_genres(term: Term) -> int:
+    """The bits of the main genres that a `genre:` names or, while it is being typed, may become."""
+    bits = genre_bits([term.value]) or genre_bits([singular(term.value.lower())])
+    if not bits and term.is_open:
+        return genre_bits(name for name in SHOWN_GENRES if title_key(name).startswith(title_key(term.value)))
+    return bits
+
+
+def _of_genre(films: Films, term: Term) -> Array:
+    bits = main_genres(term)
+    return (films.traits.genres & bits).astype(bool) if bits else films.described(term)
+
+
+def _of_length(films: Films, term: Term) -> Array:
+    if not films.has_runtimes():
+        raise QueryError(NO_RUNTIMES, term.span)
+    return within(films.runtimes(), term.bounds)
+
+
+# Phrases are tried in the order of these declarations, so "march 2022" is a date before 2022 can be a year.
+WATCHED = Kind(
+    "watched",
+    from_diary,
+    label="watched {}",
+    read=watched_value,
+    phrases=phrases.DATES,
+    implies_seen=True,
+    per_viewing=True,
+)
+MINUTES = Kind("minutes", _of_length, read=minutes_value, least_likely=30, phrases=phrases.LENGTHS)
+ON_WATCHLIST = Kind(
+    "is:watchlist",
+    from_diary,
+    phrases=(phrases.plain(r"(?:(?:on|in|from|off) )?(?:my|the) watch ?list"),),
+    implies_seen=False,
+)
+SEEN = Kind("is:seen", from_diary, implies_seen=True)
+LIKED = Kind("is:liked", from_diary, implies_seen=True)
+REWATCH = Kind("is:rewatch", from_diary, implies_seen=True, per_viewing=True)
+UNRATED = Kind("is:unrated", from_diary, implies_seen=False, matches_unrecorded=True)
+TAG = Kind(
+    "tag",
+    from_diary,
+    label="#{}",
+    phrases=(phrases.plain(r"tagged (?:as |with )?#?(?P<value>[\w-]+)"),),
+    implies_seen=True,
+    per_viewing=True,
+)
+STARS = Kind("stars", from_diary, read=stars_value, implies_seen=True, per_viewing=True)
+LIST = Kind("list", from_diary, label="in the list {}", implies_seen=False)
+YEAR = Kind("year", lambda films, term: within(films.traits.year, term.bounds), read=years_value, phrases=phrases.YEARS)
+GENRE = Kind(
+    "genre",
+    _of_genre,
+    negated_label="no {}",
+    phrases=phrases.NO_GENRES,
+    names=Names(
+        lambda library: (library.genres, library.themes),
+        lambda film, facts: (*facts.genres, *facts.subjects),
+        Matching.TOPIC,
+    ),
+)
+THEME = Kind(
+    "theme",
+    from_names,
+    label="about {}",
+    names=Names(
+        lambda library: (library.themes, library.subjects, library.genres),
+        lambda film, facts: (*facts.genres, *facts.subjects),
+        Matching.TOPIC,
+    ),
+)
+LANGUAGE = Kind(
+    "language",
+    from_names,
+    label="in {}",
+    # Only a film's first two languages count, and not one that is heard in a single scene.
+    names=Names(
+        lambda library: (library.languages,),
+        lambda film, facts: facts.languages[:2],
+        needs_facts=True,
+        least_weight=0.5,
+    ),
+)
+COUNTRY = Kind(
+    "country",
+    from_names,
+    label="from {}",
+    names=Names(
+        lambda library: (library.countries,), lambda film, facts: facts.countries, Matching.COUNTRY, needs_facts=True
+    ),
+)
+BY = Kind(
+    "by",
+    from_names,
+    label="by {}",
+    names=Names(
+        lambda library: (library.directors,),
+        lambda film, facts: film.get("directors") or facts.directors,
+        Matching.PERSON,
+        if_missing="This library knows no directors. Ctrl+G, or `matinee data get imdb`, adds them.",
+    ),
+)
+WITH = Kind(
+    "with",
+    from_names,
+    label="with {}",
+    names=Names(lambda library: (library.cast,), lambda film, facts: facts.cast, Matching.PERSON, needs_facts=True),
+)
+LIKE = Kind("like", from_names, label="like {}")
+TITLE = Kind("title", from_names, label="“{}”")
+
+# The terms that can be typed: every one declared above.
+KINDS = tuple(each for each in list(globals().values()) if isinstance(each, Kind))
+
+# These two come only from plain words: the name of a director or actor, and a word after a minus.
+PERSON = Kind(
+    "person",
+    from_names,
+    names=Names(
+        lambda library: (library.directors, library.cast),
+        lambda film, facts: (*(film.get("directors") or facts.directors), *facts.cast),
+        Matching.WHOLE_NAME,
+    ),
+)
+WORD = Kind("word", from_names, negated_label="no {}")
