@@ -28,30 +28,30 @@ class _Done(NamedTuple, Generic[Result]):
 
 def call_apart(work: Callable[[Progress], Result], progress: Progress) -> Result:
     """`work` and its result must be fit to pickle. If this process ends, the other does at its next progress."""
-    words = [sys.executable, "-c", f"from {__name__} import serve; serve()"]
+    command = [sys.executable, "-c", f"from {__name__} import serve; serve()"]
     # Python looks for modules where it starts, which must not be whatever folder the user is in.
     root, pipe = Path(__file__).parents[1], subprocess.PIPE
-    with subprocess.Popen(words, cwd=root, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, cwd=root, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as process:
         assert process.stdin is not None and process.stdout is not None
         with suppress(BrokenPipeError, EOFError, pickle.UnpicklingError):
             with process.stdin:
                 pickle.dump(work, process.stdin, pickle.HIGHEST_PROTOCOL)
-            while isinstance(said := pickle.load(process.stdout), _Step):
-                progress(said.name, said.done)
-            if isinstance(said, Exception):
-                raise said
-            done: _Done[Result] = said
+            while isinstance(message := pickle.load(process.stdout), _Step):
+                progress(message.name, message.done)
+            if isinstance(message, Exception):
+                raise message
+            done: _Done[Result] = message
             return done.result
     raise MatineeError(f"A part of the work was ended from outside (status {process.returncode}). Is memory short?")
 
 
 def serve() -> None:
-    def say(message: object) -> None:
+    def send(message: object) -> None:
         pickle.dump(message, sys.stdout.buffer)
         sys.stdout.buffer.flush()
 
     try:
         work = pickle.load(sys.stdin.buffer)
-        say(_Done(work(lambda name, done: say(_Step(name, done)))))
+        send(_Done(work(lambda name, done: send(_Step(name, done)))))
     except Exception as error:
-        say(error)
+        send(error)

@@ -47,7 +47,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
         if b"\0" in data:
             raise _not_text(name, data.decode("latin-1")) from None
         at = data.find(error.object) + error.start if isinstance(error, UnicodeDecodeError) else 0
-        raise _doubt(data, at, name, f"is not {encoding or 'UTF-8'} text", ENCODINGS) from None
+        raise _ambiguity(data, at, name, f"is not {encoding or 'UTF-8'} text", ENCODINGS) from None
     if "\0" in text:
         raise _not_text(name, text)
     if encoding and not marked and not encoding.startswith((_BESIDE_UTF8, _THROUGHOUT)):
@@ -76,7 +76,7 @@ def _check_unmixed(data: bytes, name: str, encoding: str) -> None:
             _BESIDE_UTF8 + encoding: f"UTF-8 where it is that, and else {encoding}",
             _THROUGHOUT + encoding: f"{encoding} throughout",
         }
-        raise _doubt(data, word.start(), name, f"can be read as UTF-8 as well as {encoding}", choices)
+        raise _ambiguity(data, word.start(), name, f"can be read as UTF-8 as well as {encoding}", choices)
 
 
 def _not_text(name: str, text: str) -> MatineeError:
@@ -87,7 +87,7 @@ def _not_text(name: str, text: str) -> MatineeError:
     )
 
 
-def _doubt(data: bytes, at: int, name: str, trouble: str, choices: dict[str, str]) -> AmbiguousFileError:
+def _ambiguity(data: bytes, at: int, name: str, trouble: str, choices: dict[str, str]) -> AmbiguousFileError:
     line = 1 + data.count(b"\n", 0, at) + data.count(b"\r", 0, at) - data.count(b"\r\n", 0, at)
     before = re.split(rb"[\r\n]", data[max(at - _SHOWN_BEFORE, 0) : at])[-1]
     after = re.split(rb"[\r\n]", data[at : at + _SHOWN_AFTER])[0]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing, suppress
 
-from engine.build.events import DiaryFit, InUse
+from engine.build.events import InUse, ProfileCoverage
 from engine.errors import MatineeError
 from engine.home import Home
 from engine.library.library import Library
@@ -17,17 +17,17 @@ def announce(home: Home, library: Library) -> InUse:
         name=library.name,
         films=len(library),
         ratings=library.rating_count,
-        diaries=tuple(_fits(Roster(home), library)),
+        diaries=tuple(_coverage(Roster(home), library)),
         credits=library.credits,
         preview=library.preview,
     )
 
 
-def _fits(roster: Roster, library: Library) -> Iterator[DiaryFit]:
+def _coverage(roster: Roster, library: Library) -> Iterator[ProfileCoverage]:
     for name in roster.names():
         # A profile that cannot be opened says so when it is next used.
         with suppress(MatineeError), closing(roster.open(name)) as profile:
             links = LinkedProfile(library, profile).links
             found, doubtful = len(links.row_of), len(links.doubts)
             if profile.records:
-                yield DiaryFit(name, found, own=len(profile.records) - found - doubtful, to_review=doubtful)
+                yield ProfileCoverage(name, found, own=len(profile.records) - found - doubtful, to_review=doubtful)

@@ -19,7 +19,7 @@ _KEPT = 3
 
 def borrow(home: Home, source: Path, progress: Progress, encoding: str | None) -> Library:
     source = source.expanduser().absolute()
-    cache, key = home.prepare(home.libraries) / "borrowed", _key(source, encoding)
+    cache, key = home.prepare(home.libraries) / "borrowed", _cache_key(source, encoding)
     if library := _find(cache, key):
         return library
     from engine.build.compile import compile_library
@@ -34,7 +34,7 @@ def borrow(home: Home, source: Path, progress: Progress, encoding: str | None) -
             _trim(cache)
 
 
-def _key(source: Path, encoding: str | None) -> str:
+def _cache_key(source: Path, encoding: str | None) -> str:
     """The same while no file of the data set has changed."""
     with reading(source):
         files = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files_of(source)]
@@ -49,8 +49,8 @@ def _find(cache: Path, key: str) -> Library | None:
 
 
 def _trim(cache: Path) -> None:
-    seals = sorted(cache.glob(f"*/{MANIFEST}"), key=lambda seal: -seal.stat().st_mtime_ns)
-    kept = {seal.parent for seal in seals[:_KEPT]}
+    markers = sorted(cache.glob(f"*/{MANIFEST}"), key=lambda marker: -marker.stat().st_mtime_ns)
+    kept = {marker.parent for marker in markers[:_KEPT]}
     for folder in set(cache.glob("[0-9a-f]*")) - kept:
         with suppress(OSError):
             disk.discard(folder, MANIFEST)

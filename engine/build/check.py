@@ -22,7 +22,7 @@ _ZIP, _GZIP = b"PK", b"\x1f\x8b"
 
 
 @dataclass(frozen=True)
-class Checked:
+class SourceCheck:
     source: str
     address: str
     works: bool
@@ -32,7 +32,7 @@ class Checked:
         return f"{self.source} works: {self.address}" if self.works else f"{self.source} fails: {self.trouble}"
 
 
-def check_sources(home: Home) -> Iterator[Checked]:
+def check_sources(home: Home) -> Iterator[SourceCheck]:
     """Each request but the first two is the very one that a fetch makes, and its reply is read the same way."""
     edition, ratings = f"{movielens_address()}/ml-32m.zip", f"{imdb_address()}/title.ratings.tsv.gz"
     yield _checked("GroupLens", edition, lambda: _check_start(edition, _ZIP, "MATINEE_MOVIELENS_URL"))
@@ -43,12 +43,12 @@ def check_sources(home: Home) -> Iterator[Checked]:
     yield _checked("Images", " ".join(IMAGES.addresses), wikimedia.check_poster)
 
 
-def _checked(source: str, address: str, check: Callable[[], None]) -> Checked:
+def _checked(source: str, address: str, check: Callable[[], None]) -> SourceCheck:
     try:
         check()
     except MatineeError as error:
-        return Checked(source, address, works=False, trouble=str(error))
-    return Checked(source, address, works=True, trouble=None)
+        return SourceCheck(source, address, works=False, trouble=str(error))
+    return SourceCheck(source, address, works=True, trouble=None)
 
 
 def _check_start(address: str, expected: bytes, setting: str) -> None:

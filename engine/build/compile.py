@@ -10,7 +10,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from engine.build.dataset import Dataset, Themes
-from engine.build.describing import about_arrays
+from engine.build.describing import fact_index_arrays
 from engine.build.sources import read_dataset
 from engine.catalogue.catalogue import Catalogue, catalogue_arrays
 from engine.catalogue.columns import FilmColumns, film_arrays
@@ -31,7 +31,7 @@ Enrich = Callable[[Sequence[Film]], Sequence[Film]]
 _BLOCK = 1 << 21
 
 
-class _Described(NamedTuple):
+class _CatalogueArrays(NamedTuple):
     clusters: dict[str, Array]  # for the community's file
     catalogue: dict[str, Array]
 
@@ -57,10 +57,10 @@ def compile_contents(
     community = film_arrays(dataset.films) | _rating_arrays(dataset) | dataset.themes.arrays()
     traits, edition = FilmColumns(community, "").traits, _fingerprint(community)
 
-    def describe() -> _Described:
+    def describe() -> _CatalogueArrays:
         clusters = train_clusters(traits.genres) | audience_arrays(dataset.ratings)
         catalogue = _catalogue(enrich(dataset.films), community | clusters, edition, preview=preview)
-        return _Described(clusters=clusters, catalogue=catalogue)
+        return _CatalogueArrays(clusters=clusters, catalogue=catalogue)
 
     progress("Clustering genres", 0.25)
     # Lists, stars and the catalogue share nothing until the catalogue's films are placed.
@@ -79,7 +79,7 @@ def compile_contents(
         overall_mean=float(totals @ np.arange(1, 11) / 2 / totals.sum()),
         lowest_stars=0.5 if totals[::2].any() else 1.0,
     )
-    return _placed(manifest, community, described.catalogue)
+    return _with_content_model(manifest, community, described.catalogue)
 
 
 def recompile_catalogue(library: Library, folder: Path, enrich: Enrich, progress: Progress = silent) -> Library:
@@ -87,25 +87,27 @@ def recompile_catalogue(library: Library, folder: Path, enrich: Enrich, progress
     progress("Indexing titles", 0)
     films = enrich(list(FilmColumns(library.community, library.catalogue.edition)))
     catalogue = _catalogue(films, library.community, library.manifest.edition, preview=library.preview)
-    return _saved(_placed(library.manifest, library.community, catalogue), folder, between(progress, 0.8, 1))
+    return _saved(
+        _with_content_model(library.manifest, library.community, catalogue), folder, between(progress, 0.8, 1)
+    )
 
 
 def _train(
-    ratings: Ratings, films: Traits, describe: Callable[[], _Described], progress: Progress
-) -> tuple[dict[str, Array], _Described]:
+    ratings: Ratings, films: Traits, describe: Callable[[], _CatalogueArrays], progress: Progress
+) -> tuple[dict[str, Array], _CatalogueArrays]:
     """Lists take about as long as stars and the catalogue together, so each half has a core."""
     # Imported here, like the placing below, so that a preview does not wait for what it does not use.
     from engine.recommend.taste.stars_training import train_stars
     from engine.recommend.taste.training import train_lists
 
-    beside = ThreadPoolExecutor(1)
+    pool = ThreadPoolExecutor(1)
     try:
-        stars, described = beside.submit(train_stars, ratings, films, silent), beside.submit(describe)
+        stars, described = pool.submit(train_stars, ratings, films, silent), pool.submit(describe)
         lists = train_lists(ratings, films, between(progress, 0.25, 0.9))
         progress("Indexing titles", 0.9)
         return lists | stars.result(), described.result()
     finally:
-        beside.shutdown(cancel_futures=True)
+        pool.shutdown(cancel_futures=True)
 
 
 def _saved(contents: Contents, folder: Path, progress: Progress) -> Library:
@@ -128,15 +130,17 @@ def _catalogue(
     arrays["genre_mixes"], mix_of = np.unique(arrays["film_genres"], return_inverse=True)
     arrays["genre_mix_of"] = mix_of.astype(np.int32)
     themes = Themes.stored_in(community)
-    arrays |= about_arrays(films, arrays["fame"], themes, facts={}, with_meanings=not preview)
+    arrays |= fact_index_arrays(films, arrays["fame"], themes, facts={}, with_embeddings=not preview)
     return arrays | fine_arrays(films, Catalogue(arrays, edition), community, FactIndex(arrays))
 
 
-def _placed(manifest: Manifest, community: Mapping[str, Array], arrays: dict[str, Array]) -> Contents:
+def _with_content_model(manifest: Manifest, community: Mapping[str, Array], arrays: dict[str, Array]) -> Contents:
     if not manifest.preview:
-        from engine.recommend.taste.placing_training import place_films
+        from engine.recommend.taste.placing_training import train_content_model
 
-        arrays |= place_films(community, Catalogue(arrays, manifest.edition), arrays["counts"], FactIndex(arrays))
+        arrays |= train_content_model(
+            community, Catalogue(arrays, manifest.edition), arrays["counts"], FactIndex(arrays)
+        )
     return Contents(manifest._replace(catalogue_id=_fingerprint(arrays)), community, catalogue=arrays)
 
 

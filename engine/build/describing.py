@@ -11,7 +11,7 @@ from anyascii import anyascii
 
 from engine.build.dataset import Themes
 from engine.build.label_arrays import NameTable, Pairs, label_arrays, sparse_arrays
-from engine.build.meanings import meaning_arrays, no_meanings, plain_words
+from engine.build.meanings import embedding_arrays, model_words, no_embeddings
 from engine.catalogue.film import Film
 from engine.catalogue.stems import FILLERS, stem
 from engine.catalogue.titles import words
@@ -22,9 +22,9 @@ from engine.library.labels import WORD_LENGTH
 from engine.progress import Progress, silent
 
 # How fast weights fall along a list: the first country or language is the film's own, and the first actor its lead.
-_PLACE_FADING, _BILLING_FADING = 1.0, 0.15
+_COUNTRY_DECAY, _BILLING_DECAY = 1.0, 0.15
 # A theme has its full weight only when this many gave it, however few tagged the film.
-_CONVINCING_TAGGERS = 4
+_FULL_WEIGHT_TAGGERS = 4
 _LONGEST_SYNOPSIS = 3000
 _GENRES_IN_WORDS = {"Film-Noir": "noir", "Sci-Fi": "sci-fi science fiction", "Children": "children kids"}
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
@@ -73,14 +73,14 @@ class _Vocabulary:
         return number
 
 
-def about_arrays(
+def fact_index_arrays(
     films: Sequence[Film],
     fame: Array,
     themes: Themes,
     facts: Mapping[int, Facts],
     progress: Progress = silent,
     *,
-    with_meanings: bool = True,
+    with_embeddings: bool = True,
 ) -> dict[str, Array]:
     """`facts` is by IMDb id."""
     count, vocabulary, nothing = len(films), _Vocabulary(), Facts(0)
@@ -95,7 +95,7 @@ def about_arrays(
         "cast": [each.cast for each in known],
     }
     people = NameTable(name for lists in roles.values() for each in lists for name in each)
-    credits = {role: people.pairs(lists, _BILLING_FADING * (role == "cast")) for role, lists in roles.items()}
+    credits = {role: people.pairs(lists, _BILLING_DECAY * (role == "cast")) for role, lists in roles.items()}
     arrays |= people.arrays("people")
     for role, pairs in credits.items():
         arrays |= label_arrays(role, pairs, count, len(people.names))
@@ -105,17 +105,17 @@ def about_arrays(
 
     progress("Indexing themes", 0.3)
     kinds: dict[str, tuple[Sequence[Sequence[str]], float]] = {
-        "countries": ([each.countries for each in known], _PLACE_FADING),
-        "languages": ([each.languages for each in known], _PLACE_FADING),
+        "countries": ([each.countries for each in known], _COUNTRY_DECAY),
+        "languages": ([each.languages for each in known], _COUNTRY_DECAY),
         "genres": ([each.genres for each in known], 0),
         "series": ([each.series for each in known], 0),
         "kinds": ([() if each.kind is Kind.UNKNOWN else (each.kind.value,) for each in known], 0),
         "subjects": ([each.subjects for each in known], 0),
     }
     topics = [vocabulary.pairs(_genre_words(film.genres) for film in films)]
-    for name, (lists, fading) in kinds.items():
+    for name, (lists, decay) in kinds.items():
         table = NameTable(chain.from_iterable(lists))
-        pairs = table.pairs(lists, fading)
+        pairs = table.pairs(lists, decay)
         arrays |= table.arrays(name) | label_arrays(name, pairs, count, len(table.names))
         topics.append(vocabulary.through(pairs, table))
     is_person = themes.is_person | _among(themes.names, people)
@@ -132,7 +132,7 @@ def about_arrays(
         "name": Pairs.joined([vocabulary.through(billed, people), vocabulary.through(mentions, tagged_people)]),
     }
     # A person may ask in words that no film here has, and those still mean something.
-    everyday = vocabulary.pairs([plain_words() if with_meanings else ()]).ids
+    everyday = vocabulary.pairs([model_words() if with_embeddings else ()]).ids
     fields = {name: _saturated(pairs.summed(), _SATURATION[name], count) for name, pairs in fields.items()}
     stems = np.array(list(vocabulary.stems), f"S{WORD_LENGTH}")
     order = stems.argsort()
@@ -146,10 +146,10 @@ def about_arrays(
     arrays |= {"stems": stems[order], "spellings": np.array(spellings, f"S{WORD_LENGTH + 4}"), "rarity": rarity}
 
     progress("Indexing meanings", 0.7)
-    if with_meanings:
-        arrays |= meaning_arrays(spellings, place[everyday], rarity, fields, fame)
+    if with_embeddings:
+        arrays |= embedding_arrays(spellings, place[everyday], rarity, fields, fame)
     else:
-        arrays |= no_meanings(len(stems), count)
+        arrays |= no_embeddings(len(stems), count)
     return {PREFIX + name: array for name, array in arrays.items()}
 
 
@@ -172,7 +172,7 @@ def _theme_pairs(themes: Themes, chosen: Array, film_count: int) -> tuple[NameTa
     """A film's themes, the weightiest first: by how many gave each, beside the most that gave it any."""
     names = themes.names.tolist()
     table = NameTable(themes.names[chosen].tolist())
-    most = np.full(film_count, _CONVINCING_TAGGERS)
+    most = np.full(film_count, _FULL_WEIGHT_TAGGERS)
     np.maximum.at(most, themes.rows, themes.taggers)
     numbers = np.array([table.number.get(name, -1) for name in names], np.intp)
     pairs = Pairs(themes.rows, numbers[themes.ids], np.log1p(themes.taggers) / np.log1p(most[themes.rows]))

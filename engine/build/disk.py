@@ -47,10 +47,10 @@ def need_space(folder: Path, needed: int) -> None:
         )
 
 
-def discard(folder: Path, seal: str) -> None:
+def discard(folder: Path, marker: str) -> None:
     """Delete a library. What cannot go yet is marked for `sweep`. Raises OSError only with nothing deleted."""
-    if (folder / seal).exists():
-        (folder / seal).replace(folder / _DISCARDED)
+    if (folder / marker).exists():
+        (folder / marker).replace(folder / _DISCARDED)
     _delete(folder)
 
 

@@ -24,13 +24,13 @@ def download(address: str, path: Path, received: Received = lambda done, size: N
     """Returns whether the file was joined from pieces, which a careless server can take from two versions of it."""
     part = path.with_name(path.name + ".part")
     with open_client(STALL_SECONDS, follow_redirects=True) as client, saving(path.parent):
-        joined = _fetch_until_whole(client, address, part, received)
+        joined = _fetch_with_retries(client, address, part, received)
         part.replace(path)
         _version_file(part).unlink(missing_ok=True)
     return joined
 
 
-def _fetch_until_whole(client: httpx.Client, address: str, part: Path, received: Received) -> bool:
+def _fetch_with_retries(client: httpx.Client, address: str, part: Path, received: Received) -> bool:
     failures, furthest = 0, 0
     while True:
         try:

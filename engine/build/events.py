@@ -8,7 +8,7 @@ from engine.progress import Progressed
 
 
 @dataclass(frozen=True)
-class DiaryFit:
+class ProfileCoverage:
     """How one profile's films stand in a library."""
 
     profile: str
@@ -30,7 +30,7 @@ class InUse:
     name: str
     films: int
     ratings: int
-    diaries: tuple[DiaryFit, ...]  # of the profiles that hold any film
+    diaries: tuple[ProfileCoverage, ...]  # of the profiles that hold any film
     credits: tuple[str, ...]
     preview: bool  # it lacks the taste model, and the whole library follows
 
@@ -80,7 +80,7 @@ def from_line(line: bytes) -> Event:
     fields = json.loads(line)
     kind = _KINDS[fields.pop("kind")]
     if kind is InUse:
-        fields["diaries"] = tuple(DiaryFit(**each) for each in fields["diaries"])
+        fields["diaries"] = tuple(ProfileCoverage(**each) for each in fields["diaries"])
         fields["credits"] = tuple(fields["credits"])
     if kind is FactsArrived:
         fields["films"] = tuple(fields["films"])

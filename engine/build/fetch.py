@@ -108,8 +108,8 @@ def _needs_no_download(shelf: Shelf, offer: Offer) -> bool:
 def _fetch_movielens(shelf: Shelf, offer: Offer, progress: Progress) -> Library:
     home, kept = shelf.home, shelf.store.download_path(offer.name)
     with shelf.store.locked(progress):
-        edition = _Edition(offer, _download_folder(home, offer.name))
-        if not kept.exists() or not edition.is_whole(kept):
+        edition = _EditionZip(offer, _download_folder(home, offer.name))
+        if not kept.exists() or not edition.is_intact(kept):
             edition.download(between(progress, 0, 0.6)).replace(home.prepare(kept.parent) / kept.name)
         shutil.rmtree(edition.folder, ignore_errors=True)
         need_space(home.libraries, 2 * kept.stat().st_size + (50 << 20))
@@ -123,7 +123,7 @@ def _fetch_movielens(shelf: Shelf, offer: Offer, progress: Progress) -> Library:
         return manage.switch_to(shelf, origin)
 
 
-class _Edition:
+class _EditionZip:
     """The zip of one MovieLens edition, fetched into `folder`."""
 
     def __init__(self, offer: Offer, folder: Path) -> None:
@@ -138,9 +138,9 @@ class _Edition:
         # A file joined from pieces gets a second try.
         for _ in range(2):
             if not path.exists():
-                joined = download(self._address, path, _shown(path.name, progress))
+                joined = download(self._address, path, _download_progress(path.name, progress))
             progress("Checking the download", 1)
-            if self.is_whole(path):
+            if self.is_intact(path):
                 return path
             path.unlink()
             if not joined:
@@ -148,7 +148,7 @@ class _Edition:
         shutil.rmtree(self.folder, ignore_errors=True)
         raise MatineeError(f"{path.name} arrived with the wrong checksum and was discarded. Run it again.")
 
-    def is_whole(self, path: Path) -> bool:
+    def is_intact(self, path: Path) -> bool:
         """By the pinned checksum or the published one; with neither, by the zip's own."""
         with path.open("rb") as file:
             found = hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
@@ -204,7 +204,9 @@ def _download_and_read_imdb(folder: Path, files: Sequence[str], listed: Array, p
         done = 0.0
         for path, share in missing.items():
             start, done = done, done + 0.7 * share / sum(missing.values())
-            download(f"{imdb_address()}/{path.name}", path, _shown(path.name, between(progress, start, done)))
+            download(
+                f"{imdb_address()}/{path.name}", path, _download_progress(path.name, between(progress, start, done))
+            )
         try:
             return imdb.read_imdb(folder, listed, between(progress, 0.7, 1), files)
         except MatineeError as error:
@@ -232,7 +234,7 @@ def _download_folder(home: Home, name: str) -> Path:
     return home.prepare(home.prepare(home.downloads) / name)
 
 
-def _shown(name: str, progress: Progress) -> Received:
+def _download_progress(name: str, progress: Progress) -> Received:
     def received(done: int, size: int) -> None:
         of = f" of {size / 1e6:,.0f}" if size else ""
         progress(f"Fetching {name}, {done / 1e6:,.0f}{of} MB", done / size if size else 0)

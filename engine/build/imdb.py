@@ -61,69 +61,69 @@ class ImdbFilms:
     """The small part of IMDb's files that is of use, kept so that a later library can have it too."""
 
     stamp: str
-    facts: dict[int, ImdbTitle]  # by IMDb id
+    titles: dict[int, ImdbTitle]  # by IMDb id
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        stamp, facts = json.loads(path.read_bytes())
-        return cls(stamp, {number: ImdbTitle(*fields) for number, fields in facts})
+        stamp, titles = json.loads(path.read_bytes())
+        return cls(stamp, {number: ImdbTitle(*fields) for number, fields in titles})
 
     def save(self, path: Path) -> None:
-        path.write_text(json.dumps([self.stamp, list(self.facts.items())], separators=(",", ":")), "utf-8")
+        path.write_text(json.dumps([self.stamp, list(self.titles.items())], separators=(",", ":")), "utf-8")
 
     def over(self, earlier: Self | None) -> Self:
         """These facts, and the earlier ones where these have none: a folder may lack the files of crews or scores."""
-        facts = dict(earlier.facts) if earlier else {}
-        for number, new in self.facts.items():
-            old = facts.get(number, new)
-            facts[number] = ImdbTitle._make(now or before for now, before in zip(new, old, strict=True))
-        return replace(self, facts=facts)
+        titles = dict(earlier.titles) if earlier else {}
+        for number, new in self.titles.items():
+            old = titles.get(number, new)
+            titles[number] = ImdbTitle._make(now or before for now, before in zip(new, old, strict=True))
+        return replace(self, titles=titles)
 
     def enrich(self, films: Sequence[Film]) -> list[Film]:
         """`films` with IMDb's facts added, then the films that they lack."""
         if not any(film.movielens for film in films):
             return list(films)  # a survey sheet is about its own few films
-        enriched = [self._with_facts(film, film.imdb) if film.imdb in self.facts else film for film in films]
+        enriched = [self._with_details(film, film.imdb) if film.imdb in self.titles else film for film in films]
         # A film with no id, or one that IMDb has since replaced, must not be added a second time.
         unknown = {
             (title_key(title), film.year): row
             for row, film in enumerate(films)
-            if film.imdb not in self.facts
+            if film.imdb not in self.titles
             for title in (*film.other_titles, film.title)
         }
         listed = {film.imdb for film in films}
-        for number in sorted(self.facts, key=lambda number: -self.facts[number].votes):
-            if number in listed or not self.facts[number].may_join:
+        for number in sorted(self.titles, key=lambda number: -self.titles[number].votes):
+            if number in listed or not self.titles[number].may_join:
                 continue
             new = self._film(number)
             row = next((row for row in _namesakes(new, unknown) if _may_be(enriched[row], new)), None)
             if row is None:
                 enriched.append(new)
             else:
-                enriched[row] = self._with_facts(enriched[row], number)
+                enriched[row] = self._with_details(enriched[row], number)
         return enriched
 
     def _film(self, number: int) -> Film:
-        facts = self.facts[number]
+        known = self.titles[number]
         return Film(
-            title=facts.title,
-            year=facts.year,
-            genres=genre_names(facts.genre_bits),
+            title=known.title,
+            year=known.year,
+            genres=genre_names(known.genre_bits),
             imdb=number,
-            other_titles=(facts.original_title,) if facts.original_title else (),
-            directors=tuple(facts.directors),
-            runtime=facts.runtime,
-            imdb_score=facts.score,
-            imdb_votes=facts.votes,
-            imdb_year=facts.year,
+            other_titles=(known.original_title,) if known.original_title else (),
+            directors=tuple(known.directors),
+            runtime=known.runtime,
+            imdb_score=known.score,
+            imdb_votes=known.votes,
+            imdb_year=known.year,
         )
 
-    def _with_facts(self, film: Film, number: int | None) -> Film:
+    def _with_details(self, film: Film, number: int | None) -> Film:
         new = self._film(number or 0)
         # MovieLens keeps the title under which it first listed a film, even a working title. IMDb keeps titles up to
         # date, but calls an episode "Pilot" or "Episode #1.1", without its series.
-        title = film.title if self.facts[number or 0].is_episode else new.title
-        titles = dict.fromkeys((title, film.title, *film.other_titles, new.title, *new.other_titles))
+        title = film.title if self.titles[number or 0].is_episode else new.title
+        names = dict.fromkeys((title, film.title, *film.other_titles, new.title, *new.other_titles))
         return replace(
             new,
             title=title,
@@ -133,7 +133,7 @@ class ImdbFilms:
             imdb=film.imdb or number,
             tmdb=film.tmdb,
             movielens=film.movielens,
-            other_titles=tuple(titles)[1:],
+            other_titles=tuple(names)[1:],
         )
 
 
@@ -172,20 +172,21 @@ def read_imdb(folder: Path, listed: Array, progress: Progress, files: Sequence[s
             if int(votes) >= VOTES_TO_JOIN_WHEN_NEW or title in always
         }
         columns = "tconst titletype primarytitle originaltitle isadult startyear runtimeminutes genres"
-        facts = {
+        titles = {
             cells[0]: found
             for cells in rows(_BASICS, (always | set(scores)).__contains__, columns, 0.08, 0.5)
-            if (found := _facts(cells, scores.get(cells[0], _UNSCORED), listed=cells[0] in always))
+            if (found := _title(cells, scores.get(cells[0], _UNSCORED), listed=cells[0] in always))
         }
         crews = {
-            title: people.split(b",") for title, people in rows(_CREW, facts.__contains__, "tconst directors", 0.5, 0.7)
+            title: people.split(b",")
+            for title, people in rows(_CREW, titles.__contains__, "tconst directors", 0.5, 0.7)
         }
         people = {person for crew in crews.values() for person in crew}
         names = {cells[0]: cells[1] for cells in rows(_NAMES, people.__contains__, "nconst primaryname", 0.7, 1)}
         for title, crew in crews.items():
             directors = [names[person].decode() for person in crew if names.get(person, _NULL) != _NULL]
-            facts[title].directors.extend(directors[:_MOST_DIRECTORS])
-        by_id = {number: found for title, found in facts.items() if (number := _number(title[2:], (1 << 31) - 1))}
+            titles[title].directors.extend(directors[:_MOST_DIRECTORS])
+        by_id = {number: found for title, found in titles.items() if (number := _number(title[2:], (1 << 31) - 1))}
     except ValueError as error:
         raise MatineeError(f"The files in {folder} are not as IMDb writes them ({error}). Fetch them again.") from error
     if not by_id:
@@ -201,7 +202,7 @@ def _score(score: bytes, votes: bytes) -> _Score:
     return _Score(float(score), int(votes))
 
 
-def _facts(cells: list[bytes], score: _Score, *, listed: bool) -> ImdbTitle | None:
+def _title(cells: list[bytes], score: _Score, *, listed: bool) -> ImdbTitle | None:
     _, kind, title, original, adult, year_text, minutes, genres = cells
     if not listed and (kind in _NEVER_FILMS or adult == b"1"):
         return None

@@ -7,7 +7,7 @@ from contextlib import suppress
 from engine.build import disk
 from engine.home import Home, replacing, saving
 from engine.library.contents import MANIFEST
-from engine.library.fact_index import SEAL, FactIndex, open_index
+from engine.library.fact_index import INDEX_MARKER, FactIndex, open_index
 from engine.library.facts import FactStore
 from engine.library.library import Library
 from engine.library.storage import save_arrays
@@ -42,38 +42,38 @@ def index_facts(home: Home, library: Library, progress: Progress = silent) -> No
 def _write(store: FactStore, library: Library, progress: Progress) -> str:
     """Returns the name of the new file of arrays, if there are facts to make one of."""
     from engine.build.dataset import Themes
-    from engine.build.describing import about_arrays
+    from engine.build.describing import fact_index_arrays
     from engine.recommend.fine.training import fine_arrays
 
     # Taken first, so that facts which arrive during the reading leave the index stale.
     stamp = store.stamp
     if not stamp:
         with saving(library.folder):
-            (library.folder / SEAL).unlink(missing_ok=True)
+            (library.folder / INDEX_MARKER).unlink(missing_ok=True)
         return ""
     progress("Reading facts", 0)
     catalogue = library.catalogue
     films = list(catalogue)
-    arrays = about_arrays(
+    arrays = fact_index_arrays(
         films,
         catalogue.fame,
         Themes.stored_in(library.community),
         {facts.imdb: facts for facts in store.all()},
         between(progress, 0.2, 0.7),
-        with_meanings=not library.preview,
+        with_embeddings=not library.preview,
     )
     progress("Finding fine clusters", 0.7)
     arrays |= fine_arrays(films, catalogue, library.community, FactIndex(arrays))
     if not library.preview:
-        from engine.recommend.taste.placing_training import place_films
+        from engine.recommend.taste.placing_training import train_content_model
 
         progress("Placing films", 0.8)
-        arrays |= place_films(library.community, catalogue, library.counts, FactIndex(arrays))
+        arrays |= train_content_model(library.community, catalogue, library.counts, FactIndex(arrays))
     name = _FILES.replace("*", os.urandom(6).hex())
     try:
-        with replacing(library.folder / SEAL) as draft:
-            receipt = save_arrays(library.folder / name, arrays)
-            draft.write_text(json.dumps({"file": name, "facts": stamp, "receipt": receipt._asdict()}), "utf-8")
+        with replacing(library.folder / INDEX_MARKER) as draft:
+            file_info = save_arrays(library.folder / name, arrays)
+            draft.write_text(json.dumps({"file": name, "facts": stamp, "receipt": file_info._asdict()}), "utf-8")
     except BaseException:
         with suppress(OSError):
             (library.folder / name).unlink()

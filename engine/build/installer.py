@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.build.store import MAIN_BENCH, Bench, Origin, Store
+from engine.build.store import MAIN_WORKSPACE, Origin, Store, Workspace
 from engine.errors import MatineeError
 from engine.home import replacing
 from engine.progress import Progress
@@ -26,7 +26,13 @@ class Installer:
         self.imdb_file = store.home.libraries / "imdb.json"
 
     def install(
-        self, origin: Origin, source: Path, progress: Progress, bench: Bench = MAIN_BENCH, *, preview: bool = False
+        self,
+        origin: Origin,
+        source: Path,
+        progress: Progress,
+        workspace: Workspace = MAIN_WORKSPACE,
+        *,
+        preview: bool = False,
     ) -> Origin:
         from engine.build.compile import compile_library
 
@@ -39,19 +45,19 @@ class Installer:
             except MemoryError:
                 raise MatineeError(f"There was not enough memory to compile {origin.name}.") from None
 
-        installed = self._store.add(origin._replace(imdb=imdb.stamp if imdb else None), make, bench)
+        installed = self._store.add(origin._replace(imdb=imdb.stamp if imdb else None), make, workspace)
         with suppress(OSError):
             self._failure_file(origin).unlink()
         return installed
 
     def reinstall(
-        self, origin: Origin, sources: Sequence[Path], progress: Progress, bench: Bench = MAIN_BENCH
+        self, origin: Origin, sources: Sequence[Path], progress: Progress, workspace: Workspace = MAIN_WORKSPACE
     ) -> Origin:
         """Compile the first of `sources` that will. If none does, the first cause is raised and remembered."""
         causes = []
         for source in sources:
             try:
-                return self.install(origin, source, progress, bench)
+                return self.install(origin, source, progress, workspace)
             except MatineeError as error:
                 causes.append(str(error))
             except Exception as error:  # not even a fault in compiling may keep a person from their diary

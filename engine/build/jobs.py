@@ -7,13 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.build.events import DiaryFit, Event, FactsArrived, Finished, Indexed, InUse, SourceFailed, from_line
+from engine.build.events import Event, FactsArrived, Finished, Indexed, InUse, SourceFailed, from_line
 from engine.build.offers import FACTS
 from engine.home import Home
 from engine.progress import Progressed
 
 __all__ = [
-    "DiaryFit",
     "Event",
     "FactsArrived",
     "Finished",
@@ -23,6 +22,7 @@ __all__ = [
     "Indexed",
     "Job",
     "Prepare",
+    "ProfileCoverage",
     "Progressed",
     "SourceFailed",
     "run_job",

@@ -19,12 +19,12 @@ class Pairs(NamedTuple):
     weights: Array
 
     @classmethod
-    def listed(cls, lists: Sequence[Sequence[int]], fading: float = 0) -> "Pairs":
-        """A row for each list. Weights start at 1, and fall along a list by `fading`."""
+    def listed(cls, lists: Sequence[Sequence[int]], decay: float = 0) -> "Pairs":
+        """A row for each list. Weights start at 1, and fall along a list by `decay`."""
         lengths = np.fromiter(map(len, lists), np.intp, len(lists))
         rows = np.repeat(np.arange(len(lists)), lengths)
         places = np.arange(len(rows)) - (lengths.cumsum() - lengths)[rows]
-        return cls(rows, np.fromiter(chain.from_iterable(lists), np.intp, len(rows)), 1 / (1 + fading * places))
+        return cls(rows, np.fromiter(chain.from_iterable(lists), np.intp, len(rows)), 1 / (1 + decay * places))
 
     @classmethod
     def joined(cls, parts: Iterable["Pairs"]) -> "Pairs":
@@ -66,9 +66,9 @@ class NameTable:
         self.words = [words_of[name] for name in self.names]
         self.number = {name: at for at, name in enumerate(self.names)}
 
-    def pairs(self, lists: Sequence[Sequence[str]], fading: float = 0) -> Pairs:
+    def pairs(self, lists: Sequence[Sequence[str]], decay: float = 0) -> Pairs:
         number = self.number
-        return Pairs.listed([[number[name] for name in dict.fromkeys(each)] if each else () for each in lists], fading)
+        return Pairs.listed([[number[name] for name in dict.fromkeys(each)] if each else () for each in lists], decay)
 
     def arrays(self, name: str) -> dict[str, Array]:
         texts = [each.encode(errors="replace") for each in self.names]

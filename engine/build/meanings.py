@@ -42,10 +42,10 @@ class _Tokens(NamedTuple):
             return [self.numbers[_WORD_START + word]]
         pieces, never = [_WORD_START, *word], len(self.merges)
         while len(pieces) > 1:
-            turns = [self.merges.get(f"{left} {right}", never) for left, right in pairwise(pieces)]
-            if min(turns) == never:
+            ranks = [self.merges.get(f"{left} {right}", never) for left, right in pairwise(pieces)]
+            if min(ranks) == never:
                 break
-            at = turns.index(min(turns))
+            at = ranks.index(min(ranks))
             pieces[at : at + 2] = [pieces[at] + pieces[at + 1]]
         return [self.numbers[piece] for piece in pieces]
 
@@ -53,16 +53,16 @@ class _Tokens(NamedTuple):
 @cache
 def _tokens() -> _Tokens:
     model = json.loads(Path(_packaged(_TOKENIZER)).read_bytes())["model"]
-    return _Tokens(model["vocab"], {pair: turn for turn, pair in enumerate(model["merges"])})
+    return _Tokens(model["vocab"], {pair: rank for rank, pair in enumerate(model["merges"])})
 
 
-def plain_words() -> list[str]:
+def model_words() -> list[str]:
     """The words that the model knows whole."""
     whole = [token[1:] for token in _tokens().numbers if token.startswith(_WORD_START)]
     return [word for word in whole if len(word) > 2 and word.isascii() and word.isalpha() and word.islower()]
 
 
-class _Guess(NamedTuple):
+class _TopicRegression(NamedTuple):
     """A ridge regression from what a synopsis says to how people tag such a film. It gives new films themes too."""
 
     usual_plot: Array
@@ -70,7 +70,7 @@ class _Guess(NamedTuple):
     slopes: Array
 
     @classmethod
-    def fitted(cls, plots: Array, topics: Array, has_plot: Array, is_tagged: Array) -> "_Guess":
+    def fitted(cls, plots: Array, topics: Array, has_plot: Array, is_tagged: Array) -> "_TopicRegression":
         usual_plot, usual_topics = (
             each.sum(0, dtype=np.float32) / 127 / (len(each) + _PRIOR_FILMS)
             for each in (plots[has_plot], topics[is_tagged])
@@ -88,7 +88,7 @@ class _Guess(NamedTuple):
         return _packed(vectors)
 
 
-def meaning_arrays(
+def embedding_arrays(
     spellings: Sequence[str], everyday: Array, rarity: Array, fields: Mapping[str, Pairs], fame: Array
 ) -> dict[str, Array]:
     """`spellings` has a word for each stem. Stems get vectors if they are `everyday` or describe some films."""
@@ -115,8 +115,8 @@ def meaning_arrays(
     plots = film_vectors(Pairs.joined([plot, title._replace(weights=_TITLE_SHARE * title.weights)]))
     topics = film_vectors(topic._replace(weights=topic.weights**2))
     has_plot = _counts(plot, len(fame)) > 0
-    guess = _Guess.fitted(plots, topics, has_plot, is_tagged=_counts(topic, len(fame)) >= _WELL_TAGGED)
-    topics = guess.filled_in(plots, topics, has_plot)
+    regression = _TopicRegression.fitted(plots, topics, has_plot, is_tagged=_counts(topic, len(fame)) >= _WELL_TAGGED)
+    topics = regression.filled_in(plots, topics, has_plot)
     best_known = np.sort(np.argsort(-fame, kind="stable")[:_SKETCHED_FILMS])
     both = plots[best_known, :_SKETCH_COLUMNS].astype(np.float32) + topics[best_known, :_SKETCH_COLUMNS]
     return {
@@ -125,14 +125,14 @@ def meaning_arrays(
         "stem_weights": weights,
         "plot_vectors": plots,
         "topic_vectors": topics,
-        "to_topics": np.eye(len(guess.slopes), dtype=np.float32) + guess.slopes,
-        "to_topics_offset": -guess.usual_plot @ guess.slopes - guess.usual_topics,
+        "to_topics": np.eye(len(regression.slopes), dtype=np.float32) + regression.slopes,
+        "to_topics_offset": -regression.usual_plot @ regression.slopes - regression.usual_topics,
         "sketches": unpacked(_packed(both)),
         "sketched_rows": best_known,
     }
 
 
-def no_meanings(stem_count: int, film_count: int) -> dict[str, Array]:
+def no_embeddings(stem_count: int, film_count: int) -> dict[str, Array]:
     return {
         "vector_of": np.full(stem_count, -1, np.int32),
         "stem_vectors": np.zeros((0, 0), np.int8),

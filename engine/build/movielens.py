@@ -29,16 +29,16 @@ _FLAG_GENRES = ("Unknown", *GENRES[:18])
 _BEFORE_CSV = "utf-8+latin-1"
 
 
-class _Edition(NamedTuple):
+class _EditionFiles(NamedTuple):
     films: str
     ratings: str
     encoding: str | None
 
 
 _EDITIONS = (
-    _Edition("movies.csv", "ratings.csv", encoding=None),
-    _Edition("movies.dat", "ratings.dat", encoding=_BEFORE_CSV),
-    _Edition("u.item", "u.data", encoding=_BEFORE_CSV),
+    _EditionFiles("movies.csv", "ratings.csv", encoding=None),
+    _EditionFiles("movies.dat", "ratings.dat", encoding=_BEFORE_CSV),
+    _EditionFiles("u.item", "u.data", encoding=_BEFORE_CSV),
 )
 
 
@@ -108,8 +108,8 @@ def _read_edition(source: Path, found: Iterator[_File], progress: Progress, enco
     ids = sorted(films)
     rating_file = files[edition.ratings]
     rating_file.check_size(MOST_RATING_BYTES)
-    with ThreadPoolExecutor(1) as beside, rating_file.open() as file:
-        themes = beside.submit(_read_tags, files.get("tags.csv"), np.array(ids), encoding)
+    with ThreadPoolExecutor(1) as pool, rating_file.open() as file:
+        themes = pool.submit(_read_tags, files.get("tags.csv"), np.array(ids), encoding)
         ratings, members = read_ratings(
             file, rating_file.name, size=rating_file.size, film_ids=np.array(ids), progress=progress
         )

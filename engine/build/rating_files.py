@@ -33,7 +33,7 @@ class _Block(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Layout:
+class _RatingsLayout:
     name: str
     separator: bytes
     columns: tuple[str, ...]
@@ -73,20 +73,20 @@ def _texts(text: bytes, file: IO[bytes]) -> Iterator[bytes]:
         text = file.read(_BLOCK_BYTES) + file.readline(_BLOCK_BYTES)
 
 
-def _find_layout(head: bytes, name: str) -> tuple[_Layout, int]:
+def _find_layout(head: bytes, name: str) -> tuple[_RatingsLayout, int]:
     """How the file is laid out, and where its first rating starts."""
     if not name.lower().endswith(".csv"):
-        return _Layout(name, b"::" if name.lower().endswith(".dat") else b"\t", _COLUMNS), 0
+        return _RatingsLayout(name, b"::" if name.lower().endswith(".dat") else b"\t", _COLUMNS), 0
     if found := _HEADER.search(head[:4096]):
         header = found[0].decode(errors="replace")
         separator = sniff_separator([header])
         columns = tuple(map(column_key, header.split(separator)))
         if set(_COLUMNS[:3]) <= set(columns):
-            return _Layout(name, separator.encode(), columns), found.end()
+            return _RatingsLayout(name, separator.encode(), columns), found.end()
     raise MatineeError(f"{name} needs the header userId,movieId,rating,timestamp, and to be saved as UTF-8.")
 
 
-def _parse(text: bytes, first_line: int, layout: _Layout, row_of: pd.Index) -> _Block:
+def _parse(text: bytes, first_line: int, layout: _RatingsLayout, row_of: pd.Index) -> _Block:
     if layout.separator != b",":
         text = text.replace(b",", b".").replace(layout.separator, b",")
     try:
@@ -117,7 +117,7 @@ def _parse(text: bytes, first_line: int, layout: _Layout, row_of: pd.Index) -> _
 
 
 @np.errstate(invalid="ignore")
-def _table(text: bytes, layout: _Layout) -> pd.DataFrame:
+def _table(text: bytes, layout: _RatingsLayout) -> pd.DataFrame:
     wanted = {layout.columns.index(name): name for name in _COLUMNS if name in layout.columns}
     return pd.read_csv(
         io.BytesIO(text),
@@ -129,7 +129,7 @@ def _table(text: bytes, layout: _Layout) -> pd.DataFrame:
     )
 
 
-def _table_with_gaps(text: bytes, first_line: int, layout: _Layout) -> pd.DataFrame:
+def _table_with_gaps(text: bytes, first_line: int, layout: _RatingsLayout) -> pd.DataFrame:
     """Pass over empty rows, or else name the line at fault, found by halving."""
     lines = _EMPTY_ROW.sub(b"", text).split(b"\n")
     good, bad, count = 0, len(lines) + 1, len(lines)

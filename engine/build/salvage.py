@@ -13,11 +13,11 @@ from engine.build.dataset import Dataset, Themes
 from engine.catalogue.film import Film
 from engine.catalogue.genres import GENRES
 from engine.catalogue.traits import Array
-from engine.library.contents import UnusableLibraryError, diagnosed, open_community
+from engine.library.contents import UnusableLibraryError, explaining_errors, open_community
 from engine.library.ratings import Ratings, unpack
 
 
-def salvageable_ratings(folder: Path) -> int:
+def recoverable_ratings(folder: Path) -> int:
     """How many ratings the library in `folder` can give back. 0 when it cannot."""
     try:
         return len(open_community(folder).get("member_ratings", ()))
@@ -25,9 +25,9 @@ def salvageable_ratings(folder: Path) -> int:
         return 0
 
 
-def salvage(folder: Path) -> Dataset:
+def dataset_from_library(folder: Path) -> Dataset:
     arrays = open_community(folder, check_every_byte=True)
-    with diagnosed(folder):
+    with explaining_errors(folder):
         films = list(_films(arrays))
         rows, half_stars = unpack(arrays["member_ratings"])
         # Copies, so that nothing keeps the old file mapped.

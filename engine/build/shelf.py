@@ -6,7 +6,7 @@ from pathlib import Path
 
 from engine.build import disk
 from engine.build.installer import Installer
-from engine.build.store import STARTER, STARTER_BENCH, Origin, Store, assets
+from engine.build.store import STARTER, STARTER_WORKSPACE, Origin, Store, assets
 from engine.errors import MatineeError
 from engine.home import Home
 from engine.library.contents import UnusableLibraryError
@@ -34,11 +34,11 @@ class Shelf:
     @property
     def needs_preparing(self) -> bool:
         """Whether the `Prepare` job has anything to do for the library last opened."""
-        return self.needs_compiling or (self._opened is not None and self._lacks_facts(self._opened))
+        return self.needs_compiling or (self._opened is not None and self._needs_indexing(self._opened))
 
     def index(self, library: Library, progress: Progress = silent) -> bool:
         """Make the facts that have arrived searchable in `library`. Returns whether there were any to."""
-        if not self._lacks_facts(library):
+        if not self._needs_indexing(library):
             return False
         from engine.build.indexing import index_facts
 
@@ -46,7 +46,7 @@ class Shelf:
             index_facts(self.home, library, progress)
         except MatineeError:
             # Another program may have replaced it meanwhile, and has then indexed the new one.
-            if self._lacks_facts(library):
+            if self._needs_indexing(library):
                 raise
         return True
 
@@ -54,7 +54,7 @@ class Shelf:
         """The library in use, if one opens without compiling. It may be a preview, or the starter standing in."""
         disk.sweep(self.home.libraries)
         chosen = self.store.chosen()
-        self._seen = (chosen, self.store.seals())
+        self._seen = (chosen, self.store.markers())
         self.notice, self.needs_compiling, self._unusable = "", False, None
         library: Library | None
         try:
@@ -62,7 +62,7 @@ class Shelf:
         except UnusableLibraryError as error:
             library = self._starter()
             if chosen.name != STARTER:
-                self._stand_in_for(chosen, error.trouble)
+                self._fall_back_from(chosen, error.trouble)
         if library is None or library.preview:
             self.needs_compiling = True
         self._opened = library
@@ -70,7 +70,7 @@ class Shelf:
 
     def newly_in_use(self, current: Library | None) -> Library | None:
         """The library that has taken the place of `current`, if one has. Cheap enough to ask every second."""
-        if self._seen == (self.store.chosen(), self.store.seals()):
+        if self._seen == (self.store.chosen(), self.store.markers()):
             return None
         library = self.ready()
         if library is not None and current is not None and library.folder == current.folder:
@@ -82,7 +82,7 @@ class Shelf:
         library = self.ready()
         if self._unusable and self.needs_compiling:
             with suppress(MatineeError):
-                self._mend_if_quick(self._unusable, progress)
+                self._recompile_if_quick(self._unusable, progress)
             library = self.ready()
         if library is not None and not library.preview:
             return library
@@ -124,16 +124,16 @@ class Shelf:
 
     def compile_starter(self, progress: Progress, *, preview: bool = False) -> Library:
         """The starter, compiled unless it already is. The person's choice stays as it is."""
-        with self.store.locked(progress, STARTER_BENCH):
+        with self.store.locked(progress, STARTER_WORKSPACE):
             library = self._starter()
             if library is not None and (preview or not library.preview):
                 return library
             disk.need_space(self.home.libraries, _ROOM_FOR_A_SMALL_LIBRARY)
             source = assets() / STARTER
             if preview:
-                origin = self.installer.install(Origin(STARTER), source, progress, STARTER_BENCH, preview=True)
+                origin = self.installer.install(Origin(STARTER), source, progress, STARTER_WORKSPACE, preview=True)
             else:
-                origin = self.installer.reinstall(Origin(STARTER), [source], progress, STARTER_BENCH)
+                origin = self.installer.reinstall(Origin(STARTER), [source], progress, STARTER_WORKSPACE)
             library = self.store.open(origin)
         self.ready()
         return library
@@ -144,7 +144,7 @@ class Shelf:
             return self.installer.reinstall(origin, sources, progress)
         raise MatineeError(f"The {origin.name} library's data is no longer on this machine. {_how_to_fetch(origin)}")
 
-    def _lacks_facts(self, library: Library) -> bool:
+    def _needs_indexing(self, library: Library) -> bool:
         from engine.build.indexing import is_indexed
 
         return not is_indexed(self.home, library)
@@ -156,7 +156,7 @@ class Shelf:
                     return self.store.open(origin)
         return None
 
-    def _stand_in_for(self, chosen: Origin, trouble: str) -> None:
+    def _fall_back_from(self, chosen: Origin, trouble: str) -> None:
         import shlex
 
         self._unusable = chosen
@@ -170,7 +170,7 @@ class Shelf:
             self.needs_compiling = True
         self.notice = f"The {chosen.name} library {trouble}, so the starter stands in; your diary is safe. {remedy}"
 
-    def _mend_if_quick(self, origin: Origin, progress: Progress) -> None:
+    def _recompile_if_quick(self, origin: Origin, progress: Progress) -> None:
         from engine.build.sources import is_small
 
         sources = self.store.sources(origin)

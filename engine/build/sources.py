@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from engine.build.dataset import Dataset
-from engine.build.salvage import salvage, salvageable_ratings
+from engine.build.salvage import dataset_from_library, recoverable_ratings
 from engine.errors import AmbiguousFileError, MatineeError, reading
 from engine.library.contents import MANIFEST
 from engine.progress import Progress
@@ -30,7 +30,7 @@ def files_of(source: Path) -> list[Path]:
 
 def is_small(source: Path) -> bool:
     if _is_library(source):
-        return salvageable_ratings(source) * _BYTES_PER_RATING <= _SMALL_BYTES
+        return recoverable_ratings(source) * _BYTES_PER_RATING <= _SMALL_BYTES
     with reading(source):
         size = sum(path.stat().st_size for path in files_of(source))
     is_zipped = source.suffix.lower() in (".zip", ".xlsx")
@@ -43,7 +43,7 @@ def read_dataset(source: Path, progress: Progress, encoding: str | None = None) 
         raise MatineeError(f"There is no file or folder at {source}.")
     if _is_library(source):
         progress("Reading the old library", 0)
-        return salvage(source)
+        return dataset_from_library(source)
     if not is_edition(source):
         from engine.build.survey import read_survey
 

@@ -17,7 +17,7 @@ from engine.progress import Progress
 from engine.recommend.taste.columns import signature
 
 STARTER = "starter"
-_SEAL = "origin.json"
+_MARKER = "origin.json"
 # Besides the chosen one and the starter, the one used before stays, so that going back is instant.
 _SPARE = 1
 
@@ -38,7 +38,7 @@ class Origin(NamedTuple):
         return None
 
 
-class Bench(NamedTuple):
+class Workspace(NamedTuple):
     """A lock, and the start of the names of the folders that its holder makes."""
 
     lock: str
@@ -46,7 +46,7 @@ class Bench(NamedTuple):
 
 
 # The starter has a bench of its own, so that a diary never waits behind a download.
-MAIN_BENCH, STARTER_BENCH = Bench(".lock", "library-"), Bench(".starter-lock", "library-starter-")
+MAIN_WORKSPACE, STARTER_WORKSPACE = Workspace(".lock", "library-"), Workspace(".starter-lock", "library-starter-")
 # Held for the whole of a long fetch of facts, which needs neither bench.
 FACTS_LOCK = ".facts-lock"
 
@@ -69,15 +69,15 @@ class Store:
     def __init__(self, home: Home) -> None:
         self.home = home
 
-    def seals(self) -> list[Path]:
-        return sorted(self.home.libraries.glob(f"library-*/{_SEAL}"))
+    def markers(self) -> list[Path]:
+        return sorted(self.home.libraries.glob(f"library-*/{_MARKER}"))
 
     def installed(self) -> list[Origin]:
         """The most recently used first."""
         used_at = {}
-        for seal in self.seals():
+        for marker in self.markers():
             with suppress(OSError, ValueError, TypeError):
-                used_at[Origin(**json.loads(seal.read_bytes()))] = seal.stat().st_mtime_ns
+                used_at[Origin(**json.loads(marker.read_bytes()))] = marker.stat().st_mtime_ns
         return sorted(used_at, key=lambda origin: -used_at[origin])
 
     def chosen(self) -> Origin:
@@ -109,7 +109,7 @@ class Store:
     def downloaded(self) -> list[str]:
         return [name for name in OFFERS if self.download_path(name).exists()]
 
-    def data_set(self, origin: Origin) -> Path | None:
+    def dataset_path(self, origin: Origin) -> Path | None:
         """What the library was compiled from, if that is still on this machine."""
         if origin.name == STARTER:
             return assets() / STARTER
@@ -119,36 +119,36 @@ class Store:
 
     def sources(self, origin: Origin) -> list[Path]:
         """What the library could be compiled from again, the best first."""
-        from engine.build.salvage import salvageable_ratings
+        from engine.build.salvage import recoverable_ratings
 
         found = []
-        if data_set := self.data_set(origin):
-            found.append(data_set)
-        if salvageable_ratings(self.folder(origin)):
+        if dataset_path := self.dataset_path(origin):
+            found.append(dataset_path)
+        if recoverable_ratings(self.folder(origin)):
             found.append(self.folder(origin))
         return found
 
     @contextmanager
-    def locked(self, progress: Progress, bench: Bench = MAIN_BENCH, *, wait: bool = True) -> Iterator[None]:
+    def locked(self, progress: Progress, workspace: Workspace = MAIN_WORKSPACE, *, wait: bool = True) -> Iterator[None]:
         """One program at a time works at a bench. The methods below are called inside this."""
         libraries = self.home.prepare(self.home.libraries)
-        with disk.locked(libraries / bench.lock, progress, wait=wait):
+        with disk.locked(libraries / workspace.lock, progress, wait=wait):
             # What a killed program left half built, and what could not be deleted before.
-            for folder in list(libraries.glob(f"{bench.prefix}[0-9a-f]*")):
-                if not (folder / _SEAL).exists() and folder.name != self.chosen().folder:
-                    disk.discard(folder, _SEAL)
+            for folder in list(libraries.glob(f"{workspace.prefix}[0-9a-f]*")):
+                if not (folder / _MARKER).exists() and folder.name != self.chosen().folder:
+                    disk.discard(folder, _MARKER)
             yield
 
-    def add(self, origin: Origin, make: Callable[[Path], object], bench: Bench = MAIN_BENCH) -> Origin:
+    def add(self, origin: Origin, make: Callable[[Path], object], workspace: Workspace = MAIN_WORKSPACE) -> Origin:
         """Have `make` fill a new folder, which takes the place of any library of the same name."""
-        origin = origin._replace(folder=bench.prefix + os.urandom(6).hex())
+        origin = origin._replace(folder=workspace.prefix + os.urandom(6).hex())
         folder = self.folder(origin)
         try:
             with saving(self.home.libraries):
                 make(folder)
-            self._seal(origin)
+            self._write_marker(origin)
         except BaseException:
-            disk.discard(folder, _SEAL)
+            disk.discard(folder, _MARKER)
             raise
         if self.chosen().name == origin.name:
             self.home.remember("library", origin._asdict())
@@ -156,25 +156,25 @@ class Store:
         return origin
 
     def choose(self, origin: Origin) -> None:
-        self._seal(origin)
+        self._write_marker(origin)
         self.home.remember("library", origin._asdict())
         others = [each for each in self.by_name().values() if each.name not in (origin.name, STARTER)]
         # A library that holds the only copy of its data set stays until the person removes it.
-        self._drop([each for each in others if self.data_set(each)][_SPARE:])
+        self._drop([each for each in others if self.dataset_path(each)][_SPARE:])
 
     def remove(self, name: str) -> None:
         with saving(self.home.libraries):
             for origin in self.installed():
                 if origin.name == name:
-                    disk.discard(self.folder(origin), _SEAL)
+                    disk.discard(self.folder(origin), _MARKER)
             self.download_path(name).unlink(missing_ok=True)
 
-    def _seal(self, origin: Origin) -> None:
-        with replacing(self.folder(origin) / _SEAL) as draft:
+    def _write_marker(self, origin: Origin) -> None:
+        with replacing(self.folder(origin) / _MARKER) as draft:
             draft.write_text(json.dumps(origin._asdict()), "utf-8")
 
     def _drop(self, origins: list[Origin]) -> None:
         for origin in origins:
             # It stays whole, and a later change of library drops it.
             with suppress(OSError):
-                disk.discard(self.folder(origin), _SEAL)
+                disk.discard(self.folder(origin), _MARKER)

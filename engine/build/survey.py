@@ -61,7 +61,9 @@ def read_survey(path: Path, encoding: str | None = None) -> Survey:
         header, body = _from_a_form(header, body)
     titled = [at for at, title in enumerate(header) if at and title]
     columns = [
-        at for at in titled if column_key(header[at]) not in _SUMS and not _is_remarks([cells[at] for _, cells in body])
+        at
+        for at in titled
+        if column_key(header[at]) not in _SUMS and not _is_free_text([cells[at] for _, cells in body])
     ]
     _check_names([cells[0] for _, cells in body], path.name)
     _check_scale(body, columns, header, path.name)
@@ -102,7 +104,7 @@ def _split_at_header(rows: list[Row], name: str) -> tuple[list[str], list[Row]]:
 def _from_a_form(header: list[str], body: list[Row]) -> tuple[list[str], list[Row]]:
     """A form's answers start with when they were sent. In place of that goes the person's name, or else a number."""
     columns = [[cells[at] for _, cells in body] for at in range(len(header))]
-    about_the_person = takewhile(lambda at: _is_remarks(columns[at]), range(1, len(header)))
+    about_the_person = takewhile(lambda at: _is_free_text(columns[at]), range(1, len(header)))
     complete = [at for at in about_the_person if all(columns[at])]
     if complete:
         names = columns[max(complete, key=lambda at: "name" in header[at].lower())]
@@ -135,7 +137,7 @@ def _is_unseen(cell: str) -> bool:
     )
 
 
-def _is_remarks(column: list[str]) -> bool:
+def _is_free_text(column: list[str]) -> bool:
     """Whether a column is words through and through, such as comments or addresses, and so no film."""
     filled = [cell for cell in column if not _is_unseen(cell)]
     return bool(filled) and all(re.search(r"[^\W\d_]{2}", cell) and not cell[0].isdigit() for cell in filled)

@@ -17,9 +17,9 @@ from engine.tables import column_key, sniff_separator
 
 _COLUMNS = ("userid", "movieid", "tag")
 _HEAD = 4000
-_MOST_WORDS, _MOST_LETTERS, _MOST_A_FILM = 4, 40, 80
+_MOST_WORDS, _MOST_LETTERS, _MOST_PER_FILM = 4, 40, 80
 # One person's shelf is told from a theme by how few others use the label. A small community has few to agree.
-_TAGGERS_PER_WITNESS, _MOST_WITNESSES = 500, 3
+_COMMUNITY_PER_TAGGER, _MOST_TAGGERS_NEEDED = 500, 3
 # A label that many people share can still be about their copy, their evening or their verdict.
 _NOT_ABOUT_THE_FILM = re.compile(
     r"""\b(?:
@@ -53,14 +53,14 @@ def read_themes(text: str, name: str, film_ids: Array) -> Themes:
     label_of, _ = pd.factorize(np.array([label_key(each) if _may_be_theme(each) else None for each in spellings]))
     uses = pd.DataFrame({"tagger": pd.factorize(table["userid"])[0], "row": rows, "spelling": spelling_of})
     uses["label"] = label_of[spelling_of]
-    witnesses = min(1 + uses["tagger"].nunique() // _TAGGERS_PER_WITNESS, _MOST_WITNESSES)
+    least_taggers = min(1 + uses["tagger"].nunique() // _COMMUNITY_PER_TAGGER, _MOST_TAGGERS_NEEDED)
     uses = uses[(uses["row"] >= 0) & (uses["label"] >= 0)].drop_duplicates(["tagger", "row", "label"])
     # Each person has one vote on how a label is spelled, however many films they gave it to.
     votes = uses.drop_duplicates(["tagger", "label"])
     agreed = votes["label"].value_counts()
-    uses = uses[uses["label"].isin(agreed.index[agreed >= witnesses])]
+    uses = uses[uses["label"].isin(agreed.index[agreed >= least_taggers])]
     pairs = uses.groupby(["row", "label"]).size().rename("taggers").reset_index()
-    pairs = pairs.sort_values(["row", "taggers"], ascending=[True, False]).groupby("row").head(_MOST_A_FILM)
+    pairs = pairs.sort_values(["row", "taggers"], ascending=[True, False]).groupby("row").head(_MOST_PER_FILM)
     ids, labels = pd.factorize(pairs["label"])
     usual = votes.groupby(["label", "spelling"]).size().sort_values(ascending=False, kind="stable").reset_index()
     chosen = usual.drop_duplicates("label").set_index("label")["spelling"][labels]

@@ -10,23 +10,23 @@ from engine.errors import MatineeError
 from engine.home import Home
 
 OLD_AFTER_MONTHS = 3
-_DAYS_A_MONTH = 30.44
+_DAYS_PER_MONTH = 30.44
 _ASKED, _UNFINISHED = "asked-for-todays-films", "unfinished-fetch"
 
 
-class Proposal(NamedTuple):
+class DownloadPrompt(NamedTuple):
     name: str  # for `Get` or `data get`
     line: str
     details: tuple[str, ...] = ()  # paragraphs
 
 
-def first_offer() -> Proposal:
+def first_offer() -> DownloadPrompt:
     offers = offers_named(ALL)
     order = (
         f"This year's titles can be found after the first {IMDB_TITLES_MEGABYTES} MB. Far more ratings follow, for "
         "better picks, and then directors. You can go on using Matinee meanwhile, and stop and resume at any time."
     )
-    return Proposal(
+    return DownloadPrompt(
         ALL,
         f"Get today's films? About {sum(offer.megabytes for offer in offers):,} MB.",
         (order, *map(str, offers), "IMDb and GroupLens see your IP address, and nothing of your diary."),
@@ -49,15 +49,17 @@ def titles_date(home: Home) -> date | None:
     return Store(home).chosen().imdb_date
 
 
-def pending_offer(home: Home) -> Proposal | None:
+def pending_offer(home: Home) -> DownloadPrompt | None:
     """One line that offers to finish a fetch, or to refresh titles that are months old."""
     if (name := home.setting(_UNFINISHED)) in (ALL, IMDB):
-        return Proposal(name, "Getting today's films was left unfinished, and can be resumed.")
+        return DownloadPrompt(name, "Getting today's films was left unfinished, and can be resumed.")
     read_on = titles_date(home)
-    months = int((date.today() - read_on).days / _DAYS_A_MONTH) if read_on else 0
+    months = int((date.today() - read_on).days / _DAYS_PER_MONTH) if read_on else 0
     if months < OLD_AFTER_MONTHS:
         return None
-    return Proposal(IMDB, f"IMDb's titles are {months} months old, and can be refreshed ({OFFERS[IMDB].megabytes} MB).")
+    return DownloadPrompt(
+        IMDB, f"IMDb's titles are {months} months old, and can be refreshed ({OFFERS[IMDB].megabytes} MB)."
+    )
 
 
 def note_begun(home: Home, name: str) -> None:

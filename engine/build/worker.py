@@ -13,8 +13,8 @@ from engine.progress import Progress, timed
 
 
 def main(folder: str, wanted: str | None = None, profile: str | None = None) -> None:
-    lifeline, events = _take_over(sys.stdin.fileno()), os.fdopen(_take_over(sys.stdout.fileno()), "wb")
-    threading.Thread(target=_end_with_parent, args=(lifeline,), daemon=True).start()
+    parent_pipe, events = _take_over(sys.stdin.fileno()), os.fdopen(_take_over(sys.stdout.fileno()), "wb")
+    threading.Thread(target=_end_with_parent, args=(parent_pipe,), daemon=True).start()
 
     def report(event: Event) -> None:
         events.write(to_line(event))
@@ -36,8 +36,8 @@ def _take_over(descriptor: int) -> int:
     return private
 
 
-def _end_with_parent(lifeline: int) -> None:
-    os.read(lifeline, 1)
+def _end_with_parent(parent_pipe: int) -> None:
+    os.read(parent_pipe, 1)
     os._exit(1)
 
 

@@ -22,7 +22,7 @@ _NEIGHBOURS = 100
 
 
 @dataclass(frozen=True)
-class Names:
+class NameKeys:
     """Lists of equal length: a film has a position for each key that it goes by."""
 
     rows: list[int]
@@ -76,7 +76,7 @@ class Catalogue(FilmColumns):
     def __init__(self, arrays: Mapping[str, Array], edition: str) -> None:
         super().__init__(arrays, edition)
         self._arrays = arrays
-        self._names_around: dict[int, Names] = {}
+        self._names_around: dict[int, NameKeys] = {}
         self.fame = arrays["fame"]  # 0 for a film nobody knows, 1 for the best known
         self.imdb_year = arrays["imdb_year"]  # 0 without IMDb's files
         self.series = arrays["series"]
@@ -95,12 +95,12 @@ class Catalogue(FilmColumns):
         """The latest year of any film that is well known: the catalogue has not heard of what came after."""
         return int(self.traits.year[self.fame >= WELL_KNOWN].max(initial=0))
 
-    def names_around(self, year: int) -> Names:
+    def names_around(self, year: int) -> NameKeys:
         """Every name of that year's films, and of the better-known films of the years either side."""
         if year not in self._names_around:
             gap = np.minimum(np.abs(self.traits.year - year), np.abs(self.imdb_year - year))
             rows, keys = self.index.names_of((gap == 0) | ((gap == 1) & (self.fame >= HEARD_OF)))
-            self._names_around[year] = Names(rows.tolist(), keys)
+            self._names_around[year] = NameKeys(rows.tolist(), keys)
         return self._names_around[year]
 
     def years_off(self, row: int, year: int) -> int:

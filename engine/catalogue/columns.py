@@ -12,7 +12,7 @@ from engine.catalogue.traits import FILM_TRAITS, Array, Traits
 _BETWEEN_FIELDS, _BETWEEN_ITEMS = "\x1e", "\x1f"
 _NO_SEPARATORS = str.maketrans(_BETWEEN_FIELDS + _BETWEEN_ITEMS, "  ")
 _NUMBERS = ("movielens", "imdb", "tmdb", "runtime")
-_KEPT = 1024
+_CACHED_FILMS = 1024
 
 
 def film_arrays(films: Sequence[Film]) -> dict[str, Array]:
@@ -41,7 +41,7 @@ class FilmColumns:
         self.movielens, self.imdb, self.tmdb, self.runtime = (arrays[f"film_{name}"] for name in _NUMBERS)
         self.traits = Traits(np.arange(len(self), dtype=np.int32), *(arrays[f"film_{name}"] for name in FILM_TRAITS))
         # A list is made again after every change, of much the same films.
-        self.film = lru_cache(_KEPT)(self._film)
+        self.film = lru_cache(_CACHED_FILMS)(self._film)
 
     def __len__(self) -> int:
         return len(self._starts) - 1

@@ -48,8 +48,8 @@ def _names(title: str, title_words: list[str], kind: Kind) -> Iterator[tuple[str
     parts = dict.fromkeys(joined_titles(title), Kind.RESPELLED)
     for position, part in enumerate(title_parts(title)):
         parts.setdefault(part, Kind.TAIL if position else Kind.HEAD)
-    if (unsigned := without_maker(title)) != title:
-        parts.setdefault(unsigned, Kind.TAIL)
+    if (short_title := without_maker(title)) != title:
+        parts.setdefault(short_title, Kind.TAIL)
     for part, part_kind in parts.items():
         for key in spellings(words(part)):
             yield key, part_kind

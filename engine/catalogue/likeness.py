@@ -24,11 +24,11 @@ from engine.catalogue.titles import (
 _SHORTEST_RESEMBLING, _RESEMBLES = 5, 76
 _SHORTEST_MISSPELLED_WORD = 7
 # Subtitles that one service adds to a title and another leaves out.
-_SAYS_NOTHING = re.compile(r"(the )?(movie|film|motion picture)|(part|chapter|vol|volume) (1|i|one)")
+_EMPTY_SUBTITLE = re.compile(r"(the )?(movie|film|motion picture)|(part|chapter|vol|volume) (1|i|one)")
 _NUMBER = re.compile(r"\d+")
 
 
-class Likeness(IntEnum):
+class TitleSimilarity(IntEnum):
     """How a recorded title relates to a film's, the closest first."""
 
     TITLE = 0
@@ -42,52 +42,52 @@ class Likeness(IntEnum):
 
 
 _OF_KIND = {
-    Kind.TITLE: Likeness.TITLE,
-    Kind.OTHER_TITLE: Likeness.OTHER_TITLE,
-    Kind.RESPELLED: Likeness.RESPELLED,
-    Kind.TAIL: Likeness.SUBTITLE,
-    Kind.HEAD: Likeness.SHORTENED,
+    Kind.TITLE: TitleSimilarity.TITLE,
+    Kind.OTHER_TITLE: TitleSimilarity.OTHER_TITLE,
+    Kind.RESPELLED: TitleSimilarity.RESPELLED,
+    Kind.TAIL: TitleSimilarity.SUBTITLE,
+    Kind.HEAD: TitleSimilarity.SHORTENED,
 }
 
 
-def named_alike(catalogue: Catalogue, film: Film) -> dict[int, Likeness]:
+def named_alike(catalogue: Catalogue, film: Film) -> dict[int, TitleSimilarity]:
     """The films of any year that go by one of this film's titles, or by a part of its title."""
-    title, _, asides = read_movielens_title(film.title)
-    named = catalogue.index.films_named(*{film.title, title, *asides, *film.other_titles})
+    title, _, other_titles = read_movielens_title(film.title)
+    named = catalogue.index.films_named(*{film.title, title, *other_titles, *film.other_titles})
     found = {row: _OF_KIND[kind] for row, kind in named.items()}
-    for row, likeness in _named_by_parts(catalogue, film.title):
-        found[row] = min(found.get(row, likeness), likeness)
+    for row, similarity in _named_by_parts(catalogue, film.title):
+        found[row] = min(found.get(row, similarity), similarity)
     return found
 
 
-def _named_by_parts(catalogue: Catalogue, title: str) -> list[tuple[int, Likeness]]:
+def _named_by_parts(catalogue: Catalogue, title: str) -> list[tuple[int, TitleSimilarity]]:
     """A shared subtitle says much, and a shared series little."""
     index = catalogue.index
-    found = [(row, Likeness.RESPELLED) for each in joined_titles(title) for row in index.films_called(each)]
-    if (unsigned := without_maker(title)) != title:
-        found += [(row, Likeness.SUBTITLE) for row in index.films_called(unsigned)]
+    found = [(row, TitleSimilarity.RESPELLED) for each in joined_titles(title) for row in index.films_called(each)]
+    if (short_title := without_maker(title)) != title:
+        found += [(row, TitleSimilarity.SUBTITLE) for row in index.films_called(short_title)]
     parts = title_parts(title)
     if len(parts) < 2:
         return found
     subtitle = parts[-1]
     subtitle_words = words(subtitle)
-    if _SAYS_NOTHING.fullmatch(" ".join(subtitle_words)):
-        return found + [(row, Likeness.RESPELLED) for row in index.films_called(" ".join(parts[:-1]))]
+    if _EMPTY_SUBTITLE.fullmatch(" ".join(subtitle_words)):
+        return found + [(row, TitleSimilarity.RESPELLED) for row in index.films_called(" ".join(parts[:-1]))]
     for count in range(1, len(parts)):
-        found += [(row, Likeness.EXTENDED) for row in index.films_called(" ".join(parts[:count]))]
+        found += [(row, TitleSimilarity.EXTENDED) for row in index.films_called(" ".join(parts[:count]))]
     if is_instalment(subtitle):
         return found
     for row, kind in index.films_named(subtitle).items():
         if len(without_article(subtitle_words)) > 1 and kind != Kind.HEAD:
-            found.append((row, Likeness.SUBTITLE))
+            found.append((row, TitleSimilarity.SUBTITLE))
         elif kind == Kind.TAIL and series_key(catalogue.film(row).title) == series_key(title):
-            found.append((row, Likeness.SUBTITLE))  # one of the two numbers the sequel
+            found.append((row, TitleSimilarity.SUBTITLE))  # one of the two numbers the sequel
         elif kind <= Kind.RESPELLED:
-            found.append((row, Likeness.RESEMBLES))
+            found.append((row, TitleSimilarity.RESEMBLES))
     return found
 
 
-def spelled_alike(catalogue: Catalogue, title: str, year: int) -> dict[int, Likeness]:
+def spelled_alike(catalogue: Catalogue, title: str, year: int) -> dict[int, TitleSimilarity]:
     """The films of about that year whose title is this one spelled a little differently, or with more words."""
     from rapidfuzz import fuzz, process
 
@@ -96,29 +96,29 @@ def spelled_alike(catalogue: Catalogue, title: str, year: int) -> dict[int, Like
     if len(key) < _SHORTEST_RESEMBLING:
         return {}
     names, wanted = catalogue.names_around(year), main_words(title_words)
-    found: dict[int, Likeness] = {}
+    found: dict[int, TitleSimilarity] = {}
     for at in names.containing(key):
         row = names.rows[at]
         if catalogue.fame[row] < HEARD_OF:
             continue
         titles = _main_words(catalogue, row)
         # A maker's or a hero's name may go in front of a title, but nothing after it.
-        ends_so = len(wanted) > 1 and any(each[-len(wanted) :] == wanted for each in titles)
-        if ends_so and catalogue.fame[row] >= WELL_KNOWN:
-            found[row] = Likeness.SHORTENED
+        ends_with_title = len(wanted) > 1 and any(each[-len(wanted) :] == wanted for each in titles)
+        if ends_with_title and catalogue.fame[row] >= WELL_KNOWN:
+            found[row] = TitleSimilarity.SHORTENED
         elif any(set(wanted) <= set(each) for each in titles):
-            found.setdefault(row, Likeness.RESEMBLES)
+            found.setdefault(row, TitleSimilarity.RESEMBLES)
     for other, share, at in process.extract(key, names.keys, scorer=fuzz.ratio, score_cutoff=_RESEMBLES):
         row = names.rows[at]
         titles = _main_words(catalogue, row)
         same_numbers = any(_numbers(each) == _numbers(wanted) for each in titles)
         if wanted in titles:
-            likeness = Likeness.RESPELLED
-        elif same_numbers and share >= _share_needed(catalogue.fame.item(row)) and _may_be_slip(key, other, wanted):
-            likeness = Likeness.MISSPELLED
+            similarity = TitleSimilarity.RESPELLED
+        elif same_numbers and share >= _share_needed(catalogue.fame.item(row)) and _may_be_typo(key, other, wanted):
+            similarity = TitleSimilarity.MISSPELLED
         else:
-            likeness = Likeness.RESEMBLES
-        found[row] = min(found.get(row, likeness), likeness)
+            similarity = TitleSimilarity.RESEMBLES
+        found[row] = min(found.get(row, similarity), similarity)
     return found
 
 
@@ -138,7 +138,7 @@ def _share_needed(fame: float) -> int:
     return 88 if fame >= HEARD_OF else 92
 
 
-def _may_be_slip(key: str, other: str, title_words: list[str]) -> bool:
+def _may_be_typo(key: str, other: str, title_words: list[str]) -> bool:
     shorter, longer = sorted((key, other), key=len)
     # One title running on past the other is how sequels and companions are named.
     runs_on = longer.startswith(shorter) or longer.endswith(shorter)

@@ -9,7 +9,7 @@ from functools import cached_property
 from engine.catalogue.catalogue import HEARD_OF, Catalogue
 from engine.catalogue.film import Film
 from engine.catalogue.genres import genre_bits
-from engine.catalogue.likeness import Likeness, named_alike, spelled_alike
+from engine.catalogue.likeness import TitleSimilarity, named_alike, spelled_alike
 from engine.catalogue.match import Match as Match
 from engine.catalogue.search import WELL_KNOWN
 from engine.catalogue.titles import without_article, words
@@ -46,8 +46,8 @@ def match(catalogue: Catalogue, film: Film) -> Match:
     alike = named_alike(catalogue, film)
     if same_edition:
         # A survey sheet's films have neither ids nor years.
-        for row, likeness in alike.items():
-            if likeness == Likeness.TITLE and not catalogue.traits.year[row]:
+        for row, similarity in alike.items():
+            if similarity == TitleSimilarity.TITLE and not catalogue.traits.year[row]:
                 return Match(row)
     if not film.year:
         return _without_year(catalogue, alike)
@@ -62,12 +62,12 @@ def remakes(catalogue: Catalogue, row: int) -> list[int]:
     return sorted(rivals, key=lambda other: -fame[other])
 
 
-def _without_year(catalogue: Catalogue, alike: dict[int, Likeness]) -> Match:
+def _without_year(catalogue: Catalogue, alike: dict[int, TitleSimilarity]) -> Match:
     """A title alone is never enough. The films of exactly that title come first."""
     fame = catalogue.fame
-    rows = sorted(alike, key=lambda row: (max(alike[row], Likeness.OTHER_TITLE), -fame[row], row))
-    named = [row for row in rows if alike[row] <= Likeness.RESPELLED]
-    in_part = [row for row in rows if alike[row] > Likeness.RESPELLED and fame[row] >= WELL_KNOWN]
+    rows = sorted(alike, key=lambda row: (max(alike[row], TitleSimilarity.OTHER_TITLE), -fame[row], row))
+    named = [row for row in rows if alike[row] <= TitleSimilarity.RESPELLED]
+    in_part = [row for row in rows if alike[row] > TitleSimilarity.RESPELLED and fame[row] >= WELL_KNOWN]
     if named:
         # Star Wars may well mean Star Wars: Episode IV, but Alien does not mean Alien: Resurrection.
         best_known = max(fame[row] for row in named)
@@ -76,7 +76,7 @@ def _without_year(catalogue: Catalogue, alike: dict[int, Likeness]) -> Match:
 
 
 class _ByTitleAndYear:
-    def __init__(self, catalogue: Catalogue, film: Film, year: int, alike: dict[int, Likeness]) -> None:
+    def __init__(self, catalogue: Catalogue, film: Film, year: int, alike: dict[int, TitleSimilarity]) -> None:
         self._catalogue, self._film, self._year, self._alike = catalogue, film, year, alike
         self._fame = catalogue.fame.item
 
@@ -90,106 +90,114 @@ class _ByTitleAndYear:
             return Match(candidates=tuple(row for row in rows if fits[row] <= _Fit.OTHER_NAME))
         plausible = [row for row in rows if fits[row] <= _Fit.DOUBTFUL]
         sure = [row for row in plausible if fits[row] < _Fit.DOUBTFUL]
-        if sure and (best := self._beyond_doubt(sure, fits)) is not None:
+        if sure and (best := self._clear_winner(sure, fits)) is not None:
             # A catalogue can list one film twice, and a guess between namesakes can be wrong.
-            namesakes = [row for row in plausible if self._alike[row] <= Likeness.OTHER_TITLE and self._gap(row) <= 1]
+            namesakes = [
+                row for row in plausible if self._alike[row] <= TitleSimilarity.OTHER_TITLE and self._gap(row) <= 1
+            ]
             return Match(best, maybe=tuple(row for row in namesakes if row != best))
         # A famous film one year off is likelier than a namesake that nobody knows.
         plausible.sort(key=lambda row: _FAME_PER_FIT * fits[row] - self._fame(row))
         return Match(candidates=tuple(plausible), maybe=tuple(row for row in rows if fits[row] == _Fit.UNLIKELY))
 
     def _fits(self) -> dict[int, _Fit]:
-        fits = {row: self._fit(row, likeness) for row, likeness in self._alike.items()}
+        fits = {row: self._fit(row, similarity) for row, similarity in self._alike.items()}
         if min(fits.values(), default=_Fit.NO) >= _Fit.DOUBTFUL:
-            for row, likeness in spelled_alike(self._catalogue, self._film.title, self._year).items():
-                if likeness < self._alike.get(row, Likeness.RESEMBLES + 1):
-                    self._alike[row] = likeness
-                    fits[row] = min(fits.get(row, _Fit.NO), self._fit(row, likeness))
+            for row, similarity in spelled_alike(self._catalogue, self._film.title, self._year).items():
+                if similarity < self._alike.get(row, TitleSimilarity.RESEMBLES + 1):
+                    self._alike[row] = similarity
+                    fits[row] = min(fits.get(row, _Fit.NO), self._fit(row, similarity))
         return {row: fit for row, fit in fits.items() if fit < _Fit.NO}
 
-    def _beyond_doubt(self, rows: list[int], fits: dict[int, _Fit]) -> int | None:
+    def _clear_winner(self, rows: list[int], fits: dict[int, _Fit]) -> int | None:
         """The one to take without a question, of films that would each do if it stood alone."""
         best, twin = rows[0], self._catalogue.twin
         rest = [row for row in rows if twin[row] != twin[best]]
         for row in rest:
             # Terminator 2 (1991) is not the imitation that went by that name a year before.
-            if fits[row] == _Fit.PART and self._fame(row) >= _FAMOUS and self._leads(row, [best], FAR_BETTER):
+            if fits[row] == _Fit.PART and self._fame(row) >= _FAMOUS and self._is_better_known(row, [best], FAR_BETTER):
                 return None if fits[best] == _Fit.SAME else row
         equals = [row for row in rest if fits[row] == fits[best]]
         better_known = [row for row in rest if fits[row] <= _Fit.NEXT_YEAR and self._fame(row) > self._fame(best)]
         if not better_known:
-            return best if self._leads(best, equals, FAR_BETTER) else None
+            return best if self._is_better_known(best, equals, FAR_BETTER) else None
         famous = max(better_known, key=self._fame)
         others = [row for row in rows if twin[row] != twin[famous]]
         # Where IMDb's year is known too and is not the recorded one, the premiere is no excuse.
         may_be_misdated = fits[famous] == _Fit.NEXT_YEAR and not self._catalogue.imdb_year[famous]
-        return famous if may_be_misdated and self._leads(famous, others, OVERWHELMING) else None
+        return famous if may_be_misdated and self._is_better_known(famous, others, OVERWHELMING) else None
 
-    def _leads(self, row: int, others: list[int], lead: float) -> bool:
-        return all(self._fame(row) - self._fame(other) > lead for other in others)
+    def _is_better_known(self, row: int, others: list[int], margin: float) -> bool:
+        return all(self._fame(row) - self._fame(other) > margin for other in others)
 
-    def _fit(self, row: int, likeness: Likeness) -> _Fit:
+    def _fit(self, row: int, similarity: TitleSimilarity) -> _Fit:
         if not self._catalogue.traits.year.item(row):
-            return self._fit_of_undated(row, likeness)
+            return self._fit_of_undated(row, similarity)
         gap = self._gap(row)
         if gap > _LONG_DELAY:
             return _Fit.NO
-        if likeness > Likeness.RESPELLED:
-            return self._fit_in_part(row, likeness, gap)
+        if similarity > TitleSimilarity.RESPELLED:
+            return self._fit_in_part(row, similarity, gap)
         if gap:
-            return self._fit_in_other_year(row, likeness, gap)
-        if likeness == Likeness.RESPELLED:
+            return self._fit_in_other_year(row, similarity, gap)
+        if similarity == TitleSimilarity.RESPELLED:
             # People leave an article out, but seldom add one that IMDb's title lacks too: The Watcher is not Watcher.
             adds_article = self._catalogue.imdb_year[row] and self._words != without_article(self._words)
-            return _Fit.OTHER_NAME if (self._known(row) and not adds_article) or self._telling else _Fit.DOUBTFUL
-        return _Fit.SAME if likeness == Likeness.TITLE else _Fit.OTHER_NAME
+            return _Fit.OTHER_NAME if (self._known(row) and not adds_article) or self._is_distinctive else _Fit.DOUBTFUL
+        return _Fit.SAME if similarity == TitleSimilarity.TITLE else _Fit.OTHER_NAME
 
-    def _fit_of_undated(self, row: int, likeness: Likeness) -> _Fit:
+    def _fit_of_undated(self, row: int, similarity: TitleSimilarity) -> _Fit:
         """MovieLens often leaves out the year of a film that it lists around its release, or before."""
-        if likeness > Likeness.RESPELLED:
-            return _Fit.UNLIKELY if likeness <= Likeness.SHORTENED else _Fit.NO
+        if similarity > TitleSimilarity.RESPELLED:
+            return _Fit.UNLIKELY if similarity <= TitleSimilarity.SHORTENED else _Fit.NO
         listed = self._catalogue.year_listed(row)
         if listed - _USUAL_DELAY <= self._year <= listed + _LONG_DELAY:
-            return _Fit.NEXT_YEAR if likeness <= Likeness.OTHER_TITLE or self._telling else _Fit.DOUBTFUL
+            return (
+                _Fit.NEXT_YEAR if similarity <= TitleSimilarity.OTHER_TITLE or self._is_distinctive else _Fit.DOUBTFUL
+            )
         return _Fit.DOUBTFUL
 
-    def _fit_in_other_year(self, row: int, likeness: Likeness, gap: int) -> _Fit:
-        known, exact = self._known(row), likeness <= Likeness.OTHER_TITLE
+    def _fit_in_other_year(self, row: int, similarity: TitleSimilarity, gap: int) -> _Fit:
+        known, exact = self._known(row), similarity <= TitleSimilarity.OTHER_TITLE
         namesakes = self._namesakes(row)
         if gap == 1:
-            if len("".join(self._words)) <= 2 or not (known or self._telling):
+            if len("".join(self._words)) <= 2 or not (known or self._is_distinctive):
                 return _Fit.DOUBTFUL if exact or self._fame(row) >= HEARD_OF else _Fit.UNLIKELY
             # A title that is used again and again, such as Little Women, has a series or a film for many a year.
             others = [each for each in namesakes if self._gap(each) > 1]
             much_used = len(others) > 1 or (not known and any(map(self._known, others)))
-            lead = FAR_BETTER if self._catalogue.imdb_year[row] else 0
-            if much_used and not self._leads(row, others, lead):
+            margin = FAR_BETTER if self._catalogue.imdb_year[row] else 0
+            if much_used and not self._is_better_known(row, others, margin):
                 return _Fit.DOUBTFUL
-            return _Fit.NEXT_YEAR if exact or self._telling else _Fit.NEARLY
-        one_of_a_kind = self._telling and not namesakes
+            return _Fit.NEXT_YEAR if exact or self._is_distinctive else _Fit.NEARLY
+        one_of_a_kind = self._is_distinctive and not namesakes
         premiere = self._year < self._catalogue.traits.year.item(row)
         if gap <= _USUAL_DELAY:
             # A series named after a film comes later than it, and only after one that is known.
             if one_of_a_kind and exact and self._long and (premiere or self._fame(row) < HEARD_OF):
                 return _Fit.NEARLY
-            return _Fit.DOUBTFUL if known or (exact and self._telling) else _Fit.UNLIKELY
+            return _Fit.DOUBTFUL if known or (exact and self._is_distinctive) else _Fit.UNLIKELY
         if exact and (self._fame(row) >= HEARD_OF or (one_of_a_kind and premiere)):
-            return _Fit.DOUBTFUL if self._telling and self._leads(row, namesakes, FAR_BETTER) else _Fit.UNLIKELY
+            return (
+                _Fit.DOUBTFUL
+                if self._is_distinctive and self._is_better_known(row, namesakes, FAR_BETTER)
+                else _Fit.UNLIKELY
+            )
         return _Fit.NO
 
-    def _fit_in_part(self, row: int, likeness: Likeness, gap: int) -> _Fit:
+    def _fit_in_part(self, row: int, similarity: TitleSimilarity, gap: int) -> _Fit:
         known = self._known(row)
         if gap > 1:
             return _Fit.NO
-        if likeness == Likeness.RESEMBLES:
+        if similarity == TitleSimilarity.RESEMBLES:
             return _Fit.UNLIKELY if known or not gap else _Fit.NO
         if gap:
-            return _Fit.DOUBTFUL if likeness == Likeness.MISSPELLED else _Fit.UNLIKELY
-        if likeness == Likeness.MISSPELLED:
+            return _Fit.DOUBTFUL if similarity == TitleSimilarity.MISSPELLED else _Fit.UNLIKELY
+        if similarity == TitleSimilarity.MISSPELLED:
             return _Fit.NEARLY
-        if likeness == Likeness.SUBTITLE:
+        if similarity == TitleSimilarity.SUBTITLE:
             return _Fit.PART if known or len(self._words) > 2 else _Fit.DOUBTFUL
-        if likeness == Likeness.SHORTENED:
+        if similarity == TitleSimilarity.SHORTENED:
             # A series lends its name to the documentary about it, in the same year.
             if self._catalogue.traits.genres[row] & _DOCUMENTARY:
                 return _Fit.PART if self._fame(row) >= _FAMOUS else _Fit.DOUBTFUL
@@ -205,8 +213,10 @@ class _ByTitleAndYear:
 
     def _namesakes(self, row: int) -> list[int]:
         """The other films that the title names as closely as it names this one."""
-        closeness, twin = max(self._alike[row], Likeness.OTHER_TITLE), self._catalogue.twin
-        return [other for other, likeness in self._alike.items() if likeness <= closeness and twin[other] != twin[row]]
+        closeness, twin = max(self._alike[row], TitleSimilarity.OTHER_TITLE), self._catalogue.twin
+        return [
+            other for other, similarity in self._alike.items() if similarity <= closeness and twin[other] != twin[row]
+        ]
 
     @cached_property
     def _words(self) -> list[str]:
@@ -217,7 +227,7 @@ class _ByTitleAndYear:
         return len("".join(without_article(self._words))) >= _LONG_TITLE
 
     @cached_property
-    def _telling(self) -> bool:
+    def _is_distinctive(self) -> bool:
         """Whether two films are unlikely to share the title: it has several words, or one that no other title has."""
         bare = without_article(self._words)
         return len(bare) != 1 or self._catalogue.index.films_with(bare[0]) <= 1

@@ -113,8 +113,8 @@ class Search:
                 return
         covered = np.minimum(len(typed) / self._index.title_lengths[rows], 1)
         # Where every word of the title is there, a second typo casts no more doubt than the first.
-        doubt = np.where(covered == 1, np.minimum(cost, WORD_TYPO + WORD_START), cost)
-        fit[rows] = np.maximum(fit[rows], (ALL_WORDS + 2 * COVERAGE * covered**2 - doubt) * (cost < 1))
+        penalty = np.where(covered == 1, np.minimum(cost, WORD_TYPO + WORD_START), cost)
+        fit[rows] = np.maximum(fit[rows], (ALL_WORDS + 2 * COVERAGE * covered**2 - penalty) * (cost < 1))
 
     def _in_year(self, fit: Array, year: int) -> Array:
         rows = np.flatnonzero(fit > 0)
@@ -127,8 +127,8 @@ class Search:
         from rapidfuzz import fuzz, process
 
         rows, keys = self._best_known
-        for _, likeness, at in process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=_NEAR_FROM, limit=10):
-            fit[rows[at]] = max(fit[rows[at]], NEAR * likeness / 100)
+        for _, similarity, at in process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=_NEAR_FROM, limit=10):
+            fit[rows[at]] = max(fit[rows[at]], NEAR * similarity / 100)
 
     @cached_property
     def _best_known(self) -> tuple[Array, list[str]]:

@@ -5,20 +5,22 @@ from functools import lru_cache
 
 from engine.catalogue.titles import words
 
-_GRAMMAR = """a about after again all also am an and another any are as at be because been before being both but by
+_FUNCTION_WORDS = """
+a about after again all also am an and another any are as at be because been before being both but by
 can cant could did didnt do does doesnt doing dont during each either else even ever for from get gets got had has
 have having he her here hers herself hes him himself his how however i id if ill im in into is isnt it its itself ive
 just let may me might more most much must my myself no nor not of off on once one ones only onto or other others our
 out over own really same she shes should so some such than that thats the their them themselves then there theres
 these they theyre this those though through to too until up upon us very was wasnt we were what whats when where which
 while who whom whose why will with without would you your"""
-_ASKING = """anybody anyone anything believe best cinema example examples favorite favorites favourite favourites film
+_REQUEST_WORDS = """
+anybody anyone anything believe best cinema example examples favorite favorites favourite favourites film
 films flick flicks good great help idea ideas kind kinda know like liked look looking maybe movie movies need please
 possibly pretty probably recall recommend recommendation recommendations remember saw scene scenes seeing seen similar
 something sort suggest suggestion suggestions sure thank thanks thing things think tonight type vaguely vibe vibes want
 watch watched watching"""
 # Words that say nothing of a film: those of any sentence, and those of asking for one.
-FILLERS = frozenset((_GRAMMAR + " " + _ASKING).split())
+FILLERS = frozenset((_FUNCTION_WORDS + " " + _REQUEST_WORDS).split())
 
 _PLURALS = {"men": "man", "women": "woman", "children": "child", "wives": "wife", "wolves": "wolf", "thieves": "thief"}
 _NOT_PLURAL = ("ss", "us", "is", "news", "mars", "series", "christmas", "texas", "vegas", "aids")

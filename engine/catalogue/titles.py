@@ -9,7 +9,7 @@ _MOVED_ARTICLE = re.compile(
     r"^(.+?), (The|An?|L'|L[aeo]s?|El|Il|Gli|I|O|Os|As|Une?|Un[ao]|D(?:ie|er|as|en|et|e)|Eine?|En|Ett|Het)((?::.*)?)$"
 )
 _CLOSING_YEAR = re.compile(r"\s*\(((?:1[89]|20)\d\d)(?:[-–]\d{0,4})?\)+(?:\s*\(V\))?\s*$")
-_CLOSING_ASIDE = re.compile(r"(?<=\S) \(((?:[^()]|\([^()]*\))+)\)$")
+_CLOSING_BRACKETS = re.compile(r"(?<=\S) \(((?:[^()]|\([^()]*\))+)\)$")
 _ALSO_KNOWN_AS = re.compile(r"^a\.?k\.?a\.? ", re.IGNORECASE)
 _TYPED_YEAR = re.compile(r"(?<=\S)(?:\s*[(\[](\d{4})[)\]]|,? +(\d{4}))$")
 _SUBTITLE = re.compile(r": | [-–—] ")
@@ -41,11 +41,11 @@ def read_movielens_title(text: str) -> tuple[str, int | None, tuple[str, ...]]:
     """Turn "Postman, The (Postino, Il) (1994)" into its title, its year and its other titles."""
     text, year = split_closing_year(text)
     others: list[str] = []
-    while text.endswith(")") and (aside := _CLOSING_ASIDE.search(text)):
-        if text[: aside.start()].lower().endswith(" or"):
+    while text.endswith(")") and (bracketed := _CLOSING_BRACKETS.search(text)):
+        if text[: bracketed.start()].lower().endswith(" or"):
             break  # the brackets are part of the title
-        others.insert(0, as_spoken(_ALSO_KNOWN_AS.sub("", aside[1])))
-        text = text[: aside.start()]
+        others.insert(0, as_spoken(_ALSO_KNOWN_AS.sub("", bracketed[1])))
+        text = text[: bracketed.start()]
     return as_spoken(text), year, tuple(others)
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from engine.catalogue.traits import Array
 from engine.errors import MatineeError
-from engine.library.storage import Place, Receipt, open_arrays, save_arrays
+from engine.library.storage import ArrayFileInfo, ArrayLocation, open_arrays, save_arrays
 
 # A library of another format is compiled again, never migrated.
 FORMAT = 4
@@ -59,33 +59,33 @@ def save_contents(contents: Contents, folder: Path) -> None:
 
 
 def open_contents(folder: Path) -> Contents:
-    with diagnosed(folder):
+    with explaining_errors(folder):
         stored = json.loads((folder / MANIFEST).read_bytes())
         if stored["format"] != FORMAT:
             raise OutdatedLibraryError(folder)
         return Contents(
             manifest=Manifest(**{name: stored[name] for name in Manifest._fields}),
-            community=open_arrays(folder / "community.bin", receipt_from(**stored["community"])),
-            catalogue=open_arrays(folder / "catalogue.bin", receipt_from(**stored["catalogue"])),
+            community=open_arrays(folder / "community.bin", file_info_from(**stored["community"])),
+            catalogue=open_arrays(folder / "catalogue.bin", file_info_from(**stored["catalogue"])),
         )
 
 
 def open_community(folder: Path, *, check_every_byte: bool = False) -> dict[str, Array]:
     """The community's arrays alone, of this format or an earlier one."""
-    with diagnosed(folder):
+    with explaining_errors(folder):
         stored = json.loads((folder / MANIFEST).read_bytes())
         if stored["format"] > FORMAT:
             raise OutdatedLibraryError(folder)
-        receipt = receipt_from(**stored["community"])
-        return open_arrays(folder / "community.bin", receipt._replace(modified=-1) if check_every_byte else receipt)
+        file_info = file_info_from(**stored["community"])
+        return open_arrays(folder / "community.bin", file_info._replace(modified=-1) if check_every_byte else file_info)
 
 
-def receipt_from(arrays: Mapping[str, Any], **facts: int) -> Receipt:
-    return Receipt(arrays={name: Place(*place) for name, place in arrays.items()}, **facts)
+def file_info_from(arrays: Mapping[str, Any], **fields: int) -> ArrayFileInfo:
+    return ArrayFileInfo(arrays={name: ArrayLocation(*place) for name, place in arrays.items()}, **fields)
 
 
 @contextmanager
-def diagnosed(folder: Path) -> Iterator[None]:
+def explaining_errors(folder: Path) -> Iterator[None]:
     """Turn a failure to open a library into its cause."""
     try:
         yield

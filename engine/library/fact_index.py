@@ -13,16 +13,16 @@ import numpy as np
 
 from engine.catalogue.stems import stem
 from engine.catalogue.traits import Array
-from engine.library.contents import receipt_from
+from engine.library.contents import file_info_from
 from engine.library.labels import Labels, Names, sorted_range, sparse_in
 from engine.library.storage import open_arrays
 
 PREFIX = "about_"
 FINE = "fine_"
 # What the taste method learned from an index is kept with it.
-PLACED = "placed_"
+CONTENT_PREFIX = "placed_"
 # The small file that names the index of facts. It is replaced once a new index is whole.
-SEAL = "facts.json"
+INDEX_MARKER = "facts.json"
 # Where a word can stand: in a synopsis; in a theme, genre, country or language; in a title; in somebody's name.
 FIELDS = ("plot", "topic", "title", "name")
 
@@ -38,7 +38,11 @@ class FactIndex:
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         # The fine clusters are found from the rest of the index, and so are kept and replaced with it.
         self.fine = {name.removeprefix(FINE): array for name, array in arrays.items() if name.startswith(FINE)}
-        self.placed = {name.removeprefix(PLACED): array for name, array in arrays.items() if name.startswith(PLACED)}
+        self.content_arrays = {
+            name.removeprefix(CONTENT_PREFIX): array
+            for name, array in arrays.items()
+            if name.startswith(CONTENT_PREFIX)
+        }
         arrays = {name.removeprefix(PREFIX): array for name, array in arrays.items() if name.startswith(PREFIX)}
         self.people = Names(arrays, "people")
         self.directors = Labels(arrays, "directors", self.people)
@@ -83,15 +87,15 @@ class FactIndex:
         return np.asarray(topics / np.linalg.norm(topics))
 
 
-class Indexed(NamedTuple):
+class StoredIndex(NamedTuple):
     about: FactIndex
     facts_stamp: str  # of the store, when the index was made
 
 
-def open_index(folder: Path) -> Indexed | None:
+def open_index(folder: Path) -> StoredIndex | None:
     """The index of facts in a library's folder. One that is damaged counts as missing, and is made again."""
     with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-        stored = json.loads((folder / SEAL).read_bytes())
-        arrays = open_arrays(folder / stored["file"], receipt_from(**stored["receipt"]))
-        return Indexed(FactIndex(arrays), stored["facts"])
+        stored = json.loads((folder / INDEX_MARKER).read_bytes())
+        arrays = open_arrays(folder / stored["file"], file_info_from(**stored["receipt"]))
+        return StoredIndex(FactIndex(arrays), stored["facts"])
     return None

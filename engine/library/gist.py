@@ -4,11 +4,11 @@ import re
 
 # A full stop after an initial or a title, as in "J. Lee" or "Dr. No", ends no sentence.
 _SENTENCE_END = re.compile(r"(?<=[^A-Z][.!?])(?<![DJMS]r\.)(?<!Mrs\.)(?<!St\.)\s+(?=[A-Z“\"])")
-_TELLS_THE_PLOT = re.compile(
+_ABOUT_THE_PLOT = re.compile(
     r"\b(?:follows|tells|story of|plot|depicts|concerns|revolves|cent(?:er|re)s|focuses|chronicles|is about)\b"
     r"|^(?:In the film|Set (?:in|during))\b"
 )
-_TELLS_THE_MAKING = re.compile(
+_ABOUT_THE_PRODUCTION = re.compile(
     r"\b(?:film|filming|movie|directed|written|produc\w+|distribut\w+|development|stars|starring|cast|screenplay"
     r"|released|premiered|grossed|box.office|budget|critics|reviews|awards?|sequel|remake)\b",
     re.IGNORECASE,
@@ -18,6 +18,6 @@ _TELLS_THE_MAKING = re.compile(
 def gist(synopsis: str) -> str:
     """Empty where no sentence seems to."""
     paragraphs = [_SENTENCE_END.split(paragraph) for paragraph in synopsis.splitlines() if paragraph]
-    telling = (each for sentences in paragraphs for each in sentences if _TELLS_THE_PLOT.search(each))
-    openings = (first for first, *_ in paragraphs if not _TELLS_THE_MAKING.search(first))
-    return next(telling, "") or next(openings, "")
+    plot_sentences = (each for sentences in paragraphs for each in sentences if _ABOUT_THE_PLOT.search(each))
+    openings = (first for first, *_ in paragraphs if not _ABOUT_THE_PRODUCTION.search(first))
+    return next(plot_sentences, "") or next(openings, "")

@@ -9,9 +9,9 @@ import numpy as np
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.traits import Array
 from engine.errors import MatineeError
-from engine.library.contents import Contents, diagnosed, open_contents
+from engine.library.contents import Contents, explaining_errors, open_contents
 from engine.library.credits import IMDB_CREDIT, MOVIELENS_CREDIT
-from engine.library.fact_index import SEAL, FactIndex, open_index
+from engine.library.fact_index import INDEX_MARKER, FactIndex, open_index
 from engine.library.ratings import unpack
 
 
@@ -38,11 +38,11 @@ class Library:
         self.scale = (manifest.lowest_stars, 5.0)
         # A preview has all but the taste model. It fills the first launch.
         self.preview = manifest.preview
-        with diagnosed(folder):
+        with explaining_errors(folder):
             self.catalogue = Catalogue(self.catalogue_arrays, manifest.edition)
             self.counts, self.means = self.catalogue_arrays["counts"], self.catalogue_arrays["means"]
         self.traits = self.catalogue.traits
-        self.index_stamp = self._seal_state()
+        self.index_stamp = self._marker_state()
 
     def __len__(self) -> int:
         return len(self.catalogue)
@@ -55,13 +55,13 @@ class Library:
 
     def follow_index(self) -> None:
         """Let go of `about` if another index has taken its place. Cheap enough to ask every second."""
-        if (stamp := self._seal_state()) != self.index_stamp:
+        if (stamp := self._marker_state()) != self.index_stamp:
             self.index_stamp = stamp
             vars(self).pop("about", None)
 
-    def _seal_state(self) -> tuple[int, int] | None:
+    def _marker_state(self) -> tuple[int, int] | None:
         try:
-            status = (self.folder / SEAL).stat()
+            status = (self.folder / INDEX_MARKER).stat()
         except OSError:
             return None
         return status.st_mtime_ns, status.st_ino

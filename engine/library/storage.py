@@ -15,7 +15,7 @@ from engine.catalogue.traits import Array
 _ALIGNMENT = 64
 
 
-class Place(NamedTuple):
+class ArrayLocation(NamedTuple):
     """Where an array lies in its file."""
 
     dtype: str
@@ -23,20 +23,20 @@ class Place(NamedTuple):
     start: int
 
 
-class Receipt(NamedTuple):
+class ArrayFileInfo(NamedTuple):
     """What was written to a file of arrays."""
 
     size: int
     modified: int  # nanoseconds since 1970
     checksum: int
-    arrays: Mapping[str, Place]
+    arrays: Mapping[str, ArrayLocation]
 
 
-def save_arrays(path: Path, arrays: Mapping[str, Array]) -> Receipt:
-    places, checksum = {}, 0
+def save_arrays(path: Path, arrays: Mapping[str, Array]) -> ArrayFileInfo:
+    locations, checksum = {}, 0
     with path.open("wb") as file:
         for name, array in arrays.items():
-            places[name] = Place(array.dtype.str, array.shape, file.tell())
+            locations[name] = ArrayLocation(array.dtype.str, array.shape, file.tell())
             data = np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
             for part in (data, bytes(_ALIGNMENT - len(data) % _ALIGNMENT)):
                 file.write(part)
@@ -44,23 +44,23 @@ def save_arrays(path: Path, arrays: Mapping[str, Array]) -> Receipt:
         file.flush()
         os.fsync(file.fileno())
     written = path.stat()
-    return Receipt(size=written.st_size, modified=written.st_mtime_ns, checksum=checksum, arrays=places)
+    return ArrayFileInfo(size=written.st_size, modified=written.st_mtime_ns, checksum=checksum, arrays=locations)
 
 
-def open_arrays(path: Path, receipt: Receipt) -> dict[str, Array]:
+def open_arrays(path: Path, file_info: ArrayFileInfo) -> dict[str, Array]:
     """Raises ValueError when the file is not what was written."""
     with path.open("rb") as file:
         now = os.fstat(file.fileno())
-        checksum = receipt.checksum
+        checksum = file_info.checksum
         # Reading every byte would cost more than the rest of a launch, so only a file that was touched is read.
-        if now.st_mtime_ns != receipt.modified:
+        if now.st_mtime_ns != file_info.modified:
             checksum = 0
             while block := file.read(1 << 20):
                 checksum = zlib.crc32(block, checksum)
-        if now.st_size != receipt.size or checksum != receipt.checksum:
+        if now.st_size != file_info.size or checksum != file_info.checksum:
             raise ValueError(f"{path.name} has changed")
         mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     return {
-        name: np.frombuffer(mapped, place.dtype, math.prod(place.shape), place.start).reshape(place.shape)
-        for name, place in receipt.arrays.items()
+        name: np.frombuffer(mapped, location.dtype, math.prod(location.shape), location.start).reshape(location.shape)
+        for name, location in file_info.arrays.items()
     }

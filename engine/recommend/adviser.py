@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from engine.recommend.fine.clusters import FineClusters
 
 # Which positions in a history meet a term about the person's own records.
-Diary = Callable[[Term], Array]
+DiarySearch = Callable[[Term], Array]
 # A list with an order of its own is drawn from this many films that fit the words best.
 _AMONG_FITTING = 60
 
@@ -63,17 +63,17 @@ class Methods:
 
     def strangers_stars(self, rows: Array) -> Array:
         """What somebody would give of whom nothing is known. Each film's are worked out once."""
-        stars = self._strangers_stars
+        stars = self._new_user_stars
         if len(new := rows[np.isnan(stars[rows])]):
-            stars[new] = self._stranger.expected(self.library.traits.take(new))
+            stars[new] = self._new_user.expected(self.library.traits.take(new))
         return np.asarray(stars[rows])
 
     @cached_property
-    def _strangers_stars(self) -> Array:
+    def _new_user_stars(self) -> Array:
         return np.full(len(self.library), np.nan, np.float32)
 
     @cached_property
-    def _stranger(self) -> PersonalStars:
+    def _new_user(self) -> PersonalStars:
         return self.taste.stars.fit(History.of_ratings(Traits.of([]), np.zeros(0, np.float32)), None)
 
     @cached_property
@@ -91,7 +91,7 @@ class Methods:
     @property
     def films_only(self) -> Array:
         """False for television."""
-        return ~self.taste.placing.television
+        return ~self.taste.content.television
 
     @cached_property
     def first_twins(self) -> Array:
@@ -106,7 +106,7 @@ class Methods:
 class _CataloguePool:
     """The whole catalogue, for the filter."""
 
-    def __init__(self, methods: Methods, history: History, diary: Diary | None) -> None:
+    def __init__(self, methods: Methods, history: History, diary: DiarySearch | None) -> None:
         self._diary = diary
         self._methods, self._catalogue, self._history = methods, methods.library.catalogue, history
         self.traits = self._catalogue.traits
@@ -160,7 +160,7 @@ class Adviser:
         *,
         level: int | None = None,
         maybe_seen: Sequence[int] = (),
-        diary: Diary | None = None,
+        diary: DiarySearch | None = None,
         previous: "Adviser | None" = None,
     ) -> None:
         self.methods, self.library, self.history, self.level = methods, methods.library, history, level
@@ -239,10 +239,10 @@ class Adviser:
         return self.methods.asker.wish(query) if query.words or query.having(LIKE) else None
 
     def _fitting(self, wish: "Wish", allowed: Array, n: int, filters: Filters) -> Array:
-        leaning = self._leaning if self.method == "taste" and len(self.history) else None
-        return self.methods.asker.fitting(wish).rank(allowed, n, filters.obscurity, leaning)
+        personal_gain = self._personal_gain if self.method == "taste" and len(self.history) else None
+        return self.methods.asker.fitting(wish).rank(allowed, n, filters.obscurity, personal_gain)
 
-    def _leaning(self, films: Traits) -> Array:
+    def _personal_gain(self, films: Traits) -> Array:
         return np.asarray(self._taste.stars.expected(films) - self.methods.strangers_stars(films.row))
 
     def rows(self, n: int, filters: Filters = EVERYTHING) -> Array:

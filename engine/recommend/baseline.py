@@ -43,8 +43,10 @@ class Baseline:
     def shrunk_means(self) -> Array:
         """Means pulled toward the overall mean, so that one five-star rating does not top the list."""
         library = self.library
-        pull = 2 * np.sqrt(library.counts.max())
-        return np.asarray((library.counts * library.means + pull * library.overall_mean) / (library.counts + pull))
+        prior_ratings = 2 * np.sqrt(library.counts.max())
+        return np.asarray(
+            (library.counts * library.means + prior_ratings * library.overall_mean) / (library.counts + prior_ratings)
+        )
 
 
 class BaselineScorer:

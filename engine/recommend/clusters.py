@@ -16,7 +16,7 @@ from engine.recommend.picks import BROWSING_LEVEL, FEWEST_CLUSTERS, MOST_CLUSTER
 
 RANDOM_POOL = 100
 # At levels finer than the rule's, each cluster starts with this many ratings at the person's own mean.
-_PULL = 3
+_PRIOR_RATINGS = 3
 
 
 class GenreShare(NamedTuple):
@@ -76,7 +76,7 @@ class GenreClusters:
         rated &= (history.films.row >= 0) | (history.films.genres > 0)
         labels, stars = self.label_of(level, history.films.genres[rated]), history.stars[rated].astype(np.float64)
         counts, sums = np.bincount(labels, minlength=level), np.bincount(labels, stars, level)
-        pull = _PULL if level > self.stop() else 0
+        prior_ratings = _PRIOR_RATINGS if level > self.stop() else 0
         make_ups = [_make_up(centre) for centre in centres]
         return [
             Cluster(
@@ -87,7 +87,9 @@ class GenreClusters:
                 make_up=make_ups[number],
                 mean=float(sums[number] / count) if count else None,
                 rated=count,
-                standing=float((sums[number] + pull * stars.mean()) / (count + pull)) if count else None,
+                standing=float((sums[number] + prior_ratings * stars.mean()) / (count + prior_ratings))
+                if count
+                else None,
             )
             for number, (name, count) in enumerate(zip(_names(make_ups), counts.tolist(), strict=True))
         ]

@@ -29,7 +29,7 @@ class Result:
 
 
 @dataclass
-class _Tally:
+class _Totals:
     """What one method has done over the folds so far."""
 
     ndcgs: list[float] = field(default_factory=list)
@@ -59,7 +59,7 @@ def evaluate(methods: Methods, history: History) -> list[Result]:
     likes = library.community["spreads"][:, int(2 * LIKED) - 1 :].sum(1)
     likes = np.pad(likes, (0, len(library) - len(likes)))
     names = [name for name in METHODS if name != "clusters" or len(library.community["cluster_errors"])]
-    tallies: defaultdict[str, _Tally] = defaultdict(_Tally)
+    totals: defaultdict[str, _Totals] = defaultdict(_Totals)
     for hidden in np.array_split(np.random.default_rng(0).permutation(rated), FOLDS):
         given = history.without(hidden)
         stars, films = history.stars[hidden], history.films.take(hidden)
@@ -70,9 +70,9 @@ def evaluate(methods: Methods, history: History) -> list[Result]:
         ideal = _DISCOUNT[: (stars >= LIKED).sum()].sum()
         for name, rows in lists.items():
             picked = np.array([truth.get(row, np.nan) for row in rows.tolist()])
-            tallies[name].picked += picked.tolist()
+            totals[name].picked += picked.tolist()
             if ideal:
-                tallies[name].ndcgs.append(_DISCOUNT[: len(picked)] @ (picked >= LIKED) / ideal)
+                totals[name].ndcgs.append(_DISCOUNT[: len(picked)] @ (picked >= LIKED) / ideal)
             if name in advisers:
-                tallies[name].errors += (advisers[name].scorer.estimate(films).stars - stars).tolist()
-    return [tally.result(name) for name, tally in tallies.items()]
+                totals[name].errors += (advisers[name].scorer.estimate(films).stars - stars).tolist()
+    return [total.result(name) for name, total in totals.items()]

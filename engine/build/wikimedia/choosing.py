@@ -11,14 +11,14 @@ from engine.profiles.linked import LinkedProfile
 from engine.profiles.roster import Roster
 
 # A film of this year counts as this much better known, on fame's scale of 0 to 1. That halves every few years.
-_NEWNESS, _HALVES_IN_YEARS = 0.3, 4
+_RECENCY_BONUS, _HALF_LIFE_YEARS = 0.3, 4
 
 
 def well_known(library: Library, most: int) -> list[int]:
     """IMDb ids, the best known and newest first. Only the library decides this, so it tells of nobody's films."""
     age = (date.today().year - library.traits.year.astype(np.float64)).clip(0)
-    worth = library.catalogue.fame + _NEWNESS * 0.5 ** (age / _HALVES_IN_YEARS)
-    ids = library.catalogue.imdb[np.argsort(-worth, kind="stable")]
+    priority = library.catalogue.fame + _RECENCY_BONUS * 0.5 ** (age / _HALF_LIFE_YEARS)
+    ids = library.catalogue.imdb[np.argsort(-priority, kind="stable")]
     return list(dict.fromkeys(ids[ids > 0].tolist()))[:most]
 
 

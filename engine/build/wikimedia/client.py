@@ -12,27 +12,27 @@ import httpx
 
 from engine.build.network import BAD_ADDRESS, UNREACHABLE, how_it_failed, open_client, why_unreachable
 from engine.build.wikimedia.consent import contact_of
-from engine.build.wikimedia.pacing import Pacer
-from engine.build.wikimedia.services import Service
+from engine.build.wikimedia.pacing import RateLimiter
+from engine.build.wikimedia.services import WikimediaService
 from engine.errors import MatineeError
 from engine.home import Home
 
 _CONNECT_SECONDS = 10
 # What Wikimedia's staff advise where a refusal names no time.
-_UNNAMED_PAUSE = 60.0
+_DEFAULT_PAUSE = 60.0
 _PAUSE_AFTER_FAILURE, _LONGEST_PAUSE = 5.0, 7 * 24 * 3600.0
 _MOST_REDIRECTS = 3
 
 
-class Manner(NamedTuple):
+class RetryPolicy(NamedTuple):
     urgent: bool
     tries: int
-    patience: float  # the longest pause that is waited out, in seconds
+    longest_wait: float  # the longest pause that is waited out, in seconds
 
 
-IN_BULK = Manner(urgent=False, tries=6, patience=15 * 60)
-AT_THE_SCREEN = Manner(urgent=True, tries=2, patience=10)
-ONE_TRY = Manner(urgent=True, tries=1, patience=10)
+BULK = RetryPolicy(urgent=False, tries=6, longest_wait=15 * 60)
+INTERACTIVE = RetryPolicy(urgent=True, tries=2, longest_wait=10)
+ONE_TRY = RetryPolicy(urgent=True, tries=1, longest_wait=10)
 
 
 class BadReplyError(MatineeError):
@@ -53,9 +53,9 @@ class _Reply(NamedTuple):
 class Client:
     """`waiting` is called before each request, with any pause that is left. It raises to stop the request."""
 
-    def __init__(self, home: Home, manner: Manner, waiting: Callable[[Service, float], None]) -> None:
-        self._home, self.manner, self._waiting = home, manner, waiting
-        self._pacer = Pacer(home, urgent=manner.urgent, patience=manner.patience)
+    def __init__(self, home: Home, policy: RetryPolicy, waiting: Callable[[WikimediaService, float], None]) -> None:
+        self._home, self.policy, self._waiting = home, policy, waiting
+        self._limiter = RateLimiter(home, urgent=policy.urgent, longest_wait=policy.longest_wait)
         self._http = open_client(_CONNECT_SECONDS, follow_redirects=False)
 
     def close(self) -> None:
@@ -63,7 +63,7 @@ class Client:
 
     def ask(
         self,
-        service: Service,
+        service: WikimediaService,
         *,
         address: str = "",
         query: Mapping[str, str] | None = None,
@@ -76,12 +76,12 @@ class Client:
             url = url.copy_merge_params(query)
         refusals = redirects = 0
         while True:
-            with self._pacer.turn(service, lambda pause: self._waiting(service, pause)):
+            with self._limiter.turn(service, lambda pause: self._waiting(service, pause)):
                 reply = self._send(service, url, form, accept)
                 pause = _pause_asked(reply)
                 # Before the turn ends, so that no other program slips a request in.
                 if pause is not None:
-                    self._pacer.pause(service, pause)
+                    self._limiter.pause(service, pause)
             if httpx.codes.is_redirect(reply.status) and "Location" in reply.headers:
                 redirects += 1
                 if redirects > _MOST_REDIRECTS:
@@ -89,15 +89,15 @@ class Client:
                 url = _allowed(service, reply.headers["Location"], url)
             elif pause is None or _is_timeout(reply):
                 return self._body(service, reply)
-            elif (refusals := refusals + 1) >= self.manner.tries:
+            elif (refusals := refusals + 1) >= self.policy.tries:
                 cause = "is lagging" if reply.status == httpx.codes.OK else f"answered {reply.status} {reply.reason}"
                 raise MatineeError(f"{service.name} {cause}, and asks for a pause of {pause:.0f} s. Try again later.")
 
-    def rest(self, service: Service) -> None:
+    def back_off(self, service: WikimediaService) -> None:
         """After a failure."""
-        self._pacer.pause(service, _PAUSE_AFTER_FAILURE)
+        self._limiter.pause(service, _PAUSE_AFTER_FAILURE)
 
-    def _send(self, service: Service, url: httpx.URL, form: Mapping[str, str] | None, accept: str) -> _Reply:
+    def _send(self, service: WikimediaService, url: httpx.URL, form: Mapping[str, str] | None, accept: str) -> _Reply:
         headers = {"User-Agent": _agent(contact_of(self._home)), "Accept": accept, "Accept-Encoding": "gzip"}
         timeout = httpx.Timeout(service.seconds, connect=_CONNECT_SECONDS)
         deadline, body = time.monotonic() + 2 * service.seconds, bytearray()
@@ -124,7 +124,7 @@ class Client:
         except httpx.HTTPError as error:
             raise BadReplyError(f"The reply of {service.name} {how_it_failed(error)}. Try again later.") from error
 
-    def _body(self, service: Service, reply: _Reply) -> bytes:
+    def _body(self, service: WikimediaService, reply: _Reply) -> bytes:
         if reply.status == httpx.codes.OK:
             return reply.body
         answered = f"{service.name} answered {reply.status} {reply.reason}"
@@ -135,7 +135,7 @@ class Client:
         if reply.status != httpx.codes.FORBIDDEN:
             raise UnusableError(f"{answered}. If it has moved, set {service.setting}.")
         # Asking on after a refusal is what earns a ban.
-        self._pacer.pause(service, _UNNAMED_PAUSE)
+        self._limiter.pause(service, _DEFAULT_PAUSE)
         if contact_of(self._home):
             raise MatineeError(f"{answered}. It may have barred this network for a day, so try again tomorrow.")
         raise MatineeError(f"{answered}. It may want a contact: give yours with `matinee data consent --contact`.")
@@ -147,7 +147,7 @@ def _agent(contact: str) -> str:
     return f"Matinee/{version('matinee')}{who} httpx/{httpx.__version__}"
 
 
-def _allowed(service: Service, address: str, base: httpx.URL | None = None) -> httpx.URL:
+def _allowed(service: WikimediaService, address: str, base: httpx.URL | None = None) -> httpx.URL:
     try:
         sites = [httpx.URL(each) for each in service.addresses]
     except BAD_ADDRESS as error:
@@ -167,7 +167,7 @@ def _site(url: httpx.URL) -> str:
     return f"{url.scheme}://{url.netloc.decode('ascii', 'replace')}"
 
 
-def _bad_setting(service: Service) -> MatineeError:
+def _bad_setting(service: WikimediaService) -> MatineeError:
     return MatineeError(f"“{' '.join(service.addresses)}” is not a web address. Check {service.setting}.")
 
 
@@ -183,7 +183,7 @@ def _pause_asked(reply: _Reply) -> float | None:
     is_lagging = reply.headers.get("MediaWiki-API-Error") in ("maxlag", "ratelimited") or b'"maxlag"' in reply.body[:40]
     if not (named or is_refusal or is_lagging):
         return None
-    seconds = _UNNAMED_PAUSE
+    seconds = _DEFAULT_PAUSE
     with suppress(ValueError, OverflowError):
         if named.replace(".", "", 1).isdecimal():
             seconds = float(named)

@@ -12,11 +12,11 @@ from engine.build.shelf import Shelf
 from engine.build.store import FACTS_LOCK
 from engine.build.wikimedia import learning
 from engine.build.wikimedia.choosing import own_films, well_known
-from engine.build.wikimedia.client import IN_BULK, BadReplyError, Client
+from engine.build.wikimedia.client import BULK, BadReplyError, Client
 from engine.build.wikimedia.consent import Consent, consent_of
-from engine.build.wikimedia.services import WIKIDATA, WIKIPEDIA, Service
-from engine.build.wikimedia.wikidata import FILMS_A_QUERY
-from engine.build.wikimedia.wikipedia import ARTICLES_A_REQUEST
+from engine.build.wikimedia.services import WIKIDATA, WIKIPEDIA, WikimediaService
+from engine.build.wikimedia.wikidata import FILMS_PER_QUERY
+from engine.build.wikimedia.wikipedia import ARTICLES_PER_REQUEST
 from engine.errors import MatineeError
 from engine.library.facts import FactStore
 from engine.progress import Progress, silent
@@ -26,22 +26,22 @@ _INDEX_GROWTH = 1.5
 _FIRST_INDEX_AFTER = 6
 _NOTABLE_PAUSE = 6  # seconds
 
-Told = FactsArrived | Indexed | SourceFailed
+FetchEvent = FactsArrived | Indexed | SourceFailed
 
 
-def gather(shelf: Shelf, profile: str, progress: Progress, most: int = WELL_KNOWN_FILMS) -> Iterator[Told]:
+def gather(shelf: Shelf, profile: str, progress: Progress, most: int = WELL_KNOWN_FILMS) -> Iterator[FetchEvent]:
     """Look up what `profile` has agreed to: `most` well-known films, and perhaps their own before those."""
     home = shelf.home
     if not consent_of(home, profile).allows_fetching:
         raise MatineeError("Nothing is asked of Wikimedia until you say yes. `matinee data get facts` does that.")
     try:
         with disk.locked(home.prepare(home.libraries) / FACTS_LOCK, silent, wait=False):
-            gathering = _Gathering(shelf, profile, progress, most)
+            bulk_fetch = _BulkFetch(shelf, profile, progress, most)
             try:
-                yield from gathering.run()
+                yield from bulk_fetch.run()
             except KeyboardInterrupt:
                 # Nothing else would index for somebody who uses only the shell. A second Ctrl+C stops this too.
-                yield from gathering.index()
+                yield from bulk_fetch.index()
                 raise
     except disk.BusyError:
         raise MatineeError("Another Matinee is already fetching facts. What it gets is used here too.") from None
@@ -55,8 +55,8 @@ class _ConsentChangedError(Exception):
 class _Queue:
     """The films that wait for one service, the most wanted first."""
 
-    service: Service
-    learn: Callable[[Client, FactStore, Sequence[int]], list[int]]
+    service: WikimediaService
+    fetch: Callable[[Client, FactStore, Sequence[int]], list[int]]
     largest: int
     films: list[int] = field(default_factory=list)
     failures: int = 0  # in a row
@@ -70,21 +70,21 @@ class _Queue:
         return bool(self.films) and not self.has_failed
 
 
-class _Gathering:
+class _BulkFetch:
     def __init__(self, shelf: Shelf, profile: str, progress: Progress, most: int) -> None:
         self._shelf, self._home, self._profile, self._progress, self._most = shelf, shelf.home, profile, progress, most
         self._store = FactStore(self._home.facts)
         self._library = shelf.open()
         self._consent = Consent.UNASKED
-        self._entries = _Queue(WIKIDATA, learning.learn_from_wikidata, FILMS_A_QUERY)
-        self._leads = _Queue(WIKIPEDIA, learning.learn_from_wikipedia, ARTICLES_A_REQUEST)
+        self._entries = _Queue(WIKIDATA, learning.fetch_from_wikidata, FILMS_PER_QUERY)
+        self._leads = _Queue(WIKIPEDIA, learning.fetch_from_wikipedia, ARTICLES_PER_REQUEST)
         self._well_known: list[int] = []
         self._place: dict[int, int] = {}
         self._replies = 0
 
-    def run(self) -> Iterator[Told]:
+    def run(self) -> Iterator[FetchEvent]:
         index_after: float = _FIRST_INDEX_AFTER
-        with closing(Client(self._home, IN_BULK, self._waiting)) as client:
+        with closing(Client(self._home, BULK, self._waiting)) as client:
             while self._follow_changes() and (queue := self._next_queue()):
                 with suppress(_ConsentChangedError):
                     yield from self._ask(client, queue)
@@ -116,15 +116,15 @@ class _Gathering:
             return leads if is_full and self._place[leads.films[0]] < self._place[entries.films[0]] else entries
         return entries or leads or None
 
-    def _ask(self, client: Client, queue: _Queue) -> Iterator[Told]:
+    def _ask(self, client: Client, queue: _Queue) -> Iterator[FetchEvent]:
         films = queue.films[: queue.size]
         try:
-            found = queue.learn(client, self._store, films)
+            found = queue.fetch(client, self._store, films)
         except MatineeError as error:
             queue.failures += 1
-            if isinstance(error, BadReplyError) and queue.failures < IN_BULK.tries:
+            if isinstance(error, BadReplyError) and queue.failures < BULK.tries:
                 queue.size = max(len(films) // 2, 1)
-                client.rest(queue.service)
+                client.back_off(queue.service)
             else:
                 queue.has_failed = True
                 yield SourceFailed(FACTS, f"{error} What has arrived is kept, and the next fetch resumes.")
@@ -140,7 +140,7 @@ class _Gathering:
         if found:
             yield FactsArrived(tuple(found))
 
-    def index(self) -> Iterator[Told]:
+    def index(self) -> Iterator[FetchEvent]:
         # A person's own film stops being private once the fetch has reached it in the list of well-known films.
         waiting = set(self._entries.films)
         try:
@@ -150,7 +150,7 @@ class _Gathering:
         except MatineeError as error:
             yield SourceFailed(FACTS, str(error))
 
-    def _waiting(self, service: Service, pause: float) -> None:
+    def _waiting(self, service: WikimediaService, pause: float) -> None:
         if consent_of(self._home, self._profile) is not self._consent:
             raise _ConsentChangedError
         self._report(f"{service.name} asked for a pause of {pause:.0f} s" if pause > _NOTABLE_PAUSE else "")

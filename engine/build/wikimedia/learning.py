@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.build.wikimedia.client import Client
-from engine.build.wikimedia.services import WIKIDATA, WIKIPEDIA, Service
+from engine.build.wikimedia.services import WIKIDATA, WIKIPEDIA, WikimediaService
 from engine.build.wikimedia.wikidata import ask_wikidata
 from engine.build.wikimedia.wikipedia import ask_wikipedia, by_first_mention
 from engine.library.facts import Asked, Facts, FactStore
@@ -34,7 +34,7 @@ def due_at_wikipedia(store: FactStore, films: Sequence[int], *, for_poster: bool
     return [imdb for imdb in films if imdb in lacking]
 
 
-def learn_from_wikidata(client: Client, store: FactStore, films: Sequence[int]) -> list[int]:
+def fetch_from_wikidata(client: Client, store: FactStore, films: Sequence[int]) -> list[int]:
     """Returns the films that it knew."""
     found = ask_wikidata(client, films)
     asked = store.asked(WIKIDATA.name, films)
@@ -44,7 +44,7 @@ def learn_from_wikidata(client: Client, store: FactStore, films: Sequence[int]) 
     return [facts.imdb for facts in found]
 
 
-def learn_from_wikipedia(client: Client, store: FactStore, films: Sequence[int]) -> list[int]:
+def fetch_from_wikipedia(client: Client, store: FactStore, films: Sequence[int]) -> list[int]:
     """Returns the films that it knew."""
     known = store.some(films)
     leads = ask_wikipedia(client, [facts.wikipedia for facts in known if facts.wikipedia])
@@ -59,6 +59,6 @@ def learn_from_wikipedia(client: Client, store: FactStore, films: Sequence[int])
     return [facts.imdb for facts in found]
 
 
-def _asked_lately(store: FactStore, service: Service, films: Sequence[int]) -> set[int]:
+def _asked_lately(store: FactStore, service: WikimediaService, films: Sequence[int]) -> set[int]:
     now = time.time()
     return {imdb for imdb, at in store.asked(service.name, films).items() if abs(now - at) < ASK_AGAIN_SECONDS}

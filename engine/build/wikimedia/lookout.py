@@ -7,16 +7,16 @@ from contextlib import closing, contextmanager
 from PIL.Image import Image
 
 from engine.build.wikimedia import learning
-from engine.build.wikimedia.client import AT_THE_SCREEN, BadReplyError, Client, UnusableError
+from engine.build.wikimedia.client import INTERACTIVE, BadReplyError, Client, UnusableError
 from engine.build.wikimedia.consent import Consent, consent_of
 from engine.build.wikimedia.posters import PosterCache, read_image
-from engine.build.wikimedia.services import IMAGES, WIKIDATA, WIKIPEDIA, Service
+from engine.build.wikimedia.services import IMAGES, WIKIDATA, WIKIPEDIA, WikimediaService
 from engine.errors import MatineeError
 from engine.home import Home
 from engine.library.facts import Facts, FactStore
 
 # After a failure, so that with no network moving the cursor costs nothing.
-_QUIET_SECONDS = 60
+_RETRY_SECONDS = 60
 
 # Asked ten times a second while a request waits its turn. Once it says no, nothing more is sent.
 StillWanted = Callable[[], bool]
@@ -32,21 +32,21 @@ class Lookout:
     def __init__(self, home: Home, profile: str) -> None:
         self._home, self._profile = home, profile
         self._store, self._posters = FactStore(home.facts), PosterCache(home)
-        self._quiet_until: dict[Service, float] = {}
+        self._retry_at: dict[WikimediaService, float] = {}
         # Why the last request failed. Empty when it did not.
         self.trouble = ""
 
     def facts(self, imdb: int, still_wanted: StillWanted = lambda: True) -> Facts | None:
         """All that is known of the film, after asking for whatever has not been asked."""
         steps = (
-            (WIKIDATA, learning.due_at_wikidata, learning.learn_from_wikidata),
-            (WIKIPEDIA, learning.due_at_wikipedia, learning.learn_from_wikipedia),
+            (WIKIDATA, learning.due_at_wikidata, learning.fetch_from_wikidata),
+            (WIKIPEDIA, learning.due_at_wikipedia, learning.fetch_from_wikipedia),
         )
-        for service, due, learn in steps:
+        for service, due, fetch in steps:
             if self._may_ask(service) and due(self._store, [imdb], for_poster=True):
-                with self._quietly(service), closing(self._client(still_wanted)) as client:
+                with self._handling_errors(service), closing(self._client(still_wanted)) as client:
                     self._store.mark_private([imdb])
-                    learn(client, self._store, [imdb])
+                    fetch(client, self._store, [imdb])
         return self._store.get(imdb)
 
     def poster(self, facts: Facts, still_wanted: StillWanted = lambda: True) -> Image | None:
@@ -55,7 +55,7 @@ class Lookout:
             return None
         image = self._posters.get(facts.poster)
         if image is None and self._may_ask(IMAGES) and not self._posters.was_unusable(facts.poster):
-            with self._quietly(IMAGES), closing(self._client(still_wanted)) as client:
+            with self._handling_errors(IMAGES), closing(self._client(still_wanted)) as client:
                 try:
                     image = read_image(client.ask(IMAGES, address=facts.poster, accept="image/*"))
                 except UnusableError:
@@ -63,21 +63,21 @@ class Lookout:
                 self._posters.keep(facts.poster, image)
         return image
 
-    def _may_ask(self, service: Service) -> bool:
-        return self._has_consent() and time.monotonic() >= self._quiet_until.get(service, 0)
+    def _may_ask(self, service: WikimediaService) -> bool:
+        return self._has_consent() and time.monotonic() >= self._retry_at.get(service, 0)
 
     def _has_consent(self) -> bool:
         return consent_of(self._home, self._profile) is Consent.OWN_FILMS
 
     def _client(self, still_wanted: StillWanted) -> Client:
-        def waiting(service: Service, pause: float) -> None:
+        def waiting(service: WikimediaService, pause: float) -> None:
             if not (still_wanted() and self._has_consent()):
                 raise _UnwantedError
 
-        return Client(self._home, AT_THE_SCREEN, waiting)
+        return Client(self._home, INTERACTIVE, waiting)
 
     @contextmanager
-    def _quietly(self, service: Service) -> Iterator[None]:
+    def _handling_errors(self, service: WikimediaService) -> Iterator[None]:
         try:
             yield
         except _UnwantedError:
@@ -86,6 +86,6 @@ class Lookout:
             self.trouble = str(error)
             # An image that breaks off says nothing of the next one.
             if not (service is IMAGES and isinstance(error, BadReplyError)):
-                self._quiet_until[service] = time.monotonic() + _QUIET_SECONDS
+                self._retry_at[service] = time.monotonic() + _RETRY_SECONDS
         else:
             self.trouble = ""

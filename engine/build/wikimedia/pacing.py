@@ -9,28 +9,28 @@ from dataclasses import asdict, dataclass, field
 from filelock import BaseFileLock, FileLock, Timeout
 
 from engine.build.wikimedia.consent import contact_of
-from engine.build.wikimedia.services import Service
+from engine.build.wikimedia.services import WikimediaService
 from engine.errors import MatineeError
 from engine.home import Home, saving
 
-A_MINUTE_WITH_CONTACT, A_MINUTE_WITHOUT = 200, 10
+PER_MINUTE_WITH_CONTACT, PER_MINUTE_WITHOUT_CONTACT = 200, 10
 # A long fetch leaves the rest for the film under the cursor.
 _BULK_SHARE = 0.8
 # A little over a minute, since requests do not all take equally long to arrive.
 _WINDOW = 61.0
 _SLOW_REPLY = 1.0
-_GLANCE = 0.1  # between looks at whether it is our turn
+_POLL_SECONDS = 0.1  # between looks at whether it is our turn
 _URGENT_FOR = 1.0
 
 
 class PausedError(MatineeError):
-    def __init__(self, service: Service, seconds: float) -> None:
+    def __init__(self, service: WikimediaService, seconds: float) -> None:
         wait = f"{seconds / 60:.0f} min" if seconds > 90 else f"{seconds:.0f} s"
         super().__init__(f"{service.name} has asked for a pause, of which {wait} is left. Try again after that.")
 
 
 @dataclass
-class _Ledger:
+class _RateState:
     """Times are in seconds since 1970."""
 
     written: float = 0
@@ -46,62 +46,62 @@ class _Ledger:
         self.paused_until = {name: until + seconds for name, until in self.paused_until.items()}
 
 
-class Pacer:
-    """An `urgent` one goes before the others. None waits out a pause longer than `patience` seconds."""
+class RateLimiter:
+    """An `urgent` one goes before the others. None waits out a pause longer than `longest_wait` seconds."""
 
-    def __init__(self, home: Home, *, urgent: bool, patience: float) -> None:
-        self._home, self._urgent, self._patience = home, urgent, patience
+    def __init__(self, home: Home, *, urgent: bool, longest_wait: float) -> None:
+        self._home, self._urgent, self._longest_wait = home, urgent, longest_wait
         self._folder = home.libraries / "wikimedia"
 
     @contextmanager
-    def turn(self, service: Service, waiting: Callable[[float], None]) -> Iterator[None]:
+    def turn(self, service: WikimediaService, waiting: Callable[[float], None]) -> Iterator[None]:
         """Make one request inside this. `waiting` is told how long a pause has left, and may raise to give up."""
         waiting(0)
         while not (slot := self._claim(service)):
-            time.sleep(_GLANCE)
+            time.sleep(_POLL_SECONDS)
             waiting(self._pause_left(service))
         started = time.time()
         try:
             yield
         finally:
             try:
-                if service.rest_after_slow_reply and time.time() - started > _SLOW_REPLY:
-                    self.pause(service, service.rest_after_slow_reply)
+                if service.pause_after_slow_reply and time.time() - started > _SLOW_REPLY:
+                    self.pause(service, service.pause_after_slow_reply)
             finally:
                 slot.release()
 
-    def pause(self, service: Service, seconds: float) -> None:
-        with self._ledger() as ledger:
-            ledger.paused_until[service.name] = max(ledger.paused_until.get(service.name, 0), time.time() + seconds)
+    def pause(self, service: WikimediaService, seconds: float) -> None:
+        with self._state() as state:
+            state.paused_until[service.name] = max(state.paused_until.get(service.name, 0), time.time() + seconds)
 
-    def _pause_left(self, service: Service) -> float:
-        with self._ledger() as ledger:
-            return max(ledger.paused_until.get(service.name, 0) - time.time(), 0)
+    def _pause_left(self, service: WikimediaService) -> float:
+        with self._state() as state:
+            return max(state.paused_until.get(service.name, 0) - time.time(), 0)
 
-    def _claim(self, service: Service) -> BaseFileLock | None:
-        with self._ledger() as ledger:
+    def _claim(self, service: WikimediaService) -> BaseFileLock | None:
+        with self._state() as state:
             now = time.time()
-            pause = ledger.paused_until.get(service.name, 0) - now
-            if pause > self._patience:
+            pause = state.paused_until.get(service.name, 0) - now
+            if pause > self._longest_wait:
                 raise PausedError(service, pause)
             if self._urgent and service.is_counted:
-                ledger.urgent_until = now + _URGENT_FOR
-            if pause > 0 or (service.is_counted and not self._has_room(ledger, now)):
+                state.urgent_until = now + _URGENT_FOR
+            if pause > 0 or (service.is_counted and not self._has_room(state, now)):
                 return None
             slot = self._free_slot(service)
             if slot and service.is_counted:
-                ledger.sent = [*(at for at in ledger.sent if at > now - _WINDOW), now]
+                state.sent = [*(at for at in state.sent if at > now - _WINDOW), now]
                 if not self._urgent:
-                    ledger.last_bulk = now
+                    state.last_bulk = now
             return slot
 
-    def _has_room(self, ledger: _Ledger, now: float) -> bool:
-        allowed = A_MINUTE_WITH_CONTACT if contact_of(self._home) else A_MINUTE_WITHOUT
-        if sum(at > now - _WINDOW for at in ledger.sent) >= allowed:
+    def _has_room(self, state: _RateState, now: float) -> bool:
+        allowed = PER_MINUTE_WITH_CONTACT if contact_of(self._home) else PER_MINUTE_WITHOUT_CONTACT
+        if sum(at > now - _WINDOW for at in state.sent) >= allowed:
             return False
-        return self._urgent or now >= max(ledger.urgent_until, ledger.last_bulk + _WINDOW / (allowed * _BULK_SHARE))
+        return self._urgent or now >= max(state.urgent_until, state.last_bulk + _WINDOW / (allowed * _BULK_SHARE))
 
-    def _free_slot(self, service: Service) -> BaseFileLock | None:
+    def _free_slot(self, service: WikimediaService) -> BaseFileLock | None:
         for number in range(service.at_once):
             slot = FileLock(self._folder / f"{service.setting.lower()}-{number}.lock")
             with suppress(Timeout):
@@ -110,22 +110,22 @@ class Pacer:
         return None
 
     @contextmanager
-    def _ledger(self) -> Iterator[_Ledger]:
+    def _state(self) -> Iterator[_RateState]:
         path = self._home.prepare(self._folder) / "pace.json"
         with saving(self._folder), FileLock(self._folder / "pace.lock"):
             try:
-                ledger = _Ledger(**json.loads(path.read_bytes()))
+                state = _RateState(**json.loads(path.read_bytes()))
             except (FileNotFoundError, ValueError, TypeError):
-                ledger = _Ledger()
-            before, now = asdict(ledger), time.time()
-            if now < ledger.written:  # the clock was set back
-                ledger.shift(now - ledger.written)
+                state = _RateState()
+            before, now = asdict(state), time.time()
+            if now < state.written:  # the clock was set back
+                state.shift(now - state.written)
             try:
-                yield ledger
+                yield state
             finally:
-                if asdict(ledger) != before:
-                    ledger.written = now
+                if asdict(state) != before:
+                    state.written = now
                     # Renamed, so that a kill cannot lose a pause; not synced, which would slow every request.
                     draft = path.with_suffix(".draft")
-                    draft.write_text(json.dumps(asdict(ledger)), "utf-8")
+                    draft.write_text(json.dumps(asdict(state)), "utf-8")
                     draft.replace(path)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Service:
+class WikimediaService:
     name: str
     setting: str  # the environment variable that replaces the usual addresses
     usual: str
@@ -13,7 +13,7 @@ class Service:
     largest: int  # reply, in bytes
     at_once: int = 1
     is_counted: bool = True  # towards the requests allowed in a minute
-    rest_after_slow_reply: float = 0
+    pause_after_slow_reply: float = 0
 
     @property
     def addresses(self) -> list[str]:
@@ -21,11 +21,11 @@ class Service:
 
 
 # A query has 60 s, and the service's own word on a timeout is worth waiting for.
-WIKIDATA = Service("Wikidata", "MATINEE_WIKIDATA_URL", "https://query.wikidata.org/sparql", 70, 32 << 20)
-WIKIPEDIA = Service(
-    "Wikipedia", "MATINEE_WIKIPEDIA_URL", "https://en.wikipedia.org/w/api.php", 30, 4 << 20, rest_after_slow_reply=5
+WIKIDATA = WikimediaService("Wikidata", "MATINEE_WIKIDATA_URL", "https://query.wikidata.org/sparql", 70, 32 << 20)
+WIKIPEDIA = WikimediaService(
+    "Wikipedia", "MATINEE_WIKIPEDIA_URL", "https://en.wikipedia.org/w/api.php", 30, 4 << 20, pause_after_slow_reply=5
 )
-IMAGES = Service(
+IMAGES = WikimediaService(
     "Wikimedia's image server",
     "MATINEE_IMAGES_URL",
     "https://upload.wikimedia.org https://thumb.wikimedia.org",

@@ -12,7 +12,7 @@ from engine.library.facts import WIKIPEDIA_ARTICLES, Facts, Kind, article_name
 from engine.library.facts_file import MOST_NAMES
 from engine.text import LONGEST_NAME, one_line
 
-FILMS_A_QUERY = 100
+FILMS_PER_QUERY = 100
 _LISTS = {
     "directors": ("P57",),
     "writers": ("P58",),
@@ -59,7 +59,7 @@ _KIND_OF_NAME = {
     Kind.DOCUMENTARY: r"documentary",
     Kind.FILM: r"\bfilm( project)?$",
 }
-_COUNTRIES_AS_SPOKEN = {
+_SHORT_COUNTRY_NAMES = {
     "United States of America": "United States",
     "People's Republic of China": "China",
     "Kingdom of the Netherlands": "Netherlands",
@@ -100,10 +100,10 @@ def read_reply(body: bytes) -> list[Facts]:
         raise BadReplyError(
             f"Wikidata's reply is not a whole answer to the query. Try again later, or check {WIKIDATA.setting}."
         ) from error
-    return [_facts(imdb, max(found.values(), key=_fullness)) for imdb, found in items.items()]
+    return [_facts(imdb, max(found.values(), key=_completeness)) for imdb, found in items.items()]
 
 
-def _fullness(item: _Item) -> tuple[bool, bool, int]:
+def _completeness(item: _Item) -> tuple[bool, bool, int]:
     """One IMDb id can be on two items, such as a film and its soundtrack or its duplicate."""
     return _kind(item) is not Kind.UNKNOWN, bool(item[_ARTICLE]), sum(map(len, item.values()))
 
@@ -113,7 +113,7 @@ def _facts(imdb: int, item: _Item) -> Facts:
         name: _names(value for each in properties for value in item[each]) for name, properties in _LISTS.items()
     }
     lists["genres"] = tuple(dict.fromkeys(map(_genre, lists["genres"])))
-    lists["countries"] = tuple(dict.fromkeys(_COUNTRIES_AS_SPOKEN.get(name, name) for name in lists["countries"]))
+    lists["countries"] = tuple(dict.fromkeys(_SHORT_COUNTRY_NAMES.get(name, name) for name in lists["countries"]))
     kind = _kind(item)
     if kind is Kind.FILM and any("Documentary" in genre for genre in lists["genres"] if "Pseudo" not in genre):
         kind = Kind.DOCUMENTARY

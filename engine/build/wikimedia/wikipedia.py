@@ -12,7 +12,7 @@ from engine.library.facts import article_name
 from engine.library.facts_file import LONGEST_ADDRESS
 from engine.text import LONGEST_NAME, one_line, printable
 
-ARTICLES_A_REQUEST = 20
+ARTICLES_PER_REQUEST = 20
 _LONGEST_LEAD = 2000
 _QUERY = {
     "action": "query",
@@ -22,11 +22,11 @@ _QUERY = {
     "redirects": "1",
     "exintro": "1",
     "explaintext": "1",
-    "exlimit": str(ARTICLES_A_REQUEST),
+    "exlimit": str(ARTICLES_PER_REQUEST),
     "piprop": "thumbnail",
     "pithumbsize": "330",
     "pilicense": "any",  # posters are not free
-    "pilimit": str(ARTICLES_A_REQUEST),
+    "pilimit": str(ARTICLES_PER_REQUEST),
 }
 # No title has these, and a bar would part one title into two.
 _NEVER_IN_A_TITLE = re.compile(r"[|#<>\[\]{}\ufffd]")
@@ -49,10 +49,10 @@ def ask_wikipedia(client: Client, articles: Sequence[str]) -> dict[str, Lead]:
         return {}
     query = {**_QUERY, "titles": "|".join(titles)}
     # Work that nobody is waiting for gives way when the servers lag.
-    if not client.manner.urgent:
+    if not client.policy.urgent:
         query["maxlag"] = "5"
     pages, more = Pages(), dict[str, str]()
-    for _ in range(ARTICLES_A_REQUEST):
+    for _ in range(ARTICLES_PER_REQUEST):
         more = pages.read(client.ask(WIKIPEDIA, query=query | more, accept="application/json"))
         if not more:
             return {title: lead for title in titles if (lead := pages.lead(title))}

@@ -10,11 +10,11 @@ from engine.recommend.ranking import best_of
 AUDIENCES = "fine_audiences"
 _AXES = 32
 _MOST_RATINGS = 6_000_000
-_LIKED_HALF_STARS, _WORTH_IF_NOT_LIKED = 7, 0.4
+_LIKED_HALF_STARS, _WEIGHT_IF_NOT_LIKED = 7, 0.4
 # The axes are those of the films that most people rated. The others are then placed along them.
 _FILMS_FOR_AXES, _FEWEST_RATINGS = 6000, 5
 # With this many ratings, a film's audience counts half.
-_HALF_SURE = 6
+_HALF_CONFIDENCE_RATINGS = 6
 
 
 def audience_arrays(ratings: Ratings) -> dict[str, Array]:
@@ -35,12 +35,12 @@ def audience_arrays(ratings: Ratings) -> dict[str, Array]:
     from threadpoolctl import threadpool_limits
 
     # Damped, so that neither the busiest people nor the most famous films decide the axes.
-    worth = np.where(ratings.half_stars[positions] >= _LIKED_HALF_STARS, 1, _WORTH_IF_NOT_LIKED)
-    worth /= np.sqrt(sizes.repeat(sizes) * (counts[rows] + _HALF_SURE))
-    matrix = csr_array((worth.astype(np.float32), rows, np.append(0, sizes.cumsum())), (len(sizes), len(counts)))
+    weight = np.where(ratings.half_stars[positions] >= _LIKED_HALF_STARS, 1, _WEIGHT_IF_NOT_LIKED)
+    weight /= np.sqrt(sizes.repeat(sizes) * (counts[rows] + _HALF_CONFIDENCE_RATINGS))
+    matrix = csr_array((weight.astype(np.float32), rows, np.append(0, sizes.cumsum())), (len(sizes), len(counts)))
     with threadpool_limits(1):
         people, strengths, _ = randomized_svd(matrix[:, known], _AXES + 1, n_iter=3, random_state=0)
     # The strongest axis is only fame.
-    placed = normalize(matrix.T @ (people / (strengths + 1e-6))[:, 1:])
-    audiences[:] = placed * (counts / (counts + _HALF_SURE))[:, None]
+    vectors = normalize(matrix.T @ (people / (strengths + 1e-6))[:, 1:])
+    audiences[:] = vectors * (counts / (counts + _HALF_CONFIDENCE_RATINGS))[:, None]
     return {AUDIENCES: audiences}

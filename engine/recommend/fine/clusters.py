@@ -20,10 +20,10 @@ NO_CLUSTER = 255
 # How many of each cluster's most typical well-known films are kept, and how many of them show it.
 TYPICAL, _EXAMPLES = 10, 3
 # Each cluster starts with at least this many ratings at the person's own mean, so that one rating cannot decide.
-_PULL = 3
+_PRIOR_RATINGS = 3
 _FEWEST_RATINGS, _LOVED_BY, _ALWAYS_LOVED = 5, 0.15, 4.5
 # Hardly tried: no more films than this, or than this share of what the person has seen of the average cluster.
-_HARDLY, _HARDLY_SHARE = 2, 0.4
+_UNTRIED_FILMS, _UNTRIED_SHARE = 2, 0.4
 _MOST_LOVED, _MOST_UNTRIED = 8, 5
 
 
@@ -92,7 +92,7 @@ class FineClusters:
         return found or [key for key in self._keys if wanted and wanted in label_key(key.name)]
 
     def named(self, text: str) -> FineKey:
-        self._need_some()
+        self._require_clusters()
         found = self.called(text)
         if len(found) == 1:
             return found[0]
@@ -100,9 +100,9 @@ class FineClusters:
             raise MatineeError(f"“{text}” could be any of: {', '.join(key.name for key in found)}.")
         raise MatineeError(f"There is no fine cluster “{text}”. `matinee clusters --fine` lists them.")
 
-    def describe(self, history: History, foresee: Callable[[Array], Foreseen]) -> list[FineCluster]:
-        """The loved first, then the untried, then the rest. `foresee` is given rows."""
-        self._need_some()
+    def describe(self, history: History, predict: Callable[[Array], Foreseen]) -> list[FineCluster]:
+        """The loved first, then the untried, then the rest. `predict` is given rows."""
+        self._require_clusters()
         count, rows = len(self._keys), history.films.row
         labels = np.where(rows >= 0, self._labels[rows], NO_CLUSTER)
         is_rated = ~np.isnan(history.stars)
@@ -115,14 +115,14 @@ class FineClusters:
         untried: dict[int, float] = {}
         if len(stars) >= _FEWEST_RATINGS:
             usual = max(float(stars.mean()), RECOMMENDED_FROM)
-            hardly = max(_HARDLY, _HARDLY_SHARE * seen.mean())
-            pull = max(_PULL, hardly)
-            pulled = (sums + pull * stars.mean()) / (rated + pull)
-            is_loved = (rated >= hardly) & (pulled >= min(usual + _LOVED_BY, max(usual, _ALWAYS_LOVED)))
-            loved = best_of(pulled, np.flatnonzero(is_loved), _MOST_LOVED).tolist()
-            is_open = (seen <= hardly) & ((rated == 0) | (means >= usual))
+            few = max(_UNTRIED_FILMS, _UNTRIED_SHARE * seen.mean())
+            prior_ratings = max(_PRIOR_RATINGS, few)
+            shrunk = (sums + prior_ratings * stars.mean()) / (rated + prior_ratings)
+            is_loved = (rated >= few) & (shrunk >= min(usual + _LOVED_BY, max(usual, _ALWAYS_LOVED)))
+            loved = best_of(shrunk, np.flatnonzero(is_loved), _MOST_LOVED).tolist()
+            is_open = (seen <= few) & ((rated == 0) | (means >= usual))
             is_open[loved] = False
-            untried = self._promising(np.flatnonzero(is_open), min(usual, _ALWAYS_LOVED), foresee)
+            untried = self._promising(np.flatnonzero(is_open), min(usual, _ALWAYS_LOVED), predict)
         standings = dict.fromkeys(loved, Standing.LOVED) | dict.fromkeys(untried, Standing.UNTRIED)
         return [
             FineCluster(
@@ -138,13 +138,13 @@ class FineClusters:
             for number in dict.fromkeys([*standings, *range(count)])
         ]
 
-    def _promising(self, numbers: Array, least: float, foresee: Callable[[Array], Foreseen]) -> dict[int, float]:
+    def _promising(self, numbers: Array, least: float, predict: Callable[[Array], Foreseen]) -> dict[int, float]:
         """The stars to expect of the best of these. By stars alone, everybody would be sent to the same classics."""
         if not len(numbers):
             return {}
         rows = self._typical[numbers].ravel()
-        expected, lean = (each.reshape(-1, TYPICAL).mean(1) for each in foresee(rows))
-        best = best_of(expected + lean, np.flatnonzero(expected >= least), _MOST_UNTRIED)
+        expected, gain = (each.reshape(-1, TYPICAL).mean(1) for each in predict(rows))
+        best = best_of(expected + gain, np.flatnonzero(expected >= least), _MOST_UNTRIED)
         return dict(zip(numbers[best].tolist(), expected[best].tolist(), strict=True))
 
     def _number(self, key: FineKey) -> int | None:
@@ -154,6 +154,6 @@ class FineClusters:
         labels = [label for row in rows if row is not None and (label := self._labels.item(row)) != NO_CLUSTER]
         return max(labels, key=labels.count, default=None)
 
-    def _need_some(self) -> None:
+    def _require_clusters(self) -> None:
         if not self._keys:
             raise MatineeError(f"{self._library.name} has too few films with genres to have fine clusters.")

@@ -33,10 +33,10 @@ _SUBJECTS = """
 """
 
 
-def _spoken(entries: str) -> dict[str, str]:
+def _display_forms(entries: str) -> dict[str, str]:
     lists = ([label.strip() for label in entry.split(",")] for entry in entries.split(";"))
     return {label_key(label): labels[0] for labels in lists for label in labels}
 
 
 # By `label_key`.
-MOODS, SUBJECTS = _spoken(_MOODS), _spoken(_SUBJECTS)
+MOODS, SUBJECTS = _display_forms(_MOODS), _display_forms(_SUBJECTS)

@@ -7,22 +7,29 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.catalogue.traits import Array
-from engine.recommend.fine.vocabulary import Vocabulary
-from engine.recommend.fine.wording import FOREIGN, Role, Word, go_together, said
+from engine.recommend.fine.vocabulary import NameVocabulary
+from engine.recommend.fine.wording import FOREIGN, NameWord, WordRole, go_together, name_text
 
 _MOST_WORDS, _LONGEST_NAME, _BEAM = 3, 32, 30
 # A word must be true of this share of the cluster. Films lack many themes that they could have been given.
 _LEAST_SHARE = {
-    Role.STANDING: 0.5,
-    Role.MOOD: 0.25,
-    Role.ERA: 0.65,
-    Role.ORIGIN: 0.5,
-    Role.THEME: 0.25,
-    Role.GENRE: 0.5,
+    WordRole.ACCLAIM: 0.5,
+    WordRole.MOOD: 0.25,
+    WordRole.ERA: 0.65,
+    WordRole.ORIGIN: 0.5,
+    WordRole.THEME: 0.25,
+    WordRole.GENRE: 0.5,
 }
 # What a name's score is multiplied by for each word. Themes say the most, and are the most often missing.
-_WORTH = {Role.STANDING: 0.8, Role.MOOD: 1.25, Role.ERA: 0.95, Role.ORIGIN: 1.15, Role.THEME: 1.35, Role.GENRE: 1.0}
-_WORTH_IF_VAGUE, _WORTH_WITHOUT_A_SUBJECT = 0.88, 0.7
+_WEIGHT = {
+    WordRole.ACCLAIM: 0.8,
+    WordRole.MOOD: 1.25,
+    WordRole.ERA: 0.95,
+    WordRole.ORIGIN: 1.15,
+    WordRole.THEME: 1.35,
+    WordRole.GENRE: 1.0,
+}
+_WEIGHT_IF_VAGUE, _WEIGHT_WITHOUT_A_SUBJECT = 0.88, 0.7
 # Two names are alike when this share of the films that either is true of have both.
 _ALIKE = 0.4
 # A word adds nothing if it is true of this share of the films that the other words are true of.
@@ -30,43 +37,43 @@ _IMPLIED = 0.88
 _LEAST_SCORE, _LEAST_OF_ITS_BEST = 0.25, 0.7
 
 
-class Name(NamedTuple):
+class ClusterName(NamedTuple):
     text: str
     words: tuple[int, ...]  # positions in the vocabulary
     fits: Array  # which of the clustered films it is true of
     score: float
 
 
-def names_of(clusters: Array, weights: Array, vocabulary: Vocabulary) -> dict[int, Name]:
+def names_of(clusters: Array, weights: Array, vocabulary: NameVocabulary) -> dict[int, ClusterName]:
     """The best names are given first. A cluster gets none if its good names are all like those already given."""
-    offers = []
+    options = []
     for number in np.unique(clusters).tolist():
         candidates = _candidates(clusters == number, weights, vocabulary)
         least = max([_LEAST_SCORE, *(_LEAST_OF_ITS_BEST * name.score for name in candidates)])
-        offers += [(name, number) for name in candidates if name.score >= least]
-    names: dict[int, Name] = {}
-    for name, number in sorted(offers, key=lambda offer: -offer[0].score):
+        options += [(name, number) for name in candidates if name.score >= least]
+    names: dict[int, ClusterName] = {}
+    for name, number in sorted(options, key=lambda option: -option[0].score):
         if number not in names and not any(_are_alike(name, other, vocabulary) for other in names.values()):
             names[number] = name
     return names
 
 
-def _are_alike(one: Name, other: Name, vocabulary: Vocabulary) -> bool:
+def _are_alike(one: ClusterName, other: ClusterName, vocabulary: NameVocabulary) -> bool:
     """Names that differ only in their eras or their standing are alike if they share any film."""
     both = np.count_nonzero(one.fits & other.fits)
     differing = {vocabulary.words[each].role for each in {*one.words} ^ {*other.words}}
-    if one.text == other.text or (both and differing <= {Role.ERA, Role.STANDING}):
+    if one.text == other.text or (both and differing <= {WordRole.ERA, WordRole.ACCLAIM}):
         return True
     return bool(both >= _ALIKE * np.count_nonzero(one.fits | other.fits))
 
 
-def _candidates(inside: Array, weights: Array, vocabulary: Vocabulary) -> list[Name]:
+def _candidates(inside: Array, weights: Array, vocabulary: NameVocabulary) -> list[ClusterName]:
     """A beam search. A name's score is its F-measure as a test for the cluster's films, times its words' worth."""
-    words, holds = vocabulary
+    words, applies = vocabulary
     own = weights * inside
-    shares = holds[:, inside] @ weights[inside] / own.sum()
+    shares = applies[:, inside] @ weights[inside] / own.sum()
     usable = np.flatnonzero(shares >= [_LEAST_SHARE.get(word.role, np.inf) for word in words]).tolist()
-    found: list[Name] = []
+    found: list[ClusterName] = []
     beam: list[tuple[int, ...]] = [()]
     for _ in range(_MOST_WORDS):
         longer = {
@@ -80,24 +87,26 @@ def _candidates(inside: Array, weights: Array, vocabulary: Vocabulary) -> list[N
             fits, parts = vocabulary.true_of(chosen), [words[each] for each in chosen]
             measure = 2 * (own @ fits) / (own.sum() + weights @ fits)
             if not _has_a_needless_word(chosen, fits, vocabulary):
-                scored.append(Name(said(parts), chosen, fits, float(measure * _worth(parts))))
+                scored.append(ClusterName(name_text(parts), chosen, fits, float(measure * _weight(parts))))
         scored.sort(key=lambda name: -name.score)
         found += [name for name in scored if len(name.text) <= _LONGEST_NAME]
         beam = [name.words for name in scored[:_BEAM]]
     return found
 
 
-def _has_a_needless_word(chosen: tuple[int, ...], fits: Array, vocabulary: Vocabulary) -> bool:
+def _has_a_needless_word(chosen: tuple[int, ...], fits: Array, vocabulary: NameVocabulary) -> bool:
     """As in "slasher horror". A noun is never needless where the other words have none."""
     return any(
         np.count_nonzero(fits) >= _IMPLIED * np.count_nonzero(vocabulary.true_of(rest))
         for rest in combinations(chosen, len(chosen) - 1)
-        if any(vocabulary.words[each].role >= Role.THEME for each in rest)
+        if any(vocabulary.words[each].role >= WordRole.THEME for each in rest)
     )
 
 
-def _worth(words: Sequence[Word]) -> float:
-    worth = float(
-        np.prod([_WORTH_IF_VAGUE if "–" in word.text or word.text == FOREIGN else _WORTH[word.role] for word in words])
+def _weight(words: Sequence[NameWord]) -> float:
+    weight = float(
+        np.prod(
+            [_WEIGHT_IF_VAGUE if "–" in word.text or word.text == FOREIGN else _WEIGHT[word.role] for word in words]
+        )
     )
-    return worth if any(word.role >= Role.THEME for word in words) else worth * _WORTH_WITHOUT_A_SUBJECT
+    return weight if any(word.role >= WordRole.THEME for word in words) else weight * _WEIGHT_WITHOUT_A_SUBJECT

@@ -11,38 +11,45 @@ from engine.catalogue.traits import Array
 from engine.library.fact_index import FINE, FactIndex
 from engine.recommend.fine.audiences import AUDIENCES
 from engine.recommend.fine.clusters import NO_CLUSTER, TYPICAL
-from engine.recommend.fine.naming import Name, names_of
-from engine.recommend.fine.vocabulary import Vocabulary, vocabulary_of
-from engine.recommend.fine.wording import Role
+from engine.recommend.fine.naming import ClusterName, names_of
+from engine.recommend.fine.vocabulary import NameVocabulary, vocabulary_of
+from engine.recommend.fine.wording import WordRole
 from engine.recommend.ranking import best_of
 
 # The well-known films are this share of those that have been rated, within these limits.
 _KNOWN_SHARE, _FEWEST_KNOWN, _MOST_KNOWN = 0.4, 200, 12_000
 _CLUSTERS_PER_ROOT, _STARTS = 0.95, 2
 _THEME_AXES = 64
-_UNSAID = 0.5  # the weight of a tag that names nothing
+_HIDDEN_TAG_WEIGHT = 0.5  # the weight of a tag that names nothing
 _DECADES, _YEARS_ALIKE = np.arange(1920, 2040, 10), 18
 # The length of each part of a film's vector.
 _AUDIENCE, _GENRES, _THEMES, _ERA, _ORIGIN = 0.9, 0.7, 1.0, 0.5, 1.1
 # In squared distance: how much nearer a cluster is to a film that its whole name is true of, and how much farther
 # for each word that is not. A theme may only be missing, but a year is a fact.
-_FITTING = 0.35
-_BELYING = {Role.STANDING: 0.2, Role.MOOD: 0.2, Role.ERA: 1.0, Role.ORIGIN: 0.8, Role.THEME: 0.2, Role.GENRE: 0.5}
-_SURE_ENOUGH = 0.3  # of an audience: about three ratings
+_MATCH_BONUS = 0.35
+_MISMATCH_COST = {
+    WordRole.ACCLAIM: 0.2,
+    WordRole.MOOD: 0.2,
+    WordRole.ERA: 1.0,
+    WordRole.ORIGIN: 0.8,
+    WordRole.THEME: 0.2,
+    WordRole.GENRE: 0.5,
+}
+_LEAST_CONFIDENCE = 0.3  # of an audience: about three ratings
 _FEWEST_FILMS = 3 * TYPICAL
 # What fame is worth against squared distance, in choosing a cluster's typical films. Fitting its name comes first.
-_FAME, _FITTING_FIRST = 6, 100
+_FAME, _MATCH_PRIORITY = 6, 100
 _VARIETY = 0.6
 
 
-class _Part(NamedTuple):
+class _Aspect(NamedTuple):
     """One aspect of every film. A film is compared only by the parts that are known of it."""
 
     vectors: Array
     is_known: Array
 
 
-class _Found(NamedTuple):
+class _Clustering(NamedTuple):
     names: list[str]
     labels: Array
     typical: Array  # clusters by TYPICAL rows
@@ -52,7 +59,7 @@ def fine_arrays(
     films: Sequence[Film], catalogue: Catalogue, community: Mapping[str, Array], about: FactIndex
 ) -> dict[str, Array]:
     """`films` are the catalogue's. A survey sheet, or any data set as small, has no fine clusters."""
-    names, labels, typical = _find(films, catalogue, community, about) or _Found(
+    names, labels, typical = _find(films, catalogue, community, about) or _Clustering(
         [], np.full(len(films), NO_CLUSTER), np.zeros((0, TYPICAL))
     )
     return {
@@ -65,7 +72,7 @@ def fine_arrays(
 
 def _find(
     films: Sequence[Film], catalogue: Catalogue, community: Mapping[str, Array], about: FactIndex
-) -> _Found | None:
+) -> _Clustering | None:
     spreads = _padded(community["spreads"], len(films))
     counts = spreads.sum(1)
     eligible = np.flatnonzero((catalogue.twin == catalogue.traits.row) & (catalogue.traits.genres > 0))
@@ -83,27 +90,29 @@ def _find(
     weights = (np.arange(len(known), dtype=np.float32) / len(known) + 1 / 15) ** -0.5
     # One thread, so that sums are always added in the same order.
     with threadpool_limits(1):
-        parts = _parts(audiences, catalogue.traits.year, vocabulary, known)
-        points = np.hstack([part.vectors[known] for part in parts])
+        aspects = _aspects(audiences, catalogue.traits.year, vocabulary, known)
+        points = np.hstack([aspect.vectors[known] for aspect in aspects])
         count = min(round(_CLUSTERS_PER_ROOT * len(known) ** 0.5), len(np.unique(points, axis=0)))
         fit = KMeans(count, n_init=_STARTS, random_state=0).fit(points, sample_weight=weights)
-        names = names_of(fit.labels_, weights, vocabulary._replace(holds=vocabulary.holds.take(known, 1)))
+        names = names_of(fit.labels_, weights, vocabulary._replace(applies=vocabulary.applies.take(known, 1)))
         if not names:
             return None
         centres = fit.cluster_centers_[list(names)]
-        distances, likeness = _distances(parts, centres), np.corrcoef(centres - points.mean(0))
+        distances, likeness = _distances(aspects, centres), np.corrcoef(centres - points.mean(0))
     fits = np.array([vocabulary.true_of(name.words) for name in names.values()])
-    distances += _belied(list(names.values()), vocabulary) - np.float32(_FITTING) * fits
+    distances += _mismatch_costs(list(names.values()), vocabulary) - np.float32(_MATCH_BONUS) * fits
     # Of a film with little but a genre and a year, nothing more is claimed: it joins only where the name is true.
-    is_described = about.has_facts | vocabulary.holds[vocabulary.of(Role.THEME, Role.MOOD, Role.UNSAID)].any(0)
-    is_described |= np.linalg.norm(audiences, axis=1) >= _SURE_ENOUGH
+    is_described = about.has_facts | vocabulary.applies[
+        vocabulary.of(WordRole.THEME, WordRole.MOOD, WordRole.HIDDEN)
+    ].any(0)
+    is_described |= np.linalg.norm(audiences, axis=1) >= _LEAST_CONFIDENCE
     distances[~(fits | is_described)] = np.inf
     typical = _typical(distances, fits, catalogue)
     if len(typical) < 2:
         return None
     kept = _in_varied_order({number: catalogue.fame[rows].mean() for number, rows in typical.items()}, likeness)
     texts = [name.text for name in names.values()]
-    return _Found(
+    return _Clustering(
         names=[texts[number] for number in kept],
         labels=_nearest(distances[kept])[catalogue.twin],
         typical=np.array([typical[number] for number in kept]),
@@ -117,7 +126,7 @@ def _typical(distances: Array, fits: Array, catalogue: Catalogue) -> dict[int, A
     typical = {}
     for number in range(len(distances)):
         own = rows[nearest == number]
-        merit = _FITTING_FIRST * fits[number] + _FAME * catalogue.fame - distances[number]
+        merit = _MATCH_PRIORITY * fits[number] + _FAME * catalogue.fame - distances[number]
         varied = _one_of_each_series(best_of(merit, own, len(own)), catalogue.series)
         if len(varied) >= _FEWEST_FILMS:
             typical[number] = varied[:TYPICAL]
@@ -142,16 +151,18 @@ def _padded(table: Array, length: int) -> Array:
     return np.pad(table, ((0, length - len(table)), (0, 0)))
 
 
-def _parts(audiences: Array, years: Array, vocabulary: Vocabulary, known: Array) -> list[_Part]:
+def _aspects(audiences: Array, years: Array, vocabulary: NameVocabulary, known: Array) -> list[_Aspect]:
     from scipy.sparse import csr_array, hstack
     from sklearn.utils.extmath import randomized_svd
 
-    def by_rarity(*roles: Role) -> csr_array:
-        holds = vocabulary.holds[vocabulary.of(*roles)]
-        rarity = np.log(1 + len(known) / holds[:, known].sum(1), dtype=np.float32)
-        return csr_array(csr_array(holds).T.multiply(rarity))
+    def by_rarity(*roles: WordRole) -> csr_array:
+        applies = vocabulary.applies[vocabulary.of(*roles)]
+        rarity = np.log(1 + len(known) / applies[:, known].sum(1), dtype=np.float32)
+        return csr_array(csr_array(applies).T.multiply(rarity))
 
-    themes = hstack([by_rarity(Role.THEME), by_rarity(Role.MOOD), _UNSAID * by_rarity(Role.UNSAID)], "csr")
+    themes = hstack(
+        [by_rarity(WordRole.THEME), by_rarity(WordRole.MOOD), _HIDDEN_TAG_WEIGHT * by_rarity(WordRole.HIDDEN)], "csr"
+    )
     if themes.shape[1] > _THEME_AXES:
         # Themes that go together become one direction, so that "zombies" is near "gore".
         lengths = np.sqrt((themes[known] ** 2).sum(1))[:, None] + 1
@@ -159,35 +170,35 @@ def _parts(audiences: Array, years: Array, vocabulary: Vocabulary, known: Array)
     else:
         theme_vectors = np.zeros((len(years), 0), np.float32)
     eras = np.maximum(0, 1 - abs(years[:, None] - _DECADES) / _YEARS_ALIKE)
-    origins = _part(by_rarity(Role.ORIGIN).toarray(), _ORIGIN)
+    origins = _aspect(by_rarity(WordRole.ORIGIN).toarray(), _ORIGIN)
     return [
-        _Part(_AUDIENCE * audiences, np.any(audiences, axis=1)),
-        _part(by_rarity(Role.GENRE).toarray(), _GENRES),
-        _part(theme_vectors, _THEMES),
-        _part(eras, _ERA),
+        _Aspect(_AUDIENCE * audiences, np.any(audiences, axis=1)),
+        _aspect(by_rarity(WordRole.GENRE).toarray(), _GENRES),
+        _aspect(theme_vectors, _THEMES),
+        _aspect(eras, _ERA),
         # A film that is not known to be from elsewhere is taken to be like most.
         origins._replace(is_known=np.ones(len(years), bool)),
     ]
 
 
-def _part(vectors: Array, length: float) -> _Part:
+def _aspect(vectors: Array, length: float) -> _Aspect:
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return _Part((vectors * (length / (lengths + 1e-9))).astype(np.float32), lengths[:, 0] > 0)
+    return _Aspect((vectors * (length / (lengths + 1e-9))).astype(np.float32), lengths[:, 0] > 0)
 
 
-def _distances(parts: Sequence[_Part], centres: Array) -> Array:
+def _distances(aspects: Sequence[_Aspect], centres: Array) -> Array:
     """Clusters by films: the squared distances, less each film's own squared length."""
-    distances = np.zeros((len(centres), len(parts[0].vectors)), np.float32)
-    edges = np.cumsum([part.vectors.shape[1] for part in parts])[:-1]
-    for part, centre in zip(parts, np.hsplit(centres, edges), strict=True):
-        distances += (centre**2).sum(1, keepdims=True) * part.is_known - 2 * centre @ part.vectors.T
+    distances = np.zeros((len(centres), len(aspects[0].vectors)), np.float32)
+    edges = np.cumsum([aspect.vectors.shape[1] for aspect in aspects])[:-1]
+    for aspect, centre in zip(aspects, np.hsplit(centres, edges), strict=True):
+        distances += (centre**2).sum(1, keepdims=True) * aspect.is_known - 2 * centre @ aspect.vectors.T
     return distances
 
 
-def _belied(names: Sequence[Name], vocabulary: Vocabulary) -> Array:
+def _mismatch_costs(names: Sequence[ClusterName], vocabulary: NameVocabulary) -> Array:
     """Clusters by films: what the untrue words of the name cost."""
-    costs = np.array([_BELYING.get(word.role, 0) for word in vocabulary.words], np.float32)
-    return np.array([costs[list(name.words)] @ ~vocabulary.holds[list(name.words)] for name in names])
+    costs = np.array([_MISMATCH_COST.get(word.role, 0) for word in vocabulary.words], np.float32)
+    return np.array([costs[list(name.words)] @ ~vocabulary.applies[list(name.words)] for name in names])
 
 
 def _one_of_each_series(rows: Array, series: Array) -> Array:

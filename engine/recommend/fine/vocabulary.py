@@ -18,8 +18,8 @@ from engine.recommend.fine.wording import (
     FOREIGN,
     REGIONS,
     USUAL_ORIGIN,
-    Role,
-    Word,
+    NameWord,
+    WordRole,
     origin_of,
     word_for,
 )
@@ -31,38 +31,44 @@ _CLASSIC_BEFORE, _SILENT_BEFORE, _RECENT_YEARS = 1965, 1930, 10
 _ACCLAIMED = 0.35
 
 
-class Vocabulary(NamedTuple):
-    words: list[Word]
-    holds: Array  # bool: words by films
+class NameVocabulary(NamedTuple):
+    words: list[NameWord]
+    applies: Array  # bool: words by films
 
-    def of(self, *roles: Role) -> Array:
+    def of(self, *roles: WordRole) -> Array:
         return np.flatnonzero([word.role in roles for word in self.words])
 
     def true_of(self, chosen: Sequence[int]) -> Array:
         """The films that have all these words."""
-        return np.asarray(self.holds[list(chosen)].all(0))
+        return np.asarray(self.applies[list(chosen)].all(0))
 
 
-def vocabulary_of(films: Sequence[Film], traits: Traits, about: FactIndex, means: Array, known: Array) -> Vocabulary:
+def vocabulary_of(
+    films: Sequence[Film], traits: Traits, about: FactIndex, means: Array, known: Array
+) -> NameVocabulary:
     """`known` has the rows of the well-known films. `means` is 0 for a film with no ratings."""
-    found: dict[Word, Array] = defaultdict(lambda: np.zeros(len(films), bool))
+    found: dict[NameWord, Array] = defaultdict(lambda: np.zeros(len(films), bool))
     for name in SHOWN_GENRES:
-        found[Word(Role.GENRE, name.lower())] = traits.genres >> GENRES.index(name) & 1 > 0
+        found[NameWord(WordRole.GENRE, name.lower())] = traits.genres >> GENRES.index(name) & 1 > 0
     for word, rows in _themes(about, known):
         found[word][rows] = True
-    found |= {Word(Role.ORIGIN, text): mask for text, mask in _origins(films, about, known).items()}
-    found |= {Word(Role.ERA, text): mask for text, mask in _eras(traits.year, known).items()}
-    found[Word(Role.STANDING, "acclaimed")] = means > np.quantile(means[known][means[known] > 0], 1 - _ACCLAIMED)
-    found[Word(Role.THEME, "arthouse")] |= _seem_arthouse(found)
+    found |= {NameWord(WordRole.ORIGIN, text): mask for text, mask in _origins(films, about, known).items()}
+    found |= {NameWord(WordRole.ERA, text): mask for text, mask in _eras(traits.year, known).items()}
+    found[NameWord(WordRole.ACCLAIM, "acclaimed")] = means > np.quantile(means[known][means[known] > 0], 1 - _ACCLAIMED)
+    found[NameWord(WordRole.THEME, "arthouse")] |= _seem_arthouse(found)
     common = [word for word, mask in found.items() if mask[known].sum() >= _FEWEST_FILMS]
-    return Vocabulary(common, np.array([found[word] for word in common], bool).reshape(len(common), len(films)))
+    return NameVocabulary(common, np.array([found[word] for word in common], bool).reshape(len(common), len(films)))
 
 
-def _seem_arthouse(found: dict[Word, Array]) -> Array:
+def _seem_arthouse(found: dict[NameWord, Array]) -> Array:
     """Few people tag it. Acclaimed foreign dramas mostly are."""
-    crowd_pleasing = [found[Word(Role.GENRE, name)] for name in ("action", "animation", "musical", "children")]
-    ruled_out = np.any([*crowd_pleasing, found[Word(Role.ORIGIN, "Indian")]], axis=0)
-    needed = (Word(Role.GENRE, "drama"), Word(Role.ORIGIN, FOREIGN), Word(Role.STANDING, "acclaimed"))
+    crowd_pleasing = [found[NameWord(WordRole.GENRE, name)] for name in ("action", "animation", "musical", "children")]
+    ruled_out = np.any([*crowd_pleasing, found[NameWord(WordRole.ORIGIN, "Indian")]], axis=0)
+    needed = (
+        NameWord(WordRole.GENRE, "drama"),
+        NameWord(WordRole.ORIGIN, FOREIGN),
+        NameWord(WordRole.ACCLAIM, "acclaimed"),
+    )
     return np.asarray(np.all([found[word] for word in needed], axis=0) & ~ruled_out)
 
 
@@ -74,8 +80,8 @@ def _common(labels: Labels, known: Array) -> Iterator[tuple[str, Array]]:
             yield labels.names[number], labels.by_label.ids[labels.by_label.at(number)]
 
 
-def _themes(about: FactIndex, known: Array) -> Iterator[tuple[Word, Array]]:
-    spelled: dict[tuple[Role, str], Word] = {}
+def _themes(about: FactIndex, known: Array) -> Iterator[tuple[NameWord, Array]]:
+    spelled: dict[tuple[WordRole, str], NameWord] = {}
     for labels in (about.genres, about.themes, about.subjects):
         for label, rows in _common(labels, known):
             word = word_for(label, is_genre=labels is about.genres)

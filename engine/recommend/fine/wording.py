@@ -10,20 +10,20 @@ from engine.recommend.asking.places import COUNTRIES_OF
 from engine.recommend.fine.lexicon import MOODS, SUBJECTS
 
 
-class Role(IntEnum):
+class WordRole(IntEnum):
     """In the order in which they are said."""
 
-    STANDING = 0
+    ACCLAIM = 0
     MOOD = 1
     ERA = 2
     ORIGIN = 3
     THEME = 4
     GENRE = 5
-    UNSAID = 6  # a tag that shapes the clusters, and names none
+    HIDDEN = 6  # a tag that shapes the clusters, and names none
 
 
-class Word(NamedTuple):
-    role: Role
+class NameWord(NamedTuple):
+    role: WordRole
     text: str
 
 
@@ -33,13 +33,13 @@ western thriller comedy drama documentary""".split()  # noqa: SIM905
 _BEFORE_A_NOUN = {"animation": "animated", "children": "family", "romance": "romantic", "film-noir": "noir"}
 _AS_A_NOUN = {"animation": "animation", "children": "family films", "film-noir": "film noir"}
 _NOT_AFTER_A_THEME = ("crime", "war", "children")
-_NEVER_SAID = (("drama", "thriller"), ("drama", "western"), ("drama", "film-noir"))
-_COUNTED = re.compile(
+_NEVER_COMBINED = (("drama", "thriller"), ("drama", "western"), ("drama", "film-noir"))
+_COUNT_NOUN = re.compile(
     r"\b(adventure|biography|biopic|caper|cartoon|comedy|(?:docu|melo)?drama|(?:d|m)ocumentary|epic|farce|fairy tale"
     r"|movie|musical|mystery|opera|parody|procedural|romance|satire|short|slasher|spoof|swashbuckler|thriller|tragedy|western"
     r"|whodunn?it)$"
 )
-_UNCOUNTED = re.compile(r"\b(action|animation|anime|arthouse|fantasy|fiction|horror|noir|sci-fi|slapstick|stand-up)$")
+_MASS_NOUN = re.compile(r"\b(action|animation|anime|arthouse|fantasy|fiction|horror|noir|sci-fi|slapstick|stand-up)$")
 _BROAD = {label_key(form): name for name in _GENRE_ORDER for form in (name, _BEFORE_A_NOUN.get(name, name))}
 _BROAD |= {"sciencefiction": "sci-fi", "classicalwestern": "western", "family": "children"}
 # Facts have genres such as "Film Based on a Novel", which are no part of a name.
@@ -67,33 +67,35 @@ def origin_of(label: str) -> str:
     return _DEMONYMS.get(countries[0] if len(countries) == 1 else label.title(), "")
 
 
-def word_for(label: str, *, is_genre: bool) -> Word:
+def word_for(label: str, *, is_genre: bool) -> NameWord:
     """The word for a tag, or for one of the facts' genres, which are more to be trusted."""
     text = re.sub(r" (film|movie|cinema)s?$", "", label.lower())
     key = label_key(text)
     if key in _BROAD:
-        return Word(Role.GENRE, _BROAD[key]) if is_genre else Word(Role.UNSAID, key)
-    for role, spoken in ((Role.MOOD, MOODS), (Role.THEME, SUBJECTS)):
-        if key in spoken:
-            return Word(role, spoken[key])
-    return Word(Role.THEME, text) if is_genre and _SHORT_PHRASE.fullmatch(text) else Word(Role.UNSAID, key)
+        return NameWord(WordRole.GENRE, _BROAD[key]) if is_genre else NameWord(WordRole.HIDDEN, key)
+    for role, display_forms in ((WordRole.MOOD, MOODS), (WordRole.THEME, SUBJECTS)):
+        if key in display_forms:
+            return NameWord(role, display_forms[key])
+    return (
+        NameWord(WordRole.THEME, text) if is_genre and _SHORT_PHRASE.fullmatch(text) else NameWord(WordRole.HIDDEN, key)
+    )
 
 
-def go_together(one: Word, other: Word) -> bool:
+def go_together(one: NameWord, other: NameWord) -> bool:
     first, second = sorted((one, other))
     if first.role == second.role:
-        return first.role is Role.GENRE and first != second and (first.text, second.text) not in _NEVER_SAID
-    if first.role is Role.ORIGIN and second.text == "anime":
+        return first.role is WordRole.GENRE and first != second and (first.text, second.text) not in _NEVER_COMBINED
+    if first.role is WordRole.ORIGIN and second.text == "anime":
         return False
-    if first.role is Role.THEME and (_noun(first.text) or second.text in _NOT_AFTER_A_THEME):
+    if first.role is WordRole.THEME and (_noun(first.text) or second.text in _NOT_AFTER_A_THEME):
         return False
     forms = (first.text, second.text, _BEFORE_A_NOUN.get(second.text, second.text))
     return forms[0][:5] not in forms[1] and not any(form[:5] in first.text for form in forms[1:])
 
 
-def said(words: Sequence[Word]) -> str:
+def name_text(words: Sequence[NameWord]) -> str:
     *first, last = sorted(words, key=lambda word: (word.role, _place(word)))
-    if last.role is Role.GENRE and last.text in _AS_A_NOUN:
+    if last.role is WordRole.GENRE and last.text in _AS_A_NOUN:
         noun = _AS_A_NOUN[last.text]
     else:
         noun = _noun(last.text) or f"{last.text} films"
@@ -101,12 +103,12 @@ def said(words: Sequence[Word]) -> str:
     return name[0].upper() + name[1:]
 
 
-def _place(word: Word) -> int:
-    return _GENRE_ORDER.index(word.text) if word.role is Role.GENRE else 0
+def _place(word: NameWord) -> int:
+    return _GENRE_ORDER.index(word.text) if word.role is WordRole.GENRE else 0
 
 
 def _noun(text: str) -> str:
     """What several such films are called. Empty for a word that needs a noun after it."""
-    if _COUNTED.search(text):
+    if _COUNT_NOUN.search(text):
         return f"{text[:-1]}ies" if text.endswith("y") else f"{text}s"
-    return text if _UNCOUNTED.search(text) else ""
+    return text if _MASS_NOUN.search(text) else ""

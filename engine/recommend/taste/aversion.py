@@ -7,17 +7,19 @@ import numpy as np
 from engine.catalogue.traits import Array, Traits
 from engine.recommend.taste.reuse import Changes, trait_columns
 from engine.recommend.taste.tables import Tables
-from engine.recommend.taste.weighing import Weighing
+from engine.recommend.taste.weighing import Weighting
 
 
-class Aversion:
+class DislikeSimilarity:
     """`previous` is the aversion of a similar history, from the same tables. It saves work and changes no result."""
 
-    def __init__(self, tables: Tables, films: Traits, weighing: Weighing, previous: "Aversion | None" = None) -> None:
-        disliked = np.flatnonzero(weighing.dislike > 0)
-        self._tables, self._scale = tables, weighing.push_scale
+    def __init__(
+        self, tables: Tables, films: Traits, weighting: Weighting, previous: "DislikeSimilarity | None" = None
+    ) -> None:
+        disliked = np.flatnonzero(weighting.dislike > 0)
+        self._tables, self._scale = tables, weighting.dislike_scale
         self._films: Traits = films.take(disliked)
-        self._weights: Array = weighing.dislike[disliked]
+        self._weights: Array = weighting.dislike[disliked]
         # By library row, and NaN until asked for. Each is a plain sum, so dislikes can be added and taken away.
         self._sums: Array = np.full(len(tables.audiences), np.nan, np.float32)
         if previous and (changes := Changes.between(previous._columns(), self._columns())).are_few:
@@ -34,7 +36,7 @@ class Aversion:
     def _columns(self) -> list[Array]:
         return [*trait_columns(self._films), self._weights]
 
-    def _carry_over(self, previous: "Aversion", changes: Changes) -> None:
+    def _carry_over(self, previous: "DislikeSimilarity", changes: Changes) -> None:
         known = np.flatnonzero(~np.isnan(previous._sums))
         self._sums[known] = previous._sums[known]
         for side, positions, sign in ((self, changes.added, 1), (previous, changes.gone, -1)):

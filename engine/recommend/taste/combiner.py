@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.catalogue.traits import Array
-from engine.recommend.taste.columns import COMBINER_OUTPUTS, INPUT_LIMITS
+from engine.recommend.taste.columns import INPUT_LIMITS, RERANKER_OUTPUTS
 
 _PREFIX = "taste_combiner_"
 _LIMITS = f"{_PREFIX}limits"
@@ -25,23 +25,23 @@ class Network(NamedTuple):
         return np.asarray(activations @ self.output + self.output_bias)
 
 
-def combiner_arrays(limits: Array, network: Network) -> dict[str, Array]:
-    """What a library stores for `Combiner`."""
+def reranker_arrays(limits: Array, network: Network) -> dict[str, Array]:
+    """What a library stores for `Reranker`."""
     return {_LIMITS: limits} | {_PREFIX + name: part for name, part in network._asdict().items()}
 
 
-def squash(features: Array, limits: Array) -> Array:
+def normalise(features: Array, limits: Array) -> Array:
     """Inputs kept within the range met in training, at unit scale, and with their long tails drawn in."""
     limit = dict(zip(INPUT_LIMITS.names, limits, strict=True))
     within = features.clip(limit["lowest"], limit["highest"])
     return np.asarray(np.arcsinh((within - limit["centre"]) / limit["scale"]))
 
 
-def chance(log_odds: Array) -> Array:
+def sigmoid(log_odds: Array) -> Array:
     return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
 
 
-class Combiner:
+class Reranker:
     """It corrects the rough score. A community too small to train it has no network."""
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
@@ -53,5 +53,5 @@ class Combiner:
     def corrections(self, features: Array) -> Array:
         """Films by LIKE and WATCH, to add to a share of the rough score for log probabilities, and DUD, as log odds."""
         if not self.network:
-            return np.zeros((len(features), len(COMBINER_OUTPUTS)), np.float32)
-        return self.network.corrections(self.network.activations(squash(features, self._limits)))
+            return np.zeros((len(features), len(RERANKER_OUTPUTS)), np.float32)
+        return self.network.corrections(self.network.activations(normalise(features, self._limits)))

@@ -7,16 +7,17 @@ from scipy import sparse
 
 from engine.catalogue.traits import Array
 from engine.recommend.taste.stars_factors import ridge
-from engine.recommend.taste.training_settings import PLACING
+from engine.recommend.taste.training_settings import CONTENT
 
 
 class Regression:
     """`known` has the columns that are regressed out first, so that facts are credited only with what is left."""
 
-    def __init__(self, ties: Mapping[str, sparse.csr_array], plots: Array, known: Array) -> None:
+    def __init__(self, attributes: Mapping[str, sparse.csr_array], plots: Array, known: Array) -> None:
         parts = [
-            sparse.diags_array(worth * np.maximum(ties[sort].power(2).sum(1), 1) ** -0.25) @ ties[sort]
-            for sort, worth in PLACING.worths.items()
+            sparse.diags_array(weight * np.maximum(attributes[label_type].power(2).sum(1), 1) ** -0.25)
+            @ attributes[label_type]
+            for label_type, weight in CONTENT.type_weights.items()
         ]
         labels = sparse.hstack(parts, "csr", np.float32)
         self._labels = labels[:, np.flatnonzero(np.bincount(labels.indices, minlength=1) > 1)]
@@ -24,12 +25,14 @@ class Regression:
 
     def explained(self, targets: Array, weights: Array, penalty: float) -> Array:
         """What each film's facts add to each column of `targets`. Learned from the films that have weight."""
-        taught = np.flatnonzero(weights)
-        known, weights, targets = self._known[taught], weights[taught].astype(np.float32), targets[taught]
+        trained_on = np.flatnonzero(weights)
+        known, weights, targets = self._known[trained_on], weights[trained_on].astype(np.float32), targets[trained_on]
         left = (targets - known @ ridge(known, weights, targets * weights[:, None], penalty=0.3)).astype(np.float32)
-        used = np.unique(self._labels[taught].indices)
+        used = np.unique(self._labels[trained_on].indices)
         labels, roots = self._labels[:, used], np.sqrt(weights)[:, None]
-        found = _solved(sparse.csr_array(labels[taught] * roots), self._plots[taught] * roots, left * roots, penalty)
+        found = _solved(
+            sparse.csr_array(labels[trained_on] * roots), self._plots[trained_on] * roots, left * roots, penalty
+        )
         return np.asarray(labels @ found[: len(used)] + self._plots @ found[len(used) :])
 
 
@@ -44,10 +47,10 @@ def _solved(labels: sparse.csr_array, plots: Array, targets: Array, penalty: flo
 
     residual = gathered(targets)
     found, direction, size = np.zeros_like(residual), np.zeros_like(residual), np.ones(targets.shape[1], np.float32)
-    for _ in range(PLACING.steps):
-        eased = np.vstack([residual[:count] / diagonal, inverse @ residual[count:]])
-        earlier, size = size, np.einsum("lt,lt->t", residual, eased) + 1e-20
-        direction = eased + size / earlier * direction
+    for _ in range(CONTENT.steps):
+        preconditioned = np.vstack([residual[:count] / diagonal, inverse @ residual[count:]])
+        earlier, size = size, np.einsum("lt,lt->t", residual, preconditioned) + 1e-20
+        direction = preconditioned + size / earlier * direction
         effect = gathered(labels @ direction[:count] + plots @ direction[count:]) + penalty * direction
         step = size / (np.einsum("lt,lt->t", direction, effect) + 1e-20)
         found += step * direction

@@ -10,12 +10,12 @@ from engine.catalogue.traits import Array, Traits
 from engine.recommend.interface import Estimates, History
 from engine.recommend.picks import MOST_OBSCURE, Reason
 from engine.recommend.ranking import best, best_of
-from engine.recommend.taste.scoring import Model, Scoring
-from engine.recommend.taste.series import varied
+from engine.recommend.taste.scoring import Scoring, TasteModel
+from engine.recommend.taste.series import diversified
 from engine.recommend.taste.settings import LIST, ROUGH_SCORE
 
 
-class Taste(Model):
+class Taste(TasteModel):
     def scorer(self, history: History, previous: "TasteScorer | None" = None) -> "TasteScorer":
         """With the scorer of a similar history, only the difference is worked out. The results are the same."""
         return TasteScorer(self, history, previous)
@@ -27,12 +27,12 @@ class Taste(Model):
         return int(counts[np.searchsorted(counts.cumsum(), LIST.obscure_share * counts.sum())])
 
     @cached_property
-    def log_reach(self) -> Array:
-        return np.asarray(np.log1p(self.placing.reach))
+    def log_popularity(self) -> Array:
+        return np.asarray(np.log1p(self.content.popularity))
 
     @cached_property
     def is_in_pool(self) -> Array:
-        return np.isin(self.library.traits.row, self.placing.pool)
+        return np.isin(self.library.traits.row, self.content.pool)
 
 
 class TasteScorer(Scoring):
@@ -49,9 +49,9 @@ class TasteScorer(Scoring):
         return reasons_for(self, film)
 
     def similar(self, film: Traits, allowed: Array, n: int) -> Array:
-        from engine.recommend.taste.similar import most_like
+        from engine.recommend.taste.similar import most_similar
 
-        return most_like(self, film, allowed, n)
+        return most_similar(self, film, allowed, n)
 
     def questions(self, allowed: Array, n: int, skipped: Sequence[int] = ()) -> Array:
         """The rows to ask about, best first. Those `skipped` were asked about, and unless in the diary not seen."""
@@ -65,7 +65,7 @@ class TasteScorer(Scoring):
         limited[wanted[wanted >= 0]] = True
         # A list of nothing but the watchlist has no use for a limit on it.
         limited &= (allowed & ~limited).any()
-        rows = varied(self._in_order(allowed, obscurity, limited), self.model.placing.series, limited)
+        rows = diversified(self._in_order(allowed, obscurity, limited), self.model.content.series, limited)
         return np.fromiter(islice(rows, n), np.intp)
 
     def _in_order(self, allowed: Array, obscurity: int, limited: Array) -> Iterator[int]:
@@ -78,12 +78,12 @@ class TasteScorer(Scoring):
             is_most = len(rows) > len(traits) // 2
             rough = self._rough_of_all[rows] if is_most else self.rough(traits.take(rows), self.blend)
             if obscurity:
-                rough -= self._markdown(rows, rough, obscurity)
-            leading = _leading(rough, limited[rows])
-            films = traits.take(rows[leading])
-            closer = rough[leading] + self.closer(films, obscurity)
-            for shortlist in np.split(best(closer, len(closer)), range(size, len(closer), size)):
-                scores = closer[shortlist] + self.closest(films.take(shortlist))
+                rough -= self._fame_penalty(rows, rough, obscurity)
+            candidates = _candidates(rough, limited[rows])
+            films = traits.take(rows[candidates])
+            refinement = rough[candidates] + self.refinement(films, obscurity)
+            for shortlist in np.split(best(refinement, len(refinement)), range(size, len(refinement), size)):
+                scores = refinement[shortlist] + self.final_adjustment(films.take(shortlist))
                 yield from films.row[shortlist[best(scores, size)]].tolist()
             left[films.row] = False
 
@@ -91,10 +91,10 @@ class TasteScorer(Scoring):
     def _rough_of_all(self) -> Array:
         return self.rough(self.model.library.traits, self.blend)
 
-    def _markdown(self, rows: Array, rough: Array, obscurity: int) -> Array:
+    def _fame_penalty(self, rows: Array, rough: Array, obscurity: int) -> Array:
         """The dial lowers a ceiling on fame, from that of the person's familiar picks to that of obscure films."""
-        fame, in_pool = self.model.log_reach[rows], self.model.is_in_pool[rows]
-        familiar = np.quantile(fame[best(np.where(in_pool, rough, rough - 100), 2 * LIST.stretch)], 0.8)
+        fame, in_pool = self.model.log_popularity[rows], self.model.is_in_pool[rows]
+        familiar = np.quantile(fame[best(np.where(in_pool, rough, rough - 100), 2 * LIST.block_size)], 0.8)
         obscure = min(np.log1p(self.model.obscure_count), familiar * 0.75)
         ceiling = familiar + (obscure - familiar) * obscurity / MOST_OBSCURE
         # Films far below the ceiling are marked down too, or every step would show the same unknowns.
@@ -102,12 +102,12 @@ class TasteScorer(Scoring):
         return np.asarray(LIST.per_excess_fame * excess + shortfall)
 
 
-def _leading(rough: Array, is_limited: Array) -> Array:
+def _candidates(rough: Array, is_limited: Array) -> Array:
     """The positions that get a closer look. A long watchlist has no more of them than it can have places in a list."""
     limited = np.flatnonzero(is_limited)
-    most = LIST.leading * LIST.most_wanted // LIST.stretch
+    most = LIST.candidates * LIST.most_wanted // LIST.block_size
     if len(limited) <= most:
-        return best(rough, LIST.leading)
+        return best(rough, LIST.candidates)
     kept = ~is_limited
     kept[best_of(rough, limited, most)] = True
-    return best_of(rough, np.flatnonzero(kept), LIST.leading)
+    return best_of(rough, np.flatnonzero(kept), LIST.candidates)

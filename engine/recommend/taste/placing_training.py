@@ -8,121 +8,129 @@ from scipy.special import softmax
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.traits import Array, Traits
-from engine.library.fact_index import PLACED, FactIndex, unpacked
+from engine.library.fact_index import CONTENT_PREFIX, FactIndex, unpacked
 from engine.library.labels import Labels
 from engine.library.ratings import unpack
 from engine.recommend.ranking import best
-from engine.recommend.taste.columns import FIRST_YEAR, KIND_AXES, PORTRAIT, TIES
+from engine.recommend.taste.columns import ATTRIBUTE_TYPES, EMBEDDING, FIRST_YEAR, STYLE_AXES
 from engine.recommend.taste.facts_training import Regression
 from engine.recommend.taste.settings import IMDB
 from engine.recommend.taste.stars_factors import ridge
-from engine.recommend.taste.stars_features import FilmDescriber, imdb_points, plain_facts
+from engine.recommend.taste.stars_features import FeatureBuilder, basic_features, imdb_points
 from engine.recommend.taste.tables import Tables, unit
-from engine.recommend.taste.training_settings import PLACING
+from engine.recommend.taste.training_settings import CONTENT
 
-_OFFSET, _LOG_RATINGS = PORTRAIT.at("offset"), PORTRAIT.at("log_ratings")
+_OFFSET, _LOG_RATINGS = EMBEDDING.at("offset"), EMBEDDING.at("log_ratings")
 _YEAR = 31_557_600
 # What the community calls television, for films whose facts do not say. "TV show" is as often a film's subject.
 _TELEVISION_THEMES = ("miniseries", "tv miniseries")
 
 
-def place_films(
+def train_content_model(
     community: Mapping[str, Array], catalogue: Catalogue, counts: Array, about: FactIndex
 ) -> dict[str, Array]:
     films, tables = catalogue.traits, Tables(community)
-    sureness = (counts / (counts + PLACING.sure_ratings)).astype(np.float32)
-    portraits = community["stars_portraits"].take(films.row, 0, mode="clip")
-    learned = {"score_correction": _score_correction(FilmDescriber(community), films, portraits, sureness)}
-    describer = FilmDescriber(community, learned)
-    plain = plain_facts(films, describer.last_year)
+    confidence = (counts / (counts + CONTENT.half_confidence_ratings)).astype(np.float32)
+    embeddings = community["stars_portraits"].take(films.row, 0, mode="clip")
+    learned = {"score_correction": _score_correction(FeatureBuilder(community), films, embeddings, confidence)}
+    builder = FeatureBuilder(community, learned)
+    basic = basic_features(films, builder.last_year)
     lately, out_for = _lately_rated(community, films)
     guessed, votes = (
-        describer.guess(films, plain),
-        _votes(films, counts, lately / np.maximum(out_for, PLACING.briefest)),
+        builder.guess(films, basic),
+        _votes(films, counts, lately / np.maximum(out_for, CONTENT.least_time_out)),
     )
-    is_new = films.year >= describer.last_year
+    is_new = films.year >= builder.last_year
 
     series = _series(catalogue.series, about.series)
-    ties = _ties(about, series)
+    attributes = _attributes(about, series)
     has_plot = np.bincount(about.postings["plot"].ids, minlength=len(films)) > 0
-    regression = Regression(ties, _plots(about, has_plot), known=_known(films, plain, votes, about))
-    departures = regression.explained(portraits - guessed, sureness * (counts >= PLACING.fewest_ratings), PLACING.ridge)
-    departures[:, _LOG_RATINGS] = 0
-    telling = np.minimum(votes / PLACING.telling_votes, 1) ** 0.5 * ~is_new * (votes >= PLACING.fewest_votes)
-    pace = np.log((lately + 1) / np.maximum(out_for, PLACING.briefest))
-    following = regression.explained(pace[:, None], telling, PLACING.following_ridge)[:, 0]
+    regression = Regression(attributes, _plots(about, has_plot), known=_known(films, basic, votes, about))
+    corrections = regression.explained(
+        embeddings - guessed, confidence * (counts >= CONTENT.fewest_ratings), CONTENT.ridge
+    )
+    corrections[:, _LOG_RATINGS] = 0
+    informative = np.minimum(votes / CONTENT.informative_votes, 1) ** 0.5 * ~is_new * (votes >= CONTENT.fewest_votes)
+    pace = np.log((lately + 1) / np.maximum(out_for, CONTENT.least_time_out))
+    extra_interest = regression.explained(pace[:, None], informative, CONTENT.extra_interest_ridge)[:, 0]
 
-    log_votes = np.log(votes + IMDB.prior_votes) + PLACING.per_following * following * is_new
-    years_on = np.where(films.year > 0, films.year - describer.last_year, -PLACING.oldest).clip(-PLACING.oldest)
-    inflated = _inflated(films, counts, ties)
-    standing = log_votes + PLACING.per_esteem * departures[:, _OFFSET] + PLACING.per_year * years_on
-    standing -= PLACING.per_inflated_point * inflated
+    log_votes = np.log(votes + IMDB.prior_votes) + CONTENT.per_extra_interest * extra_interest * is_new
+    years_on = np.where(films.year > 0, films.year - builder.last_year, -CONTENT.oldest).clip(-CONTENT.oldest)
+    inflated = _inflated(films, counts, attributes)
+    prior_score = log_votes + CONTENT.per_predicted_quality * corrections[:, _OFFSET] + CONTENT.per_year * years_on
+    prior_score -= CONTENT.per_inflated_point * inflated
     # For stars, a score tells all that the makers would, unless it is inflated.
-    departures[:, _OFFSET] = np.where(films.imdb_score > 0, -IMDB.stars_per_point * inflated, departures[:, _OFFSET])
-    usual = softmax(standing)
+    corrections[:, _OFFSET] = np.where(films.imdb_score > 0, -IMDB.stars_per_point * inflated, corrections[:, _OFFSET])
+    usual = softmax(prior_score)
     # Ratings overrule a guess, but less so one that facts went into: it is steadier, and says more of the film itself.
-    guessed += departures
-    heard = sureness * np.where(about.has_facts, PLACING.ratings_beside_facts, 1).astype(np.float32)
-    kinds = _kinds(guessed + heard[:, None] * (portraits - guessed), usual)
-    reach = counts.max() * np.exp(log_votes - log_votes.max())
+    guessed += corrections
+    ratings_share = confidence * np.where(about.has_facts, CONTENT.ratings_beside_facts, 1).astype(np.float32)
+    styles = _styles(guessed + ratings_share[:, None] * (embeddings - guessed), usual)
+    popularity = counts.max() * np.exp(log_votes - log_votes.max())
     learned |= {
-        "departures": departures.astype(np.float16),
-        "standing": (standing - standing.max()).astype(np.float32),
-        "reach": np.where(is_new & (films.imdb_votes > 0), np.maximum(reach, counts), counts).astype(np.float32),
-        "quality": guessed[:, _OFFSET] + sureness * (portraits - guessed)[:, _OFFSET],
-        "kinds": kinds,
-        "audiences": _audiences(tables, films, kinds, counts, is_guessed=about.has_facts | (films.imdb_votes > 0)),
+        "departures": corrections.astype(np.float16),
+        "standing": (prior_score - prior_score.max()).astype(np.float32),
+        "reach": np.where(is_new & (films.imdb_votes > 0), np.maximum(popularity, counts), counts).astype(np.float32),
+        "quality": guessed[:, _OFFSET] + confidence * (embeddings - guessed)[:, _OFFSET],
+        "kinds": styles,
+        "audiences": _audiences(tables, films, styles, counts, is_guessed=about.has_facts | (films.imdb_votes > 0)),
         "series": series,
         "has_plot": has_plot,
         "television": _television(about, films),
         "has_votes": np.array([films.imdb_votes.any()]),
-        "pool": np.union1d(tables.core, best(standing, PLACING.pool if films.imdb_votes.any() else 0)),
+        "pool": np.union1d(tables.core, best(prior_score, CONTENT.pool if films.imdb_votes.any() else 0)),
     }
-    learned |= _tie_arrays(ties, usual) | _year_arrays(films.year, usual)
-    return {PLACED + name: array for name, array in learned.items()}
+    learned |= _attribute_arrays(attributes, usual) | _year_arrays(films.year, usual)
+    return {CONTENT_PREFIX + name: array for name, array in learned.items()}
 
 
-def _score_correction(describer: FilmDescriber, films: Traits, portraits: Array, sureness: Array) -> Array:
+def _score_correction(builder: FeatureBuilder, films: Traits, embeddings: Array, confidence: Array) -> Array:
     """How this community departs from the usual line between IMDb's score and a film's offset."""
-    films = films.take(np.flatnonzero((sureness > 0) & (films.imdb_score > 0)))
-    inputs, weights = describer.score_inputs(films, plain_facts(films, describer.last_year)), sureness[films.row]
-    departures = portraits[films.row, _OFFSET] - IMDB.stars_per_point * imdb_points(films)
-    return ridge(inputs, weights, weights * departures, PLACING.score_ridge)
+    films = films.take(np.flatnonzero((confidence > 0) & (films.imdb_score > 0)))
+    inputs, weights = builder.score_inputs(films, basic_features(films, builder.last_year)), confidence[films.row]
+    corrections = embeddings[films.row, _OFFSET] - IMDB.stars_per_point * imdb_points(films)
+    return ridge(inputs, weights, weights * corrections, CONTENT.score_ridge)
 
 
 def _votes(films: Traits, counts: Array, lately: Array) -> Array:
     """IMDb's votes. Where there are none, ratings stand in: mostly the latest, and for less if others have votes."""
-    share = PLACING.unvoted_share if films.imdb_votes.any() else 1
-    fame = (counts / counts.max() + PLACING.lately_in_votes * lately / lately.max()) / (1 + PLACING.lately_in_votes)
-    return np.where(films.imdb_votes > 0, films.imdb_votes, share * PLACING.most_votes * fame)
+    share = CONTENT.unvoted_share if films.imdb_votes.any() else 1
+    fame = (counts / counts.max() + CONTENT.lately_in_votes * lately / lately.max()) / (1 + CONTENT.lately_in_votes)
+    return np.where(films.imdb_votes > 0, films.imdb_votes, share * CONTENT.most_votes * fame)
 
 
 def _lately_rated(community: Mapping[str, Array], films: Traits) -> tuple[Array, Array]:
     """How often each film was rated in the community's last years, and for what share of them it was out."""
     times = community["member_times"]
-    lately = times >= np.quantile(times[:: len(times) // 100_000 + 1], 1 - PLACING.lately)
+    lately = times >= np.quantile(times[:: len(times) // 100_000 + 1], 1 - CONTENT.lately)
     rows, _ = unpack(community["member_ratings"][lately])
     years = np.sort(1970 + times[lately][:: len(rows) // 100_000 + 1] / _YEAR)
     return np.bincount(rows, minlength=len(films)), 1 - np.searchsorted(years, films.year + 0.6) / len(years)
 
 
-def _inflated(films: Traits, counts: Array, ties: Mapping[str, sparse.csr_array]) -> Array:
+def _inflated(films: Traits, counts: Array, attributes: Mapping[str, sparse.csr_array]) -> Array:
     """The points of a high score that nothing vouches for: the community knows neither its director nor its series.
 
     One audience can lift a film to the top of IMDb's chart, votes and all. It cannot give its makers a past.
     """
-    known = np.max([counts, *(ties[sort] @ (counts @ ties[sort]) for sort in ("directors", "series"))], axis=0)
-    unvouched = 1 / (1 + np.square(known / (PLACING.vouching_share * counts.max())))
-    return np.asarray(unvouched * (imdb_points(films) - PLACING.plausible_points).clip(0) * (films.imdb_score > 0))
+    known = np.max(
+        [
+            counts,
+            *(attributes[label_type] @ (counts @ attributes[label_type]) for label_type in ("directors", "series")),
+        ],
+        axis=0,
+    )
+    unsupported = 1 / (1 + np.square(known / (CONTENT.track_record_share * counts.max())))
+    return np.asarray(unsupported * (imdb_points(films) - CONTENT.plausible_points).clip(0) * (films.imdb_score > 0))
 
 
-def _known(films: Traits, plain: Array, votes: Array, about: FactIndex) -> Array:
+def _known(films: Traits, basic: Array, votes: Array, about: FactIndex) -> Array:
     """What facts must not take the credit for: fame, score, genres, era, and the mere having of facts."""
     voted = films.imdb_votes > 0
     fame, points = voted * (np.log(votes + IMDB.prior_votes) - 10), voted * imdb_points(films)
     figures = [fame, np.maximum(fame, 0), np.maximum(fame - 2, 0), points, np.maximum(points, 0), points * fame / 2]
     having = [np.diff(labels.by_film.starts) > 0 for labels in (about.directors, about.cast, about.countries)]
-    return np.column_stack([plain, *figures, voted, about.has_facts, *having]).astype(np.float32)
+    return np.column_stack([basic, *figures, voted, about.has_facts, *having]).astype(np.float32)
 
 
 def _plots(about: FactIndex, has_plot: Array) -> Array:
@@ -131,7 +139,7 @@ def _plots(about: FactIndex, has_plot: Array) -> Array:
         return np.zeros((len(has_plot), 0), np.float32)
     plots = unpacked(about.plot_vectors)
     plots -= plots[has_plot].mean(0)
-    plots *= PLACING.plot_worth * has_plot[:, None].astype(np.float32)
+    plots *= CONTENT.plot_weight * has_plot[:, None].astype(np.float32)
     return plots
 
 
@@ -141,11 +149,14 @@ def _matrix(labels: Labels) -> sparse.csr_array:
     return sparse.csr_array((weights, ids, starts), (len(starts) - 1, len(labels.names)), copy=True)
 
 
-def _ties(about: FactIndex, series: Array) -> dict[str, sparse.csr_array]:
+def _attributes(about: FactIndex, series: Array) -> dict[str, sparse.csr_array]:
     """For each sort in TIES, films by labels."""
     count = len(series)
     in_series = sparse.csr_array((np.ones(count, np.float32), series, np.arange(count + 1)), (count, count), copy=True)
-    return {sort: in_series if sort == "series" else _matrix(getattr(about, sort)) for sort in TIES.names}
+    return {
+        label_type: in_series if label_type == "series" else _matrix(getattr(about, label_type))
+        for label_type in ATTRIBUTE_TYPES.names
+    }
 
 
 def _series(by_title: Array, by_facts: Labels) -> Array:
@@ -166,28 +177,28 @@ def _television(about: FactIndex, films: Traits) -> Array:
     return np.where(np.diff(about.kinds.by_film.starts) > 0, about.is_television, by_signs)
 
 
-def _kinds(portraits: Array, usual: Array) -> Array:
+def _styles(embeddings: Array, usual: Array) -> Array:
     """Audience and taste on axes that are evened out, so that a rare leaning counts beside a common one."""
-    audiences, tastes = (unit(portraits[:, PORTRAIT.span(part)]) for part in ("audience", "taste"))
-    kinds, usual = np.hstack([audiences, PLACING.taste_in_kind * tastes]), usual.astype(np.float32)
-    kinds -= usual @ kinds
-    variances, axes = np.linalg.eigh((kinds * usual[:, None]).T @ kinds)
+    audiences, tastes = (unit(embeddings[:, EMBEDDING.span(part)]) for part in ("audience", "taste"))
+    styles, usual = np.hstack([audiences, CONTENT.taste_in_style * tastes]), usual.astype(np.float32)
+    styles -= usual @ styles
+    variances, axes = np.linalg.eigh((styles * usual[:, None]).T @ styles)
     evened = axes / np.sqrt(variances.clip(0) + variances.mean() + 1e-6)
-    return np.asarray(kinds @ evened[:, -KIND_AXES:], np.float32)
+    return np.asarray(styles @ evened[:, -STYLE_AXES:], np.float32)
 
 
-def _audiences(tables: Tables, films: Traits, kinds: Array, counts: Array, is_guessed: Array) -> Array:
+def _audiences(tables: Tables, films: Traits, styles: Array, counts: Array, is_guessed: Array) -> Array:
     """The tables' audiences, with those of little-rated films moved to where their kind suggests."""
-    audiences, sureness = tables.audiences_of(films), counts / (counts + np.float32(PLACING.fewest_ratings))
-    suggested = unit(kinds @ ridge(kinds, sureness**2, audiences * sureness[:, None] ** 2, penalty=5))
-    doubt = (1 - sureness) * is_guessed * (tables.places[tables.entries(films.row)] < 0)
-    return unit(audiences + doubt[:, None] * (suggested - audiences)).astype(np.float32)
+    audiences, confidence = tables.audiences_of(films), counts / (counts + np.float32(CONTENT.fewest_ratings))
+    suggested = unit(styles @ ridge(styles, confidence**2, audiences * confidence[:, None] ** 2, penalty=5))
+    uncertainty = (1 - confidence) * is_guessed * (tables.places[tables.entries(films.row)] < 0)
+    return unit(audiences + uncertainty[:, None] * (suggested - audiences)).astype(np.float32)
 
 
-def _tie_arrays(ties: Mapping[str, sparse.csr_array], usual: Array) -> dict[str, Array]:
+def _attribute_arrays(attributes: Mapping[str, sparse.csr_array], usual: Array) -> dict[str, Array]:
     """A label of one film ties it to no other. The more ties of a sort a film has, the less each weighs."""
-    names = [np.flatnonzero(np.bincount(each.indices, minlength=1) > 1) for each in ties.values()]
-    parts = [each[:, shared] for each, shared in zip(ties.values(), names, strict=True)]
+    names = [np.flatnonzero(np.bincount(each.indices, minlength=1) > 1) for each in attributes.values()]
+    parts = [each[:, shared] for each, shared in zip(attributes.values(), names, strict=True)]
     parts = [sparse.diags_array(np.maximum(part.sum(1), 1) ** -0.5) @ part for part in parts]
     shares = [usual @ part for part in parts]
     joined, sizes = sparse.hstack(parts, "csr", np.float32), [len(shared) for shared in names]
@@ -208,6 +219,6 @@ def _year_arrays(years: Array, usual: Array) -> dict[str, Array]:
     shares = np.bincount(places, usual * (years > 0) + 1e-12)
     latest = np.searchsorted(shares.cumsum(), 0.999 * shares.sum())
     each = np.arange(latest + 1)
-    near = np.exp(-abs(each[:, None] - each) / (1 + (latest - each[:, None]) / PLACING.years_to_widen))
+    near = np.exp(-abs(each[:, None] - each) / (1 + (latest - each[:, None]) / CONTENT.years_to_widen))
     usual_years = near @ np.bincount(np.minimum(places, latest), usual * (years > 0) + 1e-12) / shares.sum()
     return {"near_years": near.astype(np.float32), "usual_years": usual_years.astype(np.float32)}

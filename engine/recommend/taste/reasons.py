@@ -11,16 +11,16 @@ from engine.library.labels import Labels
 from engine.recommend.picks import Reason
 from engine.recommend.ranking import best
 from engine.recommend.taste.scoring import Scoring
-from engine.recommend.taste.settings import REASONS, ROUGH_SCORE, WEIGHING
+from engine.recommend.taste.settings import REASONS, ROUGH_SCORE, WEIGHTING
 from engine.text import counted
 
 
 def reasons_for(scoring: Scoring, film: Traits) -> list[Reason]:
-    named = _Support(scoring, film).reasons()
+    named = _Contributions(scoring, film).reasons()
     basis, is_rated = _basis(scoring, film)
     if named:
         return named if is_rated else [*named, Reason(basis)]
-    if scoring.evidence.weighing.interest.any():
+    if scoring.signals.weighting.interest.any():
         return [Reason(f"No film in your diary points to it. {basis}")]
     return [Reason(basis)]
 
@@ -33,49 +33,49 @@ def _basis(scoring: Scoring, film: Traits) -> tuple[str, bool]:
     if film.imdb_score[0]:
         votes = f" from {counted(int(film.imdb_votes[0]), 'vote')}" if film.imdb_votes[0] else ""
         return f"No community ratings yet: IMDb has it at {film.imdb_score[0]:.1f}{votes}", False
-    grounds = " and ".join(name for name in ("genres", "year") if getattr(film, name)[0])
-    return f"No community ratings yet: {f'judged by its {grounds}' if grounds else 'this is a guess'}", False
+    known_traits = " and ".join(name for name in ("genres", "year") if getattr(film, name)[0])
+    return f"No community ratings yet: {f'judged by its {known_traits}' if grounds else 'this is a guess'}", False
 
 
-class _Support:
+class _Contributions:
     """What each film of the history that could be named adds to one film's score, to first order."""
 
     def __init__(self, scoring: Scoring, film: Traits) -> None:
         self._scoring, self._film, self._row = scoring, film, int(film.row[0])
-        evidence, blend = scoring.evidence, scoring.blend
-        by_links = blend.leads * evidence.weighing.leading * evidence.leads_to(film)
-        if blend.verdict or self._row < 0:
-            by_links += ROUGH_SCORE.share_in_combiner * evidence.support(film)
+        signals, blend = scoring.signals, scoring.blend
+        by_links = blend.affinities * signals.weighting.net_interest * signals.affinities_to(film)
+        if blend.reranker or self._row < 0:
+            by_links += ROUGH_SCORE.share_in_reranker * signals.contributions(film)
         citable = np.flatnonzero(self._is_citable())
-        akin = self._believable(citable)
+        related = self._related(citable)
         # Failing a film with something in common, a strong link is still the truth.
-        for positions in (akin, citable[by_links[citable] >= REASONS.least_link]):
-            self._positions, self._support = positions, by_links[positions]
+        for positions in (related, citable[by_links[citable] >= REASONS.least_link]):
+            self._positions, self._contributions = positions, by_links[positions]
             if self._row >= 0:
-                self._support += scoring.leanings.support(self._row, self._positions, blend)
-            if (self._support > 0).any():
+                self._contributions += scoring.preferences.contributions(self._row, self._positions, blend)
+            if (self._contributions > 0).any():
                 break
 
-    def _believable(self, positions: Array) -> Array:
+    def _related(self, positions: Array) -> Array:
         """A reader can follow a reason only if the two films have something in common."""
         model, film, theirs = self._scoring.model, self._film, self._scoring.history.films.take(positions)
-        is_akin = theirs.genres & film.genres > 0
-        in_genre = np.flatnonzero(is_akin)
+        is_related = theirs.genres & film.genres > 0
+        in_genre = np.flatnonzero(is_related)
         likeness = model.tables.audiences_of(theirs.take(in_genre)) @ model.tables.audiences_of(film)[0]
-        is_akin[in_genre] = likeness >= REASONS.least_likeness
-        is_akin |= (theirs.director == film.director) & (film.director > 0)
+        is_related[in_genre] = likeness >= REASONS.least_likeness
+        is_related |= (theirs.director == film.director) & (film.director > 0)
         if self._row >= 0:
-            is_akin |= (theirs.row >= 0) & (model.placing.series[theirs.row] == model.placing.series[self._row])
-        return np.asarray(positions[is_akin])
+            is_related |= (theirs.row >= 0) & (model.content.series[theirs.row] == model.content.series[self._row])
+        return np.asarray(positions[is_related])
 
     def _is_citable(self) -> Array:
         """Not the film itself, one rated below the person's usual, or an own film that is only a title and a year."""
-        history, weighing = self._scoring.history, self._scoring.evidence.weighing
+        history, weighting = self._scoring.history, self._scoring.signals.weighting
         given = history.stars[np.isfinite(history.stars)]
-        usual = np.clip(given.sum() / max(1, len(given)), WEIGHING.disliked_below, WEIGHING.liked_from)
+        usual = np.clip(given.sum() / max(1, len(given)), WEIGHTING.disliked_below, WEIGHTING.liked_from)
         rows = history.films.row
         is_other = np.where(rows >= 0, rows != self._row, (history.films.genres > 0) & ~self._is_own_self())
-        return np.asarray(is_other & (weighing.interest > 0) & (history.liked | ~(history.stars < usual)))
+        return np.asarray(is_other & (weighting.interest > 0) & (history.liked | ~(history.stars < usual)))
 
     def _is_own_self(self) -> Array:
         """Own films have no row, so the one asked about is told by all else that is known of it."""
@@ -83,17 +83,21 @@ class _Support:
         return np.asarray(np.all([column == getattr(self._film, name) for name, column in vars(theirs).items()], 0))
 
     def reasons(self) -> list[Reason]:
-        scoring, support = self._scoring, self._support
-        leading = [at for at in best(support, REASONS.most_checked).tolist() if support[at] > 0]
-        score = scoring.scores(self._film)[0] if leading else 0
+        scoring, contributions = self._scoring, self._contributions
+        candidates = [at for at in best(contributions, REASONS.most_checked).tolist() if contributions[at] > 0]
+        score = scoring.scores(self._film)[0] if candidates else 0
         # The score is not linear, so the first reason is put to the test: without that film, the score must fall.
-        while leading and self._score_without(leading[0]) >= score:
-            del leading[0]
-        named = [int(self._positions[at]) for at in leading[: REASONS.most] if support[at] >= support[leading[0]] / 5]
+        while candidates and self._score_without(candidates[0]) >= score:
+            del candidates[0]
+        named = [
+            int(self._positions[at])
+            for at in candidates[: REASONS.most]
+            if contributions[at] >= contributions[candidates[0]] / 5
+        ]
         titles = [scoring.history.title(position) for position in named]
         names = [*map(bare_words, titles), *([self._name_at(self._row)] if self._row >= 0 else [])]
         return [
-            self._naming(position, title, has_namesake=names.count(bare_words(title)) > 1)
+            self._reason_naming(position, title, has_namesake=names.count(bare_words(title)) > 1)
             for position, title in zip(named, titles, strict=True)
         ]
 
@@ -105,19 +109,19 @@ class _Support:
         history = scoring.history.without([self._positions[at]])
         return float(Scoring(scoring.model, history, scoring).scores(self._film)[0])
 
-    def _naming(self, position: int, title: str, *, has_namesake: bool) -> Reason:
+    def _reason_naming(self, position: int, title: str, *, has_namesake: bool) -> Reason:
         history = self._scoring.history
         stars, year = history.stars[position], history.films.year[position]
         if has_namesake and year:
             title = f"{title} ({year})"
-        if history.liked[position] and not stars >= WEIGHING.liked_from:
-            deed = f"You liked {title}"
+        if history.liked[position] and not stars >= WEIGHTING.liked_from:
+            action = f"You liked {title}"
         elif np.isfinite(stars):
-            deed = f"You rated {title} {stars:g}★"
+            action = f"You rated {title} {stars:g}★"
         else:
-            deed = f"You saw {title}" if history.seen[position] else f"You want to see {title}"
+            action = f"You saw {title}" if history.seen[position] else f"You want to see {title}"
         shared = next(self._shared(int(history.films.row[position])), None)
-        return Reason(f"{deed}, {shared}" if shared else deed, position)
+        return Reason(f"{action}, {shared}" if shared else action, position)
 
     def _shared(self, row: int) -> Iterator[str]:
         """What a film of the history shares with this one, the most telling first."""
@@ -125,7 +129,7 @@ class _Support:
             return
         model, about, rows = self._scoring.model, self._scoring.model.about, (self._row, row)
         # Series are mostly told by title, which films of the very same title share too.
-        is_of_its_series = model.placing.series.item(row) == model.placing.series.item(self._row)
+        is_of_its_series = model.content.series.item(row) == model.content.series.item(self._row)
         if is_of_its_series and self._name_at(row) != self._name_at(self._row):
             yield "in the same series"
         if _common(about.directors, rows):

@@ -55,32 +55,32 @@ def trait_columns(films: Traits) -> list[Array]:
 class SharedRows(NamedTuple):
     """A wide table that shares its rows with the one that it was changed from, since copying them is slow."""
 
-    settled: Array
+    base: Array
     added: Array
     places: Array  # of each of its rows, among the settled and then the added
 
     @classmethod
     def of(cls, table: Array) -> Self:
-        return cls(settled=table, added=table[:0], places=np.arange(len(table)))
+        return cls(base=table, added=table[:0], places=np.arange(len(table)))
 
     def after(self, changes: Changes, added: Array) -> "SharedRows":
-        first = len(self.settled) + len(self.added)
+        first = len(self.base) + len(self.added)
         places = changes.applied(self.places, np.arange(first, first + len(added)))
-        rows = SharedRows(settled=self.settled, added=np.concatenate((self.added, added)), places=places)
+        rows = SharedRows(base=self.base, added=np.concatenate((self.added, added)), places=places)
         return rows if len(rows.added) <= _MOST_ADDED else SharedRows.of(rows.whole())
 
     def whole(self) -> Array:
-        is_unchanged = not len(self.added) and len(self.places) == len(self.settled)
-        return self.settled if is_unchanged else self.take(slice(None))
+        is_unchanged = not len(self.added) and len(self.places) == len(self.base)
+        return self.base if is_unchanged else self.take(slice(None))
 
     def take(self, positions: Array | slice) -> Array:
         places = self.places[positions]
-        rows, is_added = self.settled.take(places, 0, mode="clip"), places >= len(self.settled)
-        rows[is_added] = self.added[places[is_added] - len(self.settled)]
+        rows, is_added = self.base.take(places, 0, mode="clip"), places >= len(self.base)
+        rows[is_added] = self.added[places[is_added] - len(self.base)]
         return rows
 
     def times(self, vector: Array) -> Array:
-        return np.append(self.settled @ vector, self.added @ vector).take(self.places)
+        return np.append(self.base @ vector, self.added @ vector).take(self.places)
 
 
 class RowSums(NamedTuple):

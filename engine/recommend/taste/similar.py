@@ -6,29 +6,31 @@ from engine.catalogue.traits import Array, Traits
 from engine.library.fact_index import unpacked
 from engine.recommend.ranking import best
 from engine.recommend.taste.columns import NEARBY, TOGETHER
-from engine.recommend.taste.scoring import Model, Scoring
+from engine.recommend.taste.scoring import Scoring, TasteModel
 from engine.recommend.taste.settings import SIMILAR
-from engine.recommend.taste.tables import Tables, lead, unit
+from engine.recommend.taste.tables import Tables, affinity, unit
 
 
-def most_like(scoring: Scoring, film: Traits, allowed: Array, n: int) -> Array:
+def most_similar(scoring: Scoring, film: Traits, allowed: Array, n: int) -> Array:
     model, row = scoring.model, int(film.row[0])
     traits = model.library.traits
     rows = np.flatnonzero(allowed & (traits.row != row))
     # The audience of a film that nobody rated is a guess. Its genres get more say, or its makers and facts if known.
     audience = 1 if row >= 0 and model.library.counts[row] else SIMILAR.when_guessed
     genres = audience if row >= 0 and (model.about.has_facts[row] or film.director[0]) else 1
-    standing = np.minimum(model.placing.standing, np.median(model.placing.standing[model.tables.core]))
-    merit = SIMILAR.per_quality * model.placing.quality + SIMILAR.per_fame * standing
+    prior_score = np.minimum(model.content.prior_score, np.median(model.content.prior_score[model.tables.core]))
+    merit = SIMILAR.per_quality * model.content.quality + SIMILAR.per_fame * prior_score
     scores = (likeness(model.tables, film, traits, audience=audience, genres=genres) + merit)[rows]
-    leading = best(scores, max(n, SIMILAR.leading))
-    rows, scores = rows[leading], scores[leading]
-    leaning = scoring.leanings.for_kinds(rows) + scoring.leanings.for_years(traits.year[rows])
-    scores += SIMILAR.per_leaning * leaning
+    candidates = best(scores, max(n, SIMILAR.candidates))
+    rows, scores = rows[candidates], scores[candidates]
+    preference = scoring.preferences.for_styles(rows) + scoring.preferences.for_years(traits.year[rows])
+    scores += SIMILAR.per_preference * preference
     if row >= 0:
-        kinds = unit(model.placing.kinds[np.append(rows, row)])
-        scores += SIMILAR.same_kind * (kinds[:-1] @ kinds[-1])
-        scores += SIMILAR.same_ties * _shared_ties(model, row, rows) + SIMILAR.same_meaning * _meaning(model, row, rows)
+        styles = unit(model.content.styles[np.append(rows, row)])
+        scores += SIMILAR.same_style * (styles[:-1] @ styles[-1])
+        scores += SIMILAR.same_attributes * _shared_attributes(model, row, rows) + SIMILAR.same_meaning * _meaning(
+            model, row, rows
+        )
     return np.asarray(rows[best(scores, n)])
 
 
@@ -45,23 +47,25 @@ def likeness(tables: Tables, film: Traits, others: Traits, *, audience: float = 
     if place[0] >= 0:
         links = tables.links_between(place, np.arange(len(tables.core)))[:, 0]
         # Every film leads to the famous ones, so a lead to one of those says less.
-        leads = np.maximum(lead(links[TOGETHER], links[NEARBY]), 0) * np.exp(-tables.fame[tables.core] / 2)
-        by_place = np.append(SIMILAR.strongest_link * np.sqrt(leads / (leads.max() + 1e-9)), 0)
+        affinities = np.maximum(affinity(links[TOGETHER], links[NEARBY]), 0) * np.exp(-tables.fame[tables.core] / 2)
+        by_place = np.append(SIMILAR.strongest_link * np.sqrt(affinities / (affinities.max() + 1e-9)), 0)
         scores += by_place.take(tables.places.take(tables.entries(others.row)))
     return np.asarray(scores)
 
 
-def _shared_ties(model: Model, row: int, rows: Array) -> Array:
+def _shared_attributes(model: TasteModel, row: int, rows: Array) -> Array:
     """The share of one film's ties that each other film has too. Rare ones count most."""
-    placing, ties = model.placing, model.placing.ties
-    own, worths = ties.ids[ties.at(row)], np.zeros(len(placing.usual_ties), np.float32)
-    worths[own] = ties.weights[ties.at(row)] * np.log(0.5 / placing.usual_ties[own].clip(1e-3, 0.5))
-    return np.asarray(placing.over_ties(rows, worths.take) / (worths[own] @ ties.weights[ties.at(row)] + 1))
+    content, attributes = model.content, model.content.attributes
+    own, values = attributes.ids[attributes.at(row)], np.zeros(len(content.usual_attributes), np.float32)
+    values[own] = attributes.weights[attributes.at(row)] * np.log(0.5 / content.usual_attributes[own].clip(1e-3, 0.5))
+    return np.asarray(
+        content.sum_over_attributes(rows, values.take) / (values[own] @ attributes.weights[attributes.at(row)] + 1)
+    )
 
 
-def _meaning(model: Model, row: int, rows: Array) -> Array:
+def _meaning(model: TasteModel, row: int, rows: Array) -> Array:
     """How close synopses are, beside the average. A film without one is average."""
     about = model.about
-    known = model.placing.has_plot[rows] & model.placing.has_plot[row]
+    known = model.content.has_plot[rows] & model.content.has_plot[row]
     closeness = unpacked(about.plot_vectors[rows]) @ unpacked(about.plot_vectors[row])
     return np.asarray(known * (closeness - closeness @ known / max(1, known.sum())))

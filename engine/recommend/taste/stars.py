@@ -16,8 +16,8 @@ from engine.recommend.taste.stars_features import (
     IMDB_GAP,
     NEW_OFFSET,
     OFFSET,
-    Description,
-    FilmDescriber,
+    FeatureBuilder,
+    FilmFeatures,
     find,
 )
 
@@ -25,34 +25,34 @@ from engine.recommend.taste.stars_features import (
 class StarsModel:
     """What is known before meeting the person."""
 
-    def __init__(self, community: Mapping[str, Array], placed: Mapping[str, Array] | None = None) -> None:
-        self.describer = FilmDescriber(community, placed)
-        self.centre, self.habits = community["stars_centre"], community["stars_habits"]
+    def __init__(self, community: Mapping[str, Array], content_arrays: Mapping[str, Array] | None = None) -> None:
+        self.builder = FeatureBuilder(community, content_arrays)
+        self.centre, self.prior_coefficients = community["stars_centre"], community["stars_habits"]
         self.precision = community["stars_spread"].astype(float) ** -2
         scale = dict(zip(STARS_SCALE.names, community["stars_scale"].tolist(), strict=True))
         self.lowest, self.mean, self.highest = scale["lowest"], scale["mean"], scale["highest"]
         self.noise = float(community["stars_noise"][0])
 
-    def describe(self, films: Traits) -> Description:
+    def build_features(self, films: Traits) -> FilmFeatures:
         """With the features centred on the film of an average rating."""
-        described = self.describer.describe(films)
-        described.features[:] -= self.centre
-        return described
+        built = self.builder.build_features(films)
+        built.features[:] -= self.centre
+        return built
 
     def fit(self, history: History, previous: "PersonalStars | None" = None) -> "PersonalStars":
         """`previous` is this model's fit to a similar history. It saves work and changes no result."""
         return PersonalStars(self, history, previous)
 
 
-class _Sums(NamedTuple):
+class _RegressionSums(NamedTuple):
     """All that the regression needs of the seen films. Each is a plain sum, so films can be added and taken away."""
 
     watched: Array  # of the features of films that the community rated
     gram: Array
     moments: Array  # of features times stars
 
-    def plus(self, other: "_Sums", sign: int = 1) -> "_Sums":
-        return _Sums(
+    def plus(self, other: "_RegressionSums", sign: int = 1) -> "_RegressionSums":
+        return _RegressionSums(
             watched=self.watched + sign * other.watched,
             gram=self.gram + sign * other.gram,
             moments=self.moments + sign * other.moments,
@@ -64,17 +64,17 @@ class _Seen(NamedTuple):
 
     features: SharedRows  # centred
     known: Array  # 1 if the community rated it. Habits were learned from those films, so only they speak for them
-    trust: Array  # 1 over the variance of its rating, or 0 if unrated
+    inverse_variance: Array  # 1 over the variance of its rating, or 0 if unrated
     above_mean: Array  # its stars less the community's mean
 
     @classmethod
     def of(cls, model: StarsModel, films: Traits, stars: Array) -> "_Seen":
         """Unrated films have zero `stars`."""
-        described = model.describe(films)
+        built = model.build_features(films)
         return cls(
-            features=SharedRows.of(described.features),
-            known=(described.counts > 0).astype(np.float32),
-            trust=((stars > 0) / (model.noise + described.doubt)).astype(np.float32),
+            features=SharedRows.of(built.features),
+            known=(built.counts > 0).astype(np.float32),
+            inverse_variance=((stars > 0) / (model.noise + built.uncertainty)).astype(np.float32),
             above_mean=stars - model.mean,
         )
 
@@ -82,7 +82,7 @@ class _Seen(NamedTuple):
         return _Seen(
             features=SharedRows.of(self.features.take(positions)),
             known=self.known[positions],
-            trust=self.trust[positions],
+            inverse_variance=self.inverse_variance[positions],
             above_mean=self.above_mean[positions],
         )
 
@@ -90,17 +90,17 @@ class _Seen(NamedTuple):
         return _Seen(
             features=self.features.after(changes, added.features.whole()),
             known=changes.applied(self.known, added.known),
-            trust=changes.applied(self.trust, added.trust),
+            inverse_variance=changes.applied(self.inverse_variance, added.inverse_variance),
             above_mean=changes.applied(self.above_mean, added.above_mean),
         )
 
-    def sums(self) -> _Sums:
+    def sums(self) -> _RegressionSums:
         features = self.features.whole()
-        scaled = features * np.sqrt(self.trust)[:, None]
-        return _Sums(
+        scaled = features * np.sqrt(self.inverse_variance)[:, None]
+        return _RegressionSums(
             watched=(self.known @ features).astype(float),
             gram=(scaled.T @ scaled).astype(float),
-            moments=((self.trust * self.above_mean) @ features).astype(float),
+            moments=((self.inverse_variance * self.above_mean) @ features).astype(float),
         )
 
 
@@ -112,7 +112,7 @@ class PersonalStars:
         self._rated_count = np.count_nonzero(self._stars > 0)
 
         self._seen: _Seen
-        self._sums: _Sums
+        self._sums: _RegressionSums
         changes = Changes.between(previous._columns(), self._columns()) if previous else None
         if previous and changes and changes.are_few:
             self._seen, self._sums = previous._seen, previous._sums
@@ -137,15 +137,15 @@ class PersonalStars:
         model, seen, sums = self._model, self._seen, self._sums
         watched = sums.watched / (seen.known.sum() + STARS.watched_prior)
         watched[CONSTANT] = 1
-        prior = watched @ model.habits
+        prior = watched @ model.prior_coefficients
         prior[OFFSET] += 1
         prior[NEW_OFFSET], prior[IMDB_GAP] = STARS.new_stretch, STARS.imdb_gap
         self._precision = sums.gram + np.diag(model.precision)
         learned = np.linalg.solve(self._precision, sums.moments - sums.gram @ prior)
         self._weights = (prior + learned).astype(np.float32)
         self._residuals = seen.above_mean - seen.features.times(self._weights)
-        misfit = seen.trust @ np.square(self._residuals) + model.precision @ np.square(learned)
-        self._scatter = (STARS.scatter_prior + misfit) / (STARS.scatter_prior + self._rated_count)
+        weighted_error = seen.inverse_variance @ np.square(self._residuals) + model.precision @ np.square(learned)
+        self._scatter = (STARS.scatter_prior + weighted_error) / (STARS.scatter_prior + self._rated_count)
 
     @cached_property
     def _covariance(self) -> Array:
@@ -155,13 +155,13 @@ class PersonalStars:
         """Each director gets a shrunk mean of what the regression leaves over."""
         directed = np.flatnonzero((self._films.director > 0) & (self._stars > 0))
         self._directors, group = np.unique(self._films.director[directed], return_inverse=True)
-        trust = self._seen.trust[directed]
-        shares = trust / (np.bincount(group, trust)[group] + 1 / STARS.director_variance)
+        inverse_variance = self._seen.inverse_variance[directed]
+        shares = inverse_variance / (np.bincount(group, inverse_variance)[group] + 1 / STARS.director_variance)
         self._director_likings = np.bincount(group, shares * self._residuals[directed])
 
     def expected(self, films: Traits) -> Array:
         """The stars alone, which cost less than their range."""
-        return self._expected(films, self._model.describe(films).features)
+        return self._expected(films, self._model.build_features(films).features)
 
     def _expected(self, films: Traits, features: Array) -> Array:
         stars = self._model.mean + (features @ self._weights).astype(float)
@@ -171,14 +171,14 @@ class PersonalStars:
 
     def estimate(self, films: Traits) -> Estimates:
         model = self._model
-        described = model.describe(films)
-        features = described.features
+        built = model.build_features(films)
+        features = built.features
         stars = self._expected(films, features)
-        variance = model.noise + described.doubt + np.vecdot(features @ self._covariance, features)
-        for_stranger = STARS.stranger_reach / (1 + self._rated_count / 3)
-        deviations = STARS.reach + for_stranger + STARS.reach_per_star * (model.mean - stars)
-        reach = deviations * np.sqrt(self._scatter * variance)
+        variance = model.noise + built.uncertainty + np.vecdot(features @ self._covariance, features)
+        for_new_user = STARS.new_user_half_width / (1 + self._rated_count / 3)
+        deviations = STARS.half_width + for_new_user + STARS.half_width_per_star * (model.mean - stars)
+        half_width = deviations * np.sqrt(self._scatter * variance)
         # Ratings come in halves, so rounding the ends inward loses none of them.
-        low = np.minimum(np.ceil(2 * (stars - reach)), np.floor(2 * stars)) / 2
-        high = np.maximum(np.floor(2 * (stars + reach)), np.ceil(2 * stars)) / 2
+        low = np.minimum(np.ceil(2 * (stars - half_width)), np.floor(2 * stars)) / 2
+        high = np.maximum(np.floor(2 * (stars + half_width)), np.ceil(2 * stars)) / 2
         return Estimates(stars, low=np.maximum(low, model.lowest), high=np.minimum(high, model.highest))

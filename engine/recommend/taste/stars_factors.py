@@ -41,57 +41,59 @@ class _Batch:
     stars: Array
 
 
-class Side:
+class FactorSide:
     """The people or the films: a Gaussian belief about each one's offset and factors."""
 
-    def __init__(self, ratings: sparse.csr_array, facts: Array, *, prior_variance: Array, penalty: float) -> None:
+    def __init__(
+        self, ratings: sparse.csr_array, side_features: Array, *, prior_variance: Array, penalty: float
+    ) -> None:
         self.counts = np.diff(ratings.indptr).astype(np.float32)
         self.rated, self.batches = pattern(ratings), list(_batches(ratings))
-        self.facts, self.penalty = facts, penalty
+        self.side_features, self.penalty = side_features, penalty
         self.prior_variance = prior_variance.astype(np.float32)
-        self.coefficients = np.zeros((facts.shape[1], len(prior_variance)), np.float32)
-        self.mean = facts @ self.coefficients
+        self.coefficients = np.zeros((side_features.shape[1], len(prior_variance)), np.float32)
+        self.mean = side_features @ self.coefficients
         self.variance = np.zeros_like(self.mean)
         # A rating's noise variance is its person's `noise` times its film's, which stays 1.
-        self.noise = np.ones(len(facts), np.float32)
+        self.noise = np.ones(len(side_features), np.float32)
 
-    def update(self, other: "Side", pool: Executor) -> Array:
+    def update(self, other: "FactorSide", pool: Executor) -> Array:
         """Refit every belief, then the prior means. Returns each one's expected sum of squared errors."""
-        trust = np.append(other.noise**-0.5, np.float32(0))  # the extra row is what batches are padded with
+        scale = np.append(other.noise**-0.5, np.float32(0))  # the extra row is what batches are padded with
         offsets = np.append(other.mean[:, 0], np.float32(0))
-        inputs = np.pad(other.mean[:, 1:], ((0, 1), (1, 0)), constant_values=1) * trust[:, None]
-        blur = self.rated @ (other.variance / other.noise[:, None])
-        blur[:, 0] = 0
-        prior = self.facts @ self.coefficients
-        pull = self.noise[:, None] / self.prior_variance
-        evidence, errors = blur.copy(), np.zeros_like(self.noise)
+        inputs = np.pad(other.mean[:, 1:], ((0, 1), (1, 0)), constant_values=1) * scale[:, None]
+        input_variance = self.rated @ (other.variance / other.noise[:, None])
+        input_variance[:, 0] = 0
+        prior = self.side_features @ self.coefficients
+        prior_precision = self.noise[:, None] / self.prior_variance
+        data_precision, errors = input_variance.copy(), np.zeros_like(self.noise)
 
         def solve(batch: _Batch) -> None:
             ids, partners = batch.ids, batch.partners
             x = inputs.take(partners, 0)
-            y = ((batch.stars - offsets.take(partners)) * trust.take(partners))[..., None]
-            penalty = pull[ids] + blur[ids]
-            mean, squares = _regressions(x, y, pull[ids] * prior[ids] / penalty, penalty)
+            y = ((batch.stars - offsets.take(partners)) * scale.take(partners))[..., None]
+            penalty = prior_precision[ids] + input_variance[ids]
+            mean, squares = _regressions(x, y, prior_precision[ids] * prior[ids] / penalty, penalty)
             self.mean[ids], errors[ids] = mean[..., 0], np.square(y - x @ mean).sum((1, 2))
-            evidence[ids] += squares
+            data_precision[ids] += squares
 
         list(pool.map(solve, self.batches))
-        self.variance = self.noise[:, None] / (evidence + pull)
-        errors += (blur * self.mean**2 + evidence * self.variance).sum(1)
-        self._learn_prior(prior, evidence / (evidence + pull), pool)
+        self.variance = self.noise[:, None] / (data_precision + prior_precision)
+        errors += (input_variance * self.mean**2 + data_precision * self.variance).sum(1)
+        self._learn_prior(prior, data_precision / (data_precision + prior_precision), pool)
         return errors
 
-    def _learn_prior(self, prior: Array, sureness: Array, pool: Executor) -> None:
+    def _learn_prior(self, prior: Array, confidence: Array, pool: Executor) -> None:
         # Weighing each belief by how much its own ratings decide it converges far sooner than plain EM.
         def regress(start: int, end: int) -> None:
-            weights = sureness[:, start:end].max(1)
+            weights = confidence[:, start:end].max(1)
             targets = self.mean[:, start:end] - (1 - weights[:, None]) * prior[:, start:end]
-            self.coefficients[:, start:end] = ridge(self.facts, weights, targets, self.penalty)
+            self.coefficients[:, start:end] = ridge(self.side_features, weights, targets, self.penalty)
 
         list(pool.map(regress, _GROUPS, _GROUPS[1:]))
-        self.mean += (1 - sureness) * (self.facts @ self.coefficients - prior)
+        self.mean += (1 - confidence) * (self.side_features @ self.coefficients - prior)
 
-    def turn(self, matrix: Array) -> None:
+    def rotate(self, matrix: Array) -> None:
         """Change the axes of the factors."""
         self.mean[:, 1:] = self.mean[:, 1:] @ matrix
         self.coefficients[:, 1:] = self.coefficients[:, 1:] @ matrix
@@ -119,8 +121,8 @@ def _regressions(x: Array, y: Array, centre: Array, penalty: Array) -> tuple[Arr
     start = centre[..., None]
     rest = y - x @ start
     if ratings < width:  # the dual form is the smaller system
-        reach = (x / penalty[:, None]).mT
-        step = reach @ np.linalg.solve(x @ reach + np.eye(ratings, dtype=np.float32), rest)
+        gain = (x / penalty[:, None]).mT
+        step = gain @ np.linalg.solve(x @ gain + np.eye(ratings, dtype=np.float32), rest)
         return start + step, np.einsum("brk,brk->bk", x, x)
     gram, diagonal = x.mT @ x, np.arange(width)
     squares = gram[:, diagonal, diagonal]
@@ -128,31 +130,36 @@ def _regressions(x: Array, y: Array, centre: Array, penalty: Array) -> tuple[Arr
     return start + np.linalg.solve(gram, x.mT @ rest), squares
 
 
-def _standardise(people: Side, films: Side) -> None:
+def _standardise(people: FactorSide, films: FactorSide) -> None:
     """Give people's factors a unit prior and put films' on their principal axes, which changes no prediction."""
     prior_ratings = FACTORISATION.noise_prior_ratings
-    apart = people.mean - people.facts @ people.coefficients
-    moments = apart.T @ apart + np.diag(people.variance.sum(0) + prior_ratings * people.prior_variance)
-    moments /= len(apart) + prior_ratings
+    deviations = people.mean - people.side_features @ people.coefficients
+    moments = deviations.T @ deviations + np.diag(people.variance.sum(0) + prior_ratings * people.prior_variance)
+    moments /= len(deviations) + prior_ratings
     people.prior_variance[0] = moments[0, 0]
     root = np.linalg.cholesky(moments[1:, 1:])
     factors = films.mean[:, 1:] @ root
     matrix = root @ np.linalg.eigh((factors.T * films.counts) @ factors)[1][:, ::-1]
-    people.turn(np.linalg.inv(matrix).T)
-    films.turn(matrix)
+    people.rotate(np.linalg.inv(matrix).T)
+    films.rotate(matrix)
     films.prior_variance[1:] = films.prior_variance[1:] @ matrix**2
 
 
 def factorise(
-    ratings: sparse.csr_array, *, person_facts: Array, film_facts: Array, start: Array, done: Callable[[float], None]
-) -> tuple[Side, Side]:
+    ratings: sparse.csr_array,
+    *,
+    person_features: Array,
+    film_features: Array,
+    start: Array,
+    done: Callable[[float], None],
+) -> tuple[FactorSide, FactorSide]:
     """The people and the films. `start` is a first guess at each film's offset and, at unit scale, its factors."""
     shares = 1 / np.arange(1, FACTORS + 1)
     taste_variance = FACTORISATION.taste_variance * shares / shares.sum()
     person_variance = np.r_[FACTORISATION.person_offset_variance, np.ones(FACTORS)]
     film_variance = np.r_[FACTORISATION.film_offset_variance, taste_variance]
-    people = Side(ratings, person_facts, prior_variance=person_variance, penalty=FACTORISATION.person_ridge)
-    films = Side(ratings.T.tocsr(), film_facts, prior_variance=film_variance, penalty=FACTORISATION.film_ridge)
+    people = FactorSide(ratings, person_features, prior_variance=person_variance, penalty=FACTORISATION.person_ridge)
+    films = FactorSide(ratings.T.tocsr(), film_features, prior_variance=film_variance, penalty=FACTORISATION.film_ridge)
     films.mean[:] = start * np.r_[1, np.sqrt(taste_variance)]
     people.noise[:] = FACTORISATION.usual_noise
     prior_ratings = FACTORISATION.noise_prior_ratings

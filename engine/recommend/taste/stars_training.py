@@ -9,8 +9,8 @@ from engine.progress import Progress
 from engine.recommend.taste.axes_training import leading_axes
 from engine.recommend.taste.columns import (
     AUDIENCE_AXES,
+    EMBEDDING_GUESS,
     FACTORS,
-    PORTRAIT_GUESS,
     STARS_FEATURES,
     STARS_SCALE,
     UNSCORED_GUESS,
@@ -19,18 +19,18 @@ from engine.recommend.taste.settings import STARS
 from engine.recommend.taste.stars_factors import factorise, pattern, ridge
 from engine.recommend.taste.stars_features import (
     AUDIENCE,
+    BASIC_PART,
     CONSTANT,
+    EMBEDDING_PART,
     ERA,
     GENRE,
     IMDB_GAP,
     LOG_RATINGS,
     NEW_OFFSET,
     OFFSET,
-    PLAIN_PART,
-    PORTRAIT_PART,
     TASTE,
     UNRATED,
-    plain_facts,
+    basic_features,
 )
 from engine.recommend.taste.training_settings import FACTORISATION, SPREADS
 
@@ -50,7 +50,7 @@ def train_stars(
     last_year = _last_year(films.year, counts)
 
     features = np.zeros((len(films), len(STARS_FEATURES)), np.float32)
-    features[:, PLAIN_PART] = plain_facts(films, last_year)
+    features[:, BASIC_PART] = basic_features(films, last_year)
     usual_count = np.average(np.log1p(counts), weights=counts)
     features[:, LOG_RATINGS] = (np.log1p(counts) - usual_count) / 2
     features[sampled, AUDIENCE] = _audiences(pattern(stars))
@@ -65,33 +65,33 @@ def train_stars(
     emphasis[OFFSET], emphasis[CONSTANT] = 8, 5
     watched = pattern(stars) @ (features[sampled] - centre) / (np.diff(stars.indptr)[:, None] + STARS.watched_prior)
     watched[:, CONSTANT] = 1
-    telling = np.r_[OFFSET, LOG_RATINGS, AUDIENCE, PLAIN_PART]
-    film_facts = _film_facts(features - centre)
+    informative = np.r_[OFFSET, LOG_RATINGS, AUDIENCE, BASIC_PART]
+    film_features = _side_features(features - centre)
     people, rated = factorise(
         stars,
-        person_facts=(watched * emphasis)[:, telling].astype(np.float32),
-        film_facts=film_facts[sampled],
+        person_features=(watched * emphasis)[:, informative].astype(np.float32),
+        film_features=film_features[sampled],
         start=start,
         done=lambda done: progress(STEP, 0.3 + 0.65 * done),
     )
 
-    beliefs = film_facts @ rated.coefficients
-    beliefs[sampled] = rated.mean
-    features[:, OFFSET], features[:, TASTE] = beliefs[:, 0], beliefs[:, 1:]
-    doubt = np.full(len(films), rated.prior_variance.sum())
-    doubt[sampled] = rated.variance.sum(1)
-    habits = np.zeros((len(STARS_FEATURES), len(STARS_FEATURES)), np.float32)
-    habits[np.ix_(telling, np.r_[CONSTANT, TASTE])] = people.coefficients * emphasis[telling, None]
+    posterior_means = film_features @ rated.coefficients
+    posterior_means[sampled] = rated.mean
+    features[:, OFFSET], features[:, TASTE] = posterior_means[:, 0], posterior_means[:, 1:]
+    uncertainty = np.full(len(films), rated.prior_variance.sum())
+    uncertainty[sampled] = rated.variance.sum(1)
+    prior_coefficients = np.zeros((len(STARS_FEATURES), len(STARS_FEATURES)), np.float32)
+    prior_coefficients[np.ix_(informative, np.r_[CONSTANT, TASTE])] = people.coefficients * emphasis[informative, None]
     progress(STEP, 1)
     return {
-        "stars_portraits": features[:, PORTRAIT_PART].copy(),
-        "stars_doubt": doubt,
+        "stars_portraits": features[:, EMBEDDING_PART].copy(),
+        "stars_doubt": uncertainty,
         "stars_counts": counts.astype(np.int32),
         "stars_last_year": np.array([last_year]),
         "stars_unknown_fame": np.array([-usual_count / 2]),
         "stars_centre": centre,
         "stars_spread": _spread(generosity=np.sqrt(people.prior_variance[0])),
-        "stars_habits": habits,
+        "stars_habits": prior_coefficients,
         "stars_noise": np.array([np.average(people.noise, weights=people.counts)]),
         "stars_scale": np.array(STARS_SCALE.ordered(lowest=min(ratings.half_stars.min() / 2, 1), mean=mean, highest=5)),
         **_typical(features[sampled], rated.counts),
@@ -174,21 +174,21 @@ def _first_guess(stars: sparse.csr_array) -> Array:
     return np.column_stack([film_offsets, factors / np.sqrt(np.average(factors**2, 0, counts) + 1e-12)])
 
 
-def _film_facts(centred: Array) -> Array:
+def _side_features(centred: Array) -> Array:
     """What a film's prior is linear in. Larger columns are penalised less."""
     log_ratings = centred[:, LOG_RATINGS]
     return np.column_stack(
-        [centred[:, PLAIN_PART], 5 * centred[:, CONSTANT], log_ratings, log_ratings**2 / 2, 3 * centred[:, AUDIENCE]]
+        [centred[:, BASIC_PART], 5 * centred[:, CONSTANT], log_ratings, log_ratings**2 / 2, 3 * centred[:, AUDIENCE]]
     )
 
 
 def _typical(features: Array, counts: Array) -> dict[str, Array]:
     """Regressions for unrated films: first the offset, and from that the whole portrait."""
     weights = np.sqrt(counts)
-    plain, log_ratings, offset = features[:, PLAIN_PART], features[:, LOG_RATINGS], features[:, OFFSET]
-    for_offset = np.column_stack(UNSCORED_GUESS.ordered(plain=plain, log_ratings=log_ratings))
-    for_portrait = np.column_stack(PORTRAIT_GUESS.ordered(plain=plain, log_ratings=log_ratings, offset=offset))
+    basic, log_ratings, offset = features[:, BASIC_PART], features[:, LOG_RATINGS], features[:, OFFSET]
+    for_offset = np.column_stack(UNSCORED_GUESS.ordered(basic=basic, log_ratings=log_ratings))
+    for_embedding = np.column_stack(EMBEDDING_GUESS.ordered(basic=basic, log_ratings=log_ratings, offset=offset))
     return {
         "stars_typical_quality": ridge(for_offset, weights, offset * weights, penalty=5),
-        "stars_typical": ridge(for_portrait, weights, features[:, PORTRAIT_PART] * weights[:, None], penalty=5),
+        "stars_typical": ridge(for_embedding, weights, features[:, EMBEDDING_PART] * weights[:, None], penalty=5),
     }

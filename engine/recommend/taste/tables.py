@@ -5,14 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 
 from engine.catalogue.traits import Array, Traits, genre_matrix
-from engine.recommend.taste.columns import COMMUNITY_NORMS, DECADES, FAME, LINKS, LOOKS, QUALITY
+from engine.recommend.taste.columns import COMMUNITY_NORMS, DECADES, FAME, GENRE_ERA_FEATURES, LINKS, QUALITY
 from engine.recommend.taste.settings import ROUGH_SCORE
 
 PREFIX = "taste_"
 _DECADES = np.array(DECADES)
 
 
-def lead(together: Array, nearby: Array) -> Array:
+def affinity(together: Array, nearby: Array) -> Array:
     """The one blend of links that shortlists and reasons go by."""
     return together + ROUGH_SCORE.per_nearby * nearby
 
@@ -29,14 +29,14 @@ class Tables:
         # One entry a core film, or a pair of them. Links are bytes, to be multiplied by their row's scale.
         self.core = table("core")
         self.links, self.link_scales = table("links"), table("link_scales")
-        self.leads, self.lead_scales = table("leads"), table("lead_scales")
+        self.affinities, self.affinity_scales = table("leads"), table("lead_scales")
         self.panel, self.panel_weights = table("panel"), table("panel_weights")
         self.trends, self.period_starts = table("trends"), table("period_starts")
         # One entry a film, and a last one that stands for any film unknown to the training.
-        self.places, self.facts = table("places"), table("facts")
+        self.places, self.stats = table("places"), table("facts")
         self.audiences = table("audiences") if audiences is None else audiences
-        self.audience_by_look = table("audience_by_look")
-        self.fame, self.quality = self.facts[:, FAME], self.facts[:, QUALITY]
+        self.audience_by_genre_era = table("audience_by_look")
+        self.fame, self.quality = self.stats[:, FAME], self.stats[:, QUALITY]
         self.mean_stars = float(table("norms")[COMMUNITY_NORMS.at("mean_stars")])
         self.last_year = float(table("norms")[COMMUNITY_NORMS.at("last_year")])
         self.unknown = len(self.places) - 1
@@ -50,7 +50,7 @@ class Tables:
         audiences: Array = self.audiences.take(films.row, 0, mode="clip")
         unknown = self._unknown_among(films)
         if len(unknown):
-            audiences[unknown] = unit(looks(films.take(unknown)) @ self.audience_by_look)
+            audiences[unknown] = unit(genre_era_features(films.take(unknown)) @ self.audience_by_genre_era)
         return audiences
 
     def along(self, films: Traits, direction: Array) -> Array:
@@ -78,10 +78,12 @@ class Tables:
         return scaled.mT
 
 
-def looks(films: Traits) -> Array:
+def genre_era_features(films: Traits) -> Array:
     """Films by their genres and their nearness to each decade."""
     decades = np.maximum(0, 1 - abs(films.year.clip(_DECADES[0], _DECADES[-1])[:, None] - _DECADES) / 15)
-    columns = LOOKS.ordered(genre=unit(genre_matrix(films.genres)), decade=decades * (films.year > 0)[:, None])
+    columns = GENRE_ERA_FEATURES.ordered(
+        genre=unit(genre_matrix(films.genres)), decade=decades * (films.year > 0)[:, None]
+    )
     return np.hstack(columns, dtype=np.float32)
 
 

@@ -9,10 +9,10 @@ from scipy.linalg import lapack
 
 from engine.catalogue.traits import Array, Traits
 from engine.recommend.taste.axes_training import leading_axes
-from engine.recommend.taste.columns import COMMUNITY_NORMS, FILM_FACTS, LINKS, PANEL_MARKS
+from engine.recommend.taste.columns import COMMUNITY_NORMS, FILM_STATS, LINKS, PANEL_MARKS
 from engine.recommend.taste.diaries import Diaries
-from engine.recommend.taste.settings import WEIGHING
-from engine.recommend.taste.tables import PREFIX, lead, looks, unit
+from engine.recommend.taste.settings import WEIGHTING
+from engine.recommend.taste.tables import PREFIX, affinity, genre_era_features, unit
 from engine.recommend.taste.training_settings import TABLES
 
 # A person with more core films than this is quicker to handle as a dense row.
@@ -24,7 +24,7 @@ def train_tables(diaries: Diaries, films: Traits, core: Array) -> dict[str, Arra
     places[core] = np.arange(len(core))
     sequence = places[diaries.rows]
     in_core = sequence >= 0
-    values = np.where(diaries.stars[in_core] >= WEIGHING.liked_from, np.float32(1), np.float32(TABLES.unliked))
+    values = np.where(diaries.stars[in_core] >= WEIGHTING.liked_from, np.float32(1), np.float32(TABLES.unliked))
     starts = np.append(np.int32(0), in_core.cumsum(dtype=np.int32))[diaries.starts]
     watched = sparse.csr_array((values, sequence[in_core], starts), (len(diaries.sizes), len(core)))
     counts = np.bincount(watched.indices, minlength=len(core)).astype(np.float32)
@@ -37,20 +37,20 @@ def train_tables(diaries: Diaries, films: Traits, core: Array) -> dict[str, Arra
     nearby = _regress(after + after.T + np.diag(counts), TABLES.nearby_penalty * (penalty / 3 + counts))
     damping = (counts + 3) ** -0.5
     after *= damping[:, None] * damping
-    links = [_as_bytes(kind) for kind in LINKS.ordered(together=together, nearby=nearby, after=after, before=after.T)]
-    leads = _as_bytes(lead(together, nearby))
+    links = [_as_bytes(table) for table in LINKS.ordered(together=together, nearby=nearby, after=after, before=after.T)]
+    affinities = _as_bytes(affinity(together, nearby))
     norms = COMMUNITY_NORMS.ordered(mean_stars=diaries.stars.mean(dtype=float), last_year=films.year[core].max())
     panel = watched[: TABLES.panel_members].toarray().T
     tables = {
         "core": core,
         "places": places,
-        "links": np.stack([kind.values for kind in links], -1),
-        "link_scales": np.stack([kind.scales for kind in links], -1),
-        "leads": leads.values,
-        "lead_scales": leads.scales,
+        "links": np.stack([table.values for table in links], -1),
+        "link_scales": np.stack([table.scales for table in links], -1),
+        "leads": affinities.values,
+        "lead_scales": affinities.scales,
         "panel": np.ascontiguousarray(PANEL_MARKS.ordered(saw=panel > 0, liked=panel == 1)),
         "panel_weights": (np.count_nonzero(panel, 0).astype(np.float32) + 10) ** -0.5,
-        "facts": _facts(diaries, len(films) + 1),
+        "facts": _film_stats(diaries, len(films) + 1),
         "norms": np.array(norms),
     }
     tables |= audiences | _trends(diaries.times[in_core], watched.indices, counts)
@@ -116,25 +116,25 @@ def _audiences(gram: Array, diaries: Diaries, *, sequence: Array, films: Traits,
     damped *= damping.T
     axes = leading_axes(damped, TABLES.audience_axes + 1)
     # The strongest axis is only fame.
-    placed = unit((axes.directions * np.sqrt(axes.strengths))[:, 1:])
+    vectors = unit((axes.directions * np.sqrt(axes.strengths))[:, 1:])
 
-    known = looks(films.take(core))
-    by_look = np.linalg.solve(known.T @ known + 5 * np.eye(known.shape[1], dtype=np.float32), known.T @ placed)
-    audiences = TABLES.looks_worth * looks(films) @ by_look
+    known = genre_era_features(films.take(core))
+    by_genre_era = np.linalg.solve(known.T @ known + 5 * np.eye(known.shape[1], dtype=np.float32), known.T @ vectors)
+    audiences = TABLES.genre_era_weight * genre_era_features(films) @ by_genre_era
     # Everybody rates the famous films, so being next to one says little.
-    telling = placed * damping / np.median(damping)
-    telling -= np.average(telling, 0, gram.diagonal() + 1)
+    informative = vectors * damping / np.median(damping)
+    informative -= np.average(informative, 0, gram.diagonal() + 1)
     outside, person = np.flatnonzero(sequence < 0), diaries.each(np.arange(len(diaries.sizes), dtype=np.int32))
     for step in (-2, -1, 1, 2):
         beside = (outside + step).clip(0, len(sequence) - 1)
         usable = (sequence[beside] >= 0) & (person[beside] == person[outside])
         pairs = (diaries.rows[outside[usable]], sequence[beside[usable]])
-        audiences += sparse.coo_array((np.ones(usable.sum(), np.float32), pairs), (len(films), len(core))) @ telling
-    audiences[core] = placed
-    return {"audiences": unit(audiences), "audience_by_look": by_look}
+        audiences += sparse.coo_array((np.ones(usable.sum(), np.float32), pairs), (len(films), len(core))) @ informative
+    audiences[core] = vectors
+    return {"audiences": unit(audiences), "audience_by_look": by_genre_era}
 
 
-def _facts(diaries: Diaries, size: int) -> Array:
+def _film_stats(diaries: Diaries, size: int) -> Array:
     """Films by FILM_FACTS."""
     rows, stars = diaries.rows.astype(np.intp), diaries.stars
     counts = np.bincount(rows, minlength=size)
@@ -148,12 +148,12 @@ def _facts(diaries: Diaries, size: int) -> Array:
     quality = by_film(offsets)
     earlier = (np.arange(len(rows)) - diaries.each(diaries.starts[:-1])).astype(np.float32)
     sizes = diaries.each(diaries.sizes.astype(np.float32))
-    columns = FILM_FACTS.ordered(
+    columns = FILM_STATS.ordered(
         fame=np.log((counts + 1) / (len(diaries.sizes) + 2)),
         quality=quality,
         spread=by_film(np.square(offsets - quality[rows])),
-        liked_share=by_film(stars >= WEIGHING.liked_from),
-        disliked_share=by_film(stars < WEIGHING.disliked_below),
+        liked_share=by_film(stars >= WEIGHTING.liked_from),
+        disliked_share=by_film(stars < WEIGHTING.disliked_below),
         films_before=by_film(np.log1p(earlier)),
         diary_stage=by_film(earlier / sizes),
         diary_size=by_film(np.log(sizes)),

@@ -5,29 +5,29 @@ from typing import NamedTuple
 
 from engine.catalogue.traits import Array, Traits
 from engine.progress import Progress
-from engine.recommend.taste.combiner_training import train_combiner
+from engine.recommend.taste.combiner_training import train_reranker
 from engine.recommend.taste.diaries import Diaries
-from engine.recommend.taste.lessons import Lesson, lessons
+from engine.recommend.taste.lessons import TrainingExample, examples
 from engine.recommend.taste.tables import Tables
 from engine.recommend.taste.training_settings import CommunitySettings
 
 STEP = "Learning what makes a good list"
 
 
-class Turn(NamedTuple):
-    teachers: Diaries
+class Fold(NamedTuple):
+    held_out: Diaries
     tables: Mapping[str, Array]  # made without them
     tries: int
 
 
-def teach(
-    turns: Iterable[Turn], films: Traits, progress: Progress, *, in_order: float, settings: CommunitySettings
+def train_on_folds(
+    folds: Iterable[Fold], films: Traits, progress: Progress, *, in_order: float, settings: CommunitySettings
 ) -> dict[str, Array]:
     """The combiner's arrays, or none if there are too few lessons."""
-    taught: list[Lesson] = []
-    for turn in turns:
-        for lesson in lessons(Tables(turn.tables), turn.teachers, films, tries=turn.tries, in_order=in_order):
-            if len(taught) % 200 == 0:
-                progress(STEP, len(taught) / settings.lessons)
-            taught.append(lesson)
-    return train_combiner(taught) if len(taught) >= settings.fewest_lessons else {}
+    collected: list[TrainingExample] = []
+    for fold in folds:
+        for example in examples(Tables(fold.tables), fold.held_out, films, tries=fold.tries, in_order=in_order):
+            if len(collected) % 200 == 0:
+                progress(STEP, len(collected) / settings.examples)
+            collected.append(example)
+    return train_reranker(collected) if len(collected) >= settings.fewest_examples else {}

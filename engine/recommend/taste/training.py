@@ -13,7 +13,7 @@ from engine.progress import Progress, between
 from engine.recommend.ranking import best
 from engine.recommend.taste.diaries import Diaries
 from engine.recommend.taste.tables_training import train_tables
-from engine.recommend.taste.teaching import Turn, teach
+from engine.recommend.taste.teaching import Fold, train_on_folds
 from engine.recommend.taste.training_settings import COMMUNITY, CommunitySettings
 
 LINKING = "Learning which films go together"
@@ -25,41 +25,45 @@ def train_lists(
     progress(LINKING, 0)
     sizes = np.diff(ratings.starts)
     people = np.random.default_rng(0).permutation(np.flatnonzero(sizes))
-    teachers = people[sizes[people] >= settings.teacher_ratings][: settings.lessons]
+    held_out = people[sizes[people] >= settings.held_out_ratings][: settings.examples]
     # Teachers must be strangers to the tables. A large community can spare them; in a small one they take turns.
-    spared = len(people) >= settings.large_from
-    if spared:
-        people = people[~np.isin(people, teachers)]
+    is_large = len(people) >= settings.large_from
+    if is_large:
+        people = people[~np.isin(people, held_out)]
     people = people[: np.searchsorted(sizes[people].cumsum(), settings.most_ratings) + 1]
     diaries = Diaries.of(ratings, people)
     progress(LINKING, 0.08)
     core = _choose_core(diaries, len(films), settings)
     tables = train_tables(diaries, films, core)
     del diaries
-    if len(teachers) < settings.fewest_teachers:
+    if len(held_out) < settings.fewest_held_out:
         return tables
 
-    teaching = between(progress, 0.5, 0.95)
-    if spared:
-        turn = Turn(Diaries.of(ratings, teachers), tables, min(settings.lessons, settings.lessons_each * len(teachers)))
+    reranker_progress = between(progress, 0.5, 0.95)
+    if is_large:
+        fold = Fold(
+            Diaries.of(ratings, held_out), tables, min(settings.examples, settings.examples_per_member * len(held_out))
+        )
         # Lessons are many small steps, which take twice as long beside other threads.
-        work = partial(teach, [turn], films, in_order=settings.in_order_large, settings=settings)
-        return tables | call_apart(work, teaching)
+        work = partial(train_on_folds, [fold], films, in_order=settings.in_order_large, settings=settings)
+        return tables | call_apart(work, reranker_progress)
 
-    def turns() -> Iterator[Turn]:
-        groups = _turns(teachers, len(people), settings)
+    def folds() -> Iterator[Fold]:
+        groups = _held_out_groups(held_out, len(people), settings)
         for group in groups:
             known = train_tables(Diaries.of(ratings, people[~np.isin(people, group)]), films, core)
-            tries = min(settings.lessons // len(groups), settings.lessons_each * len(group))
-            yield Turn(Diaries.of(ratings, group), known, tries)
+            tries = min(settings.examples // len(groups), settings.examples_per_member * len(group))
+            yield Fold(Diaries.of(ratings, group), known, tries)
 
-    return tables | teach(turns(), films, teaching, in_order=settings.in_order_small, settings=settings)
+    return tables | train_on_folds(
+        folds(), films, reranker_progress, in_order=settings.in_order_small, settings=settings
+    )
 
 
-def _turns(teachers: Array, people: int, settings: CommunitySettings) -> list[Array]:
+def _held_out_groups(held_out: Array, people: int, settings: CommunitySettings) -> list[Array]:
     """Groups to leave out in turn, each a small part of the people. Many teachers need few turns."""
-    count = min(settings.most_turns, settings.lessons // len(teachers))
-    return np.array_split(teachers[: count * math.ceil(people / settings.most_turns)], count)
+    count = min(settings.most_folds, settings.examples // len(held_out))
+    return np.array_split(held_out[: count * math.ceil(people / settings.most_folds)], count)
 
 
 def _choose_core(diaries: Diaries, film_count: int, settings: CommunitySettings) -> Array:

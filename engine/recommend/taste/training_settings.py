@@ -14,14 +14,14 @@ class CommunitySettings:
     smallest_core: int = 1300
     largest_core: int = 3000
     # Teachers are the people whose diaries become the combiner's lessons. With too few, there is no combiner.
-    teacher_ratings: int = 15
-    fewest_teachers: int = 60
-    fewest_lessons: int = 300
-    lessons: int = 8000
-    lessons_each: int = 16
+    held_out_ratings: int = 15
+    fewest_held_out: int = 60
+    fewest_examples: int = 300
+    examples: int = 8000
+    examples_per_member: int = 16
     # From this many people on, the teachers can be left out of the tables for good. Below it they take turns.
     large_from: int = 40_000
-    most_turns: int = 8
+    most_folds: int = 8
     # The share of lessons in order of time. A large community's order links are so sharp that the combiner needs
     # fewer such lessons, or it trusts little else.
     in_order_small: float = 0.33
@@ -38,14 +38,14 @@ class TableSettings:
     together_penalty: float = 0.4
     nearby_penalty: float = 0.2
     # How many neighbours a film's genres and year are worth in placing its audience.
-    looks_worth: int = 5
+    genre_era_weight: int = 5
     audience_axes: int = 48
     trend_periods: int = 48
     panel_members: int = 1000
 
 
 @dataclass(frozen=True)
-class LessonSettings:
+class ExampleSettings:
     # The share of lessons that show a newcomer's few films. The others show at least `least_shown` of a diary.
     newcomers: float = 0.22
     least_shown: float = 0.6
@@ -59,7 +59,7 @@ class LessonSettings:
 class NetworkSettings:
     hidden_units: int = 64
     epochs: int = 4
-    lessons_a_step: int = 32
+    batch_size: int = 32
     peak_rate: float = 0.01
     weight_decay: float = 0.2
 
@@ -99,14 +99,14 @@ class SpreadSettings:
 
 
 @dataclass(frozen=True)
-class PlacingSettings:
+class ContentSettings:
     """What is learned from the catalogue and the facts."""
 
     # A film's ratings count half at this many, and teach nothing below the fewest.
-    sure_ratings: int = 25
+    half_confidence_ratings: int = 25
     fewest_ratings: int = 5
     # The scale of each sort of label, and of synopses, in the regression. Themes are left out: new films have none.
-    worths: dict[str, float] = field(
+    type_weights: dict[str, float] = field(
         default_factory=lambda: {
             "series": 0.7,
             "directors": 1.0,
@@ -118,37 +118,37 @@ class PlacingSettings:
             "subjects": 0.5,
         }
     )
-    plot_worth: float = 2.0
+    plot_weight: float = 2.0
     ridge: float = 4.0
     steps: int = 15
     # The penalty on departing from the usual line between IMDb's score and a film's offset.
     score_ridge: float = 30.0
     # A film's following is how much more the community lately rated it than its votes suggest. "Lately" is this share
-    # of the ratings. Films teach it fully from `telling_votes` on.
+    # of the ratings. Films teach it fully from `informative_votes` on.
     lately: float = 0.2
     # A film counts as out for at least this share of that time.
-    briefest: float = 0.2
-    telling_votes: int = 50_000
+    least_time_out: float = 0.2
+    informative_votes: int = 50_000
     fewest_votes: int = 2000
-    following_ridge: float = 6.0
+    extra_interest_ridge: float = 6.0
     # For films without votes: what the most-rated film stands for, and the share of that beside films with votes.
     most_votes: int = 2_000_000
     unvoted_share: float = 0.1
     # How many times as much their latest ratings count as all of them.
     lately_in_votes: float = 6.0
     # What standing gains, in log votes, by following, by a star of esteem that facts foretell, and by a year of youth.
-    per_following: float = 1.6
-    per_esteem: float = 1.4
+    per_extra_interest: float = 1.6
+    per_predicted_quality: float = 1.4
     per_year: float = 0.015
     oldest: int = 55
     # A score is plausible up to this far above the usual. Beyond, it is half believed when the director's or the
     # series' films have this share of the most-rated film's ratings. Each point that is not costs so much standing.
     plausible_points: float = 0.3
-    vouching_share: float = 0.003
+    track_record_share: float = 0.003
     per_inflated_point: float = 2.0
     # In a film's kind: the share of its own ratings when it has facts, and of taste beside audience.
     ratings_beside_facts: float = 0.3
-    taste_in_kind: float = 0.6
+    taste_in_style: float = 0.6
     # The reach of a year's neighbourhood grows by one for each so many years back.
     years_to_widen: float = 8.0
     # With the core, this many films of the highest standing make the pool.
@@ -157,8 +157,8 @@ class PlacingSettings:
 
 COMMUNITY = CommunitySettings()
 TABLES = TableSettings()
-LESSONS = LessonSettings()
+EXAMPLES = ExampleSettings()
 NETWORK = NetworkSettings()
 FACTORISATION = FactorSettings()
 SPREADS = SpreadSettings()
-PLACING = PlacingSettings()
+CONTENT = ContentSettings()

@@ -7,7 +7,6 @@ import pytest
 from filelock import FileLock
 
 from engine.build.jobs import (
-    DiaryFit,
     FactsArrived,
     Finished,
     Get,
@@ -15,6 +14,7 @@ from engine.build.jobs import (
     Indexed,
     InUse,
     Prepare,
+    ProfileCoverage,
     Progressed,
     SourceFailed,
     run_job,
@@ -51,7 +51,7 @@ async def test_a_job_reports_each_library_and_imports_nothing_from_the_current_f
     titles, ratings, with_imdb, finished = outcomes(events)
     assert (titles.name, titles.films) == ("starter", len(before) + 3)
     assert (ratings.name, ratings.films) == ("ml-32m", len(FILMS) + 3)
-    assert with_imdb.diaries == (DiaryFit("default", in_catalogue=1, own=1, to_review=0),)
+    assert with_imdb.diaries == (ProfileCoverage("default", in_catalogue=1, own=1, to_review=0),)
     assert with_imdb.credits == (MOVIELENS_CREDIT, IMDB_CREDIT)
     assert finished == events[-1] == Finished(succeeded=True)
     shares = [round(event.done, 6) for event in events if isinstance(event, Progressed)]

@@ -9,7 +9,7 @@ from itertools import pairwise
 import pytest
 
 from engine.build.wikimedia.consent import set_contact
-from engine.build.wikimedia.pacing import Pacer, PausedError
+from engine.build.wikimedia.pacing import PausedError, RateLimiter
 from engine.build.wikimedia.services import IMAGES, WIKIDATA, WIKIPEDIA
 from engine.library.facts import FactStore
 from tests.engine.build.wikimedia_server import API, SPARQL, Answer, serving_wikimedia
@@ -25,7 +25,7 @@ class GaveUpError(Exception):
 
 def take_turn(home, service, *, urgent):
     """Each turn has a pacer of its own, as another program would."""
-    with Pacer(home, urgent=urgent, patience=100).turn(service, lambda pause: None):
+    with RateLimiter(home, urgent=urgent, longest_wait=100).turn(service, lambda pause: None):
         pass
 
 
@@ -58,13 +58,13 @@ def test_how_many_requests_run_at_once(empty_home, clock, service, at_once):
 
     with pytest.raises(GaveUpError), ExitStack() as turns:
         for _ in range(3):
-            turns.enter_context(Pacer(empty_home, urgent=True, patience=100).turn(service, waiting))
+            turns.enter_context(RateLimiter(empty_home, urgent=True, longest_wait=100).turn(service, waiting))
             running += 1
     assert running == at_once
 
 
 def test_a_clock_set_back_neither_lengthens_a_pause_nor_ends_it(empty_home, clock):
-    Pacer(empty_home, urgent=True, patience=0).pause(WIKIDATA, 600)
+    RateLimiter(empty_home, urgent=True, longest_wait=0).pause(WIKIDATA, 600)
     clock.now -= 86_400
     with pytest.raises(PausedError, match="10 min"):
         take_turn(empty_home, WIKIDATA, urgent=True)

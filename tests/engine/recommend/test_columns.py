@@ -9,8 +9,8 @@ import pytest
 
 from engine.recommend.interface import History
 from engine.recommend.taste import columns
-from engine.recommend.taste.columns import COMBINER_INPUTS, ONE, Columns, signature
-from engine.recommend.taste.evidence import Evidence
+from engine.recommend.taste.columns import ONE, RERANKER_INPUTS, Columns, signature
+from engine.recommend.taste.evidence import CollaborativeSignals
 from tests.support import ROOT
 
 ALL_SETS = [name for name, each in vars(columns).items() if isinstance(each, Columns)]
@@ -24,8 +24,8 @@ from engine.catalogue.traits import Traits
 from engine.library.ratings import Ratings
 from engine.progress import silent
 from engine.recommend.interface import History
-from engine.recommend.taste.columns import COMBINER_INPUTS, signature
-from engine.recommend.taste.evidence import Evidence
+from engine.recommend.taste.columns import RERANKER_INPUTS, signature
+from engine.recommend.taste.evidence import CollaborativeSignals
 from engine.recommend.taste.stars import StarsModel
 from engine.recommend.taste.tables import Tables
 from engine.recommend.taste.stars_training import train_stars
@@ -48,9 +48,9 @@ ratings = Ratings(
 arrays = train_lists(ratings, films, silent) | train_stars(ratings, films, silent)
 stars, times = np.linspace(1, 5, 14, dtype=np.float32), 1.5e9 + 2000 * rng.integers(9, size=14)
 history = History.of_ratings(films.take(np.arange(0, 70, 5)), stars, times=times)
-features = Evidence(Tables(arrays), history).features(films)
+features = CollaborativeSignals(Tables(arrays), history).features(films)
 model = StarsModel(arrays)
-values = dict(zip(COMBINER_INPUTS.names, features.T.tolist(), strict=True))
+values = dict(zip(RERANKER_INPUTS.names, features.T.tolist(), strict=True))
 print(json.dumps({"signature": signature(), "values": values | {"stars": model.fit(history).estimate(films).stars.tolist()}}))
 """
 
@@ -96,11 +96,11 @@ def test_the_combiner_s_inputs_hold_what_their_names_say(starter):
     library = starter.library
     films = library.traits.take(np.argsort(-library.counts)[:200])
     history = History.of_ratings(films.take([0, 1, 2]), np.full(3, 5, np.float32))
-    features = Evidence(starter.taste.tables, history).features(films)
-    named = dict(zip(COMBINER_INPUTS.names, features.T, strict=True))
+    features = CollaborativeSignals(starter.taste.tables, history).features(films)
+    named = dict(zip(RERANKER_INPUTS.names, features.T, strict=True))
     assert named["habit:films_seen"] == pytest.approx(np.log(4))
-    assert np.corrcoef(named["fact:fame"], np.log(library.counts[films.row]))[0, 1] > 0.99
-    assert np.corrcoef(named["fact:quality"], library.means[films.row])[0, 1] > 0.9
+    assert np.corrcoef(named["stat:fame"], np.log(library.counts[films.row]))[0, 1] > 0.99
+    assert np.corrcoef(named["stat:quality"], library.means[films.row])[0, 1] > 0.9
     assert (named["genre:Drama"] > 0).tolist() == ["Drama" in library.catalogue.film(row).genres for row in films.row]
 
 

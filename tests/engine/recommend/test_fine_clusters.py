@@ -12,7 +12,7 @@ from engine.progress import silent
 from engine.recommend.adviser import Methods
 from engine.recommend.filters import FineKey
 from engine.recommend.fine.clusters import NO_CLUSTER
-from engine.recommend.fine.wording import Role, Word, go_together, said, word_for
+from engine.recommend.fine.wording import NameWord, WordRole, go_together, name_text, word_for
 from tests.support import ROOT, write_movielens
 
 
@@ -106,27 +106,27 @@ def test_facts_name_a_cluster_and_bring_in_a_film_that_nobody_rated(run, home, s
 @pytest.mark.parametrize(
     ("labels", "others", "name"),
     [
-        (["Slasher Film"], [Word(Role.ERA, "80s")], "80s slashers"),
-        (["art house", "slow paced"], [Word(Role.ORIGIN, "Asian")], "Slow Asian arthouse"),
+        (["Slasher Film"], [NameWord(WordRole.ERA, "80s")], "80s slashers"),
+        (["art house", "slow paced"], [NameWord(WordRole.ORIGIN, "Asian")], "Slow Asian arthouse"),
         (["Comedy", "Romance"], [], "Romantic comedies"),
         (["Family", "Animation"], [], "Animated family films"),
         (["World War II"], [], "WWII films"),
     ],
 )
 def test_words_are_said_in_their_order_and_form(labels, others, name):
-    assert said([*(word_for(label, is_genre=True) for label in labels), *others]) == name
+    assert name_text([*(word_for(label, is_genre=True) for label in labels), *others]) == name
 
 
 def test_a_private_tag_names_nothing():
-    assert word_for("ei muista", is_genre=False).role is Role.UNSAID
-    assert word_for("Film Based on a Novel", is_genre=True).role is Role.UNSAID
+    assert word_for("ei muista", is_genre=False).role is WordRole.HIDDEN
+    assert word_for("Film Based on a Novel", is_genre=True).role is WordRole.HIDDEN
 
 
 @given(st.text(max_size=30), st.text(max_size=30))
 def test_any_genre_from_outside_gives_a_printable_name_or_none(one, other):
-    words = [word for label in (one, other) if (word := word_for(label, is_genre=True)).role is not Role.UNSAID]
+    words = [word for label in (one, other) if (word := word_for(label, is_genre=True)).role is not WordRole.HIDDEN]
     if len(words) == 1 or (words and go_together(*words)):
-        assert re.fullmatch(r"[A-Z][A-Za-z -]*", said(words))
+        assert re.fullmatch(r"[A-Z][A-Za-z -]*", name_text(words))
 
 
 def test_no_genre_cluster_is_called_other_films(run):

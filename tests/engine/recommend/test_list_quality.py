@@ -8,7 +8,7 @@ import pytest
 
 from engine.build.compile import compile_library
 from engine.recommend.interface import History
-from engine.recommend.taste.columns import COMBINER_INPUTS
+from engine.recommend.taste.columns import RERANKER_INPUTS
 from engine.recommend.taste.method import Taste
 
 TOP, LIKED_FROM, DUD_UP_TO = 10, 4, 2.5
@@ -134,14 +134,14 @@ def test_lists_beat_a_plain_ease(trial, ease):
 
 
 def reorder_twenty_inputs(taste):
-    network, order = taste.combiner.network, np.arange(len(COMBINER_INPUTS))
-    links = slice(COMBINER_INPUTS.span("together").start, COMBINER_INPUTS.span("before").stop)
+    network, order = taste.reranker.network, np.arange(len(RERANKER_INPUTS))
+    links = slice(RERANKER_INPUTS.span("together").start, RERANKER_INPUTS.span("before").stop)
     order[links] = order[links][::-1]
-    taste.combiner.network = network._replace(hidden=network.hidden[order])
+    taste.reranker.network = network._replace(hidden=network.hidden[order])
 
 
 def lose_the_network(taste):
-    taste.combiner.network = None
+    taste.reranker.network = None
 
 
 def lose_the_links(taste):

@@ -14,7 +14,7 @@ from engine.recommend.taste import reuse
 from engine.recommend.taste.method import Taste
 from engine.recommend.taste.reuse import Changes, SharedRows
 from engine.recommend.taste.settings import LIST, WITH_VOTES, WITHOUT_VOTES
-from engine.recommend.taste.stars_features import FilmDescriber
+from engine.recommend.taste.stars_features import FeatureBuilder
 
 MARKS = ("stars", "seen", "liked", "hidden", "wanted", "times")
 
@@ -74,7 +74,7 @@ def assert_same_answers(reused, fresh, library):
     films = replace(top, director=np.arange(20, dtype=np.uint32))
     assert reused.estimate(films).stars == pytest.approx(fresh.estimate(films).stars, abs=2e-4)
     assert reused.scores(films) == pytest.approx(fresh.scores(films), abs=5e-4)
-    assert reused.evidence.rough(library.traits) == pytest.approx(fresh.evidence.rough(library.traits), abs=5e-4)
+    assert reused.signals.rough(library.traits) == pytest.approx(fresh.signals.rough(library.traits), abs=5e-4)
     # Films whose scores differ only by rounding may swap places.
     assert fresh.scores(library.traits.take(reused.rank(everything, 20))) == pytest.approx(fresh.scores(top), abs=1e-3)
     for film in (top.take([0]), replace(films.take([3]), row=np.array([-1], np.int32))):
@@ -125,20 +125,20 @@ def test_one_edit_reads_only_a_few_films_again(starter, monkeypatch, edit):
     everything, history = np.ones(len(library), bool), random_history(library, 2000, rng)
     previous = starter.taste.scorer(history)
     previous.rank(everything, 10)
-    describe, weighted_rows = FilmDescriber.describe, reuse.weighted_rows
+    build_features, weighted_rows = FeatureBuilder.build_features, reuse.weighted_rows
 
-    def counting_describe(describer, films):
+    def counting_describe(builder, films):
         read.append(len(films))
-        return describe(describer, films)
+        return build_features(builder, films)
 
     def counting_rows(weights, table, rows):
         read.append(len(rows))
         return weighted_rows(weights, table, rows)
 
-    monkeypatch.setattr(FilmDescriber, "describe", counting_describe)
+    monkeypatch.setattr(FeatureBuilder, "build_features", counting_describe)
     monkeypatch.setattr(reuse, "weighted_rows", counting_rows)
     starter.taste.scorer(edited(history, edit, library, rng, most=1), previous).rank(everything, 10)
-    assert 0 < sum(read) < LIST.leading + 40
+    assert 0 < sum(read) < LIST.candidates + 40
 
 
 def test_a_scorer_of_another_model_is_not_reused(starter):

@@ -133,12 +133,12 @@ def test_a_long_watchlist_gets_its_places_and_the_start_of_the_list_is_the_same_
 
 def test_outside_the_pool_the_films_of_highest_standing_are_weighed_first_and_none_is_lost(bench, monkeypatch):
     monkeypatch.setattr("engine.recommend.taste.scoring.LIST", LIST._replace(widest=500))
-    placing, allowed = bench.taste.placing, bench.everything.copy()
-    allowed[placing.pool[10:]] = False
+    content, allowed = bench.taste.content, bench.everything.copy()
+    allowed[content.pool[10:]] = False
     first = np.isin(bench.library.traits.row, bench.taste.pool(allowed))
-    assert first[placing.pool[:10]].all()
+    assert first[content.pool[:10]].all()
     assert 500 <= first.sum() < allowed.sum() / 2
-    assert placing.standing[allowed & ~first].max() < np.sort(placing.standing[first])[-500]
+    assert content.prior_score[allowed & ~first].max() < np.sort(content.prior_score[first])[-500]
     rows = bench.taste.scorer(history_of(bench.named(*CARTOONS), 5)).rank(allowed, len(allowed))
     assert sorted(rows) == np.flatnonzero(allowed).tolist()
 
@@ -167,9 +167,9 @@ def test_a_pick_that_nothing_personal_raised_says_so(bench):
         (Film("Bare"), "this is a guess"),
     ],
 )
-def test_the_reason_for_an_unrated_film_names_only_what_is_known(bench, film, grounds):
+def test_the_reason_for_an_unrated_film_names_only_what_is_known(bench, film, known_traits):
     reasons = bench.taste.scorer(history_of([])).reasons(Traits.of([film]))
-    assert [reason.text for reason in reasons] == [f"No community ratings yet: {grounds}"]
+    assert [reason.text for reason in reasons] == [f"No community ratings yet: {known_traits}"]
 
 
 def test_films_that_were_skipped_turn_the_questions_to_other_years(bench):
@@ -191,11 +191,11 @@ def test_recent_films_count_for_more(bench):
     horror = bench.library.traits.take(bench.top(history_of(films[:5], 5), among=bench.having("Horror")))
     cartoons = bench.library.traits.take(bench.top(history_of(films[5:], 5), among=bench.having("Animation")))
 
-    def leaning(history):
+    def preference(history):
         scorer = bench.taste.scorer(history)
         return scorer.scores(horror).mean() - scorer.scores(cartoons).mean()
 
-    assert leaning(lately_horror) > leaning(lately_cartoons) + 0.1
+    assert preference(lately_horror) > preference(lately_cartoons) + 0.1
 
 
 @pytest.mark.parametrize("times", [np.nan, NOW], ids=["undated", "one day"])

@@ -10,8 +10,8 @@ from engine.progress import silent
 from engine.recommend.interface import History
 from engine.recommend.ranking import best
 from engine.recommend.taste.columns import AFTER, BEFORE, LIKE, ROUGH, TOGETHER
-from engine.recommend.taste.combiner import Combiner
-from engine.recommend.taste.evidence import Evidence
+from engine.recommend.taste.combiner import Reranker
+from engine.recommend.taste.evidence import CollaborativeSignals
 from engine.recommend.taste.settings import ROUGH_SCORE
 from engine.recommend.taste.stars_training import train_stars
 from engine.recommend.taste.tables import Tables
@@ -40,19 +40,19 @@ def two_camps(people):
 
 
 def evidence_of(arrays, films):
-    return Evidence(Tables(arrays), History.of_ratings(films, np.full(len(films), 4.5, np.float32)))
+    return CollaborativeSignals(Tables(arrays), History.of_ratings(films, np.full(len(films), 4.5, np.float32)))
 
 
 @pytest.mark.parametrize("people", [150, 3000], ids=["teachers take turns", "teachers are spared"])
 def test_the_model_finds_what_was_planted(people):
     films = plain_films(FILMS)
     arrays = train_lists(
-        two_camps(people), films, silent, CommunitySettings(lessons=450, large_from=2000, most_ratings=30_000)
+        two_camps(people), films, silent, CommunitySettings(examples=450, large_from=2000, most_ratings=30_000)
     )
-    assert Combiner(arrays).network
+    assert Reranker(arrays).network
     given_rows = [2, 44, 86, 128, 162]
     features = evidence_of(arrays, films.take(given_rows)).features(films)
-    scores = ROUGH_SCORE.share_in_combiner * features[:, ROUGH] + Combiner(arrays).corrections(features)[:, LIKE]
+    scores = ROUGH_SCORE.share_in_reranker * features[:, ROUGH] + Reranker(arrays).corrections(features)[:, LIKE]
     scores[given_rows] = -np.inf
     top = best(scores, 20)
     assert not (top % 2).any()
