@@ -1,6 +1,6 @@
-"""Doing some work in a second process, where it need not take turns with this one's threads.
+"""Runs a function in a subprocess, so that it does not compete with this process's threads for the GIL.
 
-multiprocessing would import the caller's script again, and its workers outlive a parent that is killed.
+multiprocessing is not used because it imports the caller's script again, and its workers outlive a killed parent.
 """
 
 import pickle
@@ -27,9 +27,12 @@ class _Done(NamedTuple, Generic[Result]):
 
 
 def call_apart(work: Callable[[Progress], Result], progress: Progress) -> Result:
-    """`work` and its result must be fit to pickle. If this process ends, the other does at its next progress."""
+    """Run `work` in a subprocess and return its result. Both must be picklable.
+
+    If this process ends, the subprocess stops at its next progress report.
+    """
     command = [sys.executable, "-c", f"from {__name__} import serve; serve()"]
-    # Python looks for modules where it starts, which must not be whatever folder the user is in.
+    # Python imports from its working directory, so do not start it in the user's.
     root, pipe = Path(__file__).parents[1], subprocess.PIPE
     with subprocess.Popen(command, cwd=root, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as process:
         assert process.stdin is not None and process.stdout is not None

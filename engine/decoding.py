@@ -1,4 +1,4 @@
-"""Bytes into text. Nothing is guessed: text is UTF-8, or what its byte-order mark or its owner says."""
+"""Decoding bytes as text. Nothing is guessed: text is UTF-8 unless a byte-order mark or the user says otherwise."""
 
 import codecs
 import re
@@ -16,7 +16,7 @@ ENCODINGS = {
     "gb18030": "Chinese (GB 18030)",
     "cp949": "Korean (Windows-949)",
 }
-# Before an encoding's name, these say what to do with the words of a file that are UTF-8 all the same.
+# Prefixes for an encoding's name, for mixed files: keep the words that are valid UTF-8, or use the encoding for all.
 _BESIDE_UTF8, _THROUGHOUT = "utf-8+", "all-"
 # UTF-32's mark starts with UTF-16's.
 _MARKS = {
@@ -31,7 +31,10 @@ _SHOWN_BEFORE, _SHOWN_AFTER = 30, 60
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
-    """`encoding` is any of Python's. Without it, what is not UTF-8 and has no mark raises AmbiguousFileError."""
+    """Decode a file, with any of Python's encodings.
+
+    Without one, a file that is not UTF-8 and has no byte-order mark raises AmbiguousFileError.
+    """
     marked = next((codec for mark, codec in _MARKS.items() if data.startswith(mark)), None)
     if data.startswith(codecs.BOM_UTF8) and not (encoding or "").startswith((_BESIDE_UTF8, _THROUGHOUT)):
         # The mark proves that some of it is UTF-8, so the encoding can only be for the rest.

@@ -1,4 +1,4 @@
-"""Where Matinee keeps things, and its few remembered settings."""
+"""Matinee's data folder, its saved settings, and safe ways to write files."""
 
 import json
 import os
@@ -14,7 +14,7 @@ _PERSONAL = "personal-"
 
 
 class WriteError(MatineeError):
-    """`cause` is the reason alone, for a message about something else."""
+    """A file could not be written. `cause` is the reason alone, for use in other messages."""
 
     def __init__(self, message: str, cause: str) -> None:
         super().__init__(message)
@@ -22,6 +22,8 @@ class WriteError(MatineeError):
 
 
 class Home:
+    """The data folder: MATINEE_HOME if that is set, or else the platform's usual one."""
+
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = (folder or _usual_folder()).expanduser().absolute()
         self.profiles = self.folder / "profiles"
@@ -34,7 +36,7 @@ class Home:
         self._settings = self.folder / "settings"
 
     def setting(self, name: str) -> Any:
-        """None when it was never set or cannot be read: no setting holds anything that cannot be chosen again."""
+        """A saved setting, or None if it is missing or unreadable. Any setting can safely be chosen again."""
         with suppress(OSError, ValueError):
             return json.loads((self._settings / f"{name}.json").read_bytes())
         return None
@@ -45,16 +47,16 @@ class Home:
             draft.write_text(json.dumps(value), "utf-8")
 
     def personal(self, name: str) -> dict[str, Any]:
-        """A setting that each profile has its own of, by profile."""
+        """A per-profile setting, as a mapping from profile name to value."""
         values = self.setting(_PERSONAL + name)
         return values if isinstance(values, dict) else {}
 
     def remember_personal(self, name: str, values: dict[str, Any]) -> None:
-        """The profiles that `values` does not name keep theirs."""
+        """Update a per-profile setting. Profiles that are not in `values` keep their current value."""
         self.remember(_PERSONAL + name, self.personal(name) | values)
 
     def move_personal(self, profile: str, new_name: str | None) -> None:
-        """For a profile that is renamed or deleted, so that a later one of its name does not inherit its answers."""
+        """Move or drop a renamed or deleted profile's settings, so that a new profile of that name starts clean."""
         for path in self._settings.glob(f"{_PERSONAL}*.json"):
             values = self.personal(path.stem.removeprefix(_PERSONAL))
             if profile in values:
@@ -103,7 +105,7 @@ def moving(path: Path, verb: str) -> Iterator[None]:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A draft, readable only by its owner, that takes the place of `path` once it is whole."""
+    """Write a file atomically. Yields a private temporary file, which replaces `path` on success."""
     draft = path.with_name(f".{os.urandom(8).hex()}.draft")
     try:
         with saving(path):
@@ -119,7 +121,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def sync_folder(folder: Path) -> None:
-    """Make a new name in `folder` outlast a power cut. Windows and some network drives have no way to."""
+    """Make a new entry in `folder` survive a power cut. Windows and some network drives do not support this."""
     with suppress(OSError):
         handle = os.open(folder, os.O_RDONLY)
         try:
@@ -133,6 +135,6 @@ def _flush(handle: int) -> None:
     if sys.platform == "darwin":
         import fcntl
 
-        # There, fsync stops at the drive's own cache.
+        # On macOS, fsync does not flush the drive's own cache.
         with suppress(OSError):
             fcntl.fcntl(handle, fcntl.F_FULLFSYNC)

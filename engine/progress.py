@@ -1,4 +1,4 @@
-"""How long jobs say where they are."""
+"""Progress reporting for long jobs."""
 
 import time
 from collections.abc import Callable
@@ -9,17 +9,17 @@ Progress = Callable[[str, float], None]
 
 
 def silent(step: str, done: float) -> None:
-    """The progress of a job that nobody is watching."""
+    """A progress callback that does nothing."""
 
 
 def between(progress: Progress, start: float, end: float) -> Progress:
-    """The progress of one part of a job, which fills the stretch from `start` to `end`."""
+    """A callback for one part of a job, which maps its 0 to 1 onto `start` to `end` of the whole job."""
     return lambda step, done: progress(step, start + (end - start) * done)
 
 
 @dataclass(frozen=True)
 class Progressed:
-    """How far a job is. `str` gives it in words."""
+    """How far a job has got. `str` formats it for display."""
 
     step: str
     done: float  # from 0 to 1
@@ -37,7 +37,7 @@ class Progressed:
 
 
 def timed(report: Callable[[Progressed], None]) -> Progress:
-    """Progress that estimates the time left, and reports only what a person would see change."""
+    """A callback that estimates the time left, and calls `report` only when the displayed text would change."""
     started, shown = time.monotonic(), ""
 
     def progress(step: str, done: float) -> None:

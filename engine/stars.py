@@ -1,4 +1,4 @@
-"""Stars: 0.5 to 5, in halves."""
+"""Reading and showing star ratings, which run from 0.5 to 5 in halves."""
 
 import math
 import re
@@ -15,19 +15,21 @@ _LONGEST_SCORE = 60
 
 
 class Score(NamedTuple):
+    """A rating as it was written, on any scale."""
+
     points: float
-    # Where the score says so itself, as "8/10", "80%" and "★★★★" do.
+    # The top of the scale, if the text gives it, as "8/10", "80%" and "★★★★" do.
     out_of: int | None
 
 
 def number(text: str) -> float | None:
-    """None for what is not a plain number. A decimal comma is as good as a point."""
+    """Parse a plain number, with a decimal point or comma. Returns None for anything else."""
     plain = plain_digits(text)
     return float(plain.replace(",", ".")) if _NUMBER.fullmatch(plain) else None
 
 
 def read_score(text: str) -> Score | None:
-    """A score in any spelling: 4, 3.5, 3,5, 3½, ★★★½, 4 stars, 8/10 or 80%. None for anything else."""
+    """Parse a score such as 4, 3.5, 3,5, 3½, ★★★½, 4 stars, 8/10 or 80%. Returns None for anything else."""
     if len(text) > _LONGEST_SCORE:
         return None
     plain, out_of = _DECORATION.sub("", " ".join(plain_digits(text).lower().split())).strip(), None
@@ -42,7 +44,7 @@ def read_score(text: str) -> Score | None:
 
 
 def read_stars(text: str) -> float:
-    """Stars as a person types them. Nothing is rounded."""
+    """Parse a typed rating. One that is not an exact half star is an error, and is never rounded."""
     score = read_score(text)
     stars = 5 * score.points / (score.out_of or 5) if score else 0
     if stars not in HALF_STARS:
@@ -51,7 +53,7 @@ def read_stars(text: str) -> float:
 
 
 def nearest_stars(text: str, scale: int) -> float:
-    """A file's score as stars, to the nearest half. `scale` is for a score that does not say its own."""
+    """Convert a score from a file to the nearest half star. `scale` is used if the score does not give its own."""
     score = read_score(text)
     if score is None:
         raise MatineeError(f"“{text[:40]}” is not a rating")

@@ -1,4 +1,4 @@
-"""Keeping users' text as text."""
+"""Cleaning users' text, so that it is safe to show and to store."""
 
 import re
 
@@ -7,13 +7,13 @@ from engine.errors import MatineeError
 # Control codes, which a terminal would obey, and the marks that reorder the rest of a line.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _HALF_CHARACTERS = re.compile("[\ud800-\udfff\x00]")
-# What an East Asian keyboard types for ASCII and the space.
+# Maps the full-width characters of East Asian keyboards to ASCII.
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: 0x20}
 LONGEST_NAME, LONGEST_NOTE = 500, 200_000
 
 
 def printable(text: str) -> str:
-    """`text` with nothing in it that a terminal would act on. Line breaks stay."""
+    """Replace any character that a terminal would treat as a command. Line breaks are kept."""
     return _UNSAFE.sub("\ufffd", text.replace("\r\n", "\n").replace("\r", "\n").replace("\t", " "))
 
 
@@ -22,14 +22,14 @@ def one_line(text: str) -> str:
 
 
 def storable(text: str, what: str, longest: int = LONGEST_NAME) -> str:
-    """`text` as typed, but for the few codes that are no characters and that SQLite cannot hold."""
+    """Check the length of `text`, and replace NULs and lone surrogates, which SQLite cannot store."""
     if len(text) > longest:
         raise MatineeError(f"The {what} is longer than {longest:,} characters, the most that Matinee keeps.")
     return _HALF_CHARACTERS.sub("\ufffd", text)
 
 
 def plain_digits(text: str) -> str:
-    """A number or a date with its full-width digits and signs as plain ones."""
+    """Convert full-width digits and signs to ASCII."""
     return text if text.isascii() else text.translate(_FULL_WIDTH)
 
 
@@ -38,7 +38,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def typed_tags(text: str) -> tuple[str, ...]:
-    """Tags are shown after a #, so people type one."""
+    """Split typed tags. The app shows tags with a leading #, so people may type one."""
     return split_tags(",".join(tag.strip().removeprefix("#") for tag in text.split(",")))
 
 

@@ -1,1 +1,1 @@
-"""Reading data sets, fetching them, compiling libraries, and the shelf that holds those."""
+"""Building libraries: downloading and reading data sets, compiling them, and managing the installed ones."""

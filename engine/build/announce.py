@@ -1,4 +1,4 @@
-"""What there is to say about a library that has come into use."""
+"""The summary that is shown when a library comes into use."""
 
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -12,7 +12,7 @@ from engine.profiles.roster import Roster
 
 
 def announce(home: Home, library: Library) -> InUse:
-    """This links every profile to the library, which also spares the next launch that work."""
+    """Summarise the library. This links every profile to it, which saves the next launch from doing so."""
     return InUse(
         name=library.name,
         films=len(library),
@@ -25,7 +25,7 @@ def announce(home: Home, library: Library) -> InUse:
 
 def _coverage(roster: Roster, library: Library) -> Iterator[ProfileCoverage]:
     for name in roster.names():
-        # A profile that cannot be opened says so when it is next used.
+        # A profile that cannot be opened reports its error when it is next used.
         with suppress(MatineeError), closing(roster.open(name)) as profile:
             links = LinkedProfile(library, profile).links
             found, doubtful = len(links.row_of), len(links.doubts)

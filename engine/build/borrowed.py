@@ -1,4 +1,4 @@
-"""The libraries of data sets that are wanted for one call. The last few are kept, so a second call is quick."""
+"""A cache of libraries for data sets that are used for one command, with `--data`. The last few are kept."""
 
 import hashlib
 import os
@@ -28,14 +28,14 @@ def borrow(home: Home, source: Path, progress: Progress, encoding: str | None) -
         if library := _find(cache, key):
             return library
         try:
-            # A name of its own, since an unusable library with this key may still be mapped.
+            # Use a new folder name, because an unusable library with this key may still be memory-mapped.
             return compile_library(source, cache / f"{key}-{os.urandom(4).hex()}", progress, encoding=encoding)
         finally:
             _trim(cache)
 
 
 def _cache_key(source: Path, encoding: str | None) -> str:
-    """The same while no file of the data set has changed."""
+    """A key that changes when any file of the data set does."""
     with reading(source):
         files = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files_of(source)]
     return hashlib.sha256(ascii((files, encoding)).encode()).hexdigest()[:16]

@@ -1,4 +1,4 @@
-"""`data check`: one small request to each source, about a film that says nothing of the person."""
+"""`data check`: one small request to each source, about a fixed film that reveals nothing about the user."""
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -23,6 +23,8 @@ _ZIP, _GZIP = b"PK", b"\x1f\x8b"
 
 @dataclass(frozen=True)
 class SourceCheck:
+    """Whether one source works, and if not, why."""
+
     source: str
     address: str
     works: bool
@@ -33,7 +35,7 @@ class SourceCheck:
 
 
 def check_sources(home: Home) -> Iterator[SourceCheck]:
-    """Each request but the first two is the very one that a fetch makes, and its reply is read the same way."""
+    """Check each source. The Wikimedia checks use the same requests and parsing as a real fetch."""
     edition, ratings = f"{movielens_address()}/ml-32m.zip", f"{imdb_address()}/title.ratings.tsv.gz"
     yield _checked("GroupLens", edition, lambda: _check_start(edition, _ZIP, "MATINEE_MOVIELENS_URL"))
     yield _checked("IMDb", ratings, lambda: _check_start(ratings, _GZIP, "MATINEE_IMDB_URL"))
@@ -71,6 +73,8 @@ def _check_start(address: str, expected: bytes, setting: str) -> None:
 
 
 class _Wikimedia:
+    """The three Wikimedia checks. The poster check uses the address that the Wikipedia check found."""
+
     def __init__(self, home: Home) -> None:
         self._home = home
         self._poster = ""

@@ -1,4 +1,4 @@
-"""The compile step: a data set in, a library out. Only this step loads pandas and scikit-learn."""
+"""Compiles a data set into a library. This is the only step that loads pandas and scikit-learn."""
 
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
@@ -26,13 +26,13 @@ from engine.recommend.fine.audiences import audience_arrays
 from engine.recommend.fine.training import fine_arrays
 from engine.recommend.taste.columns import signature
 
-# Adds facts to the data set's films and more films after them, keeping their order.
+# Adds details to the data set's films, keeping their order, and appends further films.
 Enrich = Callable[[Sequence[Film]], Sequence[Film]]
 _BLOCK = 1 << 21
 
 
 class _CatalogueArrays(NamedTuple):
-    clusters: dict[str, Array]  # for the community's file
+    clusters: dict[str, Array]  # stored with the community's arrays
     catalogue: dict[str, Array]
 
 
@@ -63,7 +63,7 @@ def compile_contents(
         return _CatalogueArrays(clusters=clusters, catalogue=catalogue)
 
     progress("Clustering genres", 0.25)
-    # Lists, stars and the catalogue share nothing until the catalogue's films are placed.
+    # The list model, the stars model and the catalogue are independent until the content model combines them.
     with threadpool_limits(1):
         taste, described = ({}, describe()) if preview else _train(dataset.ratings, traits, describe, progress)
     community |= described.clusters | taste | _member_arrays(dataset.ratings)
@@ -83,7 +83,7 @@ def compile_contents(
 
 
 def recompile_catalogue(library: Library, folder: Path, enrich: Enrich, progress: Progress = silent) -> Library:
-    """A copy of `library` with other additions to its films. Nothing is trained again."""
+    """Copy `library` with its films enriched afresh. The ratings are not trained on again."""
     progress("Indexing titles", 0)
     films = enrich(list(FilmColumns(library.community, library.catalogue.edition)))
     catalogue = _catalogue(films, library.community, library.manifest.edition, preview=library.preview)
@@ -95,8 +95,8 @@ def recompile_catalogue(library: Library, folder: Path, enrich: Enrich, progress
 def _train(
     ratings: Ratings, films: Traits, describe: Callable[[], _CatalogueArrays], progress: Progress
 ) -> tuple[dict[str, Array], _CatalogueArrays]:
-    """Lists take about as long as stars and the catalogue together, so each half has a core."""
-    # Imported here, like the placing below, so that a preview does not wait for what it does not use.
+    """Train on two cores. The list model takes about as long as the stars model and the catalogue together."""
+    # Imported here because a preview does not need them, and should not wait for them to load.
     from engine.recommend.taste.stars_training import train_stars
     from engine.recommend.taste.training import train_lists
 
@@ -158,7 +158,7 @@ def _member_arrays(ratings: Ratings) -> dict[str, Array]:
 
 
 def _fingerprint(arrays: Mapping[str, Array]) -> str:
-    """Equal for equal lists of films."""
+    """A hash of the list of films."""
     digest = hashlib.sha256()
     for name in ("film_text", "film_year", "film_movielens", "film_imdb", "film_tmdb"):
         digest.update(arrays[name].tobytes())

@@ -1,4 +1,4 @@
-"""A data set as read, whatever its format."""
+"""A data set after reading, in the same form whatever its file format."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,10 +12,10 @@ from engine.library.ratings import Ratings
 
 
 class Themes(NamedTuple):
-    """The community's tags, cleaned. The last three columns have a position for each theme of each film."""
+    """The community's tags, cleaned. `rows`, `ids` and `taggers` have one entry per theme of each film."""
 
     names: Array
-    is_person: Array  # for each name: it seems to be somebody's, so it is searched but not shown
+    is_person: Array  # for each name: it looks like a person's, so it is searched but not shown
     rows: Array
     ids: Array  # positions in `names`
     taggers: Array  # how many people gave that film that theme
@@ -27,7 +27,7 @@ class Themes(NamedTuple):
 
     @classmethod
     def stored_in(cls, community: Mapping[str, Array]) -> Self:
-        """Libraries of the first formats have none."""
+        """Read themes from a library's arrays. Libraries of the earliest formats have none."""
         if "tag_names" not in community:
             return cls.none()
         return cls(*(np.array(community[f"tag_{name}"]) for name in cls._fields))

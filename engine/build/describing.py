@@ -1,4 +1,4 @@
-"""Making the arrays of a fact index: films' labels, and the words that describe them."""
+"""Builds the arrays of a fact index: each film's labels, and the words that describe it."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -21,9 +21,9 @@ from engine.library.facts import Facts, Kind
 from engine.library.labels import WORD_LENGTH
 from engine.progress import Progress, silent
 
-# How fast weights fall along a list: the first country or language is the film's own, and the first actor its lead.
+# How fast weights fall along a list. The first country or language is the main one, and the first actor is the lead.
 _COUNTRY_DECAY, _BILLING_DECAY = 1.0, 0.15
-# A theme has its full weight only when this many gave it, however few tagged the film.
+# A theme needs at least this many taggers to get its full weight.
 _FULL_WEIGHT_TAGGERS = 4
 _LONGEST_SYNOPSIS = 3000
 _GENRES_IN_WORDS = {"Film-Noir": "noir", "Sci-Fi": "sci-fi science fiction", "Children": "children kids"}
@@ -31,7 +31,7 @@ _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
 class _Saturation(NamedTuple):
-    """BM25's constants for one field: the weight at which a word counts half, and how much length counts."""
+    """BM25's k1 and b for one field: the weight at which a word counts half, and how much length matters."""
 
     half_at: float
     by_length: float
@@ -46,11 +46,11 @@ _SATURATION = {
 
 
 class _Vocabulary:
-    """Numbers for stems, in the order in which they are met."""
+    """Gives each stem a number, in order of first appearance."""
 
     def __init__(self) -> None:
         self.stems: dict[str, int] = {}
-        self.spellings: list[str] = []  # the shortest word met with each stem
+        self.spellings: list[str] = []  # the shortest word seen for each stem
         self._number_of: dict[str, int] = {}
 
     def pairs(self, texts: Iterable[Sequence[str]]) -> Pairs:
@@ -61,7 +61,7 @@ class _Vocabulary:
         return pairs.where(pairs.ids >= 0)
 
     def through(self, pairs: Pairs, table: NameTable) -> Pairs:
-        """From films' labels to the words of those labels."""
+        """Turn (film, label) pairs into (film, word) pairs, using the words of each label."""
         return pairs.through(self.pairs(table.words).compressed(len(table.words)))
 
     def _add(self, word: str) -> int:
@@ -82,7 +82,7 @@ def fact_index_arrays(
     *,
     with_embeddings: bool = True,
 ) -> dict[str, Array]:
-    """`facts` is by IMDb id."""
+    """Build the index. `facts` is keyed by IMDb id."""
     count, vocabulary, nothing = len(films), _Vocabulary(), Facts(0)
     known = [facts.get(film.imdb or 0, nothing) for film in films]
     arrays: dict[str, Array] = {"has_facts": np.array([each is not nothing for each in known], bool)}
@@ -131,7 +131,7 @@ def fact_index_arrays(
         "title": vocabulary.pairs(words(" ".join((film.title, *film.other_titles))) for film in films),
         "name": Pairs.joined([vocabulary.through(billed, people), vocabulary.through(mentions, tagged_people)]),
     }
-    # A person may ask in words that no film here has, and those still mean something.
+    # Include common English words, so that a query can use words that no film here has.
     everyday = vocabulary.pairs([model_words() if with_embeddings else ()]).ids
     fields = {name: _saturated(pairs.summed(), _SATURATION[name], count) for name, pairs in fields.items()}
     stems = np.array(list(vocabulary.stems), f"S{WORD_LENGTH}")
@@ -159,7 +159,7 @@ def _genre_words(genres: tuple[str, ...]) -> list[str]:
 
 
 def _synopsis_words(synopsis: str) -> list[str]:
-    # Spelling in ASCII goes letter by letter, so only the few stretches that need it are put through it.
+    # Transliteration is slow, so apply it only to the runs of non-ASCII characters.
     return words(_BEYOND_ASCII.sub(lambda found: anyascii(found[0]), synopsis[:_LONGEST_SYNOPSIS]))
 
 
@@ -169,7 +169,7 @@ def _among(names: Array, people: NameTable) -> Array:
 
 
 def _theme_pairs(themes: Themes, chosen: Array, film_count: int) -> tuple[NameTable, Pairs]:
-    """A film's themes, the weightiest first: by how many gave each, beside the most that gave it any."""
+    """Each film's themes, weighted by their number of taggers relative to the film's most-tagged theme."""
     names = themes.names.tolist()
     table = NameTable(themes.names[chosen].tolist())
     most = np.full(film_count, _FULL_WEIGHT_TAGGERS)

@@ -1,7 +1,7 @@
-"""Locking, making room for and deleting the folders of libraries.
+"""Locks, free space checks and deletion for library folders.
 
-Windows refuses to delete or rename a file that any program has mapped. So a folder is never renamed: it counts as
-a library while one small file in it, its seal, exists. The seal is written last and taken away first.
+Windows cannot delete or rename a file that any program has memory-mapped, so folders are never renamed. Instead, a
+folder counts as a library while a small marker file exists in it. The marker is written last and removed first.
 """
 
 import shutil
@@ -17,7 +17,7 @@ _DISCARDED = "discarded"
 
 
 class BusyError(MatineeError):
-    pass
+    """Another process holds the lock."""
 
 
 @contextmanager
@@ -48,14 +48,14 @@ def need_space(folder: Path, needed: int) -> None:
 
 
 def discard(folder: Path, marker: str) -> None:
-    """Delete a library. What cannot go yet is marked for `sweep`. Raises OSError only with nothing deleted."""
+    """Delete a library, leaving files that are in use for `sweep`. If it raises OSError, nothing was deleted."""
     if (folder / marker).exists():
         (folder / marker).replace(folder / _DISCARDED)
     _delete(folder)
 
 
 def sweep(parent: Path) -> None:
-    """Finish deleting what was discarded. It needs no lock, and costs next to nothing when there is none."""
+    """Finish deleting discarded libraries. It needs no lock, and is very cheap when there are none."""
     for mark in list(parent.glob(f"*/{_DISCARDED}")):
         _delete(mark.parent)
 

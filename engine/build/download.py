@@ -1,4 +1,4 @@
-"""Fetching one file: resumed where it broke off, and never half there under its own name."""
+"""Downloads one file, with resuming. The file gets its final name only when it is complete."""
 
 import errno
 from collections.abc import Callable
@@ -16,12 +16,12 @@ LARGEST = 4 << 30
 _TRIES = 3
 _BY_HAND = "fetch the file yourself and give it to `matinee data use`"
 
-# Called with the bytes so far and the bytes in all, which is 0 when the server does not say.
+# Called with the bytes received and the total, which is 0 if the server does not give it.
 Received = Callable[[int, int], None]
 
 
 def download(address: str, path: Path, received: Received = lambda done, size: None) -> bool:
-    """Returns whether the file was joined from pieces, which a careless server can take from two versions of it."""
+    """Returns whether the download was resumed, in which case a careless server may have mixed two versions."""
     part = path.with_name(path.name + ".part")
     with open_client(STALL_SECONDS, follow_redirects=True) as client, saving(path.parent):
         joined = _fetch_with_retries(client, address, part, received)
@@ -40,7 +40,7 @@ def _fetch_with_retries(client: httpx.Client, address: str, part: Path, received
         except UNREACHABLE as error:
             raise MatineeError(why_unreachable(error, address, f", or {_BY_HAND}")) from error
         except httpx.HTTPError as error:
-            # Only tries that got no further count towards giving up.
+            # Only attempts that made no progress count towards giving up.
             if _size(part) > furthest:
                 failures, furthest = 0, _size(part)
             failures += 1
@@ -70,7 +70,7 @@ def _fetch(client: httpx.Client, address: str, part: Path, received: Received) -
     headers = {}
     if have:
         headers["Range"] = f"bytes={have}-"
-        # IMDb's files change daily, and half of one joined to half of the next is no file.
+        # IMDb's files change daily, so resume only if it is still the same version.
         if known_version:
             headers["If-Range"] = known_version
     with client.stream("GET", address, headers=headers) as response:

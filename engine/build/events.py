@@ -1,4 +1,4 @@
-"""What a long job reports. `str` gives an event in the words that the commands and the app share."""
+"""The events that a long job reports. `str` gives the wording that both the commands and the app show."""
 
 import json
 from dataclasses import asdict, dataclass
@@ -9,7 +9,7 @@ from engine.progress import Progressed
 
 @dataclass(frozen=True)
 class ProfileCoverage:
-    """How one profile's films stand in a library."""
+    """How many of one profile's films a library has."""
 
     profile: str
     in_catalogue: int
@@ -30,9 +30,9 @@ class InUse:
     name: str
     films: int
     ratings: int
-    diaries: tuple[ProfileCoverage, ...]  # of the profiles that hold any film
+    diaries: tuple[ProfileCoverage, ...]  # for each profile that has any films
     credits: tuple[str, ...]
-    preview: bool  # it lacks the taste model, and the whole library follows
+    preview: bool  # it has no taste model yet, and the full library will follow
 
     def __str__(self) -> str:
         return f"Now using {self.name}: {self.films:,} films, {self.ratings:,} ratings."
@@ -40,14 +40,14 @@ class InUse:
 
 @dataclass(frozen=True)
 class FactsArrived:
-    """The store has more about these films, which can be shown at once."""
+    """The store has new facts about these films, which can be shown at once."""
 
     films: tuple[int, ...]  # IMDb ids
 
 
 @dataclass(frozen=True)
 class Indexed:
-    """The library in use can now be searched by the facts that have arrived."""
+    """The newly fetched facts can now be searched."""
 
 
 @dataclass(frozen=True)

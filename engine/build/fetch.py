@@ -1,4 +1,4 @@
-"""`data get`: download, check, compile, switch over, and tidy up."""
+"""`data get`: download a data set, verify it, compile it, switch to it and clean up."""
 
 import gzip
 import hashlib
@@ -32,15 +32,17 @@ from engine.tables import unzipping
 
 MOVIELENS_ADDRESS = "https://files.grouplens.org/datasets/movielens"
 IMDB_ADDRESS = "https://datasets.imdbws.com"
-# The sizes of IMDb's files against one another, roughly, for the progress bar.
+# The approximate relative sizes of IMDb's files, for the progress bar.
 _IMDB_SHARES = dict(zip(imdb.FILES, (0.02, 0.35, 0.13, 0.5), strict=True))
-# Files stay only while a fetch is unfinished, and serve to finish it for this long.
+# Downloaded files are kept only while a fetch is unfinished, and are reused for this long.
 _FRESH_SECONDS = 7 * 24 * 60 * 60
-# Beside IMDb's files, it names the reading of them that is already in use.
+# A file next to IMDb's downloads. It holds the stamp of the IMDb data that is already installed from them.
 _TITLES_READ = "titles-read"
 
 
 class _Stage(NamedTuple):
+    """One step of a fetch, after which the library can be used."""
+
     source: str
     megabytes: int
     run: Callable[[Progress], Library | None]  # None when there was nothing to do
@@ -55,7 +57,7 @@ def imdb_address() -> str:
 
 
 def fetch(shelf: Shelf, name: str, progress: Progress) -> Iterator[InUse | SourceFailed]:
-    """An event for each part as it is put to use. A source is tried whatever became of the others."""
+    """Yield an event as each stage is put to use or fails. One source failing does not stop the others."""
     stages, failed = _stages(shelf, offers_named(name)), set[str]()
     total, done = sum(stage.megabytes for stage in stages), 0
     today.note_begun(shelf.home, name)
@@ -73,7 +75,7 @@ def fetch(shelf: Shelf, name: str, progress: Progress) -> Iterator[InUse | Sourc
         else:
             if library is not None:
                 yield announce(shelf.home, library)
-    # After a failure IMDb's files stay, since the edition that failed will need its films picked out of them.
+    # After a failure, keep IMDb's files: a retry of the failed edition will need to read its films from them.
     if not failed:
         today.note_finished(shelf.home, name)
         if stages[-1].source == IMDB:
@@ -82,7 +84,7 @@ def fetch(shelf: Shelf, name: str, progress: Progress) -> Iterator[InUse | Sourc
 
 
 def _stages(shelf: Shelf, offers: list[Offer]) -> list[_Stage]:
-    """The quickest gain first: this year's titles, then the community, then directors."""
+    """The stages, with the quickest benefit first: this year's titles, then the ratings, then directors."""
 
     def edition(offer: Offer, progress: Progress) -> Library:
         if len(offers) > 1 and _needs_no_download(shelf, offer):
@@ -100,7 +102,7 @@ def _stages(shelf: Shelf, offers: list[Offer]) -> list[_Stage]:
 
 
 def _needs_no_download(shelf: Shelf, offer: Offer) -> bool:
-    """So that running `all` again, after its second half failed, does not repeat the first."""
+    """Whether the edition is already here, so that a retry of `all` does not download it again."""
     origin = shelf.store.by_name().get(offer.name)
     return origin is not None and bool(shelf.store.sources(origin)) and not shelf.installer.recent_failure(origin)
 
@@ -116,7 +118,7 @@ def _fetch_movielens(shelf: Shelf, offer: Offer, progress: Progress) -> Library:
         try:
             origin = shelf.installer.install(Origin(offer.name), kept, between(progress, 0.62, 1))
         except BadEditionError:
-            # Where a checksum vouched for it, a second download would be the same.
+            # If the checksum was right, downloading it again would give the same file.
             if not edition.has_checksum:
                 kept.unlink()
             raise
@@ -135,7 +137,7 @@ class _EditionZip:
 
     def download(self, progress: Progress) -> Path:
         path, joined = self.folder / self._name, True
-        # A file joined from pieces gets a second try.
+        # A resumed download may have mixed two versions, so it gets a second try.
         for _ in range(2):
             if not path.exists():
                 joined = download(self._address, path, _download_progress(path.name, progress))
@@ -149,7 +151,7 @@ class _EditionZip:
         raise MatineeError(f"{path.name} arrived with the wrong checksum and was discarded. Run it again.")
 
     def is_intact(self, path: Path) -> bool:
-        """By the pinned checksum or the published one; with neither, by the zip's own."""
+        """Verify against the pinned or published MD5. If there is neither, use the zip's own checksums."""
         with path.open("rb") as file:
             found = hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
         if found == self._pinned:
@@ -172,7 +174,7 @@ class _EditionZip:
 
 
 def _fetch_titles(shelf: Shelf, progress: Progress) -> Library | None:
-    """A fetch that was stopped after this stage does not repeat it."""
+    """Fetch IMDb's titles, unless an interrupted fetch has already installed them."""
     folder = shelf.home.downloads / IMDB
     mark = folder / _TITLES_READ
     is_read = mark.exists() and mark.read_text("utf-8", "replace") == shelf.store.chosen().imdb
@@ -196,7 +198,7 @@ def _is_fresh(path: Path) -> bool:
 
 
 def _download_and_read_imdb(folder: Path, files: Sequence[str], listed: Array, progress: Progress) -> imdb.ImdbFilms:
-    """A file that turns out to be bad is fetched once more, by itself. The good ones always stay."""
+    """Download and read IMDb's files. A bad file is downloaded once more, and the good ones are kept."""
     paths = {folder / f"{name}.tsv.gz": _IMDB_SHARES[name] for name in files}
     fetched_again: set[Path] = set()
     while True:
@@ -210,7 +212,7 @@ def _download_and_read_imdb(folder: Path, files: Sequence[str], listed: Array, p
         try:
             return imdb.read_imdb(folder, listed, between(progress, 0.7, 1), files)
         except MatineeError as error:
-            # Garbled values can stop the reading before it reaches the checksum at the end of their file.
+            # Corrupt values can stop the reading before gzip's checksum at the end of the file is reached.
             bad = {error.path} if isinstance(error, imdb.BadImdbFileError) else set(filter(_is_bad_gzip, paths))
             for path in bad:
                 path.unlink()
@@ -230,7 +232,7 @@ def _is_bad_gzip(path: Path) -> bool:
 
 
 def _download_folder(home: Home, name: str) -> Path:
-    """Where `name` is fetched to. An unfinished download of another source stays, to be resumed."""
+    """The folder for downloading `name`. Each source has its own, so other unfinished downloads can be resumed."""
     return home.prepare(home.prepare(home.downloads) / name)
 
 

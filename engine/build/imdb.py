@@ -1,4 +1,4 @@
-"""What MovieLens lacks, from IMDb's daily files: newer films, original titles, running times and directors."""
+"""Reads IMDb's daily files for what MovieLens lacks: newer films, current titles, running times and directors."""
 
 import gzip
 import json
@@ -19,7 +19,7 @@ from engine.progress import Progress, between
 _RATINGS, _BASICS, _CREW, _NAMES = "title.ratings", "title.basics", "title.crew", "name.basics"
 TITLE_FILES = (_RATINGS, _BASICS)
 FILES = (*TITLE_FILES, _CREW, _NAMES)
-# A film joins the catalogue with this many votes; one of the last two years has had less time to gather them.
+# The votes a film needs to join the catalogue. Films from this year and last need fewer.
 VOTES_TO_JOIN, VOTES_TO_JOIN_WHEN_NEW = 1000, 100
 _FEATURES = (b"movie", b"tvMovie")
 _NEVER_FILMS = (b"tvEpisode", b"tvSeries", b"videoGame")
@@ -42,11 +42,11 @@ class BadImdbFileError(MatineeError):
 
 
 class ImdbTitle(NamedTuple):
-    """What IMDb says of one title. A saved file holds the fields in this order, so a new one goes last."""
+    """IMDb's details of one title. They are saved in this order, so add new fields at the end, with a default."""
 
     may_join: bool  # whether it may be added to a catalogue that lacks it
     title: str
-    original_title: str  # empty when it is the title
+    original_title: str  # empty when it is the same as the title
     year: int | None
     genre_bits: int
     runtime: int | None
@@ -58,7 +58,7 @@ class ImdbTitle(NamedTuple):
 
 @dataclass(frozen=True)
 class ImdbFilms:
-    """The small part of IMDb's files that is of use, kept so that a later library can have it too."""
+    """The small part of IMDb's files that Matinee uses. It is saved so that later libraries can use it too."""
 
     stamp: str
     titles: dict[int, ImdbTitle]  # by IMDb id
@@ -72,7 +72,7 @@ class ImdbFilms:
         path.write_text(json.dumps([self.stamp, list(self.titles.items())], separators=(",", ":")), "utf-8")
 
     def over(self, earlier: Self | None) -> Self:
-        """These facts, and the earlier ones where these have none: a folder may lack the files of crews or scores."""
+        """Fill gaps in these titles from `earlier`, because a folder may lack the crew or ratings file."""
         titles = dict(earlier.titles) if earlier else {}
         for number, new in self.titles.items():
             old = titles.get(number, new)
@@ -80,9 +80,9 @@ class ImdbFilms:
         return replace(self, titles=titles)
 
     def enrich(self, films: Sequence[Film]) -> list[Film]:
-        """`films` with IMDb's facts added, then the films that they lack."""
+        """Add IMDb's details to `films`, and append the IMDb films that are missing from them."""
         if not any(film.movielens for film in films):
-            return list(films)  # a survey sheet is about its own few films
+            return list(films)  # a survey sheet keeps to its own few films
         enriched = [self._with_details(film, film.imdb) if film.imdb in self.titles else film for film in films]
         # A film with no id, or one that IMDb has since replaced, must not be added a second time.
         unknown = {
@@ -154,7 +154,7 @@ def has_imdb_files(folder: Path) -> bool:
 
 
 def read_imdb(folder: Path, listed: Array, progress: Progress, files: Sequence[str] = FILES) -> ImdbFilms:
-    """Stream IMDb's files. `listed` has the ids to keep however few their votes. Only the basics are needed."""
+    """Read IMDb's files as a stream. Only title.basics is required. Ids in `listed` are kept whatever their votes."""
     if not _find(folder, _BASICS):
         raise MatineeError(f"{folder} has no {_BASICS}.tsv.gz, which IMDb's films cannot be added without.")
     always = {b"tt%07d" % number for number in listed.tolist()}

@@ -1,4 +1,4 @@
-"""Indexing the facts for one library, without compiling its ratings again."""
+"""Builds the fact index for one library, without compiling its ratings again."""
 
 import json
 import os
@@ -17,15 +17,15 @@ _FILES = "facts-*.bin"
 
 
 def is_indexed(home: Home, library: Library) -> bool:
-    """Whether `index_facts` has nothing to do."""
+    """Whether the library's fact index is up to date."""
     if not (library.folder / MANIFEST).exists():
-        return True  # it is held in memory, or has been replaced
+        return True  # the library is in memory only, or has been replaced
     indexed = open_index(library.folder)
     return (indexed.facts_stamp if indexed else "") == FactStore(home.facts).stamp
 
 
 def index_facts(home: Home, library: Library, progress: Progress = silent) -> None:
-    """The index lies in the library's folder, and goes when that does. The old one serves until the new is whole."""
+    """Build the index in the library's folder. The old index stays in use until the new one is complete."""
     if is_indexed(home, library):
         return
     with disk.locked(home.prepare(home.libraries) / ".index-lock", progress, wait=True):
@@ -33,19 +33,19 @@ def index_facts(home: Home, library: Library, progress: Progress = silent) -> No
         if not is_indexed(home, library):
             kept = _write(FactStore(home.facts), library, progress)
             for path in library.folder.glob(_FILES):
-                # Windows deletes no file that is mapped. A later indexing does.
+                # Windows cannot delete a memory-mapped file. The next indexing tries again.
                 with suppress(OSError):
                     if path.name != kept:
                         path.unlink()
 
 
 def _write(store: FactStore, library: Library, progress: Progress) -> str:
-    """Returns the name of the new file of arrays, if there are facts to make one of."""
+    """Write the index and return its file name, or an empty string if there are no facts."""
     from engine.build.dataset import Themes
     from engine.build.describing import fact_index_arrays
     from engine.recommend.fine.training import fine_arrays
 
-    # Taken first, so that facts which arrive during the reading leave the index stale.
+    # Read the stamp first, so that facts arriving during indexing leave the index marked as out of date.
     stamp = store.stamp
     if not stamp:
         with saving(library.folder):

@@ -1,4 +1,4 @@
-"""Compiling a library into the store, with IMDb's films if they have been fetched."""
+"""Compiles a library into the store, adding IMDb's films if they have been fetched."""
 
 import time
 from collections.abc import Sequence
@@ -18,11 +18,11 @@ _RETRY_SECONDS = 24 * 60 * 60
 
 
 class Installer:
-    """What compiles is called with the store locked, and imports pandas only then."""
+    """Call the methods that compile with the store locked. They import pandas only when called."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        # The part of IMDb's files that is of use. It does not depend on the libraries' format.
+        # The saved IMDb data. It is independent of the library format.
         self.imdb_file = store.home.libraries / "imdb.json"
 
     def install(
@@ -53,14 +53,14 @@ class Installer:
     def reinstall(
         self, origin: Origin, sources: Sequence[Path], progress: Progress, workspace: Workspace = MAIN_WORKSPACE
     ) -> Origin:
-        """Compile the first of `sources` that will. If none does, the first cause is raised and remembered."""
+        """Compile the first of `sources` that works. If none does, record the first error and raise it."""
         causes = []
         for source in sources:
             try:
                 return self.install(origin, source, progress, workspace)
             except MatineeError as error:
                 causes.append(str(error))
-            except Exception as error:  # not even a fault in compiling may keep a person from their diary
+            except Exception as error:  # even a bug in compiling must not lock a user out of their diary
                 causes.append(f"Compiling failed with {error!r}.")
         with suppress(OSError):
             self._failure_file(origin).write_text(causes[0], "utf-8", "replace")
@@ -75,7 +75,7 @@ class Installer:
         return ""
 
     def change_imdb(self, origin: Origin, imdb: "ImdbFilms | None", progress: Progress) -> Origin:
-        """Replace the library with one that has these films of IMDb's. Nothing is trained again."""
+        """Replace the library with one that has this IMDb data. The ratings are not trained on again."""
         from engine.build.compile import recompile_catalogue
 
         enrich = imdb.enrich if imdb else list
@@ -87,7 +87,7 @@ class Installer:
     def imdb(self) -> "ImdbFilms | None":
         from engine.build.imdb import ImdbFilms
 
-        # A damaged copy counts as none, which `data list` shows and `data get imdb` mends.
+        # A damaged copy counts as missing. `data list` shows that, and `data get imdb` fixes it.
         with suppress(OSError, ValueError, TypeError):
             return ImdbFilms.load(self.imdb_file)
         return None

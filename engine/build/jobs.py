@@ -1,4 +1,4 @@
-"""Compiling and downloading behind the app. A process of its own keeps the app small, and is easy to stop."""
+"""Runs compiling and downloading in a subprocess, which keeps the app small and makes a job easy to stop."""
 
 import asyncio
 import sys
@@ -22,7 +22,6 @@ __all__ = [
     "Indexed",
     "Job",
     "Prepare",
-    "ProfileCoverage",
     "Progressed",
     "SourceFailed",
     "run_job",
@@ -33,19 +32,19 @@ _LONGEST_EVENT = 1 << 24
 
 @dataclass(frozen=True)
 class Prepare:
-    """Compile the chosen library if it is new, damaged or another version's, and index any new facts for it."""
+    """Compile the chosen library if it is new, damaged or from another version, and index any new facts."""
 
 
 @dataclass(frozen=True)
 class Get:
-    """Download and switch to one of the offers, or to "all"."""
+    """Download and switch to one of OFFERS, or to "all"."""
 
     name: str
 
 
 @dataclass(frozen=True)
 class GetFacts:
-    """Look films up as far as this profile has agreed to. It can run beside the others, and follows the library."""
+    """Fetch the facts that this profile has consented to. It can run alongside other jobs."""
 
     profile: str
 
@@ -68,11 +67,11 @@ async def run_job(home: Home, job: Job) -> AsyncGenerator[Event, None]:
     try:
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-m", "engine.build.worker", str(home.folder), *wanted),
-            # Nothing is written to it. The worker ends when it closes, so it never outlives this program.
+            # Nothing is written to this pipe. The worker exits when it closes, so it never outlives this program.
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.DEVNULL,
-            # Python looks for modules where it starts, which must not be whatever folder the user is in.
+            # Python imports from its working directory, so do not start it in the user's.
             cwd=Path(__file__).parents[2],
             limit=_LONGEST_EVENT,
         )

@@ -1,4 +1,4 @@
-"""Loading, writing and removing the facts of a home."""
+"""`data use`, `data save` and `data remove` for facts."""
 
 import os
 import shutil
@@ -18,7 +18,7 @@ from engine.progress import Progress, between, silent
 
 
 def use_facts(shelf: Shelf, path: Path, progress: Progress = silent) -> int:
-    """Add a facts file to what is known, and make it searchable. Returns how many films it had."""
+    """Add a facts file to the store and index it. Returns the number of films in the file."""
     shelf.home.prepare(shelf.home.libraries)
     films = load_facts(path, FactStore(shelf.home.facts), between(progress, 0, 0.3))
     shelf.index(shelf.open(between(progress, 0.3, 0.4)), between(progress, 0.4, 1))
@@ -26,7 +26,7 @@ def use_facts(shelf: Shelf, path: Path, progress: Progress = silent) -> int:
 
 
 def write_facts(home: Home, path: Path, *, overwrite: bool = False, with_private: bool = False) -> int:
-    """Returns how many films were written."""
+    """Write a facts file and return the number of films in it."""
     if not is_facts_file(path) or (path.exists() and not path.is_file()):
         raise MatineeError(f"{path} cannot be a facts file. Name a file that ends in .jsonl.gz or .jsonl.")
     if os.path.lexists(path) and not overwrite:
@@ -35,7 +35,7 @@ def write_facts(home: Home, path: Path, *, overwrite: bool = False, with_private
 
 
 def remove_facts(shelf: Shelf) -> None:
-    """Everybody's consent goes too, or the app would fetch it all again."""
+    """Delete all facts and posters. Every profile's consent is withdrawn too, or the app would fetch them again."""
     home = shelf.home
     withdraw_all(home)
     # A fetch that is running stops at its next request.

@@ -1,4 +1,4 @@
-"""Writing the sparse tables that `engine.library.labels` reads."""
+"""Builds the sparse tables that `engine.library.labels` reads."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -20,7 +20,7 @@ class Pairs(NamedTuple):
 
     @classmethod
     def listed(cls, lists: Sequence[Sequence[int]], decay: float = 0) -> "Pairs":
-        """A row for each list. Weights start at 1, and fall along a list by `decay`."""
+        """Make a row from each list. Weights start at 1 and fall along the list at the rate `decay`."""
         lengths = np.fromiter(map(len, lists), np.intp, len(lists))
         rows = np.repeat(np.arange(len(lists)), lengths)
         places = np.arange(len(rows)) - (lengths.cumsum() - lengths)[rows]
@@ -37,17 +37,17 @@ class Pairs(NamedTuple):
         return Pairs(self.ids, self.rows, self.weights)
 
     def summed(self) -> "Pairs":
-        """With each entry once."""
+        """Merge duplicate entries by adding their weights."""
         cells, cell_of = np.unique(self.rows.astype(np.int64) << 32 | self.ids, return_inverse=True)
         return Pairs(cells >> 32, cells & 0xFFFFFFFF, np.bincount(cell_of, self.weights))
 
     def through(self, table: Sparse) -> "Pairs":
-        """Each id replaced by all the ids in its row of `table`."""
+        """Replace each id with all the ids in its row of `table`."""
         lengths = table.lengths(self.ids)
         return Pairs(self.rows.repeat(lengths), table.ids[table.positions(self.ids)], self.weights.repeat(lengths))
 
     def compressed(self, row_count: int) -> Sparse:
-        """Within a row, entries keep their order."""
+        """Convert to CSR form. Entries keep their order within each row."""
         order = self.rows.argsort(kind="stable")
         starts = np.append(0, np.bincount(self.rows, minlength=row_count).cumsum())
         return Sparse(starts.astype(np.int32), self.ids[order].astype(np.int32), self.weights[order].astype(np.float32))

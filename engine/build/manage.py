@@ -1,4 +1,4 @@
-"""`data use`, `data list` and `data remove`. The library in use stays so until another is whole."""
+"""`data use`, `data list` and `data remove`. The current library stays in use until the new one is complete."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,13 +19,15 @@ from engine.progress import Progress, between, silent
 
 @dataclass(frozen=True)
 class Listed:
+    """One row of `data list`."""
+
     name: str
-    in_use: bool  # it is the person's choice, even while the starter stands in for it
+    in_use: bool  # it is the user's choice, even if the starter is being used as a fallback
     imdb: bool
     films: int  # 0 when it cannot be opened
     ratings: int
     bytes: int
-    trouble: str | None  # why it cannot
+    trouble: str | None  # why it cannot be opened
     imdb_date: str | None  # when IMDb's titles were read, as YYYY-MM-DD
     facts: int  # how many of its films have facts
 
@@ -61,7 +63,7 @@ def listing(shelf: Shelf) -> list[Listed]:
 def use(shelf: Shelf, wanted: str, progress: Progress = silent, *, encoding: str | None = None) -> Library:
     """Switch to a library by name, or to the data set at a path. A folder of IMDb's files is added."""
     store, path = shelf.store, Path(wanted).expanduser().absolute()
-    # Any other name that is also a path here means the path, whose files may have changed.
+    # If a name is also an existing path, use the path, since its files may have changed.
     if wanted == STARTER or (not path.exists() and is_here(shelf, wanted)):
         return use_named(shelf, wanted, progress)
     if has_imdb_files(path):
@@ -83,7 +85,7 @@ def is_here(shelf: Shelf, name: str) -> bool:
 
 
 def use_named(shelf: Shelf, name: str, progress: Progress) -> Library:
-    """It is compiled first if it must be, and given IMDb's films as they now stand."""
+    """Switch to a library by name, first compiling it or updating its IMDb data if needed."""
     if name == STARTER:
         shelf.compile_starter(progress)
     with shelf.store.locked(progress):
@@ -99,20 +101,20 @@ def use_named(shelf: Shelf, name: str, progress: Progress) -> Library:
 
 
 def switch_to(shelf: Shelf, origin: Origin) -> Library:
-    """Call with the store locked."""
+    """Index a library and make it the chosen one. Call with the store locked."""
     _index(shelf, origin)
     shelf.store.choose(origin)
     return shelf.open()
 
 
 def _index(shelf: Shelf, origin: Origin) -> None:
-    # The library is of use without, and `Prepare` tries again and tells of any trouble.
+    # The library works without the index. The `Prepare` job tries again and reports any error.
     with suppress(MatineeError):
         shelf.index(shelf.store.open(origin))
 
 
 def fullest_library(shelf: Shelf, progress: Progress) -> Library:
-    """The chosen library if it can be compiled, however long that takes, and else the starter."""
+    """The chosen library, compiled first if necessary however long that takes. Falls back to the starter."""
     shelf.open(progress)
     if shelf.needs_compiling:
         with suppress(MatineeError):
@@ -122,7 +124,7 @@ def fullest_library(shelf: Shelf, progress: Progress) -> Library:
 
 
 def add_imdb(shelf: Shelf, films: ImdbFilms, progress: Progress) -> Library:
-    """Call with the store locked. The films are kept first, so a failure to compile does not lose them."""
+    """Add IMDb's data, saving it first so that a failed compile does not lose it. Call with the store locked."""
     films = films.over(shelf.installer.imdb())
     shelf.installer.keep_imdb(films)
     origin = _origin_in_use(shelf)

@@ -1,7 +1,7 @@
-"""Vectors for what words and films mean, from the static embeddings that come in the WordLlama package.
+"""Word and film embeddings, from the static embeddings in the WordLlama package.
 
-They are looked up while indexing, so a query needs no model. The package's two data files are read directly,
-because its own loader sets up logging for the whole program and may go to the network.
+They are looked up during indexing, so a query needs no model. The package's two data files are read directly, because
+its own loader sets up logging for the whole program and may use the network.
 """
 
 import json
@@ -21,7 +21,7 @@ from engine.library.fact_index import unpacked
 _TOKENIZER = "wordllama/tokenizers/l2_supercat_tokenizer_config.json"
 _WEIGHTS = "wordllama/weights/l2_supercat_256.safetensors"
 _WORD_START = "▁"
-# The model was trained so that its first columns can stand for the whole.
+# The model was trained so that its first columns approximate the whole embedding.
 _SKETCHED_FILMS, _SKETCH_COLUMNS = 16_000, 128
 _LONGEST_WORD = 24
 _TITLE_SHARE = 0.7
@@ -33,11 +33,13 @@ def _packaged(path: str) -> str:
 
 
 class _Tokens(NamedTuple):
+    """The model's tokeniser."""
+
     numbers: dict[str, int]
-    merges: dict[str, int]  # two tokens with a space between, and how early they are joined
+    merges: dict[str, int]  # from a space-separated pair of tokens to its merge rank
 
     def of(self, word: str) -> list[int]:
-        """Byte-pair encoding, of a word in ASCII letters and digits."""
+        """Byte-pair encode a word of ASCII letters and digits."""
         if _WORD_START + word in self.numbers:
             return [self.numbers[_WORD_START + word]]
         pieces, never = [_WORD_START, *word], len(self.merges)
@@ -57,13 +59,13 @@ def _tokens() -> _Tokens:
 
 
 def model_words() -> list[str]:
-    """The words that the model knows whole."""
+    """The words that are a single token in the model."""
     whole = [token[1:] for token in _tokens().numbers if token.startswith(_WORD_START)]
     return [word for word in whole if len(word) > 2 and word.isascii() and word.isalpha() and word.islower()]
 
 
 class _TopicRegression(NamedTuple):
-    """A ridge regression from what a synopsis says to how people tag such a film. It gives new films themes too."""
+    """A ridge regression from a film's synopsis to its tags, so that untagged films get topics too."""
 
     usual_plot: Array
     usual_topics: Array
@@ -81,7 +83,7 @@ class _TopicRegression(NamedTuple):
         return cls(usual_plot, usual_topics, slopes.astype(np.float32))
 
     def filled_in(self, plots: Array, topics: Array, has_plot: Array) -> Array:
-        """What sets each film's topics apart from the usual, with what its synopsis suggests."""
+        """Each film's topic embedding minus the average one, plus what its synopsis predicts."""
         vectors = unpacked(topics)
         np.subtract(vectors, self.usual_topics, out=vectors, where=np.any(topics, axis=1, keepdims=True))
         vectors[has_plot] += (unpacked(plots[has_plot]) - self.usual_plot) @ self.slopes
@@ -91,7 +93,10 @@ class _TopicRegression(NamedTuple):
 def embedding_arrays(
     spellings: Sequence[str], everyday: Array, rarity: Array, fields: Mapping[str, Pairs], fame: Array
 ) -> dict[str, Array]:
-    """`spellings` has a word for each stem. Stems get vectors if they are `everyday` or describe some films."""
+    """Build the embeddings. `spellings` has a word for each stem.
+
+    A stem gets an embedding if it is in `everyday` or is used to describe films.
+    """
     from safetensors.numpy import load_file
 
     plot, topic, title = fields["plot"], fields["topic"], fields["title"]
@@ -102,7 +107,7 @@ def embedding_arrays(
     tokens = [_tokens().of(spellings[at][:_LONGEST_WORD]) for at in chosen.tolist()]
     table = load_file(_packaged(_WEIGHTS))["embedding.weight"].astype(np.float32)
     vectors = _sums(Pairs.listed(tokens), table, len(chosen))
-    # The model gives the words that matter longer vectors, but a word of many tokens is long for no such reason.
+    # The model gives important words longer vectors. Cap the length, since many tokens also make a vector long.
     lengths = np.linalg.norm(vectors, axis=1)
     weights = (np.minimum(lengths / np.median(lengths), 1) * rarity[chosen]).astype(np.float32)
     stem_vectors = _packed(vectors)
@@ -158,6 +163,6 @@ def _counts(pairs: Pairs, row_count: int) -> Array:
 
 
 def _packed(vectors: Array) -> Array:
-    """Unit vectors times 127, in bytes. It uses `vectors` up."""
+    """Quantise to bytes, as unit vectors times 127. This overwrites `vectors`."""
     vectors *= (127 / np.sqrt(np.einsum("fk,fk->f", vectors, vectors) + 1e-12))[:, None]
     return np.asarray(np.rint(vectors, out=vectors).astype(np.int8))

@@ -1,4 +1,4 @@
-"""What all requests share: a client, and the true cause when a site cannot be reached."""
+"""The HTTP client that all requests use, and clear messages for when a site cannot be reached."""
 
 import socket
 import ssl
@@ -14,7 +14,7 @@ _CERTIFICATE_EXPIRED, _CERTIFICATE_NOT_YET_VALID = 10, 9  # OpenSSL's codes
 
 
 def open_client(seconds: float, *, follow_redirects: bool) -> httpx.Client:
-    """Proxies, and certificates to trust, come from the environment."""
+    """Create a client. Proxies and trusted certificates come from the environment."""
     try:
         return httpx.Client(timeout=seconds, follow_redirects=follow_redirects, headers={"Accept-Encoding": "identity"})
     except OSError as error:
@@ -28,7 +28,7 @@ def how_it_failed(error: httpx.HTTPError) -> str:
 
 
 def why_unreachable(error: httpx.TransportError, address: str, or_else: str = "") -> str:
-    """`or_else` ends the advice with another way to get the data."""
+    """Explain a connection error. `or_else` is added to the advice, to suggest another way to get the data."""
     detail = f"the proxy refused: {error}" if isinstance(error, httpx.ProxyError) else str(error)
     for cause in _causes(error):
         if isinstance(cause, ssl.SSLCertVerificationError):

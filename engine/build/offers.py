@@ -1,4 +1,4 @@
-"""The data that can be fetched, with what a person should know before fetching it."""
+"""The data sets that can be downloaded, with their sizes and licences."""
 
 from typing import NamedTuple
 
@@ -10,6 +10,8 @@ _IMDB_TERMS = "IMDb's terms: personal, non-commercial use"
 
 
 class Offer(NamedTuple):
+    """A data set that `data get` can download."""
+
     name: str
     contents: str
     megabytes: int  # to download, roughly
@@ -23,7 +25,7 @@ class Offer(NamedTuple):
 ALL, IMDB, FACTS = "all", "imdb", "facts"
 # How many films `data get facts` looks up, besides the person's own.
 WELL_KNOWN_FILMS = 25_000
-# IMDb's basics and ratings, roughly: all that finding this year's films needs.
+# The approximate size of IMDb's basics and ratings files, which are enough to find this year's films.
 IMDB_TITLES_MEGABYTES = 220
 OFFERS = {
     offer.name: offer

@@ -46,7 +46,7 @@ def read_ratings(
     head = file.read(_BLOCK_BYTES) + file.readline(_BLOCK_BYTES)
     layout, start = _find_layout(head, name)
     row_of = pd.Index(film_ids)
-    row_of.get_indexer(film_ids[:1])  # builds its table before the threads share it
+    row_of.get_indexer(film_ids[:1])  # builds its hash table before the threads share it
     blocks: list[_Block] = []
     waiting: deque[Future[_Block]] = deque()
     with ThreadPoolExecutor(_WORKERS) as pool:
@@ -61,7 +61,7 @@ def read_ratings(
         blocks += [block.result() for block in waiting]
     if not any(len(block.people) for block in blocks):
         raise MatineeError(f"{name} has no ratings of the films listed beside it.")
-    # A column's pieces are let go as soon as they are joined, which keeps the peak of memory down.
+    # Free each column's pieces as soon as they are joined, to keep peak memory down.
     pieces = {name: [getattr(block, name) for block in blocks] for name in _Block._fields}
     blocks.clear()
     return _by_person(_Block(**{name: np.concatenate(pieces.pop(name)) for name in _Block._fields}), len(film_ids))
@@ -130,7 +130,7 @@ def _table(text: bytes, layout: _RatingsLayout) -> pd.DataFrame:
 
 
 def _table_with_gaps(text: bytes, first_line: int, layout: _RatingsLayout) -> pd.DataFrame:
-    """Pass over empty rows, or else name the line at fault, found by halving."""
+    """Parse a block again without its empty rows. If it still fails, find the bad line by bisection."""
     lines = _EMPTY_ROW.sub(b"", text).split(b"\n")
     good, bad, count = 0, len(lines) + 1, len(lines)
     while bad - good > 1:
@@ -151,7 +151,7 @@ def _by_person(given: _Block, film_count: int) -> tuple[Ratings, list[str]]:
     if not ((people[1:] > people[:-1]) | ((people[1:] == people[:-1]) & (rows[1:] > rows[:-1]))).all():
         pairs = people.astype(np.int64) << 32 | rows
         order = pairs.argsort(kind="stable")
-        # Where someone rated a film twice, the later line stands.
+        # If someone rated a film twice, keep the later line.
         order = order[np.append(np.diff(pairs[order]) != 0, True)]
         given = _Block._make(column[order] for column in given)
         people = given.people

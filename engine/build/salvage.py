@@ -1,6 +1,6 @@
-"""Reading a data set back out of a library, for when that is the only copy on this machine.
+"""Recovers a data set from a compiled library, for when that is the only copy on this machine.
 
-The arrays named here mean the same in every format. A new format adds others beside them.
+The arrays used here must keep their meaning in every library format. A new format may only add others.
 """
 
 from collections.abc import Iterator, Mapping
@@ -18,7 +18,7 @@ from engine.library.ratings import Ratings, unpack
 
 
 def recoverable_ratings(folder: Path) -> int:
-    """How many ratings the library in `folder` can give back. 0 when it cannot."""
+    """The number of ratings that can be recovered from the library in `folder`, or 0 if it is unreadable."""
     try:
         return len(open_community(folder).get("member_ratings", ()))
     except UnusableLibraryError:

@@ -1,4 +1,4 @@
-"""Which library is in use: the chosen one, or else the starter, so that no library keeps a person from their diary."""
+"""Opens the chosen library, or falls back to the starter, so that a broken library never locks a user out."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,16 +18,18 @@ _ROOM_FOR_A_SMALL_LIBRARY = 32 << 20
 
 
 class Shelf:
+    """Keeps track of which library is in use, and compiles or indexes it when needed."""
+
     def __init__(self, home: Home) -> None:
         self.home = home
         self.store = Store(home)
         self.installer = Installer(self.store)
-        # Why the library last opened is not the one that was chosen, for the person to be told. Empty when it is.
+        # A message that explains why the chosen library is not the one in use. Empty when all is well.
         self.notice = ""
         # Whether compiling would give a better library than the one last opened.
         self.needs_compiling = False
         self._opened: Library | None = None
-        # The chosen library, while the starter stands in for it.
+        # The chosen library, while it cannot be opened and the starter is used instead.
         self._unusable: Origin | None = None
         self._seen: tuple[Origin, list[Path]] | None = None
 
@@ -37,7 +39,7 @@ class Shelf:
         return self.needs_compiling or (self._opened is not None and self._needs_indexing(self._opened))
 
     def index(self, library: Library, progress: Progress = silent) -> bool:
-        """Make the facts that have arrived searchable in `library`. Returns whether there were any to."""
+        """Index any new facts for `library`. Returns whether there were any."""
         if not self._needs_indexing(library):
             return False
         from engine.build.indexing import index_facts
@@ -51,7 +53,10 @@ class Shelf:
         return True
 
     def ready(self) -> Library | None:
-        """The library in use, if one opens without compiling. It may be a preview, or the starter standing in."""
+        """Open the library without compiling anything.
+
+        The result may be a preview, the starter as a fallback, or None.
+        """
         disk.sweep(self.home.libraries)
         chosen = self.store.chosen()
         self._seen = (chosen, self.store.markers())
@@ -69,7 +74,7 @@ class Shelf:
         return library
 
     def newly_in_use(self, current: Library | None) -> Library | None:
-        """The library that has taken the place of `current`, if one has. Cheap enough to ask every second."""
+        """The library that has replaced `current`, if any. Cheap enough to call every second."""
         if self._seen == (self.store.chosen(), self.store.markers()):
             return None
         library = self.ready()
@@ -78,7 +83,7 @@ class Shelf:
         return library
 
     def open(self, progress: Progress = silent) -> Library:
-        """The library in use, always. Only what takes seconds is compiled here, and a failure goes into `notice`."""
+        """Always return a library, compiling one only if that takes seconds. Any problem is described in `notice`."""
         library = self.ready()
         if self._unusable and self.needs_compiling:
             with suppress(MatineeError):
@@ -110,20 +115,20 @@ class Shelf:
             yield self.compile_starter(between(for_starter, 0.1, 1))
         if self._unusable:
             with self.store.locked(progress):
-                # Another program may have mended it, or chosen another, meanwhile.
+                # Another program may have recompiled it, or chosen another, in the meantime.
                 self.ready()
                 if self._unusable:
                     self.recompile(self._unusable, between(progress, starter_share, 1))
             yield self.open()
 
     def borrow(self, source: Path, progress: Progress = silent, *, encoding: str | None = None) -> Library:
-        """The library of a data set that is wanted for one call."""
+        """The library for a data set that is used for one command, without installing it."""
         from engine.build.borrowed import borrow
 
         return borrow(self.home, source, progress, encoding)
 
     def compile_starter(self, progress: Progress, *, preview: bool = False) -> Library:
-        """The starter, compiled unless it already is. The person's choice stays as it is."""
+        """Compile the starter if needed, and return it. This does not change which library is chosen."""
         with self.store.locked(progress, STARTER_WORKSPACE):
             library = self._starter()
             if library is not None and (preview or not library.preview):
@@ -139,7 +144,7 @@ class Shelf:
         return library
 
     def recompile(self, origin: Origin, progress: Progress) -> Origin:
-        """Call with the store locked."""
+        """Compile a library again from its data on this machine. Call with the store locked."""
         if sources := self.store.sources(origin):
             return self.installer.reinstall(origin, sources, progress)
         raise MatineeError(f"The {origin.name} library's data is no longer on this machine. {_how_to_fetch(origin)}")
@@ -181,7 +186,7 @@ class Shelf:
                     self.index(self.store.open(self.installer.reinstall(origin, sources, progress)))
 
     def _unsaved_starter(self, progress: Progress) -> Library:
-        """A preview that is held in memory, for a disk that takes nothing."""
+        """A preview of the starter, held in memory, for when nothing can be written to disk."""
         from engine.build.compile import compile_contents
 
         source = assets() / STARTER

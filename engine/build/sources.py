@@ -1,4 +1,4 @@
-"""Telling which kind of data set a path holds."""
+"""Detects which kind of data set a path holds, and reads it."""
 
 from pathlib import Path
 
@@ -14,7 +14,7 @@ _BYTES_PER_RATING, _ZIP_RATIO = 24, 4
 
 
 class BadEditionError(MatineeError):
-    """The files could be read, and are not a MovieLens edition."""
+    """The files are readable, but are not a valid MovieLens edition."""
 
 
 def is_edition(source: Path) -> bool:

@@ -1,4 +1,4 @@
-"""The libraries and downloads on this machine, and which library the person chose."""
+"""The libraries and downloads on this machine, and which library the user chose."""
 
 import json
 import os
@@ -18,7 +18,7 @@ from engine.recommend.taste.columns import signature
 
 STARTER = "starter"
 _MARKER = "origin.json"
-# Besides the chosen one and the starter, the one used before stays, so that going back is instant.
+# How many other libraries to keep besides the chosen one and the starter, so that switching back is instant.
 _SPARE = 1
 
 
@@ -27,8 +27,8 @@ class Origin(NamedTuple):
 
     name: str
     source: str | None = None  # the user's own copy of the data set, if it was not downloaded
-    encoding: str | None = None  # of that copy, where the user had to name it
-    imdb: str | None = None  # which reading of IMDb's files is in it
+    encoding: str | None = None  # the encoding of that copy, if the user had to give one
+    imdb: str | None = None  # the stamp of the IMDb data in it
     folder: str = ""
 
     @property
@@ -39,26 +39,26 @@ class Origin(NamedTuple):
 
 
 class Workspace(NamedTuple):
-    """A lock, and the start of the names of the folders that its holder makes."""
+    """A lock file, and the name prefix of the folders that the lock's holder may create."""
 
     lock: str
     prefix: str
 
 
-# The starter has a bench of its own, so that a diary never waits behind a download.
+# The starter has its own lock, so that opening a diary never waits for a download.
 MAIN_WORKSPACE, STARTER_WORKSPACE = Workspace(".lock", "library-"), Workspace(".starter-lock", "library-starter-")
-# Held for the whole of a long fetch of facts, which needs neither bench.
+# Held throughout a long fetch of facts, which needs neither of the other locks.
 FACTS_LOCK = ".facts-lock"
 
 
 def assets() -> Path:
-    """In a wheel they lie inside the package; in a checkout, beside it."""
+    """The folder of bundled data. It is inside the package in a wheel, and next to it in a checkout."""
     package = Path(__file__).parent.parent
     return package / "assets" if (package / "assets").is_dir() else package.parent / "assets"
 
 
 def open_library(folder: Path, name: str | None = None) -> Library:
-    """Raises UnusableLibraryError, also for a library whose taste model was trained on other columns."""
+    """Open a library. Raises UnusableLibraryError if it is broken, or its taste model has different columns."""
     library = Library(folder, name)
     if library.manifest.taste_columns != signature():
         raise OutdatedLibraryError(folder)
@@ -66,6 +66,8 @@ def open_library(folder: Path, name: str | None = None) -> Library:
 
 
 class Store:
+    """The folders of installed libraries."""
+
     def __init__(self, home: Home) -> None:
         self.home = home
 
@@ -73,7 +75,7 @@ class Store:
         return sorted(self.home.libraries.glob(f"library-*/{_MARKER}"))
 
     def installed(self) -> list[Origin]:
-        """The most recently used first."""
+        """The installed libraries, most recently used first."""
         used_at = {}
         for marker in self.markers():
             with suppress(OSError, ValueError, TypeError):
@@ -83,11 +85,11 @@ class Store:
     def chosen(self) -> Origin:
         with suppress(TypeError):
             return Origin(**self.home.setting("library"))
-        # The starter may be the most recent only because it stood in for another.
+        # The starter may be the most recent only because it was used as a fallback.
         return min(self.installed(), key=lambda origin: origin.name == STARTER, default=Origin(STARTER))
 
     def by_name(self) -> dict[str, Origin]:
-        """The chosen one first. A kill can leave two libraries of one name, and only one counts."""
+        """One library for each name, the chosen one first. A killed install can leave two with the same name."""
         found: dict[str, Origin] = {}
         for origin in (self.chosen(), *self.installed()):
             found.setdefault(origin.name, origin)
@@ -103,7 +105,7 @@ class Store:
         return sum(path.stat().st_size for path in self.folder(origin).glob("*"))
 
     def download_path(self, name: str) -> Path:
-        """An edition's zip is kept as it came, so that no later format needs it fetched again."""
+        """Where an edition's zip is kept, so that a new library format needs no new download."""
         return self.home.libraries / "downloaded" / f"{name}.zip"
 
     def downloaded(self) -> list[str]:
@@ -130,17 +132,17 @@ class Store:
 
     @contextmanager
     def locked(self, progress: Progress, workspace: Workspace = MAIN_WORKSPACE, *, wait: bool = True) -> Iterator[None]:
-        """One program at a time works at a bench. The methods below are called inside this."""
+        """Lock a workspace against other programs. Call `add`, `choose` and `remove` only inside this."""
         libraries = self.home.prepare(self.home.libraries)
         with disk.locked(libraries / workspace.lock, progress, wait=wait):
-            # What a killed program left half built, and what could not be deleted before.
+            # Clean up after killed installs and earlier failed deletions.
             for folder in list(libraries.glob(f"{workspace.prefix}[0-9a-f]*")):
                 if not (folder / _MARKER).exists() and folder.name != self.chosen().folder:
                     disk.discard(folder, _MARKER)
             yield
 
     def add(self, origin: Origin, make: Callable[[Path], object], workspace: Workspace = MAIN_WORKSPACE) -> Origin:
-        """Have `make` fill a new folder, which takes the place of any library of the same name."""
+        """Call `make` to fill a new folder, which then replaces any library of the same name."""
         origin = origin._replace(folder=workspace.prefix + os.urandom(6).hex())
         folder = self.folder(origin)
         try:
@@ -175,6 +177,6 @@ class Store:
 
     def _drop(self, origins: list[Origin]) -> None:
         for origin in origins:
-            # It stays whole, and a later change of library drops it.
+            # If this fails the library is left intact, and the next change of library tries again.
             with suppress(OSError):
                 disk.discard(self.folder(origin), _MARKER)

@@ -20,7 +20,7 @@ from engine.text import storable
 MOST_CELLS = 5_000_000
 _SUMS = ("average", "avg", "mean", "total")
 _MOMENT = re.compile(r"\d{1,4}[/.-]\d{1,2}[/.-]\d{1,4},?[ T]\d{1,2}[:.]\d\d.*")
-# A form's grid heads each film's column with the question, then the film in brackets.
+# A form with a grid question heads each column with the question, then the film in brackets.
 _IN_A_GRID = re.compile(r"[^\[]* \[(?P<film>.+)\]")
 
 
@@ -91,7 +91,7 @@ def _filled(cells: list[str]) -> int:
 
 
 def _split_at_header(rows: list[Row], name: str) -> tuple[list[str], list[Row]]:
-    """The header is the first row to name about as many films as any row has values. A title above it names fewer."""
+    """The header is the first row that is over half as wide as the widest. A title line above it is narrower."""
     widest = max((_filled(cells[1:]) for _, cells in rows), default=0)
     for at, (_, cells) in enumerate(rows[:-1]):
         if widest and _filled(cells[1:]) > widest / 2:
@@ -102,7 +102,7 @@ def _split_at_header(rows: list[Row], name: str) -> tuple[list[str], list[Row]]:
 
 
 def _from_a_form(header: list[str], body: list[Row]) -> tuple[list[str], list[Row]]:
-    """A form's answers start with when they were sent. In place of that goes the person's name, or else a number."""
+    """Form responses start with a timestamp. Replace it with the person's name, or else with a number."""
     columns = [[cells[at] for _, cells in body] for at in range(len(header))]
     about_the_person = takewhile(lambda at: _is_free_text(columns[at]), range(1, len(header)))
     complete = [at for at in about_the_person if all(columns[at])]
@@ -115,13 +115,13 @@ def _from_a_form(header: list[str], body: list[Row]) -> tuple[list[str], list[Ro
 
 
 def _check_names(column: list[str], name: str) -> None:
-    """People may be numbered, but not in halves."""
+    """The first column may number people, but fractions there must be ratings."""
     if all(map(_is_rating, column)) and any((number(cell) or 0) % 1 for cell in column):
         raise MatineeError(f"{name} has ratings in its first column, which needs each person's name.")
 
 
 def _check_scale(body: list[Row], columns: list[int], header: list[str], name: str) -> None:
-    """One 8 may be a slip, so such a sheet is refused, not halved."""
+    """Refuse marks out of ten instead of halving them, because a single 8 may be a typo."""
     for line, cells in body:
         for at in columns:
             if 5 < (number(cells[at]) or 0) <= 10:
@@ -138,7 +138,7 @@ def _is_unseen(cell: str) -> bool:
 
 
 def _is_free_text(column: list[str]) -> bool:
-    """Whether a column is words through and through, such as comments or addresses, and so no film."""
+    """Whether a column holds only text, such as comments or addresses, and so is not a film."""
     filled = [cell for cell in column if not _is_unseen(cell)]
     return bool(filled) and all(re.search(r"[^\W\d_]{2}", cell) and not cell[0].isdigit() for cell in filled)
 

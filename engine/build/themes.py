@@ -1,4 +1,4 @@
-"""Themes out of MovieLens's tags: what several people agree that a film is about."""
+"""Turns MovieLens's tags into themes: tags that several people use to say what a film is about."""
 
 import io
 import re
@@ -18,9 +18,9 @@ from engine.tables import column_key, sniff_separator
 _COLUMNS = ("userid", "movieid", "tag")
 _HEAD = 4000
 _MOST_WORDS, _MOST_LETTERS, _MOST_PER_FILM = 4, 40, 80
-# One person's shelf is told from a theme by how few others use the label. A small community has few to agree.
+# A tag that few people use is personal, not a theme. The number of users needed grows with the community.
 _COMMUNITY_PER_TAGGER, _MOST_TAGGERS_NEEDED = 500, 3
-# A label that many people share can still be about their copy, their evening or their verdict.
+# Even a popular tag may describe somebody's copy, viewing or opinion instead of the film.
 _NOT_ABOUT_THE_FILM = re.compile(
     r"""\b(?:
       \w*dvd\w*|vhs|blu\ ?ray|bd\ ?(?:r|video)|divx|betamax|laserdisc|clv|dvr|tivo|netflix\w*|hulu|itunes|\d+mm
@@ -103,7 +103,7 @@ def _may_be_theme(tag: str) -> bool:
 
 
 def _look_like_people(names: Sequence[str]) -> Array:
-    """Two or three capitalised words, of which neither the first nor the last is a word of ordinary tags."""
+    """A tag looks like a name if it is two or three capitalised words, and neither end is a common tag word."""
     ordinary = Counter(word for name in names if name.islower() or " " not in name for word in words(name))
     capitalised = [words(name) if _CAPITALISED.fullmatch(name) else [] for name in names]
     # People type some names in lower case, so in a large vocabulary a word must turn up often to be ordinary.

@@ -1,4 +1,4 @@
-"""When to offer today's films: once on the first run, after a fetch that was left unfinished, and when they are old."""
+"""When to suggest downloading current films: on the first run, after an unfinished fetch, and when they are old."""
 
 from contextlib import suppress
 from datetime import date
@@ -15,6 +15,8 @@ _ASKED, _UNFINISHED = "asked-for-todays-films", "unfinished-fetch"
 
 
 class DownloadPrompt(NamedTuple):
+    """A suggestion to download something."""
+
     name: str  # for `Get` or `data get`
     line: str
     details: tuple[str, ...] = ()  # paragraphs
@@ -34,13 +36,13 @@ def first_offer() -> DownloadPrompt:
 
 
 def should_ask(home: Home) -> bool:
-    """Whether to put `first_offer`: it has never been answered, and the person has only the bundled films."""
+    """Whether to show `first_offer`: it has never been answered, and the user has only the bundled films."""
     chosen = Store(home).chosen()
     return not home.setting(_ASKED) and chosen.name == STARTER and not chosen.imdb
 
 
 def note_asked(home: Home) -> None:
-    """Whatever the answer was."""
+    """Record that the first offer was answered, whether yes or no."""
     _remember(home, _ASKED, True)
 
 
@@ -79,6 +81,6 @@ def forget_unfinished(home: Home) -> None:
 
 
 def _remember(home: Home, name: str, value: object) -> None:
-    # At worst, something is offered once more.
+    # If this fails, the worst outcome is that an offer is shown again.
     with suppress(MatineeError):
         home.remember(name, value)

@@ -1,4 +1,4 @@
-"""The process that `run_job` starts. Its arguments are the home, the name of anything to fetch, and for whom."""
+"""The subprocess that `run_job` starts. Its arguments are the home folder, what to fetch, and the profile."""
 
 import os
 import sys
@@ -30,7 +30,10 @@ def main(folder: str, wanted: str | None = None, profile: str | None = None) -> 
 
 
 def _take_over(descriptor: int) -> int:
-    """A private copy of a standard stream, so that no library's printing or probing can reach the pipe."""
+    """Take a private copy of a standard stream and point the original at the null device.
+
+    This stops imported packages from printing into the pipe or reading from it.
+    """
     private = os.dup(descriptor)
     os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
     return private

@@ -1,4 +1,4 @@
-"""Every film the app can find."""
+"""The catalogue: every film that the app can find."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,17 +13,17 @@ from engine.catalogue.search import WELL_KNOWN, Search
 from engine.catalogue.titles import series_key
 from engine.catalogue.traits import Array
 
-# IMDb votes at which a film counts as unknown, and as known to everybody.
+# The IMDb vote counts that map to a fame of about 0 and of 1.
 _FEW_VOTES, _MOST_VOTES = 100, 3_000_000
 _IDS = ("movielens", "imdb", "tmdb")
-# The fame below which a film is too seldom watched to be guessed at.
+# Films with less fame than this are watched too rarely to be worth a guess when matching.
 HEARD_OF = 0.25
 _NEIGHBOURS = 100
 
 
 @dataclass(frozen=True)
 class NameKeys:
-    """Lists of equal length: a film has a position for each key that it goes by."""
+    """Title keys with their catalogue rows, as parallel lists. A film appears once for each of its keys."""
 
     rows: list[int]
     keys: list[str]
@@ -33,7 +33,7 @@ class NameKeys:
         return "\n".join(self.keys)
 
     def containing(self, key: str) -> Iterator[int]:
-        """The positions of the keys that have `key` in them."""
+        """The positions of the keys that contain `key`."""
         position, counted_to = 0, 0
         while (found := self._lines.find(key, counted_to)) >= 0:
             position += self._lines.count("\n", counted_to, found)
@@ -42,7 +42,7 @@ class NameKeys:
 
 
 def catalogue_arrays(films: Sequence[Film], counts: Array) -> dict[str, Array]:
-    """`counts` is how many of the community rated each film."""
+    """Build the catalogue's stored arrays. `counts` is the number of community ratings of each film."""
     arrays = film_arrays(films) | index_arrays(films)
     by_ratings = np.log1p(counts) / np.log1p(counts.max(initial=1))
     by_votes = np.log1p(arrays["film_imdb_votes"] / _FEW_VOTES) / np.log1p(_MOST_VOTES / _FEW_VOTES)
@@ -58,11 +58,11 @@ def catalogue_arrays(films: Sequence[Film], counts: Array) -> dict[str, Array]:
 
 
 def _twins(arrays: Mapping[str, Array]) -> Array:
-    """For each film, the best-known row that lists the same film: nearly always its own."""
+    """For each row, the best-known row that lists the same film. This is the row itself unless it is a duplicate."""
     titled = arrays["name_kinds"] == Kind.TITLE
     keys, rows = arrays["name_keys"][titled], arrays["name_rows"][titled]
     title = np.cumsum(np.append(False, keys[1:] != keys[:-1]))[: len(rows)]
-    # Different films can share a title and year. Where ids say so, only equal genres overrule them.
+    # Different films can share a title and year. Rows with IMDb ids are duplicates only if their genres match too.
     genres = arrays["film_genres"][rows] * (arrays["film_imdb"][rows] > 0)
     identity = (title << 12 | arrays["film_year"][rows] & 0xFFF) << 24 | genres
     order = np.lexsort((-arrays["fame"][rows], identity))
@@ -73,6 +73,8 @@ def _twins(arrays: Mapping[str, Array]) -> Array:
 
 
 class Catalogue(FilmColumns):
+    """All the films of a library, with lookup by title and by id."""
+
     def __init__(self, arrays: Mapping[str, Array], edition: str) -> None:
         super().__init__(arrays, edition)
         self._arrays = arrays
@@ -92,11 +94,11 @@ class Catalogue(FilmColumns):
 
     @cached_property
     def newest_year(self) -> int:
-        """The latest year of any film that is well known: the catalogue has not heard of what came after."""
+        """The latest year of any well-known film. The catalogue is likely to be missing films after it."""
         return int(self.traits.year[self.fame >= WELL_KNOWN].max(initial=0))
 
     def names_around(self, year: int) -> NameKeys:
-        """Every name of that year's films, and of the better-known films of the years either side."""
+        """The title keys of that year's films, and of the better-known films of the year before and after."""
         if year not in self._names_around:
             gap = np.minimum(np.abs(self.traits.year - year), np.abs(self.imdb_year - year))
             rows, keys = self.index.names_of((gap == 0) | ((gap == 1) & (self.fame >= HEARD_OF)))
@@ -104,16 +106,16 @@ class Catalogue(FilmColumns):
         return self._names_around[year]
 
     def years_off(self, row: int, year: int) -> int:
-        """How far a year is from the film's, by MovieLens or by IMDb, whichever is nearer."""
+        """The gap between `year` and the film's year in MovieLens or in IMDb, whichever is smaller."""
         return min(abs(int(self.traits.year.item(row)) - year), abs(int(self.imdb_year.item(row)) - year))
 
     def year_listed(self, row: int) -> int:
-        """About when MovieLens first listed a film. Its ids count up, so its neighbours' newest films tell."""
+        """Estimate when MovieLens added a film. Ids are given out in order, so the years of nearby ids show this."""
         neighbours = np.sort(self.traits.year[max(row - _NEIGHBOURS, 0) : row + _NEIGHBOURS])
         return int(neighbours[len(neighbours) * 9 // 10])
 
     def row_of(self, service: str, number: int | None) -> int | None:
-        """The film with this "movielens", "imdb" or "tmdb" id."""
+        """The row of the film with this "movielens", "imdb" or "tmdb" id."""
         ids, order = getattr(self, service), self._arrays[f"by_{service}"]
         if not number or number > np.iinfo(ids.dtype).max:
             return None

@@ -1,4 +1,4 @@
-"""Films stored as arrays, so that opening 87,585 of them reads nothing."""
+"""Films stored as arrays, so that a catalogue of 87,585 opens without reading them all."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -40,7 +40,7 @@ class FilmColumns:
         self._text, self._starts = arrays["film_text"], arrays["film_text_starts"]
         self.movielens, self.imdb, self.tmdb, self.runtime = (arrays[f"film_{name}"] for name in _NUMBERS)
         self.traits = Traits(np.arange(len(self), dtype=np.int32), *(arrays[f"film_{name}"] for name in FILM_TRAITS))
-        # A list is made again after every change, of much the same films.
+        # Lists are rebuilt after every edit, mostly with the same films.
         self.film = lru_cache(_CACHED_FILMS)(self._film)
 
     def __len__(self) -> int:
@@ -50,7 +50,7 @@ class FilmColumns:
         return map(self._film, range(len(self)))
 
     def briefs(self, rows: Array) -> list[Brief]:
-        """For thousands of films, this is many times faster than `film`."""
+        """Summaries of many films at once, which is many times faster than calling `film` for each."""
         text, traits = self._text.data, self.traits
         starts, ends = self._starts[rows].tolist(), self._starts[rows + 1].tolist()
         fields = [str(text[start:end], "utf-8").split(_BETWEEN_FIELDS) for start, end in zip(starts, ends, strict=True)]

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 
 class Printable:
-    """What a command prints of a film."""
+    """The fields of a film that commands print."""
 
     __slots__ = ()
     title: str
@@ -39,7 +39,7 @@ class Printable:
 
 @dataclass(slots=True)
 class Brief(Printable):
-    """No more of a film than is printed. It is not frozen, which would take several times as long to make."""
+    """Only the printed fields of a film. It is not frozen, because frozen dataclasses are slower to create."""
 
     title: str
     year: int | None
@@ -52,6 +52,8 @@ class Brief(Printable):
 
 @dataclass(frozen=True, slots=True)
 class Film(Printable):
+    """A film's title, year, ids and basic details."""
+
     title: str
     year: int | None = None
     genres: tuple[str, ...] = ()
@@ -78,7 +80,7 @@ class Film(Printable):
 
     @property
     def key(self) -> tuple[int | None, int | None]:
-        """What tells this film from every other while one library and one profile are open."""
+        """Identifies the film for as long as the same library and profile stay open."""
         return self.row, self.own_id
 
     def page(self, site: str = "imdb") -> str:
@@ -96,10 +98,10 @@ class Film(Printable):
 
 
 class Filmmaker(NamedTuple):
-    """A director or an actor whom a search found, with how many films the library has of theirs."""
+    """A director or actor found by a search, with the number of their films in the library."""
 
     name: str
     directed: int
     acted: int
     known_for: tuple[str, ...]
-    is_named_in_full: bool  # by the text that was searched for
+    is_named_in_full: bool  # the search text was their whole name

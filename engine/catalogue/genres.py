@@ -1,4 +1,4 @@
-"""The genres Matinee knows, and their packing into one integer a film."""
+"""The genres that Matinee knows, and how a film's genres are packed into one integer."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -12,7 +12,7 @@ GENRES = (
     "Film-Noir", "Horror", "Musical", "Mystery", "Romance", "Sci-Fi", "Thriller", "War", "Western",
     "IMAX", "Unknown",
 )  # fmt: skip
-# MovieLens lists these two among its genres, so clustering counts them, but they describe no film.
+# MovieLens lists these two as genres, so clustering uses them, but they say nothing about a film.
 NOT_SHOWN = ("IMAX", "Unknown")
 SHOWN_GENRES = tuple(name for name in GENRES if name not in NOT_SHOWN)
 
@@ -34,7 +34,7 @@ _BITS |= {other: _BITS[_plain(name)] for other, name in _OTHER_NAMES.items()}
 
 
 def genre_bits(names: Iterable[str]) -> int:
-    """Pack genre names, passing over those that Matinee does not know."""
+    """Pack genre names into bits, ignoring any that Matinee does not know."""
     return sum({_BITS.get(_plain(name), 0) for name in names})
 
 
@@ -44,7 +44,7 @@ def genre_names(bits: int) -> tuple[str, ...]:
 
 
 def typed_genres(text: str) -> tuple[str, ...]:
-    """The genres that a person means by "sci-fi, Horror"."""
+    """Parse typed genres such as "sci-fi, Horror". An unknown genre is an error."""
     for name in split_tags(text):
         if not genre_names(genre_bits([name])):
             raise MatineeError(f"There is no genre called “{name}”. The genres are {', '.join(SHOWN_GENRES)}.")

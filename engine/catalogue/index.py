@@ -1,4 +1,4 @@
-"""Sorted tables of titles and of words, which search and matching look films up in."""
+"""Sorted tables of titles and words, used by search and matching to look films up."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
@@ -17,25 +17,25 @@ from engine.catalogue.titles import (
 )
 from engine.catalogue.traits import Array
 
-# Longer names and words are cut, the same way in the index and in a query.
+# Longer names and words are truncated, in the index and in queries alike.
 NAME_LENGTH, WORD_LENGTH = 56, 16
 
 
 class Kind(IntEnum):
-    """How a name relates to its film, the closest first."""
+    """How an indexed name relates to its film, from closest to loosest."""
 
     TITLE = 0
     OTHER_TITLE = 1
     RESPELLED = 2  # without its article, with its numbers in digits, or one of two titles joined by "or"
-    TAIL = 3  # what follows a colon, or a maker's name
-    HEAD = 4  # what comes before the first colon
+    TAIL = 3  # the part after a colon, or after a name such as "Monty Python's"
+    HEAD = 4  # the part before the first colon
 
 
 _KINDS = tuple(Kind)
 
 
 def spellings(title_words: list[str]) -> list[str]:
-    """A title's key, then the looser keys that it also goes by."""
+    """A title's exact key, followed by looser keys: without its article, and with numbers as digits."""
     bare = without_article(title_words)
     return list(dict.fromkeys("".join(form)[:NAME_LENGTH] for form in (title_words, bare, respelled(bare))))
 
@@ -100,14 +100,14 @@ def _sorted(keys: list[str], length: int, each: list[int]) -> tuple[Array, Array
 
 
 class TitleIndex:
-    """Looks up what `index_arrays` wrote."""
+    """Finds films in the arrays that `index_arrays` built."""
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self.keys, self.rows, self.kinds = arrays["name_keys"], arrays["name_rows"], arrays["name_kinds"]
         self._arrays = arrays
 
     def films_named(self, *titles: str) -> dict[int, Kind]:
-        """The rows that go by any of these titles, each with the closest way in which it does."""
+        """The rows that match any of these titles, each with its closest kind of match."""
         named: dict[int, Kind] = {}
         for title in titles:
             for looser, key in enumerate(spellings(words(as_spoken(title)))):
@@ -117,7 +117,7 @@ class TitleIndex:
         return named
 
     def films_called(self, title: str) -> list[int]:
-        """The rows of which this is exactly a title, but for case, accents and punctuation."""
+        """The rows that have exactly this title, ignoring case, accents and punctuation."""
         key = "".join(words(as_spoken(title)))[:NAME_LENGTH]
         return [row for row, kind in self._with_key(key) if kind <= Kind.OTHER_TITLE]
 
@@ -136,7 +136,7 @@ class TitleIndex:
         """Positions of the names that start with any prefix, and the share of each name that the prefix covers."""
         wanted = np.array(prefixes, self.keys.dtype)
         first = self.keys.searchsorted(wanted)
-        # Most prefixes are guesses at a typo and start nothing, so one search is saved on each of those.
+        # Most prefixes are typo guesses that match nothing. Dropping them here saves a second search for each.
         starts_one = np.strings.startswith(self.keys[np.minimum(first, len(self.keys) - 1)], wanted)
         wanted, first = wanted[starts_one], first[starts_one]
         last = end_of_prefixes(self.keys, wanted)
@@ -145,7 +145,7 @@ class TitleIndex:
         return positions, typed / self._arrays["name_lengths"][positions]
 
     def with_word(self, forms: Sequence[str], *, whole: bool) -> Array:
-        """Rows of the films with any of these words, or with a word that starts so. A row may repeat."""
+        """Rows of films with any of these words. Unless `whole`, prefixes match too. A row may repeat."""
         vocabulary, starts = self._arrays["word_keys"], self._arrays["word_starts"]
         wanted = np.array(forms, vocabulary.dtype)
         first = vocabulary.searchsorted(wanted)
@@ -155,7 +155,7 @@ class TitleIndex:
         return self._arrays["word_rows"][spans(starts[first], starts[last])]
 
     def names_of(self, films: Array) -> tuple[Array, list[str]]:
-        """The rows and keys of the whole names of the films where `films` is true."""
+        """The rows and keys of the full titles of the films selected by the mask `films`."""
         positions = np.flatnonzero(films[self.rows] & (self.kinds <= Kind.RESPELLED))
         return self.rows[positions], [key.decode() for key in self.keys[positions].tolist()]
 
@@ -170,7 +170,7 @@ def end_of_prefixes(keys: Array, prefixes: Array) -> Array:
 
 
 def spans(first: Array, last: Array) -> Array:
-    """Every position in the ranges first[i]:last[i]."""
+    """The ranges first[i]:last[i], concatenated."""
     lengths = last - first
     positions: Array = np.repeat(last - lengths.cumsum(), lengths) + np.arange(lengths.sum())
     return positions

@@ -1,4 +1,4 @@
-"""Which films of the catalogue a recorded title may name, and how closely. Years are judged in matching.py."""
+"""Finds catalogue films whose titles are similar to a recorded title. matching.py compares their years."""
 
 import re
 from enum import IntEnum
@@ -20,7 +20,7 @@ from engine.catalogue.titles import (
     words,
 )
 
-# A title resembles another when it has this many letters, and shares this many in 100.
+# To resemble another, a title needs this many letters, and this percentage of them in common.
 _SHORTEST_RESEMBLING, _RESEMBLES = 5, 76
 _SHORTEST_MISSPELLED_WORD = 7
 # Subtitles that one service adds to a title and another leaves out.
@@ -29,7 +29,7 @@ _NUMBER = re.compile(r"\d+")
 
 
 class TitleSimilarity(IntEnum):
-    """How a recorded title relates to a film's, the closest first."""
+    """How a recorded title relates to a film's title, from closest to loosest."""
 
     TITLE = 0
     OTHER_TITLE = 1
@@ -51,7 +51,7 @@ _OF_KIND = {
 
 
 def named_alike(catalogue: Catalogue, film: Film) -> dict[int, TitleSimilarity]:
-    """The films of any year that go by one of this film's titles, or by a part of its title."""
+    """The films of any year that match one of this film's titles, or a part of its title."""
     title, _, other_titles = read_movielens_title(film.title)
     named = catalogue.index.films_named(*{film.title, title, *other_titles, *film.other_titles})
     found = {row: _OF_KIND[kind] for row, kind in named.items()}
@@ -61,7 +61,7 @@ def named_alike(catalogue: Catalogue, film: Film) -> dict[int, TitleSimilarity]:
 
 
 def _named_by_parts(catalogue: Catalogue, title: str) -> list[tuple[int, TitleSimilarity]]:
-    """A shared subtitle says much, and a shared series little."""
+    """Match on the parts of a title. A shared subtitle is strong evidence, and a shared series name is weak."""
     index = catalogue.index
     found = [(row, TitleSimilarity.RESPELLED) for each in joined_titles(title) for row in index.films_called(each)]
     if (short_title := without_maker(title)) != title:
@@ -81,7 +81,7 @@ def _named_by_parts(catalogue: Catalogue, title: str) -> list[tuple[int, TitleSi
         if len(without_article(subtitle_words)) > 1 and kind != Kind.HEAD:
             found.append((row, TitleSimilarity.SUBTITLE))
         elif kind == Kind.TAIL and series_key(catalogue.film(row).title) == series_key(title):
-            found.append((row, TitleSimilarity.SUBTITLE))  # one of the two numbers the sequel
+            found.append((row, TitleSimilarity.SUBTITLE))  # only one of the two titles has the sequel's number
         elif kind <= Kind.RESPELLED:
             found.append((row, TitleSimilarity.RESEMBLES))
     return found
@@ -102,7 +102,7 @@ def spelled_alike(catalogue: Catalogue, title: str, year: int) -> dict[int, Titl
         if catalogue.fame[row] < HEARD_OF:
             continue
         titles = _main_words(catalogue, row)
-        # A maker's or a hero's name may go in front of a title, but nothing after it.
+        # A director's or character's name may be added before a title, but nothing may follow it.
         ends_with_title = len(wanted) > 1 and any(each[-len(wanted) :] == wanted for each in titles)
         if ends_with_title and catalogue.fame[row] >= WELL_KNOWN:
             found[row] = TitleSimilarity.SHORTENED
@@ -132,7 +132,7 @@ def _numbers(title_words: list[str]) -> list[str]:
 
 
 def _share_needed(fame: float) -> int:
-    """How many letters in 100 a misspelling keeps. A better-known film is likelier to be the one misspelled."""
+    """The percentage of letters a misspelling must keep. Famous films get more leeway, being likelier to be meant."""
     if fame >= WELL_KNOWN:
         return 85
     return 88 if fame >= HEARD_OF else 92
@@ -140,7 +140,7 @@ def _share_needed(fame: float) -> int:
 
 def _may_be_typo(key: str, other: str, title_words: list[str]) -> bool:
     shorter, longer = sorted((key, other), key=len)
-    # One title running on past the other is how sequels and companions are named.
+    # A title that extends another is usually a sequel or a companion film, not a typo.
     runs_on = longer.startswith(shorter) or longer.endswith(shorter)
     if len(title_words) == 1:
         return len(shorter) >= _SHORTEST_MISSPELLED_WORD and not runs_on

@@ -1,13 +1,13 @@
-"""The result of matching. Reading stored ones needs none of the rules, which are in matching.py."""
+"""The result of matching. It is separate from matching.py so that stored results load without the rules."""
 
 from typing import NamedTuple
 
-# Stored links are the results of the rules, so a change to the rules needs a new number.
+# The version of the matching rules. Increase it when they change, so that stored links are worked out again.
 RULES = 3
 
 
 class Match(NamedTuple):
-    """Either a row, or candidates that wait for review, or neither: the catalogue lacks the film."""
+    """A matched row, or candidates for the user to confirm, or neither if the film is not in the catalogue."""
 
     row: int | None = None
     candidates: tuple[int, ...] = ()  # the likeliest first

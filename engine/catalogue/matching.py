@@ -1,6 +1,6 @@
-"""Finding a recorded film in the catalogue. A wrong match is worse than none. docs/matching.md gives the rules.
+"""Finds a recorded film in the catalogue. A wrong match is worse than none.
 
-A change to them needs a new `RULES` in match.py.
+docs/matching.md explains the rules. After changing them, increase `RULES` in match.py.
 """
 
 from enum import IntEnum
@@ -14,18 +14,18 @@ from engine.catalogue.match import Match as Match
 from engine.catalogue.search import WELL_KNOWN
 from engine.catalogue.titles import without_article, words
 
-# Leads in fame. The first settles a tie, and the second outweighs a year that is one off.
+# Differences in fame. The first breaks a tie, and the second outweighs a year that is off by one.
 FAR_BETTER, OVERWHELMING = 0.25, 0.55
 _FAMOUS = 0.5
-_FAME_PER_FIT = 0.08  # in the order of candidates
-# How far a film's release may lie from its premiere: usually, and when it was banned or shelved.
+_FAME_PER_FIT = 0.08  # the fame that one step of fit is worth when sorting candidates
+# Years between a film's premiere and its release: normally, and when it was banned or shelved.
 _USUAL_DELAY, _LONG_DELAY = 2, 5
 _LONG_TITLE = 12  # letters
 _DOCUMENTARY = genre_bits(["Documentary"])
 
 
 class _Fit(IntEnum):
-    """How well a film of the catalogue fits, the best first. Those before DOUBTFUL match without a question."""
+    """How well a catalogue film fits, best first. Anything better than DOUBTFUL matches without asking the user."""
 
     SAME = 0
     OTHER_NAME = 1
@@ -33,7 +33,7 @@ class _Fit(IntEnum):
     PART = 3
     NEARLY = 4
     DOUBTFUL = 5
-    UNLIKELY = 6  # not worth a question, and still not to be offered
+    UNLIKELY = 6  # too unlikely to ask about, but still kept out of recommendations
     NO = 7
 
 
@@ -55,7 +55,7 @@ def match(catalogue: Catalogue, film: Film) -> Match:
 
 
 def remakes(catalogue: Catalogue, row: int) -> list[int]:
-    """The later films of this one's title that people have heard of, or have had no time to. The best known first."""
+    """Later films with the same title that are fairly well known, or too new to be. The best known come first."""
     film, years, fame = catalogue.film(row), catalogue.traits.year, catalogue.fame
     later = [other for other in catalogue.index.films_called(film.title) if film.year and years[other] > film.year + 1]
     rivals = [other for other in later if fame[other] >= HEARD_OF or years[other] >= catalogue.newest_year]
@@ -63,7 +63,7 @@ def remakes(catalogue: Catalogue, row: int) -> list[int]:
 
 
 def _without_year(catalogue: Catalogue, alike: dict[int, TitleSimilarity]) -> Match:
-    """A title alone is never enough. The films of exactly that title come first."""
+    """A title alone is never enough for a match, so return candidates, with exact titles first."""
     fame = catalogue.fame
     rows = sorted(alike, key=lambda row: (max(alike[row], TitleSimilarity.OTHER_TITLE), -fame[row], row))
     named = [row for row in rows if alike[row] <= TitleSimilarity.RESPELLED]
@@ -76,6 +76,8 @@ def _without_year(catalogue: Catalogue, alike: dict[int, TitleSimilarity]) -> Ma
 
 
 class _ByTitleAndYear:
+    """Matches one film by its title and year, when no id identifies it."""
+
     def __init__(self, catalogue: Catalogue, film: Film, year: int, alike: dict[int, TitleSimilarity]) -> None:
         self._catalogue, self._film, self._year, self._alike = catalogue, film, year, alike
         self._fame = catalogue.fame.item
@@ -91,7 +93,7 @@ class _ByTitleAndYear:
         plausible = [row for row in rows if fits[row] <= _Fit.DOUBTFUL]
         sure = [row for row in plausible if fits[row] < _Fit.DOUBTFUL]
         if sure and (best := self._clear_winner(sure, fits)) is not None:
-            # A catalogue can list one film twice, and a guess between namesakes can be wrong.
+            # Keep the other films of this title too: they may be duplicates, or our choice may be wrong.
             namesakes = [
                 row for row in plausible if self._alike[row] <= TitleSimilarity.OTHER_TITLE and self._gap(row) <= 1
             ]
@@ -110,7 +112,7 @@ class _ByTitleAndYear:
         return {row: fit for row, fit in fits.items() if fit < _Fit.NO}
 
     def _clear_winner(self, rows: list[int], fits: dict[int, _Fit]) -> int | None:
-        """The one to take without a question, of films that would each do if it stood alone."""
+        """Choose among films that would each match if it were the only one. Returns None if the user must decide."""
         best, twin = rows[0], self._catalogue.twin
         rest = [row for row in rows if twin[row] != twin[best]]
         for row in rest:
@@ -123,7 +125,7 @@ class _ByTitleAndYear:
             return best if self._is_better_known(best, equals, FAR_BETTER) else None
         famous = max(better_known, key=self._fame)
         others = [row for row in rows if twin[row] != twin[famous]]
-        # Where IMDb's year is known too and is not the recorded one, the premiere is no excuse.
+        # If IMDb's year is known and also differs, an earlier premiere cannot explain the recorded year.
         may_be_misdated = fits[famous] == _Fit.NEXT_YEAR and not self._catalogue.imdb_year[famous]
         return famous if may_be_misdated and self._is_better_known(famous, others, OVERWHELMING) else None
 
@@ -141,7 +143,7 @@ class _ByTitleAndYear:
         if gap:
             return self._fit_in_other_year(row, similarity, gap)
         if similarity == TitleSimilarity.RESPELLED:
-            # People leave an article out, but seldom add one that IMDb's title lacks too: The Watcher is not Watcher.
+            # People often drop an article, but rarely add one that IMDb lacks too: The Watcher is not Watcher.
             adds_article = self._catalogue.imdb_year[row] and self._words != without_article(self._words)
             return _Fit.OTHER_NAME if (self._known(row) and not adds_article) or self._is_distinctive else _Fit.DOUBTFUL
         return _Fit.SAME if similarity == TitleSimilarity.TITLE else _Fit.OTHER_NAME
@@ -163,7 +165,7 @@ class _ByTitleAndYear:
         if gap == 1:
             if len("".join(self._words)) <= 2 or not (known or self._is_distinctive):
                 return _Fit.DOUBTFUL if exact or self._fame(row) >= HEARD_OF else _Fit.UNLIKELY
-            # A title that is used again and again, such as Little Women, has a series or a film for many a year.
+            # A much-used title, such as Little Women, could be a different film or series in a nearby year.
             others = [each for each in namesakes if self._gap(each) > 1]
             much_used = len(others) > 1 or (not known and any(map(self._known, others)))
             margin = FAR_BETTER if self._catalogue.imdb_year[row] else 0
@@ -173,7 +175,7 @@ class _ByTitleAndYear:
         one_of_a_kind = self._is_distinctive and not namesakes
         premiere = self._year < self._catalogue.traits.year.item(row)
         if gap <= _USUAL_DELAY:
-            # A series named after a film comes later than it, and only after one that is known.
+            # A later title could be a TV series based on the film, but only if the film is known.
             if one_of_a_kind and exact and self._long and (premiere or self._fame(row) < HEARD_OF):
                 return _Fit.NEARLY
             return _Fit.DOUBTFUL if known or (exact and self._is_distinctive) else _Fit.UNLIKELY
@@ -198,21 +200,21 @@ class _ByTitleAndYear:
         if similarity == TitleSimilarity.SUBTITLE:
             return _Fit.PART if known or len(self._words) > 2 else _Fit.DOUBTFUL
         if similarity == TitleSimilarity.SHORTENED:
-            # A series lends its name to the documentary about it, in the same year.
+            # A documentary about a series often has the series' name and year.
             if self._catalogue.traits.genres[row] & _DOCUMENTARY:
                 return _Fit.PART if self._fame(row) >= _FAMOUS else _Fit.DOUBTFUL
             return _Fit.PART if known or len(self._film.title.split()) > 2 else _Fit.DOUBTFUL
         return _Fit.DOUBTFUL  # a longer title may be the film's full one, or that of a short or an extra
 
     def _gap(self, row: int) -> int:
-        """In years. A film with no year may be of any."""
+        """The difference in years, or 0 for a catalogue film with no year."""
         return self._catalogue.years_off(row, self._year) if self._catalogue.traits.year.item(row) else 0
 
     def _known(self, row: int) -> bool:
         return bool(self._fame(row) >= WELL_KNOWN)
 
     def _namesakes(self, row: int) -> list[int]:
-        """The other films that the title names as closely as it names this one."""
+        """The other films that match the title at least as closely as this one."""
         closeness, twin = max(self._alike[row], TitleSimilarity.OTHER_TITLE), self._catalogue.twin
         return [
             other for other, similarity in self._alike.items() if similarity <= closeness and twin[other] != twin[row]

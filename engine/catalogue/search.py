@@ -1,4 +1,4 @@
-"""Search as you type: how well a title fits the text, plus how well known the film is."""
+"""Search as you type. Films are ranked by how well their title fits the text, plus how well known they are."""
 
 import re
 from functools import cached_property
@@ -11,11 +11,11 @@ from engine.catalogue.index import NAME_LENGTH, WORD_LENGTH, TitleIndex, spellin
 from engine.catalogue.titles import ARTICLES, as_spoken, split_typed_year, words
 from engine.catalogue.traits import Array
 
-# How well a title can fit. Covering more of the title adds up to COVERAGE to the partial fits.
+# The score for each way a title can fit. Partial fits gain up to COVERAGE for covering more of the title.
 WHOLE, START, ALL_WORDS, WHOLE_WITH_TYPO, START_WITH_TYPO, NEAR = 1.1, 0.72, 0.55, 0.66, 0.3, 0.4
 COVERAGE, WORD_START, WORD_TYPO = 0.12, 0.05, 0.22
-KIND_COST = np.array([0, 0.06, 0.04, 0.24, 0.24], np.float32)  # in the order of Kind
-SAME_YEAR, NEXT_YEAR, OTHER_YEAR = 0.25, 0.05, 0.4  # the last is a factor
+KIND_COST = np.array([0, 0.06, 0.04, 0.24, 0.24], np.float32)  # the penalty for each NameKind, in order
+SAME_YEAR, NEXT_YEAR, OTHER_YEAR = 0.25, 0.05, 0.4  # two bonuses, then a multiplier
 FAME_WEIGHT = 0.6
 WELL_KNOWN = 0.4
 SHORTEST_TYPO = 4
@@ -25,14 +25,16 @@ _HALF_A_YEAR = re.compile(r"1|2|(?:19|20)\d?")
 
 
 class Hit(NamedTuple):
+    """One search result."""
+
     row: int
     score: float
-    # False when the film is more likely a bystander than the one meant.
+    # False when the match is probably a coincidence.
     convincing: bool
 
 
 def one_typo_from(key: str) -> list[str]:
-    """Every text that is one dropped, added, changed or swapped letter away. Digits are typed on purpose."""
+    """Every text that is one dropped, added, changed or swapped letter away. Digits are assumed to be right."""
     forms = [key + letter for letter in ascii_lowercase]
     for at, typed in enumerate(key):
         head, rest = key[:at], key[at + 1 :]
@@ -44,11 +46,13 @@ def one_typo_from(key: str) -> list[str]:
 
 
 class Search:
+    """Title search that tolerates typos and unfinished words."""
+
     def __init__(self, index: TitleIndex, years: Array, fame: Array) -> None:
         self._index, self._years, self._fame = index, years, fame
 
     def containing(self, text: str) -> Array:
-        """Which films have every word of `text`, or a word that starts so. For filtering, where no typo is meant."""
+        """A mask of the films that have every word of `text`, or a word starting with it. Typos are not allowed for."""
         found = np.ones(len(self._fame), bool)
         for word in set(words(text[:LONGEST_QUERY])):
             has_word = np.zeros(len(found), bool)
@@ -98,7 +102,7 @@ class Search:
         np.maximum.at(fit, self._index.rows[positions], fits.astype(np.float32))
 
     def _add_words(self, fit: Array, typed: list[str]) -> None:
-        """Films that have every typed word, in any order, in a title or in a director's name."""
+        """Score the films that have every typed word, in any order, in a title or a director's name."""
         rows: Array | None = None
         cost: Array = np.zeros(1, np.float32)
         for word in sorted(set(typed), key=len, reverse=True):
@@ -112,7 +116,7 @@ class Search:
             if not (cost < 1).any():
                 return
         covered = np.minimum(len(typed) / self._index.title_lengths[rows], 1)
-        # Where every word of the title is there, a second typo casts no more doubt than the first.
+        # If every word of the title was typed, a second typo costs little more than the first.
         penalty = np.where(covered == 1, np.minimum(cost, WORD_TYPO + WORD_START), cost)
         fit[rows] = np.maximum(fit[rows], (ALL_WORDS + 2 * COVERAGE * covered**2 - penalty) * (cost < 1))
 

@@ -1,4 +1,4 @@
-"""The plain forms in which English words are compared when they describe films."""
+"""Word stemming and stop words, for comparing English descriptions of films."""
 
 import re
 from functools import lru_cache
@@ -19,7 +19,7 @@ films flick flicks good great help idea ideas kind kinda know like liked look lo
 possibly pretty probably recall recommend recommendation recommendations remember saw scene scenes seeing seen similar
 something sort suggest suggestion suggestions sure thank thanks thing things think tonight type vaguely vibe vibes want
 watch watched watching"""
-# Words that say nothing of a film: those of any sentence, and those of asking for one.
+# Words that say nothing about a film: function words, and those that people use when asking for one.
 FILLERS = frozenset((_FUNCTION_WORDS + " " + _REQUEST_WORDS).split())
 
 _PLURALS = {"men": "man", "women": "woman", "children": "child", "wives": "wife", "wolves": "wolf", "thieves": "thief"}
@@ -33,7 +33,7 @@ _VERB_ENDING = re.compile(r"(?<=\w{3})(?:ing|(?<!e)ed)$")
 
 
 def singular(word: str) -> str:
-    """One form for a word's plural and for its British and American spellings. It need not be a word itself."""
+    """Normalise plurals, and British and American spellings, to one form. The result may not be a real word."""
     word = _PLURALS.get(word, word)
     if len(word) > 3 and word.endswith("s") and not word.endswith(_NOT_PLURAL):
         word = word[:-2] if word.endswith(("sses", "shes", "tches", "xes", "roes")) else word[:-1]
@@ -47,7 +47,7 @@ def singular(word: str) -> str:
 
 @lru_cache(1 << 18)
 def stem(word: str) -> str:
-    """Takes off inflections only. The usual stemmers make one word of "animal", "animation" and "anime"."""
+    """Remove inflections only. Standard stemmers would merge "animal", "animation" and "anime"."""
     word = singular(word)
     bare = _VERB_ENDING.sub("", word) if word.endswith(("ing", "ed")) else word
     if bare != word and set(bare) & set("aeiouy"):
@@ -63,5 +63,5 @@ def telling_words(text: str) -> list[str]:
 
 
 def label_key(label: str) -> str:
-    """Equal for "Super-Heroes" and "superhero", and for "based on a book" and "Based on Books"."""
+    """A key that is equal for "Super-Heroes" and "superhero", or "based on a book" and "Based on Books"."""
     return "".join(singular(word) for word in words(label) if word not in ("a", "an", "the"))

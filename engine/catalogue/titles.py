@@ -1,4 +1,4 @@
-"""Titles as people say them, and the plain forms they are compared in."""
+"""Parsing film titles, and normalising them for comparison."""
 
 import re
 
@@ -28,7 +28,7 @@ _NUMBERS = {
     )
     for number, word in enumerate(series.split(), 1)
 }
-# Words that come and go between two spellings of one title, or that are written either way.
+# Words that are abbreviated or left out in some spellings of a title.
 _SHORTENED = {"doctor": "dr", "drive": "dr", "mister": "mr", "saint": "st", "street": "st", "versus": "vs"}
 _SMALL_WORDS = frozenset((*ARTICLES, "and", "plus", "of", "vs", "v", "movie", "3d"))
 _FOREIGN_ARTICLES = ("le", "la", "les", "el", "los", "las", "il", "der", "das")
@@ -72,7 +72,7 @@ def split_typed_year(text: str) -> tuple[str, int | None]:
 
 
 def words(text: str) -> list[str]:
-    """Lower-case ASCII words, without accents or punctuation."""
+    """Split text into lower-case ASCII words, without accents or punctuation."""
     plain = (text if text.isascii() else _in_ascii(text)).lower().replace("&", " and ").replace("'", "")
     # A title such as ★ has no letters, and still needs a key of its own.
     return _WORD.findall(plain) or [part.encode(errors="replace").hex() for part in text.split()]
@@ -85,7 +85,7 @@ def _in_ascii(text: str) -> str:
 
 
 def title_key(title: str) -> str:
-    """Equal for titles that differ only in case, accents, spacing and punctuation."""
+    """A key that is equal for titles that differ only in case, accents, spacing and punctuation."""
     return "".join(words(title))
 
 
@@ -94,12 +94,12 @@ def without_article(title_words: list[str]) -> list[str]:
 
 
 def bare_words(title: str) -> list[str]:
-    """Equal for namesakes, such as Heat and The Heat."""
+    """A title's words without a leading article, so that Heat and The Heat compare equal."""
     return without_article(words(title))
 
 
 def respelled(title_words: list[str]) -> list[str]:
-    """Spell "Chapter Two", "Part II" and "2" alike. A number on its own is left, because Nine is not 9."""
+    """Normalise "Chapter Two", "Part II" and "2" to one form. A lone number is left, because Nine is not 9."""
     if len(title_words) < 2:
         return title_words
     plain = [_NUMBERS.get(word) or _SHORTENED.get(word, word) for word in title_words]
@@ -113,7 +113,7 @@ def with_longhand(plain: set[str]) -> set[str]:
 
 
 def main_words(title_words: list[str]) -> list[str]:
-    """The words that two writers of one title agree on: "Man with a Movie Camera" is "The Man with the …"."""
+    """A title's significant words, so that "Man with a Movie Camera" equals "The Man with the Movie Camera"."""
     main = [word for word in respelled(without_article(title_words)) if word not in _SMALL_WORDS]
     if len(main) > 1 and main[0] in _FOREIGN_ARTICLES:
         main = main[1:]
@@ -123,7 +123,7 @@ def main_words(title_words: list[str]) -> list[str]:
 
 
 def joined_titles(title: str) -> list[str]:
-    """The whole titles that this one is made of, or nothing: "Dr. Strangelove or: How I Learned to …" has two."""
+    """Split a double title, such as "Dr. Strangelove or: How I Learned to …". Empty for a single title."""
     if len(titles := _SECOND_TITLE.split(title, 1)) > 1:
         return [each for each in titles if each.strip()]
     if "/" in title and (both := _TWO_LANGUAGES.fullmatch(title)):
@@ -135,7 +135,7 @@ def joined_titles(title: str) -> list[str]:
 
 
 def title_parts(title: str) -> list[str]:
-    """The pieces either side of a colon or dash, or nothing when there is none."""
+    """Split a title at colons and dashes. Empty if it has none."""
     parts = _SUBTITLE.split(title)
     return [part for part in parts if part.strip()] if len(parts) > 1 else []
 
@@ -147,11 +147,11 @@ def without_maker(title: str) -> str:
 
 
 def is_instalment(text: str) -> bool:
-    """Whether it is no more than "Part II" or the like."""
+    """Whether the text is only "Part II" or similar."""
     return bool(_INSTALMENT.fullmatch(f"x {text}", 1))
 
 
 def series_key(title: str) -> str:
-    """Equal for titles that look like instalments of one series."""
+    """A key that is equal for titles that look like instalments of one series."""
     stem = _ADVENTURE.sub(r"\1", _INSTALMENT.sub("", _SUBTITLE.split(title, 1)[0]))
     return "".join(bare_words(stem))

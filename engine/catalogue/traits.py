@@ -1,4 +1,4 @@
-"""What a recommender may know about films without anybody having rated them."""
+"""The basic attributes of films, which recommenders can use even for a film with no ratings."""
 
 import zlib
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ Array = NDArray[Any]
 
 @dataclass(frozen=True)
 class Traits:
-    """Columns of equal length, one position a film. Zero stands for unknown in all but `row`."""
+    """Parallel arrays with one entry per film. Zero means unknown in all but `row`."""
 
     row: Array  # int32: the position in the library, or -1 for an own film
     genres: Array  # uint32: bits, in the order of GENRES
@@ -43,15 +43,15 @@ class Traits:
         return type(self)(*(getattr(self, column.name)[positions] for column in fields(self)))
 
 
-# The columns that describe the film itself, which is all but its row.
+# The columns that describe the film itself: all except `row`.
 FILM_TRAITS = tuple(column.name for column in fields(Traits)[1:])
 
 
 def director_code(directors: Sequence[str]) -> int:
-    """A number that is equal for films by the same people, so that own films compare with the catalogue's."""
+    """A hash of the director's name, so that own films can be compared with catalogue films."""
     return zlib.crc32(min(directors).casefold().encode()) if directors else 0
 
 
 def genre_matrix(bits: Array) -> Array:
-    """Films by GENRES, as 0 and 1."""
+    """A matrix of 0 and 1, with a row per film and a column per genre in GENRES."""
     return (bits[:, None] >> np.arange(len(GENRES), dtype=np.uint32) & 1).astype(np.float32)

@@ -1,1 +1,1 @@
-"""Compiled libraries, opened."""
+"""Reading compiled libraries and stored facts."""

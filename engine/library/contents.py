@@ -1,4 +1,4 @@
-"""The three files of a library's folder: a manifest, the community's arrays and the catalogue's."""
+"""The three files in a library's folder: the manifest, the community's arrays and the catalogue's arrays."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -16,7 +16,7 @@ MANIFEST = "library.json"
 
 
 class UnusableLibraryError(MatineeError):
-    """`trouble` follows the library's name in a sentence."""
+    """A library cannot be opened. `trouble` completes a sentence that starts with the library's name."""
 
     def __init__(self, folder: Path, trouble: str) -> None:
         super().__init__(f"The library in {folder} {trouble}.")
@@ -29,9 +29,11 @@ class OutdatedLibraryError(UnusableLibraryError):
 
 
 class Manifest(NamedTuple):
+    """A library's summary, stored as JSON."""
+
     name: str
-    edition: str  # equal for libraries whose communities list the same films
-    catalogue_id: str  # equal for libraries whose catalogues do
+    edition: str  # a hash of the community's list of films
+    catalogue_id: str  # a hash of the catalogue's list of films
     taste_columns: str  # the signature of the columns that the taste model was trained on
     preview: bool
     people: int
@@ -41,13 +43,15 @@ class Manifest(NamedTuple):
 
 
 class Contents(NamedTuple):
+    """Everything in a library."""
+
     manifest: Manifest
     community: Mapping[str, Array]  # learned from the ratings
-    catalogue: Mapping[str, Array]  # can be remade without them
+    catalogue: Mapping[str, Array]  # can be rebuilt without training on the ratings again
 
 
 def save_contents(contents: Contents, folder: Path) -> None:
-    """The manifest is written last, so a folder that has a whole one is whole."""
+    """Write a library. The manifest goes last, so a valid manifest means that the library is complete."""
     folder.mkdir(parents=True, exist_ok=True)
     stored = {
         "format": FORMAT,
@@ -71,7 +75,7 @@ def open_contents(folder: Path) -> Contents:
 
 
 def open_community(folder: Path, *, check_every_byte: bool = False) -> dict[str, Array]:
-    """The community's arrays alone, of this format or an earlier one."""
+    """Open only the community's arrays, from a library of this format or an earlier one."""
     with explaining_errors(folder):
         stored = json.loads((folder / MANIFEST).read_bytes())
         if stored["format"] > FORMAT:
@@ -86,7 +90,7 @@ def file_info_from(arrays: Mapping[str, Any], **fields: int) -> ArrayFileInfo:
 
 @contextmanager
 def explaining_errors(folder: Path) -> Iterator[None]:
-    """Turn a failure to open a library into its cause."""
+    """Turn any failure to open a library into an UnusableLibraryError that names the cause."""
     try:
         yield
     except FileNotFoundError as error:

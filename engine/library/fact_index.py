@@ -1,6 +1,6 @@
-"""What the films of one catalogue are, as arrays by row.
+"""The searchable index of a catalogue's facts, as arrays by catalogue row.
 
-Every library holds such an index, made from its titles, genres, directors and themes. Facts give it a fuller one.
+Every library has a basic index, built from titles, genres, directors and themes. Fetching facts adds a fuller one.
 """
 
 import json
@@ -19,24 +19,26 @@ from engine.library.storage import open_arrays
 
 PREFIX = "about_"
 FINE = "fine_"
-# What the taste method learned from an index is kept with it.
+# The taste method's content model is trained on an index, so it is stored with it.
 CONTENT_PREFIX = "placed_"
-# The small file that names the index of facts. It is replaced once a new index is whole.
+# The small file that names the current index file. It is replaced only when a new index is complete.
 INDEX_MARKER = "facts.json"
-# Where a word can stand: in a synopsis; in a theme, genre, country or language; in a title; in somebody's name.
+# Where a word can appear: a synopsis; a theme, genre, country or language; a title; a person's name.
 FIELDS = ("plot", "topic", "title", "name")
 
 
 def unpacked(vectors: Array) -> Array:
-    """Unit vectors, from the bytes that they are stored in."""
+    """Convert embeddings from their stored bytes back to unit vectors."""
     floats = vectors.astype(np.float32)
     floats *= np.float32(1 / 127)
     return floats
 
 
 class FactIndex:
+    """Each film's people, countries, themes and words, with their embeddings."""
+
     def __init__(self, arrays: Mapping[str, Array]) -> None:
-        # The fine clusters are found from the rest of the index, and so are kept and replaced with it.
+        # The fine clusters are computed from the rest of the index, so they are stored and replaced with it.
         self.fine = {name.removeprefix(FINE): array for name, array in arrays.items() if name.startswith(FINE)}
         self.content_arrays = {
             name.removeprefix(CONTENT_PREFIX): array
@@ -54,14 +56,14 @@ class FactIndex:
         self.subjects = Labels(arrays, "subjects")  # what Wikidata says that a film is about
         self.has_facts, self.is_television = arrays["has_facts"], arrays["is_television"]  # by row
         self.renown = arrays["renown"]  # by person: how well known their films are
-        # The sorted stems of all words, and for each field a row of films a stem.
+        # The sorted stems of all words, and an inverted index from stems to films for each field.
         self.stems, self.rarity = arrays["stems"], arrays["rarity"]
         self.postings = {name: sparse_in(arrays, name) for name in FIELDS}
-        # Unit vectors times 127, close for what means much the same. A preview's have no columns.
+        # Word embeddings, as unit vectors times 127. They are empty in a preview library.
         self.stem_vectors, self.stem_weights = arrays["stem_vectors"], arrays["stem_weights"]
-        self.vector_of = arrays["vector_of"]  # by stem: its row in those two, or -1
+        self.vector_of = arrays["vector_of"]  # for each stem, its row in those two arrays, or -1
         self.plot_vectors, self.topic_vectors = arrays["plot_vectors"], arrays["topic_vectors"]
-        # Shorter vectors of the best-known films, few enough to compare with at every key.
+        # Shortened embeddings of the best-known films, small enough to search on every key press.
         self.sketches, self.sketched_rows = arrays["sketches"], arrays["sketched_rows"]
         self._to_topics, self._to_topics_offset = arrays["to_topics"], arrays["to_topics_offset"]
         self._spellings = arrays["spellings"]
@@ -73,14 +75,14 @@ class FactIndex:
         return str(self._spellings.item(number).decode())
 
     def meaning_of(self, stems: Array) -> Array:
-        """A unit vector for some stems together, or zeros when none of them has a vector."""
+        """The combined embedding of some stems, as a unit vector. All zeros if none of them has an embedding."""
         rows = self.vector_of[stems]
         rows = rows[rows >= 0]
         total = self.stem_weights[rows] @ self.stem_vectors[rows].astype(np.float32)
         return np.asarray(total / (np.linalg.norm(total) + 1e-9), np.float32)
 
     def as_topics(self, meaning: Array) -> Array:
-        """A meaning, as it compares with `topic_vectors`."""
+        """Map an embedding into the space of `topic_vectors`."""
         if not meaning.any():
             return meaning
         topics = meaning @ self._to_topics + self._to_topics_offset
@@ -89,11 +91,11 @@ class FactIndex:
 
 class StoredIndex(NamedTuple):
     about: FactIndex
-    facts_stamp: str  # of the store, when the index was made
+    facts_stamp: str  # the fact store's stamp when the index was built
 
 
 def open_index(folder: Path) -> StoredIndex | None:
-    """The index of facts in a library's folder. One that is damaged counts as missing, and is made again."""
+    """Open the fact index in a library's folder. A damaged one counts as missing, so it gets rebuilt."""
     with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
         stored = json.loads((folder / INDEX_MARKER).read_bytes())
         arrays = open_arrays(folder / stored["file"], file_info_from(**stored["receipt"]))

@@ -1,4 +1,4 @@
-"""What films are, kept by IMDb id in one SQLite file that outlives any library."""
+"""Facts about films (cast, crew, synopsis and so on), stored by IMDb id in a SQLite file that all libraries share."""
 
 import json
 import os
@@ -19,7 +19,7 @@ from engine.text import one_line
 
 WIKIPEDIA_ARTICLES = "https://en.wikipedia.org/wiki/"
 LISTS = ("directors", "writers", "cast", "countries", "languages", "genres", "subjects", "series")
-# With a write-ahead log, a reader is held up only for the instant in which the log is folded in.
+# Lock timeouts. With a write-ahead log, a reader only ever waits for a brief checkpoint.
 _READER_SECONDS, _WRITER_SECONDS = 1, 120
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
@@ -28,7 +28,7 @@ CREATE TABLE IF NOT EXISTS facts (imdb INTEGER PRIMARY KEY, known TEXT NOT NULL)
 CREATE TABLE IF NOT EXISTS stamp (only INTEGER PRIMARY KEY, stamp TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS asked (source TEXT, imdb INTEGER, at REAL NOT NULL, PRIMARY KEY (source, imdb));
 """
-# In the table `asked`, this stands in place of a source for films that were looked up for one person.
+# A special source in the `asked` table. It marks films that were looked up for one person.
 _PRIVATE = "private"
 _AMONG = "imdb IN (SELECT value FROM json_each(?))"
 _MERGE = """
@@ -55,7 +55,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Facts:
-    """Whatever is empty is not known."""
+    """The facts about one film. An empty field means unknown."""
 
     imdb: int
     title: str = ""
@@ -71,14 +71,14 @@ class Facts:
     kind: Kind = Kind.UNKNOWN
     synopsis: str = ""
     wikipedia: str = ""  # the English article's name, with underscores for spaces
-    poster: str = ""  # an address from outside, which only `engine.build.wikimedia` may fetch
+    poster: str = ""  # an untrusted address, which only `engine.build.wikimedia` may fetch
 
     @property
     def article_address(self) -> str:
         return self.wikipedia and WIKIPEDIA_ARTICLES + quote(self.wikipedia, safe="(),:!/")
 
     def known(self) -> dict[str, Any]:
-        """The fields that are known, but for the id."""
+        """The fields that are known, except the id."""
         known = {name: value for name in _FIELDS if (value := getattr(self, name))}
         if self.kind is Kind.UNKNOWN:
             del known["kind"]
@@ -99,19 +99,22 @@ _FIELDS = tuple(field.name for field in fields(Facts)[1:])
 
 
 def article_name(text: str) -> str:
-    """An article's title, or its address, as `Facts.wikipedia` holds it."""
+    """Convert an article's title or address to the form used in `Facts.wikipedia`."""
     return one_line(unquote(text.removeprefix(WIKIPEDIA_ARTICLES))).replace(" ", "_")
 
 
 class Asked(NamedTuple):
-    """A source was asked about these films, whatever it answered."""
+    """A record that a source was asked about these films, whatever it answered."""
 
     source: str
     films: tuple[int, ...]
 
 
 class FactStore:
-    """It holds nothing open, so any thread may use it. A file that is missing or damaged reads as empty."""
+    """The file of facts. A missing or damaged file reads as empty.
+
+    Each call opens its own connection, so any thread may use it.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -120,11 +123,11 @@ class FactStore:
         return next(iter(self.some([imdb])), None) if imdb else None
 
     def some(self, ids: Iterable[int]) -> list[Facts]:
-        """The facts of those of the films that have any, by rising id."""
+        """The facts of these films, in order of id. Films without facts are skipped."""
         return list(self._facts(f"WHERE {_AMONG}", _listed(ids)))
 
     def all(self) -> Iterator[Facts]:
-        """By rising id, as they stood when the first was read."""
+        """Every film's facts in order of id, from one consistent snapshot."""
         return self._facts("")
 
     def ids(self) -> set[int]:
@@ -135,22 +138,22 @@ class FactStore:
 
     @property
     def stamp(self) -> str:
-        """It changes whenever the facts do, and is empty while there are none."""
+        """A token that changes whenever the facts do. It is empty while there are none."""
         return "".join(stamp for (stamp,) in self._rows("SELECT stamp FROM stamp"))
 
     @property
     def size(self) -> int:
-        """In bytes."""
+        """The file's size in bytes."""
         with suppress(OSError):
             return self.path.stat().st_size
         return 0
 
     def asked(self, source: str, ids: Iterable[int]) -> dict[int, float]:
-        """When `source` was last asked about each of the films that it ever was, in seconds since 1970."""
+        """When `source` was last asked about each film, as a Unix time. Films never asked about are left out."""
         return dict(self._rows(f"SELECT imdb, at FROM asked WHERE source = ? AND {_AMONG}", source, _listed(ids)))
 
     def merge(self, facts: Iterable[Facts], asked: Asked | None = None) -> None:
-        """What each knows replaces what was stored of that, and the rest stays. All are written, or none."""
+        """Store facts in one transaction. Known fields replace the stored ones, and other fields are kept."""
         rows = [(each.imdb, json.dumps(each.known(), ensure_ascii=False)) for each in facts]
         try:
             self._write(rows, asked)
@@ -169,13 +172,13 @@ class FactStore:
             self.merge([], Asked(_PRIVATE, tuple(new)))
 
     def mark_public(self, ids: Iterable[int]) -> None:
-        """These films would be here whatever anybody had watched."""
+        """Clear the private mark of films that would be here regardless of anybody's diary."""
         if marked := self.private_ids().intersection(ids):
             with self._writing() as database:
                 database.execute(f"DELETE FROM asked WHERE source = ? AND {_AMONG}", (_PRIVATE, _listed(marked)))
 
     def let_go(self) -> None:
-        """Close whatever is kept open."""
+        """Close the connection, in a subclass that keeps one open."""
 
     def remove(self) -> None:
         with moving(self.path, "delete"):
@@ -225,7 +228,7 @@ class FactStore:
 
 
 class LingeringStore(FactStore):
-    """For a screen, which reads a film at every key. Opening the file is most of a read, so it stays open meanwhile."""
+    """Keeps its connection open, because a screen reads facts on every key press and connecting is the slow part."""
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
@@ -235,11 +238,11 @@ class LingeringStore(FactStore):
 
     @property
     def stamp(self) -> str:
-        """Of the file that is there now, which may be another than the open one."""
+        """The stamp of the file now on disk, which may have replaced the open one."""
         return FactStore(self.path).stamp
 
     def rest(self) -> None:
-        """Let go if nothing was read since the last call, because Windows cannot delete a file that is open."""
+        """Close the file if nothing was read since the last call, because Windows cannot delete an open file."""
         if not self._was_read:
             self.let_go()
         self._was_read = False

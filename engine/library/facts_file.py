@@ -1,4 +1,4 @@
-"""A facts file: gzipped JSON Lines, a film to a line, so that one fetch can serve several machines."""
+"""Facts files: gzipped JSON Lines with one film per line, for copying facts between machines."""
 
 import gzip
 import json
@@ -24,7 +24,7 @@ _BAD_LINES_NAMED = 5
 
 
 def is_facts_file(path: Path) -> bool:
-    """By its name, which a browser may have changed to `facts.jsonl (1).gz` or `facts (1).jsonl`."""
+    """Decide by the file's name, which a browser may have changed to `facts.jsonl (1).gz` or `facts (1).jsonl`."""
     return re.sub(r" ?\(\d+\)", "", path.name.lower()).endswith(_ENDINGS) and not path.is_dir()
 
 
@@ -43,7 +43,7 @@ def load_facts(path: Path, store: FactStore, progress: Progress = silent) -> int
 
 
 def save_facts(store: FactStore, path: Path, *, with_private: bool = False) -> int:
-    """Returns how many films were written. Posters may not be passed on, so they are left out."""
+    """Write a facts file and return the number of films. Posters may not be shared, so they are left out."""
     count, left_out = 0, set() if with_private else store.private_ids()
     with (
         replacing(path) as draft,
@@ -67,7 +67,7 @@ def save_facts(store: FactStore, path: Path, *, with_private: bool = False) -> i
 
 
 def read_facts(path: Path, progress: Progress = silent) -> Iterator[Facts]:
-    """Bad lines are raised at the end, so act on nothing until then."""
+    """Yield each film's facts. Bad lines raise an error at the end, so store nothing until then."""
     lines = _count_lines(path)
     troubles, any_film = [], False
     with _opened(path) as file:
@@ -93,7 +93,7 @@ def read_facts(path: Path, progress: Progress = silent) -> Iterator[Facts]:
 
 
 def _count_lines(path: Path) -> int:
-    """Unpacking is far quicker than parsing, so a file past the limits is refused before any of it is parsed."""
+    """Count lines and check the size limits. This is fast, so an oversized file is refused before any parsing."""
     size, lines = 0, 1
     with _opened(path) as file:
         while block := file.read(1 << 20):
@@ -108,7 +108,7 @@ def _count_lines(path: Path) -> int:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[BufferedIOBase]:
-    """Some browsers unpack a download and keep its name, so the first bytes say whether it is packed."""
+    """Detect gzip by the first bytes, because some browsers unpack a download but keep its name."""
     with reading(path), path.open("rb") as raw:
         try:
             yield gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
@@ -134,7 +134,7 @@ class _BadFieldError(ValueError):
 
 
 def _facts(line: Any) -> Facts:
-    """Keys and kinds that a later version may add are passed over."""
+    """Parse one line. Unknown keys and kinds are ignored, since a later version may add some."""
     if not isinstance(line, dict):
         raise _BadFieldError("a film", line, "a JSON object")
     found = _IMDB_ID.fullmatch(str(line.get("imdb")).strip().lower())
@@ -157,7 +157,7 @@ def _facts(line: Any) -> Facts:
 def _year(year: object) -> int | None:
     if year in (None, ""):
         return None
-    # A data frame with a gap in the column writes 1995.0.
+    # pandas writes 1995.0 when the column has missing values.
     if not (found := re.fullmatch(r"([12][0-9]{3})(?:\.0)?", str(year).strip())):
         raise _BadFieldError("year", year, "a year like 1995")
     return int(found[1])

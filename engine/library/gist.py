@@ -1,8 +1,8 @@
-"""The one sentence of a synopsis that says what happens. An encyclopedia's lead starts with who made the film."""
+"""Picks the sentence of a synopsis that describes the plot. Wikipedia's first sentence only says who made the film."""
 
 import re
 
-# A full stop after an initial or a title, as in "J. Lee" or "Dr. No", ends no sentence.
+# A full stop after an initial or a title, as in "J. Lee" or "Dr. No", does not end a sentence.
 _SENTENCE_END = re.compile(r"(?<=[^A-Z][.!?])(?<![DJMS]r\.)(?<!Mrs\.)(?<!St\.)\s+(?=[A-Z“\"])")
 _ABOUT_THE_PLOT = re.compile(
     r"\b(?:follows|tells|story of|plot|depicts|concerns|revolves|cent(?:er|re)s|focuses|chronicles|is about)\b"
@@ -16,7 +16,7 @@ _ABOUT_THE_PRODUCTION = re.compile(
 
 
 def gist(synopsis: str) -> str:
-    """Empty where no sentence seems to."""
+    """Returns an empty string if no sentence seems to describe the plot."""
     paragraphs = [_SENTENCE_END.split(paragraph) for paragraph in synopsis.splitlines() if paragraph]
     plot_sentences = (each for sentences in paragraphs for each in sentences if _ABOUT_THE_PLOT.search(each))
     openings = (first for first, *_ in paragraphs if not _ABOUT_THE_PRODUCTION.search(first))

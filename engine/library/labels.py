@@ -1,4 +1,4 @@
-"""Sparse tables that tie films to named things: people, countries, themes, words."""
+"""Sparse tables that link films to labels: people, countries, themes and words."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -9,12 +9,12 @@ from engine.catalogue.index import end_of_prefixes, spans
 from engine.catalogue.titles import words
 from engine.catalogue.traits import Array
 
-# Longer keys and words are cut, the same way in the index and in a query.
+# Longer keys and words are truncated, in the index and in queries alike.
 KEY_LENGTH, WORD_LENGTH = 32, 16
 
 
 class Sparse(NamedTuple):
-    """A matrix in compressed rows: row r has `weights[starts[r]:starts[r + 1]]` in the same stretch of `ids`."""
+    """A sparse matrix in CSR form. Row r is the slice `starts[r]:starts[r + 1]` of `ids` and `weights`."""
 
     starts: Array
     ids: Array
@@ -38,14 +38,14 @@ def sparse_in(arrays: Mapping[str, Array], name: str) -> Sparse:
 
 
 def sorted_range(keys: Array, key: str, *, whole: bool) -> range:
-    """The positions in sorted `keys` of those that are `key`, or that start with it."""
+    """The positions in sorted `keys` that equal `key` or, unless `whole`, start with it."""
     wanted = np.array([key], keys.dtype)
     last = keys.searchsorted(wanted, "right") if whole else end_of_prefixes(keys, wanted)
     return range(keys.searchsorted(wanted)[0], last[0])
 
 
 class Names:
-    """Numbered names, which can be found whole or by their words."""
+    """Numbered names, which can be looked up in full or by their words."""
 
     def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
         self._text, self._starts = arrays[f"{name}_text"], arrays[f"{name}_text_starts"]
@@ -59,7 +59,10 @@ class Names:
         return str(self._text[self._starts.item(number) : self._starts.item(number + 1)].tobytes().decode())
 
     def called(self, text: str, *, whole: bool = True) -> Array:
-        """The numbers of the names that are `text`, or start with it, but for case, accents, spaces and hyphens."""
+        """The numbers of the names equal to `text`, ignoring case, accents, spaces and hyphens.
+
+        Unless `whole`, names that start with it match too.
+        """
         key = "".join(words(text))
         return np.array(sorted_range(self._keys, key, whole=whole) if key else (), np.intp)
 
@@ -69,7 +72,10 @@ class Names:
         return np.unique(spans(self._keys.searchsorted(wanted), self._keys.searchsorted(wanted, "right")))
 
     def having(self, text: str, *, whole: bool) -> Array:
-        """The numbers of the names with every word of `text`, in any order. Unless `whole`, the last may go on."""
+        """The numbers of the names with every word of `text`, in any order.
+
+        Unless `whole`, the last word is a prefix.
+        """
         typed, starts = words(text), self._with_word.starts
         found: Array | None = None
         for at, word in enumerate(typed, 1):
@@ -79,7 +85,7 @@ class Names:
         return np.zeros(0, np.intp) if found is None else found
 
     def meant(self, text: str, *, unfinished: bool = False) -> Array:
-        """The closest of: the very name, the names with those words, and those with words that start so."""
+        """The best matches for `text`: the exact name, or else names with those words, or else prefix matches."""
         if not unfinished:
             for found in (self.called(text), self.having(text, whole=True)):
                 if len(found):
@@ -88,9 +94,10 @@ class Names:
 
 
 class Labels:
-    """One kind of label. `by_film` has a row for each catalogue row, weightiest first, and `by_label` is its transpose.
+    """One type of label, such as cast. `by_film` lists each film's labels, highest weight first, and `by_label` is its
+    transpose.
 
-    Weights are above 0 and at most 1. They fall with billing, and with how few people gave a theme.
+    Weights are above 0 and at most 1. They are lower for minor roles, and for themes that few people tagged.
     """
 
     def __init__(self, arrays: Mapping[str, Array], name: str, names: Names | None = None) -> None:
@@ -104,7 +111,7 @@ class Labels:
         return tuple(self.names[number] for number in self.by_film.ids[self.by_film.at(row)].tolist())
 
     def strengths(self, numbers: Array) -> Array:
-        """For every film, the weight of one of these labels that it has, or else 0."""
+        """For every film, its highest weight among these labels, or 0 if it has none of them."""
         positions = self.by_label.positions(numbers)
         found = np.zeros(len(self.by_film.starts) - 1, np.float32)
         np.maximum.at(found, self.by_label.ids[positions], self.by_label.weights[positions])

@@ -1,4 +1,4 @@
-"""A compiled library, opened."""
+"""An open, compiled library."""
 
 from functools import cached_property
 from pathlib import Path
@@ -16,16 +16,21 @@ from engine.library.ratings import unpack
 
 
 class MemberRatings(NamedTuple):
+    """The ratings of one member of the community."""
+
     rows: Array
     stars: Array
     times: Array
 
 
 class Library:
-    """`community` is learned from the ratings. `catalogue_arrays` can be remade without them."""
+    """A catalogue with its community's ratings and the models trained on them.
+
+    The arrays in `community` are learned from the ratings. Those in `catalogue_arrays` can be rebuilt without training.
+    """
 
     def __init__(self, folder: Path, name: str | None = None, *, contents: Contents | None = None) -> None:
-        """Raises UnusableLibraryError. Given `contents`, it reads nothing from `folder`."""
+        """Raises UnusableLibraryError. If `contents` is given, nothing is read from `folder`."""
         contents = contents or open_contents(folder)
         self.folder = folder
         self.manifest = manifest = contents.manifest
@@ -36,7 +41,7 @@ class Library:
         self.rating_count = manifest.ratings
         self.overall_mean = manifest.overall_mean
         self.scale = (manifest.lowest_stars, 5.0)
-        # A preview has all but the taste model. It fills the first launch.
+        # A preview has everything except the taste model. The first launch uses it while that is being trained.
         self.preview = manifest.preview
         with explaining_errors(folder):
             self.catalogue = Catalogue(self.catalogue_arrays, manifest.edition)
@@ -49,12 +54,12 @@ class Library:
 
     @cached_property
     def about(self) -> FactIndex:
-        """What the films are: by the index of facts if there is one, however stale, and else by the catalogue."""
+        """The index of fetched facts if there is one, even if out of date. Otherwise the library's basic index."""
         indexed = open_index(self.folder)
         return indexed.about if indexed else FactIndex(self.catalogue_arrays)
 
     def follow_index(self) -> None:
-        """Let go of `about` if another index has taken its place. Cheap enough to ask every second."""
+        """Drop the cached `about` if the index has been replaced. Cheap enough to call every second."""
         if (stamp := self._marker_state()) != self.index_stamp:
             self.index_stamp = stamp
             vars(self).pop("about", None)
@@ -73,7 +78,7 @@ class Library:
 
     @cached_property
     def credits(self) -> tuple[str, ...]:
-        """The lines that the terms of this library's sources require to be shown."""
+        """The credit lines that this library's sources require us to show."""
         lines = []
         if self.community["film_movielens"].any():
             lines.append(MOVIELENS_CREDIT)
@@ -83,7 +88,7 @@ class Library:
         return tuple(lines)
 
     def spread(self, row: int | None = None) -> tuple[int, ...]:
-        """How many gave each half star from 0.5 to 5: to one film, or to all of them."""
+        """The number of ratings at each half star from 0.5 to 5, for one film or for all films."""
         spreads = self.community["spreads"]
         return tuple((spreads if row is None else spreads[row : row + 1]).sum(0).tolist())
 

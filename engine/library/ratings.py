@@ -1,4 +1,4 @@
-"""A community's ratings, as the compile step hands them to the methods."""
+"""A community's ratings, in the form that training uses."""
 
 from dataclasses import dataclass
 
@@ -6,13 +6,13 @@ import numpy as np
 
 from engine.catalogue.traits import Array
 
-# A library stores a rating as one number: the film's row above these bits, half stars in them.
+# A stored rating is one integer: the half stars in these low bits, and the film's row above them.
 _STAR_BITS = 4
 
 
 @dataclass(frozen=True)
 class Ratings:
-    """A people-by-films matrix in compressed rows. Person p's ratings are at starts[p]:starts[p + 1].
+    """A people-by-films matrix in CSR form. Person p's ratings are at starts[p]:starts[p + 1].
 
     Each person's ratings are in film order, with no film twice. `times` is all zero for a survey sheet.
     """
@@ -34,5 +34,5 @@ class Ratings:
 
 
 def unpack(packed: Array) -> tuple[Array, Array]:
-    """The film rows and the half stars that `Ratings.packed` joined."""
+    """Split the result of `Ratings.packed` into film rows and half stars."""
     return (packed >> _STAR_BITS).astype(np.int32), (packed & (1 << _STAR_BITS) - 1).astype(np.uint8)

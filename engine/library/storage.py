@@ -16,7 +16,7 @@ _ALIGNMENT = 64
 
 
 class ArrayLocation(NamedTuple):
-    """Where an array lies in its file."""
+    """Where an array is in its file."""
 
     dtype: str
     shape: tuple[int, ...]
@@ -24,7 +24,7 @@ class ArrayLocation(NamedTuple):
 
 
 class ArrayFileInfo(NamedTuple):
-    """What was written to a file of arrays."""
+    """What was written to a file of arrays, for checking and opening it later."""
 
     size: int
     modified: int  # nanoseconds since 1970
@@ -48,11 +48,11 @@ def save_arrays(path: Path, arrays: Mapping[str, Array]) -> ArrayFileInfo:
 
 
 def open_arrays(path: Path, file_info: ArrayFileInfo) -> dict[str, Array]:
-    """Raises ValueError when the file is not what was written."""
+    """Memory-map the arrays. Raises ValueError if the file has changed since it was written."""
     with path.open("rb") as file:
         now = os.fstat(file.fileno())
         checksum = file_info.checksum
-        # Reading every byte would cost more than the rest of a launch, so only a file that was touched is read.
+        # A checksum would take longer than the rest of a launch, so check it only if the modification time changed.
         if now.st_mtime_ns != file_info.modified:
             checksum = 0
             while block := file.read(1 << 20):

@@ -1,1 +1,1 @@
-"""The three methods behind one interface, and what is built on them."""
+"""The three recommendation methods behind one interface, and the features built on them."""

@@ -1,4 +1,4 @@
-"""Score, filter, rank: the one way from a history to picks, for the app, the commands and the judge."""
+"""Turns a history into recommendations by scoring, filtering and ranking. The app and the commands both use it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -29,14 +29,14 @@ if TYPE_CHECKING:
     from engine.recommend.asking.wish import Wish
     from engine.recommend.fine.clusters import FineClusters
 
-# Which positions in a history meet a term about the person's own records.
+# Given a query term about the person's own records, returns the history positions that match it.
 DiarySearch = Callable[[Term], Array]
-# A list with an order of its own is drawn from this many films that fit the words best.
+# A list with its own ordering is drawn from this many of the films that best match the query's words.
 _AMONG_FITTING = 60
 
 
 class Methods:
-    """The three methods over one library. Make it once; make an Adviser for each history."""
+    """The three methods for one library. Create it once, and then a Recommender for each history."""
 
     def __init__(self, library: Library) -> None:
         self.library = library
@@ -62,7 +62,7 @@ class Methods:
         return self._fine
 
     def strangers_stars(self, rows: Array) -> Array:
-        """What somebody would give of whom nothing is known. Each film's are worked out once."""
+        """The stars predicted for a user with no history. Results are cached for each film."""
         stars = self._new_user_stars
         if len(new := rows[np.isnan(stars[rows])]):
             stars[new] = self._new_user.expected(self.library.traits.take(new))
@@ -90,12 +90,12 @@ class Methods:
 
     @property
     def films_only(self) -> Array:
-        """False for television."""
+        """A mask that is false for television."""
         return ~self.taste.content.television
 
     @cached_property
     def first_twins(self) -> Array:
-        """False for the second row of a film that the catalogue lists twice."""
+        """A mask that is false for the duplicate rows of a film that the catalogue lists twice."""
         return np.asarray(self.library.catalogue.twin == self.library.traits.row)
 
     @cached_property
@@ -104,7 +104,7 @@ class Methods:
 
 
 class _CataloguePool:
-    """The whole catalogue, for the filter."""
+    """Presents the whole catalogue to the filtering code."""
 
     def __init__(self, methods: Methods, history: History, diary: DiarySearch | None) -> None:
         self._diary = diary
@@ -138,18 +138,18 @@ class _CataloguePool:
         return self.only(rows[rows >= 0])
 
     def only(self, rows: Array | Sequence[int]) -> Array:
-        """True for these films, each at the first of its rows."""
+        """A mask of these films, each at its canonical row."""
         mask = np.zeros(len(self.traits), bool)
         mask[self._catalogue.twin[np.asarray(rows, int)]] = True
         return mask
 
 
 class Adviser:
-    """`level` is how many clusters the clusters method uses; by default the 20% rule decides.
+    """Recommends films to one person, with one method.
 
-    `maybe_seen` has the rows that the person may have seen, though the history cannot yet say so.
-    `diary` answers terms such as `tag:`, which a history cannot.
-    `previous` is the adviser from before the latest change, whose work is reused.
+    `level` is the number of clusters for the clusters method, which by default the 20% rule decides. `maybe_seen` has
+    the rows of unconfirmed matches, which the person may have seen. `diary` answers terms such as `tag:`, which a
+    history cannot. `previous` is the recommender from before the latest edit, whose work is reused.
     """
 
     def __init__(
@@ -168,7 +168,7 @@ class Adviser:
         self.index_stamp = self.library.index_stamp
         self._maybe_seen, self._pool = maybe_seen, _CataloguePool(methods, history, diary)
         self._last_scorer: TasteScorer | None = previous._last_scorer if previous else None
-        # A screen asks about the same few films at every key.
+        # Cached because a screen asks about the same few films on every key press.
         self._picks: dict[Film, Pick] = {}
         self._reasons: dict[Film, list[str]] = {}
 
@@ -190,7 +190,7 @@ class Adviser:
 
     @property
     def note(self) -> str:
-        """What a reader of the list should know about it."""
+        """A remark to show above the list, if one is needed."""
         history = self.history
         if isinstance(self.scorer, ClustersScorer):
             return self.scorer.note
@@ -200,13 +200,13 @@ class Adviser:
 
     @cached_property
     def unseen(self) -> Array:
-        """Which of the library's films may be offered at all."""
+        """A mask of the films that may be recommended, before any filter."""
         history, pool = self.history, self._pool
         ruled_out = pool.among_history(history.seen | history.liked | history.hidden) | pool.only(self._maybe_seen)
         return np.asarray(self.methods.first_twins & ~ruled_out)
 
     def allowed(self, filters: Filters, among: Array | None = None) -> Array:
-        """By default among the unseen films, or among all that are not hidden if the query asks for seen ones."""
+        """A mask of the films that pass the filters. `among` defaults to `offerable(filters)`."""
         allowed = passing(filters, self._pool, self.offerable(filters) if among is None else among)
         wish = self._wish(filters)
         return meeting(wish.terms, self._pool, allowed) if wish else allowed
@@ -217,18 +217,18 @@ class Adviser:
         return self.unseen if self._is_open_to_television(filters) else self.unseen & self.methods.films_only
 
     def _is_open_to_television(self, filters: Filters) -> bool:
-        """The classic methods know nothing of it. A watchlist, a title or a story asks for whatever it is."""
+        """Only the taste method leaves television out, and not for a watchlist, a named title or a plot search."""
         query, wish = filters.query, self._wish(filters)
         is_named = query.is_story or (wish is not None and wish.titled is not None)
         return self.method != "taste" or filters.only_watchlist or query.asks_for_television or is_named
 
     def is_described(self, filters: Filters) -> bool:
-        """Whether the query has words, or films given as examples, that put a list in order."""
+        """Whether the query has words or example films that determine the order of the list."""
         wish = self._wish(filters)
         return wish is not None and wish.ranks
 
     def ranked(self, allowed: Array, n: int, filters: Filters) -> Array:
-        """The best of `allowed` for this person: of those that fit the words, if there are any."""
+        """The best `n` of `allowed` for this person. If the query has words, films are ranked by how they match."""
         wish = self._wish(filters)
         if wish and wish.ranks:
             return self._fitting(wish, allowed, n, filters)
@@ -246,7 +246,10 @@ class Adviser:
         return np.asarray(self._taste.stars.expected(films) - self.methods.strangers_stars(films.row))
 
     def rows(self, n: int, filters: Filters = EVERYTHING) -> Array:
-        """The list itself. Filtering comes first, so that a narrow filter still fills it."""
+        """The rows of the top `n` recommendations.
+
+        Filtering comes first, so that a narrow filter still fills the list.
+        """
         return self.ranked(self.allowed(filters), n, filters)
 
     def similar(self, film: Film, n: int, filters: Filters = EVERYTHING) -> Array:
@@ -267,13 +270,13 @@ class Adviser:
         return self._taste.similar(Traits.of([film]), self._that_fit(allowed, n, filters), n)
 
     def _that_fit(self, allowed: Array, n: int, filters: Filters) -> Array:
-        """For a list with an order of its own."""
+        """Narrow `allowed` to the films that best match the query's words, for a list with its own ordering."""
         if not self.is_described(filters):
             return allowed
         return self._pool.only(self.ranked(allowed, max(n, _AMONG_FITTING), filters))
 
     def questions(self, n: int, skipped: Sequence[int] = (), filters: Filters = EVERYTHING) -> Array:
-        """Films the person has probably seen and that say much about them."""
+        """Films to ask about: ones the person has probably seen, and whose rating would say a lot about their taste."""
         allowed = self._that_fit(self.allowed(filters) & ~self._pool.only(skipped), n, filters)
         if self.library.preview:
             return best_of(self.library.counts, np.flatnonzero(allowed), n)
@@ -300,7 +303,7 @@ class Adviser:
         return self._reasons[film]
 
     def has_explained(self, film: Film) -> bool:
-        """Whether `because` would answer at once."""
+        """Whether the film's reasons are cached, so that `because` would return at once."""
         return film in self._reasons
 
     def terms(self, film: Film) -> Terms:

@@ -16,6 +16,8 @@ from engine.text import counted
 
 @dataclass(frozen=True, slots=True)
 class Terms:
+    """The parts of a baseline estimate, and their total in `stars`."""
+
     overall: float
     film: float
     person: float
@@ -41,7 +43,7 @@ class Baseline:
 
     @cached_property
     def shrunk_means(self) -> Array:
-        """Means pulled toward the overall mean, so that one five-star rating does not top the list."""
+        """Means shrunk toward the overall mean, so that a film with one five-star rating does not top the list."""
         library = self.library
         prior_ratings = 2 * np.sqrt(library.counts.max())
         return np.asarray(

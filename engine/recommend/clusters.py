@@ -15,7 +15,7 @@ from engine.recommend.interface import Estimates, History
 from engine.recommend.picks import BROWSING_LEVEL, FEWEST_CLUSTERS, MOST_CLUSTERS, RECOMMENDED_FROM, THRESHOLD, Reason
 
 RANDOM_POOL = 100
-# At levels finer than the rule's, each cluster starts with this many ratings at the person's own mean.
+# At levels finer than the 20% rule's, each cluster starts with this many ratings at the person's own mean.
 _PRIOR_RATINGS = 3
 
 
@@ -26,6 +26,8 @@ class GenreShare(NamedTuple):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Cluster:
+    """One genre cluster, with one person's ratings in it."""
+
     level: int
     number: int
     name: str
@@ -34,11 +36,13 @@ class Cluster:
     make_up: tuple[GenreShare, ...]
     mean: float | None
     rated: int
-    # The mean that decides between clusters.
+    # The mean that is used to rank clusters. At fine levels it is shrunk toward the person's overall mean.
     standing: float | None
 
 
 class GenreClusters:
+    """A library's genre clusters. A level is a number of clusters."""
+
     def __init__(self, library: Library) -> None:
         self._library = library
         self.errors: list[float] = library.community["cluster_errors"].tolist()
@@ -165,7 +169,7 @@ class ClustersScorer:
                 return found
             left &= ~inside
         if not self._favourites:
-            # One fixed shuffle, so that the draw stays still while the person rates from it.
+            # Use a fixed shuffle, so that the list does not change while the person rates from it.
             shuffled = np.random.default_rng(0).permutation(len(left))
             left[shuffled[left[shuffled]][max(RANDOM_POOL, n) :]] = False
         return np.append(found, self._baseline.rank(left, n - len(found), obscurity))

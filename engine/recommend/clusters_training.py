@@ -5,12 +5,12 @@ import numpy as np
 from engine.catalogue.traits import Array, genre_matrix
 from engine.recommend.picks import FEWEST_CLUSTERS, MOST_CLUSTERS
 
-# The coarse levels decide the 20% rule, so they get more fresh starts.
+# The coarse levels decide the 20% rule, so they get more random restarts.
 _COARSE, _STARTS_WHEN_COARSE, _STARTS_WHEN_FINE, _GROWN_STARTS = 6, 10, 1, 2
 
 
 def train_clusters(genres: Array) -> dict[str, Array]:
-    """The centres of every level one after another, and each level's sum of squared errors."""
+    """The centres of all levels, concatenated, and each level's sum of squared errors."""
     # Films with the same genres are one weighted point, which is the same problem and far smaller.
     mixes, weights = np.unique(genres, return_counts=True)
     points = genre_matrix(mixes).astype(np.float64)

@@ -1,4 +1,4 @@
-"""How well each method would have done on a person's own ratings."""
+"""Cross-validates each method on a person's own ratings."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ _DISCOUNT = 1 / np.log2(np.arange(2, TOP + 2))
 class Result:
     method: str
     ndcg: float | None
-    # Of all its picks, how many were held-out films that the person liked, and disliked.
+    # How many of the method's picks were held-out films that the person liked, and disliked.
     liked: int
     duds: int
     picks: int
@@ -30,7 +30,7 @@ class Result:
 
 @dataclass
 class _Totals:
-    """What one method has done over the folds so far."""
+    """One method's results over the folds so far."""
 
     ndcgs: list[float] = field(default_factory=list)
     # The person's stars for each pick, or NaN where it was not a held-out film.

@@ -1,4 +1,4 @@
-"""What every method is given, and what it answers."""
+"""The interface that every method implements, with its inputs and outputs."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from engine.recommend.picks import Reason
 
 @dataclass(frozen=True)
 class History:
-    """Everything known of one person: columns of equal length, one position a film."""
+    """Everything known about one person, as parallel arrays with one entry per film."""
 
     films: Traits
     stars: Array  # float32, NaN where unrated
@@ -27,7 +27,7 @@ class History:
     def of_ratings(
         cls, films: Traits, stars: Array, *, times: Array | None = None, title: Callable[[int], str] = str
     ) -> Self:
-        """For somebody of whom only ratings are known, such as a member of the community."""
+        """A history of ratings alone, such as a community member's."""
         none = np.zeros(len(films), bool)
         if times is None:
             times = np.full(len(films), np.nan)
@@ -62,7 +62,7 @@ class Estimates:
 
 
 class Scorer(Protocol):
-    """One method's view of one person. Making it never retrains anything."""
+    """One method applied to one person. Creating it never retrains anything."""
 
     def rank(self, allowed: Array, n: int, obscurity: int = 0) -> Array:
         """The library rows of the best `n` films, best first, among those where `allowed` is true.
@@ -74,4 +74,4 @@ class Scorer(Protocol):
         """Stars for any films, own films included, within the community's scale."""
 
     def reasons(self, film: Traits) -> Sequence[Reason]:
-        """Why this one film stands where it does, the weightiest reason first. Never empty."""
+        """Why this film got its score, the strongest reason first. Never empty."""

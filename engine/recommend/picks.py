@@ -1,4 +1,4 @@
-"""What the methods' answers look like to a screen or a command."""
+"""The results of recommending, in the form that screens and commands use."""
 
 from typing import NamedTuple
 
@@ -21,6 +21,8 @@ class Reason(NamedTuple):
 
 
 class Pick(NamedTuple):
+    """A film with its predicted stars and, if the method gives one, their 80% range."""
+
     film: Film
     stars: float
     low: float | None = None

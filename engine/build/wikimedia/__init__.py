@@ -1,1 +1,1 @@
-"""Fetching facts and posters from Wikidata and Wikipedia, within their rules and the person's consent."""
+"""Fetching facts and posters from Wikidata and Wikipedia, within their limits and the user's consent."""

@@ -1,4 +1,4 @@
-"""One request to Wikimedia: named, paced, bounded, and never to a host that the settings do not allow."""
+"""The HTTP client for Wikimedia. It identifies itself, limits its rate, and contacts only the configured hosts."""
 
 import time
 from collections.abc import Callable, Mapping
@@ -18,16 +18,18 @@ from engine.errors import MatineeError
 from engine.home import Home
 
 _CONNECT_SECONDS = 10
-# What Wikimedia's staff advise where a refusal names no time.
+# The pause that Wikimedia's staff advise when a refusal gives no Retry-After.
 _DEFAULT_PAUSE = 60.0
 _PAUSE_AFTER_FAILURE, _LONGEST_PAUSE = 5.0, 7 * 24 * 3600.0
 _MOST_REDIRECTS = 3
 
 
 class RetryPolicy(NamedTuple):
+    """How hard to try. Urgent requests, which somebody is waiting for, go before the others."""
+
     urgent: bool
     tries: int
-    longest_wait: float  # the longest pause that is waited out, in seconds
+    longest_wait: float  # in seconds; a longer pause is an error
 
 
 BULK = RetryPolicy(urgent=False, tries=6, longest_wait=15 * 60)
@@ -36,11 +38,11 @@ ONE_TRY = RetryPolicy(urgent=True, tries=1, longest_wait=10)
 
 
 class BadReplyError(MatineeError):
-    """The request failed in a way that may not happen again, or not for less at a time."""
+    """The request failed, but a retry or a smaller request may work."""
 
 
 class UnusableError(MatineeError):
-    """This very address leads to nothing of use, however well the service works."""
+    """This address gives nothing usable, even if the service itself works."""
 
 
 class _Reply(NamedTuple):
@@ -51,7 +53,7 @@ class _Reply(NamedTuple):
 
 
 class Client:
-    """`waiting` is called before each request, with any pause that is left. It raises to stop the request."""
+    """`waiting` is called before each request with the seconds of pause left. It can raise to cancel the request."""
 
     def __init__(self, home: Home, policy: RetryPolicy, waiting: Callable[[WikimediaService, float], None]) -> None:
         self._home, self.policy, self._waiting = home, policy, waiting
@@ -70,7 +72,7 @@ class Client:
         form: Mapping[str, str] | None = None,
         accept: str = "*/*",
     ) -> bytes:
-        """The body of a good reply. A `form` is posted. Redirects are followed, and pauses waited out."""
+        """Send a request and return the reply's body, following redirects and pauses. A `form` makes it a POST."""
         url = _allowed(service, address or service.addresses[0])
         if query:
             url = url.copy_merge_params(query)
@@ -79,7 +81,7 @@ class Client:
             with self._limiter.turn(service, lambda pause: self._waiting(service, pause)):
                 reply = self._send(service, url, form, accept)
                 pause = _pause_asked(reply)
-                # Before the turn ends, so that no other program slips a request in.
+                # Record the pause while still holding the turn, so that no other program sends a request first.
                 if pause is not None:
                     self._limiter.pause(service, pause)
             if httpx.codes.is_redirect(reply.status) and "Location" in reply.headers:
@@ -94,14 +96,14 @@ class Client:
                 raise MatineeError(f"{service.name} {cause}, and asks for a pause of {pause:.0f} s. Try again later.")
 
     def back_off(self, service: WikimediaService) -> None:
-        """After a failure."""
+        """Pause briefly after a failure."""
         self._limiter.pause(service, _PAUSE_AFTER_FAILURE)
 
     def _send(self, service: WikimediaService, url: httpx.URL, form: Mapping[str, str] | None, accept: str) -> _Reply:
         headers = {"User-Agent": _agent(contact_of(self._home)), "Accept": accept, "Accept-Encoding": "gzip"}
         timeout = httpx.Timeout(service.seconds, connect=_CONNECT_SECONDS)
         deadline, body = time.monotonic() + 2 * service.seconds, bytearray()
-        # A cookie would tie requests together across a change of network.
+        # A cookie would let requests be linked even after a change of network.
         self._http.cookies.clear()
         try:
             with self._http.stream("POST" if form else "GET", url, data=form, headers=headers, timeout=timeout) as sent:
@@ -113,7 +115,7 @@ class Client:
                         if time.monotonic() > deadline:
                             raise httpx.ReadTimeout("too slow")
                 except httpx.HTTPError:
-                    # A refusal counts even if its body breaks off.
+                    # A refusal still counts if its body is cut short.
                     if sent.is_success:
                         raise
                 return _Reply(sent.status_code, sent.reason_phrase, sent.headers, bytes(body))
@@ -134,7 +136,7 @@ class Client:
             raise BadReplyError(f"{answered}. Try again later.")
         if reply.status != httpx.codes.FORBIDDEN:
             raise UnusableError(f"{answered}. If it has moved, set {service.setting}.")
-        # Asking on after a refusal is what earns a ban.
+        # Continuing to send requests after a refusal can get the user banned.
         self._limiter.pause(service, _DEFAULT_PAUSE)
         if contact_of(self._home):
             raise MatineeError(f"{answered}. It may have barred this network for a day, so try again tomorrow.")
@@ -172,14 +174,14 @@ def _bad_setting(service: WikimediaService) -> MatineeError:
 
 
 def _is_timeout(reply: _Reply) -> bool:
-    """The older query service says so with a 500, and the newer with a 429."""
+    """The old query service reports a timeout with status 500, and the new one with 429."""
     return reply.status != httpx.codes.OK and (b"TimeoutException" in reply.body or b"timed out" in reply.body)
 
 
 def _pause_asked(reply: _Reply) -> float | None:
     named = reply.headers.get("Retry-After", "").strip()
     is_refusal = reply.status in (httpx.codes.TOO_MANY_REQUESTS, httpx.codes.SERVICE_UNAVAILABLE)
-    # The Action API tells of lag with a 200.
+    # The Action API reports lag with status 200.
     is_lagging = reply.headers.get("MediaWiki-API-Error") in ("maxlag", "ratelimited") or b'"maxlag"' in reply.body[:40]
     if not (named or is_refusal or is_lagging):
         return None
@@ -188,7 +190,7 @@ def _pause_asked(reply: _Reply) -> float | None:
         if named.replace(".", "", 1).isdecimal():
             seconds = float(named)
         else:
-            # By the server's clock, where it gives that.
+            # Use the server's clock if the reply gives it.
             now = parsedate_to_datetime(reply.headers["Date"]).timestamp() if "Date" in reply.headers else time.time()
             seconds = parsedate_to_datetime(named).timestamp() - now
     return min(max(seconds, 1), _LONGEST_PAUSE)

@@ -1,4 +1,4 @@
-"""What each person has agreed that Wikimedia may be asked, and the contact that goes with each request."""
+"""Each profile's consent to requests to Wikimedia, and the contact address that is sent with them."""
 
 import re
 from enum import StrEnum
@@ -27,6 +27,8 @@ _CONSENT = "wikimedia-consent"
 
 
 class Consent(StrEnum):
+    """What a profile allows Matinee to look up."""
+
     UNASKED = "unasked"
     NO = "no"
     WELL_KNOWN = "well-known"  # no request depends on the person's films, or on what they look at
@@ -46,13 +48,13 @@ class Consent(StrEnum):
 
 
 def consent_of(home: Home, profile: str) -> Consent:
-    """Each profile answers for itself, since one person cannot agree to tell of another's films."""
+    """Consent is per profile, because one person cannot agree to reveal another's films."""
     answer = home.personal(_CONSENT).get(profile)
     return Consent(answer) if answer in tuple(Consent) else Consent.UNASKED
 
 
 def set_consent(home: Home, profile: str, consent: Consent) -> None:
-    """It holds from the next request on, also for a fetch that is running."""
+    """Change a profile's consent. It applies from the next request, even in a fetch that is running."""
     home.remember_personal(_CONSENT, {profile: consent})
 
 
@@ -66,7 +68,7 @@ def contact_of(home: Home) -> str:
 
 
 def set_contact(home: Home, contact: str) -> None:
-    """An empty one forgets it."""
+    """Save the contact address. An empty string removes it."""
     contact = contact.strip()
     if contact and not _is_contact(contact):
         raise MatineeError(

@@ -1,4 +1,4 @@
-"""`data get facts`: the long fetch. Each reply is kept as it comes, so it may be stopped at any moment."""
+"""`data get facts`: the bulk fetch. Each reply is saved as it arrives, so it can be stopped at any moment."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
@@ -30,7 +30,7 @@ FetchEvent = FactsArrived | Indexed | SourceFailed
 
 
 def gather(shelf: Shelf, profile: str, progress: Progress, most: int = WELL_KNOWN_FILMS) -> Iterator[FetchEvent]:
-    """Look up what `profile` has agreed to: `most` well-known films, and perhaps their own before those."""
+    """Fetch facts for the `most` best-known films, after the profile's own films if it has consented to that."""
     home = shelf.home
     if not consent_of(home, profile).allows_fetching:
         raise MatineeError("Nothing is asked of Wikimedia until you say yes. `matinee data get facts` does that.")
@@ -40,7 +40,7 @@ def gather(shelf: Shelf, profile: str, progress: Progress, most: int = WELL_KNOW
             try:
                 yield from bulk_fetch.run()
             except KeyboardInterrupt:
-                # Nothing else would index for somebody who uses only the shell. A second Ctrl+C stops this too.
+                # Index now, since there is no app to do it later for a shell user. A second Ctrl+C stops this too.
                 yield from bulk_fetch.index()
                 raise
     except disk.BusyError:
@@ -53,7 +53,7 @@ class _ConsentChangedError(Exception):
 
 @dataclass
 class _Queue:
-    """The films that wait for one service, the most wanted first."""
+    """The films waiting to be looked up at one service, highest priority first."""
 
     service: WikimediaService
     fetch: Callable[[Client, FactStore, Sequence[int]], list[int]]
@@ -71,6 +71,8 @@ class _Queue:
 
 
 class _BulkFetch:
+    """One run of the bulk fetch, which alternates between Wikidata and Wikipedia."""
+
     def __init__(self, shelf: Shelf, profile: str, progress: Progress, most: int) -> None:
         self._shelf, self._home, self._profile, self._progress, self._most = shelf, shelf.home, profile, progress, most
         self._store = FactStore(self._home.facts)
@@ -94,7 +96,7 @@ class _BulkFetch:
         yield from self.index()
 
     def _follow_changes(self) -> bool:
-        """Plan again for another library or another answer. Returns whether to go on."""
+        """Refill the queues if the library or the consent has changed. Returns whether to continue."""
         consent, library = consent_of(self._home, self._profile), self._shelf.newly_in_use(self._library)
         if consent.allows_fetching and (library is not None or consent is not self._consent):
             self._library = self._library if library is None else library
@@ -109,7 +111,7 @@ class _BulkFetch:
         return consent.allows_fetching
 
     def _next_queue(self) -> _Queue | None:
-        """A film's lead comes before the entries of less wanted films, once there are enough to fill a request."""
+        """Prefer Wikipedia when it has a full batch that starts with a higher-priority film than Wikidata's."""
         entries, leads = self._entries, self._leads
         if entries and leads:
             is_full = len(leads.films) >= leads.size
@@ -130,7 +132,7 @@ class _BulkFetch:
                 yield SourceFailed(FACTS, f"{error} What has arrived is kept, and the next fetch resumes.")
             return
         del queue.films[: len(films)]
-        # It grows slowly, so that a service under strain is not made to time out every other query.
+        # Grow the batch slowly, so that an overloaded service does not time out on every other query.
         queue.failures, queue.size = 0, min(queue.size + queue.largest // 10, queue.largest)
         if queue is self._entries:
             leads = learning.due_at_wikipedia(self._store, found)

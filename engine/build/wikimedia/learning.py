@@ -1,4 +1,4 @@
-"""What has yet to be asked about a film, and keeping the answers."""
+"""Works out which films still need looking up, and stores the answers."""
 
 import time
 from collections.abc import Sequence
@@ -10,12 +10,12 @@ from engine.build.wikimedia.wikidata import ask_wikidata
 from engine.build.wikimedia.wikipedia import ask_wikipedia, by_first_mention
 from engine.library.facts import Asked, Facts, FactStore
 
-# A film with no entry or no article may have gained one by then.
+# A film with no entry or no article is looked up again after this long.
 ASK_AGAIN_SECONDS = 30 * 24 * 60 * 60
 
 
 def due_at_wikidata(store: FactStore, films: Sequence[int], *, for_poster: bool = False) -> list[int]:
-    """Facts that came from a file are taken as whole, unless a poster is wanted and they name no article."""
+    """The films to look up. Facts from a file count as complete, unless a poster is wanted and they name no article."""
     asked = store.asked(WIKIDATA.name, films)
     settled = _asked_lately(store, WIKIDATA, films)
     for facts in store.some(films):
@@ -35,17 +35,17 @@ def due_at_wikipedia(store: FactStore, films: Sequence[int], *, for_poster: bool
 
 
 def fetch_from_wikidata(client: Client, store: FactStore, films: Sequence[int]) -> list[int]:
-    """Returns the films that it knew."""
+    """Fetch and store facts. Returns the films that Wikidata had."""
     found = ask_wikidata(client, films)
     asked = store.asked(WIKIDATA.name, films)
-    # What the person loaded from a file is only added to.
+    # Facts that the user loaded from a file are added to, never replaced.
     loaded = {facts.imdb: facts.known() for facts in store.some(films) if facts.imdb not in asked}
     store.merge([replace(facts, **loaded.get(facts.imdb, {})) for facts in found], Asked(WIKIDATA.name, tuple(films)))
     return [facts.imdb for facts in found]
 
 
 def fetch_from_wikipedia(client: Client, store: FactStore, films: Sequence[int]) -> list[int]:
-    """Returns the films that it knew."""
+    """Fetch and store synopses and poster addresses. Returns the films that Wikipedia had."""
     known = store.some(films)
     leads = ask_wikipedia(client, [facts.wikipedia for facts in known if facts.wikipedia])
     found = []

@@ -1,4 +1,4 @@
-"""The film under the cursor: its facts and its poster, ahead of any long fetch."""
+"""Fetches the facts and poster of the film under the cursor, ahead of any bulk fetch."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -15,10 +15,10 @@ from engine.errors import MatineeError
 from engine.home import Home
 from engine.library.facts import Facts, FactStore
 
-# After a failure, so that with no network moving the cursor costs nothing.
+# How long to leave a service alone after a failure, so that moving the cursor stays fast when offline.
 _RETRY_SECONDS = 60
 
-# Asked ten times a second while a request waits its turn. Once it says no, nothing more is sent.
+# Polled ten times a second while a request waits its turn. Once it returns False, nothing more is sent.
 StillWanted = Callable[[], bool]
 
 
@@ -27,7 +27,7 @@ class _UnwantedError(Exception):
 
 
 class Lookout:
-    """For worker threads, any number at once. It raises nothing, and uses the network only under OWN_FILMS."""
+    """Safe to use from several threads. It never raises, and uses the network only with OWN_FILMS consent."""
 
     def __init__(self, home: Home, profile: str) -> None:
         self._home, self._profile = home, profile
@@ -37,7 +37,7 @@ class Lookout:
         self.trouble = ""
 
     def facts(self, imdb: int, still_wanted: StillWanted = lambda: True) -> Facts | None:
-        """All that is known of the film, after asking for whatever has not been asked."""
+        """The film's facts, after fetching any that have not been looked up yet."""
         steps = (
             (WIKIDATA, learning.due_at_wikidata, learning.fetch_from_wikidata),
             (WIKIPEDIA, learning.due_at_wikipedia, learning.fetch_from_wikipedia),
@@ -50,7 +50,7 @@ class Lookout:
         return self._store.get(imdb)
 
     def poster(self, facts: Facts, still_wanted: StillWanted = lambda: True) -> Image | None:
-        """In RGB, at most 400 by 600. One that was fetched before needs neither network nor consent."""
+        """The poster as RGB, at most 400 by 600. A cached poster needs neither network nor consent."""
         if not facts.poster:
             return None
         image = self._posters.get(facts.poster)
@@ -84,7 +84,7 @@ class Lookout:
             pass
         except MatineeError as error:
             self.trouble = str(error)
-            # An image that breaks off says nothing of the next one.
+            # One broken image does not mean that the next will fail.
             if not (service is IMAGES and isinstance(error, BadReplyError)):
                 self._retry_at[service] = time.monotonic() + _RETRY_SECONDS
         else:

@@ -1,4 +1,4 @@
-"""Taking turns, so that all the programs on one home together stay within Wikimedia's limits."""
+"""Rate limiting that is shared by all programs using one data folder, to stay within Wikimedia's limits."""
 
 import json
 import time
@@ -14,12 +14,12 @@ from engine.errors import MatineeError
 from engine.home import Home, saving
 
 PER_MINUTE_WITH_CONTACT, PER_MINUTE_WITHOUT_CONTACT = 200, 10
-# A long fetch leaves the rest for the film under the cursor.
+# The share of the limit that a bulk fetch may use. The rest is kept for the film under the cursor.
 _BULK_SHARE = 0.8
 # A little over a minute, since requests do not all take equally long to arrive.
 _WINDOW = 61.0
 _SLOW_REPLY = 1.0
-_POLL_SECONDS = 0.1  # between looks at whether it is our turn
+_POLL_SECONDS = 0.1  # how often to check whether it is our turn
 _URGENT_FOR = 1.0
 
 
@@ -31,12 +31,12 @@ class PausedError(MatineeError):
 
 @dataclass
 class _RateState:
-    """Times are in seconds since 1970."""
+    """The state that programs share through a file. Times are Unix times."""
 
     written: float = 0
     sent: list[float] = field(default_factory=list)  # the counted requests of the last minute
     last_bulk: float = 0
-    urgent_until: float = 0  # somebody is waiting at the screen
+    urgent_until: float = 0  # until then, bulk requests give way to an interactive one
     paused_until: dict[str, float] = field(default_factory=dict)  # by service
 
     def shift(self, seconds: float) -> None:
@@ -47,7 +47,7 @@ class _RateState:
 
 
 class RateLimiter:
-    """An `urgent` one goes before the others. None waits out a pause longer than `longest_wait` seconds."""
+    """An `urgent` limiter goes before the others. A pause longer than `longest_wait` seconds raises PausedError."""
 
     def __init__(self, home: Home, *, urgent: bool, longest_wait: float) -> None:
         self._home, self._urgent, self._longest_wait = home, urgent, longest_wait
@@ -55,7 +55,7 @@ class RateLimiter:
 
     @contextmanager
     def turn(self, service: WikimediaService, waiting: Callable[[float], None]) -> Iterator[None]:
-        """Make one request inside this. `waiting` is told how long a pause has left, and may raise to give up."""
+        """Wait for a turn to make one request. `waiting` gets the seconds of pause left, and may raise to give up."""
         waiting(0)
         while not (slot := self._claim(service)):
             time.sleep(_POLL_SECONDS)
@@ -125,7 +125,7 @@ class RateLimiter:
             finally:
                 if asdict(state) != before:
                     state.written = now
-                    # Renamed, so that a kill cannot lose a pause; not synced, which would slow every request.
+                    # Replace the file so that a kill cannot lose a pause. Skip fsync, which would slow every request.
                     draft = path.with_suffix(".draft")
                     draft.write_text(json.dumps(asdict(state)), "utf-8")
                     draft.replace(path)

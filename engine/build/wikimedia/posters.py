@@ -1,4 +1,4 @@
-"""Posters on disk: checked, made small, and dropped when they have long gone unseen."""
+"""The poster cache. Images are validated and shrunk, and the least recently used are deleted."""
 
 import hashlib
 import io
@@ -16,28 +16,28 @@ CACHE_BYTES = 50 << 20
 MOST_PIXELS = 12_000_000
 _KEPT_SIZE = (400, 600)
 _FORMATS = ("JPEG", "PNG", "GIF", "WEBP")
-_BLOCK = 4096  # what the smallest file takes
+_BLOCK = 4096  # the disk space that even an empty file takes
 _RETRY_SECONDS = 7 * 24 * 60 * 60
 
-# Pillow would print this over the screen, about images that are refused here anyway.
+# Pillow would print this warning over the screen, about images that are refused here anyway.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 
 def read_image(data: bytes) -> Image.Image | None:
-    """None for one that is broken or oversized."""
+    """Decode and shrink an image. Returns None if it is broken or too large."""
     try:
         with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
             if image.width * image.height > MOST_PIXELS:
                 return None
             image.thumbnail(_KEPT_SIZE)
-            # A logo is often dark lettering on nothing.
+            # Put it on white, because a logo is often dark text on a transparent background.
             return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA")).convert("RGB")
     except Exception:  # Pillow's decoders raise errors of many kinds
         return None
 
 
 class PosterCache:
-    """An empty file stands for an address that gave no image, so that it is not asked at every glance."""
+    """An empty file records an address that gave no image, so that it is not requested again and again."""
 
     def __init__(self, home: Home) -> None:
         self._home = home

@@ -1,4 +1,4 @@
-"""Wikimedia's three services: where each is, and its rules."""
+"""The addresses and limits of Wikimedia's three services."""
 
 import os
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ class WikimediaService:
     setting: str  # the environment variable that replaces the usual addresses
     usual: str
     seconds: float  # the longest that a reply may take
-    largest: int  # reply, in bytes
+    largest: int  # the largest reply allowed, in bytes
     at_once: int = 1
     is_counted: bool = True  # towards the requests allowed in a minute
     pause_after_slow_reply: float = 0
@@ -20,7 +20,7 @@ class WikimediaService:
         return os.environ.get(self.setting, "").split() or self.usual.split()
 
 
-# A query has 60 s, and the service's own word on a timeout is worth waiting for.
+# Wikidata allows a query 60 s. Wait a little longer, to get its own report of a timeout.
 WIKIDATA = WikimediaService("Wikidata", "MATINEE_WIKIDATA_URL", "https://query.wikidata.org/sparql", 70, 32 << 20)
 WIKIPEDIA = WikimediaService(
     "Wikipedia", "MATINEE_WIKIPEDIA_URL", "https://en.wikipedia.org/w/api.php", 30, 4 << 20, pause_after_slow_reply=5

@@ -1,4 +1,4 @@
-"""Asking Wikidata about films, in one query that suits both its old engine and its new."""
+"""Looks films up on Wikidata, with one query that works on both its old and its new query engine."""
 
 import json
 import re
@@ -25,7 +25,7 @@ _LISTS = {
 }
 _KIND, _RELEASED, _ARTICLE, _TITLE = "P31", "P577", "article", "title"
 _PROPERTIES = (*(each for properties in _LISTS.values() for each in properties), _KIND, _RELEASED)
-# A row for each fact: many-valued OPTIONALs would multiply rows. A thing has at most one label in a language.
+# One row per fact, because OPTIONALs with many values would multiply rows. An item has one label per language.
 _QUERY = """\
 PREFIX wdt: <http://www.wikidata.org/prop/direct/>
 PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>
@@ -49,7 +49,7 @@ SELECT ?imdb ?film ?p ?v ?en ?mul WHERE {{
   }}
 }}"""
 _KIND_OF_ITEM = {"Q11424": Kind.FILM, "Q5398426": Kind.SERIES, "Q1259759": Kind.MINISERIES}
-# Those three have dozens of subclasses, such as "anime television series", which their names tell. The first wins.
+# Those three have dozens of subclasses, such as "anime television series", so match by name. The first match wins.
 _KIND_OF_NAME = {
     Kind.EPISODE: r"\bepisode\b",
     Kind.MINISERIES: r"miniseries|limited series",
@@ -77,7 +77,7 @@ _Item = dict[str, list[_Value]]  # by property
 
 
 def ask_wikidata(client: Client, films: Sequence[int]) -> list[Facts]:
-    """The facts of those of the films that have an entry."""
+    """Fetch facts for these films. Films without an entry are left out."""
     ids = " ".join(f'"tt{imdb:07}"' for imdb in sorted(films))
     query = _QUERY.format(
         films=f"VALUES ?imdb {{ {ids} }} ?film wdt:P345 ?imdb .",
@@ -104,7 +104,7 @@ def read_reply(body: bytes) -> list[Facts]:
 
 
 def _completeness(item: _Item) -> tuple[bool, bool, int]:
-    """One IMDb id can be on two items, such as a film and its soundtrack or its duplicate."""
+    """A sort key for choosing between items that share an IMDb id, such as a film and its soundtrack."""
     return _kind(item) is not Kind.UNKNOWN, bool(item[_ARTICLE]), sum(map(len, item.values()))
 
 
@@ -130,13 +130,13 @@ def _facts(imdb: int, item: _Item) -> Facts:
 
 
 def _names(values: Iterable[_Value]) -> tuple[str, ...]:
-    """Rows come in no order. The oldest items first is a steady one, in which the better known tend to lead."""
+    """Rows arrive in any order. Sorting by item id is stable, and tends to put better-known names first."""
     by_age = sorted(values, key=lambda value: (len(value.text), value.text))
     return tuple(dict.fromkeys(value.label for value in by_age if value.label))[:MOST_NAMES]
 
 
 def _genre(label: str) -> str:
-    """ "psychological thriller film" is Psychological Thriller."""
+    """Turn a label such as "psychological thriller film" into "Psychological Thriller"."""
     first, *others = re.sub(r" (film|movie|television (series|program))$", "", label).split()
     small = ("a", "and", "of", "on", "the")
     return " ".join([_capital(first), *(word if word in small else _capital(word) for word in others)])

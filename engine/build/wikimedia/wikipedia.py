@@ -1,4 +1,4 @@
-"""Asking Wikipedia for the leads of articles, and the addresses of their posters."""
+"""Fetches the leads (opening sections) of Wikipedia articles, and the addresses of their posters."""
 
 import json
 import re
@@ -28,7 +28,7 @@ _QUERY = {
     "pilicense": "any",  # posters are not free
     "pilimit": str(ARTICLES_PER_REQUEST),
 }
-# No title has these, and a bar would part one title into two.
+# These cannot appear in a title, and a vertical bar would split one title into two.
 _NEVER_IN_A_TITLE = re.compile(r"[|#<>\[\]{}\ufffd]")
 _OPENS_AS_A_FILM = re.compile(
     r"\b(?:is|was) an? [^.]*\b(?:film|documentary|miniseries|television series)\b"
@@ -37,18 +37,20 @@ _OPENS_AS_A_FILM = re.compile(
 
 
 class Lead(NamedTuple):
+    """The opening section of an article, with its picture."""
+
     article: str  # where it was found, after any redirect
     text: str
     poster: str
 
 
 def ask_wikipedia(client: Client, articles: Sequence[str]) -> dict[str, Lead]:
-    """The leads of those of the articles that exist."""
+    """Fetch the leads of these articles. Missing articles are left out."""
     titles = sorted({article for article in articles if not _NEVER_IN_A_TITLE.search(article)})
     if not titles:
         return {}
     query = {**_QUERY, "titles": "|".join(titles)}
-    # Work that nobody is waiting for gives way when the servers lag.
+    # Background requests give way when the servers are lagging.
     if not client.policy.urgent:
         query["maxlag"] = "5"
     pages, more = Pages(), dict[str, str]()
@@ -61,7 +63,7 @@ def ask_wikipedia(client: Client, articles: Sequence[str]) -> dict[str, Lead]:
 
 @dataclass
 class Pages:
-    """What the replies to one request have told, by title."""
+    """Collects the replies to one request, which may come in several parts."""
 
     _normalized: dict[str, str] = field(default_factory=dict)
     _redirects: dict[str, str] = field(default_factory=dict)
@@ -69,7 +71,7 @@ class Pages:
     _posters: dict[str, str] = field(default_factory=dict)
 
     def read(self, body: bytes) -> dict[str, str]:
-        """Returns what to add to the request to get the rest, if there is more."""
+        """Read one reply. Returns the parameters that request the next part, if there is one."""
         try:
             reply = json.loads(body)
             if "error" in reply:
@@ -114,7 +116,10 @@ def _opening(extract: str) -> str:
 
 
 def by_first_mention(cast: Sequence[str], lead: str) -> tuple[str, ...]:
-    """Wikidata's cast has no order, and a lead names the stars first. A director who also acts is named before them."""
+    """Sort the cast by where the lead names them, since Wikidata gives no order.
+
+    The search starts at a word such as "starring", so that a director who also acts does not come first.
+    """
     stars = re.search(r"\b(?:[Ss]tar(?:s|ring)|cast|voices?)\b", lead)
     start = stars.start() if stars else 0
     text = lead[start:] + lead[:start]

@@ -1,4 +1,4 @@
-"""Who likes each film, as a short vector. It needs no taste model, so a preview has the same fine clusters."""
+"""Embeds each film by who likes it. This needs no taste model, so a preview has the same fine clusters."""
 
 import numpy as np
 
@@ -11,14 +11,14 @@ AUDIENCES = "fine_audiences"
 _AXES = 32
 _MOST_RATINGS = 6_000_000
 _LIKED_HALF_STARS, _WEIGHT_IF_NOT_LIKED = 7, 0.4
-# The axes are those of the films that most people rated. The others are then placed along them.
+# The SVD is fitted on the most-rated films, and the others are projected onto its axes.
 _FILMS_FOR_AXES, _FEWEST_RATINGS = 6000, 5
 # With this many ratings, a film's audience counts half.
 _HALF_CONFIDENCE_RATINGS = 6
 
 
 def audience_arrays(ratings: Ratings) -> dict[str, Array]:
-    """A vector's direction is the film's audience, and its length, from 0 to 1, is how sure that is."""
+    """Each vector's direction is the film's audience, and its length, from 0 to 1, is the confidence in that."""
     sample = slice(None, None, 1 + len(ratings.rows) // _MOST_RATINGS)
     starts, ends = ratings.starts[:-1][sample], ratings.starts[1:][sample]
     positions = spans(starts, ends)
@@ -40,7 +40,7 @@ def audience_arrays(ratings: Ratings) -> dict[str, Array]:
     matrix = csr_array((weight.astype(np.float32), rows, np.append(0, sizes.cumsum())), (len(sizes), len(counts)))
     with threadpool_limits(1):
         people, strengths, _ = randomized_svd(matrix[:, known], _AXES + 1, n_iter=3, random_state=0)
-    # The strongest axis is only fame.
+    # Drop the first axis, which only measures popularity.
     vectors = normalize(matrix.T @ (people / (strengths + 1e-6))[:, 1:])
     audiences[:] = vectors * (counts / (counts + _HALF_CONFIDENCE_RATINGS))[:, None]
     return {AUDIENCES: audiences}

@@ -1,4 +1,4 @@
-"""A library's fine clusters, and how one person stands with each."""
+"""A library's fine clusters, and how much one person has seen and liked of each."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -17,17 +17,19 @@ from engine.recommend.picks import RECOMMENDED_FROM
 from engine.recommend.ranking import best_of
 
 NO_CLUSTER = 255
-# How many of each cluster's most typical well-known films are kept, and how many of them show it.
+# How many typical, well-known films are stored for each cluster, and how many are shown as examples.
 TYPICAL, _EXAMPLES = 10, 3
 # Each cluster starts with at least this many ratings at the person's own mean, so that one rating cannot decide.
 _PRIOR_RATINGS = 3
 _FEWEST_RATINGS, _LOVED_BY, _ALWAYS_LOVED = 5, 0.15, 4.5
-# Hardly tried: no more films than this, or than this share of what the person has seen of the average cluster.
+# A cluster is untried if the person has seen at most this many of its films, or this share of their usual count.
 _UNTRIED_FILMS, _UNTRIED_SHARE = 2, 0.4
 _MOST_LOVED, _MOST_UNTRIED = 8, 5
 
 
 class Standing(StrEnum):
+    """Which group a cluster is listed in for one person."""
+
     LOVED = "loved"
     UNTRIED = "untried"  # the person would like it, and has hardly tried it
     OTHER = "other"
@@ -43,11 +45,13 @@ class Standing(StrEnum):
 
 class Foreseen(NamedTuple):
     stars: Array
-    leaning: Array  # how far those are above what a stranger would give
+    leaning: Array  # how far those are above the prediction for a user with no history
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class FineCluster:
+    """One fine cluster, with one person's ratings in it."""
+
     key: FineKey
     size: int
     examples: tuple[int, ...]  # rows
@@ -63,7 +67,7 @@ class FineCluster:
 
 
 class FineClusters:
-    """Their numbers change with the facts, so only keys are handed out."""
+    """Cluster numbers change when facts are indexed, so callers identify clusters by key."""
 
     def __init__(self, library: Library) -> None:
         self._library, self.about = library, library.about
@@ -75,18 +79,18 @@ class FineClusters:
         self._numbers = {name: number for number, name in enumerate(names)}
 
     def present(self, keys: Sequence[FineKey]) -> tuple[FineKey, ...]:
-        """Keys from any library, as this one has them: by name, or else by where most of their landmarks now are."""
+        """Translate keys from any library to this one: by name, or else by where most of their typical films now are."""
         numbers = dict.fromkeys(map(self._number, keys))
         return tuple(self._keys[number] for number in numbers if number is not None)
 
     def films(self, keys: Sequence[FineKey]) -> Array:
-        """True for the films in any of these."""
+        """A mask of the films in any of these clusters."""
         chosen = np.zeros(NO_CLUSTER + 1, bool)
         chosen[[self._numbers[key.name] for key in self.present(keys)]] = True
         return chosen.take(self._labels)
 
     def called(self, text: str) -> list[FineKey]:
-        """The one with this name, or else all that have it in theirs."""
+        """The cluster with this name, or else all whose names contain it."""
         wanted = label_key(text)
         found = [key for key in self._keys if label_key(key.name) == wanted]
         return found or [key for key in self._keys if wanted and wanted in label_key(key.name)]
@@ -101,7 +105,7 @@ class FineClusters:
         raise MatineeError(f"There is no fine cluster “{text}”. `matinee clusters --fine` lists them.")
 
     def describe(self, history: History, predict: Callable[[Array], Foreseen]) -> list[FineCluster]:
-        """The loved first, then the untried, then the rest. `predict` is given rows."""
+        """All clusters: loved first, then untried, then the rest. `predict` gives predictions for rows."""
         self._require_clusters()
         count, rows = len(self._keys), history.films.row
         labels = np.where(rows >= 0, self._labels[rows], NO_CLUSTER)
@@ -139,7 +143,10 @@ class FineClusters:
         ]
 
     def _promising(self, numbers: Array, least: float, predict: Callable[[Array], Foreseen]) -> dict[int, float]:
-        """The stars to expect of the best of these. By stars alone, everybody would be sent to the same classics."""
+        """The most promising of these clusters, with their predicted stars.
+
+        The personal gain counts too, because by stars alone everybody would be sent to the same classics.
+        """
         if not len(numbers):
             return {}
         rows = self._typical[numbers].ravel()

@@ -1,5 +1,7 @@
-"""The tags that can stand in a name, and how each is said. Every tag shapes the clusters, but most name nothing:
-nobody says "mentor films". In each entry the first is what is said, and the others mean the same.
+"""The tags that may appear in a cluster's name.
+
+Every tag affects the clustering, but most make poor names: nobody says "mentor films". In each entry, the first form is
+displayed and the others are its synonyms.
 """
 
 from engine.catalogue.stems import label_key
@@ -38,5 +40,5 @@ def _display_forms(entries: str) -> dict[str, str]:
     return {label_key(label): labels[0] for labels in lists for label in labels}
 
 
-# By `label_key`.
+# Keyed by `label_key`.
 MOODS, SUBJECTS = _display_forms(_MOODS), _display_forms(_SUBJECTS)

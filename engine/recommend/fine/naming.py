@@ -11,7 +11,7 @@ from engine.recommend.fine.vocabulary import NameVocabulary
 from engine.recommend.fine.wording import FOREIGN, NameWord, WordRole, go_together, name_text
 
 _MOST_WORDS, _LONGEST_NAME, _BEAM = 3, 32, 30
-# A word must be true of this share of the cluster. Films lack many themes that they could have been given.
+# A word must apply to this share of the cluster. The bar is low for themes, because tagging is incomplete.
 _LEAST_SHARE = {
     WordRole.ACCLAIM: 0.5,
     WordRole.MOOD: 0.25,
@@ -30,9 +30,9 @@ _WEIGHT = {
     WordRole.GENRE: 1.0,
 }
 _WEIGHT_IF_VAGUE, _WEIGHT_WITHOUT_A_SUBJECT = 0.88, 0.7
-# Two names are alike when this share of the films that either is true of have both.
+# Two names are alike when the Jaccard overlap of the films they apply to reaches this.
 _ALIKE = 0.4
-# A word adds nothing if it is true of this share of the films that the other words are true of.
+# A word is redundant if it applies to this share of the films that the other words apply to.
 _IMPLIED = 0.88
 _LEAST_SCORE, _LEAST_OF_ITS_BEST = 0.25, 0.7
 
@@ -40,7 +40,7 @@ _LEAST_SCORE, _LEAST_OF_ITS_BEST = 0.25, 0.7
 class ClusterName(NamedTuple):
     text: str
     words: tuple[int, ...]  # positions in the vocabulary
-    fits: Array  # which of the clustered films it is true of
+    fits: Array  # a mask of the clustered films that it applies to
     score: float
 
 
@@ -59,7 +59,7 @@ def names_of(clusters: Array, weights: Array, vocabulary: NameVocabulary) -> dic
 
 
 def _are_alike(one: ClusterName, other: ClusterName, vocabulary: NameVocabulary) -> bool:
-    """Names that differ only in their eras or their standing are alike if they share any film."""
+    """Names that differ only in era or in "acclaimed" are alike if they share any film."""
     both = np.count_nonzero(one.fits & other.fits)
     differing = {vocabulary.words[each].role for each in {*one.words} ^ {*other.words}}
     if one.text == other.text or (both and differing <= {WordRole.ERA, WordRole.ACCLAIM}):
@@ -68,7 +68,7 @@ def _are_alike(one: ClusterName, other: ClusterName, vocabulary: NameVocabulary)
 
 
 def _candidates(inside: Array, weights: Array, vocabulary: NameVocabulary) -> list[ClusterName]:
-    """A beam search. A name's score is its F-measure as a test for the cluster's films, times its words' worth."""
+    """Find names by beam search. A name's score is its F-measure for the cluster's films, times its words' weights."""
     words, applies = vocabulary
     own = weights * inside
     shares = applies[:, inside] @ weights[inside] / own.sum()
@@ -95,7 +95,7 @@ def _candidates(inside: Array, weights: Array, vocabulary: NameVocabulary) -> li
 
 
 def _has_a_needless_word(chosen: tuple[int, ...], fits: Array, vocabulary: NameVocabulary) -> bool:
-    """As in "slasher horror". A noun is never needless where the other words have none."""
+    """Detect names like "slasher horror". A noun is never redundant if the other words include none."""
     return any(
         np.count_nonzero(fits) >= _IMPLIED * np.count_nonzero(vocabulary.true_of(rest))
         for rest in combinations(chosen, len(chosen) - 1)

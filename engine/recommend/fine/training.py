@@ -1,4 +1,4 @@
-"""Finding the fine clusters: k-means on the well-known films, which every other film then joins."""
+"""Finds the fine clusters: k-means on the well-known films, after which every other film joins the nearest."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -20,12 +20,12 @@ from engine.recommend.ranking import best_of
 _KNOWN_SHARE, _FEWEST_KNOWN, _MOST_KNOWN = 0.4, 200, 12_000
 _CLUSTERS_PER_ROOT, _STARTS = 0.95, 2
 _THEME_AXES = 64
-_HIDDEN_TAG_WEIGHT = 0.5  # the weight of a tag that names nothing
+_HIDDEN_TAG_WEIGHT = 0.5  # the weight of a tag that cannot appear in a name
 _DECADES, _YEARS_ALIKE = np.arange(1920, 2040, 10), 18
-# The length of each part of a film's vector.
+# The length of each aspect of a film's vector, which sets its importance.
 _AUDIENCE, _GENRES, _THEMES, _ERA, _ORIGIN = 0.9, 0.7, 1.0, 0.5, 1.1
-# In squared distance: how much nearer a cluster is to a film that its whole name is true of, and how much farther
-# for each word that is not. A theme may only be missing, but a year is a fact.
+# Adjustments to squared distance: a bonus when a cluster's whole name applies to a film, and a cost for each word that
+# does not. A theme may just be untagged, so it costs less than a wrong era.
 _MATCH_BONUS = 0.35
 _MISMATCH_COST = {
     WordRole.ACCLAIM: 0.2,
@@ -35,15 +35,15 @@ _MISMATCH_COST = {
     WordRole.THEME: 0.2,
     WordRole.GENRE: 0.5,
 }
-_LEAST_CONFIDENCE = 0.3  # of an audience: about three ratings
+_LEAST_CONFIDENCE = 0.3  # in a film's audience; it takes about three ratings
 _FEWEST_FILMS = 3 * TYPICAL
-# What fame is worth against squared distance, in choosing a cluster's typical films. Fitting its name comes first.
+# Weights against squared distance when choosing typical films. Matching the cluster's name matters most.
 _FAME, _MATCH_PRIORITY = 6, 100
 _VARIETY = 0.6
 
 
 class _Aspect(NamedTuple):
-    """One aspect of every film. A film is compared only by the parts that are known of it."""
+    """One aspect of every film, such as its genres. A film is compared only on the aspects that are known for it."""
 
     vectors: Array
     is_known: Array
@@ -52,13 +52,13 @@ class _Aspect(NamedTuple):
 class _Clustering(NamedTuple):
     names: list[str]
     labels: Array
-    typical: Array  # clusters by TYPICAL rows
+    typical: Array  # a row of TYPICAL films for each cluster
 
 
 def fine_arrays(
     films: Sequence[Film], catalogue: Catalogue, community: Mapping[str, Array], about: FactIndex
 ) -> dict[str, Array]:
-    """`films` are the catalogue's. A survey sheet, or any data set as small, has no fine clusters."""
+    """Cluster the catalogue's `films`. A survey sheet, or any data set as small, has no fine clusters."""
     names, labels, typical = _find(films, catalogue, community, about) or _Clustering(
         [], np.full(len(films), NO_CLUSTER), np.zeros((0, TYPICAL))
     )
@@ -101,7 +101,7 @@ def _find(
         distances, likeness = _distances(aspects, centres), np.corrcoef(centres - points.mean(0))
     fits = np.array([vocabulary.true_of(name.words) for name in names.values()])
     distances += _mismatch_costs(list(names.values()), vocabulary) - np.float32(_MATCH_BONUS) * fits
-    # Of a film with little but a genre and a year, nothing more is claimed: it joins only where the name is true.
+    # A film with little more than a genre and a year joins a cluster only if the name applies to it.
     is_described = about.has_facts | vocabulary.applies[
         vocabulary.of(WordRole.THEME, WordRole.MOOD, WordRole.HIDDEN)
     ].any(0)
@@ -134,7 +134,7 @@ def _typical(distances: Array, fits: Array, catalogue: Catalogue) -> dict[int, A
 
 
 def _in_varied_order(fame: Mapping[int, float], likeness: Array) -> list[int]:
-    """The best known first, but each unlike those before it, so that one screenful has something for anybody."""
+    """Order clusters by fame, penalising similarity to earlier ones, so that the first screen is varied."""
     order: list[int] = []
     repeated = np.zeros(len(likeness))
     while left := [number for number in fame if number not in order]:
@@ -176,7 +176,7 @@ def _aspects(audiences: Array, years: Array, vocabulary: NameVocabulary, known: 
         _aspect(by_rarity(WordRole.GENRE).toarray(), _GENRES),
         _aspect(theme_vectors, _THEMES),
         _aspect(eras, _ERA),
-        # A film that is not known to be from elsewhere is taken to be like most.
+        # A film with no known origin is assumed to have the usual one.
         origins._replace(is_known=np.ones(len(years), bool)),
     ]
 
@@ -187,7 +187,7 @@ def _aspect(vectors: Array, length: float) -> _Aspect:
 
 
 def _distances(aspects: Sequence[_Aspect], centres: Array) -> Array:
-    """Clusters by films: the squared distances, less each film's own squared length."""
+    """Squared distances, clusters by films, without each film's own squared length."""
     distances = np.zeros((len(centres), len(aspects[0].vectors)), np.float32)
     edges = np.cumsum([aspect.vectors.shape[1] for aspect in aspects])[:-1]
     for aspect, centre in zip(aspects, np.hsplit(centres, edges), strict=True):
@@ -196,7 +196,7 @@ def _distances(aspects: Sequence[_Aspect], centres: Array) -> Array:
 
 
 def _mismatch_costs(names: Sequence[ClusterName], vocabulary: NameVocabulary) -> Array:
-    """Clusters by films: what the untrue words of the name cost."""
+    """The cost of the words in each cluster's name that do not apply to each film, as clusters by films."""
     costs = np.array([_MISMATCH_COST.get(word.role, 0) for word in vocabulary.words], np.float32)
     return np.array([costs[list(name.words)] @ ~vocabulary.applies[list(name.words)] for name in names])
 

@@ -1,4 +1,4 @@
-"""The words that a fine cluster could be named by, each with the films that it is true of."""
+"""The words that can name a fine cluster, each with the films that it applies to."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -39,7 +39,7 @@ class NameVocabulary(NamedTuple):
         return np.flatnonzero([word.role in roles for word in self.words])
 
     def true_of(self, chosen: Sequence[int]) -> Array:
-        """The films that have all these words."""
+        """A mask of the films that all these words apply to."""
         return np.asarray(self.applies[list(chosen)].all(0))
 
 
@@ -61,7 +61,7 @@ def vocabulary_of(
 
 
 def _seem_arthouse(found: dict[NameWord, Array]) -> Array:
-    """Few people tag it. Acclaimed foreign dramas mostly are."""
+    """Few people use the tag "arthouse", so count acclaimed foreign dramas too."""
     crowd_pleasing = [found[NameWord(WordRole.GENRE, name)] for name in ("action", "animation", "musical", "children")]
     ruled_out = np.any([*crowd_pleasing, found[NameWord(WordRole.ORIGIN, "Indian")]], axis=0)
     needed = (
@@ -89,11 +89,11 @@ def _themes(about: FactIndex, known: Array) -> Iterator[tuple[NameWord, Array]]:
 
 
 def _origins(films: Sequence[Film], about: FactIndex, known: Array) -> dict[str, Array]:
-    """By a film's first country. Without one, by its tags, and by its having a title in another language."""
+    """Each origin's films, by a film's first country or, without one, by its tags and foreign-language titles."""
     origins: dict[str, Array] = defaultdict(lambda: np.zeros(len(films), bool))
     country, language = _firsts(about.countries), _firsts(about.languages)
     has_country = country >= 0
-    # A film in English that America had a part in, or that was only paid for elsewhere, is of the usual kind.
+    # American co-productions, and English-language films that were only financed abroad, count as American.
     in_english = np.isin(language, about.languages.names.called("English"))
     is_american = about.countries.strengths(about.countries.names.called("United States")) > 0
     for number in np.unique(country[has_country]).tolist():
@@ -121,7 +121,7 @@ def _firsts(labels: Labels) -> Array:
 
 
 def _have_foreign_titles(films: Sequence[Film], known: Array) -> Array:
-    """Whether a film has a quite different title, with a word that is in no well-known film's main one."""
+    """Whether each film has a very different second title, with a word that no well-known film's title has."""
     english = {word for row in known.tolist() for word in words(films[row].title)}
 
     def is_foreign(other: str, title: str) -> bool:

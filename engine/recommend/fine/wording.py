@@ -1,4 +1,4 @@
-"""The English of a fine cluster's name: which words can be said, and in what order and form."""
+"""The grammar of fine cluster names: which words can be combined, in what order and in what form."""
 
 import re
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from engine.recommend.fine.lexicon import MOODS, SUBJECTS
 
 
 class WordRole(IntEnum):
-    """In the order in which they are said."""
+    """The roles of words in a name, in the order in which they appear."""
 
     ACCLAIM = 0
     MOOD = 1
@@ -19,7 +19,7 @@ class WordRole(IntEnum):
     ORIGIN = 3
     THEME = 4
     GENRE = 5
-    HIDDEN = 6  # a tag that shapes the clusters, and names none
+    HIDDEN = 6  # a tag that affects the clustering but never appears in a name
 
 
 class NameWord(NamedTuple):
@@ -42,7 +42,7 @@ _COUNT_NOUN = re.compile(
 _MASS_NOUN = re.compile(r"\b(action|animation|anime|arthouse|fantasy|fiction|horror|noir|sci-fi|slapstick|stand-up)$")
 _BROAD = {label_key(form): name for name in _GENRE_ORDER for form in (name, _BEFORE_A_NOUN.get(name, name))}
 _BROAD |= {"sciencefiction": "sci-fi", "classicalwestern": "western", "family": "children"}
-# Facts have genres such as "Film Based on a Novel", which are no part of a name.
+# Wikidata has genres such as "Film Based on a Novel", which are too long for a name.
 _SHORT_PHRASE = re.compile(r"(?!.*\b(?:of|on|about|with)\b)[a-z]+(?:[ -][a-z]+){0,2}")
 
 _DEMONYMS = {countries[0]: word.title() for word, countries in reversed(COUNTRIES_OF.items()) if len(countries) == 1}
@@ -55,7 +55,7 @@ REGIONS = {
     "Latin American": {"Mexican", "Brazilian", "Argentine", "Chilean", "Colombian", "Cuban"},
     "European": set(_EUROPE.split()),
 }
-# Most films are, so it sets none apart.
+# Most films are American, so the word is never used in a name.
 USUAL_ORIGIN = "American"
 ENGLISH_SPEAKING = {USUAL_ORIGIN, "British", "Irish", "Canadian", "Australian", "New Zealand"}
 FOREIGN = "foreign"
@@ -68,7 +68,7 @@ def origin_of(label: str) -> str:
 
 
 def word_for(label: str, *, is_genre: bool) -> NameWord:
-    """The word for a tag, or for one of the facts' genres, which are more to be trusted."""
+    """The word for a tag, or for a genre from the facts, which is trusted more."""
     text = re.sub(r" (film|movie|cinema)s?$", "", label.lower())
     key = label_key(text)
     if key in _BROAD:
@@ -108,7 +108,7 @@ def _place(word: NameWord) -> int:
 
 
 def _noun(text: str) -> str:
-    """What several such films are called. Empty for a word that needs a noun after it."""
+    """The plural noun for such films. Empty for a word that needs a noun after it."""
     if _COUNT_NOUN.search(text):
         return f"{text[:-1]}ies" if text.endswith("y") else f"{text}s"
     return text if _MASS_NOUN.search(text) else ""

@@ -11,7 +11,7 @@ from engine.recommend.taste.weighing import Weighting
 
 
 class DislikeSimilarity:
-    """`previous` is the aversion of a similar history, from the same tables. It saves work and changes no result."""
+    """Passing `previous`, from a similar history and the same tables, saves work and gives the same result."""
 
     def __init__(
         self, tables: Tables, films: Traits, weighting: Weighting, previous: "DislikeSimilarity | None" = None
@@ -20,7 +20,7 @@ class DislikeSimilarity:
         self._tables, self._scale = tables, weighting.dislike_scale
         self._films: Traits = films.take(disliked)
         self._weights: Array = weighting.dislike[disliked]
-        # By library row, and NaN until asked for. Each is a plain sum, so dislikes can be added and taken away.
+        # A cache by library row, NaN until computed. Each is a plain sum, so dislikes can be added and removed.
         self._sums: Array = np.full(len(tables.audiences), np.nan, np.float32)
         if previous and (changes := Changes.between(previous._columns(), self._columns())).are_few:
             self._carry_over(previous, changes)
@@ -50,7 +50,7 @@ class DislikeSimilarity:
 
 
 def _closeness(disliked: Array, audiences: Array) -> Array:
-    """Disliked films by the others."""
+    """The cubed cosine similarity, floored at zero, of each disliked film to each other film."""
     closeness = disliked @ audiences.T
     np.maximum(closeness, np.zeros(len(audiences), np.float32), out=closeness)
     closeness *= np.square(closeness)

@@ -1,4 +1,4 @@
-"""The truncated SVD, as both lists and stars use it."""
+"""Truncated SVD, used in training both the list model and the stars model."""
 
 from dataclasses import dataclass
 
@@ -16,7 +16,7 @@ class Axes:
 
 
 def leading_axes(matrix: Array | sparse.csr_array, count: int) -> Axes:
-    """Always `count` axes: those that a small matrix lacks are zero."""
+    """Always returns `count` axes, padded with zeros if the matrix is too small."""
     _, strengths, directions = randomized_svd(matrix, count, n_iter=3, random_state=0)
     missing = count - len(strengths)
     return Axes(directions=np.pad(directions.T, ((0, 0), (0, missing))), strengths=np.pad(strengths, (0, missing)))

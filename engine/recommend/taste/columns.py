@@ -1,7 +1,7 @@
-"""The names and the order of the columns that a compiled library's learned numbers belong to.
+"""The names and order of the columns in a compiled library's trained arrays.
 
-Code finds and fills columns only through these names. A library records `signature()`, so any change here has it
-compiled again. A column whose meaning changes needs a new name.
+Code finds and fills columns only through these names. A library records `signature()`, so a change here makes it
+compile again. If a column's meaning changes, give it a new name.
 """
 
 import zlib
@@ -29,12 +29,12 @@ class Columns:
         return self.names.index(name)
 
     def span(self, block: str) -> slice:
-        """Where a block's parts are. A block inside another is named like "embedding:taste"."""
+        """The slice of a block's columns. A nested block is named like "embedding:taste"."""
         inside = [at for at, name in enumerate(self.names) if name.startswith(f"{block}:")]
         return slice(inside[0], inside[-1] + 1)
 
     def ordered(self, **blocks: Value) -> list[Value]:
-        """A value for every block, in the columns' order, whatever order they are given in."""
+        """Put one value for every block into column order."""
         if unmatched := blocks.keys() ^ self._blocks.keys():
             raise ValueError(f"missing or unknown columns: {', '.join(sorted(unmatched))}")
         return [blocks[block] for block in self._blocks]
@@ -44,15 +44,15 @@ def _numbered(count: int) -> list[str]:
     return [str(number) for number in range(count)]
 
 
-# The ways of weighing a history's films.
+# The different weightings of a history's films.
 WEIGHTINGS = Columns(seen=ONE, liked=ONE, surprise=ONE, latest=ONE, recent=ONE)
 SEEN, LIKED, RECENT = WEIGHTINGS.at("seen"), WEIGHTINGS.at("liked"), WEIGHTINGS.at("recent")
 
-# The kinds of link from one core film to another.
+# The types of link between two core films, which are the most-rated films.
 LINKS = Columns(together=ONE, nearby=ONE, after=ONE, before=ONE)
 TOGETHER, NEARBY, AFTER, BEFORE = LINKS.at("together"), LINKS.at("nearby"), LINKS.at("after"), LINKS.at("before")
 
-# What the panel's members did with a film.
+# What each panel member did with a film. The panel is a sample of the community, used to find similar users.
 PANEL_MARKS = Columns(saw=ONE, liked=ONE)
 PANEL_SAW, PANEL_LIKED = PANEL_MARKS.at("saw"), PANEL_MARKS.at("liked")
 
@@ -62,7 +62,7 @@ FILM_STATS = Columns(
     spread=ONE,
     liked_share=ONE,
     disliked_share=ONE,
-    films_before=ONE,  # in its raters' diaries
+    films_before=ONE,  # how many films its raters had rated before it
     diary_stage=ONE,
     diary_size=ONE,
 )
@@ -71,7 +71,7 @@ FAME, QUALITY, SPREAD = FILM_STATS.at("fame"), FILM_STATS.at("quality"), FILM_ST
 COMMUNITY_NORMS = Columns(mean_stars=ONE, last_year=ONE)
 STARS_SCALE = Columns(lowest=ONE, mean=ONE, highest=ONE)
 
-# What an audience is guessed from.
+# The features from which an unknown film's audience is estimated.
 DECADES = range(1930, 2031, 10)
 GENRE_ERA_FEATURES = Columns(genre=GENRES, decade=[str(year) for year in DECADES])
 
@@ -115,18 +115,18 @@ RERANKER_INPUTS = Columns(
     habit=HABITS.names,
 )
 ROUGH = RERANKER_INPUTS.at("rough")
-# What is kept about each input's values in training.
+# The statistics of each input in training, used to normalise it.
 INPUT_LIMITS = Columns(lowest=ONE, highest=ONE, centre=ONE, scale=ONE)
 
-# Will the person watch and like the film, will they watch it, and would it be a dud?
+# Will the person watch and like the film, will they watch it, and would they dislike it?
 RERANKER_OUTPUTS = Columns(like=ONE, watch=ONE, dislike=ONE)
 LIKE, WATCH, DISLIKE = RERANKER_OUTPUTS.at("like"), RERANKER_OUTPUTS.at("watch"), RERANKER_OUTPUTS.at("dislike")
 
-# Predicted stars are linear in a film's portrait, which the community gives it, its plain facts, and three more.
+# Predicted stars are linear in a film's embedding, its basic features, and three extra features.
 FACTORS, AUDIENCE_AXES, ERAS = 32, 40, 8
 EMBEDDING = Columns(
-    offset=ONE,  # in the factorisation of the ratings, in stars
-    log_ratings=ONE,  # halved, and zero for the film of an average rating
+    offset=ONE,  # the film's bias in the matrix factorisation, in stars
+    log_ratings=ONE,  # halved, and centred on the average over all ratings
     taste=_numbered(FACTORS),
     audience=_numbered(AUDIENCE_AXES),
 )
@@ -135,12 +135,12 @@ STARS_FEATURES = Columns(
     embedding=EMBEDDING.names, basic=BASIC_FEATURES.names, unrated=ONE, imdb_gap=ONE, new_offset=ONE
 )
 
-# What an unrated film's offset is guessed from, with and without IMDb's score, and then the rest of its portrait.
+# The inputs for estimating an unrated film's offset, with and without an IMDb score, and then its embedding.
 SCORED_GUESS = Columns(basic=BASIC_FEATURES.names, log_ratings=ONE, imdb_points=ONE)
 UNSCORED_GUESS = Columns(basic=BASIC_FEATURES.names, log_ratings=ONE)
 EMBEDDING_GUESS = Columns(basic=BASIC_FEATURES.names, log_ratings=ONE, offset=ONE)
 
-# The sorts of thing that films can share by name. All but the first are labels of the fact index.
+# The types of attribute that films can share. All but the first are labels in the fact index.
 ATTRIBUTE_TYPES = Columns(
     series=ONE, directors=ONE, writers=ONE, cast=ONE, countries=ONE, languages=ONE, genres=ONE, subjects=ONE, themes=ONE
 )
@@ -151,7 +151,7 @@ _SAME_LAYOUT_AS = {"e203826c": "6fb3ac3c"}
 
 
 def signature() -> str:
-    """A digest of every set of columns in this module: the same only while their names and order are."""
+    """A digest of the names and order of every set of columns in this module."""
     listed = sorted((name, each.names) for name, each in globals().items() if isinstance(each, Columns))
     digest = f"{zlib.crc32(repr(listed).encode()):08x}"
     return _SAME_LAYOUT_AS.get(digest, digest)

@@ -1,4 +1,4 @@
-"""The small network that turns the evidence about a film into one score."""
+"""The reranker: a small neural network that turns a film's collaborative signals into a score."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -31,7 +31,7 @@ def reranker_arrays(limits: Array, network: Network) -> dict[str, Array]:
 
 
 def normalise(features: Array, limits: Array) -> Array:
-    """Inputs kept within the range met in training, at unit scale, and with their long tails drawn in."""
+    """Clip inputs to the range seen in training, standardise them, and compress their long tails."""
     limit = dict(zip(INPUT_LIMITS.names, limits, strict=True))
     within = features.clip(limit["lowest"], limit["highest"])
     return np.asarray(np.arcsinh((within - limit["centre"]) / limit["scale"]))
@@ -42,7 +42,7 @@ def sigmoid(log_odds: Array) -> Array:
 
 
 class Reranker:
-    """It corrects the rough score. A community too small to train it has no network."""
+    """Corrects the rough score. A community that is too small to train on has no network, and no corrections."""
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self.network: Network | None = None
@@ -51,7 +51,7 @@ class Reranker:
             self.network = Network(**{name: arrays[_PREFIX + name] for name in Network._fields})
 
     def corrections(self, features: Array) -> Array:
-        """Films by LIKE and WATCH, to add to a share of the rough score for log probabilities, and DUD, as log odds."""
+        """A row per film. LIKE and WATCH are added to a share of the rough score, and DISLIKE is log odds."""
         if not self.network:
             return np.zeros((len(features), len(RERANKER_OUTPUTS)), np.float32)
         return self.network.corrections(self.network.activations(normalise(features, self._limits)))

@@ -1,4 +1,4 @@
-"""Fit the combiner to shortlists whose outcome is known."""
+"""Trains the reranker on shortlists whose outcome is known."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from engine.recommend.taste.training_settings import NETWORK
 
 @dataclass(frozen=True)
 class _Targets:
-    """Lessons by films."""
+    """Arrays with a row per training example and a column per shortlisted film."""
 
     start: Array  # the score before the network corrects it
     liked: Array
@@ -29,7 +29,7 @@ class _Targets:
 
 
 def train_reranker(examples: Sequence[TrainingExample]) -> dict[str, Array]:
-    """The lessons' features are overwritten."""
+    """Train the network and return its arrays. This overwrites the examples' features."""
     rng = np.random.default_rng(0)
     stars = np.array([example.stars for example in examples])
     targets = _Targets(
@@ -43,7 +43,7 @@ def train_reranker(examples: Sequence[TrainingExample]) -> dict[str, Array]:
         example.features[:] = normalise(example.features, limits)
     network = _untrained(rng)
 
-    # Adam, with a rate that warms up and then falls to nothing.
+    # Adam, with a learning rate that warms up and then decays to zero.
     means, squares = [np.zeros_like(part) for part in network], [np.zeros_like(part) for part in network]
     order = np.concatenate([rng.permutation(len(examples)) for _ in range(NETWORK.epochs)])
     size = NETWORK.batch_size
@@ -77,12 +77,12 @@ def _untrained(rng: np.random.Generator) -> Network:
 
 
 def _hit_weights(hits: Array) -> Array:
-    """The weight of each hit, scaled so that the average shortlist's add up to 1."""
+    """The weight of each hit, scaled so that they add up to 1 in the average shortlist."""
     return np.asarray(hits / hits.sum(1).mean(), np.float32)
 
 
 def _gradients(network: Network, inputs: Array, targets: _Targets) -> Network:
-    """Of softmax losses over each shortlist for LIKE and WATCH, and a logistic loss on watched films for DUD."""
+    """Gradients of softmax losses over each shortlist for LIKE and WATCH, and a logistic loss for DISLIKE."""
     hidden = network.activations(inputs)
     outputs = network.corrections(hidden).reshape(*targets.start.shape, -1)
     errors = np.empty_like(outputs)

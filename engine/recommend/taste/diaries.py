@@ -1,4 +1,4 @@
-"""A community's ratings in the order of watching, as training reads them."""
+"""A community's ratings in time order, for training."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -11,7 +11,7 @@ from engine.library.ratings import Ratings
 
 @dataclass(frozen=True)
 class Diaries:
-    """Some people's ratings, person after person, each one's in order of time."""
+    """The ratings of several people, concatenated, with each person's in time order."""
 
     sizes: Array
     rows: Array
@@ -22,7 +22,7 @@ class Diaries:
     def of(cls, ratings: Ratings, people: Array) -> Self:
         sizes = np.diff(ratings.starts)[people]
         at = np.repeat(ratings.starts[people] - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
-        # Ratings of one moment are shuffled, or the catalogue's order would pass for the order of watching.
+        # Shuffle ratings with the same timestamp, or catalogue order would be mistaken for viewing order.
         key = np.repeat(np.arange(len(people)) << 40, sizes) | ratings.times[at].astype(np.int64) << 8
         key |= np.random.default_rng(0).integers(256, size=len(at), dtype=np.uint8)
         at = at[np.argsort(key, kind="stable")]
@@ -34,5 +34,5 @@ class Diaries:
         return np.append(0, self.sizes.cumsum())
 
     def each(self, values: Array) -> Array:
-        """One value a person, repeated for each of their ratings."""
+        """Repeat one value per person for each of their ratings."""
         return np.repeat(values, self.sizes)

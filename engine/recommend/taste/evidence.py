@@ -1,4 +1,4 @@
-"""One person's history held against the tables: a rough score for any film, and the combiner's inputs."""
+"""Collaborative filtering signals for one history: a rough score for any film, and the reranker's inputs."""
 
 from functools import cached_property
 from math import log1p
@@ -27,21 +27,21 @@ from engine.recommend.taste.weighing import Influence, Weighting
 
 HOUR, YEAR = 3600, 31_557_600
 _FAR_FUTURE = 1e11
-# Beside the most recent film's weight, this share of it is lost in rounding.
+# A weight below this share of the most recent film's is lost in rounding.
 _NEGLIGIBLE = 1e-7
 
 
 class _Ages(NamedTuple):
-    """Every new film changes the weights of the recent ones. The others are settled, so their sums can be kept."""
+    """The history's core films, split by age. A new film changes only recent weights, so older sums can be reused."""
 
-    recent: Array  # positions in the history, of core films
+    recent: Array  # positions in the history
     recent_places: Array
     older: Array
     older_places: Array
 
 
 class CollaborativeSignals:
-    """`previous` is the evidence of a similar history, from the same tables. It saves work and changes no result."""
+    """Passing `previous`, from a similar history and the same tables, saves work and gives the same result."""
 
     def __init__(self, tables: Tables, history: History, previous: "CollaborativeSignals | None" = None) -> None:
         self.tables, self.films, self._times = tables, history.films, history.times
@@ -52,7 +52,7 @@ class CollaborativeSignals:
         self.places = places[self.in_core]
         self.weighting = Weighting(history)
 
-        # Only the rough score needs these, so they are carried over only from evidence that came to need them.
+        # Only the rough score needs these, so reuse them only if `previous` has computed them.
         if previous and "_genres" in vars(previous):
             changes = Changes.between(trait_columns(previous.films), trait_columns(self.films))
             if changes.are_few:
@@ -98,7 +98,7 @@ class CollaborativeSignals:
         return self._rough(by_affinity, entries, self.tables.along(films, self._taste))
 
     def features(self, films: Traits) -> Array:
-        """Films by COMBINER_INPUTS. No film depends on another."""
+        """A row per film, with the columns RERANKER_INPUTS. Each row is independent of the others."""
         tables, influence = self.tables, self.influence
         entries = tables.entries(films.row)
         places, audiences, genres = tables.places[entries], tables.audiences_of(films), _genres_of(films)
@@ -143,7 +143,7 @@ class CollaborativeSignals:
         return np.vstack(columns, dtype=np.float32).T
 
     def affinities_to(self, film: Traits) -> Array:
-        """How strongly each film of the history leads to one film, at a weight of 1."""
+        """The unweighted affinity of each film in the history to one film."""
         links = self.tables.links_between(self.places, self.tables.places[self.tables.entries(film.row)])[:, :, 0]
         return _widened(affinity(links[TOGETHER], links[NEARBY]), ~self._outside_core)
 
@@ -161,7 +161,7 @@ class CollaborativeSignals:
 
     @cached_property
     def _audience_weights(self) -> Array:
-        """How loudly each film speaks through its audience."""
+        """The weight of each film's audience embedding in the person's taste vector."""
         weights = self.influence.strength / np.hypot(abs(self.influence.strength).sum(), 1)
         weights[self._outside_core] *= ROUGH_SCORE.outside_core_weight
         return np.asarray(weights)
@@ -172,14 +172,14 @@ class CollaborativeSignals:
 
     @cached_property
     def affinities(self) -> Array:
-        """How strongly the whole history leads to each core film: something like the chance of having seen it."""
+        """The whole history's affinity to each core film, which is roughly the chance of having seen it."""
         weights = self.weighting.net_interest[self.in_core] * self.tables.affinity_scales[self.places]
         self._affinity_sums = RowSums.of(self.tables.affinities, self.places, weights[None], self._affinity_sums)
         return np.asarray(self._affinity_sums.totals[0])
 
     @cached_property
     def _affinity_scores(self) -> Array:
-        """What the history's pulls add to each core film's rough score, then a zero for all other films."""
+        """What the history adds to each core film's rough score, followed by a zero for all other films."""
         tables, influence, ages = self.tables, self.influence, self._ages
         recent = influence.strength[ages.recent] * tables.affinity_scales[ages.recent_places]
         affinities = weighted_rows(recent, tables.affinities, ages.recent_places)
@@ -191,7 +191,10 @@ class CollaborativeSignals:
 
     @cached_property
     def _overlaps(self) -> dict[int, Array]:
-        """How much of the history each panel member saw, by the weighings SEEN and RECENT. Rare films count most."""
+        """How much of the history each panel member saw, under the weightings SEEN and RECENT.
+
+        Rare films count most.
+        """
         tables, influence, ages, saw = self.tables, self.influence, self._ages, self.tables.panel[PANEL_SAW]
         rarity = -tables.fame[self._entries[ages.recent]]
         weights = influence.weights[:, ages.recent][[SEEN, RECENT]] * rarity
@@ -226,7 +229,7 @@ class CollaborativeSignals:
 
     @cached_property
     def _dates(self) -> Array:
-        """When films were seen, in order. Somebody with no dates is watching now, after the community's last rating."""
+        """The sorted times when films were seen. With no dates, assume a time after the community's last rating."""
         dates = np.sort(self._times[self.weighting.seen & np.isfinite(self._times)])
         return dates if len(dates) else np.array([_FAR_FUTURE])
 

@@ -1,4 +1,4 @@
-"""Ridge regression on what films are: who made them, where, in which genres, and what their synopses mean."""
+"""Ridge regression on films' facts: their makers, countries, genres and synopsis embeddings."""
 
 from collections.abc import Mapping
 
@@ -11,7 +11,7 @@ from engine.recommend.taste.training_settings import CONTENT
 
 
 class Regression:
-    """`known` has the columns that are regressed out first, so that facts are credited only with what is left."""
+    """The columns in `known` are regressed out first, so that facts get credit only for what remains."""
 
     def __init__(self, attributes: Mapping[str, sparse.csr_array], plots: Array, known: Array) -> None:
         parts = [
@@ -24,7 +24,7 @@ class Regression:
         self._plots, self._known = plots, known
 
     def explained(self, targets: Array, weights: Array, penalty: float) -> Array:
-        """What each film's facts add to each column of `targets`. Learned from the films that have weight."""
+        """What each film's facts add to each column of `targets`, fitted on the films with non-zero weight."""
         trained_on = np.flatnonzero(weights)
         known, weights, targets = self._known[trained_on], weights[trained_on].astype(np.float32), targets[trained_on]
         left = (targets - known @ ridge(known, weights, targets * weights[:, None], penalty=0.3)).astype(np.float32)

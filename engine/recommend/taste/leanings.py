@@ -1,6 +1,7 @@
-"""What one person chooses more often than people usually do: kinds of cinema, years, makers, languages and themes.
+"""One person's preferences for styles, years and attributes such as directors, languages and themes.
 
-It needs no ratings of a film, so it speaks of old and new films alike. Each leaning is the log of a ratio.
+A preference is the log of how much more often the person chooses something than people usually do. It needs no
+community ratings of a film, so it works for old and new films alike.
 """
 
 from functools import cached_property
@@ -20,13 +21,13 @@ _PRIORS = np.array(ATTRIBUTE_TYPES.ordered(**PREFERENCES.priors), np.float32)
 
 
 class Preferences:
-    """`previous` is the leanings of a similar history, from the same placing. It saves work and changes no result."""
+    """Passing `previous`, from a similar history and the same model, saves work and gives the same result."""
 
     def __init__(
         self, content: ContentModel, films: Traits, weighting: Weighting, previous: "Preferences | None" = None
     ) -> None:
         self._content, self._films, self._weighting = content, films, weighting
-        # An own film has no place, so it speaks only through its year.
+        # An own film is not in the content model, so only its year counts.
         self._weights: Array = weighting.interest * (films.row >= 0)
         self._count = float(self._weights.sum())
         self._style_sum: Array
@@ -70,7 +71,10 @@ class Preferences:
         return np.asarray(self._by_year.take(self._content.year_places(years)) * (years > 0))
 
     def for_attributes(self, rows: Array) -> Array:
-        """The sum over each film's ties, at their sorts' worths. A film with none gets zero, like an average one."""
+        """The weighted sum of the preferences for each film's attributes.
+
+        A film with none gets an average score, zero.
+        """
         return self._content.sum_over_attributes(rows, self._attribute_lifts)
 
     def _attribute_lifts(self, ids: Array) -> Array:
@@ -81,7 +85,7 @@ class Preferences:
         )
 
     def contributions(self, row: int, positions: Array, blend: Blend) -> Array:
-        """What some films of the history each add to one film's leanings to kind and ties, to first order."""
+        """What some films of the history each add to one film's style and attribute scores, to first order."""
         content, attributes, rows = self._content, self._content.attributes, self._films.row[positions]
         style, along = content.styles[row], float(self._style @ content.styles[row])
         by_style = (
@@ -101,13 +105,16 @@ class Preferences:
 
     @cached_property
     def _type_counts(self) -> Array:
-        """Films that lack a sort of fact are left out of what is usual for it, so missing facts count for nothing."""
+        """The history's total for each attribute type.
+
+        Films without that type add nothing, so missing facts are neutral.
+        """
         starts = self._content.type_starts.tolist()
         return np.array([self._attribute_counts[start:end].sum() for start, end in pairwise(starts)])
 
     @cached_property
     def _by_year(self) -> Array:
-        """Where the person is turning says more than where they have been, which their kind of cinema tells already."""
+        """Favour the years that the person has moved towards lately. Their style already reflects the earlier ones."""
         interest = self._weighting.interest
         return self._year_lifts(interest * self._weighting.lately) - PREFERENCES.past_years * self._year_lifts(interest)
 

@@ -1,4 +1,4 @@
-"""Lessons for the combiner: part of a real diary, the shortlist it gives, and what the person made of those films."""
+"""Training examples for the reranker: part of a real diary, its shortlist, and how the person rated those films."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -17,16 +17,16 @@ from engine.recommend.taste.training_settings import EXAMPLES
 
 @dataclass(frozen=True)
 class TrainingExample:
-    features: Array  # the shortlist's films by COMBINER_INPUTS
+    features: Array  # a row per shortlisted film, with the columns RERANKER_INPUTS
     stars: Array  # what the person gave each, and zero where unrated
 
 
 def examples(
     tables: Tables, diaries: Diaries, films: Traits, *, tries: int, in_order: float
 ) -> Iterator[TrainingExample]:
-    """The tables must not have been made from these people.
+    """Generate examples from people who were left out of `tables`.
 
-    `in_order` is the share of lessons that keep back the end of a diary, and not films from all through it.
+    `in_order` is the share of examples that withhold the end of a diary, instead of a random sample of it.
     """
     rng = np.random.default_rng(0)
     core, starts = films.take(tables.core), diaries.starts
@@ -56,7 +56,7 @@ def _split(diary: Array, in_order: float, rng: np.random.Generator) -> tuple[Arr
 
 
 def _history(diaries: Diaries, shown: Array, films: Traits, rng: np.random.Generator) -> History:
-    """Now and then less is known than the community recorded, as it is of real profiles."""
+    """Sometimes hide dates or treat films as own films, to imitate real profiles."""
     known, times = films.take(diaries.rows[shown]), diaries.times[shown].astype(float)
     if rng.random() < EXAMPLES.own_films:
         known = replace(known, row=np.where(rng.random(len(shown)) < 0.8, -1, known.row))

@@ -16,8 +16,10 @@ from engine.recommend.taste.settings import LIST, ROUGH_SCORE
 
 
 class Taste(TasteModel):
+    """The taste method for one library."""
+
     def scorer(self, history: History, previous: "TasteScorer | None" = None) -> "TasteScorer":
-        """With the scorer of a similar history, only the difference is worked out. The results are the same."""
+        """Given the scorer of a similar history, this computes only the difference, with the same results."""
         return TasteScorer(self, history, previous)
 
     @cached_property
@@ -36,7 +38,7 @@ class Taste(TasteModel):
 
 
 class TasteScorer(Scoring):
-    """What a first list does not need is imported when it is asked for."""
+    """Ranks films for one person. Code that the first list does not need is imported on first use."""
 
     model: Taste
 
@@ -54,7 +56,7 @@ class TasteScorer(Scoring):
         return most_similar(self, film, allowed, n)
 
     def questions(self, allowed: Array, n: int, skipped: Sequence[int] = ()) -> Array:
-        """The rows to ask about, best first. Those `skipped` were asked about, and unless in the diary not seen."""
+        """The rows to ask about, best first. `skipped` films count as not seen, unless they are in the diary."""
         from engine.recommend.taste.questions import choose_questions
 
         return choose_questions(self, allowed, n, np.asarray(skipped, np.intp))
@@ -63,7 +65,7 @@ class TasteScorer(Scoring):
         limited = np.zeros(len(allowed), bool)
         wanted = self.history.films.row[self.history.wanted]
         limited[wanted[wanted >= 0]] = True
-        # A list of nothing but the watchlist has no use for a limit on it.
+        # Do not limit watchlist films if only they are allowed.
         limited &= (allowed & ~limited).any()
         rows = diversified(self._in_order(allowed, obscurity, limited), self.model.content.series, limited)
         return np.fromiter(islice(rows, n), np.intp)
@@ -74,7 +76,7 @@ class TasteScorer(Scoring):
         left = allowed.copy()
         while left.any():
             rows = np.flatnonzero(left) if obscurity else model.pool(left)
-            # Most of the catalogue is scored sooner whole than picked out.
+            # Scoring the whole catalogue is faster than selecting most of it first.
             is_most = len(rows) > len(traits) // 2
             rough = self._rough_of_all[rows] if is_most else self.rough(traits.take(rows), self.blend)
             if obscurity:
@@ -92,18 +94,18 @@ class TasteScorer(Scoring):
         return self.rough(self.model.library.traits, self.blend)
 
     def _fame_penalty(self, rows: Array, rough: Array, obscurity: int) -> Array:
-        """The dial lowers a ceiling on fame, from that of the person's familiar picks to that of obscure films."""
+        """Penalise films above a fame ceiling, which `obscurity` lowers from the person's usual picks to obscure films."""
         fame, in_pool = self.model.log_popularity[rows], self.model.is_in_pool[rows]
         familiar = np.quantile(fame[best(np.where(in_pool, rough, rough - 100), 2 * LIST.block_size)], 0.8)
         obscure = min(np.log1p(self.model.obscure_count), familiar * 0.75)
         ceiling = familiar + (obscure - familiar) * obscurity / MOST_OBSCURE
-        # Films far below the ceiling are marked down too, or every step would show the same unknowns.
+        # Films far below the ceiling are penalised too, or every setting would show the same unknown films.
         excess, shortfall = np.maximum(fame - ceiling, 0), np.maximum(ceiling - 0.7 - fame, 0)
         return np.asarray(LIST.per_excess_fame * excess + shortfall)
 
 
 def _candidates(rough: Array, is_limited: Array) -> Array:
-    """The positions that get a closer look. A long watchlist has no more of them than it can have places in a list."""
+    """The positions that go on to the next stage. Watchlist films are capped at their share of the final list."""
     limited = np.flatnonzero(is_limited)
     most = LIST.candidates * LIST.most_wanted // LIST.block_size
     if len(limited) <= most:

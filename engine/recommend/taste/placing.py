@@ -1,4 +1,4 @@
-"""Where every film of the catalogue stands, whether or not anybody rated it, as an index holds it for lists."""
+"""The content model: what is estimated about every catalogue film from its facts, whether or not it has ratings."""
 
 from collections.abc import Callable, Mapping
 
@@ -11,24 +11,24 @@ from engine.recommend.taste.columns import FIRST_YEAR
 
 class ContentModel:
     def __init__(self, arrays: Mapping[str, Array]) -> None:
-        # By row. Standing is in log votes, and reach is a number of ratings: for a new film, those it would have had.
+        # By row. The prior score is in log votes. Popularity is a number of ratings, estimated for a new film.
         self.prior_score, self.popularity, self.quality = arrays["standing"], arrays["reach"], arrays["quality"]
         self.series, self.television = arrays["series"], arrays["television"]
         self.has_plot = arrays["has_plot"]
-        # What kind of cinema each film is. Over the films that people usually watch, these average zero.
+        # Each film's style embedding. Weighted by how often films are watched, these average zero.
         self.styles = arrays["kinds"]
-        # The films that a list is drawn from, unless its filter is narrow.
+        # The candidate films for a list, unless its filter is narrow.
         self.pool = arrays["pool"]
         self.has_votes = bool(arrays["has_votes"][0])
-        # Ties are what films share by name. They are numbered sort by sort, in the order of TIES.
+        # Attributes are labels that films share, such as a director. They are numbered in the order of ATTRIBUTE_TYPES.
         self.attributes, self.type_starts = sparse_in(arrays, "ties"), arrays["sort_starts"]
         self.attribute_types, self.attribute_labels = arrays["tie_sorts"], arrays["tie_names"]
-        # The share of all watching that usually goes to each tie within its sort, and to each year.
+        # The usual share of viewing that goes to each attribute within its type, and to each year.
         self.usual_attributes, self.usual_years = arrays["usual_ties"], arrays["usual_years"]
         self.near_years = arrays["near_years"]
 
     def sum_over_attributes(self, rows: Array, value: Callable[[Array], Array]) -> Array:
-        """For each film, the weighted sum of what its ties are worth. An own film has none."""
+        """For each film, the weighted sum of `value` over its attributes. An own film has none."""
         listed = np.flatnonzero(rows >= 0)
         at, films = self.attributes.positions(rows[listed]), listed.repeat(self.attributes.lengths(rows[listed]))
         values = value(self.attributes.ids.take(at).astype(np.intp)) * self.attributes.weights.take(at)

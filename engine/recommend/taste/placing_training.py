@@ -1,4 +1,4 @@
-"""Place every film by what it is. It runs whenever the catalogue or the facts change, and trains no ratings again."""
+"""Trains the content model. This runs whenever the catalogue or the facts change, without retraining on ratings."""
 
 from collections.abc import Mapping
 
@@ -22,7 +22,7 @@ from engine.recommend.taste.training_settings import CONTENT
 
 _OFFSET, _LOG_RATINGS = EMBEDDING.at("offset"), EMBEDDING.at("log_ratings")
 _YEAR = 31_557_600
-# What the community calls television, for films whose facts do not say. "TV show" is as often a film's subject.
+# Tags that mark television, for films without facts. "TV show" is left out, since it is often a film's subject.
 _TELEVISION_THEMES = ("miniseries", "tv miniseries")
 
 
@@ -59,10 +59,10 @@ def train_content_model(
     inflated = _inflated(films, counts, attributes)
     prior_score = log_votes + CONTENT.per_predicted_quality * corrections[:, _OFFSET] + CONTENT.per_year * years_on
     prior_score -= CONTENT.per_inflated_point * inflated
-    # For stars, a score tells all that the makers would, unless it is inflated.
+    # For predicting stars, an IMDb score already covers what the facts would add, unless the score is inflated.
     corrections[:, _OFFSET] = np.where(films.imdb_score > 0, -IMDB.stars_per_point * inflated, corrections[:, _OFFSET])
     usual = softmax(prior_score)
-    # Ratings overrule a guess, but less so one that facts went into: it is steadier, and says more of the film itself.
+    # Ratings override the estimate, but less so if it used facts, which are steadier and describe the film itself.
     guessed += corrections
     ratings_share = confidence * np.where(about.has_facts, CONTENT.ratings_beside_facts, 1).astype(np.float32)
     styles = _styles(guessed + ratings_share[:, None] * (embeddings - guessed), usual)
@@ -85,7 +85,7 @@ def train_content_model(
 
 
 def _score_correction(builder: FeatureBuilder, films: Traits, embeddings: Array, confidence: Array) -> Array:
-    """How this community departs from the usual line between IMDb's score and a film's offset."""
+    """Fit this community's correction to the usual line from IMDb's score to a film's offset."""
     films = films.take(np.flatnonzero((confidence > 0) & (films.imdb_score > 0)))
     inputs, weights = builder.score_inputs(films, basic_features(films, builder.last_year)), confidence[films.row]
     corrections = embeddings[films.row, _OFFSET] - IMDB.stars_per_point * imdb_points(films)
@@ -93,7 +93,7 @@ def _score_correction(builder: FeatureBuilder, films: Traits, embeddings: Array,
 
 
 def _votes(films: Traits, counts: Array, lately: Array) -> Array:
-    """IMDb's votes. Where there are none, ratings stand in: mostly the latest, and for less if others have votes."""
+    """IMDb's votes, or else an estimate from mostly recent ratings, which is scaled down if other films have votes."""
     share = CONTENT.unvoted_share if films.imdb_votes.any() else 1
     fame = (counts / counts.max() + CONTENT.lately_in_votes * lately / lately.max()) / (1 + CONTENT.lately_in_votes)
     return np.where(films.imdb_votes > 0, films.imdb_votes, share * CONTENT.most_votes * fame)
@@ -109,9 +109,9 @@ def _lately_rated(community: Mapping[str, Array], films: Traits) -> tuple[Array,
 
 
 def _inflated(films: Traits, counts: Array, attributes: Mapping[str, sparse.csr_array]) -> Array:
-    """The points of a high score that nothing vouches for: the community knows neither its director nor its series.
+    """How many points of a high IMDb score to distrust, because the community knows neither director nor series.
 
-    One audience can lift a film to the top of IMDb's chart, votes and all. It cannot give its makers a past.
+    One group of fans can lift a film to the top of IMDb's chart, but cannot give its makers a track record.
     """
     known = np.max(
         [
@@ -125,7 +125,7 @@ def _inflated(films: Traits, counts: Array, attributes: Mapping[str, sparse.csr_
 
 
 def _known(films: Traits, basic: Array, votes: Array, about: FactIndex) -> Array:
-    """What facts must not take the credit for: fame, score, genres, era, and the mere having of facts."""
+    """The features to regress out before facts: fame, score, genres, era, and whether the film has facts at all."""
     voted = films.imdb_votes > 0
     fame, points = voted * (np.log(votes + IMDB.prior_votes) - 10), voted * imdb_points(films)
     figures = [fame, np.maximum(fame, 0), np.maximum(fame - 2, 0), points, np.maximum(points, 0), points * fame / 2]
@@ -134,7 +134,7 @@ def _known(films: Traits, basic: Array, votes: Array, about: FactIndex) -> Array
 
 
 def _plots(about: FactIndex, has_plot: Array) -> Array:
-    """What synopses mean, beside the average one. The vector of a film without one is only its title's."""
+    """Centred synopsis embeddings. They are zero for films without a synopsis, whose embedding is only the title's."""
     if not has_plot.any():
         return np.zeros((len(has_plot), 0), np.float32)
     plots = unpacked(about.plot_vectors)
@@ -150,7 +150,7 @@ def _matrix(labels: Labels) -> sparse.csr_array:
 
 
 def _attributes(about: FactIndex, series: Array) -> dict[str, sparse.csr_array]:
-    """For each sort in TIES, films by labels."""
+    """A films-by-labels matrix for each of ATTRIBUTE_TYPES."""
     count = len(series)
     in_series = sparse.csr_array((np.ones(count, np.float32), series, np.arange(count + 1)), (count, count), copy=True)
     return {
@@ -160,7 +160,7 @@ def _attributes(about: FactIndex, series: Array) -> dict[str, sparse.csr_array]:
 
 
 def _series(by_title: Array, by_facts: Labels) -> Array:
-    """For each film, one row of its series. Facts tell the largest that it is in, and titles tell the rest."""
+    """For each film, a row that identifies its series: the largest one in its facts, or else by its title."""
     series, members = by_title.copy(), by_facts.by_label
     sizes = np.diff(members.starts)
     for label in np.argsort(sizes, kind="stable")[np.count_nonzero(sizes < 2) :].tolist():
@@ -178,7 +178,7 @@ def _television(about: FactIndex, films: Traits) -> Array:
 
 
 def _styles(embeddings: Array, usual: Array) -> Array:
-    """Audience and taste on axes that are evened out, so that a rare leaning counts beside a common one."""
+    """Whiten the audience and taste embeddings, so that a rare preference counts as much as a common one."""
     audiences, tastes = (unit(embeddings[:, EMBEDDING.span(part)]) for part in ("audience", "taste"))
     styles, usual = np.hstack([audiences, CONTENT.taste_in_style * tastes]), usual.astype(np.float32)
     styles -= usual @ styles
@@ -188,7 +188,7 @@ def _styles(embeddings: Array, usual: Array) -> Array:
 
 
 def _audiences(tables: Tables, films: Traits, styles: Array, counts: Array, is_guessed: Array) -> Array:
-    """The tables' audiences, with those of little-rated films moved to where their kind suggests."""
+    """The trained audience embeddings, with those of rarely rated films moved towards what their style predicts."""
     audiences, confidence = tables.audiences_of(films), counts / (counts + np.float32(CONTENT.fewest_ratings))
     suggested = unit(styles @ ridge(styles, confidence**2, audiences * confidence[:, None] ** 2, penalty=5))
     uncertainty = (1 - confidence) * is_guessed * (tables.places[tables.entries(films.row)] < 0)
@@ -196,7 +196,7 @@ def _audiences(tables: Tables, films: Traits, styles: Array, counts: Array, is_g
 
 
 def _attribute_arrays(attributes: Mapping[str, sparse.csr_array], usual: Array) -> dict[str, Array]:
-    """A label of one film ties it to no other. The more ties of a sort a film has, the less each weighs."""
+    """Keep the labels that at least two films share. The more labels of a type a film has, the less each weighs."""
     names = [np.flatnonzero(np.bincount(each.indices, minlength=1) > 1) for each in attributes.values()]
     parts = [each[:, shared] for each, shared in zip(attributes.values(), names, strict=True)]
     parts = [sparse.diags_array(np.maximum(part.sum(1), 1) ** -0.5) @ part for part in parts]
@@ -214,7 +214,7 @@ def _attribute_arrays(attributes: Mapping[str, sparse.csr_array], usual: Array) 
 
 
 def _year_arrays(years: Array, usual: Array) -> dict[str, Array]:
-    """A year speaks for those near it, and the older it is, the wider "near" is."""
+    """The smoothing kernel over years, which is wider for older years, and each year's usual share of viewing."""
     places = np.maximum(years, FIRST_YEAR) - FIRST_YEAR
     shares = np.bincount(places, usual * (years > 0) + 1e-12)
     latest = np.searchsorted(shares.cumsum(), 0.999 * shares.sum())

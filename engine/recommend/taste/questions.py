@@ -41,7 +41,7 @@ def choose_questions(scoring: Scoring, allowed: Array, n: int, skipped: Array) -
 
 
 def _skip_penalty(scoring: Scoring, films: Traits, skipped: Traits) -> Array:
-    """How far each film is like those that the person has not seen, beside all that they have answered."""
+    """How similar each film is to the ones the person has not seen, relative to their total number of answers."""
     if not len(skipped):
         return np.zeros(len(films), np.float32)
     content, answers = scoring.model.content, len(skipped) + scoring.signals.weighting.count + QUESTIONS.skip_prior

@@ -1,4 +1,4 @@
-"""Why a film stands where it does: the person's own films that raised it, and what they share with it."""
+"""Explains a recommendation: which of the person's films raised its score, and what they share with it."""
 
 from collections.abc import Iterator
 
@@ -26,7 +26,7 @@ def reasons_for(scoring: Scoring, film: Traits) -> list[Reason]:
 
 
 def _basis(scoring: Scoring, film: Traits) -> tuple[str, bool]:
-    """What is known of the film apart from the person, and whether the community rated it."""
+    """A sentence on what is known about the film in general, and whether the community has rated it."""
     library, row = scoring.model.library, int(film.row[0])
     if row >= 0 and (count := int(library.counts[row])):
         return f"Rated {library.means[row]:.1f}★ by {count:,} {'person' if count == 1 else 'people'}", True
@@ -34,7 +34,7 @@ def _basis(scoring: Scoring, film: Traits) -> tuple[str, bool]:
         votes = f" from {counted(int(film.imdb_votes[0]), 'vote')}" if film.imdb_votes[0] else ""
         return f"No community ratings yet: IMDb has it at {film.imdb_score[0]:.1f}{votes}", False
     known_traits = " and ".join(name for name in ("genres", "year") if getattr(film, name)[0])
-    return f"No community ratings yet: {f'judged by its {known_traits}' if grounds else 'this is a guess'}", False
+    return f"No community ratings yet: {f'judged by its {known_traits}' if known_traits else 'this is a guess'}", False
 
 
 class _Contributions:
@@ -48,7 +48,7 @@ class _Contributions:
             by_links += ROUGH_SCORE.share_in_reranker * signals.contributions(film)
         citable = np.flatnonzero(self._is_citable())
         related = self._related(citable)
-        # Failing a film with something in common, a strong link is still the truth.
+        # If no related film raised the score, fall back to films that are strongly linked to it.
         for positions in (related, citable[by_links[citable] >= REASONS.least_link]):
             self._positions, self._contributions = positions, by_links[positions]
             if self._row >= 0:
@@ -57,7 +57,7 @@ class _Contributions:
                 break
 
     def _related(self, positions: Array) -> Array:
-        """A reader can follow a reason only if the two films have something in common."""
+        """Keep the films that have something in common with this one, since only those make a convincing reason."""
         model, film, theirs = self._scoring.model, self._film, self._scoring.history.films.take(positions)
         is_related = theirs.genres & film.genres > 0
         in_genre = np.flatnonzero(is_related)
@@ -69,7 +69,7 @@ class _Contributions:
         return np.asarray(positions[is_related])
 
     def _is_citable(self) -> Array:
-        """Not the film itself, one rated below the person's usual, or an own film that is only a title and a year."""
+        """Exclude the film itself, films rated below the person's usual, and own films with only a title and year."""
         history, weighting = self._scoring.history, self._scoring.signals.weighting
         given = history.stars[np.isfinite(history.stars)]
         usual = np.clip(given.sum() / max(1, len(given)), WEIGHTING.disliked_below, WEIGHTING.liked_from)
@@ -78,7 +78,7 @@ class _Contributions:
         return np.asarray(is_other & (weighting.interest > 0) & (history.liked | ~(history.stars < usual)))
 
     def _is_own_self(self) -> Array:
-        """Own films have no row, so the one asked about is told by all else that is known of it."""
+        """Own films have no row, so recognise the one being explained by comparing all its traits."""
         theirs = self._scoring.history.films
         return np.asarray(np.all([column == getattr(self._film, name) for name, column in vars(theirs).items()], 0))
 
@@ -86,7 +86,7 @@ class _Contributions:
         scoring, contributions = self._scoring, self._contributions
         candidates = [at for at in best(contributions, REASONS.most_checked).tolist() if contributions[at] > 0]
         score = scoring.scores(self._film)[0] if candidates else 0
-        # The score is not linear, so the first reason is put to the test: without that film, the score must fall.
+        # The score is not linear, so check the first reason: without that film, the score must fall.
         while candidates and self._score_without(candidates[0]) >= score:
             del candidates[0]
         named = [
@@ -124,11 +124,11 @@ class _Contributions:
         return Reason(f"{action}, {shared}" if shared else action, position)
 
     def _shared(self, row: int) -> Iterator[str]:
-        """What a film of the history shares with this one, the most telling first."""
+        """What a film of the history shares with this one, the most informative first."""
         if min(row, self._row) < 0:
             return
         model, about, rows = self._scoring.model, self._scoring.model.about, (self._row, row)
-        # Series are mostly told by title, which films of the very same title share too.
+        # Series are mostly detected by title, so exclude films that merely have the same title.
         is_of_its_series = model.content.series.item(row) == model.content.series.item(self._row)
         if is_of_its_series and self._name_at(row) != self._name_at(self._row):
             yield "in the same series"
@@ -145,9 +145,9 @@ class _Contributions:
 
 
 def _common(labels: Labels, rows: tuple[int, int], least: float = 0, share: float = 1, first: int = 99) -> list[str]:
-    """The labels that both films have, at the `least` weight and among their `first`, the rarest first.
+    """The labels that both films have among their `first`, with at least the weight `least`, rarest first.
 
-    None makes up more than a `share` of all labels given.
+    A label that makes up more than `share` of all uses is left out.
     """
     table = labels.by_film
     mine, theirs = (table.ids[table.at(row)][table.weights[table.at(row)] >= least][:first] for row in rows)

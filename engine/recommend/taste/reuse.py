@@ -1,4 +1,4 @@
-"""Carry work over from a person's previous history, so that one more rating costs little."""
+"""Incremental updates: reuses the work done for a person's previous history, so that one more rating costs little."""
 
 from collections.abc import Sequence
 from dataclasses import fields
@@ -8,13 +8,13 @@ import numpy as np
 
 from engine.catalogue.traits import Array, Traits
 
-# Rows of bytes are made floats this many at a time, so that they stay in the processor's cache.
+# Convert this many rows of bytes to floats at a time, so that they stay in the processor's cache.
 _BLOCK = 64
 _MOST_ADDED = 500
 
 
 class Changes(NamedTuple):
-    """How one list of films became another. An altered entry is both gone and added."""
+    """The difference between two lists of films. A changed entry counts as both gone and added."""
 
     sources: Array  # each entry's earlier position, or -1
     added: Array  # positions now
@@ -53,11 +53,11 @@ def trait_columns(films: Traits) -> list[Array]:
 
 
 class SharedRows(NamedTuple):
-    """A wide table that shares its rows with the one that it was changed from, since copying them is slow."""
+    """A copy-on-write table, which shares rows with the table it was changed from because copying them is slow."""
 
     base: Array
     added: Array
-    places: Array  # of each of its rows, among the settled and then the added
+    places: Array  # each row's position in `base` followed by `added`
 
     @classmethod
     def of(cls, table: Array) -> Self:
@@ -84,7 +84,7 @@ class SharedRows(NamedTuple):
 
 
 class RowSums(NamedTuple):
-    """`weights @ table`, for several weighings of a table's rows."""
+    """`weights @ table`, for several weightings of a table's rows."""
 
     weights: Array
     totals: Array

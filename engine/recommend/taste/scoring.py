@@ -1,4 +1,4 @@
-"""One person's score for any film, old or new, in three steps that cost more and are taken for fewer films."""
+"""Scores films for one person in three stages. Each stage costs more and is run on fewer films."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -21,7 +21,7 @@ from engine.recommend.taste.tables import Tables
 
 
 class TasteModel:
-    """All that is known before meeting the person, by the library's present index."""
+    """The trained parts of the taste method, which are the same for every person."""
 
     def __init__(self, library: Library) -> None:
         self.library, self.about = library, library.about
@@ -32,7 +32,10 @@ class TasteModel:
         self.blends = WITH_VOTES if self.content.has_votes else WITHOUT_VOTES
 
     def pool(self, allowed: Array) -> Array:
-        """The allowed films of the pool. When those are few, the allowed films of highest standing join them."""
+        """The allowed films in the candidate pool.
+
+        If they are few, add the allowed films with the highest prior score.
+        """
         pool, prior_score = self.content.pool, self.content.prior_score
         rows = pool[allowed[pool]]
         if len(rows) >= max(ROUGH_SCORE.shortlist, LIST.narrow * len(pool)):
@@ -45,7 +48,7 @@ class TasteModel:
 
 
 class _Parts(NamedTuple):
-    """What can be said of films for one person without the community's links."""
+    """The parts of a score that do not use collaborative filtering."""
 
     prior_score: Array
     quality: Array
@@ -58,7 +61,7 @@ class _Parts(NamedTuple):
 
 
 class _AffinityCurve(NamedTuple):
-    """Leads as a function of how well films suit the person."""
+    """Estimates affinity from how well a film suits the person, for films outside the core."""
 
     centre: float
     slope: float
@@ -73,7 +76,7 @@ def _rising(above_average: Array) -> Array:
 
 
 class Scoring:
-    """A film's score is `rough + closer + closest`. No film's depends on another."""
+    """A film's score is `rough + refinement + final_adjustment`, and does not depend on the other films scored."""
 
     def __init__(self, model: TasteModel, history: History, previous: "Scoring | None" = None) -> None:
         self.model, self.history = model, history
@@ -91,7 +94,7 @@ class Scoring:
         )
         self.stars: PersonalStars = model.stars.fit(history, previous.stars if previous else None)
         self.blend = model.blends.at(weighting.count)
-        # Toward 1 for somebody who rates everything alike, and 0 for anybody whose stars vary by a half.
+        # Near 1 for somebody who rates everything the same, and 0 once their standard deviation is half a star.
         stars = history.stars[np.isfinite(history.stars)]
         variance = (np.square(stars - stars.sum() / max(1, len(stars))).sum() + 0.5) / (len(stars) + 0.5)
         self._flatness = max(0, 1 - 2 * variance**0.5)
@@ -100,7 +103,7 @@ class Scoring:
         return np.asarray(self.rough(films, self.blend) + self.refinement(films) + self.final_adjustment(films))
 
     def rough(self, films: Traits, blend: Blend) -> Array:
-        """Standing, the leanings to kinds and years, and leads. A film's quality stands in for its predicted stars."""
+        """Stage 1: prior score, style and year preferences, and affinity. Quality approximates predicted stars."""
         tables, parts = self.model.tables, self._parts(films)
         scores = parts.at(blend)
         if blend.affinities:
@@ -117,14 +120,14 @@ class Scoring:
         return np.asarray(scores)
 
     def refinement(self, films: Traits, obscurity: int = 0) -> Array:
-        """Ties and predicted stars. Among obscure films, stars count for more."""
+        """Stage 2: attribute preferences and predicted stars. Stars count for more among obscure films."""
         blend = self.blend
         scores = (blend.stars + LIST.per_star_and_step * obscurity) * self.stars.expected(films)
         scores += (LIST.flat_quality * self._flatness - blend.stars) * self._quality(films)
         return np.asarray(scores + blend.attributes * self.preferences.for_attributes(films.row))
 
     def final_adjustment(self, films: Traits) -> Array:
-        """Likeness to disliked films, and the combiner's correction."""
+        """Stage 3: a penalty for similarity to disliked films, and the reranker's correction."""
         scores = -LIST.per_dislike_similarity * self.dislike_similarity.of(films)
         if self.blend.reranker:
             corrections = self.model.reranker.corrections(self.signals.features(films))

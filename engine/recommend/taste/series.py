@@ -1,4 +1,4 @@
-"""The limits on how many films of one series, or of the watchlist, a list shows together."""
+"""Limits how many films of one series, or from the watchlist, appear close together in a list."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -8,14 +8,14 @@ from engine.recommend.taste.settings import LIST
 
 
 def diversified(rows: Iterable[int], series: Array, wanted: Array) -> Iterator[int]:
-    """The same rows, but a film whose series or watchlist has had its turns in one stretch waits for the next.
+    """Reorder rows so that a film whose series, or the watchlist, has filled its quota waits for the next block.
 
-    `series` and `wanted` are by row.
+    `series` and `wanted` are indexed by row.
     """
     rows = iter(rows)
     waiting: list[int] = []
     while True:
-        shown: list[int] = []  # the series of each film in this stretch
+        shown: list[int] = []  # the series of each film in this block
         wanted_shown = 0
         earlier, waiting = iter(waiting), []
         for row in chain(earlier, rows):

@@ -1,4 +1,4 @@
-"""The films most like one film, with a nod to the person's own era and kind of cinema."""
+"""Finds the films most similar to one film, slightly adjusted for the person's preferred years and styles."""
 
 import numpy as np
 
@@ -15,7 +15,7 @@ def most_similar(scoring: Scoring, film: Traits, allowed: Array, n: int) -> Arra
     model, row = scoring.model, int(film.row[0])
     traits = model.library.traits
     rows = np.flatnonzero(allowed & (traits.row != row))
-    # The audience of a film that nobody rated is a guess. Its genres get more say, or its makers and facts if known.
+    # An unrated film's audience is only an estimate, so rely more on its genres, or on its facts if it has any.
     audience = 1 if row >= 0 and model.library.counts[row] else SIMILAR.when_guessed
     genres = audience if row >= 0 and (model.about.has_facts[row] or film.director[0]) else 1
     prior_score = np.minimum(model.content.prior_score, np.median(model.content.prior_score[model.tables.core]))
@@ -46,7 +46,7 @@ def likeness(tables: Tables, film: Traits, others: Traits, *, audience: float = 
     place = tables.places[tables.entries(film.row)]
     if place[0] >= 0:
         links = tables.links_between(place, np.arange(len(tables.core)))[:, 0]
-        # Every film leads to the famous ones, so a lead to one of those says less.
+        # Every film is linked to the famous ones, so discount those links.
         affinities = np.maximum(affinity(links[TOGETHER], links[NEARBY]), 0) * np.exp(-tables.fame[tables.core] / 2)
         by_place = np.append(SIMILAR.strongest_link * np.sqrt(affinities / (affinities.max() + 1e-9)), 0)
         scores += by_place.take(tables.places.take(tables.entries(others.row)))
@@ -54,7 +54,7 @@ def likeness(tables: Tables, film: Traits, others: Traits, *, audience: float = 
 
 
 def _shared_attributes(model: TasteModel, row: int, rows: Array) -> Array:
-    """The share of one film's ties that each other film has too. Rare ones count most."""
+    """The share of one film's attributes that each other film also has. Rare ones count most."""
     content, attributes = model.content, model.content.attributes
     own, values = attributes.ids[attributes.at(row)], np.zeros(len(content.usual_attributes), np.float32)
     values[own] = attributes.weights[attributes.at(row)] * np.log(0.5 / content.usual_attributes[own].clip(1e-3, 0.5))
@@ -64,7 +64,7 @@ def _shared_attributes(model: TasteModel, row: int, rows: Array) -> Array:
 
 
 def _meaning(model: TasteModel, row: int, rows: Array) -> Array:
-    """How close synopses are, beside the average. A film without one is average."""
+    """The similarity of synopses, relative to the average. A film without one counts as average."""
     about = model.about
     known = model.content.has_plot[rows] & model.content.has_plot[row]
     closeness = unpacked(about.plot_vectors[rows]) @ unpacked(about.plot_vectors[row])

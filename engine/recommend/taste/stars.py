@@ -23,7 +23,7 @@ from engine.recommend.taste.stars_features import (
 
 
 class StarsModel:
-    """What is known before meeting the person."""
+    """The trained part of the stars model, which is the same for every person."""
 
     def __init__(self, community: Mapping[str, Array], content_arrays: Mapping[str, Array] | None = None) -> None:
         self.builder = FeatureBuilder(community, content_arrays)
@@ -34,18 +34,18 @@ class StarsModel:
         self.noise = float(community["stars_noise"][0])
 
     def build_features(self, films: Traits) -> FilmFeatures:
-        """With the features centred on the film of an average rating."""
+        """Features centred on the average over all ratings."""
         built = self.builder.build_features(films)
         built.features[:] -= self.centre
         return built
 
     def fit(self, history: History, previous: "PersonalStars | None" = None) -> "PersonalStars":
-        """`previous` is this model's fit to a similar history. It saves work and changes no result."""
+        """Fit one person. Passing `previous`, a fit to a similar history, saves work and gives the same result."""
         return PersonalStars(self, history, previous)
 
 
 class _RegressionSums(NamedTuple):
-    """All that the regression needs of the seen films. Each is a plain sum, so films can be added and taken away."""
+    """The regression's sufficient statistics. Each is a plain sum, so films can be added and removed."""
 
     watched: Array  # of the features of films that the community rated
     gram: Array
@@ -60,12 +60,12 @@ class _RegressionSums(NamedTuple):
 
 
 class _Seen(NamedTuple):
-    """Seen films as the regression reads them."""
+    """The seen films, as inputs to the regression."""
 
     features: SharedRows  # centred
-    known: Array  # 1 if the community rated it. Habits were learned from those films, so only they speak for them
+    known: Array  # 1 if the community rated it; the prior was trained on such films, so only they inform it
     inverse_variance: Array  # 1 over the variance of its rating, or 0 if unrated
-    above_mean: Array  # its stars less the community's mean
+    above_mean: Array  # its stars minus the community's mean
 
     @classmethod
     def of(cls, model: StarsModel, films: Traits, stars: Array) -> "_Seen":
@@ -105,6 +105,8 @@ class _Seen(NamedTuple):
 
 
 class PersonalStars:
+    """The stars model, fitted to one person."""
+
     def __init__(self, model: StarsModel, history: History, previous: "PersonalStars | None" = None) -> None:
         self._model, seen = model, np.flatnonzero(history.seen)
         self._films: Traits = history.films.take(seen)
@@ -152,7 +154,7 @@ class PersonalStars:
         return np.linalg.inv(self._precision).astype(np.float32)
 
     def _weigh_directors(self) -> None:
-        """Each director gets a shrunk mean of what the regression leaves over."""
+        """Give each director the shrunk mean of the regression's residuals for their films."""
         directed = np.flatnonzero((self._films.director > 0) & (self._stars > 0))
         self._directors, group = np.unique(self._films.director[directed], return_inverse=True)
         inverse_variance = self._seen.inverse_variance[directed]
@@ -160,7 +162,7 @@ class PersonalStars:
         self._director_likings = np.bincount(group, shares * self._residuals[directed])
 
     def expected(self, films: Traits) -> Array:
-        """The stars alone, which cost less than their range."""
+        """Predicted stars without their range, which is faster than `estimate`."""
         return self._expected(films, self._model.build_features(films).features)
 
     def _expected(self, films: Traits, features: Array) -> Array:

@@ -16,7 +16,7 @@ from engine.recommend.taste.columns import FACTORS
 from engine.recommend.taste.training_settings import FACTORISATION
 
 _BATCH_RATINGS = 12_000
-# Neighbouring factors are about equally well known, so they share one regression.
+# Adjacent factors have similar uncertainty, so each group shares one regression.
 _GROUPS = (0, 1, 4, 12, FACTORS + 1)
 
 
@@ -42,7 +42,7 @@ class _Batch:
 
 
 class FactorSide:
-    """The people or the films: a Gaussian belief about each one's offset and factors."""
+    """One side of the factorisation, people or films: a Gaussian posterior for each one's offset and factors."""
 
     def __init__(
         self, ratings: sparse.csr_array, side_features: Array, *, prior_variance: Array, penalty: float
@@ -58,7 +58,7 @@ class FactorSide:
         self.noise = np.ones(len(side_features), np.float32)
 
     def update(self, other: "FactorSide", pool: Executor) -> Array:
-        """Refit every belief, then the prior means. Returns each one's expected sum of squared errors."""
+        """Update every posterior, then the prior means. Returns each one's expected sum of squared errors."""
         scale = np.append(other.noise**-0.5, np.float32(0))  # the extra row is what batches are padded with
         offsets = np.append(other.mean[:, 0], np.float32(0))
         inputs = np.pad(other.mean[:, 1:], ((0, 1), (1, 0)), constant_values=1) * scale[:, None]
@@ -84,7 +84,7 @@ class FactorSide:
         return errors
 
     def _learn_prior(self, prior: Array, confidence: Array, pool: Executor) -> None:
-        # Weighing each belief by how much its own ratings decide it converges far sooner than plain EM.
+        # Weighting each posterior by how much its own ratings determine it converges much faster than plain EM.
         def regress(start: int, end: int) -> None:
             weights = confidence[:, start:end].max(1)
             targets = self.mean[:, start:end] - (1 - weights[:, None]) * prior[:, start:end]
@@ -101,7 +101,7 @@ class FactorSide:
 
 
 def _batches(ratings: sparse.csr_array) -> Iterator[_Batch]:
-    """Rows of like length, padded into blocks that BLAS can take at once."""
+    """Group rows of similar length, padded into blocks that BLAS can process at once."""
     counts = np.diff(ratings.indptr)
     lengths = np.ceil(np.log(np.maximum(counts, 1)) / np.log(1.2))
     for length in np.unique(lengths):
@@ -153,7 +153,7 @@ def factorise(
     start: Array,
     done: Callable[[float], None],
 ) -> tuple[FactorSide, FactorSide]:
-    """The people and the films. `start` is a first guess at each film's offset and, at unit scale, its factors."""
+    """Returns the people and the films. `start` is an initial guess at each film's offset and unit-scale factors."""
     shares = 1 / np.arange(1, FACTORS + 1)
     taste_variance = FACTORISATION.taste_variance * shares / shares.sum()
     person_variance = np.r_[FACTORISATION.person_offset_variance, np.ones(FACTORS)]

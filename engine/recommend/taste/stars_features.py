@@ -1,4 +1,4 @@
-"""Any film as the numbers that predicted stars are linear in, whether or not the community has rated it."""
+"""The features from which stars are predicted, for any film, whether or not the community has rated it."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -33,7 +33,7 @@ _UNKNOWN_AGE = 15
 
 
 def basic_features(films: Traits, last_year: int) -> Array:
-    """Films by PLAIN_FACTS: genres, overlapping eras that are narrower toward `last_year`, and a constant."""
+    """The columns BASIC_FEATURES: genres, overlapping eras that are narrower toward `last_year`, and a constant."""
     age = np.where(films.year > 0, last_year - films.year, _UNKNOWN_AGE)
     genres = genre_matrix(films.genres)[:, : len(SHOWN_GENRES)]
     eras = _ERA_SHAPES.take(age, 0, mode="clip")
@@ -66,11 +66,13 @@ def find(known: Array, wanted: Array) -> Intersection:
 
 class FilmFeatures(NamedTuple):
     features: Array  # films by STARS_FEATURES
-    uncertainty: Array  # the variance, in stars squared, that comes of knowing the film imperfectly
-    counts: Array  # the community's ratings
+    uncertainty: Array  # the variance, in stars squared, due to incomplete knowledge of the film
+    counts: Array  # the number of community ratings
 
 
 class FeatureBuilder:
+    """Builds films' features, estimating an embedding for those that the community has not rated."""
+
     def __init__(self, community: Mapping[str, Array], content_arrays: Mapping[str, Array] | None = None) -> None:
         self._embeddings, self._uncertainty = community["stars_portraits"], community["stars_doubt"]
         self._counts = community["stars_counts"]
@@ -103,7 +105,7 @@ class FeatureBuilder:
         return FilmFeatures(features=features, uncertainty=uncertainty, counts=counts)
 
     def guess(self, films: Traits, basic: Array) -> Array:
-        """Films by PORTRAIT, made without the films' own ratings."""
+        """Estimate films' embeddings without using their own ratings."""
         log_ratings = self._log_ratings(films)
         usual = np.column_stack(UNSCORED_GUESS.ordered(basic=basic, log_ratings=log_ratings)) @ self._typical_offset
         offset = np.where(films.imdb_score > 0, self.offset_by_score(films, basic), usual)

@@ -1,4 +1,4 @@
-"""Learn from a community what predicted stars need: a portrait of each film, and a prior for a new person."""
+"""Trains the stars model: an embedding for each film, and a prior for a new user."""
 
 import numpy as np
 from scipy import sparse
@@ -60,7 +60,7 @@ def train_stars(
     centre[[OFFSET, CONSTANT]] = 0
     progress(STEP, 0.3)
 
-    # What a person chose to watch sets the prior for how they rate. What a film is, and who saw it, sets its own.
+    # A person's prior comes from what they chose to watch. A film's comes from its genres, era and audience.
     emphasis = np.full(len(STARS_FEATURES), 2, np.float32)
     emphasis[OFFSET], emphasis[CONSTANT] = 8, 5
     watched = pattern(stars) @ (features[sampled] - centre) / (np.diff(stars.indptr)[:, None] + STARS.watched_prior)
@@ -121,7 +121,7 @@ def _counts(ratings: Ratings) -> Array:
 
 
 def _sample(ratings: Ratings, counts: Array, most_ratings: int) -> sparse.csr_array:
-    """The stars of everybody, or of a draw that favours people who rate rare films, so that few films go unseen."""
+    """All ratings or, if there are too many, a sample that favours people who rate rare films, to cover most films."""
     sizes = np.diff(ratings.starts)
     people = np.flatnonzero(sizes)
     if len(ratings.rows) > most_ratings:
@@ -133,7 +133,7 @@ def _sample(ratings: Ratings, counts: Array, most_ratings: int) -> sparse.csr_ar
 
 
 def _last_year(years: Array, counts: Array) -> int:
-    """The year in which the community's ratings end, going by its films and passing over a few misdated ones."""
+    """The last year that the community's rated films cover, ignoring a few misdated ones."""
     later = np.bincount(years, counts)[::-1].cumsum()
     return len(later) - 1 - int(np.searchsorted(later, 1e-4 * later[-1], "right"))
 
@@ -150,7 +150,7 @@ def _weighed(matrix: sparse.csr_array, by_person: Array, by_film: Array) -> spar
 
 
 def _audiences(watched: sparse.csr_array) -> Array:
-    """Films placed by who watched them, whatever the stars."""
+    """Embed films by who watched them, ignoring the stars."""
     counts = watched.sum(0)
     trust = counts / (counts + 2)
     places = _coordinates(_weighed(watched, watched.sum(1) ** -0.35, trust * counts**-0.3), AUDIENCE_AXES)
@@ -175,7 +175,7 @@ def _first_guess(stars: sparse.csr_array) -> Array:
 
 
 def _side_features(centred: Array) -> Array:
-    """What a film's prior is linear in. Larger columns are penalised less."""
+    """The features that a film's prior mean is linear in. Scaling a column up reduces its ridge penalty."""
     log_ratings = centred[:, LOG_RATINGS]
     return np.column_stack(
         [centred[:, BASIC_PART], 5 * centred[:, CONSTANT], log_ratings, log_ratings**2 / 2, 3 * centred[:, AUDIENCE]]
@@ -183,7 +183,7 @@ def _side_features(centred: Array) -> Array:
 
 
 def _typical(features: Array, counts: Array) -> dict[str, Array]:
-    """Regressions for unrated films: first the offset, and from that the whole portrait."""
+    """Fit the regressions for unrated films: first the offset, and from that the whole embedding."""
     weights = np.sqrt(counts)
     basic, log_ratings, offset = features[:, BASIC_PART], features[:, LOG_RATINGS], features[:, OFFSET]
     for_offset = np.column_stack(UNSCORED_GUESS.ordered(basic=basic, log_ratings=log_ratings))

@@ -1,4 +1,4 @@
-"""What the community's ratings say about films, as the arrays that lists are made from."""
+"""The collaborative filtering tables, which are trained on the community's ratings and used for ranking."""
 
 from collections.abc import Mapping
 
@@ -13,26 +13,30 @@ _DECADES = np.array(DECADES)
 
 
 def affinity(together: Array, nearby: Array) -> Array:
-    """The one blend of links that shortlists and reasons go by."""
+    """Combine two types of link into the item-to-item affinity that shortlists and reasons use."""
     return together + ROUGH_SCORE.per_nearby * nearby
 
 
 class Tables:
-    """A view of the trained arrays. Own films, and films added to the library after training, are handled too."""
+    """The trained arrays. Own films, and films added to the library after training, are handled too.
+
+    The core is the most-rated films, and only they have links. `places` gives each film's position in the core, or -1.
+    """
 
     def __init__(self, arrays: Mapping[str, Array], audiences: Array | None = None) -> None:
-        """`audiences` has a row for every film of the catalogue, and takes the place of those trained."""
+        """If given, `audiences` has a row for every catalogue film, and replaces the trained audience embeddings."""
 
         def table(name: str) -> Array:
             return np.asarray(arrays[PREFIX + name])
 
-        # One entry a core film, or a pair of them. Links are bytes, to be multiplied by their row's scale.
+        # One entry per core film, or per pair of them. Links are stored as bytes, to be multiplied by their row's
+        # scale.
         self.core = table("core")
         self.links, self.link_scales = table("links"), table("link_scales")
         self.affinities, self.affinity_scales = table("leads"), table("lead_scales")
         self.panel, self.panel_weights = table("panel"), table("panel_weights")
         self.trends, self.period_starts = table("trends"), table("period_starts")
-        # One entry a film, and a last one that stands for any film unknown to the training.
+        # One entry per film, plus a last one for any film that was not in the training data.
         self.places, self.stats = table("places"), table("facts")
         self.audiences = table("audiences") if audiences is None else audiences
         self.audience_by_genre_era = table("audience_by_look")
@@ -42,11 +46,17 @@ class Tables:
         self.unknown = len(self.places) - 1
 
     def entries(self, rows: Array) -> Array:
-        """Where library rows are in the tables of all films. An own film's row, -1, is the last entry already."""
+        """Convert library rows to positions in the per-film tables.
+
+        An own film's row, -1, already means the last entry.
+        """
         return np.minimum(rows, self.unknown, dtype=np.intp)
 
     def audiences_of(self, films: Traits) -> Array:
-        """Unit vectors that are close for films with the same audience. Unknown films go by genres and year."""
+        """Unit vectors that are close for films with the same audience.
+
+        Unknown films are estimated from genres and year.
+        """
         audiences: Array = self.audiences.take(films.row, 0, mode="clip")
         unknown = self._unknown_among(films)
         if len(unknown):
@@ -54,7 +64,7 @@ class Tables:
         return audiences
 
     def along(self, films: Traits, direction: Array) -> Array:
-        """How far each film's audience lies in a direction."""
+        """The dot product of each film's audience embedding with `direction`."""
         if len(films) < len(self.audiences) // 4:
             return np.asarray(self.audiences_of(films) @ direction)
         # For this many films, one pass over the table is quicker than copying their part of it.
@@ -67,8 +77,8 @@ class Tables:
         return np.flatnonzero((films.row < 0) | (films.row >= len(self.audiences)))
 
     def links_between(self, sources: Array, targets: Array) -> Array:
-        """LINKS by sources by targets, for places in the core. A target of -1 has none."""
-        # A pair's links are fetched as one number. Sources lie side by side in memory, since callers sum over them.
+        """An array of LINKS by sources by targets, given positions in the core. A target of -1 has no links."""
+        # Read each pair's links as one integer. Sources are adjacent in memory, since callers sum over them.
         pairs = self.links.view(f"i{len(LINKS)}").ravel()
         packed = pairs.take(sources.astype(np.intp) * len(self.core) + targets[:, None], mode="wrap")
         packed[targets < 0] = 0
@@ -79,7 +89,7 @@ class Tables:
 
 
 def genre_era_features(films: Traits) -> Array:
-    """Films by their genres and their nearness to each decade."""
+    """A row per film, with its genres and its nearness to each decade."""
     decades = np.maximum(0, 1 - abs(films.year.clip(_DECADES[0], _DECADES[-1])[:, None] - _DECADES) / 15)
     columns = GENRE_ERA_FEATURES.ordered(
         genre=unit(genre_matrix(films.genres)), decade=decades * (films.year > 0)[:, None]

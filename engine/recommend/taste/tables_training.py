@@ -1,4 +1,4 @@
-"""Make the tables from some of a community's people."""
+"""Trains the collaborative filtering tables on a sample of the community."""
 
 from dataclasses import dataclass
 
@@ -80,10 +80,10 @@ def _regress(gram: Array, penalties: Array) -> Array:
 
 
 def _followers(watched: sparse.csr_array) -> Array:
-    """How often each film was rated soon after each other, the sooner the weightier."""
+    """How often each film was rated soon after each other film, with more weight the sooner it was."""
     people, size = watched.shape
     window = TABLES.window
-    # A stretch of blanks after each person keeps their last films from leading to the next person's first.
+    # Padding after each person keeps their last films from being linked to the next person's first.
     at = np.arange(watched.nnz) + np.repeat(np.arange(people) * window, np.diff(watched.indptr))
     sequence = np.full(watched.nnz + people * window + 1, size, np.int16)
     sequence[at] = watched.indices
@@ -100,6 +100,8 @@ def _followers(watched: sparse.csr_array) -> Array:
 
 @dataclass(frozen=True)
 class _Bytes:
+    """A matrix quantised to bytes."""
+
     values: Array
     scales: Array  # what each row's values are to be multiplied by
 
@@ -110,12 +112,12 @@ def _as_bytes(weights: Array) -> _Bytes:
 
 
 def _audiences(gram: Array, diaries: Diaries, *, sequence: Array, films: Traits, core: Array) -> dict[str, Array]:
-    """Core films lie on the leading axes of who liked them. Others lie among the core films rated next to them."""
+    """Embed core films by an SVD of who liked them, and other films by the core films rated next to them."""
     damping = (gram.diagonal()[:, None] + 3) ** -0.5
     damped = gram * damping
     damped *= damping.T
     axes = leading_axes(damped, TABLES.audience_axes + 1)
-    # The strongest axis is only fame.
+    # Drop the first axis, which only measures popularity.
     vectors = unit((axes.directions * np.sqrt(axes.strengths))[:, 1:])
 
     known = genre_era_features(films.take(core))
@@ -135,7 +137,7 @@ def _audiences(gram: Array, diaries: Diaries, *, sequence: Array, films: Traits,
 
 
 def _film_stats(diaries: Diaries, size: int) -> Array:
-    """Films by FILM_FACTS."""
+    """A row per film, with the columns FILM_STATS."""
     rows, stars = diaries.rows.astype(np.intp), diaries.stars
     counts = np.bincount(rows, minlength=size)
 

@@ -1,4 +1,4 @@
-"""From teachers' diaries to a trained combiner."""
+"""Generates training examples from held-out members, and trains the reranker on them."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -15,15 +15,17 @@ STEP = "Learning what makes a good list"
 
 
 class Fold(NamedTuple):
+    """A group of held-out members, and how many examples to try making from them."""
+
     held_out: Diaries
-    tables: Mapping[str, Array]  # made without them
+    tables: Mapping[str, Array]  # trained without those members
     tries: int
 
 
 def train_on_folds(
     folds: Iterable[Fold], films: Traits, progress: Progress, *, in_order: float, settings: CommunitySettings
 ) -> dict[str, Array]:
-    """The combiner's arrays, or none if there are too few lessons."""
+    """The reranker's arrays, or none if there are too few examples."""
     collected: list[TrainingExample] = []
     for fold in folds:
         for example in examples(Tables(fold.tables), fold.held_out, films, tries=fold.tries, in_order=in_order):

@@ -1,4 +1,4 @@
-"""Learn from a community what lists need, once, while a library is compiled."""
+"""Trains the list model (the tables and the reranker) while a library is compiled."""
 
 import math
 from collections.abc import Iterator
@@ -26,7 +26,8 @@ def train_lists(
     sizes = np.diff(ratings.starts)
     people = np.random.default_rng(0).permutation(np.flatnonzero(sizes))
     held_out = people[sizes[people] >= settings.held_out_ratings][: settings.examples]
-    # Teachers must be strangers to the tables. A large community can spare them; in a small one they take turns.
+    # The reranker's examples must come from people who are not in the tables. A large community can leave them out
+    # altogether. A small one holds out a fold at a time.
     is_large = len(people) >= settings.large_from
     if is_large:
         people = people[~np.isin(people, held_out)]
@@ -44,7 +45,7 @@ def train_lists(
         fold = Fold(
             Diaries.of(ratings, held_out), tables, min(settings.examples, settings.examples_per_member * len(held_out))
         )
-        # Lessons are many small steps, which take twice as long beside other threads.
+        # Making examples takes many small steps, which run at half speed when sharing the GIL with other threads.
         work = partial(train_on_folds, [fold], films, in_order=settings.in_order_large, settings=settings)
         return tables | call_apart(work, reranker_progress)
 
@@ -61,7 +62,7 @@ def train_lists(
 
 
 def _held_out_groups(held_out: Array, people: int, settings: CommunitySettings) -> list[Array]:
-    """Groups to leave out in turn, each a small part of the people. Many teachers need few turns."""
+    """Split the held-out members into folds, each a small part of the community. More members need fewer folds."""
     count = min(settings.most_folds, settings.examples // len(held_out))
     return np.array_split(held_out[: count * math.ceil(people / settings.most_folds)], count)
 

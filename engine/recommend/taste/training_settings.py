@@ -1,11 +1,11 @@
-"""The numbers that shape what a library learns while it is compiled."""
+"""The parameters for training, which happens while a library is compiled."""
 
 from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
 class CommunitySettings:
-    """Who and what the lists are learned from."""
+    """Which people and films the list model is trained on."""
 
     # A larger community is sampled: beyond this, more ratings cost time and hardly improve the lists.
     most_ratings: int = 8_000_000
@@ -13,17 +13,17 @@ class CommunitySettings:
     core_ratings: int = 15
     smallest_core: int = 1300
     largest_core: int = 3000
-    # Teachers are the people whose diaries become the combiner's lessons. With too few, there is no combiner.
+    # Held-out members' diaries become the reranker's training examples. With too few, there is no reranker.
     held_out_ratings: int = 15
     fewest_held_out: int = 60
     fewest_examples: int = 300
     examples: int = 8000
     examples_per_member: int = 16
-    # From this many people on, the teachers can be left out of the tables for good. Below it they take turns.
+    # With this many people, held-out members are left out of the tables altogether. With fewer, folds are used.
     large_from: int = 40_000
     most_folds: int = 8
-    # The share of lessons in order of time. A large community's order links are so sharp that the combiner needs
-    # fewer such lessons, or it trusts little else.
+    # The share of examples that are split by time. A large community needs fewer, because its "after" and "before"
+    # links are so accurate that the reranker would ignore everything else.
     in_order_small: float = 0.33
     in_order_large: float = 0.2
 
@@ -37,7 +37,7 @@ class TableSettings:
     # Ridge penalties, as shares of a film's own count plus a constant that grows slowly with the community.
     together_penalty: float = 0.4
     nearby_penalty: float = 0.2
-    # How many neighbours a film's genres and year are worth in placing its audience.
+    # How many neighbours a film's genres and year count as when estimating its audience.
     genre_era_weight: int = 5
     audience_axes: int = 48
     trend_periods: int = 48
@@ -46,7 +46,8 @@ class TableSettings:
 
 @dataclass(frozen=True)
 class ExampleSettings:
-    # The share of lessons that show a newcomer's few films. The others show at least `least_shown` of a diary.
+    # The share of examples that show only a few films, like a new user's. The others show at least `least_shown` of a
+    # diary.
     newcomers: float = 0.22
     least_shown: float = 0.6
     # The shares that are drawn from a narrow filter, made mostly of own films, and without a useful date.
@@ -85,7 +86,7 @@ class FactorSettings:
 
 @dataclass(frozen=True)
 class SpreadSettings:
-    """How far people differ, in stars, in what a unit of each feature is worth to them."""
+    """The standard deviation between people, in stars, of the weight of each feature."""
 
     offset: float = 0.25
     log_ratings: float = 0.13
@@ -100,12 +101,12 @@ class SpreadSettings:
 
 @dataclass(frozen=True)
 class ContentSettings:
-    """What is learned from the catalogue and the facts."""
+    """The parameters of the content model, which is trained on the catalogue and the facts."""
 
-    # A film's ratings count half at this many, and teach nothing below the fewest.
+    # A film's ratings get half confidence at this many. Films with fewer than `fewest_ratings` are not trained on.
     half_confidence_ratings: int = 25
     fewest_ratings: int = 5
-    # The scale of each sort of label, and of synopses, in the regression. Themes are left out: new films have none.
+    # The scale of each label type, and of synopses, in the regression. Themes are left out, since new films have none.
     type_weights: dict[str, float] = field(
         default_factory=lambda: {
             "series": 0.7,
@@ -123,35 +124,35 @@ class ContentSettings:
     steps: int = 15
     # The penalty on departing from the usual line between IMDb's score and a film's offset.
     score_ridge: float = 30.0
-    # A film's following is how much more the community lately rated it than its votes suggest. "Lately" is this share
-    # of the ratings. Films teach it fully from `informative_votes` on.
+    # A film's extra interest is how much more the community rated it lately than its votes suggest. `lately` is the
+    # share of ratings that count as recent. Films with `informative_votes` or more get full weight in training.
     lately: float = 0.2
-    # A film counts as out for at least this share of that time.
+    # A film counts as having been out for at least this share of that time.
     least_time_out: float = 0.2
     informative_votes: int = 50_000
     fewest_votes: int = 2000
     extra_interest_ridge: float = 6.0
-    # For films without votes: what the most-rated film stands for, and the share of that beside films with votes.
+    # For films without votes: the votes given to the most-rated one, and the share of that if other films have votes.
     most_votes: int = 2_000_000
     unvoted_share: float = 0.1
-    # How many times as much their latest ratings count as all of them.
+    # The weight of their recent ratings, relative to all their ratings.
     lately_in_votes: float = 6.0
-    # What standing gains, in log votes, by following, by a star of esteem that facts foretell, and by a year of youth.
+    # What the prior score gains, in log votes, per unit of extra interest, per predicted star, and per year of newness.
     per_extra_interest: float = 1.6
     per_predicted_quality: float = 1.4
     per_year: float = 0.015
     oldest: int = 55
-    # A score is plausible up to this far above the usual. Beyond, it is half believed when the director's or the
-    # series' films have this share of the most-rated film's ratings. Each point that is not costs so much standing.
+    # A score is plausible up to this far above the usual. The excess is half believed when the director's or series'
+    # films have this share of the most-rated film's ratings. Each point that is not believed lowers the prior score.
     plausible_points: float = 0.3
     track_record_share: float = 0.003
     per_inflated_point: float = 2.0
-    # In a film's kind: the share of its own ratings when it has facts, and of taste beside audience.
+    # In a film's style: the weight of its own ratings when it has facts, and of taste relative to audience.
     ratings_beside_facts: float = 0.3
     taste_in_style: float = 0.6
-    # The reach of a year's neighbourhood grows by one for each so many years back.
+    # The smoothing over years gets one year wider for every this many years into the past.
     years_to_widen: float = 8.0
-    # With the core, this many films of the highest standing make the pool.
+    # The candidate pool is the core, plus this many films with the highest prior score.
     pool: int = 5000
 
 

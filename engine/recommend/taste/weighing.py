@@ -1,4 +1,4 @@
-"""How much each film of a history counts, in each of the WEIGHINGS."""
+"""The weights of the films in a history."""
 
 import numpy as np
 
@@ -7,14 +7,15 @@ from engine.recommend.interface import History
 from engine.recommend.taste.columns import LIKED, RECENT, SEEN, WEIGHTINGS
 from engine.recommend.taste.settings import WEIGHTING
 
-# After this many fades a weight is zero. Arithmetic on still smaller numbers is slow, and changes nothing.
+# After this many decay lengths a weight is set to zero. Arithmetic on tinier numbers is slow and changes nothing.
 _HORIZON = 30
 
 
 class Weighting:
-    """A film's `interest` is how far it shows what the person chooses. `lately` fades that with the films seen since.
+    """How much each film in a history says about what the person chooses.
 
-    Its `dislike`, at the `dislike_scale`, drives its neighbours off. `net_interest` is its interest, less that dislike.
+    `interest` is the basic weight. `lately` fades with the number of films seen since. `dislike`, times
+    `dislike_scale`, counts against similar films. `net_interest` is interest minus a share of dislike.
     """
 
     def __init__(self, history: History) -> None:
@@ -37,9 +38,10 @@ class Weighting:
 
 
 class Influence:
-    """What the community's verdict needs besides. A film's `strength` draws its neighbours into the list.
+    """The further weights that the rough score and the reranker need.
 
-    `weights` and `shares` are WEIGHINGS by films, scaled to unit length and to unit sum.
+    A film's `strength` is how much it raises the scores of linked films. `weights` and `shares` have a row for each of
+    WEIGHTINGS, scaled to unit length and to unit sum.
     """
 
     def __init__(self, weighting: Weighting, usual_stars: Array) -> None:
@@ -63,7 +65,8 @@ class Influence:
         self.weights = unscaled * self.scales[:, None]
         self.shares = unscaled / (abs(unscaled).sum(1, keepdims=True) + 1)
 
-        # Apart from recency, a pull is made of parts that depend on the film alone, at scales that all films share.
+        # Apart from recency, strength is a sum of per-film parts times shared scales, so it can be updated
+        # incrementally.
         not_disliked = 1 - dislike
         self.strength_parts = np.array([seen * not_disliked, liked * not_disliked, dislike])
         seen_scale, liked_scale = (
@@ -79,7 +82,7 @@ class Influence:
 
 
 def _films_since(times: Array, seen: Array) -> Array:
-    """How far back each film lies, counted in films. Films of one moment share a place, and undated ones come first."""
+    """How many films ago each film was seen. Films with the same time share a position, and undated ones are oldest."""
     dated = np.flatnonzero(seen & np.isfinite(times))
     undated_count = np.count_nonzero(seen) - len(dated)
     _, moment_of, sizes = np.unique(times[dated], return_inverse=True, return_counts=True)
