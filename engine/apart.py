@@ -45,7 +45,7 @@ def call_apart(work: Callable[[Progress], Result], progress: Progress) -> Result
                 raise message
             done: _Done[Result] = message
             return done.result
-    raise MatineeError(f"A part of the work was ended from outside (status {process.returncode}). Is memory short?")
+    raise MatineeError(f"A subprocess was killed (status {process.returncode}). The computer may be short of memory.")
 
 
 def serve() -> None:

@@ -43,10 +43,10 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     try:
         text = _decoded(data, chosen)
     except LookupError:
-        raise MatineeError(f"“{encoding}” is not an encoding. Some that are: {', '.join(ENCODINGS)}.") from None
+        raise MatineeError(f"“{encoding}” is not an encoding. Common ones are: {', '.join(ENCODINGS)}.") from None
     except UnicodeError as error:
         if marked:
-            raise MatineeError(f"{name} is damaged: it starts as {marked.upper()} text, and is not.") from None
+            raise MatineeError(f"{name} is damaged: it starts as {marked.upper()} text but is not valid.") from None
         if b"\0" in data:
             raise _not_text(name, data.decode("latin-1")) from None
         at = data.find(error.object) + error.start if isinstance(error, UnicodeDecodeError) else 0
@@ -76,7 +76,7 @@ def _check_unmixed(data: bytes, name: str, encoding: str) -> None:
         return
     if word := next((word for word in _WORD.finditer(data) if is_utf8(word[0])), None):
         choices = {
-            _BESIDE_UTF8 + encoding: f"UTF-8 where it is that, and else {encoding}",
+            _BESIDE_UTF8 + encoding: f"UTF-8 where that is valid, otherwise {encoding}",
             _THROUGHOUT + encoding: f"{encoding} throughout",
         }
         raise _ambiguity(data, word.start(), name, f"can be read as UTF-8 as well as {encoding}", choices)

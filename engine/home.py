@@ -87,7 +87,7 @@ def saving(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         cause = error.strerror or str(error)
-        message = f"Could not write to {path}: {cause}. Nothing was lost: mend that and try again."
+        message = f"Could not write to {path}: {cause}. Nothing was lost. Fix that and try again."
         raise WriteError(message, cause) from error
 
 

@@ -69,7 +69,7 @@ def _check_start(address: str, expected: bytes, setting: str) -> None:
     except httpx.HTTPError as error:
         raise MatineeError(f"The reply from {address} {how_it_failed(error)}.") from error
     if start != expected:
-        raise MatineeError(f"{address} gave something other than the data, such as a network's sign-in page.")
+        raise MatineeError(f"{address} did not return the data. It may be a network's sign-in page.")
 
 
 class _Wikimedia:
@@ -82,21 +82,21 @@ class _Wikimedia:
     def check_facts(self) -> None:
         with self._client() as client:
             if not any(facts.directors and facts.wikipedia for facts in ask_wikidata(client, [_FILM])):
-                raise MatineeError("Wikidata answers, but the query finds no director and article for The Matrix.")
+                raise MatineeError("Wikidata answers, but the query found no director and article for The Matrix.")
 
     def check_lead(self) -> None:
         with self._client() as client:
             lead = ask_wikipedia(client, [_ARTICLE]).get(_ARTICLE)
         if lead is None or not lead.text:
-            raise MatineeError("Wikipedia answers, but gives no lead for The Matrix.")
+            raise MatineeError("Wikipedia answers, but gave no synopsis for The Matrix.")
         self._poster = lead.poster
 
     def check_poster(self) -> None:
         if not self._poster:
-            raise MatineeError("It was not tried, since Wikipedia gave no poster's address.")
+            raise MatineeError("Not tried, because Wikipedia gave no poster address.")
         with self._client() as client:
             if read_image(client.ask(IMAGES, address=self._poster, accept="image/*")) is None:
-                raise MatineeError("The poster of The Matrix arrived, but is no image that can be shown.")
+                raise MatineeError("The poster of The Matrix arrived, but is not a usable image.")
 
     def _client(self) -> closing[Client]:
         return closing(Client(self._home, ONE_TRY, lambda service, pause: None))

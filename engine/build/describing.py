@@ -145,7 +145,7 @@ def fact_index_arrays(
     spellings = [vocabulary.spellings[number] for number in order.tolist()]
     arrays |= {"stems": stems[order], "spellings": np.array(spellings, f"S{WORD_LENGTH + 4}"), "rarity": rarity}
 
-    progress("Indexing meanings", 0.7)
+    progress("Computing embeddings", 0.7)
     if with_embeddings:
         arrays |= embedding_arrays(spellings, place[everyday], rarity, fields, fame)
     else:

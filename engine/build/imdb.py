@@ -156,7 +156,7 @@ def has_imdb_files(folder: Path) -> bool:
 def read_imdb(folder: Path, listed: Array, progress: Progress, files: Sequence[str] = FILES) -> ImdbFilms:
     """Read IMDb's files as a stream. Only title.basics is required. Ids in `listed` are kept whatever their votes."""
     if not _find(folder, _BASICS):
-        raise MatineeError(f"{folder} has no {_BASICS}.tsv.gz, which IMDb's films cannot be added without.")
+        raise MatineeError(f"{folder} has no {_BASICS}.tsv.gz, which is needed to add IMDb's films.")
     always = {b"tt%07d" % number for number in listed.tolist()}
 
     def rows(
@@ -188,10 +188,10 @@ def read_imdb(folder: Path, listed: Array, progress: Progress, files: Sequence[s
             titles[title].directors.extend(directors[:_MOST_DIRECTORS])
         by_id = {number: found for title, found in titles.items() if (number := _number(title[2:], (1 << 31) - 1))}
     except ValueError as error:
-        raise MatineeError(f"The files in {folder} are not as IMDb writes them ({error}). Fetch them again.") from error
+        raise MatineeError(f"The files in {folder} are not in IMDb's format ({error}). Fetch them again.") from error
     if not by_id:
         raise MatineeError(
-            f"IMDb's files in {folder} have no film that is in the catalogue, or has the votes to join it."
+            f"IMDb's files in {folder} have no film that is in the catalogue or has enough votes to be added."
         )
     return ImdbFilms(datetime.now(UTC).isoformat(), by_id)
 
@@ -239,7 +239,7 @@ def _rows(
         with path.open("rb") as raw, gzip.open(raw) if path.suffix == ".gz" else raw as file:
             header = [name.strip(b"\xef\xbb\xbf \r\n").lower() for name in file.readline(_LONGEST_LINE).split(b"\t")]
             if header[0] != columns[0] or not set(columns) <= set(header):
-                raise ValueError(f"{path.name} lacks its tab-separated header")
+                raise ValueError(f"{path.name} has no tab-separated header")
             places = [header.index(name) for name in columns]
             while block := file.read(_LONGEST_LINE) + file.readline(_LONGEST_LINE):
                 progress(f"Reading {path.name}", raw.tell() / size)

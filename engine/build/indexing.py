@@ -67,7 +67,7 @@ def _write(store: FactStore, library: Library, progress: Progress) -> str:
     if not library.preview:
         from engine.recommend.taste.placing_training import train_content_model
 
-        progress("Placing films", 0.8)
+        progress("Updating the taste model", 0.8)
         arrays |= train_content_model(library.community, catalogue, library.counts, FactIndex(arrays))
     name = _FILES.replace("*", os.urandom(6).hex())
     try:

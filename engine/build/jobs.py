@@ -95,5 +95,5 @@ async def run_job(home: Home, job: Job) -> AsyncGenerator[Event, None]:
         await process.communicate()
     if process.returncode:
         succeeded = False
-        yield SourceFailed(name, f"The job was stopped from outside (status {process.returncode}). Start it again.")
+        yield SourceFailed(name, f"The job was killed (status {process.returncode}). Start it again.")
     yield Finished(succeeded)

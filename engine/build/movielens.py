@@ -157,7 +157,7 @@ def _film_lines(file: _File, encoding: str | None) -> Iterator[_FilmLine]:
             continue
         fields = text.strip().split("|" if flagged else "::")
         if len(fields) != (5 + len(_FLAG_GENRES) if flagged else 3):
-            raise MatineeError(f"{file.name}, line {line}: this is not a film as MovieLens writes them.")
+            raise MatineeError(f"{file.name}, line {line}: this is not a film in MovieLens's format.")
         if flagged:
             names = [name for name, flag in zip(_FLAG_GENRES, fields[5:], strict=True) if flag == "1"]
         else:

@@ -24,7 +24,7 @@ def open_client(seconds: float, *, follow_redirects: bool) -> httpx.Client:
 
 
 def how_it_failed(error: httpx.HTTPError) -> str:
-    return "stalled" if isinstance(error, httpx.TimeoutException) else "broke off"
+    return "stalled" if isinstance(error, httpx.TimeoutException) else "was interrupted"
 
 
 def why_unreachable(error: httpx.TransportError, address: str, or_else: str = "") -> str:
@@ -34,7 +34,7 @@ def why_unreachable(error: httpx.TransportError, address: str, or_else: str = ""
         if isinstance(cause, ssl.SSLCertVerificationError):
             return _why_untrusted(cause, error.request.url.host, or_else)
         if isinstance(cause, socket.gaierror):
-            detail = "its name, or the proxy's, could not be looked up: this computer may be offline"
+            detail = "the name lookup failed, so this computer may be offline"
     return f"Could not reach {address} ({detail}). Check the network and proxy settings and run it again{or_else}."
 
 
@@ -50,7 +50,7 @@ def _why_untrusted(cause: ssl.SSLCertVerificationError, host: str, or_else: str)
         state = "has expired" if cause.verify_code == _CERTIFICATE_EXPIRED else "is not valid yet"
         return (
             f"{whose} {state}, so nothing was fetched from it. Unless this computer's date is wrong, only the site "
-            f"can mend that. Try again in a few days{or_else}."
+            f"can fix that. Try again in a few days{or_else}."
         )
     return (
         f"{whose} cannot be trusted ({cause.verify_message.rstrip('.')}), so nothing was fetched from it. If your "

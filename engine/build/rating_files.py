@@ -60,7 +60,7 @@ def read_ratings(
                 progress("Reading ratings", min(done / size, 1))
         blocks += [block.result() for block in waiting]
     if not any(len(block.people) for block in blocks):
-        raise MatineeError(f"{name} has no ratings of the films listed beside it.")
+        raise MatineeError(f"{name} has no ratings of the data set's films.")
     # Free each column's pieces as soon as they are joined, to keep peak memory down.
     pieces = {name: [getattr(block, name) for block in blocks] for name in _Block._fields}
     blocks.clear()

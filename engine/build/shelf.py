@@ -169,11 +169,11 @@ class Shelf:
         if not self.store.sources(chosen):
             remedy = _how_to_fetch(chosen)
         elif cause := self.installer.recent_failure(chosen):
-            remedy = f"{command} tries again to compile it, which last failed: {' '.join(cause.split())}"
+            remedy = f"{command} tries to compile it again. The last attempt failed: {' '.join(cause.split())}"
         else:
             remedy = f"{command} compiles it again, with no download."
             self.needs_compiling = True
-        self.notice = f"The {chosen.name} library {trouble}, so the starter stands in; your diary is safe. {remedy}"
+        self.notice = f"The {chosen.name} library {trouble}, so the starter is in use. Your diary is safe. {remedy}"
 
     def _recompile_if_quick(self, origin: Origin, progress: Progress) -> None:
         from engine.build.sources import is_small

@@ -70,7 +70,7 @@ def read_survey(path: Path, encoding: str | None = None) -> Survey:
     people, stars = [], []
     for line, cells in body:
         if _filled(cells[1:]) > _filled([cells[at] for at in titled]):
-            raise MatineeError(f"{path.name}, line {line}: there is a value under no film's title.")
+            raise MatineeError(f"{path.name}, line {line}: there is a value in a column with no film title.")
         if not cells[0]:
             raise MatineeError(f"{path.name}, line {line}: the first column needs the person's name.")
         people.append(storable(re.sub(r"^(\d+)\.0$", r"\1", cells[0]), "name"))
@@ -81,7 +81,7 @@ def read_survey(path: Path, encoding: str | None = None) -> Survey:
     for kind, names in (("person", people), ("film", titles)):
         name, times = Counter(names).most_common(1)[0]
         if times > 1:
-            raise MatineeError(f"{path.name} has the {kind} “{name}” {times} times. A survey sheet has each once.")
+            raise MatineeError(f"{path.name} has the {kind} “{name}” {times} times. Each may appear only once.")
     films = (Film(title, year, other_titles=others) for title, year, others in map(read_movielens_title, titles))
     return Survey(path.name, tuple(people), tuple(films), tuple(stars))
 

@@ -88,9 +88,9 @@ def _table(text: str, name: str) -> pd.DataFrame:
             index_col=False,
         ).rename(columns=column_key)
     except ValueError as error:
-        raise MatineeError(f"{name} cannot be read as a table ({error}). Mend it, or take it away.") from error
+        raise MatineeError(f"{name} cannot be read as a table ({error}). Fix it or remove it.") from error
     if sorted(table.columns) != sorted(_COLUMNS):
-        raise MatineeError(f"{name} has no header with the columns userId, movieId and tag. Mend it, or take it away.")
+        raise MatineeError(f"{name} has no header with the columns userId, movieId and tag. Fix it or remove it.")
     return table
 
 

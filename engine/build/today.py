@@ -26,12 +26,12 @@ def first_offer() -> DownloadPrompt:
     offers = offers_named(ALL)
     order = (
         f"This year's titles can be found after the first {IMDB_TITLES_MEGABYTES} MB. Far more ratings follow, for "
-        "better picks, and then directors. You can go on using Matinee meanwhile, and stop and resume at any time."
+        "better picks, and then directors. You can keep using Matinee meanwhile, and stop and resume at any time."
     )
     return DownloadPrompt(
         ALL,
         f"Get today's films? About {sum(offer.megabytes for offer in offers):,} MB.",
-        (order, *map(str, offers), "IMDb and GroupLens see your IP address, and nothing of your diary."),
+        (order, *map(str, offers), "IMDb and GroupLens see your IP address, but nothing from your diary."),
     )
 
 

@@ -203,7 +203,7 @@ class FactStore:
                 with database:
                     yield database
         except sqlite3.Error as error:
-            message = f"Could not write to {self.path}: {error}. Nothing was lost: mend that and try again."
+            message = f"Could not write to {self.path}: {error}. Nothing was lost. Fix that and try again."
             if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
                 raise _DamagedError(message) from error
             raise MatineeError(message) from error

@@ -69,25 +69,25 @@ def save_facts(store: FactStore, path: Path, *, with_private: bool = False) -> i
 def read_facts(path: Path, progress: Progress = silent) -> Iterator[Facts]:
     """Yield each film's facts. Bad lines raise an error at the end, so store nothing until then."""
     lines = _count_lines(path)
-    troubles, any_film = [], False
+    problems, any_film = [], False
     with _opened(path) as file:
         for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), b""), 1):
             if number % 1000 == 1:
                 progress(f"Reading {path.name}", number / lines)
             if len(line) > LONGEST_LINE:
-                troubles.append(f"Line {number} is longer than {LONGEST_LINE >> 10} KB. Each film takes one line.")
+                problems.append(f"Line {number} is longer than {LONGEST_LINE >> 10} KB. Each film takes one line.")
                 break
             try:
                 if text := line.decode("utf-8-sig").strip():
                     yield _facts(json.loads(text))
                     any_film = True
             except (ValueError, RecursionError) as error:
-                troubles.append(f"Line {number} {_trouble(error)}.")
-            if len(troubles) == _BAD_LINES_NAMED:
-                troubles.append("The rest was not read.")
+                problems.append(f"Line {number} {_problem(error)}.")
+            if len(problems) == _BAD_LINES_NAMED:
+                problems.append("The rest was not read.")
                 break
-    if troubles:
-        raise MatineeError("\n  ".join([f"{path.name} cannot be used as facts, and nothing was changed.", *troubles]))
+    if problems:
+        raise MatineeError("\n  ".join([f"{path.name} cannot be used as facts, and nothing was changed.", *problems]))
     if not any_film:
         raise MatineeError(f"{path.name} has no films in it.")
 
@@ -116,12 +116,12 @@ def _opened(path: Path) -> Iterator[BufferedIOBase]:
             raise MatineeError(f"{path.name} is damaged or cut short ({error}). Copy it again.") from error
 
 
-def _trouble(error: Exception) -> str:
+def _problem(error: Exception) -> str:
     match error:
         case UnicodeError():
             return "is not UTF-8 text"
         case json.JSONDecodeError():
-            return f"is not one whole JSON object ({error.msg}, column {error.colno})"
+            return f"is not a complete JSON object ({error.msg}, column {error.colno})"
         case _BadFieldError():
             return str(error)
     return "is nested too deeply, or has too long a number"

@@ -257,7 +257,7 @@ class Adviser:
         if film.row is not None:
             others[self.library.catalogue.twin[film.row]] = False
         elif not film.genres:
-            raise MatineeError(f"Nothing is known of {film.label} but its title, so no film can be called similar.")
+            raise MatineeError(f"Only the title of {film.label} is known, which is not enough to find similar films.")
         films_only = self.methods.films_only
         if not self._is_open_to_television(filters) and (film.row is None or films_only[film.row]):
             others &= films_only

@@ -114,7 +114,7 @@ class GenreClusters:
     def _centres(self, level: int) -> Array:
         if not FEWEST_CLUSTERS <= level <= self.finest:
             most = f"{self.finest}{'' if self.finest == MOST_CLUSTERS else ' for this data'}"
-            raise MatineeError(f"The number of clusters runs from {FEWEST_CLUSTERS} to {most}, so not {level}.")
+            raise MatineeError(f"The number of clusters must be from {FEWEST_CLUSTERS} to {most}, not {level}.")
         first = sum(range(FEWEST_CLUSTERS, level))
         return self._library.community["cluster_centres"][first : first + level]
 

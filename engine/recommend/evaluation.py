@@ -53,9 +53,7 @@ def evaluate(methods: Methods, history: History) -> list[Result]:
     library = methods.library
     rated = np.flatnonzero(~np.isnan(history.stars) & (history.films.row >= 0))
     if len(rated) < FEWEST_RATINGS:
-        raise MatineeError(
-            f"This needs {FEWEST_RATINGS} ratings of films in the catalogue, and there are {len(rated)}."
-        )
+        raise MatineeError(f"This needs {FEWEST_RATINGS} ratings of films in the catalogue, but you have {len(rated)}.")
     likes = library.community["spreads"][:, int(2 * LIKED) - 1 :].sum(1)
     likes = np.pad(likes, (0, len(library) - len(likes)))
     names = [name for name in METHODS if name != "clusters" or len(library.community["cluster_errors"])]

@@ -14,7 +14,7 @@ from engine.errors import MatineeError
 from engine.progress import silent
 from tests.support import ROOT
 
-# The other process finds these by this module's name.
+# The subprocess imports these by this module's name.
 
 
 def doubled(numbers, progress):
@@ -51,13 +51,13 @@ def test_the_result_and_the_progress_come_back_from_another_process(tmp_path, mo
     assert steps == [("Doubling", 0.5)]
 
 
-@pytest.mark.parametrize(("work", "message"), [(failing, "No good"), (killed, "ended from outside")])
-def test_a_failure_is_told(work, message):
+@pytest.mark.parametrize(("work", "message"), [(failing, "No good"), (killed, "was killed")])
+def test_a_failure_is_reported(work, message):
     with pytest.raises(MatineeError, match=message):
         call_apart(work, silent)
 
 
-def test_stopping_at_a_progress_ends_the_work():
+def test_an_error_in_the_progress_callback_ends_the_work():
     def stop(step, done):
         raise MatineeError("Stopped.")
 

@@ -87,7 +87,7 @@ class Client:
             if httpx.codes.is_redirect(reply.status) and "Location" in reply.headers:
                 redirects += 1
                 if redirects > _MOST_REDIRECTS:
-                    raise UnusableError(f"{service.name} redirects in a circle. Check {service.setting}.")
+                    raise UnusableError(f"{service.name} redirects too many times. Check {service.setting}.")
                 url = _allowed(service, reply.headers["Location"], url)
             elif pause is None or _is_timeout(reply):
                 return self._body(service, reply)
@@ -124,7 +124,7 @@ class Client:
         except UNREACHABLE as error:
             raise MatineeError(why_unreachable(error, _site(url))) from error
         except httpx.HTTPError as error:
-            raise BadReplyError(f"The reply of {service.name} {how_it_failed(error)}. Try again later.") from error
+            raise BadReplyError(f"The reply from {service.name} {how_it_failed(error)}. Try again later.") from error
 
     def _body(self, service: WikimediaService, reply: _Reply) -> bytes:
         if reply.status == httpx.codes.OK:
@@ -139,8 +139,8 @@ class Client:
         # Continuing to send requests after a refusal can get the user banned.
         self._limiter.pause(service, _DEFAULT_PAUSE)
         if contact_of(self._home):
-            raise MatineeError(f"{answered}. It may have barred this network for a day, so try again tomorrow.")
-        raise MatineeError(f"{answered}. It may want a contact: give yours with `matinee data consent --contact`.")
+            raise MatineeError(f"{answered}. It may have blocked this network for a day, so try again tomorrow.")
+        raise MatineeError(f"{answered}. It may need your contact: give it with `matinee data consent --contact`.")
 
 
 @cache
@@ -159,7 +159,7 @@ def _allowed(service: WikimediaService, address: str, base: httpx.URL | None = N
     try:
         url = base.join(address) if base else httpx.URL(address)
     except BAD_ADDRESS as error:
-        raise UnusableError(f"{service.name} was given an address that is none.") from error
+        raise UnusableError(f"{service.name} was given an invalid address.") from error
     if _site(url) not in map(_site, sites) or url.userinfo:
         raise UnusableError(f"The address for {service.name} leads to {_site(url)}, which is not in {service.setting}.")
     return url

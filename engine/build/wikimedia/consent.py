@@ -15,7 +15,7 @@ WHAT_FACTS_ARE = (
 WHAT_WIKIMEDIA_LEARNS = (
     "Looking up your own films, and the film under the cursor, tells Wikimedia which films those are, along with "
     "your IP address. Your stars, dates and notes are never sent. You can take only the well-known films instead: "
-    "that list owes nothing to your diary, and comes without posters."
+    "that list does not depend on your diary, and comes without posters."
 )
 WHY_A_CONTACT = (
     "Wikimedia allows 10 requests a minute, or 200 to those who give a contact: an e-mail address, a site or a "
@@ -43,8 +43,8 @@ class Consent(StrEnum):
         if self is Consent.OWN_FILMS:
             return "Wikimedia is asked about well-known films, your own, and those that you look at."
         if self is Consent.WELL_KNOWN:
-            return "Wikimedia is asked about well-known films only, and learns nothing of yours."
-        return "Wikimedia is asked nothing."
+            return "Wikimedia is asked about well-known films only, and learns nothing about yours."
+        return "Nothing is sent to Wikimedia."
 
 
 def consent_of(home: Home, profile: str) -> Consent:

@@ -33,7 +33,7 @@ def gather(shelf: Shelf, profile: str, progress: Progress, most: int = WELL_KNOW
     """Fetch facts for the `most` best-known films, after the profile's own films if it has consented to that."""
     home = shelf.home
     if not consent_of(home, profile).allows_fetching:
-        raise MatineeError("Nothing is asked of Wikimedia until you say yes. `matinee data get facts` does that.")
+        raise MatineeError("Nothing is sent to Wikimedia until you say yes. Run `matinee data get facts` to agree.")
     try:
         with disk.locked(home.prepare(home.libraries) / FACTS_LOCK, silent, wait=False):
             bulk_fetch = _BulkFetch(shelf, profile, progress, most)
@@ -44,7 +44,7 @@ def gather(shelf: Shelf, profile: str, progress: Progress, most: int = WELL_KNOW
                 yield from bulk_fetch.index()
                 raise
     except disk.BusyError:
-        raise MatineeError("Another Matinee is already fetching facts. What it gets is used here too.") from None
+        raise MatineeError("Another Matinee is already fetching facts. They will be available here too.") from None
 
 
 class _ConsentChangedError(Exception):

@@ -26,7 +26,7 @@ _URGENT_FOR = 1.0
 class PausedError(MatineeError):
     def __init__(self, service: WikimediaService, seconds: float) -> None:
         wait = f"{seconds / 60:.0f} min" if seconds > 90 else f"{seconds:.0f} s"
-        super().__init__(f"{service.name} has asked for a pause, of which {wait} is left. Try again after that.")
+        super().__init__(f"{service.name} has asked for a pause. Try again in {wait}.")
 
 
 @dataclass

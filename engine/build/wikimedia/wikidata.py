@@ -97,9 +97,7 @@ def read_reply(body: bytes) -> list[Facts]:
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         if b"TimeoutException" in body:
             raise BadReplyError("The query to Wikidata ran out of time. Try again later.") from error
-        raise BadReplyError(
-            f"Wikidata's reply is not a whole answer to the query. Try again later, or check {WIKIDATA.setting}."
-        ) from error
+        raise BadReplyError(f"Wikidata's reply is incomplete. Try again later, or check {WIKIDATA.setting}.") from error
     return [_facts(imdb, max(found.values(), key=_completeness)) for imdb, found in items.items()]
 
 

@@ -58,7 +58,7 @@ def ask_wikipedia(client: Client, articles: Sequence[str]) -> dict[str, Lead]:
         more = pages.read(client.ask(WIKIPEDIA, query=query | more, accept="application/json"))
         if not more:
             return {title: lead for title in titles if (lead := pages.lead(title))}
-    raise BadReplyError("Wikipedia's reply never came to an end. Try again later.")
+    raise BadReplyError("Wikipedia's reply had too many parts. Try again later.")
 
 
 @dataclass
@@ -80,7 +80,7 @@ class Pages:
             return {name: str(value) for name, value in reply.get("continue", {}).items() if name.endswith("continue")}
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise BadReplyError(
-                f"Wikipedia's reply is not a whole answer. Try again later, or check {WIKIPEDIA.setting}."
+                f"Wikipedia's reply is incomplete. Try again later, or check {WIKIPEDIA.setting}."
             ) from error
 
     def lead(self, article: str) -> Lead | None:

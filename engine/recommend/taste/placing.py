@@ -22,7 +22,7 @@ class ContentModel:
         self.has_votes = bool(arrays["has_votes"][0])
         # Attributes are labels that films share, such as a director. They are numbered in the order of ATTRIBUTE_TYPES.
         self.attributes, self.type_starts = sparse_in(arrays, "ties"), arrays["sort_starts"]
-        self.attribute_types, self.attribute_labels = arrays["tie_sorts"], arrays["tie_names"]
+        self.attribute_types = arrays["tie_sorts"]
         # The usual share of viewing that goes to each attribute within its type, and to each year.
         self.usual_attributes, self.usual_years = arrays["usual_ties"], arrays["usual_years"]
         self.near_years = arrays["near_years"]

@@ -53,7 +53,7 @@ def test_a_reader_sees_the_old_facts_while_a_writer_holds_the_store(store):
 
 
 @pytest.mark.parametrize("damage", [lambda data: b"x" * len(data), lambda data: data[:5000], lambda data: b""])
-def test_a_damaged_store_is_empty_blocks_nothing_and_is_made_anew(run, store, file_of, damage):
+def test_a_damaged_store_reads_as_empty_and_is_recreated(run, store, file_of, damage):
     run("data", "use", file_of(HEAT))
     store.path.write_bytes(damage(store.path.read_bytes()))
     run("rate", "Heat (1995)", 4)
@@ -99,7 +99,7 @@ def test_a_file_that_is_cut_short_or_empty(refused, file_of):
 
 
 @pytest.mark.parametrize("filling", [b" ", b"\n", json.dumps(HEAT).encode() + b"\n"])
-def test_a_bomb_is_refused_before_any_line_is_parsed(tmp_path, monkeypatch, filling):
+def test_a_decompression_bomb_is_refused_before_any_line_is_parsed(tmp_path, monkeypatch, filling):
     (path := tmp_path / "bomb.jsonl.gz").write_bytes(gzip.compress(filling * ((1 << 20) // len(filling))) * 2000)
     monkeypatch.setattr(facts_file, "json", None)
     with pytest.raises(MatineeError, match="too large"):
@@ -126,6 +126,6 @@ def test_a_damaged_line_gives_facts_or_a_message(file_of, line):
         assert all(0 < facts.imdb < 1 << 31 for facts in read_facts(file_of(line)))
 
 
-def test_the_stand_in_file_loads_whole(shared, store):
+def test_the_sample_facts_file_loads_completely(shared, store):
     assert load_facts(shared / "data/today/facts.jsonl.gz", store) == len(store) == 33_297
     assert store.get(113277).cast[:2] == ("Al Pacino", "Robert De Niro")

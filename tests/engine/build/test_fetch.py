@@ -79,7 +79,7 @@ def test_running_it_again_refreshes_imdb_and_a_later_library_gets_it_too(site, r
     assert run("search", "tt20215234", "--json")[0]["title"] == "Renamed"
 
 
-def test_a_folder_of_imdb_files_can_be_used_and_doubles_no_film_that_lacks_an_id(run, tmp_path, small_edition):
+def test_a_folder_of_imdb_files_does_not_duplicate_films_without_ids(run, tmp_path, small_edition):
     (small_edition / "links.csv").unlink()
     run("data", "use", small_edition)
     for name, data in IMDB.items():
@@ -144,7 +144,7 @@ def test_a_cut_or_stalled_download_resumes_where_it_stopped(site, fails, run, mo
     site.cuts, site.stall = [500, 0, 0], stall
     with monkeypatch.context() as briefly:
         briefly.setattr(download, "STALL_SECONDS", 0.4 if stall else 30)
-        assert ("stalled" if stall else "broke off") in fails()
+        assert ("stalled" if stall else "was interrupted") in fails()
     site.requests.clear()
     run("data", "get", "ml-32m")
     assert site.requests[0] == ("/ml-32m.zip", "bytes=500-")
@@ -181,7 +181,7 @@ def test_a_disk_that_fills_while_downloading(site, fails, home):
     assert "disk filled" in fails()
 
 
-def test_a_disk_that_fills_while_compiling_costs_no_download(site, fails, run, monkeypatch):
+def test_a_disk_that_fills_while_compiling_keeps_the_download(site, fails, run, monkeypatch):
     def full(*args):
         raise OSError(errno.ENOSPC, "No space left on device")
 
@@ -235,7 +235,7 @@ def test_old_libraries_do_not_pile_up(run, tmp_path, home):
 
 
 @pytest.mark.parametrize("names_versions", [True, False])
-def test_a_server_that_ignores_if_range_costs_only_the_file_that_changed(site, fails, run, names_versions):
+def test_only_the_changed_file_is_fetched_again_when_a_server_ignores_if_range(site, fails, run, names_versions):
     site.honours_if_range, site.names_versions = False, names_versions
     site.cuts = [10**6, 60, 0, 0]
     fails("imdb")
@@ -263,7 +263,7 @@ def test_an_edition_joined_from_two_versions_is_fetched_again(site, run, home, h
 
 
 @pytest.mark.parametrize("status", [503, 403, 429])
-def test_the_pinned_hash_serves_when_the_published_one_cannot_be_had(site, fails, run, monkeypatch, status):
+def test_the_pinned_hash_is_used_when_the_published_one_is_unavailable(site, fails, run, monkeypatch, status):
     site.statuses["ml-32m.zip.md5"] = status
     assert "wrong checksum" in fails()
     pinned = OFFERS["ml-32m"]._replace(md5=hashlib.md5(site.files["ml-32m.zip"]).hexdigest())
@@ -280,7 +280,7 @@ def test_the_pinned_hash_serves_when_the_published_one_cannot_be_had(site, fails
         (True, "127.0.0.1", 30, None),
     ],
 )
-def test_a_bad_certificate_is_named_and_imdb_is_fetched_all_the_same(
+def test_a_bad_certificate_is_reported_and_imdb_is_still_fetched(
     site, run, refused, monkeypatch, tmp_path, trusted, host, days_left, cause
 ):
     authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)

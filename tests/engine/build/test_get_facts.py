@@ -52,7 +52,7 @@ def test_facts_arrive_cleaned_and_indexed_and_are_not_asked_for_twice(wikimedia,
     assert [ids_in(request) for request in wikimedia.requests[2:]] == [{NO_ENTRY}]
 
 
-def test_kinds_twins_redirects_and_continued_replies(wikimedia, small, run):
+def test_kinds_duplicate_items_redirects_and_continued_replies(wikimedia, small, run):
     one, two, three, four = (film[3] for film in FILMS[:4])
     wikimedia.add(Facts(one, "A Duplicate"), item="Q1000000")
     wikimedia.add(Facts(NO_ENTRY, "\x1b[2JA Show", kind=Kind.MINISERIES, countries=("United States of America",)))
@@ -94,7 +94,7 @@ def test_with_well_known_only_the_requests_are_those_of_an_empty_diary(wikimedia
     assert consent_of(home, "default") is Consent.WELL_KNOWN
 
 
-def test_own_films_go_first_and_only_those_of_who_agreed(wikimedia, home, run):
+def test_own_films_go_first_and_only_for_the_profile_that_agreed(wikimedia, home, run):
     run("rate", "tt0084472", 5)
     run("profile", "add", "Guest")
     run("rate", "tt0000417", 4, "--profile", "Guest")
@@ -105,7 +105,7 @@ def test_own_films_go_first_and_only_those_of_who_agreed(wikimedia, home, run):
     assert consent_of(home, "Guest") is Consent.UNASKED
 
 
-def test_an_answer_moves_with_its_profile_and_is_not_left_to_the_next_of_that_name(empty_home):
+def test_consent_follows_a_renamed_profile_and_is_not_inherited_by_a_new_one(empty_home):
     set_consent(empty_home, "default", Consent.OWN_FILMS)
     empty_home.move_personal("default", "Mine")
     assert [consent_of(empty_home, name) for name in ("default", "Mine")] == [Consent.UNASKED, Consent.OWN_FILMS]
@@ -153,7 +153,7 @@ def test_consent_withdrawn_during_a_wait_holds_for_the_very_next_request(wikimed
     assert [request.path for request in wikimedia.requests] == [SPARQL]
 
 
-def test_it_resumes_and_indexes_ever_more_rarely(wikimedia, home):
+def test_a_fetch_resumes_and_indexes_at_growing_intervals(wikimedia, home):
     shelf = Shelf(home)
     films = well_known(shelf.ready(), 300)
     wikimedia.add(*map(made_up, films))
@@ -172,7 +172,7 @@ def test_it_resumes_and_indexes_ever_more_rarely(wikimedia, home):
     assert not shelf.needs_preparing
 
 
-def test_it_follows_a_library_that_comes_into_use_meanwhile(wikimedia, home, run, small_edition):
+def test_a_fetch_follows_a_change_of_library(wikimedia, home, run, small_edition):
     set_consent(home, "default", Consent.WELL_KNOWN)
     wikimedia.add(*map(made_up, well_known(Shelf(home).ready(), 1)))
     events = gather(Shelf(home), "default", silent, 20)
@@ -182,7 +182,7 @@ def test_it_follows_a_library_that_comes_into_use_meanwhile(wikimedia, home, run
     assert is_indexed(home, Shelf(home).ready())
 
 
-def test_ctrl_c_leaves_what_came_searchable(wikimedia, small, refused, monkeypatch):
+def test_facts_fetched_before_ctrl_c_are_searchable(wikimedia, small, refused, monkeypatch):
     def interrupted(*args):
         raise KeyboardInterrupt
 
@@ -192,7 +192,7 @@ def test_ctrl_c_leaves_what_came_searchable(wikimedia, small, refused, monkeypat
     assert is_indexed(small, Shelf(small).ready())
 
 
-def test_what_a_file_gave_is_not_fetched(wikimedia, small, run):
+def test_facts_loaded_from_a_file_are_not_fetched(wikimedia, small, run):
     FactStore(small.facts).merge([Facts(HEAT, cast=("Al Pacino",), synopsis="A heist.")])
     run(*GET)
     assert HEAT not in ids_in(wikimedia.requests[0])
@@ -203,7 +203,7 @@ def test_two_fetches_do_not_run_at_once(wikimedia, home, refused):
         assert "already fetching" in refused(*GET)
 
 
-def test_the_stand_in_comes_through_both_services_unchanged(shared, wikimedia, home, run):
+def test_the_sample_facts_come_through_both_services_unchanged(shared, wikimedia, home, run):
     wanted = set(well_known(Shelf(home).ready(), 300)) - {film[3] for film in FILMS}
     films = [facts for facts in read_facts(shared / "data/today/facts.jsonl.gz") if facts.imdb in wanted]
     wikimedia.add(*films)

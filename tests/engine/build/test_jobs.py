@@ -6,6 +6,7 @@ import sys
 import pytest
 from filelock import FileLock
 
+from engine.build.events import ProfileCoverage
 from engine.build.jobs import (
     FactsArrived,
     Finished,
@@ -14,7 +15,6 @@ from engine.build.jobs import (
     Indexed,
     InUse,
     Prepare,
-    ProfileCoverage,
     Progressed,
     SourceFailed,
     run_job,
@@ -116,7 +116,7 @@ asyncio.run(main())
         assert len(site.requests) == 1
 
 
-async def test_facts_are_fetched_while_a_download_holds_the_shelf(wikimedia, small):
+async def test_facts_are_fetched_while_a_download_holds_the_lock(wikimedia, small):
     set_consent(small, "default", Consent.WELL_KNOWN)
     set_contact(small, "me@example.test")
     with FileLock(small.libraries / ".lock"):
@@ -126,7 +126,7 @@ async def test_facts_are_fetched_while_a_download_holds_the_shelf(wikimedia, sma
     assert rest == [Indexed(), Finished(succeeded=True)]
 
 
-async def test_preparing_indexes_facts_that_came_since(home):
+async def test_preparing_indexes_new_facts(home):
     shelf = Shelf(home)
     shelf.ready()
     FactStore(home.facts).merge([Facts(113277, cast=("Al Pacino",))])

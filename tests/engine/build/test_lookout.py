@@ -39,7 +39,7 @@ def test_a_film_and_its_poster_are_fetched_once(wikimedia, lookout, empty_home):
 
 
 @pytest.mark.parametrize("consent", [Consent.UNASKED, Consent.NO, Consent.WELL_KNOWN])
-def test_no_other_answer_lets_the_cursor_be_known(wikimedia, lookout, empty_home, film, consent):
+def test_nothing_is_sent_without_consent_to_own_films(wikimedia, lookout, empty_home, film, consent):
     set_consent(empty_home, "default", consent)
     assert lookout.facts(HEAT) is lookout.poster(film) is None
     assert not wikimedia.requests
@@ -62,7 +62,7 @@ def test_facts_from_a_file_gain_a_poster_and_lose_nothing(wikimedia, lookout, em
     )
 
 
-def test_after_a_failure_it_keeps_quiet_and_says_why(wikimedia, lookout):
+def test_after_a_failure_requests_pause_and_the_cause_is_kept(wikimedia, lookout):
     wikimedia.scripts[SPARQL] = [Answer(502, b"")]
     assert lookout.facts(HEAT) is lookout.facts(78748) is None
     assert (len(wikimedia.requests), "502" in lookout.trouble) == (1, True)
@@ -96,13 +96,13 @@ def test_no_address_leads_to_another_host(wikimedia, lookout, film):
         Answer(200, picture() + bytes(5 << 20)),
     ],
 )
-def test_a_broken_or_oversized_image_is_passed_over_and_not_asked_for_again(wikimedia, lookout, film, answer):
+def test_a_broken_or_oversized_image_is_skipped_and_not_requested_again(wikimedia, lookout, film, answer):
     wikimedia.scripts[IMAGE] = [answer]
     assert lookout.poster(film) is lookout.poster(film) is None
     assert len(wikimedia.requests) == 1
 
 
-def test_the_cache_drops_what_has_gone_unseen_longest(empty_home, monkeypatch):
+def test_the_cache_drops_the_least_recently_used_poster(empty_home, monkeypatch):
     cache, image = posters.PosterCache(empty_home), posters.read_image(picture((20, 30), "PNG", "RGBA"))
     monkeypatch.setattr(posters, "CACHE_BYTES", 2 * 4096)
     cache.keep("a", image)

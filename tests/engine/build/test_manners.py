@@ -1,4 +1,4 @@
-"""Wikimedia's limits, and its ways of failing."""
+"""Wikimedia's rate limits, and recovery from its failures."""
 
 import socket
 import time
@@ -24,7 +24,7 @@ class GaveUpError(Exception):
 
 
 def take_turn(home, service, *, urgent):
-    """Each turn has a pacer of its own, as another program would."""
+    """Each turn has its own rate limiter, as another program would."""
     with RateLimiter(home, urgent=urgent, longest_wait=100).turn(service, lambda pause: None):
         pass
 
@@ -103,7 +103,7 @@ def test_a_pause_is_waited_out_and_the_request_made_again(wikimedia, small, run,
     assert FactStore(small.facts).get(HEAT).synopsis
 
 
-def test_a_long_pause_ends_the_fetch_and_outlasts_it(wikimedia, small, run, refused, clock):
+def test_a_long_pause_ends_the_fetch_and_applies_to_the_next(wikimedia, small, run, refused, clock):
     wikimedia.scripts[SPARQL] = [Answer(429, b"", {"Retry-After": formatdate(time.time() + 7200, usegmt=True)})]
     assert "120 min" in refused(*GET)
     run("data", "remove", "facts")
@@ -113,7 +113,7 @@ def test_a_long_pause_ends_the_fetch_and_outlasts_it(wikimedia, small, run, refu
     assert run(*GET, "--json")["films"] == 11
 
 
-def test_a_slow_reply_of_wikipedia_is_followed_by_a_rest(wikimedia, small, run):
+def test_a_slow_reply_from_wikipedia_is_followed_by_a_pause(wikimedia, small, run):
     wikimedia.leads_a_reply, wikimedia.scripts[API] = 4, [Answer(seconds=2)]
     run(*GET, "--contact", "me@example.test")
     slow, quick = (late.at - early.at for early, late in pairwise(wikimedia.asked(API)))
@@ -128,13 +128,13 @@ TIMEOUTS = [
 
 
 @pytest.mark.parametrize("answer", TIMEOUTS)
-def test_a_query_that_times_out_is_halved_and_no_film_is_taken_for_absent(wikimedia, small, run, answer):
+def test_a_query_that_times_out_is_halved_and_no_film_is_marked_missing(wikimedia, small, run, answer):
     wikimedia.scripts[SPARQL] = [answer]
     assert run(*GET, "--json")["films"] == 11
     assert [request.fields["query"].count('"tt') // 3 for request in wikimedia.asked(SPARQL)] == [12, 6, 6]
 
 
-def test_recorded_failures_are_got_over(shared, wikimedia, small, run):
+def test_a_fetch_recovers_from_recorded_failures(shared, wikimedia, small, run):
     def recorded(status, name):
         return Answer(status, (shared / "services/wikimedia/errors" / name).read_bytes())
 
@@ -158,7 +158,7 @@ def test_recorded_failures_are_got_over(shared, wikimedia, small, run):
         (Answer(429, b"", {"Retry-After": 1}), 6, "429"),
     ],
 )
-def test_it_gives_up_with_the_cause_and_keeps_what_came(wikimedia, small, run, refused, answer, requests, words):
+def test_a_fetch_gives_up_with_the_cause_and_keeps_its_results(wikimedia, small, run, refused, answer, requests, words):
     wikimedia.scripts[API] = [answer] * requests
     assert words in refused(*GET)
     assert len(wikimedia.asked(API)) == requests

@@ -23,7 +23,7 @@ from tui.cli.root import matinee
 
 @pytest.fixture
 def keep_diary(tmp_path):
-    """Log, undo and export. Returns what the commands said on the side, which must be the same each time."""
+    """Log, undo and export. Returns what the commands wrote to stderr, which must be the same each time."""
 
     def keep():
         said = set()
@@ -103,7 +103,7 @@ def test_a_large_download_of_format_1_blocks_nothing_and_comes_back_with_no_netw
     assert not old.exists()
 
 
-def test_a_small_library_of_format_1_is_compiled_again_unasked(home, keep_diary):
+def test_a_small_library_of_format_1_is_compiled_again_automatically(home, keep_diary):
     shutil.unpack_archive(FORMAT_1, home.folder)
     assert keep_diary() == ""
     assert Shelf(home).ready().name == "ml-32m"
@@ -134,7 +134,7 @@ def test_a_download_is_kept_whole_until_it_is_removed(site, home, run, small_edi
     assert not kept.exists()
 
 
-def test_a_library_trained_on_other_columns_is_another_versions(home, run, small_edition, monkeypatch):
+def test_a_library_trained_on_other_columns_is_outdated(home, run, small_edition, monkeypatch):
     run("data", "use", small_edition)
     borrowed = Shelf(home).borrow(small_edition).folder
     monkeypatch.setattr(columns, "ADDED", columns.Columns(added=columns.ONE), raising=False)
@@ -146,7 +146,7 @@ def test_a_library_trained_on_other_columns_is_another_versions(home, run, small
 
 
 @pytest.mark.parametrize("name", ["community.bin", "catalogue.bin", "library.json"])
-def test_a_damaged_library_is_compiled_again_where_its_data_is_here(home, run, small_edition, name):
+def test_a_damaged_library_is_compiled_again_if_its_data_is_available(home, run, small_edition, name):
     run("data", "use", small_edition)
     blank(chosen_folder(home) / name)
     assert run("search", "barbie", "--json")[0]["year"] == 2023
@@ -199,7 +199,7 @@ def test_with_no_room_for_any_library_the_diary_still_works(empty_home, keep_dia
 def test_a_diary_does_not_wait_for_another_programs_install(empty_home, keep_diary):
     shutil.unpack_archive(FORMAT_1, empty_home.folder)
     with FileLock(empty_home.libraries / ".lock"):
-        assert "the starter stands in" in keep_diary()
+        assert "the starter is in use" in keep_diary()
     assert empty_home.setting("library")["name"] == "ml-32m"
 
 
@@ -228,7 +228,7 @@ def mapped(monkeypatch):
 
 
 @pytest.mark.parametrize("how", ["removed", "replaced"])
-def test_a_mapped_library_goes_at_once_and_its_files_later(home, run, small_edition, mapped, how):
+def test_a_mapped_library_is_removed_at_once_and_its_files_are_deleted_later(home, run, small_edition, mapped, how):
     run("data", "use", small_edition)
     held = chosen_folder(home)
     mapped.add(held)
@@ -245,7 +245,7 @@ def test_a_mapped_library_goes_at_once_and_its_files_later(home, run, small_edit
     assert not held.exists()
 
 
-def test_a_borrowed_library_is_replaced_while_it_is_mapped_and_only_three_are_kept(home, tmp_path, mapped):
+def test_a_cached_library_is_replaced_while_it_is_mapped_and_only_three_are_kept(home, tmp_path, mapped):
     sheets = [shutil.copy(ROOT / "assets/survey.csv", tmp_path / f"{name}.csv") for name in "abcd"]
     held = Shelf(home).borrow(sheets[0]).folder
     mapped.add(held)

@@ -44,7 +44,7 @@ def test_the_first_run_asks_once(empty_home):
     assert not today.should_ask(home)
 
 
-def test_old_titles_bring_one_line(site, run, home):
+def test_old_titles_prompt_a_refresh(site, run, home):
     assert (today.titles_date(home), today.pending_offer(home)) == (None, None)
     run("data", "get", "imdb")
     assert (today.should_ask(home), today.pending_offer(home)) == (False, None)

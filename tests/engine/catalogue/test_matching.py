@@ -167,7 +167,7 @@ def test_any_title_gives_a_row_or_candidates_and_no_film_twice(starter, title, y
     assert len(set(rows)) == len(rows)
 
 
-def test_imdbs_facts_as_the_first_release_saved_them_still_load(tmp_path):
+def test_imdb_data_saved_by_the_first_release_still_loads(tmp_path):
     saved = '["2025-01-01",[[4972582,[true,"Split","",2016,1024,117,["M. Night Shyamalan"],7.3,580000]]]]'
     (tmp_path / "imdb.json").write_text(saved)
     imdb = ImdbFilms.load(tmp_path / "imdb.json")

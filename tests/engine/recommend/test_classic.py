@@ -48,7 +48,7 @@ def test_the_clusters_of_ml_100k_and_the_dramas_of_user_6(run, shared):
     assert all("Drama" in film["genres"] and (film["title"], film["year"]) not in seen for film in picks)
 
 
-def test_the_twin_of_a_seen_film_is_seen(shared, tmp_path):
+def test_a_duplicate_row_of_a_seen_film_counts_as_seen(shared, tmp_path):
     library = compile_library(shared / "data/ml-100k", tmp_path / "library", preview=True)
     session = unsaved(Methods(library))
     twins = [film for film in library.catalogue if film.title == "Chasing Amy"]

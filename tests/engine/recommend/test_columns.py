@@ -92,7 +92,7 @@ def test_values_are_placed_by_name_and_none_may_be_missing_or_unknown():
         pair.ordered(first=1, third=3)
 
 
-def test_the_combiner_s_inputs_hold_what_their_names_say(starter):
+def test_the_rerankers_inputs_match_their_names(starter):
     library = starter.library
     films = library.traits.take(np.argsort(-library.counts)[:200])
     history = History.of_ratings(films.take([0, 1, 2]), np.full(3, 5, np.float32))

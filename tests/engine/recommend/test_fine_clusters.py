@@ -83,7 +83,7 @@ def test_what_is_rated_high_is_loved_and_what_is_untried_has_hardly_been_seen(ru
     assert run("clusters", "--fine").startswith("You love:")
 
 
-def test_a_key_from_another_library_goes_where_its_landmarks_are(starter):
+def test_a_key_from_another_library_follows_its_typical_films(starter):
     fine = starter.fine
     key = fine.named("documentaries")
     assert fine.present([FineKey("Fact films", key.landmarks), key, FineKey("Gone", (0, 10**12))]) == (key,)
@@ -113,11 +113,11 @@ def test_facts_name_a_cluster_and_bring_in_a_film_that_nobody_rated(run, home, s
         (["World War II"], [], "WWII films"),
     ],
 )
-def test_words_are_said_in_their_order_and_form(labels, others, name):
+def test_words_in_a_name_have_the_right_order_and_form(labels, others, name):
     assert name_text([*(word_for(label, is_genre=True) for label in labels), *others]) == name
 
 
-def test_a_private_tag_names_nothing():
+def test_a_personal_tag_is_never_used_in_a_name():
     assert word_for("ei muista", is_genre=False).role is WordRole.HIDDEN
     assert word_for("Film Based on a Novel", is_genre=True).role is WordRole.HIDDEN
 

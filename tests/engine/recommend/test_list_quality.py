@@ -52,7 +52,7 @@ class Ease:
 
 
 class Trial:
-    """Every third member is held out, and met three times: with ten ratings, a random 80% and the earliest 80%."""
+    """Every third member is held out, and tested three times: with ten ratings, a random 80% and the earliest 80%."""
 
     def __init__(self, whole, folder):
         strangers = set(whole.members[::3])

@@ -1,6 +1,5 @@
 from collections import Counter
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,8 +13,9 @@ from engine.query.parsing import shorthand
 from engine.recommend.adviser import Adviser, Methods
 from engine.recommend.filters import Filters
 from engine.recommend.interface import History
+from tests.support import ROOT
 
-STARTER = Path(__file__).parents[3] / "assets" / "starter"
+STARTER = ROOT / "assets" / "starter"
 GENRES = ("Horror", "Comedy", "Drama", "Action")
 LATELY = Filters(shorthand(years=(2024, 2027)))
 

@@ -161,7 +161,7 @@ def test_changes_account_for_every_entry_once(before, now):
 
 
 @given(st.lists(st.lists(st.integers(0, 5), min_size=1, max_size=12), min_size=2, max_size=8), st.integers(0, 6))
-def test_shared_rows_read_as_the_table_that_they_stand_for(lists, most_added):
+def test_shared_rows_equal_the_table_they_represent(lists, most_added):
     table, vector = np.arange(18.0).reshape(6, 3), np.array([1, 10, 100])
     rows = SharedRows.of(table[lists[0]])
     with pytest.MonkeyPatch.context() as patch:

@@ -1,7 +1,6 @@
 import subprocess
 import sys
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,8 +15,8 @@ from engine.progress import silent
 from engine.recommend.interface import History
 from engine.recommend.taste.stars import StarsModel
 from engine.recommend.taste.stars_training import train_stars
+from tests.support import ROOT
 
-ROOT = Path(__file__).parents[3]
 NEWCOMERS = 200
 
 
@@ -92,7 +91,7 @@ def test_the_range_holds_four_ratings_in_five(starter, size):
     assert 0.77 <= np.mean(held) <= 0.83
 
 
-def test_the_range_is_wider_for_unrated_films_and_for_strangers(starter):
+def test_the_range_is_wider_for_unrated_films_and_for_new_users(starter):
     def width(history, films):
         found = starter.model.fit(history).estimate(films)
         return (found.high - found.low).mean()
@@ -104,14 +103,14 @@ def test_the_range_is_wider_for_unrated_films_and_for_strangers(starter):
     assert width(history_of(Traits.of([]), []), famous) > known + 0.3
 
 
-def test_someone_who_gives_everything_five_stars_is_expected_to_go_on(starter):
+def test_someone_who_gives_everything_five_stars_gets_high_predictions(starter):
     films = starter.newcomers[0].films
     found = starter.model.fit(history_of(films, [5] * len(films))).estimate(starter.newcomers[1].films)
     assert found.stars.min() > 4.5
     assert_sound(found)
 
 
-def test_own_films_teach_genres_years_and_directors(starter):
+def test_own_films_inform_genre_year_and_director_weights(starter):
     def taught(one, other):
         """How much more a lover of the one prefers it than a lover of the other does."""
         people = (starter.model.fit(history_of(Traits.of([one, other] * 6), it * 6)) for it in ([5, 2], [2, 5]))
@@ -144,7 +143,7 @@ any_stars = st.integers(1, 10).map(lambda halves: halves / 2) | st.just(np.nan)
 
 @settings(max_examples=60)
 @given(st.lists(st.tuples(any_film, any_stars), max_size=12), any_film)
-def test_any_history_gives_sound_stars_whatever_its_order(starter, rated, film):
+def test_any_history_gives_valid_stars_whatever_its_order(starter, rated, film):
     history, film = history_of(Traits.of([it for it, _ in rated]), [stars for _, stars in rated]), Traits.of([film])
     person = starter.model.fit(history)
     assert_sound(person.estimate(film))
@@ -152,7 +151,7 @@ def test_any_history_gives_sound_stars_whatever_its_order(starter, rated, film):
     assert backwards.estimate(film).stars == pytest.approx(person.estimate(film).stars, abs=1e-3)
 
 
-def test_twenty_thousand_ratings_are_taken_in(starter):
+def test_twenty_thousand_ratings_are_handled(starter):
     films = starter.films.take(np.arange(20_000) % len(starter.films))
     stars = np.where(films.genres & 1, 4.5, 2)
     found = starter.model.fit(history_of(films, stars)).estimate(films)

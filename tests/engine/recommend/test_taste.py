@@ -1,6 +1,5 @@
 from collections import Counter
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,8 +13,9 @@ from engine.catalogue.traits import Traits
 from engine.recommend.interface import History
 from engine.recommend.taste.method import Taste
 from engine.recommend.taste.settings import LIST
+from tests.support import ROOT
 
-ASSETS = Path(__file__).parents[3] / "assets"
+ASSETS = ROOT / "assets"
 NOW, DAY = 1.8e9, 86_400
 HORROR = (
     "Halloween (1978)",
@@ -85,7 +85,7 @@ def test_somebody_with_no_history_gets_well_loved_films(bench):
 
 
 @pytest.mark.parametrize("marks", [{"stars": 5}, {}, {"liked": True, "seen": False}], ids=["rated", "seen", "liked"])
-def test_every_good_sign_pulls_the_list_its_way(bench, marks):
+def test_every_positive_signal_moves_the_list_towards_the_film(bench, marks):
     assert bench.count("Horror", history_of(bench.named(*HORROR), **marks)) >= 5
     assert bench.count("Animation", history_of(bench.named(*CARTOONS), **marks)) >= 4
     assert bench.count("Horror", history_of(bench.named(*CARTOONS), **marks)) <= 1
@@ -99,7 +99,7 @@ def test_low_stars_count_against(bench):
 
 
 @pytest.mark.parametrize("marks", [{"stars": 0.5}, {"hidden": True, "seen": False}], ids=["panned", "hidden"])
-def test_a_spurned_film_pushes_its_sequel_down(bench, marks):
+def test_a_disliked_film_pushes_its_sequel_down(bench, marks):
     first, sequel = bench.named("Kill Bill: Vol. 1 (2003)", "Kill Bill: Vol. 2 (2004)")
 
     def place(history):
@@ -131,7 +131,7 @@ def test_a_long_watchlist_gets_its_places_and_the_start_of_the_list_is_the_same_
     assert np.array_equal(scorer.rank(bench.everything, 20), rows[:20])
 
 
-def test_outside_the_pool_the_films_of_highest_standing_are_weighed_first_and_none_is_lost(bench, monkeypatch):
+def test_outside_the_pool_the_highest_prior_scores_come_first_and_no_film_is_lost(bench, monkeypatch):
     monkeypatch.setattr("engine.recommend.taste.scoring.LIST", LIST._replace(widest=500))
     content, allowed = bench.taste.content, bench.everything.copy()
     allowed[content.pool[10:]] = False
@@ -160,7 +160,7 @@ def test_a_pick_that_nothing_personal_raised_says_so(bench):
 
 
 @pytest.mark.parametrize(
-    ("film", "grounds"),
+    ("film", "known_traits"),
     [
         (Film("Own", 2024, imdb_score=7.9, imdb_votes=1200), "IMDb has it at 7.9 from 1,200 votes"),
         (Film("Own", None, ("Drama",)), "judged by its genres"),
@@ -221,7 +221,7 @@ def test_somebody_who_gives_everything_five_stars_still_gets_good_films(bench):
     assert bench.library.means[top].mean() > bench.library.overall_mean + 0.15
 
 
-def test_twenty_thousand_films_are_taken_in(bench):
+def test_twenty_thousand_films_are_handled(bench):
     films = bench.films[::2] + [Film("Own", 2020, ("Drama",))] * (20_000 - len(bench.films[::2]))
     stars = [np.round(2 * bench.library.means[film.row]) / 2 if film.row else 3 for film in films]
     top = bench.top(history_of(films, np.maximum(stars, 0.5), times=NOW - DAY * np.arange(20_000)))

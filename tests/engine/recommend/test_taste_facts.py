@@ -95,7 +95,7 @@ def listed(adviser, n, query=""):
     return [adviser.library.catalogue.film(row).title for row in adviser.rows(n, Filters(parse_query(query)))]
 
 
-def test_a_new_film_takes_after_its_director_and_says_so(unindexed):
+def test_a_new_film_is_recommended_for_its_director_and_the_reason_says_so(unindexed):
     fan = fan_of(unindexed, *LOVED)
     heir, stranger = scores(fan, "Heir", "Stranger")
     assert heir > stranger + 0.5
@@ -110,12 +110,12 @@ def test_a_film_that_nobody_rated_is_evidence_through_its_facts(methods, unindex
     assert set(fan.similar(*films(methods, "Daegu"), 2).tolist()) == set(fan.history.films.row.tolist())
 
 
-def test_having_facts_is_not_taken_for_being_good(methods):
+def test_merely_having_facts_does_not_raise_a_films_score(methods):
     for adviser in (fan_of(methods), fan_of(methods, *LOVED)):
         assert np.subtract(*scores(adviser, "Described", "Bare")) == pytest.approx(0, abs=0.15)
 
 
-def test_a_high_score_counts_only_when_something_vouches_for_it(unindexed):
+def test_a_high_imdb_score_counts_only_with_a_track_record(unindexed):
     vouched, heir, brigaded, stranger = scores(fan_of(unindexed), "Vouched", "Heir", "Brigaded", "Stranger")
     assert vouched > heir + 0.5
     assert brigaded < stranger
@@ -131,7 +131,7 @@ def test_television_comes_only_when_asked_for(methods, unindexed):
     assert serial.row not in nobody.questions(50, filters=Filters(parse_query("year:2024")))
 
 
-def test_facts_tell_a_series_whose_titles_differ(methods, unindexed):
+def test_facts_identify_a_series_whose_titles_differ(methods, unindexed):
     def spies(methods):
         return len(set(SPY_TITLES) & set(listed(fan_of(methods), 8, "year:2024")))
 
