@@ -3,7 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from datetime import date
 from itertools import takewhile
+
+import numpy as np
 
 from engine.build import disk
 from engine.build.events import FactsArrived, Indexed, SourceFailed
@@ -11,19 +14,24 @@ from engine.build.offers import FACTS, WELL_KNOWN_FILMS
 from engine.build.shelf import Shelf
 from engine.build.store import FACTS_LOCK
 from engine.build.wikimedia import learning
-from engine.build.wikimedia.choosing import own_films, well_known
 from engine.build.wikimedia.client import BULK, BadReplyError, Client
 from engine.build.wikimedia.consent import Consent, consent_of
 from engine.build.wikimedia.services import WIKIDATA, WIKIPEDIA, WikimediaService
 from engine.build.wikimedia.wikidata import FILMS_PER_QUERY
 from engine.build.wikimedia.wikipedia import ARTICLES_PER_REQUEST
 from engine.errors import MatineeError
+from engine.home import Home
 from engine.library.facts import FactStore
+from engine.library.library import Library
+from engine.profiles.linked import LinkedProfile
+from engine.profiles.roster import Roster
 from engine.progress import Progress, silent
 
 # The index is made again whenever the number of replies has grown by this factor.
 _INDEX_GROWTH = 1.5
 _FIRST_INDEX_AFTER = 6
+# This year's films get this bonus to their fame, which runs from 0 to 1. The bonus halves every few years.
+_RECENCY_BONUS, _HALF_LIFE_YEARS = 0.3, 4
 _NOTABLE_PAUSE = 6  # seconds
 
 FetchEvent = FactsArrived | Indexed | SourceFailed
@@ -161,3 +169,19 @@ class _BulkFetch:
         total = len(self._place)
         finished = total - len({*self._entries.films, *self._leads.films})
         self._progress(step or f"Looking up films, {finished:,} of {total:,}", finished / max(total, 1))
+
+
+def well_known(library: Library, most: int) -> list[int]:
+    """IMDb ids, best known and newest first. The order depends only on the library, so it reveals no diary."""
+    age = (date.today().year - library.traits.year.astype(np.float64)).clip(0)
+    priority = library.catalogue.fame + _RECENCY_BONUS * 0.5 ** (age / _HALF_LIFE_YEARS)
+    ids = library.catalogue.imdb[np.argsort(-priority, kind="stable")]
+    return list(dict.fromkeys(ids[ids > 0].tolist()))[:most]
+
+
+def own_films(home: Home, library: Library, profile: str) -> list[int]:
+    """IMDb ids of the profile's seen and watchlist films. Sorting by id, newest first, reveals no date or rating."""
+    with closing(Roster(home).open(profile)) as opened:
+        linked = LinkedProfile(library, opened)
+        ids = {linked.film(record).imdb for record in linked.records if record.watched or record.wanted}
+    return sorted(filter(None, ids), reverse=True)

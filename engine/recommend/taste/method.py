@@ -1,8 +1,8 @@
 """The taste method: one person's list and its reasons, similar films, and films that they have probably seen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -11,7 +11,6 @@ from engine.recommend.interface import Estimates, History
 from engine.recommend.picks import MOST_OBSCURE, Reason
 from engine.recommend.ranking import best, best_of
 from engine.recommend.taste.scoring import Scoring, TasteModel
-from engine.recommend.taste.series import diversified
 from engine.recommend.taste.settings import LIST, ROUGH_SCORE
 
 
@@ -67,7 +66,7 @@ class TasteScorer(Scoring):
         limited[wanted[wanted >= 0]] = True
         # Do not limit watchlist films if only they are allowed.
         limited &= (allowed & ~limited).any()
-        rows = diversified(self._in_order(allowed, obscurity, limited), self.model.content.series, limited)
+        rows = _diversified(self._in_order(allowed, obscurity, limited), self.model.content.series, limited)
         return np.fromiter(islice(rows, n), np.intp)
 
     def _in_order(self, allowed: Array, obscurity: int, limited: Array) -> Iterator[int]:
@@ -113,3 +112,30 @@ def _candidates(rough: Array, is_limited: Array) -> Array:
     kept = ~is_limited
     kept[best_of(rough, limited, most)] = True
     return best_of(rough, np.flatnonzero(kept), LIST.candidates)
+
+
+def _diversified(rows: Iterable[int], series: Array, wanted: Array) -> Iterator[int]:
+    """Reorder rows so that a film whose series, or the watchlist, has filled its quota waits for the next block.
+
+    `series` and `wanted` are indexed by row.
+    """
+    rows = iter(rows)
+    waiting: list[int] = []
+    while True:
+        shown: list[int] = []  # the series of each film in this block
+        wanted_shown = 0
+        earlier, waiting = iter(waiting), []
+        for row in chain(earlier, rows):
+            is_one_too_many = wanted_shown == LIST.most_wanted and wanted.item(row)
+            if is_one_too_many or shown.count(series.item(row)) == LIST.most_of_a_series:
+                waiting.append(row)
+                continue
+            yield row
+            shown.append(series.item(row))
+            wanted_shown += wanted.item(row)
+            if len(shown) == LIST.block_size:
+                waiting += earlier
+                break
+        else:
+            yield from waiting
+            return

@@ -11,9 +11,9 @@ from engine.catalogue.traits import Array, Traits
 from engine.library.ratings import Ratings
 from engine.progress import Progress, between
 from engine.recommend.ranking import best
+from engine.recommend.taste.combiner_training import Fold, train_on_folds
 from engine.recommend.taste.diaries import Diaries
 from engine.recommend.taste.tables_training import train_tables
-from engine.recommend.taste.teaching import Fold, train_on_folds
 from engine.recommend.taste.training_settings import COMMUNITY, CommunitySettings
 
 LINKING = "Learning which films go together"

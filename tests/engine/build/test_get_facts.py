@@ -13,9 +13,8 @@ from engine.build.events import FactsArrived, Indexed
 from engine.build.indexing import is_indexed
 from engine.build.shelf import Shelf
 from engine.build.wikimedia import learning
-from engine.build.wikimedia.choosing import well_known
 from engine.build.wikimedia.consent import Consent, consent_of, set_consent, set_contact
-from engine.build.wikimedia.gathering import gather
+from engine.build.wikimedia.gathering import gather, well_known
 from engine.build.wikimedia.lookout import Lookout
 from engine.build.wikimedia.wikipedia import Pages, by_first_mention
 from engine.errors import MatineeError
