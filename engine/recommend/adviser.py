@@ -36,7 +36,7 @@ _AMONG_FITTING = 60
 
 
 class Methods:
-    """The three methods for one library. Create it once, and then a Recommender for each history."""
+    """The three methods for one library. Create it once, and then a PersonalRecommender for each history."""
 
     def __init__(self, library: Library) -> None:
         self.library = library

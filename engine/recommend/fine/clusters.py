@@ -79,7 +79,7 @@ class FineClusters:
         self._numbers = {name: number for number, name in enumerate(names)}
 
     def present(self, keys: Sequence[FineKey]) -> tuple[FineKey, ...]:
-        """Translate keys from any library to this one: by name, or else by where most of their typical films now are."""
+        """Translate keys from any library to this one: by name, or else by where their typical films now are."""
         numbers = dict.fromkeys(map(self._number, keys))
         return tuple(self._keys[number] for number in numbers if number is not None)
 

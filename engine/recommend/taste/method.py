@@ -93,7 +93,7 @@ class TasteScorer(Scoring):
         return self.rough(self.model.library.traits, self.blend)
 
     def _fame_penalty(self, rows: Array, rough: Array, obscurity: int) -> Array:
-        """Penalise films above a fame ceiling, which `obscurity` lowers from the person's usual picks to obscure films."""
+        """Penalise films above a fame ceiling, which `obscurity` lowers from the usual picks to obscure films."""
         fame, in_pool = self.model.log_popularity[rows], self.model.is_in_pool[rows]
         familiar = np.quantile(fame[best(np.where(in_pool, rough, rough - 100), 2 * LIST.block_size)], 0.8)
         obscure = min(np.log1p(self.model.obscure_count), familiar * 0.75)
