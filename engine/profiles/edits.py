@@ -194,7 +194,8 @@ def _is_latest(viewing: Viewing, record: Record, before: Viewing | None) -> bool
     """Whether a viewing's stars are the person's present opinion. Logging an old viewing does not undo a newer one."""
     if record.stars is None:
         return True
-    day = viewing.date or ""
-    if any((each.date or "") > day and each.stars for each in record.viewings if each is not before):
+    # A date in the future comes from another machine's fast clock, and counts as today.
+    day, today = viewing.date or "", date.today().isoformat()
+    if any(min(each.date or "", today) > day and each.stars for each in record.viewings if each is not before):
         return False
-    return bool(before and before.stars == record.stars) or day >= (record.rated_at or "")[:10]
+    return bool(before and before.stars == record.stars) or day >= min((record.rated_at or "")[:10], today)

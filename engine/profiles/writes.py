@@ -62,6 +62,11 @@ def with_edit(stored: Viewing, *, was: Viewing, typed: Viewing) -> Viewing:
     )
 
 
+def stars_agree(viewing: Viewing, other: Viewing) -> bool:
+    """Whether two viewings can be merged without losing the stars of one."""
+    return not (viewing.stars and other.stars) or viewing.stars == other.stars
+
+
 def merged(viewing: Viewing, other: Viewing) -> Viewing:
     """Two records of one viewing as one, losing no note or tag."""
     scored = viewing if viewing.stars else other
@@ -103,8 +108,8 @@ def join(db: Connection, kept: Record, other: Record) -> None:
     )
     alike = {viewing.date or viewing.note: viewing for viewing in kept.viewings if viewing.date or viewing.note}
     for viewing in other.viewings:
-        if same := alike.pop(viewing.date or viewing.note, None):
-            join_viewings(db, same, viewing)
+        if (same := alike.get(key := viewing.date or viewing.note)) and stars_agree(same, viewing):
+            join_viewings(db, alike.pop(key), viewing)
     query = "SELECT list, note FROM list_items WHERE film = ? AND note != ''"
     kept_notes = dict(db.execute(query, (kept.id,)))
     for film_list, note in db.execute(query, (other.id,)).fetchall():

@@ -37,14 +37,14 @@ class NoteFile:
 
     def __init__(self, home: Home, subject: str) -> None:
         self._home, self._all = home, home.folder / "editing"
-        self._folder = self._all / hashlib.sha256(subject.encode(errors="replace")).hexdigest()[:16]
-        self._file, self._lock = self._folder / "note.md", self._folder / ".lock"
+        self.folder = self._all / hashlib.sha256(subject.encode(errors="replace")).hexdigest()[:16]
+        self._file, self._lock = self.folder / "note.md", self.folder / ".lock"
 
     def edit(self, text: str, keep: Callable[[str, bool], None]) -> None:
         """`keep` is also told whether the editor ended well."""
         command = editor_command()
         self._home.prepare(self._all)
-        self._home.prepare(self._folder)
+        self._home.prepare(self.folder)
         with self._locked():
             with saving(self._file):
                 self._file.touch(0o600)
@@ -53,9 +53,9 @@ class NoteFile:
             keep(self._read(), not trouble and self._file.exists())
             self._file.unlink(missing_ok=True)
         # What a crashed editor leaves beside the file is what had not been saved.
-        if trouble and any(path != self._lock for path in self._folder.iterdir()):
-            raise EditorError(f"{trouble} The note is kept as a draft, and the editor's own files in {self._folder}.")
-        shutil.rmtree(self._folder, ignore_errors=True)
+        if trouble and any(path != self._lock for path in self.folder.iterdir()):
+            raise EditorError(f"{trouble} The note is kept as a draft, and the editor's own files in {self.folder}.")
+        shutil.rmtree(self.folder, ignore_errors=True)
         if trouble:
             raise EditorError(f"{trouble} The note is kept as a draft.")
 
