@@ -8,11 +8,11 @@ from click.testing import CliRunner
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
-from engine.build import today
-from engine.build.shelf import Shelf
+from engine.build.fetching import prompts
+from engine.build.installed.active_library import Shelf
 from engine.home import Home
 from engine.profiles.roster import Roster
-from engine.recommend.adviser import Methods
+from engine.recommend.recommender import Methods
 from tests.support import ROOT, Diarist, write_movielens
 from tui.cli.root import matinee
 
@@ -36,7 +36,7 @@ def compiled(tmp_path_factory, worker_id):
     folder = (base if worker_id == "master" else base.parent) / "compiled"
     with FileLock(f"{folder}.lock"):
         Shelf(Home(folder)).open()
-        today.note_asked(Home(folder))
+        prompts.note_asked(Home(folder))
     return folder
 
 

@@ -16,7 +16,7 @@ from tui.status import Status
 from tui.threads import in_the_background
 
 if TYPE_CHECKING:
-    from engine.build.jobs import Job
+    from engine.build.jobs.runner import Job
     from engine.session.following import FeedNews, Following
     from engine.session.syncing import Synced
 
@@ -37,7 +37,7 @@ class Background:
 
     def prepare_if_needed(self) -> None:
         if self._desk.needs_preparing:
-            from engine.build.jobs import Prepare
+            from engine.build.jobs.runner import Prepare
 
             self.start(Prepare())
 
@@ -50,7 +50,7 @@ class Background:
             self._owner.workers.cancel_group(self._owner, "facts")
             self.jobs.facts = JobState()
             if desk.may_fetch_facts:
-                from engine.build.jobs import GetFacts
+                from engine.build.jobs.runner import GetFacts
 
                 self.start(GetFacts(desk.profile_name), quietly=True)
 
@@ -102,7 +102,7 @@ class Background:
 
     def start(self, job: Job, *, quietly: bool = False) -> None:
         """In place of the one of its kind that is running."""
-        from engine.build.jobs import GetFacts
+        from engine.build.jobs.runner import GetFacts
 
         state = JobState(job)
         if isinstance(job, GetFacts):
@@ -118,7 +118,7 @@ class Background:
         self.prepare_if_needed()
 
     async def _follow(self, job: Job, state: JobState, *, quietly: bool) -> None:
-        from engine.build.jobs import Finished, Get, InUse, run_job
+        from engine.build.jobs.runner import Finished, Get, InUse, run_job
 
         async with aclosing(run_job(self._desk.home, job)) as events:
             async for event in events:

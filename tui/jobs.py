@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from engine.build.jobs import Event, Job
+    from engine.build.jobs.runner import Event, Job
 
 
 class JobState:
@@ -15,7 +15,7 @@ class JobState:
         self.failures: list[str] = []
 
     def take(self, event: Event) -> None:
-        from engine.build.jobs import Finished, Progressed, SourceFailed
+        from engine.build.jobs.runner import Finished, Progressed, SourceFailed
 
         match event:
             case Progressed():
@@ -36,7 +36,7 @@ class Jobs:
     def is_downloading(self) -> bool:
         if self.library.job is None:
             return False
-        from engine.build.jobs import Get
+        from engine.build.jobs.runner import Get
 
         return isinstance(self.library.job, Get)
 

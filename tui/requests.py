@@ -12,7 +12,7 @@ from engine.recommend.filters import Filters
 from tui.view import Drawing
 
 if TYPE_CHECKING:
-    from engine.build.jobs import Job
+    from engine.build.jobs.runner import Job
     from engine.recommend.clusters import Cluster
     from engine.recommend.fine.clusters import FineCluster
     from engine.session.entry_form import EntryForm

@@ -9,9 +9,9 @@ from functools import cached_property
 from engine.catalogue.catalogue import HEARD_OF, Catalogue
 from engine.catalogue.film import Film
 from engine.catalogue.genres import genre_bits
-from engine.catalogue.likeness import TitleSimilarity, named_alike, spelled_alike
 from engine.catalogue.match import Match as Match
 from engine.catalogue.search import WELL_KNOWN
+from engine.catalogue.similar_titles import TitleSimilarity, named_alike, spelled_alike
 from engine.catalogue.titles import without_article, words
 
 # Differences in fame. The first breaks a tie, and the second outweighs a year that is off by one.

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from engine.errors import MatineeError
-from engine.recommend.adviser import Adviser, Methods
 from engine.recommend.interface import History
 from engine.recommend.picks import METHODS
 from engine.recommend.ranking import best_of
+from engine.recommend.recommender import Adviser, Methods
 
 FEWEST_RATINGS, FOLDS, TOP = 10, 5, 10
 LIKED, DISLIKED = 4.0, 2.5

@@ -6,14 +6,14 @@ from contextlib import closing
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from engine.build import today
-from engine.build.shelf import Shelf
+from engine.build.fetching import prompts
+from engine.build.installed.active_library import Shelf
 from engine.catalogue.film import Film
 from engine.home import Home
 from engine.library.facts import LingeringStore
 from engine.profiles.roster import Roster
 from engine.progress import Progress
-from engine.recommend.adviser import Methods
+from engine.recommend.recommender import Methods
 from engine.session.known_facts import KnownFacts
 from engine.session.movie_night import MovieNight
 from engine.session.person import Person
@@ -77,12 +77,12 @@ class Desk:
 
     @property
     def should_offer_todays_films(self) -> bool:
-        return today.should_ask(self.home)
+        return prompts.should_ask(self.home)
 
     @property
     def pending_offer(self) -> str:
         """A line about a download that was left unfinished, or about titles that are months old."""
-        offer = today.pending_offer(self.home)
+        offer = prompts.pending_offer(self.home)
         return offer.line if offer else ""
 
     @property

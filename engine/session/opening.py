@@ -7,14 +7,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.build.shelf import Shelf
+from engine.build.installed.active_library import Shelf
 from engine.errors import MatineeError
 from engine.home import Home, WriteError
 from engine.library.facts import FactStore
 from engine.profiles.guests import Guests
 from engine.profiles.roster import Roster
 from engine.progress import Progress
-from engine.recommend.adviser import Methods
+from engine.recommend.recommender import Methods
 from engine.session.known_facts import KnownFacts
 from engine.session.person import Person
 from engine.session.session import Session

@@ -12,9 +12,9 @@ from engine.catalogue.traits import Array
 from engine.errors import MatineeError
 from engine.query.model import Query
 from engine.query.terms import ON_WATCHLIST, from_diary
-from engine.recommend.adviser import Methods
 from engine.recommend.filters import EVERYTHING, Filters
 from engine.recommend.picks import METHODS
+from engine.recommend.recommender import Methods
 from engine.session.person import Person
 from engine.session.values import Method
 
@@ -123,8 +123,8 @@ class SheetParty(Party):
     """Everyone on a survey sheet, with blanks filled by the baseline estimate."""
 
     def __init__(self, path: Path, encoding: str | None = None) -> None:
-        from engine.build.compile import compile_library
-        from engine.build.sources import is_edition
+        from engine.build.compiler.compile import compile_library
+        from engine.build.datasets.detect import is_edition
 
         if is_edition(path):
             raise MatineeError(f"{path.name} is not a survey sheet: choose a CSV or xlsx file.")

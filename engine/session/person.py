@@ -17,8 +17,8 @@ from engine.profiles import writes
 from engine.profiles.linked import LinkedProfile
 from engine.profiles.profile import Profile
 from engine.query.model import Term
-from engine.recommend.adviser import Adviser, Methods
 from engine.recommend.interface import History
+from engine.recommend.recommender import Adviser, Methods
 from engine.session.history import Diary, HistoryKeeper, RecordsInOrder
 from engine.session.known_facts import KnownFacts
 from engine.session.values import TASTE, LibraryInfo, Method, Stamp

@@ -13,7 +13,7 @@ from engine.library.facts import Facts
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from engine.build.wikimedia.lookout import Lookout
+    from engine.build.wikimedia.on_demand import Lookout
 
 _AT_HAND = 40
 _AGAIN_AFTER_SECONDS = 60
@@ -42,7 +42,7 @@ class Posters:
 
     def look_up(self, profile: str, imdb: int, still_wanted: Callable[[], bool]) -> None:
         """For a thread. The facts go into the store."""
-        from engine.build.wikimedia.lookout import Lookout
+        from engine.build.wikimedia.on_demand import Lookout
 
         lookout = self._lookouts.setdefault(profile, Lookout(self._home, profile))
         facts = lookout.facts(imdb, still_wanted)

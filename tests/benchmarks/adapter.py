@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.build.compile import compile_library
-from engine.recommend.adviser import Adviser, Methods
+from engine.build.compiler.compile import compile_library
 from engine.recommend.interface import History
+from engine.recommend.recommender import Adviser, Methods
 
 
 class Recommender:

@@ -10,13 +10,13 @@ import sys
 
 import numpy as np
 
-from engine.build.shelf import Shelf
+from engine.build.installed.active_library import Shelf
 from engine.home import Home
 from engine.profiles.profile import Profile
 from engine.query.model import QueryError
 from engine.query.parsing import parse_query
-from engine.recommend.adviser import Methods
 from engine.recommend.filters import Filters
+from engine.recommend.recommender import Methods
 from engine.session.person import Person
 from engine.session.session import Session
 

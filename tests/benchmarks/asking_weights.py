@@ -14,13 +14,13 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
 
-from engine.build.shelf import Shelf
+from engine.build.installed.active_library import Shelf
 from engine.home import Home
 from engine.query.parsing import parse_query
-from engine.recommend.adviser import Methods
 from engine.recommend.asking import settings
 from engine.recommend.asking.ranking import OF_WORDS, Fitting, Nearness, stress
 from engine.recommend.asking.wish_reading import WishReader
+from engine.recommend.recommender import Methods
 
 FOCUS = 0.7
 SIGNS = settings.Signs._fields

@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from rapidfuzz import process
 
-from engine.build.shelf import Shelf
+from engine.build.installed.active_library import Shelf
 from engine.home import Home
 from tests.benchmarks import app_speed
 from tests.benchmarks.terminal import Terminal, whole_process, with_its_children

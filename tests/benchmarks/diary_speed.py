@@ -18,7 +18,7 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.build.shelf import Shelf
+from engine.build.installed.active_library import Shelf
 from engine.home import Home
 from engine.profiles.roster import Roster
 from engine.progress import silent

@@ -15,7 +15,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from engine.build.shelf import Shelf
+from engine.build.installed.active_library import Shelf
 from engine.home import Home
 from tests.support import ROOT
 

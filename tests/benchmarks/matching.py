@@ -17,8 +17,8 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.build.imdb import read_imdb
-from engine.build.sources import read_dataset
+from engine.build.datasets.detect import read_dataset
+from engine.build.datasets.imdb import read_imdb
 from engine.catalogue.catalogue import Catalogue, catalogue_arrays
 from engine.catalogue.film import Film
 from engine.catalogue.matching import match

@@ -22,15 +22,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from engine.build.compile import compile_library, recompile_catalogue
-from engine.build.imdb import read_imdb
+from engine.build.compiler.compile import compile_library, recompile_catalogue
+from engine.build.datasets.imdb import read_imdb
 from engine.catalogue.matching import match
 from engine.catalogue.traits import Traits
 from engine.progress import silent
 from engine.query.parsing import shorthand
-from engine.recommend.adviser import Adviser, Methods
 from engine.recommend.filters import Filters
 from engine.recommend.interface import History
+from engine.recommend.recommender import Adviser, Methods
 from engine.transfer.batch import Answers
 from engine.transfer.reading import read_history
 

@@ -14,7 +14,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from engine.recommend.adviser import Adviser
+from engine.recommend.recommender import Adviser
 from tests.benchmarks.today_adapter import Recommender
 
 QUESTIONS, SHOWN = 15, 20

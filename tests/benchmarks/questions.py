@@ -18,9 +18,9 @@ import numpy as np
 from adapter import Recommender
 from judge import DISCOUNT, FOLDS, LIKED, MOST_NEWCOMERS, TOP, read_dataset
 
-from engine.recommend.adviser import Adviser
 from engine.recommend.interface import History
 from engine.recommend.ranking import best
+from engine.recommend.recommender import Adviser
 
 QUESTIONS = 15
 WAYS = {

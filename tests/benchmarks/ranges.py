@@ -14,12 +14,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from engine.build.sources import read_dataset
+from engine.build.datasets.detect import read_dataset
 from engine.catalogue.traits import Traits
 from engine.progress import silent
 from engine.recommend.interface import History
 from engine.recommend.taste.stars import StarsModel
-from engine.recommend.taste.stars_training import train_stars
+from engine.recommend.taste.training.stars import train_stars
 
 SIZES = (0, 1, 3, 10, 30, 100, 300)
 FOLDS, MOST_NEWCOMERS, FEWEST_HIDDEN = 5, 2000, 5

@@ -13,7 +13,7 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from engine.build.compile import compile_library
+from engine.build.compiler.compile import compile_library
 from engine.catalogue.titles import without_article, words
 
 

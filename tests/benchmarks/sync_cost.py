@@ -16,7 +16,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 
-from engine.build.shelf import Shelf
+from engine.build.installed.active_library import Shelf
 from engine.catalogue.match import Match
 from engine.home import Home
 from engine.profiles import writes

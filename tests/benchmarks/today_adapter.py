@@ -10,12 +10,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from engine.build.shelf import Shelf
+from engine.build.installed.active_library import Shelf
 from engine.home import Home
 from engine.query.parsing import parse_query
-from engine.recommend.adviser import Adviser, Methods
 from engine.recommend.filters import Filters
 from engine.recommend.interface import History
+from engine.recommend.recommender import Adviser, Methods
 
 
 class Recommender:

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, closing
 from textual import events
 from textual.keys import _character_to_key
 
-from engine.build.shelf import Shelf
+from engine.build.installed.active_library import Shelf
 from engine.catalogue.film import Filmmaker
 from engine.profiles.roster import Roster
 from engine.session.desk import Desk

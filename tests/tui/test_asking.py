@@ -6,7 +6,7 @@ import pytest
 from textual import events
 
 from engine.library.facts import Facts, FactStore
-from engine.library.gist import gist
+from engine.library.plot_summary import gist
 from tests.engine.asking.conftest import FACTS, indexed, with_facts  # noqa: F401
 from tests.tui.driver import running
 

@@ -42,7 +42,7 @@ async def test_not_now_is_remembered_and_fetches_nothing(home, site):
 
 async def test_old_titles_get_one_line_that_offers_a_refresh(diary, run, site, monkeypatch):
     run("data", "get", "imdb")
-    monkeypatch.setattr("engine.build.today.titles_date", lambda home: date.today() - timedelta(200))
+    monkeypatch.setattr("engine.build.fetching.prompts.titles_date", lambda home: date.today() - timedelta(200))
     async with running(diary) as app:
         assert "6 months old" in app.status
         await app.type("ctrl+g")

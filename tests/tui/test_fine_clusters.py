@@ -1,6 +1,6 @@
 """The fine clusters on the Clusters screen and in the first minute."""
 
-from engine.build.shelf import Shelf
+from engine.build.installed.active_library import Shelf
 from tests.support import ROOT
 from tests.tui.driver import running
 

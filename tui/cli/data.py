@@ -17,12 +17,12 @@ from tui.cli.output import progress_line, say, say_json
 
 if TYPE_CHECKING:
     from engine.build.events import InUse
-    from engine.build.manage import Listed
-    from engine.build.shelf import Shelf
+    from engine.build.installed.active_library import Shelf
+    from engine.build.installed.manage import Listed
 
 
 def _shelf() -> Shelf:
-    from engine.build.shelf import Shelf
+    from engine.build.installed.active_library import Shelf
 
     return Shelf(Home())
 
@@ -56,8 +56,8 @@ def data() -> None:
 @json_option
 def list_data(as_json: bool) -> None:
     """What is installed, and what can be fetched."""
-    from engine.build import today
-    from engine.build.manage import listing
+    from engine.build.fetching import prompts
+    from engine.build.installed.manage import listing
 
     shelf = _shelf()
     _say_notice(shelf)
@@ -67,7 +67,7 @@ def list_data(as_json: bool) -> None:
         return
     say("Installed (* is in use):")
     say(*map(_listed_line, listed) if listed else ["* starter: bundled, and compiled on first use"])
-    if offer := today.pending_offer(shelf.home):
+    if offer := prompts.pending_offer(shelf.home):
         say(f"{offer.line} `matinee data get {offer.name}` does that.")
     facts.say_listing(shelf.home, listed)
     if downloaded := shelf.store.downloaded():
@@ -106,7 +106,7 @@ def get(
 
 def _get_library(name: str, as_json: bool) -> None:
     from engine.build.events import InUse, SourceFailed
-    from engine.build.fetch import fetch
+    from engine.build.fetching.fetch import fetch
 
     say(*map(str, offers_named(name)), err=as_json)
     shelf = _shelf()
@@ -125,8 +125,8 @@ def _get_library(name: str, as_json: bool) -> None:
 @json_option
 def use(wanted: str, encoding: str | None, as_json: bool) -> None:
     """Switch to a library, a MovieLens folder or zip, or a survey sheet; or add IMDb's files or a facts file."""
-    from engine.build import manage
-    from engine.build.announce import announce
+    from engine.build.installed import manage
+    from engine.build.installed.summary import announce
     from engine.library.facts_file import is_facts_file
 
     shelf = _shelf()
@@ -145,8 +145,8 @@ def use(wanted: str, encoding: str | None, as_json: bool) -> None:
 @click.argument("name")
 def remove(name: str) -> None:
     """Delete a library that is not in use, with its download; or IMDb's films; or the facts and posters."""
-    from engine.build import manage
-    from engine.build.keeping_facts import remove_facts
+    from engine.build.fetching.manage_facts import remove_facts
+    from engine.build.installed import manage
 
     shelf = _shelf()
     if name == FACTS and not manage.is_here(shelf, name):
@@ -161,7 +161,7 @@ def remove(name: str) -> None:
 @json_option
 def check(as_json: bool) -> None:
     """Make one small request to each source, and say what works. It tells them nothing of your films."""
-    from engine.build.check import check_sources
+    from engine.build.fetching.check import check_sources
 
     found = []
     for checked in check_sources(Home()):

@@ -19,8 +19,8 @@ from tui.cli.options import json_option, profile_option
 from tui.cli.output import progress_line, say, say_json
 
 if TYPE_CHECKING:
-    from engine.build.manage import Listed
-    from engine.build.shelf import Shelf
+    from engine.build.installed.active_library import Shelf
+    from engine.build.installed.manage import Listed
 
 contact_option = click.option(
     "--contact",
@@ -61,7 +61,7 @@ def get(
     shelf: Shelf, profile: str | None, own_films: bool | None, contact: str | None, most: int, as_json: bool
 ) -> None:
     from engine.build.events import FactsArrived, SourceFailed
-    from engine.build.wikimedia.gathering import gather
+    from engine.build.wikimedia.bulk_fetch import gather
 
     home = shelf.home
     profile = _whose(home, profile)
@@ -88,7 +88,7 @@ def get(
 
 
 def use(shelf: Shelf, path: Path, as_json: bool) -> None:
-    from engine.build.keeping_facts import use_facts
+    from engine.build.fetching.manage_facts import use_facts
 
     with progress_line() as progress:
         added = use_facts(shelf, path, progress)
@@ -148,7 +148,7 @@ def consent(answer: str | None, contact: str | None, profile: str | None, as_jso
 @json_option
 def save(path: Path, force: bool, own_films: bool, as_json: bool) -> None:
     """Write the facts to a file such as facts.jsonl.gz, for `data use` on another machine."""
-    from engine.build.keeping_facts import write_facts
+    from engine.build.fetching.manage_facts import write_facts
 
     films = write_facts(Home(), path.expanduser(), overwrite=force, with_private=own_films)
     if as_json:

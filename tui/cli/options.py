@@ -30,7 +30,7 @@ def _starting(names: Callable[[], Sequence[str]]) -> Callable[[click.Context, cl
 
 
 def complete_title(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
-    from engine.build.shelf import Shelf
+    from engine.build.installed.active_library import Shelf
 
     library = Shelf(Home()).ready()
     hits = library.catalogue.search.find(typed, 12) if library else []

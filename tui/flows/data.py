@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from engine.build import today
-from engine.build.jobs import Get, GetFacts
+from engine.build.fetching import prompts
+from engine.build.jobs.runner import Get, GetFacts
 from engine.build.wikimedia import consent
 from engine.build.wikimedia.consent import Consent
 from engine.session.desk import Desk
@@ -13,8 +13,8 @@ from tui.requests import Ask, Choose, Option, Reply, RunJob, Say, StopJob, confi
 
 def first_question(desk: Desk) -> Reply:
     """Put once, on the first run."""
-    today.note_asked(desk.home)
-    offer = today.first_offer()
+    prompts.note_asked(desk.home)
+    offer = prompts.first_offer()
     later = partial(Say, "Ctrl+G gets them whenever you like.")
     options = [Option("Get them", partial(RunJob, Get(offer.name)), key="y"), Option("Not now", later, key="n")]
     return Choose(offer.line, options, about="\n\n".join(offer.details), keys="Enter gets them · Esc not now")
@@ -25,10 +25,10 @@ def offer_data(desk: Desk, jobs: Jobs) -> Reply:
     if jobs.is_downloading:
         question = confirm("Stop getting today's films?", jobs.library.progress, "Stop", StopJob)
     else:
-        offer = today.pending_offer(desk.home)
+        offer = prompts.pending_offer(desk.home)
         if offer is None and desk.session.library.is_full:
             return offer_facts(desk)
-        offer = offer or today.first_offer()
+        offer = offer or prompts.first_offer()
         details = "\n\n".join(offer.details) or offer.line
         title = offer.line if offer.details else "Get today's films?"
         question = confirm(title, details, "Download", partial(RunJob, Get(offer.name)))

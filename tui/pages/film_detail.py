@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from engine.catalogue.film import Film
-from engine.library.gist import gist
+from engine.library.plot_summary import gist
 from engine.profiles.records import Record, Viewing
 from engine.session.session import Session
 from engine.session.values import Details

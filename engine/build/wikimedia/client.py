@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import httpx
 
-from engine.build.network import BAD_ADDRESS, UNREACHABLE, how_it_failed, open_client, why_unreachable
+from engine.build.net.client import BAD_ADDRESS, UNREACHABLE, how_it_failed, open_client, why_unreachable
 from engine.build.wikimedia.consent import contact_of
-from engine.build.wikimedia.pacing import RateLimiter
+from engine.build.wikimedia.rate_limit import RateLimiter
 from engine.build.wikimedia.services import WikimediaService
 from engine.errors import MatineeError
 from engine.home import Home

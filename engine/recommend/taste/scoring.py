@@ -9,13 +9,13 @@ from engine.catalogue.traits import Array, Traits
 from engine.library.library import Library
 from engine.recommend.interface import History
 from engine.recommend.ranking import best
-from engine.recommend.taste.aversion import DislikeSimilarity
 from engine.recommend.taste.columns import DISLIKE, LIKE
-from engine.recommend.taste.combiner import Reranker, sigmoid
-from engine.recommend.taste.evidence import CollaborativeSignals
-from engine.recommend.taste.leanings import Preferences
-from engine.recommend.taste.placing import ContentModel
+from engine.recommend.taste.content import ContentModel
+from engine.recommend.taste.dislikes import DislikeSimilarity
+from engine.recommend.taste.preferences import Preferences
+from engine.recommend.taste.reranker import Reranker, sigmoid
 from engine.recommend.taste.settings import AFFINITY_GUESS, LIST, ROUGH_SCORE, WITH_VOTES, WITHOUT_VOTES, Blend
+from engine.recommend.taste.signals import CollaborativeSignals
 from engine.recommend.taste.stars import PersonalStars, StarsModel
 from engine.recommend.taste.tables import Tables
 

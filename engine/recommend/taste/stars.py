@@ -9,7 +9,7 @@ import numpy as np
 from engine.catalogue.traits import Array, Traits
 from engine.recommend.interface import Estimates, History
 from engine.recommend.taste.columns import STARS_SCALE
-from engine.recommend.taste.reuse import Changes, SharedRows, trait_columns
+from engine.recommend.taste.incremental import Changes, SharedRows, trait_columns
 from engine.recommend.taste.settings import STARS
 from engine.recommend.taste.stars_features import (
     CONSTANT,

@@ -3,8 +3,8 @@ from contextlib import closing
 
 import pytest
 
-from engine.build.indexing import index_facts
-from engine.build.shelf import Shelf
+from engine.build.installed.active_library import Shelf
+from engine.build.installed.indexing import index_facts
 from engine.home import Home
 from engine.library.facts import Facts, FactStore, Kind
 from engine.session.desk import Desk

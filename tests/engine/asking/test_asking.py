@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.build.indexing import index_facts, is_indexed
-from engine.build.shelf import Shelf
+from engine.build.installed.active_library import Shelf
+from engine.build.installed.indexing import index_facts, is_indexed
 from engine.catalogue.film import Film
 from engine.library.facts import Facts, FactStore
 from engine.query.model import QueryError

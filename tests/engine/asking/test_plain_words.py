@@ -1,7 +1,7 @@
 import pytest
 
-from engine.build.indexing import index_facts
-from engine.build.shelf import Shelf
+from engine.build.installed.active_library import Shelf
+from engine.build.installed.indexing import index_facts
 from engine.library.facts import Facts, FactStore
 from engine.query.model import QueryError
 from engine.query.parsing import parse_query

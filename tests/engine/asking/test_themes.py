@@ -3,8 +3,8 @@ import shutil
 import numpy as np
 import pytest
 
-from engine.build.compile import compile_library
-from engine.build.themes import read_themes
+from engine.build.compiler.compile import compile_library
+from engine.build.datasets.movielens_tags import read_themes
 from engine.errors import MatineeError
 
 HEADER = "userId,movieId,tag,timestamp\n"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.build.wikimedia import pacing
+from engine.build.wikimedia import rate_limit
 from tests.engine.build.server import IMDB, serving
 from tests.engine.build.wikimedia_server import Clock, made_up, serving_wikimedia
 from tests.support import FILMS
@@ -30,8 +30,8 @@ def wikimedia(monkeypatch):
 
 @pytest.fixture
 def clock(monkeypatch):
-    monkeypatch.setattr(pacing, "time", Clock())
-    return pacing.time
+    monkeypatch.setattr(rate_limit, "time", Clock())
+    return rate_limit.time
 
 
 @pytest.fixture

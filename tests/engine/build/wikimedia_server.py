@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl, quote, urlsplit
 from PIL import Image
 from pyoxigraph import Literal, NamedNode, Quad, QueryResultsFormat, Store
 
-from engine.build.wikimedia import pacing
+from engine.build.wikimedia import rate_limit
 from engine.library.facts import Facts, Kind
 
 WD, WDT = "http://www.wikidata.org/entity/", "http://www.wikidata.org/prop/direct/"
@@ -76,7 +76,7 @@ class Handler(BaseHTTPRequestHandler):
         site, url = self.server, urlsplit(self.path)
         posted = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
         fields = dict(parse_qsl(posted or url.query))
-        site.requests.append(Request(url.path, fields, self.headers["User-Agent"], pacing.time.time()))
+        site.requests.append(Request(url.path, fields, self.headers["User-Agent"], rate_limit.time.time()))
         site.on_request()
         path = url.path.removeprefix("/moved")
         script = site.scripts.get(IMAGE if path.startswith(IMAGE) else path)
@@ -85,7 +85,7 @@ class Handler(BaseHTTPRequestHandler):
             answer = Answer(301, b"", {"Location": self.path.removeprefix("/moved")})
         elif answer.body is None:
             answer = answer._replace(body=site.reply(path, fields))
-        pacing.time.sleep(answer.seconds)
+        rate_limit.time.sleep(answer.seconds)
         self.send_response(answer.status)
         for name, value in {"Content-Length": len(answer.body), **(answer.headers or {})}.items():
             self.send_header(name, str(value))

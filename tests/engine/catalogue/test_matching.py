@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.build.imdb import ImdbFilms
+from engine.build.datasets.imdb import ImdbFilms
 from engine.catalogue.film import Film
 from engine.catalogue.matching import match
 from tests.benchmarks import matching as benchmark

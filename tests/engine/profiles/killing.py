@@ -10,13 +10,13 @@ import time
 from collections import Counter
 from contextlib import closing
 
-from engine.build.shelf import Shelf
+from engine.build.installed.active_library import Shelf
 from engine.home import Home
 from engine.profiles import schema
 from engine.profiles.database import check_whole, connect
 from engine.profiles.records import Viewing
 from engine.profiles.roster import Roster
-from engine.recommend.adviser import Methods
+from engine.recommend.recommender import Methods
 from tests.support import Diarist, bring
 
 home = Home()

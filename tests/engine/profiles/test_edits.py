@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.build.compile import compile_library
+from engine.build.compiler.compile import compile_library
 from engine.errors import MatineeError
 from engine.profiles.records import MARKS, Viewing
 from engine.profiles.roster import Roster
-from engine.recommend.adviser import Methods
+from engine.recommend.recommender import Methods
 from engine.session.person import Person
 from engine.session.statistics import statistics
 from tests.engine.profiles.strategies import apply_edit, edits

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.build.compile import compile_library
+from engine.build.compiler.compile import compile_library
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.profiles import writes

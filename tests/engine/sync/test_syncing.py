@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from engine.build.shelf import Shelf
+from engine.build.installed.active_library import Shelf
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.profiles import writes

@@ -2,8 +2,8 @@
 
 import pytest
 
-from engine.build.compile import compile_library
-from engine.recommend.adviser import Methods
+from engine.build.compiler.compile import compile_library
+from engine.recommend.recommender import Methods
 from engine.transfer.exporting import export
 from tests.support import bring, exported, films, unsaved
 

@@ -1,0 +1,1 @@
+"""Compiles a data set into the arrays of a library."""

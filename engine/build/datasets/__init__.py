@@ -1,0 +1,1 @@
+"""Reads data sets: MovieLens editions, survey sheets and IMDb's files."""

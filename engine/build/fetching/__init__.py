@@ -1,0 +1,1 @@
+"""Getting data onto this machine: downloads, facts files, and when to suggest them."""

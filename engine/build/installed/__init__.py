@@ -1,0 +1,1 @@
+"""The libraries on this machine: installing, choosing, indexing and removing them."""

@@ -1,0 +1,1 @@
+"""Runs long jobs for the app in a subprocess."""

@@ -1,0 +1,99 @@
+"""Runs compiling and downloading in a subprocess, which keeps the app small and makes a job easy to stop."""
+
+import asyncio
+import sys
+from collections.abc import AsyncGenerator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.build.events import Event, FactsArrived, Finished, Indexed, InUse, SourceFailed, from_line
+from engine.build.offers import FACTS
+from engine.home import Home
+from engine.progress import Progressed
+
+__all__ = [
+    "Event",
+    "FactsArrived",
+    "Finished",
+    "Get",
+    "GetFacts",
+    "InUse",
+    "Indexed",
+    "Job",
+    "Prepare",
+    "Progressed",
+    "SourceFailed",
+    "run_job",
+]
+
+_LONGEST_EVENT = 1 << 24
+
+
+@dataclass(frozen=True)
+class Prepare:
+    """Compile the chosen library if it is new, damaged or from another version, and index any new facts."""
+
+
+@dataclass(frozen=True)
+class Get:
+    """Download and switch to one of OFFERS, or to "all"."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class GetFacts:
+    """Fetch the facts that this profile has consented to. It can run alongside other jobs."""
+
+    profile: str
+
+
+Job = Prepare | Get | GetFacts
+
+
+async def run_job(home: Home, job: Job) -> AsyncGenerator[Event, None]:
+    """The job's events, ending with `Finished`. A failure is an event, never an exception.
+
+    Cancelling the task that waits on it, or closing it (`contextlib.aclosing`), kills the job. That is always safe.
+    """
+    match job:
+        case Prepare():
+            name, wanted = "library", []
+        case Get():
+            name, wanted = job.name, [job.name]
+        case GetFacts():
+            name, wanted = FACTS, [FACTS, job.profile]
+    try:
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-m", "engine.build.jobs.worker", str(home.folder), *wanted),
+            # Nothing is written to this pipe. The worker exits when it closes, so it never outlives this program.
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.DEVNULL,
+            # Python imports from its working directory, so do not start it in the user's.
+            cwd=Path(__file__).parents[3],
+            limit=_LONGEST_EVENT,
+        )
+    except OSError as error:
+        yield SourceFailed(name, f"The job could not be started: {error.strerror or error}.")
+        yield Finished(succeeded=False)
+        return
+    assert process.stdout is not None
+    succeeded = True
+    try:
+        # A kill can leave the last line unfinished.
+        while (line := await process.stdout.readline()).endswith(b"\n"):
+            event = from_line(line)
+            if isinstance(event, SourceFailed):
+                succeeded = False
+            yield event
+        await process.wait()
+    finally:
+        with suppress(ProcessLookupError):
+            process.kill()
+        await process.communicate()
+    if process.returncode:
+        succeeded = False
+        yield SourceFailed(name, f"The job was killed (status {process.returncode}). Start it again.")
+    yield Finished(succeeded)

@@ -1,0 +1,71 @@
+"""The subprocess that `run_job` starts. Its arguments are the home folder, what to fetch, and the profile."""
+
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+
+from engine.build.events import Event, Indexed, SourceFailed, to_line
+from engine.errors import MatineeError
+from engine.home import Home
+from engine.progress import Progress, timed
+
+
+def main(folder: str, wanted: str | None = None, profile: str | None = None) -> None:
+    parent_pipe, events = _take_over(sys.stdin.fileno()), os.fdopen(_take_over(sys.stdout.fileno()), "wb")
+    threading.Thread(target=_end_with_parent, args=(parent_pipe,), daemon=True).start()
+
+    def report(event: Event) -> None:
+        events.write(to_line(event))
+        events.flush()
+
+    try:
+        for event in _work(Home(Path(folder)), wanted, profile, timed(report)):
+            report(event)
+    except MatineeError as error:
+        report(SourceFailed(wanted or "library", str(error)))
+    except Exception as error:  # nobody would see a traceback
+        report(SourceFailed(wanted or "library", f"The job failed with {error!r}."))
+
+
+def _take_over(descriptor: int) -> int:
+    """Take a private copy of a standard stream and point the original at the null device.
+
+    This stops imported packages from printing into the pipe or reading from it.
+    """
+    private = os.dup(descriptor)
+    os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
+    return private
+
+
+def _end_with_parent(parent_pipe: int) -> None:
+    os.read(parent_pipe, 1)
+    os._exit(1)
+
+
+def _work(home: Home, wanted: str | None, profile: str | None, progress: Progress) -> Iterator[Event]:
+    from engine.build.installed.active_library import Shelf
+    from engine.build.installed.summary import announce
+
+    shelf = Shelf(home)
+    if wanted is None:
+        try:
+            for library in shelf.prepare(progress):
+                yield announce(home, library)
+            if shelf.index(shelf.open(), progress):
+                yield Indexed()
+        except MatineeError as error:
+            yield SourceFailed(shelf.store.chosen().name, str(error))
+    elif profile is not None:
+        from engine.build.wikimedia.bulk_fetch import gather
+
+        yield from gather(shelf, profile, progress)
+    else:
+        from engine.build.fetching.fetch import fetch
+
+        yield from fetch(shelf, wanted, progress)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

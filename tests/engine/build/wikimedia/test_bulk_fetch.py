@@ -1,0 +1,244 @@
+"""`data get facts`: what it asks, in what order, and what it makes of the answers."""
+
+import re
+import time
+from dataclasses import replace
+from itertools import islice
+
+import pytest
+from click.testing import CliRunner
+from filelock import FileLock
+
+from engine.build.events import FactsArrived, Indexed
+from engine.build.installed.active_library import Shelf
+from engine.build.installed.indexing import is_indexed
+from engine.build.wikimedia import lookups
+from engine.build.wikimedia.bulk_fetch import gather, well_known
+from engine.build.wikimedia.consent import Consent, consent_of, set_consent, set_contact
+from engine.build.wikimedia.on_demand import Lookout
+from engine.build.wikimedia.wikipedia import Pages, by_first_mention
+from engine.errors import MatineeError
+from engine.library.facts import Facts, FactStore, Kind
+from engine.library.facts_file import read_facts
+from engine.progress import silent
+from tests.engine.build.wikimedia_server import API, SPARQL, made_up
+from tests.support import FILMS
+from tui.cli.root import matinee
+
+pytestmark = pytest.mark.usefixtures("clock")
+HEAT, ALIEN, NO_ENTRY, OBSCURE = 113277, 78748, FILMS[-1][3], 84472
+GET = ("data", "get", "facts")
+
+
+def ids_in(request):
+    return {int(number) for number in re.findall(r'"tt(\d+)"', request.fields["query"])}
+
+
+def test_facts_arrive_cleaned_and_indexed_and_are_not_asked_for_twice(wikimedia, small, run, monkeypatch):
+    assert run(*GET, "--json") == {"name": "facts", "added": 11, "films": 11}
+    heat = FactStore(small.facts).get(HEAT)
+    assert heat == replace(made_up(HEAT), genres=("Psychological Thriller",), kind=Kind.FILM, poster=heat.poster)
+    assert heat.poster.startswith(wikimedia.address)
+    assert is_indexed(small, Shelf(small).ready())
+    assert [request.path for request in wikimedia.requests] == [SPARQL, API]
+    assert wikimedia.requests[1].fields["maxlag"] == "5"
+
+    run(*GET)
+    assert len(wikimedia.requests) == 2
+    later = time.time() + lookups.ASK_AGAIN_SECONDS + 1
+    monkeypatch.setattr(time, "time", lambda: later)
+    run(*GET)
+    assert [ids_in(request) for request in wikimedia.requests[2:]] == [{NO_ENTRY}]
+
+
+def test_kinds_duplicate_items_redirects_and_continued_replies(wikimedia, small, run):
+    one, two, three, four = (film[3] for film in FILMS[:4])
+    wikimedia.add(Facts(one, "A Duplicate"), item="Q1000000")
+    wikimedia.add(Facts(NO_ENTRY, "\x1b[2JA Show", kind=Kind.MINISERIES, countries=("United States of America",)))
+    title = {imdb: made_up(imdb).wikipedia.replace("_", " ") for imdb in (two, three, four)}
+    wikimedia.leads |= {
+        "Moved": "Moved is a 1979 horror film by somebody.",
+        "Maker": "Maker is a French film director.",
+    }
+    wikimedia.redirects = {
+        title[two]: {"to": "Moved"},
+        title[three]: {"to": "Maker"},
+        title[four]: {"to": "Moved", "tofragment": "Remake"},
+    }
+    wikimedia.leads_a_reply = 4
+    run(*GET)
+    found = {facts.imdb: facts for facts in FactStore(small.facts).all()}
+    assert found[one].title == f"Film {one}"
+    assert found[NO_ENTRY] == Facts(NO_ENTRY, "\ufffd[2JA Show", kind=Kind.MINISERIES, countries=("United States",))
+    assert (found[two].wikipedia, found[two].synopsis) == ("Moved", wikimedia.leads["Moved"])
+    assert {imdb for imdb, facts in found.items() if not facts.synopsis} == {three, four, NO_ENTRY}
+
+
+def test_a_director_who_also_acts_is_not_taken_for_the_star():
+    lead = "It is a film by Ann Lee. It stars Bo Ma and Cy Do."
+    assert by_first_mention(("Ed Oz", "Ann Lee", "Cy Do", "Bo Ma"), lead) == ("Bo Ma", "Cy Do", "Ann Lee", "Ed Oz")
+
+
+def test_with_well_known_only_the_requests_are_those_of_an_empty_diary(wikimedia, home, run):
+    wikimedia.add(*map(made_up, [OBSCURE, *well_known(Shelf(home).ready(), 30)]))
+    run(*GET, "--films", 150)
+    empty = [request.fields for request in wikimedia.requests]
+    run("data", "remove", "facts")
+    wikimedia.requests.clear()
+    run("rate", "tt0084472", 5)
+    run("rate", "Heat (1995)", 5)
+    run(*GET, "--films", 150)
+    assert [request.fields for request in wikimedia.requests] == empty
+    assert not any(OBSCURE in ids_in(request) for request in wikimedia.asked(SPARQL))
+    assert consent_of(home, "default") is Consent.WELL_KNOWN
+
+
+def test_own_films_go_first_and_only_for_the_profile_that_agreed(wikimedia, home, run):
+    run("rate", "tt0084472", 5)
+    run("profile", "add", "Guest")
+    run("rate", "tt0000417", 4, "--profile", "Guest")
+    run(*GET, "--own-films", "--films", 150, "--profile", "default")
+    first, second = map(ids_in, wikimedia.asked(SPARQL))
+    ranked = well_known(Shelf(home).ready(), 150)
+    assert (first, second) == ({OBSCURE, *ranked[:99]}, set(ranked[99:]))
+    assert consent_of(home, "Guest") is Consent.UNASKED
+
+
+def test_consent_follows_a_renamed_profile_and_is_not_inherited_by_a_new_one(empty_home):
+    set_consent(empty_home, "default", Consent.OWN_FILMS)
+    empty_home.move_personal("default", "Mine")
+    assert [consent_of(empty_home, name) for name in ("default", "Mine")] == [Consent.UNASKED, Consent.OWN_FILMS]
+    empty_home.move_personal("Mine", None)
+    assert consent_of(empty_home, "Mine") is Consent.UNASKED
+
+
+def test_a_new_film_goes_before_an_old_one_that_is_as_well_known(run, home, site):
+    run("data", "get", "imdb")
+    library = Shelf(home).ready()
+    order = {imdb: place for place, imdb in enumerate(well_known(library, 10_000))}
+    fame = library.catalogue.fame[library.catalogue.row_of("imdb", 20215234)]
+    assert order[20215234] < (library.catalogue.fame > fame).sum()
+
+
+@pytest.mark.parametrize(("typed", "consent"), [("y\n", Consent.OWN_FILMS), ("\n", Consent.WELL_KNOWN)])
+def test_a_terminal_is_asked_in_plain_words(wikimedia, home, monkeypatch, typed, consent):
+    monkeypatch.setattr("tui.cli.facts._can_ask", lambda: True)
+    result = CliRunner().invoke(matinee, [*GET, "--films", "1"], input=typed)
+    assert "tells Wikimedia which films those are" in result.stderr
+    assert consent_of(home, "default") is consent
+
+
+@pytest.mark.parametrize("consent", [Consent.UNASKED, Consent.NO])
+def test_nothing_is_sent_without_a_yes(wikimedia, home, consent):
+    set_consent(home, "default", consent)
+    with pytest.raises(MatineeError, match="until you say yes"):
+        list(gather(Shelf(home), "default", silent))
+    assert not wikimedia.requests
+
+
+@pytest.mark.parametrize("now", [Consent.NO, Consent.WELL_KNOWN])
+def test_consent_withdrawn_during_a_wait_holds_for_the_very_next_request(wikimedia, home, run, now):
+    wikimedia.add(made_up(OBSCURE))
+    run("rate", "tt0084472", 5)
+    set_consent(home, "default", Consent.OWN_FILMS)
+    waited = []
+
+    def withdraw(step, done):
+        waited.extend(wikimedia.requests)
+        if len(waited) == 5:
+            set_consent(home, "default", now)
+
+    list(gather(Shelf(home), "default", withdraw, 0))
+    assert [request.path for request in wikimedia.requests] == [SPARQL]
+
+
+def test_a_fetch_resumes_and_indexes_at_growing_intervals(wikimedia, home):
+    shelf = Shelf(home)
+    films = well_known(shelf.ready(), 300)
+    wikimedia.add(*map(made_up, films))
+    set_consent(home, "default", Consent.WELL_KNOWN)
+    set_contact(home, "me@example.test")
+    stopped = gather(shelf, "default", silent, 300)
+    assert [len(event.films) for event in islice(stopped, 2)] == [100, 20]
+    stopped.close()
+    assert FactStore(home.facts).get(films[0]).synopsis
+    assert shelf.needs_preparing
+
+    events = list(gather(shelf, "default", silent, 300))
+    assert (len(wikimedia.asked(SPARQL)), len(wikimedia.asked(API))) == (3, 15)
+    assert [place for place, event in enumerate(events) if event == Indexed()] == [6, 10, 16, 19]
+    assert all(facts.synopsis for facts in FactStore(home.facts).all())
+    assert not shelf.needs_preparing
+
+
+def test_a_fetch_follows_a_change_of_library(wikimedia, home, run, small_edition):
+    set_consent(home, "default", Consent.WELL_KNOWN)
+    wikimedia.add(*map(made_up, well_known(Shelf(home).ready(), 1)))
+    events = gather(Shelf(home), "default", silent, 20)
+    next(events)
+    run("data", "use", small_edition)
+    assert any(FILMS[3][3] in event.films for event in list(events) if isinstance(event, FactsArrived))
+    assert is_indexed(home, Shelf(home).ready())
+
+
+def test_facts_fetched_before_ctrl_c_are_searchable(wikimedia, small, refused, monkeypatch):
+    def interrupted(*args):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(lookups, "ask_wikipedia", interrupted)
+    assert "Stopped" in refused(*GET)
+    assert len(FactStore(small.facts)) == 11
+    assert is_indexed(small, Shelf(small).ready())
+
+
+def test_facts_loaded_from_a_file_are_not_fetched(wikimedia, small, run):
+    FactStore(small.facts).merge([Facts(HEAT, cast=("Al Pacino",), synopsis="A heist.")])
+    run(*GET)
+    assert HEAT not in ids_in(wikimedia.requests[0])
+
+
+def test_two_fetches_do_not_run_at_once(wikimedia, home, refused):
+    with FileLock(home.libraries / ".facts-lock"):
+        assert "already fetching" in refused(*GET)
+
+
+def test_the_sample_facts_come_through_both_services_unchanged(shared, wikimedia, home, run):
+    wanted = set(well_known(Shelf(home).ready(), 300)) - {film[3] for film in FILMS}
+    films = [facts for facts in read_facts(shared / "data/today/facts.jsonl.gz") if facts.imdb in wanted]
+    wikimedia.add(*films)
+    run(*GET, "--films", 300, "--contact", "me@example.test")
+    assert len(films) > 250
+    for facts in films:
+        got = FactStore(home.facts).get(facts.imdb)
+        assert (got.title, got.year, got.wikipedia) == (facts.title, facts.year, facts.wikipedia)
+        assert (set(got.cast), set(got.languages)) == (set(facts.cast), set(facts.languages))
+        assert got.synopsis.split() == (facts.synopsis.split() if facts.wikipedia else [])
+
+
+def test_recorded_replies_of_wikipedia_are_read(shared):
+    pages = Pages()
+    more = {
+        path.stem: pages.read(path.read_bytes()) for path in (shared / "services/wikimedia/action").glob("[ep][xa]*")
+    }
+    assert more["excontinue_trimmed_trwiki"] == {"excontinue": "20", "continue": "||pageprops|pageimages"}
+    assert pages.lead("The_Matrix").text.startswith("The Matrix is a 1999 American")
+    zola = pages.lead("Émile_Zola")
+    assert (zola.poster.startswith("https://thumb.wikimedia.org/"), "novelist" in zola.text) == (True, True)
+    assert pages.lead("asdfasgas") is pages.lead("Nothing") is None
+
+
+def test_a_saved_file_does_not_reveal_own_films_unless_asked_to(wikimedia, home, run, tmp_path):
+    def saved(*options):
+        run("data", "save", tmp_path / "facts.jsonl", "--force", *options)
+        return {facts.imdb for facts in read_facts(tmp_path / "facts.jsonl")}
+
+    famous = well_known(Shelf(home).ready(), 5)
+    wikimedia.add(*map(made_up, [OBSCURE, *famous]))
+    for imdb in (OBSCURE, famous[2]):
+        run("rate", f"tt{imdb:07}", 5)
+    run(*GET, "--own-films", "--films", 5)
+    opened = FILMS[7][3]
+    assert Lookout(home, "default").facts(opened)
+
+    assert saved() == set(famous)
+    assert saved("--own-films") == {*famous, OBSCURE, opened}

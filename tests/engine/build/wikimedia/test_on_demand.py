@@ -1,0 +1,135 @@
+"""The film under the cursor, its poster, and `data check`."""
+
+import json
+import os
+from dataclasses import replace
+
+import pytest
+from click.testing import CliRunner
+
+from engine.build.wikimedia import posters
+from engine.build.wikimedia.consent import Consent, set_consent
+from engine.build.wikimedia.on_demand import Lookout
+from engine.library.facts import Facts, FactStore
+from tests.engine.build.wikimedia_server import API, IMAGE, SPARQL, Answer, made_up, picture, serving_wikimedia
+from tui.cli.root import matinee
+
+pytestmark = pytest.mark.usefixtures("clock")
+HEAT = 113277
+
+
+@pytest.fixture
+def lookout(empty_home):
+    set_consent(empty_home, "default", Consent.OWN_FILMS)
+    return Lookout(empty_home, "default")
+
+
+@pytest.fixture
+def film(wikimedia):
+    return Facts(HEAT, poster=f"{wikimedia.address}{IMAGE}heat.jpg")
+
+
+def test_a_film_and_its_poster_are_fetched_once(wikimedia, lookout, empty_home):
+    for _ in range(2):
+        assert lookout.poster(lookout.facts(HEAT)).size == (330, 490)
+        assert lookout.facts(5) is None
+    assert [request.path[:7] for request in wikimedia.requests] == [SPARQL, API[:7], IMAGE[:7], SPARQL]
+    set_consent(empty_home, "default", Consent.NO)
+    assert lookout.poster(lookout.facts(HEAT)).size == (330, 490)
+
+
+@pytest.mark.parametrize("consent", [Consent.UNASKED, Consent.NO, Consent.WELL_KNOWN])
+def test_nothing_is_sent_without_consent_to_own_films(wikimedia, lookout, empty_home, film, consent):
+    set_consent(empty_home, "default", consent)
+    assert lookout.facts(HEAT) is lookout.poster(film) is None
+    assert not wikimedia.requests
+
+
+def test_a_film_that_the_cursor_has_left_is_not_asked_about(wikimedia, lookout):
+    assert lookout.facts(HEAT, lambda: not wikimedia.requests).synopsis == ""
+    assert len(wikimedia.requests) == 1
+    assert lookout.facts(HEAT).synopsis
+
+
+def test_facts_from_a_file_gain_a_poster_and_lose_nothing(wikimedia, lookout, empty_home):
+    FactStore(empty_home.facts).merge([Facts(HEAT, cast=("Al Pacino",), synopsis="A heist.")])
+    heat = lookout.facts(HEAT)
+    assert (heat.cast, heat.synopsis, heat.languages, bool(heat.poster)) == (
+        ("Al Pacino",),
+        "A heist.",
+        ("Korean",),
+        True,
+    )
+
+
+def test_after_a_failure_requests_pause_and_the_cause_is_kept(wikimedia, lookout):
+    wikimedia.scripts[SPARQL] = [Answer(502, b"")]
+    assert lookout.facts(HEAT) is lookout.facts(78748) is None
+    assert (len(wikimedia.requests), "502" in lookout.trouble) == (1, True)
+
+
+def test_no_address_leads_to_another_host(wikimedia, lookout, film):
+    with serving_wikimedia() as other:
+        ours, theirs = (site.address.removeprefix("http://") for site in (wikimedia, other))
+        for address in (
+            f"{other.address}/a.jpg",
+            f"http://{ours}@{theirs}/a.jpg",
+            f"//{theirs}/a",
+            "file:///a",
+            "http://[",
+        ):
+            assert lookout.poster(replace(film, poster=address)) is None
+        wikimedia.scripts[IMAGE] = [Answer(302, b"", {"Location": f"//{theirs}/a.jpg"})]
+        assert lookout.poster(film) is None
+        assert (len(wikimedia.requests), other.requests) == (1, [])
+    assert lookout.poster(replace(film, poster=f"{wikimedia.address}/moved{IMAGE}a.jpg"))
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        Answer(404, b""),
+        Answer(200, b"<svg/>"),
+        Answer(200, picture()[:900]),
+        Answer(200, picture(kind="TIFF")),
+        Answer(200, picture((4000, 4000), "PNG", "1")),
+        Answer(200, picture() + bytes(5 << 20)),
+    ],
+)
+def test_a_broken_or_oversized_image_is_skipped_and_not_requested_again(wikimedia, lookout, film, answer):
+    wikimedia.scripts[IMAGE] = [answer]
+    assert lookout.poster(film) is lookout.poster(film) is None
+    assert len(wikimedia.requests) == 1
+
+
+def test_the_cache_drops_the_least_recently_used_poster(empty_home, monkeypatch):
+    cache, image = posters.PosterCache(empty_home), posters.read_image(picture((20, 30), "PNG", "RGBA"))
+    monkeypatch.setattr(posters, "CACHE_BYTES", 2 * 4096)
+    cache.keep("a", image)
+    cache.keep("b", image)
+    for path in empty_home.posters.iterdir():
+        os.utime(path, (1, 1))
+    cache.get("a")
+    cache.keep("c", image)
+    assert [address for address in "abc" if cache.get(address)] == ["a", "c"]
+
+
+def check():
+    result = CliRunner().invoke(matinee, ["data", "check", "--json"], catch_exceptions=False)
+    return result.exit_code, {each["source"]: each["trouble"] for each in json.loads(result.stdout)}
+
+
+def test_check_makes_one_request_to_each_source_and_keeps_nothing(site, wikimedia, empty_home):
+    wikimedia.add(replace(made_up(133093), wikipedia="The_Matrix"))
+    assert check() == (0, dict.fromkeys(["GroupLens", "IMDb", "Wikidata", "Wikipedia", "Images"]))
+    assert [wanted for _, wanted in site.requests] == ["bytes=0-1023"] * 2
+    assert (len(wikimedia.requests), empty_home.facts.exists()) == (3, False)
+
+
+def test_check_gives_each_cause(site, wikimedia):
+    site.statuses["ml-32m.zip"], site.files["title.ratings.tsv.gz"] = 503, b"<html>"
+    wikimedia.scripts = {SPARQL: [Answer(429, b"", {"Retry-After": 33})], API: [Answer(403, b"")]}
+    status, troubles = check()
+    assert (status, len(wikimedia.requests)) == (1, 2)
+    for trouble, words in zip(troubles.values(), ("503", "sign-in page", "33 s", "contact", "not tried"), strict=True):
+        assert words in trouble
