@@ -18,7 +18,7 @@ def between(progress: Progress, start: float, end: float) -> Progress:
 
 
 @dataclass(frozen=True)
-class Progressed:
+class ProgressUpdate:
     """How far a job has got. `str` formats it for display."""
 
     step: str
@@ -36,7 +36,7 @@ class Progressed:
         return f"{words}, about {self.seconds_left + 0.5:.0f} s left"
 
 
-def timed(report: Callable[[Progressed], None]) -> Progress:
+def timed(report: Callable[[ProgressUpdate], None]) -> Progress:
     """A callback that estimates the time left, and calls `report` only when the displayed text would change."""
     started, shown = time.monotonic(), ""
 
@@ -44,7 +44,7 @@ def timed(report: Callable[[Progressed], None]) -> Progress:
         nonlocal shown
         spent = time.monotonic() - started
         can_tell = spent >= 1 and 0.02 < done < 1
-        now = Progressed(step, float(done), float(spent * (1 - done) / done) if can_tell else None)
+        now = ProgressUpdate(step, float(done), float(spent * (1 - done) / done) if can_tell else None)
         if str(now) != shown:
             shown = str(now)
             report(now)

@@ -26,7 +26,7 @@ class _Done(NamedTuple, Generic[Result]):
     result: Result
 
 
-def call_apart(work: Callable[[Progress], Result], progress: Progress) -> Result:
+def run_in_subprocess(work: Callable[[Progress], Result], progress: Progress) -> Result:
     """Run `work` in a subprocess and return its result. Both must be picklable.
 
     If this process ends, the subprocess stops at its next progress report.

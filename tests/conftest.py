@@ -9,7 +9,7 @@ from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 from engine.build.fetching import prompts
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
 from engine.profiles.roster import Roster
 from engine.recommend.recommender import Methods
@@ -35,14 +35,14 @@ def compiled(tmp_path_factory, worker_id):
     base = tmp_path_factory.getbasetemp()
     folder = (base if worker_id == "master" else base.parent) / "compiled"
     with FileLock(f"{folder}.lock"):
-        Shelf(Home(folder)).open()
+        ActiveLibrary(Home(folder)).open()
         prompts.note_asked(Home(folder))
     return folder
 
 
 @pytest.fixture(scope="session")
 def starter(compiled):
-    return Methods(Shelf(Home(compiled)).open())
+    return Methods(ActiveLibrary(Home(compiled)).open())
 
 
 @pytest.fixture(autouse=True)

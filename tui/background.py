@@ -118,12 +118,13 @@ class Background:
         self.prepare_if_needed()
 
     async def _follow(self, job: Job, state: JobState, *, quietly: bool) -> None:
-        from engine.build.jobs.runner import Finished, Get, InUse, run_job
+        from engine.build.events import Finished, LibraryInUse
+        from engine.build.jobs.runner import Get, run_job
 
         async with aclosing(run_job(self._desk.home, job)) as events:
             async for event in events:
                 state.take(event)
-                if isinstance(event, InUse) and isinstance(job, Get):
+                if isinstance(event, LibraryInUse) and isinstance(job, Get):
                     diaries = [str(diary) for diary in event.diaries if diary.profile == self._desk.profile_name]
                     self._status.say(" ".join([str(event), *diaries, *event.credits]))
                 elif isinstance(event, Finished) and state.failures and not quietly:

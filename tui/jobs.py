@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from engine.build.jobs.runner import Event, Job
+    from engine.build.events import Event
+    from engine.build.jobs.runner import Job
 
 
 class JobState:
@@ -15,10 +16,11 @@ class JobState:
         self.failures: list[str] = []
 
     def take(self, event: Event) -> None:
-        from engine.build.jobs.runner import Finished, Progressed, SourceFailed
+        from engine.build.events import Finished, SourceFailed
+        from engine.progress import ProgressUpdate
 
         match event:
-            case Progressed():
+            case ProgressUpdate():
                 self.progress, self.done = str(event), event.done
             case SourceFailed():
                 self.failures.append(event.message)

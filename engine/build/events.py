@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from typing import get_args
 
-from engine.progress import Progressed
+from engine.progress import ProgressUpdate
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class ProfileCoverage:
 
 
 @dataclass(frozen=True)
-class InUse:
+class LibraryInUse:
     """A library has come into use."""
 
     name: str
@@ -46,7 +46,7 @@ class FactsArrived:
 
 
 @dataclass(frozen=True)
-class Indexed:
+class FactsIndexed:
     """The newly fetched facts can now be searched."""
 
 
@@ -68,7 +68,7 @@ class Finished:
     succeeded: bool  # no source failed
 
 
-Event = Progressed | InUse | FactsArrived | Indexed | SourceFailed | Finished
+Event = ProgressUpdate | LibraryInUse | FactsArrived | FactsIndexed | SourceFailed | Finished
 _KINDS: dict[str, type[Event]] = {kind.__name__: kind for kind in get_args(Event)}
 
 
@@ -79,7 +79,7 @@ def to_line(event: Event) -> bytes:
 def from_line(line: bytes) -> Event:
     fields = json.loads(line)
     kind = _KINDS[fields.pop("kind")]
-    if kind is InUse:
+    if kind is LibraryInUse:
         fields["diaries"] = tuple(ProfileCoverage(**each) for each in fields["diaries"])
         fields["credits"] = tuple(fields["credits"])
     if kind is FactsArrived:

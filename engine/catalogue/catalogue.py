@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.catalogue.columns import FilmColumns, film_arrays
 from engine.catalogue.film import Film
-from engine.catalogue.index import Kind, TitleIndex, index_arrays
+from engine.catalogue.index import NameKind, TitleIndex, index_arrays
 from engine.catalogue.search import WELL_KNOWN, Search
 from engine.catalogue.titles import series_key
 from engine.catalogue.traits import Array
@@ -53,13 +53,13 @@ def catalogue_arrays(films: Sequence[Film], counts: Array) -> dict[str, Array]:
         first_of.setdefault(series_key(film.movielens_title or film.title), row) for row, film in enumerate(films)
     ]
     arrays["series"] = np.array(series, np.int32)
-    arrays["twin"] = _twins(arrays)
+    arrays["twin"] = _canonical_rows(arrays)
     return arrays | {f"by_{name}": arrays[f"film_{name}"].argsort(kind="stable") for name in _IDS}
 
 
-def _twins(arrays: Mapping[str, Array]) -> Array:
+def _canonical_rows(arrays: Mapping[str, Array]) -> Array:
     """For each row, the best-known row that lists the same film. This is the row itself unless it is a duplicate."""
-    titled = arrays["name_kinds"] == Kind.TITLE
+    titled = arrays["name_kinds"] == NameKind.TITLE
     keys, rows = arrays["name_keys"][titled], arrays["name_rows"][titled]
     title = np.cumsum(np.append(False, keys[1:] != keys[:-1]))[: len(rows)]
     # Different films can share a title and year. Rows with IMDb ids are duplicates only if their genres match too.
@@ -67,9 +67,9 @@ def _twins(arrays: Mapping[str, Array]) -> Array:
     identity = (title << 12 | arrays["film_year"][rows] & 0xFFF) << 24 | genres
     order = np.lexsort((-arrays["fame"][rows], identity))
     _, first, group = np.unique(identity[order], return_index=True, return_inverse=True)
-    twin = np.empty(len(rows), np.int32)
-    twin[rows[order]] = rows[order][first][group]
-    return twin
+    canonical = np.empty(len(rows), np.int32)
+    canonical[rows[order]] = rows[order][first][group]
+    return canonical
 
 
 class Catalogue(FilmColumns):
@@ -82,7 +82,7 @@ class Catalogue(FilmColumns):
         self.fame = arrays["fame"]  # 0 for a film nobody knows, 1 for the best known
         self.imdb_year = arrays["imdb_year"]  # 0 without IMDb's files
         self.series = arrays["series"]
-        self.twin = arrays["twin"]
+        self.canonical = arrays["twin"]
 
     @cached_property
     def index(self) -> TitleIndex:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.catalogue.film import Brief, Film
+from engine.catalogue.film import Film, FilmSummary
 from engine.catalogue.genres import genre_names
 from engine.catalogue.traits import FILM_TRAITS, Array, Traits
 
@@ -49,7 +49,7 @@ class FilmColumns:
     def __iter__(self) -> Iterator[Film]:
         return map(self._film, range(len(self)))
 
-    def briefs(self, rows: Array) -> list[Brief]:
+    def summaries(self, rows: Array) -> list[FilmSummary]:
         """Summaries of many films at once, which is many times faster than calling `film` for each."""
         text, traits = self._text.data, self.traits
         starts, ends = self._starts[rows].tolist(), self._starts[rows + 1].tolist()
@@ -61,7 +61,7 @@ class FilmColumns:
         titles = [title for title, _, _ in fields]
         directors = [tuple(names.split(_BETWEEN_ITEMS)) if names else () for _, _, names in fields]
         genres = map(genre_names, traits.genres[rows].tolist())
-        return list(map(Brief, titles, year, genres, imdb, movielens, directors, runtime))
+        return list(map(FilmSummary, titles, year, genres, imdb, movielens, directors, runtime))
 
     def _film(self, row: int) -> Film:
         row, traits = int(row), self.traits

@@ -38,7 +38,7 @@ class Printable:
 
 
 @dataclass(slots=True)
-class Brief(Printable):
+class FilmSummary(Printable):
     """Only the printed fields of a film. It is not frozen, because frozen dataclasses are slower to create."""
 
     title: str

@@ -7,10 +7,10 @@ import numpy as np
 
 from engine.catalogue.film import Film
 from engine.catalogue.titles import (
-    as_spoken,
     joined_titles,
     respelled,
     title_parts,
+    with_article_first,
     without_article,
     without_maker,
     words,
@@ -21,7 +21,7 @@ from engine.catalogue.traits import Array
 NAME_LENGTH, WORD_LENGTH = 56, 16
 
 
-class Kind(IntEnum):
+class NameKind(IntEnum):
     """How an indexed name relates to its film, from closest to loosest."""
 
     TITLE = 0
@@ -31,7 +31,7 @@ class Kind(IntEnum):
     HEAD = 4  # the part before the first colon
 
 
-_KINDS = tuple(Kind)
+_KINDS = tuple(NameKind)
 
 
 def spellings(title_words: list[str]) -> list[str]:
@@ -40,16 +40,16 @@ def spellings(title_words: list[str]) -> list[str]:
     return list(dict.fromkeys("".join(form)[:NAME_LENGTH] for form in (title_words, bare, respelled(bare))))
 
 
-def _names(title: str, title_words: list[str], kind: Kind) -> Iterator[tuple[str, Kind]]:
+def _names(title: str, title_words: list[str], kind: NameKind) -> Iterator[tuple[str, NameKind]]:
     exact, *looser = spellings(title_words)
     yield exact, kind
     for key in looser:
-        yield key, Kind.RESPELLED
-    parts = dict.fromkeys(joined_titles(title), Kind.RESPELLED)
+        yield key, NameKind.RESPELLED
+    parts = dict.fromkeys(joined_titles(title), NameKind.RESPELLED)
     for position, part in enumerate(title_parts(title)):
-        parts.setdefault(part, Kind.TAIL if position else Kind.HEAD)
+        parts.setdefault(part, NameKind.TAIL if position else NameKind.HEAD)
     if (short_title := without_maker(title)) != title:
-        parts.setdefault(short_title, Kind.TAIL)
+        parts.setdefault(short_title, NameKind.TAIL)
     for part, part_kind in parts.items():
         for key in spellings(words(part)):
             yield key, part_kind
@@ -61,7 +61,7 @@ def index_arrays(films: Sequence[Film]) -> dict[str, Array]:
     all_words: list[str] = []
     names_each, words_each, title_lengths = [], [], []
     for film in films:
-        names: dict[str, Kind] = {}
+        names: dict[str, NameKind] = {}
         longest = 1
         film_words = {word for director in film.directors for word in words(director)}
         main_title = film.movielens_title or film.title
@@ -69,7 +69,9 @@ def index_arrays(films: Sequence[Film]) -> dict[str, Array]:
             title_words = words(title)
             film_words.update(title_words)
             longest = max(longest, len(without_article(title_words)))
-            for key, kind in _names(title, title_words, Kind.TITLE if title == main_title else Kind.OTHER_TITLE):
+            for key, kind in _names(
+                title, title_words, NameKind.TITLE if title == main_title else NameKind.OTHER_TITLE
+            ):
                 if names.setdefault(key, kind) > kind:
                     names[key] = kind
         keys += names
@@ -106,20 +108,20 @@ class TitleIndex:
         self.keys, self.rows, self.kinds = arrays["name_keys"], arrays["name_rows"], arrays["name_kinds"]
         self._arrays = arrays
 
-    def films_named(self, *titles: str) -> dict[int, Kind]:
+    def films_named(self, *titles: str) -> dict[int, NameKind]:
         """The rows that match any of these titles, each with its closest kind of match."""
-        named: dict[int, Kind] = {}
+        named: dict[int, NameKind] = {}
         for title in titles:
-            for looser, key in enumerate(spellings(words(as_spoken(title)))):
-                at_best = Kind.RESPELLED if looser else Kind.TITLE
+            for looser, key in enumerate(spellings(words(with_article_first(title)))):
+                at_best = NameKind.RESPELLED if looser else NameKind.TITLE
                 for row, kind in self._with_key(key):
-                    named[row] = min(named.get(row, Kind.HEAD), max(kind, at_best))
+                    named[row] = min(named.get(row, NameKind.HEAD), max(kind, at_best))
         return named
 
     def films_called(self, title: str) -> list[int]:
         """The rows that have exactly this title, ignoring case, accents and punctuation."""
-        key = "".join(words(as_spoken(title)))[:NAME_LENGTH]
-        return [row for row, kind in self._with_key(key) if kind <= Kind.OTHER_TITLE]
+        key = "".join(words(with_article_first(title)))[:NAME_LENGTH]
+        return [row for row, kind in self._with_key(key) if kind <= NameKind.OTHER_TITLE]
 
     def films_with(self, word: str) -> int:
         """How many films have this word, in a title or in a director's name."""
@@ -127,7 +129,7 @@ class TitleIndex:
         wanted = np.array(word, vocabulary.dtype)
         return int(starts[vocabulary.searchsorted(wanted, "right")] - starts[vocabulary.searchsorted(wanted)])
 
-    def _with_key(self, key: str) -> list[tuple[int, Kind]]:
+    def _with_key(self, key: str) -> list[tuple[int, NameKind]]:
         wanted = np.array(key, self.keys.dtype)
         found = range(self.keys.searchsorted(wanted), self.keys.searchsorted(wanted, "right"))
         return [(self.rows.item(at), _KINDS[self.kinds.item(at)]) for at in found]
@@ -156,7 +158,7 @@ class TitleIndex:
 
     def names_of(self, films: Array) -> tuple[Array, list[str]]:
         """The rows and keys of the full titles of the films selected by the mask `films`."""
-        positions = np.flatnonzero(films[self.rows] & (self.kinds <= Kind.RESPELLED))
+        positions = np.flatnonzero(films[self.rows] & (self.kinds <= NameKind.RESPELLED))
         return self.rows[positions], [key.decode() for key in self.keys[positions].tolist()]
 
     @property

@@ -113,8 +113,8 @@ class _ByTitleAndYear:
 
     def _clear_winner(self, rows: list[int], fits: dict[int, _Fit]) -> int | None:
         """Choose among films that would each match if it were the only one. Returns None if the user must decide."""
-        best, twin = rows[0], self._catalogue.twin
-        rest = [row for row in rows if twin[row] != twin[best]]
+        best, canonical = rows[0], self._catalogue.canonical
+        rest = [row for row in rows if canonical[row] != canonical[best]]
         for row in rest:
             # Terminator 2 (1991) is not the imitation that went by that name a year before.
             if fits[row] == _Fit.PART and self._fame(row) >= _FAMOUS and self._is_better_known(row, [best], FAR_BETTER):
@@ -124,7 +124,7 @@ class _ByTitleAndYear:
         if not better_known:
             return best if self._is_better_known(best, equals, FAR_BETTER) else None
         famous = max(better_known, key=self._fame)
-        others = [row for row in rows if twin[row] != twin[famous]]
+        others = [row for row in rows if canonical[row] != canonical[famous]]
         # If IMDb's year is known and also differs, an earlier premiere cannot explain the recorded year.
         may_be_misdated = fits[famous] == _Fit.NEXT_YEAR and not self._catalogue.imdb_year[famous]
         return famous if may_be_misdated and self._is_better_known(famous, others, OVERWHELMING) else None
@@ -215,9 +215,11 @@ class _ByTitleAndYear:
 
     def _namesakes(self, row: int) -> list[int]:
         """The other films that match the title at least as closely as this one."""
-        closeness, twin = max(self._alike[row], TitleSimilarity.OTHER_TITLE), self._catalogue.twin
+        closeness, canonical = max(self._alike[row], TitleSimilarity.OTHER_TITLE), self._catalogue.canonical
         return [
-            other for other, similarity in self._alike.items() if similarity <= closeness and twin[other] != twin[row]
+            other
+            for other, similarity in self._alike.items()
+            if similarity <= closeness and canonical[other] != canonical[row]
         ]
 
     @cached_property

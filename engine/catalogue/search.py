@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.catalogue.index import NAME_LENGTH, WORD_LENGTH, TitleIndex, spellings
-from engine.catalogue.titles import ARTICLES, as_spoken, split_typed_year, words
+from engine.catalogue.titles import ARTICLES, split_typed_year, with_article_first, words
 from engine.catalogue.traits import Array
 
 # The score for each way a title can fit. Partial fits gain up to COVERAGE for covering more of the title.
@@ -62,13 +62,13 @@ class Search:
 
     def find(self, text: str, limit: int) -> list[Hit]:
         text = text[:LONGEST_QUERY]
-        typed = words(as_spoken(text))
+        typed = words(with_article_first(text))
         if not typed or not len(self._fame):
             return []
         fit = self._fit(typed)
         title, year = split_typed_year(text)
         if year:
-            fit = np.maximum(fit, self._in_year(self._fit(words(as_spoken(title))), year))
+            fit = np.maximum(fit, self._in_year(self._fit(words(with_article_first(title))), year))
         elif len(typed) > 1 and _HALF_A_YEAR.fullmatch(typed[-1]):
             # The film should not vanish while its year is half typed.
             possible = self._years // 10 ** (4 - len(typed[-1])) == int(typed[-1])

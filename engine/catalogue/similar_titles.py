@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from engine.catalogue.catalogue import HEARD_OF, Catalogue
 from engine.catalogue.film import Film
-from engine.catalogue.index import NAME_LENGTH, Kind
+from engine.catalogue.index import NAME_LENGTH, NameKind
 from engine.catalogue.search import WELL_KNOWN
 from engine.catalogue.titles import (
     is_instalment,
@@ -42,11 +42,11 @@ class TitleSimilarity(IntEnum):
 
 
 _OF_KIND = {
-    Kind.TITLE: TitleSimilarity.TITLE,
-    Kind.OTHER_TITLE: TitleSimilarity.OTHER_TITLE,
-    Kind.RESPELLED: TitleSimilarity.RESPELLED,
-    Kind.TAIL: TitleSimilarity.SUBTITLE,
-    Kind.HEAD: TitleSimilarity.SHORTENED,
+    NameKind.TITLE: TitleSimilarity.TITLE,
+    NameKind.OTHER_TITLE: TitleSimilarity.OTHER_TITLE,
+    NameKind.RESPELLED: TitleSimilarity.RESPELLED,
+    NameKind.TAIL: TitleSimilarity.SUBTITLE,
+    NameKind.HEAD: TitleSimilarity.SHORTENED,
 }
 
 
@@ -78,11 +78,11 @@ def _named_by_parts(catalogue: Catalogue, title: str) -> list[tuple[int, TitleSi
     if is_instalment(subtitle):
         return found
     for row, kind in index.films_named(subtitle).items():
-        if len(without_article(subtitle_words)) > 1 and kind != Kind.HEAD:
+        if len(without_article(subtitle_words)) > 1 and kind != NameKind.HEAD:
             found.append((row, TitleSimilarity.SUBTITLE))
-        elif kind == Kind.TAIL and series_key(catalogue.film(row).title) == series_key(title):
+        elif kind == NameKind.TAIL and series_key(catalogue.film(row).title) == series_key(title):
             found.append((row, TitleSimilarity.SUBTITLE))  # only one of the two titles has the sequel's number
-        elif kind <= Kind.RESPELLED:
+        elif kind <= NameKind.RESPELLED:
             found.append((row, TitleSimilarity.RESEMBLES))
     return found
 

@@ -20,7 +20,7 @@ possibly pretty probably recall recommend recommendation recommendations remembe
 something sort suggest suggestion suggestions sure thank thanks thing things think tonight type vaguely vibe vibes want
 watch watched watching"""
 # Words that say nothing about a film: function words, and those that people use when asking for one.
-FILLERS = frozenset((_FUNCTION_WORDS + " " + _REQUEST_WORDS).split())
+STOP_WORDS = frozenset((_FUNCTION_WORDS + " " + _REQUEST_WORDS).split())
 
 _PLURALS = {"men": "man", "women": "woman", "children": "child", "wives": "wife", "wolves": "wolf", "thieves": "thief"}
 _NOT_PLURAL = ("ss", "us", "is", "news", "mars", "series", "christmas", "texas", "vegas", "aids")
@@ -58,8 +58,8 @@ def stem(word: str) -> str:
     return word[:-1] if is_doubled else word
 
 
-def telling_words(text: str) -> list[str]:
-    return [word for word in words(text) if word not in FILLERS]
+def content_words(text: str) -> list[str]:
+    return [word for word in words(text) if word not in STOP_WORDS]
 
 
 def label_key(label: str) -> str:

@@ -44,9 +44,9 @@ def read_movielens_title(text: str) -> tuple[str, int | None, tuple[str, ...]]:
     while text.endswith(")") and (bracketed := _CLOSING_BRACKETS.search(text)):
         if text[: bracketed.start()].lower().endswith(" or"):
             break  # the brackets are part of the title
-        others.insert(0, as_spoken(_ALSO_KNOWN_AS.sub("", bracketed[1])))
+        others.insert(0, with_article_first(_ALSO_KNOWN_AS.sub("", bracketed[1])))
         text = text[: bracketed.start()]
-    return as_spoken(text), year, tuple(others)
+    return with_article_first(text), year, tuple(others)
 
 
 def split_closing_year(text: str) -> tuple[str, int | None]:
@@ -55,7 +55,7 @@ def split_closing_year(text: str) -> tuple[str, int | None]:
     return (text[: dated.start()], int(dated[1])) if dated and dated.start() else (text, None)
 
 
-def as_spoken(title: str) -> str:
+def with_article_first(title: str) -> str:
     """Put back an article that was moved to the end for sorting."""
     if ", " not in title or not (moved := _MOVED_ARTICLE.match(title)):
         return title
@@ -107,7 +107,7 @@ def respelled(title_words: list[str]) -> list[str]:
     return [word for at, (word, after) in enumerate(ahead) if not (at and word in _BEFORE_A_NUMBER and after.isdigit())]
 
 
-def with_longhand(plain: set[str]) -> set[str]:
+def with_long_forms(plain: set[str]) -> set[str]:
     """These words, and every word that `respelled` turns into one of them."""
     return plain | {word for word, short in (_NUMBERS | _SHORTENED).items() if short in plain}
 

@@ -14,7 +14,7 @@ import numpy as np
 from engine.catalogue.stems import stem
 from engine.catalogue.traits import Array
 from engine.library.contents import file_info_from
-from engine.library.labels import Labels, Names, sorted_range, sparse_in
+from engine.library.labels import Labels, NameIndex, sorted_range, sparse_in
 from engine.library.storage import open_arrays
 
 PREFIX = "about_"
@@ -46,7 +46,7 @@ class FactIndex:
             if name.startswith(CONTENT_PREFIX)
         }
         arrays = {name.removeprefix(PREFIX): array for name, array in arrays.items() if name.startswith(PREFIX)}
-        self.people = Names(arrays, "people")
+        self.people = NameIndex(arrays, "people")
         self.directors = Labels(arrays, "directors", self.people)
         self.writers = Labels(arrays, "writers", self.people)
         self.cast = Labels(arrays, "cast", self.people)
@@ -90,7 +90,7 @@ class FactIndex:
 
 
 class StoredIndex(NamedTuple):
-    about: FactIndex
+    fact_index: FactIndex
     facts_stamp: str  # the fact store's stamp when the index was built
 
 

@@ -37,7 +37,7 @@ WHERE known != json_patch(known, excluded.known)
 """
 
 
-class Kind(StrEnum):
+class FilmKind(StrEnum):
     UNKNOWN = "unknown"
     FILM = "film"
     SHORT = "short"
@@ -50,7 +50,7 @@ class Kind(StrEnum):
     @property
     def is_television(self) -> bool:
         """Whether it comes in episodes. A film made for television is still a film."""
-        return self in (Kind.SERIES, Kind.MINISERIES, Kind.EPISODE)
+        return self in (FilmKind.SERIES, FilmKind.MINISERIES, FilmKind.EPISODE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +68,7 @@ class Facts:
     genres: tuple[str, ...] = ()  # finer than the catalogue's
     subjects: tuple[str, ...] = ()
     series: tuple[str, ...] = ()
-    kind: Kind = Kind.UNKNOWN
+    kind: FilmKind = FilmKind.UNKNOWN
     synopsis: str = ""
     wikipedia: str = ""  # the English article's name, with underscores for spaces
     poster: str = ""  # an untrusted address, which only `engine.build.wikimedia` may fetch
@@ -80,7 +80,7 @@ class Facts:
     def known(self) -> dict[str, Any]:
         """The fields that are known, except the id."""
         known = {name: value for name in _FIELDS if (value := getattr(self, name))}
-        if self.kind is Kind.UNKNOWN:
+        if self.kind is FilmKind.UNKNOWN:
             del known["kind"]
         return known
 
@@ -91,7 +91,7 @@ class Facts:
             if name in known:
                 known[name] = tuple(known[name])
         if "kind" in known:
-            known["kind"] = Kind(known["kind"])
+            known["kind"] = FilmKind(known["kind"])
         return cls(imdb, **known)
 
 
@@ -177,7 +177,7 @@ class FactStore:
             with self._writing() as database:
                 database.execute(f"DELETE FROM asked WHERE source = ? AND {_AMONG}", (_PRIVATE, _listed(marked)))
 
-    def let_go(self) -> None:
+    def close(self) -> None:
         """Close the connection, in a subclass that keeps one open."""
 
     def remove(self) -> None:
@@ -227,7 +227,7 @@ class FactStore:
         return sqlite3.connect(f"{self.path.absolute().as_uri()}?mode=rw", _READER_SECONDS, uri=True)
 
 
-class LingeringStore(FactStore):
+class OpenFactStore(FactStore):
     """Keeps its connection open, because a screen reads facts on every key press and connecting is the slow part."""
 
     def __init__(self, path: Path) -> None:
@@ -241,13 +241,13 @@ class LingeringStore(FactStore):
         """The stamp of the file now on disk, which may have replaced the open one."""
         return FactStore(self.path).stamp
 
-    def rest(self) -> None:
+    def close_if_idle(self) -> None:
         """Close the file if nothing was read since the last call, because Windows cannot delete an open file."""
         if not self._was_read:
-            self.let_go()
+            self.close()
         self._was_read = False
 
-    def let_go(self) -> None:
+    def close(self) -> None:
         if self._open:
             self._open.close()
             self._open = None

@@ -12,7 +12,7 @@ from typing import Any
 
 from engine.errors import MatineeError, reading
 from engine.home import replacing
-from engine.library.facts import LISTS, Facts, FactStore, Kind, article_name
+from engine.library.facts import LISTS, Facts, FactStore, FilmKind, article_name
 from engine.progress import Progress, silent
 from engine.text import LONGEST_NAME, counted, one_line, printable
 
@@ -146,7 +146,7 @@ def _facts(line: Any) -> Facts:
         imdb=int(found[1]),
         title=_name(_text(line, "title")),
         year=_year(line.get("year")),
-        kind=Kind(kind) if kind in tuple(Kind) else Kind.UNKNOWN,
+        kind=FilmKind(kind) if kind in tuple(FilmKind) else FilmKind.UNKNOWN,
         synopsis=printable(_text(line, "synopsis", LONGEST_SYNOPSIS)),
         wikipedia=article_name(_text(line, "wikipedia", LONGEST_ADDRESS)),
         poster=one_line(_text(line, "poster", LONGEST_ADDRESS)),

@@ -44,7 +44,7 @@ def sorted_range(keys: Array, key: str, *, whole: bool) -> range:
     return range(keys.searchsorted(wanted)[0], last[0])
 
 
-class Names:
+class NameIndex:
     """Numbered names, which can be looked up in full or by their words."""
 
     def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
@@ -100,8 +100,8 @@ class Labels:
     Weights are above 0 and at most 1. They are lower for minor roles, and for themes that few people tagged.
     """
 
-    def __init__(self, arrays: Mapping[str, Array], name: str, names: Names | None = None) -> None:
-        self.names = Names(arrays, name) if names is None else names
+    def __init__(self, arrays: Mapping[str, Array], name: str, names: NameIndex | None = None) -> None:
+        self.names = NameIndex(arrays, name) if names is None else names
         self.by_film, self.by_label = sparse_in(arrays, f"{name}_by_film"), sparse_in(arrays, f"{name}_by_label")
 
     def __bool__(self) -> bool:

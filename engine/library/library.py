@@ -53,16 +53,16 @@ class Library:
         return len(self.catalogue)
 
     @cached_property
-    def about(self) -> FactIndex:
+    def fact_index(self) -> FactIndex:
         """The index of fetched facts if there is one, even if out of date. Otherwise the library's basic index."""
         indexed = open_index(self.folder)
-        return indexed.about if indexed else FactIndex(self.catalogue_arrays)
+        return indexed.fact_index if indexed else FactIndex(self.catalogue_arrays)
 
     def follow_index(self) -> None:
-        """Drop the cached `about` if the index has been replaced. Cheap enough to call every second."""
+        """Drop the cached `fact_index` if the index has been replaced. Cheap enough to call every second."""
         if (stamp := self._marker_state()) != self.index_stamp:
             self.index_stamp = stamp
-            vars(self).pop("about", None)
+            vars(self).pop("fact_index", None)
 
     def _marker_state(self) -> tuple[int, int] | None:
         try:

@@ -15,7 +15,7 @@ _ABOUT_THE_PRODUCTION = re.compile(
 )
 
 
-def gist(synopsis: str) -> str:
+def plot_summary(synopsis: str) -> str:
     """Returns an empty string if no sentence seems to describe the plot."""
     paragraphs = [_SENTENCE_END.split(paragraph) for paragraph in synopsis.splitlines() if paragraph]
     plot_sentences = (each for sentences in paragraphs for each in sentences if _ABOUT_THE_PLOT.search(each))

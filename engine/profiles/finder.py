@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.catalogue.film import Film, Filmmaker
-from engine.catalogue.index import Kind
+from engine.catalogue.index import NameKind
 from engine.catalogue.search import WELL_KNOWN, Hit, Search
-from engine.catalogue.titles import as_spoken, split_typed_year, without_article, words
+from engine.catalogue.titles import split_typed_year, with_article_first, without_article, words
 from engine.errors import MatineeError
 from engine.profiles.linked import LinkedProfile
 from engine.profiles.own_films import OwnFilms
@@ -33,7 +33,7 @@ class Found:
 
 class _Named(NamedTuple):
     film: Film
-    kind: Kind
+    kind: NameKind
 
 
 class _FilmHit(NamedTuple):
@@ -131,8 +131,8 @@ class Finder:
 
     def _closest(self, named: list[_Named], title: str, year: int | None, slack: int) -> list[Film]:
         """Of the films that the whole title names, those of the nearest year, the best known first."""
-        named = [each for each in named if each.kind <= Kind.RESPELLED]
-        typed = words(as_spoken(title))
+        named = [each for each in named if each.kind <= NameKind.RESPELLED]
+        typed = words(with_article_first(title))
         if typed != without_article(typed):
             # An article may be left out, but one that is typed counts: The Batman is not Batman.
             named = [each for each in named if (year and each.film.year == year) or _has_article(each.film, typed[0])]
@@ -141,11 +141,11 @@ class Finder:
             named = [each for each in named if self._years_off(each.film, year) == nearest]
         # A film named less closely is still a rival if it is better known: "godfather" may mean The Godfather.
         films: dict[object, Film] = {}
-        closest = Kind.RESPELLED
+        closest = NameKind.RESPELLED
         for each in sorted(named, key=lambda each: -self._fame(each.film)):
             if each.kind <= closest:
                 closest, film = each.kind, each.film
-                films.setdefault(film.key if film.row is None else int(self._catalogue.twin[film.row]), film)
+                films.setdefault(film.key if film.row is None else int(self._catalogue.canonical[film.row]), film)
         return list(films.values())
 
     def _years_off(self, film: Film, year: int) -> int:

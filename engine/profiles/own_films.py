@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from engine.catalogue.film import Film
-from engine.catalogue.index import NAME_LENGTH, Kind, TitleIndex, index_arrays, spellings
-from engine.catalogue.titles import as_spoken, with_longhand, words
+from engine.catalogue.index import NAME_LENGTH, NameKind, TitleIndex, index_arrays, spellings
+from engine.catalogue.titles import with_article_first, with_long_forms, words
 from engine.profiles.linked import LinkedProfile
 
 
@@ -28,7 +28,7 @@ class OwnFilms:
             self._indexed_at = linked.profile.revision
         return self._films, self._index
 
-    def named(self, title: str) -> list[tuple[Film, Kind]]:
+    def named(self, title: str) -> list[tuple[Film, NameKind]]:
         """The own films that go by this title. Only the few that might are built and indexed."""
         linked, records = self._linked, self._linked.profile.records
         numbers, might_go_by = linked.own_ids(), _sieve(title)
@@ -45,11 +45,11 @@ def _sieve(typed: str) -> Callable[[str], bool]:
 
     A name in the index is some of a title's words run together, so it starts with one of them and ends with one.
     """
-    keys = spellings(words(as_spoken(typed)))
+    keys = spellings(words(with_article_first(typed)))
     if not any(each.isascii() and each.isalnum() for each in typed) or NAME_LENGTH in map(len, keys):
         return lambda title: True  # a key that was cut short, or made of symbols, has no such ends
-    starts = with_longhand({key[:end] for key in keys for end in range(1, len(key) + 1)})
-    ends = with_longhand({key[start:] for key in keys for start in range(len(key))})
+    starts = with_long_forms({key[:end] for key in keys for end in range(1, len(key) + 1)})
+    ends = with_long_forms({key[start:] for key in keys for start in range(len(key))})
 
     def passes(title: str) -> bool:
         title_words = words(title)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from engine.catalogue.stems import FILLERS
+from engine.catalogue.stems import STOP_WORDS
 from engine.query.model import Term
 
 _DENIALS = """no not non nor neither never nothing without except excluding avoid minus sans unlike less hate
@@ -13,7 +13,7 @@ _TWO_WORD_DENIALS = frozenset(("anything but", "everything but", "other than", "
 # "I don't mind gore" and "not only horror" rule nothing out.
 UNDENYING = frozenset(("mind", "care", "sure", "know", "remember", "only", "just", "but", "seen", "watched"))
 _LINKS = "directed starring featuring made released set involving containing overly super lot lots many"
-LINKS = (FILLERS | frozenset(_LINKS.split())) - UNDENYING - DENIALS
+LINKS = (STOP_WORDS | frozenset(_LINKS.split())) - UNDENYING - DENIALS
 _LAST_WORDS = re.compile(r"(?:[a-z'’]+[ -]+)+$")
 _REACH = 50
 

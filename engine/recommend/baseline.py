@@ -15,7 +15,7 @@ from engine.text import counted
 
 
 @dataclass(frozen=True, slots=True)
-class Terms:
+class BaselineTerms:
     """The parts of a baseline estimate, and their total in `stars`."""
 
     overall: float
@@ -27,11 +27,15 @@ class Terms:
         return f"{self.overall:.2f} overall {self.film:+.2f} film {self.person:+.2f} person"
 
 
-def baseline_terms(overall: float, film_mean: float | None, person_mean: float | None, scale: Sequence[float]) -> Terms:
+def baseline_terms(
+    overall: float, film_mean: float | None, person_mean: float | None, scale: Sequence[float]
+) -> BaselineTerms:
     film = 0.0 if film_mean is None else film_mean - overall
     person = 0.0 if person_mean is None else person_mean - overall
     lowest, highest = scale
-    return Terms(overall=overall, film=film, person=person, stars=min(max(overall + film + person, lowest), highest))
+    return BaselineTerms(
+        overall=overall, film=film, person=person, stars=min(max(overall + film + person, lowest), highest)
+    )
 
 
 class Baseline:
@@ -57,7 +61,7 @@ class BaselineScorer:
         rated = history.stars[~np.isnan(history.stars)]
         self._mean = float(rated.mean(dtype=np.float64)) if len(rated) else None
 
-    def terms(self, row: int) -> Terms:
+    def terms(self, row: int) -> BaselineTerms:
         library = self._library
         film_mean = float(library.means[row]) if row >= 0 and library.counts[row] else None
         return baseline_terms(library.overall_mean, film_mean, self._mean, library.scale)

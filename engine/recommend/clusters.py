@@ -33,11 +33,11 @@ class Cluster:
     name: str
     size: int
     # The share of its films that have each genre, the largest first.
-    make_up: tuple[GenreShare, ...]
+    genre_shares: tuple[GenreShare, ...]
     mean: float | None
     rated: int
     # The mean that is used to rank clusters. At fine levels it is shrunk toward the person's overall mean.
-    standing: float | None
+    adjusted_mean: float | None
 
 
 class GenreClusters:
@@ -81,24 +81,24 @@ class GenreClusters:
         labels, stars = self.label_of(level, history.films.genres[rated]), history.stars[rated].astype(np.float64)
         counts, sums = np.bincount(labels, minlength=level), np.bincount(labels, stars, level)
         prior_ratings = _PRIOR_RATINGS if level > self.stop() else 0
-        make_ups = [_make_up(centre) for centre in centres]
+        all_shares = [_genre_shares(centre) for centre in centres]
         return [
             Cluster(
                 level=level,
                 number=number,
                 name=name,
                 size=int(sizes[number]),
-                make_up=make_ups[number],
+                genre_shares=all_shares[number],
                 mean=float(sums[number] / count) if count else None,
                 rated=count,
-                standing=float((sums[number] + prior_ratings * stars.mean()) / (count + prior_ratings))
+                adjusted_mean=float((sums[number] + prior_ratings * stars.mean()) / (count + prior_ratings))
                 if count
                 else None,
             )
-            for number, (name, count) in enumerate(zip(_names(make_ups), counts.tolist(), strict=True))
+            for number, (name, count) in enumerate(zip(_names(all_shares), counts.tolist(), strict=True))
         ]
 
-    def heir(self, cluster: Cluster, level: int) -> int:
+    def nearest_at_level(self, cluster: Cluster, level: int) -> int:
         """The number of the cluster at another level that is nearest to this one."""
         return int(((self._centres(level) - self._centres(cluster.level)[cluster.number]) ** 2).sum(1).argmin())
 
@@ -124,29 +124,29 @@ class GenreClusters:
         return self._sizes[level]
 
 
-def _make_up(centre: Array) -> tuple[GenreShare, ...]:
+def _genre_shares(centre: Array) -> tuple[GenreShare, ...]:
     shares = [GenreShare(genre, share) for genre, share in zip(GENRES, centre.tolist(), strict=True)]
     shown = [each for each in shares if each.genre not in NOT_SHOWN and each.share >= 0.005]
     return tuple(sorted(shown, key=lambda each: -round(each.share, 6)))
 
 
-def _names(make_ups: list[tuple[GenreShare, ...]]) -> list[str]:
+def _names(all_shares: list[tuple[GenreShare, ...]]) -> list[str]:
     """Each cluster's defining genres, with further ones only where two names would be the same."""
 
-    def name(make_up: tuple[GenreShare, ...], extra: int) -> str:
-        genres = [each.genre for each in make_up]
-        defining = min(sum(each.share >= 0.5 for each in make_up), 3)
+    def name(genre_shares: tuple[GenreShare, ...], extra: int) -> str:
+        genres = [each.genre for each in genre_shares]
+        defining = min(sum(each.share >= 0.5 for each in genre_shares), 3)
         if defining:
             more = genres[defining : defining + extra]
             return " ".join(genres[:defining]) + (f", some {', '.join(more)}" if more else "")
-        if sum(each.share for each in make_up) >= 0.5:
+        if sum(each.share for each in genre_shares) >= 0.5:
             return f"Mixed: {', '.join(genres[: 2 + extra])}"
         return f"{', '.join(genres[: 2 + extra])} or no genre" if genres else "No genre listed"
 
     names: list[str] = []
-    for make_up in make_ups:
-        tries = (name(make_up, extra) for extra in range(4))
-        names.append(next((each for each in tries if each not in names), f"{name(make_up, 0)} {len(names) + 1}"))
+    for genre_shares in all_shares:
+        tries = (name(genre_shares, extra) for extra in range(4))
+        names.append(next((each for each in tries if each not in names), f"{name(genre_shares, 0)} {len(names) + 1}"))
     return names
 
 
@@ -154,8 +154,8 @@ class ClustersScorer:
     def __init__(self, clusters: GenreClusters, level: int, history: History, baseline: BaselineScorer) -> None:
         self._clusters, self._level, self._baseline = clusters, level, baseline
         self._described = clusters.describe(level, history)
-        good = [each for each in self._described if (each.standing or 0) >= RECOMMENDED_FROM]
-        self._favourites = sorted(good, key=lambda each: -(each.standing or 0))
+        good = [each for each in self._described if (each.adjusted_mean or 0) >= RECOMMENDED_FROM]
+        self._favourites = sorted(good, key=lambda each: -(each.adjusted_mean or 0))
         self.note = "" if good else f"No cluster averages 3 or more, so these are from {RANDOM_POOL} drawn at random."
 
     def rank(self, allowed: Array, n: int, obscurity: int = 0) -> Array:
@@ -180,11 +180,11 @@ class ClustersScorer:
     def reasons(self, film: Traits) -> Sequence[Reason]:
         cluster = self._described[self._clusters.label_of(self._level, film.genres)[0]]
         if cluster.mean is None:
-            standing = f"You have rated nothing in {cluster.name}"
+            summary = f"You have rated nothing in {cluster.name}"
         else:
             best = ", your best cluster" if self._favourites[:1] == [cluster] else ""
-            standing = f"You average {cluster.mean:.2f} in {cluster.name}{best}"
-        reasons = [Reason(standing), self._baseline.reasons(film)[0]]
+            summary = f"You average {cluster.mean:.2f} in {cluster.name}{best}"
+        reasons = [Reason(summary), self._baseline.reasons(film)[0]]
         if not self._favourites:
             reasons.insert(0, Reason("Drawn at random: no cluster averages 3 or more"))
         return reasons

@@ -9,7 +9,7 @@ from engine.errors import MatineeError
 from engine.recommend.interface import History
 from engine.recommend.picks import METHODS
 from engine.recommend.ranking import best_of
-from engine.recommend.recommender import Adviser, Methods
+from engine.recommend.recommender import Methods, PersonalRecommender
 
 FEWEST_RATINGS, FOLDS, TOP = 10, 5, 10
 LIKED, DISLIKED = 4.0, 2.5
@@ -18,7 +18,7 @@ _DISCOUNT = 1 / np.log2(np.arange(2, TOP + 2))
 
 
 @dataclass(frozen=True)
-class Result:
+class MethodResult:
     method: str
     ndcg: float | None
     # How many of the method's picks were held-out films that the person liked, and disliked.
@@ -37,8 +37,8 @@ class _Totals:
     picked: list[float] = field(default_factory=list)
     errors: list[float] = field(default_factory=list)
 
-    def result(self, method: str) -> Result:
-        return Result(
+    def result(self, method: str) -> MethodResult:
+        return MethodResult(
             method=method,
             ndcg=float(np.mean(self.ndcgs)) if self.ndcgs else None,
             liked=sum(stars >= LIKED for stars in self.picked),
@@ -48,7 +48,7 @@ class _Totals:
         )
 
 
-def evaluate(methods: Methods, history: History) -> list[Result]:
+def evaluate(methods: Methods, history: History) -> list[MethodResult]:
     """Hide each fifth of the ratings in turn, and see which of those films each method picks and how it scores them."""
     library = methods.library
     rated = np.flatnonzero(~np.isnan(history.stars) & (history.films.row >= 0))
@@ -61,16 +61,16 @@ def evaluate(methods: Methods, history: History) -> list[Result]:
     for hidden in np.array_split(np.random.default_rng(0).permutation(rated), FOLDS):
         given = history.without(hidden)
         stars, films = history.stars[hidden], history.films.take(hidden)
-        truth = dict(zip(library.catalogue.twin[films.row].tolist(), stars.tolist(), strict=True))
-        advisers = {name: Adviser(methods, given, name) for name in names}
-        lists = {name: adviser.rows(TOP) for name, adviser in advisers.items()}
-        lists[MOST_LIKED] = best_of(likes, np.flatnonzero(advisers[names[0]].unseen), TOP)
+        truth = dict(zip(library.catalogue.canonical[films.row].tolist(), stars.tolist(), strict=True))
+        recommenders = {name: PersonalRecommender(methods, given, name) for name in names}
+        lists = {name: recommender.rows(TOP) for name, recommender in recommenders.items()}
+        lists[MOST_LIKED] = best_of(likes, np.flatnonzero(recommenders[names[0]].unseen), TOP)
         ideal = _DISCOUNT[: (stars >= LIKED).sum()].sum()
         for name, rows in lists.items():
             picked = np.array([truth.get(row, np.nan) for row in rows.tolist()])
             totals[name].picked += picked.tolist()
             if ideal:
                 totals[name].ndcgs.append(_DISCOUNT[: len(picked)] @ (picked >= LIKED) / ideal)
-            if name in advisers:
-                totals[name].errors += (advisers[name].scorer.estimate(films).stars - stars).tolist()
+            if name in recommenders:
+                totals[name].errors += (recommenders[name].scorer.estimate(films).stars - stars).tolist()
     return [total.result(name) for name, total in totals.items()]

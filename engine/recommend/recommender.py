@@ -13,7 +13,7 @@ from engine.errors import MatineeError
 from engine.library.library import Library
 from engine.query.model import Span, Term
 from engine.query.terms import LIKE
-from engine.recommend.baseline import Baseline, BaselineScorer, Terms
+from engine.recommend.baseline import Baseline, BaselineScorer, BaselineTerms
 from engine.recommend.clusters import ClustersScorer, GenreClusters
 from engine.recommend.filtering import meeting, passing
 from engine.recommend.filters import EVERYTHING, Filters, FineKey
@@ -49,7 +49,7 @@ class Methods:
     def asker(self) -> "Asker":
         from engine.recommend.asking.asker import Asker
 
-        if self._asker is None or self._asker.about is not self.library.about:
+        if self._asker is None or self._asker.fact_index is not self.library.fact_index:
             self._asker = Asker(self.library, None if self.library.preview else self.taste.tables)
         return self._asker
 
@@ -57,11 +57,11 @@ class Methods:
     def fine(self) -> "FineClusters":
         from engine.recommend.fine.clusters import FineClusters
 
-        if self._fine is None or self._fine.about is not self.library.about:
+        if self._fine is None or self._fine.fact_index is not self.library.fact_index:
             self._fine = FineClusters(self.library)
         return self._fine
 
-    def strangers_stars(self, rows: Array) -> Array:
+    def new_user_stars(self, rows: Array) -> Array:
         """The stars predicted for a user with no history. Results are cached for each film."""
         stars = self._new_user_stars
         if len(new := rows[np.isnan(stars[rows])]):
@@ -84,7 +84,7 @@ class Methods:
     def taste(self) -> Taste:
         if self.library.preview:
             raise MatineeError("The taste model is still being trained.")
-        if self._taste is None or self._taste.about is not self.library.about:
+        if self._taste is None or self._taste.fact_index is not self.library.fact_index:
             self._taste = Taste(self.library)
         return self._taste
 
@@ -94,9 +94,9 @@ class Methods:
         return ~self.taste.content.television
 
     @cached_property
-    def first_twins(self) -> Array:
+    def is_canonical(self) -> Array:
         """A mask that is false for the duplicate rows of a film that the catalogue lists twice."""
-        return np.asarray(self.library.catalogue.twin == self.library.traits.row)
+        return np.asarray(self.library.catalogue.canonical == self.library.traits.row)
 
     @cached_property
     def has_runtimes(self) -> bool:
@@ -140,11 +140,11 @@ class _CataloguePool:
     def only(self, rows: Array | Sequence[int]) -> Array:
         """A mask of these films, each at its canonical row."""
         mask = np.zeros(len(self.traits), bool)
-        mask[self._catalogue.twin[np.asarray(rows, int)]] = True
+        mask[self._catalogue.canonical[np.asarray(rows, int)]] = True
         return mask
 
 
-class Adviser:
+class PersonalRecommender:
     """Recommends films to one person, with one method.
 
     `level` is the number of clusters for the clusters method, which by default the 20% rule decides. `maybe_seen` has
@@ -161,7 +161,7 @@ class Adviser:
         level: int | None = None,
         maybe_seen: Sequence[int] = (),
         diary: DiarySearch | None = None,
-        previous: "Adviser | None" = None,
+        previous: "PersonalRecommender | None" = None,
     ) -> None:
         self.methods, self.library, self.history, self.level = methods, methods.library, history, level
         self.method = "baseline" if self.library.preview and method == "taste" else method
@@ -203,7 +203,7 @@ class Adviser:
         """A mask of the films that may be recommended, before any filter."""
         history, pool = self.history, self._pool
         ruled_out = pool.among_history(history.seen | history.liked | history.hidden) | pool.only(self._maybe_seen)
-        return np.asarray(self.methods.first_twins & ~ruled_out)
+        return np.asarray(self.methods.is_canonical & ~ruled_out)
 
     def allowed(self, filters: Filters, among: Array | None = None) -> Array:
         """A mask of the films that pass the filters. `among` defaults to `offerable(filters)`."""
@@ -213,7 +213,7 @@ class Adviser:
 
     def offerable(self, filters: Filters) -> Array:
         if filters.query.asks_for_seen:
-            return np.asarray(self.methods.first_twins & ~self._pool.among_history(self.history.hidden))
+            return np.asarray(self.methods.is_canonical & ~self._pool.among_history(self.history.hidden))
         return self.unseen if self._is_open_to_television(filters) else self.unseen & self.methods.films_only
 
     def _is_open_to_television(self, filters: Filters) -> bool:
@@ -243,7 +243,7 @@ class Adviser:
         return self.methods.asker.fitting(wish).rank(allowed, n, filters.obscurity, personal_gain)
 
     def _personal_gain(self, films: Traits) -> Array:
-        return np.asarray(self._taste.stars.expected(films) - self.methods.strangers_stars(films.row))
+        return np.asarray(self._taste.stars.expected(films) - self.methods.new_user_stars(films.row))
 
     def rows(self, n: int, filters: Filters = EVERYTHING) -> Array:
         """The rows of the top `n` recommendations.
@@ -253,9 +253,9 @@ class Adviser:
         return self.ranked(self.allowed(filters), n, filters)
 
     def similar(self, film: Film, n: int, filters: Filters = EVERYTHING) -> Array:
-        others = self.methods.first_twins.copy()
+        others = self.methods.is_canonical.copy()
         if film.row is not None:
-            others[self.library.catalogue.twin[film.row]] = False
+            others[self.library.catalogue.canonical[film.row]] = False
         elif not film.genres:
             raise MatineeError(f"Only the title of {film.label} is known, which is not enough to find similar films.")
         films_only = self.methods.films_only
@@ -285,7 +285,7 @@ class Adviser:
     def best_known(self, n: int, filters: Filters = EVERYTHING, *, by_stars: bool = False) -> Array:
         """The most famous films, or the community's favourites, whether the person has seen them or not."""
         scores = self.methods.baseline.shrunk_means if by_stars else self.library.catalogue.fame
-        allowed = self.allowed(filters, self.methods.first_twins)
+        allowed = self.allowed(filters, self.methods.is_canonical)
         if self.is_described(filters) and not by_stars:
             return self.ranked(allowed, n, filters)
         return best_of(scores, np.flatnonzero(self._that_fit(allowed, n, filters)), n)
@@ -306,7 +306,7 @@ class Adviser:
         """Whether the film's reasons are cached, so that `because` would return at once."""
         return film in self._reasons
 
-    def terms(self, film: Film) -> Terms:
+    def terms(self, film: Film) -> BaselineTerms:
         return self._baseline.terms(-1 if film.row is None else film.row)
 
     @cached_property

@@ -11,14 +11,14 @@ from engine.catalogue.stems import label_key
 from engine.catalogue.traits import Array
 from engine.library.credits import POSTER_CREDIT, WIKIDATA_CREDIT, WIKIPEDIA_CREDIT, article_credit
 from engine.library.facts import Facts
-from engine.recommend.baseline import Terms
+from engine.recommend.baseline import BaselineTerms
 from engine.recommend.filters import EVERYTHING, Filters
 from engine.recommend.picks import Pick
 from engine.session.person import Person
 from engine.session.values import TASTE, Card, Community, Details, Method
 
 if TYPE_CHECKING:
-    from engine.recommend.evaluation import Result
+    from engine.recommend.evaluation import MethodResult
 
 _MOST_THEMES = 12
 
@@ -29,8 +29,8 @@ class Advice:
 
     def picks(self, n: int, filters: Filters = EVERYTHING, method: Method = TASTE) -> list[Film]:
         """The person's own films can be among them only by way of their watchlist, or of a query for seen films."""
-        person, adviser = self._person, self._person.adviser(method)
-        films = self._films(adviser.rows(n, filters))
+        person, recommender = self._person, self._person.recommender(method)
+        films = self._films(recommender.rows(n, filters))
         if not (filters.only_watchlist or filters.query.asks_for_seen):
             return films
         history = person.history
@@ -38,29 +38,29 @@ class Advice:
         from engine.session.narrowing import narrowed
 
         own = [person.linked.film(person.records[at]) for at in narrowed(person, filters, offerable).tolist()]
-        merged = heapq.merge(adviser.picks(films), sorted(adviser.picks(own), key=_best_first), key=_best_first)
+        merged = heapq.merge(recommender.picks(films), sorted(recommender.picks(own), key=_best_first), key=_best_first)
         return [pick.film for pick in islice(merged, n)]
 
     def similar(self, film: Film, n: int, filters: Filters = EVERYTHING) -> list[Film]:
-        return self._films(self._person.adviser().similar(film, n, filters))
+        return self._films(self._person.recommender().similar(film, n, filters))
 
     def best_known(self, n: int, filters: Filters = EVERYTHING, *, by_stars: bool = False) -> list[Film]:
         """The most famous films, or the community's favourites, seen or not."""
-        return self._films(self._person.adviser().best_known(n, filters, by_stars=by_stars))
+        return self._films(self._person.recommender().best_known(n, filters, by_stars=by_stars))
 
     def questions(self, n: int, skipped: Sequence[Film] = (), filters: Filters = EVERYTHING) -> list[Film]:
         """Films that the person has probably seen, and that say much about them."""
         rows = [film.row for film in map(self._person.present, skipped) if film and film.row is not None]
-        return self._films(self._person.adviser().questions(n, rows, filters))
+        return self._films(self._person.recommender().questions(n, rows, filters))
 
     def cards(self, films: Sequence[Film], method: Method = TASTE) -> list[Card]:
-        adviser, linked = self._person.adviser(method), self._person.linked
+        recommender, linked = self._person.recommender(method), self._person.linked
         undirected = [film for film in films if not film.directors]
         known = dict(zip(undirected, self._person.facts.of(undirected), strict=True))
         cards = []
-        for film, pick in zip(films, adviser.picks(films), strict=True):
+        for film, pick in zip(films, recommender.picks(films), strict=True):
             directors = film.directors or known[film].directors
-            reason = adviser.because(film)[0] if adviser.has_explained(film) else ""
+            reason = recommender.because(film)[0] if recommender.has_explained(film) else ""
             cards.append(Card(film=film, record=linked.record(film), pick=pick, reason=reason, directors=directors))
         return cards
 
@@ -73,7 +73,7 @@ class Advice:
         if card.record:
             lists = tuple(each.name for each in self._person.profile.lists.values() if card.record.id in each.items)
         (facts,) = self._person.facts.of([film])
-        tagged = () if film.row is None else library.about.themes.of(film.row)
+        tagged = () if film.row is None else library.fact_index.themes.of(film.row)
         themes = _without_repeats((*tagged, *facts.subjects), film.genres)
         details = Details(card, community, lists, facts, themes, credits=_credits(facts))
         posters, name = self._person.facts.posters, self._person.profile.name
@@ -89,21 +89,21 @@ class Advice:
 
     def because(self, film: Film, method: Method = TASTE) -> list[str]:
         """The reasons for a film's place, the weightiest first."""
-        return self._person.adviser(method).because(film)
+        return self._person.recommender(method).because(film)
 
-    def terms(self, film: Film) -> Terms:
+    def terms(self, film: Film) -> BaselineTerms:
         """The three terms of the baseline estimate."""
-        return self._person.adviser().terms(film)
+        return self._person.recommender().terms(film)
 
     def method_used(self, method: Method) -> str:
         """The baseline stands in for the taste method while that is being trained."""
-        return self._person.adviser(method).method
+        return self._person.recommender(method).method
 
     def note(self, method: Method = TASTE) -> str:
         """What a reader of the picks should know about them."""
-        return self._person.adviser(method).note
+        return self._person.recommender(method).note
 
-    def evaluate(self) -> list["Result"]:
+    def evaluate(self) -> list["MethodResult"]:
         from engine.recommend.evaluation import evaluate
 
         return evaluate(self._person.methods, self._person.history)

@@ -41,7 +41,7 @@ class Asking:
         from engine.recommend.asking.explaining import reading
 
         person = self._person
-        allowed = person.adviser().allowed(Filters(query))
+        allowed = person.recommender().allowed(Filters(query))
         found = reading(person.methods.asker, query, has_runtimes=person.methods.has_runtimes, among=allowed)
         if (row := self._best_if_seen(query, allowed)) is None:
             return found
@@ -68,12 +68,12 @@ class Asking:
         rows = history.films.row[history.seen & ~history.hidden]
         if not (query and len(rows)) or query.asks_for_seen or query.asks_for_watchlist:
             return None
-        seen, wish, adviser = np.zeros(len(person.library), bool), asker.wish(query), person.adviser()
-        seen[catalogue.twin[rows[rows >= 0]]] = True
+        seen, wish, recommender = np.zeros(len(person.library), bool), asker.wish(query), person.recommender()
+        seen[catalogue.canonical[rows[rows >= 0]]] = True
         tells_one_film = wish.titled is not None or wish.story >= _ONE_FILM
         if not tells_one_film and (asker.fitting(wish).fits_any(unseen) if wish.ranks else unseen.any()):
             return None
-        seen = adviser.allowed(filters, seen)
+        seen = recommender.allowed(filters, seen)
         if wish.titled is not None:
             return wish.titled if seen[wish.titled] else None
         if wish.ranks:

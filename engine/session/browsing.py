@@ -146,7 +146,7 @@ class Browsing:
         person, history = self._person, self._person.history
         match order:
             case Order.PREDICTED:
-                return -person.adviser().scorer.estimate(history.films.take(positions)).stars
+                return -person.recommender().scorer.estimate(history.films.take(positions)).stars
             case Order.TITLE:
                 keys = person.index.title_keys()
             case Order.ADDED:

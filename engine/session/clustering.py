@@ -17,7 +17,7 @@ from engine.session.person import Person
 from engine.session.values import Stamp
 
 if TYPE_CHECKING:
-    from engine.recommend.fine.clusters import FineCluster, Foreseen
+    from engine.recommend.fine.clusters import FineCluster, StarPrediction
 
 _EXAMPLES = 4
 
@@ -54,7 +54,7 @@ class Clustering:
         """Turn the dial, and return the number of the cluster that `cluster` becomes."""
         clusters = self._person.methods.clusters
         self._dial = min(max(self.level + by, FEWEST_CLUSTERS), clusters.finest)
-        return clusters.heir(cluster, self._dial)
+        return clusters.nearest_at_level(cluster, self._dial)
 
     def described(self, level: int) -> list[Cluster]:
         """In order of their numbers."""
@@ -89,7 +89,7 @@ class Clustering:
         library = self._person.library
         key = (library.catalogue_id, cluster.level, cluster.number)
         if key not in self._examples:
-            rows = self._person.adviser().best_known(_EXAMPLES, within(cluster))
+            rows = self._person.recommender().best_known(_EXAMPLES, within(cluster))
             self._examples[key] = tuple(library.catalogue.film(row).title for row in rows.tolist())
         return self._examples[key]
 
@@ -108,10 +108,10 @@ class Clustering:
     def shown_by(self, cluster: FineCluster) -> list[Film]:
         return [self._person.library.catalogue.film(row) for row in cluster.examples]
 
-    def _foresee(self, rows: Array) -> Foreseen:
-        from engine.recommend.fine.clusters import Foreseen
+    def _foresee(self, rows: Array) -> StarPrediction:
+        from engine.recommend.fine.clusters import StarPrediction
 
         person = self._person
-        stars = person.adviser().scorer.estimate(person.library.traits.take(rows)).stars
-        leaning = np.zeros(len(rows)) if person.library.preview else stars - person.methods.strangers_stars(rows)
-        return Foreseen(stars, leaning)
+        stars = person.recommender().scorer.estimate(person.library.traits.take(rows)).stars
+        gain = np.zeros(len(rows)) if person.library.preview else stars - person.methods.new_user_stars(rows)
+        return StarPrediction(stars, gain)

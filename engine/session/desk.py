@@ -7,10 +7,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from engine.build.fetching import prompts
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.catalogue.film import Film
 from engine.home import Home
-from engine.library.facts import LingeringStore
+from engine.library.facts import OpenFactStore
 from engine.profiles.roster import Roster
 from engine.progress import Progress
 from engine.recommend.recommender import Methods
@@ -54,12 +54,12 @@ class Desk:
         self._first_profile = self._roster.open(profile)
         self._person: Person | None = None
         self._posters = Posters(home)
-        self._fact_store = LingeringStore(home.facts)
+        self._fact_store = OpenFactStore(home.facts)
         self._facts = KnownFacts(self._fact_store, self._posters)
 
     @cached_property
-    def _shelf(self) -> Shelf:
-        return Shelf(self.home)
+    def _active_library(self) -> ActiveLibrary:
+        return ActiveLibrary(self.home)
 
     @property
     def is_open(self) -> bool:
@@ -73,7 +73,7 @@ class Desk:
     @property
     def needs_preparing(self) -> bool:
         """Whether the chosen library has yet to be compiled."""
-        return self._person is None or self._shelf.needs_preparing
+        return self._person is None or self._active_library.needs_preparing
 
     @property
     def should_offer_todays_films(self) -> bool:
@@ -129,14 +129,14 @@ class Desk:
         if self._person:
             self._person.follow_facts()
         before = self._person.library if self._person else None
-        library = self._shelf.newly_in_use(before)
+        library = self._active_library.newly_in_use(before)
         if library is None:
             return False
         if self._person is None:
             self._seat(Person(Methods(library), self._first_profile, facts=self._facts))
         else:
             self._person.move_to(Methods(library), self._person.profile)
-        self._host.warn(self._shelf.notice)
+        self._host.warn(self._active_library.notice)
         return before is not None and before.catalogue_id != library.catalogue_id
 
     def follow_profiles(self) -> None:
@@ -146,7 +146,7 @@ class Desk:
 
     def rest(self) -> None:
         """Call when the person pauses: it lets go of the facts' file, and makes the backups that have come due."""
-        self._fact_store.rest()
+        self._fact_store.close_if_idle()
         for person in self._people:
             person.rest()
 
@@ -154,7 +154,7 @@ class Desk:
         return [warning for person in self._people for warning in person.take_warnings()]
 
     def close(self) -> None:
-        self._fact_store.let_go()
+        self._fact_store.close()
         if self._person is None:
             self._first_profile.close()
         else:

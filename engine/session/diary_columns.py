@@ -13,7 +13,7 @@ import numpy as np
 from engine.catalogue.genres import SHOWN_GENRES
 from engine.catalogue.traits import Array
 from engine.library.facts import Facts
-from engine.library.labels import Labels, Names
+from engine.library.labels import Labels, NameIndex
 from engine.session.history import RecordsInOrder
 from engine.session.person import Person
 
@@ -44,7 +44,7 @@ class _Some(NamedTuple):
 class _Numbering:
     """The library's names, and after its last those that it lacks. Case makes no difference."""
 
-    def __init__(self, names: Names | None = None) -> None:
+    def __init__(self, names: NameIndex | None = None) -> None:
         self._names, self._listed = names, len(names or ())
         self._numbers: dict[str, int] = {}
         self._others: list[str] = []
@@ -68,16 +68,16 @@ class DiaryColumns:
 
     def __init__(self, person: Person) -> None:
         self.person = person
-        self._linked, self._about, self._facts_stamp = person.linked, person.library.about, person.facts.stamp
+        self._linked, self._about, self._facts_stamp = person.linked, person.library.fact_index, person.facts.stamp
         self._tables: dict[str, tuple[int, _Table]] = {}  # each with how much of `links.changed` it has followed
-        self._numberings: dict[Names, _Numbering] = {}
+        self._numberings: dict[NameIndex, _Numbering] = {}
 
     @property
     def is_outdated(self) -> bool:
         """Whether the person has another library, or other facts, by now."""
         person = self.person
         made_from = (self._linked, self._about, self._facts_stamp)
-        return made_from != (person.linked, person.library.about, person.facts.stamp)
+        return made_from != (person.linked, person.library.fact_index, person.facts.stamp)
 
     @cached_property
     def community_spread(self) -> tuple[int, ...]:

@@ -54,7 +54,7 @@ def _films(person: Person, positions: Array) -> list[Printable]:
     """The catalogue's, unless it has none, or lacks something that the record may know."""
     catalogue, records = person.library.catalogue, person.profile.records
     ids, rows = person.records.ids[positions], person.history.films.row[positions]
-    films: list[Printable] = list(catalogue.briefs(np.maximum(rows, 0)))
+    films: list[Printable] = list(catalogue.summaries(np.maximum(rows, 0)))
     lacking = {
         "imdb": catalogue.imdb,
         "directors": catalogue.traits.director,

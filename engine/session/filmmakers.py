@@ -38,7 +38,7 @@ class Filmmakers:
         text = text[:LONGEST_QUERY]
         if len(title_key(text)) < _SHORTEST_NAME:
             return []
-        about = self._person.library.about
+        about = self._person.library.fact_index
         numbers = np.unique(about.people.meant(text, unfinished=True))
         numbers = numbers[about.directors.by_label.lengths(numbers) + about.cast.by_label.lengths(numbers) > 0]
         if not len(numbers) and (near := self._person.methods.asker.sieve.near_names.meant(words(text))) is not None:
@@ -53,7 +53,7 @@ class Filmmakers:
         person = self._person
         named = Term(PERSON, name, Span(0, 0))
         theirs = replace(filters, query=replace(filters.query, terms=(*filters.query.terms, named)))
-        rows = person.adviser().best_known(len(person.library), theirs)
+        rows = person.recommender().best_known(len(person.library), theirs)
         films = [person.linked.film_at(row) for row in rows.tolist()]
         # A record can know a director whom the library does not.
         recorded = narrowed(person, theirs, np.ones(len(person.history), bool))
@@ -67,7 +67,7 @@ class Filmmakers:
         return Standing(seen=len(seen), mean=sum(given) / len(given) if given else None)
 
     def _filmmaker(self, number: int, typed: str) -> Filmmaker:
-        about, catalogue = self._person.library.about, self._person.library.catalogue
+        about, catalogue = self._person.library.fact_index, self._person.library.catalogue
         directed, acted = (each.by_label.ids[each.by_label.at(number)] for each in (about.directors, about.cast))
         known_for = best_of(catalogue.fame, np.union1d(directed, acted), _KNOWN_FOR)
         name = about.people[number]

@@ -19,7 +19,7 @@ class KnownFacts:
     def follow(self) -> None:
         """Take in what has arrived. Cheap enough to ask every second."""
         if self._store is not None and (stamp := self._store.stamp) != self.stamp:
-            self._store.let_go()
+            self._store.close()
             self.stamp, self._read = stamp, {None: _NOTHING}
 
     def of(self, films: Sequence[Film]) -> list[Facts]:

@@ -16,7 +16,7 @@ from engine.profiles.profile import Profile
 from engine.profiles.records import Viewing
 from engine.profiles.roster import Roster
 from engine.query.terms import TITLE
-from engine.recommend.baseline import Terms
+from engine.recommend.baseline import BaselineTerms
 from engine.recommend.filters import Filters
 from engine.session.person import Person, ProfileGoneError
 from engine.session.session import Session
@@ -191,8 +191,8 @@ class MovieNight:
     def picks(self, films: Sequence[Film]) -> list[GroupPick]:
         return self._party.picks(films)
 
-    def terms(self, position: int, film: Film) -> Terms:
-        return self._people[position].adviser().terms(film)
+    def terms(self, position: int, film: Film) -> BaselineTerms:
+        return self._people[position].recommender().terms(film)
 
     def follow(self) -> None:
         """Keep the others on the host's library, and in step with their files."""

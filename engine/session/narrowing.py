@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.catalogue.stems import FILLERS, stem
+from engine.catalogue.stems import STOP_WORDS, stem
 from engine.catalogue.titles import words
 from engine.catalogue.traits import Array
 from engine.query.model import Query, QueryError, Term
@@ -90,7 +90,7 @@ class _FilmPool:
             # A denied word counts only beside its denial, as in the title "No Exit" or the note "not bad".
             found = np.asarray(among & np.all([self._written(f"{word} ") for word in typed], axis=0))
         else:
-            telling = [word for word in typed if word not in FILLERS]
+            telling = [word for word in typed if word not in STOP_WORDS]
             # "It" may be a title, but "that film" before "I saw in March 2022" is none.
             is_a_lead_in = len(typed) > 1 and any(term.is_phrase for term in query.terms)
             found = self._with_words(telling if telling or is_a_lead_in else typed, among, query)
@@ -122,7 +122,7 @@ class _FilmPool:
         from engine.recommend.asking.vocabulary import genre_meant, is_theme
 
         asker = self._person.methods.asker
-        about = asker.about
+        about = asker.fact_index
         if bits := genre_meant(word):
             ends_a_theme = word == "war" and before and is_theme(about, f"{before} {word}")
             return None if ends_a_theme else np.asarray(self.traits.genres & bits != 0)

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.errors import MatineeError
 from engine.home import Home, WriteError
 from engine.library.facts import FactStore
@@ -30,7 +30,7 @@ class Opener:
         self, home: Home, *, data: Path | None = None, encoding: str | None = None, members: bool = False
     ) -> None:
         self._home = home
-        self._guests, self._shelf = Guests(Roster(home)), Shelf(home)
+        self._guests, self._active_library = Guests(Roster(home)), ActiveLibrary(home)
         self._data, self._encoding, self.members = data, encoding, members
         self._facts = KnownFacts(FactStore(home.facts))
         self._methods: Methods
@@ -40,13 +40,13 @@ class Opener:
         """The session that the command is for. A profile that cannot be opened is found out before any compiling."""
         profile = None if self.members else self._guests.open_anybody(name)
         if self._data:
-            self._methods = Methods(self._shelf.borrow(self._data, progress, encoding=self._encoding))
+            self._methods = Methods(self._active_library.open_dataset(self._data, progress, encoding=self._encoding))
         else:
-            self._methods = Methods(self._shelf.open(progress))
+            self._methods = Methods(self._active_library.open(progress))
         if profile is None:
             return Session(Person.of_member(self._methods, name or "", self._facts))
         self._person = person = Person(self._methods, profile, store_links=not self._data, facts=self._facts)
-        person.warn(self._shelf.notice)
+        person.warn(self._active_library.notice)
         return Session(person)
 
     @property
@@ -79,7 +79,7 @@ class Opener:
         if self._facts.stamp and library.index_stamp is None:
             # On a disk that takes nothing, the answers come from what there is, and say so.
             with suppress(WriteError):
-                self._shelf.index(library, progress)
+                self._active_library.index(library, progress)
             library.follow_index()
 
     def company(self, host: Session, names: tuple[str, ...]) -> list[Session]:

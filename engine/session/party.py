@@ -71,22 +71,22 @@ class Party:
 
     def films(self, n: int, filters: Filters = EVERYTHING) -> list[Film]:
         """The best films for the group. The least happy person counts as much as everybody's mean."""
-        advisers = [person.adviser(self._method) for person in self.people]
-        unseen = np.logical_and.reduce([adviser.offerable(filters) | self.sheet for adviser in advisers])
-        host = advisers[0]
+        recommenders = [person.recommender(self._method) for person in self.people]
+        unseen = np.logical_and.reduce([recommender.offerable(filters) | self.sheet for recommender in recommenders])
+        host = recommenders[0]
         # A diary's tags, lists and dates are the first person's.
         personal = [term for term in filters.query.terms if term.kind.answer is from_diary]
         of_host = [term for term in personal if term.kind is not ON_WATCHLIST]
         unseen = host.allowed(Filters(Query(terms=tuple(of_host))), unseen)
         shared = tuple(term for term in filters.query.terms if term not in of_host)
         filters = replace(filters, query=replace(filters.query, terms=shared))
-        allowed = [adviser.allowed(filters, unseen) for adviser in advisers]
+        allowed = [recommender.allowed(filters, unseen) for recommender in recommenders]
         # On anybody's watchlist is on the group's.
         among = np.logical_or.reduce(allowed) if filters.only_watchlist else np.logical_and.reduce(allowed)
         appeal = np.zeros(len(among))
-        for adviser in advisers:
-            ranked = adviser.ranked(among, max(n, _CANDIDATES_EACH), filters)
-            appeal[ranked] += np.linspace(1, 0.3, len(ranked)) / len(advisers)
+        for recommender in recommenders:
+            ranked = recommender.ranked(among, max(n, _CANDIDATES_EACH), filters)
+            appeal[ranked] += np.linspace(1, 0.3, len(ranked)) / len(recommenders)
         rows = np.flatnonzero(appeal)
         stars = self._grid(rows)[0]
         worth = _APPEAL_OF_FITTING if host.is_described(filters) else 0 if self.sheet else _APPEAL
@@ -107,7 +107,7 @@ class Party:
         for at, person in enumerate(self.people if len(rows) else ()):
             given = np.full(len(person.library) + 1, np.nan, np.float32)  # own films, at row -1, land in the spare
             given[person.history.films.row] = person.history.stars
-            predicted = person.adviser(self._method).scorer.estimate(person.library.traits.take(rows)).stars
+            predicted = person.recommender(self._method).scorer.estimate(person.library.traits.take(rows)).stars
             real[at] = ~np.isnan(given[rows])
             stars[at] = np.where(real[at], given[rows], predicted)
         return stars, real

@@ -18,7 +18,7 @@ from engine.profiles.linked import LinkedProfile
 from engine.profiles.profile import Profile
 from engine.query.model import Term
 from engine.recommend.interface import History
-from engine.recommend.recommender import Adviser, Methods
+from engine.recommend.recommender import Methods, PersonalRecommender
 from engine.session.history import Diary, HistoryKeeper, RecordsInOrder
 from engine.session.known_facts import KnownFacts
 from engine.session.values import TASTE, LibraryInfo, Method, Stamp
@@ -67,7 +67,7 @@ class Person:
         self._keeper = HistoryKeeper(self.linked)
         for made_for_the_last in ("edits", "finder", "index"):
             vars(self).pop(made_for_the_last, None)
-        self._advisers: dict[Method, Adviser] = {}
+        self._advisers: dict[Method, PersonalRecommender] = {}
         self._openings += 1
 
     @cached_property
@@ -168,11 +168,11 @@ class Person:
 
         return Recorded(self._keeper, self.index, self.profile.lists.values())
 
-    def adviser(self, method: Method = TASTE) -> Adviser:
+    def recommender(self, method: Method = TASTE) -> PersonalRecommender:
         """The method's view of the profile as it now stands."""
         history, last = self.history, self._advisers.get(method)
         if last is None or last.history is not history or last.index_stamp != self.library.index_stamp:
-            self._advisers[method] = Adviser(
+            self._advisers[method] = PersonalRecommender(
                 self.methods,
                 history,
                 method.name,

@@ -13,7 +13,7 @@ from engine.library.facts import Facts
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from engine.build.wikimedia.on_demand import Lookout
+    from engine.build.wikimedia.on_demand import OnDemandFetcher
 
 _AT_HAND = 40
 _AGAIN_AFTER_SECONDS = 60
@@ -22,7 +22,7 @@ _AGAIN_AFTER_SECONDS = 60
 class Posters:
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._lookouts: dict[str, Lookout] = {}
+        self._fetchers: dict[str, OnDemandFetcher] = {}
         self._at_hand: dict[int, Image] = {}
         self._tried_at: dict[int, float] = {}
 
@@ -42,11 +42,11 @@ class Posters:
 
     def look_up(self, profile: str, imdb: int, still_wanted: Callable[[], bool]) -> None:
         """For a thread. The facts go into the store."""
-        from engine.build.wikimedia.on_demand import Lookout
+        from engine.build.wikimedia.on_demand import OnDemandFetcher
 
-        lookout = self._lookouts.setdefault(profile, Lookout(self._home, profile))
-        facts = lookout.facts(imdb, still_wanted)
-        if image := facts and lookout.poster(facts, still_wanted):
+        fetcher = self._fetchers.setdefault(profile, OnDemandFetcher(self._home, profile))
+        facts = fetcher.facts(imdb, still_wanted)
+        if image := facts and fetcher.poster(facts, still_wanted):
             self._at_hand = dict(list(self._at_hand.items())[-_AT_HAND:]) | {imdb: image}
         elif still_wanted():
             self._tried_at[imdb] = time.monotonic()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from engine.catalogue.catalogue import HEARD_OF
 from engine.catalogue.film import Film
-from engine.catalogue.index import NAME_LENGTH, Kind
+from engine.catalogue.index import NAME_LENGTH, NameKind
 from engine.catalogue.search import WELL_KNOWN
 from engine.catalogue.titles import bare_words, title_key
 from engine.errors import MatineeError
@@ -69,8 +69,8 @@ class Titles:
         )
         if not candidates:
             raise LeftOutError(SkipKind.UNCLEAR, "the library has no film of that title by then")
-        best, twin = candidates[0], self._catalogue.twin
-        others = [each for each in candidates if twin[each.row] != twin[best.row]]
+        best, canonical = candidates[0], self._catalogue.canonical
+        others = [each for each in candidates if canonical[each.row] != canonical[best.row]]
         # Of a story that is filmed again and again, such as Hamlet, Netflix may have any version.
         is_much_filmed = best.age > _NEW and sum(self._catalogue.fame[each.row] >= HEARD_OF for each in others) > 1
         rivals = [each for each in others if best.weight - each.weight < _CLEAR_LEAD * (1 + is_much_filmed)]
@@ -93,7 +93,7 @@ class Titles:
         if rows or not _is_telling(title) or title.count(":") > 1:
             return rows
         # Spelled another way, "The One: Episode 3" would be the film 13.
-        respelled = [row for row, kind in catalogue.index.films_named(title).items() if kind == Kind.RESPELLED]
+        respelled = [row for row, kind in catalogue.index.films_named(title).items() if kind == NameKind.RESPELLED]
         is_numbered = _SEASON_OR_EPISODE.search(title)
         return [row for row in respelled if not is_numbered or ":" in catalogue.film(row).title]
 

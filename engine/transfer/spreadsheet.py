@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from engine.catalogue.film import Film
-from engine.catalogue.titles import as_spoken, split_closing_year
+from engine.catalogue.titles import split_closing_year, with_article_first
 from engine.tables import column_key
 from engine.transfer.batch import SPREADSHEET, Entry, LeftOutError, SkipKind
 from engine.transfer.columns import names_day_watched
@@ -54,7 +54,7 @@ def _check(line: Line) -> None:
 
 def _film(film: Film, line: Line, day: str | None) -> Film:
     title, year = split_closing_year(film.title)
-    title = as_spoken(title)
+    title = with_article_first(title)
     return film if title == film.title else replace(film, title=title, year=film.year or year)
 
 

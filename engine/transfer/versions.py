@@ -12,7 +12,7 @@ from pathlib import PurePosixPath
 
 from rapidfuzz import fuzz
 
-from engine.catalogue.titles import as_spoken, split_closing_year, title_key
+from engine.catalogue.titles import split_closing_year, title_key, with_article_first
 from engine.errors import AmbiguousFileError
 from engine.profiles.linked import LinkedProfile
 from engine.transfer import own_csv
@@ -279,7 +279,7 @@ class Versions:
             self._revision(row.subject, sheet).added.append(row)
         # A row that could not be read is still in the file.
         unread = {
-            title_key(as_spoken(split_closing_year(each.title)[0]))
+            title_key(with_article_first(split_closing_year(each.title)[0]))
             for each in (self._batch.skipped if pairing.missing else ())
             if each.kind is SkipKind.BAD_VALUE and each.place.file == file
         }

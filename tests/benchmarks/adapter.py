@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.build.compiler.compile import compile_library
 from engine.recommend.interface import History
-from engine.recommend.recommender import Adviser, Methods
+from engine.recommend.recommender import Methods, PersonalRecommender
 
 
 class Recommender:
@@ -25,17 +25,17 @@ class Recommender:
     def rows(self, movie_ids):
         return self.row_of.take(movie_ids, mode="clip")
 
-    def adviser(self, given):
+    def recommender(self, given):
         rows = self.rows(given["movieId"].to_numpy())
         stars, times = given["rating"].to_numpy(np.float32), given["timestamp"].to_numpy()
         known, times = rows >= 0, np.where(times > 0, times, np.nan)
         films = self.library.traits.take(rows[known])
-        return Adviser(self.methods, History.of_ratings(films, stars[known], times=times[known]))
+        return PersonalRecommender(self.methods, History.of_ratings(films, stars[known], times=times[known]))
 
     def recommend(self, given, n):
-        return self.ids[self.adviser(given).rows(n)].tolist()
+        return self.ids[self.recommender(given).rows(n)].tolist()
 
     def predict(self, given, movie_ids):
         rows = self.rows(movie_ids)
-        stars = self.adviser(given).scorer.estimate(self.library.traits.take(rows)).stars
+        stars = self.recommender(given).scorer.estimate(self.library.traits.take(rows)).stars
         return np.where(rows >= 0, stars, given["rating"].mean())

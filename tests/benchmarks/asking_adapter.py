@@ -10,7 +10,7 @@ import sys
 
 import numpy as np
 
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
 from engine.profiles.profile import Profile
 from engine.query.model import QueryError
@@ -23,7 +23,7 @@ from engine.session.session import Session
 
 class Recommender:
     def __init__(self):
-        self.session = Session(Person(Methods(Shelf(Home()).open()), Profile.unsaved("somebody")))
+        self.session = Session(Person(Methods(ActiveLibrary(Home()).open()), Profile.unsaved("somebody")))
 
     def ask(self, text, n):
         try:

@@ -14,7 +14,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
 
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
 from engine.query.parsing import parse_query
 from engine.recommend.asking import settings
@@ -35,7 +35,7 @@ def lesson(methods, question):
     wish = WishReader(library, parse_query(question["text"])).read()
     tables = methods.taste.tables
     fitting = Fitting(library, tables, wish, partial(Nearness.to, library, tables))
-    rows = fitting.shortlist(methods.first_twins, settings.SHORTLIST)
+    rows = fitting.shortlist(methods.is_canonical, settings.SHORTLIST)
     right = np.isin(library.catalogue.imdb[rows], [int(film[2:]) for film in question["films"]])
     if not right.any():
         return None
@@ -64,7 +64,7 @@ def ndcg(weights, found, question):
 
 
 def main(path):
-    methods = Methods(Shelf(Home()).open())
+    methods = Methods(ActiveLibrary(Home()).open())
     with gzip.open(path, "rt", encoding="utf-8") as file:
         questions = [json.loads(line) for line in file]
     tasks = {task: [each for each in questions if each["task"] == task] for task in ("wishes", "memories")}

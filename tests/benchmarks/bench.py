@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from rapidfuzz import process
 
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
 from tests.benchmarks import app_speed
 from tests.benchmarks.terminal import Terminal, whole_process, with_its_children
@@ -69,7 +69,7 @@ class Bench:
         self.env = os.environ | {"MATINEE_HOME": str(folder / "home")}
         self.compiled = with_its_children([self.matinee, "data", "use", source], self.env)
         self.added = {path.name: self.run("data", "use", path, runs=1) for path in additions}
-        self.library = Shelf(Home(folder / "home")).open()
+        self.library = ActiveLibrary(Home(folder / "home")).open()
 
     def run(self, *words, **options):
         return whole_process([self.matinee, *words], self.env, **options)

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
 from engine.profiles.roster import Roster
 from engine.progress import silent
@@ -36,7 +36,7 @@ ENVIRONMENT = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
 
 def write_diary(path, count):
     """A third of the viewings have a note of 60 words."""
-    catalogue, chance = Shelf(Home()).ready().catalogue, random.Random(0)
+    catalogue, chance = ActiveLibrary(Home()).ready().catalogue, random.Random(0)
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
         writer.writerow(("Title", "Year", "IMDb ID", "Rating", "Date", "Note", "Tags"))

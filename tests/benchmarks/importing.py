@@ -15,7 +15,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
 from tests.support import ROOT
 
@@ -57,7 +57,7 @@ def main():
     options = parser.parse_args()
     home, checkouts = options.home.absolute(), [ROOT, *options.against]
     with tempfile.TemporaryDirectory() as folder:
-        catalogue = Shelf(Home(home)).open().catalogue
+        catalogue = ActiveLibrary(Home(home)).open().catalogue
         made = [path for rows in options.rows for path in made_up(catalogue, rows, Path(folder))]
         for path in [*options.file, *made]:
             # An older checkout may not read lists.

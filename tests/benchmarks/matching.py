@@ -52,21 +52,21 @@ class Score:
 
 
 def score(catalogue, films):
-    counts, twin = Counter(), catalogue.twin
+    counts, canonical = Counter(), catalogue.canonical
     for film in films:
         found = match(catalogue, Film(film.title, film.year, other_titles=film.other_titles))
         truth = catalogue.row_of("imdb", film.imdb)
         if truth is None:
             counts["wrong_unlisted"] += found.row is not None
-        elif found.row is not None and twin[found.row] == twin[truth]:
+        elif found.row is not None and canonical[found.row] == canonical[truth]:
             counts["right"] += 1
         else:
-            asked = twin[truth] in twin[list(found.candidates)]
+            asked = canonical[truth] in canonical[list(found.candidates)]
             if found.row is not None:
                 counts["wrong"] += 1
             else:
                 counts["review" if asked else "missed"] += 1
-            counts["offerable"] += not asked and twin[truth] not in twin[list(found.maybe)]
+            counts["offerable"] += not asked and canonical[truth] not in canonical[list(found.maybe)]
     return Score(**counts)
 
 

@@ -30,7 +30,7 @@ from engine.progress import silent
 from engine.query.parsing import shorthand
 from engine.recommend.filters import Filters
 from engine.recommend.interface import History
-from engine.recommend.recommender import Adviser, Methods
+from engine.recommend.recommender import Methods, PersonalRecommender
 from engine.transfer.batch import Answers
 from engine.transfer.reading import read_history
 
@@ -39,15 +39,15 @@ DISCOUNT = 1 / np.log2(np.arange(2, 12))
 
 
 def adviser_for(methods, films, stars):
-    return Adviser(methods, History.of_ratings(films, stars))
+    return PersonalRecommender(methods, History.of_ratings(films, stars))
 
 
-def errors(adviser, films, stars):
+def errors(recommender, films, stars):
     """For each film: Matinee's squared error, the simple rule's, and whether the range held."""
-    given = adviser.history
+    given = recommender.history
     offsets = (given.stars - given.films.imdb_score / 2)[given.films.imdb_score > 0]
     simple = np.clip(films.imdb_score / 2 + offsets.sum() / max(1, len(offsets)), 0.5, 5)
-    found = adviser.scorer.estimate(films)
+    found = recommender.scorer.estimate(films)
     held = (found.low <= stars) & (stars <= found.high)
     return np.column_stack([(found.stars - stars) ** 2, (simple - stars) ** 2, held])
 
@@ -62,12 +62,12 @@ def ndcg(rows, liked):
     return DISCOUNT[: len(rows)] @ np.isin(rows, liked) / DISCOUNT[: len(liked)].sum()
 
 
-def list_scores(adviser, years, liked):
+def list_scores(recommender, years, liked):
     """NDCG@10 among the hidden films, beside two lists that are not personal."""
-    films, only_new = adviser.library.traits, Filters(shorthand(years=years))
-    rows = np.flatnonzero(adviser.allowed(only_new))
+    films, only_new = recommender.library.traits, Filters(shorthand(years=years))
+    rows = np.flatnonzero(recommender.allowed(only_new))
     return {
-        "ndcg@10": ndcg(adviser.rows(10, only_new), liked),
+        "ndcg@10": ndcg(recommender.rows(10, only_new), liked),
         "by IMDb score": ndcg(rows[np.argsort(-films.imdb_score[rows])[:10]], liked),
         "by IMDb votes": ndcg(rows[np.argsort(-films.imdb_votes[rows])[:10]], liked),
     }
@@ -92,10 +92,10 @@ def hidden_years(community, enrich, hide_after, folds, rng, scratch):
             for task, size in (("10 ratings", 10), ("80%", int(0.8 * len(rows)))):
                 given = np.arange(len(rows)) < size
                 scored = ~given & (films.year[rows] > hide_after) & (films.imdb_score[rows] > 0)
-                adviser = adviser_for(methods, films.take(rows[given]), stars[given])
-                parts[task].append(errors(adviser, films.take(rows[scored]), stars[scored]))
+                recommender = adviser_for(methods, films.take(rows[given]), stars[given])
+                parts[task].append(errors(recommender, films.take(rows[scored]), stars[scored]))
                 if len(liked := rows[scored & (stars >= 4)]):
-                    lists[task].append(list_scores(adviser, (hide_after + 1, int(years.max())), liked))
+                    lists[task].append(list_scores(recommender, (hide_after + 1, int(years.max())), liked))
     return pd.DataFrame({task: summary(parts[task]) | pd.DataFrame(lists[task]).mean().to_dict() for task in parts}).T
 
 

@@ -14,7 +14,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from engine.recommend.recommender import Adviser
+from engine.recommend.recommender import PersonalRecommender
 from tests.benchmarks.today_adapter import Recommender
 
 QUESTIONS, SHOWN = 15, 20
@@ -26,7 +26,7 @@ def interview(model, seen):
     for _ in range(QUESTIONS):
         answered = seen[seen.imdb.isin(model.ids[asked])].assign(date=None)
         skipped = [row for row in asked if model.ids[row] not in set(answered.imdb)]
-        asked.append(int(model.adviser(answered).questions(1, skipped)[0]))
+        asked.append(int(model.recommender(answered).questions(1, skipped)[0]))
     return asked
 
 
@@ -34,9 +34,9 @@ def watchlist_scores(model, seen, wanted):
     known, kept_back = wanted.iloc[::2], wanted.iloc[1::2]
     history = model.history(pd.concat([seen, known]))
     is_seen = np.arange(len(history)) < len(seen)
-    listed = Adviser(model.methods, replace(history, seen=is_seen, wanted=~is_seen))
+    listed = PersonalRecommender(model.methods, replace(history, seen=is_seen, wanted=~is_seen))
     others = listed.unseen & ~pd.Index(model.ids).isin(known.imdb)
-    lists = {"with": listed.scorer.rank(others, 10), "without": model.adviser(seen).scorer.rank(others, 10)}
+    lists = {"with": listed.scorer.rank(others, 10), "without": model.recommender(seen).scorer.rank(others, 10)}
     return {
         f"watchlist, {way}": DISCOUNT @ np.isin(model.ids[rows], kept_back.imdb) / DISCOUNT.sum()
         for way, rows in lists.items()
@@ -51,7 +51,7 @@ def main(path):
         log[name]["questions seen, of 15"] = np.isin(model.ids[asked], seen.imdb).sum()
         log[name]["their median year"] = np.median(model.library.traits.year[asked])
         for size, given in {"10 films": seen[:10], "half": seen[: len(seen) // 2]}.items():
-            shown = model.ids[model.adviser(given).questions(SHOWN)]
+            shown = model.ids[model.recommender(given).questions(SHOWN)]
             log[name][f"probably seen, from {size}"] = np.isin(shown, seen.imdb).mean()
         if len(wanted) >= 40:
             log[name] |= watchlist_scores(model, seen, wanted)

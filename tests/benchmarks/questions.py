@@ -20,37 +20,37 @@ from judge import DISCOUNT, FOLDS, LIKED, MOST_NEWCOMERS, TOP, read_dataset
 
 from engine.recommend.interface import History
 from engine.recommend.ranking import best
-from engine.recommend.recommender import Adviser
+from engine.recommend.recommender import PersonalRecommender
 
 QUESTIONS = 15
 WAYS = {
-    "taste": lambda adviser, asked: adviser.questions(1, asked)[0],
-    "most rated": lambda adviser, asked: best(adviser.library.counts, QUESTIONS)[len(asked)],
+    "taste": lambda recommender, asked: recommender.questions(1, asked)[0],
+    "most rated": lambda recommender, asked: best(recommender.library.counts, QUESTIONS)[len(asked)],
 }
 
 
 def interview(methods, stars_by_row, choose, questions=QUESTIONS):
-    """The adviser after the last answer, and the rows asked about."""
+    """The recommender after the last answer, and the rows asked about."""
     asked = []
     while True:
         seen = np.array([row for row in asked if row in stars_by_row], np.int32)
         stars = np.array([stars_by_row[row] for row in seen], np.float32)
-        adviser = Adviser(methods, History.of_ratings(methods.library.traits.take(seen), stars))
+        recommender = PersonalRecommender(methods, History.of_ratings(methods.library.traits.take(seen), stars))
         if len(asked) == questions:
-            return adviser, asked
-        asked.append(int(choose(adviser, asked)))
+            return recommender, asked
+        asked.append(int(choose(recommender, asked)))
 
 
 def compare(methods, stars_by_row, log):
     interviews = {name: interview(methods, stars_by_row, choose) for name, choose in WAYS.items()}
     interviews["no questions"] = interview(methods, stars_by_row, None, 0)
-    allowed = methods.first_twins.copy()
+    allowed = methods.is_canonical.copy()
     allowed[[row for _, asked in interviews.values() for row in asked]] = False
     liked = [row for row, stars in stars_by_row.items() if stars >= LIKED and allowed[row]]
-    for name, (adviser, _) in interviews.items():
+    for name, (recommender, _) in interviews.items():
         if liked:
-            hits = np.isin(adviser.scorer.rank(allowed, TOP), liked)
-            log[name].append((DISCOUNT @ hits / DISCOUNT[: len(liked)].sum(), len(adviser.history)))
+            hits = np.isin(recommender.scorer.rank(allowed, TOP), liked)
+            log[name].append((DISCOUNT @ hits / DISCOUNT[: len(liked)].sum(), len(recommender.history)))
 
 
 def main():

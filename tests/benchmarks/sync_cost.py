@@ -16,7 +16,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.catalogue.match import Match
 from engine.home import Home
 from engine.profiles import writes
@@ -30,7 +30,7 @@ RUNS = 7
 def machine_with(source, root, folder, films):
     shutil.copytree(source.folder / "settings", root / "home/settings")
     (root / "home/libraries").symlink_to(source.libraries)
-    machine, rng = Machine(Shelf(source).ready(), root, folder), random.Random(0)
+    machine, rng = Machine(ActiveLibrary(source).ready(), root, folder), random.Random(0)
     db, links = machine.profile.db, machine.linked.links
     with machine.profile.change("Made up"):
         for row in range(films):

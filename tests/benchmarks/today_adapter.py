@@ -10,21 +10,21 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
 from engine.query.parsing import parse_query
 from engine.recommend.filters import Filters
 from engine.recommend.interface import History
-from engine.recommend.recommender import Adviser, Methods
+from engine.recommend.recommender import Methods, PersonalRecommender
 
 
 class Recommender:
     def __init__(self):
-        self.library = Shelf(Home()).open()
+        self.library = ActiveLibrary(Home()).open()
         self.methods = Methods(self.library)
         self.ids = np.array([f"tt{number:07}" if number else "" for number in self.library.catalogue.imdb.tolist()])
-        self.row_of = dict(zip(self.ids.tolist(), self.library.catalogue.twin.tolist(), strict=True)) | {"": -1}
-        self._given = self._adviser = None
+        self.row_of = dict(zip(self.ids.tolist(), self.library.catalogue.canonical.tolist(), strict=True)) | {"": -1}
+        self._given = self._recommender = None
 
     def traits(self, films):
         rows = np.array([self.row_of.get(film, -1) for film in films.imdb], np.int32)
@@ -38,15 +38,15 @@ class Recommender:
         stars = given.stars.to_numpy(np.float32)
         return History.of_ratings(self.traits(given), stars, times=times, title=titles.__getitem__)
 
-    def adviser(self, given):
+    def recommender(self, given):
         if given is not self._given:
-            self._given, self._adviser = given, Adviser(self.methods, self.history(given))
-        return self._adviser
+            self._given, self._recommender = given, PersonalRecommender(self.methods, self.history(given))
+        return self._recommender
 
     def recommend(self, given, n, since=None):
-        rows = self.adviser(given).rows(n, Filters(parse_query(f"year:{since}-" if since else "")))
+        rows = self.recommender(given).rows(n, Filters(parse_query(f"year:{since}-" if since else "")))
         had = set(given.imdb)
         return [film for film in dict.fromkeys(self.ids[rows].tolist()) if film not in had]
 
     def predict(self, given, films):
-        return self.adviser(given).scorer.estimate(self.traits(films)).stars
+        return self.recommender(given).scorer.estimate(self.traits(films)).stars

@@ -11,7 +11,7 @@ import pytest
 
 from engine.errors import MatineeError
 from engine.progress import silent
-from engine.run_in_subprocess import call_apart
+from engine.run_in_subprocess import run_in_subprocess
 from tests.support import ROOT
 
 # The subprocess imports these by this module's name.
@@ -45,7 +45,7 @@ def test_the_result_and_the_progress_come_back_from_another_process(tmp_path, mo
     (tmp_path / "pickle.py").write_text("raise SystemExit")
     monkeypatch.chdir(tmp_path)
     steps, numbers = [], np.arange(1_000_000)
-    pid, result = call_apart(partial(doubled, numbers), lambda *step: steps.append(step))
+    pid, result = run_in_subprocess(partial(doubled, numbers), lambda *step: steps.append(step))
     assert pid != os.getpid()
     assert np.array_equal(result, 2 * numbers)
     assert steps == [("Doubling", 0.5)]
@@ -54,7 +54,7 @@ def test_the_result_and_the_progress_come_back_from_another_process(tmp_path, mo
 @pytest.mark.parametrize(("work", "message"), [(failing, "No good"), (killed, "was killed")])
 def test_a_failure_is_reported(work, message):
     with pytest.raises(MatineeError, match=message):
-        call_apart(work, silent)
+        run_in_subprocess(work, silent)
 
 
 def test_an_error_in_the_progress_callback_ends_the_work():
@@ -62,12 +62,12 @@ def test_an_error_in_the_progress_callback_ends_the_work():
         raise MatineeError("Stopped.")
 
     with pytest.raises(MatineeError, match="Stopped"):
-        call_apart(endless, stop)
+        run_in_subprocess(endless, stop)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_the_work_does_not_outlive_a_killed_caller():
-    code = f"from {__name__} import *; call_apart(endless, lambda pid, done: print(pid, flush=True))"
+    code = f"from {__name__} import *; run_in_subprocess(endless, lambda pid, done: print(pid, flush=True))"
     with subprocess.Popen([sys.executable, "-c", code], cwd=ROOT, stdout=subprocess.PIPE) as caller:
         pid = int(caller.stdout.readline())
         assert is_running(pid)

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, closing
 from textual import events
 from textual.keys import _character_to_key
 
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.catalogue.film import Filmmaker
 from engine.profiles.roster import Roster
 from engine.session.desk import Desk
@@ -120,7 +120,7 @@ class Driver:
 
 def stored(home, name=None):
     """What is on disk, read through a connection of its own."""
-    with closing(Diarist(Shelf(home).ready(), Roster(home).open(name), store_links=False)) as diarist:
+    with closing(Diarist(ActiveLibrary(home).ready(), Roster(home).open(name), store_links=False)) as diarist:
         return films(diarist)
 
 

@@ -6,7 +6,7 @@ import pytest
 from textual import events
 
 from engine.library.facts import Facts, FactStore
-from engine.library.plot_summary import gist
+from engine.library.plot_summary import plot_summary
 from tests.engine.asking.conftest import FACTS, indexed, with_facts  # noqa: F401
 from tests.tui.driver import running
 
@@ -59,7 +59,7 @@ async def test_on_a_list_of_clusters_the_same_key_goes_to_one_by_name(known):
     ],
 )
 def test_the_gist_of_a_synopsis_is_what_happens(synopsis, sentence):
-    assert gist(synopsis) == sentence
+    assert plot_summary(synopsis) == sentence
 
 
 async def test_a_mistake_is_pointed_at_and_what_was_typed_stays(known):

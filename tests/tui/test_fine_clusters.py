@@ -1,6 +1,6 @@
 """The fine clusters on the Clusters screen and in the first minute."""
 
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from tests.support import ROOT
 from tests.tui.driver import running
 
@@ -44,7 +44,7 @@ async def test_what_a_newcomer_picked_outlasts_a_restart_until_there_are_ratings
 
 
 async def test_a_pick_made_while_the_model_trains_stays(empty_home):
-    Shelf(empty_home).compile_starter(lambda *_: None, preview=True)
+    ActiveLibrary(empty_home).compile_starter(lambda *_: None, preview=True)
     async with running(empty_home) as app:
         assert app.session.library.is_preview
         if app.app.stage.current:

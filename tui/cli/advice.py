@@ -198,7 +198,13 @@ def clusters(session: Session, *, threshold: float | None, level: int | None, fi
     described = session.clustering.described(level)
     if as_json:
         listed = [
-            {"name": each.name, "size": each.size, "mean": each.mean, "rated": each.rated, "genres": dict(each.make_up)}
+            {
+                "name": each.name,
+                "size": each.size,
+                "mean": each.mean,
+                "rated": each.rated,
+                "genres": dict(each.genre_shares),
+            }
             for each in described
         ]
         say_json({"sse": curve.errors[level], "clusters": listed})

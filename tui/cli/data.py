@@ -16,31 +16,31 @@ from tui.cli.options import json_option, profile_option
 from tui.cli.output import progress_line, say, say_json
 
 if TYPE_CHECKING:
-    from engine.build.events import InUse
-    from engine.build.installed.active_library import Shelf
-    from engine.build.installed.manage import Listed
+    from engine.build.events import LibraryInUse
+    from engine.build.installed.active_library import ActiveLibrary
+    from engine.build.installed.manage import LibraryInfo
 
 
-def _shelf() -> Shelf:
-    from engine.build.installed.active_library import Shelf
+def _active_library() -> ActiveLibrary:
+    from engine.build.installed.active_library import ActiveLibrary
 
-    return Shelf(Home())
+    return ActiveLibrary(Home())
 
 
-def _say_in_use(event: InUse, as_json: bool) -> None:
+def _say_in_use(event: LibraryInUse, as_json: bool) -> None:
     if as_json:
         say_json({"name": event.name, "films": event.films, "ratings": event.ratings})
     else:
         say(str(event), *map(str, event.diaries), *event.credits)
 
 
-def _say_notice(shelf: Shelf) -> None:
-    shelf.ready()
-    if shelf.notice:
-        say(shelf.notice, err=True)
+def _say_notice(active: ActiveLibrary) -> None:
+    active.ready()
+    if active.notice:
+        say(active.notice, err=True)
 
 
-def _listed_line(listed: Listed) -> str:
+def _listed_line(listed: LibraryInfo) -> str:
     mark = "*" if listed.in_use else " "
     name = f"{listed.name} with IMDb of {listed.imdb_date}" if listed.imdb else listed.name
     state = listed.trouble or f"{listed.films:,} films, {listed.ratings:,} ratings"
@@ -59,18 +59,18 @@ def list_data(as_json: bool) -> None:
     from engine.build.fetching import prompts
     from engine.build.installed.manage import listing
 
-    shelf = _shelf()
-    _say_notice(shelf)
-    listed = listing(shelf)
+    active = _active_library()
+    _say_notice(active)
+    listed = listing(active)
     if as_json:
         say_json([asdict(each) for each in listed])
         return
     say("Installed (* is in use):")
     say(*map(_listed_line, listed) if listed else ["* starter: bundled, and compiled on first use"])
-    if offer := prompts.pending_offer(shelf.home):
+    if offer := prompts.pending_offer(active.home):
         say(f"{offer.line} `matinee data get {offer.name}` does that.")
-    facts.say_listing(shelf.home, listed)
-    if downloaded := shelf.store.downloaded():
+    facts.say_listing(active.home, listed)
+    if downloaded := active.store.downloaded():
         say(f"\nDownloaded, and kept until `matinee data remove NAME`: {', '.join(downloaded)}")
     say("\nTo fetch with `matinee data get NAME`; `all` is ml-32m and imdb:")
     say(*(f"  {offer}" for offer in OFFERS.values()))
@@ -97,7 +97,7 @@ def get(
 ) -> None:
     """Download and put to use: all, ml-32m, imdb, a smaller edition, or facts."""
     if name.strip().lower() == FACTS:
-        facts.get(_shelf(), profile, own_films, contact, WELL_KNOWN_FILMS if films is None else films, as_json)
+        facts.get(_active_library(), profile, own_films, contact, WELL_KNOWN_FILMS if films is None else films, as_json)
     elif (own_films, contact, films) != (None, None, None):
         raise click.UsageError("--own-films, --well-known, --contact and --films are for `matinee data get facts`.")
     else:
@@ -105,16 +105,16 @@ def get(
 
 
 def _get_library(name: str, as_json: bool) -> None:
-    from engine.build.events import InUse, SourceFailed
+    from engine.build.events import LibraryInUse, SourceFailed
     from engine.build.fetching.fetch import fetch
 
     say(*map(str, offers_named(name)), err=as_json)
-    shelf = _shelf()
+    active = _active_library()
     with progress_line() as progress:
-        events = list(fetch(shelf, name, progress))
-    if installed := [event for event in events if isinstance(event, InUse)]:
+        events = list(fetch(active, name, progress))
+    if installed := [event for event in events if isinstance(event, LibraryInUse)]:
         _say_in_use(installed[-1], as_json)
-        _say_notice(shelf)
+        _say_notice(active)
     if failures := [str(event) for event in events if isinstance(event, SourceFailed)]:
         raise MatineeError("\n".join(failures))
 
@@ -126,19 +126,19 @@ def _get_library(name: str, as_json: bool) -> None:
 def use(wanted: str, encoding: str | None, as_json: bool) -> None:
     """Switch to a library, a MovieLens folder or zip, or a survey sheet; or add IMDb's files or a facts file."""
     from engine.build.installed import manage
-    from engine.build.installed.summary import announce
+    from engine.build.installed.summary import summarise_library
     from engine.library.facts_file import is_facts_file
 
-    shelf = _shelf()
+    active = _active_library()
     if is_facts_file(path := Path(wanted).expanduser()):
         if encoding:
             raise click.UsageError("A facts file is always UTF-8, so it takes no --encoding.")
-        facts.use(shelf, path, as_json)
+        facts.use(active, path, as_json)
         return
     with progress_line() as progress:
-        library = manage.use(shelf, wanted, progress, encoding=encoding)
-    _say_in_use(announce(shelf.home, library), as_json)
-    _say_notice(shelf)
+        library = manage.use(active, wanted, progress, encoding=encoding)
+    _say_in_use(summarise_library(active.home, library), as_json)
+    _say_notice(active)
 
 
 @data.command()
@@ -148,12 +148,12 @@ def remove(name: str) -> None:
     from engine.build.fetching.manage_facts import remove_facts
     from engine.build.installed import manage
 
-    shelf = _shelf()
-    if name == FACTS and not manage.is_here(shelf, name):
-        remove_facts(shelf)
+    active = _active_library()
+    if name == FACTS and not manage.is_here(active, name):
+        remove_facts(active)
         say("Removed the facts and posters. Wikimedia is asked nothing more until you say yes again.")
     else:
-        manage.remove(shelf, name)
+        manage.remove(active, name)
         say(f"Removed {name}.")
 
 

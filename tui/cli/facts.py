@@ -19,8 +19,8 @@ from tui.cli.options import json_option, profile_option
 from tui.cli.output import progress_line, say, say_json
 
 if TYPE_CHECKING:
-    from engine.build.installed.active_library import Shelf
-    from engine.build.installed.manage import Listed
+    from engine.build.installed.active_library import ActiveLibrary
+    from engine.build.installed.manage import LibraryInfo
 
 contact_option = click.option(
     "--contact",
@@ -58,12 +58,12 @@ def _settle_consent(home: Home, profile: str, own_films: bool | None) -> Consent
 
 
 def get(
-    shelf: Shelf, profile: str | None, own_films: bool | None, contact: str | None, most: int, as_json: bool
+    active: ActiveLibrary, profile: str | None, own_films: bool | None, contact: str | None, most: int, as_json: bool
 ) -> None:
     from engine.build.events import FactsArrived, SourceFailed
-    from engine.build.wikimedia.bulk_fetch import gather
+    from engine.build.wikimedia.bulk_fetch import fetch_facts
 
-    home = shelf.home
+    home = active.home
     profile = _whose(home, profile)
     if contact is not None:
         agreed.set_contact(home, contact)
@@ -74,7 +74,7 @@ def get(
         say(f"{agreed.WHY_A_CONTACT} --contact gives yours.", err=True)
     arrived, failures = set[int](), []
     with progress_line() as progress:
-        for event in gather(shelf, profile, progress, most):
+        for event in fetch_facts(active, profile, progress, most):
             if isinstance(event, FactsArrived):
                 arrived.update(event.films)
             elif isinstance(event, SourceFailed):
@@ -87,12 +87,12 @@ def get(
         say("The fetch stopped, since consent was withdrawn.", err=True)
 
 
-def use(shelf: Shelf, path: Path, as_json: bool) -> None:
+def use(active: ActiveLibrary, path: Path, as_json: bool) -> None:
     from engine.build.fetching.manage_facts import use_facts
 
     with progress_line() as progress:
-        added = use_facts(shelf, path, progress)
-    _say_added(shelf.home, added, as_json)
+        added = use_facts(active, path, progress)
+    _say_added(active.home, added, as_json)
 
 
 def _say_added(home: Home, added: int, as_json: bool) -> None:
@@ -106,7 +106,7 @@ def _say_added(home: Home, added: int, as_json: bool) -> None:
         say(WIKIDATA_CREDIT, WIKIPEDIA_CREDIT)
 
 
-def say_listing(home: Home, libraries: list[Listed]) -> None:
+def say_listing(home: Home, libraries: list[LibraryInfo]) -> None:
     from engine.library.facts import FactStore
 
     store = FactStore(home.facts)

@@ -30,9 +30,9 @@ def _starting(names: Callable[[], Sequence[str]]) -> Callable[[click.Context, cl
 
 
 def complete_title(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
-    from engine.build.installed.active_library import Shelf
+    from engine.build.installed.active_library import ActiveLibrary
 
-    library = Shelf(Home()).ready()
+    library = ActiveLibrary(Home()).ready()
     hits = library.catalogue.search.find(typed, 12) if library else []
     return [one_line(library.catalogue.film(hit.row).label) for hit in hits if library]
 

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from engine.catalogue.film import Film, Printable
-from engine.progress import Progress, Progressed, silent, timed
+from engine.progress import Progress, ProgressUpdate, silent, timed
 from engine.text import one_line, printable
 from tui.ink import Ink, Line
 
@@ -71,7 +71,7 @@ def progress_line() -> Iterator[Progress]:
         width = shutil.get_terminal_size().columns - 1
         click.echo(f"\r{text[:width]:<{width}}\r", err=True, nl=False)
 
-    def show(progressed: Progressed) -> None:
+    def show(progressed: ProgressUpdate) -> None:
         nonlocal written
         written = True
         write(one_line(str(progressed)))

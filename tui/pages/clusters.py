@@ -97,7 +97,7 @@ class ClustersPage(ClusterViews, ListPage[Cluster, Cluster]):
 
     def columns(self) -> Sequence[Column[Cluster]]:
         clusters = [each for each in self.cursor.items if isinstance(each, Cluster)]
-        best = max(clusters, key=lambda cluster: cluster.standing or 0, default=None)
+        best = max(clusters, key=lambda cluster: cluster.adjusted_mean or 0, default=None)
 
         def your_mean(cluster: Cluster) -> Line:
             if not cluster.mean:
@@ -117,12 +117,12 @@ class ClustersPage(ClusterViews, ListPage[Cluster, Cluster]):
         cards = advice.cards(advice.picks(12 if is_tall else 5, within(item)))
 
         def body(width: int) -> list[Line]:
-            make_up: list[Line] = [
+            genre_shares: list[Line] = [
                 [plain(genre.ljust(12)), yours(bar(share, max(width - 17, 1))), dim(f"{share:>5.0%}")]
-                for genre, share in item.make_up[:genres]
+                for genre, share in item.genre_shares[:genres]
             ]
             picks = [[strong("Best for you")], *short_picks(cards, width)]
-            return [*make_up, BLANK, *_curve(curve, item.level, width, curve_height), BLANK, *picks]
+            return [*genre_shares, BLANK, *_curve(curve, item.level, width, curve_height), BLANK, *picks]
 
         mean = f"you average {item.mean:.2f} in {item.rated:,}" if item.mean else "none rated"
         summary = [[strong(item.name)], [dim(f"{counted(item.size, 'film')}, {mean}")]]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from engine.catalogue.film import Film
-from engine.library.plot_summary import gist
+from engine.library.plot_summary import plot_summary
 from engine.profiles.records import Record, Viewing
 from engine.session.session import Session
 from engine.session.values import Details
@@ -85,7 +85,7 @@ def what_it_is(details: Details, *, whole: bool = False) -> list[Line]:
         lines.insert(0, [theirs(dotted(*details.themes[: None if whole else _THEMES]))])
     if lines:
         lines.insert(0, BLANK)
-    if facts.synopsis and (details.card.is_seen or facts.synopsis != cut(gist(facts.synopsis), _GIST_LENGTH)):
+    if facts.synopsis and (details.card.is_seen or facts.synopsis != cut(plot_summary(facts.synopsis), _GIST_LENGTH)):
         lines += [BLANK, [plain(facts.synopsis)]]
     if details.credits:
         lines += [BLANK, *([dim(credit)] for credit in details.credits)]
@@ -111,7 +111,7 @@ def standing(record: Record, lists: Sequence[str] = ()) -> list[Line]:
 
 def _gist(details: Details) -> list[Line]:
     """What it is about comes first for a film that the person has yet to see, since the synopsis may be out of view."""
-    text = "" if details.card.is_seen else gist(details.facts.synopsis)
+    text = "" if details.card.is_seen else plot_summary(details.facts.synopsis)
     return [BLANK, [plain(cut(text, _GIST_LENGTH))]] if text else []
 
 

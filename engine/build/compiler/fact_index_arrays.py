@@ -13,11 +13,11 @@ from engine.build.compiler.embeddings import embedding_arrays, model_words, no_e
 from engine.build.compiler.label_arrays import NameTable, Pairs, label_arrays, sparse_arrays
 from engine.build.datasets.dataset import Themes
 from engine.catalogue.film import Film
-from engine.catalogue.stems import FILLERS, stem
+from engine.catalogue.stems import STOP_WORDS, stem
 from engine.catalogue.titles import words
 from engine.catalogue.traits import Array
 from engine.library.fact_index import PREFIX
-from engine.library.facts import Facts, Kind
+from engine.library.facts import Facts, FilmKind
 from engine.library.labels import WORD_LENGTH
 from engine.progress import Progress, silent
 
@@ -56,7 +56,7 @@ class _Vocabulary:
     def pairs(self, texts: Iterable[Sequence[str]]) -> Pairs:
         texts, known = list(texts), self._number_of
         for word in sorted(set(chain.from_iterable(texts)) - known.keys()):
-            known[word] = -1 if word in FILLERS else self._add(word)
+            known[word] = -1 if word in STOP_WORDS else self._add(word)
         pairs = Pairs.listed([[known[word] for word in each] for each in texts])
         return pairs.where(pairs.ids >= 0)
 
@@ -109,7 +109,7 @@ def fact_index_arrays(
         "languages": ([each.languages for each in known], _COUNTRY_DECAY),
         "genres": ([each.genres for each in known], 0),
         "series": ([each.series for each in known], 0),
-        "kinds": ([() if each.kind is Kind.UNKNOWN else (each.kind.value,) for each in known], 0),
+        "kinds": ([() if each.kind is FilmKind.UNKNOWN else (each.kind.value,) for each in known], 0),
         "subjects": ([each.subjects for each in known], 0),
     }
     topics = [vocabulary.pairs(_genre_words(film.genres) for film in films)]

@@ -17,12 +17,12 @@ from typing import NamedTuple
 from engine.build.datasets import imdb
 from engine.build.datasets.detect import BadEditionError
 from engine.build.disk import BusyError, need_space
-from engine.build.events import InUse, SourceFailed
+from engine.build.events import LibraryInUse, SourceFailed
 from engine.build.fetching import prompts
 from engine.build.installed import manage
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.build.installed.store import Origin
-from engine.build.installed.summary import announce
+from engine.build.installed.summary import summarise_library
 from engine.build.net.download import Received, download
 from engine.build.offers import IMDB, IMDB_TITLES_MEGABYTES, OFFERS, Offer, offers_named
 from engine.catalogue.traits import Array
@@ -58,73 +58,73 @@ def imdb_address() -> str:
     return os.environ.get("MATINEE_IMDB_URL", IMDB_ADDRESS).rstrip("/")
 
 
-def fetch(shelf: Shelf, name: str, progress: Progress) -> Iterator[InUse | SourceFailed]:
+def fetch(active: ActiveLibrary, name: str, progress: Progress) -> Iterator[LibraryInUse | SourceFailed]:
     """Yield an event as each stage is put to use or fails. One source failing does not stop the others."""
-    stages, failed = _stages(shelf, offers_named(name)), set[str]()
+    stages, failed = _stages(active, offers_named(name)), set[str]()
     total, done = sum(stage.megabytes for stage in stages), 0
-    prompts.note_begun(shelf.home, name)
+    prompts.note_begun(active.home, name)
     for stage in stages:
         part = between(progress, done / total, (done + stage.megabytes) / total)
         done += stage.megabytes
         if stage.source in failed:
             continue
         try:
-            with saving(shelf.home.folder):
+            with saving(active.home.folder):
                 library = stage.run(part)
         except MatineeError as error:
             failed.add(stage.source)
             yield SourceFailed(stage.source, str(error))
         else:
             if library is not None:
-                yield announce(shelf.home, library)
+                yield summarise_library(active.home, library)
     # After a failure, keep IMDb's files: a retry of the failed edition will need to read its films from them.
     if not failed:
-        prompts.note_finished(shelf.home, name)
+        prompts.note_finished(active.home, name)
         if stages[-1].source == IMDB:
-            with suppress(BusyError), shelf.store.locked(progress, wait=False):
-                shutil.rmtree(shelf.home.downloads / IMDB, ignore_errors=True)
+            with suppress(BusyError), active.store.locked(progress, wait=False):
+                shutil.rmtree(active.home.downloads / IMDB, ignore_errors=True)
 
 
-def _stages(shelf: Shelf, offers: list[Offer]) -> list[_Stage]:
+def _stages(active: ActiveLibrary, offers: list[Offer]) -> list[_Stage]:
     """The stages, with the quickest benefit first: this year's titles, then the ratings, then directors."""
 
     def edition(offer: Offer, progress: Progress) -> Library:
-        if len(offers) > 1 and _needs_no_download(shelf, offer):
-            return manage.use_named(shelf, offer.name, progress)
-        return _fetch_movielens(shelf, offer, progress)
+        if len(offers) > 1 and _needs_no_download(active, offer):
+            return manage.use_named(active, offer.name, progress)
+        return _fetch_movielens(active, offer, progress)
 
     editions = [_Stage(each.name, each.megabytes, partial(edition, each)) for each in offers if each.name != IMDB]
     if len(editions) == len(offers):
         return editions
     return [
-        _Stage(IMDB, IMDB_TITLES_MEGABYTES, partial(_fetch_titles, shelf)),
+        _Stage(IMDB, IMDB_TITLES_MEGABYTES, partial(_fetch_titles, active)),
         *editions,
-        _Stage(IMDB, OFFERS[IMDB].megabytes - IMDB_TITLES_MEGABYTES, partial(_fetch_imdb, shelf, imdb.FILES)),
+        _Stage(IMDB, OFFERS[IMDB].megabytes - IMDB_TITLES_MEGABYTES, partial(_fetch_imdb, active, imdb.FILES)),
     ]
 
 
-def _needs_no_download(shelf: Shelf, offer: Offer) -> bool:
+def _needs_no_download(active: ActiveLibrary, offer: Offer) -> bool:
     """Whether the edition is already here, so that a retry of `all` does not download it again."""
-    origin = shelf.store.by_name().get(offer.name)
-    return origin is not None and bool(shelf.store.sources(origin)) and not shelf.installer.recent_failure(origin)
+    origin = active.store.by_name().get(offer.name)
+    return origin is not None and bool(active.store.sources(origin)) and not active.installer.recent_failure(origin)
 
 
-def _fetch_movielens(shelf: Shelf, offer: Offer, progress: Progress) -> Library:
-    home, kept = shelf.home, shelf.store.download_path(offer.name)
-    with shelf.store.locked(progress):
+def _fetch_movielens(active: ActiveLibrary, offer: Offer, progress: Progress) -> Library:
+    home, kept = active.home, active.store.download_path(offer.name)
+    with active.store.locked(progress):
         edition = _EditionZip(offer, _download_folder(home, offer.name))
         if not kept.exists() or not edition.is_intact(kept):
             edition.download(between(progress, 0, 0.6)).replace(home.prepare(kept.parent) / kept.name)
         shutil.rmtree(edition.folder, ignore_errors=True)
         need_space(home.libraries, 2 * kept.stat().st_size + (50 << 20))
         try:
-            origin = shelf.installer.install(Origin(offer.name), kept, between(progress, 0.62, 1))
+            origin = active.installer.install(Origin(offer.name), kept, between(progress, 0.62, 1))
         except BadEditionError:
             # If the checksum was right, downloading it again would give the same file.
             if not edition.has_checksum:
                 kept.unlink()
             raise
-        return manage.switch_to(shelf, origin)
+        return manage.switch_to(active, origin)
 
 
 class _EditionZip:
@@ -175,22 +175,22 @@ class _EditionZip:
         return found[0].decode() if found else None
 
 
-def _fetch_titles(shelf: Shelf, progress: Progress) -> Library | None:
+def _fetch_titles(active: ActiveLibrary, progress: Progress) -> Library | None:
     """Fetch IMDb's titles, unless an interrupted fetch has already installed them."""
-    folder = shelf.home.downloads / IMDB
+    folder = active.home.downloads / IMDB
     mark = folder / _TITLES_READ
-    is_read = mark.exists() and mark.read_text("utf-8", "replace") == shelf.store.chosen().imdb
+    is_read = mark.exists() and mark.read_text("utf-8", "replace") == active.store.chosen().imdb
     if is_read and all(_is_fresh(folder / f"{name}.tsv.gz") for name in imdb.TITLE_FILES):
         return None
-    return _fetch_imdb(shelf, imdb.TITLE_FILES, progress)
+    return _fetch_imdb(active, imdb.TITLE_FILES, progress)
 
 
-def _fetch_imdb(shelf: Shelf, files: Sequence[str], progress: Progress) -> Library:
-    listed = manage.fullest_library(shelf, between(progress, 0, 0.02)).catalogue.imdb.copy()
-    with shelf.store.locked(progress):
-        folder = _download_folder(shelf.home, IMDB)
+def _fetch_imdb(active: ActiveLibrary, files: Sequence[str], progress: Progress) -> Library:
+    listed = manage.fullest_library(active, between(progress, 0, 0.02)).catalogue.imdb.copy()
+    with active.store.locked(progress):
+        folder = _download_folder(active.home, IMDB)
         films = _download_and_read_imdb(folder, files, listed, between(progress, 0.02, 0.92))
-        library = manage.add_imdb(shelf, films, between(progress, 0.92, 1))
+        library = manage.add_imdb(active, films, between(progress, 0.92, 1))
         (folder / _TITLES_READ).write_text(films.stamp, "utf-8")
         return library
 

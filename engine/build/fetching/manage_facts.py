@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from engine.build import disk
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.build.installed.store import FACTS_LOCK
 from engine.build.wikimedia.consent import withdraw_all
 from engine.errors import MatineeError
@@ -17,11 +17,11 @@ from engine.library.facts_file import is_facts_file, load_facts, save_facts
 from engine.progress import Progress, between, silent
 
 
-def use_facts(shelf: Shelf, path: Path, progress: Progress = silent) -> int:
+def use_facts(active: ActiveLibrary, path: Path, progress: Progress = silent) -> int:
     """Add a facts file to the store and index it. Returns the number of films in the file."""
-    shelf.home.prepare(shelf.home.libraries)
-    films = load_facts(path, FactStore(shelf.home.facts), between(progress, 0, 0.3))
-    shelf.index(shelf.open(between(progress, 0.3, 0.4)), between(progress, 0.4, 1))
+    active.home.prepare(active.home.libraries)
+    films = load_facts(path, FactStore(active.home.facts), between(progress, 0, 0.3))
+    active.index(active.open(between(progress, 0.3, 0.4)), between(progress, 0.4, 1))
     return films
 
 
@@ -34,9 +34,9 @@ def write_facts(home: Home, path: Path, *, overwrite: bool = False, with_private
     return save_facts(FactStore(home.facts), path, with_private=with_private)
 
 
-def remove_facts(shelf: Shelf) -> None:
+def remove_facts(active: ActiveLibrary) -> None:
     """Delete all facts and posters. Every profile's consent is withdrawn too, or the app would fetch them again."""
-    home = shelf.home
+    home = active.home
     withdraw_all(home)
     # A fetch that is running stops at its next request.
     with disk.locked(home.prepare(home.libraries) / FACTS_LOCK, silent):
@@ -44,6 +44,6 @@ def remove_facts(shelf: Shelf) -> None:
         if home.posters.exists():
             with moving(home.posters, "delete"):
                 shutil.rmtree(home.posters)
-    for origin in shelf.store.installed():
+    for origin in active.store.installed():
         with suppress(UnusableLibraryError):
-            shelf.index(shelf.store.open(origin))
+            active.index(active.store.open(origin))

@@ -17,7 +17,7 @@ from engine.progress import Progress, between, silent
 _ROOM_FOR_A_SMALL_LIBRARY = 32 << 20
 
 
-class Shelf:
+class ActiveLibrary:
     """Keeps track of which library is in use, and compiles or indexes it when needed."""
 
     def __init__(self, home: Home) -> None:
@@ -121,11 +121,11 @@ class Shelf:
                     self.recompile(self._unusable, between(progress, starter_share, 1))
             yield self.open()
 
-    def borrow(self, source: Path, progress: Progress = silent, *, encoding: str | None = None) -> Library:
+    def open_dataset(self, source: Path, progress: Progress = silent, *, encoding: str | None = None) -> Library:
         """The library for a data set that is used for one command, without installing it."""
-        from engine.build.installed.dataset_cache import borrow
+        from engine.build.installed.dataset_cache import open_dataset
 
-        return borrow(self.home, source, progress, encoding)
+        return open_dataset(self.home, source, progress, encoding)
 
     def compile_starter(self, progress: Progress, *, preview: bool = False) -> Library:
         """Compile the starter if needed, and return it. This does not change which library is chosen."""

@@ -17,7 +17,7 @@ from engine.progress import Progress
 _KEPT = 3
 
 
-def borrow(home: Home, source: Path, progress: Progress, encoding: str | None) -> Library:
+def open_dataset(home: Home, source: Path, progress: Progress, encoding: str | None) -> Library:
     source = source.expanduser().absolute()
     cache, key = home.prepare(home.libraries) / "borrowed", _cache_key(source, encoding)
     if library := _find(cache, key):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from engine.build import disk
 from engine.build.datasets.imdb import ImdbFilms, has_imdb_files, read_imdb
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.build.installed.store import STARTER, Origin
 from engine.build.offers import FACTS, IMDB
 from engine.errors import MatineeError
@@ -18,7 +18,7 @@ from engine.progress import Progress, between, silent
 
 
 @dataclass(frozen=True)
-class Listed:
+class LibraryInfo:
     """One row of `data list`."""
 
     name: str
@@ -32,9 +32,9 @@ class Listed:
     facts: int  # how many of its films have facts
 
 
-def listing(shelf: Shelf) -> list[Listed]:
-    store, listed = shelf.store, []
-    with_facts = FactStore(shelf.home.facts).ids()
+def listing(active: ActiveLibrary) -> list[LibraryInfo]:
+    store, listed = active.store, []
+    with_facts = FactStore(active.home.facts).ids()
     for origin in store.by_name().values():
         if not origin.folder:
             continue  # the starter, before its first use
@@ -45,7 +45,7 @@ def listing(shelf: Shelf) -> list[Listed]:
         except UnusableLibraryError as error:
             films, ratings, facts, trouble = 0, 0, 0, error.trouble
         listed.append(
-            Listed(
+            LibraryInfo(
                 name=origin.name,
                 in_use=origin == store.chosen(),
                 imdb=bool(origin.imdb),
@@ -60,97 +60,97 @@ def listing(shelf: Shelf) -> list[Listed]:
     return listed
 
 
-def use(shelf: Shelf, wanted: str, progress: Progress = silent, *, encoding: str | None = None) -> Library:
+def use(active: ActiveLibrary, wanted: str, progress: Progress = silent, *, encoding: str | None = None) -> Library:
     """Switch to a library by name, or to the data set at a path. A folder of IMDb's files is added."""
-    store, path = shelf.store, Path(wanted).expanduser().absolute()
+    store, path = active.store, Path(wanted).expanduser().absolute()
     # If a name is also an existing path, use the path, since its files may have changed.
-    if wanted == STARTER or (not path.exists() and is_here(shelf, wanted)):
-        return use_named(shelf, wanted, progress)
+    if wanted == STARTER or (not path.exists() and is_here(active, wanted)):
+        return use_named(active, wanted, progress)
     if has_imdb_files(path):
-        listed = fullest_library(shelf, between(progress, 0, 0.1)).catalogue.imdb
+        listed = fullest_library(active, between(progress, 0, 0.1)).catalogue.imdb
         with store.locked(progress):
             films = read_imdb(path, listed, between(progress, 0.1, 0.8))
-            return add_imdb(shelf, films, between(progress, 0.8, 1))
+            return add_imdb(active, films, between(progress, 0.8, 1))
     if not path.exists() and path.name == wanted:
         raise MatineeError(f"“{wanted}” is neither an installed library nor a file or folder. See `matinee data list`.")
     name = path.name.removesuffix(".zip")
     origin = Origin(f"my {name}" if name in (STARTER, FACTS) else name, source=str(path), encoding=encoding)
     with store.locked(progress):
-        return switch_to(shelf, shelf.installer.install(origin, path, progress))
+        return switch_to(active, active.installer.install(origin, path, progress))
 
 
-def is_here(shelf: Shelf, name: str) -> bool:
+def is_here(active: ActiveLibrary, name: str) -> bool:
     """Whether a library of this name is installed or downloaded."""
-    return name in shelf.store.by_name() or name in shelf.store.downloaded()
+    return name in active.store.by_name() or name in active.store.downloaded()
 
 
-def use_named(shelf: Shelf, name: str, progress: Progress) -> Library:
+def use_named(active: ActiveLibrary, name: str, progress: Progress) -> Library:
     """Switch to a library by name, first compiling it or updating its IMDb data if needed."""
     if name == STARTER:
-        shelf.compile_starter(progress)
-    with shelf.store.locked(progress):
-        origin = shelf.store.by_name().get(name, Origin(name))
+        active.compile_starter(progress)
+    with active.store.locked(progress):
+        origin = active.store.by_name().get(name, Origin(name))
         try:
-            shelf.store.open(origin)
+            active.store.open(origin)
         except UnusableLibraryError:
-            origin = shelf.recompile(origin, progress)
-        imdb = shelf.installer.imdb()
+            origin = active.recompile(origin, progress)
+        imdb = active.installer.imdb()
         if origin.imdb != (imdb.stamp if imdb else None):
-            origin = shelf.installer.change_imdb(origin, imdb, progress)
-        return switch_to(shelf, origin)
+            origin = active.installer.change_imdb(origin, imdb, progress)
+        return switch_to(active, origin)
 
 
-def switch_to(shelf: Shelf, origin: Origin) -> Library:
+def switch_to(active: ActiveLibrary, origin: Origin) -> Library:
     """Index a library and make it the chosen one. Call with the store locked."""
-    _index(shelf, origin)
-    shelf.store.choose(origin)
-    return shelf.open()
+    _index(active, origin)
+    active.store.choose(origin)
+    return active.open()
 
 
-def _index(shelf: Shelf, origin: Origin) -> None:
+def _index(active: ActiveLibrary, origin: Origin) -> None:
     # The library works without the index. The `Prepare` job tries again and reports any error.
     with suppress(MatineeError):
-        shelf.index(shelf.store.open(origin))
+        active.index(active.store.open(origin))
 
 
-def fullest_library(shelf: Shelf, progress: Progress) -> Library:
+def fullest_library(active: ActiveLibrary, progress: Progress) -> Library:
     """The chosen library, compiled first if necessary however long that takes. Falls back to the starter."""
-    shelf.open(progress)
-    if shelf.needs_compiling:
+    active.open(progress)
+    if active.needs_compiling:
         with suppress(MatineeError):
-            for _ in shelf.prepare(progress):
+            for _ in active.prepare(progress):
                 pass
-    return shelf.open(progress)
+    return active.open(progress)
 
 
-def add_imdb(shelf: Shelf, films: ImdbFilms, progress: Progress) -> Library:
+def add_imdb(active: ActiveLibrary, films: ImdbFilms, progress: Progress) -> Library:
     """Add IMDb's data, saving it first so that a failed compile does not lose it. Call with the store locked."""
-    films = films.over(shelf.installer.imdb())
-    shelf.installer.keep_imdb(films)
-    origin = _origin_in_use(shelf)
-    disk.need_space(shelf.home.libraries, 2 * shelf.store.size(origin))
-    _index(shelf, shelf.installer.change_imdb(origin, films, progress))
-    return shelf.open()
+    films = films.over(active.installer.imdb())
+    active.installer.keep_imdb(films)
+    origin = _origin_in_use(active)
+    disk.need_space(active.home.libraries, 2 * active.store.size(origin))
+    _index(active, active.installer.change_imdb(origin, films, progress))
+    return active.open()
 
 
-def remove(shelf: Shelf, name: str) -> None:
+def remove(active: ActiveLibrary, name: str) -> None:
     """Delete a library and its download, or take IMDb's films out of the library in use."""
-    with shelf.store.locked(silent):
-        if name == IMDB and shelf.installer.imdb_file.exists():
-            _index(shelf, shelf.installer.change_imdb(_origin_in_use(shelf), None, silent))
-            with saving(shelf.home.libraries):
-                shelf.installer.imdb_file.unlink()
-        elif not is_here(shelf, name):
+    with active.store.locked(silent):
+        if name == IMDB and active.installer.imdb_file.exists():
+            _index(active, active.installer.change_imdb(_origin_in_use(active), None, silent))
+            with saving(active.home.libraries):
+                active.installer.imdb_file.unlink()
+        elif not is_here(active, name):
             raise MatineeError(f"“{name}” is not installed. See `matinee data list`.")
-        elif name == shelf.store.chosen().name:
+        elif name == active.store.chosen().name:
             raise MatineeError(f"“{name}” is in use. Choose another first: see `matinee data list`.")
         else:
-            shelf.store.remove(name)
+            active.store.remove(name)
 
 
-def _origin_in_use(shelf: Shelf) -> Origin:
-    folder = shelf.open().folder
-    for origin in (shelf.store.chosen(), *shelf.store.installed()):
-        if shelf.store.folder(origin) == folder:
+def _origin_in_use(active: ActiveLibrary) -> Origin:
+    folder = active.open().folder
+    for origin in (active.store.chosen(), *active.store.installed()):
+        if active.store.folder(origin) == folder:
             return origin
-    raise MatineeError(shelf.notice)
+    raise MatineeError(active.notice)

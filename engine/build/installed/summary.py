@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing, suppress
 
-from engine.build.events import InUse, ProfileCoverage
+from engine.build.events import LibraryInUse, ProfileCoverage
 from engine.errors import MatineeError
 from engine.home import Home
 from engine.library.library import Library
@@ -11,9 +11,9 @@ from engine.profiles.linked import LinkedProfile
 from engine.profiles.roster import Roster
 
 
-def announce(home: Home, library: Library) -> InUse:
+def summarise_library(home: Home, library: Library) -> LibraryInUse:
     """Summarise the library. This links every profile to it, which saves the next launch from doing so."""
-    return InUse(
+    return LibraryInUse(
         name=library.name,
         films=len(library),
         ratings=library.rating_count,

@@ -7,25 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.build.events import Event, FactsArrived, Finished, Indexed, InUse, SourceFailed, from_line
+from engine.build.events import Event, Finished, SourceFailed, from_line
 from engine.build.offers import FACTS
 from engine.home import Home
-from engine.progress import Progressed
-
-__all__ = [
-    "Event",
-    "FactsArrived",
-    "Finished",
-    "Get",
-    "GetFacts",
-    "InUse",
-    "Indexed",
-    "Job",
-    "Prepare",
-    "Progressed",
-    "SourceFailed",
-    "run_job",
-]
 
 _LONGEST_EVENT = 1 << 24
 

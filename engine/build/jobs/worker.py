@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator
 from pathlib import Path
 
-from engine.build.events import Event, Indexed, SourceFailed, to_line
+from engine.build.events import Event, FactsIndexed, SourceFailed, to_line
 from engine.errors import MatineeError
 from engine.home import Home
 from engine.progress import Progress, timed
@@ -45,26 +45,26 @@ def _end_with_parent(parent_pipe: int) -> None:
 
 
 def _work(home: Home, wanted: str | None, profile: str | None, progress: Progress) -> Iterator[Event]:
-    from engine.build.installed.active_library import Shelf
-    from engine.build.installed.summary import announce
+    from engine.build.installed.active_library import ActiveLibrary
+    from engine.build.installed.summary import summarise_library
 
-    shelf = Shelf(home)
+    active = ActiveLibrary(home)
     if wanted is None:
         try:
-            for library in shelf.prepare(progress):
-                yield announce(home, library)
-            if shelf.index(shelf.open(), progress):
-                yield Indexed()
+            for library in active.prepare(progress):
+                yield summarise_library(home, library)
+            if active.index(active.open(), progress):
+                yield FactsIndexed()
         except MatineeError as error:
-            yield SourceFailed(shelf.store.chosen().name, str(error))
+            yield SourceFailed(active.store.chosen().name, str(error))
     elif profile is not None:
-        from engine.build.wikimedia.bulk_fetch import gather
+        from engine.build.wikimedia.bulk_fetch import fetch_facts
 
-        yield from gather(shelf, profile, progress)
+        yield from fetch_facts(active, profile, progress)
     else:
         from engine.build.fetching.fetch import fetch
 
-        yield from fetch(shelf, wanted, progress)
+        yield from fetch(active, wanted, progress)
 
 
 if __name__ == "__main__":

@@ -9,8 +9,8 @@ from itertools import takewhile
 import numpy as np
 
 from engine.build import disk
-from engine.build.events import FactsArrived, Indexed, SourceFailed
-from engine.build.installed.active_library import Shelf
+from engine.build.events import FactsArrived, FactsIndexed, SourceFailed
+from engine.build.installed.active_library import ActiveLibrary
 from engine.build.installed.store import FACTS_LOCK
 from engine.build.offers import FACTS, WELL_KNOWN_FILMS
 from engine.build.wikimedia import lookups
@@ -34,17 +34,19 @@ _FIRST_INDEX_AFTER = 6
 _RECENCY_BONUS, _HALF_LIFE_YEARS = 0.3, 4
 _NOTABLE_PAUSE = 6  # seconds
 
-FetchEvent = FactsArrived | Indexed | SourceFailed
+FetchEvent = FactsArrived | FactsIndexed | SourceFailed
 
 
-def gather(shelf: Shelf, profile: str, progress: Progress, most: int = WELL_KNOWN_FILMS) -> Iterator[FetchEvent]:
+def fetch_facts(
+    active: ActiveLibrary, profile: str, progress: Progress, most: int = WELL_KNOWN_FILMS
+) -> Iterator[FetchEvent]:
     """Fetch facts for the `most` best-known films, after the profile's own films if it has consented to that."""
-    home = shelf.home
+    home = active.home
     if not consent_of(home, profile).allows_fetching:
         raise MatineeError("Nothing is sent to Wikimedia until you say yes. Run `matinee data get facts` to agree.")
     try:
         with disk.locked(home.prepare(home.libraries) / FACTS_LOCK, silent, wait=False):
-            bulk_fetch = _BulkFetch(shelf, profile, progress, most)
+            bulk_fetch = _BulkFetch(active, profile, progress, most)
             try:
                 yield from bulk_fetch.run()
             except KeyboardInterrupt:
@@ -81,10 +83,16 @@ class _Queue:
 class _BulkFetch:
     """One run of the bulk fetch, which alternates between Wikidata and Wikipedia."""
 
-    def __init__(self, shelf: Shelf, profile: str, progress: Progress, most: int) -> None:
-        self._shelf, self._home, self._profile, self._progress, self._most = shelf, shelf.home, profile, progress, most
+    def __init__(self, active: ActiveLibrary, profile: str, progress: Progress, most: int) -> None:
+        self._active_library, self._home, self._profile, self._progress, self._most = (
+            active,
+            active.home,
+            profile,
+            progress,
+            most,
+        )
         self._store = FactStore(self._home.facts)
-        self._library = shelf.open()
+        self._library = active.open()
         self._consent = Consent.UNASKED
         self._entries = _Queue(WIKIDATA, lookups.fetch_from_wikidata, FILMS_PER_QUERY)
         self._leads = _Queue(WIKIPEDIA, lookups.fetch_from_wikipedia, ARTICLES_PER_REQUEST)
@@ -105,7 +113,7 @@ class _BulkFetch:
 
     def _follow_changes(self) -> bool:
         """Refill the queues if the library or the consent has changed. Returns whether to continue."""
-        consent, library = consent_of(self._home, self._profile), self._shelf.newly_in_use(self._library)
+        consent, library = consent_of(self._home, self._profile), self._active_library.newly_in_use(self._library)
         if consent.allows_fetching and (library is not None or consent is not self._consent):
             self._library = self._library if library is None else library
             own = own_films(self._home, self._library, self._profile) if consent is Consent.OWN_FILMS else []
@@ -155,8 +163,8 @@ class _BulkFetch:
         waiting = set(self._entries.films)
         try:
             self._store.mark_public(takewhile(lambda imdb: imdb not in waiting, self._well_known))
-            if self._shelf.index(self._library, lambda step, done: self._report(step)):
-                yield Indexed()
+            if self._active_library.index(self._library, lambda step, done: self._report(step)):
+                yield FactsIndexed()
         except MatineeError as error:
             yield SourceFailed(FACTS, str(error))
 

@@ -26,7 +26,7 @@ class _UnwantedError(Exception):
     pass
 
 
-class Lookout:
+class OnDemandFetcher:
     """Safe to use from several threads. It never raises, and uses the network only with OWN_FILMS consent."""
 
     def __init__(self, home: Home, profile: str) -> None:

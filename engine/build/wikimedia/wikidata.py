@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from engine.build.wikimedia.client import BadReplyError, Client
 from engine.build.wikimedia.services import WIKIDATA
-from engine.library.facts import WIKIPEDIA_ARTICLES, Facts, Kind, article_name
+from engine.library.facts import WIKIPEDIA_ARTICLES, Facts, FilmKind, article_name
 from engine.library.facts_file import MOST_NAMES
 from engine.text import LONGEST_NAME, one_line
 
@@ -48,16 +48,16 @@ SELECT ?imdb ?film ?p ?v ?en ?mul WHERE {{
     BIND("title" AS ?p)
   }}
 }}"""
-_KIND_OF_ITEM = {"Q11424": Kind.FILM, "Q5398426": Kind.SERIES, "Q1259759": Kind.MINISERIES}
+_KIND_OF_ITEM = {"Q11424": FilmKind.FILM, "Q5398426": FilmKind.SERIES, "Q1259759": FilmKind.MINISERIES}
 # Those three have dozens of subclasses, such as "anime television series", so match by name. The first match wins.
 _KIND_OF_NAME = {
-    Kind.EPISODE: r"\bepisode\b",
-    Kind.MINISERIES: r"miniseries|limited series",
-    Kind.TV_FILM: r"television (film|special)",
-    Kind.SERIES: r"(television|animated|web|anime) (series|program)",
-    Kind.SHORT: r"\bshort\b",
-    Kind.DOCUMENTARY: r"documentary",
-    Kind.FILM: r"\bfilm( project)?$",
+    FilmKind.EPISODE: r"\bepisode\b",
+    FilmKind.MINISERIES: r"miniseries|limited series",
+    FilmKind.TV_FILM: r"television (film|special)",
+    FilmKind.SERIES: r"(television|animated|web|anime) (series|program)",
+    FilmKind.SHORT: r"\bshort\b",
+    FilmKind.DOCUMENTARY: r"documentary",
+    FilmKind.FILM: r"\bfilm( project)?$",
 }
 _SHORT_COUNTRY_NAMES = {
     "United States of America": "United States",
@@ -103,7 +103,7 @@ def read_reply(body: bytes) -> list[Facts]:
 
 def _completeness(item: _Item) -> tuple[bool, bool, int]:
     """A sort key for choosing between items that share an IMDb id, such as a film and its soundtrack."""
-    return _kind(item) is not Kind.UNKNOWN, bool(item[_ARTICLE]), sum(map(len, item.values()))
+    return _kind(item) is not FilmKind.UNKNOWN, bool(item[_ARTICLE]), sum(map(len, item.values()))
 
 
 def _facts(imdb: int, item: _Item) -> Facts:
@@ -113,8 +113,8 @@ def _facts(imdb: int, item: _Item) -> Facts:
     lists["genres"] = tuple(dict.fromkeys(map(_genre, lists["genres"])))
     lists["countries"] = tuple(dict.fromkeys(_SHORT_COUNTRY_NAMES.get(name, name) for name in lists["countries"]))
     kind = _kind(item)
-    if kind is Kind.FILM and any("Documentary" in genre for genre in lists["genres"] if "Pseudo" not in genre):
-        kind = Kind.DOCUMENTARY
+    if kind is FilmKind.FILM and any("Documentary" in genre for genre in lists["genres"] if "Pseudo" not in genre):
+        kind = FilmKind.DOCUMENTARY
     years = [int(value.text[:4]) for value in item[_RELEASED] if re.match(r"[12][0-9]{3}-", value.text)]
     articles = [value.text for value in item[_ARTICLE] if value.text.startswith(WIKIPEDIA_ARTICLES)]
     return Facts(
@@ -144,12 +144,12 @@ def _capital(word: str) -> str:
     return word[0].upper() + word[1:]
 
 
-def _kind(item: _Item) -> Kind:
+def _kind(item: _Item) -> FilmKind:
     known = {_KIND_OF_ITEM.get(_last_part(value.text)) for value in item[_KIND]}
     for kind, pattern in _KIND_OF_NAME.items():
         if kind in known or any(re.search(pattern, value.label.lower()) for value in item[_KIND]):
             return kind
-    return Kind.UNKNOWN
+    return FilmKind.UNKNOWN
 
 
 def _last_part(address: str) -> str:

@@ -23,7 +23,7 @@ _ALIKE = 600
 
 class Asker:
     def __init__(self, library: Library, tables: Tables | None) -> None:
-        self.library, self.about, self._tables = library, library.about, tables
+        self.library, self.fact_index, self._tables = library, library.fact_index, tables
         self.sieve = Sieve(library)
         self.wish, self.films = lru_cache(_KEPT)(self._wish), lru_cache(_KEPT)(self._films)
         self._near = lru_cache(1)(partial(Nearness.to, library, tables))
@@ -37,7 +37,7 @@ class Asker:
     @cached_property
     def has_few_facts(self) -> bool:
         """Whether most of the well-known films lack them."""
-        known = self.about.has_facts[self.library.catalogue.fame >= WELL_KNOWN]
+        known = self.fact_index.has_facts[self.library.catalogue.fame >= WELL_KNOWN]
         return bool(2 * known.sum() <= len(known))
 
     def alike(self, examples: tuple[Example, ...]) -> Array:

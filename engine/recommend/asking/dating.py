@@ -18,7 +18,7 @@ _RECENT_YEARS, _FIRST_LIKELY_YEAR = 3, 1920
 
 def dating_words(library: Library, telling: Sequence[Word]) -> dict[Word, Bounds]:
     """Empty unless the other words name a kind of film, and not one film."""
-    about, texts = library.about, [word.text for word in telling]
+    fact_index, texts = library.fact_index, [word.text for word in telling]
     if not any(text in _RECENT or re.fullmatch(YEAR_PATTERN, text) for text in texts):
         return {}
     # A catalogue also lists films that are only announced.
@@ -27,10 +27,12 @@ def dating_words(library: Library, telling: Sequence[Word]) -> dict[Word, Bounds
     for word, following in zip(telling, [*texts[1:], ""], strict=True):
         if re.fullmatch(YEAR_PATTERN, word.text) and _FIRST_LIKELY_YEAR <= int(word.text) <= last + _RECENT_YEARS:
             found[word] = Bounds(int(word.text), int(word.text))
-        elif word.text in _RECENT and not (word.text == "new" and _makes_a_name(about, following)):
+        elif word.text in _RECENT and not (word.text == "new" and _makes_a_name(fact_index, following)):
             found[word] = Bounds(last - _RECENT_YEARS, LAST_YEAR)
     others = [word.text for word in telling if word not in found]
-    are_themes = all(is_common_theme(about, text) for text in others) or is_common_theme(about, " ".join(others))
+    are_themes = all(is_common_theme(fact_index, text) for text in others) or is_common_theme(
+        fact_index, " ".join(others)
+    )
     return found if are_themes or any(map(_is_a_kind, others)) else {}
 
 
@@ -38,8 +40,8 @@ def _is_a_kind(text: str) -> bool:
     return bool(genre_meant(text)) or text in COUNTRIES_OF or text in ("sci", "science")
 
 
-def _makes_a_name(about: FactIndex, after_new: str) -> bool:
+def _makes_a_name(fact_index: FactIndex, after_new: str) -> bool:
     """As "york" and "wave" do."""
     if not after_new or _is_a_kind(after_new):
         return False
-    return is_theme(about, f"new {after_new}") or not is_common_theme(about, after_new)
+    return is_theme(fact_index, f"new {after_new}") or not is_common_theme(fact_index, after_new)

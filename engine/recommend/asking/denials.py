@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from engine.catalogue.genres import genre_names
-from engine.catalogue.stems import FILLERS, singular
+from engine.catalogue.stems import STOP_WORDS, singular
 from engine.library.fact_index import FactIndex
 from engine.query.denials import DENIALS, LINKS, denial_length
 from engine.query.model import Query, Span, Term, Word
@@ -34,9 +34,15 @@ class Denials:
     """`named` is by first word. With `only_named`, plain words are left alone, since they tell a plot."""
 
     def __init__(
-        self, about: FactIndex, query: Query, words: Sequence[Word], named: Mapping[int, Named], *, only_named: bool
+        self,
+        fact_index: FactIndex,
+        query: Query,
+        words: Sequence[Word],
+        named: Mapping[int, Named],
+        *,
+        only_named: bool,
     ) -> None:
-        self._about, self._query, self._words, self._named = about, query, words, named
+        self._fact_index, self._query, self._words, self._named = fact_index, query, words, named
         self._only_named = only_named
         self.terms: list[Term] = []
         self.dropped: list[Word] = []
@@ -62,7 +68,7 @@ class Denials:
         """Where to look for what is denied, if a denial starts or goes on here."""
         word, text = self._words[at], self._query.text
         if at not in self._named:
-            if word.text == "non" and is_theme(self._about, self._text(at, at + 2)):
+            if word.text == "non" and is_theme(self._fact_index, self._text(at, at + 2)):
                 return None
             if length := denial_length([each.text for each in self._words[at : at + 2]]):
                 return at + length
@@ -92,7 +98,7 @@ class Denials:
 
     def _deny_words(self, first: int, start: int) -> int:
         words = self._words
-        if words[start].text in FILLERS | DENIALS | {"mind", "care"}:
+        if words[start].text in STOP_WORDS | DENIALS | {"mind", "care"}:
             return first
         end = self._theme_end(start, len(words)) or start + 1
         while self._goes_on(end):
@@ -104,7 +110,11 @@ class Denials:
             else:
                 rest.append(words[at])
             at = stop or at + 1
-        if not pieces and not is_theme(self._about, self._text(start, end)) and is_theme(self._about, rest[-1].text):
+        if (
+            not pieces
+            and not is_theme(self._fact_index, self._text(start, end))
+            and is_theme(self._fact_index, rest[-1].text)
+        ):
             pieces, rest = [(end - 1, end)], rest[:-1]
         if pieces:
             self.dropped += rest
@@ -119,14 +129,14 @@ class Denials:
             return False
         text = self._words[at].text
         is_wanted = genre_meant(text) or text in COUNTRIES_OF or re.fullmatch(YEAR_PATTERN, text)
-        return not (is_wanted or text in FILLERS or text in DENIALS or text in LINKS)
+        return not (is_wanted or text in STOP_WORDS or text in DENIALS or text in LINKS)
 
     def _theme_end(self, start: int, limit: int) -> int | None:
         for end in range(min(start + _LONGEST_THEME, limit), start, -1):
             if any(at in self._named or self._breaks_before(at) for at in range(start + 1, end)):
                 continue
             text = self._text(start, end)
-            is_known = is_common_theme(self._about, text) or is_common_theme(self._about, singular(text))
+            is_known = is_common_theme(self._fact_index, text) or is_common_theme(self._fact_index, singular(text))
             if is_known or genre_meant(text) or text in COUNTRIES_OF:
                 return end
         return None
@@ -140,7 +150,7 @@ class Denials:
         # A horror film that is "not scary" is still a horror film.
         if text not in MOODS and (genres := genre_names(genre_meant(text))):
             return Term(GENRE, genres[0], span, negated=True)
-        if text in COUNTRIES_OF and len(countries_meant(self._about, text)):
+        if text in COUNTRIES_OF and len(countries_meant(self._fact_index, text)):
             country, *others = COUNTRIES_OF[text]
             return Term(COUNTRY, text if others else country, span, negated=True)
         return Term(WORD, text, span, negated=True)

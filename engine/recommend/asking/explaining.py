@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.catalogue.genres import genre_bits, genre_names
-from engine.catalogue.stems import stem, telling_words
+from engine.catalogue.stems import content_words, stem
 from engine.catalogue.traits import Array
 from engine.library.labels import Labels
 from engine.query.model import Query, QueryError, Span, Term, Word
@@ -55,7 +55,7 @@ def reading(asker: Asker, query: Query, *, has_runtimes: bool, among: Array | No
         parts.append(Part(Role.UNFINISHED, query.text[slice(*query.unfinished)], query.unfinished))
     hints = [NO_RUNTIMES] if unapplied else []
     if (wish.ranks or any(_gains_from_facts(term) for term in exact)) and asker.has_few_facts:
-        hints.append(_few_facts(int(asker.about.has_facts.sum())))
+        hints.append(_few_facts(int(asker.fact_index.has_facts.sum())))
     return Reading(tuple(sorted(parts, key=lambda part: part.span)), " ".join(hints))
 
 
@@ -117,16 +117,16 @@ def matches(asker: Asker, query: Query, row: int) -> list[Match]:
 
 
 def _places(asker: Asker) -> dict[Labels, Where]:
-    about = asker.about
+    fact_index = asker.fact_index
     return {
-        about.directors: Where.DIRECTOR,
-        about.cast: Where.CAST,
-        about.countries: Where.COUNTRY,
-        about.languages: Where.LANGUAGE,
-        about.themes: Where.TOPIC,
-        about.genres: Where.TOPIC,
-        about.subjects: Where.TOPIC,
-        about.series: Where.TOPIC,
+        fact_index.directors: Where.DIRECTOR,
+        fact_index.cast: Where.CAST,
+        fact_index.countries: Where.COUNTRY,
+        fact_index.languages: Where.LANGUAGE,
+        fact_index.themes: Where.TOPIC,
+        fact_index.genres: Where.TOPIC,
+        fact_index.subjects: Where.TOPIC,
+        fact_index.series: Where.TOPIC,
     }
 
 
@@ -145,53 +145,57 @@ def _of_terms(asker: Asker, terms: Iterable[Term], row: int) -> Iterator[tuple[W
 
 
 def _of_words(asker: Asker, wish: Wish, row: int) -> Iterator[tuple[Where, list[str]]]:
-    about, film = asker.about, asker.library.catalogue.film(row)
+    fact_index, film = asker.fact_index, asker.library.catalogue.film(row)
     typed = {stem(word.text): word.text for word in wish.words}
     if not typed:
         return
 
     def share(name: str) -> float:
-        stems = [stem(word) for word in telling_words(name)]
+        stems = [stem(word) for word in content_words(name)]
         return sum(each in typed for each in stems) / max(len(stems), 1)
 
-    yield Where.COUNTRY, _held(about.countries, wish.countries, row)
-    yield Where.TOPIC, _held(about.themes, wish.themes, row)
+    yield Where.COUNTRY, _held(fact_index.countries, wish.countries, row)
+    yield Where.TOPIC, _held(fact_index.themes, wish.themes, row)
     yield Where.TOPIC, [name.lower() for name in film.genres if genre_bits([name]) & wish.genres]
     for labels, where in _places(asker).items():
         names = sorted((name for name in labels.of(row) if share(name) >= 0.5), key=share, reverse=True)
-        if labels in (about.directors, about.cast):
+        if labels in (fact_index.directors, fact_index.cast):
             # Sharing a first name with Harry Potter is no reason.
             names = [name for name in names if share(name.split()[-1])]
         yield where, [name.lower() for name in names] if where is Where.TOPIC else names
-    rarest_first = wish.stems[np.argsort(-about.rarity[wish.stems])].tolist()
+    rarest_first = wish.stems[np.argsort(-fact_index.rarity[wish.stems])].tolist()
     for field, where in (("title", Where.TITLE), ("plot", Where.SYNOPSIS)):
-        held = [about.stems.item(each).decode() for each in rarest_first if about.postings[field].has(each, row)]
+        held = [
+            fact_index.stems.item(each).decode() for each in rarest_first if fact_index.postings[field].has(each, row)
+        ]
         yield where, [f"“{typed.get(each, each)}”" for each in held]
-    if not any(share(name) for labels in (about.directors, about.cast) for name in labels.of(row)):
-        named = [about.stems.item(each).decode() for each in wish.stems if about.postings["name"].has(each, row)]
+    if not any(share(name) for labels in (fact_index.directors, fact_index.cast) for name in labels.of(row)):
+        named = [
+            fact_index.stems.item(each).decode() for each in wish.stems if fact_index.postings["name"].has(each, row)
+        ]
         yield Where.TAGS, [typed.get(each, each) for each in named]
 
 
 def _nearest_example(asker: Asker, wish: Wish, row: int) -> str:
     """Its title, with the themes that the two share."""
-    about = asker.about
-    own = about.topic_vectors[row].astype(np.float32)
-    example = max(wish.examples, key=lambda each: own @ about.topic_vectors[each.row]).row
-    theirs = set(about.themes.of(example))
-    shared = [theme for theme in about.themes.of(row) if theme in theirs][: _MOST_SHOWN - 1]
+    fact_index = asker.fact_index
+    own = fact_index.topic_vectors[row].astype(np.float32)
+    example = max(wish.examples, key=lambda each: own @ fact_index.topic_vectors[each.row]).row
+    theirs = set(fact_index.themes.of(example))
+    shared = [theme for theme in fact_index.themes.of(row) if theme in theirs][: _MOST_SHOWN - 1]
     title = asker.library.catalogue.film(example).title
     return f"{title}: {', '.join(shared)}" if shared else title
 
 
 def _nearest_in_meaning(asker: Asker, wish: Wish, row: int) -> list[str]:
-    about, film = asker.about, asker.library.catalogue.film(row)
-    meaning = about.meaning_of(wish.stems)
+    fact_index, film = asker.fact_index, asker.library.catalogue.film(row)
+    meaning = fact_index.meaning_of(wish.stems)
 
     def nearness(name: str) -> float:
-        stems = [number for word in telling_words(name) if (number := about.stem_number(word)) is not None]
-        return float(about.meaning_of(np.array(stems, np.intp)) @ meaning)
+        stems = [number for word in content_words(name) if (number := fact_index.stem_number(word)) is not None]
+        return float(fact_index.meaning_of(np.array(stems, np.intp)) @ meaning)
 
-    names = [name.lower() for name in (*about.themes.of(row), *about.genres.of(row), *film.genres)]
+    names = [name.lower() for name in (*fact_index.themes.of(row), *fact_index.genres.of(row), *film.genres)]
     nearest = sorted(dict.fromkeys(names), key=nearness, reverse=True)[:2]
-    as_a_whole = "its synopsis" if about.has_facts[row] else "its title and genres"
+    as_a_whole = "its synopsis" if fact_index.has_facts[row] else "its title and genres"
     return [name for name in nearest if nearness(name) >= NEAR_ENOUGH] or [as_a_whole]

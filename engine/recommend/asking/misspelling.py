@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.catalogue.stems import FILLERS
+from engine.catalogue.stems import STOP_WORDS
 from engine.catalogue.titles import words
 from engine.library.fact_index import FactIndex
 from engine.recommend.asking.vocabulary import COMMON_THEME, is_common_theme, uses
@@ -17,8 +17,8 @@ _ONE_SLIP, _TWO_SLIPS = 5, 10
 
 
 class NearNames:
-    def __init__(self, about: FactIndex) -> None:
-        self._about = about
+    def __init__(self, fact_index: FactIndex) -> None:
+        self._fact_index = fact_index
 
     def meant(self, typed: Sequence[str], *, is_a_name: bool = False) -> int | None:
         """The number of the person. One word is a surname. Unless it `is_a_name`, ordinary words are left alone."""
@@ -40,21 +40,21 @@ class NearNames:
             self.meant(typed, is_a_name=True)
 
     def _may_be_name(self, typed: Sequence[str]) -> bool:
-        if not FILLERS.isdisjoint(typed):
+        if not STOP_WORDS.isdisjoint(typed):
             return False
-        counts = [uses(self._about, word) for word in typed]
+        counts = [uses(self._fact_index, word) for word in typed]
         if len(typed) == 1:
             # Taggers misspell names too.
             return counts[0].pop("topic") < COMMON_THEME and not any(counts[0].values())
         is_namelike = any(each["name"] >= each["plot"] + each["title"] + each["topic"] for each in counts)
-        return is_namelike and not is_common_theme(self._about, " ".join(typed))
+        return is_namelike and not is_common_theme(self._fact_index, " ".join(typed))
 
     @cached_property
     def _known(self) -> list[tuple[int, list[str]]]:
         """The best known first, so that they win a tie."""
-        about = self._about
-        numbers = best_of(about.renown, np.flatnonzero(about.renown >= _LEAST_RENOWN), _MOST_PEOPLE)
-        return [(number, name) for number in numbers.tolist() if len(name := words(about.people[number])) > 1]
+        fact_index = self._fact_index
+        numbers = best_of(fact_index.renown, np.flatnonzero(fact_index.renown >= _LEAST_RENOWN), _MOST_PEOPLE)
+        return [(number, name) for number in numbers.tolist() if len(name := words(fact_index.people[number])) > 1]
 
     @cached_property
     def _surnames(self) -> dict[str, dict[str, int]]:

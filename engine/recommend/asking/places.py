@@ -26,13 +26,15 @@ COUNTRIES_OF = {
 }
 
 
-def from_place(about: FactIndex, countries: Array, languages: Array) -> Array:
+def from_place(fact_index: FactIndex, countries: Array, languages: Array) -> Array:
     """The films made in one of the countries, or first of all in one of the languages."""
-    return np.asarray((about.countries.strengths(countries) > 0) | (about.languages.strengths(languages) >= 1))
+    return np.asarray(
+        (fact_index.countries.strengths(countries) > 0) | (fact_index.languages.strengths(languages) >= 1)
+    )
 
 
-def countries_meant(about: FactIndex, text: str, *, unfinished: bool = False) -> Array:
-    names = about.countries.names
+def countries_meant(fact_index: FactIndex, text: str, *, unfinished: bool = False) -> Array:
+    names = fact_index.countries.names
     if countries := COUNTRIES_OF.get("".join(words(text))):
         return np.concatenate([names.having(country, whole=False) for country in countries])
     found = names.meant(text, unfinished=unfinished)

@@ -64,17 +64,20 @@ class Nearness(NamedTuple):
 
     @classmethod
     def to(cls, library: Library, tables: Tables | None, rows: tuple[int, ...]) -> Self:
-        about, traits, examples = library.about, library.traits, np.array(rows)
+        fact_index, traits, examples = library.fact_index, library.traits, np.array(rows)
         genres = np.bitwise_or.reduce(traits.genres[examples])
-        columns = about.sketches.shape[1]
-        sketch = about.plot_vectors[examples, :columns].astype(np.float32) + about.topic_vectors[examples, :columns]
+        columns = fact_index.sketches.shape[1]
+        sketch = (
+            fact_index.plot_vectors[examples, :columns].astype(np.float32)
+            + fact_index.topic_vectors[examples, :columns]
+        )
         audience = np.zeros(len(traits), np.float32)
         if tables:
             audience = tables.along(traits, tables.audiences_of(traits.take(examples)).mean(0))
         return cls(
             genres=np.bitwise_count(traits.genres & genres) / np.float32(max(genres.bit_count(), 1)),
             audience=audience,
-            meaning=about.sketches @ unit(sketch.sum(0, keepdims=True))[0],
+            meaning=fact_index.sketches @ unit(sketch.sum(0, keepdims=True))[0],
         )
 
 
@@ -85,12 +88,12 @@ class Fitting:
         self, library: Library, tables: Tables | None, wish: Wish, near: Callable[[tuple[int, ...]], Nearness]
     ) -> None:
         self._near = near
-        self._library, self._about, self._tables, self._wish = library, library.about, tables, wish
+        self._library, self._fact_index, self._tables, self._wish = library, library.fact_index, tables, wish
         self._examples = np.array([example.row for example in wish.examples], np.intp)
         weights = (1 - wish.story) * np.array(REQUEST) + wish.story * np.array(STORY)
         weights[:OF_WORDS] *= stress(wish)
         self._weights = Signs(*weights.tolist())
-        rarity = self._about.rarity[wish.stems]
+        rarity = self._fact_index.rarity[wish.stems]
         # Many words are more evidence than few, but not in proportion.
         self._shares = rarity / np.sqrt(np.square(rarity).sum() + 1e-9)
 
@@ -126,7 +129,7 @@ class Fitting:
         if wish.dating:
             firsts.append(within(traits.year, wish.years) & (traits.genres & wish.genres == wish.genres))
         if wish.wants_place:
-            firsts.append(from_place(self._about, wish.countries, wish.languages))
+            firsts.append(from_place(self._fact_index, wish.countries, wish.languages))
         if len(wish.instalments):
             firsts.append(np.isin(traits.row, wish.instalments))
         return firsts
@@ -134,15 +137,15 @@ class Fitting:
     @cached_property
     def _rough(self) -> tuple[Array, Array]:
         """A score for every film, and whether it fits at all."""
-        about, weights, hits, count = self._about, self._weights, self._hits, len(self._library)
+        fact_index, weights, hits, count = self._fact_index, self._weights, self._hits, len(self._library)
         by_field = np.array([getattr(weights, name) for name in FIELDS]) + weights.coverage / 2
         rough = np.bincount(hits.rows, hits.weights * self._shares[hits.words] * by_field[hits.fields], count)
         rough = rough.astype(np.float32)
         fits = rough > 0
         if self._meaning.any():
-            nearness = about.sketches @ unit(self._meaning[None, : about.sketches.shape[1]])[0]
-            rough[about.sketched_rows] += (weights.plot_meaning + weights.topic_meaning) * nearness.clip(0)
-            fits[about.sketched_rows] |= nearness >= max(NEAR_ENOUGH, SHARE_OF_NEAREST * nearness.max())
+            nearness = fact_index.sketches @ unit(self._meaning[None, : fact_index.sketches.shape[1]])[0]
+            rough[fact_index.sketched_rows] += (weights.plot_meaning + weights.topic_meaning) * nearness.clip(0)
+            fits[fact_index.sketched_rows] |= nearness >= max(NEAR_ENOUGH, SHARE_OF_NEAREST * nearness.max())
         if self._wish.places:
             rough += weights.place * self._from_place
             fits |= self._from_place > 0
@@ -169,10 +172,10 @@ class Fitting:
 
     def signs(self, rows: Array) -> Array:
         """Signs by films."""
-        about, wish, films = self._about, self._wish, self._library.traits.take(rows)
+        fact_index, wish, films = self._fact_index, self._wish, self._library.traits.take(rows)
         matched, zeros = self._matched(rows), np.zeros(len(rows), np.float32)
-        plots = unpacked(about.plot_vectors[rows])
-        topics = unpacked(about.topic_vectors[rows])
+        plots = unpacked(fact_index.plot_vectors[rows])
+        topics = unpacked(fact_index.topic_vectors[rows])
         audiences = self._tables.audiences_of(films) if self._tables else np.zeros((len(rows), 0), np.float32)
         examples = self._library.traits.take(self._examples)
         fame = self._library.catalogue.fame[rows]
@@ -195,8 +198,8 @@ class Fitting:
             year=self._near_years(films.year) if wish.years else zeros,
             example_audience=like_examples(audiences @ self._example_audiences.T),
             example_links=self._linked_to_examples(films),
-            example_topics=like_examples(topics @ unpacked(about.topic_vectors[self._examples]).T),
-            example_plot=like_examples(plots @ unpacked(about.plot_vectors[self._examples]).T),
+            example_topics=like_examples(topics @ unpacked(fact_index.topic_vectors[self._examples]).T),
+            example_plot=like_examples(plots @ unpacked(fact_index.plot_vectors[self._examples]).T),
             example_genres=like_examples(shared / np.maximum(either, 1)),
             example_director=like_examples((films.director[:, None] == examples.director) & (examples.director > 0)),
             example_era=like_examples(np.exp(-abs(films.year[:, None] - examples.year) / 12)),
@@ -222,7 +225,7 @@ class Fitting:
     @cached_property
     def _hits(self) -> _Hits:
         stems, parts = self._wish.stems, []
-        for field, postings in enumerate(self._about.postings.values()):
+        for field, postings in enumerate(self._fact_index.postings.values()):
             at, words = postings.positions(stems), np.arange(len(stems)).repeat(postings.lengths(stems))
             parts.append(_Hits(np.full(len(at), field), words, postings.ids[at], postings.weights[at]))
         return _Hits(*map(np.concatenate, zip(*parts, strict=True)))
@@ -238,15 +241,15 @@ class Fitting:
 
     @cached_property
     def _meaning(self) -> Array:
-        return self._about.meaning_of(self._wish.stems)
+        return self._fact_index.meaning_of(self._wish.stems)
 
     @cached_property
     def _topics(self) -> Array:
-        return self._about.as_topics(self._meaning)
+        return self._fact_index.as_topics(self._meaning)
 
     def _themed(self, rows: Array) -> Array:
         """How strongly films have the themes that were spelled out, the rarer ones above all."""
-        themes, count = self._about.themes.by_label, len(self._library)
+        themes, count = self._fact_index.themes.by_label, len(self._library)
         lengths, at = themes.lengths(self._wish.themes), themes.positions(self._wish.themes)
         rarity = np.log(count / np.maximum(lengths, 5)).clip(0) / np.log(count + 1)
         found = np.bincount(themes.ids[at], themes.weights[at] * rarity.repeat(lengths), count)
@@ -254,9 +257,9 @@ class Fitting:
 
     @cached_property
     def _from_place(self) -> Array:
-        about, wish = self._about, self._wish
-        country = about.countries.strengths(wish.countries) ** 2
-        return (country + about.languages.strengths(wish.languages) ** 2) / 2 if len(wish.languages) else country
+        fact_index, wish = self._fact_index, self._wish
+        country = fact_index.countries.strengths(wish.countries) ** 2
+        return (country + fact_index.languages.strengths(wish.languages) ** 2) / 2 if len(wish.languages) else country
 
     def _near_years(self, years: Array) -> Array:
         every = np.arange(int(years.max(initial=0)) + 1)
@@ -279,7 +282,7 @@ class Fitting:
     def _roughly_like_examples(self) -> Array:
         weights, near = self._weights, self._near(tuple(self._examples.tolist()))
         rough = weights.example_genres * near.genres + weights.example_audience * near.audience
-        rough[self._about.sketched_rows] += (weights.example_topics + weights.example_plot) * near.meaning
+        rough[self._fact_index.sketched_rows] += (weights.example_topics + weights.example_plot) * near.meaning
         return np.asarray(rough)
 
     def _quality(self, films: Traits) -> Array:

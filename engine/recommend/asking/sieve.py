@@ -21,17 +21,17 @@ FETCH_FACTS = "Ctrl+G, or `matinee data get facts`,"
 
 class Sieve:
     def __init__(self, library: Library) -> None:
-        self._library, self._about = library, library.about
-        self.near_names = NearNames(self._about)
+        self._library, self._fact_index = library, library.fact_index
+        self.near_names = NearNames(self._fact_index)
 
     def films(self, term: Term) -> Array:
         """Ignores negation. Raises QueryError for an unknown genre, or for facts that this library does not have."""
-        about, names = self._about, term.kind.names
+        fact_index, names = self._fact_index, term.kind.names
         if term.kind is TITLE:
             return self._library.catalogue.search.containing(term.value)
         if names is None:
             return np.asarray(np.all([self.with_word(word, whole=True) for word in words(term.value)], axis=0))
-        if names.needs_facts and not about.has_facts.any():
+        if names.needs_facts and not fact_index.has_facts.any():
             raise QueryError(f"{term.kind.name}: needs the facts about films. {FETCH_FACTS} fetches them.", term.span)
         if names.if_missing and not any(self.tables(term)):
             raise QueryError(names.if_missing, term.span)
@@ -44,14 +44,14 @@ class Sieve:
 
     def tables(self, term: Term) -> Sequence[Labels]:
         """The tables of names that a term searches."""
-        return term.kind.names.in_library(self._about) if term.kind.names else ()
+        return term.kind.names.in_library(self._fact_index) if term.kind.names else ()
 
     def numbers(self, term: Term, labels: Labels) -> Array:
         """The labels that a term means."""
         names, value = labels.names, term.value
         match _matching(term):
             case Matching.COUNTRY:
-                return countries_meant(self._about, value, unfinished=term.is_open)
+                return countries_meant(self._fact_index, value, unfinished=term.is_open)
             case Matching.TOPIC:
                 forms = (value, value + "s", singular(value.lower()))
                 found = [names.having(form, whole=not term.is_open) for form in forms]
@@ -64,7 +64,7 @@ class Sieve:
 
     def corrected(self, term: Term) -> Term:
         """A name that nobody has is taken for the well-known person whose name it nearly is."""
-        people = self._about.people
+        people = self._fact_index.people
         if _matching(term) is not Matching.PERSON or len(people.meant(term.value)):
             return term
         number = self.near_names.meant(words(term.value), is_a_name=True)
@@ -72,11 +72,11 @@ class Sieve:
 
     def with_word(self, word: str, *, whole: bool) -> Array:
         """The films that a word describes. Unless `whole`, it may also be the start of a topic or a name."""
-        about, found = self._about, np.zeros(len(self._library), bool)
-        for name, postings in about.postings.items():
-            ranges = [sorted_range(about.stems, stem(word), whole=True)]
+        fact_index, found = self._fact_index, np.zeros(len(self._library), bool)
+        for name, postings in fact_index.postings.items():
+            ranges = [sorted_range(fact_index.stems, stem(word), whole=True)]
             if not whole and name != "plot":
-                ranges.append(sorted_range(about.stems, word, whole=False))
+                ranges.append(sorted_range(fact_index.stems, word, whole=False))
             for stems in ranges:
                 found[postings.ids[postings.starts[stems.start] : postings.starts[stems.stop]]] = True
         return found

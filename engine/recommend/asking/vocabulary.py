@@ -22,14 +22,14 @@ def genre_meant(text: str) -> int:
     return genre_bits({GENRES_OF.get(text, text), singular(text), text.removesuffix("s")})
 
 
-def is_common_theme(about: FactIndex, text: str) -> bool:
-    themes = about.themes
+def is_common_theme(fact_index: FactIndex, text: str) -> bool:
+    themes = fact_index.themes
     films = themes.by_label.lengths(themes.names.keyed(_keys(text)))
     return bool(films.sum() >= COMMON_THEME or genre_bits([text]))
 
 
-def is_theme(about: FactIndex, text: str) -> bool:
-    return len(about.themes.names.keyed(_keys(text))) > 0
+def is_theme(fact_index: FactIndex, text: str) -> bool:
+    return len(fact_index.themes.names.keyed(_keys(text))) > 0
 
 
 def _keys(text: str) -> list[str]:
@@ -37,20 +37,22 @@ def _keys(text: str) -> list[str]:
     return [key, key + "s"]
 
 
-def uses(about: FactIndex, word: str) -> dict[str, int]:
+def uses(fact_index: FactIndex, word: str) -> dict[str, int]:
     """How many films have the word, in each field."""
-    number = about.stem_number(word)
+    number = fact_index.stem_number(word)
     stems = np.array([] if number is None else [number], np.intp)
-    return {field: int(postings.lengths(stems).sum()) for field, postings in about.postings.items()}
+    return {field: int(postings.lengths(stems).sum()) for field, postings in fact_index.postings.items()}
 
 
-def is_character(about: FactIndex, person: int) -> bool:
+def is_character(fact_index: FactIndex, person: int) -> bool:
     """Whether they have hardly a part, though many titles or synopses have their name: an extra called James Bond."""
-    directed, played = (role.by_label.lengths(np.array([person])).item() for role in (about.directors, about.cast))
+    directed, played = (
+        role.by_label.lengths(np.array([person])).item() for role in (fact_index.directors, fact_index.cast)
+    )
     if directed or played > _PARTS_OF_AN_EXTRA:
         return False
-    stems = [about.stem_number(word) for word in words(about.people[person])]
-    for postings in (about.postings["title"], about.postings["plot"]):
+    stems = [fact_index.stem_number(word) for word in words(fact_index.people[person])]
+    for postings in (fact_index.postings["title"], fact_index.postings["plot"]):
         films = [set() if stem is None else set(postings.ids[postings.at(stem)].tolist()) for stem in stems]
         if len(set.intersection(*films)) >= _FILMS_OF_A_CHARACTER:
             return True

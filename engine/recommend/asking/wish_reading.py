@@ -7,9 +7,9 @@ from contextlib import nullcontext, suppress
 import numpy as np
 
 from engine.catalogue.genres import genre_bits
-from engine.catalogue.index import Kind
+from engine.catalogue.index import NameKind
 from engine.catalogue.search import WELL_KNOWN
-from engine.catalogue.stems import FILLERS, singular, stem
+from engine.catalogue.stems import STOP_WORDS, singular, stem
 from engine.catalogue.titles import bare_words, words
 from engine.catalogue.traits import Array
 from engine.library.labels import sorted_range
@@ -40,7 +40,7 @@ SHORT_REQUEST = 4  # telling words
 
 class WishReader:
     def __init__(self, library: Library, query: Query, near_names: NearNames) -> None:
-        self._catalogue, self._about, self._query = library.catalogue, library.about, query
+        self._catalogue, self._fact_index, self._query = library.catalogue, library.fact_index, query
         self._words = list(query.words[:_MOST_WORDS])
         self._library, self._near_names = library, near_names
         self._taken: set[int] = set()
@@ -63,7 +63,7 @@ class WishReader:
                 people = self._people(self._name)
                 cued |= self._titles(after_cues=False)
                 people |= self._people(self._misspelt_name, shortest=1) if is_request else {}
-                denials = Denials(self._about, query, self._words, self._named, only_named=is_recollection)
+                denials = Denials(self._fact_index, query, self._words, self._named, only_named=is_recollection)
                 self._taken |= denials.taken
                 cued = {at: example for at, example in cued.items() if at not in denials.taken}
                 terms = [term for at, term in people.items() if at not in denials.taken] + denials.terms
@@ -71,16 +71,18 @@ class WishReader:
             examples += cued.values()
         terms += self._lengths() if is_request else []
         left = [word for at, word in enumerate(self._words) if at not in self._taken]
-        telling = [word for word in left if word.text not in FILLERS]
+        telling = [word for word in left if word.text not in STOP_WORDS]
         is_short = is_request and len(telling) <= SHORT_REQUEST
         dating = dating_words(self._library, telling) if is_short else {}
         left = [word for word in left if word not in dating]
         if examples:
             left = [self._uncompared(word) for word in left]
-        numbers = {word: self._number(word.text) for word in map(self._completed, left) if word.text not in FILLERS}
+        numbers = {word: self._number(word.text) for word in map(self._completed, left) if word.text not in STOP_WORDS}
         known = [word for word, number in numbers.items() if number >= 0]
         stems = np.array(list(dict.fromkeys(numbers[word] for word in known))[:_MOST_STEMS], np.intp)
-        places = [word for word in known if word.text in COUNTRIES_OF and len(countries_meant(self._about, word.text))]
+        places = [
+            word for word in known if word.text in COUNTRIES_OF and len(countries_meant(self._fact_index, word.text))
+        ]
         nothing = np.zeros(0, np.intp)
         story = float(np.clip((len(stems) - _REQUEST_STEMS) / (_STORY_STEMS - _REQUEST_STEMS), 0, 1))
         texts = [word.text for word in left]
@@ -94,8 +96,10 @@ class WishReader:
             stems=stems,
             themes=self._themes(texts),
             places=tuple(places),
-            countries=np.concatenate([nothing, *(countries_meant(self._about, word.text) for word in places)]),
-            languages=np.concatenate([nothing, *(self._about.languages.names.called(word.text) for word in places)]),
+            countries=np.concatenate([nothing, *(countries_meant(self._fact_index, word.text) for word in places)]),
+            languages=np.concatenate(
+                [nothing, *(self._fact_index.languages.names.called(word.text) for word in places)]
+            ),
             wants_place=bool(places) and len(stems) <= SHORT_REQUEST and not self._starts_a_theme(places, texts),
             genres=0 if titled is None and len(instalments) else _genres_in(texts),
             years=tuple(dating.values()) or self._years(left),
@@ -110,7 +114,7 @@ class WishReader:
         """The film that a `like:` names."""
         hits = self._catalogue.search.find(term.value, 1)
         if hits and hits[0].convincing:
-            return Example(int(self._catalogue.twin[hits[0].row]), term.span)
+            return Example(int(self._catalogue.canonical[hits[0].row]), term.span)
         raise QueryError(f"No film is called “{term.value}”.", term.span)
 
     def _text(self, start: int, end: int) -> str:
@@ -130,18 +134,18 @@ class WishReader:
         return ends[::-1]
 
     def _is_common_theme(self, text: str) -> bool:
-        return is_common_theme(self._about, text)
+        return is_common_theme(self._fact_index, text)
 
     def _starts_a_theme(self, places: Sequence[Word], texts: Sequence[str]) -> bool:
         """Whether a place only starts the name of something else. Before any genre but war, it never does."""
         named = {word.text for word in places}
         phrases = [texts[at : at + length] for at, text in enumerate(texts) if text in named for length in (2, 3)]
         others = [each for each in phrases if len(each) > 1 and (each[-1] == "war" or not genre_bits(each[-1:]))]
-        return any(len(self._about.themes.names.called(" ".join(each))) for each in others)
+        return any(len(self._fact_index.themes.names.called(" ".join(each))) for each in others)
 
     def _best_known_called(self, title: str, year: int | None = None) -> int | None:
         catalogue = self._catalogue
-        rows = [row for row, kind in catalogue.index.films_named(title).items() if kind is not Kind.TAIL]
+        rows = [row for row, kind in catalogue.index.films_named(title).items() if kind is not NameKind.TAIL]
         dated = [row for row in rows if year and catalogue.years_off(row, year) <= 1]
         whole = catalogue.index.films_called(title)
         return max(dated or rows, key=lambda row: catalogue.fame[row] + 0.1 * (row in whole), default=None)
@@ -154,14 +158,14 @@ class WishReader:
         if row is None or self._catalogue.fame[row] < WELL_KNOWN:
             return None
         # Somebody hardly known may go by one word, such as "Her".
-        people = self._about.people.called(text)
-        if len(people) and (" " in text or self._about.renown[people].max() >= _FAMOUS**2):
+        people = self._fact_index.people.called(text)
+        if len(people) and (" " in text or self._fact_index.renown[people].max() >= _FAMOUS**2):
             return None
-        return int(self._catalogue.twin[row])
+        return int(self._catalogue.canonical[row])
 
     def _instalments(self, titled: int | None, texts: Sequence[str]) -> Array:
         """Words that are also a theme, such as "star wars" or "haunted house", name a series only if that is long."""
-        catalogue, named = self._catalogue, texts[:-1] if texts and texts[-1] in FILLERS else texts
+        catalogue, named = self._catalogue, texts[:-1] if texts and texts[-1] in STOP_WORDS else texts
         row = self._best_known_called(" ".join(named)) if titled is None and len(named) > 1 else titled
         if row is None:
             return np.zeros(0, np.intp)
@@ -178,7 +182,7 @@ class WishReader:
             is_tried = cue is not None if after_cues else self._is_capitalised(at)
             if is_tried and (found := self._title_at(at, is_cued=after_cues)):
                 row, end = found
-                first, row = at if cue is None else cue, int(self._catalogue.twin[row])
+                first, row = at if cue is None else cue, int(self._catalogue.canonical[row])
                 examples[first] = Example(row, self._take(first, end))
                 self._named[first] = Named(end, Term(LIKE, self._catalogue.film(row).label, examples[first].span))
                 at, cue = end, end if after_cues else None
@@ -203,7 +207,7 @@ class WishReader:
             row = self._best_known_called(text, year)
             if row is None:
                 continue
-            telling = sum(word.text not in FILLERS for word in self._words[start:end])
+            telling = sum(word.text not in STOP_WORDS for word in self._words[start:end])
             is_marked = self._is_capitalised(start) or year is not None
             fame = self._catalogue.fame[row]
             if not is_cued:
@@ -241,29 +245,29 @@ class WishReader:
         if len(self._words) > _LONGEST_TITLE or (len(typed) == 1 and self._completed(typed[0]) != typed[0]):
             return ""
         number = self._near_names.meant([word.text for word in typed])
-        is_somebody_else = len(typed) > 1 and self._about.people.called(self._text(start, end)).size
-        return "" if number is None or is_somebody_else else self._about.people[number]
+        is_somebody_else = len(typed) > 1 and self._fact_index.people.called(self._text(start, end)).size
+        return "" if number is None or is_somebody_else else self._fact_index.people[number]
 
     def _name(self, start: int, end: int) -> str:
         """The best-known person of exactly this name, or of one that starts so while it is being typed."""
-        about, text = self._about, self._text(start, end)
-        if {self._words[start].text, self._words[end - 1].text} <= FILLERS:
+        fact_index, text = self._fact_index, self._text(start, end)
+        if {self._words[start].text, self._words[end - 1].text} <= STOP_WORDS:
             return ""
-        found = about.people.called(text)
+        found = fact_index.people.called(text)
         least = WELL_KNOWN**4 / 2
         if not len(found) and self._query.ends_open and (start, end) == (0, len(self._words)):
             last = self._words[-1].text
             if len(last) >= _SHORTEST_START and not self._is_common_theme(last):
-                found, least = about.people.called(text, whole=False), _FAMOUS**2
-        full_names = [number for number in found.tolist() if " " in about.people[number]]
-        best = max(full_names, key=about.renown.item, default=None)
+                found, least = fact_index.people.called(text, whole=False), _FAMOUS**2
+        full_names = [number for number in found.tolist() if " " in fact_index.people[number]]
+        best = max(full_names, key=fact_index.renown.item, default=None)
         # Somebody hardly known may be called Young Love, so such a name counts only when it is all that was typed.
-        is_all = (start, end) == (0, len(self._words)) and about.people.called(text).size > 0
+        is_all = (start, end) == (0, len(self._words)) and fact_index.people.called(text).size > 0
         if best is None or self._is_common_theme(text):
             return ""
-        if (about.renown[best] < least and not is_all) or is_character(about, best):
+        if (fact_index.renown[best] < least and not is_all) or is_character(fact_index, best):
             return ""
-        return about.people[best]
+        return fact_index.people[best]
 
     def _lengths(self) -> list[Term]:
         """The word "short" is a length, but not in "short film" or "short story"."""
@@ -276,7 +280,7 @@ class WishReader:
         ]
 
     def _number(self, word: str) -> int:
-        number = self._about.stem_number(word)
+        number = self._fact_index.stem_number(word)
         return -1 if number is None else number
 
     def _uncompared(self, word: Word) -> Word:
@@ -291,28 +295,31 @@ class WishReader:
 
     def _completed(self, word: Word) -> Word:
         """A word that is still being typed stands for the commonest topic that starts so, unless it is one itself."""
-        about = self._about
-        if not (self._query.ends_open and word == self._words[-1]) or word.text in FILLERS:
+        fact_index = self._fact_index
+        if not (self._query.ends_open and word == self._words[-1]) or word.text in STOP_WORDS:
             return word
         if len(word.text) < _SHORTEST_START:
             return word._replace(text="a")
-        among = np.array(sorted_range(about.stems, word.text, whole=False), np.intp)
-        topics, own = about.postings["topic"], self._number(word.text)
+        among = np.array(sorted_range(fact_index.stems, word.text, whole=False), np.intp)
+        topics, own = fact_index.postings["topic"], self._number(word.text)
         if not len(among) or (own >= 0 and topics.lengths(np.array([own]))[0] >= COMMON_THEME):
             return word
-        uses = 5 * topics.lengths(among) + sum(each.lengths(among) for each in about.postings.values())
-        if own >= 0 and sum(each.lengths(np.array([own]))[0] for each in about.postings.values()) * 20 > uses.max():
+        uses = 5 * topics.lengths(among) + sum(each.lengths(among) for each in fact_index.postings.values())
+        if (
+            own >= 0
+            and sum(each.lengths(np.array([own]))[0] for each in fact_index.postings.values()) * 20 > uses.max()
+        ):
             return word
-        return word._replace(text=about.spelling(int(among[uses.argmax()])))
+        return word._replace(text=fact_index.spelling(int(among[uses.argmax()])))
 
     def _themes(self, texts: Sequence[str]) -> Array:
         keys = {
             "".join(texts[start:end])
             for start in range(len(texts))
             for end in range(start + 1, min(start + 4, len(texts)) + 1)
-            if not (end == start + 1 and texts[start] in FILLERS)
+            if not (end == start + 1 and texts[start] in STOP_WORDS)
         }
-        return self._about.themes.names.keyed([form for key in keys for form in {key, key + "s", singular(key)}])
+        return self._fact_index.themes.names.keyed([form for key in keys for form in {key, key + "s", singular(key)}])
 
     def _years(self, left: Sequence[Word]) -> tuple[Bounds, ...]:
         """The years that are only hinted at: a bare one, and any in a story."""

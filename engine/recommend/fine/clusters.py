@@ -27,7 +27,7 @@ _UNTRIED_FILMS, _UNTRIED_SHARE = 2, 0.4
 _MOST_LOVED, _MOST_UNTRIED = 8, 5
 
 
-class Standing(StrEnum):
+class ClusterGroup(StrEnum):
     """Which group a cluster is listed in for one person."""
 
     LOVED = "loved"
@@ -36,16 +36,16 @@ class Standing(StrEnum):
 
     @property
     def is_personal(self) -> bool:
-        return self is not Standing.OTHER
+        return self is not ClusterGroup.OTHER
 
     @property
     def heading(self) -> str:
         return {"loved": "You love", "untried": "You would like, and have hardly tried", "other": "The rest"}[self]
 
 
-class Foreseen(NamedTuple):
+class StarPrediction(NamedTuple):
     stars: Array
-    leaning: Array  # how far those are above the prediction for a user with no history
+    gain: Array  # how far those are above the prediction for a user with no history
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -58,7 +58,7 @@ class FineCluster:
     seen: int
     rated: int
     mean: float | None
-    standing: Standing
+    standing: ClusterGroup
     expected: float | None  # for an untried one: the stars predicted for its typical films
 
     @property
@@ -70,11 +70,11 @@ class FineClusters:
     """Cluster numbers change when facts are indexed, so callers identify clusters by key."""
 
     def __init__(self, library: Library) -> None:
-        self._library, self.about = library, library.about
-        self._labels, self._typical = self.about.fine["labels"], self.about.fine["typical"]
-        self._sizes = self.about.fine["sizes"].tolist()
+        self._library, self.fact_index = library, library.fact_index
+        self._labels, self._typical = self.fact_index.fine["labels"], self.fact_index.fine["typical"]
+        self._sizes = self.fact_index.fine["sizes"].tolist()
         landmarks = library.catalogue.imdb[self._typical].tolist()
-        names = self.about.fine["names"].tolist()
+        names = self.fact_index.fine["names"].tolist()
         self._keys = [FineKey(name, tuple(ids)) for name, ids in zip(names, landmarks, strict=True)]
         self._numbers = {name: number for number, name in enumerate(names)}
 
@@ -104,7 +104,7 @@ class FineClusters:
             raise MatineeError(f"“{text}” could be any of: {', '.join(key.name for key in found)}.")
         raise MatineeError(f"There is no fine cluster “{text}”. `matinee clusters --fine` lists them.")
 
-    def describe(self, history: History, predict: Callable[[Array], Foreseen]) -> list[FineCluster]:
+    def describe(self, history: History, predict: Callable[[Array], StarPrediction]) -> list[FineCluster]:
         """All clusters: loved first, then untried, then the rest. `predict` gives predictions for rows."""
         self._require_clusters()
         count, rows = len(self._keys), history.films.row
@@ -127,7 +127,7 @@ class FineClusters:
             is_open = (seen <= few) & ((rated == 0) | (means >= usual))
             is_open[loved] = False
             untried = self._promising(np.flatnonzero(is_open), min(usual, _ALWAYS_LOVED), predict)
-        standings = dict.fromkeys(loved, Standing.LOVED) | dict.fromkeys(untried, Standing.UNTRIED)
+        standings = dict.fromkeys(loved, ClusterGroup.LOVED) | dict.fromkeys(untried, ClusterGroup.UNTRIED)
         return [
             FineCluster(
                 key=self._keys[number],
@@ -136,13 +136,13 @@ class FineClusters:
                 seen=int(seen[number]),
                 rated=int(rated[number]),
                 mean=float(means[number]) if rated[number] else None,
-                standing=standings.get(number, Standing.OTHER),
+                standing=standings.get(number, ClusterGroup.OTHER),
                 expected=untried.get(number),
             )
             for number in dict.fromkeys([*standings, *range(count)])
         ]
 
-    def _promising(self, numbers: Array, least: float, predict: Callable[[Array], Foreseen]) -> dict[int, float]:
+    def _promising(self, numbers: Array, least: float, predict: Callable[[Array], StarPrediction]) -> dict[int, float]:
         """The most promising of these clusters, with their predicted stars.
 
         The personal gain counts too, because by stars alone everybody would be sent to the same classics.

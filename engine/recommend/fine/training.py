@@ -56,10 +56,10 @@ class _Clustering(NamedTuple):
 
 
 def fine_arrays(
-    films: Sequence[Film], catalogue: Catalogue, community: Mapping[str, Array], about: FactIndex
+    films: Sequence[Film], catalogue: Catalogue, community: Mapping[str, Array], fact_index: FactIndex
 ) -> dict[str, Array]:
     """Cluster the catalogue's `films`. A survey sheet, or any data set as small, has no fine clusters."""
-    names, labels, typical = _find(films, catalogue, community, about) or _Clustering(
+    names, labels, typical = _find(films, catalogue, community, fact_index) or _Clustering(
         [], np.full(len(films), NO_CLUSTER), np.zeros((0, TYPICAL))
     )
     return {
@@ -71,11 +71,11 @@ def fine_arrays(
 
 
 def _find(
-    films: Sequence[Film], catalogue: Catalogue, community: Mapping[str, Array], about: FactIndex
+    films: Sequence[Film], catalogue: Catalogue, community: Mapping[str, Array], fact_index: FactIndex
 ) -> _Clustering | None:
     spreads = _padded(community["spreads"], len(films))
     counts = spreads.sum(1)
-    eligible = np.flatnonzero((catalogue.twin == catalogue.traits.row) & (catalogue.traits.genres > 0))
+    eligible = np.flatnonzero((catalogue.canonical == catalogue.traits.row) & (catalogue.traits.genres > 0))
     known = best_of(catalogue.fame, eligible, min(int(_KNOWN_SHARE * np.count_nonzero(counts)), _MOST_KNOWN))
     if np.count_nonzero(counts[known]) < _FEWEST_KNOWN:
         return None
@@ -84,7 +84,7 @@ def _find(
     from threadpoolctl import threadpool_limits
 
     means = spreads @ np.arange(1, 11) / 2 / np.maximum(counts, 1)
-    vocabulary = vocabulary_of(films, catalogue.traits, about, means, known)
+    vocabulary = vocabulary_of(films, catalogue.traits, fact_index, means, known)
     audiences = _padded(community[AUDIENCES], len(films)).astype(np.float32)
     # The best-known film counts four times as much as the last.
     weights = (np.arange(len(known), dtype=np.float32) / len(known) + 1 / 15) ** -0.5
@@ -102,7 +102,7 @@ def _find(
     fits = np.array([vocabulary.true_of(name.words) for name in names.values()])
     distances += _mismatch_costs(list(names.values()), vocabulary) - np.float32(_MATCH_BONUS) * fits
     # A film with little more than a genre and a year joins a cluster only if the name applies to it.
-    is_described = about.has_facts | vocabulary.applies[
+    is_described = fact_index.has_facts | vocabulary.applies[
         vocabulary.of(WordRole.THEME, WordRole.MOOD, WordRole.HIDDEN)
     ].any(0)
     is_described |= np.linalg.norm(audiences, axis=1) >= _LEAST_CONFIDENCE
@@ -114,14 +114,14 @@ def _find(
     texts = [name.text for name in names.values()]
     return _Clustering(
         names=[texts[number] for number in kept],
-        labels=_nearest(distances[kept])[catalogue.twin],
+        labels=_nearest(distances[kept])[catalogue.canonical],
         typical=np.array([typical[number] for number in kept]),
     )
 
 
 def _typical(distances: Array, fits: Array, catalogue: Catalogue) -> dict[int, Array]:
     """The typical films of each cluster that is large enough to keep, one of each series."""
-    rows = np.flatnonzero(catalogue.twin == catalogue.traits.row)
+    rows = np.flatnonzero(catalogue.canonical == catalogue.traits.row)
     nearest = _nearest(distances)[rows]
     typical = {}
     for number in range(len(distances)):

@@ -44,15 +44,15 @@ class NameVocabulary(NamedTuple):
 
 
 def vocabulary_of(
-    films: Sequence[Film], traits: Traits, about: FactIndex, means: Array, known: Array
+    films: Sequence[Film], traits: Traits, fact_index: FactIndex, means: Array, known: Array
 ) -> NameVocabulary:
     """`known` has the rows of the well-known films. `means` is 0 for a film with no ratings."""
     found: dict[NameWord, Array] = defaultdict(lambda: np.zeros(len(films), bool))
     for name in SHOWN_GENRES:
         found[NameWord(WordRole.GENRE, name.lower())] = traits.genres >> GENRES.index(name) & 1 > 0
-    for word, rows in _themes(about, known):
+    for word, rows in _themes(fact_index, known):
         found[word][rows] = True
-    found |= {NameWord(WordRole.ORIGIN, text): mask for text, mask in _origins(films, about, known).items()}
+    found |= {NameWord(WordRole.ORIGIN, text): mask for text, mask in _origins(films, fact_index, known).items()}
     found |= {NameWord(WordRole.ERA, text): mask for text, mask in _eras(traits.year, known).items()}
     found[NameWord(WordRole.ACCLAIM, "acclaimed")] = means > np.quantile(means[known][means[known] > 0], 1 - _ACCLAIMED)
     found[NameWord(WordRole.THEME, "arthouse")] |= _seem_arthouse(found)
@@ -80,27 +80,27 @@ def _common(labels: Labels, known: Array) -> Iterator[tuple[str, Array]]:
             yield labels.names[number], labels.by_label.ids[labels.by_label.at(number)]
 
 
-def _themes(about: FactIndex, known: Array) -> Iterator[tuple[NameWord, Array]]:
+def _themes(fact_index: FactIndex, known: Array) -> Iterator[tuple[NameWord, Array]]:
     spelled: dict[tuple[WordRole, str], NameWord] = {}
-    for labels in (about.genres, about.themes, about.subjects):
+    for labels in (fact_index.genres, fact_index.themes, fact_index.subjects):
         for label, rows in _common(labels, known):
-            word = word_for(label, is_genre=labels is about.genres)
+            word = word_for(label, is_genre=labels is fact_index.genres)
             yield spelled.setdefault((word.role, label_key(word.text)), word), rows
 
 
-def _origins(films: Sequence[Film], about: FactIndex, known: Array) -> dict[str, Array]:
+def _origins(films: Sequence[Film], fact_index: FactIndex, known: Array) -> dict[str, Array]:
     """Each origin's films, by a film's first country or, without one, by its tags and foreign-language titles."""
     origins: dict[str, Array] = defaultdict(lambda: np.zeros(len(films), bool))
-    country, language = _firsts(about.countries), _firsts(about.languages)
+    country, language = _firsts(fact_index.countries), _firsts(fact_index.languages)
     has_country = country >= 0
     # American co-productions, and English-language films that were only financed abroad, count as American.
-    in_english = np.isin(language, about.languages.names.called("English"))
-    is_american = about.countries.strengths(about.countries.names.called("United States")) > 0
+    in_english = np.isin(language, fact_index.languages.names.called("English"))
+    is_american = fact_index.countries.strengths(fact_index.countries.names.called("United States")) > 0
     for number in np.unique(country[has_country]).tolist():
-        origin = origin_of(about.countries.names[number])
+        origin = origin_of(fact_index.countries.names[number])
         origins[origin] |= (country == number) & ~(is_american if origin in ENGLISH_SPEAKING else in_english)
     renamed = _have_foreign_titles(films, known) & ~has_country
-    for label, rows in _common(about.themes, known):
+    for label, rows in _common(fact_index.themes, known):
         if origin := origin_of(label):
             # A tag such as "japan" may only say where a film is set.
             is_sure = label in (origin.lower(), "bollywood")

@@ -127,18 +127,18 @@ class _Contributions:
         """What a film of the history shares with this one, the most informative first."""
         if min(row, self._row) < 0:
             return
-        model, about, rows = self._scoring.model, self._scoring.model.about, (self._row, row)
+        model, fact_index, rows = self._scoring.model, self._scoring.model.fact_index, (self._row, row)
         # Series are mostly detected by title, so exclude films that merely have the same title.
         is_of_its_series = model.content.series.item(row) == model.content.series.item(self._row)
         if is_of_its_series and self._name_at(row) != self._name_at(self._row):
             yield "in the same series"
-        if _common(about.directors, rows):
+        if _common(fact_index.directors, rows):
             yield "by the same director"
-        for name in _common(about.cast, rows, REASONS.least_billing):
+        for name in _common(fact_index.cast, rows, REASONS.least_billing):
             yield f"also with {name}"
-        for name in _common(about.writers, rows, first=REASONS.first_writers):
+        for name in _common(fact_index.writers, rows, first=REASONS.first_writers):
             yield f"also written by {name}"
-        for labels in (about.genres, about.subjects, about.themes):
+        for labels in (fact_index.genres, fact_index.subjects, fact_index.themes):
             for name in _common(labels, rows, REASONS.least_theme, REASONS.commonest_theme):
                 if name.title() not in GENRES:
                     yield f"which shares the theme “{name.lower()}”"

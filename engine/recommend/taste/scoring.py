@@ -24,8 +24,8 @@ class TasteModel:
     """The trained parts of the taste method, which are the same for every person."""
 
     def __init__(self, library: Library) -> None:
-        self.library, self.about = library, library.about
-        content_arrays = self.about.content_arrays
+        self.library, self.fact_index = library, library.fact_index
+        content_arrays = self.fact_index.content_arrays
         self.content, self.stars = ContentModel(content_arrays), StarsModel(library.community, content_arrays)
         self.tables, self.reranker = Tables(library.community, content_arrays["audiences"]), Reranker(library.community)
         self.core = library.traits.take(self.tables.core)

@@ -17,7 +17,7 @@ def most_similar(scoring: Scoring, film: Traits, allowed: Array, n: int) -> Arra
     rows = np.flatnonzero(allowed & (traits.row != row))
     # An unrated film's audience is only an estimate, so rely more on its genres, or on its facts if it has any.
     audience = 1 if row >= 0 and model.library.counts[row] else SIMILAR.when_guessed
-    genres = audience if row >= 0 and (model.about.has_facts[row] or film.director[0]) else 1
+    genres = audience if row >= 0 and (model.fact_index.has_facts[row] or film.director[0]) else 1
     prior_score = np.minimum(model.content.prior_score, np.median(model.content.prior_score[model.tables.core]))
     merit = SIMILAR.per_quality * model.content.quality + SIMILAR.per_fame * prior_score
     scores = (likeness(model.tables, film, traits, audience=audience, genres=genres) + merit)[rows]
@@ -65,7 +65,7 @@ def _shared_attributes(model: TasteModel, row: int, rows: Array) -> Array:
 
 def _meaning(model: TasteModel, row: int, rows: Array) -> Array:
     """The similarity of synopses, relative to the average. A film without one counts as average."""
-    about = model.about
+    fact_index = model.fact_index
     known = model.content.has_plot[rows] & model.content.has_plot[row]
-    closeness = unpacked(about.plot_vectors[rows]) @ unpacked(about.plot_vectors[row])
+    closeness = unpacked(fact_index.plot_vectors[rows]) @ unpacked(fact_index.plot_vectors[row])
     return np.asarray(known * (closeness - closeness @ known / max(1, known.sum())))

@@ -3,15 +3,15 @@ from contextlib import closing
 
 import pytest
 
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.build.installed.indexing import index_facts
 from engine.home import Home
-from engine.library.facts import Facts, FactStore, Kind
+from engine.library.facts import Facts, FactStore, FilmKind
 from engine.session.desk import Desk
 
 # The ids are the real films'. The synopses are written for these tests.
 FACTS = (
-    Facts(113277, directors=("Michael Mann",), cast=("Al Pacino", "Robert De Niro"), countries=("United States",), languages=("English",), genres=("heist film",), synopsis="A detective hunts a crew of bank robbers.", wikipedia="Heat_(1995_film)", kind=Kind.FILM),
+    Facts(113277, directors=("Michael Mann",), cast=("Al Pacino", "Robert De Niro"), countries=("United States",), languages=("English",), genres=("heist film",), synopsis="A detective hunts a crew of bank robbers.", wikipedia="Heat_(1995_film)", kind=FilmKind.FILM),
     Facts(107048, directors=("Harold Ramis",), cast=("Bill Murray",), synopsis="A weatherman relives the same day again and again."),
     Facts(364569, directors=("Park Chan-wook",), cast=("Choi Min-sik",), countries=("South Korea",), languages=("Korean",), genres=("neo-noir",), synopsis="A prisoner seeks revenge."),
     Facts(167404, directors=("M. Night Shyamalan",), cast=("Bruce Willis", "Toni Collette"), synopsis="A boy talks to ghosts."),
@@ -26,7 +26,7 @@ def indexed(tmp_path_factory, compiled):
     home = Home(tmp_path_factory.mktemp("indexed"))
     shutil.copytree(compiled, home.folder, dirs_exist_ok=True)
     FactStore(home.facts).merge(FACTS)
-    index_facts(home, Shelf(home).open())
+    index_facts(home, ActiveLibrary(home).open())
     return home.folder
 
 

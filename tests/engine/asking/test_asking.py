@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.build.installed.indexing import index_facts, is_indexed
 from engine.catalogue.film import Film
 from engine.library.facts import Facts, FactStore
@@ -160,7 +160,7 @@ def test_people_are_found_as_their_names_are_typed(diary):
 
 
 def test_facts_are_used_as_they_arrive(home, desk):
-    session, library, store = desk.session, Shelf(home).open(), FactStore(home.facts)
+    session, library, store = desk.session, ActiveLibrary(home).open(), FactStore(home.facts)
     heat = session.film_named("Heat (1995)")
     assert is_indexed(home, library) and "data get facts" in session.asking.reading(parse_query("heist")).hint
     for actor in ("Al Pacino", "Val Kilmer"):
@@ -181,9 +181,9 @@ def test_facts_are_used_as_they_arrive(home, desk):
 
 
 def test_a_damaged_index_counts_as_none(with_facts):
-    library = Shelf(with_facts).open()
+    library = ActiveLibrary(with_facts).open()
     next(library.folder.glob("facts-*.bin")).write_bytes(b"broken")
-    assert not is_indexed(with_facts, library) and not library.about.cast and library.about.themes
+    assert not is_indexed(with_facts, library) and not library.fact_index.cast and library.fact_index.themes
 
 
 def test_asking_loads_no_heavy_library(with_facts):

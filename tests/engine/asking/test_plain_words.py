@@ -1,6 +1,6 @@
 import pytest
 
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.build.installed.indexing import index_facts
 from engine.library.facts import Facts, FactStore
 from engine.query.model import QueryError
@@ -86,7 +86,7 @@ def test_an_extra_gives_way_to_a_character_of_the_same_name_and_a_director_does_
     films = desk.session.advice.best_known(12)
     spies = [Facts(film.imdb, synopsis="Jim Cable meets Ann Quill, a spy.") for film in films[:10]]
     FactStore(home.facts).merge([*spies, Facts(films[10].imdb, cast=("Jim Cable",), directors=("Ann Quill",))])
-    index_facts(home, Shelf(home).open())
+    index_facts(home, ActiveLibrary(home).open())
     desk.follow_library()
     assert len(set(picks(desk.session, "jim cable", 11)) & set(films[:10])) == 10
     assert picks(desk.session, "ann quill") == picks(desk.session, 'with:"jim cable"') == [films[10]]

@@ -22,7 +22,7 @@ def test_tags_become_themes_from_a_folder_a_zip_and_an_old_library(small_edition
     (small_edition / "tags.csv").write_text(TAGS)
     zipped = tmp_path / shutil.make_archive(tmp_path / "small", "zip", small_edition)
     for number, source in enumerate((small_edition, zipped, tmp_path / "library0")):
-        themes = compile_library(source, tmp_path / f"library{number}", preview=True).about.themes
+        themes = compile_library(source, tmp_path / f"library{number}", preview=True).fact_index.themes
         assert themes.of(0) == ("heist", "dark humour", "los angeles")
         assert themes.of(1) == ("na", "space, deep")
         weights = themes.by_film.weights[themes.by_film.at(0)]

@@ -13,12 +13,12 @@ from PIL import Image
 from pyoxigraph import Literal, NamedNode, Quad, QueryResultsFormat, Store
 
 from engine.build.wikimedia import rate_limit
-from engine.library.facts import Facts, Kind
+from engine.library.facts import Facts, FilmKind
 
 WD, WDT = "http://www.wikidata.org/entity/", "http://www.wikidata.org/prop/direct/"
 LABEL = NamedNode("http://www.w3.org/2000/01/rdf-schema#label")
 PROPERTIES = {"directors": 57, "writers": 58, "cast": 161, "countries": 495, "languages": 364, "genres": 136, "subjects": 921, "series": 179}  # fmt: skip
-KINDS = {Kind.SERIES: "television series", Kind.MINISERIES: "miniseries", Kind.SHORT: "animated short film"}
+KINDS = {FilmKind.SERIES: "television series", FilmKind.MINISERIES: "miniseries", FilmKind.SHORT: "animated short film"}
 SPARQL, API, IMAGE = "/sparql", "/w/api.php", "/images/"
 
 

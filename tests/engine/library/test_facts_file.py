@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.build.installed.indexing import is_indexed
 from engine.errors import MatineeError
 from engine.library import facts_file
-from engine.library.facts import Facts, FactStore, Kind
+from engine.library.facts import Facts, FactStore, FilmKind
 from engine.library.facts_file import load_facts, read_facts, save_facts
 from tests.support import damaged, write_movielens
 
@@ -35,13 +35,13 @@ def file_of(tmp_path):
 
 def test_partial_facts_are_merged_and_the_stamp_follows_only_changes(store):
     assert (len(store), store.stamp, store.get(1), list(store.all()), store.path.exists()) == (0, "", None, [], False)
-    store.merge([Facts(1, "One", cast=("A",), kind=Kind.SERIES)])
+    store.merge([Facts(1, "One", cast=("A",), kind=FilmKind.SERIES)])
     first = store.stamp
     store.merge([Facts(1, "One")])
     assert store.stamp == first
     store.merge([Facts(1, synopsis="Words.", cast=("B",))])
     assert store.stamp not in ("", first)
-    assert list(store.all()) == [Facts(1, "One", cast=("B",), kind=Kind.SERIES, synopsis="Words.")]
+    assert list(store.all()) == [Facts(1, "One", cast=("B",), kind=FilmKind.SERIES, synopsis="Words.")]
 
 
 def test_a_reader_sees_the_old_facts_while_a_writer_holds_the_store(store):
@@ -68,9 +68,9 @@ def test_a_file_is_loaded_listed_indexed_written_and_removed(run, refused, home,
     assert "CC BY-SA" in said
     assert store.get(113277).article_address == "https://en.wikipedia.org/wiki/Heat_(1995_film)"
     assert "Facts: 2 films, 1 of them in starter" in run("data", "list")
-    assert is_indexed(home, Shelf(home).ready())
+    assert is_indexed(home, ActiveLibrary(home).ready())
     run("data", "use", write_movielens(tmp_path / "other"))
-    assert is_indexed(home, Shelf(home).ready())
+    assert is_indexed(home, ActiveLibrary(home).ready())
 
     run("data", "save", out := tmp_path / "out.jsonl.gz")
     assert json.loads(gzip.decompress(out.read_bytes()).splitlines()[1]) == {**HEAT, "wikipedia": "Heat_(1995_film)"}

@@ -10,7 +10,7 @@ import time
 from collections import Counter
 from contextlib import closing
 
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
 from engine.profiles import schema
 from engine.profiles.database import check_whole, connect
@@ -20,7 +20,7 @@ from engine.recommend.recommender import Methods
 from tests.support import Diarist, bring
 
 home = Home()
-methods = Methods(Shelf(home).open())
+methods = Methods(ActiveLibrary(home).open())
 sheet = home.folder / "mine.csv"
 sheet.write_text("Title,Year,Rating,Date\n" + "".join(f"Film {n},2020,4,2021-03-04\n" for n in range(150)))
 RELEASED = schema.MIGRATIONS

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.profiles import writes
@@ -135,7 +135,7 @@ def test_one_export_imported_on_both_is_one_diary_and_imports_no_more(machine, t
 
 def test_one_film_recorded_in_two_ways_with_two_libraries_becomes_one(machine, run, home, small_edition, tmp_path):
 
-    one, other = machine(), machine(Shelf(home).borrow(small_edition))
+    one, other = machine(), machine(ActiveLibrary(home).open_dataset(small_edition))
     bring(one, tmp_path / "diary.csv", DIARY)
     other.log(HEAT, "2020-01-01", "On the desktop")
     other.edits.rate(other.film("Barbie (2023)"), 3)

@@ -27,7 +27,7 @@ _TELEVISION_THEMES = ("miniseries", "tv miniseries")
 
 
 def train_content_model(
-    community: Mapping[str, Array], catalogue: Catalogue, counts: Array, about: FactIndex
+    community: Mapping[str, Array], catalogue: Catalogue, counts: Array, fact_index: FactIndex
 ) -> dict[str, Array]:
     films, tables = catalogue.traits, Tables(community)
     confidence = (counts / (counts + CONTENT.half_confidence_ratings)).astype(np.float32)
@@ -42,10 +42,10 @@ def train_content_model(
     )
     is_new = films.year >= builder.last_year
 
-    series = _series(catalogue.series, about.series)
-    attributes = _attributes(about, series)
-    has_plot = np.bincount(about.postings["plot"].ids, minlength=len(films)) > 0
-    regression = Regression(attributes, _plots(about, has_plot), known=_known(films, basic, votes, about))
+    series = _series(catalogue.series, fact_index.series)
+    attributes = _attributes(fact_index, series)
+    has_plot = np.bincount(fact_index.postings["plot"].ids, minlength=len(films)) > 0
+    regression = Regression(attributes, _plots(fact_index, has_plot), known=_known(films, basic, votes, fact_index))
     corrections = regression.explained(
         embeddings - guessed, confidence * (counts >= CONTENT.fewest_ratings), CONTENT.ridge
     )
@@ -64,7 +64,7 @@ def train_content_model(
     usual = softmax(prior_score)
     # Ratings override the estimate, but less so if it used facts, which are steadier and describe the film itself.
     guessed += corrections
-    ratings_share = confidence * np.where(about.has_facts, CONTENT.ratings_beside_facts, 1).astype(np.float32)
+    ratings_share = confidence * np.where(fact_index.has_facts, CONTENT.ratings_beside_facts, 1).astype(np.float32)
     styles = _styles(guessed + ratings_share[:, None] * (embeddings - guessed), usual)
     popularity = counts.max() * np.exp(log_votes - log_votes.max())
     learned |= {
@@ -73,10 +73,12 @@ def train_content_model(
         "reach": np.where(is_new & (films.imdb_votes > 0), np.maximum(popularity, counts), counts).astype(np.float32),
         "quality": guessed[:, _OFFSET] + confidence * (embeddings - guessed)[:, _OFFSET],
         "kinds": styles,
-        "audiences": _audiences(tables, films, styles, counts, is_guessed=about.has_facts | (films.imdb_votes > 0)),
+        "audiences": _audiences(
+            tables, films, styles, counts, is_guessed=fact_index.has_facts | (films.imdb_votes > 0)
+        ),
         "series": series,
         "has_plot": has_plot,
-        "television": _television(about, films),
+        "television": _television(fact_index, films),
         "has_votes": np.array([films.imdb_votes.any()]),
         "pool": np.union1d(tables.core, best(prior_score, CONTENT.pool if films.imdb_votes.any() else 0)),
     }
@@ -124,20 +126,22 @@ def _inflated(films: Traits, counts: Array, attributes: Mapping[str, sparse.csr_
     return np.asarray(unsupported * (imdb_points(films) - CONTENT.plausible_points).clip(0) * (films.imdb_score > 0))
 
 
-def _known(films: Traits, basic: Array, votes: Array, about: FactIndex) -> Array:
+def _known(films: Traits, basic: Array, votes: Array, fact_index: FactIndex) -> Array:
     """The features to regress out before facts: fame, score, genres, era, and whether the film has facts at all."""
     voted = films.imdb_votes > 0
     fame, points = voted * (np.log(votes + IMDB.prior_votes) - 10), voted * imdb_points(films)
     figures = [fame, np.maximum(fame, 0), np.maximum(fame - 2, 0), points, np.maximum(points, 0), points * fame / 2]
-    having = [np.diff(labels.by_film.starts) > 0 for labels in (about.directors, about.cast, about.countries)]
-    return np.column_stack([basic, *figures, voted, about.has_facts, *having]).astype(np.float32)
+    having = [
+        np.diff(labels.by_film.starts) > 0 for labels in (fact_index.directors, fact_index.cast, fact_index.countries)
+    ]
+    return np.column_stack([basic, *figures, voted, fact_index.has_facts, *having]).astype(np.float32)
 
 
-def _plots(about: FactIndex, has_plot: Array) -> Array:
+def _plots(fact_index: FactIndex, has_plot: Array) -> Array:
     """Centred synopsis embeddings. They are zero for films without a synopsis, whose embedding is only the title's."""
     if not has_plot.any():
         return np.zeros((len(has_plot), 0), np.float32)
-    plots = unpacked(about.plot_vectors)
+    plots = unpacked(fact_index.plot_vectors)
     plots -= plots[has_plot].mean(0)
     plots *= CONTENT.plot_weight * has_plot[:, None].astype(np.float32)
     return plots
@@ -149,12 +153,12 @@ def _matrix(labels: Labels) -> sparse.csr_array:
     return sparse.csr_array((weights, ids, starts), (len(starts) - 1, len(labels.names)), copy=True)
 
 
-def _attributes(about: FactIndex, series: Array) -> dict[str, sparse.csr_array]:
+def _attributes(fact_index: FactIndex, series: Array) -> dict[str, sparse.csr_array]:
     """A films-by-labels matrix for each of ATTRIBUTE_TYPES."""
     count = len(series)
     in_series = sparse.csr_array((np.ones(count, np.float32), series, np.arange(count + 1)), (count, count), copy=True)
     return {
-        label_type: in_series if label_type == "series" else _matrix(getattr(about, label_type))
+        label_type: in_series if label_type == "series" else _matrix(getattr(fact_index, label_type))
         for label_type in ATTRIBUTE_TYPES.names
     }
 
@@ -170,11 +174,13 @@ def _series(by_title: Array, by_facts: Labels) -> Array:
     return np.where(np.diff(by_facts.by_film.starts) > 0, series, series[by_title])
 
 
-def _television(about: FactIndex, films: Traits) -> Array:
-    tagged = about.themes.strengths(np.concatenate([about.themes.names.called(name) for name in _TELEVISION_THEMES]))
+def _television(fact_index: FactIndex, films: Traits) -> Array:
+    tagged = fact_index.themes.strengths(
+        np.concatenate([fact_index.themes.names.called(name) for name in _TELEVISION_THEMES])
+    )
     # MovieLens gives no year to a series that ran for several.
     by_signs = (tagged > 0) | (films.year == 0) & (np.median(films.year) > 0)
-    return np.where(np.diff(about.kinds.by_film.starts) > 0, about.is_television, by_signs)
+    return np.where(np.diff(fact_index.kinds.by_film.starts) > 0, fact_index.is_television, by_signs)
 
 
 def _styles(embeddings: Array, usual: Array) -> Array:

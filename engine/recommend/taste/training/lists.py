@@ -14,7 +14,7 @@ from engine.recommend.taste.training.diaries import Diaries
 from engine.recommend.taste.training.reranker import Fold, train_on_folds
 from engine.recommend.taste.training.settings import COMMUNITY, CommunitySettings
 from engine.recommend.taste.training.tables import train_tables
-from engine.run_in_subprocess import call_apart
+from engine.run_in_subprocess import run_in_subprocess
 
 LINKING = "Learning which films go together"
 
@@ -47,7 +47,7 @@ def train_lists(
         )
         # Making examples takes many small steps, which run at half speed when sharing the GIL with other threads.
         work = partial(train_on_folds, [fold], films, in_order=settings.in_order_large, settings=settings)
-        return tables | call_apart(work, reranker_progress)
+        return tables | run_in_subprocess(work, reranker_progress)
 
     def folds() -> Iterator[Fold]:
         groups = _held_out_groups(held_out, len(people), settings)

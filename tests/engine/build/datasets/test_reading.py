@@ -9,7 +9,7 @@ from openpyxl import Workbook
 
 from engine.build.datasets.detect import read_dataset
 from engine.build.datasets.survey import read_survey
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.errors import MatineeError
 from engine.progress import silent
 from tests.support import damaged, write_movielens
@@ -99,11 +99,11 @@ def test_a_survey_in_another_encoding_is_asked_about_and_the_answer_is_remembere
     sheet = tmp_path / "club.csv"
     sheet.write_bytes("Имя,Брат,Сталкер\nАня,4,5\nБорис,3,\n".encode("cp1251"))
     assert "--encoding cp1251" in refused("data", "use", sheet)
-    assert Shelf(home).borrow(sheet, encoding="cp1251").members == ["Аня", "Борис"]
-    assert Shelf(home).borrow(sheet, encoding="cp1252").members == ["Àíÿ", "Áîðèñ"]
+    assert ActiveLibrary(home).open_dataset(sheet, encoding="cp1251").members == ["Аня", "Борис"]
+    assert ActiveLibrary(home).open_dataset(sheet, encoding="cp1252").members == ["Àíÿ", "Áîðèñ"]
     run("data", "use", sheet, "--encoding", "cp1251")
-    (Shelf(home).ready().folder / "community.bin").unlink()
-    assert Shelf(home).open().members == ["Аня", "Борис"]
+    (ActiveLibrary(home).ready().folder / "community.bin").unlink()
+    assert ActiveLibrary(home).open().members == ["Аня", "Борис"]
 
 
 @pytest.mark.parametrize(

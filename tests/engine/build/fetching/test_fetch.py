@@ -19,7 +19,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.build.datasets.imdb import read_imdb
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.build.jobs.runner import Get, run_job
 from engine.build.net import download
 from engine.build.offers import OFFERS
@@ -218,7 +218,7 @@ def test_a_kill_while_compiling_leaves_the_old_library_and_needs_no_second_downl
                     return
 
     asyncio.run(stop_halfway())
-    assert Shelf(home).ready().name == "starter"
+    assert ActiveLibrary(home).ready().name == "starter"
     site.requests.clear()
     assert run("data", "get", "ml-32m", "--json")["name"] == "ml-32m"
     assert [path for path, _ in site.requests] == ["/ml-32m.zip.md5"]

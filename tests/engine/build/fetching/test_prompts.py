@@ -4,13 +4,13 @@ from datetime import UTC, datetime, timedelta
 
 from engine.build.fetching import prompts
 from engine.build.fetching.fetch import fetch
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.progress import silent
 
 
 def test_this_years_titles_come_first_and_a_stopped_fetch_resumes(site, run, home):
     run("rate", "Conclave (2024)", 4, "--new")
-    stages = fetch(Shelf(home), "all", silent)
+    stages = fetch(ActiveLibrary(home), "all", silent)
     first = next(stages)
     stages.close()
     assert [path for path, _ in site.requests] == ["/title.ratings.tsv.gz", "/title.basics.tsv.gz"]
@@ -19,7 +19,7 @@ def test_this_years_titles_come_first_and_a_stopped_fetch_resumes(site, run, hom
     assert "left unfinished" in run("data", "list")
 
     site.requests.clear()
-    assert [event.name for event in fetch(Shelf(home), "all", silent)] == ["ml-32m", "ml-32m"]
+    assert [event.name for event in fetch(ActiveLibrary(home), "all", silent)] == ["ml-32m", "ml-32m"]
     assert [path for path, _ in site.requests if "md5" not in path] == [
         "/ml-32m.zip",
         "/title.crew.tsv.gz",

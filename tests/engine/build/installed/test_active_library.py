@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from engine.build.compiler import compile as compiling
 from engine.build.datasets import detect
-from engine.build.installed.active_library import Shelf
+from engine.build.installed.active_library import ActiveLibrary
 from engine.library import contents
 from engine.library.credits import MOVIELENS_CREDIT
 from engine.progress import silent
@@ -96,9 +96,9 @@ def test_a_large_download_of_format_1_blocks_nothing_and_comes_back_with_no_netw
 
     assert "Now using ml-32m" in run("data", "use", "ml-32m")
     assert keep_diary() == ""
-    library = Shelf(home).ready()
+    library = ActiveLibrary(home).ready()
     assert library.catalogue.edition == old_edition
-    assert community_of(library) == community_of(Shelf(home).borrow(small_edition))
+    assert community_of(library) == community_of(ActiveLibrary(home).open_dataset(small_edition))
     assert run("search", "conclave", "--json")[0]["directors"] == ["Edward Berger"]
     assert not old.exists()
 
@@ -106,7 +106,7 @@ def test_a_large_download_of_format_1_blocks_nothing_and_comes_back_with_no_netw
 def test_a_small_library_of_format_1_is_compiled_again_automatically(home, keep_diary):
     shutil.unpack_archive(FORMAT_1, home.folder)
     assert keep_diary() == ""
-    assert Shelf(home).ready().name == "ml-32m"
+    assert ActiveLibrary(home).ready().name == "ml-32m"
 
 
 def test_the_only_copy_of_a_data_set_survives_other_choices_and_the_next_format(home, run, tmp_path, monkeypatch):
@@ -114,10 +114,10 @@ def test_the_only_copy_of_a_data_set_survives_other_choices_and_the_next_format(
     for name in "ab":
         run("data", "use", write_movielens(tmp_path / name))
     run("data", "use", "ml-32m")
-    before = community_of(Shelf(home).ready())
+    before = community_of(ActiveLibrary(home).ready())
     monkeypatch.setattr(contents, "FORMAT", contents.FORMAT + 1)
-    assert Shelf(home).ready() is None
-    assert community_of(Shelf(home).open()) == before
+    assert ActiveLibrary(home).ready() is None
+    assert community_of(ActiveLibrary(home).open()) == before
 
 
 def test_a_download_is_kept_whole_until_it_is_removed(site, home, run, small_edition, tmp_path):
@@ -126,8 +126,8 @@ def test_a_download_is_kept_whole_until_it_is_removed(site, home, run, small_edi
     run("data", "get", "ml-32m")
     site.requests.clear()
     shutil.rmtree(chosen_folder(home))
-    assert (Shelf(home).open().name, site.requests) == ("ml-32m", [])
-    kept = Shelf(home).store.download_path("ml-32m")
+    assert (ActiveLibrary(home).open().name, site.requests) == ("ml-32m", [])
+    kept = ActiveLibrary(home).store.download_path("ml-32m")
     assert b"heist" in zipfile.Path(kept, "small/tags.csv").read_bytes()
     run("data", "use", "starter")
     run("data", "remove", "ml-32m")
@@ -136,13 +136,13 @@ def test_a_download_is_kept_whole_until_it_is_removed(site, home, run, small_edi
 
 def test_a_library_trained_on_other_columns_is_outdated(home, run, small_edition, monkeypatch):
     run("data", "use", small_edition)
-    borrowed = Shelf(home).borrow(small_edition).folder
+    borrowed = ActiveLibrary(home).open_dataset(small_edition).folder
     monkeypatch.setattr(columns, "ADDED", columns.Columns(added=columns.ONE), raising=False)
-    shelf = Shelf(home)
-    assert shelf.ready() is None
-    assert "another version" in shelf.notice
-    assert (shelf.open().name, shelf.notice) == ("small", "")
-    assert shelf.borrow(small_edition).folder != borrowed
+    active = ActiveLibrary(home)
+    assert active.ready() is None
+    assert "another version" in active.notice
+    assert (active.open().name, active.notice) == ("small", "")
+    assert active.open_dataset(small_edition).folder != borrowed
 
 
 @pytest.mark.parametrize("name", ["community.bin", "catalogue.bin", "library.json"])
@@ -247,18 +247,18 @@ def test_a_mapped_library_is_removed_at_once_and_its_files_are_deleted_later(hom
 
 def test_a_cached_library_is_replaced_while_it_is_mapped_and_only_three_are_kept(home, tmp_path, mapped):
     sheets = [shutil.copy(ROOT / "assets/survey.csv", tmp_path / f"{name}.csv") for name in "abcd"]
-    held = Shelf(home).borrow(sheets[0]).folder
+    held = ActiveLibrary(home).open_dataset(sheets[0]).folder
     mapped.add(held)
     edit_manifest(held, format=1)
     for sheet in sheets:
-        assert Shelf(home).borrow(sheet).name == sheet.name
+        assert ActiveLibrary(home).open_dataset(sheet).name == sheet.name
     mapped.clear()
-    Shelf(home).borrow(ROOT / "assets/survey.csv")
+    ActiveLibrary(home).open_dataset(ROOT / "assets/survey.csv")
     assert len(list(held.parent.glob("[0-9a-f]*"))) == 3
 
 
 def test_credits_follow_what_is_in_the_library(home, small_edition):
-    assert Shelf(home).borrow(ROOT / "assets/survey.csv", silent).credits == ()
-    library = Shelf(home).borrow(small_edition)
+    assert ActiveLibrary(home).open_dataset(ROOT / "assets/survey.csv", silent).credits == ()
+    library = ActiveLibrary(home).open_dataset(small_edition)
     assert (len(library), library.credits) == (len(FILMS), (MOVIELENS_CREDIT,))
     assert "research purposes" in MOVIELENS_CREDIT

@@ -6,23 +6,13 @@ import sys
 import pytest
 from filelock import FileLock
 
-from engine.build.events import ProfileCoverage
-from engine.build.installed.active_library import Shelf
-from engine.build.jobs.runner import (
-    FactsArrived,
-    Finished,
-    Get,
-    GetFacts,
-    Indexed,
-    InUse,
-    Prepare,
-    Progressed,
-    SourceFailed,
-    run_job,
-)
+from engine.build.events import FactsArrived, FactsIndexed, Finished, LibraryInUse, ProfileCoverage, SourceFailed
+from engine.build.installed.active_library import ActiveLibrary
+from engine.build.jobs.runner import Get, GetFacts, Prepare, run_job
 from engine.build.wikimedia.consent import Consent, set_consent, set_contact
 from engine.library.credits import IMDB_CREDIT, MOVIELENS_CREDIT
 from engine.library.facts import Facts, FactStore
+from engine.progress import ProgressUpdate
 from tests.engine.build.server import FORMAT_1
 from tests.support import FILMS, ROOT
 
@@ -32,7 +22,7 @@ async def events_of(home, job):
 
 
 def outcomes(events):
-    return [event for event in events if not isinstance(event, Progressed)]
+    return [event for event in events if not isinstance(event, ProgressUpdate)]
 
 
 async def test_a_job_reports_each_library_and_imports_nothing_from_the_current_folder(
@@ -42,9 +32,9 @@ async def test_a_job_reports_each_library_and_imports_nothing_from_the_current_f
     run("rate", "toy story", 4)
     (tmp_path / "numpy.py").write_text("raise SystemExit(3)")
     monkeypatch.chdir(tmp_path)
-    shelf = Shelf(home)
-    before = shelf.ready()
-    assert shelf.newly_in_use(before) is None
+    active = ActiveLibrary(home)
+    before = active.ready()
+    assert active.newly_in_use(before) is None
 
     events = await events_of(home, Get("all"))
 
@@ -54,26 +44,26 @@ async def test_a_job_reports_each_library_and_imports_nothing_from_the_current_f
     assert with_imdb.diaries == (ProfileCoverage("default", in_catalogue=1, own=1, to_review=0),)
     assert with_imdb.credits == (MOVIELENS_CREDIT, IMDB_CREDIT)
     assert finished == events[-1] == Finished(succeeded=True)
-    shares = [round(event.done, 6) for event in events if isinstance(event, Progressed)]
+    shares = [round(event.done, 6) for event in events if isinstance(event, ProgressUpdate)]
     assert shares == sorted(shares)
     assert shares[-1] == 1
-    after = shelf.newly_in_use(before)
+    after = active.newly_in_use(before)
     assert len(after) == with_imdb.films
-    assert shelf.newly_in_use(after) is None
+    assert active.newly_in_use(after) is None
 
 
 async def test_a_source_that_fails_is_an_event_and_the_next_is_still_fetched(site, home):
     del site.files["ml-32m.zip"]
     _, failed, in_use, finished = outcomes(await events_of(home, Get("all")))
     assert (type(failed), failed.name, "404" in failed.message) == (SourceFailed, "ml-32m", True)
-    assert (type(in_use), in_use.name, IMDB_CREDIT in in_use.credits) == (InUse, "starter", True)
+    assert (type(in_use), in_use.name, IMDB_CREDIT in in_use.credits) == (LibraryInUse, "starter", True)
     assert finished == Finished(succeeded=False)
 
 
 async def test_preparing_a_home_of_format_1_shows_the_starter_first_and_then_its_own_library(empty_home):
     shutil.unpack_archive(FORMAT_1, empty_home.folder)
-    shelf = Shelf(empty_home)
-    assert (shelf.ready(), shelf.needs_preparing) == (None, True)
+    active = ActiveLibrary(empty_home)
+    assert (active.ready(), active.needs_preparing) == (None, True)
     *libraries, finished = outcomes(await events_of(empty_home, Prepare()))
     assert [(each.name, each.preview) for each in libraries] == [
         ("starter", True),
@@ -81,8 +71,8 @@ async def test_preparing_a_home_of_format_1_shows_the_starter_first_and_then_its
         ("ml-32m", False),
     ]
     assert finished.succeeded
-    assert shelf.newly_in_use(None).name == "ml-32m"
-    assert (shelf.notice, shelf.needs_preparing) == ("", False)
+    assert active.newly_in_use(None).name == "ml-32m"
+    assert (active.notice, active.needs_preparing) == ("", False)
 
 
 async def test_cancelling_kills_the_job(site, home):
@@ -95,14 +85,15 @@ async def test_cancelling_kills_the_job(site, home):
     with pytest.raises(asyncio.CancelledError):
         await task
     with FileLock(home.libraries / ".lock", timeout=0):
-        assert Shelf(home).ready().name == "starter"
+        assert ActiveLibrary(home).ready().name == "starter"
 
 
 def test_a_job_dies_with_the_program_that_started_it_which_never_loads_numpy(site, home):
     site.cuts, site.stall = [500], 60
     script = """
 import asyncio, sys
-from engine.build.jobs.runner import Get, run_job
+from engine.build.jobs.runner import Get
+from engine.build.jobs.runner import run_job
 from engine.home import Home
 async def main():
     async for event in run_job(Home(), Get("ml-32m")):
@@ -123,13 +114,13 @@ async def test_facts_are_fetched_while_a_download_holds_the_lock(wikimedia, smal
         entries, leads, *rest = outcomes(await events_of(small, GetFacts("default")))
     assert type(entries) is type(leads) is FactsArrived
     assert set(entries.films) == set(leads.films) == {film[3] for film in FILMS[:-1]}
-    assert rest == [Indexed(), Finished(succeeded=True)]
+    assert rest == [FactsIndexed(), Finished(succeeded=True)]
 
 
 async def test_preparing_indexes_new_facts(home):
-    shelf = Shelf(home)
-    shelf.ready()
+    active = ActiveLibrary(home)
+    active.ready()
     FactStore(home.facts).merge([Facts(113277, cast=("Al Pacino",))])
-    assert shelf.needs_preparing
-    assert outcomes(await events_of(home, Prepare())) == [Indexed(), Finished(succeeded=True)]
-    assert not shelf.needs_preparing
+    assert active.needs_preparing
+    assert outcomes(await events_of(home, Prepare())) == [FactsIndexed(), Finished(succeeded=True)]
+    assert not active.needs_preparing

@@ -9,16 +9,16 @@ import pytest
 from click.testing import CliRunner
 from filelock import FileLock
 
-from engine.build.events import FactsArrived, Indexed
-from engine.build.installed.active_library import Shelf
+from engine.build.events import FactsArrived, FactsIndexed
+from engine.build.installed.active_library import ActiveLibrary
 from engine.build.installed.indexing import is_indexed
 from engine.build.wikimedia import lookups
-from engine.build.wikimedia.bulk_fetch import gather, well_known
+from engine.build.wikimedia.bulk_fetch import fetch_facts, well_known
 from engine.build.wikimedia.consent import Consent, consent_of, set_consent, set_contact
-from engine.build.wikimedia.on_demand import Lookout
+from engine.build.wikimedia.on_demand import OnDemandFetcher
 from engine.build.wikimedia.wikipedia import Pages, by_first_mention
 from engine.errors import MatineeError
-from engine.library.facts import Facts, FactStore, Kind
+from engine.library.facts import Facts, FactStore, FilmKind
 from engine.library.facts_file import read_facts
 from engine.progress import silent
 from tests.engine.build.wikimedia_server import API, SPARQL, made_up
@@ -37,9 +37,9 @@ def ids_in(request):
 def test_facts_arrive_cleaned_and_indexed_and_are_not_asked_for_twice(wikimedia, small, run, monkeypatch):
     assert run(*GET, "--json") == {"name": "facts", "added": 11, "films": 11}
     heat = FactStore(small.facts).get(HEAT)
-    assert heat == replace(made_up(HEAT), genres=("Psychological Thriller",), kind=Kind.FILM, poster=heat.poster)
+    assert heat == replace(made_up(HEAT), genres=("Psychological Thriller",), kind=FilmKind.FILM, poster=heat.poster)
     assert heat.poster.startswith(wikimedia.address)
-    assert is_indexed(small, Shelf(small).ready())
+    assert is_indexed(small, ActiveLibrary(small).ready())
     assert [request.path for request in wikimedia.requests] == [SPARQL, API]
     assert wikimedia.requests[1].fields["maxlag"] == "5"
 
@@ -54,7 +54,7 @@ def test_facts_arrive_cleaned_and_indexed_and_are_not_asked_for_twice(wikimedia,
 def test_kinds_duplicate_items_redirects_and_continued_replies(wikimedia, small, run):
     one, two, three, four = (film[3] for film in FILMS[:4])
     wikimedia.add(Facts(one, "A Duplicate"), item="Q1000000")
-    wikimedia.add(Facts(NO_ENTRY, "\x1b[2JA Show", kind=Kind.MINISERIES, countries=("United States of America",)))
+    wikimedia.add(Facts(NO_ENTRY, "\x1b[2JA Show", kind=FilmKind.MINISERIES, countries=("United States of America",)))
     title = {imdb: made_up(imdb).wikipedia.replace("_", " ") for imdb in (two, three, four)}
     wikimedia.leads |= {
         "Moved": "Moved is a 1979 horror film by somebody.",
@@ -69,7 +69,7 @@ def test_kinds_duplicate_items_redirects_and_continued_replies(wikimedia, small,
     run(*GET)
     found = {facts.imdb: facts for facts in FactStore(small.facts).all()}
     assert found[one].title == f"Film {one}"
-    assert found[NO_ENTRY] == Facts(NO_ENTRY, "\ufffd[2JA Show", kind=Kind.MINISERIES, countries=("United States",))
+    assert found[NO_ENTRY] == Facts(NO_ENTRY, "\ufffd[2JA Show", kind=FilmKind.MINISERIES, countries=("United States",))
     assert (found[two].wikipedia, found[two].synopsis) == ("Moved", wikimedia.leads["Moved"])
     assert {imdb for imdb, facts in found.items() if not facts.synopsis} == {three, four, NO_ENTRY}
 
@@ -80,7 +80,7 @@ def test_a_director_who_also_acts_is_not_taken_for_the_star():
 
 
 def test_with_well_known_only_the_requests_are_those_of_an_empty_diary(wikimedia, home, run):
-    wikimedia.add(*map(made_up, [OBSCURE, *well_known(Shelf(home).ready(), 30)]))
+    wikimedia.add(*map(made_up, [OBSCURE, *well_known(ActiveLibrary(home).ready(), 30)]))
     run(*GET, "--films", 150)
     empty = [request.fields for request in wikimedia.requests]
     run("data", "remove", "facts")
@@ -99,7 +99,7 @@ def test_own_films_go_first_and_only_for_the_profile_that_agreed(wikimedia, home
     run("rate", "tt0000417", 4, "--profile", "Guest")
     run(*GET, "--own-films", "--films", 150, "--profile", "default")
     first, second = map(ids_in, wikimedia.asked(SPARQL))
-    ranked = well_known(Shelf(home).ready(), 150)
+    ranked = well_known(ActiveLibrary(home).ready(), 150)
     assert (first, second) == ({OBSCURE, *ranked[:99]}, set(ranked[99:]))
     assert consent_of(home, "Guest") is Consent.UNASKED
 
@@ -114,7 +114,7 @@ def test_consent_follows_a_renamed_profile_and_is_not_inherited_by_a_new_one(emp
 
 def test_a_new_film_goes_before_an_old_one_that_is_as_well_known(run, home, site):
     run("data", "get", "imdb")
-    library = Shelf(home).ready()
+    library = ActiveLibrary(home).ready()
     order = {imdb: place for place, imdb in enumerate(well_known(library, 10_000))}
     fame = library.catalogue.fame[library.catalogue.row_of("imdb", 20215234)]
     assert order[20215234] < (library.catalogue.fame > fame).sum()
@@ -132,7 +132,7 @@ def test_a_terminal_is_asked_in_plain_words(wikimedia, home, monkeypatch, typed,
 def test_nothing_is_sent_without_a_yes(wikimedia, home, consent):
     set_consent(home, "default", consent)
     with pytest.raises(MatineeError, match="until you say yes"):
-        list(gather(Shelf(home), "default", silent))
+        list(fetch_facts(ActiveLibrary(home), "default", silent))
     assert not wikimedia.requests
 
 
@@ -148,37 +148,37 @@ def test_consent_withdrawn_during_a_wait_holds_for_the_very_next_request(wikimed
         if len(waited) == 5:
             set_consent(home, "default", now)
 
-    list(gather(Shelf(home), "default", withdraw, 0))
+    list(fetch_facts(ActiveLibrary(home), "default", withdraw, 0))
     assert [request.path for request in wikimedia.requests] == [SPARQL]
 
 
 def test_a_fetch_resumes_and_indexes_at_growing_intervals(wikimedia, home):
-    shelf = Shelf(home)
-    films = well_known(shelf.ready(), 300)
+    active = ActiveLibrary(home)
+    films = well_known(active.ready(), 300)
     wikimedia.add(*map(made_up, films))
     set_consent(home, "default", Consent.WELL_KNOWN)
     set_contact(home, "me@example.test")
-    stopped = gather(shelf, "default", silent, 300)
+    stopped = fetch_facts(active, "default", silent, 300)
     assert [len(event.films) for event in islice(stopped, 2)] == [100, 20]
     stopped.close()
     assert FactStore(home.facts).get(films[0]).synopsis
-    assert shelf.needs_preparing
+    assert active.needs_preparing
 
-    events = list(gather(shelf, "default", silent, 300))
+    events = list(fetch_facts(active, "default", silent, 300))
     assert (len(wikimedia.asked(SPARQL)), len(wikimedia.asked(API))) == (3, 15)
-    assert [place for place, event in enumerate(events) if event == Indexed()] == [6, 10, 16, 19]
+    assert [place for place, event in enumerate(events) if event == FactsIndexed()] == [6, 10, 16, 19]
     assert all(facts.synopsis for facts in FactStore(home.facts).all())
-    assert not shelf.needs_preparing
+    assert not active.needs_preparing
 
 
 def test_a_fetch_follows_a_change_of_library(wikimedia, home, run, small_edition):
     set_consent(home, "default", Consent.WELL_KNOWN)
-    wikimedia.add(*map(made_up, well_known(Shelf(home).ready(), 1)))
-    events = gather(Shelf(home), "default", silent, 20)
+    wikimedia.add(*map(made_up, well_known(ActiveLibrary(home).ready(), 1)))
+    events = fetch_facts(ActiveLibrary(home), "default", silent, 20)
     next(events)
     run("data", "use", small_edition)
     assert any(FILMS[3][3] in event.films for event in list(events) if isinstance(event, FactsArrived))
-    assert is_indexed(home, Shelf(home).ready())
+    assert is_indexed(home, ActiveLibrary(home).ready())
 
 
 def test_facts_fetched_before_ctrl_c_are_searchable(wikimedia, small, refused, monkeypatch):
@@ -188,7 +188,7 @@ def test_facts_fetched_before_ctrl_c_are_searchable(wikimedia, small, refused, m
     monkeypatch.setattr(lookups, "ask_wikipedia", interrupted)
     assert "Stopped" in refused(*GET)
     assert len(FactStore(small.facts)) == 11
-    assert is_indexed(small, Shelf(small).ready())
+    assert is_indexed(small, ActiveLibrary(small).ready())
 
 
 def test_facts_loaded_from_a_file_are_not_fetched(wikimedia, small, run):
@@ -203,7 +203,7 @@ def test_two_fetches_do_not_run_at_once(wikimedia, home, refused):
 
 
 def test_the_sample_facts_come_through_both_services_unchanged(shared, wikimedia, home, run):
-    wanted = set(well_known(Shelf(home).ready(), 300)) - {film[3] for film in FILMS}
+    wanted = set(well_known(ActiveLibrary(home).ready(), 300)) - {film[3] for film in FILMS}
     films = [facts for facts in read_facts(shared / "data/today/facts.jsonl.gz") if facts.imdb in wanted]
     wikimedia.add(*films)
     run(*GET, "--films", 300, "--contact", "me@example.test")
@@ -232,13 +232,13 @@ def test_a_saved_file_does_not_reveal_own_films_unless_asked_to(wikimedia, home,
         run("data", "save", tmp_path / "facts.jsonl", "--force", *options)
         return {facts.imdb for facts in read_facts(tmp_path / "facts.jsonl")}
 
-    famous = well_known(Shelf(home).ready(), 5)
+    famous = well_known(ActiveLibrary(home).ready(), 5)
     wikimedia.add(*map(made_up, [OBSCURE, *famous]))
     for imdb in (OBSCURE, famous[2]):
         run("rate", f"tt{imdb:07}", 5)
     run(*GET, "--own-films", "--films", 5)
     opened = FILMS[7][3]
-    assert Lookout(home, "default").facts(opened)
+    assert OnDemandFetcher(home, "default").facts(opened)
 
     assert saved() == set(famous)
     assert saved("--own-films") == {*famous, OBSCURE, opened}

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from engine.build.wikimedia import posters
 from engine.build.wikimedia.consent import Consent, set_consent
-from engine.build.wikimedia.on_demand import Lookout
+from engine.build.wikimedia.on_demand import OnDemandFetcher
 from engine.library.facts import Facts, FactStore
 from tests.engine.build.wikimedia_server import API, IMAGE, SPARQL, Answer, made_up, picture, serving_wikimedia
 from tui.cli.root import matinee
@@ -19,9 +19,9 @@ HEAT = 113277
 
 
 @pytest.fixture
-def lookout(empty_home):
+def fetcher(empty_home):
     set_consent(empty_home, "default", Consent.OWN_FILMS)
-    return Lookout(empty_home, "default")
+    return OnDemandFetcher(empty_home, "default")
 
 
 @pytest.fixture
@@ -29,31 +29,31 @@ def film(wikimedia):
     return Facts(HEAT, poster=f"{wikimedia.address}{IMAGE}heat.jpg")
 
 
-def test_a_film_and_its_poster_are_fetched_once(wikimedia, lookout, empty_home):
+def test_a_film_and_its_poster_are_fetched_once(wikimedia, fetcher, empty_home):
     for _ in range(2):
-        assert lookout.poster(lookout.facts(HEAT)).size == (330, 490)
-        assert lookout.facts(5) is None
+        assert fetcher.poster(fetcher.facts(HEAT)).size == (330, 490)
+        assert fetcher.facts(5) is None
     assert [request.path[:7] for request in wikimedia.requests] == [SPARQL, API[:7], IMAGE[:7], SPARQL]
     set_consent(empty_home, "default", Consent.NO)
-    assert lookout.poster(lookout.facts(HEAT)).size == (330, 490)
+    assert fetcher.poster(fetcher.facts(HEAT)).size == (330, 490)
 
 
 @pytest.mark.parametrize("consent", [Consent.UNASKED, Consent.NO, Consent.WELL_KNOWN])
-def test_nothing_is_sent_without_consent_to_own_films(wikimedia, lookout, empty_home, film, consent):
+def test_nothing_is_sent_without_consent_to_own_films(wikimedia, fetcher, empty_home, film, consent):
     set_consent(empty_home, "default", consent)
-    assert lookout.facts(HEAT) is lookout.poster(film) is None
+    assert fetcher.facts(HEAT) is fetcher.poster(film) is None
     assert not wikimedia.requests
 
 
-def test_a_film_that_the_cursor_has_left_is_not_asked_about(wikimedia, lookout):
-    assert lookout.facts(HEAT, lambda: not wikimedia.requests).synopsis == ""
+def test_a_film_that_the_cursor_has_left_is_not_asked_about(wikimedia, fetcher):
+    assert fetcher.facts(HEAT, lambda: not wikimedia.requests).synopsis == ""
     assert len(wikimedia.requests) == 1
-    assert lookout.facts(HEAT).synopsis
+    assert fetcher.facts(HEAT).synopsis
 
 
-def test_facts_from_a_file_gain_a_poster_and_lose_nothing(wikimedia, lookout, empty_home):
+def test_facts_from_a_file_gain_a_poster_and_lose_nothing(wikimedia, fetcher, empty_home):
     FactStore(empty_home.facts).merge([Facts(HEAT, cast=("Al Pacino",), synopsis="A heist.")])
-    heat = lookout.facts(HEAT)
+    heat = fetcher.facts(HEAT)
     assert (heat.cast, heat.synopsis, heat.languages, bool(heat.poster)) == (
         ("Al Pacino",),
         "A heist.",
@@ -62,13 +62,13 @@ def test_facts_from_a_file_gain_a_poster_and_lose_nothing(wikimedia, lookout, em
     )
 
 
-def test_after_a_failure_requests_pause_and_the_cause_is_kept(wikimedia, lookout):
+def test_after_a_failure_requests_pause_and_the_cause_is_kept(wikimedia, fetcher):
     wikimedia.scripts[SPARQL] = [Answer(502, b"")]
-    assert lookout.facts(HEAT) is lookout.facts(78748) is None
-    assert (len(wikimedia.requests), "502" in lookout.trouble) == (1, True)
+    assert fetcher.facts(HEAT) is fetcher.facts(78748) is None
+    assert (len(wikimedia.requests), "502" in fetcher.trouble) == (1, True)
 
 
-def test_no_address_leads_to_another_host(wikimedia, lookout, film):
+def test_no_address_leads_to_another_host(wikimedia, fetcher, film):
     with serving_wikimedia() as other:
         ours, theirs = (site.address.removeprefix("http://") for site in (wikimedia, other))
         for address in (
@@ -78,11 +78,11 @@ def test_no_address_leads_to_another_host(wikimedia, lookout, film):
             "file:///a",
             "http://[",
         ):
-            assert lookout.poster(replace(film, poster=address)) is None
+            assert fetcher.poster(replace(film, poster=address)) is None
         wikimedia.scripts[IMAGE] = [Answer(302, b"", {"Location": f"//{theirs}/a.jpg"})]
-        assert lookout.poster(film) is None
+        assert fetcher.poster(film) is None
         assert (len(wikimedia.requests), other.requests) == (1, [])
-    assert lookout.poster(replace(film, poster=f"{wikimedia.address}/moved{IMAGE}a.jpg"))
+    assert fetcher.poster(replace(film, poster=f"{wikimedia.address}/moved{IMAGE}a.jpg"))
 
 
 @pytest.mark.parametrize(
@@ -96,9 +96,9 @@ def test_no_address_leads_to_another_host(wikimedia, lookout, film):
         Answer(200, picture() + bytes(5 << 20)),
     ],
 )
-def test_a_broken_or_oversized_image_is_skipped_and_not_requested_again(wikimedia, lookout, film, answer):
+def test_a_broken_or_oversized_image_is_skipped_and_not_requested_again(wikimedia, fetcher, film, answer):
     wikimedia.scripts[IMAGE] = [answer]
-    assert lookout.poster(film) is lookout.poster(film) is None
+    assert fetcher.poster(film) is fetcher.poster(film) is None
     assert len(wikimedia.requests) == 1
 
 

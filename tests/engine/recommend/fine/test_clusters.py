@@ -29,7 +29,7 @@ def test_the_starter_has_dozens_with_distinct_names_and_three_films_each(run):
 
 
 def test_a_name_is_true_of_its_examples_and_of_most_of_its_films(starter):
-    library, fine = starter.library, starter.library.about.fine
+    library, fine = starter.library, starter.library.fact_index.fine
     decades = 0
     for number, name in enumerate(fine["names"].tolist()):
         if found := re.search(r"(?:^| )(\d0)s ", name):
@@ -42,14 +42,14 @@ def test_a_name_is_true_of_its_examples_and_of_most_of_its_films(starter):
 
 def test_every_film_that_a_few_people_rated_is_in_one(starter):
     library = starter.library
-    assert (library.about.fine["labels"][library.counts >= 5] != NO_CLUSTER).all()
+    assert (library.fact_index.fine["labels"][library.counts >= 5] != NO_CLUSTER).all()
 
 
 def test_a_preview_has_the_very_same_clusters(starter):
     source = ROOT / "assets/starter"
     preview = Library(source, contents=compile_contents(source, silent, preview=True))
-    for name, array in starter.library.about.fine.items():
-        assert np.array_equal(preview.about.fine[name], array), name
+    for name, array in starter.library.fact_index.fine.items():
+        assert np.array_equal(preview.fact_index.fine[name], array), name
 
 
 def test_a_sheet_and_a_tiny_community_have_none_and_say_so(refused, small_edition):
@@ -139,6 +139,6 @@ def test_no_genre_cluster_is_called_other_films(run):
 def test_films_with_no_years_or_tags_are_named_by_what_little_there_is(tmp_path, genres):
     films = [(number, f"Film {number}", genres[number % len(genres)], number) for number in range(1, 700)]
     contents = compile_contents(write_movielens(tmp_path / "bare", films), silent, preview=True)
-    names = Library(tmp_path, contents=contents).about.fine["names"].tolist()
+    names = Library(tmp_path, contents=contents).fact_index.fine["names"].tolist()
     assert ("Horror" in names) == ("Horror" in genres)
     assert not any("recent" in name.lower() for name in names)

@@ -10,12 +10,12 @@ from engine.build.compiler.compile import recompile_catalogue
 from engine.build.installed.indexing import index_facts
 from engine.catalogue.film import Film
 from engine.home import Home
-from engine.library.facts import Facts, FactStore, Kind
+from engine.library.facts import Facts, FactStore, FilmKind
 from engine.library.library import Library
 from engine.query.parsing import parse_query
 from engine.recommend.filters import Filters
 from engine.recommend.interface import History
-from engine.recommend.recommender import Adviser, Methods
+from engine.recommend.recommender import Methods, PersonalRecommender
 
 FIRST_ID = 90_000_000
 SPY_TITLES = ("Amber", "Basalt", "Cobalt", "Dolomite", "Emerald")
@@ -35,9 +35,9 @@ NEW = {
 }
 IDS = {title: FIRST_ID + number for number, title in enumerate(NEW)}
 FACTS = [
-    Facts(IDS["Described"], cast=("Nobody Else",), countries=("Nowhere",), kind=Kind.FILM),
+    Facts(IDS["Described"], cast=("Nobody Else",), countries=("Nowhere",), kind=FilmKind.FILM),
     *(Facts(IDS[title], cast=("Lead Actor",), languages=("Korean",)) for title in ("Seoul", "Busan", "Daegu")),
-    Facts(IDS["Serial"], kind=Kind.MINISERIES),
+    Facts(IDS["Serial"], kind=FilmKind.MINISERIES),
     *(Facts(IDS[title], series=("Spy",)) for title in SPY_TITLES),
 ]
 LOVED = ("Fargo", "The Big Lebowski", "Barton Fink", "Raising Arizona")
@@ -65,7 +65,7 @@ def indexed_copy(library, home):
 def famous_facts(library):
     """Facts come for famous films first."""
     famous = library.catalogue.imdb[np.argsort(-library.counts)[:300]].tolist()
-    return [Facts(imdb, countries=("Nowhere",), languages=("English",), kind=Kind.FILM) for imdb in famous if imdb]
+    return [Facts(imdb, countries=("Nowhere",), languages=("English",), kind=FilmKind.FILM) for imdb in famous if imdb]
 
 
 @pytest.fixture(scope="module")
@@ -84,15 +84,19 @@ def films(methods, *titles):
 
 def fan_of(methods, *titles):
     traits = methods.library.traits.take(np.array([film.row for film in films(methods, *titles)], int))
-    return Adviser(methods, History.of_ratings(traits, np.full(len(titles), 5, np.float32), title=titles.__getitem__))
+    return PersonalRecommender(
+        methods, History.of_ratings(traits, np.full(len(titles), 5, np.float32), title=titles.__getitem__)
+    )
 
 
-def scores(adviser, *titles):
-    return adviser.scorer.scores(adviser.library.traits.take([film.row for film in films(adviser.methods, *titles)]))
+def scores(recommender, *titles):
+    return recommender.scorer.scores(
+        recommender.library.traits.take([film.row for film in films(recommender.methods, *titles)])
+    )
 
 
-def listed(adviser, n, query=""):
-    return [adviser.library.catalogue.film(row).title for row in adviser.rows(n, Filters(parse_query(query)))]
+def listed(recommender, n, query=""):
+    return [recommender.library.catalogue.film(row).title for row in recommender.rows(n, Filters(parse_query(query)))]
 
 
 def test_a_new_film_is_recommended_for_its_director_and_the_reason_says_so(unindexed):
@@ -111,8 +115,8 @@ def test_a_film_that_nobody_rated_is_evidence_through_its_facts(methods, unindex
 
 
 def test_merely_having_facts_does_not_raise_a_films_score(methods):
-    for adviser in (fan_of(methods), fan_of(methods, *LOVED)):
-        assert np.subtract(*scores(adviser, "Described", "Bare")) == pytest.approx(0, abs=0.15)
+    for recommender in (fan_of(methods), fan_of(methods, *LOVED)):
+        assert np.subtract(*scores(recommender, "Described", "Bare")) == pytest.approx(0, abs=0.15)
 
 
 def test_a_high_imdb_score_counts_only_with_a_track_record(unindexed):

@@ -144,8 +144,8 @@ def test_outside_the_pool_the_highest_prior_scores_come_first_and_no_film_is_los
 
 
 def test_a_namesake_is_named_with_its_year_and_is_not_called_a_sequel(bench):
-    def reason(given, about):
-        return bench.taste.scorer(history_of(bench.named(given), 5)).reasons(Traits.of(bench.named(about)))[0].text
+    def reason(given, fact_index):
+        return bench.taste.scorer(history_of(bench.named(given), 5)).reasons(Traits.of(bench.named(fact_index)))[0].text
 
     assert reason("Toy Story (1995)", "Toy Story 2 (1999)") == "You rated Toy Story 5★, in the same series"
     of_a_namesake = reason("Cape Fear (1991)", "Cape Fear (1962)")

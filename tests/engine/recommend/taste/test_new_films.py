@@ -12,7 +12,7 @@ from engine.catalogue.genres import genre_bits
 from engine.query.parsing import shorthand
 from engine.recommend.filters import Filters
 from engine.recommend.interface import History
-from engine.recommend.recommender import Adviser, Methods
+from engine.recommend.recommender import Methods, PersonalRecommender
 from tests.support import ROOT
 
 STARTER = ROOT / "assets" / "starter"
@@ -58,11 +58,13 @@ def linked(methods, old, new, genre=None):
     years, genres = library.traits.year, library.traits.genres
     recent = (years >= 2018) & (years <= 2023) & (genres & genre_bits([genre] if genre else GENRES) > 0)
     rows = np.r_[np.argsort(-library.counts)[:old], np.flatnonzero(recent)[:new]]
-    return Adviser(methods, History.of_ratings(methods.library.traits.take(rows), np.full(len(rows), 4.5, np.float32)))
+    return PersonalRecommender(
+        methods, History.of_ratings(methods.library.traits.take(rows), np.full(len(rows), 4.5, np.float32))
+    )
 
 
-def films_for(adviser, n, filters=LATELY):
-    return [adviser.library.catalogue.film(row) for row in adviser.rows(n, filters)]
+def films_for(recommender, n, filters=LATELY):
+    return [recommender.library.catalogue.film(row) for row in recommender.rows(n, filters)]
 
 
 def test_the_more_new_films_a_person_watches_the_more_they_are_offered(scored):
@@ -73,18 +75,18 @@ def test_the_more_new_films_a_person_watches_the_more_they_are_offered(scored):
 
 
 def test_without_imdbs_figures_unrated_films_come_only_when_asked_for(plain):
-    adviser = linked(plain, 10, 60, "Horror")
-    assert plain.library.counts[adviser.rows(20)].all()
-    assert len(films_for(adviser, 20)) == 20
+    recommender = linked(plain, 10, 60, "Horror")
+    assert plain.library.counts[recommender.rows(20)].all()
+    assert len(films_for(recommender, 20)) == 20
 
 
 @pytest.mark.parametrize("old", [0, 40])
 def test_anyone_gets_a_full_and_watchable_list_of_recent_years(scored, old):
-    adviser = linked(scored, old, 0)
-    films = films_for(adviser, 20)
+    recommender = linked(scored, old, 0)
+    films = films_for(recommender, 20)
     assert len(films) == 20
     assert all(film.year >= 2024 and film.imdb_score > 6.5 and film.imdb_votes > 50_000 for film in films)
-    assert "No community ratings yet: IMDb has it at" in adviser.because(films[0])[-1]
+    assert "No community ratings yet: IMDb has it at" in recommender.because(films[0])[-1]
 
 
 def test_a_filter_of_mostly_new_years_is_not_filled_with_the_few_rated_films(scored):
@@ -100,9 +102,9 @@ def test_the_list_of_recent_years_is_personal(scored):
 
 
 def test_each_step_of_obscurity_brings_lesser_known_films(scored):
-    adviser = linked(scored, 20, 20)
+    recommender = linked(scored, 20, 20)
     votes = [
-        np.median([film.imdb_votes for film in films_for(adviser, 15, replace(LATELY, obscurity=level))])
+        np.median([film.imdb_votes for film in films_for(recommender, 15, replace(LATELY, obscurity=level))])
         for level in range(5)
     ]
     assert np.all(np.diff(np.log(votes)) < -0.5)
@@ -115,8 +117,8 @@ def test_one_series_does_not_crowd_the_list(scored):
 @settings(max_examples=30)
 @given(st.integers(0, 30), st.integers(1, 30), st.integers(1990, 2027), st.integers(1, 40), st.integers(0, 4))
 def test_a_list_is_allowed_full_and_the_start_of_any_longer_one(scored, old, new, since, n, obscurity):
-    adviser, filters = linked(scored, old, new), Filters(shorthand(years=(since, 2027)), obscurity=obscurity)
-    allowed, longer = adviser.allowed(filters), adviser.rows(700, filters)
+    recommender, filters = linked(scored, old, new), Filters(shorthand(years=(since, 2027)), obscurity=obscurity)
+    allowed, longer = recommender.allowed(filters), recommender.rows(700, filters)
     assert len(set(longer.tolist())) == len(longer) == min(700, allowed.sum())
     assert allowed[longer].all()
-    assert adviser.rows(n, filters).tolist() == longer[:n].tolist()
+    assert recommender.rows(n, filters).tolist() == longer[:n].tolist()
