@@ -86,7 +86,7 @@ def test_a_file_is_loaded_listed_indexed_written_and_removed(run, refused, home,
 def test_bad_lines_are_named_and_nothing_changes(refused, store, file_of):
     bad = (b"{broken", {"imdb": "nm1"}, {**HEAT, "cast": "Al Pacino"}, b'{"title": "\xe9"}')
     said = refused("data", "use", file_of(HEAT, b"", *bad))
-    for words in ("Line 3 is not one whole", 'Line 4 has "nm1" for imdb', "Line 5 has", "Line 6 is not UTF-8"):
+    for words in ("Line 3 is not a complete", 'Line 4 has "nm1" for imdb', "Line 5 has", "Line 6 is not UTF-8"):
         assert words in said
     assert len(store) == 0
 

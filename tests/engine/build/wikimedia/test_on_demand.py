@@ -131,5 +131,5 @@ def test_check_gives_each_cause(site, wikimedia):
     wikimedia.scripts = {SPARQL: [Answer(429, b"", {"Retry-After": 33})], API: [Answer(403, b"")]}
     status, troubles = check()
     assert (status, len(wikimedia.requests)) == (1, 2)
-    for trouble, words in zip(troubles.values(), ("503", "sign-in page", "33 s", "contact", "not tried"), strict=True):
+    for trouble, words in zip(troubles.values(), ("503", "sign-in page", "33 s", "contact", "Not tried"), strict=True):
         assert words in trouble
