@@ -10,6 +10,8 @@ from engine.recommend.taste.columns import FIRST_YEAR
 
 
 class ContentModel:
+    """The keys of `arrays` are part of the library format, so some differ from the attribute names here."""
+
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         # By row. The prior score is in log votes. Popularity is a number of ratings, estimated for a new film.
         self.prior_score, self.popularity, self.quality = arrays["standing"], arrays["reach"], arrays["quality"]
