@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from engine.library.facts import Facts
     from engine.library.labels import Labels
 
+# How people start to describe a film whose title they have forgotten.
+RECOLLECTION = re.compile(r"\b(?:the|that) (?:one|film|movie) (?:where|when|about|with|in which)\b|\bremember", re.I)
 _TELEVISION = frozenset(("tv", "television", "series", "miniseries", "episode", "episodes"))
 
 
@@ -92,6 +94,9 @@ class Phrase(NamedTuple):
 
     pattern: str
     read: Callable[[Kind, re.Match[str]], list[Term]]
+    # If given, the pattern is tried only on a text that contains one of these. Most queries then never compile it.
+    needs: tuple[str, ...] = ()
+    is_about_diary: bool = False  # so it is left as plain words in the description of a plot
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -119,6 +124,11 @@ class Kind:
     # Whether it matches a film that the diary does not mention.
     matches_unrecorded: bool = False
 
+    @property
+    def fixed_value(self) -> str:
+        """What follows the colon in a term such as is:liked. Empty for a term that takes a value."""
+        return self.name.partition(":")[2]
+
     def __repr__(self) -> str:
         return f"Kind({self.name})"
 
@@ -132,6 +142,7 @@ class Term:
     bounds: tuple[Bounds, ...] = ()  # a film must be within one of these
     is_open: bool = False  # still being typed, so the value may be only the start of one
     is_phrase: bool = False  # a range in plain words, which is skipped if the library cannot answer it
+    is_ambiguous: bool = False  # years in plain words, which could be of release or of watching
     misspelt: str = ""  # what was typed, if the value is a correction
 
     @property

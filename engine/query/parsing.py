@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from engine.catalogue.genres import genre_bits, genre_names
+from engine.catalogue.stems import singular
 from engine.catalogue.titles import words
 from engine.errors import MatineeError
 from engine.query.denials import denied
-from engine.query.model import Kind, Query, QueryError, Span, Term, Word
+from engine.query.model import RECOLLECTION, Kind, Query, QueryError, Span, Term, Word
 from engine.query.terms import GENRE, KINDS, WORD
 from engine.query.values import written_years
 
@@ -23,6 +24,7 @@ _TOKEN = re.compile(
     rf"(?P<minus>-)?(?:(?P<prefix>{'|'.join(PREFIXES)}):)?(?:{_QUOTED}|(?P<bare>\S*))", re.IGNORECASE | re.ASCII
 )
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*|&")
+_OR_ANOTHER = re.compile(r"(?:,? n?or |/)(?:an? |any )?([a-z]+)")
 _HALF_A_PHRASE = re.compile(r"\b(?:(?:under|over|before|after|since) [0-9]{1,3} ?|(?<=[, ])[0-9]{1,2})$")
 
 
@@ -77,15 +79,31 @@ def _lower(text: str) -> str:
     return "".join(character.lower()[0] for character in text)
 
 
-def phrase_terms(plain: str) -> Iterator[Term]:
+def phrase_terms(plain: str) -> list[Term]:
     """The terms that plain phrases mean. `plain` is in lower case. No two of the terms overlap."""
+    terms: list[Term] = []
+    describes_a_plot = RECOLLECTION.search(plain)
     for kind in KINDS:
-        for pattern, read in kind.phrases:
+        for pattern, read, needs, is_about_diary in kind.phrases:
+            if (needs and not any(each in plain for each in needs)) or (is_about_diary and describes_a_plot):
+                continue
             for found in re.finditer(rf"(?:\b|(?=[<>≤≥]))(?:{pattern})\b", plain):
                 with suppress(MatineeError):
                     for term in (denied(each, plain) for each in read(kind, found)):
                         plain = _blanked(plain, term.span)
-                        yield term
+                        terms.append(term)
+    return terms + list(_carried_on(terms, plain))
+
+
+def _carried_on(terms: Sequence[Term], plain: str) -> Iterator[Term]:
+    """The rest of "no note or rating", where the denial also covers what follows "or"."""
+    for term in terms:
+        end = term.span.end
+        while term.negated and term.kind.name.startswith("has:") and (found := _OR_ANOTHER.match(plain, end)):
+            if (kind := _NAMED.get(f"has:{found[1]}") or _NAMED.get(f"has:{singular(found[1])}")) is None:
+                break
+            yield Term(kind, kind.fixed_value, Span(*found.span()), negated=True)
+            end = found.end()
 
 
 def _blanked(text: str, span: Span) -> str:
@@ -100,7 +118,7 @@ def _term(token: re.Match[str], is_open: bool) -> Term:
         raise MatineeError(f"“{token[0]}” needs something after it.")
     if prefix and prefix not in _NAMED:
         kind = _kind_without_value(prefix, value, is_open)
-        return Term(kind, kind.name.partition(":")[2], span, negated)
+        return Term(kind, kind.fixed_value, span, negated)
     kind = _NAMED[prefix] if prefix else WORD
     if kind.read:
         bounds, said = kind.read(value)
@@ -118,7 +136,7 @@ def _kind_without_value(prefix: str, value: str, is_open: bool) -> Kind:
     for name, kind in _NAMED.items():
         if name == typed or (is_open and name.startswith(typed)):
             return kind
-    choices = ", ".join(kind.name for kind in KINDS if kind.name.startswith(f"{prefix}:"))
+    choices = ", ".join(sorted(kind.name for kind in KINDS if kind.name.startswith(f"{prefix}:")))
     raise MatineeError(f"“{prefix}:{value}” means nothing. Write {choices}.")
 
 

@@ -1,6 +1,7 @@
 """Plain phrases that mean exact terms: "90s", "under 100 minutes", "no horror", "march 2022". terms.py uses them."""
 
 import re
+from dataclasses import replace
 
 from engine.catalogue.genres import genre_bits, genre_names
 from engine.catalogue.stems import singular
@@ -12,6 +13,7 @@ from engine.query.values import (
     YEAR_PATTERN,
     minutes_between,
     watched_value,
+    written_years,
     years_between,
     years_value,
 )
@@ -33,6 +35,9 @@ _GENRE = r"(?:sci(?:ence)?[ -]?fi(?:ction)?|film[ -]noir|[a-z]+)"
 _NOT_A_RELEASE = re.compile(
     r"\b(?:(?:set|place|during|about)\s+(?:in\s+)?(?:the\s+)?|(?:my|his|her|their)\s+)(?:\w+[ -])?$"
 )
+# The end of a phrase about the diary, so that "with a note in a bottle" and "not rated R" stay plain words.
+_END = r"(?= *(?:$|[^\w ]|[0-9]|(?:and|but|or|yet|no|not|with|without|by|from|before|after|since|watched|tagged)\b))"
+_ENTRIES = r"(?:(?:entries|viewings) (?:that )?)?"
 _PARTS_OF_A_DECADE = {"early": (0, 4), "mid": (3, 7), "late": (5, 9)}
 
 
@@ -40,10 +45,35 @@ def plain(pattern: str) -> Phrase:
     """A phrase that needs no parsing. If the term takes a value, the pattern has a group called `value`."""
 
     def read(kind: Kind, found: re.Match[str]) -> list[Term]:
-        value = found.groupdict().get("value") or kind.name.partition(":")[2]
+        value = found.groupdict().get("value") or kind.fixed_value
         return [Term(kind, value, Span(*found.span()))]
 
     return Phrase(pattern, read)
+
+
+def absent(pattern: str, needs: tuple[str, ...]) -> Phrase:
+    """A phrase about the diary that means the negation of a term without a value, such as "not liked"."""
+
+    def read(kind: Kind, found: re.Match[str]) -> list[Term]:
+        return [Term(kind, kind.fixed_value, Span(*found.span()), negated=True)]
+
+    return Phrase(pattern, read, needs, is_about_diary=True)
+
+
+def having(nouns: str, participles: str, needs: tuple[str, ...]) -> tuple[Phrase, ...]:
+    """The ways to say that a field is empty or filled in: "no note", "unrated", "with a date"."""
+    noun = rf"(?:an? |any )?(?:{nouns})"
+    without = (
+        r"(?:(?:with|has|have|having) )?(?:no|neither)|without|missing|lacking|lacks|(?:does|do)(?: not|n['’]?t) have"
+    )
+    never = r"(?:not|never|(?:have|has|is|are)n['’]?t)(?: yet| been)?"
+    return (
+        absent(rf"{_ENTRIES}(?:{without}|empty|blank)[ -]{noun}", needs),
+        absent(rf"(?:{nouns}) (?:is |are )?(?:missing|empty|blank|unknown){_END}", needs),
+        absent(rf"{_ENTRIES}{never}[ -](?:{participles}){_END}(?: yet)?", needs),
+        absent(rf"un-?(?:{participles})(?: entries| viewings)?", needs),
+        plain(rf"{_ENTRIES}(?:with|has|have|having) {noun}{_END}")._replace(needs=needs, is_about_diary=True),
+    )
 
 
 def _term(kind: Kind, found: re.Match[str], *values: Value) -> list[Term]:
@@ -53,6 +83,10 @@ def _term(kind: Kind, found: re.Match[str], *values: Value) -> list[Term]:
 
 def _watched(kind: Kind, found: re.Match[str]) -> list[Term]:
     return _term(kind, found, watched_value(f"{found['month']} {found['year']}"))
+
+
+def _watched_in_years(kind: Kind, found: re.Match[str]) -> list[Term]:
+    return _term(kind, found, watched_value(written_years(*_side_of(found))))
 
 
 def _year_or_decade(text: str) -> Value:
@@ -98,14 +132,25 @@ def _decades(kind: Kind, found: re.Match[str]) -> list[Term]:
 
 
 def _years(kind: Kind, found: re.Match[str]) -> list[Term]:
-    return _term(kind, found, years_value(f"{found['first']}-{found['last']}"))
+    return _of_years(kind, found, years_value(f"{found['first']}-{found['last']}"))
 
 
 def _side_of_a_year(kind: Kind, found: re.Match[str]) -> list[Term]:
+    return _of_years(kind, found, years_between(*_side_of(found)))
+
+
+def _side_of(found: re.Match[str]) -> tuple[int, int]:
+    """The first and last year of "before 2020", "since the 90s" or "in 1994"."""
     first, last = map(int, _year_or_decade(found["year"]).bounds)
     sides = {"before": (FIRST_YEAR, first - 1), "after": (last + 1, LAST_YEAR), "since": (first, LAST_YEAR)}
     side = {"pre": "before", "post": "after"}.get(found["side"], found["side"])
-    return _term(kind, found, years_between(*sides.get(side, (first, last))))
+    return sides.get(side, (first, last))
+
+
+def _of_years(kind: Kind, found: re.Match[str], value: Value) -> list[Term]:
+    """In a diary, "before 2020" could also mean when a film was watched, unless it says "released" or "made"."""
+    (term,) = _term(kind, found, value)
+    return [replace(term, is_ambiguous=not found[0].startswith(("released", "made")))]
 
 
 def _no_genre(kind: Kind, found: re.Match[str]) -> list[Term]:
@@ -121,7 +166,16 @@ def _no_genre(kind: Kind, found: re.Match[str]) -> list[Term]:
 
 
 _MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS) + "|sept"
-DATES = (Phrase(rf"(?:(?:i )?(?:saw|watched|seen) )?(?:in )?(?P<month>{_MONTH}),? (?P<year>{YEAR_PATTERN})", _watched),)
+DATES = (
+    Phrase(rf"(?:(?:i )?(?:saw|watched|seen) )?(?:in )?(?P<month>{_MONTH}),? (?P<year>{YEAR_PATTERN})", _watched),
+    # Not after "I" or "I've", which is how people describe a film that they are trying to remember.
+    Phrase(
+        rf"(?<!\bi )(?<!ve )(?:watched|logged|viewed|seen) (?P<side>before|after|since|in) (?P<year>{YEAR_PATTERN})",
+        _watched_in_years,
+        needs=("watched", "logged", "viewed", "seen"),
+        is_about_diary=True,
+    ),
+)
 LENGTHS = (
     Phrase(rf"(?:(?P<shorter>{_SHORTER})|{_LONGER}) ?{_COUNT} ?{_UNIT}(?: long)?", _length),
     Phrase(rf"{_COUNT} ?{_UNIT} (?:(?P<shorter>or (?:less|under|shorter)|max|tops)|or (?:more|longer))", _length),
@@ -131,8 +185,15 @@ LENGTHS = (
     Phrase(rf"(?:about |around |roughly )?{_COUNT}[ -]?{_UNIT}(?:[ -]long)?", _rough_length),
 )
 YEARS = (
-    Phrase(rf"(?:between |from )?(?P<first>{YEAR_PATTERN})(?: ?[-–] ?| to | and )(?P<last>{YEAR_PATTERN})", _years),
-    Phrase(rf"(?P<side>before|after|since|pre|post)[ -](?:the )?(?P<year>{_DECADE}|{YEAR_PATTERN})", _side_of_a_year),
+    Phrase(
+        r"(?:released |made )?(?:between |from )?"
+        rf"(?P<first>{YEAR_PATTERN})(?: ?[-–] ?| to | and )(?P<last>{YEAR_PATTERN})",
+        _years,
+    ),
+    Phrase(
+        rf"(?:released |made )?(?P<side>before|after|since|pre|post)[ -](?:the )?(?P<year>{_DECADE}|{YEAR_PATTERN})",
+        _side_of_a_year,
+    ),
     Phrase(rf"(?P<side>from|of|made in|released in) (?P<year>{YEAR_PATTERN})", _side_of_a_year),
     Phrase(
         rf"(?:(?P<part>early|mid|late)[ -])?{_DECADE}(?P<more>(?:(?: ?[-–/,] ?| or | and | to )(?:the )?{_DECADE})*)",

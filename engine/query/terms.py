@@ -12,7 +12,7 @@ from engine.catalogue.genres import SHOWN_GENRES, genre_bits
 from engine.catalogue.stems import singular
 from engine.catalogue.titles import title_key
 from engine.query import phrases
-from engine.query.model import Films, Kind, Matching, Names, QueryError, Term
+from engine.query.model import Films, Kind, Matching, Names, Phrase, QueryError, Term
 from engine.query.values import minutes_value, stars_value, watched_value, within, years_value
 
 if TYPE_CHECKING:
@@ -48,6 +48,20 @@ def _of_length(films: Films, term: Term) -> Array:
     return within(films.runtimes(), term.bounds)
 
 
+def _has(field: str, wording: str, alias: str, said_as: tuple[Phrase, ...]) -> Kind:
+    """A term that asks whether a field of a viewing is filled in."""
+    return Kind(
+        f"has:{field}",
+        from_diary,
+        aliases=(f"has:{alias}",),
+        label=f"with {wording}",
+        negated_label=f"no {field}",
+        phrases=said_as,
+        implies_seen=True,
+        per_viewing=True,
+    )
+
+
 # Phrases are tried in the order of these declarations, so "march 2022" is a date before 2022 can be a year.
 WATCHED = Kind(
     "watched",
@@ -66,9 +80,31 @@ ON_WATCHLIST = Kind(
     implies_seen=False,
 )
 SEEN = Kind("is:seen", from_diary, implies_seen=True)
-LIKED = Kind("is:liked", from_diary, implies_seen=True)
-REWATCH = Kind("is:rewatch", from_diary, implies_seen=True, per_viewing=True)
+LIKED = Kind(
+    "is:liked", from_diary, phrases=(phrases.absent(r"(?:not|never) liked|no likes?", ("like",)),), implies_seen=True
+)
+REWATCH = Kind(
+    "is:rewatch",
+    from_diary,
+    phrases=(phrases.absent(r"(?:no|not|without) (?:an? )?rewatch(?:e[sd])?", ("rewatch",)),),
+    implies_seen=True,
+    per_viewing=True,
+)
 UNRATED = Kind("is:unrated", from_diary, implies_seen=False, matches_unrecorded=True)
+HAS_NOTE = _has(
+    "note",
+    "a note",
+    "notes",
+    phrases.having("notes?|reviews?|comments?", "reviewed|noted", ("note", "review", "comment")),
+)
+HAS_RATING = _has(
+    "rating",
+    "a rating",
+    "stars",
+    phrases.having("(?:star )?ratings?|stars|scores?", "rated|starred", ("rat", "star", "score")),
+)
+HAS_DATE = _has("date", "a date", "dates", phrases.having("(?:watch(?:ed)? )?dates?", "dated", ("date",)))
+HAS_TAG = _has("tag", "a tag", "tags", phrases.having("tags?", "tagged", ("tag",)))
 TAG = Kind(
     "tag",
     from_diary,

@@ -1,4 +1,4 @@
-"""What a query was taken to mean, and what each answer has of it."""
+"""How a query was read, and why each answer matches it."""
 
 from __future__ import annotations
 
@@ -10,15 +10,16 @@ import numpy as np
 from engine.catalogue.film import Film
 from engine.catalogue.traits import Array
 from engine.query.model import Query, Span
+from engine.query.terms import YEAR
 from engine.recommend.filters import Filters
 from engine.recommend.ranking import best_of
 from engine.session.person import Person
 from engine.session.values import Stamp
 
 if TYPE_CHECKING:
-    from engine.recommend.asking.account import Match, Reading
+    from engine.recommend.asking.account import Match, Part, Reading
 
-# From here on a text tells of one film, and does not ask for a kind.
+# From this `story` score up, a text describes one film rather than a kind of film.
 _ONE_FILM = 0.5
 
 
@@ -34,8 +35,25 @@ class Asking:
         """`of_picks` is for a list that leaves seen films out. Raises QueryError for a `like:` that names no film."""
         key = query, self._person.stamp, of_picks
         if self._last is None or self._last[0] != key:
-            self._last = key, self._of_picks(query) if of_picks else self._of_own_films(query)
+            self._last = key, self._of_picks(query) if of_picks else self._of_any_films(query)
         return self._last[1]
+
+    def reading_on_own_lists(self, query: Query) -> Reading:
+        """There, words only narrow. A title is just its words, and a word that no film has may be in a note."""
+        from engine.recommend.asking.account import Part, Role
+
+        reading, years = self.reading(query), {term.span for term in query.terms if term.kind is YEAR}
+        parts = []
+        for part in reading.parts:
+            if part.role in (Role.UNKNOWN, Role.TITLE):
+                parts.append(Part(Role.WORDS, f"“{query.typed(part.span)}”", part.span))
+            else:
+                parts.append(_as_release(part) if part.span in years or part.role is Role.FIRST else part)
+        if query.words and not parts:
+            # Words such as "the" rank nothing, but they narrow a person's own list.
+            typed = " ".join(word.text for word in query.words)
+            parts = [Part(Role.WORDS, f"“{typed}”", Span(0, len(query.text)))]
+        return replace(reading, parts=tuple(parts))
 
     def _of_picks(self, query: Query) -> Reading:
         from engine.recommend.asking.explaining import reading
@@ -48,18 +66,12 @@ class Asking:
         seen = f"You have seen {person.linked.film_at(row).label}, which fits best; is:seen shows it."
         return replace(found, hint=f"{seen} {found.hint}".strip())
 
-    def _of_own_films(self, query: Query) -> Reading:
-        from engine.recommend.asking.account import Part, Role
+    def _of_any_films(self, query: Query) -> Reading:
         from engine.recommend.asking.explaining import reading
 
         person = self._person
         has_runtimes = person.methods.has_runtimes or bool(person.index.runtimes().any())
-        found = reading(person.methods.asker, query, has_runtimes=has_runtimes, among=None)
-        if found.parts or not query.words:
-            return found
-        # Words such as "the" rank nothing, but they narrow a person's own list.
-        typed = " ".join(word.text for word in query.words)
-        return replace(found, parts=(Part(Role.WORDS, f"“{typed}”", Span(0, len(query.text))),))
+        return reading(person.methods.asker, query, has_runtimes=has_runtimes, among=None)
 
     def _best_if_seen(self, query: Query, unseen: Array) -> int | None:
         """The seen film that the text names or tells of, or the best of them where no unseen film fits."""
@@ -89,3 +101,11 @@ class Asking:
         from engine.recommend.asking.explaining import matches
 
         return matches(self._person.methods.asker, query, film.row)
+
+
+def _as_release(part: Part) -> Part:
+    """In a diary, bare years could be taken for when a film was watched."""
+    from engine.recommend.asking.account import Role
+
+    years = part.label.removeprefix("not ")
+    return replace(part, role=Role.FILTER, label=f"{part.label.removesuffix(years)}released {years}")

@@ -1,6 +1,7 @@
-"""A person's own films put through the filter. Here plain words narrow a list, and leave its order alone."""
+"""Filtering a person's own films and viewings. Here plain words narrow a list, and do not change its order."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +14,11 @@ from engine.query.values import within
 from engine.recommend.filtering import meeting, passing
 from engine.recommend.filters import Filters, FineKey
 from engine.session.person import Person
+from engine.session.word_scan import unspaced_pieces
+
+# The filler words that can be skipped without changing what was meant, unlike "or" and "not".
+_CONNECTING = "a all an and are by film films from i in is movie movies my of on that the to was were which with"
+CONNECTING_WORDS = frozenset(_CONNECTING.split())
 
 
 def narrowed(person: Person, filters: Filters, among: Array) -> Array:
@@ -32,7 +38,7 @@ def viewings_passing(person: Person, filters: Filters) -> Array:
 
 
 class _FilmPool:
-    """`positions` are those in the history of what the pool holds."""
+    """`positions` says which films of the history it holds. By default it holds them all."""
 
     def __init__(self, person: Person, positions: Array | None = None) -> None:
         self._person, self._catalogue, self._index = person, person.library.catalogue, person.index
@@ -40,12 +46,19 @@ class _FilmPool:
         self.traits = person.history.films if positions is None else person.history.films.take(positions)
 
     def passing(self, filters: Filters, among: Array) -> Array:
-        # What is left of these lists may be edited or removed, so no phrase is passed over here.
+        # The result may be about to be edited or deleted, so a phrase that cannot be answered is an error here.
         lengths = [term for term in filters.query.terms if term.kind is MINUTES and term.is_phrase]
         if lengths and among.any() and not self.has_runtimes():
             raise QueryError(NO_RUNTIMES, lengths[0].span)
         passed = passing(filters, self, among)
-        return self._fitting(filters.query, meeting(filters.query.having(LIKE), self, passed))
+        query = filters.query
+        passed = meeting(query.having(LIKE), self, passed)
+        unspaced = [word for word in query.words if unspaced_pieces(query.typed(word.span))]
+        for word in unspaced:
+            passed = passed & self._with_unspaced(query.typed(word.span))
+        if unspaced:
+            query = replace(query, words=tuple(word for word in query.words if word not in unspaced), ends_open=False)
+        return self._fitting(query, passed)
 
     def runtimes(self) -> Array:
         return self._index.runtimes()[self._positions]
@@ -67,10 +80,12 @@ class _FilmPool:
 
     def described(self, term: Term) -> Array:
         if term.kind is WORD:
+            if unspaced_pieces(term.value):
+                return self._with_unspaced(term.value)
             return np.asarray(np.all([self._with_word(word, whole=True) for word in words(term.value)], axis=0))
         # A name that is typed in full is not the start of a longer one.
         end = "" if term.is_open or term.kind is TITLE else " "
-        wanted = [f"{word}{end}" for word in words(term.value)]
+        wanted = unspaced_pieces(term.value) or [f"{word}{end}" for word in words(term.value)]
         own = self._index.films_named(term.kind, *wanted)[self._positions]
         try:
             return np.asarray(own | self._listed(self._person.methods.asker.films(term)))
@@ -91,8 +106,11 @@ class _FilmPool:
             found = np.asarray(among & np.all([self._written(f"{word} ") for word in typed], axis=0))
         else:
             telling = [word for word in typed if word not in STOP_WORDS]
-            # "It" may be a title, but "that film" before "I saw in March 2022" is none.
+            # "It" may be a title, unlike the start of "that film I saw in March 2022" or "films with no note".
             is_a_lead_in = len(typed) > 1 and any(term.is_phrase for term in query.terms)
+            is_a_lead_in |= CONNECTING_WORDS.issuperset(typed) and any(
+                ":" not in query.typed(term.span) for term in query.terms
+            )
             found = self._with_words(telling if telling or is_a_lead_in else typed, among, query)
         can_tell = all(term.kind is not MINUTES for term in wish.terms) or self.has_runtimes()
         if can_tell and (wish.terms or wish.examples or wish.dating):
@@ -140,12 +158,20 @@ class _FilmPool:
 
         return self._index.remembered((type(self).__name__, self._person.stamp, word), answer)
 
+    def _with_unspaced(self, typed: str) -> Array:
+        """Anywhere in a run of characters. A title may also have it in Latin letters, as Akira has アキラ."""
+        pieces = unspaced_pieces(typed)
+        found = self._index.films_named(WORD, *pieces)
+        if len(typed) > 1:
+            found = found | self._index.films_named(TITLE, *(f"{word} " for word in words(typed)))
+        return np.asarray(found[self._positions] | self._in_entries(*pieces))
+
     def _written(self, start: str) -> Array:
         """In the title, or in the person's own notes and tags."""
         return np.asarray(self._index.films_named(TITLE, start)[self._positions] | self._in_entries(start))
 
     def _with_word(self, word: str, *, whole: bool) -> Array:
-        """It may describe the film in the library, or stand in the record's own names, or in what was written."""
+        """In what the library knows of the film, in the record's own fields, or in the person's notes and tags."""
         return self._index.remembered(
             (type(self).__name__, self._person.stamp, word, whole), lambda: self._look_for(word, whole=whole)
         )
@@ -160,8 +186,8 @@ class _FilmPool:
             found = found | self._index.films_named(WORD, start)[self._positions] | self._in_entries(start)
         return found
 
-    def _in_entries(self, start: str) -> Array:
-        return self._person.recorded.with_a_viewing(self._index.viewings_with_word(start))
+    def _in_entries(self, *starts: str) -> Array:
+        return self._person.recorded.with_a_viewing(self._index.viewings_with_words(*starts))
 
     def _listed(self, column: Array) -> Array:
         """A column of the catalogue, with zero for own films."""
@@ -172,5 +198,5 @@ class _ViewingPool(_FilmPool):
     def recorded(self, term: Term) -> Array:
         return self._person.recorded.viewings(term)
 
-    def _in_entries(self, start: str) -> Array:
-        return self._index.viewings_with_word(start)
+    def _in_entries(self, *starts: str) -> Array:
+        return self._index.viewings_with_words(*starts)

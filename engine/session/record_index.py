@@ -85,6 +85,12 @@ class RecordIndex:
     def rewatches(self) -> Array:
         return self.remembered("rewatches", lambda: self._of_viewings(lambda part: part.viewings["rewatch"]))
 
+    def viewings_with_a_note(self) -> Array:
+        return self.remembered("notes", lambda: self._of_viewings(lambda part: part.has_note))
+
+    def with_a_watchlist_note(self) -> Array:
+        return self.remembered("watchlist notes", lambda: self._of_films(lambda part: part.has_watchlist_note))
+
     def days(self) -> Array:
         """Of each viewing, as a number such as 20220314. Zero for none."""
 
@@ -100,11 +106,11 @@ class RecordIndex:
 
         return self.remembered("days", answer)
 
-    def viewings_with_word(self, start: str) -> Array:
+    def viewings_with_words(self, *starts: str) -> Array:
         def in_part(part: RecordPart) -> Array:
-            return _only(part.entries.having([start]), len(part.viewings))
+            return _only(part.entries.having(starts), len(part.viewings))
 
-        return self.remembered(("word", start), lambda: self._of_viewings(in_part))
+        return self.remembered(("words", starts), lambda: self._of_viewings(in_part))
 
     def viewings_tagged(self, tags: Collection[str]) -> Array:
         def in_part(part: RecordPart) -> Array:

@@ -44,6 +44,15 @@ class RecordPart:
         return table
 
     @cached_property
+    def has_note(self) -> Array:
+        """For each of `viewings`."""
+        return np.array([bool(note.strip()) for note in self._viewing_columns("note")[0]], bool)
+
+    @cached_property
+    def has_watchlist_note(self) -> Array:
+        return np.array([bool(note) for note in self._records.film_columns(self._numbers, "wanted_note")[0]], bool)
+
+    @cached_property
     def tagged(self) -> dict[str, Array]:
         """For each tag, positions in `viewings`."""
         alike: dict[str, list[int]] = defaultdict(list)

@@ -39,6 +39,14 @@ class Recorded:
         listed = [np.fromiter(each.items, np.int64) for each in _lists_meant(term, list(self._lists))]
         return np.isin(self._keeper.records.ids, np.concatenate(listed))
 
+    def with_any_note(self) -> Array:
+        """On a viewing, on the watchlist or in a list."""
+        in_lists = [number for each in self._lists for number, note in each.items.items() if note]
+        of_viewings = self.with_a_viewing(self.index.viewings_with_a_note())
+        return np.asarray(
+            of_viewings | self.index.with_a_watchlist_note() | np.isin(self._keeper.records.ids, in_lists)
+        )
+
     def rewatched(self) -> Array:
         counts = np.bincount(self._keeper.diary.positions, minlength=len(self.history))
         return np.asarray(self.with_a_viewing(self.index.rewatches()) | (counts > 1))
@@ -53,12 +61,18 @@ FOR_FILMS: dict[Kind, Callable[[Recorded, Term], Array]] = {
     terms.UNRATED: lambda diary, term: np.isnan(diary.history.stars),
     terms.ON_WATCHLIST: lambda diary, term: diary.history.wanted,
     terms.REWATCH: lambda diary, term: diary.rewatched(),
+    terms.HAS_NOTE: lambda diary, term: diary.with_any_note(),
+    terms.HAS_RATING: lambda diary, term: np.isfinite(diary.history.stars) | diary.with_a_viewing(diary.viewings(term)),
 }
 FOR_VIEWINGS: dict[Kind, Callable[[Recorded, Term], Array]] = {
     terms.WATCHED: lambda diary, term: within(diary.index.days(), term.bounds),
     terms.TAG: lambda diary, term: diary.index.viewings_tagged(_meant(term, diary.index.tag_counts())),
     terms.STARS: lambda diary, term: within(diary.index.stars(), term.bounds),
     terms.REWATCH: lambda diary, term: diary.index.rewatches(),
+    terms.HAS_NOTE: lambda diary, term: diary.index.viewings_with_a_note(),
+    terms.HAS_RATING: lambda diary, term: np.isfinite(diary.index.stars()),
+    terms.HAS_DATE: lambda diary, term: diary.index.days() > 0,
+    terms.HAS_TAG: lambda diary, term: diary.index.viewings_tagged(diary.index.tag_counts()),
 }
 
 

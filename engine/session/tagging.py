@@ -35,7 +35,7 @@ class Tagging:
         return [tag for tag in found if tag.viewings]
 
     def starting(self, typed: str, but: Collection[str] = ()) -> list[str]:
-        """The tags that go on from what is typed, the most used first."""
+        """The tags that start with what is typed, the most used first."""
         start, others = typed.casefold(), {name.casefold() for name in but}
         names = (tag.name for tag in self.tags())
         return [name for name in names if name.casefold().startswith(start) and name.casefold() not in others]
@@ -50,13 +50,13 @@ class Tagging:
         have_all = selection.viewings
         for name in names:
             have_all = np.intersect1d(have_all, self._having([name]))
-        lacking = np.setdiff1d(selection.viewings, have_all)
+        untagged = np.setdiff1d(selection.viewings, have_all)
         viewed = self._person.records.ids[self._person.diary.positions]
         about = [f"{counted(len(have_all), 'viewing')} had it already."] if len(have_all) else []
         if unviewed := np.count_nonzero(~np.isin(selection.films, viewed)):
             about.append(f"Tags go on viewings, and {counted(int(unviewed), 'film')} here had none.")
         wording = Wording("Tag", "Tagged", "{} " + " ".join(f"#{name}" for name in names))
-        return self._plan(wording, lacking, lambda tags: _without_repeats((*tags, *names)), " ".join(about))
+        return self._plan(wording, untagged, lambda tags: _without_repeats((*tags, *names)), " ".join(about), selection)
 
     def remove(self, name: str, selection: Selection | None = None) -> Plan:
         """Without a selection, from every viewing."""
@@ -67,7 +67,7 @@ class Tagging:
 
         having = self._having([gone], selection)
         wording = Wording("Untag", "Untagged", f"{{}} that had #{gone}")
-        return self._plan(wording, having, without, "" if len(having) else f"None of those has #{gone}.")
+        return self._plan(wording, having, without, "" if len(having) else f"None of those has #{gone}.", selection)
 
     def rename(self, name: str, typed: str) -> Plan:
         """To the name of another tag, it merges the two."""
@@ -90,9 +90,17 @@ class Tagging:
             wording, self._person.diary.ids[self._person.index.viewings_tagged(spellings)], renamed, about
         )
 
-    def _plan(self, wording: Wording, viewings: Array, change: bulk_writes.Retag, about: str) -> Plan:
+    def _plan(
+        self,
+        wording: Wording,
+        viewings: Array,
+        change: bulk_writes.Retag,
+        about: str,
+        selection: Selection | None = None,
+    ) -> Plan:
         write = partial(bulk_writes.retag, viewings=viewings.tolist(), change=change)
-        return Plan(self._person, wording, write, touches=len(viewings), noun="viewing", about=about)
+        reading = selection.reading if selection else ""
+        return Plan(self._person, wording, write, ids=viewings, noun="viewing", reading=reading, about=about)
 
     def _existing(self, name: str) -> Tag:
         # Tags are shown after a #, so that is how some people will type them.

@@ -11,7 +11,6 @@ from engine.errors import MatineeError
 from engine.profiles import bulk_writes, list_writes
 from engine.profiles.records import FilmList
 from engine.query.model import Query
-from engine.query.terms import WORD
 from engine.recommend.filters import Filters
 from engine.session.narrowing import narrowed, viewings_passing
 from engine.session.person import Person
@@ -50,14 +49,22 @@ class Tidying:
         return Selection(ids, diary.ids[np.isin(self._person.records.ids[diary.positions], ids)])
 
     def viewings_matching(self, query: Query) -> Selection:
-        return self.of_viewings(self._person.diary.ids[viewings_passing(self._person, _narrowing(query))])
+        reading = self.checked_reading(query)
+        ids = self._person.diary.ids[viewings_passing(self._person, Filters(query))]
+        return self.of_viewings(ids)._replace(reading=reading)
 
     def films_matching(self, query: Query) -> Selection:
         """Among the films that are seen, marked or on a list."""
-        person, history = self._person, self._person.history
+        person, history, reading = self._person, self._person.history, self.checked_reading(query)
         listed = [number for each in person.profile.lists.values() for number in each.items]
         among = history.seen | history.liked | history.wanted | history.hidden | np.isin(person.records.ids, listed)
-        return self.of_films(person.records.ids[narrowed(person, _narrowing(query), among)])
+        return self.of_films(person.records.ids[narrowed(person, Filters(query), among)])._replace(reading=reading)
+
+    def checked_reading(self, query: Query) -> str:
+        """How the query is read. Raises MatineeError unless every part is clear enough for a bulk change."""
+        from engine.session.bulk_query import checked_reading
+
+        return checked_reading(self._person, query)
 
     def all_have(self, mark: str, selection: Selection) -> bool:
         return bool(self._marked(mark, selection, on=True).all())
@@ -66,10 +73,12 @@ class Tidying:
         """Set or clear "seen", "liked", "hidden" or "wanted"."""
         films = selection.films[self._marked(mark, selection, on=on) != on]
         write = partial(bulk_writes.mark, films=films.tolist(), name=mark, on=on)
-        about = _so_already(selection, films)
+        about = _unchanged(selection, films)
         if mark == "seen" and not on:
             about = "A film with a rating or a viewing still counts as seen."
-        return Plan(self._person, _MARKING[mark, on], write, touches=len(films), noun="film", about=about)
+        return Plan(
+            self._person, _MARKING[mark, on], write, ids=films, noun="film", reading=selection.reading, about=about
+        )
 
     def add_to_list(self, name: str, selection: Selection) -> Plan:
         """The list is made if there is none of that name."""
@@ -82,20 +91,28 @@ class Tidying:
             bulk_writes.add_to_list(db, films.tolist(), found.id if found else list_writes.add_list(db, name.strip()))
 
         wording = Wording("Add", "Added", f"{{}} to “{found.name if found else name.strip()}”")
-        about = _so_already(selection, films) if found else "The list is new."
-        return Plan(self._person, wording, write, touches=len(films), noun="film", about=about)
+        about = _unchanged(selection, films) if found else "The list is new."
+        return Plan(self._person, wording, write, ids=films, noun="film", reading=selection.reading, about=about)
 
     def remove_from_list(self, film_list: FilmList, selection: Selection) -> Plan:
         films = selection.films[np.isin(selection.films, list(film_list.items))]
         write = partial(bulk_writes.remove_from_list, films=films.tolist(), film_list=film_list.id)
         wording = Wording("Take", "Took", f"{{}} off “{film_list.name}”")
-        return Plan(self._person, wording, write, touches=len(films), noun="film")
+        return Plan(self._person, wording, write, ids=films, noun="film", reading=selection.reading)
 
     def delete_viewings(self, selection: Selection) -> Plan:
         write = partial(bulk_writes.delete_viewings, viewings=selection.viewings.tolist())
         wording, about = Wording("Delete", "Deleted"), "Their notes and tags go too. The films keep their ratings."
-        touches = len(selection.viewings)
-        return Plan(self._person, wording, write, touches=touches, noun="viewing", about=about if touches else "")
+        ids = selection.viewings
+        return Plan(
+            self._person,
+            wording,
+            write,
+            ids=ids,
+            noun="viewing",
+            reading=selection.reading,
+            about=about if len(ids) else "",
+        )
 
     def forget(self, selection: Selection) -> Plan:
         """Delete the films' ratings, likes and viewings."""
@@ -107,7 +124,7 @@ class Tidying:
         viewings = counted(len(self.of_films(films).viewings), "viewing")
         about = f"Their ratings and likes go, and {viewings} with their notes." if len(films) else ""
         wording = Wording("Delete", "Deleted", "{} from the diary")
-        return Plan(self._person, wording, write, touches=len(films), noun="film", about=about)
+        return Plan(self._person, wording, write, ids=films, noun="film", reading=selection.reading, about=about)
 
     def take_off(self, shelf: Shelf | FilmList, selection: Selection) -> Plan:
         """What deleting means in a list of films."""
@@ -125,18 +142,10 @@ class Tidying:
         return np.searchsorted(self._person.records.ids, selection.films)
 
 
-def _narrowing(query: Query) -> Filters:
-    if not query:
-        raise MatineeError("An empty query never means everything. Say which, or is:seen for all that you have seen.")
-    if not query.words and all(term.kind is WORD for term in query.terms):
-        raise MatineeError("Words that are only ruled out leave nearly everything. Add is:seen if you mean that.")
-    return Filters(query)
-
-
 def _each_once(ids: Array) -> Array:
     return np.asarray(ids[np.sort(np.unique(ids, return_index=True)[1])])
 
 
-def _so_already(selection: Selection, changing: Array) -> str:
+def _unchanged(selection: Selection, changing: Array) -> str:
     others = len(selection.films) - len(changing)
     return f"{counted(others, 'film')} needed no change." if others else ""

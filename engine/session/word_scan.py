@@ -1,5 +1,7 @@
 """Looking for a word in many short texts at once."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 
 import numpy as np
@@ -8,6 +10,24 @@ from engine.catalogue.titles import words
 from engine.catalogue.traits import Array
 
 _AS_IN_WORDS = {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(128)}
+# Scripts that do not put a space around every word: Thai, Lao, Tibetan, Burmese, Khmer, Chinese, Japanese and Korean.
+_UNSPACED = re.compile(
+    "([\u0e00-\u109f\u1780-\u17ff\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uff66-\uff9f"
+    "\U00020000-\U0003ffff]+)"
+)
+# In UTF-8, the first byte of any character beyond ASCII is at least this.
+_FIRST_BYTE = 0xC0
+
+
+def unspaced_pieces(text: str) -> list[str]:
+    """Each run of an unspaced script as it is, and the words between the runs. Empty for a text without such a run."""
+    if text.isascii():
+        return []
+    parts = _UNSPACED.split(unicodedata.normalize("NFKC", text))
+    runs, between = parts[1::2], " ".join(parts[::2])
+    if not runs:
+        return []
+    return runs + words(between) if any(map(str.isalnum, between)) else runs
 
 
 def spaced(*texts: str) -> str:
@@ -18,17 +38,18 @@ def spaced(*texts: str) -> str:
 def _spaced(text: str) -> str:
     # For a long note this is several times quicker than taking it apart.
     plain = text.replace("&", " and ").replace("'", "").translate(_AS_IN_WORDS) if text.isascii() else " "
-    return " ".join(words(text)) if plain.isspace() or not plain else plain
+    return " ".join(words(text) + unspaced_pieces(text)) if plain.isspace() or not plain else plain
 
 
 class Texts:
-    """Each text belongs to one owner, and an owner can have several. Nothing is sorted, so making one is cheap."""
+    """Each text belongs to one owner, and an owner can have several. Nothing is sorted, so it is cheap to build."""
 
     def __init__(self, owners: Iterable[int], spaced_texts: Iterable[str]) -> None:
         self._owners = np.fromiter(owners, np.int64)
         letters = self._letters = np.frombuffer(" \n".join(["", *spaced_texts, ""]).encode(), np.uint8)
         is_gap = letters <= ord(" ")
-        self._starts = np.flatnonzero(is_gap[:-1] & ~is_gap[1:]) + 1
+        # Only unspaced scripts are kept beyond ASCII, and in those a word can start at any character.
+        self._starts = np.flatnonzero((is_gap[:-1] & ~is_gap[1:]) | (letters[1:] >= _FIRST_BYTE)) + 1
         self._initials = letters[self._starts]
         self._text_of_word = np.searchsorted(np.flatnonzero(letters == ord("\n")), self._starts) - 1
 

@@ -1,24 +1,26 @@
-"""What the commands that change many things share: choosing them, and saying how many before going on."""
+"""Shared by the commands that change many entries: choosing the entries, and showing them before the change."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from engine.errors import MatineeError
 from engine.text import one_line
 from tui.cli.options import Command, json_option
-from tui.cli.output import say, say_json
+from tui.cli.output import film_json, say, say_json
 from tui.cli.queries import parsed
 
 if TYPE_CHECKING:
     from engine.query.model import Query
-    from engine.session.plans import Plan, Selection
+    from engine.session.diary_rows import DiaryRow
+    from engine.session.plans import Plan, Selection, Touched
     from engine.session.session import Session
 
+_MOST_SHOWN = 20
 VIEWING_ID = click.IntRange(1, 2**62)
 id_option = click.option(
     "--id",
@@ -26,14 +28,14 @@ id_option = click.option(
     multiple=True,
     type=VIEWING_ID,
     metavar="ID",
-    help="This viewing, in place of a query; again for more.",
+    help="This viewing, instead of a query. Repeat it for more.",
 )
 
 
 def bulk_options(command: Command) -> Command:
     """The command passes them on to `carry_out`."""
     yes = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
-    dry_run = click.option("--dry-run", is_flag=True, help="Say how many it would touch, and change nothing.")
+    dry_run = click.option("--dry-run", is_flag=True, help="List what it would change, and change nothing.")
     return yes(dry_run(json_option(command)))
 
 
@@ -52,15 +54,29 @@ def selected(
 
 
 def carry_out(plan: Plan, *, yes: bool, dry_run: bool, as_json: bool, needs_yes: bool = False) -> None:
-    """On a terminal it asks first. Elsewhere it goes on, unless it `needs_yes`."""
-    summary = one_line(plan.summary)
+    """At a terminal it asks first. In a script it goes ahead, unless it `needs_yes`."""
+    summary, entries = one_line(plan.summary), list(map(_touched_json, plan.touched())) if as_json else []
+    preview = plan.preview(None if dry_run and not as_json else _MOST_SHOWN)
     if plan.touches and not (yes or dry_run):
         if sys.stdin.isatty():
+            say(*preview, err=True)
+            preview = []
             click.confirm(one_line(f"{summary}? {plan.about}").strip(), abort=True, err=True)
         elif needs_yes:
-            raise MatineeError(f"“{summary}” is not done unasked. --yes does it.")
+            say(*preview, err=True)
+            raise MatineeError(f"“{summary}” needs confirming. Add --yes to do it, or --dry-run to list every entry.")
     said = f"Would {summary[0].lower()}{summary[1:]}" if dry_run else plan.carry_out()
     if as_json:
-        say_json({"did": said, f"{plan.noun}s": plan.touches, "changed": bool(plan.touches) and not dry_run})
+        outcome = {"did": said, f"{plan.noun}s": plan.touches, "changed": bool(plan.touches) and not dry_run}
+        say_json(outcome | {"read_as": plan.reading or None, "entries": entries})
     else:
-        say(one_line(f"{said}. {plan.about}" if plan.about and plan.touches else said))
+        say(one_line(f"{said}. {plan.about}" if plan.about and plan.touches else said), *preview)
+
+
+def viewing_json(row: DiaryRow) -> dict[str, Any]:
+    viewing = {"date": row.date, "stars": row.stars, "note": row.note, "tags": row.tags, "rewatch": row.rewatch}
+    return {"id": row.id, **film_json(row.film, row.marks), **viewing}
+
+
+def _touched_json(entry: Touched) -> dict[str, Any]:
+    return viewing_json(entry.viewing) if entry.viewing else film_json(entry.film, entry.marks)

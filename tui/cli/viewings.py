@@ -12,7 +12,7 @@ from engine.recommend.filters import Filters
 from engine.session.values import Marks
 from engine.stars import drawn
 from engine.text import one_line
-from tui.cli.bulk import VIEWING_ID, bulk_options, carry_out, id_option, selected
+from tui.cli.bulk import VIEWING_ID, bulk_options, carry_out, id_option, selected, viewing_json
 from tui.cli.diary import editor_option, standard_input
 from tui.cli.options import Command, json_option, with_session
 from tui.cli.output import film_json, film_line, say, say_json, say_json_rows
@@ -39,11 +39,6 @@ def _listing_options(command: Command) -> Command:
     return command
 
 
-def _row_json(row: DiaryRow) -> dict[str, Any]:
-    viewing = {"date": row.date, "stars": row.stars, "note": row.note, "tags": row.tags, "rewatch": row.rewatch}
-    return {"id": row.id, **film_json(row.film, row.marks), **viewing}
-
-
 @cache
 def _stars(stars: float | None) -> str:
     return drawn(stars or 0).ljust(5)
@@ -62,7 +57,7 @@ def _row_line(row: DiaryRow) -> str:
 
 def _entry_json(session: Session, number: int) -> dict[str, Any]:
     viewings = session.browsing.viewings()
-    return _row_json(next(session.browsing.rows(viewings.take(viewings.ids == number))))
+    return viewing_json(next(session.browsing.rows(viewings.take(viewings.ids == number))))
 
 
 @click.group()
@@ -89,7 +84,7 @@ def list_viewings(
         viewings = session.browsing.viewings(Filters(asked), Order(_ORDERS[sort]), reverse=reverse)
     rows = session.browsing.rows(viewings[:n])
     if as_json:
-        say_json_rows(map(_row_json, rows))
+        say_json_rows(map(viewing_json, rows))
     elif viewings:
         click.echo("\n".join(map(_row_line, rows)))
     else:
@@ -124,7 +119,7 @@ def films(
 @click.option("--stars", metavar="S", help='From 0.5 to 5, or "none".')
 @click.option("--note", help="The whole note; - reads it from standard input.")
 @click.option(
-    "--tag", multiple=True, metavar="T", shell_complete=complete_tag, help="Its tags from now on; again for more."
+    "--tag", multiple=True, metavar="T", shell_complete=complete_tag, help="Replace its tags. Repeat it for more."
 )
 @click.option("--rewatch/--no-rewatch", default=None, help="Whether you had seen it before.")
 @editor_option

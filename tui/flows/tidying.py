@@ -10,13 +10,14 @@ from engine.session.tagging import Tag
 from engine.text import counted
 from tui.requests import Choose, Option, Reply, Say, confirm
 
+_MOST_SHOWN = 8
 Propose = Callable[[Plan], Reply]
 
 
 def proposal(plan: Plan, done: Callable[[str], Reply]) -> Reply:
     if not plan.touches:
         return Say(plan.carry_out())
-    about = f"{plan.about} u undoes it all.".strip()
+    about = "\n".join([*plan.preview(_MOST_SHOWN), "", f"{plan.about} u undoes it all.".strip()])
     return confirm(f"{plan.summary}?", about, "Yes", lambda: done(plan.carry_out()))
 
 

@@ -44,6 +44,7 @@ class CardsPage(FilteredPage[Item, Card]):
 class Growing(FilteredPage[Item, Row]):
     """A ranking that is worked out only as far as `wanted`."""
 
+    words_rank = True
     reshuffles = True
     _batches = 1
 

@@ -22,6 +22,7 @@ class FilteredPage(FilmKeys[Item], ListPage[Item, Row]):
     holds = True
     filters = EVERYTHING
     lists_picks = False  # seen films are left out
+    words_rank = False  # as in a list from the catalogue. On the person's own lists they only narrow
     examples = "slow korean thriller · like Heat but funny · 90s, no horror"
     _line: QueryLine | None = None  # while it is open
 
@@ -107,7 +108,10 @@ class FilteredPage(FilmKeys[Item], ListPage[Item, Row]):
         return super().do_back()
 
     def _reading(self) -> Line:
+        asking, query = self.session.asking, self.filters.query
         try:
-            return as_read(self.session.asking.reading(self.filters.query, of_picks=self.lists_picks))
+            if self.words_rank:
+                return as_read(asking.reading(query, of_picks=self.lists_picks))
+            return as_read(asking.reading_on_own_lists(query))
         except MatineeError:
             return ()  # the list says what is wrong

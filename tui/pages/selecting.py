@@ -86,6 +86,8 @@ class Selecting(FilteredPage[Item, Row]):
     def do_select_all(self) -> Reply:
         if not self.filters.narrows:
             raise MatineeError("A selects all that a query matches, and there is none. f starts one.")
+        if self.filters.query:
+            self.session.tidying.checked_reading(self.filters.query)
         self._selected = _NONE if len(self._selected_ids) == len(self._listed_ids) else self._listed_ids
         return None
 
@@ -151,7 +153,10 @@ class Selecting(FilteredPage[Item, Row]):
         return np.array([self.key(self.item())], np.int64)
 
     def _selection(self) -> Selection:
-        return self.selection_of(self._selected_ids if len(self._selected_ids) else self._under_cursor)
+        if not len(self._selected_ids):
+            return self.selection_of(self._under_cursor)
+        reading = str(self.session.asking.reading_on_own_lists(self.filters.query)) if self.filters.query else ""
+        return self.selection_of(self._selected_ids)._replace(reading=reading)
 
     def _select_none(self) -> None:
         self._selected = _NONE

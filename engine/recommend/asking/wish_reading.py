@@ -14,7 +14,7 @@ from engine.catalogue.titles import bare_words, words
 from engine.catalogue.traits import Array
 from engine.library.labels import sorted_range
 from engine.library.library import Library
-from engine.query.model import Bounds, Query, QueryError, Span, Term, Word
+from engine.query.model import RECOLLECTION, Bounds, Query, QueryError, Span, Term, Word
 from engine.query.parsing import phrase_terms
 from engine.query.terms import BY, LIKE, PERSON, YEAR
 from engine.query.values import YEAR_PATTERN
@@ -27,7 +27,6 @@ from engine.recommend.asking.wish import Example, Wish
 
 _BEFORE_A_TITLE = frozenset(("like", "liked", "loved", "love", "enjoyed", "similar", "reminiscent", "meets", "watched"))
 _BETWEEN = frozenset(("to", "of", "and", "or", "movie", "film"))
-_RECOLLECTION = re.compile(r"\b(?:the|that) (?:one|film|movie) (?:where|when|about|with|in which)\b|\bremember", re.I)
 _LONGEST_TITLE, _LONGEST_NAME, _MOST_WORDS, _MOST_STEMS = 9, 4, 400, 120
 _MOST_EXAMPLES = 20
 _LONG_SERIES = 3
@@ -55,7 +54,7 @@ class WishReader:
         titled = self._whole_title()
         terms: list[Term] = []
         dropped: list[Word] = []
-        is_recollection = bool(_RECOLLECTION.search(query.text))
+        is_recollection = bool(RECOLLECTION.search(query.text))
         is_request = titled is None and not (query.is_story or is_recollection)
         if titled is None:
             cued = self._titles(after_cues=True)

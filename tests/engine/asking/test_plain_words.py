@@ -130,4 +130,4 @@ def test_own_lists_take_genres_and_countries_as_picks_do(session, run, desk):
     run("log", "Heat (1995)", "--note", "A French kind of war")
     desk.follow_profiles()
     assert (seen(session, "french"), seen(session, "war")) == (["Heat"], ["Heat", "Platoon"])
-    assert str(session.asking.reading(parse_query("the"))) == "“the”"
+    assert str(session.asking.reading_on_own_lists(parse_query("the"))) == "“the”"
