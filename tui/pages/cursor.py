@@ -28,7 +28,7 @@ class Cursor(Generic[Item]):
         return self.item_at(self.at)
 
     def item_at(self, position: int) -> Item | None:
-        item = self.items[position] if position < len(self.items) else None
+        item = self.items[position] if 0 <= position < len(self.items) else None
         return None if isinstance(item, Heading) else item
 
     def restart(self, items: Sequence[Item | Heading]) -> None:
