@@ -1,4 +1,4 @@
-"""Dates as people type them and as files spell them."""
+"""Dates as people type them and as files write them."""
 
 import re
 import warnings
@@ -13,6 +13,8 @@ from engine.text import plain_digits
 _IN_NUMBERS = re.compile(r"(\d{1,2})([/.\- ]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?!\d)")
 _WITHOUT_YEAR = re.compile(r"(\d{1,2})([/.\-])(\d{1,2})\.?")
 _NAMED_WITHOUT_YEAR = re.compile(r"\d{1,2}(st|nd|rd|th|\.)?( of |[ -])?[a-z]+\.?|[a-z]+\.?[ -]?\d{1,2}(st|nd|rd|th)?")
+# Stars, or a score out of ten: 4, 4.5, 4½, 3/5, 8/10, ★★★. A date in this form can be written 04.05 or 4.5. instead.
+_RATING = re.compile(r"(10|\d)([.,]\d|½)?( ?stars?)?|[1-5]([.,]5|½)?/5|(10|[1-9])([.,]5)?/10|[★*]+½?")
 _AGO = re.compile(r"(\d{1,4}|an?) (day|week)s? ago")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAY_AND_NAMED_MONTH = re.compile(
@@ -65,6 +67,8 @@ def typed_date(text: str, today: date | None = None, *, near: date | None = None
     today, plain = today or date.today(), " ".join(plain_digits(text).lower().split())
     if plain in BLANKS or plain in ("no date", "undated"):
         return None
+    if _RATING.fullmatch(plain):
+        raise MatineeError(f"“{text.strip()}” looks like a rating, not a date. Write a date as 4 May or {today}.")
     weekday = plain.removeprefix("last ").removeprefix("on ")
     weekdays = [number for number, name in enumerate(_WEEKDAYS) if len(weekday) > 2 and name.startswith(weekday)]
     if plain in _DAYS_BACK:
@@ -130,7 +134,7 @@ def _full_year(year: int) -> int:
 
 
 def needs_order(texts: Iterable[str]) -> bool:
-    """Whether any is written as 01/02/24 is."""
+    """Whether any is written in numbers like 01/02/24, where the order matters."""
     return any(_IN_NUMBERS.match(plain_digits(text).strip()) for text in texts)
 
 
@@ -140,13 +144,13 @@ def date_order(needed: Iterable[str], others: Iterable[str] = (), *, year_first:
     if not doubtful:
         return DateOrder.DAY_FIRST
     readings = [{order: _read_as(found, order) for order in DateOrder} for found in doubtful + _in_numbers(others)]
-    # What is a date in no order is a bad value, not evidence.
+    # A value that is not a date in any order says nothing about the order.
     readings = [each for each in readings if any(each.values())]
     orders = [order for order in DateOrder if all(each[order] for each in readings)]
     # Nobody's diary goes back to 1931, so 31/12/24 has its year last.
     if not year_first or any((day := each[DateOrder.YEAR_FIRST]) and day.year < 2000 for each in readings):
         orders = [order for order in orders if order is not DateOrder.YEAR_FIRST]
-    # Nowhere that writes dots puts the month first.
+    # No country that writes dots puts the month first.
     if DateOrder.DAY_FIRST in orders and all(found[2] == "." for found in doubtful):
         orders = [order for order in orders if order is not DateOrder.MONTH_FIRST]
     orders = orders or [DateOrder.DAY_FIRST, DateOrder.MONTH_FIRST]
@@ -216,7 +220,7 @@ def _parsed(text: str, order: DateOrder) -> datetime:
         raise PartialDateError(f"“{text[:40]}” has no day")
     from dateutil import parser
 
-    # What is missing from the text is taken from the default, so two defaults show it up.
+    # What is missing from the text is taken from the default, so two different defaults reveal it.
     with warnings.catch_warnings(action="ignore"):
         one, other = (parser.parse(text[:80], default=datetime(2000 + 4 * n, 1 + 2 * n, 1 + n)) for n in (0, 1))
     if one != other:

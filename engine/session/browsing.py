@@ -7,6 +7,8 @@ from enum import StrEnum
 
 import numpy as np
 
+from engine.catalogue.film import Film
+from engine.catalogue.titles import title_key
 from engine.catalogue.traits import Array
 from engine.errors import MatineeError
 from engine.profiles.records import FilmList, Record
@@ -104,8 +106,18 @@ class Browsing:
         return list(self._numbered(self._person.linked.links.doubts, filters))
 
     def doubt(self, record: Record) -> Doubt:
+        """The likeliest candidates come first, after any that has exactly the recorded title and year."""
         linked = self._person.linked
-        return Doubt(record, tuple(map(linked.film_at, linked.links.doubts.get(record.id, ()))))
+        candidates = map(linked.film_at, linked.links.doubts.get(record.id, ()))
+        return Doubt(record, tuple(sorted(candidates, key=lambda film: not _is_exactly(film, record.meant))))
+
+    @property
+    def last_logged(self) -> int | None:
+        """The id of the viewing that was last logged in this session."""
+        return self._person.last_logged
+
+    def is_rewatch(self, film: Film, day: str | None) -> bool:
+        return self._person.is_rewatch(film, day)
 
     def tonight(self, records: Sequence[Record], but: Record | None = None) -> Record | None:
         """One of the most promising films, by chance, the better ones more often. Those not yet out are passed over."""
@@ -167,3 +179,8 @@ def _sorted(keys: Array, *, reverse: bool) -> Array:
     if keys.dtype.kind == "S":
         return np.argsort(keys, kind="stable")[:: -1 if reverse else 1]
     return np.argsort(-keys if reverse else keys, kind="stable")
+
+
+def _is_exactly(candidate: Film, recorded: Film) -> bool:
+    titles = map(title_key, (candidate.title, *candidate.other_titles))
+    return recorded.year is not None and candidate.year == recorded.year and title_key(recorded.title) in titles

@@ -34,14 +34,13 @@ class BadFieldError(MatineeError):
 
 
 class EntryForm:
-    """It goes through the person at every step, so what is typed outlives a rename or a restore elsewhere."""
+    """It looks the profile up at every step, so what is typed survives a rename or a restore in another window."""
 
     def __init__(self, person: Person, film: Film, viewing: Viewing | None) -> None:
         self._person, self._viewing = person, viewing
         self.film, self.is_new = film, viewing is None
         record = person.edits.stored(film)
-        self._earlier = record.viewings if record else ()
-        self._start = viewing or Viewing(stars=record.stars if record else None, rewatch=bool(self._earlier))
+        self._start = viewing or Viewing(stars=record.stars if record else None, rewatch=person.is_rewatch(film, None))
         self._untouched = Draft(
             date=(viewing.date or "") if viewing else "today",
             stars=f"{self._start.stars:g}" if self._start.stars else "",
@@ -60,7 +59,7 @@ class EntryForm:
         self._drafts().keep(None if typed == self._untouched else typed)
 
     def write_in_editor(self, typed: Draft) -> None:
-        """Wait for the person's editor. Whatever comes of it, `opening` then has the note, and so has the draft."""
+        """Wait for the person's editor. Whatever happens, both `opening` and the draft then have the note."""
         if (note_file := self._note_file()) is None:
             raise MatineeError("A guest has no diary on disk, so an editor cannot be used.")
         self.opening = typed
@@ -74,18 +73,22 @@ class EntryForm:
         return self._log(self._untouched._replace(**fields))
 
     def save(self, typed: Draft) -> str:
+        self.opening = typed
+        if note_file := self._note_file():
+            # An editor that did not wait may have saved the note since.
+            note_file.recover(lambda text: self._take_note(typed, text, is_whole=False))
         drafts = self._drafts()
-        label = self._log(typed)
-        # The entry is saved by now, which a draft that cannot be removed must not put in doubt.
+        label = self._log(self.opening)
+        # The entry is already saved, so a failure to remove the draft must not look like a failure to save.
         with suppress(MatineeError):
             drafts.keep(None)
         return label
 
     def _log(self, typed: Draft) -> str:
-        return self._person.edits.log(self.film, self._viewing_from(typed), self._viewing)
+        return self._person.log(self.film, self._viewing_from(typed), self._viewing)
 
     def _take_note(self, typed: Draft, text: str, *, is_whole: bool) -> None:
-        """After a crash the file may be cut short, so the note as it was stays beside it unless one holds the other."""
+        """After a crash the file may be cut short, so the earlier note is kept too unless one contains the other."""
         self.opening = typed._replace(note=text if is_whole else both(typed.note.rstrip(), text))
         self.has_draft = self.opening != self._untouched
         self.keep(self.opening)
@@ -102,20 +105,15 @@ class EntryForm:
         if self.is_new or typed.date != untouched.date:
             near = date.fromisoformat(start.date) if start.date else None
             day = _read("date", typed.date, partial(typed_date, near=near))
+        is_rewatch_undecided = self.is_new and typed.rewatch == untouched.rewatch
         return replace(
             start,
             date=day,
             stars=None if typed.stars.strip().lower() == "none" else _read("stars", typed.stars, read_stars),
             tags=start.tags if typed.tags == untouched.tags else typed_tags(typed.tags),
-            rewatch=typed.rewatch and not self._is_before_all_others(day),
+            rewatch=self._person.is_rewatch(self.film, day) if is_rewatch_undecided else typed.rewatch,
             note=start.note if typed.note == untouched.note else note_to_store(start, typed.note.rstrip()),
         )
-
-    def _is_before_all_others(self, day: str | None) -> bool:
-        """The rewatch box starts ticked for a film with viewings, which is wrong for one from before them all."""
-        if not (self.is_new and day and self._earlier):
-            return False
-        return all(each.date and each.date > day for each in self._earlier)
 
     def _drafts(self) -> Drafts:
         record = self._person.edits.stored(self.film)

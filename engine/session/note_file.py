@@ -14,9 +14,12 @@ from engine.errors import MatineeError
 from engine.home import Home, saving
 from engine.text import printable
 
+# The file is given this modification time, in the year 2000, so that any save by the editor shows.
+_NOT_SAVED = 946_684_800
+
 
 class EditorError(MatineeError):
-    """The editor did not end well. What it had saved is kept."""
+    """The editor failed, or did not save. Whatever it saved is kept."""
 
 
 def editor_command() -> list[str]:
@@ -41,7 +44,7 @@ class NoteFile:
         self._file, self._lock = self.folder / "note.md", self.folder / ".lock"
 
     def edit(self, text: str, keep: Callable[[str, bool], None]) -> None:
-        """`keep` is also told whether the editor ended well."""
+        """The second argument of `keep` says whether the editor ended normally."""
         command = editor_command()
         self._home.prepare(self._all)
         self._home.prepare(self.folder)
@@ -49,7 +52,15 @@ class NoteFile:
             with saving(self._file):
                 self._file.touch(0o600)
                 self._file.write_text(f"{text}\n" if text else "", "utf-8")
+                os.utime(self._file, (_NOT_SAVED, _NOT_SAVED))
             trouble = _run([*command, str(self._file)])
+            if not trouble and self._is_unsaved():
+                # The file stays, because an editor that did not wait may still have it open.
+                raise EditorError(
+                    f"{os.path.basename(command[0])} ended without saving the note, so the diary is unchanged. "
+                    "If its window is still open, save there and then try again. "
+                    "An editor with its own window must be told to wait, as in `code --wait`."
+                )
             keep(self._read(), not trouble and self._file.exists())
             self._file.unlink(missing_ok=True)
         # What a crashed editor leaves beside the file is what had not been saved.
@@ -60,11 +71,15 @@ class NoteFile:
             raise EditorError(f"{trouble} The note is kept as a draft.")
 
     def recover(self, keep: Callable[[str], None]) -> None:
-        """Take in what an editor saved for a Matinee that was killed. The folder stays, for one that is still open."""
+        """Take in what an editor saved after Matinee stopped waiting. The folder stays, in case it saves again."""
         if self._file.exists():
             with suppress(MatineeError, OSError), self._locked():
-                keep(self._read())
+                if not self._is_unsaved():
+                    keep(self._read())
                 self._file.unlink()
+
+    def _is_unsaved(self) -> bool:
+        return self._file.exists() and self._file.stat().st_mtime == _NOT_SAVED
 
     @contextmanager
     def _locked(self) -> Iterator[None]:

@@ -14,7 +14,7 @@ from engine.session.person import Person
 
 class Outcome(StrEnum):
     LOGGED = "logged"
-    ALREADY = "already"  # that film on that day, so that trying again doubles nothing
+    ALREADY = "already"  # that film on that day, so that trying again adds no duplicate
     REFUSED = "refused"
 
 
@@ -50,7 +50,7 @@ class Outing:
 
 
 def log_together(people: Sequence[Person], film: Film, viewing: Viewing) -> Outing:
-    """Each diary is a file of its own, so one that refuses holds up none of the others."""
+    """Each diary is a separate file, so a failure in one does not stop the others."""
     # The id of an own film means something only in the diary that it came from.
     return Outing(film, viewing.date, tuple(_log(person, replace(film, own_id=None), viewing) for person in people))
 
@@ -63,8 +63,7 @@ def _log(person: Person, film: Film, viewing: Viewing) -> Attendance:
         earlier = record.viewings if record else ()
         if any(each.date == viewing.date for each in earlier):
             return Attendance(profile.name, Outcome.ALREADY)
-        rewatch = any(not each.date or not viewing.date or each.date < viewing.date for each in earlier)
-        person.edits.log(film, replace(viewing, rewatch=rewatch))
+        person.log(film, replace(viewing, rewatch=person.is_rewatch(film, viewing.date)))
     except MatineeError as error:
         return Attendance(profile.name, Outcome.REFUSED, why=str(error))
     latest = profile.next_change()

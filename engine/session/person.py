@@ -16,6 +16,7 @@ from engine.home import Home
 from engine.profiles import writes
 from engine.profiles.linked import LinkedProfile
 from engine.profiles.profile import Profile
+from engine.profiles.records import Viewing
 from engine.query.model import Term
 from engine.recommend.interface import History
 from engine.recommend.recommender import Methods, PersonalRecommender
@@ -43,6 +44,8 @@ class Person:
         self.facts = facts or KnownFacts()
         self._store_links = store_links
         self._openings = 0
+        # The id of the viewing that was last logged here, for the diary's cursor to go to.
+        self.last_logged: int | None = None
         self._warnings: list[str] = []
         self._told_of_backup = ""
         self.move_to(methods, profile)
@@ -167,6 +170,18 @@ class Person:
         from engine.session.recorded import Recorded
 
         return Recorded(self._keeper, self.index, self.profile.lists.values())
+
+    def is_rewatch(self, film: Film, day: str | None) -> bool:
+        """Whether a new viewing on that day would be a rewatch."""
+        record = self.edits.stored(film)
+        return record is not None and record.is_rewatch_on(day)
+
+    def log(self, film: Film, viewing: Viewing, was: Viewing | None = None) -> str:
+        """`Edits.log`, which also remembers a new viewing as `last_logged`."""
+        label = self.edits.log(film, viewing, was)
+        if was is None and (record := self.edits.stored(film)):
+            self.last_logged = max(each.id for each in record.viewings)
+        return label
 
     def recommender(self, method: Method = TASTE) -> PersonalRecommender:
         """The method's view of the profile as it now stands."""

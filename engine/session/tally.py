@@ -108,8 +108,8 @@ class Tally:
         return self._charts[topic]
 
     def favourites(self, most: int) -> list[Rated]:
-        """Of films with equal stars, the liked come first."""
-        scores = np.nan_to_num(self._stars) * 4 + self._history.liked[self._positions]
+        """Ties go to films first seen in the chosen year, and then to liked films."""
+        scores = np.nan_to_num(self._stars) * 8 + 2 * self._first_seen() + self._history.liked[self._positions]
         places = np.argsort(-scores.astype(np.int8), kind="stable")[: min(most, self.rated)]
         return [Rated(self._film(place), self._stars.item(place)) for place in places.tolist()]
 
@@ -121,6 +121,15 @@ class Tally:
         gaps = np.where(compared, self._stars - library.means[rows], 0) * (1 if above else -1)
         places = [place for place in best(gaps, most).tolist() if gaps[place] > 0]
         return [Rated(self._film(at), self._stars.item(at), library.means.item(rows[at])) for at in places]
+
+    def _first_seen(self) -> Array:
+        """Which films were first seen in the chosen year. A rewatch may not be marked as one, so dates count too."""
+        if self.year is None:
+            return np.zeros(self.films, bool)
+        whole, is_rewatch = self._whole_diary, self._columns.viewing_column("rewatch", self.diary.ids).astype(bool)
+        is_earlier = np.isnat(whole.days) | (whole.days < np.datetime64(self.year - 1970, "Y"))
+        found = self._among(self.diary.positions[~is_rewatch]) & ~self._among(whole.positions[is_earlier])
+        return np.asarray(found[self._positions])
 
     def _film(self, place: int) -> Film:
         return self._linked.film(self._records[self._positions.item(place)])

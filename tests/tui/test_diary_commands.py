@@ -161,7 +161,7 @@ def test_an_editor_that_fails_loses_nothing(run, refused, diary, editor, stateme
     assert cause in refused("diary", "edit", number, "--editor")
     assert run("diary", "edit", number, "--stars", 3, "--json")["note"] == "Bank job"
     assert not list((diary.folder / "editing").iterdir())
-    editor("")
+    editor("path.touch()")
     assert run("diary", "edit", number, "--editor", "--json")["note"] == kept
 
 
@@ -178,7 +178,7 @@ def test_what_was_saved_outlives_a_killed_matinee(run, diary, editor):
     number = entry(run, "heat")["id"]
     editor("path.write_text('Bank job, at length'); os.kill(os.getppid(), 9)")
     assert subprocess.run([*COMMAND, "diary", "edit", str(number), "--editor"], cwd=ROOT, check=False).returncode == -9
-    editor("")
+    editor("path.touch()")
     assert run("diary", "edit", number, "--editor", "--json")["note"] == "Bank job, at length"
     assert not list((diary.folder / "editing").iterdir())
 

@@ -129,7 +129,7 @@ def test_trying_again_after_an_editor_crashed_keeps_the_date_and_the_stars(diary
         "VISUAL", f"\"{sys.executable}\" -c \"import sys; open(sys.argv[1], 'w').write('mine'); sys.exit(3)\""
     )
     refused("log", "jaws", "--editor", "--date", "2021-01-02", "--stars", 4)
-    monkeypatch.setenv("VISUAL", f'"{sys.executable}" -c pass')
+    monkeypatch.setenv("VISUAL", "touch")
     run("log", "jaws", "--editor")
     (viewing,) = run("diary", "list", "jaws", "--json")
     assert (viewing["date"], viewing["stars"], viewing["note"]) == ("2021-01-02", 4, "mine")

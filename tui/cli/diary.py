@@ -76,7 +76,7 @@ def rate(session: Session, title: str, stars: str, new: bool, as_json: bool) -> 
 @click.option("--stars", metavar="S", help="From 0.5 to 5.")
 @click.option("--note", default="", help="What you thought; - reads it from standard input.")
 @click.option("--tag", multiple=True, metavar="T", help="A tag; give it again for more.")
-@click.option("--rewatch", is_flag=True, help="You had seen it before.")
+@click.option("--rewatch/--no-rewatch", default=None, help="By default, a rewatch if the diary has an earlier viewing.")
 @editor_option
 @new_option
 @with_session(members=False)
@@ -89,7 +89,7 @@ def log(
     stars: str | None,
     note: str,
     tag: tuple[str, ...],
-    rewatch: bool,
+    rewatch: bool | None,
     editor: bool,
     new: bool,
     as_json: bool,
@@ -102,16 +102,19 @@ def log(
         stars=None if stars is None else read_stars(stars),
         note=note,
         tags=typed_tags(",".join(tag)),
-        rewatch=rewatch,
     )
     film = session.film_named(title, new=new)
     if note == "-":
         viewing = replace(viewing, note=standard_input())
-    label = _log_in_editor(session, film, viewing) if editor else session.edits.log(film, viewing)
+    if editor:
+        label = _log_in_editor(session, film, viewing, rewatch)
+    else:
+        rewatch = session.browsing.is_rewatch(film, viewing.date) if rewatch is None else rewatch
+        label = session.edits.log(film, replace(viewing, rewatch=rewatch))
     say_done(session, label, film, as_json, date=viewing.date, stars=viewing.stars)
 
 
-def _log_in_editor(session: Session, film: Film, viewing: Viewing) -> str:
+def _log_in_editor(session: Session, film: Film, viewing: Viewing, rewatch: bool | None) -> str:
     """It goes on from the film's draft, which is where the note is kept if the editor fails."""
     from engine.profiles.writes import both
 
@@ -122,7 +125,7 @@ def _log_in_editor(session: Session, film: Film, viewing: Viewing) -> str:
         date=form.opening.date if is_undecided else viewing.date or "",
         stars=f"{viewing.stars:g}" if viewing.stars else draft_stars,
         tags=", ".join(viewing.tags) or form.opening.tags,
-        rewatch=viewing.rewatch or (form.has_draft and form.opening.rewatch),
+        rewatch=form.opening.rewatch if rewatch is None else rewatch,
         note=both(form.opening.note, viewing.note),
     )
     form.write_in_editor(typed)

@@ -1,12 +1,14 @@
 """Diary: viewings by month, and everything seen."""
 
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from engine.catalogue.film import Film
 from engine.catalogue.traits import Array
+from engine.errors import MatineeError
 from engine.profiles.records import Record, Viewing
 from engine.session.browsing import Order
 from engine.session.plans import Plan, Selection
@@ -67,6 +69,19 @@ class DiaryView(FilteredPage[Item, Row]):
 
 class _Ordered(DiaryView[Item, Row]):
     order, is_reversed = Order.LATEST, False
+    _last_logged: int | None = None
+
+    def refresh(self, *, hold: bool = True) -> None:
+        """After a viewing is logged on any screen, the cursor goes to it."""
+        super().refresh(hold=hold)
+        browsing = self.session.browsing
+        if (number := browsing.last_logged) is not None and number != self._last_logged:
+            self._last_logged = number
+            with suppress(MatineeError):  # it was undone or deleted since
+                self.cursor.go_to(self.item_of(browsing.entry(number)))
+
+    def item_of(self, entry: DiaryEntry) -> Item:
+        raise NotImplementedError
 
     def months(self) -> Months:
         """Of the list in order of date."""
@@ -134,6 +149,9 @@ class ViewingsPage(Selecting[DiaryEntry, _ViewingRow], _Ordered[DiaryEntry, _Vie
         order = np.insert(np.arange(len(entries)), months.starts, -1 - np.arange(len(months)))
         return Arranged(entries, order, lambda at: Heading(f"{months[at].name} · {months[at].length:,}"))
 
+    def item_of(self, entry: DiaryEntry) -> DiaryEntry:
+        return entry
+
     def months(self) -> Months:
         return self._months
 
@@ -200,6 +218,9 @@ class SeenPage(_Ordered[Record, Card], RecordsPage):
 
     def load(self) -> Shelved:
         return self.session.browsing.seen(self.filters, self.order, reverse=self.is_reversed)
+
+    def item_of(self, entry: DiaryEntry) -> Record:
+        return entry.record
 
     def months(self) -> Months:
         return Months(self.session.browsing.last_seen(self.load()))

@@ -57,7 +57,7 @@ class ReviewPage(DiaryView[Record, _Pair], RecordKeys[_Pair]):
         body += [BLANK, *recorded_facts(chosen)]
         if holder := self.session.record(chosen):
             rated = f", rated {drawn(holder.stars)}" if holder.stars else ""
-            joins = f"It is in your diary already{rated}. Accepting joins the two, and the newer rating stands."
+            joins = f"It is in your diary already{rated}. Accepting joins the two, and the newer rating is kept."
             body.append([plain(joins)])
         summary = [[strong(item.meant.label), yours(f" {drawn(item.stars or 0)}")]]
         return Detail(subject=item.id, title="Match", summary=summary, body=body)
@@ -89,7 +89,7 @@ class ReviewPage(DiaryView[Record, _Pair], RecordKeys[_Pair]):
 
     def do_accept_all(self) -> Reply:
         if not (clear := self.session.clear_matches()):
-            raise MatineeError("None of these is clear enough to accept unseen.")
+            raise MatineeError("None of these is clear enough to accept without looking.")
         lines = list(map(matched, clear[:_NAMED]))
         if len(clear) > _NAMED:
             lines.append("…")

@@ -37,7 +37,7 @@ class _Frame(NamedTuple):
 
 
 class RowList(LinesView):
-    """Its first line names the columns, and stays put."""
+    """Its first line names the columns, and does not scroll."""
 
     ALLOW_SELECT = False
     COMPONENT_CLASSES: ClassVar[set[str]] = {"row-list--cursor"}
