@@ -1,7 +1,7 @@
 """Errors whose message is written for the user."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,7 +14,8 @@ class AmbiguousFileError(MatineeError):
     """A file can be read in more than one way, and only the user knows which.
 
     `option` is the setting that settles it; `choices` maps each of its values to a description.
-    Where one line shows the doubt, `line` is its number, and `previews` has it as each choice would read it.
+    If one line shows the doubt, `line` is its number, and `previews` has it as each choice would read it.
+    `details` lists the things that the answer decides.
     """
 
     def __init__(
@@ -25,15 +26,23 @@ class AmbiguousFileError(MatineeError):
         *,
         line: int | None = None,
         previews: dict[str, str] | None = None,
+        details: Sequence[str] = (),
     ) -> None:
         self.cause, self.option, self.choices = cause, option, choices
-        self.line, self.previews = line, previews or {}
-        if self.previews:
-            offered = "".join(f"\n  --{option} {value:<12} {text}" for value, text in self.previews.items())
-            super().__init__(f"{cause} Settle it with the --{option} that reads it rightly:{offered}")
+        self.line, self.previews, self.details = line, previews or {}, details
+        if explained := self.previews or (choices if details else {}):
+            width = max(map(len, explained))
+            offered = "".join(f"\n  --{option} {value:<{width}}  {text}" for value, text in explained.items())
+            super().__init__("\n".join([cause, *self.listed(), f"Choose with one of these options:{offered}"]))
         else:
             offered = " or ".join(f"--{option} {shlex.quote(value)}" for value in choices)
-            super().__init__(f"{cause} Settle it with {offered}.")
+            super().__init__(f"{cause} Choose with {offered}.")
+
+    def listed(self, most: int | None = None) -> list[str]:
+        """The details as indented lines."""
+        lines = [f"  {' '.join(detail.split())}" for detail in self.details[:most]]
+        hidden = len(self.details) - len(lines)
+        return [*lines, f"  and {hidden:,} more"] if hidden else lines
 
 
 @contextmanager

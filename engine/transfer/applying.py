@@ -42,9 +42,7 @@ def apply(table: Table, service: Service, reading: Reading) -> None:
         except MatineeError as error:
             batch.skip(line.place, line.values.get(Role.TITLE) or line.values.get(Role.IMDB, ""), error)
     batch.tables.append(ReadTable(file, service.source, reading, tuple(batch.entries[start : start + _FIRST_ROWS])))
-    may_be_misread = (reading.kind or reading.statuses) and (
-        table.setting.is_one_file or table.answers.kind or batch.answers.kind
-    )
+    may_be_misread = table.setting.is_one_file or table.answers.kind or batch.answers.kind or reading.viewer
     if may_be_misread and service.source != SPREADSHEET:
         batch.rereadable[file] = fingerprint(table)
     if 0 < rows.bare < len(batch.entries) - start and service.source == SPREADSHEET:

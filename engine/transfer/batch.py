@@ -1,6 +1,5 @@
 """What a reader makes of a file, before any of it touches a profile."""
 
-import math
 import re
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -9,15 +8,20 @@ from typing import Any, Literal, NamedTuple, Self, get_args
 from engine.errors import MatineeError
 from engine.profiles.draft_rows import Draft
 from engine.profiles.lasting import Lasting
+from engine.profiles.ledger.rows import LedgerRow
 from engine.profiles.records import Record
 from engine.transfer.roles import KINDS, MEANINGS, ROLES, Dates, Kind, Meaning, Reading, Role
 
 Scale = Literal["4", "5", "10", "20", "100"]
-Earlier = Literal["replace", "keep"]
+Earlier = Literal["keep", "replace", "update"]
 
 SCALES: tuple[Scale, ...] = get_args(Scale)
 DATE_ORDERS: tuple[Dates, ...] = get_args(Dates)
-EARLIER = {"replace": "It is that sheet, corrected", "keep": "It is another sheet: keep both"}
+EARLIER = {
+    "keep": "Keep my diary as it is, and only add what is new",
+    "replace": "Follow the file: make every change listed",
+    "update": "Take the file's new values, but remove nothing",
+}
 ENDINGS = (".csv", ".tsv", ".txt", ".json", ".xlsx", ".markdown", ".md")
 FORMATS = ("json", "csv", "letterboxd")
 MATINEE, SPREADSHEET = "Matinee", "spreadsheet"
@@ -42,15 +46,6 @@ class FileAnswer(NamedTuple):
     choice: str
 
 
-class Memory(NamedTuple):
-    """One thing remembered of earlier imports."""
-
-    fact: str
-    source: str
-    # The viewing or list that it became.
-    target: int | None
-
-
 @dataclass(frozen=True)
 class Answers:
     """What the user has said about how a file is read. Each field is named as its option is."""
@@ -59,8 +54,9 @@ class Answers:
     scale: Scale | None = None
     kind: Kind | None = None
     encoding: str | None = None
-    # What becomes of the rows of a sheet that was imported before.
+    # What to do where the file differs from what an earlier import brought.
     earlier: Earlier | None = None
+    restore_deleted: bool = False
     # In the order given, so that a later one overrules.
     columns: tuple[Pick, ...] = ()
     statuses: tuple[tuple[str, Meaning], ...] = ()
@@ -142,7 +138,7 @@ class Entry:
     viewing_id: str | None = None
     lists: tuple[OnList, ...] = ()
     # Only in Matinee's own export, with a viewing given by its position in `record.viewings`.
-    memories: tuple[Memory, ...] = ()
+    ledger_rows: tuple[LedgerRow, ...] = ()
     drafts: tuple[CarriedDraft, ...] = ()
     lasting: Lasting | None = None
     viewing_ids: tuple[CarriedId, ...] = ()
@@ -183,7 +179,6 @@ class Skipped:
 class Layout:
     """Of a person's own spreadsheet."""
 
-    columns: frozenset[str]
     is_matinees: bool
     # A fingerprint of its file's bytes, and of which table of that file it is.
     content: str
@@ -214,8 +209,6 @@ class ReadTable:
 class Batch:
     name: str
     answers: Answers = field(default_factory=Answers)
-    # When the file was last written, in seconds since 1970.
-    saved_at: float = math.inf
     entries: list[Entry] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     # The lists by name, with their descriptions.
@@ -224,11 +217,11 @@ class Batch:
     # What an earlier import of the same file may have called a list.
     former_list_names: dict[str, str] = field(default_factory=dict)
     list_ids: dict[str, Lasting] = field(default_factory=dict)
-    list_memories: list[Memory] = field(default_factory=list)
+    ledger_rows: list[LedgerRow] = field(default_factory=list)
     drafts: list[CarriedDraft] = field(default_factory=list)
     # The spreadsheets among the files, by `Place.file`.
     sheets: dict[str, Layout] = field(default_factory=dict)
-    # The service's files that could be read another way, each with a fingerprint of its name and rows.
+    # The services' files that could be read another way, each with a fingerprint of its name and rows.
     rereadable: dict[str, str] = field(default_factory=dict)
     tables: list[ReadTable] = field(default_factory=list)
     odd_cells: list[OddCell] = field(default_factory=list)

@@ -9,9 +9,10 @@ from typing import Any
 from engine.catalogue.film import Film
 from engine.profiles import draft_rows
 from engine.profiles.draft_rows import DraftRow
+from engine.profiles.ledger.entries import RestoredDraft
+from engine.profiles.ledger.storage import Ledger
 from engine.profiles.records import Record
 from engine.transfer.batch import MATINEE, CarriedDraft, Entry
-from engine.transfer.ledger import Ledger
 
 _OF_FILM = draft_rows.of_film(Film(""))
 
@@ -62,6 +63,7 @@ def restore_of_films(db: Connection, drafts: Iterable[CarriedDraft], ledger: Led
 def _restore(db: Connection, subject: str, carried: CarriedDraft, ledger: Ledger) -> None:
     """Once only, so that importing again does not bring back a draft that was saved or discarded."""
     row = DraftRow(subject, carried.draft, carried.begun_from)
-    is_news = ledger.learn(MATINEE, "draft", zlib.crc32(ascii(carried).encode()))
-    if is_news and row not in draft_rows.read(db).values():
+    restored = RestoredDraft(origin=MATINEE, checksum=zlib.crc32(ascii(carried).encode()))
+    if restored not in ledger and row not in draft_rows.read(db).values():
         draft_rows.add(db, row)
+    ledger.add(restored)

@@ -47,12 +47,7 @@ def export(linked: LinkedProfile, kind: str, since: str | None = None) -> dict[s
         return {"matinee.json": matinee_json.write(linked) + "\n"}
     if kind == "letterboxd":
         return letterboxd_files.write(linked, since)
-    profile = linked.profile
-    text, said = own_csv.write(linked), own_csv.snapshot(linked)
-    # A profile that cannot be written to can still be exported.
-    with suppress(MatineeError), profile.writing():
-        own_csv.remember(profile.db, profile.revision, said)
-    return {"matinee.csv": text}
+    return {"matinee.csv": own_csv.write(linked)}
 
 
 def save_export(

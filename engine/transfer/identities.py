@@ -12,16 +12,17 @@ from engine.catalogue.film import Film
 from engine.catalogue.matching import Match, match
 from engine.catalogue.titles import title_key
 from engine.profiles import lasting
+from engine.profiles.ledger.entries import FilmName, RatingClaim
+from engine.profiles.ledger.rows import LedgerRow
+from engine.profiles.ledger.storage import Ledger
 from engine.profiles.linked import LinkedProfile
 from engine.profiles.records import KEEP_OWN, Record, told_apart
 from engine.profiles.schema import FILM
 from engine.profiles.writes import with_facts_from
 from engine.transfer import imdb
-from engine.transfer.batch import MATINEE, Entry, Memory
-from engine.transfer.ledger import Ledger
+from engine.transfer.batch import MATINEE, Entry
 
 _Key = tuple[Any, ...]
-_IDENTITY_TYPES = (str, int | None, int | None, int | None, str | None)
 _FEATURE_MINUTES, _SIMILAR_TITLE = 60, 80
 
 
@@ -38,6 +39,10 @@ class Subject:
 
 def _identity(film: Film) -> _Key:
     return title_key(film.title), film.year, film.imdb, film.tmdb, film.letterboxd
+
+
+def _identity_in(name: FilmName) -> _Key:
+    return name.title_key, name.year, name.imdb, name.tmdb, name.letterboxd
 
 
 def _id_keys(identity: _Key) -> list[_Key]:
@@ -63,7 +68,7 @@ def _making(film: Film) -> _Key | None:
 
 
 class Identities:
-    def __init__(self, linked: LinkedProfile, memories: dict[int | None, list[Memory]], entries: list[Entry]) -> None:
+    def __init__(self, linked: LinkedProfile, rows: dict[int | None, list[LedgerRow]], entries: list[Entry]) -> None:
         self._catalogue, self._db = linked.library.catalogue, linked.profile.db
         self._by_key: dict[_Key, list[Subject]] = defaultdict(list)
         self._by_row: dict[int, Subject] = {}
@@ -74,11 +79,12 @@ class Identities:
         self.subjects: dict[Subject, None] = {}
         self.recorded: dict[int, Subject] = {}
         for record in linked.records:
-            subject = self.recorded[record.id] = Subject(record, record.film, Ledger(memories.get(record.id, [])))
+            subject = self.recorded[record.id] = Subject(record, record.film, Ledger(rows.get(record.id, [])))
             if record.film.imdb not in self._imported_ids and (making := _making(record.film)):
                 self._by_making[making].append(subject)
-            for identity, _ in subject.ledger.of_kind("film", *_IDENTITY_TYPES):
-                self._index(subject, [tuple(identity), tuple(identity[:2]), *_id_keys(tuple(identity))])
+            for name in subject.ledger.of(FilmName):
+                identity = _identity_in(name)
+                self._index(subject, [identity, identity[:2], *_id_keys(identity)])
             for film in {record.film, record.meant}:
                 self._index(subject, [*_id_keys(_identity(film)), *_title_keys(film)])
             if record.id in linked.links.row_of:
@@ -101,9 +107,13 @@ class Identities:
                 if found.row is not None and (found.row not in self._by_row or self._same_year(film, found.row)):
                     self._by_row[found.row] = subject
                     self._linked.add(subject)
+        is_known = subject in self._by_key.get(identity, ())
         self.subjects[subject] = None
         subject.entries.append(entry)
-        if subject.ledger.learn(entry.source, "film", *identity):
+        if not is_known:
+            key, year, imdb_id, tmdb, address = identity
+            name = FilmName(origin=entry.source, title_key=key, year=year, imdb=imdb_id, tmdb=tmdb, letterboxd=address)
+            subject.ledger.add(name)
             self._index(subject, [identity, *_id_keys(identity), *_title_keys(film)])
             if (filled := with_facts_from(subject.film, film)) is not subject.film:
                 subject.film, subject.match = filled, None
@@ -113,16 +123,6 @@ class Identities:
         self._by_key.clear()
         self._by_row.clear()
         self._linked.clear()
-
-    def take_over(self, subject: Subject, new: Subject) -> None:
-        """Make a record the film that would otherwise be added as `new`."""
-        for _, memory in subject.ledger.of_kind("film", *_IDENTITY_TYPES):
-            subject.ledger.forget(memory)
-        for memory in new.ledger:
-            subject.ledger.restore(memory)
-        subject.film, subject.match, subject.entries = new.film, new.match, new.entries
-        del self.subjects[new]
-        self.subjects[subject] = None
 
     def _by_lasting_id(self, entry: Entry) -> list[Subject]:
         number = lasting.row_of(self._db, FILM, entry.lasting.uid) if entry.lasting else None
@@ -137,8 +137,7 @@ class Identities:
         if not entry.record.stars or not self._by_making:
             return None
         for subject in self._by_making.get(_making(film), ()):
-            ratings = subject.ledger.of_kind("rating", str, float, str | None)
-            days = [day for (source, _, day), _ in ratings if source == imdb.SOURCE]
+            days = [claim.rated_at for claim in subject.ledger.of(RatingClaim) if claim.origin == imdb.SOURCE]
             same_title = fuzz.ratio(title_key(film.title), title_key(subject.film.title)) >= _SIMILAR_TITLE
             if days and not subject.entries and (rated_at in days or same_title):
                 # Either export may be the newer, so the id to keep is the one that the catalogue knows.

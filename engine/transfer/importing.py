@@ -1,27 +1,24 @@
 """An import: one transaction, one undo, and every row accounted for."""
 
 from collections import Counter
-from sqlite3 import Connection
 
 from engine.catalogue.matching import Match, match
 from engine.profiles import lasting
 from engine.profiles.lasting import Lasting
+from engine.profiles.ledger.rows import insert_rows, read_rows
+from engine.profiles.ledger.storage import Ledger
 from engine.profiles.linked import LinkedProfile
 from engine.profiles.records import KEEP_OWN
 from engine.profiles.schema import FILM
 from engine.progress import Progress, silent
 from engine.text import storable
-from engine.transfer import carried_drafts, letterboxd_gone
-from engine.transfer.batch import MATINEE, SPREADSHEET, Batch
-from engine.transfer.conflicts import conflicts_in
+from engine.transfer import carried_drafts, matinee_json
+from engine.transfer.batch import MATINEE, Batch
 from engine.transfer.identities import Identities, Subject
-from engine.transfer.ledger import Ledger, read_memories
-from engine.transfer.lists import Lists
-from engine.transfer.merging import Merge
+from engine.transfer.merging import Merger
 from engine.transfer.remembering import remember
-from engine.transfer.report import Conflict, Correction, Outcome
+from engine.transfer.report import Correction, Outcome
 from engine.transfer.report import Report as Report
-from engine.transfer.versions import Versions
 
 _PROGRESS_EVERY = 500
 
@@ -41,49 +38,48 @@ def _import(linked: LinkedProfile, batch: Batch, progress: Progress) -> Report:
     profile = linked.profile
     if MATINEE in batch.sources:
         lasting.give_ids(profile.db)
-    memories = read_memories(profile.db)
-    ledger = Ledger(memories.get(None, []))
-    identities = Identities(linked, memories, batch.entries)
+    rows = read_rows(profile.db)
+    ledger = Ledger(rows.get(None, []))
+    identities = Identities(linked, rows, batch.entries)
     for done, entry in enumerate(batch.entries):
         identities.place(entry)
         if not done % _PROGRESS_EVERY:
             progress("Matching films", 0.5 * done / len(batch.entries))
     identities.close()
-    versions, lists = Versions(linked, batch, identities, ledger), Lists(profile, batch, ledger)
-    subjects = list(dict.fromkeys([*identities.subjects, *versions.revisions]))
+    had_lists = bool(profile.lists)
+    merger = Merger(linked, batch, identities, ledger)
+    subjects = [*identities.subjects, *merger.origins.dropped_subjects()]
     outcomes: Counter[Outcome] = Counter()
     changes: list[Correction] = []
-    conflicts: list[Conflict] = []
+    deleted_here = 0
     matches: dict[Subject, Match] = {}
     new_links: dict[int, Match] = {}
     new_ids: dict[int, Lasting] = {}
-    earlier = {number: subject.record for number, subject in identities.recorded.items()}
     for done, subject in enumerate(subjects):
-        merge = Merge(profile.db, subject, versions, batch.rereadable)
-        if merge.entries or merge.revisions:
-            _write(profile.db, merge, lists)
-        for revision in merge.revisions:
-            conflicts += conflicts_in(revision, subject.record, merge.record)
-        outcomes.update(merge.outcomes.values())
-        changes += merge.changes
+        merged = merger.merge(subject)
+        outcomes.update(merged.outcomes)
+        changes += merged.changes
+        deleted_here += merged.deleted_here
         if subject.entries:
             matches[subject] = _match(linked, subject)
-            if not subject.record.id:
-                new_links[merge.record.id] = matches[subject]
-                if carried := subject.entries[0].lasting:
-                    new_ids[merge.record.id] = carried
-            else:
-                earlier[merge.record.id] = merge.record
+        if not subject.record.id:
+            new_links[merged.record_id] = matches[subject]
+            if carried := subject.entries[0].lasting:
+                new_ids[merged.record_id] = carried
         if not done % _PROGRESS_EVERY:
             progress("Saving", 0.5 + 0.5 * done / len(subjects))
-    lists.save()
-    lists.drop_emptied(changes)
-    absent = [*versions.absent, *letterboxd_gone.offer_or_remove(profile.db, batch, identities, earlier, changes)]
+    merger.differences.ask_if_needed()
+    merger.lists.save()
     for number, carried in new_ids.items():
         lasting.adopt(profile.db, FILM, number, carried)
     remember(profile.db, batch.choices)
     carried_drafts.restore_of_films(profile.db, batch.drafts, ledger)
     ledger.save(profile.db, None)
+    if not had_lists:
+        # SQLite does not hold rows with no film to be unique.
+        known = {row.text for row in rows.get(None, [])}
+        carried_rows = matinee_json.by_id(batch.ledger_rows, list(merger.lists.ids.values()))
+        insert_rows(profile.db, None, [row for row in carried_rows if row.text not in known])
     linked.links.store(new_links)
     # Where two films match one row, one of them waits for review.
     holders = {found.row: subject for subject, found in matches.items()}
@@ -96,27 +92,16 @@ def _import(linked: LinkedProfile, batch: Batch, progress: Progress) -> Report:
         already_there=outcomes[Outcome.ALREADY_THERE],
         skipped=tuple(batch.skipped),
         changes=tuple(changes),
-        absent=tuple(absent),
+        absent=tuple(merger.differences.absent),
+        deleted_here=deleted_here,
         films=len(matches),
         unmatched=tuple(each.film for each, found in own.items() if found.row is None and not found.candidates),
         doubtful=tuple(each.film for each, found in own.items() if found.row is not None or found.candidates),
         tables=tuple(batch.tables),
         odd_cells=tuple(batch.odd_cells),
-        conflicts=tuple(conflicts),
+        conflicts=tuple(merger.differences.kept),
         remarks=tuple(dict.fromkeys(batch.remarks)),
     )
-
-
-def _write(db: Connection, merge: Merge, lists: Lists) -> None:
-    subject = merge.subject
-    merge.run()
-    lists.merge(merge)
-    for entry in subject.entries:
-        carried_drafts.restore_of_record(db, entry, merge.record, subject.ledger, is_new=not subject.record.id)
-    is_known_elsewhere = not subject.entries and any(memory.source != SPREADSHEET for memory in subject.ledger)
-    subject.ledger.save(db, merge.record.id)
-    if not (subject.entries or is_known_elsewhere or any(revision.kept for revision in merge.revisions)):
-        _drop_if_empty(db, merge)
 
 
 def _match(linked: LinkedProfile, subject: Subject) -> Match:
@@ -126,14 +111,3 @@ def _match(linked: LinkedProfile, subject: Subject) -> Match:
     if record.id and subject.film == record.film:
         return Match(linked.links.row_of.get(record.id), linked.links.doubts.get(record.id, ()))
     return subject.match or match(linked.library.catalogue, record.correction or subject.film)
-
-
-def _drop_if_empty(db: Connection, merge: Merge) -> None:
-    """A film whose only row has left its sheet goes too, or a mistyped title would stay as an own film."""
-    record = merge.record
-    is_in_use = record.watched or record.wanted or record.liked or record.hidden or record.wanted_note
-    if is_in_use or record.correction or any(merge.other_rows(revision) for revision in merge.revisions):
-        return
-    if not db.execute("SELECT 1 FROM list_items WHERE film = ?", (record.id,)).fetchone():
-        db.execute("DELETE FROM imported WHERE film = ?", (record.id,))
-        db.execute("DELETE FROM films WHERE id = ?", (record.id,))

@@ -15,7 +15,7 @@ from engine.dates import read_moment
 from engine.errors import MatineeError
 from engine.profiles.records import Viewing
 from engine.text import LONGEST_NOTE, storable
-from engine.transfer.batch import Batch, Entry, LeftOutError, Place, SkipKind
+from engine.transfer.batch import Answers, Batch, Entry, LeftOutError, Place, SkipKind
 from engine.transfer.letterboxd import FEED, FROM_DIARY, SOURCE
 from engine.transfer.sheet import rated, title_of, year_of
 
@@ -71,7 +71,8 @@ def read(data: bytes, member: str) -> Batch:
         raise MatineeError("Letterboxd sent a web page instead of the feed. Try again later.")
     if feed.bozo:
         raise MatineeError("Letterboxd's feed was damaged or cut short. Try again later.")
-    batch = Batch(f"the Letterboxd feed of {member}")
+    # The feed is always Letterboxd's latest word, and to follow it is to ask for its edits.
+    batch = Batch(f"the Letterboxd feed of {member}", Answers(earlier="update"))
     batch.from_source(FEED)
     for number, item in reversed(list(enumerate(feed.entries, 1))):
         if guid := _GUID.fullmatch(item.get("id", "")):

@@ -6,10 +6,12 @@ from datetime import date, datetime, time
 
 from engine.profiles import lasting
 from engine.profiles.lasting import Lasting
+from engine.profiles.ledger.entries import ListClaim, MarkClaim
+from engine.profiles.ledger.rows import read_rows
+from engine.profiles.ledger.storage import Ledger
 from engine.profiles.profile import Profile
 from engine.profiles.records import FilmList, Record
 from engine.profiles.schema import FILM, LIST, VIEWING
-from engine.transfer.ledger import Ledger, read_memories
 from engine.transfer.letterboxd import FEED, FROM_DIARY, SOURCE
 
 
@@ -22,7 +24,7 @@ class News:
         with profile.reading():
             profile.refresh()
             self._times = {kind: lasting.of_all(profile.db, kind) for kind in (FILM, VIEWING, LIST)}
-            self._memories = read_memories(profile.db)
+            self._ledger_rows = read_rows(profile.db)
 
     def records(self) -> Iterator[Record]:
         """Each with only what is new of it."""
@@ -43,8 +45,8 @@ class News:
                 viewings=viewings,
                 # An entry's stars set the film's rating there, so the present one has to follow them.
                 stars=record.stars if has_new_rating or viewings else None,
-                seen=is_only_seen and is_changed and not self._is_theirs(record.id, "seen"),
-                wanted=record.wanted and is_wanted_since and not self._is_theirs(record.id, "wanted"),
+                seen=is_only_seen and is_changed and not self._is_marked_there(record.id, "seen"),
+                wanted=record.wanted and is_wanted_since and not self._is_marked_there(record.id, "wanted"),
             )
 
     def items(self, film_list: FilmList) -> dict[int, str]:
@@ -53,13 +55,17 @@ class News:
             for number, note in film_list.items.items()
             if self._is_new(LIST, film_list.id)
             and self._is_new(FILM, number)
-            and not self._is_theirs(number, "on list", film_list.name)
+            and not self._is_listed_there(number, film_list.name)
         }
 
     def _is_new(self, kind: str, row: int, day: str | None = None) -> bool:
         changed = self._times[kind].get(row, Lasting()).changed
         return changed >= self._start if changed else (day or "") >= self._since
 
-    def _is_theirs(self, film: int, *fact: str) -> bool:
-        said = Ledger(self._memories.get(film, [])).recall(*fact)
-        return said is not None and said.source in (SOURCE, FEED)
+    def _is_marked_there(self, film: int, mark: str) -> bool:
+        claims = Ledger(self._ledger_rows.get(film, [])).of(MarkClaim)
+        return any(claim.mark == mark and claim.origin in (SOURCE, FEED) for claim in claims)
+
+    def _is_listed_there(self, film: int, name: str) -> bool:
+        claims = Ledger(self._ledger_rows.get(film, [])).of(ListClaim)
+        return any(claim.name == name and claim.origin == SOURCE for claim in claims)

@@ -1,18 +1,17 @@
 """Merging the imported lists with the profile's."""
 
-from pathlib import PurePosixPath
+from collections import defaultdict
 from typing import NamedTuple
 
 from engine.profiles import lasting, list_writes
+from engine.profiles.ledger.entries import ImportedList, ListClaim, NoteClaim
+from engine.profiles.ledger.storage import Ledger
 from engine.profiles.profile import Profile
 from engine.profiles.schema import LIST
-from engine.transfer.batch import SPREADSHEET, Batch
-from engine.transfer.correcting import ALSO
-from engine.transfer.ledger import Ledger, position_to_id
-from engine.transfer.merging import Merge
+from engine.transfer.batch import Batch, Entry, OnList
+from engine.transfer.film_import import FilmImport, independent
+from engine.transfer.marks import merged_note
 from engine.transfer.report import Correction, Field, Outcome
-from engine.transfer.sheet_rows import SheetRow, note_of, with_part_replaced
-from engine.transfer.versions import Revision
 
 
 class _Item(NamedTuple):
@@ -23,111 +22,104 @@ class _Item(NamedTuple):
 
 
 class Lists:
-    def __init__(self, profile: Profile, batch: Batch, ledger: Ledger) -> None:
-        self._profile, self._batch, self._ledger = profile, batch, ledger
-        self._by_name = {each.name.casefold(): each.id for each in profile.lists.values()}
+    def __init__(self, profile: Profile, batch: Batch, ledger: Ledger, *, is_own_csv: bool) -> None:
+        self._db, self._batch, self._ledger, self._is_own_csv = profile.db, batch, ledger, is_own_csv
         self._present = profile.lists
+        self._by_name = {each.name.casefold(): each.id for each in profile.lists.values()}
         for name, carried in batch.list_ids.items():
             if renamed := lasting.row_of(profile.db, LIST, carried.uid):
                 self._by_name.setdefault(name.casefold(), renamed)
-        self._ids: dict[str, int] = {}
+        self._imported = {each.name: each for each in ledger.of(ImportedList)}
         self._items: list[_Item] = []
+        self._left: set[int] = set()
+        # By the name in the file. A list that was deleted here is missing.
+        self.ids: dict[str, int] = {}
         for name, description in batch.lists.items():
             self._find_or_make(name, description)
-        ids = list(self._ids.values())
-        for memory in [] if self._present else batch.list_memories:
-            ledger.restore(memory._replace(target=position_to_id(memory.target, ids)))
 
     def _find_or_make(self, name: str, description: str) -> None:
-        """A list that was deleted here is not made again."""
-        former = self._batch.former_list_names.get(name, name)
-        if memory := self._ledger.recall("list", name) or self._ledger.recall("list", former):
-            if memory.target in self._present:
-                self._ids[name] = memory.target or 0
-        elif name.casefold() in self._by_name and self._is_only_exports():
-            self._ids[name] = self._by_name[name.casefold()]
-        else:
+        earlier = self._imported.get(name) or self._imported.get(self._batch.former_list_names.get(name, name))
+        if self._is_own_csv and name.casefold() in self._by_name:
+            self.ids[name] = self._by_name[name.casefold()]
+        elif earlier and earlier.target in self._present:
+            self.ids[name] = earlier.target or 0
+        elif not earlier or self._batch.answers.restore_deleted:
             if name.casefold() not in self._by_name:
-                made = list_writes.add_list(
-                    self._profile.db, name, description, ranked=name in self._batch.ranked_lists
-                )
-                self._by_name[name.casefold()] = made
-            self._ids[name] = self._by_name[name.casefold()]
-            self._ledger.learn(self._batch.sources[0], "list", name, target=self._ids[name])
+                is_ranked = name in self._batch.ranked_lists
+                self._by_name[name.casefold()] = list_writes.add_list(self._db, name, description, ranked=is_ranked)
+            self.ids[name] = self._by_name[name.casefold()]
+            if earlier:
+                self._ledger.remove(earlier)
+            self._ledger.add(ImportedList(origin=self._batch.sources[0], name=name, target=self.ids[name]))
 
-    def _is_only_exports(self) -> bool:
-        """Matinee's own CSV names the lists that are here, which is nothing to remember."""
-        sheets = self._batch.sheets.values()
-        return self._batch.sources == [SPREADSHEET] and all(layout.is_matinees for layout in sheets)
-
-    def merge(self, merge: Merge) -> None:
-        number, subject = merge.record.id, merge.subject
-        for revision in merge.revisions:
-            if revision.corrects:
-                self._correct(merge, revision)
-        for entry in merge.entries:
-            for name, note, position in entry.lists:
-                present = self._present.get(self._ids.get(name, 0))
-                is_held = bool(present and number in present.items)
-                former = self._batch.former_list_names.get(name)
-                is_news = merge.learn(entry, "on list", name, is_held=is_held)
-                if former and subject.ledger.recall("on list", former):
-                    continue
-                # A restored record brings its memories along, and they must not keep it off its own lists.
-                if name in self._ids and (is_news or (not subject.record.id and entry.memories)):
-                    self._items.append(_Item(self._ids[name], position, number, note))
-                    merge.count(entry, Outcome.ADDED)
+    def merge(self, film: FilmImport) -> list[Correction]:
+        """Returns what changed of the film's earlier places on lists."""
+        said: dict[str, list[tuple[Entry, OnList]]] = defaultdict(list)
+        for entry in film.entries:
+            for item in entry.lists:
+                said[item.name].append((entry, item))
+        claims: dict[str, list[ListClaim]] = defaultdict(list)
+        for claim in film.ledger.of(ListClaim):
+            claims[claim.name].append(claim)
+        changes = []
+        for name, rows in said.items():
+            former = self._batch.former_list_names.get(name, name)
+            changes += self._give(film, name, rows, claims.pop(name, []) + claims.pop(former, []))
+        for name, about in claims.items():
+            changes += self._withdraw(film, name, about)
+        return changes
 
     def save(self) -> None:
         for item in sorted(self._items):
-            list_writes.add_to_list(self._profile.db, item.film_list, item.film, item.note)
+            list_writes.add_to_list(self._db, item.film_list, item.film, item.note)
         for name, carried in self._batch.list_ids.items():
-            if name in self._ids and self._ids[name] not in self._present:
-                lasting.adopt(self._profile.db, LIST, self._ids[name], carried)
+            if name in self.ids and self.ids[name] not in self._present:
+                lasting.adopt(self._db, LIST, self.ids[name], carried)
+        # A list that an import made goes with its last film, as when a file was mistaken for a list.
+        for each in self._imported.values():
+            is_empty = "NOT EXISTS (SELECT 1 FROM list_items WHERE list = lists.id) AND description = ''"
+            was_left = each.target in self._left and each.name not in self._batch.lists and not self._is_own_csv
+            if was_left and self._db.execute(f"DELETE FROM lists WHERE id = ? AND {is_empty}", (each.target,)).rowcount:
+                self._ledger.remove(each)
 
-    def drop_emptied(self, changes: list[Correction]) -> None:
-        """A list that a file was mistaken for goes with its last film."""
-        db, stems = self._profile.db, {PurePosixPath(file).stem for file in self._batch.rereadable}
-        for name in {str(change.before) for change in changes if change.field is Field.LIST} & stems:
-            memory = self._ledger.recall("list", name)
-            if memory and not db.execute("SELECT 1 FROM list_items WHERE list = ?", (memory.target,)).fetchone():
-                db.execute("DELETE FROM lists WHERE id = ?", (memory.target,))
-                self._ledger.forget(memory)
+    def _note(self, film_list: int | None, film: FilmImport) -> str | None:
+        """None if the film is not on the list."""
+        present = self._present.get(film_list or 0)
+        return present.items.get(film.record.id) if present else None
 
-    def _correct(self, merge: Merge, revision: Revision) -> None:
-        record, ledger, db = merge.record, merge.subject.ledger, self._profile.db
-        before, after = _names(revision.before), _names(revision.after)
-        elsewhere = set() if revision.of_export else _names(merge.other_rows(revision))
-        for name in sorted(before - after - elsewhere):
-            said = ledger.recall("on list", name)
-            if revision.of_export or (said and said.source == SPREADSHEET and not ledger.recall(ALSO, "on list", name)):
-                ledger.forget(said)
-                query = "DELETE FROM list_items WHERE list = ? AND film = ?"
-                if db.execute(query, (self._id(name), record.id)).rowcount:
-                    merge.changes.append(Correction(record.meant, Field.LIST, name, None))
-        for pair in revision.pairs:
-            old, new, entry = pair.old.said, pair.new.said, pair.new.entry
-            if entry is None:
-                continue
-            for name, note, position in entry.lists:
-                present = self._present.get(self._ids.get(name, 0))
-                held = present.items.get(record.id) if present else None
-                if held is None and revision.of_export and name in self._ids and name not in before:
-                    self._items.append(_Item(self._ids[name], position, record.id, note))
-                    merge.changes.append(Correction(record.meant, Field.LIST, None, name))
-                    merge.count(entry, Outcome.UPDATED)
-                elif held is not None and old.note != new.note and note == note_of(entry) and not old.viewed:
-                    text = with_part_replaced(held, old.note, note)
-                    if text is not None and text != held:
-                        query = "UPDATE list_items SET note = ? WHERE list = ? AND film = ?"
-                        db.execute(query, (text, self._ids[name], record.id))
-                        merge.changes.append(Correction(record.meant, Field.LIST_NOTE, held or None, text or None))
-                        merge.count(entry, Outcome.UPDATED)
+    def _give(
+        self, film: FilmImport, name: str, rows: list[tuple[Entry, OnList]], claims: list[ListClaim]
+    ) -> list[Correction]:
+        (entry, first), film_list = rows[0], self.ids.get(name)
+        held = self._note(film_list, film)
+        by_hand = held is not None and not independent(claims)
+        for each, _ in rows:
+            origin, file = film.origins.of(each), film.origins.file_of(each)
+            film.note_claim(ListClaim(origin=origin, file=file, name=name, by_hand=by_hand), claims)
+        if film_list is None or (held is None and claims and not film.brings_back(entry)):
+            film.deleted.add(entry)
+            return []
+        notes = [(each, item.note) for each, item in rows if item.note]
+        note = merged_note(film, held or "", notes, name)
+        if held is None:
+            self._items.append(_Item(film_list, first.position, film.record.id, note))
+            film.count(entry, Outcome.ADDED)
+        elif note != held:
+            query = "UPDATE list_items SET note = ? WHERE list = ? AND film = ?"
+            self._db.execute(query, (note, film_list, film.record.id))
+            return [film.change(Field.LIST_NOTE, held or None, note or None)]
+        return []
 
-    def _id(self, name: str) -> int | None:
-        memory = self._ledger.recall("list", name)
-        return memory.target if memory else self._by_name.get(name.casefold())
-
-
-def _names(rows: list[SheetRow]) -> set[str]:
-    return {name for row in rows for name in row.said.list_names}
+    def _withdraw(self, film: FilmImport, name: str, claims: list[ListClaim]) -> list[Correction]:
+        withdrawn = [claim for claim in claims if film.is_expected(claim)]
+        earlier = None if self._is_own_csv else self._imported.get(name)
+        film_list = earlier.target if earlier else self._by_name.get(name.casefold())
+        if film_list is None or self._note(film_list, film) is None or not film.unsupported(claims, withdrawn):
+            return []
+        if not film.may_remove(change := film.change(Field.LIST, name, None), withdrawn[0]):
+            return []
+        self._db.execute("DELETE FROM list_items WHERE list = ? AND film = ?", (film_list, film.record.id))
+        self._left.add(film_list)
+        film.forget(claims)
+        film.forget([claim for claim in film.ledger.of(NoteClaim) if claim.list_name == name])
+        return [change]

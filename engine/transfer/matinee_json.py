@@ -3,6 +3,7 @@
 import json
 import sys
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
@@ -15,15 +16,16 @@ from engine.errors import MatineeError
 from engine.profiles import lasting
 from engine.profiles.draft_rows import Draft
 from engine.profiles.lasting import Lasting
+from engine.profiles.ledger.rows import LedgerRow, read_rows
+from engine.profiles.ledger.storage import Ledger
 from engine.profiles.linked import LinkedProfile
 from engine.profiles.records import KEEP_OWN, Record, Viewing, facts_of
 from engine.profiles.schema import FILM, LIST, VIEWING
 from engine.stars import read_stars
 from engine.text import LONGEST_NOTE, storable
-from engine.transfer.batch import MATINEE, Batch, CarriedDraft, CarriedId, Entry, Memory, OnList, Place
+from engine.transfer.batch import MATINEE, Batch, CarriedDraft, CarriedId, Entry, OnList, Place
 from engine.transfer.carried_drafts import DraftsOut
 from engine.transfer.carried_ids import earlier_states
-from engine.transfer.ledger import Ledger, read_memories
 from engine.transfer.sheet import imdb_of, year_of
 
 FORMAT = 2
@@ -39,7 +41,7 @@ def write(linked: LinkedProfile) -> str:
     with profile.reading():
         ids = {kind: defaultdict(Lasting, lasting.of_all(profile.db, kind)) for kind in (FILM, VIEWING, LIST)}
         profile.refresh()
-        lists, memories = list(profile.lists.values()), read_memories(profile.db)
+        lists, ledger_rows = list(profile.lists.values()), read_rows(profile.db)
         drafts = DraftsOut(profile.db)
     on_lists = defaultdict(list)
     for each in lists:
@@ -50,11 +52,11 @@ def write(linked: LinkedProfile) -> str:
     for record in sorted(linked.records, key=lambda each: each.id):
         film = linked.film(record)
         in_use = record.watched or record.liked or record.hidden or record.wanted or record.id in on_lists
-        remembered = _by_position(memories.get(record.id, []), [viewing.id for viewing in record.viewings])
+        remembered = _by_position(ledger_rows.get(record.id, []), [viewing.id for viewing in record.viewings])
         fields = film.as_json() | _record_json(record)
         fields |= {"lists": on_lists.get(record.id, []), "imported": remembered}
         fields |= _lasting_json(ids[FILM][record.id])
-        ledger = Ledger(memories.get(record.id, []))
+        ledger = Ledger(ledger_rows.get(record.id, []))
         for viewing, written in zip(record.viewings, fields["viewings"], strict=True):
             written |= _lasting_json(known := ids[VIEWING][viewing.id])
             if follows := earlier_states(ledger, known.uid, viewing):
@@ -70,7 +72,7 @@ def write(linked: LinkedProfile) -> str:
         "films": films,
         "cleared": cleared,
         "lists": [{"name": each.name, "description": each.description, "ranked": each.ranked} for each in lists],
-        "imported": _by_position(memories.get(None, []), [each.id for each in lists]),
+        "imported": _by_position(ledger_rows.get(None, []), [each.id for each in lists]),
     }
     for each, written in zip(lists, whole["lists"], strict=True):
         written |= _lasting_json(ids[LIST][each.id])
@@ -103,11 +105,17 @@ def _record_json(record: Record) -> dict[str, Any]:
     }
 
 
-def _by_position(memories: list[Memory], ids: list[int]) -> list[Memory]:
-    """Memories with ids turned into positions. What has been deleted gets a negative one."""
+def _by_position(rows: list[LedgerRow], ids: list[int]) -> list[LedgerRow]:
+    """Ledger rows with ids turned into positions. What has been deleted gets a negative one."""
     positions: dict[int | None, int | None] = {None: None} | {number: at for at, number in enumerate(ids)}
-    kept = sorted(memory for memory in memories if memory.source != MATINEE)
-    return [Memory(fact, source, positions.setdefault(target, -len(positions))) for fact, source, target in kept]
+    kept = sorted((row for row in rows if row.source != MATINEE), key=lambda row: row.text)
+    return [row._replace(target=positions.setdefault(row.target, -len(positions))) for row in kept]
+
+
+def by_id(rows: Iterable[LedgerRow], ids: list[int]) -> list[LedgerRow]:
+    """The reverse of `_by_position`."""
+    targets: dict[int | None, int] = dict(enumerate(ids))
+    return [row if (row.target or 0) < 0 else row._replace(target=targets.get(row.target)) for row in rows]
 
 
 def recognises(whole: object) -> bool:
@@ -124,7 +132,7 @@ def read(whole: dict[str, Any], name: str, batch: Batch) -> None:
         if _field(each, "ranked", bool, False):
             batch.ranked_lists.add(list_name)
         batch.list_ids[list_name] = _lasting(each)
-    batch.list_memories += _memories(whole)
+    batch.ledger_rows += _ledger_rows(whole)
     batch.drafts += _drafts(whole)
     for position, fields in enumerate(whole["films"] + _field(whole, "cleared", list, []), 1):
         place = Place(name, position)
@@ -137,14 +145,14 @@ def read(whole: dict[str, Any], name: str, batch: Batch) -> None:
                 )
                 for each in _field(fields, "lists", list, [])
             )
-            record, memories = _record(fields), _memories(fields)
+            record, ledger_rows = _record(fields), _ledger_rows(fields)
             viewings = _field(fields, "viewings", list, [])
             entry = Entry(
                 place,
                 MATINEE,
                 record,
                 lists=lists,
-                memories=memories,
+                ledger_rows=ledger_rows,
                 drafts=_drafts(fields),
                 lasting=_lasting(fields),
                 viewing_ids=tuple(CarriedId(_lasting(each), _texts(each, "follows")) for each in viewings),
@@ -267,13 +275,13 @@ def _drafts(fields: Any) -> tuple[CarriedDraft, ...]:
     return tuple(drafts)
 
 
-def _memories(fields: Any) -> tuple[Memory, ...]:
-    memories = []
+def _ledger_rows(fields: Any) -> tuple[LedgerRow, ...]:
+    ledger_rows = []
     for each in _field(fields, "imported", list, []):
         named = dict(zip(("fact", "source", "target"), each, strict=False)) if isinstance(each, list) else each
-        memories.append(
-            Memory(
+        ledger_rows.append(
+            LedgerRow(
                 _text(named, "fact", 3 * LONGEST_NOTE) or "", _text(named, "source") or "", _field(named, "target", int)
             )
         )
-    return tuple(memories)
+    return tuple(ledger_rows)

@@ -9,7 +9,7 @@ from typing import Any
 
 from engine.catalogue.catalogue import Catalogue
 from engine.decoding import decode, is_utf8
-from engine.errors import AmbiguousFileError, MatineeError, reading
+from engine.errors import AmbiguousFileError, MatineeError
 from engine.tables import MOST_ROWS, check_rows, is_workbook, read_sheets, split_rows
 from engine.transfer import finding, imdb, letterboxd_files, matinee_json, netflix, spreadsheet, trakt
 from engine.transfer.applying import apply
@@ -18,7 +18,6 @@ from engine.transfer.columns import NoFilmLogError, UnknownTitlesError, with_tit
 from engine.transfer.files import MOST_OWN_ROWS, files_at, is_own
 from engine.transfer.finding import Found
 from engine.transfer.proposing import check_all_used, propose
-from engine.transfer.roles import Role
 from engine.transfer.split_dates import with_whole_dates
 from engine.transfer.table import Setting
 
@@ -37,9 +36,6 @@ def read_history(
     """The `catalogue` tells titles from other words. `remembered` has the choices made for earlier layouts."""
     path = path.expanduser().absolute()
     batch, files = Batch(path.name, answers), files_at(path)
-    with reading(path):
-        if path.is_file():
-            batch.saved_at = path.stat().st_mtime
     names = frozenset(name.name.lower() for name in files)
     setting = Setting(
         batch=batch,
@@ -165,8 +161,7 @@ class _Files:
         apply(table, service, proposed)
         found.skip_others()
         if service.source == SPREADSHEET:
-            roles = frozenset(role.value for _, role in proposed.columns if role is not Role.NONE)
-            self._batch.sheets[str(table.path)] = Layout(roles, spreadsheet.is_matinees(table), content)
+            self._batch.sheets[str(table.path)] = Layout(spreadsheet.is_matinees(table), content)
 
     def _read_json(self, whole: Any, name: PurePosixPath) -> None:
         if matinee_json.recognises(whole):

@@ -4,28 +4,31 @@ They are stored in the ledger of imports, so undoing an import also forgets its 
 """
 
 import json
+import shlex
 from collections.abc import Mapping
 from contextlib import suppress
 from sqlite3 import Connection
 
 from engine.errors import MatineeError
 from engine.profiles.database import read_meta
-from engine.transfer.batch import Answers, Memory, Pick
-from engine.transfer.ledger import Ledger
+from engine.profiles.ledger.entries import SavedAnswers
+from engine.profiles.ledger.rows import LedgerRow
+from engine.profiles.ledger.storage import Ledger
+from engine.transfer.batch import Answers, Pick
 from engine.transfer.roles import Meaning, Role
 
-_FACT = "reading"
+_ORIGIN = "answers"
 
 
 def remembered(db: Connection) -> dict[str, Answers]:
     choices = _stored_in_meta(db)
-    for (layout, options), _ in _ledger(db).of_kind(_FACT, str, list):
+    for saved in _ledger(db).of(SavedAnswers):
         # The ledger can come from a JSON export that was edited by hand.
         with suppress(MatineeError, TypeError, ValueError):
-            answers = Answers()
-            for option, choice in options:
-                answers = answers.settled(str(option), str(choice))
-            choices[layout] = answers
+            answers, words = Answers(), shlex.split(saved.options)
+            for option, choice in zip(words[::2], words[1::2], strict=True):
+                answers = answers.settled(option, choice)
+            choices[saved.layout] = answers
     return choices
 
 
@@ -33,17 +36,18 @@ def remember(db: Connection, choices: Mapping[str, Answers]) -> None:
     """Empty answers replace earlier ones too, which is how a layout is forgotten."""
     before, ledger = remembered(db), _ledger(db)
     changed = {layout: answers for layout, answers in choices.items() if answers != before.get(layout, Answers())}
-    for (layout, _), memory in ledger.of_kind(_FACT, str, list):
-        if layout in changed:
-            ledger.forget(memory)
+    for saved in ledger.of(SavedAnswers):
+        if saved.layout in changed:
+            ledger.remove(saved)
     for layout, answers in changed.items():
-        ledger.learn(_FACT, _FACT, layout, _as_options(answers))
+        options = shlex.join(word for pair in _as_options(answers) for word in pair)
+        ledger.add(SavedAnswers(origin=_ORIGIN, layout=layout, options=options))
     ledger.save(db, None)
 
 
 def _ledger(db: Connection) -> Ledger:
     query = "SELECT fact, source, target FROM imported WHERE film IS NULL AND source = ? ORDER BY id"
-    return Ledger([Memory(*row) for row in db.execute(query, (_FACT,))])
+    return Ledger([LedgerRow(*row) for row in db.execute(query, (_ORIGIN,))])
 
 
 def _as_options(answers: Answers) -> list[tuple[str, str]]:

@@ -35,6 +35,7 @@ class Field(StrEnum):
     HIDDEN = "hidden"
     WATCHLIST = "watchlist"
     WATCHLIST_NOTE = "watchlist note"
+    WATCHLIST_DATE = "watchlist date"
     LIST = "list"
     LIST_NOTE = "list note"
     # These are of one viewing. VIEWING is whether it is there at all.
@@ -44,6 +45,15 @@ class Field(StrEnum):
     NOTE = "note"
     TAGS = "tags"
     REWATCH = "rewatch"
+
+
+VIEWING_FIELDS = {
+    "date": Field.DATE,
+    "stars": Field.STARS,
+    "note": Field.NOTE,
+    "tags": Field.TAGS,
+    "rewatch": Field.REWATCH,
+}
 
 
 @dataclass(frozen=True)
@@ -56,11 +66,23 @@ class Correction:
     after: Value
     viewed_on: str | None = None
 
-    def __str__(self) -> str:
+    @property
+    def is_loss(self) -> bool:
+        """Filling a blank or adding a tag is none."""
+        if isinstance(self.before, tuple) and isinstance(self.after, tuple):
+            return not set(self.before) <= set(self.after)
+        return bool(self.before)
+
+    @property
+    def subject(self) -> str:
+        """Which value it is."""
         film = f"{self.film.label}, {self.viewed_on}" if self.viewed_on else self.film.label
+        return f"{film}: {self.field}"
+
+    def __str__(self) -> str:
         if self.field is Field.VIEWING:
-            return f"{film}: viewing {'added' if self.after else 'removed'}"
-        return f"{film}: {self.field} {shown(self.before)} → {shown(self.after)}"
+            return f"{self.subject} {'added' if self.after else 'removed'}"
+        return f"{self.subject} {shown(self.before)} → {shown(self.after)}"
 
     def as_json(self) -> dict[str, Any]:
         about = {"title": self.film.title, "year": self.film.year, "viewed_on": self.viewed_on}
@@ -69,7 +91,7 @@ class Correction:
 
 @dataclass(frozen=True)
 class Conflict:
-    """One value that was changed both here and in the sheet. The one here stays."""
+    """A value that stays as the diary has it, although the file says otherwise."""
 
     film: Film
     field: Field
@@ -79,7 +101,9 @@ class Conflict:
 
     def __str__(self) -> str:
         film = f"{self.film.label}, {self.viewed_on}" if self.viewed_on else self.film.label
-        return f"Kept {film}: {self.field} {shown(self.kept)}, as changed here; the file now says {shown(self.in_file)}"
+        if self.field is Field.VIEWING:
+            return f"Kept {film}: you edited this viewing, but the file no longer has it"
+        return f"Kept {film}: {self.field} {shown(self.kept)}; the file says {shown(self.in_file)}"
 
     def as_json(self) -> dict[str, Any]:
         about = {"title": self.film.title, "year": self.film.year, "viewed_on": self.viewed_on}
@@ -109,14 +133,16 @@ def _of_record(record: Record) -> dict[Field, Value]:
     }
 
 
-def _of_viewing(viewing: Viewing) -> dict[Field, Value]:
-    return {
-        Field.DATE: viewing.date,
-        Field.STARS: viewing.stars,
-        Field.NOTE: readable_note(viewing) or None,
-        Field.TAGS: viewing.tags,
-        Field.REWATCH: viewing.rewatch,
-    }
+def shown_value(viewing: Viewing, name: str) -> Value:
+    value: Value = getattr(viewing, name)
+    return (readable_note(viewing) or None) if name == "note" else value
+
+
+def viewing_differences(film: Film, before: Viewing, after: Viewing) -> Iterator[Correction]:
+    for name, field in VIEWING_FIELDS.items():
+        old, new = shown_value(before, name), shown_value(after, name)
+        if old != new:
+            yield Correction(film, field, old, new, viewed_on=after.date or before.date)
 
 
 def differences(before: Record, after: Record) -> Iterator[Correction]:
@@ -124,6 +150,8 @@ def differences(before: Record, after: Record) -> Iterator[Correction]:
     for field, value in _of_record(before).items():
         if value != now[field]:
             yield Correction(film, field, value, now[field])
+    if before.wanted and after.wanted and before.wanted_on != after.wanted_on:
+        yield Correction(film, Field.WATCHLIST_DATE, before.wanted_on, after.wanted_on)
     if before.stars == after.stars and before.rated_at != after.rated_at:
         yield Correction(film, Field.RATED_ON, before.rated_at, after.rated_at)
     viewings = {viewing.id: viewing for viewing in after.viewings}
@@ -132,26 +160,18 @@ def differences(before: Record, after: Record) -> Iterator[Correction]:
         if new is None:
             yield Correction(film, Field.VIEWING, True, False, viewed_on=old.date)
         elif new != old:
-            now = _of_viewing(new)
-            for field, value in _of_viewing(old).items():
-                if value != now[field]:
-                    yield Correction(film, field, value, now[field], viewed_on=new.date)
+            yield from viewing_differences(film, old, new)
     for new in viewings.values():
         yield Correction(film, Field.VIEWING, False, True, viewed_on=new.date)
 
 
 @dataclass(frozen=True)
 class Absent:
-    """Rows that an earlier version of a sheet had, and that were kept because the file may be only a part of it."""
+    """What an earlier import brought and a file no longer has. It was kept."""
 
     file: str
     rows: int
-
-    def __str__(self) -> str:
-        return (
-            f"{self.file} lacks {counted(self.rows, 'row')} that it had before. What it lacks was kept, "
-            "since it may be only a part or a later log; --earlier replace removes that."
-        )
+    removals: tuple[Correction, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -165,6 +185,8 @@ class Report:
     changes: tuple[Correction, ...]
     conflicts: tuple[Conflict, ...]
     absent: tuple[Absent, ...]
+    # How many rows say something that was imported before and then deleted here.
+    deleted_here: int
     films: int
     # Of those films, the ones that the catalogue lacks, and the ones that wait for review.
     unmatched: tuple[Film, ...]
@@ -176,6 +198,9 @@ class Report:
     @property
     def rows(self) -> int:
         return self.added + self.updated + self.already_there + len(self.skipped)
+
+    def absent_lines(self) -> list[str]:
+        return [f"Not in {each.file}, but kept: {change.subject}" for each in self.absent for change in each.removals]
 
     def summary(self) -> list[str]:
         own, doubtful = len(self.unmatched), len(self.doubtful)
@@ -189,13 +214,17 @@ class Report:
             f"{own:,} kept as your own, {doubtful:,} to review.",
         ]
         if unclear := kinds[SkipKind.UNCLEAR]:
-            lines.append(f"Not added: {counted(unclear, 'row')} that may be no film.")
+            lines.append(f"Not added: {counted(unclear, 'row')} that may not be films.")
         if self.odd_cells:
             lines.append(f"{counted(len(self.odd_cells), 'odd cell')} kept in the notes.")
         if self.changes:
-            lines.append(f"{counted(len(self.changes), 'change')} to what was there.")
+            lines.append(f"{counted(len(self.changes), 'change')} to what was already in your diary.")
         if self.conflicts:
-            lines.append(f"{counted(len(self.conflicts), 'conflict')} with what you changed here, which stays.")
+            lines.append(f"Kept {counted(len(self.conflicts), 'value')} of your diary where the file differs.")
+        for each in self.absent:
+            lines.append(f"Kept {counted(each.rows, 'item')} that {each.file} no longer has.")
+        if self.deleted_here:
+            lines.append(f"Left out what you had deleted here, from {counted(self.deleted_here, 'row')}.")
         return lines
 
     def as_json(self) -> dict[str, Any]:
@@ -218,6 +247,7 @@ class Report:
             "changes": [change.as_json() for change in self.changes],
             "conflicts": [conflict.as_json() for conflict in self.conflicts],
             "absent": [{"file": each.file, "rows": each.rows} for each in self.absent],
+            "deleted_here": self.deleted_here,
             "films": self.films,
             "unmatched": [film.as_json() for film in self.unmatched],
             "to_review": [film.as_json() for film in self.doubtful],

@@ -31,7 +31,7 @@ def with_questions(attempt: Callable[[Answers], Result], answers: Answers, *, as
 
 def _ask(question: AmbiguousFileError) -> str:
     """There is no default, so a stray Enter decides nothing."""
-    say(question.cause)
+    say(question.cause, *map(one_line, question.listed()))
     for number, (value, description) in enumerate(question.choices.items(), 1):
         preview = f": {question.previews[value]}" if value in question.previews else ""
         say(f"  {number}. {one_line(description + preview)}")

@@ -50,9 +50,10 @@ def _reading_option(name: str, about: str) -> Callable[[Command], Command]:
 @click.option(
     "--earlier",
     type=click.Choice(list(EARLIER)),
-    help="Whether a spreadsheet replaces the rows of its earlier version, or is another sheet. "
-    "For a Letterboxd export, replace removes what it no longer has.",
+    help="What to do where the file differs from an earlier import: keep the diary as it is and only add new rows, "
+    "replace it with what the file says, or update values but remove nothing.",
 )
+@click.option("--restore-deleted", is_flag=True, help="Bring back entries that you imported before and then deleted.")
 @click.option("--viewer", metavar="NAME", help="Whose history to take from a Netflix account's download.")
 @click.option("--afresh", is_flag=True, help="Forget what was chosen for earlier tables with these columns.")
 @click.option("--dry-run", is_flag=True, help="Report what would happen, and change nothing.")
@@ -63,6 +64,7 @@ def import_history(
     *,
     path: Path,
     earlier: Earlier | None,
+    restore_deleted: bool,
     viewer: str | None,
     afresh: bool,
     dry_run: bool,
@@ -76,7 +78,7 @@ def import_history(
     """
     from tui.cli.reading import reading_lines, skipped_lines
 
-    answers = Answers(earlier=earlier, viewer=viewer, afresh=afresh)
+    answers = Answers(earlier=earlier, restore_deleted=restore_deleted, viewer=viewer, afresh=afresh)
     for option, choices in reading_options.items():
         for choice in choices:
             answers = answers.settled(option, choice)
@@ -93,6 +95,7 @@ def import_history(
     lines += map(str, report.odd_cells)
     lines += [f"Changed {change}" for change in report.changes]
     lines += map(str, report.conflicts)
+    lines += report.absent_lines()
     for films, state in (
         (report.unmatched, "Unmatched, kept as your own"),
         (report.doubtful, "To review"),
@@ -100,7 +103,11 @@ def import_history(
         if films:
             more = f" and {len(films) - _NAMED:,} more" if len(films) > _NAMED else ""
             lines.append(f"{state}: {', '.join(film.label for film in films[:_NAMED])}{more}")
-    lines += [*report.remarks, *map(str, report.absent), *report.summary()]
+    lines += [*report.remarks, *report.summary()]
+    if report.absent:
+        lines.append("To remove what the file no longer has, import it again with --earlier replace.")
+    if report.deleted_here:
+        lines.append("To get back what you deleted, import it again with --restore-deleted.")
     if report.unmatched and not session.library.is_full:
         lines.append("`matinee data get all` fetches the full catalogue, and your own films then link up.")
     if report.doubtful:

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.errors import AmbiguousFileError, MatineeError
-from tui.requests import Choose, Option, Reply
+from tui.ink import plain
+from tui.requests import Choose, Option, Read, Reply
 
-_MOST_ENTRIES, _LATEST_DOWNLOADS = 5000, 5
+_MOST_ENTRIES, _LATEST_DOWNLOADS, _DETAILS_SHOWN = 5000, 5, 8
 
 
 class _Entry(NamedTuple):
@@ -36,7 +37,12 @@ def which_reading(doubt: AmbiguousFileError, answered: Callable[[str], Reply]) -
     for number, (value, words) in enumerate(doubt.choices.items(), 1):
         text, aside = (doubt.previews[value], words) if value in doubt.previews else (words, "")
         options.append(Option(text, partial(answered, value), aside, key=str(number)))
-    return Choose("Which is right?", options, about=doubt.cause, keys="A number, or Enter, chooses · Esc cancel")
+    if len(doubt.details) > _DETAILS_SHOWN:
+        lines = [[plain(detail)] for detail in doubt.details]
+        read_all = partial(Read, doubt.cause, lines, partial(which_reading, doubt, answered))
+        options.append(Option("See the whole list", read_all, key="d"))
+    about = "\n".join([doubt.cause, *doubt.listed(_DETAILS_SHOWN)])
+    return Choose("Which is right?", options, about=about, keys="A number, or Enter, chooses · Esc cancel")
 
 
 class _Picker:

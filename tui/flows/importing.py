@@ -9,7 +9,6 @@ from typing import NamedTuple
 from engine.errors import AmbiguousFileError
 from engine.progress import Progress
 from engine.session.desk import Desk
-from engine.text import counted
 from engine.transfer.batch import Answers, Batch
 from engine.transfer.report import Report
 from engine.transfer.shown import is_routine, unlike
@@ -19,7 +18,7 @@ from tui.ink import plain
 from tui.requests import Behind, Go, Option, Place, Read, Reply, confirm
 from tui.wording import offer_of_more
 
-_MOST_DETAILS = 2000
+_MOST_DETAILS, _CHANGES_SHOWN = 2000, 3
 
 
 class _Preview(NamedTuple):
@@ -62,11 +61,17 @@ def _ask(desk: Desk, preview: _Preview, shown: int) -> Reply:
     def settle(option: str, choice: str) -> Reply:
         return read_with(preview.answers.settled(option, choice))
 
-    absent = [f"{each.file} lacks {counted(each.rows, 'row')} that it had before." for each in report.absent]
-    about = [" ".join([*report.summary(), *absent])]
-    options = [Option("Remove what it lacks, too", partial(settle, "earlier", "replace"), key="r")] if absent else []
+    about = [" ".join(report.summary()), *(f"  {change}" for change in report.changes[:_CHANGES_SHOWN])]
+    options = []
+    if report.absent:
+        remove = partial(settle, "earlier", "replace")
+        options.append(Option("Also remove what the file no longer has", remove, key="r"))
+    if report.deleted_here:
+        restore = partial(read_with, replace(preview.answers, restore_deleted=True))
+        options.append(Option("Also bring back what you deleted", restore, key="b"))
     skipped = [f"Skipped {each.place} {each.title}: {each.reason}" for each in sorted(report.skipped, key=is_routine)]
-    if details := [*report.remarks, *map(str, (*report.conflicts, *report.changes, *report.odd_cells)), *skipped]:
+    differences = [*map(str, (*report.changes, *report.conflicts)), *report.absent_lines()]
+    if details := [*differences, *report.remarks, *map(str, report.odd_cells), *skipped]:
         options.append(Option("See the details", partial(_read_details, details, again), key="d"))
     if tables:
         table = tables[shown % len(tables)]
@@ -93,7 +98,7 @@ def _read_details(details: list[str], then: Callable[[], Reply]) -> Reply:
     lines = [[plain(text)] for text in details[:_MOST_DETAILS]]
     if len(details) > _MOST_DETAILS:
         lines.append([plain(f"And {len(details) - _MOST_DETAILS:,} more, which `matinee import --dry-run` lists.")])
-    return Read("Remarks, changes, odd cells and skipped rows", lines, then)
+    return Read("Changes, remarks, odd cells and skipped rows", lines, then)
 
 
 def _finish(desk: Desk, report: Report) -> Reply:

@@ -135,7 +135,8 @@ def test_a_newer_export_offers_to_remove_what_it_lacks(run, tmp_path):
     before = viewings(run)
     assert [each["rows"] for each in run("import", folder, "--json")["absent"]] == [1, 1, 1]
     assert viewings(run) == before
-    assert len(run("import", folder, "--earlier", "replace", "--json")["changes"]) == 3
+    changes = run("import", folder, "--earlier", "replace", "--json")["changes"]
+    assert [each["field"] for each in changes] == ["rating", "seen", "viewing", "watchlist"]
     assert sorted(viewings(run)) == ["Alien", "Casino", "Jaws", "Toy Story"]
 
 

@@ -28,12 +28,12 @@ def test_a_doubt_is_a_question_that_each_of_its_choices_settles(take, text, choi
         take("mine.csv", text)
     assert list(doubt.value.choices) == choices
     for choice in choices:
-        assert take("mine.csv", column=[choice], afresh=True).rows == 1
+        assert take("mine.csv", column=[choice], afresh=True, earlier="replace").rows == 1
 
 
 def test_a_choice_corrects_and_is_remembered_for_the_layout_until_it_is_forgotten(me, take):
     take("mine.csv", COUPLE, column=["rating=Anna"])
-    take("mine.csv", column=["rating=Ben"])
+    take("mine.csv", column=["rating=Ben"], earlier="replace")
     report = take("next.csv", "Ben,Anna,Year,Film\n10,2,1979,Alien\n")
     assert (held(me), report.tables[0].reading.is_remembered) == ({"Heat": "3*", "Alien": "5*"}, True)
     with pytest.raises(AmbiguousFileError):
@@ -61,13 +61,13 @@ def test_rows_with_nothing_but_a_film_are_pointed_out_and_can_be_read_otherwise(
     report = take("log.csv", (files / "logs/not-yet-watched.csv").read_bytes())
     assert (held(me)["Alien"], report.tables[0].reading.statuses) == ("seen", {"blank": "watched"})
     assert "--status blank=watchlist" in report.remarks[0]
-    take("log.csv", status=["blank=watchlist"])
+    take("log.csv", status=["blank=watchlist"], earlier="replace")
     assert held(me)["Alien"] == "watchlist"
 
 
 def test_a_services_status_can_be_read_otherwise_and_back(me, take, files):
     for meaning, alien in (("watchlist", "watchlist"), ("watched", "2024-03-26"), ("watchlist", "watchlist")):
-        take(files / "logs/simkl.csv", status=[f"PlanToWatch={meaning}"])
+        take(files / "logs/simkl.csv", status=[f"PlanToWatch={meaning}"], earlier="replace")
         assert held(me)["Alien"] == alien
 
 
@@ -96,7 +96,7 @@ def test_a_column_can_be_chosen_for_one_table_of_several(me, take, tmp_path):
 
 def test_a_corrected_kind_lists_its_changes_and_drops_the_list_it_made(me, take):
     take("export.csv", HEAT, kind="list")
-    report = take("export.csv", kind="watchlist")
+    report = take("export.csv", kind="watchlist", earlier="replace")
     assert list(map(str, report.changes)) == ["Heat (1995): list “export” → none", "Heat (1995): watchlist no → yes"]
     assert (report.updated, exported(me)["lists"]) == (1, [])
     me.profile.undo()
@@ -108,7 +108,7 @@ def test_a_corrected_kind_leaves_what_another_file_said_too(me, take, other_firs
     imports = [lambda: take("export.csv", HEAT, kind="watched"), lambda: take("watched.csv", HEAT)]
     for each in reversed(imports) if other_first else imports:
         each()
-    take("export.csv", kind="likes")
+    take("export.csv", kind="likes", earlier="replace")
     assert held(me) == {"Heat": "seen, liked"}
 
 

@@ -137,7 +137,7 @@ def test_a_newer_export_adds_only_what_is_new_and_respects_what_was_done_here(me
             + more
         )
         (folder / "watchlist.csv").write_text(WATCHED + "2020-01-11,Casino,1995,https://boxd.it/c\n")
-        return bring(me, folder)
+        return bring(me, folder, earlier="update")
 
     bring_export(3, "")
     heat, alien, casino = map(me.finder.exactly, ("heat", "alien", "casino"))
@@ -148,14 +148,14 @@ def test_a_newer_export_adds_only_what_is_new_and_respects_what_was_done_here(me
     me.edits.mark(casino, "wanted", False)
     report = bring_export(4, "2022-01-11,Heat,1995,https://boxd.it/e3,,Yes,,2022-01-10\n")
     now = films(me)
-    assert (report.added, report.updated, report.already_there) == (1, 1, 5)
+    assert (report.added, report.updated, report.already_there) == (1, 2, 4)
     assert (now["Heat"]["stars"], days(now["Heat"]), now["Fargo"]["stars"], now["Alien"]["stars"]) == (
         1,
         ["2022-01-10"],
         4,
         None,
     )
-    assert [(each["note"], each["stars"]) for each in now["Alien"]["viewings"]] == [("mine", 3)]
+    assert [(each["note"], each["stars"]) for each in now["Alien"]["viewings"]] == [("mine", 4)]
     assert "Casino" not in now
 
 
@@ -218,7 +218,7 @@ def test_a_sheet_gives_the_same_result_however_it_was_saved(me, starter, tmp_pat
     ours, theirs = exported(me), exported(clean)
     for each in (ours, theirs):
         # The fingerprint of the file's bytes.
-        each["imported"] = [memory for memory in each["imported"] if not memory[0].startswith('["sheet file"')]
+        each["imported"] = [memory for memory in each["imported"] if "content" not in memory[0]]
     assert ours == theirs
 
 
@@ -402,10 +402,10 @@ def test_no_date_is_invented(me, tmp_path, when):
     assert [(each["date"], each["note"]) for each in films(me)["Heat"]["viewings"]] == [(None, f"x\n\nSeen: {when}")]
 
 
-@pytest.mark.parametrize("second", ["one.csv", "two.csv"])
-def test_a_second_sheet_erases_nothing_of_the_first(me, tmp_path, second):
-    bring(me, tmp_path / "one.csv", "Title,Year,Date,Rating,Tags,Note\nHeat,1995,2020-01-05,4,t,first")
-    bring(me, tmp_path / second, "Title,Year,Date,Note\nHeat,1995,2020-01-05,second")
+def test_a_second_sheet_erases_nothing_of_the_first(me, tmp_path):
+    first = "Title,Year,Date,Rating,Tags,Note\nHeat,1995,2020-01-05,4,t,first\nJaws,1975,2020-01-06,3,,"
+    bring(me, tmp_path / "one.csv", first)
+    bring(me, tmp_path / "two.csv", "Title,Year,Date,Note\nHeat,1995,2020-01-05,second")
     assert [(each["stars"], each["tags"], each["note"]) for each in films(me)["Heat"]["viewings"]] == [
         (4, ["t"], "first\n\nsecond")
     ]
@@ -497,3 +497,18 @@ def test_a_row_of_averages_is_no_film_and_a_nul_is_named(me, tmp_path):
     assert len(bring(me, tmp_path / "mine.csv", SHEET + "Average,,3.75,,\n").skipped) == 1
     with pytest.raises(MatineeError, match="line 3 has a NUL"):
         bring(me, tmp_path / "mine.csv", SHEET.replace("Heat", "Heat\0"))
+
+
+@pytest.mark.parametrize(
+    ("status", "is_seen"),
+    [
+        *((each, True) for each in ("Not a rewatch", "No rewatch", "Want to rewatch", "Not great", "Did not finish")),
+        *((each, True) for each in ("Watched on a plane", "Hard to watch", "Never again", "Didn't like it")),
+        *((each, False) for each in ("Not yet", "Haven't seen it", "Want to watch with Bo", "To do", "On my list")),
+    ],
+)
+def test_a_no_to_something_else_is_no_plan(me, take, status, is_seen):
+    take("log.csv", f"Title,Year,Date,Note,Status\nHeat,1995,2024-03-15,hm,{status}\nJaws,1975,2070-01-01,,Out soon\n")
+    heat = films(me)["Heat"]
+    assert (days(heat), heat["watchlist"]) == (["2024-03-15"] if is_seen else [], not is_seen)
+    assert films(me)["Jaws"]["watchlist"]
