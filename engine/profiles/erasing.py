@@ -1,4 +1,4 @@
-"""Erasing deleted notes for good: from the undo history, from drafts, from the file's free space and from backups."""
+"""Erasing deleted notes and tags for good: from the undo history, drafts, the file's free space and backups."""
 
 import sqlite3
 from contextlib import closing
@@ -9,6 +9,7 @@ from engine.errors import MatineeError
 from engine.profiles import draft_rows
 from engine.profiles.backups import DELETION, Backups
 from engine.profiles.database import database_in_memory, explained, held, renew_mark, transaction
+from engine.profiles.draft_erasing import clean_drafts
 from engine.profiles.replica import progress
 from engine.profiles.replica.replica import Replica
 from engine.profiles.restoring import whole_copy
@@ -60,13 +61,19 @@ def erase_deleted(name: str, backups: Backups) -> Erased:
 
 
 def _scrub(db: sqlite3.Connection, path: Path) -> None:
+    records = checked_records(db, path).values()
+    draft_rows.remove_orphans(db, records)
+    for draft in list(clean_drafts(db, records)):
+        draft_rows.remove(db, draft.name)
+        draft_rows.add(db, draft.row)
     progress.erase_history(db)
+    # What the last CSV exports held, which includes tags.
+    db.execute("DELETE FROM meta WHERE name = 'csv exports'")
     db.execute("DELETE FROM steps")
     db.execute("DELETE FROM changes")
     db.execute("UPDATE films SET wanted_note = '' WHERE NOT wanted")
     with transaction(db):
         Replica(db).scrub()
-    draft_rows.remove_orphans(db, checked_records(db, path).values())
     renew_mark(db, "revision")
     # Deleted text lingers in the unused parts of pages until they are written afresh.
     db.execute("VACUUM")
@@ -82,6 +89,6 @@ def _remove_others(name: str, backups: Backups, backup: Path) -> Erased:
         except OSError as error:
             failures.append(f"{path} ({error.strerror or error})")
     if failures:
-        raise MatineeError(f"Deleted notes may remain in {', '.join(failures)}. Mend that and erase again.")
+        raise MatineeError(f"Deleted notes may remain in {', '.join(failures)}. Fix that and erase again.")
     strays = tuple(path for path in sorted(backups.folder.iterdir()) if path != backup)
     return Erased(name=name, backup=backup, removed=len(old), strays=strays)

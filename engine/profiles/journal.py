@@ -5,12 +5,17 @@ They also note when each film, viewing and list last changed, so no edit needs t
 
 import json
 import sqlite3
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from engine.profiles.database import read_meta, renew_mark
+from engine.profiles.replaying import Replay, Row
 from engine.profiles.schema import CHANGED_WITH, UNDONE_TABLES
 
+# How the label of a change that came from other machines begins. Undo passes over those changes.
+SYNCED = "Synced with "
+_IS_SYNC = f"(bulk AND label GLOB '{SYNCED}*')"
 _NOTE_TIMES = """
     INSERT INTO earlier_times
     SELECT column1, column2, (SELECT changed FROM lasting WHERE kind = column1 AND row = column2)
@@ -26,6 +31,10 @@ class Change(NamedTuple):
     label: str
     # An import or the like: too large to reverse without asking.
     bulk: bool
+
+    @property
+    def is_sync(self) -> bool:
+        return self.bulk and self.label.startswith(SYNCED)
 
 
 class Journal:
@@ -74,42 +83,56 @@ class Journal:
         return Change(number, label, bulk)
 
     def end(self, change: Change) -> bool:
-        """Whether anything changed. A change of nothing leaves no trace, and keeps what can be redone."""
+        """Whether anything changed. An empty change leaves no trace. Neither it nor a sync ends what can be redone."""
         self._db.execute("DELETE FROM recording")
         changed = self._db.execute("SELECT 1 FROM steps WHERE change = ? LIMIT 1", (change.id,)).fetchone()
         self._keep_earlier_times(change)
-        if changed:
-            self._db.execute("DELETE FROM changes WHERE undone = 1")
-        else:
+        if not changed:
             self._db.execute("DELETE FROM changes WHERE id = ?", (change.id,))
+        elif not change.is_sync:
+            self._db.execute("DELETE FROM changes WHERE undone = 1")
         return bool(changed)
 
     def next(self, *, redo: bool) -> Change | None:
         """What undo, or redo, would act on."""
-        row = self._db.execute(
-            f"SELECT id, label, bulk FROM changes WHERE undone = ? ORDER BY id {'' if redo else 'DESC'} LIMIT 1",
-            (redo,),
-        ).fetchone()
-        return Change(id=row[0], label=row[1], bulk=bool(row[2])) if row else None
+        which = "undone = 1 ORDER BY id" if redo else f"undone = 0 AND NOT {_IS_SYNC} ORDER BY id DESC"
+        return next(self._changes(f"{which} LIMIT 1"), None)
 
-    def replay(self, change: Change, *, redo: bool) -> None:
+    def latest(self) -> Change | None:
+        """The last change that is in effect, whether it was made here or came with a sync."""
+        return next(self._changes("undone = 0 ORDER BY id DESC LIMIT 1"), None)
+
+    def syncs(self, *, after: int = 0) -> list[Change]:
+        """The newest first."""
+        return list(self._changes(f"id > {after} AND NOT undone AND {_IS_SYNC} ORDER BY id DESC"))
+
+    def _changes(self, condition: str) -> Iterator[Change]:
+        rows = self._db.execute(f"SELECT id, label, bulk FROM changes WHERE {condition}").fetchall()
+        return (Change(number, label, bool(bulk)) for number, label, bulk in rows)
+
+    def apply(self, change: Change, *, redo: bool) -> bool:
+        """Write a change's steps again, or backwards. Returns False if later changes kept part of it from happening."""
+        query = "SELECT table_name, after FROM steps WHERE change = ? AND before ISNULL"
+        added = [step for sync in self.syncs(after=change.id) for step in self._db.execute(query, (sync.id,))]
+        replay = Replay(self._db, ((table, self._row(table, row)) for table, row in added))
         query = f"SELECT table_name, before, after FROM steps WHERE change = ? ORDER BY id {'' if redo else 'DESC'}"
-        for table, before, after in self._db.execute(query, (change.id,)).fetchall():
-            now, wanted = (before, after) if redo else (after, before)
-            columns = self._columns[table]
-            names, slots = ", ".join(columns), ", ".join("?" * len(columns))
-            if wanted is None:
-                self._db.execute(f"DELETE FROM {table} WHERE id = ?", json.loads(now)[:1])
-            elif now is None:
-                self._db.execute(f"INSERT INTO {table} ({names}) VALUES ({slots})", json.loads(wanted))
-            else:
-                row = json.loads(wanted)
-                self._db.execute(f"UPDATE {table} SET ({names}) = ({slots}) WHERE id = ?", [*row, row[0]])
+        for table, *states in self._db.execute(query, (change.id,)).fetchall():
+            before, after = (state and self._row(table, state) for state in states)
+            replay.step(table, *((before, after) if redo else (after, before)))
+        return not replay.is_partial
+
+    def _row(self, table: str, state: str) -> Row:
+        return dict(zip(self._columns[table], json.loads(state), strict=True))
+
+    def replay(self, change: Change, *, redo: bool) -> bool:
+        """Undo or redo a change. Returns what `apply` does."""
+        is_whole = self.apply(change, redo=redo)
         self._db.execute("UPDATE changes SET undone = ? WHERE id = ?", (not redo, change.id))
         (times,) = self._db.execute("SELECT times FROM changes WHERE id = ?", (change.id,)).fetchone()
         self._db.execute("UPDATE lasting SET changed = NULL WHERE (kind, row) IN (SELECT kind, row FROM earlier_times)")
         self._db.executemany("UPDATE lasting SET changed = ? WHERE kind = ? AND row = ?", json.loads(times))
         self._keep_earlier_times(change)
+        return is_whole
 
     def _keep_earlier_times(self, change: Change) -> None:
         """For reversing what was just done, which puts the times of change back too."""
@@ -117,22 +140,25 @@ class Journal:
         self._db.execute(f"UPDATE changes SET times = ({times}) WHERE id = ?", (change.id,))
         self._db.execute("DELETE FROM earlier_times")
 
+    def earlier_rows(self, table: str, film: int) -> Iterator[Row]:
+        """Every state that the history has of a film's rows in a table."""
+        query = "SELECT before, after FROM steps WHERE table_name = ? AND film = ?"
+        for states in self._db.execute(query, (table, film)).fetchall():
+            yield from (self._row(table, state) for state in states if state)
+
     def earlier_titles(self, film: int) -> set[str]:
         """The titles that a record has had, as far as the history goes."""
-        titles = set()
-        query = "SELECT before, after FROM steps WHERE table_name = 'films' AND film = ?"
-        for step in self._db.execute(query, (film,)).fetchall():
-            for state in filter(None, step):
-                row = dict(zip(self._columns["films"], json.loads(state), strict=True))
-                titles |= {json.loads(facts)["title"] for facts in (row["facts"], row["correction"]) if facts}
-        return titles
+        rows = self.earlier_rows("films", film)
+        return {json.loads(facts)["title"] for row in rows for facts in (row["facts"], row["correction"]) if facts}
 
     def revise(self, change: Change) -> str:
         """Give the profile a new revision, and note that this change, made or reversed, is all that led to it."""
         before = read_meta(self._db, "revision")
         renew_mark(self._db, "revision")
         after = read_meta(self._db, "revision") or ""
-        self._db.execute("REPLACE INTO meta VALUES ('last step', ?)", (f"{before} {after} {change.id}",))
+        # After a sync, undo and redo may have written to other rows than those that the steps name.
+        if not self.syncs(after=change.id):
+            self._db.execute("REPLACE INTO meta VALUES ('last step', ?)", (f"{before} {after} {change.id}",))
         return after
 
     def films_touched_between(self, before: str, after: str) -> list[int] | None:

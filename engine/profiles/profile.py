@@ -67,6 +67,8 @@ class Profile:
         self.revision = ""
         # Set when `refresh` finds that a backup was restored. Whoever tells the person clears it.
         self.was_restored = False
+        # Whether the last undo or redo left something alone, because another machine had changed it since.
+        self.was_reversed_in_part = False
         self._restore_mark: str | None = None
         self._has_idled = False
         self.records = Records.empty(path)
@@ -170,7 +172,7 @@ class Profile:
             return self.journal.films_touched(change)
 
     def undo(self, *, redo: bool = False, expected: Change | None = None) -> Change:
-        """Reverse the latest change, or redo the latest undone. `expected` is the one the user agreed to."""
+        """Reverse this machine's latest change, or redo the latest undone. `expected` is the one agreed to."""
         with self.writing():
             self.refresh()
             change = self.journal.next(redo=redo)
@@ -178,11 +180,22 @@ class Profile:
                 raise MatineeError(f"There is nothing to {'redo' if redo else 'undo'}.")
             if expected not in (None, change):
                 raise MatineeError("The profile was changed elsewhere meanwhile, so nothing was reversed.")
-            self.journal.replay(change, redo=redo)
+            self.was_reversed_in_part = not self.journal.replay(change, redo=redo)
             revised = self._revise(change)
             self._keep_drafts_of([number for number in revised.touched if number not in revised.records])
         self._show(change, revised)
         return change
+
+    def reverse_sync(self, sync: Change) -> None:
+        """Take back what a sync brought. That is a change of this machine's, which can be undone like any other."""
+        with self.change(f"Reversed “{sync.label}”", bulk=True):
+            if sync not in self.journal.syncs():
+                raise MatineeError("The profile was changed elsewhere meanwhile, so nothing was reversed.")
+            self.journal.apply(sync, redo=False)
+
+    def latest_change(self) -> Change | None:
+        with self.reading():
+            return self.journal.latest()
 
     def back_up(self, reason: str) -> None:
         """Back up before a large change. Damage stops that change; any other failure goes to `backup_trouble`."""
@@ -207,7 +220,7 @@ class Profile:
             self._has_idled = True
             with suppress(MatineeError):
                 self._prepare_to_write()
-                if self.next_change():
+                if self.latest_change():
                     self._schedule.catch_up(self.meta("revision") or "")
         self._schedule.idle()
 
@@ -286,8 +299,7 @@ class Profile:
                 draft_rows.move(self.db, subject, to=draft_rows.of_film(self.records[number].meant))
 
     def _revise(self, change: Change) -> _Revised:
-        revision, touched = self.journal.revise(change), self.journal.films_touched(change)
-        return _Revised(revision, touched, checked_records(self.db, self.path, touched))
+        return self._read_up_to(self.journal.revise(change))
 
     def _read_up_to(self, revision: str) -> _Revised:
         touched = self.journal.films_touched_between(self.revision, revision)
@@ -327,6 +339,6 @@ def glance(path: Path) -> Glance | None:
         check_whole(db, path)
         profile = Profile("", path, db, None)
         profile.refresh()
-        change = profile.next_change()
+        change = profile.latest_change()
         return Glance(profile.revision, len(profile.records), change.label if change else "nothing")
     return None

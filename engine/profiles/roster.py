@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from engine.profiles.erasing import Erased
 
 DEFAULT = "default"
+# The personal settings that say where a profile syncs, and where it did before it left or was deleted.
+SYNC, FORMER_SYNC = "sync", "former-sync"
 
 
 class Roster:
@@ -120,7 +122,10 @@ class Roster:
                 backups.rotate(DELETION, sparing=backup)
             except DamagedProfileError:
                 backups.take_damaged(DELETION)
+        synced = self.home.personal(SYNC).get(name) or self.home.personal(FORMER_SYNC).get(name)
         self.home.move_personal(name, None)
+        if synced:
+            self.home.remember_personal(FORMER_SYNC, {name: synced})
         return name
 
     def backups(self, name: str) -> list[Backup]:

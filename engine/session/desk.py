@@ -44,7 +44,7 @@ class Reversed(NamedTuple):
 
 
 class Desk:
-    """The profile is opened at once, so that trouble with it is told before the app starts."""
+    """The profile is opened at once, so that any problem with it is reported before the app starts."""
 
     session: Session
     movie_night: MovieNight
@@ -214,10 +214,6 @@ class Desk:
             name = self._roster.rename(name, new_name)
         finally:
             self._host.move_to(self._host.methods, self._roster.open(name))
-
-    def erase_deleted_notes(self) -> None:
-        self._roster.erase(self.profile_name)
-        self._host.follow()
 
     def delete_profile(self) -> None:
         name = self.profile_name

@@ -56,14 +56,14 @@ class Opener:
         return self._person.syncing(self._home)
 
     @contextmanager
-    def synced(self, *, bring: bool) -> Iterator[None]:
+    def synced(self) -> Iterator[None]:
         """Around a command: take in the other machines' changes first, and send this one's afterwards."""
         person = self._person
         if person is None or not person.is_synced(self._home):
             yield
             return
         syncing = person.syncing(self._home)
-        told = syncing.by_itself(bring=bring and not self._data).told
+        told = syncing.by_itself(bring=not self._data).told
         revision = person.profile.revision
         try:
             yield

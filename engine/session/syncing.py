@@ -6,21 +6,33 @@ from collections.abc import Callable
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from engine.errors import MatineeError
 from engine.home import Home
 from engine.library.library import Library
-from engine.profiles.journal import Change
 from engine.profiles.links import Links
 from engine.profiles.profile import Profile
 from engine.profiles.replica import progress
 from engine.profiles.roster import Roster
 from engine.text import counted
-from engine.transfer.sync.membership import HeldError, check_not_held, has_work, listing, membership, remember
+from engine.transfer.sync.membership import (
+    OTHER_DIARY,
+    HeldError,
+    check_not_held,
+    former_membership,
+    has_work,
+    leave,
+    listing,
+    membership,
+)
 
 if TYPE_CHECKING:
     from engine.transfer.sync.exchange import Exchange, Exchanged, Keep
+    from engine.transfer.sync.joining import DiaryChoice, JoinPlan
+    from engine.transfer.sync.reversing import SyncReversal
+
+_Result = TypeVar("_Result")
 
 
 class Synced(NamedTuple):
@@ -28,7 +40,7 @@ class Synced(NamedTuple):
     brought: tuple[str, ...] = ()
     sent: bool = False
     notices: tuple[str, ...] = ()
-    # The files that could not be read. They are told of for as long as that lasts.
+    # The files that could not be read. They are reported for as long as that lasts.
     troubles: tuple[str, ...] = ()
 
     @property
@@ -57,12 +69,12 @@ class SyncStatus(NamedTuple):
     paused: str = ""  # why
     troubles: tuple[str, ...] = ()
     has_unsent: bool = False
-    # The last sync that brought anything. `change` is what undo would reverse, if that is this sync.
+    # The last sync that brought anything.
     label: str = ""
     brought_at: datetime | None = None
     brought: tuple[str, ...] = ()
-    change: Change | None = None
     machine: str = ""  # this one's id
+    has_other_diary: bool = False
 
     @property
     def remarks(self) -> list[str]:
@@ -76,28 +88,19 @@ class Syncing:
     def __init__(self, home: Home, profile: Profile, library: Library) -> None:
         self._home, self._profile, self._library = home, profile, library
 
-    def join(self, folder: Path) -> Synced:
-        from engine.transfer.sync.places import diaries_in, place_for
+    def plan_join(
+        self, folder: Path, *, diary: str | None = None, separate: bool = False, can_choose: bool = True
+    ) -> JoinPlan | DiaryChoice:
+        """What joining the folder would do. Nothing is written. See `Joiner.plan`."""
+        from engine.transfer.sync.joiner import Joiner
 
-        name, folder = self._profile.name, folder.expanduser().absolute()
-        member = membership(self._home, name)
-        if member and member.folder.resolve() == folder.resolve():
-            return self.now()
-        if member and name.casefold() not in map(str.casefold, diaries_in(folder)):
-            raise MatineeError(
-                f"“{name}” syncs through {member.folder}, and {folder} has no diary of that name. "
-                "To start anew there, stop syncing first: `matinee sync --leave`."
-            )
-        place = place_for(self._home, name, folder)
-        others = [each for each, path in diaries_in(folder).items() if path != place]
-        is_new = not any(place.iterdir())
-        synced = self._told(self._exchange().join(place))
-        if member:
-            return synced._replace(notices=(*synced.notices, f"It no longer syncs through {member.folder}."))
-        if is_new and others:
-            notice = f"The folder had no diary called “{name}”. To bring in another, join from a profile of its name: "
-            return synced._replace(notices=(*synced.notices, f"{notice}{', '.join(others)}."))
-        return synced
+        joiner = Joiner(self._home, self._profile, self._exchange())
+        return joiner.plan(folder.expanduser().absolute(), name=diary, separate=separate, can_choose=can_choose)
+
+    def join(self, plan: JoinPlan) -> Synced:
+        from engine.transfer.sync.joiner import Joiner
+
+        return self._told(Joiner(self._home, self._profile, self._exchange()).join(plan))
 
     def now(self, *, bring: bool = True, keep: Keep | None = None) -> Synced:
         """Without `bring` it only sends. `keep` says what to keep when syncing is paused."""
@@ -106,9 +109,32 @@ class Syncing:
             raise MatineeError(f"“{self._profile.name}” is not synced. `matinee sync FOLDER` joins a folder.")
         if keep and not self.status().paused:
             raise MatineeError("Syncing is not paused, so there is nothing to choose.")
-        if keep or has_work(self._profile, member):
-            return self._told(self._exchange().run(bring=bring, keep=keep))
-        return Synced(troubles=self._troubles())
+        if not keep and not has_work(self._profile, member):
+            return Synced(troubles=self._troubles())
+        done = self._exchange(bring=bring).run(keep=keep)
+        if done.met_other_diary and (merged := self._merge_if_plain(member.folder)):
+            return merged._replace(brought=(*done.brought, *merged.brought), notices=(*done.notices, *merged.notices))
+        return self._told(done)
+
+    def _merge_if_plain(self, folder: Path) -> Synced | None:
+        """Two machines may each start a diary before the folder reaches the other. A join's usual rule applies."""
+        from engine.transfer.sync.joining import JoinPlan
+
+        plan = self.plan_join(folder)
+        return self.join(plan) if isinstance(plan, JoinPlan) and not plan.must_ask and not plan.is_own else None
+
+    def next_reversal(self) -> SyncReversal:
+        from engine.transfer.sync import reversing
+
+        if reversal := reversing.latest(self._profile):
+            return reversal
+        raise MatineeError("There is no sync to reverse.")
+
+    def reverse(self, reversal: SyncReversal) -> Synced:
+        member = membership(self._home, self._profile.name)
+        left = [self.leave()] if member and reversal.is_join else []
+        self._profile.reverse_sync(reversal.change)
+        return self.by_itself(bring=False) if member and not left else Synced(notices=tuple(left))
 
     def losses(self) -> list[str]:
         """While syncing is paused: what `keep="this"` would change on the other machines, a line a film or list."""
@@ -127,7 +153,7 @@ class Syncing:
         name = self._profile.name
         if (member := membership(self._home, name)) is None:
             raise MatineeError(f"“{name}” is not synced.")
-        remember(self._home, name, None)
+        leave(self._home, name, member)
         return f"“{name}” no longer syncs. Its diary stays here, and {member.place} stays for the other machines."
 
     def status(self) -> SyncStatus:
@@ -136,18 +162,14 @@ class Syncing:
             return SyncStatus(None)
         paused, troubles = "", self._troubles()
         try:
-            listing(member)
+            listing(member.place)
             check_not_held(profile, member)
         except HeldError as held:
             paused = held.cause
         except MatineeError as error:
             troubles = (str(error),)
         with profile.reading():
-            state, has_unsent, latest = (
-                progress.read(profile.db),
-                progress.has_unsent(profile.db),
-                profile.next_change(),
-            )
+            state, has_unsent = progress.read(profile.db), progress.has_unsent(profile.db)
         machines = [Machine(each, name, _local(state.heard[each])) for each, name in state.names.items()]
         return SyncStatus(
             folder=member.folder,
@@ -158,7 +180,7 @@ class Syncing:
             label=state.label,
             brought_at=_local(state.brought_at) if state.label else None,
             brought=tuple(state.brought),
-            change=latest if latest and latest.id == state.change else None,
+            has_other_diary=OTHER_DIARY in state.troubles.values(),
             machine=member.machine,
         )
 
@@ -169,25 +191,26 @@ class Syncing:
 
         return carried_home_warning(self._home)
 
-    def in_thread(self, work: Callable[[Syncing], Synced]) -> Callable[[], Synced]:
+    def in_thread(self, work: Callable[[Syncing], _Result]) -> Callable[[], _Result]:
         """`work`, for another thread to call. It gets a connection of its own."""
         name, head_start = self._profile.name, self._profile.head_start()
 
-        def run() -> Synced:
+        def run() -> _Result:
             with closing(Roster(self._home).open(name)) as profile:
                 head_start(profile)
-                synced = work(Syncing(self._home, profile, self._library))
-            return synced._replace(notices=(*synced.notices, *filter(None, [profile.backup_trouble])))
+                return work(Syncing(self._home, profile, self._library))
 
         return run
 
-    def _exchange(self) -> Exchange:
+    def _exchange(self, *, bring: bool = True) -> Exchange:
         from engine.transfer.sync.exchange import Exchange
 
-        return Exchange(self._home, self._profile, Links(self._library, self._profile, stored=True))
+        return Exchange(self._home, self._profile, Links(self._library, self._profile, stored=True) if bring else None)
 
     def _told(self, done: Exchanged) -> Synced:
-        return Synced(done.label, tuple(done.brought), done.sent, tuple(done.notices), self._troubles())
+        notices = (*done.notices, *filter(None, [self._profile.backup_trouble]))
+        self._profile.backup_trouble = ""
+        return Synced(done.label, tuple(done.brought), done.sent, notices, self._troubles())
 
     def _troubles(self) -> tuple[str, ...]:
         with self._profile.reading():
@@ -200,6 +223,32 @@ class Syncing:
             others = f" (like {counted(len(rest), 'other')})" if rest else ""
             told.append(f"In the sync folder, {first}{others} {trouble}.")
         return tuple(told)
+
+
+def send_changes(home: Home, name: str) -> str:
+    """Write a profile's files now, if it is synced. No library is needed. Returns why that failed, if it did."""
+    if membership(home, name) is None:
+        return ""
+    from engine.transfer.sync.exchange import Exchange
+
+    try:
+        with closing(Roster(home).open(name)) as profile:
+            Exchange(home, profile, None).run()
+            with profile.reading():
+                is_unsent = progress.has_unsent(profile.db)
+    except MatineeError as error:
+        return str(error)
+    return "The sync folder gets this change at the next sync." if is_unsent else ""
+
+
+def after_restoring(home: Home, profile: Profile) -> str:
+    """What restoring a backup means for syncing. Empty for a profile that never synced."""
+    if membership(home, profile.name):
+        return str(HeldError("a backup was restored here"))
+    former = former_membership(home, profile.name)
+    if not (former or profile.meta("sync")):
+        return ""
+    return f"“{profile.name}” no longer syncs. `matinee sync {former.folder if former else 'FOLDER'}` joins again."
 
 
 def _local(seconds: float) -> datetime:

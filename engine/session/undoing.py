@@ -21,7 +21,7 @@ class Reversal(NamedTuple):
 
     @property
     def undoes_much(self) -> bool:
-        """An import or the like, which is never undone unasked."""
+        """An import or the like, which is never undone without asking."""
         return self.change.bulk and not self.redo
 
     @property
@@ -42,6 +42,8 @@ def reverse(person: Person, reversal: Reversal) -> Film | None:
     touched = [] if reversal.change.bulk else profile.films_touched(reversal.change)[:1]
     before = [person.linked.film(profile.records[number]) for number in touched if number in profile.records]
     profile.undo(redo=reversal.redo, expected=reversal.change)
+    if profile.was_reversed_in_part:
+        person.warn("What another machine has changed since was left as it is.")
     after = [person.linked.film(profile.records[number]) for number in touched if number in profile.records]
     if after or not before:
         return next(iter(after), None)

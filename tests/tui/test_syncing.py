@@ -1,7 +1,10 @@
 from contextlib import closing
 
+import pytest
+
+from engine.profiles.roster import Roster
 from tests.engine.build.server import serving
-from tests.engine.sync.machines import Machine
+from tests.engine.sync.machines import Machine, undo_join
 from tests.engine.sync.test_phone import feed, item
 from tests.tui.driver import running
 
@@ -22,12 +25,32 @@ async def test_the_app_joins_syncs_by_itself_and_shows_and_undoes_what_came(diar
             assert "last heard from" in app.dialog
             await app.type("down", "enter")
             assert "Heat (1995): rated ★ (was ★★★★★)" in app.dialog
-            await app.type("escape", "ctrl+y", "down", "down", "enter", "y")
+            await app.type("escape", "ctrl+y", "down", "down", "enter")
+            assert "Heat (1995): rated ★★★★★ (was ★)" in app.dialog
+            await app.type("y")
             await app.until(lambda: other.sync().brought, every=0.2)
             assert other.record("Heat (1995)").stars == 5
             await app.type("/", "casino", "enter", "2", "ctrl+q")
         other.sync()
         assert other.record("Casino (1995)").stars == 2
+
+
+@pytest.mark.parametrize("answer", ["n", "s", "y"])
+async def test_the_app_shows_whose_diary_is_in_the_folder_and_asks(diary, starter, tmp_path, answer):
+    with closing(Machine(starter.library, tmp_path / "desktop", tmp_path / "shared")) as other:
+        other.log("Jaws (1975)", "2024-03-01", "Private")
+        other.join()
+        before = set(other.folder.rglob("*"))
+        async with running(diary) as app:
+            await app.type("ctrl+y", str(other.folder), "enter")
+            assert "2024-03-01 Jaws (1975)" in app.dialog
+            if "merge the two" not in app.dialog:
+                await app.type("enter")
+            assert set(other.folder.rglob("*")) == before
+            await app.type(answer)
+            assert ("Private" in str(app.stored)) == (answer == "y")
+        assert bool(other.sync().brought) == (answer == "y")
+        assert len(list(other.folder.iterdir())) == (2 if answer == "s" else 1)
 
 
 async def test_the_app_follows_a_feed_and_reads_it_again_when_it_is_due(diary, monkeypatch):
@@ -46,9 +69,10 @@ async def test_the_app_says_what_the_others_lose_before_making_them_like_this_on
         other.log("Casino (1995)", "2024-03-01")
         lost = "Casino (1995): viewing of 2024-03-01 deleted"
         other.join()
-        run("sync", other.folder)
+        run("sync", other.folder, "--yes")
         other.sync()
-        run("undo", "--yes")
+        with closing(Roster(diary).open()) as profile:
+            undo_join(profile)
         async with running(diary) as app:
             await app.type("ctrl+y", "down", "enter")
             assert lost in app.dialog

@@ -104,8 +104,7 @@ def with_session(*, members: bool = True) -> Callable[[Command], Command]:
 
 
 def _synced(opener: Opener, command: str | None) -> AbstractContextManager[None]:
-    """Undo and redo mean the change that the person last saw, so nothing is brought in ahead of them."""
-    return nullcontext() if command == "sync" else opener.synced(bring=command not in ("undo", "redo"))
+    return nullcontext() if command == "sync" else opener.synced()
 
 
 def current_opener() -> Opener:

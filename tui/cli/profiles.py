@@ -67,7 +67,12 @@ def use(name: str) -> None:
 @click.argument("new_name")
 def rename(name: str, new_name: str) -> None:
     """Give a profile another name."""
-    say(f"Renamed “{name}” to “{Roster(Home()).rename(name, new_name)}”.")
+    from engine.session.syncing import send_changes
+
+    new_name = Roster(Home()).rename(name, new_name)
+    say(f"Renamed “{name}” to “{new_name}”.")
+    if trouble := send_changes(Home(), new_name):
+        say(trouble, err=True)
 
 
 @profile.command()
@@ -88,35 +93,36 @@ def delete(name: str, yes: bool) -> None:
 @click.option("--backup", "number", type=int, metavar="N", help="Which to restore; by default the newest that differs.")
 def restore(name: str | None, only_list: bool, number: int | None) -> None:
     """Bring a profile back from a backup. What it holds now is backed up first."""
+    from engine.session.syncing import after_restoring
+
     roster = Roster(Home())
     if only_list:
         _, backups = roster.restorable(name)
         return say(*(f"{at:>2}  {_when(each)}: {_contents(each.path)}" for at, each in enumerate(backups, 1)))
     name, backup = roster.restore(name, number)
     with closing(roster.open(name)) as restored:
-        return say(f"Restored “{name}” from {_when(backup)}: {_contents(restored.path)}.")
+        said = f"Restored “{name}” from {_when(backup)}: {_contents(restored.path)}."
+        return say(said, *filter(None, [after_restoring(roster.home, restored)]))
 
 
 @profile.command()
 @click.argument("name", required=False, shell_complete=complete_profile)
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 def erase(name: str | None, yes: bool) -> None:
-    """Erase deleted notes for good, with the undo history and the old backups."""
-    roster = Roster(Home())
-    name = roster.find_even_deleted(name)
-    if name in roster.deleted():
-        what = f"every note of the deleted profile “{name}”"
-    else:
-        what = f"the deleted notes of “{name}”"
-    what += ", its undo history and its old backups"
+    """Erase deleted notes and tags for good, with the undo history and the old backups."""
+    from engine.session.erasing import Erasure
+
+    erasure = Erasure(Home(), name)
+    for line in erasure.also_removed():
+        say(one_line(line), err=True)
     if not yes:
         if not sys.stdin.isatty():
-            raise MatineeError(f"This would erase {what}, and cannot be undone. Add --yes to go ahead.")
-        click.confirm(f"Erase {what}? It cannot be undone.", abort=True)
-    erased = roster.erase(name)
-    say(f"Erased {what}. Its one backup is now {erased.backup}.")
-    for path in erased.strays:
-        say(f"Left alone, because Matinee did not make it: {path}", err=True)
+            raise MatineeError(f"This would erase {erasure.what}, and cannot be undone. Add --yes to go ahead.")
+        click.confirm(f"Erase {erasure.what}? It cannot be undone.", abort=True)
+    backup, not_reached = erasure.carry_out()
+    say(f"Erased {erasure.what}. Its one backup is now {backup}.")
+    for line in not_reached:
+        say(line, err=True)
 
 
 COMMANDS = (profile,)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -16,13 +17,17 @@ from tui.cli.output import say, say_json
 
 if TYPE_CHECKING:
     from engine.session.session import Session
-    from engine.session.syncing import Synced, SyncStatus
+    from engine.session.syncing import Synced, Syncing, SyncStatus
+    from engine.transfer.sync.joining import DiaryChoice
 
 _SHOWN = 20
 
 
 @click.command()
 @click.argument("folder", required=False, type=click.Path(path_type=Path))
+@click.option("--diary", metavar="NAME", help="Which of the FOLDER's diaries to join.")
+@click.option("--separate", is_flag=True, help="Keep this diary apart from those that the FOLDER has.")
+@click.option("--undo", is_flag=True, help="Reverse what the last sync brought. It shows what would change first.")
 @click.option("--status", "only_show", is_flag=True, help="Show the machines and what the last sync brought.")
 @click.option("--leave", is_flag=True, help="Stop syncing. The diary and the folder stay as they are.")
 @click.option(
@@ -30,22 +35,27 @@ _SHOWN = 20
     type=click.Choice(["all", "this"]),
     help="When syncing is paused: bring back what the others have, or make them like this machine.",
 )
-@click.option("--yes", "-y", is_flag=True, help="Do not ask before --keep this.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask before joining, --undo or --keep this.")
 @with_session(members=False)
 @json_option
 def sync(
     session: Session,
     *,
     folder: Path | None,
+    diary: str | None,
+    separate: bool,
+    undo: bool,
     only_show: bool,
     leave: bool,
     keep: Literal["all", "this"] | None,
     yes: bool,
     as_json: bool,
 ) -> None:
-    """Sync now, or join a FOLDER that Syncthing, Dropbox, rsync or git carries."""
-    if sum(map(bool, (folder, only_show, leave, keep))) > 1:
-        raise click.UsageError("Give only one of FOLDER, --status, --leave and --keep.")
+    """Sync now, or join a FOLDER that Syncthing, Dropbox, rsync or git keeps in sync."""
+    if sum(map(bool, (folder, undo, only_show, leave, keep))) > 1:
+        raise click.UsageError("Give only one of FOLDER, --undo, --status, --leave and --keep.")
+    if (diary or separate) and (not folder or (diary and separate)):
+        raise click.UsageError("Give a FOLDER with either --diary or --separate.")
     syncing, synced = current_opener().syncing, None
     if warning := syncing.home_warning:
         say(warning, err=True)
@@ -53,15 +63,22 @@ def sync(
         lines = [syncing.leave()]
     elif only_show:
         lines = _status_lines(session.name, syncing.status())
+    elif folder:
+        synced = _join(syncing, folder, diary=diary, separate=separate, yes=yes)
+        lines = [f"“{session.name}” now syncs through {syncing.status().folder}.", *_synced_lines(synced)]
+    elif undo:
+        reversal = syncing.next_reversal()
+        say(*map(one_line, reversal.preview), err=True)
+        _confirm("Reverse it?", "Nothing was changed. Add --yes to reverse that sync.", yes=yes)
+        synced, lines = syncing.reverse(reversal), [f"Reversed “{reversal.change.label}”."]
     else:
         if keep == "this" and (losses := syncing.losses()):
             say(f"The other machines get {counted(len(losses), 'change')}:", err=True)
             say(*(f"  {one_line(line)}" for line in losses), err=True)
             if not yes and sys.stdin.isatty():
                 click.confirm("Make them like this one?", abort=True, err=True)
-        synced = syncing.join(folder) if folder else syncing.now(keep=keep)
-        lines = [f"“{session.name}” now syncs through {syncing.status().folder}."] if folder else []
-        lines += _synced_lines(synced)
+        synced = syncing.now(keep=keep)
+        lines = _synced_lines(synced)
     if as_json:
         say_json(_as_json(syncing.status(), synced))
     else:
@@ -72,7 +89,51 @@ def sync(
         raise MatineeError("\n".join(synced.troubles))
 
 
+def _join(syncing: Syncing, folder: Path, *, diary: str | None, separate: bool, yes: bool) -> Synced:
+    from engine.transfer.sync.joining import DiaryChoice
+
+    plan = syncing.plan_join(folder, diary=diary, separate=separate, can_choose=sys.stdin.isatty() and not yes)
+    if isinstance(plan, DiaryChoice):
+        diary = _choose_diary(plan)
+        return _join(syncing, folder, diary=diary, separate=diary is None, yes=yes)
+    for line in plan.preview:
+        say(one_line(line), err=True)
+    if plan.must_ask and not yes:
+        if not sys.stdin.isatty():
+            raise MatineeError(
+                "Nothing was changed. If that diary is yours, add --yes to merge the two. "
+                "If it is somebody else's, add --separate to keep yours apart in the same folder."
+            )
+        say("Is that diary yours? y merges the two, s keeps yours separate in the same folder, and n stops.", err=True)
+        answer = click.prompt("Join it", default="n", type=click.Choice("ysn", case_sensitive=False), err=True)
+        if answer == "n":
+            raise click.Abort
+        if answer == "s":
+            return _join(syncing, folder, diary=None, separate=True, yes=yes)
+    return syncing.join(plan)
+
+
+def _choose_diary(choice: DiaryChoice) -> str | None:
+    """The name of the diary that the person picks, or None for a separate one."""
+    if not sys.stdin.isatty():
+        options = [f"  --diary {shlex.quote(each.name)}  {each}" for each in choice.diaries]
+        raise MatineeError("\n".join(["Say which diary is yours:", *options, "  --separate  none of them"]))
+    options = [*map(str, choice.diaries), "None of them: keep mine separate"]
+    say("Which diary is yours?", *(f"  {at}. {one_line(each)}" for at, each in enumerate(options, 1)), err=True)
+    number: int = click.prompt("Type a number, or Ctrl+C to stop", type=click.IntRange(1, len(options)), err=True)
+    return choice.diaries[number - 1].name if number < len(options) else None
+
+
+def _confirm(question: str, refusal: str, *, yes: bool) -> None:
+    if not yes:
+        if not sys.stdin.isatty():
+            raise MatineeError(refusal)
+        click.confirm(question, abort=True, err=True)
+
+
 def _synced_lines(synced: Synced) -> list[str]:
+    if synced.troubles and not synced.brought:
+        return ["Not everything in the folder could be read."]
     if len(synced.brought) > 1:
         return [*synced.brought[:_SHOWN], *["…"] * (len(synced.brought) > _SHOWN), synced.news]
     return [synced.news or ("Nothing new came. This machine's files are written." if synced.sent else "Nothing new.")]
@@ -85,8 +146,7 @@ def _status_lines(name: str, status: SyncStatus) -> list[str]:
     if status.paused:
         lines.append("`matinee sync --keep all` or `--keep this` goes on.")
     if status.brought_at:
-        undoing = " `matinee undo` reverses it." if status.change else ""
-        lines += [f"{status.label} at {status.brought_at:%Y-%m-%d %H:%M}.{undoing}"]
+        lines += [f"{status.label} at {status.brought_at:%Y-%m-%d %H:%M}. `matinee sync --undo` reverses a sync."]
     return lines + [f"  {line}" for line in status.brought]
 
 

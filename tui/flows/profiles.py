@@ -28,23 +28,30 @@ def profile_menu(desk: Desk) -> Reply:
         desk.delete_profile()
         return Say(f"Deleted “{current}”. `matinee profile restore NAME` brings it back.")
 
-    def erase() -> Reply:
-        desk.erase_deleted_notes()
-        return Say(f"Erased the deleted notes of “{current}”, its undo history and its old backups.")
-
     def new(typed: str) -> list[Option]:
         is_new = typed and typed.casefold() not in map(str.casefold, names)
         return [Option(f"New profile “{typed}”", partial(add, typed))] if is_new else []
 
     deleting = confirm(f"Delete the profile “{current}”?", "A backup of it is kept.", "Delete it", delete)
-    about_erasing = (
-        "Its undo history and its old backups go with them, and one new backup is made. It cannot be undone."
-    )
-    erasing = confirm(f"Erase the deleted notes of “{current}” for good?", about_erasing, "Erase", erase, wary=True)
     options = [
         *(Option(name, partial(use, name), "in use" if name == current else "") for name in names),
         Option("Rename this profile…", lambda: Ask(f"New name for “{current}”", rename, current)),
-        Option("Erase deleted notes for good…", lambda: erasing),
+        Option("Erase deleted notes for good…", partial(_offer_erasing, desk)),
         Option("Delete this profile…", lambda: deleting),
     ]
     return Choose("Profiles", options, more=new, placeholder="Choose one, or type a new name")
+
+
+def _offer_erasing(desk: Desk) -> Reply:
+    from engine.session.erasing import Erasure
+
+    erasure = Erasure(desk.home, desk.profile_name)
+
+    def erase() -> Reply:
+        _, not_reached = erasure.carry_out()
+        desk.follow_profiles()
+        return Say(" ".join([f"Erased {erasure.what}.", *not_reached]))
+
+    about = "Its undo history and its old backups go with them, and one new backup is made. It cannot be undone."
+    question = f"Erase the deleted notes of “{erasure.name}” for good?"
+    return confirm(question, "\n".join([about, *erasure.also_removed()]), "Erase", erase, wary=True)

@@ -1,4 +1,4 @@
-"""Joining a folder in the app, and seeing, undoing and leaving a sync."""
+"""Joining a folder in the app, and seeing, reversing and leaving a sync."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,15 +7,18 @@ from pathlib import Path
 
 from engine.errors import MatineeError
 from engine.session.desk import Desk
-from engine.session.syncing import Synced, Syncing, SyncStatus
+from engine.session.syncing import Synced, Syncing
 from engine.text import counted, one_line
+from engine.transfer.sync.joining import DiaryChoice, JoinPlan
+from engine.transfer.sync.reversing import SyncReversal
 from tui.ink import plain
 from tui.requests import Ask, Behind, Choose, Option, Read, Reply, Say, confirm
 
-_LOSSES_SHOWN = 8
+# A longer preview is shown in a dialog that scrolls, ahead of the question.
+_LINES_IN_QUESTION = 9
 _ABOUT_JOINING = (
-    "Name a folder that Syncthing, Dropbox, iCloud, rsync or git carries to your other machines. "
-    "If it has a diary of this profile's name, the two become one."
+    "Name a folder that Syncthing, Dropbox, iCloud, rsync or git keeps in sync with your other machines. "
+    "If it has a diary already, you see what joining it would change."
 )
 
 
@@ -33,8 +36,9 @@ def sync_menu(desk: Desk) -> Reply:
     if status.brought_at:
         brought = Read(status.label, [[plain(one_line(line))] for line in status.brought])
         options.append(Option("What the last sync brought", lambda: brought, f"{status.brought_at:%Y-%m-%d %H:%M}"))
-    if status.change:
-        options.append(Option("Undo that sync…", partial(_offer_undo, desk, status)))
+        options.append(Option("Reverse the last sync…", partial(_offer_reversing, desk)))
+    if status.has_other_diary:
+        options.append(Option("Look at the other diary…", partial(_plan_join, desk, status.folder)))
     options.append(Option("Stop syncing", lambda: Say(desk.syncing.leave())))
     about = [f"Through {status.folder}", *status.remarks, warning]
     return Choose(f"Sync “{desk.profile_name}”", options, about="\n".join(filter(None, about)))
@@ -45,7 +49,37 @@ def _join(desk: Desk, typed: str) -> Reply:
     if not (typed := typed.strip().strip("'\"").replace("\\ ", " ")):
         raise MatineeError("Type the folder's path.")
     folder = Path(expanduser(typed))  # noqa: PTH111, which unlike Path's leaves an unknown ~name alone
-    return _run(desk, lambda syncing: syncing.join(folder), done=f"Now syncing through {folder}.")
+    return _plan_join(desk, folder)
+
+
+def _plan_join(desk: Desk, folder: Path, diary: str | None = None, *, separate: bool = False) -> Reply:
+    make_plan = desk.syncing.in_thread(lambda syncing: syncing.plan_join(folder, diary=diary, separate=separate))
+    return Behind("Reading the folder", lambda progress: make_plan(), partial(_offer_joining, desk))
+
+
+def _offer_joining(desk: Desk, plan: JoinPlan | DiaryChoice) -> Reply:
+    keep_separate = partial(_plan_join, desk, plan.folder, separate=True)
+    if isinstance(plan, DiaryChoice):
+        options = [Option(str(each), partial(_plan_join, desk, plan.folder, each.name)) for each in plan.diaries]
+        return Choose("Which diary is yours?", [*options, Option("None of them: keep mine separate", keep_separate)])
+    whose = f", with the diary of {plan.diary.owner}" if plan.diary else ""
+    join = partial(_run, desk, lambda syncing: syncing.join(plan), done=f"Now syncing through {plan.folder}{whose}.")
+    if not plan.must_ask:
+        return join()
+    options = [
+        Option("Do not join", lambda: None, key="n"),
+        Option("It is mine: merge the two", join, key="y"),
+        Option("It is somebody else's: keep mine separate", keep_separate, key="s"),
+    ]
+    return _with_preview(Choose("Join this diary?", options), plan.preview)
+
+
+def _with_preview(question: Choose, preview: list[str]) -> Reply:
+    lines = list(map(one_line, preview))
+    if len(lines) <= _LINES_IN_QUESTION:
+        return question._replace(about="\n".join(lines))
+    short = question._replace(about=f"{lines[0]}\n…\n{lines[-1]}")
+    return Read(f"{question.title} Read this, then press Enter", [[plain(line)] for line in lines], lambda: short)
 
 
 def _run(desk: Desk, work: Callable[[Syncing], Synced], done: str = "") -> Reply:
@@ -53,6 +87,8 @@ def _run(desk: Desk, work: Callable[[Syncing], Synced], done: str = "") -> Reply
 
     def tell(synced: Synced) -> Reply:
         desk.follow_profiles()
+        if len(synced.notices) > 1:
+            return Read("Synced", [[plain(one_line(line))] for line in (done, *synced.told) if line])
         return Say(" ".join(filter(None, [done, *synced.told])) or "Nothing new.")
 
     return Behind("Syncing", lambda progress: run(), tell)
@@ -60,19 +96,16 @@ def _run(desk: Desk, work: Callable[[Syncing], Synced], done: str = "") -> Reply
 
 def _offer_keeping_this(desk: Desk) -> Reply:
     losses = desk.syncing.losses()
-    more = [f"and {counted(len(losses) - _LOSSES_SHOWN, 'other')}"] * (len(losses) > _LOSSES_SHOWN)
-    about = "\n".join([f"They get {counted(len(losses), 'change')}.", *map(one_line, losses[:_LOSSES_SHOWN]), *more])
     keep = partial(_run, desk, lambda each: each.now(keep="this"))
-    return confirm("Make the other machines like this one?", about, "Make them like this one", keep, wary=True)
+    question = confirm("Make the other machines like this one?", "", "Make them like this one", keep, wary=True)
+    return _with_preview(question, [f"They get {counted(len(losses), 'change')}.", *losses])
 
 
-def _offer_undo(desk: Desk, status: SyncStatus) -> Reply:
-    def undo() -> Reply:
-        reversal = desk.session.next_reversal()
-        if reversal is None or reversal.change != status.change:
-            raise MatineeError("The diary has changed since, so nothing was reversed.")
-        desk.session.reverse(reversal)
-        return Say(f"Undid: {reversal.label}")
+def _offer_reversing(desk: Desk) -> Reply:
+    find = desk.syncing.in_thread(Syncing.next_reversal)
 
-    about = "The other machines follow. If it was a first or large sync, you are asked before they do."
-    return confirm(f"Undo “{status.label}”?", about, "Undo it", undo)
+    def offer(reversal: SyncReversal) -> Reply:
+        reverse = partial(_run, desk, lambda each: each.reverse(reversal), done=f"Reversed “{reversal.change.label}”.")
+        return _with_preview(confirm("Reverse this sync?", "", "Reverse it", reverse, wary=True), reversal.preview)
+
+    return Behind("Reading the last sync", lambda progress: find(), offer)

@@ -1,61 +1,80 @@
-"""Deleting a film clears several parts. If it missed an edit to any of them, all of them come back.
+"""Deleting a film clears several entries. If another machine edited any of them meanwhile, all of them come back.
 
-The deletion is a part of its own, which names every mark that it saw. The page that it is merged into still has what
-was deleted, so the machine with the edit is the one that brings the film back.
+The deletion is an entry of its own, which lists every version id that it saw. The machine with the edit still has what
+was deleted, so it is the one that brings the film back.
 """
 
 from engine.profiles.lasting import digest
-from engine.profiles.replica.versions import Page, Part, Values, changed_at, edited, merged, repeatable_mark, shown
+from engine.profiles.replica.versions import (
+    Document,
+    Entry,
+    Values,
+    changed_at,
+    edited,
+    is_erased,
+    merged,
+    repeatable_version_id,
+    shown,
+)
 from engine.profiles.schema import FILM, VIEWING
 
 DELETION = "d"
 _CLEARED = ("stars", "liked", "seen")
 
 
-def noted(before: Page, here: dict[str, Values]) -> Page:
-    """The part that says so, if `here` is the film of `before` deleted. Clearing one rating or mark is no deletion."""
+def noted(before: Document, here: dict[str, Values]) -> Document:
+    """A deletion entry, if `here` shows that the film was deleted. Clearing only a rating or a like does not count."""
     if FILM not in before or any(name[0] == VIEWING for name in here) or here.get(FILM, {}).keys() & _CLEARED:
         return {}
-    had_viewings = any(name[0] == VIEWING and part.versions for name, part in before.items())
+    had_viewings = any(name[0] == VIEWING and entry.versions for name, entry in before.items())
     if not had_viewings and len((shown(before[FILM]) or {}).keys() & _CLEARED) < 2:
         return {}
-    seen = {mark for version in before[FILM].versions.values() for marks in version.edits.values() for mark in marks}
-    for name, part in before.items():
+    seen = {
+        version_id
+        for version in before[FILM].versions.values()
+        for version_ids in version.edits.values()
+        for version_id in version_ids
+    }
+    for name, entry in before.items():
         if name[0] in (FILM, VIEWING):
-            seen.update(part.replaced, part.versions)
-    return {DELETION + digest(sorted(seen)): Part(sorted(seen), {})}
+            seen.update(entry.replaced, entry.versions)
+    return {DELETION + digest(sorted(seen)): Entry(sorted(seen), {})}
 
 
-def brought_back(ours: Page, page: Page) -> Page:
-    """`page`, which is `ours` after a merge, without a new deletion that missed an edit."""
-    deletions = sorted(name for name in page.keys() - ours.keys() if name[0] == DELETION)
-    seen = {mark for name in deletions for mark in page[name].replaced}
+def brought_back(ours: Document, document: Document) -> Document:
+    """`document`, which is `ours` after a merge, without a new deletion that missed an edit."""
+    deletions = sorted(name for name in document.keys() - ours.keys() if name[0] == DELETION)
+    seen = {version_id for name in deletions for version_id in document[name].replaced}
     if not deletions or FILM not in ours:
-        return page
-    marks = {field: _marks_of(ours[FILM], field) for field in _CLEARED}
-    viewings = {name: part for name, part in ours.items() if name[0] == VIEWING and part.versions}
-    if set().union(*marks.values(), *(part.versions for part in viewings.values())) <= seen:
-        return page
+        return document
+    version_ids = {field: _edit_ids(ours[FILM], field) for field in _CLEARED}
+    viewings = {
+        name: entry
+        for name, entry in ours.items()
+        if name[0] == VIEWING and entry.versions and not is_erased(document[name])
+    }
+    if set().union(*version_ids.values(), *(entry.versions for entry in viewings.values())) <= seen:
+        return document
 
-    def renewed(part: Part) -> Part:
-        # Several machines may do this. With one mark, a late one cannot bring back what was deleted again since.
-        return edited(part, shown(part), repeatable_mark(changed_at(part), deletions, sorted(part.versions)))
+    def renewed(entry: Entry) -> Entry:
+        # Several machines may do this. They share one id, so a late one cannot bring back a later deletion.
+        return edited(entry, shown(entry), repeatable_version_id(changed_at(entry), deletions, sorted(entry.versions)))
 
     back = {
-        name: renewed(part)
-        for name, part in viewings.items()
-        if part.versions.keys() <= seen and not page[name].versions
+        name: renewed(entry)
+        for name, entry in viewings.items()
+        if entry.versions.keys() <= seen and not document[name].versions
     }
-    if cleared := [field for field in _CLEARED if marks[field] and marks[field] <= seen]:
+    if cleared := [field for field in _CLEARED if version_ids[field] and version_ids[field] <= seen]:
         back[FILM] = renewed(ours[FILM])
-        ((mark, version),) = back[FILM].versions.items()
+        ((version_id, version),) = back[FILM].versions.items()
         for field in cleared:
-            version.edits[field] = [*version.edits[field], mark]
-    return merged(page, back)
+            version.edits[field] = [*version.edits[field], version_id]
+    return merged(document, back)
 
 
-def _marks_of(film: Part, field: str) -> set[str]:
-    """Of the edits that led to its value. A blank has none."""
+def _edit_ids(film: Entry, field: str) -> set[str]:
+    """The ids of the edits that led to a field's value. A blank has none."""
     if field not in (shown(film) or {}):
         return set()
-    return {mark for version in film.versions.values() for mark in version.edits.get(field, ())}
+    return {version_id for version in film.versions.values() for version_id in version.edits.get(field, ())}

@@ -1,4 +1,4 @@
-"""Between a profile's rows and the parts of pages. Columns are found in the tables, so a new one travels by itself."""
+"""Converting between rows and entries. The columns are read from the tables, so a new column syncs by itself."""
 
 import json
 from datetime import date
@@ -6,19 +6,18 @@ from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from engine.profiles import lasting
-from engine.profiles.earlier import Row
 from engine.profiles.lasting import ID
 from engine.profiles.records import FACTS
 from engine.profiles.replica.deletions import DELETION
 from engine.profiles.replica.same_day import APART
-from engine.profiles.replica.versions import ORDER, TAG, TAGS, Page, Values
+from engine.profiles.replica.versions import ORDER, TAG, TAGS, Document, Values
 from engine.profiles.schema import FILM, LIST, VIEWING
 from engine.stars import HALF_STARS
 
-# A part's name is its kind and then an id. An item has its list's.
+# An entry's name is its kind and then an id. A list item has its list's id.
 ITEM, MEMORY = "i", "m"
-# The page of the lists, and of what imports said about no film.
-FRONT = "0" * lasting.ID_LENGTH
+# The key of the document with the lists, and the import ledger's facts that are not about a film.
+LISTS = "0" * lasting.ID_LENGTH
 TABLES = lasting.TABLES | {ITEM: "list_items", MEMORY: "imported"}
 # These mean something in one profile only.
 _LOCAL = ("id", "film", "list", "position")
@@ -33,47 +32,47 @@ class _Column(NamedTuple):
     blank: object
 
 
-class Held(NamedTuple):
+class StoredRow(NamedTuple):
     row: int
     values: Values
 
 
-class Parts:
-    """`film` is a film's row throughout, or None for the front page."""
+class Entries:
+    """`film` is a film's row throughout, or None for the document of lists."""
 
     def __init__(self, db: Connection) -> None:
         self._db = db
         self._columns = {kind: _columns_of(db, table) for kind, table in TABLES.items()}
 
-    def read(self, film: int | None) -> dict[str, Held]:
+    def read(self, film: int | None) -> dict[str, StoredRow]:
         """A list comes without its order."""
-        held: dict[str, Held] = {}
+        held: dict[str, StoredRow] = {}
         if film is None:
-            held |= {LIST + self._uid(LIST, row): Held(row, values) for row, _, values in self._rows(LIST, "1")}
+            held |= {LIST + self._uid(LIST, row): StoredRow(row, values) for row, _, values in self._rows(LIST, "1")}
         else:
             ((_, _, values),) = self._rows(FILM, "id = ?", film)
-            held[FILM] = Held(film, values)
+            held[FILM] = StoredRow(film, values)
             for row, _, values in self._rows(VIEWING, "film = ?", film):
                 while (name := VIEWING + self._uid(VIEWING, row)) in held:
                     # Joining two films can bring a viewing together with a copy of itself.
                     lasting.name(self._db, VIEWING, row, lasting.digest(name))
-                held[name] = Held(row, values)
+                held[name] = StoredRow(row, values)
             for row, film_list, values in self._rows(ITEM, "film = ?", film):
-                held[ITEM + self._uid(LIST, film_list)] = Held(row, values)
+                held[ITEM + self._uid(LIST, film_list)] = StoredRow(row, values)
         for row, _, values in self._rows(MEMORY, "film IS ?", film):
             if "target" in values:
                 values["target"] = self._uid(LIST if film is None else VIEWING, values["target"])
-            held[MEMORY + lasting.digest(values["fact"])] = Held(row, values)
+            held[MEMORY + lasting.digest(values["fact"])] = StoredRow(row, values)
         return held
 
-    def values_of(self, kind: str, row: Row) -> Values:
+    def _values_of(self, kind: str, row: dict[str, Any]) -> Values:
         values = {name: row[name] for name, column in self._columns[kind].items() if row[name] != column.blank}
         if tags := json.loads(values.pop(TAGS, "[]")):
-            # Each tag is a field, so that adding one and removing another are no rivals.
+            # Each tag is a field, so that adding one and removing another do not conflict.
             values |= {TAGS: tags} | {TAG + lasting.digest(tag): tag for tag in tags}
         return values
 
-    def write(self, name: str, values: Values, film: int | None, present: Held | None) -> int:
+    def write(self, name: str, values: Values, film: int | None, present: StoredRow | None) -> int:
         kind, uid, db = name[0], name[1:], self._db
         row: dict[str, Any] = {column: values.get(column, each.blank) for column, each in self._columns[kind].items()}
         if kind == VIEWING:
@@ -102,7 +101,7 @@ class Parts:
         uid = memory.get("target")
         return lasting.row_of(self._db, LIST if film is None else VIEWING, uid, film) if uid else None
 
-    def delete(self, name: str, held: Held) -> None:
+    def delete(self, name: str, held: StoredRow) -> None:
         if name[0] == LIST:
             self._db.execute("DELETE FROM list_items WHERE list = ?", (held.row,))
         self._db.execute(f"DELETE FROM {TABLES[name[0]]} WHERE id = ?", (held.row,))
@@ -121,16 +120,16 @@ class Parts:
             query = "UPDATE list_items SET position = ? WHERE id = ?"
             self._db.executemany(query, [(at, items[key]) for at, key in enumerate(wanted, 1)])
 
-    def check(self, key: str, page: Page) -> None:
-        """Raises ValueError, or the like, for a page that would leave the profile unreadable."""
+    def check(self, key: str, document: Document) -> None:
+        """Raises ValueError, or the like, for a document that would leave the profile unreadable."""
         _require(ID.fullmatch(key))
-        for name, part in page.items():
+        for name, entry in document.items():
             kind = name[0]
-            _require(kind in ((LIST, MEMORY) if key == FRONT else (FILM, VIEWING, ITEM, MEMORY, DELETION, APART)))
-            _require(kind in TABLES or not part.versions)
+            _require(kind in ((LIST, MEMORY) if key == LISTS else (FILM, VIEWING, ITEM, MEMORY, DELETION, APART)))
+            _require(kind in TABLES or not entry.versions)
             _require(name == FILM if kind == FILM else ID.fullmatch(name[1:]))
-            _require(_are_texts(part.replaced))
-            for values, edits in part.versions.values():
+            _require(_are_texts(entry.replaced))
+            for values, edits in entry.versions.values():
                 _require(all(map(_are_texts, edits.values())))
                 _require(kind not in _NEEDED or _NEEDED[kind] in values.keys() & edits.keys())
                 _require(kind != MEMORY or name[1:] == lasting.digest(values["fact"]))
@@ -160,7 +159,7 @@ class Parts:
         columns, found = self._columns[kind], []
         query = f"SELECT id, {'list' if kind == ITEM else 0}, {', '.join(columns)} FROM {TABLES[kind]} WHERE {where}"
         for row, film_list, *cells in self._db.execute(f"{query} ORDER BY id", given).fetchall():
-            found.append((row, film_list, self.values_of(kind, dict(zip(columns, cells, strict=True)))))
+            found.append((row, film_list, self._values_of(kind, dict(zip(columns, cells, strict=True)))))
         return found
 
     def _uid(self, kind: str, row: int) -> str:
@@ -189,4 +188,4 @@ def _is_fact(name: str, value: Any) -> bool:
 
 def _require(condition: object) -> None:
     if not condition:
-        raise ValueError("not a page that Matinee writes")
+        raise ValueError("not a document that Matinee writes")

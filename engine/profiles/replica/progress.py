@@ -1,4 +1,4 @@
-"""How far a profile has got with its folder. It is kept in the profile, so a backup brings back its own."""
+"""The state of a profile's syncing. It is kept in the profile, so that restoring a backup restores it too."""
 
 import json
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ class SyncProgress:
     files: dict[str, str] = field(default_factory=dict)
     # What is wrong with those that could not be read.
     troubles: dict[str, str] = field(default_factory=dict)
-    # Each other machine's name by its id, and when a file of its last arrived, in seconds by this machine's clock.
+    # Each other machine's name by its id, and when one of its files last arrived, in seconds by this machine's clock.
     names: dict[str, str] = field(default_factory=dict)
     heard: dict[str, float] = field(default_factory=dict)
     # The last sync that brought anything: its change, its label, when, and what it brought.
@@ -23,7 +23,7 @@ class SyncProgress:
     label: str = ""
     brought_at: float = 0
     brought: list[str] = field(default_factory=list)
-    # The changes that must not be undone on every machine unasked.
+    # The changes that joined a folder. If one was undone, as used to be possible, syncing is paused.
     guarded: list[int] = field(default_factory=list)
 
 

@@ -1,26 +1,29 @@
-"""Keeping the rows and the pages in step. But for what `lasting` marks as unsent, the rows are what the pages show."""
+"""Keeping rows and documents in step. The rows are what the documents show, plus the changes noted as unsent."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from engine.profiles import lasting
 from engine.profiles.replica import deletions, same_day
-from engine.profiles.replica.first_pages import FirstPages
-from engine.profiles.replica.parts import FRONT, ITEM, MEMORY, TABLES, Held, Parts
+from engine.profiles.replica.parts import ITEM, LISTS, MEMORY, TABLES, Entries
 from engine.profiles.replica.shards import Shards, shard_of
 from engine.profiles.replica.versions import (
-    NO_PART,
+    NO_ENTRY,
     ORDER,
-    Page,
-    Part,
+    Document,
+    Entry,
     Values,
     changed_at,
     edited,
+    erased,
     merged,
-    new_mark,
+    new_version_id,
+    repeatable_version_id,
     rival_texts,
     shown,
+    unpacked,
+    without_outdated_text,
 )
 from engine.profiles.schema import FILM, LIST, VIEWING
 
@@ -28,17 +31,18 @@ from engine.profiles.schema import FILM, LIST, VIEWING
 _WRITING_ORDER = FILM + LIST + VIEWING + ITEM + MEMORY
 
 
-class Arrival(NamedTuple):
-    """One part that changed. `film` is the film's own part, for all that are not on the front page."""
+class Difference(NamedTuple):
+    """One entry that changed. `film` is the film's own entry, unless the entry is in the document of lists."""
 
-    part: str
+    entry: str
     before: Values | None
     after: Values | None
     film: Values | None
+    list_name: str = ""  # for a list item
 
 
 class Rivals(NamedTuple):
-    """Texts from several machines, which one cell now has all of."""
+    """Conflicting texts from several machines, which have been joined in one cell."""
 
     table: str
     row: int
@@ -49,13 +53,13 @@ class Rivals(NamedTuple):
 class Replica:
     """Lasts for one transaction.
 
-    An item of a list that is deleted, or has yet to arrive, stays in its page and has no row. So a list that an edit
-    brings back comes back whole.
+    An item whose list is deleted, or has not arrived yet, stays in its document and has no row. So when an edit brings
+    a list back, it comes back whole.
     """
 
     def __init__(self, db: Connection) -> None:
-        self._db, self._parts, self._shards = db, Parts(db), Shards(db)
-        self.arrivals: list[Arrival] = []
+        self._db, self._entries, self._shards = db, Entries(db), Shards(db)
+        self.differences: list[Difference] = []
         self.new_films: list[int] = []
         self.meetings: list[same_day.Meeting] = []
         self.rivals: list[Rivals] = []
@@ -65,7 +69,7 @@ class Replica:
         return self._db.execute("SELECT 1 FROM replica").fetchone() is not None
 
     def capture(self, *, everything: bool = False) -> None:
-        """Put what was changed here into the pages."""
+        """Put what was changed here into the documents."""
         db, is_first = self._db, not self.is_begun
         unsent = db.execute("SELECT kind, row FROM lasting INDEXED BY lasting_unsent WHERE unsent").fetchall()
         films = {row for kind, row in unsent if kind == FILM}
@@ -74,64 +78,61 @@ class Replica:
         if not is_first:
             self._name_logged(films)
         lasting.give_ids(db, None if is_first else films)
-        first = FirstPages(db, self._parts) if is_first else None
         keys = {uid: changed for uid, changed in (lasting.of(db, FILM, row) for row in films) if uid}
         lists = {row for kind, row in unsent if kind == LIST}
         if lists or 0 in films:
             self._keep_new_lists_apart()
-            for revived in self._capture_front(lists, first):
+            for revived in self._capture_lists(lists):
                 keys = dict.fromkeys(self._shards.mentioning(ITEM + revived)) | keys
         for key, changed in keys.items():
-            self._capture_film(key, new_mark(changed), first)
-        self._finish(*[shard_of(FRONT)] * is_first)
+            self._capture_film(key, changed)
+        self._finish(*[shard_of(LISTS)] * is_first)
 
-    def take(self, pages: Iterable[tuple[str, Page]]) -> None:
-        """Merge other machines' pages, and make the rows show them. Call `capture` first."""
-        keys, front = set(), self._shards.page(FRONT)
-        for key, page in pages:
-            ours = self._shards.page(key)
-            self._shards.put(key, deletions.brought_back(ours, merged(ours, page)))
+    def take(self, documents: Iterable[tuple[str, Document]], *, is_first: bool = False) -> None:
+        """Merge other machines' documents, and make the rows show them. Call `capture` first.
+
+        With `is_first`, nothing has been sent yet, so an entry that the others have too needs no version of its own.
+        """
+        keys, of_lists = set(), self._shards.document(LISTS)
+        for key, document in documents:
+            ours = self._shards.document(key)
+            if is_first:
+                same = {name for name in ours.keys() & document.keys() if shown(ours[name]) == shown(document[name])}
+                both = merged({name: ours[name] for name in ours.keys() - same}, document)
+            else:
+                both = deletions.brought_back(ours, merged(ours, document))
+            self._shards.put(key, both | _memories_of_kept_entries(both))
             keys.add(key)
         before = self._lists()
-        if FRONT in keys:
-            self._keep_edited_lists(front)
-            self._show(FRONT, None, before)
+        if LISTS in keys:
+            self._keep_edited_lists(of_lists)
+            self._show(LISTS, None, before)
         lists = self._lists()
         for revived in lists.keys() - before.keys():
             keys.update(self._shards.mentioning(ITEM + revived))
-        for key in sorted(keys - {FRONT}):
+        for key in sorted(keys - {LISTS}):
             self._show(key, lasting.row_of(self._db, FILM, key), lists)
-        if FRONT in keys or any(each.part[0] == ITEM for each in self.arrivals):
+        if LISTS in keys or any(each.entry[0] == ITEM for each in self.differences):
             self._arrange_lists()
+        names = _list_names(of_lists) | _list_names(self._shards.document(LISTS))
+        self.differences = [each._replace(list_name=names.get(each.entry[1:], "")) for each in self.differences]
         self._finish()
 
-    def differences(self, pages: dict[str, Page]) -> Iterator[Arrival]:
-        """What would change on a machine that has these pages too, if it were made like the rows. Writes nothing."""
-        lists = merged(self._shards.page(FRONT), pages.get(FRONT, {}))
-        listed = {name[1:] for name, part in lists.items() if name[0] == LIST and part.versions}
-        for key in sorted({*self._shards.mentioning(""), *pages}):
-            theirs = _visible(key, merged(self._shards.page(key), pages.get(key, {})), listed)
-            film = lasting.row_of(self._db, FILM, key)
-            held = self._parts.read(film) if film or key == FRONT else {}
-            ours = {name: each.values for name, each in held.items()}
-            for name in sorted(theirs, key=lambda name: _place(name, theirs[name]), reverse=True):
-                values = {column: each for column, each in theirs[name].items() if column != ORDER}
-                if values != ours.get(name):
-                    yield Arrival(name, values, ours.get(name), theirs.get(FILM))
-
     def scrub(self) -> None:
-        """Leave no text in the pages that the rows do not have."""
+        """Leave no text in the documents that the rows do not have, and keep other machines from bringing it back."""
         if not self.is_begun:
             return
         self.capture(everything=True)
-        front = self._shards.page(FRONT)
-        deleted = {ITEM + name[1:] for name, part in front.items() if name[0] == LIST and not part.versions}
+        of_lists = self._shards.document(LISTS)
+        deleted = {ITEM + name[1:] for name, entry in of_lists.items() if name[0] == LIST and not entry.versions}
         for key in self._shards.mentioning(""):
-            page = self._shards.page(key)
-            for name, part in page.items():
-                if name in deleted or len(part.versions) > 1:
-                    page[name] = edited(part, None if name in deleted else shown(part), new_mark(None))
-            self._shards.put(key, page)
+            document = self._shards.document(key)
+            for name, entry in document.items():
+                if name in deleted or len(entry.versions) > 1:
+                    document[name] = edited(entry, None if name in deleted else shown(entry), new_version_id(None))
+                if name[0] in (FILM, VIEWING, LIST, ITEM) and not document[name].versions:
+                    document[name] = erased(document[name])
+            self._shards.put(key, document)
         self._finish()
 
     def _finish(self, *shards: int) -> None:
@@ -139,125 +140,163 @@ class Replica:
         self._db.execute("UPDATE lasting INDEXED BY lasting_unsent SET unsent = 0 WHERE unsent")
 
     def _name_logged(self, films: set[int]) -> None:
-        """What is logged by hand after joining is in no other machine's copy, so nothing should share its id."""
+        """A viewing that is logged by hand after joining exists on no other machine, so it gets a random id."""
         query = "SELECT id FROM viewings WHERE film = ? AND source ISNULL ORDER BY id"
         for film in sorted(films):
             for (row,) in self._db.execute(query, (film,)).fetchall():
                 if lasting.of(self._db, VIEWING, row).uid is None:
-                    lasting.name(self._db, VIEWING, row, lasting.digest(new_mark(None)))
+                    lasting.name(self._db, VIEWING, row, lasting.digest(new_version_id(None)))
 
     def _lists(self) -> dict[str, int]:
         query = f"SELECT uid, id FROM lists CROSS JOIN lasting ON kind = '{LIST}' AND row = id"
         return dict(self._db.execute(query))
 
-    def _items(self, film_list: str) -> list[Part]:
+    def _items(self, film_list: str) -> list[Entry]:
         name = ITEM + film_list[1:]
-        return [self._shards.page(key).get(name, NO_PART) for key in self._shards.mentioning(name)]
+        return [self._shards.document(key).get(name, NO_ENTRY) for key in self._shards.mentioning(name)]
 
-    def _has_unseen_items(self, film_list: str, part: Part) -> bool:
-        seen = set(part.replaced)
+    def _has_unseen_items(self, film_list: str, entry: Entry) -> bool:
+        seen = set(entry.replaced)
         return any(item.versions.keys() - seen for item in self._items(film_list))
 
     def _keep_new_lists_apart(self) -> None:
         """A list made here must not write over the items of a namesake that has only partly arrived."""
-        front = self._shards.page(FRONT)
+        of_lists = self._shards.document(LISTS)
         for uid, row in self._lists().items():
-            part = front.get(LIST + uid, NO_PART)
-            if not part.versions and self._has_unseen_items(LIST + uid, part):
-                lasting.name(self._db, LIST, row, lasting.digest(new_mark(None)))
+            entry = of_lists.get(LIST + uid, NO_ENTRY)
+            if not entry.versions and self._has_unseen_items(LIST + uid, entry):
+                lasting.name(self._db, LIST, row, lasting.digest(new_version_id(None)))
 
-    def _keep_edited_lists(self, earlier: Page) -> None:
+    def _keep_edited_lists(self, earlier: Document) -> None:
         """A list's deletion names the versions of items that it saw. Files arrive apart, so it may have missed one."""
-        front = self._shards.page(FRONT)
-        for name, part in earlier.items():
-            is_deleted = name[0] == LIST and part.versions and not front[name].versions
-            if is_deleted and self._has_unseen_items(name, front[name]):
-                front[name] = edited(front[name], shown(part), new_mark(changed_at(part)))
-        self._shards.put(FRONT, front)
+        of_lists = self._shards.document(LISTS)
+        for name, entry in earlier.items():
+            is_deleted = name[0] == LIST and entry.versions and not of_lists[name].versions
+            if is_deleted and self._has_unseen_items(name, of_lists[name]):
+                kept = without_outdated_text(name, Entry(of_lists[name].replaced, entry.versions))
+                of_lists[name] = edited(of_lists[name], shown(kept), new_version_id(changed_at(entry)))
+        self._shards.put(LISTS, of_lists)
 
-    def _capture_front(self, touched: set[int], first: FirstPages | None) -> list[str]:
+    def _capture_lists(self, touched: set[int]) -> list[str]:
         """Returns the ids of the lists that had been deleted, and are there again."""
-        page, held, revived = self._shards.page(FRONT), self._parts.read(None), []
-        for name in page.keys() | held.keys():
-            part, here = page.get(name, NO_PART), held.get(name)
-            was, values, changed = shown(part), here.values if here else None, None
+        document, held, revived = self._shards.document(LISTS), self._entries.read(None), []
+        for name in document.keys() | held.keys():
+            entry, here = document.get(name, NO_ENTRY), held.get(name)
+            was, values, changed = shown(entry), here.values if here else None, None
             is_touched = False
             if here and name[0] == LIST:
-                # Any change to its films is an edit of the list, which a deletion elsewhere gives way to.
+                # Any change to its films counts as an edit of the list, which wins over a deletion elsewhere.
                 is_touched, changed = here.row in touched, lasting.of(self._db, LIST, here.row).changed
-                order = list(self._parts.order(here.row)) if is_touched or not was else was.get(ORDER)
+                order = list(self._entries.order(here.row)) if is_touched or not was else was.get(ORDER)
                 values = here.values | ({ORDER: order} if order else {})
-                if part.replaced and not was:
+                if entry.replaced and not was:
                     revived.append(name[1:])
-            if first and here and values is not None:
-                page[name] = first.part(name, Held(here.row, values))
-            elif values != was or is_touched:
-                page[name] = edited(part, values, new_mark(changed))
+            if values != was or is_touched:
+                document[name] = edited(entry, values, new_version_id(changed))
                 if name[0] == LIST and values is None:
-                    seen = {mark for item in self._items(name) for mark in (*item.replaced, *item.versions)}
-                    page[name] = Part(sorted(seen.union(page[name].replaced)), {})
-        self._shards.put(FRONT, page)
+                    seen = {version_id for item in self._items(name) for version_id in (*item.replaced, *item.versions)}
+                    document[name] = Entry(sorted(seen.union(document[name].replaced)), {})
+        self._shards.put(LISTS, document)
         return revived
 
-    def _capture_film(self, key: str, mark: str, first: FirstPages | None) -> None:
+    def _capture_film(self, key: str, changed: int | None) -> None:
         row = lasting.row_of(self._db, FILM, key)
-        here = {name: held.values for name, held in self._parts.read(row).items()} if row else {}
-        if first:
-            page = first.of_film(row) if row else {}
-        else:
-            page = self._shards.page(key)
-            page |= deletions.noted(page, here)
-            names = {name for name in page.keys() | here.keys() if shown(page.get(name, NO_PART)) != here.get(name)}
-            if row:
-                names = {name for name in names if name[0] != ITEM or lasting.row_of(self._db, LIST, name[1:])}
-            # Any change to its parts is an edit of the film, which a deletion elsewhere gives way to.
-            for name in names and names | {FILM}:
-                page[name] = edited(page.get(name, NO_PART), here.get(name), mark)
-        self._shards.put(key, page | same_day.noted(page, here))
+        stored = self._entries.read(row) if row else {}
+        here = {name: each.values for name, each in stored.items()}
+        document = self._shards.document(key)
+        document |= deletions.noted(document, here)
+        names = {
+            name for name in document.keys() | here.keys() if shown(document.get(name, NO_ENTRY)) != here.get(name)
+        }
+        if row:
+            names = {name for name in names if name[0] != ITEM or lasting.row_of(self._db, LIST, name[1:])}
+        # Any change to its entries counts as an edit of the film, which wins over a deletion elsewhere.
+        for name in names and names | {FILM}:
+            is_viewing = name[0] == VIEWING and name in stored
+            when = lasting.of(self._db, VIEWING, stored[name].row).changed if is_viewing else changed
+            document[name] = edited(document.get(name, NO_ENTRY), here.get(name), new_version_id(when))
+        self._shards.put(key, document | same_day.noted(document, here))
 
     def _show(self, key: str, film: int | None, lists: Container[str]) -> None:
-        page = self._shards.page(key)
-        wanted = _visible(key, page, lists)
-        held = self._parts.read(film) if film or key == FRONT else {}
+        document = self._shards.document(key)
+        wanted = _visible(key, document, lists)
+        held = self._entries.read(film) if film or key == LISTS else {}
         about = wanted.get(FILM) or (held[FILM].values if FILM in held else None)
         for name in sorted(held.keys() - wanted.keys(), key=lambda name: -_WRITING_ORDER.index(name[0])):
-            self._parts.delete(name, held[name])
-            self.arrivals.append(Arrival(name, held[name].values, None, about))
+            self._entries.delete(name, held[name])
+            self.differences.append(Difference(name, held[name].values, None, about))
         rows = {name: each.row for name, each in held.items()}
         for name in sorted(wanted, key=lambda name: _place(name, wanted[name])):
             values, present = {column: each for column, each in wanted[name].items() if column != ORDER}, held.get(name)
             is_news = present is None or present.values != values
             # What a memory points at may have come back, under another row.
-            if is_news or self._parts.target(values, film):
-                row = rows[name] = self._parts.write(name, values, film, present)
-                if len(page[name].versions) > 1:
-                    self.rivals += [Rivals(TABLES[name[0]], row, *each) for each in rival_texts(page[name]).items()]
+            if is_news or self._entries.target(values, film):
+                row = rows[name] = self._entries.write(name, values, film, present)
+                if len(document[name].versions) > 1:
+                    self.rivals += [Rivals(TABLES[name[0]], row, *each) for each in rival_texts(document[name]).items()]
                 if name[0] in (VIEWING, LIST):
-                    lasting.set_changed(self._db, name[0], row, changed_at(page[name]))
+                    lasting.set_changed(self._db, name[0], row, changed_at(document[name]))
                 if name == FILM and not present:
                     lasting.name(self._db, FILM, film := row, key)
                     self.new_films.append(row)
             if is_news:
-                self.arrivals.append(Arrival(name, present.values if present else None, values, about))
+                self.differences.append(Difference(name, present.values if present else None, values, about))
         if film and wanted:
-            lasting.set_changed(self._db, FILM, film, changed_at(page[FILM]))
-            self.meetings += same_day.meetings(page, wanted, film, rows)
+            lasting.set_changed(self._db, FILM, film, changed_at(document[FILM]))
+            self.meetings += same_day.meetings(document, wanted, film, rows)
 
     def _arrange_lists(self) -> None:
-        front = self._shards.page(FRONT)
-        told = {each.part[1:] for each in self.arrivals if each.part[0] in (LIST, ITEM)}
+        of_lists = self._shards.document(LISTS)
+        told = {each.entry[1:] for each in self.differences if each.entry[0] in (LIST, ITEM)}
         for uid, row in self._lists().items():
-            values, writes = shown(front[LIST + uid]) or {}, self._db.total_changes
-            self._parts.arrange(row, values.get(ORDER, []))
+            values, writes = shown(of_lists[LIST + uid]) or {}, self._db.total_changes
+            self._entries.arrange(row, values.get(ORDER, []))
             if self._db.total_changes != writes and uid not in told:
-                self.arrivals.append(Arrival(LIST + uid, values | {ORDER: []}, values, None))
+                self.differences.append(Difference(LIST + uid, values | {ORDER: []}, values, None))
 
 
-def _visible(key: str, page: Page, lists: Container[str]) -> dict[str, Values]:
-    parts = {name: values for name, part in page.items() if (values := shown(part)) is not None}
-    if key != FRONT and FILM not in parts:
+def captured(db: Connection) -> dict[str, str]:
+    """Every packed document, including the changes made here."""
+    Replica(db).capture()
+    return Shards(db).texts()
+
+
+def compare(before: Mapping[str, str], after: Mapping[str, str]) -> Iterator[Difference]:
+    """The entries that differ between two sets of packed documents."""
+    old_lists, new_lists = (_list_names(unpacked(texts.get(LISTS, "{}"))) for texts in (before, after))
+    list_names = old_lists | new_lists
+    for key in sorted(before.keys() | after.keys()):
+        if before.get(key) == after.get(key) and old_lists.keys() == new_lists.keys():
+            continue
+        old = _visible(key, unpacked(before.get(key, "{}")), old_lists)
+        new = _visible(key, unpacked(after.get(key, "{}")), new_lists)
+        either = old | new
+        for name in sorted(either, key=lambda name: _place(name, either[name])):
+            if old.get(name) != new.get(name):
+                yield Difference(name, old.get(name), new.get(name), either.get(FILM), list_names.get(name[1:], ""))
+
+
+def _list_names(document: Document) -> dict[str, str]:
+    return {name[1:]: values["name"] for name, values in _visible(LISTS, document, ()).items() if name[0] == LIST}
+
+
+def _memories_of_kept_entries(document: Document) -> Document:
+    """If one machine's import ledger has a viewing as deleted and another's as present, the one that is right wins."""
+    settled = {}
+    for name, entry in document.items():
+        if name[0] == MEMORY and len(entry.versions) > 1:
+            present = {other[1:] for other, each in document.items() if each.versions}
+            right = [each.values for _, each in sorted(entry.versions.items()) if each.values.get("target") in present]
+            if right and shown(entry) not in right:
+                settled[name] = edited(entry, right[0], repeatable_version_id(None, sorted(entry.versions)))
+    return settled
+
+
+def _visible(key: str, document: Document, lists: Container[str]) -> dict[str, Values]:
+    entries = {name: values for name, entry in document.items() if (values := shown(entry)) is not None}
+    if key != LISTS and FILM not in entries:
         return {}
-    return {name: values for name, values in parts.items() if name[0] != ITEM or name[1:] in lists}
+    return {name: values for name, values in entries.items() if name[0] != ITEM or name[1:] in lists}
 
 
 def _place(name: str, values: Values) -> tuple[int, str, str]:

@@ -1,10 +1,10 @@
-"""The pages, stored in the same 64 bundles that they travel in, so that a change reads and writes a 64th of them."""
+"""The documents, stored in the same 64 shards as the folder's files, so that a change touches a 64th of them."""
 
 import zlib
 from collections.abc import Iterator
 from sqlite3 import Connection
 
-from engine.profiles.replica.versions import Page, packed, unpacked
+from engine.profiles.replica.versions import Document, packed, unpacked
 
 SHARDS = 64
 
@@ -14,7 +14,7 @@ def shard_of(key: str) -> int:
 
 
 def lines(text: bytes) -> dict[str, str]:
-    """Each packed page, by its id."""
+    """Each packed document, by its id."""
     return dict(line.split(" ", 1) for line in text.decode("ascii").splitlines())
 
 
@@ -31,24 +31,28 @@ class Shards:
         return zlib.decompress(found[0]) if found else b""
 
     def text(self, key: str) -> str:
-        return self._pages(shard_of(key)).get(key, "{}")
+        return self._documents(shard_of(key)).get(key, "{}")
 
-    def page(self, key: str) -> Page:
+    def document(self, key: str) -> Document:
         return unpacked(self.text(key))
 
-    def put(self, key: str, page: Page) -> None:
-        if (text := packed(page)) != self.text(key):
-            self._pages(shard_of(key))[key] = text
+    def put(self, key: str, document: Document) -> None:
+        if (text := packed(document)) != self.text(key):
+            self._documents(shard_of(key))[key] = text
             self._changed.add(shard_of(key))
 
     def mentioning(self, word: str) -> Iterator[str]:
         for shard in range(SHARDS):
-            yield from [key for key, text in self._pages(shard).items() if word in text]
+            yield from [key for key, text in self._documents(shard).items() if word in text]
+
+    def texts(self) -> dict[str, str]:
+        """Every packed document, by its key."""
+        return {key: text for shard in range(SHARDS) for key, text in self._documents(shard).items()}
 
     def save(self, *also: int) -> None:
-        """`unsent` counts a shard's changes, so that one made while it is being sent is not taken for sent."""
+        """`unsent` counts a shard's changes, so that one made while it is being sent still gets sent."""
         for shard in self._changed.union(also):
-            text = "".join(f"{key} {page}\n" for key, page in sorted(self._pages(shard).items()))
+            text = "".join(f"{key} {document}\n" for key, document in sorted(self._documents(shard).items()))
             self._db.execute(
                 """INSERT INTO replica VALUES (?, 1, ?)
                 ON CONFLICT (shard) DO UPDATE SET unsent = unsent + 1, pages = excluded.pages""",
@@ -56,7 +60,7 @@ class Shards:
             )
         self._changed.clear()
 
-    def _pages(self, shard: int) -> dict[str, str]:
+    def _documents(self, shard: int) -> dict[str, str]:
         if shard not in self._open:
             self._open[shard] = lines(self.stored(shard))
         return self._open[shard]

@@ -1,17 +1,18 @@
-"""Merging. It gives the same result in any order and however often, and trusts no clock and no machine's name.
+"""Merging. The result is the same in any order and after any number of repeats, and no clock is trusted.
 
-A page is one film with all that is about it. Each of its parts, such as a viewing, has the versions that nobody has
-replaced yet, and the marks of those that somebody has. A deletion replaces the versions that it saw with none.
+A document is one film with everything about it. Each of its entries, such as a viewing, has the versions that nobody
+has replaced yet, and the ids of those that have been replaced. A deletion replaces the versions it saw with none.
 """
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import reduce
 from os import urandom
 from typing import Any, NamedTuple
 
 from engine.profiles.lasting import digest
+from engine.profiles.schema import VIEWING
 
 # A row's columns, without the blank ones.
 Values = dict[str, Any]
@@ -20,6 +21,10 @@ ORDER, TAGS, TAG = "order", "tags", "tag "
 _TIME_DIGITS = 11
 _TIMED = re.compile(f"[0-9a-f]{{{_TIME_DIGITS + 10}}}")
 _TEXTS = ("note", "wanted_note", "description")
+# Among an entry's replaced ids, this prefix says that the texts written by that version were erased for good.
+_ERASED = "x"
+# What a profile had before it joined used to get edit ids of this length, which no deletion lists.
+_OLD_EDIT_ID_LENGTH = 10
 # Columns that make sense only together are one field.
 _FIELD_OF = {
     "rated_at": "stars", "rating_source": "stars", "raw_score": "stars", "wanted_on": "wanted",
@@ -28,46 +33,106 @@ _FIELD_OF = {
 
 class Version(NamedTuple):
     values: Values
-    # For each field, the marks of the edits that led to its value, the latest last.
+    # For each field, the ids of the edits that led to its value, the latest last.
     edits: dict[str, list[str]]
 
 
-class Part(NamedTuple):
+class Entry(NamedTuple):
     replaced: list[str]
-    versions: dict[str, Version]  # by mark
+    versions: dict[str, Version]  # by id
 
 
-Page = dict[str, Part]
-NO_PART = Part([], {})
+Document = dict[str, Entry]
+NO_ENTRY = Entry([], {})
 
 
-def packed(page: Page) -> str:
-    return json.dumps(page, sort_keys=True, separators=(",", ":"))
+def packed(document: Document) -> str:
+    return json.dumps(document, sort_keys=True, separators=(",", ":"))
 
 
-def unpacked(text: str) -> Page:
+def unpacked(text: str) -> Document:
     return {
-        name: Part(replaced, {mark: Version(*version) for mark, version in versions.items()})
+        name: Entry(replaced, {version_id: Version(*version) for version_id, version in versions.items()})
         for name, (replaced, versions) in json.loads(text).items()
     }
 
 
-def merged(ours: Page, theirs: Page) -> Page:
-    page = ours | theirs
+def merged(ours: Document, theirs: Document) -> Document:
+    document = ours | theirs
     for name in ours.keys() & theirs.keys():
         replaced = {*ours[name].replaced, *theirs[name].replaced}
         versions = ours[name].versions | theirs[name].versions
-        page[name] = Part(sorted(replaced), {mark: each for mark, each in versions.items() if mark not in replaced})
-    return page
+        for key, version in ours[name].versions.items():
+            if version != versions[key]:
+                # One copy has had outdated text removed.
+                versions[key] = min(version, versions[key], key=lambda each: (len(each.values), repr(each)))
+        current = {key: version for key, version in versions.items() if key not in replaced}
+        document[name] = without_outdated_text(name, Entry(sorted(replaced), current))
+    return document
 
 
-def new_mark(changed: int | None) -> str:
+def merge_packed(texts: dict[str, str], more: dict[str, str]) -> None:
+    """Merge the packed documents in `more` into `texts`."""
+    for key, text in more.items():
+        other = texts.get(key, text)
+        texts[key] = text if other == text else packed(merged(unpacked(other), unpacked(text)))
+
+
+def erased(entry: Entry) -> Entry:
+    """A deleted entry whose texts no machine can bring back."""
+    version_ids = {each.removeprefix(_ERASED) for each in entry.replaced}
+    return Entry(sorted(version_ids | {_ERASED + each for each in version_ids}), {})
+
+
+def is_erased(entry: Entry) -> bool:
+    return not entry.versions and any(each.startswith(_ERASED) for each in entry.replaced)
+
+
+def without_outdated_text(name: str, entry: Entry) -> Entry:
+    """A version from a machine that was behind may still have notes and tags that were since rewritten or erased.
+
+    An erased viewing stays deleted, unless that machine wrote in its note.
+    """
+    erased_ids = {each.removeprefix(_ERASED) for each in entry.replaced if each.startswith(_ERASED)}
+    if not erased_ids and len(entry.versions) < 2:
+        return entry
+
+    def was_erased(edit_id: str) -> bool:
+        return edit_id in erased_ids or (bool(erased_ids) and len(edit_id) == _OLD_EDIT_ID_LENGTH)
+
+    def is_outdated(version: Version, field: str) -> bool:
+        is_overtaken = version not in _not_overtaken(list(entry.versions.values()), field)
+        return is_overtaken or all(map(was_erased, version.edits.get(field, ())))
+
+    kept = {}
+    for key, version in entry.versions.items():
+        follows_erased = any(was_erased(each) for edit_ids in version.edits.values() for each in edit_ids)
+        if name[0] == VIEWING and follows_erased and all(map(was_erased, version.edits.get("note", ()))):
+            continue
+        outdated = {each for each in version.values if _is_text(each) and is_outdated(version, each)}
+        values = {column: value for column, value in version.values.items() if column not in outdated}
+        kept[key] = Version(_with_present_tags(values), version.edits)
+    return Entry(entry.replaced, kept)
+
+
+def _is_text(column: str) -> bool:
+    return column in _TEXTS or column.startswith(TAG)
+
+
+def _with_present_tags(values: Values) -> Values:
+    """The list of tags only gives their order. Each tag has a field that says whether it is there."""
+    if TAGS in values:
+        values = values | {TAGS: [tag for tag in values[TAGS] if TAG + digest(tag) in values]}
+    return {name: value for name, value in values.items() if value != []}
+
+
+def new_version_id(changed: int | None) -> str:
     """Random, so that no copied or restored profile repeats one. Its time only breaks ties between rival edits."""
     return _time_digits(changed) + urandom(5).hex()
 
 
-def repeatable_mark(changed: int | None, *cause: object) -> str:
-    """For a version that any machine would make the same."""
+def repeatable_version_id(changed: int | None, *cause: object) -> str:
+    """For a version that every machine would make in the same way."""
     return _time_digits(changed) + digest(*cause)[:10]
 
 
@@ -75,64 +140,36 @@ def _time_digits(changed: int | None) -> str:
     return f"{max(changed or 0, 0):0{_TIME_DIGITS}x}"
 
 
-def changed_at(part: Part) -> int | None:
-    """None for what has not changed since times were first kept."""
-    for marks in (part.versions, part.replaced):
-        if latest := max((int(mark[:_TIME_DIGITS], 16) for mark in marks if _TIMED.fullmatch(mark)), default=0):
+def changed_at(entry: Entry) -> int | None:
+    """None if no time of change was recorded."""
+    for version_ids in (entry.versions, entry.replaced):
+        if latest := max(
+            (int(version_id[:_TIME_DIGITS], 16) for version_id in version_ids if _TIMED.fullmatch(version_id)),
+            default=0,
+        ):
             return latest
     return None
 
 
-def first_version(
-    values: Values, context: object = None, earlier: Sequence[Values] = (), changed: int | None = None
-) -> Part:
-    """Of what was there before joining. Its marks come from its content, so the same on two machines is one.
-
-    It replaces the `earlier` states of its row. No version that has some is itself replaced in that way, so two
-    machines that went opposite ways cannot cancel each other.
-    """
-    earlier = [each for each in earlier if each != values]
-    edits = {}
-    for field in {_field(name) for each in (*earlier, values) for name in each}:
-        now = _columns(values, field)
-        before = [was for each in earlier if (was := _columns(each, field)) and was != now]
-        edits[field] = list(dict.fromkeys(f"0{digest(each)[:9]}" for each in (*before, now)))
-    replaced = {_first_mark(each, context) for each in (*earlier, values)} if earlier else set()
-    if changed:
-        # Its own mark can have no time, so that of an imagined forerunner has it.
-        replaced.add(repeatable_mark(changed))
-    mark = _first_mark(values, [context, edits] if earlier else context)
-    return Part(sorted(replaced), {mark: Version(values, edits)})
-
-
-def first_deletion(earlier: Sequence[Values]) -> Part:
-    """Of what was deleted before joining."""
-    return Part(sorted({_first_mark(each, None) for each in earlier}), {})
-
-
-def _first_mark(values: Values, context: object) -> str:
-    return f"0{digest(values, context)}"
-
-
-def edited(part: Part, values: Values | None, mark: str) -> Part:
-    """`part` with a new version in place of all that it has, or with none."""
-    replaced = sorted({*part.replaced, *part.versions})
+def edited(entry: Entry, values: Values | None, version_id: str) -> Entry:
+    """`entry` with a new version in place of all that it has, or with none."""
+    replaced = sorted({*entry.replaced, *entry.versions})
     if values is None:
-        return Part(replaced, {})
-    before = shown(part) or {}
+        return Entry(replaced, {})
+    before = shown(entry) or {}
     edits: dict[str, list[str]] = {}
-    for _, version in sorted(part.versions.items()):
-        for field, marks in version.edits.items():
-            edits[field] = list(dict.fromkeys([*edits.get(field, ()), *marks]))
+    for _, version in sorted(entry.versions.items()):
+        for field, version_ids in version.edits.items():
+            edits[field] = list(dict.fromkeys([*edits.get(field, ()), *version_ids]))
     for field in {_field(name) for name in before.keys() | values.keys() if before.get(name) != values.get(name)}:
         if field != ORDER or _is_moved(before.get(ORDER, []), values.get(ORDER, [])) or field not in edits:
-            edits[field] = [*edits.get(field, ()), mark]
-    return Part(replaced, {mark: Version(values, edits)})
+            edits[field] = [*edits.get(field, ()), version_id]
+    return Entry(replaced, {version_id: Version(values, edits)})
 
 
-def shown(part: Part) -> Values | None:
-    """The one row that a part's versions come to. None if it is deleted."""
-    versions = [version for _, version in sorted(part.versions.items())]
+def shown(entry: Entry) -> Values | None:
+    """The row that an entry's versions add up to. None if it is deleted."""
+    versions = [version for _, version in sorted(entry.versions.items())]
     if len(versions) < 2:
         return versions[0].values if versions else None
     values: Values = {}
@@ -145,9 +182,7 @@ def shown(part: Part) -> Values | None:
             values[field] = reduce(_woven, [each.values.get(field, []) for each in rivals + versions])
         elif field == TAGS:
             values[field] = list(dict.fromkeys(key for each in rivals + versions for key in each.values.get(field, ())))
-    if TAGS in values:
-        values[TAGS] = [tag for tag in values[TAGS] if TAG + digest(tag) in values]
-    return {name: value for name, value in values.items() if value != []}
+    return _with_present_tags(values)
 
 
 def _field(column: str) -> str:
@@ -159,7 +194,7 @@ def _columns(values: Values, field: str) -> Values:
 
 
 def _is_moved(before: list[str], after: list[str]) -> bool:
-    """Adding to a list or taking from it is no rival to rearranging it."""
+    """Adding to a list or taking from it does not conflict with rearranging it."""
     staying = set(before) & set(after)
     return [key for key in before if key in staying] != [key for key in after if key in staying]
 
@@ -178,11 +213,11 @@ def _woven(order: list[str], other: list[str]) -> list[str]:
     return [*following.get(None, ()), *middle, *waiting]
 
 
-def rival_texts(part: Part) -> dict[str, list[str]]:
+def rival_texts(entry: Entry) -> dict[str, list[str]]:
     """The texts that `shown` has had to put together, by their column."""
-    values, found = shown(part) or {}, {}
+    values, found = shown(entry) or {}, {}
     for field in values.keys() & _TEXTS:
-        rivals = _not_overtaken(list(part.versions.values()), field)
+        rivals = _not_overtaken(list(entry.versions.values()), field)
         if len(texts := {each.values[field] for each in rivals if field in each.values}) > 1:
             found[field] = sorted(texts)
     return found
@@ -194,7 +229,7 @@ def _not_overtaken(versions: list[Version], field: str) -> list[Version]:
 
 
 def _rank(field: str) -> Callable[[Version], tuple[object, ...]]:
-    """Something beats nothing, the newest rating an older one, a correction what was imported, and then the later."""
+    """In order: a value beats a blank, the newer rating wins, a correction beats an import, the later edit wins."""
 
     def rank(version: Version) -> tuple[object, ...]:
         values = version.values
@@ -205,7 +240,7 @@ def _rank(field: str) -> Callable[[Version], tuple[object, ...]]:
 
 
 def _every_text(texts: list[str]) -> str:
-    """The earliest first. What they begin with, or share as paragraphs, is not repeated."""
+    """The texts joined, earliest first, without repeating a shared beginning or paragraph."""
     whole, *others = reversed(texts)
     for text in others:
         if text.startswith(whole):

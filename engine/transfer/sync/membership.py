@@ -1,4 +1,4 @@
-"""Which folder a profile has joined, and whether there is anything to do. It is all that an idle sync loads."""
+"""Which folder a profile has joined, and whether there is anything to do. An idle sync loads nothing else."""
 
 import os
 from contextlib import suppress
@@ -9,19 +9,29 @@ from engine.errors import MatineeError
 from engine.home import Home
 from engine.profiles.profile import Profile
 from engine.profiles.replica import progress
+from engine.profiles.roster import FORMER_SYNC, SYNC
 from engine.profiles.schema import MIGRATIONS
 
-SETTING = "sync"
 ENDING = ".matinee"
+# Stands in for the id of a diary that was started before diaries had ids.
+NO_DIARY_ID = ""
+OTHER_DIARY = (
+    "belongs to another diary, which was started separately. Run `matinee sync FOLDER` again, or press Ctrl+Y in the "
+    "app, to see it, and to merge the two or keep them apart"
+)
 
 
 class Membership(NamedTuple):
     place: str  # the diary's own folder, inside the one that was joined
     machine: str
-    # The number that the file system gives the data folder. A copy has another.
+    # The data folder's inode number, which differs in a copy.
     home: int
-    # The profile's mark of its last restore, as far as syncing has dealt with it.
+    # Identifies the last restore of a backup that syncing has dealt with.
     restored: str | None
+    # A diary gets a random id when it is started in a folder. One that was merged from two has both ids.
+    diary_ids: tuple[str, ...] = (NO_DIARY_ID,)
+    # The profile's name as this machine's files give it.
+    published_name: str = ""
 
     @property
     def folder(self) -> Path:
@@ -42,43 +52,62 @@ class HeldError(MatineeError):
         self.cause = cause
 
 
-def membership(home: Home, name: str) -> Membership | None:
-    match home.personal(SETTING).get(name):
+def membership(home: Home, name: str, setting: str = SYNC) -> Membership | None:
+    match home.personal(setting).get(name):
         case [str(place), str(machine), int(number), str() | None as restored]:
             return Membership(place, machine, number, restored)
+        case [str(place), str(machine), int(number), str() | None as restored, list(ids), str(published_name)]:
+            return Membership(place, machine, number, restored, tuple(ids), published_name)
     return None
 
 
-def remember(home: Home, name: str, member: Membership | None) -> None:
-    home.remember_personal(SETTING, {name: member})
+def former_membership(home: Home, name: str) -> Membership | None:
+    """Where a profile synced before it left the folder or was deleted."""
+    return membership(home, name, FORMER_SYNC)
+
+
+def remember(home: Home, name: str, member: Membership) -> None:
+    home.remember_personal(SYNC, {name: member})
+
+
+def leave(home: Home, name: str, member: Membership) -> None:
+    home.remember_personal(FORMER_SYNC, {name: member})
+    home.remember_personal(SYNC, {name: None})
+
+
+def placeholder_of(path: Path) -> Path:
+    """What iCloud leaves in place of a file that it has not downloaded."""
+    return path.with_name(f".{path.name}.icloud")
 
 
 def signature(file: os.stat_result) -> str:
-    """It has the schema's version, so that an upgrade reads again what was too new."""
+    """It includes the schema's version, so that files that were too new are read again after an upgrade."""
     return f"{len(MIGRATIONS)} {file.st_size} {file.st_mtime_ns} {file.st_ctime_ns}"
 
 
-def listing(member: Membership) -> dict[str, str]:
-    """The signature of each file, a carrier's conflict copies among them."""
+def listing(place: str | Path) -> dict[str, str]:
+    """The signature of each file of a diary, including conflict copies and files that iCloud has not downloaded."""
     files = {}
     try:
-        for machine in [entry for entry in _visible(member.place) if entry.is_dir()]:
-            # A carrier may take a file away between its being listed and looked at.
+        for machine in [entry for entry in _entries(place) if entry.is_dir() and not entry.name.startswith(".")]:
+            # A sync tool may remove a file right after it was listed.
             with suppress(FileNotFoundError):
-                for entry in _visible(machine.path):
-                    if entry.name.endswith(ENDING) and entry.is_file():
-                        files[f"{machine.name}/{entry.name}"] = signature(entry.stat())
+                for entry in _entries(machine.path):
+                    name = entry.name[1:].removesuffix(".icloud") if entry.name.endswith(".icloud") else entry.name
+                    if name.endswith(ENDING) and not name.startswith(".") and entry.is_file():
+                        files[f"{machine.name}/{name}"] = signature(entry.stat())
     except OSError as error:
         cause = "is missing. Is it mounted?" if isinstance(error, FileNotFoundError) else f"says “{error.strerror}”."
         raise MatineeError(
-            f"Not synced: {member.place} {cause} Your diary is whole here, and changes are sent once it is back."
+            f"Not synced: {place} {cause} Your diary is whole here, and changes are sent once it is back."
         ) from error
     return files
 
 
-def _visible(folder: str) -> list[os.DirEntry[str]]:
+def _entries(folder: str | Path) -> list[os.DirEntry[str]]:
+    """In order of name, so that a file comes after its placeholder."""
     with os.scandir(folder) as entries:
-        return [entry for entry in entries if not entry.name.startswith(".")]
+        return sorted(entries, key=lambda entry: entry.name)
 
 
 def check_not_held(profile: Profile, member: Membership) -> None:
@@ -90,7 +119,8 @@ def check_not_held(profile: Profile, member: Membership) -> None:
 
 
 def has_work(profile: Profile, member: Membership) -> bool:
-    files = listing(member)
+    files = listing(member.place)
     check_not_held(profile, member)
     with profile.reading():
-        return progress.has_unsent(profile.db) or progress.read(profile.db).files != files
+        is_renamed = member.published_name != profile.name
+        return is_renamed or progress.has_unsent(profile.db) or progress.read(profile.db).files != files

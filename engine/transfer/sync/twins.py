@@ -1,4 +1,4 @@
-"""What two machines made separately and under different ids, though it is one film or viewing, or has one name."""
+"""Merging the films and viewings that two machines recorded separately, and renaming lists that share a name."""
 
 import json
 from collections import defaultdict
@@ -20,27 +20,32 @@ from engine.transfer.reviews import as_text
 
 
 def drop_repeats(db: Connection, rivals: list[Rivals]) -> None:
-    """A feed, an export and an earlier Matinee each write one text with other HTML. That is no second text."""
+    """A feed and an export can give the same text with different HTML. Keep only one of them."""
     for table, row, column, texts in rivals:
         if len(set(map(_words, texts))) == 1:
             db.execute(f"UPDATE {table} SET {column} = ? WHERE id = ?", (min(texts, key=len), row))
 
 
 def join_viewings(profile: Profile, meetings: list[Meeting]) -> None:
-    """Those of one day become one, and so do undated ones with one note, unless a machine has had both."""
+    """Merge viewings of the same day, and undated ones with the same note.
+
+    Two stay apart if their stars differ, or if some machine has had both of them.
+    """
     db = profile.db
     records = Records.read(db, profile.path, list({each.film for each in meetings}))
     for film, rows, apart in meetings:
         stored = {each.id: each for each in records[film].viewings}
         left = [stored[row] for row in rows]
         words = {each.id: _words(each.note) for each in left}
-        # Where there is a choice, those with one note go together.
+        # Where there is a choice, those with the same note go together.
         for by_note in (True, False) if left[0].date else (True,):
             kept: list[Viewing] = []
             for other in left:
                 beside = set().union(*(group for group in apart if other.id in group))
                 fitting = (at for at, each in enumerate(kept) if not by_note or words[each.id] == words[other.id])
-                at = next((at for at in fitting if kept[at].id not in beside), None)
+                at = next(
+                    (at for at in fitting if kept[at].id not in beside and writes.stars_agree(kept[at], other)), None
+                )
                 if at is None:
                     kept.append(other)
                     continue
@@ -107,7 +112,7 @@ def _namesakes(db: Connection, new: Records) -> list[list[int]]:
 
 
 def _are_one(one: Record, other: Record) -> bool:
-    """Two that are less alike than this both stay, and one of them waits for review."""
+    """Two films that are less alike than this both stay, and one of them waits for review."""
     if (one.correction == KEEP_OWN) != (other.correction == KEEP_OWN) or told_apart(one.meant, other.meant):
         return False
     return one.meant.year == other.meant.year or bool(one.meant.imdb and one.meant.imdb == other.meant.imdb)

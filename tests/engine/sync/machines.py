@@ -19,8 +19,15 @@ class Machine(Diarist):
     def syncing(self):
         return Syncing(self.home, self.profile, self.library)
 
-    def join(self):
-        return self.syncing.join(self.folder)
+    def plan(self, folder=None, **options):
+        return self.syncing.plan_join(folder or self.folder, can_choose=False, **options)
+
+    def join(self, folder=None, **options):
+        """As with --yes."""
+        return self.syncing.join(self.plan(folder, **options))
+
+    def reverse_sync(self):
+        return self.syncing.reverse(self.syncing.next_reversal())
 
     def sync(self, **options):
         return self.syncing.now(**options)
@@ -39,7 +46,7 @@ class Machine(Diarist):
         self.edits.log(self.film(title), Viewing(day, note=note, **fields))
 
     def own_files(self):
-        machine = self.home.personal("sync")["default"][1]
+        machine = self.home.personal("sync")[self.profile.name][1]
         return sorted(self.folder.glob(f"*/{machine}/*.matinee"))
 
     def diary(self):
@@ -84,6 +91,16 @@ def deliver(target, name, content):
         path.write_bytes(content)
 
 
+def join(*machines):
+    """Each has the earlier ones' files by the time that it joins."""
+    for at, each in enumerate(machines):
+        for earlier in machines[:at]:
+            carry(earlier, each)
+        each.join()
+    settle(*machines)
+    return machines
+
+
 def settle(*machines):
     """Sync and carry until nobody has anything to send, and check that all have one diary."""
     for turn in range(8):
@@ -98,6 +115,15 @@ def settle(*machines):
         raise AssertionError("The machines never stop sending.")
     first, *others = (each.diary() for each in machines)
     assert all(other == first for other in others)
+
+
+def undo_join(profile):
+    """The first release let undo reverse a join, and a profile may still be paused because of that."""
+    with profile.writing():
+        (change,) = profile.journal.syncs()
+        profile.journal.replay(change, redo=False)
+        profile.db.execute("UPDATE meta SET value = 'undone' WHERE name = 'revision'")
+    profile.refresh()
 
 
 def copy_of(machine, root):

@@ -1,5 +1,6 @@
 """What two machines did apart, before joining or since."""
 
+import re
 from contextlib import closing
 from datetime import date, timedelta
 
@@ -12,7 +13,7 @@ from engine.profiles.roster import Roster
 from engine.transfer import letterboxd_feed
 from engine.transfer.exporting import export
 from engine.transfer.importing import import_batch
-from tests.engine.sync.machines import carry, copy_of, settle
+from tests.engine.sync.machines import carry, copy_of, join, settle, undo_join
 from tests.engine.sync.test_phone import HEADER, REVIEW, feed, item
 from tests.engine.sync.test_syncing import ALIEN, FARGO, HEAT, edit
 from tests.support import bring, process
@@ -22,13 +23,6 @@ EXPORT = HEADER + (
     "2024-02-02,Alien,1979,https://boxd.it/b,3,,Cat,,2024-02-01\n"
     "2024-03-02,Fargo,1996,https://boxd.it/c,5,,Snow,,2024-03-01\n"
 )
-
-
-def join(*machines):
-    for each in machines:
-        each.join()
-    settle(*machines)
-    return machines
 
 
 def entries(machine, title=FARGO):
@@ -87,21 +81,26 @@ def test_a_new_rating_does_not_bring_back_one_deleted_viewing(machine):
 
 
 @pytest.mark.parametrize("origin", ["logged", "export", "sheet"])
-def test_a_date_corrected_in_a_copied_data_folder_is_one_viewing(machine, tmp_path, origin):
+def test_a_date_corrected_before_joining_is_shown_and_easy_to_mend(machine, tmp_path, origin):
     one = machine()
     if origin == "logged":
         one.log(FARGO, "2024-03-01", "Snow")
     else:
-        bring(
-            one,
-            tmp_path / "diary.csv",
-            EXPORT if origin == "export" else "Title,Year,Date,Note\nFargo,1996,2024-03-01,Snow\n",
-        )
+        sheet = "Title,Year,Date,Note\nFargo,1996,2024-03-01,Snow\n"
+        bring(one, tmp_path / "diary.csv", EXPORT if origin == "export" else sheet)
     with closing(copy_of(one, tmp_path / "copy")) as copy:
         edit(copy, FARGO, date="2024-04-01")
-        edit(copy, FARGO, note="Wood chipper")
-        join(one, copy)
-    assert entries(one) == [("2024-04-01", "Wood chipper")]
+        one.join()
+        plan = copy.plan()
+        assert plan.must_ask and all(day in "".join(plan.preview) for day in ("2024-03-01", "2024-04-01"))
+        notices = "".join(copy.syncing.join(plan).notices)
+        if len(entries(copy)) == 2:
+            assert "may be the same one" in "".join(plan.preview)
+            (old,) = (each for each in copy.record(FARGO).viewings if each.date == "2024-03-01")
+            assert re.search(rf"2024-03-01[ ★]* \(id {old.id}\)", notices)
+            copy.edits.delete_viewing(copy.film(FARGO), old)
+        settle(one, copy)
+    assert entries(one) == [("2024-04-01", "Snow")]
 
 
 def test_an_entry_that_the_feed_gave_another_date_is_one_viewing(machine):
@@ -156,40 +155,20 @@ def test_a_feed_and_an_export_give_one_viewing_with_one_note(machine, tmp_path, 
 
 
 @pytest.mark.parametrize("corrector_first", [True, False])
-def test_corrections_from_before_joining_stand_against_an_untouched_import(machine, tmp_path, corrector_first):
+def test_a_join_keeps_what_only_one_side_has(machine, tmp_path, corrector_first):
     one, other = machine(), machine()
     for each in (one, other):
         bring(each, tmp_path / "diary.csv", EXPORT)
+        each.edits.add_to_list(each.film(HEAT), "Best")
     edit(other, note="Too long", tags=())
     other.edits.delete_viewing(other.film(ALIEN), other.record(ALIEN).viewings[0])
     other.edits.forget(other.film(FARGO))
+    other.edits.remove_from_list(other.film(HEAT), other.edits.find_list("Best"))
     join(*((other, one) if corrector_first else (one, other)))
-    assert (entries(one, HEAT), one.record(HEAT).tags) == ([("2024-01-01", "Too long")], ())
-    assert (entries(one, ALIEN), one.record(ALIEN).stars, one.record(FARGO).watched) == ([], 3, False)
-
-
-def test_what_both_changed_before_joining_or_was_undone_is_not_lost(machine, tmp_path):
-    one, other = machine(), machine()
-    for each, notes in ((one, ("Left", "Right")), (other, ("Right", "Left"))):
-        bring(each, tmp_path / "diary.csv", EXPORT)
-        for note in notes:
-            edit(each, note=note)
-    edit(one, ALIEN, note="Mine")
-    other.edits.delete_viewing(other.film(ALIEN), other.record(ALIEN).viewings[0])
-    other.edits.forget(other.film(FARGO))
-    other.profile.undo()
-    join(one, other)
-    assert [sorted(note.split()) for _, note in entries(one, HEAT)] == [["Left", "Right"]]
-    assert (entries(one, ALIEN), entries(one)) == ([("2024-02-01", "Mine")], [("2024-03-01", "Snow")])
-
-
-def test_a_film_taken_off_an_imported_list_before_joining_stays_off(machine, tmp_path):
-    one, other = machine(), machine()
-    for each in (one, other):
-        bring(each, tmp_path / "best.csv", "Position,Name,Year,URL,Description\n1,Heat,1995,,\n2,Fargo,1996,,\n")
-    other.edits.remove_from_list(other.film(HEAT), other.edits.find_list("best"))
-    join(one, other)
-    assert [*one.lists().values()] == [["Fargo"]]
+    ((_, note),) = entries(one, HEAT)
+    assert (sorted(note.split("\n\n")), one.record(HEAT).tags) == (["Bank job", "Too long"], ("cinema",))
+    assert (entries(one, ALIEN), entries(one)) == ([("2024-02-01", "Cat")], [("2024-03-01", "Snow")])
+    assert (one.record(FARGO).stars, one.lists()) == (5, {"Best": ["Heat"]})
 
 
 def test_what_was_logged_before_joining_is_new_on_every_machine(machine):
@@ -223,10 +202,10 @@ def test_a_description_with_and_without_html_is_one(machine):
 def test_a_joined_profile_moves_only_to_a_folder_that_has_its_diary(machine, tmp_path):
     (one,) = join(machine())
     with pytest.raises(MatineeError, match="--leave"):
-        one.syncing.join(tmp_path / "mistyped")
+        one.join(tmp_path / "mistyped")
     assert (one.syncing.status().folder, (tmp_path / "mistyped").exists()) == (one.folder, False)
     moved = one.folder.rename(tmp_path / "moved")
-    assert "no longer syncs through" in one.syncing.join(moved).notices[0]
+    assert "no longer syncs through" in one.join(moved).notices[0]
 
 
 def test_machines_of_one_name_are_told_apart_and_a_deletion_is_told_once(machine):
@@ -254,7 +233,7 @@ def test_what_keeping_this_machine_takes_from_the_others_is_told_first(machine, 
         roster.restore("default", [each.reason for each in roster.backups("default")].index("import") + 1)
     else:
         join(one, other)
-        other.profile.undo()
+        undo_join(other.profile)
     losses = other.syncing.losses()
     assert losses == [f"Fargo (1996): {'viewing of 2024-04-01 deleted' if cause == 'restore' else 'deleted'}"]
     other.sync(keep="this")
@@ -266,5 +245,6 @@ def test_the_command_says_what_the_others_lose(run, home, machine):
     other.log(FARGO, "2024-03-01")
     other.join()
     run("sync", other.folder)
-    run("undo", "--yes")
+    with closing(Roster(home).open()) as profile:
+        undo_join(profile)
     assert "Fargo (1996): deleted" in process("sync", "--keep", "this").stderr

@@ -16,7 +16,7 @@ from engine.profiles.records import Viewing
 from engine.profiles.roster import Roster
 from engine.transfer.exporting import export
 from engine.transfer.sync import files
-from tests.engine.sync.machines import copy_of, settle
+from tests.engine.sync.machines import copy_of, settle, undo_join
 from tests.support import bring, process
 
 HEAT, ALIEN, FARGO = "Heat (1995)", "Alien (1979)", "Fargo (1996)"
@@ -126,7 +126,7 @@ def test_one_export_imported_on_both_is_one_diary_and_imports_no_more(machine, t
     settle(one, other)
     assert [[each.date for each in record.viewings] for record in other.profile.records.values()] == [
         ["2020-01-09"],
-        [],
+        ["2020-02-01"],
     ]
     third = machine()
     third.join()
@@ -210,8 +210,8 @@ def test_a_copied_data_folder_is_told_of_and_loses_nothing(pair, tmp_path, is_di
     one, other = pair
     copy = copy_of(one, tmp_path / "copy")
     if is_disk_image:
-        place, machine, _, restored = copy.home.personal("sync")["default"]
-        copy.home.remember_personal("sync", {"default": [place, machine, copy.home.folder.stat().st_ino, restored]})
+        place, machine, _, *rest = copy.home.personal("sync")["default"]
+        copy.home.remember_personal("sync", {"default": [place, machine, copy.home.folder.stat().st_ino, *rest]})
     edit(one, note="Original")
     edit(copy, note="Copy")
     one.sync()
@@ -241,7 +241,7 @@ def test_a_restore_pauses_syncing_until_the_person_chooses(pair, keep, stars):
 def test_undoing_a_join_does_not_empty_the_others_unasked(pair, way_on):
     one, other = pair
     before = one.diary()
-    other.profile.undo()
+    undo_join(other.profile)
     other.edits.add_list("Later")
     with pytest.raises(MatineeError, match="was undone"):
         other.sync()
@@ -255,7 +255,7 @@ def test_undoing_a_join_does_not_empty_the_others_unasked(pair, way_on):
     assert "Later" in one.lists()
 
 
-def test_what_a_sync_brought_can_be_seen_and_undone(pair):
+def test_what_a_sync_brought_can_be_seen_and_reversed(pair):
     one, other = pair
     one.edits.rate(one.film(HEAT), 2)
     edit(one, note="Secret")
@@ -263,7 +263,7 @@ def test_what_a_sync_brought_can_be_seen_and_undone(pair):
     assert other.sync().brought == ("Heat (1995): rated ★★, viewing of 2024-01-01 changed (note)",)
     status = other.syncing.status()
     assert len(status.machines) == 1
-    other.profile.undo(expected=status.change)
+    other.reverse_sync()
     settle(one, other)
     assert (one.record(HEAT).stars, one.record(HEAT).viewings[0].note) == (None, "Bank job")
 

@@ -13,7 +13,7 @@ from engine.errors import MatineeError
 from engine.profiles import edits, profile
 from engine.profiles.replica import replica, versions
 from engine.transfer.sync import files
-from tests.engine.sync.machines import deliver, settle
+from tests.engine.sync.machines import carry, deliver, settle
 from tests.support import bring
 
 TITLES = ("Heat (1995)", "Alien (1979)", "Fargo (1996)", "Jaws (1975)")
@@ -49,7 +49,7 @@ class World:
         rng, machine = self.rng, self.rng.choice(self.machines)
         skew = self.skews[machine]
         self.monkeypatch.setattr(edits, "_now", lambda: (datetime.now() + timedelta(seconds=skew)).isoformat()[:19])
-        self.monkeypatch.setattr(replica, "new_mark", lambda at: versions.new_mark((at or 0) + skew * 1000))
+        self.monkeypatch.setattr(replica, "new_version_id", lambda at: versions.new_version_id((at or 0) + skew * 1000))
         rng.choices([self.edit, self.sync, self.sync_and_die, self.deliver], [8, 4, 1, 5])[0](machine)
 
     def edit(self, machine):
@@ -63,6 +63,7 @@ class World:
             lambda: change.add_to_list(film, name),
             lambda: change.add_to_list(film, name),
             lambda: change.forget(film),
+            lambda: self.reverse_sync(machine),
             lambda: machine.profile.undo(redo=rng.random() < 0.3),
         ]
         if record:
@@ -93,6 +94,10 @@ class World:
         after = self.words(machine)
         self.written |= after - before
         self.taken_away |= before - after
+
+    def reverse_sync(self, machine):
+        if not (reversal := machine.syncing.next_reversal()).is_join:
+            machine.syncing.reverse(reversal)
 
     def write(self, machine, update):
         with machine.profile.change("An edit that syncing has never heard of"):
@@ -147,6 +152,8 @@ def test_three_machines_end_the_same_and_lose_no_confirmed_change(machine, monke
             bring(each, tmp_path / "diary.csv", EXPORT)
         for _ in range(3):
             world.edit(each)
+        if each is not machines[0]:
+            carry(machines[0], each)
         each.join()
     for _ in range(120):
         world.step()

@@ -1,0 +1,72 @@
+"""Taking deleted notes and tags out of drafts. A draft starts as a copy of its entry, so it can outlive them."""
+
+import json
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from engine.profiles import draft_rows
+from engine.profiles.draft_rows import DraftRow
+from engine.profiles.journal import Journal
+from engine.profiles.records import Record
+from engine.profiles.writes import both
+from engine.text import printable, split_tags
+
+
+class CleanDraft(NamedTuple):
+    name: str  # of its row
+    film: str
+    row: DraftRow
+    # Whether new writing goes too, because it cannot be told apart from the deleted note that it was typed into.
+    loses_writing: bool
+
+
+def clean_drafts(db: Connection, records: Iterable[Record]) -> Iterator[CleanDraft]:
+    """What the drafts of recorded films become. The deleted texts are read from the undo history."""
+    subjects = draft_rows.subjects(records)
+    for name, row in draft_rows.read(db).items():
+        if record := subjects.get(row.subject):
+            earlier = list(Journal(db).earlier_rows("viewings", record.id))
+            notes = {printable(each["note"]).strip() for each in earlier}
+            deleted_notes = [
+                note for note in notes if not any(note in printable(each.note) for each in record.viewings)
+            ]
+            viewing = next((each for each in record.viewings if draft_rows.of_viewing(each.id) == row.subject), None)
+            clean, loses_writing = _without_notes(
+                row, list(filter(None, deleted_notes)), viewing.note if viewing else ""
+            )
+            tags = {tag for each in earlier for tag in json.loads(each["tags"])}
+            tags.update(split_tags(row.untouched.tags) if row.untouched else ())
+            yield CleanDraft(name, record.meant.label, _without_tags(clean, tags - set(record.tags)), loses_writing)
+
+
+def _without_notes(row: DraftRow, deleted: list[str], present: str) -> tuple[DraftRow, bool]:
+    rest = row.draft.note
+    for note in sorted(deleted, key=len, reverse=True):
+        rest = re.sub(rf"(?<!\w){re.escape(note)}(?!\w)" if note.isascii() else re.escape(note), "", rest)
+    checksum = zlib.crc32(present.encode())
+    is_begun_from_other_text = row.begun_from not in (None, checksum, zlib.crc32(b""))
+    deleted_words = _words(" ".join(deleted)) - _words(present)
+    loses_writing = is_begun_from_other_text and rest == row.draft.note and bool(_words(rest) & deleted_words)
+    if rest == row.draft.note and not loses_writing:
+        return row, False
+    draft = row.draft._replace(note=both(present, "" if loses_writing else rest.strip()))
+    untouched = row.untouched and row.untouched._replace(note=checksum)
+    return DraftRow(row.subject, draft, row.begun_from and checksum, untouched), loses_writing
+
+
+def _without_tags(row: DraftRow, deleted: set[str]) -> DraftRow:
+    def kept(typed: str) -> str:
+        tags = split_tags(typed)
+        return ", ".join(tag for tag in tags if tag not in deleted) if deleted.intersection(tags) else typed
+
+    untouched = row.untouched and row.untouched._replace(tags=kept(row.untouched.tags))
+    return replace(row, draft=row.draft._replace(tags=kept(row.draft.tags)), untouched=untouched)
+
+
+def _words(text: str) -> set[str]:
+    """Outside ASCII each letter counts as a word, since not every script has spaces."""
+    return set(re.findall(r"[a-z0-9]+|\w", text.casefold()))

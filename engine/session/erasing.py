@@ -1,0 +1,82 @@
+"""Erasing a profile's deleted notes everywhere on this machine: the profile, editors' files and the sync folder."""
+
+import shutil
+from contextlib import closing, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from engine.errors import MatineeError
+from engine.home import Home, saving
+from engine.profiles import draft_rows
+from engine.profiles.draft_erasing import clean_drafts
+from engine.profiles.roster import Roster
+from engine.session.note_file import NoteFile
+from engine.session.syncing import send_changes
+from engine.transfer.sync.membership import former_membership, membership
+from engine.transfer.sync.places import remove_own_files
+
+
+class Erasure:
+    def __init__(self, home: Home, name: str | None) -> None:
+        self._home, self._roster = home, Roster(home)
+        self.name = self._roster.find_even_deleted(name)
+        self._is_deleted = self.name in self._roster.deleted()
+        self._editor_folders = self._find_editor_folders()
+        former, member = former_membership(home, self.name), membership(home, self.name)
+        is_in_use = former and member and (former.place, former.machine) == (member.place, member.machine)
+        self._former = None if is_in_use else former
+
+    @property
+    def what(self) -> str:
+        notes = "every note of the deleted profile" if self._is_deleted else "the deleted notes and tags of"
+        return f"{notes} “{self.name}”, its undo history and its old backups"
+
+    def also_removed(self) -> list[str]:
+        """What else goes, for the person to see first."""
+        lines = [f"The files that an editor left in {folder} go too." for folder in self._editor_folders]
+        if self._former and (path := Path(self._former.place, self._former.machine)).is_dir():
+            lines.append(f"This machine's old files in {path} go too.")
+        if not self._is_deleted:
+            with closing(self._roster.open(self.name)) as profile, profile.reading():
+                profile.refresh()
+                lines += [
+                    f"The note in your draft for {each.film} goes too, because it was typed into a deleted note."
+                    for each in clean_drafts(profile.db, profile.records.values())
+                    if each.loses_writing
+                ]
+        return lines
+
+    def carry_out(self) -> tuple[Path, list[str]]:
+        """Returns the one backup that is left, and a line for everything that was not reached."""
+        erased = self._roster.erase(self.name)
+        left = [f"Left alone, because Matinee did not make it: {path}" for path in erased.strays]
+        for folder in self._editor_folders:
+            if _is_open_in_editor(folder):
+                left.append(f"Left alone, because an editor has it open: {folder}")
+            else:
+                with saving(folder):
+                    shutil.rmtree(folder)
+        if self._former:
+            remove_own_files(self._former)
+        return erased.backup, [*left, *filter(None, [send_changes(self._home, self.name)])]
+
+    def _find_editor_folders(self) -> list[Path]:
+        """A folder's name is a digest, so the only way to tell whose it is is to try other profiles' entries."""
+        folders = {path for path in (self._home.folder / "editing").glob("*") if path.is_dir()}
+        for name in set(self._roster.names()) - {self.name} if folders else ():
+            with suppress(MatineeError), closing(self._roster.open(name)) as profile, profile.reading():
+                profile.refresh()
+                records = profile.records.values()
+                subjects = [*draft_rows.subjects(records), *(draft_rows.of_film(each.meant) for each in records)]
+                subjects += [row.subject for row in draft_rows.read(profile.db).values()]
+                folders -= {NoteFile(self._home, f"{name}\n{subject}").folder for subject in subjects}
+        return sorted(folders)
+
+
+def _is_open_in_editor(folder: Path) -> bool:
+    try:
+        with FileLock(folder / ".lock", timeout=0, mode=0o600):
+            return False
+    except Timeout:
+        return True

@@ -1,0 +1,152 @@
+"""Erased text is in none of a machine's bytes, and no other machine brings it back."""
+
+import base64
+import gzip
+import re
+import sqlite3
+import zlib
+from contextlib import closing, suppress
+
+import pytest
+
+from engine.profiles import draft_rows
+from engine.profiles.drafts import Draft, Drafts
+from engine.profiles.roster import Roster
+from engine.session.erasing import Erasure
+from engine.session.note_file import NoteFile
+from engine.transfer.exporting import export
+from tests.engine.sync.machines import join, settle
+from tests.engine.sync.test_meeting import entries
+from tests.engine.sync.test_syncing import HEAT, edit
+
+
+def unpacked(path):
+    """A file's bytes, with everything in it that is compressed."""
+    data = path.read_bytes()
+    if path.suffix == ".matinee":
+        return gzip.decompress(data)
+    if path.suffix == ".sqlite":
+        with closing(sqlite3.connect(path)) as db:
+            data += b"".join(zlib.decompress(each) for (each,) in db.execute("SELECT pages FROM replica"))
+            for packed in re.findall(r"[\w+/=]{40,}", str(db.execute("SELECT value FROM meta").fetchall())):
+                with suppress(ValueError, zlib.error):
+                    data += zlib.decompress(base64.b64decode(packed))
+    return data
+
+
+def traces(machine, *, folder=True):
+    paths = [*machine.home.folder.rglob("*"), *(machine.folder.rglob("*") if folder else machine.own_files())]
+    found = [path for path in paths if path.is_file() and b"SECRET" in unpacked(path)]
+    machine.profile.refresh()
+    return found + ["export"] * ("SECRET" in export(machine.linked, "json")["matinee.json"])
+
+
+def erase(machine):
+    return Erasure(machine.home, machine.profile.name).carry_out()
+
+
+def drafts(machine):
+    record = machine.record(HEAT)
+    (viewing,) = record.viewings
+    untouched = Draft(viewing.date, "", ", ".join(viewing.tags), False, viewing.note)
+    return Drafts(machine.profile, machine.film(HEAT), record, viewing, untouched), untouched
+
+
+@pytest.fixture
+def pair(machine):
+    one, other = machine(), machine()
+    one.log(HEAT, "2024-01-01", "A SECRET note.", stars=4, tags=("SECRET tag", "cinema"))
+    return join(one, other)
+
+
+OFFLINE_CHANGES = {
+    "tag": lambda machine: edit(machine, tags=("SECRET tag", "kino")),
+    "date": lambda machine: edit(machine, date="2024-01-05"),
+    "rating": lambda machine: machine.edits.rate(machine.film(HEAT), 2),
+}
+
+
+@pytest.mark.parametrize("change", OFFLINE_CHANGES)
+@pytest.mark.parametrize("removal", ["viewing", "film", "text"])
+def test_a_machine_that_was_offline_does_not_bring_erased_text_back(pair, removal, change):
+    one, other = pair
+    export(one.linked, "csv")
+    if removal == "viewing":
+        one.edits.delete_viewing(one.film(HEAT), one.record(HEAT).viewings[0])
+    elif removal == "film":
+        one.edits.forget(one.film(HEAT))
+    else:
+        edit(one, note="Public", tags=("cinema",))
+    assert traces(one, folder=False)
+    erase(one)
+    assert traces(one, folder=False) == []
+    OFFLINE_CHANGES[change](other)
+    other.sync(bring=False)
+    settle(one, other)
+    assert traces(one) == []
+    assert [note for _, note in entries(other, HEAT)] == ["Public"] * (removal == "text")
+
+
+def test_a_note_that_the_offline_machine_wrote_itself_is_kept(pair):
+    one, other = pair
+    one.edits.forget(one.film(HEAT))
+    erase(one)
+    edit(other, note="New words")
+    settle(one, other)
+    assert (entries(one, HEAT), traces(one)) == ([("2024-01-01", "New words")], [])
+
+
+def test_an_erased_list_comes_back_without_its_texts(machine):
+    one, other = machine(), machine()
+    one.edits.add_to_list(one.film(HEAT), "Best")
+    one.edits.edit_list(one.edits.find_list("Best"), description="SECRET")
+    one.edits.note_in_list(one.film(HEAT), one.edits.find_list("Best"), "SECRET")
+    join(one, other)
+    one.edits.delete_list(one.edits.find_list("Best"))
+    erase(one)
+    other.edits.add_to_list(other.film("Jaws (1975)"), "Best")
+    settle(one, other)
+    assert (one.lists(), traces(one)) == ({"Best": ["Jaws"]}, [])
+
+
+@pytest.mark.parametrize(
+    ("typed", "left", "is_announced"),
+    [
+        ("A SECRET note. And more.", "Public\n\nAnd more.", False),
+        ("A very SECRET note.", "Public", True),
+        ("Something else", "Public\n\nSomething else", False),
+    ],
+)
+def test_erasing_reaches_a_draft_of_a_rewritten_note(machine, typed, left, is_announced):
+    one = machine()
+    one.log(HEAT, "2024-01-01", "A SECRET note.", tags=("SECRET tag", "cinema"))
+    form, untouched = drafts(one)
+    form.keep(untouched._replace(note=typed, tags="SECRET tag, cinema, new"))
+    edit(one, note="Public", tags=("cinema",))
+    assert bool(Erasure(one.home, None).also_removed()) == is_announced
+    erase(one)
+    kept = drafts(one)[0].kept()
+    assert (traces(one), kept.note, kept.tags) == ([], left, "cinema, new")
+
+
+def test_erasing_removes_an_editors_files_but_not_another_profiles(machine):
+    one = machine()
+    Roster(one.home).add("Other")
+    with closing(Roster(one.home).open("Other")) as other, other.writing():
+        draft_rows.add(other.db, draft_rows.DraftRow("film Heat (1995)", Draft("", "", "", False, "x")))
+    ours, theirs = (NoteFile(one.home, name).folder for name in ("default\nviewing 7", "Other\nfilm Heat (1995)"))
+    for path, text in ((ours / "note.md", "SECRET"), (ours / ".note.md.swp", "SECRET"), (theirs / "note.md", "Theirs")):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    assert str(ours) in Erasure(one.home, None).also_removed()[0]
+    erase(one)
+    assert (traces(one), (theirs / "note.md").read_text()) == ([], "Theirs")
+
+
+@pytest.mark.parametrize("fate", ["left", "deleted"])
+def test_erasing_removes_the_files_of_a_profile_that_no_longer_syncs(run, tmp_path, fate):
+    run("log", "heat", "--note", "SECRET")
+    run("sync", tmp_path / "shared")
+    run(*(("sync", "--leave") if fate == "left" else ("profile", "delete", "default")))
+    run("profile", "erase", "default", "--yes")
+    assert list((tmp_path / "shared").rglob("*.matinee")) == []
