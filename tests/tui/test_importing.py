@@ -33,3 +33,21 @@ async def test_each_table_of_a_folder_can_be_seen(home, tmp_path):
         assert "Heat (1995) seen" in app.dialog
         await app.type("t")
         assert "Alien (1979) ★★★★ seen" in app.dialog
+
+
+async def test_an_older_copy_lists_what_would_go_and_what_was_deleted_can_come_back(home, run, tmp_path):
+    header, rows = "Title,Year,Date\n", [f"Nowhere {day},2020,2024-01-{day}\n" for day in range(10, 22)]
+    (path := tmp_path / "log.csv").write_text(header + "".join(rows))
+    run("import", path)
+    run("film", "delete", "Nowhere 10 (2020)")
+    path.write_text(header + "".join(rows[:2]))
+    async with running(home) as app:
+        await app.type("i", str(path), "enter")
+        assert "differs from your diary in 10 places" in app.dialog
+        assert "Nowhere 12 (2020), 2024-01-12: viewing removed" in app.dialog
+        await app.type("d")
+        assert "Nowhere 21 (2020), 2024-01-21: viewing removed" in app.dialog
+        await app.type("escape", "1", "b", "y")
+        assert [len(film["viewings"]) for film in app.stored.values()] == [1] * 12
+        await app.type("i", str(path), "enter", "r", "y")
+        assert list(app.stored) == ["Nowhere 10", "Nowhere 11"]
