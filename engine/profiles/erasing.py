@@ -10,6 +10,7 @@ from engine.profiles import draft_rows
 from engine.profiles.backups import DELETION, Backups
 from engine.profiles.database import database_in_memory, explained, held, renew_mark, transaction
 from engine.profiles.draft_erasing import clean_drafts
+from engine.profiles.ledger.storage import migrate_all
 from engine.profiles.replica import progress
 from engine.profiles.replica.replica import Replica
 from engine.profiles.restoring import whole_copy
@@ -67,7 +68,8 @@ def _scrub(db: sqlite3.Connection, path: Path) -> None:
         draft_rows.remove(db, draft.name)
         draft_rows.add(db, draft.row)
     progress.erase_history(db)
-    # What the last CSV exports held, which includes tags.
+    # Version 1 of the ledger quoted tags, and so did the copies of CSV exports that Matinee used to keep.
+    migrate_all(db)
     db.execute("DELETE FROM meta WHERE name = 'csv exports'")
     db.execute("DELETE FROM steps")
     db.execute("DELETE FROM changes")

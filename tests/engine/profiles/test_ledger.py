@@ -1,9 +1,11 @@
 """The import ledger: its format, and the migration of what the released version wrote."""
 
+import gzip
 import json
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -104,3 +106,19 @@ def test_an_entry_of_a_later_version_stops_the_import_instead_of_being_ignored()
 )
 def test_a_garbled_entry_is_passed_over(text):
     assert Ledger([LedgerRow(text, "x", None)]).of(ViewingClaim) == []
+
+
+def test_erasing_reaches_the_tags_that_the_released_ledger_quoted(run, home, tmp_path):
+    shutil.copy(FIXTURE / "profile.sqlite", home.prepare(home.profiles) / "diary-default.sqlite")
+    (folder := tmp_path / "sync").mkdir()
+    run("sync", folder)
+
+    def everything_stored():
+        run("sync")
+        synced = [gzip.decompress(path.read_bytes()) for path in folder.rglob("*.matinee")]
+        return b"".join([run("export").encode(), *synced, *map(Path.read_bytes, home.folder.rglob("*.sqlite"))])
+
+    assert b"snowed in" in everything_stored()
+    run("profile", "erase", "--yes")
+    assert b"snowed in" not in everything_stored()
+    assert run("import", FIXTURE / "files/log.csv", "--json")["added"] == 0
