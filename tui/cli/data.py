@@ -18,7 +18,7 @@ from tui.cli.output import progress_line, say, say_json
 if TYPE_CHECKING:
     from engine.build.events import LibraryInUse
     from engine.build.installed.active_library import ActiveLibrary
-    from engine.build.installed.manage import LibraryInfo
+    from engine.build.installed.manage import InstalledLibrary
 
 
 def _active_library() -> ActiveLibrary:
@@ -40,7 +40,7 @@ def _say_notice(active: ActiveLibrary) -> None:
         say(active.notice, err=True)
 
 
-def _listed_line(listed: LibraryInfo) -> str:
+def _listed_line(listed: InstalledLibrary) -> str:
     mark = "*" if listed.in_use else " "
     name = f"{listed.name} with IMDb of {listed.imdb_date}" if listed.imdb else listed.name
     state = listed.trouble or f"{listed.films:,} films, {listed.ratings:,} ratings"

@@ -20,7 +20,7 @@ from tui.cli.output import progress_line, say, say_json
 
 if TYPE_CHECKING:
     from engine.build.installed.active_library import ActiveLibrary
-    from engine.build.installed.manage import LibraryInfo
+    from engine.build.installed.manage import InstalledLibrary
 
 contact_option = click.option(
     "--contact",
@@ -106,7 +106,7 @@ def _say_added(home: Home, added: int, as_json: bool) -> None:
         say(WIKIDATA_CREDIT, WIKIPEDIA_CREDIT)
 
 
-def say_listing(home: Home, libraries: list[LibraryInfo]) -> None:
+def say_listing(home: Home, libraries: list[InstalledLibrary]) -> None:
     from engine.library.facts import FactStore
 
     store = FactStore(home.facts)

@@ -18,7 +18,7 @@ from engine.progress import Progress, between, silent
 
 
 @dataclass(frozen=True)
-class LibraryInfo:
+class InstalledLibrary:
     """One row of `data list`."""
 
     name: str
@@ -32,7 +32,7 @@ class LibraryInfo:
     facts: int  # how many of its films have facts
 
 
-def listing(active: ActiveLibrary) -> list[LibraryInfo]:
+def listing(active: ActiveLibrary) -> list[InstalledLibrary]:
     store, listed = active.store, []
     with_facts = FactStore(active.home.facts).ids()
     for origin in store.by_name().values():
@@ -45,7 +45,7 @@ def listing(active: ActiveLibrary) -> list[LibraryInfo]:
         except UnusableLibraryError as error:
             films, ratings, facts, trouble = 0, 0, 0, error.trouble
         listed.append(
-            LibraryInfo(
+            InstalledLibrary(
                 name=origin.name,
                 in_use=origin == store.chosen(),
                 imdb=bool(origin.imdb),

@@ -314,8 +314,8 @@ def test_damaged_imdb_files_give_films_or_a_message(tmp_path, data):
     for name, content in IMDB.items():
         (tmp_path / f"{name}.tsv").write_bytes(data.draw(damaged(content)) if name == broken else content)
     with contextlib.suppress(MatineeError):
-        facts = read_imdb(tmp_path, np.array([113277]), silent).titles
+        titles = read_imdb(tmp_path, np.array([113277]), silent).titles
         assert all(
-            0 < number < 1 << 31 and (each[-2] is None or 0 <= each[-2] <= 10) and each[-1] >= 0
-            for number, each in facts.items()
+            0 < number < 1 << 31 and (each.score is None or 0 <= each.score <= 10) and each.votes >= 0
+            for number, each in titles.items()
         )
