@@ -1,4 +1,4 @@
-"""The one reader of tables that people have saved: CSV in any dialect, or a workbook."""
+"""The only reader of tables that people have saved: CSV in any dialect, or a workbook."""
 
 import csv
 import io
@@ -85,7 +85,7 @@ def split_rows(text: str, name: str, most_rows: int = MOST_ROWS) -> list[Row]:
 
 
 def sniff_separator(lines: Iterable[str]) -> str:
-    """What separates the values of a table that starts with these lines."""
+    """The separator of a table that starts with these lines."""
     sample = [line[:2000] for line in islice(filter(str.strip, lines), _SAMPLE_ROWS)]
     return max(_SEPARATORS, key=lambda each: _how_well(each, sample))
 
@@ -96,7 +96,7 @@ def column_key(text: str) -> str:
 
 
 def _how_well(separator: str, sample: list[str]) -> tuple[int, int]:
-    """How many of the first rows it splits at all, and how many of those alike."""
+    """Score a separator by how many of the first rows it splits, and how many get the same width."""
     widths = Counter(map(len, csv.reader(sample, delimiter=separator, skipinitialspace=True)))
     # A wrong separator breaks quoted notes into extra rows, so those that it leaves whole count against it.
     unsplit = widths.pop(1, 0)
@@ -129,7 +129,7 @@ def _rows(lines: list[str], separator: str, name: str) -> Iterator[Row]:
 
 
 def _check_no_row_inside(cells: list[str], first_line: str, separator: str, where: str) -> None:
-    """Two stray quotes pair up, and the rows between them would pass for the lines of one note."""
+    """Two stray quotes pair up, and the rows between them would look like the lines of one note."""
     numeric = [at for at, cell in enumerate(first_line.split(separator)) if _NUMBER_OR_DATE.fullmatch(cell)]
     for column, cell in enumerate(cells):
         inner = cell.splitlines()[1:]
@@ -175,7 +175,7 @@ def _workbook_sheets(data: bytes, name: str) -> dict[str, list[Row]]:
 
 
 def _row_texts(values: Iterable[Any]) -> list[str]:
-    """Nothing for an empty row."""
+    """An empty list for an empty row."""
     cells = ["" if cell.value is None else _cell_text(cell) for cell in values]
     return cells if "".join(cells).strip() else []
 

@@ -1,4 +1,4 @@
-"""Following a Letterboxd member's feed. What reads it is loaded only when it is time to."""
+"""Following a Letterboxd member's feed. The feed reader is imported only when a check is due."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _SETTING, _HOUR = "follow", 3600
 class Followed(NamedTuple):
     member: str
     asked: float  # when the feed was last asked for, in seconds since 1970
-    # A checksum of each entry that it had. Only the others are imported, so what was undone stays undone.
+    # A checksum of each entry seen so far. Only other entries are imported, so what was undone stays undone.
     entries: list[str]
 
     def __str__(self) -> str:
@@ -74,7 +74,7 @@ class Following:
         return self._read(Followed(member_named(typed), time.time(), []))
 
     def check(self) -> FeedNews | None:
-        """None if it is not an hour since the last time. A failure counts as a time."""
+        """None if the last check was less than an hour ago, even if that check failed."""
         if not self.is_due or (followed := self.followed) is None:
             return None
         self._remember(followed := followed._replace(asked=time.time()))

@@ -1,4 +1,4 @@
-"""Making entries of a table's rows, by its reading. Every table goes through here, whoever wrote it."""
+"""Turning a table's rows into entries. Every table goes through here, whoever wrote it."""
 
 import re
 from collections.abc import Callable
@@ -14,8 +14,10 @@ from engine.errors import MatineeError
 from engine.profiles.records import Record, Viewing
 from engine.stars import number
 from engine.tables import BLANKS
-from engine.text import LONGEST_NOTE, counted, plain_digits, split_tags, storable
+from engine.text import LONGEST_NOTE, plain_digits, split_tags, storable
+from engine.transfer import doubts
 from engine.transfer.batch import SPREADSHEET, Entry, LeftOutError, OddCell, OnList, Place, ReadTable, SkipKind
+from engine.transfer.columns import is_episode
 from engine.transfer.proposing import fingerprint, status_key
 from engine.transfer.roles import BLANK, Meaning, Reading, Role
 from engine.transfer.shapes import is_year
@@ -24,14 +26,14 @@ from engine.transfer.table import Line, Service, Table
 
 _FIRST_ROWS = 5
 _SEEN = (Meaning.WATCHED, Meaning.REWATCHED, Meaning.LIKED)
-# Under these "N/A" or a dash is what was meant. Under any other role it is nothing.
+# In these columns "N/A" or a dash is a real value. In any other it means a blank.
 _VERBATIM = (Role.TITLE, Role.TAGS, Role.LISTS)
 _SUMS = ("total", "totals", "grand total", "average", "average rating")
 Value = TypeVar("Value")
 
 
 def apply(table: Table, service: Service, reading: Reading) -> None:
-    """A row is skipped only if it is no film, has no title or is beyond a limit. An odd cell goes into its note."""
+    """A row is skipped only if it is not a film, has no title or exceeds a limit. An odd cell goes into its note."""
     batch, file, rows = table.setting.batch, str(table.path), _Rows(table, service, reading)
     batch.from_source(service.source)
     start = len(batch.entries)
@@ -41,15 +43,14 @@ def apply(table: Table, service: Service, reading: Reading) -> None:
             batch.entries.append(rows.entry(line))
         except MatineeError as error:
             batch.skip(line.place, line.values.get(Role.TITLE) or line.values.get(Role.IMDB, ""), error)
+    if service.doubt and rows.doubtful:
+        raise doubts.unknown_titles(table.path, service.doubt.reason, list(rows.doubtful))
+    if rows.undecided:
+        raise doubts.unknown_status(table.path, rows.undecided)
     batch.tables.append(ReadTable(file, service.source, reading, tuple(batch.entries[start : start + _FIRST_ROWS])))
     may_be_misread = table.setting.is_one_file or table.answers.kind or batch.answers.kind or reading.viewer
     if may_be_misread and service.source != SPREADSHEET:
         batch.rereadable[file] = fingerprint(table)
-    if 0 < rows.bare < len(batch.entries) - start and service.source == SPREADSHEET:
-        batch.remarks.append(
-            f"{file}: {counted(rows.bare, 'row')} with no date or rating went in as seen; "
-            f"--status {BLANK}=watchlist says otherwise."
-        )
 
 
 class _Rows:
@@ -62,9 +63,12 @@ class _Rows:
         self._day: Callable[[str], str] = cache(lambda text: read_moment(text, order)[:10])
         # A day's grace, because the table may have been kept in another time zone.
         self._latest = str(date.today() + timedelta(1))
-        # The odd cells of the row in hand, each with its header.
+        # The odd cells of the current row, each with its header.
         self._odd: list[tuple[str, str]] = []
-        self.bare = 0
+        self._episodes = reading.positions(Role.EPISODE)
+        # What the user must be asked about: titles that may not be films, and the films under each unclear status.
+        self.doubtful: dict[str, None] = {}
+        self.undecided: dict[str, list[str]] = {}
 
     def line(self, place: Place, cells: list[str]) -> Line:
         width = len(self._table.labels)
@@ -74,13 +78,15 @@ class _Rows:
             text = cells[at].strip()
             if text and (role in _VERBATIM or text.lower() not in BLANKS):
                 values[role] = text
+        if Role.OTHER_TITLE in values:
+            values.setdefault(Role.TITLE, values[Role.OTHER_TITLE])
         for role, tidy in self._service.tidy.items():
             if role in values:
                 values[role] = tidy(values[role])
         return Line(self._table, place, cells, values)
 
     def _rejoined(self, cells: list[str]) -> list[str]:
-        """A comma that was typed without quotes splits a last note, or a title that stands alone."""
+        """A comma that was typed without quotes splits a last note, or a title in a table of one column."""
         last = len(self._table.labels) - 1
         if last in self._notes or not last:
             return [*cells[:last], ", ".join(filter(str.strip, cells[last:]))]
@@ -90,14 +96,34 @@ class _Rows:
         service, self._odd = self._service, []
         if service.check:
             service.check(line)
+        if self._episodes and any(is_episode(line.cells[at]) for at in self._episodes):
+            raise LeftOutError(SkipKind.TELEVISION)
         values = line.values
         is_sum = values.get(Role.TITLE, "").lower().strip(":*. ") in _SUMS
         if is_sum and not ("tt" in values.get(Role.IMDB, "") or is_year(values.get(Role.YEAR, ""))):
-            raise MatineeError("it sums up the sheet, and is no film")
+            raise MatineeError("it is a total, not a film")
         entry = self._entry(line)
         entry = service.entry(entry, line) if service.entry else entry
+        if service.doubt and service.doubt.applies(entry.record.film, line):
+            self._note_doubtful(entry.record.film, service.doubt.reason)
+        if self._reading.guessed_statuses:
+            self._note_if_undecided(entry.record, line)
         self._batch.odd_cells += [OddCell(line.place, entry.record.film.title, *cell) for cell in self._odd]
         return entry
+
+    def _note_doubtful(self, film: Film, reason: str) -> None:
+        answer = self._table.answers.unknown
+        if answer == "skip":
+            raise LeftOutError(SkipKind.UNCLEAR, f"a title {reason}")
+        if answer is None:
+            self.doubtful[film.label] = None
+
+    def _note_if_undecided(self, record: Record, line: Line) -> None:
+        """A rating or a like shows that a film was seen, and so does a date on a row with no status."""
+        status = status_key(line.values.get(Role.STATUS, ""))
+        is_seen = Role.RATING in line.values or record.liked or (status == BLANK and Role.DATE in line.values)
+        if status in self._reading.guessed_statuses and not is_seen:
+            self.undecided.setdefault(status, []).append(record.film.label)
 
     def _entry(self, line: Line) -> Entry:
         values, service, kind = line.values, self._service, self._reading.kind or "watched"
@@ -139,7 +165,6 @@ class _Rows:
         # On a service a film can be liked without having been seen.
         only_liked = kind == "likes" and service.source != SPREADSHEET
         seen = not (record.stars or viewings or is_unseen or only_liked)
-        self.bare += seen and status == BLANK
         record = replace(
             record,
             viewings=viewings,

@@ -13,6 +13,9 @@ from engine.profiles.records import Record
 from engine.transfer.roles import KINDS, MEANINGS, ROLES, Dates, Kind, Meaning, Reading, Role
 
 Scale = Literal["4", "5", "10", "20", "100"]
+Unknown = Literal["add", "skip"]
+Split = Literal["first", "last", "whole"]
+Indented = Literal["notes", "groups", "films"]
 Earlier = Literal["keep", "replace", "update"]
 
 SCALES: tuple[Scale, ...] = get_args(Scale)
@@ -22,11 +25,18 @@ EARLIER = {
     "replace": "Follow the file: make every change listed",
     "update": "Take the file's new values, but remove nothing",
 }
-ENDINGS = (".csv", ".tsv", ".txt", ".json", ".xlsx", ".markdown", ".md")
+ENDINGS = (".csv", ".tsv", ".txt", ".json", ".xlsx", ".markdown", ".md", ".org", ".yml", ".yaml")
 FORMATS = ("json", "csv", "letterboxd")
 MATINEE, SPREADSHEET = "Matinee", "spreadsheet"
 # The options that take one of a few values. FILE:VALUE gives the value for one table of several.
-CHOICES: dict[str, tuple[str, ...]] = {"dates": DATE_ORDERS, "scale": SCALES, "kind": tuple(KINDS)}
+CHOICES: dict[str, tuple[str, ...]] = {
+    "dates": DATE_ORDERS,
+    "scale": SCALES,
+    "kind": tuple(KINDS),
+    "unknown": get_args(Unknown),
+    "split": get_args(Split),
+    "indented": get_args(Indented),
+}
 _COLUMN_CHOICE = re.compile(rf"(?:(?P<file>.+?):)?? *(?P<role>{'|'.join(ROLES)}) *=(?P<header>.*)", re.IGNORECASE)
 
 
@@ -54,6 +64,13 @@ class Answers:
     scale: Scale | None = None
     kind: Kind | None = None
     encoding: str | None = None
+    # What becomes of titles that may not be films.
+    unknown: Unknown | None = None
+    # Which part of a line such as "Rocky - Creed" is the title, and what a list's indented lines are.
+    split: Split | None = None
+    indented: Indented | None = None
+    # Which of the tables in a JSON or YAML file to read, or "all".
+    part: str | None = None
     # What to do where the file differs from what an earlier import brought.
     earlier: Earlier | None = None
     restore_deleted: bool = False
@@ -78,7 +95,7 @@ class Answers:
             if not equals or (meaning := meaning.strip()) not in MEANINGS:
                 raise MatineeError(f"“{choice}” is not VALUE=MEANING. The meanings are {', '.join(MEANINGS)}.")
             return replace(self, statuses=(*self.statuses, (value.strip(), Meaning(meaning))))
-        if option in (*CHOICES, "encoding"):
+        if option in (*CHOICES, "encoding", "part"):
             file, _, choice = choice.rpartition(":")
             if option in CHOICES and choice not in CHOICES[option]:
                 raise MatineeError(f"--{option} takes one of {', '.join(CHOICES[option])}, not “{choice}”.")

@@ -1,4 +1,4 @@
-"""Proposing a role for each column of a person's own table. A name suggests one, and the values have to bear it out."""
+"""Proposing a role for each column of a person's own table. The header suggests a role, and the values must fit it."""
 
 import re
 from collections.abc import Collection
@@ -44,18 +44,27 @@ _HEADERS = {
     Role.LIKED: ("liked?|favou?rite",),
     Role.HIDDEN: ("hidden",),
     Role.VIEWING_STARS: ("viewingstars",),
+    Role.EPISODE: ("(seasons?|episodes?|eps?|staffel|folge|saison|épisode|temporada|episodio|stagione)(number|no)?",),
 }
-# Headers that account for a column of numbers or dates, so that nobody need be asked about it.
+# Headers that explain a column of numbers, so there is no need to ask about it.
 _NOT_A_RATING = re.compile(
     r"imdb|tmdb|letterboxd|rotten|tomato|meta(critic|score)|^rt|average|avg|public|critic|audience|votes|id$|runtime"
     r"|length|duration|min(ute)?s?$|^(#|no|nr|n|num|number|rank|position|order|index)$|count|times|plays|rewatches"
     r"|price|cost|^(age|month|week|day|season|episode)$"
 )
-_BOOKKEEPING = re.compile("creat|added|modif|updat|edited")
+_BOOKKEEPING = re.compile("creat|added|modif|updat|edited|bought|purchas")
+_ADDED = re.compile("creat|added")
+_PERSONAL = re.compile("my|your|personal|our|own")
+# Headers that show a table was copied from a film site, along with that site's scores.
+_FROM_A_SITE = re.compile("votes|votecount|popularity|overview|plot|synopsis")
+_NOT_FILMS = re.compile(r"authors?|isbn\d*|pages|artist|album|console")
+_TOP_OF_SCALE = re.compile(r"(/|of |[01] ?[-–] ?)(?P<scale>\d{1,3})\)?$")
+_ANY_TITLE = re.compile("tit[elor]|t[ií]tul|tytu|name|original|назван|名")
 _DONE = re.compile("watched|seen|viewed|done|finish|complet")
 _ABOUT_THE_FILM = re.compile("plot|synops|overview|summary|tagline|title|cast|award|director|genre")
 _LOOKED_UP, _MOST_COMMAS, _MOST_STATUSES = 40, 5, 4
 _RELEASE = re.compile("releas|premier|sortie|estreno|erschein")
+_EPISODE_NUMBER = re.compile(r"(?i)(s|e|ep\.?|season|episode)? ?\d{1,3}(\D{1,3}\d{1,3})?|-|n/?a")
 _CERTIFICATE = re.compile(r"G|PG(-?13)?|R|NC-?17|NR|U")
 
 
@@ -81,8 +90,21 @@ def is_header(keys: Collection[str]) -> bool:
     return len(keys) == 1 or len(named) > 1
 
 
+def names_a_title(key: str) -> bool:
+    return _rank(Role.TITLE, key) is not None
+
+
 def names_a_role(key: str) -> bool:
     return any(_rank(role, key) is not None for role in _HEADERS)
+
+
+def is_episode(cell: str) -> bool:
+    """Some programs write 0 for a film's season and episode."""
+    return bool(re.search("[1-9]", cell))
+
+
+def says_what_was_seen(key: str) -> bool:
+    return any(_rank(role, key) is not None for role in (Role.DATE, Role.RATING, Role.STATUS))
 
 
 def names_a_date(key: str) -> bool:
@@ -114,7 +136,7 @@ def with_titles_rejoined(table: Table) -> Table:
 def stated_scale(header: str) -> int | None:
     """The 10 of "Rating (out of 10)"."""
     named = next(filter(None, (re.fullmatch(each, column_key(header)) for each in _HEADERS[Role.RATING])), None)
-    found = named or re.search(r"(/|of |1 ?[-–] ?)(?P<scale>\d{1,3})\)?$", header)
+    found = named or _TOP_OF_SCALE.search(header)
     return int(found["scale"]) if found and found["scale"] and int(found["scale"]) in (4, 5, 10, 20, 100) else None
 
 
@@ -126,18 +148,24 @@ class Proposal:
         self._shapes = [Shape(table.column(at)) for at in range(len(table.keys))]
 
     def roles(self) -> list[Role]:
-        """Raises AmbiguousFileError where only the user can tell."""
+        """Raises AmbiguousFileError if only the user can know."""
         for role in _HEADERS:
-            if role not in (Role.RATING, Role.DATE, Role.NOTE, Role.STATUS):
+            if role not in (Role.RATING, Role.DATE, Role.NOTE, Role.STATUS, Role.EPISODE):
                 self._give(role, list(self._named(role))[:1])
         self._give(Role.IMDB, [at for at in self._unnamed() if self._shapes[at].imdb_ids][:1])
         self._find_status()
         self._give(Role.TYPE, [at for at in self._unnamed() if self._shapes[at].media][:1])
         self._find_title()
+        self._check_other_media()
         self._check_other_titles()
+        self._find_fallback_title()
+        self._find_episodes()
         self._find_year()
         self._find_date()
+        self._check_release_dates()
         self._find_rating()
+        self._check_public_scores()
+        self._check_scale()
         self._check_ticks()
         self._check_bare_rows()
         self._find_notes()
@@ -145,6 +173,11 @@ class Proposal:
 
     def _free(self) -> list[int]:
         return [at for at in range(len(self._shapes)) if at not in self._roles]
+
+    def _proposed(self, role: Role) -> int | None:
+        """The column that has the role, unless the user chose it."""
+        found = [at for at, other in self._roles.items() if other is role]
+        return found[0] if found and role not in self._closed else None
 
     def _unnamed(self) -> list[int]:
         """A Note that says "watched with Bo" is still the note."""
@@ -214,6 +247,16 @@ class Proposal:
             return False
         return bool(of_bare - of_others - BLANKS) or (of_others <= YES and bool(of_bare - of_others))
 
+    def _check_other_media(self) -> None:
+        """A list of books or games has titles, years and ratings too."""
+        table, title = self._table, self._proposed(Role.TITLE)
+        signs = [label for label, key in zip(table.labels, table.keys, strict=True) if _NOT_FILMS.fullmatch(key)]
+        if title is None or not signs or {Role.TYPE, Role.IMDB, Role.DIRECTORS} & set(self._roles.values()):
+            return
+        if not re.search("film|movie", table.keys[title]):
+            cause = f"{table.path} has the column “{signs[0]}”, so it may not be about films."
+            raise UnknownTitlesError(cause, "column", {f"title={table.labels[title]}": "They are films"})
+
     def _check_other_titles(self) -> None:
         """Beside the titles in the person's language there may be the original ones, which the library has."""
         title = next((at for at, role in self._roles.items() if role is Role.TITLE), None)
@@ -223,6 +266,52 @@ class Proposal:
         found = self._films_in(title)
         if better := [at for at in others if self._has_films(at) and self._films_in(at) > found]:
             raise self._question(Role.TITLE, [*better, title])
+
+    def _find_fallback_title(self) -> None:
+        """With both a local and an original title, people leave one blank where the two are the same."""
+        table = self._table
+        title = next((table.keys[at] for at, role in self._roles.items() if role is Role.TITLE), None)
+        others = [at for at in self._free() if _ANY_TITLE.search(table.keys[at]) and self._shapes[at].words]
+        if title and others:
+            untitled = [cells for _, cells in table.rows if not table.cell(cells, title)]
+            filled = [at for at in others if any(table.cell(cells, table.keys[at]) for cells in untitled)]
+            self._give(Role.OTHER_TITLE, filled)
+
+    def _find_episodes(self) -> None:
+        numbered = [at for at in self._named(Role.EPISODE) if self._shapes[at].mostly(_EPISODE_NUMBER.fullmatch)]
+        if not numbered or not self._is_open(Role.EPISODE):
+            return
+        # If every row has a number, it may count something else, such as a film club's seasons.
+        if all(any(is_episode(cells[at]) for at in numbered if at < len(cells)) for _, cells in self._table.rows):
+            raise self._question(Role.EPISODE, numbered)
+        self._roles |= dict.fromkeys(numbered, Role.EPISODE)
+
+    def _check_release_dates(self) -> None:
+        """If most dates fall in their film's own year, they may be release dates."""
+        table, date = self._table, self._proposed(Role.DATE)
+        title = next((at for at, role in self._roles.items() if role is Role.TITLE), None)
+        if date is None or title is None or not table.has_header or names_day_watched(table.keys[date]):
+            return
+        rows = [(cells[title], cells[date]) for _, cells in table.rows[:_LOOKED_UP] if len(cells) > max(title, date)]
+        years = [(name, found[0]) for name, day in rows if (found := re.search(r"\b\d{4}\b", day))]
+        if 2 * sum(table.setting.is_film(name, year) for name, year in years) > len(years):
+            raise self._question(Role.DATE, [date], "It may also be the release date.")
+
+    def _check_public_scores(self) -> None:
+        keys, at = self._table.keys, self._proposed(Role.RATING)
+        if at is None or _PERSONAL.match(keys[at]) or "my" in map(str.lower, self._table.labels[at].split()):
+            return
+        is_from_a_site = any(map(_FROM_A_SITE.search, keys)) and not any("imdbrating" in key for key in keys)
+        if self._shapes[at].averages or (is_from_a_site and self._shapes[at].values):
+            raise self._question(Role.RATING, [at], "It may also be the public's average.")
+
+    def _check_scale(self) -> None:
+        """School grades from 1 to 6 run from best to worst, and fit no scale that Matinee has."""
+        at = self._proposed(Role.RATING)
+        if at is not None and _TOP_OF_SCALE.search(label := self._table.labels[at]) and not stated_scale(label):
+            raise self._question(
+                Role.RATING, [at], "Matinee does not know its scale, and would read it out of 5 or 10."
+            )
 
     def _find_notes(self) -> None:
         if Role.NOTE in self._closed:
@@ -249,7 +338,7 @@ class Proposal:
             raise NoFilmLogError(f"{table.path} has no header that Matinee knows.")
 
     def _films_in(self, at: int) -> int:
-        """Of the first rows."""
+        """How many of the first rows hold the title of a film in this column."""
         table = self._table
         year = next((key for key, shape in zip(table.keys, self._shapes, strict=True) if shape.years), "")
         pairs = [(table.cell(cells, table.keys[at]), table.cell(cells, year)) for _, cells in table.rows[:_LOOKED_UP]]
@@ -257,7 +346,7 @@ class Proposal:
 
     def _has_films(self, at: int) -> bool:
         found = self._films_in(at)
-        # A small library lacks many of the films, but no column of anything else has so many.
+        # A small library is missing many films, but no other kind of column would match this many.
         return 2 * found > min(len(self._table.rows), _LOOKED_UP) or found > _LOOKED_UP // 5
 
     def _find_year(self) -> None:
@@ -269,6 +358,9 @@ class Proposal:
         self._give(Role.YEAR, years or [at for at in unnamed if _RELEASE.search(keys[at]) and self._shapes[at].dates])
 
     def _find_date(self) -> None:
+        if self._table.kind == "watchlist":
+            added = [at for at in self._free() if _ADDED.search(self._table.keys[at]) and self._shapes[at].dates]
+            self._give(Role.ADDED, added[:1])
         if not self._is_open(Role.DATE):
             return
         keys, named = self._table.keys, self._named(Role.DATE)
@@ -290,12 +382,13 @@ class Proposal:
         best = self._surest({at: rank for at, rank in named.items() if shapes[at].scores} or named)
         others = [at for at in self._free() if at not in named and shapes[at].scores and not shapes[at].counts_rows]
         others = [at for at in others if not _NOT_A_RATING.search(keys[at]) and _rank(Role.DATE, keys[at]) is None]
+        others = [at for at in others if not best or _rank(Role.NOTE, keys[at]) is None]
         if others and not best and not (shapes[others[0]].stars or stated_scale(self._table.labels[others[0]])):
             raise self._question(Role.RATING, others)
         self._give(Role.RATING, best + others)
 
     def _surest(self, ranks: dict[int, int]) -> list[int]:
-        """An empty column rivals no other."""
+        """The best-ranked columns. An empty column does not compete with a filled one."""
         filled = {at: rank for at, rank in ranks.items() if self._shapes[at].values}
         return [at for at, rank in filled.items() if rank == min(filled.values())] or list(ranks)[:1]
 
@@ -305,7 +398,12 @@ class Proposal:
             f"{role}={labels[at]}": f"{labels[at]}: {', '.join(self._shapes[at].values[:4])[:60]}" for at in candidates
         }
 
-    def _question(self, role: Role, candidates: list[int]) -> AmbiguousFileError:
+    def _question(self, role: Role, candidates: list[int], doubt: str = "") -> AmbiguousFileError:
         names = " or ".join(f"“{self._table.labels[at]}”" for at in candidates)
-        choices = self._choices(role, candidates) | ({} if role is Role.TITLE else {f"{role}=": "No column has that"})
-        return AmbiguousFileError(f"In {self._table.path}, {names} could be {ROLES[role]}.", "column", choices)
+        choices = self._choices(role, candidates) | (
+            {}
+            if role is Role.TITLE
+            else {f"{role}=": "No, it is something else" if len(candidates) == 1 else "None of these"}
+        )
+        cause = f"In {self._table.path}, {names} could be {ROLES[role]}. {doubt}".strip()
+        return AmbiguousFileError(cause, "column", choices)

@@ -1,4 +1,4 @@
-"""What note-taking programs and chats put on a line beside the film, turned into what a person would type."""
+"""Turning the extras that note-taking apps add to a line into what a person would type."""
 
 import re
 
@@ -6,7 +6,7 @@ _PICTURE = "[\U0001f300-\U0001faff\u2764\u2728]"
 _PICTURES = rf"(?:{_PICTURE}[\ufe0f\u200d]*)+"
 _LEADING = re.compile(rf"^(?:{_PICTURES}\s*)(?=[\w\"“\[])")
 _CLOSING = re.compile(rf"(?<=\S)\s+(?={_PICTURE})")
-# Obsidian's Dataview and Tasks. Of a task's dates only that on which it was done is the day watched.
+# Obsidian's Dataview and Tasks. A task has several dates, and only the one for "done" is the day watched.
 _FIELD = re.compile(r"[\[(](\w[\w -]{0,30}):: ?([^\[\]()]*)[\])]")
 _OTHER_TASK_DATE = re.compile(r"\s*[➕📅⏳🛫]\ufe0f? ?\d{4}-\d\d-\d\d")
 # Org mode's and Logseq's.

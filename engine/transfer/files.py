@@ -20,12 +20,12 @@ _HEAD = 200
 
 
 def is_own(data: bytes) -> bool:
-    """Whether a file starts as one that Matinee writes does."""
+    """Whether a file starts like one of Matinee's own exports."""
     return data[:_HEAD].removeprefix(BOM_UTF8).replace(b"\r", b"").startswith(_OWN_STARTS)
 
 
 def files_at(path: Path) -> dict[PurePosixPath, bytes]:
-    """Those of a folder or a zip, or the one file."""
+    """The files in a folder or a zip, or just the one file."""
     return _in_folder(path) if path.is_dir() else _in_file(path)
 
 
@@ -69,11 +69,11 @@ def _in_folder(folder: Path) -> dict[PurePosixPath, bytes]:
         named = {name: path for name, path in named.items() if name in chosen and path.is_file()}
         check_size(sum(path.stat().st_size for path in named.values()), folder.name, MOST_OWN_BYTES)
         check_size(sum(path.stat().st_size for path in named.values() if not is_own(_head(path))), folder.name)
-        return {_told(folder, name): read_file(path, MOST_OWN_BYTES) for name, path in named.items()}
+        return {_with_folders(folder, name): read_file(path, MOST_OWN_BYTES) for name, path in named.items()}
 
 
-def _told(folder: Path, name: PurePosixPath) -> PurePosixPath:
-    """`name`, with the folders above it that say what a Letterboxd file means."""
+def _with_folders(folder: Path, name: PurePosixPath) -> PurePosixPath:
+    """Add the parent folders that say what a Letterboxd file means, such as "likes"."""
     if folder.name in ("deleted", "likes", "orphaned"):
         return folder.name / name
     return "deleted/lists" / name if folder.parts[-2:] == ("deleted", "lists") else name
@@ -82,7 +82,7 @@ def _told(folder: Path, name: PurePosixPath) -> PurePosixPath:
 def _in_file(path: Path) -> dict[PurePosixPath, bytes]:
     data = _read(path)
     if is_workbook(data) or not (data.startswith(b"PK\x03\x04") or path.suffix.lower() == ".zip"):
-        return {_told(path.parent, PurePosixPath(path.name)): data}
+        return {_with_folders(path.parent, PurePosixPath(path.name)): data}
     with unzipping(path.name), reading(path), zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = archive.infolist()
         _check_count(len(members), path.name)

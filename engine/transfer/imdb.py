@@ -76,7 +76,7 @@ def declare(table: Table) -> Service:
         return service(columns=columns, statuses={BLANK: Meaning.WATCHLIST})
     if not table.has("position") and any(map(table.has, _SCORE)):
         return service(columns=_COLUMNS, statuses={BLANK: Meaning.SKIP})
-    # A watchlist, the check-ins and any other list have the same header. Only a check-in is made on watching.
+    # A watchlist, the check-ins and any other list have the same header. Only a check-in's date is the day watched.
     kind = named or "watchlist"
     is_check_ins = kind == "watched" and re.search("check.?in", table.path.name, re.IGNORECASE)
     columns = _COLUMNS | {"created": Role.DATE if is_check_ins else Role.ADDED, "description": Role.NOTE}

@@ -1,4 +1,4 @@
-"""Logs that have neither a film to a row nor one to a line."""
+"""Logs that do not have one film on each row or line."""
 
 import re
 
@@ -8,12 +8,12 @@ from engine.transfer.shapes import Shape, is_month, is_year, meaning_of
 from engine.transfer.table import key_of, kind_named
 from engine.transfer.typed_lines import Item
 
-_FIELD = re.compile(r"(?P<name>[^\W\d][^:]{0,30}?)::?(?:\s+(?P<value>.*))?")
+_FIELD = re.compile(r"(?:- )?(?P<name>[^\W\d][^:]{0,30}?)::?(?:\s+(?P<value>.*))?")
 _MOST_FIELDS = 40
 
 
 def lists_side_by_side(rows: list[Row]) -> list[Item]:
-    """Columns of titles under headings such as Watched, To watch, 2024 or March, as one list. Else nothing."""
+    """Join columns of titles headed Watched, To watch, 2024 or March into one list. Empty for other layouts."""
     line, header = rows[0] if rows else (0, [])
     headings = {at: cell.strip() for at, cell in enumerate(header) if cell.strip()}
     if not _names_lists([*headings.values()]):
@@ -36,7 +36,7 @@ def _names_lists(headings: list[str]) -> bool:
 
 
 def blocks_as_rows(text: str) -> list[Row]:
-    """Blocks of `Title: Heat`, `Year: 1995` and so on, as a header and a row for each. Else nothing."""
+    """Turn blocks of `Title: Heat`, `Year: 1995` and so on into a header and rows. Empty for other layouts."""
     names: dict[str, str] = {}
     blocks: list[tuple[int, dict[str, list[str]]]] = []
     last = ""

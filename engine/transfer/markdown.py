@@ -10,6 +10,7 @@ from engine.tables import Row
 from engine.transfer.typed_lines import Item, plain_items
 
 _FRONT_MATTER = re.compile(r"---\r?\n.{0,5000}?\n---(?=\r?\n|$)", re.DOTALL)
+_HEADING_ID = re.compile(r" ?\{#[\w-]+\}$")
 # Obsidian's [[note]], [[folder/note]] and [[note|as shown]].
 _WIKI_LINK = re.compile(r"!?\[\[(?:[^\[\]|]*/)?([^\[\]|]*?)(?:\\?\|([^\[\]]*))?\]\]")
 
@@ -32,7 +33,7 @@ def parse(text: str) -> Document:
     if front := _FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
     text = _WIKI_LINK.sub(_shown, text)
-    # What is set in is a note on the line above, not code.
+    # Indented text is a note on the line above, not code.
     tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("code").parse(text)
     document, heading, depth, line = Document(), "", 0, 0
     for at, token in enumerate(tokens):
@@ -48,7 +49,8 @@ def parse(text: str) -> Document:
             if opener.tag in ("th", "td"):
                 _add_cell(document.tables[-1], items)
             elif opener.type == "heading_open":
-                heading, items[0].heading_level = items[0].text, int(opener.tag[1])
+                heading = items[0].text = _HEADING_ID.sub("", items[0].text)
+                items[0].heading_level = int(opener.tag[1])
                 document.items += items[:1] if heading else []
             elif len(items) > 1 and all(item.text.startswith("|") for item in items):
                 document.tables.append(_ill_formed_table(items, heading))

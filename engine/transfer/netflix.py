@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from engine.catalogue.film import Film
+from engine.catalogue.titles import title_key
 from engine.dates import DateOrder, date_order, read_moment
 from engine.errors import AmbiguousFileError, MatineeError
 from engine.tables import column_key
@@ -13,7 +14,7 @@ from engine.transfer.batch import Entry, LeftOutError, SkipKind
 from engine.transfer.netflix_titles import Titles
 from engine.transfer.proposing import earlier_choices
 from engine.transfer.roles import BLANK, Meaning, Role
-from engine.transfer.table import Line, Service, Table
+from engine.transfer.table import Doubt, Line, Service, Table
 
 SOURCE = "Netflix"
 # The only files of an account's download that are about films. The first says which titles are series.
@@ -26,7 +27,7 @@ _SEEN_THROUGH, _SAMPLE_SHARE = 0.9, 1 / 3
 
 
 def is_history(table: Table) -> bool:
-    """Its header is that of many a person's own sheet, so its name or its episodes have to tell."""
+    """Many people's own sheets have the same header, so go by the file's name or its episodes."""
     if not table.has("title", "date") or table.has("year") or table.has("rating"):
         return False
     titles = list(table.column(table.position["title"]))
@@ -46,7 +47,7 @@ def declare_history(table: Table) -> Service:
 
 
 def declare_marks(table: Table) -> Service:
-    """Series are among these, unmarked."""
+    """Thumbs and My List include series, and do not mark them. Only a play in the viewing activity shows a film."""
     titles, service = Titles(table, "titlename"), _of_one_viewer(table)
     columns = {
         "profilename": Role.DETAIL,
@@ -65,12 +66,17 @@ def declare_marks(table: Table) -> Service:
         # No stars, or a negative number of them, stand for "not interested".
         tidy={Role.RATED: _in_utc, Role.RATING: lambda text: "" if text.startswith(("0", "-")) else text},
         film=lambda film, line, day: titles.film(film.title, day, may_be_series=True),
+        doubt=Doubt(_is_unplayed, "that nobody played as a film, so a series of the same name may be meant"),
     )
+
+
+def _is_unplayed(film: Film, line: Line) -> bool:
+    return title_key(line.values[Role.TITLE]) not in line.table.setting.played
 
 
 @dataclass
 class _Sittings:
-    """Those of one viewing."""
+    """The sittings that make up one viewing."""
 
     first_line: int
     began: datetime
@@ -84,6 +90,9 @@ def declare_activity(table: Table) -> Service:
     for _, cells in table.rows:
         title = table.cell(cells, "title")
         furthest[title] = max(furthest[title], _minutes(table.cell(cells, "bookmark")))
+    table.setting.played.update(
+        title_key(title) for title, minutes in furthest.items() if minutes >= _SAMPLE_MINUTES / 4
+    )
     viewing_of = _joined(table, service.viewer, furthest)
 
     def check(line: Line) -> None:

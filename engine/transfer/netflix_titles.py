@@ -1,4 +1,4 @@
-"""Telling which film a title from Netflix is, with no year or id to go by. One that is in doubt is never added."""
+"""Finding the film that a Netflix title means, with no year or id to go by. A doubtful title is never added."""
 
 import re
 from collections import defaultdict
@@ -10,6 +10,7 @@ from engine.catalogue.catalogue import HEARD_OF
 from engine.catalogue.film import Film
 from engine.catalogue.index import NAME_LENGTH, NameKind
 from engine.catalogue.search import WELL_KNOWN
+from engine.catalogue.similar_titles import TitleSimilarity, named_alike
 from engine.catalogue.titles import bare_words, title_key
 from engine.errors import MatineeError
 from engine.transfer.batch import LeftOutError, SkipKind
@@ -19,6 +20,7 @@ from engine.transfer.table import Table
 _NUMBERED = re.compile(r":.*\((\D{2,15} ?\d{1,4}|\d{1,4}\.? ?\D{2,15})\)$")
 _SEASON_OR_EPISODE = re.compile(r":\s([^\W\d]+\s?\d{1,3}|\d{1,3}\.?\s[^\W\d]+)(:|$)")
 _IN_TWO_LANGUAGES = re.compile(r"([^:()]+) \(([^:()\d]{4,})\)")
+_THE_MOVIE = re.compile(r"(?i)(.+?)(?::| [-–])? (?:the movie|(?:the|der?|le|il) film|la película|o filme)")
 _COLON = re.compile(r":\s")
 _EPISODES_OF_A_SERIES = 3
 # Most of what is streamed is new. These are added to a film's fame, by its age in years when it was watched.
@@ -44,7 +46,8 @@ class Titles:
         under_head = defaultdict(set)
         for title in set(table.column(table.position[key])):
             head, *rest = _COLON.split(title)
-            if _NUMBERED.search(title) or (_SEASON_OR_EPISODE.search(title) and not self._named(title)):
+            is_numbered = _SEASON_OR_EPISODE.search(title) and not (self._named(title) or self._instalments(title))
+            if _NUMBERED.search(title) or is_numbered:
                 self._series.add(title_key(head))
             elif rest:
                 under_head[title_key(head)].add(title)
@@ -55,7 +58,7 @@ class Titles:
     def check_no_episode(self, title: str) -> None:
         head, *rest = _COLON.split(title)
         is_of_a_series = len(rest) > 1 or (rest and title_key(head) in self._series)
-        if _NUMBERED.search(title) or (is_of_a_series and not self._named(title)):
+        if _NUMBERED.search(title) or (is_of_a_series and not self._named(title) and not _THE_MOVIE.fullmatch(title)):
             raise LeftOutError(SkipKind.TELEVISION)
 
     def film(self, title: str, day: str | None, *, minutes: float = 0, may_be_series: bool = False) -> Film:
@@ -68,10 +71,10 @@ class Titles:
             filter(None, (self._weighed(row, year, minutes) for row in self._named(title))), reverse=True
         )
         if not candidates:
-            raise LeftOutError(SkipKind.UNCLEAR, "the library has no film of that title by then")
+            raise LeftOutError(SkipKind.UNCLEAR, self._suggestions(title, year))
         best, canonical = candidates[0], self._catalogue.canonical
         others = [each for each in candidates if canonical[each.row] != canonical[best.row]]
-        # Of a story that is filmed again and again, such as Hamlet, Netflix may have any version.
+        # Netflix may have any version of a much-filmed story, such as Hamlet.
         is_much_filmed = best.age > _NEW and sum(self._catalogue.fame[each.row] >= HEARD_OF for each in others) > 1
         rivals = [each for each in others if best.weight - each.weight < _CLEAR_LEAD * (1 + is_much_filmed)]
         if rivals or not self._is_likely(best, title, year, may_be_series):
@@ -79,6 +82,22 @@ class Titles:
             raise LeftOutError(SkipKind.UNCLEAR, f"it may be {labels}, or something else of that title")
         found = self._catalogue.film(best.row)
         return Film(found.title, found.year, imdb=found.imdb, tmdb=found.tmdb, runtime=found.runtime)
+
+    def _instalments(self, title: str) -> list[int]:
+        """The films that "Kill Bill: Bölüm 1" may be. In many languages one word means both part and episode."""
+        head, *rest = _COLON.split(title)
+        if len(rest) != 1 or not _SEASON_OR_EPISODE.search(title):
+            return []
+        number = re.sub(r"\D", "", rest[0])
+        spellings = (f"{head} {word} {number}" for word in ("", "part", "vol", "volume", "chapter"))
+        return list({row: None for each in spellings for row in self._catalogue.index.films_named(each)})
+
+    def _suggestions(self, title: str, watched_in: int) -> str:
+        similar = named_alike(self._catalogue, Film(title))
+        alike = self._instalments(title) or [row for row in similar if similar[row] <= TitleSimilarity.SUBTITLE]
+        films = sorted(filter(None, (self._weighed(row, watched_in, 0) for row in alike)), reverse=True)
+        labels = " or ".join(self._catalogue.film(each.row).label for each in films[:3])
+        return f"it may be {labels}" if labels else "the library has no film of that title made by then"
 
     def _films_named(self, title: str) -> list[int]:
         """The films whose whole title it is. A part of a title is what episodes have in common with films."""
@@ -88,6 +107,8 @@ class Titles:
             # The index cuts long titles short, and knows another script only by its sound.
             named = [(row, catalogue.film(row)) for row in rows]
             return [row for row, film in named if key in map(title_key, (film.title, *film.other_titles))]
+        if not rows and (movie := _THE_MOVIE.fullmatch(title)):
+            return catalogue.index.films_called(f"{movie[1]} The Movie") or catalogue.index.films_called(movie[1])
         if not rows and (both := _IN_TWO_LANGUAGES.fullmatch(title)):
             return catalogue.index.films_called(both[1]) or catalogue.index.films_called(both[2])
         if rows or not _is_telling(title) or title.count(":") > 1:
@@ -110,7 +131,7 @@ class Titles:
         return _Candidate(weight + _LENGTH_LEAD * bool(runtime and minutes >= _SAME_LENGTH * runtime), row, age)
 
     def _is_likely(self, best: _Candidate, title: str, watched_in: int, may_be_series: bool) -> bool:
-        """Whether it is likelier than some namesake that the library lacks."""
+        """Whether it is likelier than a film of the same name that is not in the library."""
         catalogue = self._catalogue
         fame, is_telling = catalogue.fame.item(best.row), _is_telling(title)
         is_only_one = len(self._named(title)) == 1

@@ -1,10 +1,9 @@
-"""A table's reading, from what the user says or said before, what its service declares, and its values."""
+"""Deciding how to read a table, from the user's answers, its service and its values."""
 
 import hashlib
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from statistics import median
 
 from engine.dates import date_order, needs_order
@@ -14,7 +13,8 @@ from engine.tables import BLANKS
 from engine.text import plain_digits
 from engine.transfer.batch import SPREADSHEET, Answers, Pick, ReadTable
 from engine.transfer.columns import Proposal, stated_scale
-from engine.transfer.roles import BLANK, Column, Dates, Kind, Meaning, Reading, Role
+from engine.transfer.headings import medium_under, says_something
+from engine.transfer.roles import ANY_OTHER, BLANK, KINDS, Column, Dates, Kind, Meaning, Reading, Role
 from engine.transfer.shapes import meaning_of
 from engine.transfer.table import Service, Table, key_of
 
@@ -45,10 +45,10 @@ def status_key(text: str) -> str:
 
 
 def propose(table: Table, service: Service) -> Reading:
-    """Raises AmbiguousFileError where only the user can tell. It notes in the batch what is to be remembered."""
+    """Raises AmbiguousFileError if only the user can know. The answers to remember are noted in the batch."""
     batch, before = table.setting.batch, earlier_choices(table)
     given = table.answers
-    # Among several files, an answer is not meant for one whose service leaves no doubt.
+    # Among several files, a general answer does not apply to a service's file, whose columns are known.
     is_fixed = service.columns is not None and not table.setting.is_one_file
     picks = [
         Pick(role, header)
@@ -59,12 +59,21 @@ def propose(table: Table, service: Service) -> Reading:
     said = {status_key(value): meaning for value, meaning in (*before.statuses, *given.statuses)}
     kind_before = remembered_kind(table, service.source) if service.kind else None
     kind = kind_before or service.kind
+    chosen_kind = kind_before or given.kind
+    if service.source == SPREADSHEET and kind and not chosen_kind:
+        _check_kind(table, roles, kind)
+    statuses, guessed = _statuses(table, service, roles, kind, said)
+    if (chosen_kind or table.named_kind) and Role.STATUS not in roles:
+        guessed.discard(BLANK)
+    if ANY_OTHER in said:
+        said = dict.fromkeys(guessed - {BLANK}, said[ANY_OTHER]) | said
     given_scale = None if is_fixed and service.scale else given.scale
     reading = Reading(
         columns=tuple(map(Column, table.labels, roles)),
         dates=_dates(table, roles, given.dates, before.dates or service.dates),
         scale=_scale(table, service, roles, given_scale, before.scale),
-        statuses=_statuses(table, replace(service, kind=kind), roles, said),
+        statuses={value: said.get(value, meaning) for value, meaning in statuses.items()},
+        guessed_statuses=frozenset(guessed - said.keys()),
         kind=kind,
         viewer=service.viewer,
         viewers=service.viewers,
@@ -94,7 +103,7 @@ def remembered_kind(table: Table, source: str) -> Kind | None:
 
 
 def _own_key(table: Table, source: str) -> str:
-    """One layout serves for a watchlist and for films seen, so the kind is remembered for one file alone."""
+    """A watchlist and a diary can have the same columns, so the kind is remembered for one file only."""
     return f"{layout_of(table)} {table.path.name.casefold() if source == SPREADSHEET else fingerprint(table)}"
 
 
@@ -172,35 +181,40 @@ def scale_question(table: Table, scores: Sequence[float]) -> AmbiguousFileError:
     return AmbiguousFileError(cause, "scale", {str(scale): f"Out of {scale}" for scale in scales})
 
 
-def _statuses(table: Table, service: Service, roles: list[Role], said: dict[str, Meaning]) -> dict[str, Meaning]:
-    """The commonest first. A value that is a date has no meaning here: it is the day of a viewing."""
-    statuses = {}
+def _check_kind(table: Table, roles: list[Role], kind: Kind) -> None:
+    """Ask if the table's name is the only sign of whether its films were seen, and is a poor one."""
+    if Role.STATUS in roles:
+        return
+    choices = {kind: KINDS[kind] for kind in ("watched", "watchlist")}
+    if kind == "watchlist" and Role.DATE in roles and any(table.column(roles.index(Role.DATE))):
+        raise AmbiguousFileError(f"{table.path} is called a watchlist, but has dates like a diary.", "kind", choices)
+    is_plain = Role.DATE not in roles and Role.RATING not in roles
+    if is_plain and says_something(table.tab) and not (table.named_kind or medium_under([table.tab])):
+        raise AmbiguousFileError(f"{table.path} does not say whether you have seen its films.", "kind", choices)
+
+
+def _statuses(
+    table: Table, service: Service, roles: list[Role], kind: Kind | None, said: dict[str, Meaning]
+) -> tuple[dict[str, Meaning], set[str]]:
+    """What each status means, the commonest first, and which of those meanings are guesses."""
+    statuses, guessed = {}, set()
     has_column = Role.STATUS in roles
-    unsure = Meaning.WATCHLIST if service.kind == "watchlist" else Meaning.BY_DATE
-    of_rated = _statuses_of_rated(table, roles) if has_column and service.columns is None else set()
     for text, _ in Counter(table.column(roles.index(Role.STATUS)) if has_column else ()).most_common():
         value = status_key(text)
-        meaning = said.get(value) or service.statuses.get(value) or meaning_of(value)
-        if meaning or not re.search("[1-9]", value):
-            statuses[value] = meaning or (Meaning.WATCHED if value in of_rated else unsure)
-    is_a_log = service.kind in (None, "watched") and not (service.list_name or service.every_row_is_a_viewing)
+        if meaning := said.get(value) or service.statuses.get(value) or meaning_of(value):
+            statuses[value] = meaning
+        # In a table's status column, anything else with a digit is the day of a viewing.
+        elif not (table.has_header and re.search("[1-9]", value)):
+            statuses[value] = Meaning.WATCHLIST if kind == "watchlist" else Meaning.BY_DATE
+            guessed.add(value)
+    is_a_log = kind in (None, "watched") and not (service.list_name or service.every_row_is_a_viewing)
     if is_a_log and (BLANK in said or _has_bare_row(table, roles)):
-        # Beside a column of ticks, a blank is a film not yet seen.
-        usual = Meaning.WATCHLIST if has_column else Meaning.WATCHED
-        statuses[BLANK] = said.get(BLANK) or service.statuses.get(BLANK, usual)
-    return statuses
-
-
-def _statuses_of_rated(table: Table, roles: list[Role]) -> set[str]:
-    """In any language, a status that at least half of its rows have a rating beside means seen."""
-    if Role.RATING not in roles:
-        return set()
-    key, rating = table.keys[roles.index(Role.STATUS)], roles.index(Role.RATING)
-    lead: Counter[str] = Counter()
-    for _, cells in table.rows:
-        is_rated = _is_filled(cells, rating) and number(cells[rating].strip()) != 0
-        lead[table.cell(cells, key)] += 1 if is_rated else -1
-    return {status_key(text) for text, count in lead.items() if count >= 0}
+        # In a column that only ticks off what was seen, a blank means not seen yet.
+        is_ticked_off = has_column and table.has_header and not guessed and Meaning.WATCHLIST not in statuses.values()
+        statuses[BLANK] = service.statuses.get(BLANK, Meaning.WATCHLIST if has_column else Meaning.WATCHED)
+        if not (is_ticked_off or BLANK in service.statuses or Role.WATCHLIST in roles):
+            guessed.add(BLANK)
+    return statuses, guessed if service.source == SPREADSHEET and kind in ("watched", "watchlist") else set()
 
 
 def _has_bare_row(table: Table, roles: list[Role]) -> bool:
@@ -213,7 +227,7 @@ def _is_filled(cells: list[str], at: int) -> bool:
 
 
 def check_all_used(answers: Answers, tables: Sequence[ReadTable]) -> None:
-    """A mistyped header or status must not pass for a choice."""
+    """Refuse a mistyped header or status, which would otherwise be ignored."""
     for _, header, file in answers.columns:
         meant = [table.reading for table in tables if file in ("", table.file)]
         if file and not meant:
@@ -222,7 +236,9 @@ def check_all_used(answers: Answers, tables: Sequence[ReadTable]) -> None:
         if header and key_of(header) not in map(key_of, headers):
             raise MatineeError(f"No column is headed “{header}”. There are: {', '.join(headers) or 'none'}.")
     values = dict.fromkeys(value for table in tables for value in table.reading.statuses)
-    named = {f"{table.file.lower()}:{value}" for table in tables for value in (BLANK, *table.reading.statuses)}
+    named = {
+        f"{table.file.lower()}:{value}" for table in tables for value in (BLANK, ANY_OTHER, *table.reading.statuses)
+    }
     for value, _ in answers.statuses:
-        if status_key(value) not in (BLANK, *values, *map(status_key, named)):
+        if status_key(value) not in (BLANK, ANY_OTHER, *values, *map(status_key, named)):
             raise MatineeError(f"No row has the status “{value}”. There are: {', '.join(values) or 'none'}.")

@@ -1,7 +1,6 @@
 """Working out what a path holds, and handing each file in it to its reader."""
 
 import hashlib
-import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
@@ -11,7 +10,7 @@ from engine.catalogue.catalogue import Catalogue
 from engine.decoding import decode, is_utf8
 from engine.errors import AmbiguousFileError, MatineeError
 from engine.tables import MOST_ROWS, check_rows, is_workbook, read_sheets, split_rows
-from engine.transfer import finding, imdb, letterboxd_files, matinee_json, netflix, spreadsheet, trakt
+from engine.transfer import documents, finding, imdb, letterboxd_files, matinee_json, netflix, spreadsheet, trakt
 from engine.transfer.applying import apply
 from engine.transfer.batch import CHOICES, SPREADSHEET, Answers, Batch, Layout
 from engine.transfer.columns import NoFilmLogError, UnknownTitlesError, with_titles_rejoined
@@ -25,7 +24,7 @@ _JSON_STARTS = (b'{"', b"{\n", b"{\r", b"{ ", b"[{", b"[\n", b"[\r")
 # Files that name films by address go first, so that the diary, which names them by title, finds them.
 _FIRST = (netflix.FILES[0], "watched.csv", "ratings.csv", "watchlist.csv", "films.csv", "diary.csv", "reviews.csv")
 _READS = (
-    "Matinee reads the exports of film services, tables of films (CSV, xlsx or Markdown) "
+    "Matinee reads the exports of film services, tables of films (CSV, xlsx, Markdown, Org, JSON or YAML) "
     "and lists with a film on each line."
 )
 
@@ -33,7 +32,7 @@ _READS = (
 def read_history(
     path: Path, answers: Answers, catalogue: Catalogue | None = None, remembered: Mapping[str, Answers] | None = None
 ) -> Batch:
-    """The `catalogue` tells titles from other words. `remembered` has the choices made for earlier layouts."""
+    """The `catalogue` is for recognising titles. `remembered` has the choices made for earlier layouts."""
     path = path.expanduser().absolute()
     batch, files = Batch(path.name, answers), files_at(path)
     names = frozenset(name.name.lower() for name in files)
@@ -66,7 +65,7 @@ class _NamedQuestionError(AmbiguousFileError):
 
 
 def _about_one_table(question: AmbiguousFileError, path: PurePosixPath) -> _NamedQuestionError:
-    prefix = f"{path}:" if question.option in (*CHOICES, "column", "status", "encoding") else ""
+    prefix = f"{path}:" if question.option in (*CHOICES, "column", "status", "encoding", "part") else ""
     choices = {prefix + value: text for value, text in question.choices.items()}
     previews = {prefix + value: text for value, text in question.previews.items()}
     return _NamedQuestionError(question.cause, question.option, choices, line=question.line, previews=previews)
@@ -80,7 +79,7 @@ class _Files:
         self._most_rows = MOST_OWN_ROWS if any(map(is_own, files.values())) else MOST_ROWS
         self._trakt = trakt.Export(setting.names, self._batch)
         self._guesses: list[tuple[Found, str]] = []
-        # The name and the fingerprint of the file in hand.
+        # The name and the fingerprint of the current file.
         self._name = self._content = ""
 
     def read(self) -> None:
@@ -88,7 +87,7 @@ class _Files:
             with self._reading(name):
                 self._read_file(name, self._files.pop(name))
         self._trakt.finish()
-        # A service's export has other tables in it, about its member or their comments, that are no logs.
+        # A service's export has other tables in it, about its member or their comments, that are not logs.
         is_an_export = any(source != SPREADSHEET for source in self._batch.sources)
         for found, content in self._guesses:
             with self._reading(found.table.path):
@@ -120,8 +119,13 @@ class _Files:
     def _read_file(self, name: PurePosixPath, data: bytes) -> None:
         encoding, setting = self._encoding(name, data), self._setting
         self._name, self._content = str(name), hashlib.sha256(data).hexdigest()[:24]
-        if name.suffix.lower() == ".json" or data[:1000].lstrip(b"\xef\xbb\xbf \r\n\t").startswith(_JSON_STARTS):
-            self._read_json(_parsed(decode(data, str(name), encoding), name), name)
+        finding.refuse_markup(data, name)
+        if name.suffix.lower() in documents.YAML_ENDINGS:
+            self._take(
+                finding.in_document(documents.parse_yaml(decode(data, str(name), encoding), name), name, setting)
+            )
+        elif name.suffix.lower() == ".json" or data[:1000].lstrip(b"\xef\xbb\xbf \r\n\t").startswith(_JSON_STARTS):
+            self._read_json(documents.parse_json(decode(data, str(name), encoding), name), name)
         elif is_own(data):
             text = decode(letterboxd_files.as_standard_csv(data), str(name), encoding)
             self._take([finding.in_rows(split_rows(text, str(name), MOST_OWN_ROWS), name, setting)])
@@ -172,11 +176,4 @@ class _Files:
         elif trakt.is_list_index(name) and not self._setting.is_one_file:
             self._trakt.read_list_index(whole)
         else:
-            self._take([finding.in_json(whole, name, self._setting)])
-
-
-def _parsed(text: str, name: PurePosixPath) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise MatineeError(f"{name} is not valid JSON ({error}).") from error
+            self._take(finding.in_document(whole, name, self._setting))

@@ -10,6 +10,8 @@ Kind = Literal["watched", "watchlist", "likes", "list"]
 KINDS = {"watched": "Films I have seen", "watchlist": "My watchlist", "likes": "Films I like", "list": "A list"}
 # The status of a row that has none, and no date or rating either.
 BLANK = "blank"
+# In --status, this stands for every status that Matinee does not understand.
+ANY_OTHER = "*"
 
 
 class Role(StrEnum):
@@ -34,8 +36,10 @@ class Role(StrEnum):
     DIRECTORS = "directors"
     GENRES = "genres"
     VIEWING_STARS = "viewing-stars"
+    OTHER_TITLE = "other-title"
+    EPISODE = "episode"
     NONE = "none"
-    # Read by a rule of its service, such as Netflix's length of a sitting. It cannot be chosen.
+    # Read by the service's own code, as Netflix's play time is. It cannot be chosen.
     DETAIL = "detail"
 
 
@@ -62,11 +66,13 @@ ROLES = {
     Role.DIRECTORS: "its directors",
     Role.GENRES: "its genres",
     Role.VIEWING_STARS: "the stars of that one viewing",
+    Role.OTHER_TITLE: "the title for rows that have none",
+    Role.EPISODE: "a season or episode number, which marks television",
 }
 
 
 class Meaning(StrEnum):
-    """Of a status. A rated film has been seen, whatever its status says."""
+    """What a status means. A rated film has been seen, whatever its status says."""
 
     WATCHED = "watched"
     REWATCHED = "rewatched"
@@ -102,11 +108,13 @@ class Reading:
     dates: Dates | None
     # By the value in lower case.
     statuses: dict[str, Meaning]
+    # The statuses whose meaning is only a guess. If one of them decides a row, the user is asked.
+    guessed_statuses: frozenset[str]
     kind: Kind | None
     # Whose rows are read, where a file has several people's.
     viewer: str | None = None
     viewers: tuple[str, ...] = ()
-    # Whether choices that were made for an earlier table of this layout had a part in it.
+    # Whether it uses answers that were given for an earlier table with this layout.
     is_remembered: bool = False
 
     def positions(self, role: Role) -> list[int]:

@@ -1,4 +1,4 @@
-"""The services whose tables Matinee knows: the headers that give each away, and what its columns hold."""
+"""The services whose tables Matinee knows: the headers that identify each, and what its columns hold."""
 
 import html
 from collections.abc import Callable
@@ -51,7 +51,7 @@ def _movielens(table: Table) -> Service:
         title, year, others = read_movielens_title(film.title)
         return replace(film, title=title, year=year, other_titles=others)
 
-    # The site's own id is left out: it belongs to no edition.
+    # The site's own id is left out, because it does not match any edition of the data set.
     service = Service(source="MovieLens", columns=_FILM | {"rating": Role.RATING}, scale=5, film=film)
     if table.has("rating"):
         return replace(service, statuses={BLANK: Meaning.SKIP})
@@ -212,5 +212,5 @@ _KNOWN = (
 
 
 def declarer(keys: set[str]) -> Callable[[Table], Service] | None:
-    """What declares the tables that have this header, if it is a service's."""
+    """The function that describes tables with this header, if the header belongs to a service."""
     return next((known.declare for known in _KNOWN if any(set(each.split()) <= keys for each in known.headers)), None)

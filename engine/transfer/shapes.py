@@ -17,7 +17,7 @@ from engine.transfer.sheet import YES
 _SAMPLED, _LONGEST_STATUS, _WORDS_OF_PROSE = 60, 25, 9
 _YEAR = re.compile(r"\(?(18[89]\d|19\d\d|20\d\d)(\.0)?\)?")
 _SEEN = re.compile(
-    r"\b(re-?)?(watch(ed)?|seen|saw|viewed|viewing)\b|\b(done|finished|completed?|loved|liked|hated|dropped|abandoned)\b"
+    r"\b(re-?)?(watch(ed)?|seen|saw|viewed|viewing)\b|\b(done|finished|completed?|loved|liked|hated)\b"
     r"|\b(yes|ticked|gesehen|gezien|vue?|vist[oa]|assistido)\b|[✓✔✅☑]"
 )
 _NOT_SEEN = re.compile(
@@ -25,26 +25,25 @@ _NOT_SEEN = re.compile(
     r"|someday|un(seen|watched|ticked)|plan(s|ned|ning)?|plantowatch|backlog(ged)?|queued?|\w*list|todo|tbw|pending"
     r"|upcoming|schedul\w*|\w+n['’]t|à voir|pendiente|por ver|da vedere)\b|^watch$|[✗✘❌☐]"
 )
-# What can stand beside those words, and leave them about whether the film was seen.
+# Words that can accompany those and keep the meaning "not seen yet".
 _ABOUT_WATCHING = re.compile(
     rf"{_NOT_SEEN.pattern}|\b(watch(ed)?|see|seen|view(ed)?|start(ed)?|done|yet|do|did|be|have|i|it|on|in|my|the|up|for|still"
     r"|noch|encore|gesehen|gezien|vue?|vist[oa]|assistido)\b"
 )
-_OPENS_UNSEEN = re.compile(
-    r"\W*(i )?(((want|plan|need|going|hope|have|yet)\w* )?to (watch|see)|(not|never|\w+n['’]t)( yet)? (seen|watched))\b"
-)
-_OPENS_SEEN = re.compile(r"\W*(watched|seen|saw|finished|loved|liked|hated)\b(?!\W+(no|not yet|false)$)")
-_NOT_AGAIN = re.compile(r"\b(no|not|never)\b.{0,20}\b(re-?watch|again\b)")
 _SENTENCE_END = re.compile("[。\\uff01]|[ぁ-ん]$")
 _NO = ("no", "n", "false", "nein", "non", "нет", "✗", "✘", "❌", "☐")
 _MEDIA = {
-    SkipKind.TELEVISION: re.compile(
-        r"tv(series|show|miniseries|episode)?|(mini|limited)?s[eé]ries?|show|episode|season"
-    ),
-    SkipKind.GAME: re.compile("(video|board)?game"),
-    SkipKind.PODCAST: re.compile("podcast"),
-    SkipKind.OTHER_MEDIUM: re.compile("(audio)?book|novel|manga|comic|album|music"),
+    SkipKind.TELEVISION: re.compile(r"television|tv|(tv)?((mini|limited)?s[eé]rie[sn]?|shows?|episodes?)|seasons?"),
+    SkipKind.GAME: re.compile("(video|board)?games?"),
+    SkipKind.PODCAST: re.compile("podcasts?"),
+    SkipKind.OTHER_MEDIUM: re.compile("((audio)?book|novel|comic|album)s?|manga|music"),
 }
+# What people add to the title of a series: "S02E01", "Season 2", "(TV)" or the years that it ran.
+TELEVISION = re.compile(
+    r"\bS\d\d?(E\d{1,3}\b|$|(?= \())|(?<!open )\b(seasons?|series|staffel|saison|temporada|stagione) \d\d?\b"
+    r"|(^|\()(tv( series| show)?|(mini-?)?series)(\)|$)|\(\d{4} ?[-–] ?(\d{4}|present)? ?\)",
+    re.IGNORECASE,
+)
 
 
 def medium_of(key: str) -> SkipKind | None:
@@ -53,13 +52,11 @@ def medium_of(key: str) -> SkipKind | None:
 
 
 def meaning_of(status: str) -> Meaning | None:
-    """Of a status in lower case. None for one that says neither yes nor no."""
+    """What a status in lower case means, or None if that is unclear."""
     if status not in YES and _NOT_SEEN.search(status):
-        # "Not a rewatch" and "not great" say no to something else than having seen it.
-        if _NOT_AGAIN.search(status) or _OPENS_SEEN.match(status):
-            return Meaning.WATCHED
-        says_no_more = not re.search(r"[^\W\d]", _ABOUT_WATCHING.sub("", status))
-        return Meaning.WATCHLIST if says_no_more or _OPENS_UNSEEN.match(status) else None
+        # "Not a rewatch" and "not great" say no to something other than having seen it.
+        has_other_words = re.search(r"[^\W\d]", _ABOUT_WATCHING.sub("", status))
+        return None if has_other_words else Meaning.WATCHLIST
     if status in YES or _SEEN.search(status):
         return Meaning.REWATCHED if status.startswith(("rewatch", "re-watch")) else Meaning.WATCHED
     return None
@@ -97,7 +94,7 @@ def _is_remark(text: str) -> bool:
 
 
 class Shape:
-    """Each property is true if it is so of most of the column's first values."""
+    """Each property is true if it holds for most of the column's first values."""
 
     def __init__(self, values: Iterable[str]) -> None:
         self.values = list(islice(values, _SAMPLED))
@@ -126,6 +123,11 @@ class Shape:
         return self.mostly(lambda text: (score := read_score(text)) and score.out_of in (5, 10))
 
     @property
+    def averages(self) -> bool:
+        """Scores such as 8.3 and 6.1. People mostly give whole, half or quarter points."""
+        return self.mostly(lambda text: (score := read_score(text)) and score.points % 0.25)
+
+    @property
     def counts_rows(self) -> bool:
         numbers = [number(value) or 0 for value in self.values]
         return len(numbers) > 1 and numbers[0] <= 1 and all(one + 1 == other for one, other in pairwise(numbers))
@@ -147,7 +149,7 @@ class Shape:
 
     @property
     def sentences(self) -> bool:
-        """Remarks, as against names and titles, which have capitals, and categories, which repeat."""
+        """Remarks, unlike names and titles, which have capitals, and categories, which repeat."""
         varied = 2 * len(set(self.values)) > len(self.values)
         return varied and self.words and self.mostly(_is_remark)
 

@@ -1,4 +1,4 @@
-"""A table's reading and its first rows in words, for the app and the command alike."""
+"""A table's reading and its first rows in words, for both the app and the command."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -73,12 +73,12 @@ def parts(reading: Reading) -> dict[str, str]:
 
 
 def is_routine(skipped: Skipped) -> bool:
-    """A streaming history has thousands of such rows, and nobody need look into one."""
+    """A streaming history has thousands of such rows, and nobody needs to check them."""
     return skipped.kind in _ROUTINE
 
 
 def unlike(tables: Iterable[ReadTable]) -> list[ReadTable]:
-    """The first of each set of tables that have rows and are read alike, as an export's lists are."""
+    """One example of each way in which the tables are read. An export's many lists are all read the same way."""
     first: dict[tuple[str, ...], ReadTable] = {}
     for table in sorted(tables, key=lambda table: not table.first_rows):
         if table.first_rows or not first:

@@ -9,7 +9,7 @@ from engine.transfer.columns import names_a_date
 from engine.transfer.shapes import Shape, is_year
 from engine.transfer.table import Table, labelled
 
-# Not the year of a whole date, such as that on which the file was saved.
+# A year that is not part of a full date, such as the day on which the file was saved.
 _LONE_YEAR = re.compile(r"(?<!\d)(?<!\d[-_./ ])(20\d\d)(?![-_./ ]?\d)")
 _IN_NUMBERS = re.compile(r"(\d\d?([/.-])\d\d?)\.?")
 _NAMED = re.compile(r"\d\d?(?:st|nd|rd|th|\.)?[ -]([^\W\d]+)\.?|([^\W\d]+)\.? \d\d?(?:st|nd|rd|th)?")
@@ -20,7 +20,7 @@ def with_whole_dates(table: Table) -> Table:
 
 
 def _with_columns_joined(table: Table) -> Table:
-    """A day beside a month, with a year next to them that is not the films' own."""
+    """Join Day and Month columns with the year watched, which must not be confused with the film's year."""
     if not table.has("day", "month") or any(map(names_a_date, table.keys)):
         return table
     day, month = table.position["day"], table.position["month"]
@@ -44,7 +44,7 @@ def _with_columns_joined(table: Table) -> Table:
 
 
 def _has_years_watched(table: Table, at: int, stated: str) -> bool:
-    """They are recent, come in order, and bear out any year that the table is said to be of."""
+    """Years watched are recent, come in order, and agree with any year in the table's title."""
     years = [text for text in table.column(at) if is_year(text)]
     if not Shape(table.column(at)).years or min(years) < "2000" or (stated and not Shape(years).mostly(stated.__eq__)):
         return False
@@ -52,7 +52,7 @@ def _has_years_watched(table: Table, at: int, stated: str) -> bool:
 
 
 def _stated_year(table: Table) -> str:
-    """The one that a title above the header gives, or else the name of the tab or the file."""
+    """The year in a title above the header, or else in the name of the tab or the file."""
     above = " | ".join(cell for _, cells in table.above for cell in cells)
     years = set(_LONE_YEAR.findall(above) or _LONE_YEAR.findall(table.path.name))
     return years.pop() if len(years) == 1 else ""
@@ -67,7 +67,7 @@ def _with_year_added(table: Table) -> Table:
                 (line, [_dated(cell, year) if place == at else cell for place, cell in enumerate(cells)])
                 for line, cells in table.rows
             ]
-            table.setting.batch.remarks.append(f"{table.path}: dates with no year are taken to be in {year}.")
+            table.setting.batch.remarks.append(f"{table.path}: dates with no year were read as {year}.")
             table = replace(table, rows=rows)
     return table
 

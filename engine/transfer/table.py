@@ -1,10 +1,11 @@
-"""A table as it was found, and the form in which a service declares what its tables hold."""
+"""A table found in a file, and how a service describes its own tables."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from engine.catalogue.catalogue import HEARD_OF, Catalogue
 from engine.catalogue.film import Film
@@ -14,10 +15,11 @@ from engine.transfer.roles import Dates, Kind, Meaning, Role
 
 _KIND_WORDS: dict[Kind, str] = {
     "watchlist": r"watch.?list|wish.?list|(\b|films?|movies?)to.?(watch|see)|\bwant|unwatched|unseen"
-    r"|not.(yet.)?(seen|watched)|backlog|up next|\b[àa] voir\b|\b(por|para) ver\b|\bda vedere\b|merkliste",
+    r"|not.(yet.)?(seen|watched)|backlog|up next|\b[àa] voir\b|\b(por|para) ver\b|\bda vedere\b|merkliste|pendientes",
     "likes": r"\blike[sd]\b|favou?rite",
     "watched": r"(?<!not.)(?<!yet.)\b(watched|seen)\b|check.?ins?\b",
 }
+_TAB = re.compile(r"\.[A-Za-z]\w* (.*)")
 
 
 def kind_named(name: str) -> Kind | None:
@@ -42,14 +44,20 @@ class Setting:
     remembered: Mapping[str, Answers]
     # The keys of titles that some file has shown to be series.
     series: set[str] = field(default_factory=set)
+    # The keys of titles that somebody on a Netflix account played as a film.
+    played: set[str] = field(default_factory=set)
     # The profile of a Netflix account that its first file was read for.
     viewer: str | None = None
 
     def is_title(self, text: str) -> bool:
         return bool(self.catalogue and self.catalogue.index.films_called(text))
 
+    def is_known(self, text: str) -> bool:
+        """Looser than `is_title`: the article or subtitle may be missing, and numbers spelled differently."""
+        return bool(self.catalogue and (self.is_title(text) or self.catalogue.index.films_named(text)))
+
     def is_film(self, text: str, year: str = "") -> bool:
-        """Many a word is some film's title. So it has to be one of that year, or else one that people know."""
+        """Almost any word is the title of some film, so this needs a film of that year, or else a well-known one."""
         if self.catalogue is None:
             return False
         rows = self.catalogue.index.films_called(text)
@@ -68,6 +76,8 @@ class Table:
     above: list[Row] = field(default_factory=list)
     # False where Matinee made the labels up: for a list, or a table that starts with its first film.
     has_header: bool = True
+    # The lines of a list whose year is only a number at the end of the title, as in "Summer 2023".
+    guessed_years: frozenset[int] = frozenset()
 
     @cached_property
     def keys(self) -> list[str]:
@@ -97,6 +107,12 @@ class Table:
         # Among several tables, a --kind that names none of them is only for those that could be anything.
         is_exempt = self.setting.has_several_tables and (self.named_kind or is_in_export)
         return (replace(batch.answers, kind=None) if is_exempt else batch.answers).for_file(str(self.path))
+
+    @property
+    def tab(self) -> str:
+        """The tab, heading or key that names this table, if it is one of several in its file."""
+        found = None if self.path.name.lower() in self.setting.names else _TAB.search(self.path.name)
+        return found[1] if found else ""
 
     @property
     def named_kind(self) -> Kind | None:
@@ -138,9 +154,16 @@ class Line:
         return self.table.cell(self.cells, key)
 
 
+class Doubt(NamedTuple):
+    """How to spot a row that may not be a film, and the reason to give the user."""
+
+    applies: Callable[[Film, Line], bool]
+    reason: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Service:
-    """What is known of a table before its values are looked at. `applying` does the rest, alike for all."""
+    """What is known about a table before its values are read. `applying` does the rest, in one way for all."""
 
     source: str
     # By key. None leaves the columns to be judged by their names and values.
@@ -151,7 +174,7 @@ class Service:
     statuses: Mapping[str, Meaning] = field(default_factory=dict)
     # What the films are, where one header serves for several kinds of list.
     kind: Kind | None = None
-    # Of the list that the table is, whatever the user says.
+    # Set if the table is a named list, whatever the user says.
     list_name: str | None = None
     viewer: str | None = None
     viewers: tuple[str, ...] = ()
@@ -159,7 +182,8 @@ class Service:
     keeps_rated_films_on_watchlist: bool = False
     # Each turns a cell of the service's into a plain one.
     tidy: Mapping[Role, Callable[[str], str]] = field(default_factory=dict)
-    # The first raises LeftOutError for a row that is no film. The others amend what was made of a row.
+    # `check` raises LeftOutError for a row that is not a film. `film` and `entry` adjust what a row became.
     check: Callable[[Line], None] | None = None
     film: Callable[[Film, Line, str | None], Film] | None = None
     entry: Callable[[Entry, Line], Entry] | None = None
+    doubt: Doubt | None = None

@@ -98,7 +98,7 @@ class Export:
         notes: dict[Entry, str] = {}
         for comment in sorted(self._comments, key=lambda entry: entry.record.viewings[0].date or ""):
             film, (written,) = comment.record.film, comment.record.viewings
-            # It is about the latest viewing before it. With none, it is the note of a viewing with no date.
+            # A comment is about the latest viewing before it. If there is none, it gets a viewing with no date.
             before = (play for play in reversed(plays[film]) if (play.record.last_viewed or "") <= (written.date or ""))
             if about := next(before, None):
                 notes[about] = both(notes.get(about, ""), written.note)
@@ -184,7 +184,7 @@ def _watched(item: Any, film: Film, place: Place, has_history: bool) -> Entry:
     if score := text_at(item, "rating"):
         return Entry(place, SOURCE, rated(film, SOURCE, score, 10, _day(item, "rated_at")))
     if "watched_at" not in item and "last_watched_at" not in item:
-        raise MatineeError("it is no viewing, rating or list entry")
+        raise MatineeError("it is not a viewing, a rating or a list entry")
     day = _day(item, "watched_at", "last_watched_at")
     # The watched file has only each film's last play, and the history has that one too.
     if "watched_at" not in item and (has_history or not day):

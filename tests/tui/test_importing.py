@@ -9,6 +9,8 @@ async def test_each_part_of_the_reading_changes_with_a_key_and_is_remembered(hom
     (tmp_path / "mine.csv").write_text(LOG)
     async with running(home) as app:
         await app.type("i", str(tmp_path / "mine.csv"), "enter", "1")
+        assert "whether you have seen the films under “owned”: Alien (1979)" in app.dialog
+        await app.type("2")
         assert "Heat (1995) ★★★★ 2024-02-01 Alien (1979) watchlist" in app.dialog
         assert "On → date, Status. Not read: Where" in app.dialog
         await app.type("s", "3", "o", "2", "m", "2", "1", "c", "escape", "c", "6", "7")
@@ -19,7 +21,7 @@ async def test_each_part_of_the_reading_changes_with_a_key_and_is_remembered(hom
         (tmp_path / "next.csv").write_text(LOG.replace("Heat,1995", "Jaws,1975").replace("Alien,1979", "Fargo,1996"))
         await app.type("i", str(tmp_path / "next.csv"), "enter")
         assert "Jaws (1975) ★★ 2024-01-02 [b]Cinema" in app.dialog
-        await app.type("f", "1", "w", "2")
+        await app.type("f", "1", "2", "w", "2")
         assert "Jaws (1975) ★★★★ 2024-02-01 Fargo (1996) watchlist" in app.dialog
         assert "These are: My watchlist" in app.dialog
 

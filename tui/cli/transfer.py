@@ -10,7 +10,7 @@ import click
 
 from engine.text import counted, one_line
 from engine.transfer.batch import CHOICES, EARLIER, FORMATS, Answers, Earlier
-from engine.transfer.roles import BLANK, MEANINGS, ROLES
+from engine.transfer.roles import ANY_OTHER, BLANK, MEANINGS, ROLES
 from tui.cli.options import Command, json_option, with_session
 from tui.cli.output import progress_line, say, say_json
 from tui.cli.questions import with_questions
@@ -39,11 +39,18 @@ def _reading_option(name: str, about: str) -> Callable[[Command], Command]:
     "--status",
     metavar="[FILE:]VALUE=MEANING",
     multiple=True,
-    help=f"What a status means: {', '.join(MEANINGS)}. The value {BLANK} is a row with no status, date or rating.",
+    help=f"What a status means: {', '.join(MEANINGS)}. The value {BLANK} is a row with no status, date or rating, "
+    f"and {ANY_OTHER} is every status or heading that Matinee does not understand.",
 )
 @_reading_option("dates", "How to read 01/02/2024, if the file does not show.")
 @_reading_option("scale", "What the scores are out of.")
 @_reading_option("kind", "What a plain list of films is.")
+@_reading_option("unknown", "What to do with titles that may not be films.")
+@_reading_option("split", "Which part of a line such as “Rocky - Creed” is the title.")
+@_reading_option("indented", "What the indented lines of a list are: notes, films under a group's name, or more films.")
+@click.option(
+    "--part", metavar="[FILE:]NAME", multiple=True, help="Which table of a JSON or YAML file to read, or all."
+)
 @click.option(
     "--encoding", metavar="[FILE:]NAME", multiple=True, help="The encoding of a file that is not UTF-8, such as cp1252."
 )

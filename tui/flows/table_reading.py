@@ -13,7 +13,7 @@ from tui.fitting import cut, fitted
 from tui.ink import plain, text_of
 from tui.requests import Choose, Option, Reply
 
-# Of the film, its stars, its state and its note. Together they fill a dialog.
+# The widths of the film, its stars, its state and its note. Together they fill a dialog.
 _WIDTHS = (27, 5, 16, 19)
 _ROWS_SHOWN, _ON_ONE_LINE, _LONGEST_PART = 3, 56, 200
 _KEYS = "A key, or Enter, chooses · Esc back"
@@ -48,7 +48,7 @@ def table_in_words(table: ReadTable) -> list[str]:
 
 
 def _is_long(option: str, text: str) -> bool:
-    """Whether it needs lines of its own, and not only that of its key."""
+    """Whether the text is too long to go beside its key."""
     return option == "column" or (option == "status" and len(text) > _ON_ONE_LINE)
 
 

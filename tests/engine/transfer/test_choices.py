@@ -28,7 +28,7 @@ def test_a_doubt_is_a_question_that_each_of_its_choices_settles(take, text, choi
         take("mine.csv", text)
     assert list(doubt.value.choices) == choices
     for choice in choices:
-        assert take("mine.csv", column=[choice], afresh=True, earlier="replace").rows == 1
+        assert take("mine.csv", column=[choice], afresh=True, earlier="replace", unknown="add").rows == 1
 
 
 def test_a_choice_corrects_and_is_remembered_for_the_layout_until_it_is_forgotten(me, take):
@@ -55,14 +55,6 @@ def test_a_kind_is_remembered_for_its_file_alone(me, take):
     take("a.csv")
     take("b.csv", "Title,Year\nAlien,1979")
     assert held(me) == {"Heat": "watchlist", "Alien": "seen"}
-
-
-def test_rows_with_nothing_but_a_film_are_pointed_out_and_can_be_read_otherwise(me, take, files):
-    report = take("log.csv", (files / "logs/not-yet-watched.csv").read_bytes())
-    assert (held(me)["Alien"], report.tables[0].reading.statuses) == ("seen", {"blank": "watched"})
-    assert "--status blank=watchlist" in report.remarks[0]
-    take("log.csv", status=["blank=watchlist"], earlier="replace")
-    assert held(me)["Alien"] == "watchlist"
 
 
 def test_a_services_status_can_be_read_otherwise_and_back(me, take, files):

@@ -73,7 +73,7 @@ def test_a_column_that_sets_the_unrated_apart_is_a_question(me, take, yes, no):
     text = f"Title,Year,Rating,Estado\nHeat,1995,4,{yes}\nFargo,1996,,{no}\nJaws,1975,,{yes}"
     with pytest.raises(AmbiguousFileError, match="status=Estado"):
         take("a.csv", text)
-    take("a.csv", column=["status=Estado"])
+    take("a.csv", column=["status=Estado"], status=[f"{yes}=watched", f"{no}=watchlist"])
     assert held(me) == {"Heat": (4, []), "Jaws": (None, []), "Fargo": "watchlist"}
 
 
@@ -91,7 +91,7 @@ def test_original_titles_beside_translated_ones_are_a_question(take):
     ],
 )
 def test_what_only_looks_like_another_layout_or_film(me, take, name, text):
-    take(name, text)
+    take(name, text, status="blank=watched")
     assert list(films(me)) == ["Heat", "Fargo"]
 
 

@@ -84,8 +84,8 @@ TYPED = {
         dict.fromkeys(("12 Angry Men", "Apollo 13", "Heat"), "seen"),
     ),
     "dashes.txt": (
-        "Heat - 1995 - 8\nAlien: 9\nFargo - cold\n",
-        {"Heat": "4*", "Alien": "4.5*", "Fargo": "undated cold"},
+        "Heat - 1995 - 8\nAlien: 9\nFargo - 7 - cold\n",
+        {"Heat": "4*", "Alien": "4.5*", "Fargo": "3.5*, undated cold"},
     ),
     "remarks.txt": ('"Jaws" (1975): scary, watched on 5 March 2024\n', {"Jaws": "2024-03-05 scary"}),
     "obsidian.md": (
@@ -240,7 +240,8 @@ def test_a_list_says_the_same_however_it_is_typed(starter, take, titles, marker,
 )
 def test_no_cell_costs_its_row(starter, take, cells):
     text = "Title,Year,Rating,Date\nHeat," + ",".join(cells) + "\nAlien,1979,4,2024-01-01"
-    report = take("mine.csv", text, into=unsaved(starter), column=["rating=Rating"], scale="5", dates="day-first")
+    answers = {"column": ["rating=Rating", "date=Date"], "scale": "5", "dates": "day-first", "kind": "watched"}
+    report = take("mine.csv", text, into=unsaved(starter), **answers)
     assert (report.added, report.skipped) == (2, ())
 
 

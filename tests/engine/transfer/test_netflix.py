@@ -75,7 +75,10 @@ def test_an_account_asks_whose_history_joins_sittings_and_takes_thumbs_and_the_l
     zone("PST8")
     with pytest.raises(AmbiguousFileError, match="--viewer Ann or --viewer Bo"):
         take(account)
-    report = take(account, viewer="ann")
+    with pytest.raises(AmbiguousFileError, match=r"(?s)series of the same name.*Forrest Gump.*Toy Story") as question:
+        take(account, viewer="ann")
+    assert "Pulp Fiction" not in str(question.value)
+    report = take(account, viewer="ann", unknown="add")
     assert held(me) == {
         "Pulp Fiction": "2016-06-01, 2016-03-01, liked",
         "Forrest Gump": "hidden",
@@ -85,8 +88,31 @@ def test_an_account_asks_whose_history_joins_sittings_and_takes_thumbs_and_the_l
     kinds = ["SAME_VIEWING", "TRAILER", "SAMPLED", "TELEVISION", "OTHER_VIEWER", "TELEVISION", "OTHER_VIEWER"]
     assert (report.rows, [each.kind.name for each in report.skipped]) == (13, kinds)
     zone("UTC0")
-    take(account)
+    take(account, unknown="add")
     assert len(films(me)["Pulp Fiction"]["viewings"]) == 2
+
+
+def test_thumbs_and_list_entries_that_may_be_series_can_be_left_out(me, take, account):
+    take(account, viewer="Ann", unknown="skip")
+    assert list(held(me)) == ["Pulp Fiction"]
+
+
+def test_a_part_or_the_movie_is_not_taken_for_television(me, take):
+    titles = [
+        "Kill Bill: Bölüm 1",
+        "Kill Bill: Teil 2",
+        "Top Gun: The Movie",
+        "Top Gun: Season 1: One",
+        "Dark: Bölüm 1",
+    ]
+    report = take("NetflixViewingHistory.csv", "Title,Date\n" + "".join(f"{title},3/25/16\n" for title in titles))
+    assert held(me) == {"Top Gun": "2016-03-25"}
+    assert [each.reason for each in report.skipped] == [
+        "it may be Kill Bill: Vol. 1 (2003)",
+        "it may be Kill Bill: Vol. 2 (2004)",
+        "television",
+        "television",
+    ]
 
 
 @settings(max_examples=100)
@@ -97,7 +123,7 @@ def test_a_damaged_file_adds_only_films_of_the_library(starter, take, data):
     )
     me = unsaved(starter)
     try:
-        report = take(f"{name}.csv", data.draw(damaged(text.encode())), into=me, viewer="Ann")
+        report = take(f"{name}.csv", data.draw(damaged(text.encode())), into=me, viewer="Ann", unknown="add")
     except MatineeError:
         assert not me.profile.records
     else:
@@ -108,7 +134,7 @@ def test_every_row_of_the_real_files_is_accounted_for(shared, starter, take):
     paths = [*(shared / "services/netflix").iterdir(), *(shared / "services").glob("*.csv")]
     assert len(paths) > 5
     for path in paths:
-        answers = {"viewer": "Profile 1"} if path.is_dir() else {"encoding": "cp1252"}
+        answers = {"viewer": "Profile 1", "unknown": "add"} if path.is_dir() else {"encoding": "cp1252"}
         tables = [each.read_text("latin-1").split("\n") for each in (path.rglob("*.csv") if path.is_dir() else [path])]
         report = take(path, into=unsaved(starter), **answers)
         assert report.rows == sum(len(list(filter(None, csv.reader(lines)))) - 1 for lines in tables), path.name
