@@ -31,6 +31,7 @@ class AmbiguousFileError(MatineeError):
         self.cause, self.option, self.choices = cause, option, choices
         self.line, self.previews, self.details = line, previews or {}, details
         if explained := self.previews or (choices if details else {}):
+            explained = {shlex.quote(value): text for value, text in explained.items()}
             width = max(map(len, explained))
             offered = "".join(f"\n  --{option} {value:<{width}}  {text}" for value, text in explained.items())
             super().__init__("\n".join([cause, *self.listed(), f"Choose with one of these options:{offered}"]))

@@ -48,7 +48,8 @@ def apply(table: Table, service: Service, reading: Reading) -> None:
     if rows.undecided:
         raise doubts.unknown_status(table.path, rows.undecided)
     batch.tables.append(ReadTable(file, service.source, reading, tuple(batch.entries[start : start + _FIRST_ROWS])))
-    may_be_misread = table.setting.is_one_file or table.answers.kind or batch.answers.kind or reading.viewer
+    has_chosen_kind = reading.kind and reading.kind != table.named_kind
+    may_be_misread = table.setting.is_one_file or has_chosen_kind or table.answers.kind or reading.viewer
     if may_be_misread and service.source != SPREADSHEET:
         batch.rereadable[file] = fingerprint(table)
 

@@ -201,6 +201,8 @@ class Proposal:
         shape = self._shapes[at]
         if role is Role.RATING:
             # A Note is a score only in French or German. A Rating may be PG-13, and Stars may be actors.
+            if rank == 2 and not self._table.has_header:
+                return False
             is_other = shape.mostly(_CERTIFICATE.fullmatch) or self._table.keys[at] in ("star", "stars")
             return shape.scores or (rank < 2 and (not shape.values or shape.any_are(is_score) or not is_other))
         if role is Role.YEAR:
@@ -383,6 +385,7 @@ class Proposal:
         others = [at for at in self._free() if at not in named and shapes[at].scores and not shapes[at].counts_rows]
         others = [at for at in others if not _NOT_A_RATING.search(keys[at]) and _rank(Role.DATE, keys[at]) is None]
         others = [at for at in others if not best or _rank(Role.NOTE, keys[at]) is None]
+        others = [at for at in others if self._table.has_header or keys[at] != "note"]
         if others and not best and not (shapes[others[0]].stars or stated_scale(self._table.labels[others[0]])):
             raise self._question(Role.RATING, others)
         self._give(Role.RATING, best + others)

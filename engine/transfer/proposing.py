@@ -35,9 +35,16 @@ def fingerprint(table: Table) -> str:
     return digest.hexdigest()[:12]
 
 
+def _named_layout(table: Table) -> str:
+    """Answers about one table of several are remembered under its name, since others may have the same columns."""
+    return f"{layout_of(table)} in {str(table.path).casefold()}"
+
+
 def earlier_choices(table: Table, key: str | None = None) -> Answers:
-    setting = table.setting
-    return Answers() if setting.batch.answers.afresh else setting.remembered.get(key or layout_of(table), Answers())
+    remembered = {} if table.answers.afresh else table.setting.remembered
+    if key:
+        return remembered.get(key, Answers())
+    return remembered.get(_named_layout(table)) or remembered.get(layout_of(table), Answers())
 
 
 def status_key(text: str) -> str:
@@ -79,7 +86,7 @@ def propose(table: Table, service: Service) -> Reading:
         viewers=service.viewers,
         is_remembered=before != Answers() or kind_before is not None,
     )
-    batch.choices[layout_of(table)] = Answers(
+    choices = Answers(
         columns=tuple(reversed(dict.fromkeys(reversed(picks)))),
         statuses=tuple(
             (dict(before.statuses) | {each: said[each] for each in reading.statuses if each in said}).items()
@@ -88,6 +95,11 @@ def propose(table: Table, service: Service) -> Reading:
         dates=(given.dates if reading.dates else None) or before.dates,
         viewer=service.viewer if given.viewer else before.viewer,
     )
+    is_named = table.setting.has_several_tables or _named_layout(table) in table.setting.remembered
+    if given.afresh:
+        batch.choices[layout_of(table)] = Answers()
+    if choices != before or given.afresh:
+        batch.choices[_named_layout(table) if is_named else layout_of(table)] = choices
     given_kind = kind if kind in (given.kind, batch.answers.kind) else None
     if kind and (given_kind or given.afresh):
         batch.choices[_own_key(table, service.source)] = Answers(kind=given_kind)

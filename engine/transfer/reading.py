@@ -68,7 +68,9 @@ def _about_one_table(question: AmbiguousFileError, path: PurePosixPath) -> _Name
     prefix = f"{path}:" if question.option in (*CHOICES, "column", "status", "encoding", "part") else ""
     choices = {prefix + value: text for value, text in question.choices.items()}
     previews = {prefix + value: text for value, text in question.previews.items()}
-    return _NamedQuestionError(question.cause, question.option, choices, line=question.line, previews=previews)
+    return _NamedQuestionError(
+        question.cause, question.option, choices, line=question.line, previews=previews, details=question.details
+    )
 
 
 class _Files:

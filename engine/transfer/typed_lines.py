@@ -17,7 +17,6 @@ from engine.tables import Row
 from engine.text import LONGEST_NAME, plain_digits
 from engine.transfer.batch import Answers
 from engine.transfer.decorations import before_pictures, undecorated
-from engine.transfer.doubts import with_examples
 from engine.transfer.headings import is_period, kind_of, medium_under, says_something, status_under
 from engine.transfer.shapes import TELEVISION, is_date, is_month, is_year
 from engine.transfer.table import Setting, kind_named
@@ -267,8 +266,8 @@ class _Layout:
             "groups": "They are films, and the line above them names a group",
             "films": "They are films, and so is the line above them",
         }
-        cause = with_examples(f"The indented lines in {path} could be notes or films:", [*self._unclear.values()])
-        return AmbiguousFileError(cause, "indented", choices)
+        cause = f"The indented lines in {path} could be notes or films:"
+        return AmbiguousFileError(cause, "indented", choices, details=[*self._unclear.values()])
 
     def _note_unclear(self, parent: Item, child: Item) -> None:
         self._unclear[child.line] = f"“{child.text[:30]}” under “{parent.text[:30]}”"
@@ -342,9 +341,8 @@ class _Splits:
             return None
         choices = {part: f"The {part} part, as in “{title[:40]}”" for part, title in sorted(self._examples.items())}
         choices["whole"] = f"All of it, as in “{self._lines[0][:50]}”"
-        return AmbiguousFileError(
-            with_examples(f"Which part is the title in these lines of {path}?", self._lines), "split", choices
-        )
+        cause = f"Which part is the title in these lines of {path}?"
+        return AmbiguousFileError(cause, "split", choices, details=self._lines)
 
     def apply(self, film: _Film) -> None:
         """Use the part that the user chose, or the other part on a line where only that one is a film."""

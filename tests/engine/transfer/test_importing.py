@@ -17,6 +17,7 @@ from engine.profiles.records import Viewing
 from engine.transfer import letterboxd_files
 from engine.transfer.batch import SkipKind
 from engine.transfer.exporting import export
+from engine.transfer.roles import Meaning
 from tests.engine.profiles.strategies import apply_edit, edits
 from tests.engine.transfer.test_cases import DIARY, IMDB, RATINGS, WATCHED, days
 from tests.support import bring, damaged, exported, films, unsaved
@@ -111,11 +112,16 @@ def test_importing_any_sheet_twice_equals_importing_it_once(starter, tmp_path, s
     me = unsaved(starter)
     for rows in sheets:
         try:
-            report = bring(me, tmp_path / "mine.csv", "\n".join(["Title,Year,Rating,Date,Note", *map(",".join, rows)]))
+            report = bring(
+                me,
+                tmp_path / "mine.csv",
+                "\n".join(["Title,Year,Rating,Date,Note", *map(",".join, rows)]),
+                kind="watched",
+            )
         except AmbiguousFileError:
-            report = bring(me, tmp_path / "mine.csv", earlier="keep")
+            report = bring(me, tmp_path / "mine.csv", kind="watched", earlier="keep")
         revision = me.profile.revision
-        assert report.rows == bring(me, tmp_path / "mine.csv").already_there == len(rows)
+        assert report.rows == bring(me, tmp_path / "mine.csv", kind="watched").already_there == len(rows)
         assert me.profile.revision == revision
 
 
@@ -449,7 +455,7 @@ def test_a_dated_row_is_a_viewing_unless_its_status_says_no(me, files, tmp_path)
     bring(me, files / "status.csv")
     assert [len(film["viewings"]) for film in films(me).values()] == [1] * 5
     rows = "Casino,1995,2024-01-01,Cinema\nSpeed,1994,,Seen twice\nBabe,1995,2024-01-01,Not watched\nRocky,1976,,To rewatch"
-    bring(me, tmp_path / "more.csv", "Title,Year,Date,Status\n" + rows)
+    bring(me, tmp_path / "more.csv", "Title,Year,Date,Status\n" + rows, statuses=(("*", Meaning.BY_DATE),))
     assert [title for title, film in films(me).items() if not film["seen"]] == ["Babe", "Rocky"]
 
 
@@ -502,13 +508,17 @@ def test_a_row_of_averages_is_no_film_and_a_nul_is_named(me, tmp_path):
 @pytest.mark.parametrize(
     ("status", "is_seen"),
     [
-        *((each, True) for each in ("Not a rewatch", "No rewatch", "Want to rewatch", "Not great", "Did not finish")),
-        *((each, True) for each in ("Watched on a plane", "Hard to watch", "Never again", "Didn't like it")),
-        *((each, False) for each in ("Not yet", "Haven't seen it", "Want to watch with Bo", "To do", "On my list")),
+        *((each, None) for each in ("Not a rewatch", "Want to rewatch", "Not great", "Hard to watch", "Dropped")),
+        ("Watched on a plane", True),
+        *((each, False) for each in ("Not yet", "Haven't seen it", "To do", "On my list")),
     ],
 )
-def test_a_no_to_something_else_is_no_plan(me, take, status, is_seen):
-    take("log.csv", f"Title,Year,Date,Note,Status\nHeat,1995,2024-03-15,hm,{status}\nJaws,1975,2070-01-01,,Out soon\n")
+def test_a_status_that_is_not_plainly_yes_or_no_is_a_question(me, take, status, is_seen):
+    text = f"Title,Year,Date,Note,Status\nHeat,1995,2024-03-15,hm,{status}\nJaws,1975,2070-01-01,,Out soon\n"
+    if is_seen is None:
+        with pytest.raises(AmbiguousFileError, match=status.lower()):
+            take("log.csv", text, status="out soon=by-date")
+    take("log.csv", text, status="*=by-date")
     heat = films(me)["Heat"]
-    assert (days(heat), heat["watchlist"]) == (["2024-03-15"] if is_seen else [], not is_seen)
+    assert (days(heat), heat["watchlist"]) == (([], True) if is_seen is False else (["2024-03-15"], False))
     assert films(me)["Jaws"]["watchlist"]

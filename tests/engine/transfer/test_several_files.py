@@ -52,6 +52,13 @@ def test_a_date_order_and_a_scale_are_answered_for_each_file(me, take, folder):
     assert held(me) == {"Heat": "4*, 2024-02-01", "Alien": "4*, 2024-03-04"}
 
 
+def test_a_remembered_answer_stays_with_its_file(me, take, folder):
+    path = folder(a="Title,Year,Rating\nHeat,1995,4\n", b="Title,Year,Rating\nAlien,1979,4\n")
+    take(path, scale="b.csv:10")
+    assert take(path).already_there == 2
+    assert held(me) == {"Heat": "4*", "Alien": "2*"}
+
+
 def test_an_encoding_is_answered_for_each_file(me, take, folder):
     path = folder(a="Title,Year\nAmélie,2001\n".encode("cp1252"), b="Film,Year\nБрат,1997\n".encode("cp1251"))
     assert first_choice(take, path, encoding="a.csv:cp1252") == "b.csv:cp1252"
