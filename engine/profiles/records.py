@@ -42,7 +42,7 @@ class Record:
     rated_at: str | None = None  # when it was rated or cleared: a date, or a date and local time
     rating_source: str | None = None
     raw_score: str | None = None
-    seen: bool = False  # the mark "seen, date unknown"; `watched` is the whole answer
+    seen: bool = False  # the mark "seen, date unknown"; `watched` also counts ratings and viewings
     liked: bool = False
     hidden: bool = False
     wanted: bool = False

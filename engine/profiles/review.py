@@ -11,7 +11,7 @@ from engine.profiles.finder import Finder
 from engine.profiles.linked import LinkedProfile
 from engine.profiles.records import Record
 
-# A diary goes on past a library that is more than these years behind, and lacks more than this share of its films.
+# A diary has outgrown a library that is this many years old and is missing more than this share of its films.
 _YEARS_BEHIND, _NEWER_SHARE = 3, 0.05
 _OFTEN_REMADE = frozenset(("Animation", "Children", "Horror", "Musical"))
 
@@ -34,7 +34,7 @@ def clear_matches(linked: LinkedProfile) -> list[ClearMatch]:
     clear = []
     for number, candidates in linked.links.doubts.items():
         record = linked.profile.records[number]
-        # Letterboxd gives a year to every film that is out, so one without is a namesake still to come.
+        # Letterboxd gives every released film a year, so one without is an unreleased film of the same name.
         if record.meant.year or record.meant.letterboxd:
             continue
         film = finder.listed_as(record.meant.title)

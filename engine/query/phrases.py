@@ -154,7 +154,7 @@ def _of_years(kind: Kind, found: re.Match[str], value: Value) -> list[Term]:
 
 
 def _no_genre(kind: Kind, found: re.Match[str]) -> list[Term]:
-    """Reads on through "no horror or war", for as long as the words are genres."""
+    """Continues through "no horror or war", for as long as the words are genres."""
     terms, start = [], found.start()
     for item in re.compile(rf"(?:(?:or|nor) |/)?({_GENRE}) ?").finditer(found.string, *found.span("genres")):
         names = genre_names(genre_bits([item[1]]) or genre_bits([singular(item[1])]))

@@ -1,4 +1,4 @@
-"""Steering a list: a query, and what single keys set."""
+"""What narrows or reorders a list: a query, and the settings that single keys change."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,7 +9,7 @@ NO_QUERY = Query()
 
 
 class FineKey(NamedTuple):
-    """A fine cluster, in terms that outlast new facts and another library."""
+    """Identifies a fine cluster in a way that survives new facts or a change of library."""
 
     name: str
     landmarks: tuple[int, ...]  # the IMDb ids of its typical films
@@ -18,7 +18,7 @@ class FineKey(NamedTuple):
 @dataclass(frozen=True)
 class Filters:
     query: Query = NO_QUERY
-    watchlist: bool | None = None  # only it, never it, or no matter
+    watchlist: bool | None = None  # True for only the watchlist, False to leave it out
     clusters: tuple[int, ...] = ()  # a film is in one of these, which are numbered within `level`
     level: int = 0
     obscurity: int = 0

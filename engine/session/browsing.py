@@ -36,7 +36,7 @@ class Order(StrEnum):
 
 
 class Browsing:
-    """Its lists build an item only when that is asked for. What has no date, stars or length is last either way."""
+    """Its lists build each item on demand. Items with no date, stars or length sort last in both directions."""
 
     def __init__(self, person: Person) -> None:
         self._person = person

@@ -34,7 +34,7 @@ class Filmmakers:
         self._person = person
 
     def search(self, text: str, limit: int) -> list[Filmmaker]:
-        """By any words of a name, the last half typed. The very name comes first, and then the best known."""
+        """Search by any words of a name. An exact name comes first, and then the best known."""
         text = text[:LONGEST_QUERY]
         if len(title_key(text)) < _SHORTEST_NAME:
             return []

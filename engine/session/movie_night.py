@@ -72,7 +72,7 @@ class MovieNight:
 
     @property
     def least_willing(self) -> Session:
-        """Whose consent decides what Wikimedia is asked: the list tells of everybody's taste. Guests give none."""
+        """Whose consent decides what Wikimedia is asked: the list reveals everybody's taste. Guests give none."""
         home = self._roster.home
         unwilling = (each for each in self._people if consent_of(home, each.profile.name) is not Consent.OWN_FILMS)
         return Session(next(unwilling, self._actor))
@@ -122,7 +122,7 @@ class MovieNight:
         self._skipped.pop(name, None)
 
     def promote_guest(self, name: str, new_name: str) -> str:
-        """One who is coming keeps their seat."""
+        """A guest who is at this movie night stays in the group."""
         if was_coming := self.is_coming(name):
             self.toggle(name)
         try:

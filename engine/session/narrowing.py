@@ -95,7 +95,7 @@ class _FilmPool:
             raise
 
     def _fitting(self, query: Query, among: Array) -> Array:
-        """Those with every word; and those that meet what the words stand for, such as a name or "like Heat"."""
+        """The films that have every word, or that match what the words mean, such as a name or "like Heat"."""
         if not query.words:
             return among
         typed = [word.text for word in query.words]
@@ -150,7 +150,7 @@ class _FilmPool:
 
         def answer() -> Array:
             listed = from_place(about, countries_meant(about, word), about.languages.names.called(word))
-            # Where a film's facts have not come, its themes are all that can tell.
+            # For a film without facts, only its themes can show its country.
             found = self._listed(listed | (asker.sieve.with_word(word, whole=True) & ~about.has_facts))
             for country in COUNTRIES_OF[word]:
                 found = found | self._index.films_named(COUNTRY, *words(country))[self._positions]

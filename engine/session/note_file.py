@@ -57,7 +57,7 @@ class NoteFile:
             if not trouble and self._is_unsaved():
                 # The file stays, because an editor that did not wait may still have it open.
                 raise EditorError(
-                    f"{os.path.basename(command[0])} ended without saving the note, so the diary is unchanged. "
+                    f"The editor, {command[0]}, ended without saving the note, so the diary is unchanged. "
                     "If its window is still open, save there and then try again. "
                     "An editor with its own window must be told to wait, as in `code --wait`."
                 )

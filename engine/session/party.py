@@ -20,9 +20,9 @@ from engine.session.values import Method
 
 MOST_PEOPLE = 200
 _CANDIDATES_EACH = 100
-# What it is worth, in stars, to stand at the top of everyone's own list rather than on nobody's.
+# The bonus, in stars, for a film at the top of everyone's own list.
 _APPEAL = 1.0
-# It is worth more where the lists are in order of how well films fit what was asked for.
+# The bonus is larger when the lists are ranked by how well films match a query.
 _APPEAL_OF_FITTING = 5.0
 # A film is a risk for someone this far below their usual stars, and suits them from their usual stars up.
 _RISK = 0.5
@@ -56,7 +56,7 @@ class GroupPick:
         if not suits:
             keen = "Suits nobody much" if wary else "Fine for everyone"
         elif len(suits) == len(self.seats):
-            keen = f"Suits everyone, {keenest} most"
+            keen = f"Suits everyone, and {keenest} most of all"
         else:
             keen = f"Suits {', '.join(suits)}"
         return f"{keen}; a risk for {', '.join(wary)}" if wary else keen
@@ -81,7 +81,7 @@ class Party:
         shared = tuple(term for term in filters.query.terms if term not in of_host)
         filters = replace(filters, query=replace(filters.query, terms=shared))
         allowed = [recommender.allowed(filters, unseen) for recommender in recommenders]
-        # On anybody's watchlist is on the group's.
+        # The group's watchlist has every film that is on anybody's.
         among = np.logical_or.reduce(allowed) if filters.only_watchlist else np.logical_and.reduce(allowed)
         appeal = np.zeros(len(among))
         for recommender in recommenders:
@@ -101,11 +101,11 @@ class Party:
         return [GroupPick(film, tuple(map(Seat, names, stars[at], real[at], usual))) for at, film in enumerate(films)]
 
     def _grid(self, rows: Array) -> tuple[Array, Array]:
-        """People by films: their stars, and whether those are real."""
+        """Two matrices of people by films: the stars, and whether each is a rating rather than a prediction."""
         stars = np.zeros((len(self.people), len(rows)))
         real = np.zeros(stars.shape, bool)
         for at, person in enumerate(self.people if len(rows) else ()):
-            given = np.full(len(person.library) + 1, np.nan, np.float32)  # own films, at row -1, land in the spare
+            given = np.full(len(person.library) + 1, np.nan, np.float32)  # own films, at row -1, go in the extra slot
             given[person.history.films.row] = person.history.stars
             predicted = person.recommender(self._method).scorer.estimate(person.library.traits.take(rows)).stars
             real[at] = ~np.isnan(given[rows])
@@ -113,7 +113,7 @@ class Party:
         return stars, real
 
     def _usual(self) -> list[float]:
-        """Each person's mean, leaning on the community's while they have few ratings."""
+        """Each person's mean, pulled toward the community's while they have few ratings."""
         given = [person.history.stars for person in self.people]
         overall = self.people[0].library.overall_mean
         return [float((np.nansum(stars) + 5 * overall) / ((~np.isnan(stars)).sum() + 5)) for stars in given]

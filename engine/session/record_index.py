@@ -1,4 +1,4 @@
-"""What queries and orders ask of all a person's records, answered in columns.
+"""Columns of all a person's records, for filtering and sorting.
 
 The records are read in parts. A change adds one small part and leaves the others, so it costs the same in any diary.
 """
@@ -19,7 +19,7 @@ from engine.session.known_facts import KnownFacts
 from engine.session.record_part import RecordPart
 
 _Answer = TypeVar("_Answer")
-# A part this large is read in less time than a key notices.
+# A part of this size can be read between two keys without a noticeable delay.
 PART_SIZE = 2000
 # The changed records are read again at each change, until there are more of them than this.
 MOST_IN_FLUX = 50
@@ -27,7 +27,7 @@ _MOST_ANSWERS = 200
 
 
 class RecordIndex:
-    """A column of films is in the history's order, and one of viewings in the diary's. None may be changed."""
+    """A column of films is in the history's order, and one of viewings in the diary's. Do not modify them."""
 
     def __init__(self, linked: LinkedProfile, keeper: HistoryKeeper, facts: KnownFacts) -> None:
         self._linked, self._keeper, self._facts = linked, keeper, facts
@@ -39,7 +39,7 @@ class RecordIndex:
         self._unread: list[Callable[[], object]] = []
 
     def remembered(self, question: Hashable, answer: Callable[[], _Answer]) -> _Answer:
-        """It is worked out once for each state of the diary."""
+        """The answer, cached until the diary changes."""
         self._catch_up()
         if question not in self._answers:
             if len(self._answers) > _MOST_ANSWERS:
@@ -95,7 +95,7 @@ class RecordIndex:
         """Of each viewing, as a number such as 20220314. Zero for none."""
 
         def answer() -> Array:
-            # Calendar sums are slow, and the diary is in order, so each day is worked out once.
+            # Date arithmetic is slow, and the diary is in order, so each day is worked out once.
             all_days = self._keeper.diary.days
             is_first = np.diff(all_days.view(np.int64), prepend=1 << 40) != 0
             days = all_days[is_first]

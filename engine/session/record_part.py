@@ -1,4 +1,4 @@
-"""Some of a person's records, in the forms that queries and orders read. Each form is made when first asked for."""
+"""Some of a person's records, in the forms needed for filtering and sorting. Each is built on first use."""
 
 import json
 from collections import defaultdict
@@ -99,7 +99,7 @@ class RecordPart:
         return np.array([(each or "")[:10] for each in days], "datetime64[D]")
 
     def names(self, kind: Kind) -> Texts:
-        """What a term on that kind looks in; for WORD, everything. The owners are positions in `ids`."""
+        """The texts that a kind of term searches. For WORD, that is everything. The owners are positions in `ids`."""
         if self._facts_stamp != self._known.stamp and (self._traits.row < 0).any():
             self._by_facts, self._facts_stamp = {}, self._known.stamp
         if kind not in self._by_facts:
@@ -121,7 +121,7 @@ class RecordPart:
         return self._records.meant_facts(self._numbers)
 
     def _facts(self) -> list[Facts]:
-        """Only own films need theirs. The library's index answers for the rest."""
+        """The facts of the person's own films. The library's index covers the other films."""
         found = [Facts(0)] * len(self.ids)
         own = [at for at in np.flatnonzero(self._traits.row < 0).tolist() if "imdb" in self._stored[at]]
         films = [Film("", imdb=self._stored[at]["imdb"]) for at in own]
@@ -143,5 +143,5 @@ def _all_words(film: _Stored, year: int, note: str, facts: Facts) -> str:
     texts = [str(year or ""), *film.get("other_titles", ()), *film.get("directors", ()), *film.get("genres", ()), note]
     if facts.imdb:
         texts += [*facts.directors, *facts.cast, *facts.countries, *facts.languages, *facts.genres, facts.synopsis]
-    # A title without letters has words only while it stands alone.
+    # A title without letters, such as ★, gets a word only when it is split on its own.
     return spaced(film["title"], " ".join(texts))

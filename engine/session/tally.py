@@ -1,4 +1,4 @@
-"""What some of a diary adds up to. Each figure is worked out, by columns, when it is first asked for."""
+"""Statistics for part of a diary. Each figure is computed on first use."""
 
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -59,7 +59,7 @@ class Tally:
 
     @cached_property
     def years(self) -> list[int]:
-        """Those in which the whole diary has a viewing, in order."""
+        """The years in which the whole diary has a viewing, in order."""
         days = self._whole_diary.days
         years: list[int] = np.flatnonzero(np.bincount(_in_units(days[~np.isnat(days)], "Y") + 1970)).tolist()
         return years
@@ -94,7 +94,7 @@ class Tally:
 
     @cached_property
     def undated(self) -> int:
-        """The films of the whole diary that are in no year."""
+        """The films of the whole diary that have no dated viewing."""
         dated = self._whole_diary.positions[~np.isnat(self._whole_diary.days)]
         return int(np.count_nonzero(self._history.seen & ~self._among(dated)))
 
@@ -223,6 +223,6 @@ class Tally:
 
 
 def _in_units(days: Array, unit: str) -> Array:
-    """Months or years since 1970. The calendar is slow, so it is asked once for each run of equal days."""
+    """Months or years since 1970. Converting dates is slow, so it is done once for each run of equal days."""
     starts = np.flatnonzero(np.diff(days.view(np.int64), prepend=np.iinfo(np.int32).min) != 0)
     return days[starts].astype(f"datetime64[{unit}]").astype(np.intp).repeat(np.diff(starts, append=len(days)))

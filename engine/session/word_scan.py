@@ -1,4 +1,4 @@
-"""Looking for a word in many short texts at once."""
+"""Searching for a word in many short texts at once."""
 
 import re
 import unicodedata

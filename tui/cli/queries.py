@@ -13,7 +13,7 @@ _AROUND_AN_ERROR = 30
 
 
 class TakesMinuses(click.Command):
-    """A query may have a term such as -genre:horror, which is no bundle of short options."""
+    """A query may have a term such as -genre:horror, which must not be read as a bundle of short options."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         def is_term(word: str) -> bool:
@@ -46,7 +46,7 @@ def _pointed(error: QueryError, text: str) -> click.ClickException:
 
 
 def query_argument(name: str = "query", *, required: bool = False) -> Callable[[Command], Command]:
-    """In one argument or in several. The command gets None where none was given, which is not an empty one."""
+    """A query in one argument or several. The command gets None if there is none, and "" for an empty one."""
     return click.argument(
         name, nargs=-1, required=required, callback=lambda ctx, param, words: as_typed(words) if words else None
     )
@@ -54,7 +54,7 @@ def query_argument(name: str = "query", *, required: bool = False) -> Callable[[
 
 @contextmanager
 def parsed(text: str) -> Iterator[Query]:
-    """A mistake may show only once the query is used, so that belongs inside."""
+    """Use the query inside the block, because some mistakes only show when it is run."""
     from engine.query.parsing import parse_query
 
     try:

@@ -138,7 +138,7 @@ class EntryDialog(Form[EditEntry]):
             raise trouble
 
     def _leave(self) -> Closed:
-        # If the draft could not be kept, a second Esc leaves all the same.
+        # If the draft could not be kept, a second Esc leaves anyway.
         if not self._draft_has_failed:
             self._draft_has_failed = True
             self.save_draft()

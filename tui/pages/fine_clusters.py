@@ -76,7 +76,7 @@ class FineClustersPage(ClusterViews, FineList):
         cards = advice.cards(advice.picks(max(len(self.room.rows) - _LINES_ABOVE_PICKS, 5), within(item)))
         about = [[dim(f"{counted(item.size, 'film')}, {item.seen:,} seen")]]
         if item.mean:
-            about.append([dim(f"You average {item.mean:.2f} in {item.rated:,}")])
+            about.append([dim(f"Your average is {item.mean:.1f}, from {counted(item.rated, 'film')}")])
         if item.expected:
             about.append([dim(f"You would give about {item.expected:.1f}")])
 

@@ -18,7 +18,7 @@ def ids_of(items: object) -> Array | None:
 
 
 class Arranged(Sequence[Each | Extra], Generic[Each, Extra]):
-    """`order` has positions in `items`. At -1, -2 and so on stands whatever `extra` gives for 0, 1 and so on."""
+    """`order` has positions in `items`. The values -1, -2 and so on mean `extra(0)`, `extra(1)` and so on."""
 
     def __init__(
         self, items: Sequence[Each], order: Array, extra: Callable[[int], Extra], extra_id: object = -1

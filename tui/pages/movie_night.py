@@ -171,7 +171,7 @@ class MovieNightPage(Ranking["GroupPick"]):
         return self.did(self.session.edits.rate(self.subject(), stars, entry))
 
     def do_find(self) -> Reply:
-        """With company, the search stays here: on the Rate screen the keys would act for the host."""
+        """With other people present, the search stays here: on the Rate screen the keys would act for the host."""
         return Go(Place.SEARCH_HERE if self._night.has_company and not self._night.sheet_name else Place.SEARCH)
 
     def do_rate(self, key: str) -> Reply:

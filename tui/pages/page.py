@@ -113,7 +113,7 @@ class Page(Generic[Item]):
         return BLANK
 
     def aside(self) -> Line:
-        """What stands at the right of the heading."""
+        """What is shown to the right of the heading."""
         return BLANK
 
     def box(self) -> Box | None:

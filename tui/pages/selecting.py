@@ -35,7 +35,7 @@ _HINTS = (
 
 
 class Selecting(FilteredPage[Item, Row]):
-    """For a list that is lazy. Only rows that are listed count as selected, and another query starts with none."""
+    """Needs a lazy list. Only listed rows count as selected, and changing the query clears the selection."""
 
     _selected: Array = _NONE
     _selected_in: Hashable = None

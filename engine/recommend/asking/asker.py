@@ -1,4 +1,4 @@
-"""Queries put to one library. A screen asks about the same query several times at a key, so the last few are kept."""
+"""Answers queries from one library. A screen repeats a query several times per key, so the last few are cached."""
 
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
@@ -17,7 +17,7 @@ from engine.recommend.asking.wish_reading import WishReader
 from engine.recommend.taste.tables import Tables
 
 _KEPT = 16
-# How many films count as like another, where that narrows a list and does not order it.
+# How many films count as similar to another, when `like:` filters a list instead of ranking it.
 _ALIKE = 600
 
 
@@ -36,12 +36,12 @@ class Asker:
 
     @cached_property
     def has_few_facts(self) -> bool:
-        """Whether most of the well-known films lack them."""
+        """Whether most of the well-known films have no facts."""
         known = self.fact_index.has_facts[self.library.catalogue.fame >= WELL_KNOWN]
         return bool(2 * known.sum() <= len(known))
 
     def alike(self, examples: tuple[Example, ...]) -> Array:
-        """Which films are like some others."""
+        """Which films are similar to the examples."""
         found = np.zeros(len(self.library), bool)
         wish = replace(self.wish(Query()), examples=examples)
         found[self.fitting(wish).rank(~found, _ALIKE)] = True

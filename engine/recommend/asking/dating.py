@@ -41,7 +41,7 @@ def _is_a_kind(text: str) -> bool:
 
 
 def _makes_a_name(fact_index: FactIndex, after_new: str) -> bool:
-    """As "york" and "wave" do."""
+    """Whether the word forms a name with "new", as "york" and "wave" do."""
     if not after_new or _is_a_kind(after_new):
         return False
     return is_theme(fact_index, f"new {after_new}") or not is_common_theme(fact_index, after_new)

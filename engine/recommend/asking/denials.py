@@ -31,7 +31,7 @@ class Named(NamedTuple):
 
 
 class Denials:
-    """`named` is by first word. With `only_named`, plain words are left alone, since they tell a plot."""
+    """`named` is keyed by the position of a name's first word. With `only_named`, other words are never denied."""
 
     def __init__(
         self,
@@ -47,7 +47,7 @@ class Denials:
         self.terms: list[Term] = []
         self.dropped: list[Word] = []
         self.taken: set[int] = set()
-        # "No horror" was read with the phrases, and "or zombies" may go on from it.
+        # "No horror" was read with the phrases, and "or zombies" may continue it.
         self._last_ends = {term.span.end for term in query.terms if term.negated and query.text[term.span.start] != "-"}
         at = 0
         while at < len(words):
@@ -65,7 +65,7 @@ class Denials:
         return bool(_BREAK.search(self._query.text[self._words[at - 1].span.end : self._words[at].span.start]))
 
     def _reach(self, at: int) -> int | None:
-        """Where to look for what is denied, if a denial starts or goes on here."""
+        """Where the denied words may start, if a denial starts or continues at this word."""
         word, text = self._words[at], self._query.text
         if at not in self._named:
             if word.text == "non" and is_theme(self._fact_index, self._text(at, at + 2)):
@@ -76,7 +76,7 @@ class Denials:
         if end not in self._last_ends:
             return None
         gap, following = text[end : word.span.start], self._text(at + 1, at + 2)
-        # "Without zombies and vampires" goes on. "No gore and funny" does not.
+        # In "without zombies and vampires" the denial continues past "and". In "no gore and funny" it does not.
         is_alike = following.endswith("s") or at in self._named or at + 1 in self._named
         if word.text == "or" or (word.text == "and" and is_alike and "," not in gap):
             return at if at in self._named else at + 1
@@ -124,7 +124,7 @@ class Denials:
         return end
 
     def _goes_on(self, at: int) -> bool:
-        """A genre, a country or a year starts what is wanted, as in "no zombies horror"."""
+        """Whether the denial covers this word too. A genre, country or year ends it, as in "no zombies horror"."""
         if at >= len(self._words) or at in self._named or self._breaks_before(at):
             return False
         text = self._words[at].text

@@ -28,7 +28,7 @@ _WHAT_FACTS_ADD = f"{FETCH_FACTS} adds synopses, cast, countries and languages."
 
 
 def reading(asker: Asker, query: Query, *, has_runtimes: bool, among: Array | None) -> Reading:
-    """`among` is true for the films that may be answers, where words rank them."""
+    """How the query was read. For a ranked list, `among` marks the films that may be answers."""
     wish, catalogue = asker.wish(query), asker.library.catalogue
     exact = [term for term in (*query.terms, *wish.terms) if term.kind is not LIKE or term.negated]
     unapplied = [term for term in exact if term.kind is MINUTES and term.is_phrase and not has_runtimes]
@@ -81,7 +81,7 @@ def _few_facts(count: int) -> str:
 
 
 def _shown(query: Query, word: Word) -> str:
-    """As it was typed if it is part of a compound such as "feel-good", and else as it was completed."""
+    """The whole compound for part of one such as "feel-good", and otherwise the completed word."""
     compounds = (found for found in _COMPOUND.finditer(query.text) if found.start() <= word.span.start < found.end())
     return next((found[0].lower() for found in compounds), word.text)
 
@@ -99,7 +99,7 @@ def _part(asker: Asker, term: Term) -> Part:
 
 
 def matches(asker: Asker, query: Query, row: int) -> list[Match]:
-    """What the film at `row` has of the names and words in a query, the most telling first."""
+    """Which names and words of the query match the film at `row`, with the strongest evidence first."""
     wish = asker.wish(query)
     if row == wish.titled:
         return [Match(Where.TITLE, (f"“{' '.join(word.text for word in query.words)}”",))]
@@ -160,7 +160,7 @@ def _of_words(asker: Asker, wish: Wish, row: int) -> Iterator[tuple[Where, list[
     for labels, where in _places(asker).items():
         names = sorted((name for name in labels.of(row) if share(name) >= 0.5), key=share, reverse=True)
         if labels in (fact_index.directors, fact_index.cast):
-            # Sharing a first name with Harry Potter is no reason.
+            # Sharing only a first name with Harry Potter does not count as a match.
             names = [name for name in names if share(name.split()[-1])]
         yield where, [name.lower() for name in names] if where is Where.TOPIC else names
     rarest_first = wish.stems[np.argsort(-fact_index.rarity[wish.stems])].tolist()
@@ -177,7 +177,7 @@ def _of_words(asker: Asker, wish: Wish, row: int) -> Iterator[tuple[Where, list[
 
 
 def _nearest_example(asker: Asker, wish: Wish, row: int) -> str:
-    """Its title, with the themes that the two share."""
+    """The title of the closest example film, with the themes that the two share."""
     fact_index = asker.fact_index
     own = fact_index.topic_vectors[row].astype(np.float32)
     example = max(wish.examples, key=lambda each: own @ fact_index.topic_vectors[each.row]).row

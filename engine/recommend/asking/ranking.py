@@ -30,7 +30,7 @@ from engine.recommend.ranking import best
 from engine.recommend.taste.similar import likeness
 from engine.recommend.taste.tables import Tables, unit
 
-# The stars that a person would give some films, less what a stranger would.
+# The stars predicted for a person, minus those predicted for a stranger.
 Leaning = Callable[[Traits], Array]
 OF_WORDS = Signs._fields.index("example_audience")
 _OF_FIT = Signs._fields.index("fame")
@@ -47,7 +47,7 @@ def stress(wish: Wish) -> float:
 
 
 class _Hits(NamedTuple):
-    """Every place where a word of the wish stands."""
+    """Every place where a word of the query occurs."""
 
     fields: Array
     words: Array
@@ -56,7 +56,7 @@ class _Hits(NamedTuple):
 
 
 class Nearness(NamedTuple):
-    """Of every film to some examples, whatever else is asked."""
+    """How similar every film is to the example films, regardless of the rest of the query."""
 
     genres: Array
     audience: Array
@@ -155,7 +155,7 @@ class Fitting:
             fits |= in_genre
         if len(self._examples):
             rough += self._roughly_like_examples()
-            # Words that are insisted on have to fit, however like the examples a film is.
+            # Required words, such as those after "but", must match however similar a film is to the examples.
             fits |= not (self._wish.insists and fits.any())
             fits[self._examples] = False
         if self._wish.years:
@@ -171,7 +171,7 @@ class Fitting:
         return rough, fits
 
     def signs(self, rows: Array) -> Array:
-        """Signs by films."""
+        """A matrix with a row for each kind of evidence and a column for each film."""
         fact_index, wish, films = self._fact_index, self._wish, self._library.traits.take(rows)
         matched, zeros = self._matched(rows), np.zeros(len(rows), np.float32)
         plots = unpacked(fact_index.plot_vectors[rows])
@@ -181,7 +181,7 @@ class Fitting:
         fame = self._library.catalogue.fame[rows]
 
         def like_examples(each: Array) -> Array:
-            """Being very like one counts, and so does being like them all."""
+            """Being very similar to one example counts, and so does being similar to them all."""
             return (each.max(1) + each.mean(1)) / 2 if len(examples) else zeros
 
         shared = np.bitwise_count(films.genres[:, None] & examples.genres)
@@ -231,7 +231,7 @@ class Fitting:
         return _Hits(*map(np.concatenate, zip(*parts, strict=True)))
 
     def _matched(self, rows: Array) -> Array:
-        """Fields by words by films."""
+        """An array indexed by field, word and film."""
         hits, place = self._hits, np.full(len(self._library), -1, np.int32)
         place[rows] = np.arange(len(rows))
         kept = np.flatnonzero(place[hits.rows] >= 0)
@@ -273,7 +273,7 @@ class Fitting:
         return self._tables.audiences_of(self._library.traits.take(self._examples))
 
     def _linked_to_examples(self, films: Traits) -> Array:
-        """As the list of similar films has it."""
+        """The same measure as the list of similar films uses."""
         if self._tables is None or not len(self._examples):
             return np.zeros(len(films), np.float32)
         examples = (self._library.traits.take([row]) for row in self._examples)
@@ -286,7 +286,7 @@ class Fitting:
         return np.asarray(rough)
 
     def _quality(self, films: Traits) -> Array:
-        """In stars above the middling: by IMDb's score, or else by the community's."""
+        """In stars above average, from IMDb's score or, failing that, the community's."""
         library = self._library
         counts = library.counts[films.row]
         by_community = (library.means[films.row] - library.overall_mean) * counts / (counts + 10) + 0.25

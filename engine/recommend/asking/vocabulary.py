@@ -45,7 +45,7 @@ def uses(fact_index: FactIndex, word: str) -> dict[str, int]:
 
 
 def is_character(fact_index: FactIndex, person: int) -> bool:
-    """Whether they have hardly a part, though many titles or synopses have their name: an extra called James Bond."""
+    """Whether the name more likely means a character, as for an extra who is called James Bond."""
     directed, played = (
         role.by_label.lengths(np.array([person])).item() for role in (fact_index.directors, fact_index.cast)
     )

@@ -30,10 +30,10 @@ class Wish:
     genres: int
     years: tuple[Bounds, ...]
     dating: tuple[Word, ...]  # as in "2024 horror" and "recent horror", where the films of `years` come first
-    insists: bool  # that the words are how the answers should differ from the examples
+    insists: bool  # the words must match too, as in "like Heat but funny"
     titled: int | None  # the film whose title is the whole text
     instalments: Array  # the well-known films of the series that the text names
-    story: float  # 0 for a request for a kind of film, up to 1 for the telling of one film
+    story: float  # 0 for a request for a kind of film, up to 1 for the description of one film
 
     @property
     def ranks(self) -> bool:

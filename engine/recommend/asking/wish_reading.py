@@ -31,10 +31,10 @@ _LONGEST_TITLE, _LONGEST_NAME, _MOST_WORDS, _MOST_STEMS = 9, 4, 400, 120
 _MOST_EXAMPLES = 20
 _LONG_SERIES = 3
 _FAMOUS = 0.55
-# From the first count of words to the second, a request turns into a story.
+# Between these two word counts, a text gradually stops being a request and becomes the description of a plot.
 _REQUEST_STEMS, _STORY_STEMS, _RECOLLECTED = 3, 15, 0.5
 _SHORTEST_START = 2
-SHORT_REQUEST = 4  # telling words
+SHORT_REQUEST = 4  # words, not counting stop words
 
 
 class WishReader:
@@ -156,26 +156,26 @@ class WishReader:
         row = self._best_known_called(text)
         if row is None or self._catalogue.fame[row] < WELL_KNOWN:
             return None
-        # Somebody hardly known may go by one word, such as "Her".
+        # A little-known person may have a one-word name, such as "Her", which should not hide the film.
         people = self._fact_index.people.called(text)
         if len(people) and (" " in text or self._fact_index.renown[people].max() >= _FAMOUS**2):
             return None
         return int(self._catalogue.canonical[row])
 
     def _instalments(self, titled: int | None, texts: Sequence[str]) -> Array:
-        """Words that are also a theme, such as "star wars" or "haunted house", name a series only if that is long."""
+        """Words that are also a theme, such as "star wars", name a series only if it has several films."""
         catalogue, named = self._catalogue, texts[:-1] if texts and texts[-1] in STOP_WORDS else texts
         row = self._best_known_called(" ".join(named)) if titled is None and len(named) > 1 else titled
         if row is None:
             return np.zeros(0, np.intp)
         rows = np.flatnonzero((catalogue.series == catalogue.series[row]) & (catalogue.fame >= WELL_KNOWN))
-        # A film of the very same title is no sequel.
+        # A film with exactly the same title is not a sequel.
         names = {each: bare_words(catalogue.film(each).title) for each in (row, *rows.tolist())}
         rows = np.array([each for each, name in names.items() if each == row or name != names[row]], np.intp)
         return rows if titled is not None or len(rows) >= _LONG_SERIES else rows[:0]
 
     def _titles(self, *, after_cues: bool) -> dict[int, Example]:
-        """Titles after "like" and its kin, and those that go on such a list. Or else titles in capitals, anywhere."""
+        """Titles after a cue such as "like", and any listed after them. Without `after_cues`, capitalised titles."""
         examples, at, cue = {}, 0, None
         while at < len(self._words):
             is_tried = cue is not None if after_cues else self._is_capitalised(at)
@@ -222,14 +222,14 @@ class WishReader:
         return None
 
     def _people(self, name_of: Callable[[int, int], str], shortest: int = 2) -> dict[int, Term]:
-        """By their first words."""
+        """A term for each person named, keyed by the position of its first word."""
         terms = {}
         for start in range(len(self._words)):
             for end in self._ends(start, _LONGEST_NAME):
                 if end - start >= shortest and (name := name_of(start, end)):
                     cue = self._text(max(start - 2, 0), start).split()
                     if "like" in cue:
-                        break  # films like somebody's are not only theirs
+                        break  # "like Kubrick" asks for more than his own films
                     kind = BY if cue == ["directed", "by"] else PERSON
                     first = start - 2 if kind is BY else start - (cue[-1:] in (["starring"], ["featuring"]))
                     typed = self._text(start, end)
@@ -248,7 +248,7 @@ class WishReader:
         return "" if number is None or is_somebody_else else self._fact_index.people[number]
 
     def _name(self, start: int, end: int) -> str:
-        """The best-known person of exactly this name, or of one that starts so while it is being typed."""
+        """The best-known person of exactly this name, or whose name starts with it while it is being typed."""
         fact_index, text = self._fact_index, self._text(start, end)
         if {self._words[start].text, self._words[end - 1].text} <= STOP_WORDS:
             return ""
@@ -260,7 +260,7 @@ class WishReader:
                 found, least = fact_index.people.called(text, whole=False), _FAMOUS**2
         full_names = [number for number in found.tolist() if " " in fact_index.people[number]]
         best = max(full_names, key=fact_index.renown.item, default=None)
-        # Somebody hardly known may be called Young Love, so such a name counts only when it is all that was typed.
+        # A little-known person may be called Young Love, so such a name counts only when it is the whole text.
         is_all = (start, end) == (0, len(self._words)) and fact_index.people.called(text).size > 0
         if best is None or self._is_common_theme(text):
             return ""
@@ -293,7 +293,7 @@ class WishReader:
         )
 
     def _completed(self, word: Word) -> Word:
-        """A word that is still being typed stands for the commonest topic that starts so, unless it is one itself."""
+        """Complete a half-typed word to the commonest topic that starts with it, unless it is a topic itself."""
         fact_index = self._fact_index
         if not (self._query.ends_open and word == self._words[-1]) or word.text in STOP_WORDS:
             return word
@@ -330,5 +330,5 @@ class WishReader:
 
 
 def _genres_in(texts: Sequence[str]) -> int:
-    """Two words may spell one, as in "sci fi"."""
+    """The genres that the words name. Two words may spell one genre, as in "sci fi"."""
     return genre_bits([*(GENRES_OF.get(text) or singular(text) for text in texts), *map(str.__add__, texts, texts[1:])])
