@@ -6,8 +6,9 @@ from dataclasses import replace
 from engine.catalogue.genres import genre_bits, genre_names
 from engine.catalogue.stems import singular
 from engine.catalogue.titles import FIRST_YEAR, LAST_YEAR
-from engine.query.model import Kind, Phrase, Span, Term, Value
+from engine.query.model import Bounds, Kind, Phrase, Span, Term, Value
 from engine.query.values import (
+    LAST_DAY,
     MONTHS,
     MOST_MINUTES,
     YEAR_PATTERN,
@@ -68,9 +69,9 @@ def having(nouns: str, participles: str, needs: tuple[str, ...]) -> tuple[Phrase
     )
     never = r"(?:not|never|(?:have|has|is|are)n['’]?t)(?: yet| been)?"
     return (
-        absent(rf"{_ENTRIES}(?:{without}|empty|blank)[ -]{noun}", needs),
+        absent(rf"{_ENTRIES}(?:{without}|empty|blank)[ -]+{noun}", needs),
         absent(rf"(?:{nouns}) (?:is |are )?(?:missing|empty|blank|unknown){_END}", needs),
-        absent(rf"{_ENTRIES}{never}[ -](?:{participles}){_END}(?: yet)?", needs),
+        absent(rf"{_ENTRIES}{never}[ -]+(?:{participles}){_END}(?: yet)?", needs),
         absent(rf"un-?(?:{participles})(?: entries| viewings)?", needs),
         plain(rf"{_ENTRIES}(?:with|has|have|having) {noun}{_END}")._replace(needs=needs, is_about_diary=True),
     )
@@ -83,6 +84,13 @@ def _term(kind: Kind, found: re.Match[str], *values: Value) -> list[Term]:
 
 def _watched(kind: Kind, found: re.Match[str]) -> list[Term]:
     return _term(kind, found, watched_value(f"{found['month']} {found['year']}"))
+
+
+def _watched_around_a_month(kind: Kind, found: re.Match[str]) -> list[Term]:
+    month = watched_value(f"{found['month']} {found['year']}")
+    first, last = month.bounds
+    sides = {"before": Bounds(1, first - 1), "after": Bounds(last + 1, LAST_DAY), "since": Bounds(first, LAST_DAY)}
+    return _term(kind, found, Value(sides[found["side"]], f"{found['side']} {month.said}"))
 
 
 def _watched_in_years(kind: Kind, found: re.Match[str]) -> list[Term]:
@@ -167,6 +175,12 @@ def _no_genre(kind: Kind, found: re.Match[str]) -> list[Term]:
 
 _MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS) + "|sept"
 DATES = (
+    Phrase(
+        rf"(?:watched |seen )?(?P<side>before|after|since) (?P<month>{_MONTH}),? (?P<year>{YEAR_PATTERN})",
+        _watched_around_a_month,
+        needs=("before", "after", "since"),
+        is_about_diary=True,
+    ),
     Phrase(rf"(?:(?:i )?(?:saw|watched|seen) )?(?:in )?(?P<month>{_MONTH}),? (?P<year>{YEAR_PATTERN})", _watched),
     # Not after "I" or "I've", which is how people describe a film that they are trying to remember.
     Phrase(

@@ -20,6 +20,7 @@ MONTHS = (
     "january", "february", "march", "april", "may", "june",
     "july", "august", "september", "october", "november", "december",
 )  # fmt: skip
+LAST_DAY = 99_999_999
 MOST_MINUTES = 100_000
 YEAR_PATTERN = r"(?:19|20)[0-9]{2}"
 _TO = r"\s*(-|–|\.\.|to)?\s*"
@@ -96,7 +97,7 @@ def watched_value(text: str) -> Value:
     found = _DAYS.fullmatch(plain)
     if found and (found[1] or found[3]) and (found[2] or not found[3]):
         first, last = found[1], found[3] if found[2] else found[1]
-        bounds = Bounds(_day(first, text).low if first else 1, _day(last, text).high if last else 99_999_999)
+        bounds = Bounds(_day(first, text).low if first else 1, _day(last, text).high if last else LAST_DAY)
         if bounds.low <= bounds.high:
             said = first if first == last else f"{first} to {last}"
             return Value(bounds, said if first and last else f"from {first}" if first else f"up to {last}")

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.catalogue.stems import STOP_WORDS
+from engine.catalogue.stems import STOP_WORDS, singular
 from engine.errors import MatineeError
 from engine.query.model import Query, QueryError, Span, Term, Word
 from engine.query.parsing import quoted
-from engine.query.terms import GENRE, NO_RUNTIMES, WORD, main_genres
+from engine.query.terms import GENRE, HAS_TAG, KINDS, NO_RUNTIMES, STARS, WORD, main_genres
 from engine.query.values import YEAR_PATTERN, written_years
 from engine.recommend.asking.account import Role
 from engine.recommend.asking.wish import Wish
@@ -21,6 +21,14 @@ from engine.session.word_scan import unspaced_pieces
 
 # The syntax of other query languages: an unknown `name:value`, a comparison, "!word", "a|b", or a minus on its own.
 _OTHER_SYNTAX = re.compile(r"[a-z]:\S|[<>=≤≥≠|*~★]|(?<!\w)!|(?<!\S)[-–—−](?:\s|$)|(?<!\S)[–—−]|(?<!\S)--", re.I)
+# As plain words, these would only be searched for in titles and notes, which is not what "5 stars" or "-note" means.
+_FIELD_WORDS = {
+    singular(name.rpartition(":")[2]): kind
+    for kind in KINDS
+    if kind.read or kind.name.startswith("has:")
+    for name in (kind.name, *kind.aliases)
+}
+_FIELD_WORDS |= {"star": STARS, "rated": STARS, "tagged": HAS_TAG}
 _HOW_TO_SAY_IT = 'Use exact terms, or title:"…" for a title.'
 
 
@@ -56,6 +64,8 @@ def _doubtful_terms(person: Person, query: Query, wish: Wish) -> Iterator[QueryE
         elif term.kind is WORD and not typed.startswith("-"):
             leave_out = f"To leave out whatever mentions it, write -{quoted(term.value)}."
             yield QueryError(f"“{typed}” was not understood. {_HOW_TO_SAY_IT} {leave_out}", term.span)
+        elif term.kind is WORD and singular(term.value.lower()) in _FIELD_WORDS:
+            yield _names_a_field(term.value, term.span)
         elif term.negated and _is_free_text(term) and _rules_nothing_out(person, term):
             yield QueryError(f"“{typed}” rules nothing out. Check its spelling, or remove it.", term.span)
 
@@ -76,6 +86,7 @@ def _doubtful_words(query: Query, wish: Wish) -> Iterator[QueryError]:
     is_only_filler = not (searched or used or query.terms)
     for word in (*wish.dropped, *(word for word in skipped if is_only_filler or word.text not in CONNECTING_WORDS)):
         yield _not_understood(query, word.span)
+    yield from (_names_a_field(word.text, word.span) for word in searched if singular(word.text) in _FIELD_WORDS)
     # Beside a title, as in "heat 1995", a number is clear enough. Alone, it also matches the dates of viewings.
     vague = searched if all(_is_vague(query, word) for word in searched) else list(wish.dating)
     for word in vague:
@@ -102,6 +113,12 @@ def _not_understood(query: Query, span: Span) -> QueryError:
     return QueryError(
         f"“{query.typed(span)}” was not understood, and a bulk change skips nothing. {_HOW_TO_SAY_IT}", span
     )
+
+
+def _names_a_field(word: str, span: Span) -> QueryError:
+    kind = _FIELD_WORDS[singular(word.lower())]
+    terms = f"{kind.name} or -{kind.name}" if kind.fixed_value else f"{kind.name}:…"
+    return QueryError(f'“{word}” would only be searched for as a word. Write {terms}, or title:"…" for a title.', span)
 
 
 def _which_years(typed: str, years: str, span: Span, *, negated: bool = False) -> QueryError:

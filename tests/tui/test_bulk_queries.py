@@ -17,8 +17,8 @@ MEANINGS = {
     "Alien Jaws": ("no rating", "not rated", "without stars", "unrated", "not yet rated", "no star rating", "missing a score"),
     "Jaws": ("no date", "undated", "no note or rating", "no note and no rating", "without tags, no stars", "neither notes nor stars"),
     f"Heat Jaws {SUMMER}": ("no tags", "untagged", "not tagged"),
-    "Heat": ("watched before 2020", "not tagged watched in 2019", "电影院", "朋友 imax", "院看IMAX", "和", "heat 1995"),
-    "Alien": ("映画", "デート", "ﾃﾞｰﾄ", "with tags, not rated"),
+    "Heat": ("watched before 2020", "before december 2023", "not tagged watched in 2019", "电影院", "朋友 imax", "院看IMAX", "和", "heat 1995"),
+    "Alien": ("映画", "デート", "ﾃﾞｰﾄ", "with tags, not rated", "since march 2024 has tags", "after dec 2023 no  stars"),
     SUMMER: ("夏天", "title:夏天", "ภาพยนตร์", "released after 2020"),
     "": ("电影员", "天夏"),
 }  # fmt: skip
@@ -74,6 +74,9 @@ def test_a_query_in_doubt_changes_nothing(run, refused, log):
         "is:seen - heat": "“-” was not understood",
         "-tag:hoem": "rules nothing out",
         "is:seen -rating:5": "rules nothing out",
+        "5 stars": "Write stars:",
+        "is:seen -note": "Write has:note or -has:note",
+        "last year": "Write year:",
         "short": "no running times",
         "no horror " * 20: "too long",
     }
