@@ -2,14 +2,13 @@
 
 import json
 import re
-import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from engine.profiles import draft_rows
-from engine.profiles.draft_rows import DraftRow
+from engine.profiles.draft_rows import DraftRow, checksum
 from engine.profiles.journal import Journal
 from engine.profiles.records import Record
 from engine.profiles.writes import both
@@ -24,38 +23,35 @@ class CleanDraft(NamedTuple):
     loses_writing: bool
 
 
-def clean_drafts(db: Connection, records: Iterable[Record]) -> Iterator[CleanDraft]:
+def clean_drafts(db: Connection, records: Collection[Record]) -> Iterator[CleanDraft]:
     """What the drafts of recorded films become. The deleted texts are read from the undo history."""
-    subjects = draft_rows.subjects(records)
+    subjects = draft_rows.subjects(records) | {draft_rows.of_film(each.meant): each for each in records}
     for name, row in draft_rows.read(db).items():
         if record := subjects.get(row.subject):
             earlier = list(Journal(db).earlier_rows("viewings", record.id))
-            notes = {printable(each["note"]).strip() for each in earlier}
-            deleted_notes = [
-                note for note in notes if not any(note in printable(each.note) for each in record.viewings)
-            ]
-            viewing = next((each for each in record.viewings if draft_rows.of_viewing(each.id) == row.subject), None)
-            clean, loses_writing = _without_notes(
-                row, list(filter(None, deleted_notes)), viewing.note if viewing else ""
-            )
+            clean, loses_writing = _without_notes(row, record, {each["note"] for each in earlier})
             tags = {tag for each in earlier for tag in json.loads(each["tags"])}
             tags.update(split_tags(row.untouched.tags) if row.untouched else ())
             yield CleanDraft(name, record.meant.label, _without_tags(clean, tags - set(record.tags)), loses_writing)
 
 
-def _without_notes(row: DraftRow, deleted: list[str], present: str) -> tuple[DraftRow, bool]:
+def _without_notes(row: DraftRow, record: Record, earlier: set[str]) -> tuple[DraftRow, bool]:
+    """The draft with the deleted notes cut out of it, and whether its new writing had to go too."""
+    present = next((each.note for each in record.viewings if draft_rows.of_viewing(each.id) == row.subject), "")
+    deleted = [note for note in earlier if note.strip() and not any(note in each.note for each in record.viewings)]
     rest = row.draft.note
-    for note in sorted(deleted, key=len, reverse=True):
+    for note in sorted((printable(each).strip() for each in deleted), key=len, reverse=True):
         rest = re.sub(rf"(?<!\w){re.escape(note)}(?!\w)" if note.isascii() else re.escape(note), "", rest)
-    checksum = zlib.crc32(present.encode())
-    is_begun_from_other_text = row.begun_from not in (None, checksum, zlib.crc32(b""))
-    deleted_words = _words(" ".join(deleted)) - _words(present)
-    loses_writing = is_begun_from_other_text and rest == row.draft.note and bool(_words(rest) & deleted_words)
-    if rest == row.draft.note and not loses_writing:
-        return row, False
+    loses_writing = False
+    if rest == row.draft.note:
+        # Nothing was cut. The draft may still be a deleted note with changes in the middle.
+        first = {checksum(note): note for note in (*earlier, present, "")}.get(row.begun_from or 0)
+        loses_writing = first is None or (first in deleted and bool(_words(rest) & _words(first) - _words(present)))
+        if not loses_writing:
+            return row, False
     draft = row.draft._replace(note=both(present, "" if loses_writing else rest.strip()))
-    untouched = row.untouched and row.untouched._replace(note=checksum)
-    return DraftRow(row.subject, draft, row.begun_from and checksum, untouched), loses_writing
+    untouched = row.untouched and row.untouched._replace(note=checksum(present))
+    return DraftRow(row.subject, draft, row.begun_from and checksum(present), untouched), loses_writing
 
 
 def _without_tags(row: DraftRow, deleted: set[str]) -> DraftRow:

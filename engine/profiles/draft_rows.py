@@ -2,6 +2,7 @@
 
 import json
 import re
+import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -43,6 +44,10 @@ class DraftRow:
     begun_from: int | None = None
     # A draft from the first release or from an export has none, and is the same draft without it.
     untouched: Untouched | None = field(default=None, compare=False)
+
+
+def checksum(note: str) -> int:
+    return zlib.crc32(note.encode())
 
 
 def of_viewing(number: int) -> str:

@@ -1,11 +1,10 @@
-"""Half-written diary entries, kept in the profile until they are saved. They are no change, so undo passes them by."""
+"""Half-written diary entries, kept in the profile until they are saved. Undo leaves them alone."""
 
-import zlib
 from functools import reduce
 
 from engine.catalogue.film import Film
 from engine.profiles import draft_rows
-from engine.profiles.draft_rows import Draft, DraftRow, Untouched
+from engine.profiles.draft_rows import Draft, DraftRow, Untouched, checksum
 from engine.profiles.profile import Profile
 from engine.profiles.records import Record, Viewing
 from engine.profiles.writes import both, with_edit
@@ -61,9 +60,9 @@ class Drafts:
         if draft is None:
             return []
         start = self._untouched
-        untouched = start and Untouched(start.date, start.stars, start.tags, start.rewatch, _checksum(start.note))
+        untouched = start and Untouched(start.date, start.stars, start.tags, start.rewatch, checksum(start.note))
         if self._viewing and self._exists("viewings", self._viewing.id):
-            return [DraftRow(draft_rows.of_viewing(self._viewing.id), draft, _checksum(self._viewing.note), untouched)]
+            return [DraftRow(draft_rows.of_viewing(self._viewing.id), draft, checksum(self._viewing.note), untouched)]
         if self._viewing:
             untouched = None
         if self._record and self._exists("films", self._record.id):
@@ -87,7 +86,7 @@ class Drafts:
     def _up_to_date(self, row: DraftRow) -> Draft:
         """Saving a draft must not take back what was saved since it was begun."""
         draft, was, now = row.draft, row.untouched, self._untouched
-        if self._viewing and row.begun_from not in (None, _checksum(self._viewing.note)):
+        if self._viewing and row.begun_from not in (None, checksum(self._viewing.note)):
             draft = draft._replace(note=both(now.note if now else self._viewing.note, draft.note))
         if was is None or now is None:
             return draft
@@ -96,7 +95,7 @@ class Drafts:
             stars=now.stars if draft.stars == was.stars else draft.stars,
             tags=_tags(draft.tags, was=was.tags, now=now.tags),
             rewatch=now.rewatch if draft.rewatch == was.rewatch else draft.rewatch,
-            note=now.note if _checksum(row.draft.note) == was.note else draft.note,
+            note=now.note if checksum(row.draft.note) == was.note else draft.note,
         )
 
 
@@ -115,7 +114,3 @@ def _joined(draft: Draft, other: Draft) -> Draft:
         rewatch=draft.rewatch or other.rewatch,
         note=both(draft.note, other.note),
     )
-
-
-def _checksum(note: str) -> int:
-    return zlib.crc32(note.encode())

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from engine.profiles.database import read_meta, renew_mark
-from engine.profiles.replaying import Replay, Row
+from engine.profiles.replaying import Row, Step, replay
 from engine.profiles.schema import CHANGED_WITH, UNDONE_TABLES
 
 # How the label of a change that came from other machines begins. Undo passes over those changes.
@@ -112,14 +112,20 @@ class Journal:
 
     def apply(self, change: Change, *, redo: bool) -> bool:
         """Write a change's steps again, or backwards. Returns False if later changes kept part of it from happening."""
-        query = "SELECT table_name, after FROM steps WHERE change = ? AND before ISNULL"
-        added = [step for sync in self.syncs(after=change.id) for step in self._db.execute(query, (sync.id,))]
-        replay = Replay(self._db, ((table, self._row(table, row)) for table, row in added))
-        query = f"SELECT table_name, before, after FROM steps WHERE change = ? ORDER BY id {'' if redo else 'DESC'}"
-        for table, *states in self._db.execute(query, (change.id,)).fetchall():
-            before, after = (state and self._row(table, state) for state in states)
-            replay.step(table, *((before, after) if redo else (after, before)))
-        return not replay.is_partial
+        steps = self._steps(f"change = {change.id}", newest_first=not redo)
+        if not redo:
+            steps = (Step(table, after, before) for table, before, after in steps)
+        later = None
+        if change.is_sync or self.syncs(after=change.id):
+            in_effect = f"SELECT id FROM changes WHERE id > {change.id} AND NOT undone"
+            later = self._steps(f"before ISNULL AND change IN ({in_effect})")
+        return replay(self._db, steps, later)
+
+    def _steps(self, condition: str, *, newest_first: bool = False) -> Iterator[Step]:
+        order = "id DESC" if newest_first else "id"
+        query = f"SELECT table_name, before, after FROM steps WHERE {condition} ORDER BY {order}"
+        for table, *states in self._db.execute(query).fetchall():
+            yield Step(table, *(state and self._row(table, state) for state in states))
 
     def _row(self, table: str, state: str) -> Row:
         return dict(zip(self._columns[table], json.loads(state), strict=True))
@@ -142,9 +148,8 @@ class Journal:
 
     def earlier_rows(self, table: str, film: int) -> Iterator[Row]:
         """Every state that the history has of a film's rows in a table."""
-        query = "SELECT before, after FROM steps WHERE table_name = ? AND film = ?"
-        for states in self._db.execute(query, (table, film)).fetchall():
-            yield from (self._row(table, state) for state in states if state)
+        for step in self._steps(f"table_name = '{table}' AND film = {film}"):
+            yield from filter(None, (step.before, step.after))
 
     def earlier_titles(self, film: int) -> set[str]:
         """The titles that a record has had, as far as the history goes."""

@@ -20,7 +20,7 @@ from engine.profiles.database import (
     read_meta,
     transaction,
 )
-from engine.profiles.journal import Change, Journal
+from engine.profiles.journal import SYNCED, Change, Journal
 from engine.profiles.records import FilmList
 from engine.profiles.rows import Records, checked_records, read_lists
 from engine.profiles.schedule import Schedule
@@ -87,7 +87,7 @@ class Profile:
 
     @property
     def backup_trouble(self) -> str:
-        """Why the latest backup could not be made, for the person to be told. Empty when it was made."""
+        """Why the latest backup could not be made, to show to the person. Empty when it was made."""
         return self._schedule.trouble if self._schedule else ""
 
     @backup_trouble.setter
@@ -188,7 +188,7 @@ class Profile:
 
     def reverse_sync(self, sync: Change) -> None:
         """Take back what a sync brought. That is a change of this machine's, which can be undone like any other."""
-        with self.change(f"Reversed “{sync.label}”", bulk=True):
+        with self.change(f"Reversed the sync with {sync.label.removeprefix(SYNCED)}", bulk=True):
             if sync not in self.journal.syncs():
                 raise MatineeError("The profile was changed elsewhere meanwhile, so nothing was reversed.")
             self.journal.apply(sync, redo=False)
@@ -238,7 +238,7 @@ class Profile:
         return self._file == _file_number(path)
 
     def head_start(self) -> Callable[["Profile"], None]:
-        """For a thread that opens this profile again: spares it reading and checking what has been here."""
+        """For a thread that opens this profile again: saves it reading and checking the file again."""
         records, revision, checked, file = self.records, self.revision, self._checked, self._file
 
         def give(other: Profile) -> None:

@@ -2,8 +2,8 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 from engine.profiles.records import RATING
 from engine.profiles.schema import FILM, LIST, VIEWING
@@ -19,38 +19,46 @@ _PARENTS = {"film": "films", "list": "lists"}
 _KINDS = {"films": FILM, "viewings": VIEWING, "lists": LIST}
 
 
-class Replay:
-    """Lasts for one undo or redo. `synced_rows` are the rows that syncs have added since the change, by table."""
+class Step(NamedTuple):
+    """A row before and after one write. None is no row."""
 
-    def __init__(self, db: sqlite3.Connection, synced_rows: Iterable[tuple[str, Row]]) -> None:
+    table: str
+    before: Row | None
+    after: Row | None
+
+
+def replay(db: sqlite3.Connection, steps: Iterable[Step], later: Iterable[Step] | None) -> bool:
+    """Returns False if later changes kept part of it from happening.
+
+    `later` has the insertions of those changes. It is None if no sync is involved, so that every row has kept its id.
+    """
+    writer = _Writer(db)
+    if later is not None:
+        steps = list(steps)
+        steps = _NewIds(db, steps, later).applied(steps)
+    outcomes = [writer.write(*step) for step in steps]
+    return all(outcomes)
+
+
+class _Writer:
+    def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        # Whether some step was not carried out in full, because of a later change.
-        self.is_partial = False
-        # A sync may have brought back a deleted row, or the same film or viewing, under a new id.
-        self._synced = {key: row["id"] for table, row in synced_rows for key in self._keys(table, row)}
-        self._new_ids: dict[tuple[str, int], int] = {}
 
-    def step(self, table: str, expected: Row | None, wanted: Row | None) -> None:
-        """Turn the row `expected` into `wanted`. None is no row."""
-        expected, wanted = (row and self._with_present_ids(table, row) for row in (expected, wanted))
+    def write(self, table: str, expected: Row | None, wanted: Row | None) -> bool:
+        """Turn the row `expected` into `wanted`, and say whether that could be done in full."""
         either = expected or wanted or {}
         present = self._read(table, either)
         if present == wanted:
-            return
+            return True
         if present is None:
-            is_done = expected is None and self._write(f"INSERT INTO {table} VALUES ({_slots(either)})", either)
-        elif present == expected and wanted is None and self._delete(table, present):
-            is_done = True
-        else:
-            row = _with_change(present, expected or self._blank(table, either), wanted or self._blank(table, either))
-            update = f"UPDATE {table} SET ({', '.join(row)}) = ({_slots(row)}) WHERE id = :id"
-            is_done = self._write(update, row) and row == wanted
-        self.is_partial |= not is_done
+            return expected is None and self._try(f"INSERT INTO {table} VALUES ({_slots(either)})", either)
+        if present == expected and wanted is None and self._try(f"DELETE FROM {table} WHERE id = :id", present):
+            return True
+        row = _with_change(present, expected or self._blank(table, either), wanted or self._blank(table, either))
+        update = f"UPDATE {table} SET ({', '.join(row)}) = ({_slots(row)}) WHERE id = :id"
+        return self._try(update, row) and row == wanted
 
-    def _delete(self, table: str, row: Row) -> bool:
-        return self._write(f"DELETE FROM {table} WHERE id = :id", row)
-
-    def _write(self, statement: str, row: Row) -> bool:
+    def _try(self, statement: str, row: Row) -> bool:
         """False if the row's film or list has been deleted since, or if newer rows still refer to it."""
         try:
             self._db.execute(statement, row)
@@ -70,35 +78,44 @@ class Replay:
         }
         return blank | {name: row[name] for name in _IDENTIFYING if name in row}
 
-    def _with_present_ids(self, table: str, row: Row) -> Row:
-        if not self._synced:
-            return row
+
+class _NewIds:
+    """A film, viewing or list that was deleted may be back under another row id. It must not be written twice."""
+
+    def __init__(self, db: sqlite3.Connection, steps: Sequence[Step], later: Iterable[Step]) -> None:
+        self._db = db
+        self._own_rows = {(step.table, (step.before or step.after or {})["id"]) for step in steps}
+        self._added = {_content(step.table, step.after): step.after["id"] for step in later if step.after}
+        self._new_ids: dict[tuple[str, int], int] = {}
+
+    def applied(self, steps: Sequence[Step]) -> list[Step]:
+        return [Step(table, *(row and self._renumbered(table, row) for row in rows)) for table, *rows in steps]
+
+    def _renumbered(self, table: str, row: Row) -> Row:
         for column, parent in _PARENTS.items():
             if row.get(column):
                 row = row | {column: self._present_id(parent, {"id": row[column]})}
         return row | {"id": self._present_id(table, row)}
 
     def _present_id(self, table: str, row: Row) -> int:
+        """It is recognised by its lasting id or, if it was never synced, by what it says."""
         number: int = row["id"]
-        if not self._exists(table, number):
-            for key in self._keys(table, row):
-                if key in self._synced and self._exists(table, self._synced[key]):
-                    self._new_ids.setdefault((table, number), self._synced[key])
+        if (table, number) not in self._new_ids and not self._exists(table, number):
+            query = """SELECT other.row FROM lasting AS this JOIN lasting AS other USING (kind, uid)
+                WHERE this.kind = ? AND this.row = ? AND other.uid NOTNULL"""
+            same_uid = [other for (other,) in self._db.execute(query, (_KINDS.get(table), number))]
+            for other in filter(None, [*same_uid, self._added.get(_content(table, row))]):
+                if (table, other) not in self._own_rows and self._exists(table, other):
+                    self._new_ids.setdefault((table, number), other)
         return self._new_ids.get((table, number), number)
 
     def _exists(self, table: str, number: int) -> bool:
         return self._db.execute(f"SELECT 1 FROM {table} WHERE id = ?", (number,)).fetchone() is not None
 
-    def _keys(self, table: str, row: Row) -> list[tuple[object, ...]]:
-        """What to recognise a row by: its lasting id, or for one that was never synced, what it says."""
-        query = "SELECT uid FROM lasting WHERE kind = ? AND row = ? AND uid NOTNULL"
-        keys: list[tuple[object, ...]] = [
-            (table, *uid) for uid in self._db.execute(query, (_KINDS.get(table), row["id"]))
-        ]
-        names = [name for name in ("facts", "name", "film", "list", "date", "fact") if name in row]
-        if names:
-            keys.append((table, *(row[name] for name in names), row["note"] if table == "viewings" else None))
-        return keys
+
+def _content(table: str, row: Row) -> tuple[object, ...]:
+    names = ("film", "date", "note") if table == "viewings" else ("facts", "name", "film", "list", "fact")
+    return table, *(row.get(name) for name in names)
 
 
 def _slots(row: Row) -> str:

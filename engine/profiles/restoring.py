@@ -1,4 +1,4 @@
-"""Bringing a backup back, and losing nothing that the profile holds now."""
+"""Restoring a backup without losing what the profile holds now."""
 
 import sqlite3
 from collections import Counter
@@ -106,7 +106,7 @@ def _carry_over(present: _Present, copy: sqlite3.Connection, backups: Backups, s
     for row in present.drafts:
         record = present.subjects.get(row.subject)
         if record and row.subject not in restored:
-            # The backup lacks its entry, so it becomes the draft of the film's next viewing.
+            # The backup does not have its entry, so it becomes the draft of the film's next viewing.
             subject = draft_rows.of_record(record.id)
             subject = subject if subject in restored else draft_rows.of_film(record.meant)
             row = DraftRow(subject, row.draft, row.begun_from)

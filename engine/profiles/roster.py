@@ -16,7 +16,7 @@ from engine.profiles.database import DamagedProfileError, copy_database, databas
 from engine.profiles.names import among, checked, known_files, new_file
 from engine.profiles.profile import Profile, glance
 
-# Restoring and erasing are imported when they are called for, so that a launch is spared them.
+# Restoring and erasing are imported when they are called for, to keep the launch quick.
 if TYPE_CHECKING:
     from engine.profiles.erasing import Erased
 
@@ -233,7 +233,7 @@ def let_go_if_refused(db: sqlite3.Connection, move: Callable[[], object]) -> Non
 
 def _differing_first(backups: list[Backup], path: Path) -> Iterator[Backup]:
     present, same = None, []
-    # Whatever keeps the profile from being read is either mended by restoring, or told by it.
+    # Whatever keeps the profile from being read is either fixed by restoring, or reported by it.
     with suppress(MatineeError):
         present = glance(path)
     for backup in backups:

@@ -1,4 +1,4 @@
-"""Syncing, as commands and the app see it. Nothing imports this for a profile that has joined no folder."""
+"""Syncing, as commands and the app see it. Everyday commands do not import this unless the profile is synced."""
 
 from __future__ import annotations
 
@@ -81,7 +81,7 @@ class SyncStatus(NamedTuple):
         lines = [*map(str, self.machines)] or ["No other machine has been heard from yet."]
         lines += [f"This machine is {self.machine}."] * bool(self.machines)
         lines += [f"Syncing is paused, because {self.paused}."] * bool(self.paused)
-        return [*lines, *self.troubles, *["Some changes here have yet to be sent."] * self.has_unsent]
+        return [*lines, *self.troubles, *["Some changes here have not been sent yet."] * self.has_unsent]
 
 
 class Syncing:
@@ -142,7 +142,7 @@ class Syncing:
         return self._exchange().losses(member) if member and self.status().paused else []
 
     def by_itself(self, *, bring: bool = True) -> Synced:
-        """It never raises: trouble with the folder must not stand between a person and their diary."""
+        """It never raises: a problem with the folder must not keep a person from using their diary."""
         try:
             return self.now(bring=bring)
         except MatineeError as error:

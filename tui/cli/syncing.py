@@ -1,4 +1,4 @@
-"""Commands that keep a diary the same on several machines, and up with the phone."""
+"""Commands that keep a diary the same on several machines, and follow a Letterboxd feed."""
 
 from __future__ import annotations
 
@@ -144,7 +144,7 @@ def _status_lines(name: str, status: SyncStatus) -> list[str]:
         return [f"“{name}” is not synced. `matinee sync FOLDER` joins a folder."]
     lines = [f"“{name}” syncs through {status.folder}.", *status.remarks]
     if status.paused:
-        lines.append("`matinee sync --keep all` or `--keep this` goes on.")
+        lines.append("`matinee sync --keep all` or `--keep this` resumes it.")
     if status.brought_at:
         lines += [f"{status.label} at {status.brought_at:%Y-%m-%d %H:%M}. `matinee sync --undo` reverses a sync."]
     return lines + [f"  {line}" for line in status.brought]

@@ -17,6 +17,7 @@ from engine.profiles.replica.versions import (
     changed_at,
     edited,
     erased,
+    is_moved,
     merged,
     new_version_id,
     repeatable_version_id,
@@ -272,8 +273,15 @@ def compare(before: Mapping[str, str], after: Mapping[str, str]) -> Iterator[Dif
         new = _visible(key, unpacked(after.get(key, "{}")), new_lists)
         either = old | new
         for name in sorted(either, key=lambda name: _place(name, either[name])):
-            if old.get(name) != new.get(name):
+            if _differ(old.get(name), new.get(name)):
                 yield Difference(name, old.get(name), new.get(name), either.get(FILM), list_names.get(name[1:], ""))
+
+
+def _differ(old: Values | None, new: Values | None) -> bool:
+    """Films that are added to a list or taken off are differences of their own, and do not count as a new order."""
+    if old is None or new is None or is_moved(old.get(ORDER, []), new.get(ORDER, [])):
+        return old != new
+    return old | {ORDER: []} != new | {ORDER: []}
 
 
 def _list_names(document: Document) -> dict[str, str]:

@@ -162,7 +162,7 @@ def edited(entry: Entry, values: Values | None, version_id: str) -> Entry:
         for field, version_ids in version.edits.items():
             edits[field] = list(dict.fromkeys([*edits.get(field, ()), *version_ids]))
     for field in {_field(name) for name in before.keys() | values.keys() if before.get(name) != values.get(name)}:
-        if field != ORDER or _is_moved(before.get(ORDER, []), values.get(ORDER, [])) or field not in edits:
+        if field != ORDER or is_moved(before.get(ORDER, []), values.get(ORDER, [])) or field not in edits:
             edits[field] = [*edits.get(field, ()), version_id]
     return Entry(replaced, {version_id: Version(values, edits)})
 
@@ -193,7 +193,7 @@ def _columns(values: Values, field: str) -> Values:
     return {name: value for name, value in values.items() if _field(name) == field}
 
 
-def _is_moved(before: list[str], after: list[str]) -> bool:
+def is_moved(before: list[str], after: list[str]) -> bool:
     """Adding to a list or taking from it does not conflict with rearranging it."""
     staying = set(before) & set(after)
     return [key for key in before if key in staying] != [key for key in after if key in staying]

@@ -1,1 +1,1 @@
-"""One diary on several machines, through a folder that something else carries."""
+"""One diary on several machines, through a folder that another program keeps in sync."""

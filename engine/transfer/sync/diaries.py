@@ -41,7 +41,9 @@ class FolderDiary:
     @property
     def owner(self) -> str:
         profiles = " or ".join(f"“{name}”" for name in sorted(self.profiles or [self.name]))
-        return f"{profiles} on {', '.join(sorted(self.machines.values())) or 'an unknown machine'}"
+        hosts = Counter(sorted(self.machines.values()))
+        machines = [host if count == 1 else f"{count} machines called {host}" for host, count in hosts.items()]
+        return f"{profiles} on {' and '.join(machines) or 'an unknown machine'}"
 
     def __str__(self) -> str:
         return f"{self.owner}: {self.size or 'empty'}"

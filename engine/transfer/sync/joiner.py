@@ -28,7 +28,7 @@ class Joiner:
         Without `can_choose`, as in a script, a likely diary is planned for, but must be agreed to.
         """
         places.check_folder(self._home, folder)
-        if separate:
+        if separate and not self._member:
             return JoinPlan(folder, None)
         with self._profile.reading():
             entries = Entries(self._profile.db)
@@ -36,11 +36,14 @@ class Joiner:
         if name:
             return self._plan_for(folder, named(diaries, name))
         own = next((each for each in diaries if _is_in(self._member, each)), None)
-        if self._member and (own or self._is_synced_through(folder)):
-            others = [each for each in diaries if own and each is not own and each.place == own.place]
-            if len(others) > 1:
-                return DiaryChoice(folder, others)
-            return self._plan_for(folder, others[0]) if others else JoinPlan(folder, own, is_own=True)
+        # Diaries that were started in the same subfolder before the machines met.
+        others = [each for each in diaries if own and each is not own and each.place == own.place]
+        if not others and (own or self._is_synced_through(folder)):
+            return JoinPlan(folder, own, is_own=True)
+        if separate:
+            return JoinPlan(folder, None)
+        if others:
+            return DiaryChoice(folder, others) if len(others) > 1 else self._plan_for(folder, others[0])
         return self._plan_by_name(folder, diaries, can_choose=can_choose)
 
     def join(self, plan: JoinPlan) -> Exchanged:

@@ -98,5 +98,5 @@ def _changes(side: str, differences: tuple[Difference, ...]) -> list[str]:
     if added:
         lines += [f"Added to {side}:", *(f"  {line}" for line in telling.shortened(added, _ADDITIONS_SHOWN))]
     if replaced:
-        lines += [f"Changed in {side}:", *(f"  {line}" for line in replaced)]
+        lines += [f"Changed for {side}:", *(f"  {line}" for line in replaced)]
     return lines

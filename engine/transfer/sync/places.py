@@ -9,8 +9,16 @@ from engine.home import Home, saving
 from engine.profiles.names import name_in, new_file
 from engine.transfer.sync.membership import Membership
 
-_CARRIED_NAMES = ("dropbox", "onedrive", "google drive", "nextcloud", "mobile documents", "cloudstorage", "iclouddrive")
-_CARRIERS_MARKS = (".stfolder", ".dropbox.cache")
+_SYNCED_FOLDER_NAMES = (
+    "dropbox",
+    "onedrive",
+    "google drive",
+    "nextcloud",
+    "mobile documents",
+    "cloudstorage",
+    "iclouddrive",
+)
+_SYNC_TOOLS_FILES = (".stfolder", ".dropbox.cache")
 _INSTEAD = (
     "A profile that is copied while it is in use loses changes. Move the data folder out, point MATINEE_HOME at it, "
     "and run `matinee sync FOLDER` on each machine."
@@ -21,7 +29,8 @@ def carried_home_warning(home: Home) -> str:
     """Empty unless the data folder looks as if something syncs it."""
     profiles = home.profiles.resolve()
     for folder in (profiles, *profiles.parents):
-        if folder.name.casefold().startswith(_CARRIED_NAMES) or any((folder / m).exists() for m in _CARRIERS_MARKS):
+        has_synced_name = folder.name.casefold().startswith(_SYNCED_FOLDER_NAMES)
+        if has_synced_name or any((folder / name).exists() for name in _SYNC_TOOLS_FILES):
             return f"Matinee's data folder is in {folder}, which looks synced. {_INSTEAD}"
     if copy := next(profiles.glob("diary-*conflict*"), None):
         return f"{copy} looks like a sync tool's copy. {_INSTEAD}"

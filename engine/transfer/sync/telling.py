@@ -74,7 +74,7 @@ def viewing_name(difference: Difference) -> str:
 def replaces(difference: Difference) -> bool:
     """Whether it changes or removes a value, rather than only adding."""
     before, after = difference.before or {}, difference.after or {}
-    names = before.keys() & {"stars", "date", "name", "facts", "correction", ORDER, TAGS, *_TEXTS, *_MARKS}
+    names = before.keys() & {"stars", "date", "name", "correction", ORDER, TAGS, *_TEXTS, *_MARKS}
     return any(before[name] != after.get(name) for name in names)
 
 

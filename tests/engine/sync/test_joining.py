@@ -51,6 +51,7 @@ def test_two_people_called_default_keep_separate_diaries_in_one_folder(run, refu
     run("log", "fargo", "--note", "My secret")
     run("sync", stranger.folder, "--separate")
     assert (stranger.sync().brought, stranger.sync().troubles, run("sync", "--json")["brought"]) == ((), (), [])
+    run("sync", stranger.folder, "--separate")
     second = machine()
     assert [each.name for each in second.plan().diaries] == ["default", "default (2)"]
     second.join(diary="default (2)")

@@ -130,6 +130,16 @@ def test_a_sync_that_removes_much_says_so_and_can_be_reversed_later(run, refused
     assert run("undo", "--yes").startswith("Undid: Reversed")
 
 
+def test_reversing_a_deletion_finds_the_film_that_was_recorded_again_since(pair):
+    one, other = pair
+    one.profile.undo()
+    settle(one, other)
+    other.edits.rate(other.film(HEAT), 2)
+    other.reverse_sync()
+    settle(one, other)
+    assert (one.titles(), entries(one, HEAT), one.record(HEAT).stars) == (["Heat"], [("2024-01-01", "Bank job")], 2)
+
+
 def test_reversing_again_goes_further_back(pair):
     one, other = pair
     one.log(FARGO, "2024-03-01")
