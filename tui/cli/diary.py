@@ -190,7 +190,7 @@ def remove(session: Session, title: str, as_json: bool) -> None:
 @with_session(members=False)
 @json_option
 def undo(session: Session, yes: bool, as_json: bool) -> None:
-    """Reverse the latest change, whenever it was made."""
+    """Reverse this machine's latest change, whenever it was made."""
     reversal = _next_reversal(session, redo=False)
     if reversal.undoes_much and not yes:
         label = one_line(reversal.label)
