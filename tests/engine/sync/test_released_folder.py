@@ -1,13 +1,17 @@
 """A sync folder, and a profile that has joined it, as the first release with syncing wrote them."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
 from engine.profiles.names import new_file
+from engine.session.erasing import Erasure
 from tests.engine.sync.machines import settle
+from tests.engine.sync.test_erasing import unpacked
+from tests.engine.sync.test_syncing import edit
 from tests.support import exported
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "sync-v2"
@@ -59,3 +63,22 @@ def test_the_joined_profile_goes_on_syncing(laptop, machine):
     laptop.edits.delete_viewing(laptop.film("Jaws (1975)"), laptop.record("Jaws (1975)").viewings[0])
     settle(laptop, new)
     assert (len(laptop.record("Heat (1995)").viewings), new.record("Jaws (1975)").viewings) == (2, ())
+
+
+def test_erasing_reaches_what_the_release_wrote(laptop, machine):
+    offline = machine()
+    offline.join()
+    laptop.sync()
+    laptop.edits.delete_viewing(laptop.film("Jaws (1975)"), laptop.record("Jaws (1975)").viewings[0])
+    Erasure(laptop.home, None).carry_out()
+    edit(offline, "Jaws (1975)", tags=("holiday",))
+    offline.sync(bring=False)
+    settle(laptop, offline)
+    assert offline.record("Jaws (1975)").viewings == ()
+    for path in (*laptop.home.folder.rglob("*.sqlite"), *laptop.own_files(), *offline.own_files()):
+        assert not re.search(b"beach|summer", unpacked(path))
+
+
+def test_undo_passes_over_the_syncs_in_the_released_history(laptop):
+    assert laptop.profile.undo().label.startswith("Rated Jaws")
+    assert (laptop.record("Jaws (1975)").stars, laptop.record("Alien (1979)").stars) == (4, 4)
