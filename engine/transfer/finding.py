@@ -4,6 +4,7 @@ import re
 from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Callable
+from itertools import islice
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from engine.transfer.markdown import MarkdownTable
 
 MOST_COLUMNS = 500
-_HEADER_WITHIN, _MOST_PARTS_OFFERED = 30, 8
+_HEADER_WITHIN, _MOST_PARTS, _MOST_PARTS_OFFERED = 30, 10_000, 8
 _MARKUP = re.compile(
     r"\s*(<\?xml|<!doctype|<[a-z][\w:-]*(\s[^<>]*)?>\s*<|<!--.*?-->\s*<|\{\\rtf|%PDF|BEGIN:V)", re.I | re.S
 )
@@ -81,7 +82,9 @@ def in_document(whole: Any, path: PurePosixPath, setting: Setting) -> list[Found
     if rows := services.simkl_rows(whole):
         check_rows(len(rows), str(path))
         return [in_rows(rows, path, setting)]
-    parts = list(documents.parts_of(whole))
+    parts = list(islice(documents.parts_of(whole), _MOST_PARTS + 1))
+    if len(parts) > _MOST_PARTS:
+        raise MatineeError(f"{path} has more than {_MOST_PARTS:,} separate arrays, the most that Matinee reads.")
     tables = {part.name: found for part in parts if part.is_table and (found := _in_part(part, path, setting))}
     if not tables:
         return [_as_list(_items_of_parts(parts), path, setting)]

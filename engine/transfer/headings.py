@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from engine.dates import month_named
+from engine.text import LONGEST_NAME
 from engine.transfer.roles import Kind, Meaning
 from engine.transfer.shapes import is_month, is_year, meaning_of, medium_of
 from engine.transfer.table import kind_named
@@ -26,6 +28,7 @@ def says_something(heading: str) -> bool:
     return bool(_telling_words(heading))
 
 
+@lru_cache(maxsize=100)
 def kind_of(heading: str) -> Kind | None:
     """Whether the heading says that its films were seen, or are still to be seen."""
     if (named := kind_named(heading)) in ("watched", "watchlist"):
@@ -63,8 +66,9 @@ def status_under(headings: Sequence[str], given: Kind | None, *, has_date: bool,
 
 
 def _words(heading: str) -> list[str]:
-    return re.findall(r"\w+", heading.lower())
+    return re.findall(r"\w+", heading[:LONGEST_NAME].lower())
 
 
-def _telling_words(heading: str) -> list[str]:
-    return [word for word in _words(heading) if not (_FILLER.fullmatch(word) or month_named(word))]
+@lru_cache(maxsize=100)
+def _telling_words(heading: str) -> tuple[str, ...]:
+    return tuple(word for word in _words(heading) if not (_FILLER.fullmatch(word) or month_named(word)))

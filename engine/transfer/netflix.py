@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from engine.catalogue.film import Film
-from engine.catalogue.titles import title_key
 from engine.dates import DateOrder, date_order, read_moment
 from engine.errors import AmbiguousFileError, MatineeError
 from engine.tables import column_key
@@ -71,7 +70,7 @@ def declare_marks(table: Table) -> Service:
 
 
 def _is_unplayed(film: Film, line: Line) -> bool:
-    return title_key(line.values[Role.TITLE]) not in line.table.setting.played
+    return line.values[Role.TITLE] not in line.table.setting.played
 
 
 @dataclass
@@ -90,9 +89,7 @@ def declare_activity(table: Table) -> Service:
     for _, cells in table.rows:
         title = table.cell(cells, "title")
         furthest[title] = max(furthest[title], _minutes(table.cell(cells, "bookmark")))
-    table.setting.played.update(
-        title_key(title) for title, minutes in furthest.items() if minutes >= _SAMPLE_MINUTES / 4
-    )
+    table.setting.played.update(title for title, minutes in furthest.items() if minutes >= _SAMPLE_MINUTES / 4)
     viewing_of = _joined(table, service.viewer, furthest)
 
     def check(line: Line) -> None:

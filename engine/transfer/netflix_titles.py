@@ -10,7 +10,6 @@ from engine.catalogue.catalogue import HEARD_OF
 from engine.catalogue.film import Film
 from engine.catalogue.index import NAME_LENGTH, NameKind
 from engine.catalogue.search import WELL_KNOWN
-from engine.catalogue.similar_titles import TitleSimilarity, named_alike
 from engine.catalogue.titles import bare_words, title_key
 from engine.errors import MatineeError
 from engine.transfer.batch import LeftOutError, SkipKind
@@ -20,7 +19,7 @@ from engine.transfer.table import Table
 _NUMBERED = re.compile(r":.*\((\D{2,15} ?\d{1,4}|\d{1,4}\.? ?\D{2,15})\)$")
 _SEASON_OR_EPISODE = re.compile(r":\s([^\W\d]+\s?\d{1,3}|\d{1,3}\.?\s[^\W\d]+)(:|$)")
 _IN_TWO_LANGUAGES = re.compile(r"([^:()]+) \(([^:()\d]{4,})\)")
-_THE_MOVIE = re.compile(r"(?i)(.+?)(?::| [-–])? (?:the movie|(?:the|der?|le|il) film|la película|o filme)")
+_THE_MOVIE = (" the movie", " the film", " der film", " de film", " le film", " il film", " la película", " o filme")
 _COLON = re.compile(r":\s")
 _EPISODES_OF_A_SERIES = 3
 # Most of what is streamed is new. These are added to a film's fame, by its age in years when it was watched.
@@ -43,11 +42,12 @@ class Titles:
             raise MatineeError(f"{table.path.name} is a Netflix history, which cannot be read without a library.")
         self._catalogue, self._series = table.setting.catalogue, table.setting.series
         self._named = cache(self._films_named)
+        # Looser: the title may be only the part before or after a film's colon.
+        self._namesakes = cache(self._catalogue.index.films_named)
         under_head = defaultdict(set)
         for title in set(table.column(table.position[key])):
             head, *rest = _COLON.split(title)
-            is_numbered = _SEASON_OR_EPISODE.search(title) and not (self._named(title) or self._instalments(title))
-            if _NUMBERED.search(title) or is_numbered:
+            if _NUMBERED.search(title) or self._has_episode_number(title):
                 self._series.add(title_key(head))
             elif rest:
                 under_head[title_key(head)].add(title)
@@ -55,10 +55,15 @@ class Titles:
             if len(titles) >= _EPISODES_OF_A_SERIES and not any(map(self._named, titles)):
                 self._series.add(head)
 
+    def _has_episode_number(self, title: str) -> bool:
+        return bool(_SEASON_OR_EPISODE.search(title)) and not (self._named(title) or self._instalments(title))
+
     def check_no_episode(self, title: str) -> None:
         head, *rest = _COLON.split(title)
         is_of_a_series = len(rest) > 1 or (rest and title_key(head) in self._series)
-        if _NUMBERED.search(title) or (is_of_a_series and not self._named(title) and not _THE_MOVIE.fullmatch(title)):
+        if _NUMBERED.search(title) or (
+            is_of_a_series and not self._named(title) and not title.lower().endswith(_THE_MOVIE)
+        ):
             raise LeftOutError(SkipKind.TELEVISION)
 
     def film(self, title: str, day: str | None, *, minutes: float = 0, may_be_series: bool = False) -> Film:
@@ -86,15 +91,14 @@ class Titles:
     def _instalments(self, title: str) -> list[int]:
         """The films that "Kill Bill: Bölüm 1" may be. In many languages one word means both part and episode."""
         head, *rest = _COLON.split(title)
-        if len(rest) != 1 or not _SEASON_OR_EPISODE.search(title):
+        if len(rest) != 1 or not _SEASON_OR_EPISODE.search(title) or not self._namesakes(head):
             return []
         number = re.sub(r"\D", "", rest[0])
         spellings = (f"{head} {word} {number}" for word in ("", "part", "vol", "volume", "chapter"))
         return list({row: None for each in spellings for row in self._catalogue.index.films_named(each)})
 
     def _suggestions(self, title: str, watched_in: int) -> str:
-        similar = named_alike(self._catalogue, Film(title))
-        alike = self._instalments(title) or [row for row in similar if similar[row] <= TitleSimilarity.SUBTITLE]
+        alike = self._instalments(title) or self._namesakes(title)
         films = sorted(filter(None, (self._weighed(row, watched_in, 0) for row in alike)), reverse=True)
         labels = " or ".join(self._catalogue.film(each.row).label for each in films[:3])
         return f"it may be {labels}" if labels else "the library has no film of that title made by then"
@@ -107,8 +111,9 @@ class Titles:
             # The index cuts long titles short, and knows another script only by its sound.
             named = [(row, catalogue.film(row)) for row in rows]
             return [row for row, film in named if key in map(title_key, (film.title, *film.other_titles))]
-        if not rows and (movie := _THE_MOVIE.fullmatch(title)):
-            return catalogue.index.films_called(f"{movie[1]} The Movie") or catalogue.index.films_called(movie[1])
+        if not rows and title.lower().endswith(_THE_MOVIE):
+            name = title.rsplit(" ", 2)[0]
+            return catalogue.index.films_called(f"{name} The Movie") or catalogue.index.films_called(name)
         if not rows and (both := _IN_TWO_LANGUAGES.fullmatch(title)):
             return catalogue.index.films_called(both[1]) or catalogue.index.films_called(both[2])
         if rows or not _is_telling(title) or title.count(":") > 1:

@@ -44,7 +44,7 @@ class Setting:
     remembered: Mapping[str, Answers]
     # The keys of titles that some file has shown to be series.
     series: set[str] = field(default_factory=set)
-    # The keys of titles that somebody on a Netflix account played as a film.
+    # The titles that somebody on a Netflix account played. An episode has a longer title than its series.
     played: set[str] = field(default_factory=set)
     # The profile of a Netflix account that its first file was read for.
     viewer: str | None = None

@@ -13,7 +13,7 @@ Psycho,,3,,,
 @pytest.fixture
 def diary(run, home, tmp_path):
     (tmp_path / "mine.csv").write_text(HISTORY, "utf-8")
-    run("import", tmp_path / "mine.csv")
+    run("import", tmp_path / "mine.csv", "--status", "blank=watched")
     for title in ("casino", "toy story", "ace ventura pet detective"):
         run("watchlist", "add", title)
     return home

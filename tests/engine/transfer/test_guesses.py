@@ -3,11 +3,13 @@
 import json
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from engine.errors import AmbiguousFileError, MatineeError
 from tests.engine.transfer.test_logs import held
-from tests.support import films
+from tests.support import damaged, films, unsaved
 
 DIARY = {"Heat": "2024-03-15", "Fargo": "2024-03-22", "Twister": "2024-04-02"}
 HEAT_AND_JAWS = {"Heat": "seen", "Jaws": "watchlist"}
@@ -230,3 +232,27 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1
 def test_bad_yaml_is_refused(take, text, cause):
     with pytest.raises(MatineeError, match=cause):
         take("films.yml", text)
+
+
+_KEYS = st.sampled_from(["title", "year", "films", "watched", "date", "", "a/b", "2024"])
+_DOCUMENTS = st.recursive(
+    st.sampled_from([None, True, 1995, 4.5, "", "Heat", "Heat (1995)", "2024-03-15"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(_KEYS, inner, max_size=3),
+    max_leaves=12,
+)
+_LOGS = [(name, text.encode()) for name, text, *_ in (*NO_QUESTION, *QUESTIONS) if text]
+
+
+@settings(max_examples=200)
+@given(st.data())
+def test_any_document_or_damaged_log_is_read_or_refused_whole(starter, take, data):
+    name, text = data.draw(st.sampled_from(_LOGS))
+    any_json = st.tuples(st.just("any.json"), _DOCUMENTS.map(json.dumps))
+    name, content = data.draw(any_json | st.tuples(st.just(name), damaged(text)))
+    me = unsaved(starter)
+    try:
+        report = take(name, content, into=me, unknown="add", split="last", indented="groups", status="*=watched")
+    except MatineeError:
+        assert not me.profile.records
+    else:
+        assert len(me.profile.records) == report.films
