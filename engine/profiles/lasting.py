@@ -14,6 +14,9 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from engine.catalogue.titles import title_key
+from engine.profiles.ledger.entries import ImportedList, ViewingClaim
+from engine.profiles.ledger.rows import LedgerRow
+from engine.profiles.ledger.storage import Kind, Ledger
 from engine.profiles.list_writes import name_key
 from engine.profiles.schema import FILM, LIST, VIEWING
 
@@ -82,22 +85,22 @@ def give_ids(db: Connection, films: Iterable[int] | None = None) -> None:
     values = {"films": json.dumps(list(films or ()))}
     without_id = "NOT EXISTS (SELECT 1 FROM lasting WHERE kind = '{}' AND row = id AND uid NOTNULL) ORDER BY id".format
     for row, title in db.execute(f"SELECT id, name FROM lists WHERE {without_id(LIST)}").fetchall():
-        as_imported = _first_said(db, None, row, "list")
-        _give(db, LIST, row, name_key(str(as_imported[1] if len(as_imported) > 1 else title)))
-    for row, text in db.execute(
-        f"SELECT id, facts FROM films WHERE id {among} AND {without_id(FILM)}", values
-    ).fetchall():
+        imported = _imported_as(db, None, row, ImportedList)
+        _give(db, LIST, row, name_key(imported.name if imported else title))
+    query = f"SELECT id, facts FROM films WHERE id {among} AND {without_id(FILM)}"
+    for row, text in db.execute(query, values).fetchall():
         facts = json.loads(text)
         described = [title_key(facts["title"]), facts.get("year"), facts.get("tmdb"), facts.get("letterboxd")]
         _give(db, FILM, row, facts.get("imdb") or described)
-    query = f"SELECT id, film, date, stars, note, source FROM viewings WHERE film {among} AND {without_id(VIEWING)}"
-    for row, film, day, stars, note, source in db.execute(query, values).fetchall():
+    columns = "id, film, date, stars, note, source, edited"
+    query = f"SELECT {columns} FROM viewings WHERE film {among} AND {without_id(VIEWING)}"
+    for row, film, day, stars, note, source, is_edited in db.execute(query, values).fetchall():
         if source is None:
             particulars = [day, stars, note, row]
         else:
             # An imported viewing whose date was corrected here is still the one that another machine imported.
-            as_imported = _first_said(db, film, row, "viewing")
-            particulars = [(as_imported[3] if len(as_imported) > 3 else day) or note]
+            claim = _imported_as(db, film, row, ViewingClaim) if is_edited else None
+            particulars = [(claim.date if claim else day) or note]
         _give(db, VIEWING, row, [of(db, FILM, film).uid, *particulars], film)
 
 
@@ -106,9 +109,7 @@ def _give(db: Connection, kind: str, row: int, seed: object, film: int | None = 
     name(db, kind, row, next(uid for uid in uids if row_of(db, kind, uid, film) is None))
 
 
-def _first_said(db: Connection, film: int | None, target: int, kind: str) -> list[object]:
-    """What the import that made a viewing or a list called it."""
-    query = """SELECT fact FROM imported WHERE film IS ? AND target = ? AND instr(fact, ?) = 1 AND json_valid(fact)
-        ORDER BY id"""
-    found = db.execute(query, (film, target, f'["{kind}",')).fetchone()
-    return list(json.loads(found[0])) if found else []
+def _imported_as(db: Connection, film: int | None, target: int, kind: type[Kind]) -> Kind | None:
+    """What the import that made a viewing or a list said about it."""
+    rows = db.execute("SELECT fact, source, target FROM imported WHERE film IS ? ORDER BY id", (film,))
+    return next((each for each in Ledger([LedgerRow(*row) for row in rows]).of(kind) if each.target == target), None)

@@ -341,7 +341,7 @@ def test_an_import_and_an_undo_keep_ids_and_times(machine, tmp_path):
 
 
 def swap(source, target, tmp_path):
-    return bring(target, tmp_path / "swap.json", as_json(source))
+    return bring(target, tmp_path / "swap.json", as_json(source), earlier="replace")
 
 
 def test_swapping_exports_doubles_nothing(machine, tmp_path):
