@@ -139,7 +139,7 @@ async def test_importing_asks_what_is_ambiguous_previews_and_asks_before_undoing
         await app.type("i", f"{tmp_path}/mi", "enter")
         assert "day or the month first" in app.text
         await app.type("down", "enter")
-        assert "with no date or rating" in app.text
+        assert "with no date or rating" in app.dialog
         await app.type("1")
         assert "2 added" in app.text
         assert not app.stored
