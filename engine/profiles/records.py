@@ -15,6 +15,7 @@ MARKS = ("seen", "liked", "hidden", "wanted")
 RATING = ("stars", "rated_at", "rating_source", "raw_score")
 # The correction that says: no film in the catalogue is this one.
 KEEP_OWN = Film("")
+as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,4 +109,4 @@ def film_from(facts: dict[str, Any]) -> Film:
 
 
 def packed(film: Film) -> str:
-    return json.dumps(facts_of(film), ensure_ascii=False)
+    return as_json(facts_of(film))

@@ -1,6 +1,5 @@
 """The writes that edits and imports are made of. Each runs inside a `Profile.change`."""
 
-import json
 from dataclasses import replace
 from sqlite3 import Connection
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from engine.catalogue.film import Film
 from engine.profiles import draft_rows
 from engine.profiles.database import file_of
-from engine.profiles.records import FACTS, MARKS, RATING, Record, Viewing, packed
+from engine.profiles.records import FACTS, MARKS, RATING, Record, Viewing, as_json, packed
 from engine.profiles.rows import Records
 from engine.text import LONGEST_NOTE, storable
 
@@ -127,7 +126,7 @@ def _viewing_columns(viewing: Viewing) -> dict[str, Any]:
         "date": viewing.date,
         "stars": viewing.stars,
         "note": storable(viewing.note, "note", LONGEST_NOTE),
-        "tags": json.dumps([storable(tag, "tag") for tag in viewing.tags], ensure_ascii=False),
+        "tags": as_json([storable(tag, "tag") for tag in viewing.tags]),
         "rewatch": viewing.rewatch,
         "source": viewing.source,
         "raw_score": viewing.raw_score,

@@ -44,6 +44,8 @@ class Differences:
 
     def end_film(self, subject: Subject) -> None:
         """The person is not asked twice about the same rows."""
+        if not self._of_this_film:
+            return
         refused, self._of_this_film = self._of_this_film, []
         if any(each.needs_answer for each in refused):
             said = [(entry.record, [(name, note) for name, note, _ in entry.lists]) for entry in subject.entries]

@@ -54,6 +54,8 @@ class Lists:
 
     def merge(self, film: FilmImport) -> list[Correction]:
         """Returns what changed of the film's earlier places on lists."""
+        if not self._present and not self.ids and not self._imported:
+            return []
         said: dict[str, list[tuple[Entry, OnList]]] = defaultdict(list)
         for entry in film.entries:
             for item in entry.lists:

@@ -15,6 +15,9 @@ _FIELDS = {"seen": Field.SEEN, "liked": Field.LIKED, "hidden": Field.HIDDEN, "wa
 
 def merge_marks(film: FilmImport) -> None:
     """Call after the viewings and the rating are merged."""
+    records = [film.record, *(entry.record for entry in film.entries)]
+    if not any(each.seen or each.liked or each.hidden or each.wanted or each.wanted_note for each in records):
+        return
     earlier = film.ledger.of(MarkClaim)
     # Watching a film takes it off the watchlist, which needs no question. Reading the same file another way does.
     is_watched = film.record.watched or any(entry.record.seen for entry in film.entries)

@@ -22,7 +22,7 @@ from engine.transfer.origins import Origins
 from engine.transfer.ratings import merge_rating
 from engine.transfer.report import Correction, Outcome, differences
 from engine.transfer.roles import Meaning, Role
-from engine.transfer.viewings import Viewings
+from engine.transfer.viewings import merge_viewings
 
 _COLUMNS = (*RATING, *MARKS, "wanted_on", "wanted_note")
 
@@ -67,27 +67,28 @@ class Merger:
         )
         # The rating goes first, so that it is compared with the viewings as they were.
         merge_rating(film)
-        viewings = Viewings(film, self._says_rewatch)
         if before.id:
-            viewings.merge()
+            added = merge_viewings(film, self._says_rewatch)
             merge_marks(film)
             self._update_record(film)
         else:
             merge_marks(film)
             self._add_record(film)
-            viewings.merge()
+            added = merge_viewings(film, self._says_rewatch)
         number = film.record.id
         changes = self.lists.merge(film) + self._changes(film)
         self.differences.end_film(subject)
         for entry in subject.entries:
-            carried_drafts.restore_of_record(self._db, entry, film.record, subject.ledger, is_new=not before.id)
+            if entry.drafts:
+                carried_drafts.restore_of_record(self._db, entry, film.record, subject.ledger, is_new=not before.id)
         if is_own_csv:
-            self._keep_own_csv_claims(subject, film, viewings.added)
+            self._keep_own_csv_claims(subject, film, added)
         is_claimed = bool(subject.entries or independent(subject.ledger.of(Claim)))
         subject.ledger.save(self._db, number)
         if not before.id:
             film.count(subject.entries[0], Outcome.ADDED)
-            insert_rows(self._db, number, matinee_json.by_id(subject.entries[0].ledger_rows, viewings.added))
+            if carried := subject.entries[0].ledger_rows:
+                insert_rows(self._db, number, matinee_json.by_id(carried, added))
         elif changes and not is_claimed:
             self._drop_if_empty(film)
         return Merged(number, film.outcomes.values(), changes, len(film.deleted))

@@ -20,6 +20,8 @@ class _Said(NamedTuple):
 
 def merge_rating(film: FilmImport) -> None:
     rated = [entry for entry in film.entries if entry.record.stars or entry.record.rated_at]
+    if not rated and film.record.stars is None:
+        return
     said = {_Said(film.origins.of(entry), entry.record.stars, entry.record.rated_at): entry for entry in rated}
     earlier = {_Said(claim.origin, claim.stars, claim.rated_at): claim for claim in film.ledger.of(RatingClaim)}
     withdrawn = [claim for key, claim in earlier.items() if key not in said and film.is_expected(claim)]

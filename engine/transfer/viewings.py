@@ -1,6 +1,6 @@
 """Merging the imported viewings of one film with those that it has."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -21,7 +21,8 @@ _COMPARED = [name for name in VIEWING_FIELDS if name != "date"]
 
 def fingerprints(viewing: Viewing) -> dict[str, str]:
     """For each field that is not blank, apart from the date."""
-    return {name: checksum for name in _COMPARED if (checksum := fingerprint(shown_value(viewing, name)))}
+    filled = (name for name in _COMPARED if getattr(viewing, name))
+    return {name: checksum for name in filled if (checksum := fingerprint(shown_value(viewing, name)))}
 
 
 @dataclass(eq=False, slots=True)
@@ -36,7 +37,16 @@ class _Imported:
     earlier: ViewingClaim | None = None
 
 
-class Viewings:
+def merge_viewings(film: FilmImport, says_rewatch: Callable[[Entry], bool]) -> list[int]:
+    """Returns the ids of the viewings that were added."""
+    if not film.record.viewings and not any(entry.record.viewings for entry in film.entries):
+        return []
+    viewings = _Viewings(film, says_rewatch)
+    viewings.merge()
+    return viewings.added
+
+
+class _Viewings:
     def __init__(self, film: FilmImport, says_rewatch: Callable[[Entry], bool]) -> None:
         self._film, self._says_rewatch = film, says_rewatch
         self._live = {viewing.id: viewing for viewing in film.record.viewings}
@@ -49,8 +59,6 @@ class Viewings:
 
     def merge(self) -> None:
         imported, claims = self._imported(), self._film.ledger.of(ViewingClaim)
-        if not imported and not claims:
-            return
         for viewing in self._live.values():
             self._by_day[viewing.date][viewing.id] = None
         for claim in claims:
@@ -69,7 +77,7 @@ class Viewings:
     def _imported(self) -> list[_Imported]:
         """A service can describe one viewing in two files, as Letterboxd's diary and reviews do."""
         found: dict[Hashable, _Imported] = {}
-        turns: Counter[tuple[str, str | None]] = Counter()
+        turns: dict[tuple[str, str | None], int] = defaultdict(int)
         for entry in self._film.entries:
             origin, file = self._film.origins.of(entry), self._film.origins.file_of(entry)
             for at, viewing in enumerate(entry.record.viewings):
@@ -89,6 +97,9 @@ class Viewings:
 
     def _pair(self, imported: list[_Imported], claims: list[ViewingClaim]) -> None:
         """Find what was said before about each viewing. Most rows have no id, so the surest likeness goes first."""
+        if len(imported) == len(claims) == 1 and _is_repeated(claims[0], imported[0].claim):
+            imported[0].earlier = claims[0]
+            return
         self._pair_by(lambda claim: claim.key or None, imported, claims)
         # The feed's ids never change, so another id there is another viewing.
         imported = [each for each in imported if each.earlier is None and each.claim.origin != FEED]
@@ -303,6 +314,10 @@ class Viewings:
             writes.set_viewing(self._film.db, viewing)
             self._live[viewing.id] = viewing
             self._film.count(each.entries[0], Outcome.ADDED if viewing.id in self.added else Outcome.UPDATED)
+
+
+def _is_repeated(earlier: ViewingClaim, claim: ViewingClaim) -> bool:
+    return (earlier.origin, earlier.key, earlier.date) == (claim.origin, claim.key, claim.date)
 
 
 def _values(claim: ViewingClaim) -> Hashable:

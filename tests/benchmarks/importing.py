@@ -30,7 +30,8 @@ def made_up(catalogue, rows, folder):
             film, stars = catalogue.film(rng.randrange(len(catalogue))), rng.randint(1, 10) / 2
             day = f"20{rng.randint(10, 24)}-0{rng.randint(1, 9)}-{rng.randint(10, 28)}"
             writer.writerow((film.title, film.year, stars, day, f"note {at}"))
-            lines.write(f"- {film.label} {stars:g}/5, {day}\n")
+            if film.year:
+                lines.write(f"- {film.label} {stars:g}/5, {day}\n")
     return sheet, typed
 
 

@@ -23,4 +23,5 @@ def read_rows(db: Connection) -> dict[int | None, list[LedgerRow]]:
 
 def insert_rows(db: Connection, film: int | None, rows: list[LedgerRow]) -> None:
     query = "INSERT OR IGNORE INTO imported (film, fact, source, target) VALUES (?, ?, ?, ?)"
-    db.executemany(query, [(film, *row) for row in rows])
+    if rows:
+        db.executemany(query, [(film, *row) for row in rows])

@@ -1,7 +1,7 @@
 """Reading and writing ledger entries in the table `imported`."""
 
 import json
-from collections import Counter
+from collections.abc import Iterator
 from dataclasses import fields
 from functools import cached_property
 from sqlite3 import Connection
@@ -16,9 +16,17 @@ VERSION = 2
 Kind = TypeVar("Kind", bound=LedgerEntry)
 
 _as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_from_json = json.JSONDecoder().raw_decode
 _BY_KIND = {each.KIND: each for each in ENTRY_TYPES}
 # The target has a column of its own, because ids differ between profiles.
 _FIELDS = {each: {field.name: field for field in fields(each) if field.name != "target"} for each in ENTRY_TYPES}
+# As `isinstance` takes them, which is without the types of a dictionary's items.
+_TYPES: dict[type[LedgerEntry], dict[str, Any]] = {
+    each: {name: dict | None if name == "values" else field.type for name, field in known.items()}
+    for each, known in _FIELDS.items()
+}
+# An entry and its row's text. A migrated entry has no row yet.
+_Stored = tuple[LedgerEntry, str]
 
 
 def migrate_all(db: Connection) -> None:
@@ -37,24 +45,29 @@ class Ledger:
 
     def __init__(self, rows: list[LedgerRow]) -> None:
         self._rows = rows
+        self._read: list[_Stored] | None = None if rows else []
         self._added: dict[LedgerEntry, None] = {}
         self._removed: set[LedgerEntry] = set()
 
     def of(self, kind: type[Kind]) -> list[Kind]:
-        present = [entry for entry in self._stored if isinstance(entry, kind) and entry not in self._removed]
-        return present + [entry for entry in self._added if isinstance(entry, kind)]
+        found = [entry for entry, _ in self._stored() if isinstance(entry, kind)]
+        if self._removed:
+            found = [entry for entry in found if entry not in self._removed]
+        if self._added:
+            found += [entry for entry in self._added if isinstance(entry, kind)]
+        return found
 
     def __contains__(self, entry: LedgerEntry) -> bool:
-        return entry in self._added or (entry in self._stored and entry not in self._removed)
+        return entry in self._added or (self._is_stored(entry) and entry not in self._removed)
 
     def add(self, entry: LedgerEntry) -> None:
-        if entry in self._stored:
+        if self._is_stored(entry):
             self._removed.discard(entry)
         else:
             self._added[entry] = None
 
     def remove(self, entry: LedgerEntry) -> None:
-        if entry in self._stored:
+        if self._is_stored(entry):
             self._removed.add(entry)
         else:
             self._added.pop(entry, None)
@@ -65,33 +78,43 @@ class Ledger:
 
     def save(self, db: Connection, film: int | None, *, migrate: bool = False) -> None:
         """The ledger cannot be used afterwards. A long import would otherwise hold every entry in memory."""
-        if self._added or self._removed or migrate:
+        if not self._rows:
+            insert_rows(db, film, _encoded(list(self._added), set()))
+        elif self._added or self._removed or migrate:
             gone = {row.text for row in self._rows if _is_version_1(row)}
-            gone.update(text for entry in self._removed for text in self._stored[entry])
-            migrated = [entry for entry, texts in self._stored.items() if not texts and entry not in self._removed]
-            if gone:
-                db.executemany("DELETE FROM imported WHERE film IS ? AND fact = ?", [(film, text) for text in gone])
+            gone.update(text for entry, text in self._stored() if text and entry in self._removed)
+            migrated = [entry for entry, text in self._stored() if not text and entry not in self._removed]
+            db.executemany("DELETE FROM imported WHERE film IS ? AND fact = ?", [(film, text) for text in gone])
             insert_rows(db, film, _encoded([*migrated, *self._added], {row.text for row in self._rows} - gone))
         self.__dict__.clear()
 
+    def _is_stored(self, entry: LedgerEntry) -> bool:
+        return bool(self._rows) and entry in self._stored_set
+
     @cached_property
-    def _stored(self) -> dict[LedgerEntry, list[str]]:
-        """Each entry with the rows that hold it. A migrated one has none yet."""
-        stored: dict[LedgerEntry, list[str]] = {}
-        old = []
-        for row in self._rows:
-            # A JSON export that was edited by hand can bring anything.
-            try:
-                parsed = json.loads(row.text)
-            except (ValueError, RecursionError):
-                continue
-            if isinstance(parsed, list):
-                old.append(version_1.OldEntry(parsed, row.source, row.target))
-            elif isinstance(parsed, dict) and (entry := _decoded(parsed, row.target)):
-                stored.setdefault(entry, []).append(row.text)
-        for entry in version_1.migrated(old) if old else ():
-            stored.setdefault(entry, [])
-        return stored
+    def _stored_set(self) -> set[LedgerEntry]:
+        return {entry for entry, _ in self._stored()}
+
+    def _stored(self) -> list[_Stored]:
+        if self._read is None:
+            self._read = list(_entries_in(self._rows))
+        return self._read
+
+
+def _entries_in(rows: list[LedgerRow]) -> Iterator[_Stored]:
+    old = []
+    for row in rows:
+        # A JSON export that was edited by hand can bring anything.
+        try:
+            parsed, _ = _from_json(row.text)
+        except (ValueError, RecursionError):
+            continue
+        if isinstance(parsed, list):
+            old.append(version_1.OldEntry(parsed, row.source, row.target))
+        elif isinstance(parsed, dict) and (entry := _decoded(parsed, row.target)):
+            yield entry, row.text
+    if old:
+        yield from ((entry, "") for entry in dict.fromkeys(version_1.migrated(old)))
 
 
 def _is_version_1(row: LedgerRow) -> bool:
@@ -101,7 +124,7 @@ def _is_version_1(row: LedgerRow) -> bool:
 def _encoded(entries: list[LedgerEntry], taken: set[str]) -> list[LedgerRow]:
     """A record's rows must differ in their text, so the second of two identical viewings is numbered."""
     rows = []
-    copies: Counter[str] = Counter()
+    copies: dict[str, int] = {}
     for entry in entries:
         named: dict[str, Any] = {"v": VERSION, "kind": entry.KIND}
         for name, field in _FIELDS[type(entry)].items():
@@ -109,7 +132,7 @@ def _encoded(entries: list[LedgerEntry], taken: set[str]) -> list[LedgerRow]:
                 named[name] = value
         text = first = _as_json(named)
         while text in taken:
-            copies[first] += 1
+            copies[first] = copies.get(first, 0) + 1
             text = _as_json(named | {"copy": copies[first]})
         taken.add(text)
         rows.append(LedgerRow(text, entry.origin, entry.target))
@@ -118,21 +141,17 @@ def _encoded(entries: list[LedgerEntry], taken: set[str]) -> list[LedgerRow]:
 
 def _decoded(named: dict[str, Any], target: int | None) -> LedgerEntry | None:
     """None for something that Matinee never wrote."""
-    version = named.get("v")
+    version = named.pop("v", None)
     if isinstance(version, int) and version > VERSION:
         raise MatineeError("A newer Matinee has imported into this diary. Upgrade this one before importing here.")
     try:
-        kind = _BY_KIND[named["kind"]]
-        known = _FIELDS[kind]
-        values = {name: value for name, value in named.items() if name in known}
-        if all(_fits(value, known[name].type) for name, value in values.items()):
-            return kind(target=target, **values)
-    except (KeyError, TypeError):
+        kind = _BY_KIND[named.pop("kind")]
+        types = _TYPES[kind]
+        if not named.keys() <= types.keys():
+            named = {name: value for name, value in named.items() if name in types}
+        texts = (named.get("values") or {}).values()
+        if all(map(isinstance, named.values(), map(types.__getitem__, named))) and all(map(str.isascii, texts)):
+            return kind(target=target, **named)
+    except (AttributeError, KeyError, TypeError):
         pass
     return None
-
-
-def _fits(value: object, annotation: Any) -> bool:
-    if isinstance(value, dict):
-        return annotation == dict[str, str] | None and all(isinstance(each, str) for each in value.values())
-    return isinstance(value, annotation)
