@@ -11,10 +11,10 @@ from engine.home import Home
 from engine.profiles.records import Viewing
 from engine.progress import silent
 from engine.recommend.filters import Filters
-from engine.session.desk import Desk
-from engine.session.opening import Opener
-from tui.actions import key_reference
+from engine.session.app_context import Desk
+from engine.session.command_context import Opener
 from tui.app import MatineeApp
+from tui.model.actions import key_reference
 
 DOCS = Path(__file__).parent
 LOVED = ("Collateral", "Chinatown", "Fargo (1996)", "Memento", "No Country for Old Men", "Zodiac", "Drive (2011)")

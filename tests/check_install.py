@@ -13,7 +13,7 @@ ROOT = Path(__file__).parent.parent
 OPEN_THE_APP = """
 import asyncio
 from engine.home import Home
-from engine.session.desk import Desk
+from engine.session.app_context import Desk
 from tui.app import MatineeApp
 
 async def main():

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
-from engine.profiles.edits import Edits
-from engine.profiles.finder import Finder
-from engine.profiles.linked import LinkedProfile
-from engine.profiles.profile import Profile
-from engine.transfer.batch import Answers
-from engine.transfer.exporting import export
-from engine.transfer.importing import import_batch
-from engine.transfer.reading import read_history
+from engine.exporting.exporter import export
+from engine.importing.batch import Answers
+from engine.importing.detect.reader import read_history
+from engine.importing.importer import import_batch
+from engine.profiles.editing.edits import Edits
+from engine.profiles.linking.finder import Finder
+from engine.profiles.linking.linked_profile import LinkedProfile
+from engine.profiles.store.profile import Profile
 
 ROOT = Path(__file__).parent.parent
 COMMAND = (sys.executable, "-m", "tui.cli")

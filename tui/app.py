@@ -10,21 +10,21 @@ from textual import events, on
 from textual.app import App
 
 from engine.errors import MatineeError
-from engine.session.desk import Desk
-from engine.session.person import ProfileGoneError
-from tui import themes
-from tui.actions import SCREEN_KEYS, SCREENS, worded
+from engine.session.app_context import Desk
+from engine.state.session_state import ProfileGoneError
 from tui.background import Background
 from tui.controls import Controls
 from tui.dialogs.dialog import Closed, Dialog
 from tui.dialogs.stage import Stage
-from tui.garbage import Sweeper
-from tui.ink import BLANK, theirs
-from tui.keyboard import Queue, Typed, as_typed, key_name, type_into
+from tui.model.actions import SCREEN_KEYS, SCREENS, worded
+from tui.model.requests import Go, Place, Reply, Say
+from tui.model.status import Status
+from tui.model.styled_text import BLANK, theirs
+from tui.model.view import NO_ROWS, View
 from tui.performer import Performer
-from tui.requests import Go, Place, Reply, Say
-from tui.status import Status
-from tui.view import NO_ROWS, View
+from tui.runtime import themes
+from tui.runtime.garbage import Sweeper
+from tui.runtime.key_queue import Queue, Typed, as_typed, key_name, type_into
 from tui.widgets.bar import Bar
 from tui.widgets.detail_pane import DetailPane
 from tui.widgets.row_list import RowList

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING
 from textual.dom import DOMNode
 
 from engine.errors import MatineeError
-from engine.session.desk import Desk
-from tui.jobs import Jobs, JobState
-from tui.status import Status
-from tui.threads import in_the_background
+from engine.session.app_context import Desk
+from tui.model.jobs import Jobs, JobState
+from tui.model.status import Status
+from tui.runtime.threads import in_the_background
 
 if TYPE_CHECKING:
     from engine.build.jobs.runner import Job
-    from engine.session.following import FeedNews, Following
-    from engine.session.syncing import Synced
+    from engine.sync.following import FeedNews, Following
+    from engine.sync.syncing import Synced
 
 # How often the folder is looked at while nothing changes here.
 _SYNC_SECONDS = 5

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from engine.errors import MatineeError
-from engine.session.desk import Desk, Latest
-from tui.actions import ACTIONS, FILM_ACTIONS, GROUPS, SCREEN_KEYS, Action
-from tui.ink import dotted, plain
-from tui.jobs import Jobs
+from engine.session.app_context import Desk, Latest
+from tui.model.actions import ACTIONS, FILM_ACTIONS, GROUPS, SCREEN_KEYS, Action
+from tui.model.jobs import Jobs
+from tui.model.requests import Choose, Go, Lists, Option, Place, Quit, Read, Reply, Say, SetTheme, confirm
+from tui.model.styled_text import dotted, plain
 from tui.navigation import Navigation
-from tui.requests import Choose, Go, Lists, Option, Place, Quit, Read, Reply, Say, SetTheme, confirm
 
 
 class Controls:

@@ -37,11 +37,11 @@ def launch(profile: str | None = None) -> int:
         sys.setswitchinterval(0.001)
         home = Home()
         with _asking_about_pictures() if home.posters.is_dir() else nullcontext():
-            from engine.session.desk import Desk
+            from engine.session.app_context import Desk
 
             desk = Desk(home, profile)
-        from tui import escape_key
         from tui.app import MatineeApp
+        from tui.runtime import escape_key
 
         escape_key.take_promptly()
         app = MatineeApp(desk)

@@ -6,12 +6,12 @@ from typing import Any, assert_never
 from engine.recommend.filters import Filters
 from engine.session.movie_night import MovieNight
 from engine.session.session import Session
-from tui.actions import SCREENS
+from tui.model.actions import SCREENS
+from tui.model.requests import Lists, Picks, Place, Route
+from tui.model.view import Room
 from tui.page_index import page_of_tab, page_of_view, page_opened, pages_of_lists
 from tui.pages.for_you import ForYouPage
 from tui.pages.page import Page, after
-from tui.requests import Lists, Picks, Place, Route
-from tui.view import Room
 
 _FOR_YOU, _RATE = SCREENS[:2]
 _NO_MORE = object()

@@ -4,8 +4,8 @@ from typing import Any, assert_never
 
 from engine.session.movie_night import MovieNight
 from engine.session.session import Session
+from tui.model.requests import Counted, FilmsOf, InCluster, Lists, OneFilm, Opened, Place, SimilarTo
 from tui.pages.page import Page
-from tui.requests import Counted, FilmsOf, InCluster, Lists, OneFilm, Opened, Place, SimilarTo
 
 
 def page_of_tab(tab: str, session: Session, night: MovieNight) -> Page[Any]:

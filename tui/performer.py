@@ -10,9 +10,9 @@ from engine.home import Home
 from tui.background import Background
 from tui.controls import Controls
 from tui.dialogs.stage import Stage
-from tui.ink import plain
-from tui.requests import Behind, Go, OpenUrl, Quit, Reply, RunJob, Say, ScrollPane, SetTheme, StopJob
-from tui.status import Status
+from tui.model.requests import Behind, Go, OpenUrl, Quit, Reply, RunJob, Say, ScrollPane, SetTheme, StopJob
+from tui.model.status import Status
+from tui.model.styled_text import plain
 from tui.widgets.window import Window
 
 

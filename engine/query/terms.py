@@ -1,7 +1,7 @@
 """Every kind of query term, each declared once. `Kind` in model.py explains the fields.
 
 To add a term, declare it here and describe it in docs/asking.md. A term about the diary also needs a line in
-engine/session/recorded.py, because this layer cannot see a diary.
+engine/state/diary_terms.py, because this layer cannot see a diary.
 """
 
 from __future__ import annotations

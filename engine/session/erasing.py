@@ -6,15 +6,15 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from engine.diary.note_file import NoteFile
 from engine.errors import MatineeError
 from engine.home import Home, saving
-from engine.profiles import draft_rows
-from engine.profiles.draft_erasing import clean_drafts
-from engine.profiles.roster import Roster
-from engine.session.note_file import NoteFile
-from engine.session.syncing import send_changes
-from engine.transfer.sync.membership import former_membership, membership
-from engine.transfer.sync.places import remove_own_files
+from engine.profiles.manage.draft_erasing import clean_drafts
+from engine.profiles.manage.roster import Roster
+from engine.profiles.store import draft_rows
+from engine.sync.folders import remove_own_files
+from engine.sync.membership import former_membership, membership
+from engine.sync.syncing import send_changes
 
 
 class Erasure:

@@ -9,22 +9,22 @@ from typing import TYPE_CHECKING
 
 from engine.build.wikimedia.consent import Consent, consent_of
 from engine.catalogue.film import Film
+from engine.diary.undo import Reversal
 from engine.errors import MatineeError
-from engine.profiles.guests import Guests
-from engine.profiles.journal import Change
-from engine.profiles.profile import Profile
+from engine.profiles.manage.guests import Guests
+from engine.profiles.manage.roster import Roster
 from engine.profiles.records import Viewing
-from engine.profiles.roster import Roster
+from engine.profiles.store.journal import Change
+from engine.profiles.store.profile import Profile
 from engine.query.terms import TITLE
 from engine.recommend.baseline import BaselineTerms
 from engine.recommend.filters import Filters
-from engine.session.person import Person, ProfileGoneError
 from engine.session.session import Session
-from engine.session.undoing import Reversal
+from engine.state.session_state import Person, ProfileGoneError
 
 if TYPE_CHECKING:
-    from engine.session.outing import Outing
-    from engine.session.party import GroupPick, Party
+    from engine.movie_night.group_picks import GroupPick, Party
+    from engine.movie_night.shared_viewing import Outing
 
 # A guest is asked about films until they have rated this many.
 _ENOUGH = 5
@@ -134,7 +134,7 @@ class MovieNight:
 
     def log_for_everybody(self, film: Film, typed_day: str) -> Outing:
         from engine.dates import typed_date
-        from engine.session.outing import log_together
+        from engine.movie_night.shared_viewing import log_together
 
         people = [self._host, *self._others]
         outing = log_together(people, film, Viewing(date=typed_date(typed_day) if typed_day.strip() else None))
@@ -161,7 +161,7 @@ class MovieNight:
         return done, troubles
 
     def open_sheet(self, path: Path, encoding: str | None = None) -> None:
-        from engine.session.party import SheetParty
+        from engine.movie_night.group_picks import SheetParty
 
         self._sheet, self.chosen = SheetParty(path, encoding), 0
 
@@ -240,6 +240,6 @@ class MovieNight:
 
     @property
     def _party(self) -> Party:
-        from engine.session.party import Party
+        from engine.movie_night.group_picks import Party
 
         return self._sheet or Party(self._people)

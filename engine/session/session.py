@@ -4,38 +4,38 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.catalogue.film import Film
+from engine.diary import undo
+from engine.discover.recommendations import Advice
 from engine.profiles.records import Record, Viewing
 from engine.progress import Progress, silent
-from engine.session import undoing
-from engine.session.advice import Advice
-from engine.session.parts import Part
-from engine.session.person import Person
-from engine.session.values import ENOUGH_SEEN, LibraryInfo, Marks, Stamp
+from engine.state.session_state import Person
+from engine.state.values import ENOUGH_SEEN, LibraryInfo, Marks, Stamp
 
 # What only some commands need is imported when it is called for, so that the others start sooner.
 if TYPE_CHECKING:
-    from engine.profiles.edits import Edits
-    from engine.profiles.finder import Found
-    from engine.profiles.review import ClearMatch
-    from engine.session.asking import Asking
-    from engine.session.browsing import Browsing
-    from engine.session.clustering import Clustering
-    from engine.session.entry_form import EntryForm
-    from engine.session.filmmakers import Filmmakers
-    from engine.session.first_minute import FirstMinute
-    from engine.session.listing import Listing
-    from engine.session.outing import Outing
-    from engine.session.party import Party
-    from engine.session.stats import Stats
-    from engine.session.tagging import Tagging
-    from engine.session.tidying import Tidying
-    from engine.transfer.batch import Answers, Batch
-    from engine.transfer.exporting import Saved
-    from engine.transfer.report import Report
+    from engine.diary.browsing import Browsing
+    from engine.diary.bulk_edits import Tidying
+    from engine.diary.entry_form import EntryForm
+    from engine.diary.lists import Listing
+    from engine.diary.tags import Tagging
+    from engine.discover.asking import Asking
+    from engine.discover.clusters import Clustering
+    from engine.discover.filmmakers import Filmmakers
+    from engine.discover.onboarding import FirstMinute
+    from engine.exporting.exporter import Saved
+    from engine.importing.batch import Answers, Batch
+    from engine.importing.report import Report
+    from engine.movie_night.group_picks import Party
+    from engine.movie_night.shared_viewing import Outing
+    from engine.profiles.editing.edits import Edits
+    from engine.profiles.linking.finder import Found
+    from engine.profiles.linking.pending_matches import ClearMatch
+    from engine.stats.stats import Stats
 
 _MOST_PEOPLE = 5
 
@@ -43,17 +43,56 @@ _MOST_PEOPLE = 5
 class Session:
     """Its parts, such as `advice`, `browsing` and `edits`, return only frozen values."""
 
-    asking: Part[Asking] = Part("asking", "Asking")
-    browsing: Part[Browsing] = Part("browsing", "Browsing")
-    clustering: Part[Clustering] = Part("clustering", "Clustering")
-    filmmakers: Part[Filmmakers] = Part("filmmakers", "Filmmakers")
-    listing: Part[Listing] = Part("listing", "Listing")
-    stats: Part[Stats] = Part("stats", "Stats")
-    tagging: Part[Tagging] = Part("tagging", "Tagging")
-    tidying: Part[Tidying] = Part("tidying", "Tidying")
-
     def __init__(self, person: Person) -> None:
         self._person, self.advice = person, Advice(person)
+
+    @cached_property
+    def asking(self) -> Asking:
+        from engine.discover.asking import Asking
+
+        return Asking(self._person)
+
+    @cached_property
+    def browsing(self) -> Browsing:
+        from engine.diary.browsing import Browsing
+
+        return Browsing(self._person)
+
+    @cached_property
+    def clustering(self) -> Clustering:
+        from engine.discover.clusters import Clustering
+
+        return Clustering(self._person)
+
+    @cached_property
+    def filmmakers(self) -> Filmmakers:
+        from engine.discover.filmmakers import Filmmakers
+
+        return Filmmakers(self._person)
+
+    @cached_property
+    def listing(self) -> Listing:
+        from engine.diary.lists import Listing
+
+        return Listing(self._person)
+
+    @cached_property
+    def stats(self) -> Stats:
+        from engine.stats.stats import Stats
+
+        return Stats(self._person)
+
+    @cached_property
+    def tagging(self) -> Tagging:
+        from engine.diary.tags import Tagging
+
+        return Tagging(self._person)
+
+    @cached_property
+    def tidying(self) -> Tidying:
+        from engine.diary.bulk_edits import Tidying
+
+        return Tidying(self._person)
 
     @property
     def edits(self) -> Edits:
@@ -138,42 +177,42 @@ class Session:
         return self._person.profile.records.get(record.id)
 
     def clear_matches(self) -> list[ClearMatch]:
-        from engine.profiles.review import clear_matches
+        from engine.profiles.linking.pending_matches import clear_matches
 
         return clear_matches(self._person.linked)
 
     def entry_form(self, film: Film, viewing: Viewing | None = None) -> EntryForm:
-        from engine.session.entry_form import EntryForm
+        from engine.diary.entry_form import EntryForm
 
         return EntryForm(self._person, film, viewing)
 
     def first_minute(self) -> FirstMinute:
-        from engine.session.first_minute import FirstMinute
+        from engine.discover.onboarding import FirstMinute
 
         return FirstMinute(self._person)
 
     def party(self, others: Sequence[Session], method: str) -> Party:
-        from engine.session.party import Party
+        from engine.movie_night.group_picks import Party
 
         is_sheet = not self._person.library.catalogue.movielens.any()
         return Party([self._person, *(other._person for other in others)], method, sheet=is_sheet)
 
     def log_together(self, others: Sequence[Session], film: Film, viewing: Viewing) -> Outing:
-        from engine.session.outing import log_together
+        from engine.movie_night.shared_viewing import log_together
 
         return log_together([self._person, *(other._person for other in others)], film, viewing)
 
-    def next_reversal(self, *, redo: bool = False) -> undoing.Reversal | None:
-        return undoing.next_reversal(self._person, redo=redo)
+    def next_reversal(self, *, redo: bool = False) -> undo.Reversal | None:
+        return undo.next_reversal(self._person, redo=redo)
 
-    def reverse(self, reversal: undoing.Reversal) -> Film | None:
+    def reverse(self, reversal: undo.Reversal) -> Film | None:
         """Undo or redo. Returns the film that the change was about, if it was about one."""
-        return undoing.reverse(self._person, reversal)
+        return undo.reverse(self._person, reversal)
 
     def read_history(self, path: Path, answers: Answers) -> Batch:
         """What a file holds, with the choices that this profile remembers for its layout. Nothing is changed."""
-        from engine.transfer.reading import read_history
-        from engine.transfer.remembering import remembered
+        from engine.importing.detect.reader import read_history
+        from engine.importing.tables.saved_answers import remembered
 
         linked = self._person.linked
         with linked.profile.reading():
@@ -181,17 +220,17 @@ class Session:
         return read_history(path, answers, linked.library.catalogue, choices)
 
     def import_batch(self, batch: Batch, progress: Progress = silent, *, preview: bool = False) -> Report:
-        from engine.transfer.importing import import_batch
+        from engine.importing.importer import import_batch
 
         return import_batch(self._person.linked, batch, progress, preview=preview)
 
     def export(self, kind: str, since: str | None = None) -> dict[str, str]:
         """The files of an export, by name, the main one first."""
-        from engine.transfer.exporting import export
+        from engine.exporting.exporter import export
 
         return export(self._person.linked, kind, since)
 
     def save_export(self, kind: str, path: Path, *, overwrite: bool = False, since: str | None = None) -> Saved:
-        from engine.transfer.exporting import save_export
+        from engine.exporting.exporter import save_export
 
         return save_export(self._person.linked, kind, path, overwrite=overwrite, since=since)

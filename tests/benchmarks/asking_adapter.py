@@ -12,13 +12,13 @@ import numpy as np
 
 from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
-from engine.profiles.profile import Profile
+from engine.profiles.store.profile import Profile
 from engine.query.model import QueryError
 from engine.query.parsing import parse_query
 from engine.recommend.filters import Filters
 from engine.recommend.recommender import Methods
-from engine.session.person import Person
 from engine.session.session import Session
+from engine.state.session_state import Person
 
 
 class Recommender:

@@ -20,12 +20,12 @@ import numpy as np
 
 from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
-from engine.profiles.roster import Roster
+from engine.profiles.manage.roster import Roster
 from engine.progress import silent
-from engine.session.opening import Opener
+from engine.session.command_context import Opener
+from tui.model.view import Room
 from tui.pages.diary import SeenPage, ViewingsPage
 from tui.pages.watchlist import WatchlistPage
-from tui.view import Room
 
 TEXTS = ("march 2022 tag:cinema", "rain on the window", "by:kubrick stars:4-5", "90s, under 100 minutes, no horror")
 WORDS = "rain window slow funny score ending light actor second half loved long quiet colour friends again the on a"

@@ -22,9 +22,9 @@ from engine.build.datasets.imdb import read_imdb
 from engine.catalogue.catalogue import Catalogue, catalogue_arrays
 from engine.catalogue.film import Film
 from engine.catalogue.matching import match
+from engine.importing.batch import Answers
+from engine.importing.detect.reader import read_history
 from engine.progress import silent
-from engine.transfer.batch import Answers
-from engine.transfer.reading import read_history
 
 # The first gives most foreign films their original titles, which only IMDb's own files have.
 DEVELOPED_ON = ("imdb-2018.csv", "imdb-2025.csv", "trakt")

@@ -26,13 +26,13 @@ from engine.build.compiler.compile import compile_library, recompile_catalogue
 from engine.build.datasets.imdb import read_imdb
 from engine.catalogue.matching import match
 from engine.catalogue.traits import Traits
+from engine.importing.batch import Answers
+from engine.importing.detect.reader import read_history
 from engine.progress import silent
 from engine.query.parsing import shorthand
 from engine.recommend.filters import Filters
 from engine.recommend.interface import History
 from engine.recommend.recommender import Methods, PersonalRecommender
-from engine.transfer.batch import Answers
-from engine.transfer.reading import read_history
 
 FOLDS, MOST_NEWCOMERS, FEWEST_SCORED = 5, 1000, 20
 DISCOUNT = 1 / np.log2(np.arange(2, 12))

@@ -10,7 +10,7 @@ from contextlib import closing
 
 from engine.home import Home
 from engine.progress import silent
-from engine.session.opening import Opener
+from engine.session.command_context import Opener
 from tui.pages.stats import StatsPage
 
 PANES = {"80x24": (76, 18), "200x55": (196, 49)}

@@ -9,12 +9,12 @@ from textual.keys import _character_to_key
 
 from engine.build.installed.active_library import ActiveLibrary
 from engine.catalogue.film import Filmmaker
-from engine.profiles.roster import Roster
-from engine.session.desk import Desk
+from engine.profiles.manage.roster import Roster
+from engine.session.app_context import Desk
 from tests.support import Diarist, films
-from tui.actions import SCREEN_KEYS
 from tui.app import MatineeApp
-from tui.view import Heading
+from tui.model.actions import SCREEN_KEYS
+from tui.model.view import Heading
 
 NAMED = (
     "enter", "escape", "tab", "space", "up", "down", "left", "right", "backspace", "pagedown", "pageup", "home", "end",

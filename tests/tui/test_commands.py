@@ -8,9 +8,9 @@ import click
 import pytest
 
 from tests.support import COMMAND, ROOT, process
-from tui.actions import ACTIONS, key_reference
 from tui.cli import root
 from tui.cli.root import matinee
+from tui.model.actions import ACTIONS, key_reference
 
 HEAVY = ("pandas", "sklearn", "scipy")
 

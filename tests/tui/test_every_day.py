@@ -12,7 +12,7 @@ from textual import events
 from tests.engine.build.server import IMDB, serving
 from tests.support import ROOT
 from tests.tui.driver import running
-from tui.actions import SCREENS
+from tui.model.actions import SCREENS
 
 
 async def test_logging_keeps_a_draft_and_points_out_mistakes_in_place(diary):

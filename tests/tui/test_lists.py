@@ -7,8 +7,8 @@ from markdown_it import MarkdownIt
 
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
+from engine.exporting import list_markdown
 from engine.text import printable
-from engine.transfer import list_markdown
 from tests.support import unsaved
 from tests.tui.driver import running
 from tui.pages.list_keys import ask_for_text

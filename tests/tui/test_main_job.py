@@ -66,7 +66,7 @@ async def test_a_rated_row_waits_under_the_cursor_while_the_rest_updates(rated):
 
 async def test_keys_typed_at_once_do_what_they_do_one_by_one(home, run, monkeypatch):
     # The list also goes by when each rating was made, so the clock stands still.
-    monkeypatch.setattr("engine.profiles.edits._now", lambda: "2026-01-01T20:00:00")
+    monkeypatch.setattr("engine.profiles.editing.edits._now", lambda: "2026-01-01T20:00:00")
     run("rate", "alien", 5)
     keys = [
         "4",

@@ -7,8 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 from engine.build.wikimedia.consent import Consent, consent_of, set_consent
-from engine.profiles import database
-from engine.session.posters import Posters
+from engine.profiles.store import database
+from engine.state.posters import Posters
 from tests.tui.driver import running
 from tui.cli.root import matinee
 

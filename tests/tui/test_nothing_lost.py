@@ -7,8 +7,8 @@ from contextlib import closing
 
 import pytest
 
-from engine.profiles.profile import glance
-from engine.profiles.roster import Roster
+from engine.profiles.manage.roster import Roster
+from engine.profiles.store.profile import glance
 from tests.engine.build.server import FORMAT_1
 from tests.support import COMMAND, ROOT
 from tests.tui.driver import running, stored

@@ -5,10 +5,10 @@ from contextlib import closing
 
 import pytest
 
-from engine.profiles import draft_rows
-from engine.profiles.roster import Roster
+from engine.profiles.manage.roster import Roster
+from engine.profiles.store import draft_rows
 from tests.tui.driver import NAMED, running
-from tui.actions import ACTIONS, SCREENS
+from tui.model.actions import ACTIONS, SCREENS
 
 # These quit, reach outside the diary, or swap it for another.
 LEFT_OUT = ("quit", "get_data", "profiles", "export", "palette", "import", "sheet", "sync", "follow")

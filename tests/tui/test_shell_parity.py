@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from tui.actions import ACTIONS
+from tui.model.actions import ACTIONS
 
 # For each action that changes a diary, a command that makes the same change to the diary below.
 COMMANDS = {

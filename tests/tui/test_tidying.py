@@ -1,7 +1,7 @@
 import sys
 
 from tests.tui.driver import running
-from tui.ink import Ink
+from tui.model.styled_text import Ink
 
 TO_THE_TAGS, TO_THE_NOTE = ("tab", "tab"), ("tab",) * 4
 

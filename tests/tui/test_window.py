@@ -9,9 +9,9 @@ import pytest
 from textual import events
 
 from tests.tui.driver import running
-from tui.actions import SCREEN_KEYS
 from tui.dialogs.dialog import Dialog
-from tui.escape_key import PromptParser
+from tui.model.actions import SCREEN_KEYS
+from tui.runtime.escape_key import PromptParser
 from tui.widgets.lines_view import LinesView
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")

@@ -11,7 +11,7 @@ import click
 from engine.catalogue.film import Film
 from engine.recommend.filters import Filters
 from engine.recommend.picks import BROWSING_LEVEL, HEADING, THRESHOLD, Pick
-from engine.session.values import Method
+from engine.state.values import Method
 from engine.text import one_line
 from tui.cli.options import (
     complete_profile,
@@ -27,7 +27,7 @@ from tui.cli.options import (
 from tui.cli.output import film_json, film_line, say, say_json
 
 if TYPE_CHECKING:
-    from engine.session.party import GroupPick
+    from engine.movie_night.group_picks import GroupPick
     from engine.session.session import Session
 
 _NOTHING = "No film passes those filters."

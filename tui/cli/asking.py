@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from engine.markup.reviews import editable_note
 from engine.recommend.filters import Filters
-from engine.session.values import Marks
+from engine.state.values import Marks
 from engine.text import counted, one_line
-from engine.transfer.reviews import editable_note
 from tui.cli.advice import pick_json, pick_lines
 from tui.cli.options import count_option, current_opener, json_option, title_argument, with_session
 from tui.cli.output import film_json, progress_line, say, say_inked, say_json
 from tui.cli.queries import TakesMinuses, parsed, query_argument
-from tui.notes import inked_note
+from tui.render.notes import inked_note
 
 if TYPE_CHECKING:
     from engine.session.session import Session
-    from engine.session.values import Details
+    from engine.state.values import Details
 
 _MOST_NAMES = 12
 

@@ -15,9 +15,9 @@ from tui.cli.output import film_json, say, say_json
 from tui.cli.queries import parsed
 
 if TYPE_CHECKING:
+    from engine.diary.bulk_plan import Plan, Selection, Touched
+    from engine.diary.viewing_rows import DiaryRow
     from engine.query.model import Query
-    from engine.session.diary_rows import DiaryRow
-    from engine.session.plans import Plan, Selection, Touched
     from engine.session.session import Session
 
 _MOST_SHOWN = 20

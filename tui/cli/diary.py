@@ -14,16 +14,16 @@ from engine.catalogue.film import Film
 from engine.errors import AmbiguousFileError, MatineeError
 from engine.profiles.records import Viewing
 from engine.recommend.filters import NO_QUERY, Filters
-from engine.session.values import Doubt, Marks
 from engine.stars import read_stars
+from engine.state.values import Doubt, Marks
 from engine.text import LONGEST_NOTE, one_line, typed_tags
 from tui.cli.options import json_option, new_option, title_argument, with_filters, with_session
 from tui.cli.output import film_json, film_line, say, say_json
 from tui.cli.queries import TakesMinuses, parsed, query_argument
 
 if TYPE_CHECKING:
+    from engine.diary.undo import Reversal
     from engine.session.session import Session
-    from engine.session.undoing import Reversal
 
 editor_option = click.option("--editor", is_flag=True, help="Write the note in $VISUAL or $EDITOR.")
 
@@ -116,7 +116,7 @@ def log(
 
 def _log_in_editor(session: Session, film: Film, viewing: Viewing, rewatch: bool | None) -> str:
     """It goes on from the film's draft, which is where the note is kept if the editor fails."""
-    from engine.profiles.writes import both
+    from engine.profiles.store.writes import both
 
     form = session.entry_form(film)
     is_undecided = click.get_current_context().get_parameter_source("day") is ParameterSource.DEFAULT
@@ -145,7 +145,7 @@ def watchlist() -> None:
 @json_option
 def list_watchlist(session: Session, query: str | None, sort: str, filters: Filters, as_json: bool) -> None:
     """The watchlist, by predicted stars."""
-    from engine.session.browsing import Order
+    from engine.diary.browsing import Order
 
     with nullcontext(NO_QUERY) if query is None else parsed(query) as asked:
         if asked:
@@ -229,7 +229,7 @@ def _next_reversal(session: Session, *, redo: bool) -> Reversal:
 @json_option
 def review(session: Session, accept_clear: bool, as_json: bool) -> None:
     """Your own films that may be films of the catalogue."""
-    from tui.wording import clear_matches_caveat, matched
+    from tui.render.wording import clear_matches_caveat, matched
 
     done = []
     if accept_clear:

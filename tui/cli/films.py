@@ -8,7 +8,7 @@ import click
 
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
-from engine.profiles.finder import own_film
+from engine.profiles.linking.finder import own_film
 from engine.profiles.records import Record
 from engine.text import one_line
 from tui.cli.options import json_option, title_argument, with_session

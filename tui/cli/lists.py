@@ -11,8 +11,8 @@ from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.profiles.records import FilmList
 from engine.recommend.filters import Filters
-from engine.session.values import Marks
 from engine.stars import drawn
+from engine.state.values import Marks
 from engine.text import one_line
 from tui.cli.advice import pick_json, pick_lines
 from tui.cli.diary import standard_input
@@ -21,7 +21,7 @@ from tui.cli.output import film_json, say, say_json
 from tui.cli.queries import TakesMinuses, parsed, query_argument
 
 if TYPE_CHECKING:
-    from engine.session.listing import ListProgress
+    from engine.diary.lists import ListProgress
     from engine.session.session import Session
 
 _name_argument = click.argument("name")

@@ -11,9 +11,9 @@ import click
 
 from engine.errors import MatineeError
 from engine.home import Home
-from engine.profiles.guests import Guests
+from engine.profiles.manage.guests import Guests
+from engine.profiles.manage.roster import Roster
 from engine.profiles.records import Viewing
-from engine.profiles.roster import Roster
 from engine.recommend.filters import Filters
 from engine.recommend.picks import METHODS
 from engine.text import one_line, typed_tags

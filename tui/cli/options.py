@@ -12,14 +12,14 @@ import click
 
 from engine.catalogue.genres import SHOWN_GENRES, typed_genres
 from engine.home import Home
-from engine.profiles.roster import Roster
+from engine.profiles.manage.roster import Roster
 from engine.recommend.filters import Filters
 from engine.recommend.picks import METHODS, MOST_OBSCURE
 from engine.text import one_line
 from tui.cli.output import progress_line, say
 
 if TYPE_CHECKING:
-    from engine.session.opening import Opener
+    from engine.session.command_context import Opener
 
 Command = Callable[..., Any]
 MOST_FILMS = 10_000
@@ -79,7 +79,7 @@ def with_session(*, members: bool = True) -> Callable[[Command], Command]:
         def run(
             profile: str | None, data: Path | None, data_encoding: str | None, user: str | None = None, **options: Any
         ) -> None:
-            from engine.session.opening import Opener
+            from engine.session.command_context import Opener
 
             context = click.get_current_context()
             profile = profile or context.find_root().params["profile"]

@@ -16,10 +16,10 @@ import click
 from engine.catalogue.film import Film, Printable
 from engine.progress import Progress, ProgressUpdate, silent, timed
 from engine.text import one_line, printable
-from tui.ink import Ink, Line
+from tui.model.styled_text import Ink, Line
 
 if TYPE_CHECKING:
-    from engine.session.values import Marks
+    from engine.state.values import Marks
 
 _BOLD, _ITALIC = (Ink.STRONG, Ink.STRONG_ITALIC), (Ink.ITALIC, Ink.STRONG_ITALIC)
 

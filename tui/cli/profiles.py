@@ -8,9 +8,9 @@ import click
 
 from engine.errors import MatineeError
 from engine.home import Home
-from engine.profiles.backups import Backup
-from engine.profiles.profile import glance
-from engine.profiles.roster import Roster
+from engine.profiles.manage.roster import Roster
+from engine.profiles.store.backups import Backup
+from engine.profiles.store.profile import glance
 from engine.text import counted, one_line
 from tui.cli.options import complete_profile, json_option
 from tui.cli.output import say, say_json
@@ -67,7 +67,7 @@ def use(name: str) -> None:
 @click.argument("new_name")
 def rename(name: str, new_name: str) -> None:
     """Give a profile another name."""
-    from engine.session.syncing import send_changes
+    from engine.sync.syncing import send_changes
 
     new_name = Roster(Home()).rename(name, new_name)
     say(f"Renamed “{name}” to “{new_name}”.")
@@ -93,7 +93,7 @@ def delete(name: str, yes: bool) -> None:
 @click.option("--backup", "number", type=int, metavar="N", help="Which to restore; by default the newest that differs.")
 def restore(name: str | None, only_list: bool, number: int | None) -> None:
     """Bring a profile back from a backup. What it holds now is backed up first."""
-    from engine.session.syncing import after_restoring
+    from engine.sync.syncing import after_restoring
 
     roster = Roster(Home())
     if only_list:

@@ -7,8 +7,8 @@ from typing import TypeVar
 import click
 
 from engine.errors import AmbiguousFileError
+from engine.importing.batch import Answers
 from engine.text import one_line
-from engine.transfer.batch import Answers
 from tui.cli.output import say
 
 Result = TypeVar("Result")

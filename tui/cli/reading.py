@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from engine.transfer.batch import SkipKind
-from engine.transfer.report import Report
-from engine.transfer.shown import is_routine, parts, stored_row, unlike
+from engine.importing.batch import SkipKind
+from engine.importing.report import Report
+from engine.importing.tables.preview import is_routine, parts, stored_row, unlike
 
 _ROUTINE_NAMED = 10
 

@@ -16,8 +16,8 @@ from tui.cli.queries import TakesMinuses, parsed, query_argument
 
 if TYPE_CHECKING:
     from engine.session.session import Session
-    from engine.session.statistics import Statistics
-    from engine.session.tally import Rated, Tally
+    from engine.stats.figures import Statistics
+    from engine.stats.tally import Rated, Tally
 
 _YEAR = click.IntRange(1888, 2200)
 _WIDTH, _CHART_ROWS, _EVERY_ROW = 60, 7, 400
@@ -56,9 +56,9 @@ def stats(session: Session, query: str | None, year: int | None, n: int, as_json
 
 
 def _drawn(session: Session, tally: Tally, n: int) -> Iterator[str]:
-    from engine.session.bars import Topic
-    from tui.ink import plain_text
-    from tui.stats_charts import Extra, Kind, headline, kinds, panel
+    from engine.stats.bars import Topic
+    from tui.model.styled_text import plain_text
+    from tui.render.stats_charts import Extra, Kind, headline, kinds, panel
 
     rows: dict[Kind, int] = dict.fromkeys((Topic.RATINGS, Topic.MONTHS), _CHART_ROWS)
     rows |= dict.fromkeys((Topic.YEARS, Topic.WEEKDAYS, Topic.GENRES, Topic.DECADES), _EVERY_ROW)
@@ -91,7 +91,7 @@ def _summary_json(session: Session, found: Statistics) -> dict[str, Any]:
 
 
 def _tally_json(session: Session, tally: Tally, n: int) -> dict[str, Any]:
-    from engine.session.bars import Timeline, Topic
+    from engine.stats.bars import Timeline, Topic
 
     charts = {}
     for topic in Topic:

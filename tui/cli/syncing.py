@@ -17,8 +17,8 @@ from tui.cli.output import say, say_json
 
 if TYPE_CHECKING:
     from engine.session.session import Session
-    from engine.session.syncing import Synced, Syncing, SyncStatus
-    from engine.transfer.sync.joining import DiaryChoice
+    from engine.sync.join_preview import DiaryChoice
+    from engine.sync.syncing import Synced, Syncing, SyncStatus
 
 _SHOWN = 20
 
@@ -90,7 +90,7 @@ def sync(
 
 
 def _join(syncing: Syncing, folder: Path, *, diary: str | None, separate: bool, yes: bool) -> Synced:
-    from engine.transfer.sync.joining import DiaryChoice
+    from engine.sync.join_preview import DiaryChoice
 
     plan = syncing.plan_join(folder, diary=diary, separate=separate, can_choose=sys.stdin.isatty() and not yes)
     if isinstance(plan, DiaryChoice):
@@ -174,7 +174,7 @@ def _as_json(status: SyncStatus, synced: Synced | None) -> dict[str, object]:
 @json_option
 def follow(session: Session, service: str | None, name: str | None, stop: bool, as_json: bool) -> None:
     """Bring in what NAME logs on Letterboxd. With no name, read the feed if it is an hour since the last time."""
-    from engine.session.following import Following
+    from engine.sync.following import Following
 
     following, news = Following(Home(), session.name, session.import_batch), None
     if stop:

@@ -9,8 +9,8 @@ import click
 
 from engine.errors import MatineeError
 from engine.home import Home
-from engine.profiles.roster import Roster
-from engine.profiles.stored_tags import stored_tags
+from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.stored_tags import stored_tags
 from engine.text import one_line
 from tui.cli.bulk import bulk_options, carry_out, id_option, selected
 from tui.cli.diary import say_done

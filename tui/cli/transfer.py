@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 
 import click
 
+from engine.importing.batch import CHOICES, EARLIER, FORMATS, Answers, Earlier
+from engine.importing.mapping import ANY_OTHER, BLANK, MEANINGS, ROLES
 from engine.text import counted, one_line
-from engine.transfer.batch import CHOICES, EARLIER, FORMATS, Answers, Earlier
-from engine.transfer.roles import ANY_OTHER, BLANK, MEANINGS, ROLES
 from tui.cli.options import Command, json_option, with_session
 from tui.cli.output import progress_line, say, say_json
 from tui.cli.questions import with_questions
 
 if TYPE_CHECKING:
+    from engine.importing.report import Report
     from engine.session.session import Session
-    from engine.transfer.report import Report
 
 _NAMED = 10
 
@@ -141,7 +141,7 @@ def export(
 ) -> None:
     """Write the whole diary out."""
     from engine.dates import typed_date
-    from engine.transfer.letterboxd_files import FOR_UPLOADING
+    from engine.exporting.letterboxd_files import FOR_UPLOADING
 
     if since is not None and not (since := typed_date(since)):
         raise click.UsageError("--since needs a date, such as 2026-03-01.")

@@ -9,8 +9,8 @@ import click
 
 from engine.errors import MatineeError
 from engine.recommend.filters import Filters
-from engine.session.values import Marks
 from engine.stars import drawn
+from engine.state.values import Marks
 from engine.text import one_line
 from tui.cli.bulk import VIEWING_ID, bulk_options, carry_out, id_option, selected, viewing_json
 from tui.cli.diary import editor_option, standard_input
@@ -20,7 +20,7 @@ from tui.cli.queries import TakesMinuses, parsed, query_argument
 from tui.cli.tidying import complete_tag
 
 if TYPE_CHECKING:
-    from engine.session.diary_rows import DiaryRow
+    from engine.diary.viewing_rows import DiaryRow
     from engine.session.session import Session
 
 # By what is typed, the name of each Order.
@@ -78,7 +78,7 @@ def list_viewings(
     matinee diary list march 2022 tag:cinema
     matinee diary list by:varda stars:4-5 --sort release
     """
-    from engine.session.browsing import Order
+    from engine.diary.browsing import Order
 
     with parsed(query or "") as asked:
         viewings = session.browsing.viewings(Filters(asked), Order(_ORDERS[sort]), reverse=reverse)
@@ -100,7 +100,7 @@ def films(
     session: Session, *, query: str | None, hidden: bool, sort: str, reverse: bool, n: int | None, as_json: bool
 ) -> None:
     """Every film that you have seen, with a viewing or without."""
-    from engine.session.browsing import Order
+    from engine.diary.browsing import Order
 
     shelf = session.browsing.hidden if hidden else session.browsing.seen
     with parsed(query or "") as asked:

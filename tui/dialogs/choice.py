@@ -9,9 +9,9 @@ from textual.widgets import OptionList
 
 from engine.text import one_line
 from tui.dialogs.dialog import Closed, Dialog, KeyHandler
-from tui.fitting import spread
-from tui.ink import Line, dim, key, plain
-from tui.requests import Choose, Option
+from tui.model.requests import Choose, Option
+from tui.model.styled_text import Line, dim, key, plain
+from tui.render.fitting import spread
 from tui.widgets.inked import as_content
 from tui.widgets.line_input import LineInput
 from tui.widgets.lines_view import SteadyView

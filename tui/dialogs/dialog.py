@@ -11,8 +11,8 @@ from textual.widget import Widget
 
 from engine.errors import MatineeError
 from engine.text import one_line
-from tui.ink import Ink, Piece
-from tui.requests import Reply
+from tui.model.requests import Reply
+from tui.model.styled_text import Ink, Piece
 from tui.widgets.paragraphs import Paragraphs
 
 Request = TypeVar("Request")

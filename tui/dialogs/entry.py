@@ -6,16 +6,16 @@ from contextlib import nullcontext
 from textual.widget import Widget
 from textual.widgets import TextArea
 
+from engine.diary.entry_form import BadFieldError
+from engine.diary.note_file import editor_command
 from engine.errors import MatineeError
-from engine.profiles.drafts import Draft
-from engine.session.entry_form import BadFieldError
-from engine.session.note_file import editor_command
+from engine.profiles.editing.drafts import Draft
 from engine.text import one_line
 from tui.dialogs.dialog import Closed, KeyHandler
 from tui.dialogs.form import Field, Form, Tick, labelled
 from tui.dialogs.tags_field import TagsField
-from tui.ink import dim, key
-from tui.requests import EditEntry
+from tui.model.requests import EditEntry
+from tui.model.styled_text import dim, key
 from tui.widgets.paragraphs import Paragraphs
 
 _AROUND_THE_NOTE = 7  # lines: the frame, and the other fields

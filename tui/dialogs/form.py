@@ -10,8 +10,8 @@ from textual.widgets import Checkbox, Input, Label
 
 from engine.text import one_line
 from tui.dialogs.dialog import Closed, Dialog, KeyHandler, Request
-from tui.ink import plain
-from tui.requests import Ask
+from tui.model.requests import Ask
+from tui.model.styled_text import plain
 from tui.widgets.line_input import LineInput
 from tui.widgets.paragraphs import Paragraphs
 

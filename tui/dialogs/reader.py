@@ -6,7 +6,7 @@ from functools import partial
 from textual.widget import Widget
 
 from tui.dialogs.dialog import Closed, Dialog, KeyHandler
-from tui.requests import Read
+from tui.model.requests import Read
 from tui.widgets.text_view import TextView
 
 _FAR = 1 << 30

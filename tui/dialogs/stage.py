@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from textual.screen import Screen
 
 from tui.dialogs.dialog import Dialog
-from tui.requests import Ask, Choose, DialogRequest, EditEntry, Read
+from tui.model.requests import Ask, Choose, DialogRequest, EditEntry, Read
 
 
 class _Source(NamedTuple):

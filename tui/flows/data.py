@@ -6,9 +6,9 @@ from engine.build.fetching import prompts
 from engine.build.jobs.runner import Get, GetFacts
 from engine.build.wikimedia import consent
 from engine.build.wikimedia.consent import Consent
-from engine.session.desk import Desk
-from tui.jobs import Jobs
-from tui.requests import Ask, Choose, Option, Reply, RunJob, Say, StopJob, confirm
+from engine.session.app_context import Desk
+from tui.model.jobs import Jobs
+from tui.model.requests import Ask, Choose, Option, Reply, RunJob, Say, StopJob, confirm
 
 
 def first_question(desk: Desk) -> Reply:

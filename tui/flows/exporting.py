@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from engine.dates import typed_date
 from engine.errors import MatineeError
+from engine.exporting.exporter import FileInTheWayError
+from engine.exporting.letterboxd_files import FOR_UPLOADING
 from engine.session.session import Session
 from engine.text import counted
-from engine.transfer.exporting import FileInTheWayError
-from engine.transfer.letterboxd_files import FOR_UPLOADING
-from tui.requests import Ask, Choose, Option, Reply, Say, confirm
+from tui.model.requests import Ask, Choose, Option, Reply, Say, confirm
 
 
 class _Format(NamedTuple):

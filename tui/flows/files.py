@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.errors import AmbiguousFileError, MatineeError
-from tui.ink import plain
-from tui.requests import Choose, Option, Read, Reply
+from tui.model.requests import Choose, Option, Read, Reply
+from tui.model.styled_text import plain
 
 _MOST_ENTRIES, _LATEST_DOWNLOADS, _DETAILS_SHOWN = 5000, 5, 8
 
@@ -100,7 +100,7 @@ def _folder(path: Path, text: str) -> Option:
 
 def _entries(folder: Path) -> list[_Entry]:
     """The folders and readable kinds of file in it."""
-    from engine.transfer.batch import ENDINGS
+    from engine.importing.batch import ENDINGS
 
     with suppress(OSError, ValueError), os.scandir(folder) as listed:
         found = [_Entry(folder / each.name, each.is_dir()) for each in islice(listed, _MOST_ENTRIES)]

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from engine.session.desk import Desk
-from engine.session.following import FeedNews
-from tui.requests import Ask, Behind, Choose, Option, Reply, Say
+from engine.session.app_context import Desk
+from engine.sync.following import FeedNews
+from tui.model.requests import Ask, Behind, Choose, Option, Reply, Say
 
 _ABOUT = "What you log there, as on your phone, then arrives here. Matinee reads your public feed, at most hourly."
 

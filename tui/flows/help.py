@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import zip_longest
 
-from tui.actions import Action
-from tui.fitting import fitted
-from tui.ink import BLANK, Line, dim, key, plain, strong
-from tui.requests import Read, Reply
+from tui.model.actions import Action
+from tui.model.requests import Read, Reply
+from tui.model.styled_text import BLANK, Line, dim, key, plain, strong
+from tui.render.fitting import fitted
 
 _LONGEST_KEYS = 7
 

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.errors import AmbiguousFileError
+from engine.importing.batch import Answers, Batch
+from engine.importing.report import Report
+from engine.importing.tables.preview import is_routine, unlike
 from engine.progress import Progress
-from engine.session.desk import Desk
-from engine.transfer.batch import Answers, Batch
-from engine.transfer.report import Report
-from engine.transfer.shown import is_routine, unlike
+from engine.session.app_context import Desk
 from tui.flows.files import pick_file, which_reading
 from tui.flows.table_reading import Changer, table_in_words
-from tui.ink import plain
-from tui.requests import Behind, Go, Option, Place, Read, Reply, confirm
-from tui.wording import offer_of_more
+from tui.model.requests import Behind, Go, Option, Place, Read, Reply, confirm
+from tui.model.styled_text import plain
+from tui.render.wording import offer_of_more
 
 _MOST_DETAILS, _CHANGES_SHOWN = 2000, 3
 

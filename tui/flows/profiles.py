@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from engine.session.desk import Desk
-from tui.requests import Ask, Choose, Option, Reply, Say, confirm
+from engine.session.app_context import Desk
+from tui.model.requests import Ask, Choose, Option, Reply, Say, confirm
 
 
 def profile_menu(desk: Desk) -> Reply:

@@ -6,13 +6,13 @@ from os.path import expanduser
 from pathlib import Path
 
 from engine.errors import MatineeError
-from engine.session.desk import Desk
-from engine.session.syncing import Synced, Syncing
+from engine.session.app_context import Desk
+from engine.sync.join_preview import DiaryChoice, JoinPlan
+from engine.sync.reversing import SyncReversal
+from engine.sync.syncing import Synced, Syncing
 from engine.text import counted, one_line
-from engine.transfer.sync.joining import DiaryChoice, JoinPlan
-from engine.transfer.sync.reversing import SyncReversal
-from tui.ink import plain
-from tui.requests import Ask, Behind, Choose, Option, Read, Reply, Say, confirm
+from tui.model.requests import Ask, Behind, Choose, Option, Read, Reply, Say, confirm
+from tui.model.styled_text import plain
 
 # A longer preview is shown in a dialog that scrolls, ahead of the question.
 _LINES_IN_QUESTION = 9

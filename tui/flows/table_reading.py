@@ -5,13 +5,13 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.dates import ORDER_NAMES
+from engine.importing.batch import SCALES, SPREADSHEET, ReadTable
+from engine.importing.mapping import KINDS, MEANINGS, ROLES, Column, Role
+from engine.importing.tables.preview import parts, status_in_words, stored_row
 from engine.text import one_line
-from engine.transfer.batch import SCALES, SPREADSHEET, ReadTable
-from engine.transfer.roles import KINDS, MEANINGS, ROLES, Column, Role
-from engine.transfer.shown import parts, status_in_words, stored_row
-from tui.fitting import cut, fitted
-from tui.ink import plain, text_of
-from tui.requests import Choose, Option, Reply
+from tui.model.requests import Choose, Option, Reply
+from tui.model.styled_text import plain, text_of
+from tui.render.fitting import cut, fitted
 
 # The widths of the film, its stars, its state and its note. Together they fill a dialog.
 _WIDTHS = (27, 5, 16, 19)

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
+from engine.diary.bulk_plan import Plan, Selection
+from engine.diary.tags import Tag
 from engine.errors import MatineeError
-from engine.session.plans import Plan, Selection
 from engine.session.session import Session
-from engine.session.tagging import Tag
 from engine.text import counted
-from tui.requests import Choose, Option, Reply, Say, confirm
+from tui.model.requests import Choose, Option, Reply, Say, confirm
 
 _MOST_SHOWN = 8
 Propose = Callable[[Plan], Reply]

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from engine.errors import MatineeError
 from engine.session.session import Session
-from engine.transfer.year.saving import ReviewInTheWayError
-from tui.requests import Ask, Choose, Option, Reply, Say, confirm
+from engine.stats.year_review.saving import ReviewInTheWayError
+from tui.model.requests import Ask, Choose, Option, Reply, Say, confirm
 
 
 class _Form(NamedTuple):

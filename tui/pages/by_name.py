@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from tui.model.requests import Choose, Option, Reply
 from tui.pages.cursor import Cursor, Item
-from tui.requests import Choose, Option, Reply
 
 
 def go_to_by_name(cursor: Cursor[Item], name: Callable[[Item], str]) -> Reply:

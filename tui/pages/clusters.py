@@ -7,21 +7,21 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, ClassVar
 
 from engine.catalogue.film import Film
+from engine.discover.clusters import Curve, within
 from engine.errors import MatineeError
 from engine.recommend.clusters import Cluster
-from engine.session.clustering import Curve, within
 from engine.session.session import Session
-from engine.session.values import Card
+from engine.state.values import Card
 from engine.text import counted
-from tui.actions import Action, worded
-from tui.charts import bar, columns
-from tui.fitting import fitted
-from tui.ink import BLANK, Line, dim, dotted, key, plain, strong, theirs, yours
+from tui.model.actions import Action, worded
+from tui.model.requests import Go, InCluster, Picks, Place, Reply
+from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, strong, theirs, yours
+from tui.model.view import Column, Detail
 from tui.pages.by_name import go_to_by_name
 from tui.pages.film_lists import RankedPage
 from tui.pages.page import ListPage, after, views_line
-from tui.requests import Go, InCluster, Picks, Place, Reply
-from tui.view import Column, Detail
+from tui.render.charts import bar, columns
+from tui.render.fitting import fitted
 
 if TYPE_CHECKING:
     from engine.recommend.fine.clusters import FineCluster

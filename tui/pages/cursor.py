@@ -5,8 +5,8 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
+from tui.model.view import Heading
 from tui.pages.lazy_items import Arranged, ids_of
-from tui.view import Heading
 
 Item = TypeVar("Item")
 

@@ -8,17 +8,18 @@ import numpy as np
 
 from engine.catalogue.film import Film
 from engine.catalogue.traits import Array
+from engine.diary.browsing import Order
+from engine.diary.bulk_plan import Plan, Selection
+from engine.diary.collections import Shelved
 from engine.errors import MatineeError
 from engine.profiles.records import Record, Viewing
-from engine.session.browsing import Order
-from engine.session.plans import Plan, Selection
-from engine.session.shelves import Shelved
-from engine.session.values import Card, DiaryEntry
 from engine.stars import drawn
+from engine.state.values import Card, DiaryEntry
 from engine.text import counted
-from tui.actions import Action, worded
-from tui.ink import Line, dim, text_of, yours
-from tui.notes import inked_note
+from tui.model.actions import Action, worded
+from tui.model.requests import Go, Place, Reply
+from tui.model.styled_text import Line, dim, text_of, yours
+from tui.model.view import Column, Detail, Heading, Row
 from tui.pages.cursor import Item
 from tui.pages.film_columns import about_film, as_tail, last_column, marks
 from tui.pages.film_detail import film_detail
@@ -28,8 +29,7 @@ from tui.pages.lazy_items import Arranged
 from tui.pages.months import Months
 from tui.pages.page import after, views_line
 from tui.pages.selecting import Selecting
-from tui.requests import Go, Place, Reply
-from tui.view import Column, Detail, Heading, Row
+from tui.render.notes import inked_note
 
 # Each order in words, and reversed.
 _ORDERS = {

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from engine.catalogue.film import Film
 from engine.session.session import Session
-from tui.ink import BLANK, Line, dim, strong
+from tui.model.requests import Reply, Say
+from tui.model.styled_text import BLANK, Line, dim, strong
+from tui.model.view import Detail
 from tui.pages.film_detail import bulleted, film_detail
 from tui.pages.film_keys import FilmKeys
 from tui.pages.page import TextPage
-from tui.requests import Reply, Say
-from tui.view import Detail
 
 
 class FilmPage(FilmKeys[Film], TextPage[Film]):

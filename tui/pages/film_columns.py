@@ -6,10 +6,10 @@ from typing import TypeVar
 
 from engine.catalogue.film import Film
 from engine.profiles.records import Record
-from engine.session.values import Card, LibraryInfo
 from engine.stars import drawn
-from tui.ink import BLANK, Line, dim, key, plain, theirs, yours
-from tui.view import Column
+from engine.state.values import Card, LibraryInfo
+from tui.model.styled_text import BLANK, Line, dim, key, plain, theirs, yours
+from tui.model.view import Column
 
 _Row = TypeVar("_Row")
 # The widths of a row from which it has room for its last column, without and with directors and running times.

@@ -8,14 +8,14 @@ from engine.catalogue.film import Film
 from engine.library.plot_summary import plot_summary
 from engine.profiles.records import Record, Viewing
 from engine.session.session import Session
-from engine.session.values import Details
 from engine.stars import drawn
+from engine.state.values import Details
 from engine.text import counted
-from tui.charts import sparkline
-from tui.fitting import cut
-from tui.ink import BLANK, Line, dim, dotted, key, plain, shortened, strong, text_of, theirs, yours
-from tui.threads import in_the_background
-from tui.view import Detail
+from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, shortened, strong, text_of, theirs, yours
+from tui.model.view import Detail
+from tui.render.charts import sparkline
+from tui.render.fitting import cut
+from tui.runtime.threads import in_the_background
 
 # Beside a list, the rest of a longer note or history waits for the film's own page.
 _NOTE_LENGTH, _VIEWINGS, _CAST, _THEMES = 1500, 12, 4, 6
@@ -133,7 +133,7 @@ def _scores(details: Details) -> list[Line]:
 
 
 def _viewings(record: Record, first: Viewing | None, *, whole: bool) -> list[Line]:
-    from tui.notes import inked_note
+    from tui.render.notes import inked_note
 
     def place(viewing: Viewing) -> tuple[bool, str]:
         return first is not None and viewing.id == first.id, viewing.date or ""

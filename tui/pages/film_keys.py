@@ -6,9 +6,22 @@ from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.profiles.records import Record, Viewing
 from engine.text import counted
+from tui.model.requests import (
+    Ask,
+    Choose,
+    EditEntry,
+    FilmsOf,
+    Go,
+    OneFilm,
+    OpenUrl,
+    Option,
+    Place,
+    Reply,
+    Say,
+    SimilarTo,
+)
 from tui.pages.cursor import Item
 from tui.pages.page import Page
-from tui.requests import Ask, Choose, EditEntry, FilmsOf, Go, OneFilm, OpenUrl, Option, Place, Reply, Say, SimilarTo
 
 _CORRECTIONS = 12
 
@@ -161,7 +174,7 @@ class FilmKeys(Page[Item]):
         return self.did(self.session.edits.mark(self.subject(), mark, on))
 
     def _retitle(self, film: Film) -> Reply:
-        from engine.profiles.finder import own_film
+        from engine.profiles.linking.finder import own_film
 
         return Ask(
             "Title and year", lambda text: self.did(self.session.edits.retitle(film, own_film(text))), film.label

@@ -5,13 +5,13 @@ from collections.abc import Hashable, Sequence
 from engine.catalogue.film import Film
 from engine.profiles.records import Record
 from engine.recommend.filters import Filters
-from engine.session.values import Card
+from engine.state.values import Card
+from tui.model.requests import Reply
+from tui.model.view import Banner, Column, Row
 from tui.pages.cursor import Item
 from tui.pages.film_columns import card_columns, last_column_from
 from tui.pages.filtered import FilteredPage
 from tui.pages.selecting import Selecting
-from tui.requests import Reply
-from tui.view import Banner, Column, Row
 
 BATCH = 60
 

@@ -3,10 +3,10 @@
 from collections.abc import Hashable, Sequence
 
 from engine.catalogue.film import Film
-from engine.session.filmmakers import FilmOrder
+from engine.discover.filmmakers import FilmOrder
 from engine.session.session import Session
 from engine.text import counted
-from tui.ink import Line, dim, dotted, strong
+from tui.model.styled_text import Line, dim, dotted, strong
 from tui.pages.film_lists import RankedPage
 from tui.pages.page import after
 

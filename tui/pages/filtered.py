@@ -7,15 +7,15 @@ from dataclasses import replace
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.recommend.filters import EVERYTHING, Filters
-from engine.session.values import TASTE, Method
-from tui.ink import Line, dotted
+from engine.state.values import TASTE, Method
+from tui.model.requests import Go, Place, Reply
+from tui.model.styled_text import Line, dotted
+from tui.model.view import Box, Detail, Row, View
 from tui.pages.cursor import Item
 from tui.pages.film_detail import PAUSE_SECONDS, bulleted, film_detail
 from tui.pages.film_keys import FilmKeys
 from tui.pages.page import ListPage
 from tui.pages.query_line import QueryLine, as_read
-from tui.requests import Go, Place, Reply
-from tui.view import Box, Detail, Row, View
 
 
 class FilteredPage(FilmKeys[Item], ListPage[Item, Row]):

@@ -3,17 +3,17 @@
 from collections.abc import Hashable, Sequence
 from itertools import groupby
 
+from engine.discover.clusters import within
 from engine.errors import MatineeError
 from engine.recommend.fine.clusters import FineCluster
-from engine.session.clustering import within
 from engine.text import counted
-from tui.actions import Action, worded
-from tui.ink import BLANK, Line, dim, dotted, plain, strong, theirs, yours
+from tui.model.actions import Action, worded
+from tui.model.requests import Go, InCluster, Picks, Place, Reply
+from tui.model.styled_text import BLANK, Line, dim, dotted, plain, strong, theirs, yours
+from tui.model.view import Column, Detail, Heading
 from tui.pages.by_name import go_to_by_name
 from tui.pages.clusters import ClusterViews, short_picks
 from tui.pages.page import ListPage
-from tui.requests import Go, InCluster, Picks, Place, Reply
-from tui.view import Column, Detail, Heading
 
 _LINES_ABOVE_PICKS = 9
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from engine.catalogue.film import Film
 from engine.recommend.picks import HEADING, METHODS, MOST_OBSCURE
-from engine.session.values import Method
-from tui.actions import Action, worded
-from tui.charts import dial
-from tui.ink import Line, dim, dotted, strong, theirs
+from engine.state.values import Method
+from tui.model.actions import Action, worded
+from tui.model.requests import Reply
+from tui.model.styled_text import Line, dim, dotted, strong, theirs
 from tui.pages.film_lists import RankedPage
 from tui.pages.page import after
-from tui.requests import Reply
-from tui.wording import offer_of_more
+from tui.render.charts import dial
+from tui.render.wording import offer_of_more
 
 _WATCHLIST_FILTERS = (None, False, True)
 

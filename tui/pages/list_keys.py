@@ -8,9 +8,9 @@ from pathlib import Path
 from engine.errors import MatineeError
 from engine.profiles.records import FilmList
 from engine.text import one_line
+from tui.model.requests import Ask, Choose, Option, Reply, Say, confirm
 from tui.pages.cursor import Item
 from tui.pages.page import Page
-from tui.requests import Ask, Choose, Option, Reply, Say, confirm
 
 
 def ask_for_text(title: str, text: str, save: Callable[[str], str]) -> Ask:
@@ -53,7 +53,7 @@ class ListKeys(Page[Item]):
         return Say(f"{self.session.edits.delete_list(self._own_list())}. u undoes it.")
 
     def do_export(self) -> Reply:
-        from engine.transfer.list_markdown import file_name
+        from engine.exporting.list_markdown import file_name
         from tui.flows.exporting import start_export
 
         whole_diary, shown = start_export(self.session), self.chosen_list()
@@ -64,7 +64,7 @@ class ListKeys(Page[Item]):
         return whole_diary._replace(options=options)
 
     def _write(self, film_list: FilmList, typed: str, *, overwrite: bool = False) -> Reply:
-        from engine.transfer.list_markdown import FileTakenError
+        from engine.exporting.list_markdown import FileTakenError
 
         if not typed.strip():
             raise MatineeError("Type where to write it.")

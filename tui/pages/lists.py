@@ -2,17 +2,17 @@
 
 from collections.abc import Hashable, Sequence
 
+from engine.diary.lists import ListProgress
 from engine.profiles.records import FilmList
-from engine.session.listing import ListProgress
 from engine.session.session import Session
 from engine.text import counted
-from tui.actions import Action, worded
-from tui.ink import BLANK, Line, dim, dotted, key, plain, strong, yours
+from tui.model.actions import Action, worded
+from tui.model.requests import Go, Lists, Reply
+from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, strong, yours
+from tui.model.view import Column, Detail
 from tui.pages.by_name import go_to_by_name
 from tui.pages.list_keys import ListKeys, ask_for_text
 from tui.pages.page import ListPage
-from tui.requests import Go, Lists, Reply
-from tui.view import Column, Detail
 
 _BAR, _FIRST_FILMS = 8, 30
 _NEED_A_LIST = ("open", "describe_list", "rank_list", "rename_list", "delete_list")

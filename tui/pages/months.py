@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.catalogue.traits import Array
 from engine.errors import MatineeError
-from tui.requests import Choose, Option, Reply
+from tui.model.requests import Choose, Option, Reply
 
 
 class Month(NamedTuple):

@@ -12,17 +12,17 @@ from engine.errors import AmbiguousFileError
 from engine.query.terms import TITLE
 from engine.session.movie_night import MovieNight
 from engine.session.session import Session
-from tui.actions import FILM_ACTIONS, Action, worded
 from tui.flows.files import pick_file, which_reading
-from tui.ink import BLANK, Line, dim, dotted, key, plain, strong, theirs, yours
+from tui.model.actions import FILM_ACTIONS, Action, worded
+from tui.model.requests import Ask, Choose, Go, Option, Place, Read, Reply, Say, confirm
+from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, strong, theirs, yours
+from tui.model.view import Column, Detail
 from tui.pages.film_detail import bulleted, recorded_facts, summary, what_it_is, with_poster
 from tui.pages.film_lists import Ranking
-from tui.requests import Ask, Choose, Go, Option, Place, Read, Reply, Say, confirm
-from tui.view import Column, Detail
 
 if TYPE_CHECKING:
-    from engine.session.outing import Outing
-    from engine.session.party import GroupPick
+    from engine.movie_night.group_picks import GroupPick
+    from engine.movie_night.shared_viewing import Outing
 
 _SEAT, _WIDEST_SEAT = 4, 12
 # The title's and the year's columns come before the people's, and need this many cells.

@@ -6,11 +6,11 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.session.session import Session
-from tui.actions import ACTIONS, FILM_ACTIONS, Action
-from tui.ink import BLANK, Ink, Line, Link, Piece, dim, plain
+from tui.model.actions import ACTIONS, FILM_ACTIONS, Action
+from tui.model.requests import Go, Place, Reply, ScrollPane
+from tui.model.styled_text import BLANK, Ink, Line, Link, Piece, dim, plain
+from tui.model.view import NO_DETAIL, Banner, Box, Column, Detail, Heading, Listing, Room, Row, View
 from tui.pages.cursor import Cursor, Item
-from tui.requests import Go, Place, Reply, ScrollPane
-from tui.view import NO_DETAIL, Banner, Box, Column, Detail, Heading, Listing, Room, Row, View
 
 _Choice = TypeVar("_Choice")
 _FAR = 1 << 30

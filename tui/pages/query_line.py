@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from engine.query.model import Query, QueryError, Term
 from engine.query.terms import TAG
-from tui.ink import BLANK, Ink, Line, Piece, dim, key, plain, theirs
+from tui.model.styled_text import BLANK, Ink, Line, Piece, dim, key, plain, theirs
 
 if TYPE_CHECKING:
     from engine.recommend.asking.account import Reading

@@ -5,16 +5,16 @@ from contextlib import suppress
 
 from engine.catalogue.film import Film, Filmmaker
 from engine.errors import MatineeError
-from engine.profiles.finder import own_film
+from engine.profiles.linking.finder import own_film
 from engine.session.session import Session
-from engine.session.values import Card
+from engine.state.values import Card
 from engine.text import counted
-from tui.ink import BLANK, Line, dim, dotted, key, plain, strong
+from tui.model.requests import FilmsOf, Go, Place, Reply
+from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, strong
+from tui.model.view import Banner, Column, Detail
 from tui.pages.film_columns import card_columns, is_new, last_column
 from tui.pages.film_lists import CardsPage, Growing
-from tui.requests import FilmsOf, Go, Place, Reply
-from tui.view import Banner, Column, Detail
-from tui.wording import offer_of_more
+from tui.render.wording import offer_of_more
 
 _RESULTS, _BEFORE_PEOPLE, _BEFORE_ADD, _PEOPLE = 40, 3, 5, 3
 

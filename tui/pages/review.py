@@ -9,14 +9,14 @@ from engine.profiles.records import Record
 from engine.session.session import Session
 from engine.stars import drawn
 from engine.text import counted
-from tui.actions import Action, worded
-from tui.ink import BLANK, Line, dim, key, plain, strong, theirs, yours
+from tui.model.actions import Action, worded
+from tui.model.requests import Place, Reply, confirm
+from tui.model.styled_text import BLANK, Line, dim, key, plain, strong, theirs, yours
+from tui.model.view import Column, Detail
 from tui.pages.diary import DiaryView
 from tui.pages.film_detail import recorded_facts, standing
 from tui.pages.film_lists import RecordKeys
-from tui.requests import Place, Reply, confirm
-from tui.view import Column, Detail
-from tui.wording import clear_matches_caveat, matched
+from tui.render.wording import clear_matches_caveat, matched
 
 _NAMED = 8
 

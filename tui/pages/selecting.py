@@ -10,19 +10,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.catalogue.traits import Array
+from engine.diary.collections import Shelf, Shelved
 from engine.errors import MatineeError
 from engine.profiles.records import FilmList
-from engine.session.shelves import Shelf, Shelved
-from tui.actions import ACTIONS, worded
-from tui.ink import dotted
+from tui.model.actions import ACTIONS, worded
+from tui.model.requests import Choose, Option, Reply, Say
+from tui.model.styled_text import dotted
+from tui.model.view import Row, View
 from tui.pages.cursor import Item
 from tui.pages.filtered import FilteredPage
 from tui.pages.lazy_items import ids_of
-from tui.requests import Choose, Option, Reply, Say
-from tui.view import Row, View
 
 if TYPE_CHECKING:
-    from engine.session.plans import Plan, Selection
+    from engine.diary.bulk_plan import Plan, Selection
 
 _NONE = np.empty(0, np.int64)
 _MARK_OF_KEY = {"like": "liked", "want": "wanted", "hide": "hidden", "seen": "seen"}

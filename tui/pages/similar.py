@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine.catalogue.film import Film
 from engine.session.session import Session
-from tui.ink import Line, strong
+from tui.model.styled_text import Line, strong
 from tui.pages.film_lists import RankedPage
 
 

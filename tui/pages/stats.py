@@ -6,18 +6,18 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from engine.profiles.records import Record
-from engine.session.bars import Bar, Topic
 from engine.session.session import Session
-from engine.session.tally import Rated, Tally
+from engine.stats.bars import Bar, Topic
+from engine.stats.tally import Rated, Tally
 from engine.text import counted
-from tui.actions import FILM_ACTIONS, Action, worded
-from tui.ink import BLANK, Ink, Line, Link, Piece, dim, dotted, plain, strong
+from tui.model.actions import FILM_ACTIONS, Action, worded
+from tui.model.requests import Counted, Go, OneFilm, Reply, Say
+from tui.model.styled_text import BLANK, Ink, Line, Link, Piece, dim, dotted, plain, strong
+from tui.model.view import Detail, Sheet, View
 from tui.pages.film_lists import RecordsPage
 from tui.pages.filtered import FilteredPage
-from tui.requests import Counted, Go, OneFilm, Reply, Say
-from tui.stats_board import Board, Point
-from tui.stats_charts import Kind, described, headline
-from tui.view import Detail, Sheet, View
+from tui.render.stats_board import Board, Point
+from tui.render.stats_charts import Kind, described, headline
 
 _USUAL_WIDTH = 75
 

@@ -3,21 +3,21 @@
 from collections.abc import Hashable, Sequence
 from enum import Enum, auto
 
+from engine.diary.browsing import Order
+from engine.diary.lists import ListProgress
 from engine.errors import MatineeError
 from engine.profiles.records import FilmList, Record
-from engine.session.browsing import Order
-from engine.session.listing import ListProgress
 from engine.session.session import Session
-from engine.session.values import Card
+from engine.state.values import Card
 from engine.text import counted, plain_digits
-from tui.actions import Action, worded
-from tui.ink import BLANK, Line, dim, key, plain, yours
+from tui.model.actions import Action, worded
+from tui.model.requests import Ask, Go, Lists, Reply, Say
+from tui.model.styled_text import BLANK, Line, dim, key, plain, yours
+from tui.model.view import Column, Detail
 from tui.pages.film_columns import as_tail, card_columns, marks
 from tui.pages.film_lists import RecordsPage
 from tui.pages.list_keys import ListKeys, ask_for_text
 from tui.pages.page import after, views_line
-from tui.requests import Ask, Go, Lists, Reply, Say
-from tui.view import Column, Detail
 
 _ORDERS = (Order.PREDICTED, Order.ADDED, Order.TITLE, Order.YEAR, Order.LENGTH)
 _MOST_DIGITS = 9

@@ -3,20 +3,20 @@
 from collections.abc import Hashable, Sequence
 
 from engine.catalogue.film import Film
+from engine.discover.onboarding import GOOD_START, FirstMinute
 from engine.recommend.fine.clusters import FineCluster
 from engine.recommend.picks import HEADING
-from engine.session.first_minute import GOOD_START, FirstMinute
 from engine.session.session import Session
-from engine.session.values import Card
-from tui.actions import Action, worded
-from tui.ink import BLANK, Line, dim, key, plain, strong
+from engine.state.values import Card
+from tui.model.actions import Action, worded
+from tui.model.requests import Go, Picks, Place, Reply
+from tui.model.styled_text import BLANK, Line, dim, key, plain, strong
+from tui.model.view import Column, Detail, Drawing
 from tui.pages.clusters import short_picks
 from tui.pages.film_columns import card_columns, stars
 from tui.pages.film_lists import RankedPage
 from tui.pages.fine_clusters import FineList
-from tui.requests import Go, Picks, Place, Reply
-from tui.view import Column, Detail, Drawing
-from tui.wording import offer_of_more
+from tui.render.wording import offer_of_more
 
 
 def _picks_so_far(session: Session, first_minute: FirstMinute, count: int) -> Drawing:

@@ -6,8 +6,8 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tui.fitting import spread
-from tui.ink import BLANK, Line, Link
+from tui.model.styled_text import BLANK, Line, Link
+from tui.render.fitting import spread
 from tui.widgets.inked import Inks
 
 

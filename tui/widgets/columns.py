@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Generic
 
-from tui.fitting import fitted, width_of
-from tui.ink import Ink, Piece, plain
-from tui.view import Column, Row
+from tui.model.styled_text import Ink, Piece, plain
+from tui.model.view import Column, Row
+from tui.render.fitting import fitted, width_of
 
 _AIRY_FROM = 84
 

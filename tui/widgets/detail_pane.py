@@ -8,7 +8,7 @@ from textual.widget import Widget
 from textual.worker import Worker
 
 from engine.text import one_line
-from tui.view import NO_DETAIL, Detail
+from tui.model.view import NO_DETAIL, Detail
 from tui.widgets.poster import Poster, size_for
 from tui.widgets.sheet_view import SheetView
 from tui.widgets.text_view import NO_CORNER, TextView

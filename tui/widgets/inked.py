@@ -12,7 +12,7 @@ from textual.style import Style
 from textual.widget import Widget
 
 from engine.text import printable
-from tui.ink import BLANK, Ink, Line, Piece, text_of
+from tui.model.styled_text import BLANK, Ink, Line, Piece, text_of
 
 
 def as_content(lines: Sequence[Line]) -> Content:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textual.content import Content
 from textual.widget import Widget
 
-from tui.ink import Line
+from tui.model.styled_text import Line
 from tui.widgets.inked import as_content
 
 

@@ -10,9 +10,9 @@ from textual.message import Message
 from textual.strip import Strip
 
 from engine.text import one_line, printable
-from tui.fitting import fitted
-from tui.ink import Line, key, plain, strong
-from tui.view import NO_ROWS, Banner, Heading, Listing
+from tui.model.styled_text import Line, key, plain, strong
+from tui.model.view import NO_ROWS, Banner, Heading, Listing
+from tui.render.fitting import fitted
 from tui.widgets.columns import Layout
 from tui.widgets.inked import Inks, component_style
 from tui.widgets.lines_view import LinesView

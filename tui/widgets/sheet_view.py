@@ -6,8 +6,8 @@ from textual import events
 from textual.geometry import Region
 from textual.strip import Strip
 
-from tui.ink import BLANK, Line, Link
-from tui.view import Sheet
+from tui.model.styled_text import BLANK, Line, Link
+from tui.model.view import Sheet
 from tui.widgets.bar import Bar
 from tui.widgets.inked import Inks
 from tui.widgets.text_view import TextView

@@ -9,9 +9,9 @@ from textual.geometry import Region, Size
 from textual.selection import Selection
 from textual.strip import Strip
 
-from tui.fitting import width_of
-from tui.ink import BLANK, Line, plain, text_of
-from tui.view import Drawing
+from tui.model.styled_text import BLANK, Line, plain, text_of
+from tui.model.view import Drawing
+from tui.render.fitting import width_of
 from tui.widgets.inked import Inks, component_style, wrapped
 from tui.widgets.lines_view import LinesView
 

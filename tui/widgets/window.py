@@ -13,10 +13,10 @@ from textual.reactive import Reactive
 from textual.screen import Screen
 from textual.widget import Widget
 
-from tui.actions import ACTIONS, SCREEN_KEYS, Action
-from tui.fitting import cut, fitted, width_of
-from tui.ink import BLANK, Ink, Line, Link, Piece, plain
-from tui.view import Box, Room, View
+from tui.model.actions import ACTIONS, SCREEN_KEYS, Action
+from tui.model.styled_text import BLANK, Ink, Line, Link, Piece, plain
+from tui.model.view import Box, Room, View
+from tui.render.fitting import cut, fitted, width_of
 from tui.widgets.bar import Bar
 from tui.widgets.detail_pane import DetailPane
 from tui.widgets.paragraphs import Paragraphs

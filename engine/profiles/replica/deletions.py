@@ -4,7 +4,6 @@ The deletion is an entry of its own, which lists every version id that it saw. T
 was deleted, so it is the one that brings the film back.
 """
 
-from engine.profiles.lasting import digest
 from engine.profiles.replica.versions import (
     Document,
     Entry,
@@ -16,7 +15,8 @@ from engine.profiles.replica.versions import (
     repeatable_version_id,
     shown,
 )
-from engine.profiles.schema import FILM, VIEWING
+from engine.profiles.store.schema import FILM, VIEWING
+from engine.profiles.store.stable_ids import digest
 
 DELETION = "d"
 _CLEARED = ("stars", "liked", "seen")

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, field
 from sqlite3 import Connection
 
-from engine.profiles.database import read_meta
+from engine.profiles.store.database import read_meta
 
 _META = "sync"
 

@@ -4,9 +4,8 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from engine.profiles import lasting
 from engine.profiles.replica import deletions, same_day
-from engine.profiles.replica.parts import ITEM, LISTS, MEMORY, TABLES, Entries
+from engine.profiles.replica.entries import ITEM, LISTS, MEMORY, TABLES, Entries
 from engine.profiles.replica.shards import Shards, shard_of
 from engine.profiles.replica.versions import (
     NO_ENTRY,
@@ -26,7 +25,8 @@ from engine.profiles.replica.versions import (
     unpacked,
     without_outdated_text,
 )
-from engine.profiles.schema import FILM, LIST, VIEWING
+from engine.profiles.store import stable_ids
+from engine.profiles.store.schema import FILM, LIST, VIEWING
 
 # What others refer to is written before them.
 _WRITING_ORDER = FILM + LIST + VIEWING + ITEM + MEMORY
@@ -78,8 +78,8 @@ class Replica:
             films |= {0, *(row for (row,) in db.execute("SELECT id FROM films"))}
         if not is_first:
             self._name_logged(films)
-        lasting.give_ids(db, None if is_first else films)
-        keys = {uid: changed for uid, changed in (lasting.of(db, FILM, row) for row in films) if uid}
+        stable_ids.give_ids(db, None if is_first else films)
+        keys = {uid: changed for uid, changed in (stable_ids.of(db, FILM, row) for row in films) if uid}
         lists = {row for kind, row in unsent if kind == LIST}
         if lists or 0 in films:
             self._keep_new_lists_apart()
@@ -112,7 +112,7 @@ class Replica:
         for revived in lists.keys() - before.keys():
             keys.update(self._shards.mentioning(ITEM + revived))
         for key in sorted(keys - {LISTS}):
-            self._show(key, lasting.row_of(self._db, FILM, key), lists)
+            self._show(key, stable_ids.row_of(self._db, FILM, key), lists)
         if LISTS in keys or any(each.entry[0] == ITEM for each in self.differences):
             self._arrange_lists()
         names = _list_names(of_lists) | _list_names(self._shards.document(LISTS))
@@ -145,8 +145,8 @@ class Replica:
         query = "SELECT id FROM viewings WHERE film = ? AND source ISNULL ORDER BY id"
         for film in sorted(films):
             for (row,) in self._db.execute(query, (film,)).fetchall():
-                if lasting.of(self._db, VIEWING, row).uid is None:
-                    lasting.name(self._db, VIEWING, row, lasting.digest(new_version_id(None)))
+                if stable_ids.of(self._db, VIEWING, row).uid is None:
+                    stable_ids.name(self._db, VIEWING, row, stable_ids.digest(new_version_id(None)))
 
     def _lists(self) -> dict[str, int]:
         query = f"SELECT uid, id FROM lists CROSS JOIN lasting ON kind = '{LIST}' AND row = id"
@@ -166,7 +166,7 @@ class Replica:
         for uid, row in self._lists().items():
             entry = of_lists.get(LIST + uid, NO_ENTRY)
             if not entry.versions and self._has_unseen_items(LIST + uid, entry):
-                lasting.name(self._db, LIST, row, lasting.digest(new_version_id(None)))
+                stable_ids.name(self._db, LIST, row, stable_ids.digest(new_version_id(None)))
 
     def _keep_edited_lists(self, earlier: Document) -> None:
         """A list's deletion names the versions of items that it saw. Files arrive apart, so it may have missed one."""
@@ -187,7 +187,7 @@ class Replica:
             is_touched = False
             if here and name[0] == LIST:
                 # Any change to its films counts as an edit of the list, which wins over a deletion elsewhere.
-                is_touched, changed = here.row in touched, lasting.of(self._db, LIST, here.row).changed
+                is_touched, changed = here.row in touched, stable_ids.of(self._db, LIST, here.row).changed
                 order = list(self._entries.order(here.row)) if is_touched or not was else was.get(ORDER)
                 values = here.values | ({ORDER: order} if order else {})
                 if entry.replaced and not was:
@@ -201,7 +201,7 @@ class Replica:
         return revived
 
     def _capture_film(self, key: str, changed: int | None) -> None:
-        row = lasting.row_of(self._db, FILM, key)
+        row = stable_ids.row_of(self._db, FILM, key)
         stored = self._entries.read(row) if row else {}
         here = {name: each.values for name, each in stored.items()}
         document = self._shards.document(key)
@@ -210,11 +210,11 @@ class Replica:
             name for name in document.keys() | here.keys() if shown(document.get(name, NO_ENTRY)) != here.get(name)
         }
         if row:
-            names = {name for name in names if name[0] != ITEM or lasting.row_of(self._db, LIST, name[1:])}
+            names = {name for name in names if name[0] != ITEM or stable_ids.row_of(self._db, LIST, name[1:])}
         # Any change to its entries counts as an edit of the film, which wins over a deletion elsewhere.
         for name in names and names | {FILM}:
             is_viewing = name[0] == VIEWING and name in stored
-            when = lasting.of(self._db, VIEWING, stored[name].row).changed if is_viewing else changed
+            when = stable_ids.of(self._db, VIEWING, stored[name].row).changed if is_viewing else changed
             document[name] = edited(document.get(name, NO_ENTRY), here.get(name), new_version_id(when))
         self._shards.put(key, document | same_day.noted(document, here))
 
@@ -236,14 +236,14 @@ class Replica:
                 if len(document[name].versions) > 1:
                     self.rivals += [Rivals(TABLES[name[0]], row, *each) for each in rival_texts(document[name]).items()]
                 if name[0] in (VIEWING, LIST):
-                    lasting.set_changed(self._db, name[0], row, changed_at(document[name]))
+                    stable_ids.set_changed(self._db, name[0], row, changed_at(document[name]))
                 if name == FILM and not present:
-                    lasting.name(self._db, FILM, film := row, key)
+                    stable_ids.name(self._db, FILM, film := row, key)
                     self.new_films.append(row)
             if is_news:
                 self.differences.append(Difference(name, present.values if present else None, values, about))
         if film and wanted:
-            lasting.set_changed(self._db, FILM, film, changed_at(document[FILM]))
+            stable_ids.set_changed(self._db, FILM, film, changed_at(document[FILM]))
             self.meetings += same_day.meetings(document, wanted, film, rows)
 
     def _arrange_lists(self) -> None:

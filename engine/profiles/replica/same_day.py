@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.profiles.lasting import digest
 from engine.profiles.replica.versions import Document, Entry, Values
-from engine.profiles.schema import VIEWING
+from engine.profiles.store.schema import VIEWING
+from engine.profiles.store.stable_ids import digest
 
 APART = "a"
 

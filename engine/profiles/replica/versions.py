@@ -11,8 +11,8 @@ from functools import reduce
 from os import urandom
 from typing import Any, NamedTuple
 
-from engine.profiles.lasting import digest
-from engine.profiles.schema import VIEWING
+from engine.profiles.store.schema import VIEWING
+from engine.profiles.store.stable_ids import digest
 
 # A row's columns, without the blank ones.
 Values = dict[str, Any]

@@ -7,7 +7,7 @@ from engine.build.installed.active_library import ActiveLibrary
 from engine.build.installed.indexing import index_facts
 from engine.home import Home
 from engine.library.facts import Facts, FactStore, FilmKind
-from engine.session.desk import Desk
+from engine.session.app_context import Desk
 
 # The ids are the real films'. The synopses are written for these tests.
 FACTS = (

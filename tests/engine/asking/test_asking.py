@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from engine.build.installed.active_library import ActiveLibrary
 from engine.build.installed.indexing import index_facts, is_indexed
 from engine.catalogue.film import Film
+from engine.discover.filmmakers import FilmOrder
 from engine.library.facts import Facts, FactStore
 from engine.query.model import QueryError
 from engine.query.parsing import parse_query
 from engine.recommend.asking.account import Match, Role, Where
 from engine.recommend.filters import Filters
-from engine.session.filmmakers import FilmOrder
 from tests.support import ROOT
 
 

@@ -5,15 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.catalogue.titles import words
-from engine.profiles.profile import Profile
+from engine.diary.browsing import Order
 from engine.profiles.records import Viewing
+from engine.profiles.store.profile import Profile
 from engine.query.parsing import parse_query
 from engine.recommend.filters import Filters
-from engine.session import record_index
-from engine.session.browsing import Order
-from engine.session.person import Person
 from engine.session.session import Session
-from engine.session.word_scan import Texts, spaced
+from engine.state import record_index
+from engine.state.session_state import Person
+from engine.state.word_search import Texts, spaced
 
 _TEXT = st.text("abAB '&-\né★1", max_size=12)
 

@@ -6,7 +6,7 @@ import pytest
 
 from engine.query.parsing import parse_query
 from engine.query.terms import KINDS, from_diary
-from engine.session.recorded import FOR_FILMS, FOR_VIEWINGS
+from engine.state.diary_terms import FOR_FILMS, FOR_VIEWINGS
 from tests.support import ROOT
 
 TABLE = (ROOT / "docs/asking.md").read_text("utf-8").partition("## Terms")[2].partition("\n## ")[0]

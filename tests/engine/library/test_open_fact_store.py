@@ -3,7 +3,7 @@ from pathlib import Path
 
 from engine.catalogue.film import Film
 from engine.library.facts import Facts, FactStore, OpenFactStore
-from engine.session.known_facts import KnownFacts
+from engine.state.known_facts import KnownFacts
 
 HEAT = Film("Heat", imdb=113277)
 

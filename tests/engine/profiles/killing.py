@@ -12,10 +12,10 @@ from contextlib import closing
 
 from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
-from engine.profiles import schema
-from engine.profiles.database import check_whole, connect
+from engine.profiles.manage.roster import Roster
 from engine.profiles.records import Viewing
-from engine.profiles.roster import Roster
+from engine.profiles.store import schema
+from engine.profiles.store.database import check_whole, connect
 from engine.recommend.recommender import Methods
 from tests.support import Diarist, bring
 

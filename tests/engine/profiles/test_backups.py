@@ -15,12 +15,12 @@ from click.testing import CliRunner
 
 from engine.errors import MatineeError
 from engine.home import replacing
-from engine.profiles import profile as profile_module
-from engine.profiles.backups import KEPT, Backups
-from engine.profiles.database import address
-from engine.profiles.profile import glance
-from engine.profiles.roster import Roster
-from engine.profiles.schedule import DAY, PATIENCE
+from engine.profiles.manage.roster import Roster
+from engine.profiles.store import profile as profile_module
+from engine.profiles.store.backup_schedule import DAY, PATIENCE
+from engine.profiles.store.backups import KEPT, Backups
+from engine.profiles.store.database import address
+from engine.profiles.store.profile import glance
 from tests.engine.profiles.windows import window
 from tests.support import ROOT, bring, films
 from tui.cli import main
@@ -52,7 +52,7 @@ import os
 from engine.catalogue.film import Film
 from engine.home import Home
 from engine.profiles import writes
-from engine.profiles.roster import Roster
+from engine.profiles.manage.roster import Roster
 profile = Roster(Home()).open()
 with profile.change("Rated it"):
     writes.add_film(profile.db, Film("Heat"), stars=4)

@@ -16,12 +16,12 @@ from engine.catalogue.matching import match
 from engine.catalogue.titles import title_parts, words
 from engine.catalogue.traits import FILM_TRAITS, Traits
 from engine.errors import MatineeError
-from engine.profiles import rows, writes
-from engine.profiles.own_films import OwnFilms
-from engine.profiles.profile import Profile
+from engine.profiles.linking.own_films import OwnFilms
+from engine.profiles.manage.roster import Roster
 from engine.profiles.records import KEEP_OWN, Viewing, packed
-from engine.profiles.roster import Roster
-from engine.session.history import HistoryKeeper
+from engine.profiles.store import rows, writes
+from engine.profiles.store.profile import Profile
+from engine.state.history import HistoryKeeper
 from tests.engine.profiles.strategies import apply_edit, edits
 from tests.support import Diarist, unsaved
 

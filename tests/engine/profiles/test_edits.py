@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from engine.build.compiler.compile import compile_library
 from engine.errors import MatineeError
+from engine.profiles.manage.roster import Roster
 from engine.profiles.records import MARKS, Viewing
-from engine.profiles.roster import Roster
 from engine.recommend.recommender import Methods
-from engine.session.person import Person
-from engine.session.statistics import statistics
+from engine.state.session_state import Person
+from engine.stats.figures import statistics
 from tests.engine.profiles.strategies import apply_edit, edits
 from tests.support import Diarist, bring, exported, films, unsaved
 

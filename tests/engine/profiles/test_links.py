@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from engine.build.compiler.compile import compile_library
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
-from engine.profiles import writes
-from engine.profiles.links import Links
-from engine.profiles.profile import Profile
+from engine.profiles.linking.links import Links
+from engine.profiles.linking.pending_matches import clear_matches
 from engine.profiles.records import Viewing
-from engine.profiles.review import clear_matches
+from engine.profiles.store import writes
+from engine.profiles.store.profile import Profile
 from tests.engine.profiles.strategies import apply_edit, edits
 from tests.support import FILMS, Diarist, bring, exported, unsaved, write_movielens
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from engine.errors import MatineeError
+from engine.profiles.manage.roster import Roster
 from engine.profiles.records import Viewing
-from engine.profiles.roster import Roster
 from tests.engine.profiles.windows import form, notes, typed, window
 from tests.support import ROOT, bring, holds
 

@@ -13,10 +13,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import MatineeError
-from engine.profiles import schema
-from engine.profiles.backups import KEPT
+from engine.profiles.manage.roster import Roster
 from engine.profiles.records import Viewing
-from engine.profiles.roster import Roster
+from engine.profiles.store import schema
+from engine.profiles.store.backups import KEPT
 from tests.support import COMMAND, ROOT, exported, films, holds, process
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions, limits or fork")

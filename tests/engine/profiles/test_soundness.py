@@ -6,15 +6,15 @@ from contextlib import closing
 
 import pytest
 
-from engine.profiles import backups, profile, soundness
-from engine.profiles.roster import Roster
-from engine.profiles.schedule import DAY
+from engine.profiles.manage.roster import Roster
+from engine.profiles.store import backups, integrity_cache, profile
+from engine.profiles.store.backup_schedule import DAY
 
 
 @pytest.fixture
 def checks(run, monkeypatch):
     """What has been checked since a first command on a profile that counts as large."""
-    monkeypatch.setattr(soundness, "QUICK_TO_CHECK", 0)
+    monkeypatch.setattr(integrity_cache, "QUICK_TO_CHECK", 0)
     run("log", "alien", "--note", "words " * 3000)
     made, check = [], profile.check_whole
     monkeypatch.setattr(profile, "check_whole", lambda *what: made.append("profile") or check(*what))

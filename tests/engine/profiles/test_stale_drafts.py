@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import pytest
 
+from engine.diary.entry_form import EntryForm
 from engine.profiles.records import Viewing
-from engine.session.entry_form import EntryForm
-from engine.session.person import Person
+from engine.state.session_state import Person
 
 
 class Entry:

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.catalogue.film import Film
-from engine.profiles import list_writes, writes
-from engine.profiles.drafts import Drafts
+from engine.profiles.editing.drafts import Drafts
 from engine.profiles.records import Viewing
+from engine.profiles.store import list_writes, writes
 from tests.engine.profiles.windows import form, notes, typed, window
 
 

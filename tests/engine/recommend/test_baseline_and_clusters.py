@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 
 from engine.build.compiler.compile import compile_library
-from engine.profiles.profile import Profile
+from engine.profiles.store.profile import Profile
 from engine.query.parsing import shorthand
 from engine.query.values import read_years, written_years
 from engine.recommend.filters import Filters
 from engine.recommend.picks import METHODS
 from engine.recommend.recommender import Methods
-from engine.session.person import Person
 from engine.session.session import Session
-from engine.session.values import Method
+from engine.state.session_state import Person
+from engine.state.values import Method
 from tests.support import ROOT
 
 

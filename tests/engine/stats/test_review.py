@@ -12,13 +12,13 @@ from PIL import Image
 
 from engine.errors import MatineeError
 from engine.library.credits import MOVIELENS_CREDIT, WIKIDATA_CREDIT
-from engine.transfer.emphasis import Stretch, with_typed_emphasis
-from engine.transfer.year.card import SIZE, card
-from engine.transfer.year.lettering import BOLD, Type, legible
-from engine.transfer.year.markdown import markdown
-from engine.transfer.year.page import page
-from engine.transfer.year.review import Count, Entry, Moment, Pick, Ranking
-from engine.transfer.year.saving import ReviewInTheWayError
+from engine.markup.emphasis import Stretch, with_typed_emphasis
+from engine.stats.year_review.card import SIZE, card
+from engine.stats.year_review.contents import Count, Entry, Moment, Pick, Ranking
+from engine.stats.year_review.lettering import BOLD, Type, legible
+from engine.stats.year_review.markdown import markdown
+from engine.stats.year_review.page import page
+from engine.stats.year_review.saving import ReviewInTheWayError
 
 
 class Parsed(HTMLParser):

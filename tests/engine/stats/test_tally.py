@@ -10,8 +10,8 @@ from engine.catalogue.film import Film
 from engine.profiles.records import Viewing
 from engine.query.parsing import parse_query
 from engine.recommend.filters import Filters
-from engine.session.bars import Topic
-from engine.session.stats import Stats
+from engine.stats.bars import Topic
+from engine.stats.stats import Stats
 
 
 def tally(session, year=None, query=""):

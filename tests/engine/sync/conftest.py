@@ -1,6 +1,6 @@
 import pytest
 
-from engine.profiles.database import connect
+from engine.profiles.store.database import connect
 from tests.engine.sync.machines import Machine
 
 
@@ -15,7 +15,7 @@ def _unflushed(path):
 def machine(starter, tmp_path, monkeypatch):
     """Makes a machine. They share one folder unless told otherwise."""
     monkeypatch.setattr("engine.home._flush", lambda handle: None)
-    monkeypatch.setattr("engine.profiles.database.connect", _unflushed)
+    monkeypatch.setattr("engine.profiles.store.database.connect", _unflushed)
     made = []
 
     def make(library=starter.library, folder=tmp_path / "shared"):

@@ -4,9 +4,9 @@ import json
 import shutil
 
 from engine.home import Home
+from engine.profiles.manage.roster import Roster
 from engine.profiles.records import Viewing
-from engine.profiles.roster import Roster
-from engine.session.syncing import Syncing
+from engine.sync.syncing import Syncing
 from tests.support import Diarist
 
 

@@ -9,12 +9,12 @@ from contextlib import closing, suppress
 
 import pytest
 
-from engine.profiles import draft_rows
-from engine.profiles.drafts import Draft, Drafts
-from engine.profiles.roster import Roster
+from engine.diary.note_file import NoteFile
+from engine.exporting.exporter import export
+from engine.profiles.editing.drafts import Draft, Drafts
+from engine.profiles.manage.roster import Roster
+from engine.profiles.store import draft_rows
 from engine.session.erasing import Erasure
-from engine.session.note_file import NoteFile
-from engine.transfer.exporting import export
 from tests.engine.sync.machines import join, settle
 from tests.engine.sync.test_meeting import entries
 from tests.engine.sync.test_syncing import HEAT, edit

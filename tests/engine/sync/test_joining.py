@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 import pytest
 
 from engine.errors import MatineeError
-from engine.profiles import edits
-from engine.profiles.roster import Roster
-from engine.transfer.sync.joining import DiaryChoice
+from engine.profiles.editing import edits
+from engine.profiles.manage.roster import Roster
+from engine.sync.join_preview import DiaryChoice
 from tests.engine.sync.machines import carry, join, settle
 from tests.engine.sync.test_meeting import EXPORT, entries
 from tests.engine.sync.test_syncing import ALIEN, FARGO, HEAT

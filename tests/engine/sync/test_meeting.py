@@ -8,11 +8,11 @@ import pytest
 
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
+from engine.exporting.exporter import export
+from engine.importing.importer import import_batch
+from engine.importing.services import letterboxd_feed
+from engine.profiles.manage.roster import Roster
 from engine.profiles.records import Viewing
-from engine.profiles.roster import Roster
-from engine.transfer import letterboxd_feed
-from engine.transfer.exporting import export
-from engine.transfer.importing import import_batch
 from tests.engine.sync.machines import carry, copy_of, join, settle, undo_join
 from tests.engine.sync.test_phone import HEADER, REVIEW, feed, item
 from tests.engine.sync.test_syncing import ALIEN, FARGO, HEAT, edit

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.profiles.names import new_file
+from engine.profiles.store.names import new_file
 from engine.session.erasing import Erasure
 from tests.engine.sync.machines import settle
 from tests.engine.sync.test_erasing import unpacked

@@ -11,11 +11,11 @@ import pytest
 from engine.build.installed.active_library import ActiveLibrary
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
-from engine.profiles import writes
+from engine.exporting.exporter import export
+from engine.profiles.manage.roster import Roster
 from engine.profiles.records import Viewing
-from engine.profiles.roster import Roster
-from engine.transfer.exporting import export
-from engine.transfer.sync import files
+from engine.profiles.store import writes
+from engine.sync import files
 from tests.engine.sync.machines import copy_of, settle, undo_join
 from tests.support import bring, process
 
@@ -310,7 +310,7 @@ def test_the_commands_sync_by_themselves_and_undo_means_the_persons_own_change(r
 def test_a_command_on_an_unsynced_profile_loads_none_of_it(run):
     run("rate", "alien", 3)
     loaded = process("rate", "heat", 4, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    assert "engine.profiles.journal" in loaded
+    assert "engine.profiles.store.journal" in loaded
     assert not re.search(r"replica|transfer\.sync|session\.syncing|feedparser", loaded)
 
 

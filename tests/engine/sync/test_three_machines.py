@@ -10,9 +10,10 @@ from datetime import datetime, timedelta
 import pytest
 
 from engine.errors import MatineeError
-from engine.profiles import edits, profile
+from engine.profiles.editing import edits
 from engine.profiles.replica import replica, versions
-from engine.transfer.sync import files
+from engine.profiles.store import profile
+from engine.sync import files
 from tests.engine.sync.machines import carry, deliver, settle
 from tests.support import bring
 

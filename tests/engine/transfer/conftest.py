@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from engine.transfer.batch import Answers
-from engine.transfer.importing import import_batch
-from engine.transfer.reading import read_history
-from engine.transfer.remembering import remembered
+from engine.importing.batch import Answers
+from engine.importing.detect.reader import read_history
+from engine.importing.importer import import_batch
+from engine.importing.tables.saved_answers import remembered
 from tests.support import unsaved
 
 

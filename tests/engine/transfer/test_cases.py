@@ -3,8 +3,8 @@
 import pytest
 
 from engine.build.compiler.compile import compile_library
+from engine.exporting.exporter import export
 from engine.recommend.recommender import Methods
-from engine.transfer.exporting import export
 from tests.support import bring, exported, films, unsaved
 
 DIARY = "Date,Name,Year,Letterboxd URI,Rating,Rewatch,Tags,Watched Date\n"

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.markup.reviews import editable_note, emphasised_note, note_to_store
 from engine.profiles.records import Viewing
-from engine.transfer.reviews import editable_note, emphasised_note, note_to_store
 
 
 def shown(note, source=None):

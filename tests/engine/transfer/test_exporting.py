@@ -7,11 +7,12 @@ import pytest
 
 from engine import tables
 from engine.errors import MatineeError
-from engine.profiles.drafts import Draft, Drafts
+from engine.exporting import letterboxd_files
+from engine.exporting.exporter import FileInTheWayError, export, save_export
+from engine.importing.detect import reader
+from engine.markup.reviews import as_text, readable_note
+from engine.profiles.editing.drafts import Draft, Drafts
 from engine.profiles.records import Viewing
-from engine.transfer import letterboxd_files, reading
-from engine.transfer.exporting import FileInTheWayError, export, save_export
-from engine.transfer.reviews import as_text, readable_note
 from tests.engine.transfer.test_cases import DIARY
 from tests.support import bring, exported, films, unsaved
 
@@ -56,7 +57,7 @@ def test_stale_parts_are_removed_if_untouched_and_else_named(me, tmp_path):
     ("kind", "name"), [("json", "a.json"), ("json", "a.zip"), ("csv", "a.csv"), ("letterboxd", "a")]
 )
 def test_its_own_export_is_read_past_the_limits_for_others(me, starter, tmp_path, monkeypatch, kind, name):
-    monkeypatch.setattr(reading, "MOST_ROWS", 100)
+    monkeypatch.setattr(reader, "MOST_ROWS", 100)
     monkeypatch.setattr(letterboxd_files, "LETTERBOXD_BYTES", 30_000_000)
     heat, count = me.finder.exactly("heat"), tables.MOST_BYTES // 190_000 + 1 if name == "a.json" else 101
     for year in range(count):

@@ -13,11 +13,11 @@ from openpyxl import Workbook
 
 from engine import tables
 from engine.errors import AmbiguousFileError, MatineeError
+from engine.exporting import letterboxd_files
+from engine.exporting.exporter import export
+from engine.importing.batch import SkipKind
+from engine.importing.mapping import Meaning
 from engine.profiles.records import Viewing
-from engine.transfer import letterboxd_files
-from engine.transfer.batch import SkipKind
-from engine.transfer.exporting import export
-from engine.transfer.roles import Meaning
 from tests.engine.profiles.strategies import apply_edit, edits
 from tests.engine.transfer.test_cases import DIARY, IMDB, RATINGS, WATCHED, days
 from tests.support import bring, damaged, exported, films, unsaved

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.errors import AmbiguousFileError
+from engine.exporting.exporter import export
+from engine.importing.report import Field
 from engine.profiles.records import Viewing
-from engine.transfer.exporting import export
-from engine.transfer.report import Field
 from tests.engine.transfer.test_cases import DIARY, IMDB, RATINGS, WATCHED, days
 from tests.support import bring, exported, films, unsaved
 

@@ -1,0 +1,1 @@
+"""Using a diary: browsing, logging, lists, tags, bulk changes and undo."""

@@ -1,0 +1,99 @@
+"""A change to many entries, which can be previewed before it is made."""
+
+from collections.abc import Callable
+from sqlite3 import Connection
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from engine.catalogue.film import Printable
+from engine.catalogue.traits import Array
+from engine.diary.viewing_rows import DiaryRow, diary_rows
+from engine.errors import MatineeError
+from engine.stars import drawn
+from engine.state.session_state import Person
+from engine.state.values import Marks
+from engine.text import counted, one_line
+
+
+class Selection(NamedTuple):
+    """Ids, in the order of their list. Chosen viewings bring their films, and chosen films their viewings."""
+
+    films: Array
+    viewings: Array
+    reading: str = ""  # how the query that chose them was read
+
+
+class Wording(NamedTuple):
+    """In `rest`, which follows the verb, {} stands for how many."""
+
+    verb: str
+    past: str
+    rest: str = "{}"
+
+
+class Touched(NamedTuple):
+    """An entry that a plan changes: a viewing, or else a film."""
+
+    film: Printable
+    marks: Marks
+    viewing: DiaryRow | None = None
+
+    @property
+    def line(self) -> str:
+        if (viewing := self.viewing) is None:
+            return f"{self.film.label} {drawn(self.marks.rating or 0)}".strip()
+        parts = [f"{viewing.date or 'no date':<10}", self.film.label, drawn(viewing.stars or 0)]
+        parts += [" ".join(f"#{tag}" for tag in viewing.tags), "has a note" if viewing.note else ""]
+        return "  ".join(filter(None, parts))
+
+
+class Plan:
+    """`ids` are those of the films or viewings that it changes, and `reading` is how their query was read.
+
+    `about` says what it leaves alone or what else is removed. If it changes nothing, `about` says why.
+    """
+
+    def __init__(
+        self,
+        person: Person,
+        wording: Wording,
+        write: Callable[[Connection], None],
+        *,
+        ids: Array,
+        noun: Literal["film", "viewing"],
+        reading: str,
+        about: str = "",
+    ) -> None:
+        self._person, self._write, self._revision, self._ids = person, write, person.profile.revision, ids
+        self.touches, self.noun, self.reading, self.about = len(ids), noun, reading, about
+        rest = wording.rest.replace("{}", counted(self.touches, noun), 1)
+        self.summary, self._label = f"{wording.verb} {rest}", f"{wording.past} {rest}"
+
+    def touched(self, most: int | None = None) -> list[Touched]:
+        """The entries that it changes, with the latest viewings first. Call this before `carry_out`."""
+        person = self._person
+        if self.noun == "film":
+            records = (person.profile.records[number] for number in self._ids[:most].tolist())
+            return [Touched(person.linked.film(record), Marks.of(record)) for record in records]
+        viewings = person.diary.take(np.flatnonzero(np.isin(person.diary.ids, self._ids))[:most])
+        return [Touched(row.film, row.marks, row) for row in diary_rows(person, viewings)] if len(viewings) else []
+
+    def preview(self, most: int | None = None) -> list[str]:
+        """Lines that say how the query was read, and list the entries."""
+        lines = [f"Read as: {self.reading}"] if self.reading else []
+        lines += [f"  {each.line}" for each in self.touched(most)]
+        if most is not None and self.touches > most:
+            lines.append(f"  and {self.touches - most:,} more")
+        return list(map(one_line, lines))
+
+    def carry_out(self) -> str:
+        """Make the change, as one undo step. Returns a description of it."""
+        if not self.touches:
+            return f"Nothing to change. {self.about}".strip()
+        profile = self._person.profile
+        with profile.change(self._label):
+            if profile.revision != self._revision:
+                raise MatineeError("The diary was changed elsewhere since that preview, so nothing was done.")
+            self._write(profile.db)
+        return self._label

@@ -1,0 +1,34 @@
+"""A list of the person's films that knows what it is a list of, and so what deleting from it means."""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from typing import Self, overload
+
+from engine.profiles.records import FilmList, Record
+from engine.state.history import RecordsInOrder
+
+
+class Shelf(StrEnum):
+    SEEN = "seen"
+    WANTED = "wanted"
+    HIDDEN = "hidden"
+
+
+class Shelved(Sequence[Record]):
+    """Each record is built when it is asked for."""
+
+    def __init__(self, records: RecordsInOrder, shelf: Shelf | FilmList) -> None:
+        self._records, self.ids, self.shelf = records, records.ids, shelf
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __iter__(self) -> Iterator[Record]:
+        return iter(self._records)
+
+    @overload
+    def __getitem__(self, at: int) -> Record: ...
+    @overload
+    def __getitem__(self, at: slice) -> Self: ...
+    def __getitem__(self, at: int | slice) -> Record | Self:
+        return type(self)(self._records[at], self.shelf) if isinstance(at, slice) else self._records[at]

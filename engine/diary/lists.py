@@ -1,0 +1,69 @@
+"""A person's lists as wholes: finding one, how much of it is seen, and taking it out."""
+
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.errors import MatineeError
+from engine.profiles.records import FilmList, Record
+from engine.state.session_state import Person
+
+
+class ListProgress(NamedTuple):
+    film_list: FilmList
+    seen: int
+
+    @property
+    def films(self) -> int:
+        return len(self.film_list.items)
+
+    @property
+    def percent(self) -> int:
+        """Rounded down, so that 100 means every film."""
+        return 100 * self.seen // self.films if self.films else 0
+
+    def __str__(self) -> str:
+        return f"{self.seen:,} of {self.films:,} seen"
+
+
+class Listing:
+    """A list's films come from `browsing`, and its edits from `edits`."""
+
+    def __init__(self, person: Person) -> None:
+        self._person = person
+
+    def by_name(self) -> list[FilmList]:
+        return sorted(self._person.profile.lists.values(), key=lambda each: each.name.casefold())
+
+    def overview(self) -> list[ListProgress]:
+        seen = self._seen()
+        return [ListProgress(each, len(seen.intersection(each.items))) for each in self.by_name()]
+
+    def progress(self, film_list: FilmList) -> ListProgress:
+        return ListProgress(film_list, len(self._seen().intersection(film_list.items)))
+
+    def first_records(self, film_list: FilmList, n: int) -> list[Record]:
+        records = self._person.profile.records
+        return [records[number] for number in islice(film_list.items, n) if number in records]
+
+    def named(self, name: str) -> FilmList:
+        if found := self._person.edits.find_list(name):
+            return found
+        names = ", ".join(f"“{each.name}”" for each in self._person.profile.lists.values())
+        theirs = f"The lists are {names}." if names else "There are no lists yet."
+        raise MatineeError(f"No list is called “{name}”. {theirs}")
+
+    def markdown(self, film_list: FilmList) -> str:
+        from engine.exporting import list_markdown
+
+        return list_markdown.write(self._person.linked, film_list)
+
+    def save_markdown(self, film_list: FilmList, path: Path, *, overwrite: bool = False) -> Path:
+        """Raises FileTakenError where it would replace a file unasked."""
+        from engine.exporting import list_markdown
+
+        return list_markdown.save(self._person.linked, film_list, path, overwrite=overwrite)
+
+    def _seen(self) -> set[int]:
+        history, ids = self._person.history, self._person.records.ids
+        return set(ids[history.seen | history.liked].tolist())

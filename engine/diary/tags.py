@@ -1,0 +1,137 @@
+"""Tags, which belong to viewings. Two that differ only in case are one tag."""
+
+import json
+from collections.abc import Collection
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.catalogue.traits import Array
+from engine.diary.bulk_plan import Plan, Selection, Wording
+from engine.errors import MatineeError
+from engine.profiles.store import bulk_writes
+from engine.state.session_state import Person
+from engine.text import counted, storable, typed_tags
+
+
+class Tag(NamedTuple):
+    name: str  # in its commonest spelling
+    viewings: int
+
+
+class Tagging:
+    def __init__(self, person: Person) -> None:
+        self._person = person
+
+    def tags(self, selection: Selection | None = None) -> list[Tag]:
+        """The most used first. With a selection, those that it has."""
+        tags = self._person.index.remembered("tags", self._counted)
+        if selection is None:
+            return tags
+        (stored,) = self._person.profile.records.viewing_columns(selection.films.tolist(), "tags")
+        used = {name.casefold() for each in set(stored) for name in json.loads(each)}
+        found = (Tag(tag.name, len(self._having([tag.name], selection))) for tag in tags if tag.name.casefold() in used)
+        return [tag for tag in found if tag.viewings]
+
+    def starting(self, typed: str, but: Collection[str] = ()) -> list[str]:
+        """The tags that start with what is typed, the most used first."""
+        start, others = typed.casefold(), {name.casefold() for name in but}
+        names = (tag.name for tag in self.tags())
+        return [name for name in names if name.casefold().startswith(start) and name.casefold() not in others]
+
+    def find(self, name: str) -> Tag | None:
+        wanted = name.strip().casefold()
+        return next((tag for tag in self.tags() if tag.name.casefold() == wanted), None)
+
+    def add(self, typed: str, selection: Selection) -> Plan:
+        """Several are separated by commas. A tag that is in use keeps its spelling."""
+        names = tuple(known.name if (known := self.find(name)) else name for name in _read(typed))
+        have_all = selection.viewings
+        for name in names:
+            have_all = np.intersect1d(have_all, self._having([name]))
+        untagged = np.setdiff1d(selection.viewings, have_all)
+        viewed = self._person.records.ids[self._person.diary.positions]
+        about = [f"{counted(len(have_all), 'viewing')} had it already."] if len(have_all) else []
+        if unviewed := np.count_nonzero(~np.isin(selection.films, viewed)):
+            about.append(f"Tags go on viewings, and {counted(int(unviewed), 'film')} here had none.")
+        wording = Wording("Tag", "Tagged", "{} " + " ".join(f"#{name}" for name in names))
+        return self._plan(wording, untagged, lambda tags: _without_repeats((*tags, *names)), " ".join(about), selection)
+
+    def remove(self, name: str, selection: Selection | None = None) -> Plan:
+        """Without a selection, from every viewing."""
+        gone = self._existing(name).name
+
+        def without(tags: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(tag for tag in tags if tag.casefold() != gone.casefold())
+
+        having = self._having([gone], selection)
+        wording = Wording("Untag", "Untagged", f"{{}} that had #{gone}")
+        return self._plan(wording, having, without, "" if len(having) else f"None of those has #{gone}.", selection)
+
+    def rename(self, name: str, typed: str) -> Plan:
+        """To the name of another tag, it merges the two."""
+        old, (new, *others) = self._existing(name).name, _read(typed)
+        if others:
+            raise MatineeError("A tag cannot have a comma in it.")
+        target = self.find(new)
+        if target and target.name != old:
+            new = target.name
+            wording = Wording("Merge", "Merged", f"the tag of {{}} from #{old} into #{new}")
+            about = f"#{new} is on {counted(target.viewings, 'viewing')} already."
+        else:
+            wording, about = Wording("Rename", "Renamed", f"the tag of {{}} from #{old} to #{new}"), ""
+
+        def renamed(tags: tuple[str, ...]) -> tuple[str, ...]:
+            return _without_repeats(tuple(new if tag.casefold() == old.casefold() else tag for tag in tags))
+
+        spellings = self._spellings([old]) - {new}
+        return self._plan(
+            wording, self._person.diary.ids[self._person.index.viewings_tagged(spellings)], renamed, about
+        )
+
+    def _plan(
+        self,
+        wording: Wording,
+        viewings: Array,
+        change: bulk_writes.Retag,
+        about: str,
+        selection: Selection | None = None,
+    ) -> Plan:
+        write = partial(bulk_writes.retag, viewings=viewings.tolist(), change=change)
+        reading = selection.reading if selection else ""
+        return Plan(self._person, wording, write, ids=viewings, noun="viewing", reading=reading, about=about)
+
+    def _existing(self, name: str) -> Tag:
+        # Tags are shown after a #, so that is how some people will type them.
+        if tag := self.find(name) or self.find(name.strip().removeprefix("#")):
+            return tag
+        raise MatineeError(f"No viewing has the tag “{name}”. `matinee tag list` shows the tags.")
+
+    def _spellings(self, names: Collection[str]) -> set[str]:
+        wanted = {name.casefold() for name in names}
+        return {name for name in self._person.index.tag_counts() if name.casefold() in wanted}
+
+    def _having(self, names: Collection[str], selection: Selection | None = None) -> Array:
+        ids = self._person.diary.ids[self._person.index.viewings_tagged(self._spellings(names))]
+        return np.asarray(ids if selection is None else ids[np.isin(ids, selection.viewings)])
+
+    def _counted(self) -> list[Tag]:
+        tags: dict[str, Tag] = {}
+        for name, count in sorted(self._person.index.tag_counts().items(), key=lambda each: (-each[1], each[0])):
+            first = tags.get(name.casefold(), Tag(name, 0))
+            tags[name.casefold()] = Tag(first.name, first.viewings + count)
+        return sorted(tags.values(), key=lambda tag: (-tag.viewings, tag.name.casefold()))
+
+
+def _read(typed: str) -> tuple[str, ...]:
+    if names := typed_tags(typed):
+        return tuple(storable(name, "tag") for name in names)
+    raise MatineeError("A tag needs a name.")
+
+
+def _without_repeats(tags: tuple[str, ...]) -> tuple[str, ...]:
+    first: dict[str, str] = {}
+    for tag in tags:
+        first.setdefault(tag.casefold(), tag)
+    return tuple(first.values())

@@ -1,0 +1,1 @@
+"""Finding films for one person: picks, answers to queries, clusters and filmmakers."""

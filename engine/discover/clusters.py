@@ -1,0 +1,117 @@
+"""The clusters as one person sees them: the fine ones, and the genre ones at the level that they have dialled."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from engine.catalogue.film import Film
+from engine.catalogue.traits import Array
+from engine.errors import MatineeError
+from engine.recommend.clusters import Cluster
+from engine.recommend.filters import EVERYTHING, Filters
+from engine.recommend.picks import BROWSING_LEVEL, FEWEST_CLUSTERS, THRESHOLD
+from engine.state.session_state import Person
+from engine.state.values import Stamp
+
+if TYPE_CHECKING:
+    from engine.recommend.fine.clusters import FineCluster, StarPrediction
+
+_EXAMPLES = 4
+
+
+class Curve(NamedTuple):
+    """The sum of squared errors at each level."""
+
+    errors: dict[int, float]
+    stop: int  # the level at which the 20% rule stops
+
+
+def within(cluster: Cluster | FineCluster, filters: Filters = EVERYTHING) -> Filters:
+    if isinstance(cluster, Cluster):
+        return replace(filters, clusters=(cluster.number,), level=cluster.level)
+    return replace(filters, fine=(cluster.key,))
+
+
+class Clustering:
+    def __init__(self, person: Person) -> None:
+        self._person = person
+        self._dial = BROWSING_LEVEL
+        self._examples: dict[tuple[str, int, int], tuple[str, ...]] = {}
+        self._fine: dict[Stamp, list[FineCluster]] = {}
+
+    @property
+    def level(self) -> int:
+        """Where the dial stands. A library with few genres has few levels."""
+        try:
+            return min(self._dial, self._person.methods.clusters.finest)
+        except MatineeError:
+            return self._dial  # one with none says so when its clusters are asked for
+
+    def turn(self, by: int, cluster: Cluster) -> int:
+        """Turn the dial, and return the number of the cluster that `cluster` becomes."""
+        clusters = self._person.methods.clusters
+        self._dial = min(max(self.level + by, FEWEST_CLUSTERS), clusters.finest)
+        return clusters.nearest_at_level(cluster, self._dial)
+
+    def described(self, level: int) -> list[Cluster]:
+        """In order of their numbers."""
+        return self._person.methods.clusters.describe(level, self._person.history)
+
+    def largest_first(self, level: int) -> list[Cluster]:
+        return sorted(self.described(level), key=lambda cluster: -cluster.size)
+
+    def narrowed(self, filters: Filters, text: str, level: int | None, *, fine: bool) -> Filters:
+        """To the genre cluster with this name or number, or else to the fine cluster with this name."""
+        methods = self._person.methods
+        if not fine:
+            try:
+                return within(methods.clusters.named(text, level, self._person.history), filters)
+            except MatineeError:
+                if level is not None or text.strip().isdigit() or not methods.fine.called(text):
+                    raise
+        return replace(filters, fine=(methods.fine.named(text),))
+
+    def names_in(self, filters: Filters) -> list[str]:
+        """Of the clusters that the filters keep to."""
+        genre = [self.described(filters.level)[number] for number in filters.clusters]
+        fine = self._person.methods.fine.present(filters.fine) if filters.fine else ()
+        return [each.name for each in genre] + [each.name for each in fine]
+
+    def curve(self, threshold: float = THRESHOLD) -> Curve:
+        clusters = self._person.methods.clusters
+        return Curve(errors=dict(enumerate(clusters.errors, FEWEST_CLUSTERS)), stop=clusters.stop(threshold))
+
+    def examples(self, cluster: Cluster) -> tuple[str, ...]:
+        """The titles of its best-known films."""
+        library = self._person.library
+        key = (library.catalogue_id, cluster.level, cluster.number)
+        if key not in self._examples:
+            rows = self._person.recommender().best_known(_EXAMPLES, within(cluster))
+            self._examples[key] = tuple(library.catalogue.film(row).title for row in rows.tolist())
+        return self._examples[key]
+
+    def fine(self) -> list[FineCluster]:
+        """Those that the person loves, then those that they would like but have hardly tried, then the rest."""
+        person = self._person
+        if person.stamp not in self._fine:
+            self._fine = {person.stamp: person.methods.fine.describe(person.history, self._foresee)}
+        return self._fine[person.stamp]
+
+    def present(self, cluster: FineCluster) -> FineCluster | None:
+        """A fine cluster that was handed out earlier, or what has taken its place since."""
+        keys = self._person.methods.fine.present([cluster.key])
+        return next(each for each in self.fine() if each.key in keys) if keys else None
+
+    def shown_by(self, cluster: FineCluster) -> list[Film]:
+        return [self._person.library.catalogue.film(row) for row in cluster.examples]
+
+    def _foresee(self, rows: Array) -> StarPrediction:
+        from engine.recommend.fine.clusters import StarPrediction
+
+        person = self._person
+        stars = person.recommender().scorer.estimate(person.library.traits.take(rows)).stars
+        gain = np.zeros(len(rows)) if person.library.preview else stars - person.methods.new_user_stars(rows)
+        return StarPrediction(stars, gain)

@@ -1,0 +1,130 @@
+"""What the recommenders say to one person."""
+
+import heapq
+from collections.abc import Sequence
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from engine.build.wikimedia.consent import Consent
+from engine.catalogue.film import Film
+from engine.catalogue.stems import label_key
+from engine.catalogue.traits import Array
+from engine.library.credits import POSTER_CREDIT, WIKIDATA_CREDIT, WIKIPEDIA_CREDIT, article_credit
+from engine.library.facts import Facts
+from engine.recommend.baseline import BaselineTerms
+from engine.recommend.filters import EVERYTHING, Filters
+from engine.recommend.picks import Pick
+from engine.state.session_state import Person
+from engine.state.values import TASTE, Card, Community, Details, Method
+
+if TYPE_CHECKING:
+    from engine.recommend.evaluation import MethodResult
+
+_MOST_THEMES = 12
+
+
+class Advice:
+    def __init__(self, person: Person) -> None:
+        self._person = person
+
+    def picks(self, n: int, filters: Filters = EVERYTHING, method: Method = TASTE) -> list[Film]:
+        """The person's own films can be among them only by way of their watchlist, or of a query for seen films."""
+        person, recommender = self._person, self._person.recommender(method)
+        films = self._films(recommender.rows(n, filters))
+        if not (filters.only_watchlist or filters.query.asks_for_seen):
+            return films
+        history = person.history
+        offerable = (~history.seen | filters.query.asks_for_seen) & ~history.hidden & (history.films.row < 0)
+        from engine.state.diary_filter import narrowed
+
+        own = [person.linked.film(person.records[at]) for at in narrowed(person, filters, offerable).tolist()]
+        merged = heapq.merge(recommender.picks(films), sorted(recommender.picks(own), key=_best_first), key=_best_first)
+        return [pick.film for pick in islice(merged, n)]
+
+    def similar(self, film: Film, n: int, filters: Filters = EVERYTHING) -> list[Film]:
+        return self._films(self._person.recommender().similar(film, n, filters))
+
+    def best_known(self, n: int, filters: Filters = EVERYTHING, *, by_stars: bool = False) -> list[Film]:
+        """The most famous films, or the community's favourites, seen or not."""
+        return self._films(self._person.recommender().best_known(n, filters, by_stars=by_stars))
+
+    def questions(self, n: int, skipped: Sequence[Film] = (), filters: Filters = EVERYTHING) -> list[Film]:
+        """Films that the person has probably seen, and that say much about them."""
+        rows = [film.row for film in map(self._person.present, skipped) if film and film.row is not None]
+        return self._films(self._person.recommender().questions(n, rows, filters))
+
+    def cards(self, films: Sequence[Film], method: Method = TASTE) -> list[Card]:
+        recommender, linked = self._person.recommender(method), self._person.linked
+        undirected = [film for film in films if not film.directors]
+        known = dict(zip(undirected, self._person.facts.of(undirected), strict=True))
+        cards = []
+        for film, pick in zip(films, recommender.picks(films), strict=True):
+            directors = film.directors or known[film].directors
+            reason = recommender.because(film)[0] if recommender.has_explained(film) else ""
+            cards.append(Card(film=film, record=linked.record(film), pick=pick, reason=reason, directors=directors))
+        return cards
+
+    def details(self, film: Film, method: Method = TASTE) -> Details:
+        (card,), library = self.cards([film], method), self._person.library
+        community = None
+        if film.row is not None and (count := int(library.counts[film.row])):
+            community = Community(mean=float(library.means[film.row]), ratings=count, spread=library.spread(film.row))
+        lists: tuple[str, ...] = ()
+        if card.record:
+            lists = tuple(each.name for each in self._person.profile.lists.values() if card.record.id in each.items)
+        (facts,) = self._person.facts.of([film])
+        tagged = () if film.row is None else library.fact_index.themes.of(film.row)
+        themes = _without_repeats((*tagged, *facts.subjects), film.genres)
+        details = Details(card, community, lists, facts, themes, credits=_credits(facts))
+        posters, name = self._person.facts.posters, self._person.profile.name
+        if posters is None:
+            return details
+        poster = posters.at_hand(film.imdb)
+        return details._replace(
+            poster=poster,
+            credits=(*details.credits, POSTER_CREDIT) if poster else details.credits,
+            can_be_looked_up=posters.is_worth_looking_up(name, film.imdb, facts),
+            could_have_facts=bool(film.imdb) and not facts.imdb and posters.consent(name) is Consent.UNASKED,
+        )
+
+    def because(self, film: Film, method: Method = TASTE) -> list[str]:
+        """The reasons for a film's place, the weightiest first."""
+        return self._person.recommender(method).because(film)
+
+    def terms(self, film: Film) -> BaselineTerms:
+        """The three terms of the baseline estimate."""
+        return self._person.recommender().terms(film)
+
+    def method_used(self, method: Method) -> str:
+        """The baseline stands in for the taste method while that is being trained."""
+        return self._person.recommender(method).method
+
+    def note(self, method: Method = TASTE) -> str:
+        """What a reader of the picks should know about them."""
+        return self._person.recommender(method).note
+
+    def evaluate(self) -> list["MethodResult"]:
+        from engine.recommend.evaluation import evaluate
+
+        return evaluate(self._person.methods, self._person.history)
+
+    def _films(self, rows: Array) -> list[Film]:
+        return [self._person.linked.film_at(row) for row in rows.tolist()]
+
+
+def _without_repeats(themes: Sequence[str], genres: Sequence[str]) -> tuple[str, ...]:
+    first: dict[str, str] = dict.fromkeys(map(label_key, genres), "")
+    for theme in themes:
+        first.setdefault(label_key(theme), theme)
+    return tuple(filter(None, first.values()))[:_MOST_THEMES]
+
+
+def _credits(facts: Facts) -> tuple[str, ...]:
+    lines = [WIKIDATA_CREDIT] if facts.imdb else []
+    if facts.synopsis:
+        lines.append(article_credit(facts.article_address) or WIKIPEDIA_CREDIT)
+    return tuple(lines)
+
+
+def _best_first(pick: Pick) -> float:
+    return -pick.stars

@@ -1,0 +1,1 @@
+"""Exporting a diary as JSON, CSV, Letterboxd's files or Markdown."""

@@ -1,0 +1,91 @@
+"""Files for Letterboxd's importer."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from engine.catalogue.film import Film
+from engine.exporting.letterboxd_since import News
+from engine.exporting.matinee_csv import stars_cell
+from engine.markup.reviews import as_html, as_review
+from engine.profiles.linking.linked_profile import LinkedProfile
+from engine.profiles.records import Record, Viewing
+from engine.profiles.store.writes import merged
+from engine.text import one_line
+
+LETTERBOXD_BYTES = 1_000_000
+# Letterboxd would show the apostrophe that stops a spreadsheet from running a cell, so these files have none.
+FOR_UPLOADING = (
+    "This export is for uploading to Letterboxd. Do not open it in a spreadsheet, which may run a review as a formula."
+)
+_FILM_HEADER = ("imdbID", "tmdbID", "LetterboxdURI", "Title", "Year")
+_DIARY_HEADER = (*_FILM_HEADER, "Rating", "WatchedDate", "Rewatch", "Tags", "Review")
+START = ",".join(_FILM_HEADER).encode()
+
+
+def as_standard_csv(data: bytes) -> bytes:
+    """Double the inner quotes of one of these files. They contain no other backslashes."""
+    return data.replace(b'\\"', b'""') if data.startswith(START) else data
+
+
+def write(linked: LinkedProfile, since: str | None = None) -> dict[str, str]:
+    """Letterboxd marks every imported film as watched, so the watchlist and each list get their own files."""
+    news = News(linked.profile, since) if since else None
+    records = linked.profile.records
+    written = list(news.records() if news else linked.records)
+
+    def film_cells(record: Record) -> list[str]:
+        return _film_cells(linked.film(records[record.id]), record)
+
+    diary = (film_cells(record) + rest for record in written for rest in _diary_cells(record))
+    files = _in_parts("diary", _DIARY_HEADER, diary)
+    if wanted := [film_cells(record) for record in written if record.wanted]:
+        files |= _in_parts("watchlist", _FILM_HEADER, wanted)
+    for position, each in enumerate(linked.profile.lists.values(), 1):
+        items = news.items(each) if news else each.items
+        if news and not items:
+            continue
+        name = "-".join(["list", str(position), *re.findall(r"\w+", each.name.lower())])[:50]
+        rows = ([*film_cells(records[number]), as_html(note)] for number, note in items.items())
+        files |= _in_parts(name, (*_FILM_HEADER, "Review"), rows)
+    return files
+
+
+def _film_cells(film: Film, record: Record) -> list[str]:
+    address = None if record.correction else record.film.letterboxd
+    return [str(cell or "") for cell in (film.imdb_id, film.tmdb, address, film.title, film.year)]
+
+
+def _diary_cells(record: Record) -> Iterator[list[str]]:
+    # Letterboxd keeps one entry for a film and a day, so two are joined here rather than one lost there.
+    on_day: dict[str, Viewing] = {}
+    for viewing in record.viewings:
+        day, reviewed = viewing.date or "", replace(viewing, note=as_review(viewing))
+        on_day[day] = merged(on_day[day], reviewed) if day in on_day else reviewed
+    stars = None
+    for day, viewing in sorted(on_day.items()):
+        stars = viewing.stars
+        rewatch, review = "true" if viewing.rewatch else "", viewing.note.replace("\n", "<br>")
+        yield [stars_cell(stars), day, rewatch, ", ".join(viewing.tags), review]
+    # A row with no date adds no diary entry, and sets the film's present rating.
+    if record.watched and (not on_day or record.stars not in (None, stars)):
+        yield [stars_cell(record.stars), "", "", "", ""]
+
+
+def _in_parts(name: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> dict[str, str]:
+    parts: list[list[str]] = [[]]
+    size = 0
+    for line in map(_letterboxd_line, rows):
+        size += len(line.encode())
+        if size > LETTERBOXD_BYTES - 200 and parts[-1]:
+            parts.append([])
+            size = len(line.encode())
+        parts[-1].append(line)
+    names = (f"{name}{f'-{number}' if number > 1 else ''}.csv" for number in range(1, len(parts) + 1))
+    return {file: _letterboxd_line(header) + "".join(lines) for file, lines in zip(names, parts, strict=True)}
+
+
+def _letterboxd_line(cells: Sequence[str]) -> str:
+    """Letterboxd's importer wants an inner quote as \\", which standard CSV does not."""
+    plain = (one_line(cell).replace("\\", "/") for cell in cells)
+    return ",".join('"' + cell.replace('"', '\\"') + '"' if re.search('[,"]', cell) else cell for cell in plain) + "\n"

@@ -1,0 +1,71 @@
+"""What has been added to a diary since a day, and did not come from Letterboxd."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date, datetime, time
+
+from engine.importing.services.letterboxd import FEED, FROM_DIARY, SOURCE
+from engine.profiles.ledger.entries import ListClaim, MarkClaim
+from engine.profiles.ledger.rows import read_rows
+from engine.profiles.ledger.storage import Ledger
+from engine.profiles.records import FilmList, Record
+from engine.profiles.store import stable_ids
+from engine.profiles.store.profile import Profile
+from engine.profiles.store.schema import FILM, LIST, VIEWING
+from engine.profiles.store.stable_ids import Lasting
+
+
+class News:
+    """What has no time of change, because it is older than they are, goes by its own date."""
+
+    def __init__(self, profile: Profile, since: str) -> None:
+        self._profile, self._since = profile, since
+        self._start = (datetime.combine(max(date.fromisoformat(since), date(1971, 1, 1)), time())).timestamp() * 1000
+        with profile.reading():
+            profile.refresh()
+            self._times = {kind: stable_ids.of_all(profile.db, kind) for kind in (FILM, VIEWING, LIST)}
+            self._ledger_rows = read_rows(profile.db)
+
+    def records(self) -> Iterator[Record]:
+        """Each with only what is new of it."""
+        for record in self._profile.records.values():
+            viewings = tuple(
+                each
+                for each in record.viewings
+                if (each.edited or each.source != SOURCE) and self._is_new(VIEWING, each.id, each.date)
+            )
+            is_changed, is_imported = self._is_new(FILM, record.id), record.rating_source is not None
+            has_new_rating = record.rating_source not in (SOURCE, FROM_DIARY) and (
+                (record.rated_at or "") >= self._since or (is_imported and is_changed)
+            )
+            is_only_seen = record.seen and not record.stars and not record.viewings
+            is_wanted_since = record.wanted_on >= self._since if record.wanted_on else is_changed
+            yield replace(
+                record,
+                viewings=viewings,
+                # An entry's stars set the film's rating there, so the present one has to follow them.
+                stars=record.stars if has_new_rating or viewings else None,
+                seen=is_only_seen and is_changed and not self._is_marked_there(record.id, "seen"),
+                wanted=record.wanted and is_wanted_since and not self._is_marked_there(record.id, "wanted"),
+            )
+
+    def items(self, film_list: FilmList) -> dict[int, str]:
+        return {
+            number: note
+            for number, note in film_list.items.items()
+            if self._is_new(LIST, film_list.id)
+            and self._is_new(FILM, number)
+            and not self._is_listed_there(number, film_list.name)
+        }
+
+    def _is_new(self, kind: str, row: int, day: str | None = None) -> bool:
+        changed = self._times[kind].get(row, Lasting()).changed
+        return changed >= self._start if changed else (day or "") >= self._since
+
+    def _is_marked_there(self, film: int, mark: str) -> bool:
+        claims = Ledger(self._ledger_rows.get(film, [])).of(MarkClaim)
+        return any(claim.mark == mark and claim.origin in (SOURCE, FEED) for claim in claims)
+
+    def _is_listed_there(self, film: int, name: str) -> bool:
+        claims = Ledger(self._ledger_rows.get(film, [])).of(ListClaim)
+        return any(claim.name == name and claim.origin == SOURCE for claim in claims)

@@ -1,0 +1,59 @@
+"""A list as Markdown, in which every name, title and note stays text."""
+
+import re
+from pathlib import Path
+
+from engine.errors import MatineeError
+from engine.home import replacing, saving
+from engine.markup.markdown_escape import escaped
+from engine.profiles.linking.linked_profile import LinkedProfile
+from engine.profiles.records import FilmList
+from engine.text import one_line, printable
+
+
+class FileTakenError(MatineeError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is already there. Choose another name, or replace it with --force.")
+        self.path = path
+
+
+def write(linked: LinkedProfile, film_list: FilmList) -> str:
+    """It has the list's own words, and nothing else of the diary."""
+    blocks = [f"# {escaped(one_line(film_list.name))}", *_paragraphs(film_list.description)]
+    items = []
+    for position, (number, note) in enumerate(film_list.items.items(), 1):
+        marker = f"{position}. " if film_list.ranked else "- "
+        label = escaped(one_line(linked.film(linked.profile.records[number]).label))
+        item = "\n\n".join([label, *_paragraphs(note)])
+        items.append(marker + re.sub(r"\n(?=.)", "\n" + " " * len(marker), item))
+    if items:
+        blocks.append(("\n\n" if any(film_list.items.values()) else "\n").join(items))
+    return "\n\n".join(blocks) + "\n"
+
+
+def file_name(film_list: FilmList) -> str:
+    return "-".join(["list", *re.findall(r"\w+", film_list.name.lower())])[:50] + ".md"
+
+
+def save(linked: LinkedProfile, film_list: FilmList, path: Path, *, overwrite: bool) -> Path:
+    """Write to a file, or into a folder, and return the file."""
+    try:
+        path = path.expanduser()
+    except RuntimeError:
+        raise MatineeError(f"There is no home folder for {path}.") from None
+    with saving(path):
+        if path.is_dir():
+            path /= file_name(film_list)
+        if path.exists() and not path.is_file():
+            raise MatineeError(f"{path} is not an ordinary file, so nothing was written.")
+        if path.exists() and not overwrite:
+            raise FileTakenError(path)
+    with replacing(path.resolve()) as draft:
+        draft.write_bytes(write(linked, film_list).encode())
+    return path
+
+
+def _paragraphs(text: str) -> list[str]:
+    """Two spaces at the end of a line keep its break."""
+    found = re.split(r"\n\s*\n", printable(text).strip())
+    return ["  \n".join(map(escaped, each.split("\n"))) for each in found if each]

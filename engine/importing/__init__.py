@@ -1,0 +1,1 @@
+"""Importing a history from another service, a spreadsheet or a typed list."""

@@ -1,0 +1,124 @@
+"""JSON and YAML files, and the tables and lists inside them."""
+
+import json
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
+
+from engine.errors import MatineeError
+from engine.importing.tables.column_roles import is_header
+from engine.importing.tables.table import key_of
+from engine.tables import MOST_CELLS, Row, check_rows, check_size
+
+YAML_ENDINGS = (".yml", ".yaml")
+# The YAML parser is slow.
+_MOST_YAML_BYTES = 2 << 20
+# What each value adds to a document's size, on top of its text.
+_BYTES_PER_VALUE = 50
+_DEEPEST = 20
+
+
+class Part(NamedTuple):
+    """An array in a document, with the keys and positions that lead to it."""
+
+    keys: tuple[str, ...]
+    items: list[Any]
+
+    @property
+    def name(self) -> str:
+        return " ".join(self.keys).replace("/", " ").replace(":", " ")
+
+    @property
+    def is_table(self) -> bool:
+        return any(isinstance(item, dict) for item in self.items)
+
+
+def parse_json(text: str, path: PurePosixPath) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise MatineeError(f"{path} is not valid JSON ({error}).") from error
+
+
+def parse_yaml(text: str, path: PurePosixPath) -> Any:
+    """Every value stays text, so that the film "No" is not false and "1917" is not a number."""
+    import yaml
+
+    check_size(len(text), str(path), _MOST_YAML_BYTES)
+    try:
+        documents = list(yaml.load_all(text, yaml.BaseLoader))
+        check_size(_expanded_size(documents, {}), f"{path}, with its aliases expanded,")
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise MatineeError(f"{path} is not valid YAML ({' '.join(str(error).split())[:200]}).") from error
+    return documents[0] if len(documents) == 1 else documents
+
+
+def _expanded_size(value: Any, sizes: dict[int, int]) -> int:
+    """An alias repeats a value without copying it, so a small file can stand for a huge one."""
+    if isinstance(value, str):
+        return _BYTES_PER_VALUE + len(value)
+    if id(value) not in sizes:
+        inner = [*value, *value.values()] if isinstance(value, dict) else value
+        sizes[id(value)] = _BYTES_PER_VALUE + sum(_expanded_size(each, sizes) for each in inner)
+    return sizes[id(value)]
+
+
+def parts_of(value: Any, keys: tuple[str, ...] = ()) -> Iterator[Part]:
+    """The arrays that could hold films, however deep they are."""
+    if len(keys) > _DEEPEST:
+        return
+    if isinstance(value, dict):
+        records = list(value.values())
+        if records and all(isinstance(each, dict) and not _holds_table(each) for each in records):
+            # The keys may be the titles.
+            yield Part(keys, [{"Key": key} | each for key, each in value.items()])
+        for key, inner in value.items():
+            if isinstance(inner, list | dict):
+                yield from parts_of(inner, (*keys, key))
+    elif isinstance(value, list) and value:
+        if not _is_groups(value):
+            yield Part(keys, value)
+            return
+        for number, group in enumerate(value, 1):
+            labels = [str(each) for each in group.values() if isinstance(each, str | int)]
+            yield from parts_of(group, (*keys, f"{number} {labels[0][:40]}" if labels else str(number)))
+
+
+def _holds_table(record: dict[str, Any]) -> bool:
+    return any(isinstance(inner, list) and Part((), inner).is_table for inner in record.values())
+
+
+def _is_groups(items: list[Any]) -> bool:
+    """Whether the items are people, years or the like, each with its own table. A film may have a table of actors."""
+    if not all(isinstance(item, dict) for item in items) or not any(map(_holds_table, items)):
+        return False
+    first = next(filter(_holds_table, items))
+    names = {key_of(name) for name, inner in _fields(first) if not isinstance(inner, list)}
+    return len(names) < 2 or not is_header(names)
+
+
+def as_rows(part: Part, path: PurePosixPath) -> list[Row]:
+    """A header, and a row for each object."""
+    check_rows(len(part.items), str(path))
+    records = [dict(_fields(item)) if isinstance(item, dict) else {} for item in part.items]
+    header = list({name: None for record in records for name in record})
+    if len(header) * len(records) > MOST_CELLS:
+        raise MatineeError(f"{path} has more than {MOST_CELLS:,} cells, the most that Matinee reads.")
+    rows = [[as_text(record.get(name)) for name in header] for record in records]
+    return list(enumerate([header, *rows]))
+
+
+def _fields(record: dict[str, Any], prefix: str = "", depth: int = 0) -> Iterator[tuple[str, Any]]:
+    """A title under "movie" gets the header "movie title"."""
+    for name, value in record.items():
+        if isinstance(value, dict) and depth < _DEEPEST:
+            yield from _fields(value, f"{prefix}{name} ", depth + 1)
+        else:
+            yield prefix + name, value
+
+
+def as_text(value: Any, depth: int = 0) -> str:
+    if isinstance(value, list | dict):
+        inner = value.values() if isinstance(value, dict) else value
+        return ", ".join(filter(None, (as_text(each, depth + 1) for each in inner))) if depth < _DEEPEST else ""
+    return "" if value in (None, "~") else str(value)

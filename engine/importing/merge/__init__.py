@@ -1,0 +1,1 @@
+"""Merging imported entries into a profile, and asking before anything is changed or removed."""

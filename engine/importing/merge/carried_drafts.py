@@ -1,0 +1,69 @@
+"""Half-written entries, as they travel in Matinee's JSON."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable
+from sqlite3 import Connection
+from typing import Any
+
+from engine.catalogue.film import Film
+from engine.importing.batch import MATINEE, CarriedDraft, Entry
+from engine.profiles.ledger.entries import RestoredDraft
+from engine.profiles.ledger.storage import Ledger
+from engine.profiles.records import Record
+from engine.profiles.store import draft_rows
+from engine.profiles.store.draft_rows import DraftRow
+
+_OF_FILM = draft_rows.of_film(Film(""))
+
+
+class DraftsOut:
+    def __init__(self, db: Connection) -> None:
+        self._by_subject: dict[str, list[dict[str, Any]]] = defaultdict(list)
+        for row in draft_rows.read(db).values():
+            self._by_subject[row.subject].append(row.draft._asdict() | {"begun_from": row.begun_from})
+
+    def of_record(self, record: Record) -> list[dict[str, Any]]:
+        if not self._by_subject:
+            return []
+        positions: dict[str, int | None] = {draft_rows.of_record(record.id): None}
+        positions |= {draft_rows.of_viewing(viewing.id): at for at, viewing in enumerate(record.viewings)}
+        return [
+            {"viewing": at} | fields
+            for subject, at in positions.items()
+            for fields in self._by_subject.get(subject, ())
+        ]
+
+    def of_films_not_recorded(self) -> list[dict[str, Any]]:
+        return [
+            {"film": subject.removeprefix(_OF_FILM)} | fields
+            for subject, drafts in self._by_subject.items()
+            if subject.startswith(_OF_FILM)
+            for fields in drafts
+        ]
+
+
+def restore_of_record(db: Connection, entry: Entry, record: Record, ledger: Ledger, *, is_new: bool) -> None:
+    """A draft of a viewing that is not here becomes one of the film's next viewing."""
+    for carried in entry.drafts:
+        subject = draft_rows.of_record(record.id)
+        if carried.viewing in range(len(entry.record.viewings)):
+            at = carried.viewing or 0
+            that_day = [each for each in record.viewings if each.date == entry.record.viewings[at].date]
+            if alike := record.viewings[at : at + 1] if is_new else that_day:
+                subject = draft_rows.of_viewing(alike[0].id)
+        _restore(db, subject, carried, ledger)
+
+
+def restore_of_films(db: Connection, drafts: Iterable[CarriedDraft], ledger: Ledger) -> None:
+    for carried in drafts:
+        _restore(db, _OF_FILM + carried.film, carried, ledger)
+
+
+def _restore(db: Connection, subject: str, carried: CarriedDraft, ledger: Ledger) -> None:
+    """Once only, so that importing again does not bring back a draft that was saved or discarded."""
+    row = DraftRow(subject, carried.draft, carried.begun_from)
+    restored = RestoredDraft(origin=MATINEE, checksum=zlib.crc32(ascii(carried).encode()))
+    if restored not in ledger and row not in draft_rows.read(db).values():
+        draft_rows.add(db, row)
+    ledger.add(restored)

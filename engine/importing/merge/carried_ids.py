@@ -1,0 +1,53 @@
+"""Following a viewing by its lasting id, as JSON exports go back and forth between two profiles.
+
+The ledger has an entry for each state of the viewing that an export brought, and the next export passes them on.
+So each side can tell a correction of what it has from a rival to it.
+"""
+
+from dataclasses import replace
+
+from engine.importing.batch import MATINEE, CarriedId
+from engine.profiles.ledger.entries import SeenState
+from engine.profiles.ledger.storage import Ledger
+from engine.profiles.records import Viewing
+from engine.profiles.store import writes
+from engine.profiles.store.stable_ids import Lasting, digest
+
+
+def earlier_states(ledger: Ledger, uid: str | None, viewing: Viewing) -> list[str]:
+    return sorted({each.state for each in ledger.of(SeenState) if each.viewing == uid} - {_state(viewing)})
+
+
+def note_taken(ledger: Ledger, carried: CarriedId, viewing: Viewing) -> None:
+    for state in (*carried.follows, _state(viewing)):
+        ledger.add(_seen(carried, state))
+
+
+def followed(ledger: Ledger, ours: Viewing, here: Lasting, theirs: Viewing, carried: CarriedId) -> Viewing | None:
+    """What `ours` becomes, or None if the export has nothing newer.
+
+    If both sides have changed it, it gets the later one's date and stars, and both notes.
+    """
+    is_later = (carried.lasting.changed or 0) > (here.changed or 0)
+    if _seen(carried, _state(theirs)) in ledger or _state(ours) == _state(theirs):
+        return None
+    is_as_imported = not ours.edited and ours.source is not None and ours.source == theirs.source
+    is_overtaken = (
+        _state(ours) in carried.follows
+        or (is_later and _seen(carried, _state(ours)) in ledger)
+        or (theirs.edited and is_as_imported)
+    )
+    if is_overtaken:
+        return replace(theirs, id=ours.id)
+    if ours.edited and not is_later:
+        return None
+    joined = writes.merged(theirs, ours) if is_later and theirs.edited else writes.merged(ours, theirs)
+    return replace(joined, id=ours.id, edited=ours.edited or theirs.edited)
+
+
+def _seen(carried: CarriedId, state: str) -> SeenState:
+    return SeenState(origin=MATINEE, viewing=carried.lasting.uid or "", state=state)
+
+
+def _state(viewing: Viewing) -> str:
+    return digest(viewing.date, viewing.stars, viewing.note, viewing.tags, viewing.rewatch)

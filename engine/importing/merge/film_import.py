@@ -1,0 +1,110 @@
+"""One film while it is being imported: what the merges of its viewings, rating, marks and lists share."""
+
+from dataclasses import dataclass, field, replace
+from sqlite3 import Connection
+from typing import TypeVar
+
+from engine.importing.batch import MATINEE, Entry
+from engine.importing.merge.differences import Differences
+from engine.importing.merge.origins import Origins
+from engine.importing.report import Conflict, Correction, Field, Outcome, Value
+from engine.profiles.ledger.entries import OWN_CSV, Claim, fingerprint
+from engine.profiles.ledger.storage import Ledger
+from engine.profiles.records import Record
+
+AnyClaim = TypeVar("AnyClaim", bound=Claim)
+_PARAGRAPH, _MOST_PARAGRAPHS = "\n\n", 100
+
+
+@dataclass(slots=True, kw_only=True)
+class FilmImport:
+    db: Connection
+    origins: Origins
+    differences: Differences
+    # Whether entries that were imported before, and then deleted here, are to come back.
+    restore: bool
+    entries: list[Entry]
+    ledger: Ledger
+    before: Record
+    # The record as the merges have left it so far.
+    record: Record
+    may_withdraw: bool
+    outcomes: dict[Entry, Outcome]
+    # The rows that say something which was deleted here.
+    deleted: set[Entry] = field(default_factory=set)
+    # Whether the file says something else about the film than it did before.
+    is_revised: bool = False
+
+    def count(self, entry: Entry, outcome: Outcome) -> None:
+        self.outcomes[entry] = max(self.outcomes[entry], outcome)
+
+    def change(self, what: Field, before: Value, after: Value, viewed_on: str | None = None) -> Correction:
+        return Correction(self.record.meant, what, before, after, viewed_on)
+
+    def may_change(self, change: Correction) -> bool:
+        allowed = self.differences.may_change(change)
+        self.is_revised |= allowed
+        return allowed
+
+    def may_remove(self, change: Correction, claim: Claim) -> bool:
+        file = self.origins.expected_in(claim) or ""
+        allowed = self.differences.may_remove(change, file, ask=bool(self.origins.replacing(claim)))
+        self.is_revised |= allowed
+        return allowed
+
+    def conflict(self, what: Field, kept: Value, in_file: Value, viewed_on: str | None = None) -> None:
+        self.differences.conflicts.append(Conflict(self.record.meant, what, kept, in_file, viewed_on))
+
+    def is_expected(self, claim: Claim) -> bool:
+        """Whether the claim is withdrawn if the files do not repeat it."""
+        return self.may_withdraw and bool(self.origins.expected_in(claim))
+
+    def note_claim(self, claim: AnyClaim, earlier: list[AnyClaim]) -> None:
+        """`earlier` has the claims to the same mark or list. Each origin makes one."""
+        same_origin = [each for each in earlier if each.origin == claim.origin]
+        if not same_origin:
+            self.ledger.add(claim)
+        for each in same_origin:
+            if each.file not in ("", claim.file):
+                # A second file says so too, so reading the first another way must not withdraw it.
+                self.ledger.remove(each)
+                self.ledger.add(replace(each, file=""))
+
+    def unsupported(self, claims: list[AnyClaim], withdrawn: list[AnyClaim]) -> bool:
+        """Whether an entry has lost every source. If another remains, the withdrawn claims are just forgotten."""
+        if all(claim in withdrawn and not claim.by_hand for claim in independent(claims)):
+            return bool(withdrawn)
+        self.forget([claim for claim in withdrawn if not claim.by_hand and self.origins.replacing(claim)])
+        return False
+
+    def forget(self, claims: list[AnyClaim]) -> None:
+        for claim in claims:
+            self.ledger.remove(claim)
+
+    def brings_back(self, entry: Entry) -> bool:
+        """Call for a row that says something which was deleted here."""
+        if not self.restore:
+            self.deleted.add(entry)
+        return self.restore
+
+
+def independent(claims: list[AnyClaim]) -> list[AnyClaim]:
+    """Matinee's own exports only repeat the diary, so they are no second source for anything."""
+    return [claim for claim in claims if claim.origin not in (MATINEE, OWN_CSV)]
+
+
+def with_part_replaced(note: str, part: str, text: str) -> str | None:
+    """`note` with `text` in place of the paragraphs whose fingerprint is `part`, or None if it has none such.
+
+    Notes from two sources are joined, so a source's part is at the start or the end.
+    """
+    if fingerprint(note) == part:
+        return text
+    paragraphs = note.split(_PARAGRAPH, _MOST_PARAGRAPHS)
+    for at in range(1, len(paragraphs)):
+        start, end = _PARAGRAPH.join(paragraphs[:at]), _PARAGRAPH.join(paragraphs[at:])
+        if fingerprint(start) == part:
+            return _PARAGRAPH.join(filter(None, (text, end)))
+        if fingerprint(end) == part:
+            return _PARAGRAPH.join(filter(None, (start, text)))
+    return None

@@ -1,0 +1,127 @@
+"""Merging the imported lists with the profile's."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from engine.importing.batch import Batch, Entry, OnList
+from engine.importing.merge.film_import import FilmImport, independent
+from engine.importing.merge.marks import merged_note
+from engine.importing.report import Correction, Field, Outcome
+from engine.profiles.ledger.entries import ImportedList, ListClaim, NoteClaim
+from engine.profiles.ledger.storage import Ledger
+from engine.profiles.store import list_writes, stable_ids
+from engine.profiles.store.profile import Profile
+from engine.profiles.store.schema import LIST
+
+
+class _Item(NamedTuple):
+    film_list: int
+    position: int
+    film: int
+    note: str
+
+
+class Lists:
+    def __init__(self, profile: Profile, batch: Batch, ledger: Ledger, *, is_own_csv: bool) -> None:
+        self._db, self._batch, self._ledger, self._is_own_csv = profile.db, batch, ledger, is_own_csv
+        self._present = profile.lists
+        self._by_name = {each.name.casefold(): each.id for each in profile.lists.values()}
+        for name, carried in batch.list_ids.items():
+            if renamed := stable_ids.row_of(profile.db, LIST, carried.uid):
+                self._by_name.setdefault(name.casefold(), renamed)
+        self._imported = {each.name: each for each in ledger.of(ImportedList)}
+        self._items: list[_Item] = []
+        self._left: set[int] = set()
+        # By the name in the file. A list that was deleted here is missing.
+        self.ids: dict[str, int] = {}
+        for name, description in batch.lists.items():
+            self._find_or_make(name, description)
+
+    def _find_or_make(self, name: str, description: str) -> None:
+        earlier = self._imported.get(name) or self._imported.get(self._batch.former_list_names.get(name, name))
+        if self._is_own_csv and name.casefold() in self._by_name:
+            self.ids[name] = self._by_name[name.casefold()]
+        elif earlier and earlier.target in self._present:
+            self.ids[name] = earlier.target or 0
+        elif not earlier or self._batch.answers.restore_deleted:
+            if name.casefold() not in self._by_name:
+                is_ranked = name in self._batch.ranked_lists
+                self._by_name[name.casefold()] = list_writes.add_list(self._db, name, description, ranked=is_ranked)
+            self.ids[name] = self._by_name[name.casefold()]
+            if earlier:
+                self._ledger.remove(earlier)
+            self._ledger.add(ImportedList(origin=self._batch.sources[0], name=name, target=self.ids[name]))
+
+    def merge(self, film: FilmImport) -> list[Correction]:
+        """Returns what changed of the film's earlier places on lists."""
+        if not self._present and not self.ids and not self._imported:
+            return []
+        said: dict[str, list[tuple[Entry, OnList]]] = defaultdict(list)
+        for entry in film.entries:
+            for item in entry.lists:
+                said[item.name].append((entry, item))
+        claims: dict[str, list[ListClaim]] = defaultdict(list)
+        for claim in film.ledger.of(ListClaim):
+            claims[claim.name].append(claim)
+        changes = []
+        for name, rows in said.items():
+            former = self._batch.former_list_names.get(name, name)
+            changes += self._give(film, name, rows, claims.pop(name, []) + claims.pop(former, []))
+        for name, about in claims.items():
+            changes += self._withdraw(film, name, about)
+        return changes
+
+    def save(self) -> None:
+        for item in sorted(self._items):
+            list_writes.add_to_list(self._db, item.film_list, item.film, item.note)
+        for name, carried in self._batch.list_ids.items():
+            if name in self.ids and self.ids[name] not in self._present:
+                stable_ids.adopt(self._db, LIST, self.ids[name], carried)
+        # A list that an import made goes with its last film, as when a file was mistaken for a list.
+        for each in self._imported.values():
+            is_empty = "NOT EXISTS (SELECT 1 FROM list_items WHERE list = lists.id) AND description = ''"
+            was_left = each.target in self._left and each.name not in self._batch.lists and not self._is_own_csv
+            if was_left and self._db.execute(f"DELETE FROM lists WHERE id = ? AND {is_empty}", (each.target,)).rowcount:
+                self._ledger.remove(each)
+
+    def _note(self, film_list: int | None, film: FilmImport) -> str | None:
+        """None if the film is not on the list."""
+        present = self._present.get(film_list or 0)
+        return present.items.get(film.record.id) if present else None
+
+    def _give(
+        self, film: FilmImport, name: str, rows: list[tuple[Entry, OnList]], claims: list[ListClaim]
+    ) -> list[Correction]:
+        (entry, first), film_list = rows[0], self.ids.get(name)
+        held = self._note(film_list, film)
+        by_hand = held is not None and not independent(claims)
+        for each, _ in rows:
+            origin, file = film.origins.of(each), film.origins.file_of(each)
+            film.note_claim(ListClaim(origin=origin, file=file, name=name, by_hand=by_hand), claims)
+        if film_list is None or (held is None and claims and not film.brings_back(entry)):
+            film.deleted.add(entry)
+            return []
+        notes = [(each, item.note) for each, item in rows if item.note]
+        note = merged_note(film, held or "", notes, name)
+        if held is None:
+            self._items.append(_Item(film_list, first.position, film.record.id, note))
+            film.count(entry, Outcome.ADDED)
+        elif note != held:
+            query = "UPDATE list_items SET note = ? WHERE list = ? AND film = ?"
+            self._db.execute(query, (note, film_list, film.record.id))
+            return [film.change(Field.LIST_NOTE, held or None, note or None)]
+        return []
+
+    def _withdraw(self, film: FilmImport, name: str, claims: list[ListClaim]) -> list[Correction]:
+        withdrawn = [claim for claim in claims if film.is_expected(claim)]
+        earlier = None if self._is_own_csv else self._imported.get(name)
+        film_list = earlier.target if earlier else self._by_name.get(name.casefold())
+        if film_list is None or self._note(film_list, film) is None or not film.unsupported(claims, withdrawn):
+            return []
+        if not film.may_remove(change := film.change(Field.LIST, name, None), withdrawn[0]):
+            return []
+        self._db.execute("DELETE FROM list_items WHERE list = ? AND film = ?", (film_list, film.record.id))
+        self._left.add(film_list)
+        film.forget(claims)
+        film.forget([claim for claim in film.ledger.of(NoteClaim) if claim.list_name == name])
+        return [change]

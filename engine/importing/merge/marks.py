@@ -1,0 +1,121 @@
+"""Merging the imported marks of one film, and its watchlist note."""
+
+from dataclasses import replace
+from typing import Any
+
+from engine.importing.batch import MATINEE, Entry
+from engine.importing.merge.film_import import FilmImport, independent, with_part_replaced
+from engine.importing.report import Field, Outcome
+from engine.profiles.ledger.entries import MarkClaim, NoteClaim, fingerprint
+from engine.profiles.records import MARKS, Record
+from engine.profiles.store import writes
+
+_FIELDS = {"seen": Field.SEEN, "liked": Field.LIKED, "hidden": Field.HIDDEN, "wanted": Field.WATCHLIST}
+
+
+def merge_marks(film: FilmImport) -> None:
+    """Call after the viewings and the rating are merged."""
+    records = [film.record, *(entry.record for entry in film.entries)]
+    if not any(each.seen or each.liked or each.hidden or each.wanted or each.wanted_note for each in records):
+        return
+    earlier = film.ledger.of(MarkClaim)
+    # Watching a film takes it off the watchlist, which needs no question. Reading the same file another way does.
+    is_watched = film.record.watched or any(entry.record.seen for entry in film.entries)
+    moved_on = is_watched and not film.before.watched and not any(map(film.origins.rereads, earlier))
+    for mark in MARKS:
+        claims = [claim for claim in earlier if claim.mark == mark]
+        if entries := [entry for entry in film.entries if getattr(entry.record, mark)]:
+            _give(film, mark, entries, claims)
+        elif claims and getattr(film.record, mark):
+            _withdraw(film, mark, claims, ask=not (mark == "wanted" and moved_on))
+    _leave_watchlist(film, [claim for claim in earlier if claim.mark == "wanted"])
+    notes = [(entry, entry.record.wanted_note) for entry in film.entries if entry.record.wanted_note]
+    # A row that moves on from the watchlist to watched leaves its note behind, as logging the film does.
+    if notes or (film.record.wanted_note and not moved_on):
+        note = merged_note(film, film.record.wanted_note, notes)
+        if note != film.record.wanted_note:
+            film.record = replace(film.record, wanted_note=note)
+
+
+def merged_note(film: FilmImport, note: str, imported: list[tuple[Entry, str]], list_name: str = "") -> str:
+    """The note on a film's place on a list, or on the watchlist, with the imported notes in place of earlier ones."""
+    claims = [claim for claim in film.ledger.of(NoteClaim) if claim.list_name == list_name]
+    if not claims and not imported:
+        return note
+    said = {fingerprint(text): (entry, text) for entry, text in imported}
+    withdrawn = [claim for claim in claims if claim.note not in said and film.is_expected(claim)]
+    rest = note
+    for claim in withdrawn:
+        if (without := with_part_replaced(rest, claim.note, "")) is not None:
+            rest = without
+    merged, known = rest, {claim.note for claim in claims}
+    for checksum, (_, text) in said.items():
+        if checksum not in known or film.restore:
+            merged = writes.both(merged, text)
+    what = Field.LIST_NOTE if list_name else Field.WATCHLIST_NOTE
+    if rest != note and merged != note and not film.may_change(film.change(what, note, merged or None)):
+        return note
+    if rest != note:
+        film.forget(withdrawn)
+    for checksum, (entry, _) in said.items():
+        if checksum not in known:
+            origin, file = film.origins.of(entry), film.origins.file_of(entry)
+            film.ledger.add(NoteClaim(origin=origin, file=file, list_name=list_name, note=checksum))
+            if merged != note and (note or withdrawn):
+                film.count(entry, Outcome.UPDATED)
+    return merged
+
+
+def _with_mark(record: Record, mark: str, on: bool, since: str | None = None) -> Record:
+    columns: dict[str, Any] = {mark: on, "wanted_on": since} if mark == "wanted" else {mark: on}
+    return replace(record, **columns)
+
+
+def _give(film: FilmImport, mark: str, entries: list[Entry], claims: list[MarkClaim]) -> None:
+    record, entry = film.record, entries[0]
+    is_held, since = getattr(record, mark), entry.record.wanted_on if mark == "wanted" else None
+    # A row that goes back from watched to the watchlist puts the film there again.
+    is_planned_again = mark == "wanted" and film.before.watched and not record.watched
+    # These were not deleted: the film has moved on from them.
+    is_outgrown = record.watched and (mark == "seen" or (mark == "wanted" and not entry.record.watched))
+    if not is_held and (not claims or is_planned_again or (not is_outgrown and film.brings_back(entry))):
+        film.record = _with_mark(record, mark, True, since)
+        if mark != "seen" or not film.before.watched:
+            film.count(entry, Outcome.ADDED)
+    for claim in claims:
+        if is_held and since and claim.since == record.wanted_on != since and film.origins.replacing(claim):
+            if film.may_change(film.change(Field.WATCHLIST_DATE, claim.since, since)):
+                film.record = replace(record, wanted_on=since)
+                film.ledger.remove(claim)
+                film.ledger.add(replace(claim, since=since))
+            break
+    by_hand = is_held and not independent(claims)
+    for each in entries:
+        origin, file = film.origins.of(each), film.origins.file_of(each)
+        film.note_claim(MarkClaim(origin=origin, file=file, mark=mark, since=since, by_hand=by_hand), claims)
+
+
+def _withdraw(film: FilmImport, mark: str, claims: list[MarkClaim], *, ask: bool) -> None:
+    withdrawn = [claim for claim in claims if film.is_expected(claim)]
+    if not film.unsupported(claims, withdrawn):
+        return
+    without = _with_mark(film.record, mark, False)
+    if mark == "seen" and without.watched:
+        return
+    if not ask:
+        film.record = without
+    elif film.may_remove(film.change(_FIELDS[mark], True, False), withdrawn[0]):
+        film.record = without
+        film.forget(claims)
+
+
+def _leave_watchlist(film: FilmImport, claims: list[MarkClaim]) -> None:
+    """A new viewing takes a film off the watchlist, as logging one does, unless an import planned a rewatch."""
+    record = film.record
+    if not record.wanted or any(entry.record.wanted or entry.source == MATINEE for entry in film.entries):
+        return
+    earlier = {viewing.id for viewing in film.before.viewings}
+    days = [viewing.date or "" for viewing in record.viewings if viewing.id not in earlier]
+    is_imported = any(not claim.by_hand for claim in independent(claims))
+    if days and not (is_imported and max(days) < (record.wanted_on or "")):
+        film.record = _with_mark(record, "wanted", False)

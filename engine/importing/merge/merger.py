@@ -1,0 +1,144 @@
+"""Merging the imported rows about one film into its record."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from engine.exporting import matinee_csv
+from engine.importing.batch import MATINEE, Batch, Entry
+from engine.importing.mapping import Meaning, Role
+from engine.importing.merge import carried_drafts
+from engine.importing.merge.differences import Differences
+from engine.importing.merge.film_import import FilmImport, independent
+from engine.importing.merge.identities import Identities, Subject
+from engine.importing.merge.lists import Lists
+from engine.importing.merge.marks import merge_marks
+from engine.importing.merge.origins import Origins
+from engine.importing.merge.ratings import merge_rating
+from engine.importing.merge.viewings import merge_viewings
+from engine.importing.report import Correction, Outcome, differences
+from engine.importing.services import matinee_json
+from engine.importing.services.letterboxd import FEED
+from engine.profiles.ledger.entries import Claim, ViewingClaim
+from engine.profiles.ledger.rows import insert_rows
+from engine.profiles.ledger.storage import Ledger
+from engine.profiles.linking.linked_profile import LinkedProfile
+from engine.profiles.records import MARKS, RATING, packed
+from engine.profiles.store import writes
+
+_COLUMNS = (*RATING, *MARKS, "wanted_on", "wanted_note")
+
+
+class Merged(NamedTuple):
+    record_id: int
+    outcomes: Iterable[Outcome]
+    changes: list[Correction]
+    deleted_here: int
+
+
+class Merger:
+    """Merges one batch, a film at a time."""
+
+    def __init__(self, linked: LinkedProfile, batch: Batch, identities: Identities, ledger: Ledger) -> None:
+        self._db, self._restore = linked.profile.db, batch.answers.restore_deleted
+        self.origins, self.differences = Origins(batch, identities, ledger), Differences(batch)
+        self.lists = Lists(linked.profile, batch, ledger, is_own_csv=self.origins.has_own_csv)
+        self._list_names = matinee_csv.list_names(linked) if self.origins.has_own_csv else {}
+        self._files_with_rewatches = {
+            table.file
+            for table in batch.tables
+            if table.reading.positions(Role.REWATCH) or Meaning.REWATCHED in table.reading.statuses.values()
+        }
+
+    def merge(self, subject: Subject) -> Merged:
+        before, is_own_csv = subject.record, self.origins.has_own_csv and bool(subject.record.id)
+        if is_own_csv:
+            # An untouched export leaves no trace, not even of how it names its films.
+            subject.ledger.revert()
+        film = FilmImport(
+            db=self._db,
+            origins=self.origins,
+            differences=self.differences,
+            restore=self._restore,
+            entries=subject.entries,
+            ledger=self._ledger_for_own_csv(subject) if is_own_csv else subject.ledger,
+            before=before,
+            record=before if is_own_csv or subject.film is before.film else replace(before, film=subject.film),
+            may_withdraw=not self.origins.is_unreadable(subject),
+            outcomes=dict.fromkeys(subject.entries, Outcome.ALREADY_THERE),
+        )
+        # The rating goes first, so that it is compared with the viewings as they were.
+        merge_rating(film)
+        if before.id:
+            added = merge_viewings(film, self._says_rewatch)
+            merge_marks(film)
+            self._update_record(film)
+        else:
+            merge_marks(film)
+            self._add_record(film)
+            added = merge_viewings(film, self._says_rewatch)
+        number = film.record.id
+        changes = self.lists.merge(film) + self._changes(film)
+        self.differences.end_film(subject)
+        for entry in subject.entries:
+            if entry.drafts:
+                carried_drafts.restore_of_record(self._db, entry, film.record, subject.ledger, is_new=not before.id)
+        if is_own_csv:
+            self._keep_own_csv_claims(subject, film, added)
+        is_claimed = bool(subject.entries or independent(subject.ledger.of(Claim)))
+        subject.ledger.save(self._db, number)
+        if not before.id:
+            film.count(subject.entries[0], Outcome.ADDED)
+            if carried := subject.entries[0].ledger_rows:
+                insert_rows(self._db, number, matinee_json.by_id(carried, added))
+        elif changes and not is_claimed:
+            self._drop_if_empty(film)
+        return Merged(number, film.outcomes.values(), changes, len(film.deleted))
+
+    def _says_rewatch(self, entry: Entry) -> bool:
+        return entry.source in (MATINEE, FEED) or entry.place.file in self._files_with_rewatches
+
+    def _ledger_for_own_csv(self, subject: Subject) -> Ledger:
+        """An export of this diary is compared with the diary as it is now."""
+        ledger, live = Ledger([]), {viewing.id for viewing in subject.record.viewings}
+        deleted = [claim for claim in subject.ledger.of(ViewingClaim) if claim.target not in live]
+        for claim in (*matinee_csv.claims_of(subject.record, self._list_names.get(subject.record.id, [])), *deleted):
+            ledger.add(claim)
+        return ledger
+
+    def _keep_own_csv_claims(self, subject: Subject, film: FilmImport, added: list[int]) -> None:
+        """A viewing that was typed into the export, and is then deleted here, must not come back."""
+        for claim in film.ledger.of(ViewingClaim):
+            if claim.target in added:
+                subject.ledger.add(claim)
+
+    def _add_record(self, film: FilmImport) -> None:
+        record = film.record
+        correction = record.correction and packed(record.correction)
+        number = writes.add_film(self._db, record.film, correction=correction, **_changed_columns(film))
+        film.record = replace(record, id=number)
+
+    def _update_record(self, film: FilmImport) -> None:
+        if film.record is not film.before:
+            writes.set_film(self._db, film.record.id, facts=packed(film.record.film), **_changed_columns(film))
+
+    def _changes(self, film: FilmImport) -> list[Correction]:
+        """What only adds to a record is counted and not listed, unless it corrects an earlier import."""
+        if not film.before.id or film.record == film.before:
+            return []
+        if film.is_revised and len(film.entries) == 1:
+            film.outcomes[film.entries[0]] = Outcome.UPDATED
+        return [change for change in differences(film.before, film.record) if change.before or film.is_revised]
+
+    def _drop_if_empty(self, film: FilmImport) -> None:
+        """A film whose only row has left its sheet goes too, or a mistyped title would stay as an own film."""
+        record = film.record
+        if record.watched or record.wanted or record.liked or record.hidden or record.wanted_note or record.correction:
+            return
+        if not self._db.execute("SELECT 1 FROM list_items WHERE film = ?", (record.id,)).fetchone():
+            self._db.execute("DELETE FROM imported WHERE film = ?", (record.id,))
+            self._db.execute("DELETE FROM films WHERE id = ?", (record.id,))
+
+
+def _changed_columns(film: FilmImport) -> dict[str, Any]:
+    return {name: value for name in _COLUMNS if (value := getattr(film.record, name)) != getattr(film.before, name)}

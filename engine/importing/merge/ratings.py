@@ -1,0 +1,121 @@
+"""Merging the imported ratings of one film with the one that it has."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from engine.importing.batch import SPREADSHEET, Entry
+from engine.importing.merge.film_import import FilmImport, independent
+from engine.importing.report import Field, Outcome
+from engine.importing.services import letterboxd
+from engine.profiles.ledger.entries import OWN_CSV, SHEET_PREFIX, RatingClaim
+from engine.profiles.records import Record
+from engine.stars import HALF_STARS
+
+
+class _Said(NamedTuple):
+    origin: str
+    stars: float | None
+    rated_at: str | None
+
+
+def merge_rating(film: FilmImport) -> None:
+    rated = [entry for entry in film.entries if entry.record.stars or entry.record.rated_at]
+    if not rated and film.record.stars is None:
+        return
+    said = {_Said(film.origins.of(entry), entry.record.stars, entry.record.rated_at): entry for entry in rated}
+    earlier = {_Said(claim.origin, claim.stars, claim.rated_at): claim for claim in film.ledger.of(RatingClaim)}
+    withdrawn = [claim for key, claim in earlier.items() if key not in said and film.is_expected(claim)]
+    replaced = [claim for claim in withdrawn if film.origins.replacing(claim)]
+    new = {key: entry for key, entry in said.items() if key not in earlier}
+    ours = film.record
+    source_of_ours = next((claim for claim in (replaced if rated else withdrawn) if _gave(claim, ours)), None)
+    if rated and film.origins.has_own_csv:
+        # Every row of a film repeats its rating, and an edit to any of them counts.
+        edited = [entry for entry in rated if entry.record.stars != ours.stars]
+        is_settled = not edited or _take(film, edited[0], ask=bool(ours.stars))
+    elif source_of_ours:
+        remaining = [claim for claim in earlier.values() if claim not in withdrawn]
+        is_settled = _follow_withdrawal(film, source_of_ours, rated, remaining)
+    else:
+        is_settled = not rated or _consider(film, newest := _newest(rated), is_new=newest in new.values())
+        if replaced and new and ours.rating_source is None and film.record.stars != _newest(rated).record.stars:
+            film.conflict(Field.RATING, ours.stars, _newest(rated).record.stars)
+    if is_settled:
+        # The claims of a rating that was cleared here stay, so that no version of the file brings it back.
+        if ours.stars:
+            film.forget(withdrawn if source_of_ours else replaced)
+        for key, entry in new.items():
+            file = film.origins.file_of(entry)
+            film.ledger.add(RatingClaim(origin=key.origin, file=file, stars=key.stars, rated_at=key.rated_at))
+
+
+def _newest(entries: list[Entry]) -> Entry:
+    return max(reversed(entries), key=lambda each: (_is_stated(each.record), each.record.rated_at or ""))
+
+
+def _is_stated(record: Record) -> bool:
+    """A rating in Letterboxd's ratings.csv outranks the stars of a diary entry."""
+    return record.rating_source != letterboxd.FROM_DIARY
+
+
+def _service(source: str | None) -> str | None:
+    if source in (letterboxd.FROM_DIARY, letterboxd.FEED):
+        return letterboxd.SOURCE
+    return SPREADSHEET if source and source.startswith(SHEET_PREFIX) else source
+
+
+def _gave(claim: RatingClaim, ours: Record) -> bool:
+    is_same = (claim.stars, claim.rated_at) == (ours.stars, ours.rated_at)
+    return is_same and (claim.origin == OWN_CSV or _service(claim.origin) == _service(ours.rating_source))
+
+
+def _consider(film: FilmImport, entry: Entry, *, is_new: bool) -> bool:
+    """The newest dated rating wins. Returns False if that is left for the person to decide."""
+    ours, theirs = film.record, entry.record
+    new_date, old_date = theirs.rated_at or "", ours.rated_at or ""
+    if ours.stars is None:
+        if (is_new and (new_date > old_date or not old_date)) or (theirs.stars and film.brings_back(entry)):
+            _take(film, entry, ask=False)
+        return True
+    service = _service(ours.rating_source)
+    is_same_service = service is not None and service == _service(theirs.rating_source)
+    is_corrected = is_same_service and new_date == old_date and theirs.stars != ours.stars
+    is_overruled = theirs.rating_source == letterboxd.SOURCE and not _is_stated(ours)
+    if theirs.stars is None or not (is_corrected or (is_new and (new_date > old_date or is_overruled))):
+        return True
+    is_across_services = None not in (service, theirs.rating_source) and not is_same_service
+    # After a rewatch, the earlier stars are still on the earlier viewing.
+    is_still_recorded = not is_corrected and any(each.stars == ours.stars for each in ours.viewings)
+    return _take(film, entry, ask=not (is_across_services or is_still_recorded))
+
+
+def _follow_withdrawal(film: FilmImport, claim: RatingClaim, rated: list[Entry], remaining: list[RatingClaim]) -> bool:
+    """The file no longer has the present rating, so the newest of the others takes its place."""
+    others = [each for each in independent(remaining) if each.stars in HALF_STARS and not film.origins.replacing(each)]
+    other = max(others, key=lambda each: each.rated_at or "", default=None)
+    if rated and (other is None or (_newest(rated).record.rated_at or "") >= (other.rated_at or "")):
+        return _take(film, _newest(rated), ask=True)
+    ours = film.record
+    now = replace(ours, stars=None, rated_at=None, rating_source=None, raw_score=None)
+    if other and other.stars:
+        now = replace(now, stars=float(other.stars), rated_at=other.rated_at, rating_source=_service(other.origin))
+    if now.stars != ours.stars and not film.may_remove(film.change(Field.RATING, ours.stars, now.stars), claim):
+        return False
+    film.record = now
+    return True
+
+
+def _take(film: FilmImport, entry: Entry, *, ask: bool) -> bool:
+    ours, theirs = film.record, entry.record
+    if theirs.stars != ours.stars:
+        if ask and not film.may_change(film.change(Field.RATING, ours.stars, theirs.stars)):
+            return False
+        film.count(entry, Outcome.UPDATED if ours.stars else Outcome.ADDED)
+    film.record = replace(
+        ours,
+        stars=theirs.stars,
+        rated_at=theirs.rated_at,
+        rating_source=theirs.rating_source,
+        raw_score=theirs.raw_score,
+    )
+    return True

@@ -1,0 +1,266 @@
+"""What an import did, as values that a screen can show."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+from typing import Any
+
+from engine.catalogue.film import Film
+from engine.importing.batch import OddCell, ReadTable, SkipKind, Skipped
+from engine.markup.reviews import readable_note
+from engine.profiles.records import Record, Viewing
+from engine.stars import drawn
+from engine.text import counted
+
+# Stars are a float, a mark is a bool, tags are a tuple, and the rest is text. None is nothing.
+Value = float | bool | str | tuple[str, ...] | None
+_LONGEST_SHOWN = 60
+
+
+class Outcome(IntEnum):
+    """What a row did. A row that says several things counts as the greatest."""
+
+    ALREADY_THERE = 0
+    UPDATED = 1
+    ADDED = 2
+
+
+class Field(StrEnum):
+    TITLE = "title"
+    RATING = "rating"
+    RATED_ON = "date rated"
+    SEEN = "seen"
+    LIKED = "liked"
+    HIDDEN = "hidden"
+    WATCHLIST = "watchlist"
+    WATCHLIST_NOTE = "watchlist note"
+    WATCHLIST_DATE = "watchlist date"
+    LIST = "list"
+    LIST_NOTE = "list note"
+    # These are of one viewing. VIEWING is whether it is there at all.
+    VIEWING = "viewing"
+    DATE = "date"
+    STARS = "viewing stars"
+    NOTE = "note"
+    TAGS = "tags"
+    REWATCH = "rewatch"
+
+
+VIEWING_FIELDS = {
+    "date": Field.DATE,
+    "stars": Field.STARS,
+    "note": Field.NOTE,
+    "tags": Field.TAGS,
+    "rewatch": Field.REWATCH,
+}
+
+
+@dataclass(frozen=True)
+class Correction:
+    """One value that the profile held, and that the import changed."""
+
+    film: Film
+    field: Field
+    before: Value
+    after: Value
+    viewed_on: str | None = None
+
+    @property
+    def is_loss(self) -> bool:
+        """Filling a blank or adding a tag is none."""
+        if isinstance(self.before, tuple) and isinstance(self.after, tuple):
+            return not set(self.before) <= set(self.after)
+        return bool(self.before)
+
+    @property
+    def subject(self) -> str:
+        """Which value it is."""
+        film = f"{self.film.label}, {self.viewed_on}" if self.viewed_on else self.film.label
+        return f"{film}: {self.field}"
+
+    def __str__(self) -> str:
+        if self.field is Field.VIEWING:
+            return f"{self.subject} {'added' if self.after else 'removed'}"
+        return f"{self.subject} {shown(self.before)} → {shown(self.after)}"
+
+    def as_json(self) -> dict[str, Any]:
+        about = {"title": self.film.title, "year": self.film.year, "viewed_on": self.viewed_on}
+        return about | {"field": self.field.name.lower(), "before": self.before, "after": self.after}
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """A value that stays as the diary has it, although the file says otherwise."""
+
+    film: Film
+    field: Field
+    kept: Value
+    in_file: Value
+    viewed_on: str | None = None
+
+    def __str__(self) -> str:
+        film = f"{self.film.label}, {self.viewed_on}" if self.viewed_on else self.film.label
+        if self.field is Field.VIEWING:
+            return f"Kept {film}: you edited this viewing, but the file no longer has it"
+        return f"Kept {film}: {self.field} {shown(self.kept)}; the file says {shown(self.in_file)}"
+
+    def as_json(self) -> dict[str, Any]:
+        about = {"title": self.film.title, "year": self.film.year, "viewed_on": self.viewed_on}
+        return about | {"field": self.field.name.lower(), "kept": self.kept, "in_file": self.in_file}
+
+
+def shown(value: Value) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int | float):
+        return drawn(value)
+    if not value:
+        return "none"
+    text = value if isinstance(value, str) else ", ".join(value)
+    return f"“{text}”" if len(text) <= _LONGEST_SHOWN else f"“{text[:_LONGEST_SHOWN]}…”"
+
+
+def _of_record(record: Record) -> dict[Field, Value]:
+    return {
+        Field.TITLE: record.film.label,
+        Field.RATING: record.stars,
+        Field.SEEN: record.watched,
+        Field.LIKED: record.liked,
+        Field.HIDDEN: record.hidden,
+        Field.WATCHLIST: record.wanted,
+        Field.WATCHLIST_NOTE: record.wanted_note or None,
+    }
+
+
+def shown_value(viewing: Viewing, name: str) -> Value:
+    value: Value = getattr(viewing, name)
+    return (readable_note(viewing) or None) if name == "note" else value
+
+
+def viewing_differences(film: Film, before: Viewing, after: Viewing) -> Iterator[Correction]:
+    for name, field in VIEWING_FIELDS.items():
+        old, new = shown_value(before, name), shown_value(after, name)
+        if old != new:
+            yield Correction(film, field, old, new, viewed_on=after.date or before.date)
+
+
+def differences(before: Record, after: Record) -> Iterator[Correction]:
+    film, now = after.meant, _of_record(after)
+    for field, value in _of_record(before).items():
+        if value != now[field]:
+            yield Correction(film, field, value, now[field])
+    if before.wanted and after.wanted and before.wanted_on != after.wanted_on:
+        yield Correction(film, Field.WATCHLIST_DATE, before.wanted_on, after.wanted_on)
+    if before.stars == after.stars and before.rated_at != after.rated_at:
+        yield Correction(film, Field.RATED_ON, before.rated_at, after.rated_at)
+    viewings = {viewing.id: viewing for viewing in after.viewings}
+    for old in before.viewings:
+        new = viewings.pop(old.id, None)
+        if new is None:
+            yield Correction(film, Field.VIEWING, True, False, viewed_on=old.date)
+        elif new != old:
+            yield from viewing_differences(film, old, new)
+    for new in viewings.values():
+        yield Correction(film, Field.VIEWING, False, True, viewed_on=new.date)
+
+
+@dataclass(frozen=True)
+class Absent:
+    """What an earlier import brought and a file no longer has. It was kept."""
+
+    file: str
+    rows: int
+    removals: tuple[Correction, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    name: str
+    sources: tuple[str, ...]
+    added: int
+    updated: int
+    already_there: int
+    skipped: tuple[Skipped, ...]
+    changes: tuple[Correction, ...]
+    conflicts: tuple[Conflict, ...]
+    absent: tuple[Absent, ...]
+    # How many rows say something that was imported before and then deleted here.
+    deleted_here: int
+    films: int
+    # Of those films, the ones that the catalogue lacks, and the ones that wait for review.
+    unmatched: tuple[Film, ...]
+    doubtful: tuple[Film, ...]
+    tables: tuple[ReadTable, ...]
+    odd_cells: tuple[OddCell, ...]
+    remarks: tuple[str, ...]
+
+    @property
+    def rows(self) -> int:
+        return self.added + self.updated + self.already_there + len(self.skipped)
+
+    def absent_lines(self) -> list[str]:
+        return [f"Not in {each.file}, but kept: {change.subject}" for each in self.absent for change in each.removals]
+
+    def summary(self) -> list[str]:
+        own, doubtful = len(self.unmatched), len(self.doubtful)
+        kinds = Counter(each.kind for each in self.skipped)
+        why = ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common(3))
+        lines = [
+            f"{counted(self.rows, 'row')} from {' and '.join(self.sources)}: {self.added:,} added, "
+            f"{self.updated:,} updated, {self.already_there:,} already there, {len(self.skipped):,} skipped"
+            + (f" ({why})." if why else "."),
+            f"{counted(self.films, 'film')}: {self.films - own - doubtful:,} in the catalogue, "
+            f"{own:,} kept as your own, {doubtful:,} to review.",
+        ]
+        if unclear := kinds[SkipKind.UNCLEAR]:
+            lines.append(f"Not added: {counted(unclear, 'row')} that may not be films.")
+        if self.odd_cells:
+            lines.append(f"{counted(len(self.odd_cells), 'odd cell')} kept in the notes.")
+        if self.changes:
+            lines.append(f"{counted(len(self.changes), 'change')} to what was already in your diary.")
+        if self.conflicts:
+            lines.append(f"Kept {counted(len(self.conflicts), 'value')} of your diary where the file differs.")
+        for each in self.absent:
+            lines.append(f"Kept {counted(each.rows, 'item')} that {each.file} no longer has.")
+        if self.deleted_here:
+            lines.append(f"Left out what you had deleted here, from {counted(self.deleted_here, 'row')}.")
+        return lines
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "sources": self.sources,
+            "rows": self.rows,
+            "added": self.added,
+            "updated": self.updated,
+            "already_there": self.already_there,
+            "skipped": [
+                {
+                    "file": each.place.file,
+                    "line": each.place.line,
+                    "title": each.title,
+                    "kind": each.kind.name.lower(),
+                    "reason": each.reason,
+                }
+                for each in self.skipped
+            ],
+            "changes": [change.as_json() for change in self.changes],
+            "conflicts": [conflict.as_json() for conflict in self.conflicts],
+            "absent": [{"file": each.file, "rows": each.rows} for each in self.absent],
+            "deleted_here": self.deleted_here,
+            "films": self.films,
+            "unmatched": [film.as_json() for film in self.unmatched],
+            "to_review": [film.as_json() for film in self.doubtful],
+            "readings": [{"file": each.file, "source": each.source} | each.reading.as_json() for each in self.tables],
+            "odd_cells": [
+                {
+                    "file": each.place.file,
+                    "line": each.place.line,
+                    "title": each.title,
+                    "header": each.header,
+                    "value": each.value,
+                }
+                for each in self.odd_cells
+            ],
+            "remarks": self.remarks,
+        }

@@ -1,0 +1,111 @@
+"""IMDb's ratings, watchlists and check-ins, in every header generation and account language."""
+
+import re
+from dataclasses import replace
+from functools import cache, partial
+
+from engine.catalogue.film import Film
+from engine.catalogue.titles import title_key
+from engine.decoding import is_utf8
+from engine.importing.batch import LeftOutError, SkipKind
+from engine.importing.mapping import BLANK, Meaning, Role
+from engine.importing.tables.cell_values import title_of, whole
+from engine.importing.tables.infer_mapping import remembered_kind
+from engine.importing.tables.table import Line, Service, Table
+from engine.stars import number
+from engine.text import split_tags, storable
+
+SOURCE = "IMDb"
+_SCORE = ("yourrating", "yourated")
+_COLUMNS = {
+    "const": Role.IMDB,
+    "title": Role.TITLE,
+    "year": Role.YEAR,
+    "titletype": Role.TYPE,
+    "genres": Role.GENRES,
+    "directors": Role.DIRECTORS,
+    **dict.fromkeys(_SCORE, Role.RATING),
+    **dict.fromkeys(("daterated", "dateadded"), Role.RATED),
+    **dict.fromkeys(("originaltitle", "runtimemins", "imdbrating", "numvotes"), Role.DETAIL),
+}
+_OLDER_HEADER = re.compile(
+    rb"(Const,Your Rating,Date (Rated|Added)|Position,Const,Created,Modified,Description),Title,(?!Orig)"
+)
+# Types and genres are in the account's language: English, French, German, Hindi, Italian, Portuguese or Spanish.
+_NOT_FILMS = {
+    SkipKind.PODCAST: re.compile("podcast|पॉडकास्ट"),
+    SkipKind.TELEVISION: re.compile("s[eé]ri|[eé]pis[oó]d|folge|सीरी|एपिसोड"),
+    SkipKind.GAME: re.compile("game|jeu|videospiel|gioco|juego|jogo|गेम"),
+}
+_GENRE_STEMS = {
+    "Action": "action azione accion acao",
+    "Adventure": "adventure aventur avventura abenteuer",
+    "Animation": "anima",
+    "Children": "famil famigl perfamigl",
+    "Comedy": "comed commedia komod",
+    "Crime": "crim krimi polic poliz",
+    "Documentary": "docum dokum",
+    "Drama": "dram",
+    "Fantasy": "fantasy fantasti fantasia",
+    "Film-Noir": "filmnoir noir cinenegro",
+    "Horror": "horr orrore terror",
+    "Musical": "musical comediemusicale",
+    "Mystery": "myst mist giallo",
+    "Romance": "roman sentimental liebesfilm",
+    "Sci-Fi": "scifi sciencefi fantascienza cienciafic ficcaocient",
+    "Thriller": "thriller suspens",
+    "War": "war guerr krieg belic",
+    "Western": "western faroeste",
+}
+
+
+def encoding_of(data: bytes) -> str | None:
+    """The exports of 2018 to 2021 are Windows-1252. They kept their header for a while after they became UTF-8."""
+    if _OLDER_HEADER.match(data) and not is_utf8(data):
+        return "cp1252"
+    return None
+
+
+def declare(table: Table) -> Service:
+    tidy = {Role.GENRES: lambda text: ",".join(map(_genre, split_tags(text)))}
+    service = partial(Service, source=SOURCE, scale=10, tidy=tidy, check=_check, film=_film)
+    named = remembered_kind(table, SOURCE) or table.kind
+    if table.has("yourated") and named is None:
+        # Until 2017 ratings had a position too, and were dated by `created`.
+        columns = _COLUMNS | {"created": Role.RATED}
+        return service(columns=columns, statuses={BLANK: Meaning.WATCHLIST})
+    if not table.has("position") and any(map(table.has, _SCORE)):
+        return service(columns=_COLUMNS, statuses={BLANK: Meaning.SKIP})
+    # A watchlist, the check-ins and any other list have the same header. Only a check-in's date is the day watched.
+    kind = named or "watchlist"
+    is_check_ins = kind == "watched" and re.search("check.?in", table.path.name, re.IGNORECASE)
+    columns = _COLUMNS | {"created": Role.DATE if is_check_ins else Role.ADDED, "description": Role.NOTE}
+    return service(columns=columns, kind=kind, keeps_rated_films_on_watchlist=True)
+
+
+def _check(line: Line) -> None:
+    for kind, words in _NOT_FILMS.items():
+        if words.search(line.values.get(Role.TYPE, "").lower()):
+            raise LeftOutError(kind)
+
+
+def _film(film: Film, line: Line, day: str | None) -> Film:
+    original, score = storable(line("originaltitle"), "title"), number(line("imdbrating"))
+    title = title_of(original) if original and Role.TITLE not in line.values else film.title
+    return replace(
+        film,
+        title=title,
+        other_titles=(original,) if original and original != title else (),
+        runtime=whole(line("runtimemins")),
+        imdb_score=score if score and score <= 10 else None,
+        imdb_votes=whole(line("numvotes")),
+    )
+
+
+@cache
+def _genre(name: str) -> str:
+    key = title_key(name)
+    stems = [
+        (len(stem), genre) for genre, stems in _GENRE_STEMS.items() for stem in stems.split() if key.startswith(stem)
+    ]
+    return max(stems)[1] if stems else ""

@@ -1,0 +1,75 @@
+"""Letterboxd's export."""
+
+from dataclasses import replace
+from functools import partial
+
+from engine.errors import AmbiguousFileError
+from engine.importing.batch import Entry, LeftOutError, SkipKind
+from engine.importing.mapping import KINDS, Role
+from engine.importing.tables.cell_values import title_of
+from engine.importing.tables.infer_mapping import remembered_kind
+from engine.importing.tables.table import Line, Service, Table
+from engine.markup.reviews import LETTERBOXD, as_text
+from engine.profiles.records import Record
+from engine.tables import column_key
+from engine.text import storable
+
+SOURCE, FEED = LETTERBOXD, "Letterboxd feed"
+# A rating that was only inferred from a diary entry gives way to the one in ratings.csv.
+FROM_DIARY = "Letterboxd diary"
+_NAMED = {"name": Role.TITLE, "year": Role.YEAR}
+_FILM = _NAMED | {"letterboxduri": Role.LETTERBOXD, "url": Role.LETTERBOXD}
+# In the diary the address names the entry, not the film.
+_DIARY = _NAMED | {
+    "letterboxduri": Role.DETAIL,
+    "watcheddate": Role.DATE,
+    "rating": Role.RATING,
+    "rewatch": Role.REWATCH,
+    "review": Role.NOTE,
+    "tags": Role.TAGS,
+}
+
+
+def declare(table: Table) -> Service:
+    service = partial(Service, source=SOURCE, scale=5)
+    if "deleted" in [part.lower() for part in table.path.parts[-3:-1]]:
+        return service(columns=_NAMED, check=_deleted)
+    if table.has("position"):
+        columns = _FILM | {"description": Role.NOTE}
+        return service(columns=columns, list_name=_list_name(table), tidy={Role.NOTE: as_text})
+    if table.has("watcheddate"):
+        has_ratings = "ratings.csv" in table.setting.names and table.path.parent.name != "orphaned"
+        return service(columns=_DIARY, every_row_is_a_viewing=True, entry=partial(_of_diary, has_ratings=has_ratings))
+    if table.has("rating"):
+        return service(columns=_FILM | {"rating": Role.RATING, "date": Role.RATED})
+    kind = remembered_kind(table, SOURCE) or table.kind or table.setting.batch.answers.kind
+    if kind is None:
+        cause = f"{table.path.name} could hold films you watched, want to watch or like. Its name does not say which."
+        raise AmbiguousFileError(cause, "kind", KINDS)
+    # Date is when the row was made, which for a watched film says nothing of when it was seen.
+    return service(columns=_FILM | {"date": Role.ADDED if kind == "watchlist" else Role.NONE}, kind=kind)
+
+
+def _deleted(line: Line) -> None:
+    raise LeftOutError(SkipKind.DELETED)
+
+
+def _of_diary(entry: Entry, line: Line, *, has_ratings: bool) -> Entry:
+    record = entry.record
+    if has_ratings:
+        record = Record(0, record.film, viewings=record.viewings)
+    elif record.stars:
+        record = replace(record, rating_source=FROM_DIARY)
+    return Entry(entry.place, SOURCE, record, storable(line("letterboxduri"), "address") or None)
+
+
+def _list_name(table: Table) -> str:
+    """The films are the file's second table. Its first has one row, about the list."""
+    about: dict[str, str] = {}
+    if len(table.above) > 1:
+        about = dict(zip(map(column_key, table.above[-2][1]), table.above[-1][1], strict=False))
+    name, lists = title_of(about.get("name", "").strip() or table.path.stem), table.setting.batch.lists
+    while name in lists:
+        name += " (another)"
+    lists[name] = as_text(about.get("description", ""))
+    return name

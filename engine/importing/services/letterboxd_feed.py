@@ -1,0 +1,115 @@
+"""A member's public feed: their latest diary entries, as rows to import."""
+
+import io
+import os
+import re
+import time
+from dataclasses import replace
+from typing import Any
+
+import feedparser
+import httpx
+
+from engine.catalogue.film import Film
+from engine.dates import read_moment
+from engine.errors import MatineeError
+from engine.importing.batch import Answers, Batch, Entry, LeftOutError, Place, SkipKind
+from engine.importing.services.letterboxd import FEED, FROM_DIARY, SOURCE
+from engine.importing.tables.cell_values import rated, title_of, year_of
+from engine.profiles.records import Viewing
+from engine.text import LONGEST_NOTE, storable
+
+# How many diary entries Letterboxd puts in a feed.
+LENGTH = 50
+_SETTING = "MATINEE_LETTERBOXD_URL"
+_MOST_BYTES, _SECONDS = 8_000_000, 20
+_MEMBER = re.compile(r"(?:(?:https?://)?(?:www\.)?letterboxd\.com/|@)?(\w{1,40})(?:/\S*)?", re.ASCII | re.IGNORECASE)
+# Parts of the site whose addresses look like a member's.
+_NOT_A_MEMBER = re.compile(
+    "films?|lists?|members|reviews|search|tag|journal|actor|director|writer|producer|studio|imdb|tmdb|settings|activity"
+)
+# An entry keeps its number when it gains a review.
+_GUID = re.compile(r"letterboxd-(?:watch|review)-(\d+)")
+_NOT_THE_REVIEW = re.compile(r"\A\s*(<p><img [^>]*></p>)?\s*(<p><em>This review may contain spoilers\.</em></p>)?")
+
+
+def member_named(typed: str) -> str:
+    needed = "Give your member name, which is the NAME in your profile's address, letterboxd.com/NAME."
+    if "boxd.it/" in typed.lower():
+        raise MatineeError(f"A boxd.it link does not say whose profile it leads to. {needed}")
+    if not (found := _MEMBER.fullmatch(typed.strip())):
+        raise MatineeError(f"“{typed[:60]}” is not a Letterboxd name. {needed}")
+    if _NOT_A_MEMBER.fullmatch(found[1].lower()):
+        raise MatineeError(f"“{typed[:60]}” is a page of Letterboxd, not a member. {needed}")
+    return found[1].lower()
+
+
+def fetch(member: str) -> bytes:
+    site = (os.environ.get(_SETTING) or "https://letterboxd.com").rstrip("/")
+    body, deadline = bytearray(), time.monotonic() + 2 * _SECONDS
+    try:
+        with httpx.stream("GET", f"{site}/{member}/rss/", headers={"User-Agent": "Matinee"}, timeout=_SECONDS) as reply:
+            if reply.status_code == httpx.codes.NOT_FOUND:
+                raise MatineeError(f"Letterboxd has no member called “{member}”.")
+            if not reply.is_success:
+                raise MatineeError(f"Letterboxd answered {reply.status_code} instead of the feed. Try again later.")
+            for chunk in reply.iter_bytes():
+                body += chunk
+                if len(body) > _MOST_BYTES or time.monotonic() > deadline:
+                    raise MatineeError("Letterboxd's reply was too long or too slow to be a feed.")
+    except (httpx.InvalidURL, httpx.UnsupportedProtocol) as error:
+        raise MatineeError(f"{_SETTING} is not a web address.") from error
+    except httpx.HTTPError as error:
+        raise MatineeError("Letterboxd could not be reached. Check the network.") from error
+    return bytes(body)
+
+
+def read(data: bytes, member: str) -> Batch:
+    # Given bytes, feedparser would first try them as a file's name.
+    feed = feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
+    if not str(feed.get("version")).startswith("rss"):
+        raise MatineeError("Letterboxd sent a web page instead of the feed. Try again later.")
+    if feed.bozo:
+        raise MatineeError("Letterboxd's feed was damaged or cut short. Try again later.")
+    # The feed is always Letterboxd's latest word, and to follow it is to ask for its edits.
+    batch = Batch(f"the Letterboxd feed of {member}", Answers(earlier="update"))
+    batch.from_source(FEED)
+    for number, item in reversed(list(enumerate(feed.entries, 1))):
+        if guid := _GUID.fullmatch(item.get("id", "")):
+            place = Place("feed", number)
+            try:
+                batch.entries.append(_entry(item, place, guid[1]))
+            except MatineeError as error:
+                batch.skip(place, item.get("title", ""), error)
+    return batch
+
+
+def _entry(item: Any, place: Place, name: str) -> Entry:
+    def field(name: str) -> str:
+        return str(item.get(f"letterboxd_{name}", "")).strip()
+
+    if item.get("tmdb_tvid"):
+        raise LeftOutError(SkipKind.TELEVISION)
+    tmdb = str(item.get("tmdb_movieid", ""))
+    film = Film(
+        title_of(field("filmtitle")),
+        year_of(field("filmyear")),
+        tmdb=int(tmdb) if re.fullmatch(r"[0-9]{1,9}", tmdb) else None,
+    )
+    day = read_moment(field("watcheddate"))[:10] if field("watcheddate") else None
+    record = rated(film, FROM_DIARY, field("memberrating"), 5, day)
+    viewing = Viewing(
+        date=day,
+        stars=record.stars,
+        note=_review(item.get("summary", "")) if "review" in item["id"] else "",
+        rewatch=field("rewatch") == "Yes",
+        source=SOURCE,
+        raw_score=record.raw_score,
+    )
+    return Entry(place, FEED, replace(record, liked=field("memberlike") == "Yes", viewings=(viewing,)), name)
+
+
+def _review(description: str) -> str:
+    """The review as an export has it, with its inner HTML, and plain breaks between paragraphs."""
+    text = re.sub(r"</p>\s*<p>", "\n\n", _NOT_THE_REVIEW.sub("", description, 1))
+    return storable(re.sub(r"<br ?/?>\n?", "\n", re.sub(r"</?p>", "", text)).strip(), "review", LONGEST_NOTE)

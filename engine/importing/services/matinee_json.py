@@ -1,0 +1,287 @@
+"""Matinee's own JSON, out and in. It restores a profile exactly; docs/importing.md describes it."""
+
+import json
+import sys
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import asdict
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from engine.catalogue.film import Film
+from engine.catalogue.genres import genre_bits, genre_names
+from engine.dates import read_moment
+from engine.errors import MatineeError
+from engine.importing.batch import MATINEE, Batch, CarriedDraft, CarriedId, Entry, OnList, Place
+from engine.importing.merge.carried_drafts import DraftsOut
+from engine.importing.merge.carried_ids import earlier_states
+from engine.importing.tables.cell_values import imdb_of, year_of
+from engine.profiles.ledger.rows import LedgerRow, read_rows
+from engine.profiles.ledger.storage import Ledger
+from engine.profiles.linking.linked_profile import LinkedProfile
+from engine.profiles.records import KEEP_OWN, Record, Viewing, facts_of
+from engine.profiles.store import stable_ids
+from engine.profiles.store.draft_rows import Draft
+from engine.profiles.store.schema import FILM, LIST, VIEWING
+from engine.profiles.store.stable_ids import Lasting
+from engine.stars import read_stars
+from engine.text import LONGEST_NOTE, storable
+
+FORMAT = 2
+START = b'{\n "matinee":'
+_EPOCH, _MILLISECOND = datetime.fromtimestamp(0, UTC), timedelta(milliseconds=1)
+
+
+def write(linked: LinkedProfile) -> str:
+    profile = linked.profile
+    # A profile that cannot be written to can still be exported.
+    with suppress(MatineeError), profile.writing():
+        stable_ids.give_ids(profile.db)
+    with profile.reading():
+        ids = {kind: defaultdict(Lasting, stable_ids.of_all(profile.db, kind)) for kind in (FILM, VIEWING, LIST)}
+        profile.refresh()
+        lists, ledger_rows = list(profile.lists.values()), read_rows(profile.db)
+        drafts = DraftsOut(profile.db)
+    on_lists = defaultdict(list)
+    for each in lists:
+        for position, (record_id, note) in enumerate(each.items.items(), 1):
+            on_lists[record_id].append({"name": each.name, "position": position, "note": note})
+    films: list[dict[str, Any]] = []
+    cleared: list[dict[str, Any]] = []
+    for record in sorted(linked.records, key=lambda each: each.id):
+        film = linked.film(record)
+        in_use = record.watched or record.liked or record.hidden or record.wanted or record.id in on_lists
+        remembered = _by_position(ledger_rows.get(record.id, []), [viewing.id for viewing in record.viewings])
+        fields = film.as_json() | _record_json(record)
+        fields |= {"lists": on_lists.get(record.id, []), "imported": remembered}
+        fields |= _lasting_json(ids[FILM][record.id])
+        ledger = Ledger(ledger_rows.get(record.id, []))
+        for viewing, written in zip(record.viewings, fields["viewings"], strict=True):
+            written |= _lasting_json(known := ids[VIEWING][viewing.id])
+            if follows := earlier_states(ledger, known.uid, viewing):
+                written["follows"] = follows
+        if half_written := drafts.of_record(record):
+            fields["drafts"] = half_written
+        if in_use or film.row is None:
+            films.append(fields)
+        else:
+            cleared.append(fields)
+    whole: dict[str, Any] = {
+        "matinee": FORMAT,
+        "films": films,
+        "cleared": cleared,
+        "lists": [{"name": each.name, "description": each.description, "ranked": each.ranked} for each in lists],
+        "imported": _by_position(ledger_rows.get(None, []), [each.id for each in lists]),
+    }
+    for each, written in zip(lists, whole["lists"], strict=True):
+        written |= _lasting_json(ids[LIST][each.id])
+    if half_written := drafts.of_films_not_recorded():
+        whole["drafts"] = half_written
+    return json.dumps(whole, indent=1)
+
+
+def _lasting_json(known: Lasting) -> dict[str, str | None]:
+    moment = _EPOCH + known.changed * _MILLISECOND if known.changed else None
+    return {"id": known.uid, "changed": moment.isoformat(timespec="milliseconds") if moment else None}
+
+
+def _record_json(record: Record) -> dict[str, Any]:
+    return {
+        "stars": record.stars,
+        "seen": record.watched,
+        "watchlist": record.wanted,
+        "liked": record.liked,
+        "hidden": record.hidden,
+        "viewings": [{name: value for name, value in asdict(each).items() if name != "id"} for each in record.viewings],
+        "rated_at": record.rated_at,
+        "rating_source": record.rating_source,
+        "raw_score": record.raw_score,
+        "seen_undated": record.seen,
+        "watchlist_since": record.wanted_on,
+        "watchlist_note": record.wanted_note,
+        "recorded": facts_of(record.film),
+        "corrected": record.correction and facts_of(record.correction),
+    }
+
+
+def _by_position(rows: list[LedgerRow], ids: list[int]) -> list[LedgerRow]:
+    """Ledger rows with ids turned into positions. What has been deleted gets a negative one."""
+    positions: dict[int | None, int | None] = {None: None} | {number: at for at, number in enumerate(ids)}
+    kept = sorted((row for row in rows if row.source != MATINEE), key=lambda row: row.text)
+    return [row._replace(target=positions.setdefault(row.target, -len(positions))) for row in kept]
+
+
+def by_id(rows: Iterable[LedgerRow], ids: list[int]) -> list[LedgerRow]:
+    """The reverse of `_by_position`."""
+    targets: dict[int | None, int] = dict(enumerate(ids))
+    return [row if (row.target or 0) < 0 else row._replace(target=targets.get(row.target)) for row in rows]
+
+
+def recognises(whole: object) -> bool:
+    return isinstance(whole, dict) and isinstance(whole.get("films"), list)
+
+
+def read(whole: dict[str, Any], name: str, batch: Batch) -> None:
+    if _field(whole, "matinee", int, FORMAT) > FORMAT:
+        raise MatineeError(f"{name} was exported by a newer Matinee. Upgrade to read it.")
+    batch.from_source(MATINEE)
+    for each in _field(whole, "lists", list, []):
+        list_name = _text(each, "name") or "Untitled"
+        batch.lists[list_name] = _text(each, "description", LONGEST_NOTE) or ""
+        if _field(each, "ranked", bool, False):
+            batch.ranked_lists.add(list_name)
+        batch.list_ids[list_name] = _lasting(each)
+    batch.ledger_rows += _ledger_rows(whole)
+    batch.drafts += _drafts(whole)
+    for position, fields in enumerate(whole["films"] + _field(whole, "cleared", list, []), 1):
+        place = Place(name, position)
+        try:
+            lists = tuple(
+                OnList(
+                    _text(each, "name") or "Untitled",
+                    _text(each, "note", LONGEST_NOTE) or "",
+                    _field(each, "position", int, 0),
+                )
+                for each in _field(fields, "lists", list, [])
+            )
+            record, ledger_rows = _record(fields), _ledger_rows(fields)
+            viewings = _field(fields, "viewings", list, [])
+            entry = Entry(
+                place,
+                MATINEE,
+                record,
+                lists=lists,
+                ledger_rows=ledger_rows,
+                drafts=_drafts(fields),
+                lasting=_lasting(fields),
+                viewing_ids=tuple(CarriedId(_lasting(each), _texts(each, "follows")) for each in viewings),
+            )
+            batch.entries.append(entry)
+            batch.lists |= {each.name: "" for each in lists if each.name not in batch.lists}
+        except MatineeError as error:
+            title = fields.get("title") if isinstance(fields, dict) else ""
+            batch.skip(place, str(title), error)
+
+
+def _field(fields: Any, name: str, kind: Any, default: Any = None) -> Any:
+    value = fields.get(name) if isinstance(fields, dict) else ...
+    if value is None:
+        return default
+    if not isinstance(value, kind) or (isinstance(value, int | float) and not abs(value) < 1 << 31):
+        raise MatineeError(f"“{name}” does not hold what Matinee writes there")
+    return value
+
+
+def _text(fields: Any, name: str, longest: int = 10_000) -> str | None:
+    text = _field(fields, name, str)
+    return None if text is None else storable(text, name, longest)
+
+
+def _texts(fields: Any, name: str) -> tuple[str, ...]:
+    return tuple(_text({name: text}, name) or "" for text in _field(fields, name, list, []))
+
+
+def _stars(fields: Any) -> float | None:
+    stars = _field(fields, "stars", int | float)
+    return None if stars is None else read_stars(str(stars))
+
+
+def _moment(fields: Any, name: str, length: int = 10) -> str | None:
+    text = _text(fields, name)
+    if text and text.endswith("T00:00:00"):
+        return (read_moment(text) + "T00:00:00")[:length]
+    return read_moment(text)[:length] if text else None
+
+
+def _lasting(fields: Any) -> Lasting:
+    """Format 1 has none, and an id that something else has written is not one."""
+    uid, changed = fields.get("id"), None
+    if not (isinstance(uid, str) and stable_ids.ID.fullmatch(uid)):
+        return Lasting()
+    with suppress(ValueError, TypeError):
+        changed = (datetime.fromisoformat(fields.get("changed")) - _EPOCH) // _MILLISECOND
+    return Lasting(uid, changed if changed and 0 < changed < 1 << 44 else None)
+
+
+def _film(fields: Any) -> Film:
+    title = _text(fields, "title")
+    if not title:
+        raise MatineeError("it has no title")
+    edition = _text(fields, "edition")
+    return Film(
+        title,
+        year_of(str(_field(fields, "year", int, ""))),
+        genres=genre_names(genre_bits(_texts(fields, "genres"))),
+        imdb=imdb_of(str(_field(fields, "imdb", int | str, ""))),
+        tmdb=_field(fields, "tmdb", int),
+        movielens=_field(fields, "movielens", int) if edition else None,
+        edition=edition,
+        letterboxd=_text(fields, "letterboxd"),
+        other_titles=_texts(fields, "other_titles"),
+        directors=_texts(fields, "directors"),
+        runtime=_field(fields, "runtime", int),
+        imdb_score=_field(fields, "imdb_score", int | float),
+        imdb_votes=_field(fields, "imdb_votes", int),
+    )
+
+
+def _viewing(fields: Any) -> Viewing:
+    return Viewing(
+        date=_moment(fields, "date"),
+        stars=_stars(fields),
+        note=_text(fields, "note", LONGEST_NOTE) or "",
+        tags=_texts(fields, "tags"),
+        rewatch=_field(fields, "rewatch", bool, False),
+        source=_text(fields, "source"),
+        raw_score=_text(fields, "raw_score"),
+        edited=_field(fields, "edited", bool, False),
+    )
+
+
+def _record(fields: Any) -> Record:
+    stars, correction = _stars(fields), None
+    if (corrected := _field(fields, "corrected", dict)) is not None:
+        correction = _film(corrected) if corrected.get("title") else KEEP_OWN
+    viewings = tuple(map(_viewing, _field(fields, "viewings", list, [])))
+    return Record(
+        id=0,
+        film=_film(_field(fields, "recorded", dict, fields)),
+        correction=correction,
+        stars=stars,
+        rated_at=_moment(fields, "rated_at", 19),
+        rating_source=_text(fields, "rating_source"),
+        raw_score=_text(fields, "raw_score"),
+        seen=_field(fields, "seen_undated", bool, _field(fields, "seen", bool, False) and not stars and not viewings),
+        liked=_field(fields, "liked", bool, False),
+        hidden=_field(fields, "hidden", bool, False),
+        wanted=_field(fields, "watchlist", bool, False),
+        wanted_on=_moment(fields, "watchlist_since"),
+        wanted_note=_text(fields, "watchlist_note", LONGEST_NOTE) or "",
+        viewings=viewings,
+    )
+
+
+def _drafts(fields: Any) -> tuple[CarriedDraft, ...]:
+    drafts = []
+    for each in _field(fields, "drafts", list, []):
+        # A form holds whatever was typed or pasted, however long.
+        date, stars, tags, note = (_text(each, name, sys.maxsize) or "" for name in ("date", "stars", "tags", "note"))
+        draft = Draft(date=date, stars=stars, tags=tags, rewatch=_field(each, "rewatch", bool, False), note=note)
+        begun_from = each["begun_from"] if isinstance(each.get("begun_from"), int) else None
+        drafts.append(
+            CarriedDraft(draft, begun_from, viewing=_field(each, "viewing", int), film=_text(each, "film") or "")
+        )
+    return tuple(drafts)
+
+
+def _ledger_rows(fields: Any) -> tuple[LedgerRow, ...]:
+    ledger_rows = []
+    for each in _field(fields, "imported", list, []):
+        named = dict(zip(("fact", "source", "target"), each, strict=False)) if isinstance(each, list) else each
+        ledger_rows.append(
+            LedgerRow(
+                _text(named, "fact", 3 * LONGEST_NOTE) or "", _text(named, "source") or "", _field(named, "target", int)
+            )
+        )
+    return tuple(ledger_rows)

@@ -1,0 +1,196 @@
+"""Netflix: the simple history, and the viewing activity, thumbs and My List of an account's download."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from engine.catalogue.film import Film
+from engine.dates import DateOrder, date_order, read_moment
+from engine.errors import AmbiguousFileError, MatineeError
+from engine.importing.batch import Entry, LeftOutError, SkipKind
+from engine.importing.mapping import BLANK, Meaning, Role
+from engine.importing.services.netflix_titles import Titles
+from engine.importing.tables.infer_mapping import earlier_choices
+from engine.importing.tables.table import Doubt, Line, Service, Table
+from engine.tables import column_key
+
+SOURCE = "Netflix"
+# The only files of an account's download that are about films. The first says which titles are series.
+FILES = ("viewingactivity.csv", "ratings.csv", "mylist.csv")
+_THUMBS = {"1": Meaning.HIDDEN, "2": Meaning.LIKED, "3": Meaning.LIKED, "0": Meaning.SKIP, BLANK: Meaning.SKIP}
+# How long after one sitting the next is still the same viewing: of a film left unfinished, and of any other.
+_LONGEST_BREAK, _SAME_EVENING = timedelta(days=30), timedelta(hours=12)
+_FEATURE_MINUTES, _SAMPLE_MINUTES = 60, 20
+_SEEN_THROUGH, _SAMPLE_SHARE = 0.9, 1 / 3
+
+
+def is_history(table: Table) -> bool:
+    """Many people's own sheets have the same header, so go by the file's name or its episodes."""
+    if not table.has("title", "date") or table.has("year") or table.has("rating"):
+        return False
+    titles = list(table.column(table.position["title"]))
+    has_episodes = len(titles) >= 10 and sum(title.count(":") > 1 for title in titles) > len(titles) / 4
+    return has_episodes or "netflixviewing" in column_key(table.path.name)
+
+
+def declare_history(table: Table) -> Service:
+    titles = Titles(table, "title")
+    return Service(
+        source=SOURCE,
+        columns={"title": Role.TITLE, "date": Role.DATE},
+        every_row_is_a_viewing=True,
+        check=_check_title,
+        film=lambda film, line, day: titles.film(film.title, day),
+    )
+
+
+def declare_marks(table: Table) -> Service:
+    """Thumbs and My List include series, and do not mark them. Only a play in the viewing activity shows a film."""
+    titles, service = Titles(table, "titlename"), _of_one_viewer(table)
+    columns = {
+        "profilename": Role.DETAIL,
+        "titlename": Role.TITLE,
+        "thumbsvalue": Role.STATUS,
+        "starvalue": Role.RATING,
+        "eventutcts": Role.RATED,
+        "utctitleadddate": Role.ADDED,
+    }
+    return replace(
+        service,
+        columns=columns,
+        scale=5,
+        statuses=_THUMBS,
+        kind=None if table.has("thumbsvalue") else "watchlist",
+        # No stars, or a negative number of them, stand for "not interested".
+        tidy={Role.RATED: _in_utc, Role.RATING: lambda text: "" if text.startswith(("0", "-")) else text},
+        film=lambda film, line, day: titles.film(film.title, day, may_be_series=True),
+        doubt=Doubt(_is_unplayed, "that nobody played as a film, so a series of the same name may be meant"),
+    )
+
+
+def _is_unplayed(film: Film, line: Line) -> bool:
+    return line.values[Role.TITLE] not in line.table.setting.played
+
+
+@dataclass
+class _Sittings:
+    """The sittings that make up one viewing."""
+
+    first_line: int
+    began: datetime
+    ended: datetime
+    minutes: float = 0
+
+
+def declare_activity(table: Table) -> Service:
+    service, titles = _of_one_viewer(table), Titles(table, "title")
+    furthest: dict[str, float] = defaultdict(float)
+    for _, cells in table.rows:
+        title = table.cell(cells, "title")
+        furthest[title] = max(furthest[title], _minutes(table.cell(cells, "bookmark")))
+    table.setting.played.update(title for title, minutes in furthest.items() if minutes >= _SAMPLE_MINUTES / 4)
+    viewing_of = _joined(table, service.viewer, furthest)
+
+    def check(line: Line) -> None:
+        _check_viewer(line, service.viewer)
+        if line("supplementalvideotype"):
+            raise LeftOutError(SkipKind.TRAILER, "a trailer or the like")
+        _check_title(line)
+
+    def film(film: Film, line: Line, day: str | None) -> Film:
+        titles.check_no_episode(film.title)
+        viewing = viewing_of.get(line.place.line)
+        if viewing and viewing.first_line != line.place.line:
+            raise LeftOutError(SkipKind.SAME_VIEWING, f"a sitting of the viewing at line {viewing.first_line}")
+        if viewing and viewing.minutes < _SAMPLE_MINUTES:
+            raise _sampled(viewing)
+        found = titles.film(film.title, day, minutes=furthest[line("title")])
+        if viewing and viewing.minutes < _SAMPLE_SHARE * (found.runtime or 0):
+            raise _sampled(viewing)
+        return found
+
+    def named(entry: Entry, line: Line) -> Entry:
+        # The UTC time names the viewing, so that importing it in another time zone does not double it.
+        viewing = viewing_of.get(line.place.line)
+        return replace(entry, viewing_id=viewing.began.isoformat()) if viewing else entry
+
+    details = dict.fromkeys(("profilename", "duration", "bookmark", "supplementalvideotype"), Role.DETAIL)
+    return replace(
+        service,
+        columns=details | {"title": Role.TITLE, "starttime": Role.DATE},
+        every_row_is_a_viewing=True,
+        tidy={Role.DATE: _in_utc},
+        check=check,
+        film=film,
+        entry=named,
+    )
+
+
+def _sampled(viewing: _Sittings) -> LeftOutError:
+    return LeftOutError(SkipKind.SAMPLED, f"only {viewing.minutes:.0f} min of it were played")
+
+
+def _joined(table: Table, viewer: str | None, furthest: dict[str, float]) -> dict[int, _Sittings]:
+    """The viewing that each of the viewer's sittings is a part of, by its line."""
+    sittings: dict[str, list[tuple[datetime, int, float]]] = defaultdict(list)
+    # A spreadsheet program may have spelled the times its own way.
+    chosen = table.answers.dates or earlier_choices(table).dates
+    order = DateOrder(chosen) if chosen else date_order(table.column(table.position["starttime"]))
+    for line, cells in table.rows:
+        if table.cell(cells, "profilename") == viewer and not table.cell(cells, "supplementalvideotype"):
+            try:
+                began = datetime.fromisoformat(read_moment(table.cell(cells, "starttime"), order))
+            except MatineeError:
+                continue
+            sittings[table.cell(cells, "title")].append((began, line, _minutes(table.cell(cells, "duration"))))
+    viewing_of = {}
+    for title, of_title in sittings.items():
+        whole = _SEEN_THROUGH * max(furthest[title], _FEATURE_MINUTES)
+        viewing: _Sittings | None = None
+        for began, line, minutes in sorted(of_title):
+            # A glance on an earlier day does not date a viewing.
+            is_apart = viewing is not None and not _SAMPLE_MINUTES / 4 <= viewing.minutes < whole
+            if not viewing or began - viewing.ended > (_SAME_EVENING if is_apart else _LONGEST_BREAK):
+                viewing = _Sittings(line, began, began)
+            viewing.ended, viewing.minutes = began + timedelta(minutes=minutes), viewing.minutes + minutes
+            viewing_of[line] = viewing
+    return viewing_of
+
+
+def _minutes(text: str) -> float:
+    found = re.fullmatch(r"(\d{1,3}):(\d\d):(\d\d)", text)
+    return 60 * int(found[1]) + int(found[2]) + int(found[3]) / 60 if found else 0
+
+
+def _in_utc(text: str) -> str:
+    return f"{text.replace(' ', 'T')}Z" if re.fullmatch(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d", text) else text
+
+
+def _check_title(line: Line) -> None:
+    if Role.TITLE not in line.values:
+        raise LeftOutError(SkipKind.UNCLEAR, "it has no title")
+
+
+def _check_viewer(line: Line, viewer: str | None) -> None:
+    if line("profilename") != viewer:
+        raise LeftOutError(SkipKind.OTHER_VIEWER, f"of the profile {line('profilename')[:40]}")
+
+
+def _of_one_viewer(table: Table) -> Service:
+    counts = Counter(table.cell(cells, "profilename") for _, cells in table.rows)
+    viewer = table.setting.viewer = table.setting.viewer or _viewer(table, counts)
+    viewers = tuple(name for name, _ in counts.most_common())
+    return Service(source=SOURCE, viewer=viewer, viewers=viewers, check=lambda line: _check_viewer(line, viewer))
+
+
+def _viewer(table: Table, counts: Counter[str]) -> str | None:
+    given = table.answers.viewer
+    wanted = (given or earlier_choices(table).viewer or "").casefold()
+    if found := [name for name in counts if wanted and name.casefold() == wanted]:
+        return found[0]
+    if not counts or (len(counts) == 1 and not given):
+        return next(iter(counts), None)
+    cause = f"has no profile called {given}" if given else f"has what {len(counts)} Netflix profiles watched"
+    choices = {name: f"{name} ({count:,} rows)" for name, count in counts.most_common()}
+    raise AmbiguousFileError(f"{table.path.name} {cause}.", "viewer", choices)

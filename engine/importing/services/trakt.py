@@ -1,0 +1,195 @@
+"""Trakt's JSON files."""
+
+import hashlib
+import re
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from pathlib import PurePosixPath
+from typing import Any
+
+from engine.catalogue.film import Film
+from engine.dates import read_moment
+from engine.errors import MatineeError
+from engine.importing.batch import Batch, Entry, LeftOutError, OnList, Place, SkipKind
+from engine.importing.tables.cell_values import imdb_of, known_date, rated, text_at, title_of, whole, year_of
+from engine.profiles.records import Record, Viewing
+from engine.profiles.store.writes import both
+from engine.text import LONGEST_NOTE, storable
+
+SOURCE = "Trakt"
+_SUBJECTS = ("movie", "show", "season", "episode")
+_EVENTS = ("rating", "watched_at", "last_watched_at", "listed_at", "comment")
+# Two apps can each report one play, at its start and at its end.
+_ONE_PLAY = timedelta(hours=3)
+# The site's zip has lists-list-43-slug.json, and older backups lists/list-43-slug.json.
+_LIST_FILE = re.compile(r"(lists-)?list-(?P<id>\d+)(-(?P<slug>.+))?")
+_LIST_INDEX = re.compile(r"(lists-)?lists(-\d+)?\.json")
+_BUILT_IN = re.compile("watchlist|favorites")
+
+
+def recognises(items: object) -> bool:
+    return isinstance(items, list) and any(
+        isinstance(item, dict) and any(key in item for key in _SUBJECTS) and any(key in item for key in _EVENTS)
+        for item in items
+    )
+
+
+@dataclass(frozen=True)
+class ListAbout:
+    name: str
+    description: str
+    ranked: bool = False
+
+
+def is_list_index(path: PurePosixPath) -> bool:
+    return bool(_LIST_INDEX.fullmatch(path.name.lower()))
+
+
+class Export:
+    """The files that came together. Plays and comments are in different ones, so `finish` adds those."""
+
+    def __init__(self, names: frozenset[str], batch: Batch) -> None:
+        self._batch = batch
+        self._has_history = any("history" in name and not _LIST_FILE.match(name) for name in names)
+        self._lists: dict[str, ListAbout] = {}
+        self._comments: list[Entry] = []
+
+    def read_list_index(self, items: object) -> None:
+        for item in items if isinstance(items, list) else ():
+            if name := text_at(item, "name").strip():
+                about = ListAbout(title_of(name), text_at(item, "description"), item.get("display_numbers") is True)
+                self._lists[text_at(item, "ids", "trakt")] = about
+
+    def read(self, items: list[Any], path: PurePosixPath) -> None:
+        batch = self._batch
+        batch.from_source(SOURCE)
+        is_listed = any(text_at(item, "listed_at") for item in items)
+        list_name = _list_name(path, batch, self._lists) if is_listed else None
+        if is_listed:
+            batch.rereadable[str(path)] = hashlib.sha256(ascii((path.name, items)).encode()).hexdigest()[:12]
+        for position, item in enumerate(items, 1):
+            place = Place(str(path), position)
+            try:
+                film = _film(item)
+                if "comment" in item:
+                    self._comments.append(_comment(item, film, place))
+                elif "listed_at" in item and not text_at(item, "rating"):
+                    batch.entries.append(_listed(item, film, place, list_name, batch))
+                else:
+                    batch.entries.append(_watched(item, film, place, self._has_history))
+            except MatineeError as error:
+                batch.skip(place, _name(item), error)
+
+    def finish(self) -> None:
+        batch = self._batch
+        plays: dict[Film, list[Entry]] = defaultdict(list)
+        doubles = set()
+        of_trakt = (entry for entry in batch.entries if entry.source == SOURCE and entry.record.viewings)
+        for play in sorted(of_trakt, key=lambda entry: entry.viewing_id or ""):
+            earlier = plays[play.record.film]
+            if earlier and _is_same_play(earlier[-1], play):
+                doubles.add(play)
+                reason = f"the play at {earlier[-1].place}, recorded twice"
+                batch.skip(play.place, play.record.film.title, LeftOutError(SkipKind.SAME_VIEWING, reason))
+            else:
+                earlier.append(play)
+        batch.entries = [entry for entry in batch.entries if entry not in doubles]
+        notes: dict[Entry, str] = {}
+        for comment in sorted(self._comments, key=lambda entry: entry.record.viewings[0].date or ""):
+            film, (written,) = comment.record.film, comment.record.viewings
+            # A comment is about the latest viewing before it. If there is none, it gets a viewing with no date.
+            before = (play for play in reversed(plays[film]) if (play.record.last_viewed or "") <= (written.date or ""))
+            if about := next(before, None):
+                notes[about] = both(notes.get(about, ""), written.note)
+                viewing, name = replace(about.record.viewings[0], note=notes[about]), about.viewing_id
+            else:
+                viewing, name = replace(written, date=None), comment.viewing_id
+            batch.entries.append(Entry(comment.place, SOURCE, Record(0, film, viewings=(viewing,)), name))
+
+
+def _is_same_play(one: Entry, other: Entry) -> bool:
+    if not (one.record.last_viewed and other.record.last_viewed):
+        return False
+    try:
+        gap = datetime.fromisoformat(other.viewing_id or "") - datetime.fromisoformat(one.viewing_id or "")
+    except (ValueError, TypeError):
+        return False
+    return gap < _ONE_PLAY
+
+
+def _comment(item: Any, film: Film, place: Place) -> Entry:
+    about = item["comment"] if isinstance(item["comment"], dict) else item
+    note = storable(text_at(about, "comment"), "note", LONGEST_NOTE)
+    if not note.strip():
+        raise MatineeError("its comment is empty")
+    viewing = Viewing(_day(about, "created_at"), note=note, source=SOURCE)
+    name = storable(f"comment {text_at(about, 'id') or text_at(about, 'created_at')}", "id")
+    return Entry(place, SOURCE, Record(0, film, viewings=(viewing,)), name)
+
+
+def _list_name(path: PurePosixPath, batch: Batch, lists: dict[str, ListAbout]) -> str | None:
+    """None for the watchlist and the favourites. A list's own name may have either word in it."""
+    file = path.stem.lower()
+    after_file = file.removeprefix("lists-").removeprefix("list-")
+    if found := _LIST_FILE.fullmatch(file):
+        about = lists.get(found["id"]) or ListAbout(found["slug"] or after_file, "")
+    elif batch.answers.kind == "list" or (file.startswith("lists-") and not _BUILT_IN.match(after_file)):
+        about = ListAbout(after_file, "")
+    else:
+        return None
+    batch.lists.setdefault(about.name, about.description)
+    if about.ranked:
+        batch.ranked_lists.add(about.name)
+    if about.name != after_file:
+        batch.former_list_names.setdefault(about.name, after_file)
+    return about.name
+
+
+def _name(item: Any) -> str:
+    return next((text_at(item, key, "title") for key in _SUBJECTS if text_at(item, key, "title")), "")[:80]
+
+
+def _day(item: Any, *keys: str) -> str | None:
+    text = next(filter(None, (text_at(item, key) for key in keys)), "")
+    return read_moment(text)[:10] if known_date(text) else None
+
+
+def _film(item: Any) -> Film:
+    if not isinstance(item, dict) or not item.get("movie"):
+        if isinstance(item, dict) and item.keys() & _SUBJECTS[1:]:
+            raise LeftOutError(SkipKind.TELEVISION)
+        raise MatineeError("it is not a film")
+    imdb, tmdb = imdb_of(text_at(item, "movie", "ids", "imdb")), whole(text_at(item, "movie", "ids", "tmdb"))
+    title, year = title_of(text_at(item, "movie", "title"), imdb), year_of(text_at(item, "movie", "year"))
+    return Film(title, year, imdb=imdb, tmdb=tmdb)
+
+
+def _listed(item: Any, film: Film, place: Place, list_name: str | None, batch: Batch) -> Entry:
+    note, file = storable(text_at(item, "notes"), "note", LONGEST_NOTE), PurePosixPath(place.file).stem.lower()
+    if list_name:
+        on_list = OnList(list_name, note, whole(text_at(item, "rank")) or place.line)
+        return Entry(place, SOURCE, Record(0, film), lists=(on_list,))
+    kind = batch.answers.kind if "watchlist" not in file else None
+    if "favorite" in file or kind == "likes":
+        return Entry(place, SOURCE, Record(0, film, liked=True))
+    if kind == "watched":
+        return Entry(place, SOURCE, Record(0, film, seen=True))
+    if "watchlist" not in file and not batch.answers.kind:
+        batch.remarks.append(f"{place.file}: read as a watchlist; --kind list makes it a list.")
+    return Entry(place, SOURCE, Record(0, film, wanted=True, wanted_on=_day(item, "listed_at"), wanted_note=note))
+
+
+def _watched(item: Any, film: Film, place: Place, has_history: bool) -> Entry:
+    if score := text_at(item, "rating"):
+        return Entry(place, SOURCE, rated(film, SOURCE, score, 10, _day(item, "rated_at")))
+    if "watched_at" not in item and "last_watched_at" not in item:
+        raise MatineeError("it is not a viewing, a rating or a list entry")
+    day = _day(item, "watched_at", "last_watched_at")
+    # The watched file has only each film's last play, and the history has that one too.
+    if "watched_at" not in item and (has_history or not day):
+        return Entry(place, SOURCE, Record(0, film, seen=True))
+    viewing = Viewing(day, rewatch=(whole(text_at(item, "plays")) or 1) > 1, source=SOURCE)
+    # The UTC time names the play, so that importing it in another time zone does not double it.
+    play = (text_at(item, "watched_at") or text_at(item, "last_watched_at"))[:19] if day else text_at(item, "id")
+    return Entry(place, SOURCE, Record(0, film, viewings=(viewing,)), storable(play, "id") or None)

@@ -1,0 +1,69 @@
+"""The user's answers about each layout of table, kept for the next table with that layout.
+
+They are stored in the ledger of imports, so undoing an import also forgets its answers.
+"""
+
+import json
+import shlex
+from collections.abc import Mapping
+from contextlib import suppress
+from sqlite3 import Connection
+
+from engine.errors import MatineeError
+from engine.importing.batch import Answers, Pick
+from engine.importing.mapping import Meaning, Role
+from engine.profiles.ledger.entries import SavedAnswers
+from engine.profiles.ledger.rows import LedgerRow
+from engine.profiles.ledger.storage import Ledger
+from engine.profiles.store.database import read_meta
+
+_ORIGIN = "answers"
+
+
+def remembered(db: Connection) -> dict[str, Answers]:
+    choices = _stored_in_meta(db)
+    for saved in _ledger(db).of(SavedAnswers):
+        # The ledger can come from a JSON export that was edited by hand.
+        with suppress(MatineeError, TypeError, ValueError):
+            answers, words = Answers(), shlex.split(saved.options)
+            for option, choice in zip(words[::2], words[1::2], strict=True):
+                answers = answers.settled(option, choice)
+            choices[saved.layout] = answers
+    return choices
+
+
+def remember(db: Connection, choices: Mapping[str, Answers]) -> None:
+    """Empty answers replace earlier ones too, which is how a layout is forgotten."""
+    before, ledger = remembered(db), _ledger(db)
+    changed = {layout: answers for layout, answers in choices.items() if answers != before.get(layout, Answers())}
+    for saved in ledger.of(SavedAnswers):
+        if saved.layout in changed:
+            ledger.remove(saved)
+    for layout, answers in changed.items():
+        options = shlex.join(word for pair in _as_options(answers) for word in pair)
+        ledger.add(SavedAnswers(origin=_ORIGIN, layout=layout, options=options))
+    ledger.save(db, None)
+
+
+def _ledger(db: Connection) -> Ledger:
+    query = "SELECT fact, source, target FROM imported WHERE film IS NULL AND source = ? ORDER BY id"
+    return Ledger([LedgerRow(*row) for row in db.execute(query, (_ORIGIN,))])
+
+
+def _as_options(answers: Answers) -> list[tuple[str, str]]:
+    single = {"scale": answers.scale, "dates": answers.dates, "kind": answers.kind, "viewer": answers.viewer}
+    return [
+        *((option, choice) for option, choice in single.items() if choice),
+        *(("column", f"{role}={header}") for role, header, _ in answers.columns),
+        *(("status", f"{value}={meaning}") for value, meaning in answers.statuses),
+    ]
+
+
+def _stored_in_meta(db: Connection) -> dict[str, Answers]:
+    """Earlier versions kept the answers here."""
+    choices = {}
+    for layout, fields in json.loads(read_meta(db, "readings") or "{}").items():
+        columns = tuple(Pick(Role(role), header) for role, header, _ in fields.pop("columns", ()))
+        statuses = tuple((value, Meaning(meaning)) for value, meaning in fields.pop("statuses", ()))
+        choices[layout] = Answers(columns=columns, statuses=statuses, **fields)
+    return choices

@@ -1,0 +1,1 @@
+"""Logs that people type by hand, in plain text, Markdown or Org."""

@@ -1,0 +1,1 @@
+"""Notes with emphasis: typed marks, Letterboxd's HTML, and escaping for Markdown."""

@@ -1,0 +1,1 @@
+"""Choosing and logging a film for several people."""

@@ -1,0 +1,116 @@
+"""Half-written diary entries, kept in the profile until they are saved. Undo leaves them alone."""
+
+from functools import reduce
+
+from engine.catalogue.film import Film
+from engine.profiles.records import Record, Viewing
+from engine.profiles.store import draft_rows
+from engine.profiles.store.draft_rows import Draft, DraftRow, Untouched, checksum
+from engine.profiles.store.profile import Profile
+from engine.profiles.store.writes import both, with_edit
+from engine.text import split_tags
+
+__all__ = ["Draft", "Drafts"]
+
+
+class Drafts:
+    """The draft of one viewing, or of a film's next one.
+
+    A window replaces only the drafts that `kept` gave it or that it wrote, so another window's stay beside its own.
+    `untouched` is what the form holds without a draft.
+    """
+
+    def __init__(
+        self,
+        profile: Profile,
+        film: Film,
+        record: Record | None,
+        viewing: Viewing | None,
+        untouched: Draft | None = None,
+    ) -> None:
+        self._untouched = untouched
+        self._profile, self._film, self._record, self._viewing = profile, film, record, viewing
+        self._form = draft_rows.of_viewing(viewing.id) if viewing else draft_rows.of_film(film)
+
+    def kept(self) -> Draft | None:
+        """What the form should open with: every window's draft as one."""
+        rows = self._profile.drafts_in_hand[self._form] = self._stored()
+        return reduce(_joined, map(self._up_to_date, rows.values())) if rows else None
+
+    def keep(self, draft: Draft | None) -> None:
+        """Store what the form holds now. None discards the draft."""
+        profile = self._profile
+        with profile.reading():
+            stored, wanted = list(self._mine().values()), self._rows(draft)
+            if stored == wanted and [row.untouched for row in stored] == [row.untouched for row in wanted]:
+                return
+        with profile.writing():
+            for name in self._mine():
+                draft_rows.remove(profile.db, name)
+            written = {draft_rows.add(profile.db, row): row for row in self._rows(draft)}
+        profile.drafts_in_hand[self._form] = written
+
+    def _mine(self) -> dict[str, DraftRow]:
+        """The rows in hand that no other window has changed since."""
+        in_hand = self._profile.drafts_in_hand.get(self._form, {})
+        return {name: row for name, row in draft_rows.read(self._profile.db).items() if in_hand.get(name) == row}
+
+    def _rows(self, draft: Draft | None) -> list[DraftRow]:
+        """A draft whose entry was deleted meanwhile becomes that of the film's next viewing."""
+        if draft is None:
+            return []
+        start = self._untouched
+        untouched = start and Untouched(start.date, start.stars, start.tags, start.rewatch, checksum(start.note))
+        if self._viewing and self._exists("viewings", self._viewing.id):
+            return [DraftRow(draft_rows.of_viewing(self._viewing.id), draft, checksum(self._viewing.note), untouched)]
+        if self._viewing:
+            untouched = None
+        if self._record and self._exists("films", self._record.id):
+            return [DraftRow(draft_rows.of_record(self._record.id), draft, untouched=untouched)]
+        return [DraftRow(draft_rows.of_film(self._film), draft, untouched=untouched)]
+
+    def _exists(self, table: str, number: int) -> bool:
+        return self._profile.db.execute(f"SELECT 1 FROM {table} WHERE id = ?", (number,)).fetchone() is not None
+
+    def _stored(self) -> dict[str, DraftRow]:
+        if self._viewing:
+            subjects = {draft_rows.of_viewing(self._viewing.id)}
+        else:
+            # The draft may be older than the record.
+            subjects = {draft_rows.of_film(self._film)}
+            if self._record:
+                subjects |= {draft_rows.of_record(self._record.id), draft_rows.of_film(self._record.meant)}
+        with self._profile.reading():
+            return {name: row for name, row in draft_rows.read(self._profile.db).items() if row.subject in subjects}
+
+    def _up_to_date(self, row: DraftRow) -> Draft:
+        """Saving a draft must not take back what was saved since it was begun."""
+        draft, was, now = row.draft, row.untouched, self._untouched
+        if self._viewing and row.begun_from not in (None, checksum(self._viewing.note)):
+            draft = draft._replace(note=both(now.note if now else self._viewing.note, draft.note))
+        if was is None or now is None:
+            return draft
+        return Draft(
+            date=now.date if draft.date == was.date else draft.date,
+            stars=now.stars if draft.stars == was.stars else draft.stars,
+            tags=_tags(draft.tags, was=was.tags, now=now.tags),
+            rewatch=now.rewatch if draft.rewatch == was.rewatch else draft.rewatch,
+            note=now.note if checksum(row.draft.note) == was.note else draft.note,
+        )
+
+
+def _tags(typed: str, *, was: str, now: str) -> str:
+    if was in (typed, now):
+        return now if typed == was else typed
+    stored, before, after = (Viewing(tags=tuple(split_tags(each))) for each in (now, was, typed))
+    return ", ".join(with_edit(stored, was=before, typed=after).tags)
+
+
+def _joined(draft: Draft, other: Draft) -> Draft:
+    return Draft(
+        date=draft.date or other.date,
+        stars=draft.stars or other.stars,
+        tags=", ".join(split_tags(f"{draft.tags},{other.tags}")),
+        rewatch=draft.rewatch or other.rewatch,
+        note=both(draft.note, other.note),
+    )

@@ -1,0 +1,67 @@
+"""A profile seen through a library: its films as the catalogue knows them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from engine.catalogue.film import Film
+from engine.library.library import Library
+from engine.profiles.linking.links import Links
+from engine.profiles.records import Record
+from engine.profiles.store.profile import Profile
+from engine.profiles.store.writes import with_facts_from
+
+
+class _Shown(NamedTuple):
+    record: Record
+    row: int | None
+    film: Film
+
+
+class LinkedProfile:
+    def __init__(self, library: Library, profile: Profile, *, store_links: bool = True) -> None:
+        self.library, self.profile = library, profile
+        self._links = Links(library, profile, stored=store_links)
+        self._films: dict[int, _Shown] = {}
+        profile.refresh()
+        self.links.settle_in()
+
+    @property
+    def links(self) -> Links:
+        self._links.update()
+        return self._links
+
+    @property
+    def records(self) -> Iterable[Record]:
+        return self.profile.records.values()
+
+    def record(self, film: Film) -> Record | None:
+        number = film.own_id if film.row is None else self.links.record_at.get(film.row)
+        return self.profile.records.get(number or 0)
+
+    def film(self, record: Record) -> Film:
+        """The catalogue's film, plus what only the record knows; or else the record as an own film."""
+        row = self.links.row_of.get(record.id)
+        known = self._films.get(record.id)
+        if known is None or known.record is not record or known.row != row:
+            recorded = record.meant
+            if row is None:
+                film = replace(recorded, own_id=record.id, movielens=None, edition=None)
+            else:
+                film = self.library.catalogue.film(row)
+                if recorded.imdb_score or recorded.directors or (recorded.imdb and not film.imdb):
+                    film = with_facts_from(film, replace(recorded, movielens=None))
+            known = self._films[record.id] = _Shown(record, row, film)
+        return known.film
+
+    def film_at(self, row: int) -> Film:
+        number = self.links.record_at.get(row)
+        return self.film(self.profile.records[number]) if number else self.library.catalogue.film(row)
+
+    def own_ids(self) -> list[int]:
+        """The ids of the records that have no row in the library, in order."""
+        rows = self.links.row_of
+        return [number for number in self.profile.records if number not in rows]
+
+    def own_records(self) -> list[Record]:
+        return [self.profile.records[number] for number in self.own_ids()]

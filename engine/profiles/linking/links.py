@@ -1,0 +1,207 @@
+"""Which film of the open library each of a profile's records is. Linking never changes a record."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Set
+from contextlib import suppress
+
+from engine.catalogue.match import RULES, Match
+from engine.library.library import Library
+from engine.profiles.records import KEEP_OWN, Record
+from engine.profiles.store.database import NotSavedError
+from engine.profiles.store.profile import Profile
+
+_NO_OTHERS = "[]"
+# Nearly every link is a row and no more, so those are read as two columns.
+_PLAIN = """SELECT json_group_array(film), json_group_array(row) FROM links
+    WHERE candidates = '[]' AND library = :library"""
+_WITH_OTHERS = "SELECT film, row, candidates FROM links WHERE candidates != '[]' AND library = :library"
+
+
+class Links:
+    """With `stored` false nothing is written: the library is open for this call only."""
+
+    def __init__(self, library: Library, profile: Profile, *, stored: bool) -> None:
+        self._catalogue, self._profile, self._stored = library.catalogue, profile, stored
+        self._library = f"{library.catalogue_id}/{RULES}"
+        self._followed: int | None = None  # how much of `profile.changed`
+        self._rivals: dict[int, list[int]] = {}  # for a row that several records match, those that did not get it
+        self._lost: dict[int, int] = {}  # the row of each of those
+        self.row_of: dict[int, int] = {}
+        self.record_at: dict[int, int] = {}
+        # The candidates of each record that waits for review, the likeliest first. Records are in order of id.
+        self.doubts: dict[int, tuple[int, ...]] = {}
+        self._doubts_in_order = True
+        # The other rows that a record could be, too unlikely to ask about. Like the candidates, they are not offered.
+        self.maybe_seen: dict[int, tuple[int, ...]] = {}
+        # It only grows: a record's id for each time that it changed, or won or lost a row.
+        self.changed: list[int] = []
+
+    def update(self) -> None:
+        """Follow the profile's records."""
+        changed = self._profile.changed
+        if self._followed == len(changed):
+            return
+        if self._followed is None:
+            self._link_all()
+        else:
+            self._link_again(set(changed[self._followed :]))
+        self._followed = len(changed)
+        if not self._doubts_in_order:
+            self.doubts, self._doubts_in_order = dict(sorted(self.doubts.items())), True
+
+    def settle_in(self) -> None:
+        """On first meeting a library, drop the links to those before it."""
+        profile = self._profile
+        if not self._stored or not profile.records or profile.meta("library") == self._library:
+            return
+        with suppress(NotSavedError), profile.writing():
+            profile.db.execute("DELETE FROM links WHERE library != ?", (self._library,))
+            profile.db.execute("REPLACE INTO meta VALUES ('library', ?)", (self._library,))
+
+    def store(self, matches: dict[int, Match]) -> None:
+        """Call inside a transaction."""
+        if self._stored:
+            self._profile.db.executemany(
+                "REPLACE INTO links SELECT id, ?, ?, ? FROM films WHERE id = ?",
+                [(self._library, found.row, _packed_others(found), number) for number, found in matches.items()],
+            )
+
+    def link_newcomers(self, records: Iterable[Record]) -> list[list[int]]:
+        """Call inside the transaction that adds them. Returns each group of records that share a row with one."""
+        matches = {record.id: self._match(record) for record in records}
+        self.store(matches)
+        query = """SELECT json_group_array(film) FROM links
+            WHERE library = ? AND row IN (SELECT value FROM json_each(?)) GROUP BY row HAVING count(*) > 1"""
+        rows = json.dumps([found.row for found in matches.values()])
+        return [json.loads(films) for (films,) in self._profile.db.execute(query, (self._library, rows))]
+
+    def _link_all(self) -> None:
+        rows, matches = self._find(self._profile.records.keys(), every=True)
+        self.row_of = {number: row for number, row in rows.items() if row is not None}
+        self.record_at = dict(zip(self.row_of.values(), self.row_of, strict=True))
+        if len(self.record_at) < len(self.row_of):
+            claims = Counter(self.row_of.values())
+            for number, row in list(self.row_of.items()):
+                if claims[row] > 1:
+                    self.record_at.pop(row, None)
+                    matches[number] = Match(self.row_of.pop(number))
+        for number in sorted(matches):
+            self._link(number, matches[number])
+
+    def _link_again(self, numbers: set[int]) -> None:
+        records = self._profile.records
+        rows, matches = self._find({number for number in numbers if number in records}, every=False)
+        matches |= {number: Match(row) for number, row in rows.items()}
+        self.changed += numbers
+        waiting = {number: self.doubts[number] for number in numbers if number in self.doubts}
+        # One that waits for the same candidates as before keeps its place among the doubts.
+        same = {number for number, found in matches.items() if found.candidates == waiting.get(number)}
+        freed = {self._unlink(number, keep_doubt=number in same) for number in numbers}
+        for row in freed:
+            if row is not None:
+                self._settle(row)
+        for number in sorted(matches):
+            self._link(number, matches[number])
+
+    def _link(self, number: int, found: Match) -> None:
+        if found.row is not None:
+            self._settle(found.row, number)
+        elif found.candidates:
+            self._doubt(number, found.candidates)
+        if found.maybe:
+            self.maybe_seen[number] = found.maybe
+
+    def _unlink(self, number: int, *, keep_doubt: bool) -> int | None:
+        """Forget a record, and return the row that it held."""
+        self.maybe_seen.pop(number, None)
+        if not keep_doubt:
+            self.doubts.pop(number, None)
+        if number in self._lost:
+            self._rivals[self._lost.pop(number)].remove(number)
+        row = self.row_of.pop(number, None)
+        if row is not None:
+            del self.record_at[row]
+        return row
+
+    def _settle(self, row: int, *newcomers: int) -> None:
+        """Give a row to the record with the best claim. Any other that matches it waits for review."""
+        claims = [*newcomers, *self._rivals.pop(row, ())]
+        if row in self.record_at:
+            claims.append(self.record_at[row])
+        if not claims:
+            return
+        if len(claims) > 1:
+            claims.sort(key=lambda number: self._weakness_of_claim(number, row))
+        holder, *others = claims
+        self.changed += claims
+        self.record_at[row] = holder
+        self.row_of[holder] = row
+        self.doubts.pop(holder, None)
+        self._lost.pop(holder, None)
+        if others:
+            self._rivals[row] = others
+        for number in others:
+            self.row_of.pop(number, None)
+            self._lost[number] = row
+            self._doubt(number, (row,))
+
+    def _doubt(self, number: int, candidates: tuple[int, ...]) -> None:
+        if number not in self.doubts and number < next(reversed(self.doubts), 0):
+            self._doubts_in_order = False
+        self.doubts[number] = candidates
+
+    def _weakness_of_claim(self, number: int, row: int) -> tuple[bool, bool, int]:
+        """An id counts for most, then the row's own year, then having come first."""
+        film = self._profile.records[number].meant
+        return not film.imdb, film.year != self._catalogue.traits.year.item(row), number
+
+    def _find(self, numbers: Set[int], *, every: bool) -> tuple[dict[int, int | None], dict[int, Match]]:
+        """Each record's stored link, or else a new one, which is stored: those that are just a row, and the rest."""
+        profile = self._profile
+        among = "" if every else " AND film IN (SELECT value FROM json_each(:films))"
+        values = {"library": self._library, "films": None if every else json.dumps(list(numbers))}
+        with profile.reading():
+            films, listed = profile.db.execute(_PLAIN + among, values).fetchone()
+            with_others = profile.db.execute(_WITH_OTHERS + among, values).fetchall()
+        rows = dict(zip(json.loads(films), json.loads(listed), strict=True))
+        others = json.loads(f"[{','.join(packed for _, _, packed in with_others)}]")
+        matches = {
+            number: Match(row, tuple(each["candidates"]), tuple(each["maybe"]))
+            for (number, row, _), each in zip(with_others, others, strict=True)
+            if number in numbers
+        }
+        # Another program may have added films since the records were read.
+        for number in rows.keys() - numbers:
+            del rows[number]
+        if len(rows) + len(matches) < len(numbers):
+            matches |= self._match_anew(sorted(numbers - rows.keys() - matches.keys()))
+        return rows, matches
+
+    def _match_anew(self, numbers: list[int]) -> dict[int, Match]:
+        profile = self._profile
+        new = {number: self._match(profile.records[number]) for number in numbers}
+        if self._stored:
+            # Links can be found again, so a profile that cannot be written to can still be read.
+            with suppress(NotSavedError), profile.writing():
+                if profile.meta("revision") == profile.revision:
+                    self.store(new)
+        return new
+
+    def _match(self, record: Record) -> Match:
+        from engine.catalogue.matching import match, remakes
+
+        if record.correction == KEEP_OWN:
+            return Match()
+        found = match(self._catalogue, record.meant)
+        # A match accepted in bulk has no year (see review.py), and holds only until a library knows of a remake.
+        guessed = record.correction is not None and not record.correction.year and not record.film.year
+        if guessed and found.row is not None and (later := remakes(self._catalogue, found.row)):
+            return Match(candidates=(*later, found.row))
+        return found
+
+
+def _packed_others(found: Match) -> str:
+    if not (found.candidates or found.maybe):
+        return _NO_OTHERS
+    return json.dumps({"candidates": found.candidates, "maybe": found.maybe})

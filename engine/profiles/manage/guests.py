@@ -1,0 +1,96 @@
+"""Guests: people with a diary on this machine, who are not among its profiles.
+
+They have a home of their own inside the usual one, so their files are kept, locked and backed up as profiles are,
+and nothing that goes through the profiles, such as fetching facts, ever meets them.
+"""
+
+from contextlib import closing, suppress
+
+from engine.errors import MatineeError
+from engine.home import Home, moving
+from engine.profiles.manage.roster import DEFAULT, Roster, let_go_if_refused
+from engine.profiles.store.database import database_in_memory, held
+from engine.profiles.store.names import among, checked
+from engine.profiles.store.profile import Profile
+
+
+class Guests:
+    def __init__(self, roster: Roster) -> None:
+        self._roster, self._files = roster, _GuestFiles(Home(roster.home.guests))
+
+    def names(self) -> list[str]:
+        return self._files.names()
+
+    def meant_by(self, name: str) -> str | None:
+        """The guest of that name. Should a profile have come by the name too, it is the profile that is meant."""
+        found = among(self.names(), name)
+        return found if found and not among(self._profile_names(), name) else None
+
+    def find(self, name: str) -> str:
+        if found := among(self.names(), name):
+            return found
+        raise MatineeError(f"There is no guest called “{name}”. {self._listed()}")
+
+    def holds(self, profile: Profile) -> bool:
+        return profile.path.parent == self._files.home.profiles
+
+    def open_anybody(self, name: str | None) -> Profile:
+        """A guest's diary or a profile. With no name, the profile in use."""
+        if name is not None and (guest := self.meant_by(name)):
+            return self._files.open(guest)
+        if name is not None and self.names() and not among(self._profile_names(), name):
+            known = f"The profiles are: {', '.join(self._roster.names() or [DEFAULT])}. {self._listed()}"
+            raise MatineeError(f"There is no profile called “{name}”, and no guest. {known}")
+        return self._roster.open(name)
+
+    def add(self, name: str) -> str:
+        name = checked(name)
+        if taken := among([*self._profile_names(), *self.names()], name):
+            raise MatineeError(f"A guest needs a name that no profile or other guest has, and “{taken}” is taken.")
+        self._roster.home.prepare(self._roster.home.guests)
+        self._files.make(name)
+        return name
+
+    def forget(self, name: str) -> str:
+        """For good: the backups go too."""
+        self._files.remove(name := self.find(name))
+        return name
+
+    def restore(self, name: str) -> str:
+        """Go back to the newest backup that is whole and differs."""
+        return self._files.restore(among(self._files.deleted(), name) or self.find(name))[0]
+
+    def promote(self, name: str, new_name: str | None = None) -> str:
+        """Make a guest a profile, with all that they have rated and logged, and return its name."""
+        return self._files.hand_over(self.find(name), self._roster, new_name)
+
+    def _listed(self) -> str:
+        return f"The guests are: {', '.join(self.names())}." if self.names() else "There are no guests."
+
+    def _profile_names(self) -> list[str]:
+        return [*self._roster.names(), *self._roster.deleted(), DEFAULT]
+
+
+class _GuestFiles(Roster):
+    def make(self, name: str) -> None:
+        self._create(name)
+
+    def remove(self, name: str) -> None:
+        backups = self._backups(name)
+        with self._alone(), moving(backups.profile_file, "delete"):
+            backups.profile_file.unlink(missing_ok=True)
+            backups.take_journal()
+            for path in backups.files():
+                path.unlink()
+        with suppress(OSError):
+            backups.folder.rmdir()
+
+    def hand_over(self, name: str, roster: Roster, new_name: str | None) -> str:
+        """The profile is whole before the guest goes, and no change can slip in between."""
+        path = self._path(name)
+        with self._alone(), held(path) as db, closing(database_in_memory(db)) as contents:
+            profile = roster.add(name if new_name is None else new_name, contents=contents, of_guest=name)
+            with moving(path, "delete"):
+                let_go_if_refused(db, path.unlink)
+        self.remove(name)
+        return profile

@@ -1,0 +1,244 @@
+"""All the profiles on this machine: adding, choosing, renaming, deleting, restoring and erasing them."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.errors import MatineeError
+from engine.home import Home, moving, saving, sync_folder
+from engine.profiles.store.backups import DELETION, Backup, Backups
+from engine.profiles.store.database import DamagedProfileError, copy_database, database_in_memory, held, open_database
+from engine.profiles.store.names import among, checked, known_files, new_file
+from engine.profiles.store.profile import Profile, glance
+
+# Restoring and erasing are imported when they are called for, to keep the launch quick.
+if TYPE_CHECKING:
+    from engine.profiles.manage.erasing import Erased
+
+DEFAULT = "default"
+# The personal settings that say where a profile syncs, and where it did before it left or was deleted.
+SYNC, FORMER_SYNC = "sync", "former-sync"
+
+
+class Roster:
+    def __init__(self, home: Home) -> None:
+        self.home = home
+
+    def names(self) -> list[str]:
+        return [name for name, path in known_files(self.home).items() if path.exists()]
+
+    def deleted(self) -> list[str]:
+        """Profiles that are gone, but can be restored."""
+        return [name for name, path in known_files(self.home).items() if not path.exists() and self.backups(name)]
+
+    def current(self) -> str:
+        names = self.names() + self._lost()
+        return among(names, str(self.home.setting("profile"))) or among(names, DEFAULT) or min(names, default=DEFAULT)
+
+    def find(self, name: str) -> str:
+        """The profile's name as it was first typed."""
+        if found := among(self.names(), name):
+            return found
+        names = self.names() + self._lost() or [DEFAULT]
+        if found := among(names, name):
+            return found
+        raise MatineeError(
+            f"There is no profile called “{name}”. The profiles are: {', '.join(names)}. "
+            "`matinee profile add NAME` makes one."
+        )
+
+    def find_even_deleted(self, name: str | None) -> str:
+        name = name or self.current()
+        return among(self.names() + self.deleted(), name) or self.find(name)
+
+    def open(self, name: str | None = None) -> Profile:
+        """Open a profile without reading its films: `refresh` does that."""
+        name = self.current() if name is None else self.find(name)
+        backups = self._present(name)
+        return Profile(name, backups.profile_file, _connect(backups), backups, self.follow)
+
+    def follow(self, profile: Profile) -> str | None:
+        """Attach an open profile to its file after a rename or a restore, and return its name. None if it is gone."""
+        names = self.names()
+        name = next((name for name in names if profile.is_at(self._path(name))), None) or among(names, profile.name)
+        if name and profile.moved():
+            backups = self._backups(name)
+            profile.attach(name, _connect(backups), backups)
+        return name
+
+    def add(self, name: str, *, contents: sqlite3.Connection | None = None, of_guest: str | None = None) -> str:
+        """Empty, or with the `contents` of the diary of a guest, whose name it may then take."""
+        name = self._free(name, guest=of_guest)
+        # Adding a profile must not change whose diary the next command writes to.
+        if not self.names() and not self._lost() and name.casefold() != DEFAULT:
+            self._create(DEFAULT)
+        self.use(self.current())
+        self._create(name, contents)
+        return name
+
+    def use(self, name: str) -> str:
+        self.home.remember("profile", name := self.find(name))
+        return name
+
+    def rename(self, old: str, new: str) -> str:
+        old = self.find(old)
+        source = self._present(old)
+        with self._alone():
+            new, was_current = self._free(new, but=old), self.current() == old
+            target = Backups(self.home, new_file(self.home, new))
+            # Holding the file finishes any interrupted write, whose journal would not follow it.
+            with held(source.profile_file) as db, ExitStack() as way_back, moving(source.profile_file, "rename"):
+                if not target.profile_file.exists():
+                    target.take_journal()
+                let_go_if_refused(db, lambda: source.profile_file.rename(target.profile_file))
+                way_back.callback(target.profile_file.rename, source.profile_file)
+                for path in source.files():
+                    way_back.callback(path.rename(target.prepare() / path.name).rename, path)
+                if was_current:
+                    self.use(new)
+                way_back.pop_all()
+        sync_folder(self.home.profiles)
+        self.home.move_personal(old, new)
+        with suppress(OSError):
+            source.folder.rmdir()
+        return new
+
+    def delete(self, name: str) -> str:
+        name = self.find(name)
+        backups = self._present(name)
+        path = backups.profile_file
+        with self._alone(), moving(path, "delete"):
+            try:
+                with held(path) as db, ExitStack() as way_back:
+                    backup = backups.add(db, DELETION)
+                    way_back.callback(backup.unlink)
+                    let_go_if_refused(db, path.unlink)
+                    way_back.pop_all()
+                backups.rotate(DELETION, sparing=backup)
+            except DamagedProfileError:
+                backups.take_damaged(DELETION)
+        synced = self.home.personal(SYNC).get(name) or self.home.personal(FORMER_SYNC).get(name)
+        self.home.move_personal(name, None)
+        if synced:
+            self.home.remember_personal(FORMER_SYNC, {name: synced})
+        return name
+
+    def backups(self, name: str) -> list[Backup]:
+        return self._backups(name).all()
+
+    def restorable(self, name: str | None) -> tuple[str, list[Backup]]:
+        name = name or self.current()
+        found = among(self.names() + self.deleted(), name)
+        if not found or not (backups := self.backups(found)):
+            raise MatineeError(f"There is no backup of a profile called “{found or name}”.")
+        return found, backups
+
+    def restore(self, name: str | None = None, number: int | None = None) -> tuple[str, Backup]:
+        """Bring back backup `number` (1 is the newest), or else the newest that is whole and not the present state."""
+        from engine.profiles.manage import restoring
+
+        name, backups = self.restorable(name)
+        if number is not None and not 1 <= number <= len(backups):
+            raise MatineeError(f"“{name}” has backups 1 to {len(backups)}, and no number {number}.")
+        for backup in _differing_first(backups, self._path(name)) if number is None else [backups[number - 1]]:
+            if copy := restoring.whole_copy(backup.path):
+                with closing(copy), self._alone():
+                    restoring.restore(copy, self._backups(name))
+                return name, backup
+        which = "Every backup" if number is None else f"Backup {number}"
+        raise MatineeError(f"{which} of “{name}” is damaged. Nothing was changed.")
+
+    def erase(self, name: str | None = None) -> Erased:
+        """Erase a profile's deleted notes for good, with its undo history. One new backup replaces all the others."""
+        from engine.profiles.manage import erasing
+
+        name = self.find_even_deleted(name)
+        if name in self.deleted() and name not in self._lost():
+            with self._alone():
+                return erasing.erase_deleted(name, self._backups(name))
+        backups = self._present(name)
+        with self._alone():
+            return erasing.erase(name, backups)
+
+    def _lost(self) -> list[str]:
+        """Profiles whose file has gone without Matinee deleting it."""
+        return [name for name in self.deleted() if not self._backups(name).end_with_deletion()]
+
+    def _present(self, name: str) -> Backups:
+        """The backups, and with them the file, of a profile that is made now if this is its first use."""
+        if not (path := self._path(name)).exists():
+            if name in self._lost():
+                raise MatineeError(
+                    f"The profile “{name}” is missing from {path.parent}. `matinee profile restore` brings back "
+                    "its latest backup, and `matinee profile add` starts it afresh."
+                )
+            self._create(name)
+        return Backups(self.home, path)
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        """Only one program at a time makes, moves or replaces profiles' files."""
+        from filelock import FileLock
+
+        with ExitStack() as lock:
+            with saving(self.home.profiles):
+                lock.enter_context(FileLock(self.home.prepare(self.home.profiles) / ".lock", mode=0o600))
+            yield
+
+    def _create(self, name: str, contents: sqlite3.Connection | None = None) -> None:
+        from engine.profiles.manage import restoring
+
+        with self._alone():
+            backups = self._backups(name)
+            if contents and backups.profile_file.exists():
+                raise MatineeError(f"There is already a profile called “{name}”.")
+            if not backups.profile_file.exists():
+                backups.take_journal()
+                with closing(database_in_memory(contents)) as db:
+                    restoring.skip_used_ids(db, backups, Counter())
+                    copy_database(db, backups.profile_file)
+
+    def _free(self, name: str, but: str | None = None, guest: str | None = None) -> str:
+        name = checked(name)
+        if (taken := among(Roster(Home(self.home.guests)).names(), name)) not in (None, guest):
+            raise MatineeError(f"“{taken}” is a guest. `matinee guest promote` makes a guest a profile.")
+        if (taken := among(self.names(), name)) not in (None, but):
+            raise MatineeError(f"There is already a profile called “{taken}”.")
+        return name
+
+    def _path(self, name: str) -> Path:
+        return known_files(self.home).get(name) or new_file(self.home, name)
+
+    def _backups(self, name: str) -> Backups:
+        return Backups(self.home, self._path(name))
+
+
+def _connect(backups: Backups) -> sqlite3.Connection:
+    return open_database(backups.profile_file, before_migrating=lambda db: backups.make(db, "migration"))
+
+
+def let_go_if_refused(db: sqlite3.Connection, move: Callable[[], object]) -> None:
+    """Move a file while holding it, so that no change slips in. Windows moves only a file that nobody has open."""
+    try:
+        move()
+    except PermissionError:
+        db.close()
+        move()
+
+
+def _differing_first(backups: list[Backup], path: Path) -> Iterator[Backup]:
+    present, same = None, []
+    # Whatever keeps the profile from being read is either fixed by restoring, or reported by it.
+    with suppress(MatineeError):
+        present = glance(path)
+    for backup in backups:
+        if present and glance(backup.path) == present:
+            same.append(backup)
+        else:
+            yield backup
+    yield from same

@@ -1,0 +1,191 @@
+"""Converting between rows and entries. The columns are read from the tables, so a new column syncs by itself."""
+
+import json
+from datetime import date
+from sqlite3 import Connection
+from typing import Any, NamedTuple
+
+from engine.profiles.records import FACTS
+from engine.profiles.replica.deletions import DELETION
+from engine.profiles.replica.same_day import APART
+from engine.profiles.replica.versions import ORDER, TAG, TAGS, Document, Values
+from engine.profiles.store import stable_ids
+from engine.profiles.store.schema import FILM, LIST, VIEWING
+from engine.profiles.store.stable_ids import ID
+from engine.stars import HALF_STARS
+
+# An entry's name is its kind and then an id. A list item has its list's id.
+ITEM, MEMORY = "i", "m"
+# The key of the document with the lists, and the import ledger's facts that are not about a film.
+LISTS = "0" * stable_ids.ID_LENGTH
+TABLES = stable_ids.TABLES | {ITEM: "list_items", MEMORY: "imported"}
+# These mean something in one profile only.
+_LOCAL = ("id", "film", "list", "position")
+_TYPES = {"TEXT": (str,), "INTEGER": (int,), "REAL": (int, float)}
+_NEEDED = {FILM: "facts", LIST: "name", MEMORY: "fact"}
+_FACT_TYPES = {"title": str, "edition": str, "letterboxd": str, "imdb_score": int | float}
+_FACT_LISTS = ("genres", "other_titles", "directors")
+
+
+class _Column(NamedTuple):
+    types: tuple[type, ...]
+    blank: object
+
+
+class StoredRow(NamedTuple):
+    row: int
+    values: Values
+
+
+class Entries:
+    """`film` is a film's row throughout, or None for the document of lists."""
+
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+        self._columns = {kind: _columns_of(db, table) for kind, table in TABLES.items()}
+
+    def read(self, film: int | None) -> dict[str, StoredRow]:
+        """A list comes without its order."""
+        held: dict[str, StoredRow] = {}
+        if film is None:
+            held |= {LIST + self._uid(LIST, row): StoredRow(row, values) for row, _, values in self._rows(LIST, "1")}
+        else:
+            ((_, _, values),) = self._rows(FILM, "id = ?", film)
+            held[FILM] = StoredRow(film, values)
+            for row, _, values in self._rows(VIEWING, "film = ?", film):
+                while (name := VIEWING + self._uid(VIEWING, row)) in held:
+                    # Joining two films can bring a viewing together with a copy of itself.
+                    stable_ids.name(self._db, VIEWING, row, stable_ids.digest(name))
+                held[name] = StoredRow(row, values)
+            for row, film_list, values in self._rows(ITEM, "film = ?", film):
+                held[ITEM + self._uid(LIST, film_list)] = StoredRow(row, values)
+        for row, _, values in self._rows(MEMORY, "film IS ?", film):
+            if "target" in values:
+                values["target"] = self._uid(LIST if film is None else VIEWING, values["target"])
+            held[MEMORY + stable_ids.digest(values["fact"])] = StoredRow(row, values)
+        return held
+
+    def _values_of(self, kind: str, row: dict[str, Any]) -> Values:
+        values = {name: row[name] for name, column in self._columns[kind].items() if row[name] != column.blank}
+        if tags := json.loads(values.pop(TAGS, "[]")):
+            # Each tag is a field, so that adding one and removing another do not conflict.
+            values |= {TAGS: tags} | {TAG + stable_ids.digest(tag): tag for tag in tags}
+        return values
+
+    def write(self, name: str, values: Values, film: int | None, present: StoredRow | None) -> int:
+        kind, uid, db = name[0], name[1:], self._db
+        row: dict[str, Any] = {column: values.get(column, each.blank) for column, each in self._columns[kind].items()}
+        if kind == VIEWING:
+            row[TAGS] = json.dumps(values.get(TAGS, []), ensure_ascii=False)
+        if kind == MEMORY and (target := row["target"]):
+            # A negative target is one that was deleted.
+            row["target"] = self.target(values, film) or -int(target, 16)
+        if present:
+            settings = ", ".join(f"{column} = ?" for column in row)
+            db.execute(f"UPDATE {TABLES[kind]} SET {settings} WHERE id = ?", [*row.values(), present.row])
+            return present.row
+        if kind not in (FILM, LIST):
+            row["film"] = film
+        if kind == ITEM:
+            row["list"] = stable_ids.row_of(db, LIST, uid)
+            last = "SELECT coalesce(max(position), 0) + 1 FROM list_items WHERE list = ?"
+            (row["position"],) = db.execute(last, (row["list"],)).fetchone()
+        query = f"INSERT INTO {TABLES[kind]} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+        number = db.execute(query, [*row.values()]).lastrowid or 0
+        if kind in (VIEWING, LIST):
+            stable_ids.name(db, kind, number, uid)
+        return number
+
+    def target(self, memory: Values, film: int | None) -> int | None:
+        """The row of the viewing or list that an imported fact became, if it is here."""
+        uid = memory.get("target")
+        return stable_ids.row_of(self._db, LIST if film is None else VIEWING, uid, film) if uid else None
+
+    def delete(self, name: str, held: StoredRow) -> None:
+        if name[0] == LIST:
+            self._db.execute("DELETE FROM list_items WHERE list = ?", (held.row,))
+        self._db.execute(f"DELETE FROM {TABLES[name[0]]} WHERE id = ?", (held.row,))
+
+    def order(self, film_list: int) -> dict[str, int]:
+        """The row of each of a list's items, by its film's id."""
+        query = f"""SELECT uid, id FROM list_items CROSS JOIN lasting ON kind = '{FILM}' AND row = film
+            WHERE list = ? ORDER BY position, id"""
+        return dict(self._db.execute(query, (film_list,)))
+
+    def arrange(self, film_list: int, order: list[str]) -> None:
+        """Films that `order` does not name go last."""
+        items, places = self.order(film_list), {key: at for at, key in enumerate(order)}
+        wanted = sorted(items, key=lambda key: (places.get(key, len(places)), key))
+        if wanted != list(items):
+            query = "UPDATE list_items SET position = ? WHERE id = ?"
+            self._db.executemany(query, [(at, items[key]) for at, key in enumerate(wanted, 1)])
+
+    def check(self, key: str, document: Document) -> None:
+        """Raises ValueError, or the like, for a document that would leave the profile unreadable."""
+        _require(ID.fullmatch(key))
+        for name, entry in document.items():
+            kind = name[0]
+            _require(kind in ((LIST, MEMORY) if key == LISTS else (FILM, VIEWING, ITEM, MEMORY, DELETION, APART)))
+            _require(kind in TABLES or not entry.versions)
+            _require(name == FILM if kind == FILM else ID.fullmatch(name[1:]))
+            _require(_are_texts(entry.replaced))
+            for values, edits in entry.versions.values():
+                _require(all(map(_are_texts, edits.values())))
+                _require(kind not in _NEEDED or _NEEDED[kind] in values.keys() & edits.keys())
+                _require(kind != MEMORY or name[1:] == stable_ids.digest(values["fact"]))
+                for column, value in values.items():
+                    _require(self._fits(kind, column, value))
+
+    def _fits(self, kind: str, column: str, value: Any) -> object:
+        if column in (ORDER, TAGS):
+            return _are_texts(value)
+        if column.startswith(TAG):
+            return _are_texts([value])
+        if column == "target":
+            return ID.fullmatch(value)
+        if type(value) not in self._columns[kind][column].types:
+            return False
+        if column in ("facts", "correction"):
+            facts = json.loads(value)
+            return "title" in facts and all(_is_fact(*each) for each in facts.items())
+        if column in ("date", "wanted_on", "rated_at"):
+            return not value or date.fromisoformat(value[:10])
+        if column == "stars":
+            return value in HALF_STARS
+        return _are_texts([value]) if isinstance(value, str) else abs(value) < 1 << 63
+
+    def _rows(self, kind: str, where: str, *given: object) -> list[tuple[int, int, Values]]:
+        """Each row's id, its list if it is an item, and its values."""
+        columns, found = self._columns[kind], []
+        query = f"SELECT id, {'list' if kind == ITEM else 0}, {', '.join(columns)} FROM {TABLES[kind]} WHERE {where}"
+        for row, film_list, *cells in self._db.execute(f"{query} ORDER BY id", given).fetchall():
+            found.append((row, film_list, self._values_of(kind, dict(zip(columns, cells, strict=True)))))
+        return found
+
+    def _uid(self, kind: str, row: int) -> str:
+        return stable_ids.of(self._db, kind, row).uid or f"{abs(row):0{stable_ids.ID_LENGTH}x}"
+
+
+def _columns_of(db: Connection, table: str) -> dict[str, _Column]:
+    query = 'SELECT name, type, "notnull" FROM pragma_table_info(?)'
+    return {
+        name: _Column(_TYPES[kind], blank=("" if kind == "TEXT" else 0) if is_required else None)
+        for name, kind, is_required in db.execute(query, (table,))
+        if name not in _LOCAL
+    }
+
+
+def _are_texts(value: object) -> bool:
+    """Raises for one that cannot be stored."""
+    return isinstance(value, list) and "".join(value).encode() is not None
+
+
+def _is_fact(name: str, value: Any) -> bool:
+    if name in _FACT_LISTS:
+        return _are_texts(value)
+    return name in FACTS and isinstance(value, _FACT_TYPES.get(name, int))
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise ValueError("not a document that Matinee writes")

@@ -1,0 +1,1 @@
+"""The profile's SQLite file: its schema, records, writes, undo history and backups."""

@@ -1,0 +1,179 @@
+"""Undo and redo. Triggers write down every row before and after, so no edit needs an inverse of its own.
+
+They also note when each film, viewing and list last changed, so no edit needs to know of syncing.
+"""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from engine.profiles.store.database import read_meta, renew_mark
+from engine.profiles.store.replay import Row, Step, replay
+from engine.profiles.store.schema import CHANGED_WITH, UNDONE_TABLES
+
+# How the label of a change that came from other machines begins. Undo passes over those changes.
+SYNCED = "Synced with "
+_IS_SYNC = f"(bulk AND label GLOB '{SYNCED}*')"
+_NOTE_TIMES = """
+    INSERT INTO earlier_times
+    SELECT column1, column2, (SELECT changed FROM lasting WHERE kind = column1 AND row = column2)
+    FROM (VALUES {named}) WHERE true ON CONFLICT (kind, row) DO NOTHING;
+    INSERT INTO lasting (kind, row, changed, unsent)
+    SELECT column1, column2, CAST((julianday('now') - 2440587.5) * 86400000 AS INTEGER), EXISTS (SELECT 1 FROM replica)
+    FROM (VALUES {named}) WHERE true
+    ON CONFLICT (kind, row) DO UPDATE SET changed = excluded.changed, unsent = excluded.unsent;"""
+
+
+class Change(NamedTuple):
+    id: int
+    label: str
+    # An import or the like: too large to reverse without asking.
+    bulk: bool
+
+    @property
+    def is_sync(self) -> bool:
+        return self.bulk and self.label.startswith(SYNCED)
+
+
+class Journal:
+    """Every method but `watch` runs inside the caller's transaction."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    @cached_property
+    def _columns(self) -> dict[str, list[str]]:
+        query = "SELECT name FROM pragma_table_info(?) ORDER BY cid"
+        return {table: [name for (name,) in self._db.execute(query, (table,))] for table in UNDONE_TABLES}
+
+    def watch(self) -> None:
+        """Set up the triggers. They are temporary, so the file holds none that a migration would have to remake."""
+        self._db.execute("PRAGMA temp_store = MEMORY")
+        self._db.execute("CREATE TEMP TABLE IF NOT EXISTS recording (change INTEGER)")
+        self._db.execute(
+            "CREATE TEMP TABLE IF NOT EXISTS earlier_times (kind, row, changed, PRIMARY KEY (kind, row)) WITHOUT ROWID"
+        )
+        for table, film in UNDONE_TABLES.items():
+            columns = self._columns[table]
+            old, new = (f"json_array({', '.join(f'{row}.{name}' for name in columns)})" for row in ("old", "new"))
+            for event, rows, before, after in (
+                ("INSERT", ["new"], "NULL", new),
+                ("UPDATE", ["new", "old"], old, new),
+                ("DELETE", ["old"], old, "NULL"),
+            ):
+                named = ", ".join(
+                    f"('{kind}', coalesce({row}.{column}, 0))"
+                    for kind, column in CHANGED_WITH[table].items()
+                    for row in rows
+                )
+                self._db.execute(
+                    f"""CREATE TEMP TRIGGER IF NOT EXISTS {table}_{event} AFTER {event} ON main.{table}
+                    {f"WHEN {old} IS NOT {new}" if event == "UPDATE" else ""} BEGIN
+                    INSERT INTO steps (change, table_name, film, before, after)
+                    SELECT change, '{table}', {f"{rows[0]}.{film}" if film else "NULL"}, {before}, {after}
+                    FROM recording;
+                    {_NOTE_TIMES.format(named=named)} END"""
+                )
+
+    def begin(self, label: str, bulk: bool) -> Change:
+        number = self._db.execute("INSERT INTO changes (label, bulk) VALUES (?, ?)", (label, bulk)).lastrowid or 0
+        self._db.execute("INSERT INTO recording VALUES (?)", (number,))
+        return Change(number, label, bulk)
+
+    def end(self, change: Change) -> bool:
+        """Whether anything changed. An empty change leaves no trace. Neither it nor a sync ends what can be redone."""
+        self._db.execute("DELETE FROM recording")
+        changed = self._db.execute("SELECT 1 FROM steps WHERE change = ? LIMIT 1", (change.id,)).fetchone()
+        self._keep_earlier_times(change)
+        if not changed:
+            self._db.execute("DELETE FROM changes WHERE id = ?", (change.id,))
+        elif not change.is_sync:
+            self._db.execute("DELETE FROM changes WHERE undone = 1")
+        return bool(changed)
+
+    def next(self, *, redo: bool) -> Change | None:
+        """What undo, or redo, would act on."""
+        which = "undone = 1 ORDER BY id" if redo else f"undone = 0 AND NOT {_IS_SYNC} ORDER BY id DESC"
+        return next(self._changes(f"{which} LIMIT 1"), None)
+
+    def latest(self) -> Change | None:
+        """The last change that is in effect, whether it was made here or came with a sync."""
+        return next(self._changes("undone = 0 ORDER BY id DESC LIMIT 1"), None)
+
+    def syncs(self, *, after: int = 0) -> list[Change]:
+        """The newest first."""
+        return list(self._changes(f"id > {after} AND NOT undone AND {_IS_SYNC} ORDER BY id DESC"))
+
+    def _changes(self, condition: str) -> Iterator[Change]:
+        rows = self._db.execute(f"SELECT id, label, bulk FROM changes WHERE {condition}").fetchall()
+        return (Change(number, label, bool(bulk)) for number, label, bulk in rows)
+
+    def apply(self, change: Change, *, redo: bool) -> bool:
+        """Write a change's steps again, or backwards. Returns False if later changes kept part of it from happening."""
+        steps = self._steps(f"change = {change.id}", newest_first=not redo)
+        if not redo:
+            steps = (Step(table, after, before) for table, before, after in steps)
+        later = None
+        if change.is_sync or self.syncs(after=change.id):
+            in_effect = f"SELECT id FROM changes WHERE id > {change.id} AND NOT undone"
+            later = self._steps(f"before ISNULL AND change IN ({in_effect})")
+        return replay(self._db, steps, later)
+
+    def _steps(self, condition: str, *, newest_first: bool = False) -> Iterator[Step]:
+        order = "id DESC" if newest_first else "id"
+        query = f"SELECT table_name, before, after FROM steps WHERE {condition} ORDER BY {order}"
+        for table, *states in self._db.execute(query).fetchall():
+            yield Step(table, *(state and self._row(table, state) for state in states))
+
+    def _row(self, table: str, state: str) -> Row:
+        return dict(zip(self._columns[table], json.loads(state), strict=True))
+
+    def replay(self, change: Change, *, redo: bool) -> bool:
+        """Undo or redo a change. Returns what `apply` does."""
+        is_whole = self.apply(change, redo=redo)
+        self._db.execute("UPDATE changes SET undone = ? WHERE id = ?", (not redo, change.id))
+        (times,) = self._db.execute("SELECT times FROM changes WHERE id = ?", (change.id,)).fetchone()
+        self._db.execute("UPDATE lasting SET changed = NULL WHERE (kind, row) IN (SELECT kind, row FROM earlier_times)")
+        self._db.executemany("UPDATE lasting SET changed = ? WHERE kind = ? AND row = ?", json.loads(times))
+        self._keep_earlier_times(change)
+        return is_whole
+
+    def _keep_earlier_times(self, change: Change) -> None:
+        """For reversing what was just done, which puts the times of change back too."""
+        times = "SELECT json_group_array(json_array(changed, kind, row)) FROM earlier_times WHERE changed NOTNULL"
+        self._db.execute(f"UPDATE changes SET times = ({times}) WHERE id = ?", (change.id,))
+        self._db.execute("DELETE FROM earlier_times")
+
+    def earlier_rows(self, table: str, film: int) -> Iterator[Row]:
+        """Every state that the history has of a film's rows in a table."""
+        for step in self._steps(f"table_name = '{table}' AND film = {film}"):
+            yield from filter(None, (step.before, step.after))
+
+    def earlier_titles(self, film: int) -> set[str]:
+        """The titles that a record has had, as far as the history goes."""
+        rows = self.earlier_rows("films", film)
+        return {json.loads(facts)["title"] for row in rows for facts in (row["facts"], row["correction"]) if facts}
+
+    def revise(self, change: Change) -> str:
+        """Give the profile a new revision, and note that this change, made or reversed, is all that led to it."""
+        before = read_meta(self._db, "revision")
+        renew_mark(self._db, "revision")
+        after = read_meta(self._db, "revision") or ""
+        # After a sync, undo and redo may have written to other rows than those that the steps name.
+        if not self.syncs(after=change.id):
+            self._db.execute("REPLACE INTO meta VALUES ('last step', ?)", (f"{before} {after} {change.id}",))
+        return after
+
+    def films_touched_between(self, before: str, after: str) -> list[int] | None:
+        """None unless the one revision led straight to the other."""
+        revisions, _, number = (read_meta(self._db, "last step") or "").rpartition(" ")
+        return self._films_of(int(number)) if revisions == f"{before} {after}" and number.isdecimal() else None
+
+    def films_touched(self, change: Change) -> list[int]:
+        return self._films_of(change.id)
+
+    def _films_of(self, change: int) -> list[int]:
+        query = "SELECT DISTINCT film FROM steps WHERE change = ? AND film IS NOT NULL"
+        return [film for (film,) in self._db.execute(query, (change,))]

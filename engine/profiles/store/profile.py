@@ -1,0 +1,344 @@
+"""An open profile: its contents in memory, kept in step with its file."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from sqlite3 import Connection
+from typing import NamedTuple, Self
+
+from engine.errors import MatineeError
+from engine.profiles.records import FilmList
+from engine.profiles.store import draft_rows
+from engine.profiles.store.backup_schedule import Schedule
+from engine.profiles.store.backups import Backups
+from engine.profiles.store.database import (
+    DamagedProfileError,
+    check_whole,
+    checked_version,
+    connect,
+    database_in_memory,
+    explained,
+    read_meta,
+    transaction,
+)
+from engine.profiles.store.integrity_cache import Soundness
+from engine.profiles.store.journal import SYNCED, Change, Journal
+from engine.profiles.store.rows import Records, checked_records, read_lists
+
+# Up to this many films, a backup is too quick to notice, and a change waits for the one that it starts.
+QUICK_TO_COPY = 2000
+
+
+def _file_number(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except OSError:
+        return None
+
+
+class _Revised(NamedTuple):
+    revision: str
+    touched: list[int]
+    records: Records  # has those of the touched that are still there
+
+
+class Profile:
+    """`records` and `lists` only ever show what is on disk.
+
+    `follow` attaches the profile to its file again when another program has moved that, so `db` must not be kept.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        path: Path,
+        db: Connection,
+        backups: Backups | None,
+        follow: Callable[["Profile"], object] | None = None,
+    ) -> None:
+        self._schedule = Schedule(backups) if backups else None
+        self._follow = follow
+        self._use(name, path, db, backups)
+        # The changes made, undone or redone through this object, each with when. Undo reverses those without asking.
+        self.made_here: dict[int, float] = {}
+        # For `Drafts`: the stored rows that each of this window's forms has read or written.
+        self.drafts_in_hand: dict[str, dict[str, draft_rows.DraftRow]] = {}
+        self.revision = ""
+        # Set when `refresh` finds that a backup was restored. Whoever tells the person clears it.
+        self.was_restored = False
+        # Whether the last undo or redo left something alone, because another machine had changed it since.
+        self.was_reversed_in_part = False
+        self._restore_mark: str | None = None
+        self._has_idled = False
+        self.records = Records.empty(path)
+        # It only grows: a record's id for each time that it was added, edited or removed, here or elsewhere.
+        self.changed: list[int] = []
+        self._lists: dict[int, FilmList] | None = None
+
+    @classmethod
+    def unsaved(cls, name: str) -> Self:
+        """A profile that lasts only while it is open: a guest's, or a member of the community's."""
+        return cls(name, Path("memory"), database_in_memory(), None)
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self._schedule is None
+
+    @property
+    def backup_trouble(self) -> str:
+        """Why the latest backup could not be made, to show to the person. Empty when it was made."""
+        return self._schedule.trouble if self._schedule else ""
+
+    @backup_trouble.setter
+    def backup_trouble(self, trouble: str) -> None:
+        if self._schedule:
+            self._schedule.trouble = trouble
+
+    def close(self) -> None:
+        if self._schedule:
+            self._schedule.wait()
+        if self._soundness:
+            self._soundness.remember()
+        self._follow = None
+        self.db.close()
+
+    def meta(self, name: str) -> str | None:
+        with self.reading():
+            return read_meta(self.db, name)
+
+    def refresh(self) -> bool:
+        """Take in what other programs have changed, and say whether there was anything."""
+        with self.reading():
+            if (revision := read_meta(self.db, "revision") or "") == self.revision:
+                return False
+            restore_mark = read_meta(self.db, "restored")
+            if self.revision and restore_mark != self._restore_mark:
+                self.was_restored = True
+                self.made_here.clear()
+            self._take_in(self._read_up_to(revision))
+            self._restore_mark = restore_mark
+        return True
+
+    @property
+    def lists(self) -> dict[int, FilmList]:
+        if self._lists is None:
+            with self.reading():
+                self._lists = read_lists(self.db, self.records)
+        return self._lists
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        self._keep_up()
+        with explained(self.path), transaction(self.db, "DEFERRED"):
+            yield
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A transaction on a file that is known to be whole."""
+        self._prepare_to_write()
+        with explained(self.path), transaction(self.db):
+            was_whole = self._is_known_whole
+            yield
+        if self._soundness and was_whole:
+            self._soundness.written()
+
+    @contextmanager
+    def change(self, label: str, *, bulk: bool = False) -> Iterator[None]:
+        """One transaction and one undo. `records` shows the state before it until it is on disk."""
+        with self.writing():
+            self.refresh()
+            change = self.journal.begin(label, bulk)
+            yield
+            if not self.journal.end(change):
+                return
+            revised = self._revise(change)
+        self._show(change, revised)
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """A transaction that is always rolled back, to see what a change would do."""
+        with self.writing():
+            self.refresh()
+            yield
+            self.db.rollback()
+
+    def next_change(self, *, redo: bool = False) -> Change | None:
+        with self.reading():
+            return self.journal.next(redo=redo)
+
+    def films_touched(self, change: Change) -> list[int]:
+        with self.reading():
+            return self.journal.films_touched(change)
+
+    def undo(self, *, redo: bool = False, expected: Change | None = None) -> Change:
+        """Reverse this machine's latest change, or redo the latest undone. `expected` is the one agreed to."""
+        with self.writing():
+            self.refresh()
+            change = self.journal.next(redo=redo)
+            if change is None:
+                raise MatineeError(f"There is nothing to {'redo' if redo else 'undo'}.")
+            if expected not in (None, change):
+                raise MatineeError("The profile was changed elsewhere meanwhile, so nothing was reversed.")
+            self.was_reversed_in_part = not self.journal.replay(change, redo=redo)
+            revised = self._revise(change)
+            self._keep_drafts_of([number for number in revised.touched if number not in revised.records])
+        self._show(change, revised)
+        return change
+
+    def reverse_sync(self, sync: Change) -> None:
+        """Take back what a sync brought. That is a change of this machine's, which can be undone like any other."""
+        with self.change(f"Reversed the sync with {sync.label.removeprefix(SYNCED)}", bulk=True):
+            if sync not in self.journal.syncs():
+                raise MatineeError("The profile was changed elsewhere meanwhile, so nothing was reversed.")
+            self.journal.apply(sync, redo=False)
+
+    def latest_change(self) -> Change | None:
+        with self.reading():
+            return self.journal.latest()
+
+    def back_up(self, reason: str) -> None:
+        """Back up before a large change. Damage stops that change; any other failure goes to `backup_trouble`."""
+        if self._schedule:
+            self._keep_up()
+            self._schedule.before(reason)
+
+    def back_up_changes(self) -> None:
+        """On ending: back up the changes that have no backup yet. A failure goes to `backup_trouble`."""
+        if self._schedule and not self.is_gone():
+            self._schedule.finish(known_whole=self._is_known_whole)
+
+    def back_up_if_due(self) -> None:
+        """For the app to call about once a second while no key is pressed. It never raises.
+
+        It starts a backup of changes that have waited for some minutes. The first call also checks the file, which
+        would otherwise fall on the first change.
+        """
+        if not self._schedule or self.is_gone():
+            return
+        if not self._has_idled:
+            self._has_idled = True
+            with suppress(MatineeError):
+                self._prepare_to_write()
+                if self.latest_change():
+                    self._schedule.catch_up(self.meta("revision") or "")
+        self._schedule.idle()
+
+    def moved(self) -> bool:
+        """Whether another program has renamed, deleted or replaced the file, and it has not been followed."""
+        return not self.is_at(self.path)
+
+    def is_gone(self) -> bool:
+        """Whether another program has deleted the file, so that there is none to follow."""
+        with suppress(MatineeError):
+            self._keep_up()
+        return self.moved()
+
+    def is_at(self, path: Path) -> bool:
+        return self._file == _file_number(path)
+
+    def head_start(self) -> Callable[["Profile"], None]:
+        """For a thread that opens this profile again: saves it reading and checking the file again."""
+        records, revision, checked, file = self.records, self.revision, self._checked, self._file
+
+        def give(other: Profile) -> None:
+            if other._file == file:
+                other.records, other.revision = records, revision
+                if checked:
+                    with explained(other.path):
+                        other.journal.watch()
+                    other._checked = True
+
+        return give
+
+    def attach(self, name: str, db: Connection, backups: Backups) -> None:
+        """Go on with the file that `backups` belongs to."""
+        if self._schedule:
+            self._schedule.wait()
+            self._schedule.backups = backups
+        self.db.close()
+        self._use(name, backups.profile_file, db, backups)
+
+    def _use(self, name: str, path: Path, db: Connection, backups: Backups | None) -> None:
+        self.name, self.path, self.db = name, path, db
+        self.journal = Journal(db)
+        self._checked = False
+        self._soundness = Soundness(backups.home, path) if backups else None
+        self._file = _file_number(path)
+
+    @property
+    def _is_known_whole(self) -> bool:
+        return self._soundness is not None and self._soundness.is_known
+
+    def _keep_up(self) -> None:
+        # A connection to a moved file cannot write, and would take a newcomer's journal for its own.
+        if self._follow and not self.db.in_transaction and self.moved():
+            self._follow(self)
+
+    def _prepare_to_write(self) -> None:
+        self._keep_up()
+        if not self._checked:
+            with explained(self.path):
+                if not self._is_known_whole:
+                    self._check()
+                self.journal.watch()
+            self._checked = True
+
+    def _check(self) -> None:
+        with transaction(self.db, "DEFERRED"):
+            check_whole(self.db, self.path)
+            self.records.check()
+            if self._soundness:
+                self._soundness.checked()
+
+    def _keep_drafts_of(self, gone: list[int]) -> None:
+        """Undoing a film's first rating takes its record away, but not what is being written about it."""
+        drafted = {row.subject for row in draft_rows.read(self.db).values()}
+        for number in gone:
+            if (subject := draft_rows.of_record(number)) in drafted and number in self.records:
+                draft_rows.move(self.db, subject, to=draft_rows.of_film(self.records[number].meant))
+
+    def _revise(self, change: Change) -> _Revised:
+        return self._read_up_to(self.journal.revise(change))
+
+    def _read_up_to(self, revision: str) -> _Revised:
+        touched = self.journal.films_touched_between(self.revision, revision)
+        if touched is not None:
+            return _Revised(revision, touched, checked_records(self.db, self.path, touched))
+        records = Records.read(self.db, self.path)
+        if not self._is_known_whole:
+            records.check()
+        return _Revised(revision, records.differing_from(self.records), records)
+
+    def _take_in(self, revised: _Revised) -> None:
+        self.records = self.records.updated(revised.touched, revised.records) if self.records else revised.records
+        self.changed += revised.touched
+        self._lists, self.revision = None, revised.revision
+
+    def _show(self, change: Change, revised: _Revised) -> None:
+        self.made_here[change.id] = time.perf_counter()
+        self._take_in(revised)
+        if self._schedule:
+            self._schedule.changed()
+            if len(self.records) <= QUICK_TO_COPY:
+                self._schedule.wait()
+
+
+class Glance(NamedTuple):
+    revision: str
+    films: int
+    last_change: str
+
+
+def glance(path: Path) -> Glance | None:
+    """What a profile or a backup holds, without changing it. None for one that is missing or damaged."""
+    if not path.exists():
+        return None
+    with suppress(DamagedProfileError), explained(path), closing(connect(path)) as db:
+        checked_version(db, path)
+        check_whole(db, path)
+        profile = Profile("", path, db, None)
+        profile.refresh()
+        change = profile.latest_change()
+        return Glance(profile.revision, len(profile.records), change.label if change else "nothing")
+    return None

@@ -1,0 +1,153 @@
+"""Writing a change's steps backwards or forwards, without touching what other machines have changed since."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from engine.profiles.records import RATING
+from engine.profiles.store.schema import FILM, LIST, VIEWING
+
+Row = dict[str, Any]
+
+# These say what a row is about, so they stay when only its contents are taken back.
+_IDENTIFYING = ("id", "film", "list", "facts", "correction", "date", "name", "position", "fact", "source", "target")
+# Columns that only make sense together.
+_GROUPS = (RATING, ("wanted", "wanted_on"))
+_TEXTS = ("note", "wanted_note", "description")
+_PARENTS = {"film": "films", "list": "lists"}
+_KINDS = {"films": FILM, "viewings": VIEWING, "lists": LIST}
+
+
+class Step(NamedTuple):
+    """A row before and after one write. None is no row."""
+
+    table: str
+    before: Row | None
+    after: Row | None
+
+
+def replay(db: sqlite3.Connection, steps: Iterable[Step], later: Iterable[Step] | None) -> bool:
+    """Returns False if later changes kept part of it from happening.
+
+    `later` has the insertions of those changes. It is None if no sync is involved, so that every row has kept its id.
+    """
+    writer = _Writer(db)
+    if later is not None:
+        steps = list(steps)
+        steps = _NewIds(db, steps, later).applied(steps)
+    outcomes = [writer.write(*step) for step in steps]
+    return all(outcomes)
+
+
+class _Writer:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def write(self, table: str, expected: Row | None, wanted: Row | None) -> bool:
+        """Turn the row `expected` into `wanted`, and say whether that could be done in full."""
+        either = expected or wanted or {}
+        present = self._read(table, either)
+        if present == wanted:
+            return True
+        if present is None:
+            return expected is None and self._try(f"INSERT INTO {table} VALUES ({_slots(either)})", either)
+        if present == expected and wanted is None and self._try(f"DELETE FROM {table} WHERE id = :id", present):
+            return True
+        row = _with_change(present, expected or self._blank(table, either), wanted or self._blank(table, either))
+        update = f"UPDATE {table} SET ({', '.join(row)}) = ({_slots(row)}) WHERE id = :id"
+        return self._try(update, row) and row == wanted
+
+    def _try(self, statement: str, row: Row) -> bool:
+        """False if the row's film or list has been deleted since, or if newer rows still refer to it."""
+        try:
+            self._db.execute(statement, row)
+        except sqlite3.IntegrityError:
+            return False
+        return True
+
+    def _read(self, table: str, like: Row) -> Row | None:
+        cells = self._db.execute(f"SELECT * FROM {table} WHERE id = :id", like).fetchone()
+        return dict(zip(like, cells, strict=True)) if cells else None
+
+    def _blank(self, table: str, row: Row) -> Row:
+        query = 'SELECT name, type, "notnull" FROM pragma_table_info(?)'
+        blank = {
+            name: ("[]" if name == "tags" else "" if kind == "TEXT" else 0) if is_required else None
+            for name, kind, is_required in self._db.execute(query, (table,))
+        }
+        return blank | {name: row[name] for name in _IDENTIFYING if name in row}
+
+
+class _NewIds:
+    """A film, viewing or list that was deleted may be back under another row id. It must not be written twice."""
+
+    def __init__(self, db: sqlite3.Connection, steps: Sequence[Step], later: Iterable[Step]) -> None:
+        self._db = db
+        self._own_rows = {(step.table, (step.before or step.after or {})["id"]) for step in steps}
+        self._added = {_content(step.table, step.after): step.after["id"] for step in later if step.after}
+        self._new_ids: dict[tuple[str, int], int] = {}
+
+    def applied(self, steps: Sequence[Step]) -> list[Step]:
+        return [Step(table, *(row and self._renumbered(table, row) for row in rows)) for table, *rows in steps]
+
+    def _renumbered(self, table: str, row: Row) -> Row:
+        for column, parent in _PARENTS.items():
+            if row.get(column):
+                row = row | {column: self._present_id(parent, {"id": row[column]})}
+        return row | {"id": self._present_id(table, row)}
+
+    def _present_id(self, table: str, row: Row) -> int:
+        """It is recognised by its lasting id or, if it was never synced, by what it says."""
+        number: int = row["id"]
+        if (table, number) not in self._new_ids and not self._exists(table, number):
+            query = """SELECT other.row FROM lasting AS this JOIN lasting AS other USING (kind, uid)
+                WHERE this.kind = ? AND this.row = ? AND other.uid NOTNULL"""
+            same_uid = [other for (other,) in self._db.execute(query, (_KINDS.get(table), number))]
+            for other in filter(None, [*same_uid, self._added.get(_content(table, row))]):
+                if (table, other) not in self._own_rows and self._exists(table, other):
+                    self._new_ids.setdefault((table, number), other)
+        return self._new_ids.get((table, number), number)
+
+    def _exists(self, table: str, number: int) -> bool:
+        return self._db.execute(f"SELECT 1 FROM {table} WHERE id = ?", (number,)).fetchone() is not None
+
+
+def _content(table: str, row: Row) -> tuple[object, ...]:
+    names = ("film", "date", "note") if table == "viewings" else ("facts", "name", "film", "list", "fact")
+    return table, *(row.get(name) for name in names)
+
+
+def _slots(row: Row) -> str:
+    return ", ".join(f":{name}" for name in row)
+
+
+def _with_change(present: Row, expected: Row, wanted: Row) -> Row:
+    """`present`, with the change from `expected` to `wanted` made in the columns that nobody has changed since."""
+    if present == expected:
+        return wanted
+    row = dict(present)
+    for name in row:
+        group = next((each for each in _GROUPS if name in each and row.keys() >= set(each)), (name,))
+        if name == "edited":
+            continue  # it also stands for the other machine's edit
+        if all(present[each] == expected[each] for each in group):
+            row[name] = wanted[name]
+        elif name == "tags":
+            tags = _with_items_changed(*(json.loads(each[name]) for each in (present, expected, wanted)))
+            row[name] = json.dumps(tags, ensure_ascii=False)
+        elif name in _TEXTS:
+            # Two machines' texts are joined as paragraphs. If the text was rewritten instead, it stays.
+            now, before, after = (_paragraphs(each[name]) for each in (present, expected, wanted))
+            if before and set(before) <= set(now):
+                row[name] = "\n\n".join(_with_items_changed(now, before, after))
+    return row
+
+
+def _paragraphs(text: str) -> list[str]:
+    return text.split("\n\n") if text else []
+
+
+def _with_items_changed(present: list[str], expected: list[str], wanted: list[str]) -> list[str]:
+    kept = [each for each in wanted if each in present or each not in expected]
+    return kept + [each for each in present if each not in expected and each not in wanted]

@@ -1,0 +1,204 @@
+"""Reading records and lists from a profile's tables."""
+
+import json
+from collections.abc import Container, Iterable, Iterator, KeysView, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Any, Self
+
+from engine.profiles.records import FACTS, FilmList, Record, Viewing, film_from
+from engine.profiles.store.database import DamagedProfileError
+
+# Rows stay as SQLite gives them, because naming the fields of each would take as long again as reading it.
+_Row = tuple[Any, ...]
+_FILM = (
+    "id", "facts", "correction", "stars", "rated_at", "rating_source", "raw_score",
+    "seen", "liked", "hidden", "wanted", "wanted_on", "wanted_note",
+)  # fmt: skip
+_VIEWING = ("film", "id", "date", "stars", "note", "tags", "rewatch", "source", "raw_score", "edited")
+_FACTS, _CORRECTION = _FILM.index("facts"), _FILM.index("correction")
+
+
+class Records(Mapping[int, Record]):
+    """A profile's records at one moment, in order of id. It never changes, and never goes back to the file.
+
+    It holds the stored rows, and builds a Record when one is first asked for. To ask something of many, use columns.
+    """
+
+    def __init__(
+        self, path: Path, films: dict[int, _Row], viewings: dict[int, list[_Row]], built: dict[int, Record]
+    ) -> None:
+        self._path, self._films, self._viewings, self._built = path, films, viewings, built
+
+    @classmethod
+    def empty(cls, path: Path) -> Self:
+        return cls(path, {}, {}, {})
+
+    @classmethod
+    def read(cls, db: Connection, path: Path, only: list[int] | None = None) -> Self:
+        """All the records, or those with the ids in `only`."""
+        among = "NOTNULL" if only is None else "IN (SELECT value FROM json_each(:only))"
+        values = {"only": json.dumps(only)}
+        viewings: dict[int, list[_Row]] = {}
+        for row in db.execute(f"SELECT {', '.join(_VIEWING)} FROM viewings WHERE film {among} ORDER BY id", values):
+            viewings.setdefault(row[0], []).append(row)
+        films = db.execute(f"SELECT {', '.join(_FILM)} FROM films WHERE id {among} ORDER BY id", values)
+        return cls(path, {row[0]: row for row in films}, viewings, {})
+
+    def __getitem__(self, number: int) -> Record:
+        record = self._built.get(number)
+        if record is None:
+            row = self._films[number]
+            try:
+                record = self._built[number] = _record(row, self._viewings.get(number, ()))
+            except (ValueError, TypeError) as error:
+                raise self._damage() from error
+        return record
+
+    def __contains__(self, number: object) -> bool:
+        return number in self._films
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._films)
+
+    def __len__(self) -> int:
+        return len(self._films)
+
+    def keys(self) -> KeysView[int]:
+        return self._films.keys()
+
+    def film_columns(self, numbers: Iterable[int], *names: str) -> list[list[Any]]:
+        """The named columns of the table `films`, for those records."""
+        return _columns([self._films[number] for number in numbers], map(_FILM.index, names))
+
+    def viewing_columns(self, numbers: Iterable[int], *names: str) -> list[list[Any]]:
+        """The named columns of the table `viewings`, for every viewing of those records."""
+        viewed = filter(None, map(self._viewings.get, numbers))
+        return _columns([row for rows in viewed for row in rows], map(_VIEWING.index, names))
+
+    def meant_facts(self, numbers: Iterable[int]) -> list[dict[str, Any]]:
+        """The stored fields of each record's `meant` film. Those that are unknown are left out."""
+        rows = [self._films[number] for number in numbers]
+        with self._reading():
+            facts = _parsed(row[_FACTS] for row in rows)
+            for at, row in enumerate(rows):
+                if row[_CORRECTION] and (correction := json.loads(row[_CORRECTION])).get("title"):
+                    facts[at] = correction
+        return facts
+
+    def with_fact(self, name: str, numbers: Iterable[int]) -> list[int]:
+        """Which of those records may have that field. Far quicker than reading it, and it misses none."""
+        key, films = f'"{name}"', self._films
+        return [number for number in numbers if key in films[number][_FACTS] or films[number][_CORRECTION]]
+
+    def check(self) -> None:
+        """Raise now what building a garbled record would raise later."""
+        films, corrections = _columns(list(self._films.values()), (_FACTS, _CORRECTION))
+        (tags,) = self.viewing_columns(self._viewings, "tags")
+        with self._reading():
+            _parsed(set(tags))
+            for names in set(map(tuple, _parsed([*films, *filter(None, corrections)]))):
+                if "title" not in names or not set(names) <= set(FACTS):
+                    raise self._damage()
+
+    def differing_from(self, other: Self) -> list[int]:
+        """The ids of the records that only one of the two has, or that are not the same in both."""
+        if not other:
+            return list(self)
+        changed = {number for number, row in self._films.items() if row != other._films.get(number)}
+        changed |= {number for number, rows in self._viewings.items() if rows != other._viewings.get(number)}
+        return sorted(changed | (other.keys() - self.keys()) | (other._viewings.keys() - self._viewings.keys()))
+
+    def updated(self, numbers: Iterable[int], newer: Self) -> Self:
+        """These records, with those of the given ids as `newer` has them, or gone if it has not."""
+        films, viewings, built = self._films.copy(), self._viewings.copy(), self._built.copy()
+        in_order = True
+        for number in sorted(numbers):
+            viewings.pop(number, None)
+            built.pop(number, None)
+            if number not in newer._films:
+                films.pop(number, None)
+                continue
+            if number not in films and number < next(reversed(films), 0):
+                in_order = False
+            films[number] = newer._films[number]
+            if number in newer._viewings:
+                viewings[number] = newer._viewings[number]
+        if not in_order:
+            films = {number: films[number] for number in sorted(films)}
+        return type(self)(newer._path, films, viewings, built)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (ValueError, TypeError) as error:
+            raise self._damage() from error
+
+    def _damage(self) -> DamagedProfileError:
+        return DamagedProfileError(self._path, "an entry cannot be read")
+
+
+def checked_records(db: Connection, path: Path, only: list[int] | None = None) -> Records:
+    records = Records.read(db, path, only)
+    records.check()
+    return records
+
+
+def read_lists(db: Connection, records: Container[int]) -> dict[int, FilmList]:
+    lists = {
+        number: FilmList(id=number, name=name, description=description, items={}, ranked=bool(ranked))
+        for number, name, description, ranked in db.execute(
+            "SELECT id, name, description, ranked FROM lists ORDER BY id"
+        )
+    }
+    for number, film, note in db.execute("SELECT list, film, note FROM list_items ORDER BY position, id"):
+        if film in records:
+            lists[number].items[film] = note
+    return lists
+
+
+def _columns(rows: list[_Row], places: Iterable[int]) -> list[list[Any]]:
+    return [[row[place] for row in rows] for place in places]
+
+
+def _parsed(texts: Iterable[str]) -> list[Any]:
+    """One call for them all is several times faster than one each."""
+    values: list[Any] = json.loads(f"[{','.join(texts)}]")
+    return values
+
+
+def _record(row: _Row, viewings: Iterable[_Row]) -> Record:
+    number, facts, correction, stars, rated_at, source, raw_score, seen, liked, hidden, wanted, since, note = row
+    return Record(
+        id=number,
+        film=film_from(json.loads(facts)),
+        correction=film_from(json.loads(correction)) if correction else None,
+        stars=stars,
+        rated_at=rated_at,
+        rating_source=source,
+        raw_score=raw_score,
+        seen=bool(seen),
+        liked=bool(liked),
+        hidden=bool(hidden),
+        wanted=bool(wanted),
+        wanted_on=since,
+        wanted_note=note,
+        viewings=tuple(map(_viewing, viewings)),
+    )
+
+
+def _viewing(row: _Row) -> Viewing:
+    _, number, date, stars, note, tags, rewatch, source, raw_score, edited = row
+    return Viewing(
+        id=number,
+        date=date,
+        stars=stars,
+        note=note,
+        tags=() if tags == "[]" else tuple(json.loads(tags)),
+        rewatch=bool(rewatch),
+        source=source,
+        raw_score=raw_score,
+        edited=bool(edited),
+    )

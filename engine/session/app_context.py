@@ -1,0 +1,244 @@
+"""What the app keeps open for as long as it runs, and how that follows what other programs do."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from engine.build.fetching import prompts
+from engine.build.installed.active_library import ActiveLibrary
+from engine.catalogue.film import Film
+from engine.diary.undo import Reversal
+from engine.home import Home
+from engine.library.facts import OpenFactStore
+from engine.profiles.manage.roster import Roster
+from engine.progress import Progress
+from engine.recommend.recommender import Methods
+from engine.session.movie_night import MovieNight
+from engine.session.session import Session
+from engine.state.known_facts import KnownFacts
+from engine.state.posters import Posters
+from engine.state.session_state import Person
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from engine.importing.batch import Answers, Batch
+    from engine.importing.report import Report
+    from engine.sync.following import Following
+    from engine.sync.syncing import Syncing
+
+
+class Latest(NamedTuple):
+    """What undo or redo would act on, and in whose diary."""
+
+    session: Session
+    reversal: Reversal
+
+
+class Reversed(NamedTuple):
+    film: Film | None  # that the change was about
+    names: list[str]  # in whose diaries
+    troubles: list[str]  # a sentence for each diary where it could not be
+
+
+class Desk:
+    """The profile is opened at once, so that any problem with it is reported before the app starts."""
+
+    session: Session
+    movie_night: MovieNight
+
+    def __init__(self, home: Home, profile: str | None = None) -> None:
+        self.home, self._roster = home, Roster(home)
+        self._first_profile = self._roster.open(profile)
+        self._person: Person | None = None
+        self._posters = Posters(home)
+        self._fact_store = OpenFactStore(home.facts)
+        self._facts = KnownFacts(self._fact_store, self._posters)
+
+    @cached_property
+    def _active_library(self) -> ActiveLibrary:
+        return ActiveLibrary(self.home)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether there is a session. There is none until some library has been compiled."""
+        return self._person is not None
+
+    @property
+    def profile_name(self) -> str:
+        return self._person.profile.name if self._person else self._first_profile.name
+
+    @property
+    def needs_preparing(self) -> bool:
+        """Whether the chosen library has yet to be compiled."""
+        return self._person is None or self._active_library.needs_preparing
+
+    @property
+    def should_offer_todays_films(self) -> bool:
+        return prompts.should_ask(self.home)
+
+    @property
+    def pending_offer(self) -> str:
+        """A line about a download that was left unfinished, or about titles that are months old."""
+        offer = prompts.pending_offer(self.home)
+        return offer.line if offer else ""
+
+    @property
+    def may_fetch_facts(self) -> bool:
+        return self._posters.consent(self.profile_name).allows_fetching
+
+    @property
+    def is_synced(self) -> bool:
+        return self._host.is_synced(self.home)
+
+    @property
+    def syncing(self) -> Syncing:
+        return self._host.syncing(self.home)
+
+    @property
+    def following(self) -> Following:
+        """Safe in a thread, and it keeps to the profile that is open now."""
+        from engine.sync.following import Following
+
+        name, methods = self.profile_name, self._host.methods
+
+        def bring(batch: Batch) -> Report:
+            with closing(Person(methods, self._roster.open(name))) as person:
+                return Session(person).import_batch(batch)
+
+        return Following(self.home, name, bring)
+
+    @property
+    def is_following(self) -> bool:
+        return bool(self.home.personal("follow").get(self.profile_name))
+
+    def warn_once_of_carried_home(self) -> None:
+        from engine.sync.folders import carried_home_warning
+
+        if (warning := carried_home_warning(self.home)) and warning != self.home.setting("carried"):
+            self._host.warn(warning)
+            self.home.remember("carried", warning)
+
+    def follow_library(self) -> bool:
+        """Take up the library in use, if it is not the open one, and say whether the films are others now.
+
+        New facts, and a new index of them, are taken up too. Those only change the session's stamp.
+        """
+        if self._person:
+            self._person.follow_facts()
+        before = self._person.library if self._person else None
+        library = self._active_library.newly_in_use(before)
+        if library is None:
+            return False
+        if self._person is None:
+            self._seat(Person(Methods(library), self._first_profile, facts=self._facts))
+        else:
+            self._person.move_to(Methods(library), self._person.profile)
+        self._host.warn(self._active_library.notice)
+        return before is not None and before.catalogue_id != library.catalogue_id
+
+    def follow_profiles(self) -> None:
+        """Take in what other programs have done to the open profiles. Raises ProfileGoneError for the host's."""
+        self._host.follow()
+        self.movie_night.follow()
+
+    def rest(self) -> None:
+        """Call when the person pauses: it lets go of the facts' file, and makes the backups that have come due."""
+        self._fact_store.close_if_idle()
+        for person in self._people:
+            person.rest()
+
+    def take_warnings(self) -> list[str]:
+        return [warning for person in self._people for warning in person.take_warnings()]
+
+    def close(self) -> None:
+        self._fact_store.close()
+        if self._person is None:
+            self._first_profile.close()
+        else:
+            self._send_changes()
+            self.movie_night.close()
+            self._person.close()
+
+    def latest(self, *, redo: bool) -> Latest | None:
+        """At a movie night, the latest change may be in somebody else's diary."""
+        sessions = (self.session, *map(Session, self.movie_night.company))
+        found = [Latest(each, reversal) for each in sessions if (reversal := each.next_reversal(redo=redo))]
+        ours = [each for each in found if each.session is self.session or each.reversal.handled_at]
+        return max(ours, key=lambda each: each.reversal.handled_at, default=None)
+
+    def read_history(self, path: Path, answers: Answers) -> Batch:
+        """Safe in a thread, as `import_batch` is."""
+        with closing(Person(self._host.methods, self._roster.open(self.profile_name))) as person:
+            return Session(person).read_history(path, answers)
+
+    def reverse(self, latest: Latest) -> Reversed:
+        """A film that was logged for everybody is taken out of every diary, or put back in each."""
+        film = latest.session.reverse(latest.reversal)
+        others, troubles = self.movie_night.reverse_for_others(latest.session.name, latest.reversal)
+        return Reversed(film, [latest.session.name, *others], troubles)
+
+    def import_batch(self, batch: Batch, progress: Progress, *, preview: bool) -> Report:
+        """Safe in a thread: it has a connection of its own, so the screen never reads what is not yet saved."""
+        person = Person(self._host.methods, self._roster.open(self.profile_name))
+        with closing(person):
+            report = Session(person).import_batch(batch, progress, preview=preview)
+        for warning in person.take_warnings():
+            self._host.warn(warning)
+        return report
+
+    def profile_names(self) -> list[str]:
+        return self._roster.names()
+
+    def use_profile(self, name: str | None) -> None:
+        """From now on `session` and `movie_night` are others."""
+        self._send_changes()
+        host, night = self._host, self.movie_night
+        self._seat(Person(host.methods, self._roster.open(name), facts=self._facts))
+        self._roster.use(self.profile_name)
+        night.close()
+        host.close()
+        for warning in host.take_warnings():
+            self._host.warn(warning)
+
+    def add_profile(self, name: str) -> None:
+        self.use_profile(self._roster.add(name))
+
+    def rename_profile(self, new_name: str) -> None:
+        name = self.profile_name
+        # Windows neither renames nor deletes a file that is open.
+        self._host.close()
+        try:
+            name = self._roster.rename(name, new_name)
+        finally:
+            self._host.move_to(self._host.methods, self._roster.open(name))
+
+    def delete_profile(self) -> None:
+        name = self.profile_name
+        self._host.close()
+        try:
+            self._roster.delete(name)
+        except BaseException:
+            self._host.move_to(self._host.methods, self._roster.open(name))
+            raise
+        self.use_profile(None)
+
+    @property
+    def _people(self) -> list[Person]:
+        return [self._person, *self.movie_night.company] if self._person else []
+
+    @property
+    def _host(self) -> Person:
+        assert self._person is not None
+        return self._person
+
+    def _send_changes(self) -> None:
+        for person in self._people:
+            if not person.profile.is_unsaved and person.is_synced(self.home):
+                for line in person.syncing(self.home).by_itself(bring=False).told:
+                    self._host.warn(line)
+
+    def _seat(self, person: Person) -> None:
+        self._person, self.session, self.movie_night = person, Session(person), MovieNight(person, self._roster)

@@ -1,0 +1,97 @@
+"""Opening sessions for one command."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.build.installed.active_library import ActiveLibrary
+from engine.errors import MatineeError
+from engine.home import Home, WriteError
+from engine.library.facts import FactStore
+from engine.profiles.manage.guests import Guests
+from engine.profiles.manage.roster import Roster
+from engine.progress import Progress
+from engine.recommend.recommender import Methods
+from engine.session.session import Session
+from engine.state.known_facts import KnownFacts
+from engine.state.session_state import Person
+
+if TYPE_CHECKING:
+    from engine.sync.syncing import Syncing
+
+
+class Opener:
+    """With `data`, that data set stands in for the library. With `members`, names are the community's members."""
+
+    def __init__(
+        self, home: Home, *, data: Path | None = None, encoding: str | None = None, members: bool = False
+    ) -> None:
+        self._home = home
+        self._guests, self._active_library = Guests(Roster(home)), ActiveLibrary(home)
+        self._data, self._encoding, self.members = data, encoding, members
+        self._facts = KnownFacts(FactStore(home.facts))
+        self._methods: Methods
+        self._person: Person | None = None
+
+    def open(self, name: str | None, progress: Progress) -> Session:
+        """The session that the command is for. A profile that cannot be opened is found out before any compiling."""
+        profile = None if self.members else self._guests.open_anybody(name)
+        if self._data:
+            self._methods = Methods(self._active_library.open_dataset(self._data, progress, encoding=self._encoding))
+        else:
+            self._methods = Methods(self._active_library.open(progress))
+        if profile is None:
+            return Session(Person.of_member(self._methods, name or "", self._facts))
+        self._person = person = Person(self._methods, profile, store_links=not self._data, facts=self._facts)
+        person.warn(self._active_library.notice)
+        return Session(person)
+
+    @property
+    def syncing(self) -> Syncing:
+        if self._person is None or self._data or self._guests.holds(self._person.profile):
+            raise MatineeError("Only a profile can be synced, and not a guest or with --data.")
+        return self._person.syncing(self._home)
+
+    @contextmanager
+    def synced(self) -> Iterator[None]:
+        """Around a command: take in the other machines' changes first, and send this one's afterwards."""
+        person = self._person
+        if person is None or not person.is_synced(self._home):
+            yield
+            return
+        syncing = person.syncing(self._home)
+        told = syncing.by_itself(bring=not self._data).told
+        revision = person.profile.revision
+        try:
+            yield
+        finally:
+            if person.profile.revision != revision:
+                told += syncing.by_itself(bring=False).told
+            for line in dict.fromkeys(told):
+                person.warn(line)
+
+    def index_if_never(self, progress: Progress) -> None:
+        """For a library that is newer than the facts. A stale index will do, so a command never waits for a fetch."""
+        library = self._methods.library
+        if self._facts.stamp and library.index_stamp is None:
+            # On a disk that takes nothing, the answers come from what there is, and say so.
+            with suppress(WriteError):
+                self._active_library.index(library, progress)
+            library.follow_index()
+
+    def company(self, host: Session, names: tuple[str, ...]) -> list[Session]:
+        """The sessions of the others in a group, profiles or guests, each once."""
+        others: dict[str, Session] = {}
+        for name in names:
+            if self.members:
+                other = Session(Person.of_member(self._methods, name))
+            else:
+                other = Session(Person(self._methods, self._guests.open_anybody(name), store_links=False))
+            if other.name != host.name:
+                others.setdefault(other.name, other)
+        if not others:
+            raise MatineeError(f"--with needs somebody other than “{host.name}”.")
+        return list(others.values())

@@ -1,0 +1,202 @@
+"""Filtering a person's own films and viewings. Here plain words narrow a list, and do not change its order."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.catalogue.stems import STOP_WORDS, stem
+from engine.catalogue.titles import words
+from engine.catalogue.traits import Array
+from engine.query.model import Query, QueryError, Term
+from engine.query.terms import COUNTRY, LIKE, MINUTES, NO_RUNTIMES, TITLE, WORD
+from engine.query.values import within
+from engine.recommend.filtering import meeting, passing
+from engine.recommend.filters import Filters, FineKey
+from engine.state.session_state import Person
+from engine.state.word_search import unspaced_pieces
+
+# The filler words that can be skipped without changing what was meant, unlike "or" and "not".
+_CONNECTING = "a all an and are by film films from i in is movie movies my of on that the to was were which with"
+CONNECTING_WORDS = frozenset(_CONNECTING.split())
+
+
+def narrowed(person: Person, filters: Filters, among: Array) -> Array:
+    """The positions in the history, of those where `among` is true, that pass the filters."""
+    return np.flatnonzero(films_passing(person, filters, among))
+
+
+def films_passing(person: Person, filters: Filters, among: Array) -> Array:
+    """Which films of the history, of those where `among` is true."""
+    return _FilmPool(person).passing(filters, among) if filters.narrows else among
+
+
+def viewings_passing(person: Person, filters: Filters) -> Array:
+    """Which viewings of the diary. A film's other viewings do not count."""
+    everything = np.ones(len(person.diary), bool)
+    return _ViewingPool(person, person.diary.positions).passing(filters, everything) if filters.narrows else everything
+
+
+class _FilmPool:
+    """`positions` says which films of the history it holds. By default it holds them all."""
+
+    def __init__(self, person: Person, positions: Array | None = None) -> None:
+        self._person, self._catalogue, self._index = person, person.library.catalogue, person.index
+        self._positions = slice(None) if positions is None else positions
+        self.traits = person.history.films if positions is None else person.history.films.take(positions)
+
+    def passing(self, filters: Filters, among: Array) -> Array:
+        # The result may be about to be edited or deleted, so a phrase that cannot be answered is an error here.
+        lengths = [term for term in filters.query.terms if term.kind is MINUTES and term.is_phrase]
+        if lengths and among.any() and not self.has_runtimes():
+            raise QueryError(NO_RUNTIMES, lengths[0].span)
+        passed = passing(filters, self, among)
+        query = filters.query
+        passed = meeting(query.having(LIKE), self, passed)
+        unspaced = [word for word in query.words if unspaced_pieces(query.typed(word.span))]
+        for word in unspaced:
+            passed = passed & self._with_unspaced(query.typed(word.span))
+        if unspaced:
+            query = replace(query, words=tuple(word for word in query.words if word not in unspaced), ends_open=False)
+        return self._fitting(query, passed)
+
+    def runtimes(self) -> Array:
+        return self._index.runtimes()[self._positions]
+
+    def has_runtimes(self) -> bool:
+        return self._person.methods.has_runtimes or bool(self.runtimes().any())
+
+    def wanted(self) -> Array:
+        return np.asarray(self._person.history.wanted[self._positions])
+
+    def clusters(self, level: int) -> Array:
+        return self._person.methods.clusters.label_of(level, self.traits.genres)
+
+    def in_fine(self, keys: Sequence[FineKey]) -> Array:
+        return self._listed(self._person.methods.fine.films(keys))
+
+    def recorded(self, term: Term) -> Array:
+        return self._person.recorded.films(term)
+
+    def described(self, term: Term) -> Array:
+        if term.kind is WORD:
+            if unspaced_pieces(term.value):
+                return self._with_unspaced(term.value)
+            return np.asarray(np.all([self._with_word(word, whole=True) for word in words(term.value)], axis=0))
+        # A name that is typed in full is not the start of a longer one.
+        end = "" if term.is_open or term.kind is TITLE else " "
+        wanted = unspaced_pieces(term.value) or [f"{word}{end}" for word in words(term.value)]
+        own = self._index.films_named(term.kind, *wanted)[self._positions]
+        try:
+            return np.asarray(own | self._listed(self._person.methods.asker.films(term)))
+        except QueryError:
+            if own.any():
+                return own
+            raise
+
+    def _fitting(self, query: Query, among: Array) -> Array:
+        """The films that have every word, or that match what the words mean, such as a name or "like Heat"."""
+        if not query.words:
+            return among
+        typed = [word.text for word in query.words]
+        asker = self._person.methods.asker
+        wish = asker.wish(query)
+        if wish.dropped or any(term.negated for term in wish.terms):
+            # A denied word counts only beside its denial, as in the title "No Exit" or the note "not bad".
+            found = np.asarray(among & np.all([self._written(f"{word} ") for word in typed], axis=0))
+        else:
+            telling = [word for word in typed if word not in STOP_WORDS]
+            # "It" may be a title, unlike the start of "that film I saw in March 2022" or "films with no note".
+            is_a_lead_in = len(typed) > 1 and any(term.is_phrase for term in query.terms)
+            is_a_lead_in |= CONNECTING_WORDS.issuperset(typed) and any(
+                ":" not in query.typed(term.span) for term in query.terms
+            )
+            found = self._with_words(telling if telling or is_a_lead_in else typed, among, query)
+        can_tell = all(term.kind is not MINUTES for term in wish.terms) or self.has_runtimes()
+        if can_tell and (wish.terms or wish.examples or wish.dating):
+            meant = meeting(wish.terms, self, among)
+            if wish.examples:
+                meant = meant & self._listed(asker.alike(wish.examples))
+            if wish.dating:
+                meant = meant & within(self.traits.year, wish.years)
+            found = found | self._with_words([word.text for word in (*wish.words, *wish.unknown)], meant, query)
+        return found
+
+    def _with_words(self, typed: Sequence[str], among: Array, query: Query) -> Array:
+        for word, before in dict(zip(typed, ["", *typed], strict=False)).items():
+            if not among.any():
+                break
+            kind = self._of_kind(word, before, query)
+            if kind is None:
+                among = among & self._with_word(word, whole=False)
+            else:
+                is_open = query.ends_open and word == query.words[-1].text
+                among = among & (kind | self._written(word if is_open else f"{word} "))
+        return among
+
+    def _of_kind(self, word: str, before: str, query: Query) -> Array | None:
+        """The films of the genre or country that a word names. None for other words, and for those of "cold war"."""
+        from engine.recommend.asking.places import COUNTRIES_OF, countries_meant, from_place
+        from engine.recommend.asking.vocabulary import genre_meant, is_theme
+
+        asker = self._person.methods.asker
+        about = asker.fact_index
+        if bits := genre_meant(word):
+            ends_a_theme = word == "war" and before and is_theme(about, f"{before} {word}")
+            return None if ends_a_theme else np.asarray(self.traits.genres & bits != 0)
+        wish = asker.wish(query)
+        if word not in COUNTRIES_OF or (wish.places and not wish.wants_place):
+            return None
+
+        def answer() -> Array:
+            listed = from_place(about, countries_meant(about, word), about.languages.names.called(word))
+            # For a film without facts, only its themes can show its country.
+            found = self._listed(listed | (asker.sieve.with_word(word, whole=True) & ~about.has_facts))
+            for country in COUNTRIES_OF[word]:
+                found = found | self._index.films_named(COUNTRY, *words(country))[self._positions]
+            return found
+
+        return self._index.remembered((type(self).__name__, self._person.stamp, word), answer)
+
+    def _with_unspaced(self, typed: str) -> Array:
+        """Anywhere in a run of characters. A title may also have it in Latin letters, as Akira has アキラ."""
+        pieces = unspaced_pieces(typed)
+        found = self._index.films_named(WORD, *pieces)
+        if len(typed) > 1:
+            found = found | self._index.films_named(TITLE, *(f"{word} " for word in words(typed)))
+        return np.asarray(found[self._positions] | self._in_entries(*pieces))
+
+    def _written(self, start: str) -> Array:
+        """In the title, or in the person's own notes and tags."""
+        return np.asarray(self._index.films_named(TITLE, start)[self._positions] | self._in_entries(start))
+
+    def _with_word(self, word: str, *, whole: bool) -> Array:
+        """In what the library knows of the film, in the record's own fields, or in the person's notes and tags."""
+        return self._index.remembered(
+            (type(self).__name__, self._person.stamp, word, whole), lambda: self._look_for(word, whole=whole)
+        )
+
+    def _look_for(self, word: str, *, whole: bool) -> Array:
+        listed = self._person.methods.asker.sieve.with_word(word, whole=whole)
+        if not whole:
+            listed |= self._catalogue.search.containing(word)
+        found = self._listed(listed)
+        typed, stemmed = f"{word} " if whole else word, f"{stem(word)} "
+        for start in [typed] if stemmed.startswith(typed) else [typed, stemmed]:
+            found = found | self._index.films_named(WORD, start)[self._positions] | self._in_entries(start)
+        return found
+
+    def _in_entries(self, *starts: str) -> Array:
+        return self._person.recorded.with_a_viewing(self._index.viewings_with_words(*starts))
+
+    def _listed(self, column: Array) -> Array:
+        """A column of the catalogue, with zero for own films."""
+        return np.asarray(column[self.traits.row] * (self.traits.row >= 0))
+
+
+class _ViewingPool(_FilmPool):
+    def recorded(self, term: Term) -> Array:
+        return self._person.recorded.viewings(term)
+
+    def _in_entries(self, *starts: str) -> Array:
+        return self._index.viewings_with_words(*starts)

@@ -1,0 +1,32 @@
+"""The facts about films as they are in the store just now. They are shown, and never go into a profile."""
+
+from collections.abc import Sequence
+
+from engine.catalogue.film import Film
+from engine.library.facts import Facts, FactStore
+from engine.state.posters import Posters
+
+_NOTHING = Facts(0)
+
+
+class KnownFacts:
+    def __init__(self, store: FactStore | None = None, posters: Posters | None = None) -> None:
+        self._store = store
+        self.posters = posters  # only the app has any
+        self._read: dict[int | None, Facts] = {None: _NOTHING}
+        self.stamp = "" if store is None else store.stamp
+
+    def follow(self) -> None:
+        """Take in what has arrived. Cheap enough to ask every second."""
+        if self._store is not None and (stamp := self._store.stamp) != self.stamp:
+            self._store.close()
+            self.stamp, self._read = stamp, {None: _NOTHING}
+
+    def of(self, films: Sequence[Film]) -> list[Facts]:
+        """A film of which nothing is known has empty facts."""
+        if self._store is None or not self.stamp:
+            return [_NOTHING] * len(films)
+        if new := [film.imdb for film in films if film.imdb and film.imdb not in self._read]:
+            self._read.update(dict.fromkeys(new, _NOTHING))
+            self._read.update((facts.imdb, facts) for facts in self._store.some(new))
+        return [self._read[film.imdb or None] for film in films]

@@ -1,0 +1,147 @@
+"""Some of a person's records, in the forms needed for filtering and sorting. Each is built on first use."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from engine.catalogue.film import Film
+from engine.catalogue.titles import bare_words
+from engine.catalogue.traits import Array, Traits
+from engine.library.facts import Facts
+from engine.markup.reviews import readable_text
+from engine.profiles.linking.linked_profile import LinkedProfile
+from engine.query.model import Kind
+from engine.query.terms import TITLE, WORD
+from engine.state.known_facts import KnownFacts
+from engine.state.word_search import Texts, spaced
+
+# Titles that are alike for longer than this stay in the order in which they were added.
+_TITLE_KEY = "S48"
+_Stored = dict[str, Any]
+
+
+class RecordPart:
+    """It keeps the records as they were when it was made. `is_current` says which of them have not changed since."""
+
+    def __init__(self, linked: LinkedProfile, facts: KnownFacts, ids: Array, traits: Traits) -> None:
+        self._records, self._catalogue, self._known = linked.profile.records, linked.library.catalogue, facts
+        self.ids, self._numbers, self._traits = ids, ids.tolist(), traits
+        self.is_current = np.ones(len(ids), bool)
+        self._by_facts: dict[Kind, Texts] = {}
+        self._facts_stamp = facts.stamp
+
+    @cached_property
+    def viewings(self) -> Array:
+        """`film` is a position in `ids`, and `stars` is NaN where there are none."""
+        numbers, films, stars, rewatch = self._viewing_columns("id", "film", "stars", "rewatch")
+        table = np.empty(len(numbers), [("id", np.int64), ("film", np.intp), ("stars", np.float32), ("rewatch", bool)])
+        table["id"], table["film"] = numbers, np.searchsorted(self.ids, films)
+        table["stars"], table["rewatch"] = [each or np.nan for each in stars], rewatch
+        return table
+
+    @cached_property
+    def has_note(self) -> Array:
+        """For each of `viewings`."""
+        return np.array([bool(note.strip()) for note in self._viewing_columns("note")[0]], bool)
+
+    @cached_property
+    def has_watchlist_note(self) -> Array:
+        return np.array([bool(note) for note in self._records.film_columns(self._numbers, "wanted_note")[0]], bool)
+
+    @cached_property
+    def tagged(self) -> dict[str, Array]:
+        """For each tag, positions in `viewings`."""
+        alike: dict[str, list[int]] = defaultdict(list)
+        found: dict[str, list[int]] = defaultdict(list)
+        for at, tags in enumerate(self._viewing_columns("tags")[0]):
+            alike[tags].append(at)
+        for tags, positions in alike.items():
+            for tag in set(json.loads(tags)):
+                found[tag] += positions
+        return {tag: np.array(positions) for tag, positions in found.items()}
+
+    @cached_property
+    def entries(self) -> Texts:
+        """Notes, dates and tags. Their owners are positions in `viewings`."""
+        notes, sources, dates, tags = self._viewing_columns("note", "source", "date", "tags")
+        tag_words = {each: spaced(*json.loads(each)) for each in set(tags)}
+        texts = (
+            " ".join((note and spaced(readable_text(note, source)), (date or "").replace("-", " "), tag_words[tagged]))
+            for note, source, date, tagged in zip(notes, sources, dates, tags, strict=True)
+        )
+        return Texts(range(len(notes)), texts)
+
+    @cached_property
+    def runtimes(self) -> Array:
+        """Zero where unknown."""
+        minutes = np.where(self._traits.row >= 0, self._catalogue.runtime[self._traits.row], 0)
+        recorded = self._records.with_fact("runtime", self.ids[minutes == 0].tolist())
+        own = [each.get("runtime", 0) for each in self._records.meant_facts(recorded)]
+        minutes = minutes.astype(np.float64)
+        minutes[np.searchsorted(self.ids, recorded)] = own
+        return minutes
+
+    @cached_property
+    def title_keys(self) -> Array:
+        titles = (
+            self._catalogue.film(row).title if row >= 0 else self._stored[at]["title"]
+            for at, row in enumerate(self._traits.row.tolist())
+        )
+        return np.array([" ".join(bare_words(title)) for title in titles], _TITLE_KEY)
+
+    @cached_property
+    def wanted_on(self) -> Array:
+        (days,) = self._records.film_columns(self._numbers, "wanted_on")
+        return np.array([(each or "")[:10] for each in days], "datetime64[D]")
+
+    def names(self, kind: Kind) -> Texts:
+        """The texts that a kind of term searches. For WORD, that is everything. The owners are positions in `ids`."""
+        if self._facts_stamp != self._known.stamp and (self._traits.row < 0).any():
+            self._by_facts, self._facts_stamp = {}, self._known.stamp
+        if kind not in self._by_facts:
+            self._by_facts[kind] = self._everything() if kind is WORD else self._names(kind)
+        return self._by_facts[kind]
+
+    def _names(self, kind: Kind) -> Texts:
+        each_film = enumerate(zip(self._stored, self._facts(), strict=True))
+        named = [(at, name) for at, (film, facts) in each_film for name in _names(kind, film, facts)]
+        return Texts((at for at, _ in named), (spaced(name) for _, name in named))
+
+    def _everything(self) -> Texts:
+        (notes,) = self._records.film_columns(self._numbers, "wanted_note")
+        texts = map(_all_words, self._stored, self._traits.year.tolist(), notes, self._facts())
+        return Texts(range(len(notes)), texts)
+
+    @cached_property
+    def _stored(self) -> list[_Stored]:
+        return self._records.meant_facts(self._numbers)
+
+    def _facts(self) -> list[Facts]:
+        """The facts of the person's own films. The library's index covers the other films."""
+        found = [Facts(0)] * len(self.ids)
+        own = [at for at in np.flatnonzero(self._traits.row < 0).tolist() if "imdb" in self._stored[at]]
+        films = [Film("", imdb=self._stored[at]["imdb"]) for at in own]
+        for at, facts in zip(own, self._known.of(films), strict=True):
+            found[at] = facts
+        return found
+
+    def _viewing_columns(self, *names: str) -> list[list[Any]]:
+        return self._records.viewing_columns(self._numbers, *names)
+
+
+def _names(kind: Kind, film: _Stored, facts: Facts) -> Sequence[str]:
+    if kind is TITLE:
+        return (" ".join((film["title"], *film.get("other_titles", ()), *film.get("directors", ()))),)
+    return kind.names.in_record(film, facts) if kind.names else ()
+
+
+def _all_words(film: _Stored, year: int, note: str, facts: Facts) -> str:
+    texts = [str(year or ""), *film.get("other_titles", ()), *film.get("directors", ()), *film.get("genres", ()), note]
+    if facts.imdb:
+        texts += [*facts.directors, *facts.cast, *facts.countries, *facts.languages, *facts.genres, facts.synopsis]
+    # A title without letters, such as ★, gets a word only when it is split on its own.
+    return spaced(film["title"], " ".join(texts))

@@ -1,0 +1,231 @@
+"""One profile opened with one library: the working parts behind a Session. Nothing outside this package sees it."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from engine.catalogue.film import Film
+from engine.catalogue.traits import Array
+from engine.errors import MatineeError
+from engine.home import Home
+from engine.profiles.linking.linked_profile import LinkedProfile
+from engine.profiles.records import Viewing
+from engine.profiles.store import writes
+from engine.profiles.store.profile import Profile
+from engine.query.model import Term
+from engine.recommend.interface import History
+from engine.recommend.recommender import Methods, PersonalRecommender
+from engine.state.history import Diary, HistoryKeeper, RecordsInOrder
+from engine.state.known_facts import KnownFacts
+from engine.state.values import TASTE, LibraryInfo, Method, Stamp
+
+if TYPE_CHECKING:
+    from engine.profiles.editing.edits import Edits
+    from engine.profiles.linking.finder import Finder
+    from engine.state.diary_terms import Recorded
+    from engine.state.record_index import RecordIndex
+    from engine.sync.syncing import Syncing
+
+
+class ProfileGoneError(MatineeError):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"The profile “{name}” was deleted meanwhile. `matinee profile restore NAME` brings it back.")
+
+
+class Person:
+    def __init__(
+        self, methods: Methods, profile: Profile, *, store_links: bool = True, facts: KnownFacts | None = None
+    ) -> None:
+        self.facts = facts or KnownFacts()
+        self._store_links = store_links
+        self._openings = 0
+        # The id of the viewing that was last logged here, for the diary's cursor to go to.
+        self.last_logged: int | None = None
+        self._warnings: list[str] = []
+        self._told_of_backup = ""
+        self.move_to(methods, profile)
+
+    @classmethod
+    def of_member(cls, methods: Methods, member: str, facts: KnownFacts | None = None) -> Self:
+        """A member of the community, in place of a profile."""
+        library = methods.library
+        rows, stars, times = (column.tolist() for column in library.member_ratings(member))
+        profile = Profile.unsaved(member)
+        with profile.change("Read the member's ratings"):
+            for row, given, time in zip(rows, stars, times, strict=True):
+                when = datetime.fromtimestamp(time, UTC).replace(tzinfo=None).isoformat() if time else None
+                writes.add_film(profile.db, library.catalogue.film(row), stars=given, rated_at=when)
+        return cls(methods, profile, facts=facts)
+
+    def move_to(self, methods: Methods, profile: Profile) -> None:
+        """Go on with another library, or with the profile opened again. Whoever holds this person follows."""
+        self.linked = LinkedProfile(methods.library, profile, store_links=self._store_links)
+        self.methods, self.library, self.profile = methods, methods.library, profile
+        self._known_as = profile.name
+        self._keeper = HistoryKeeper(self.linked)
+        for made_for_the_last in ("edits", "finder", "index"):
+            vars(self).pop(made_for_the_last, None)
+        self._advisers: dict[Method, PersonalRecommender] = {}
+        self._openings += 1
+
+    @cached_property
+    def edits(self) -> Edits:
+        from engine.profiles.editing.edits import Edits
+
+        return Edits(self.linked)
+
+    @cached_property
+    def finder(self) -> Finder:
+        from engine.profiles.linking.finder import Finder
+
+        return Finder(self.linked)
+
+    @cached_property
+    def index(self) -> RecordIndex:
+        from engine.state.record_index import RecordIndex
+
+        return RecordIndex(self.linked, self._keeper, self.facts)
+
+    def follow(self) -> None:
+        """Take in what other programs have done to the profile, be that a change, a new name or a restore."""
+        profile = self.profile
+        if profile.is_gone():
+            raise ProfileGoneError(profile.name)
+        profile.refresh()
+        if profile.name != self._known_as:
+            self.warn(f"“{self._known_as}” is now called “{profile.name}”.")
+            self._known_as = profile.name
+        if profile.was_restored:
+            self.warn(f"“{profile.name}” was restored from a backup.")
+            profile.was_restored = False
+
+    def follow_facts(self) -> None:
+        """Take in facts that have arrived, and an index that has been made of them."""
+        self.facts.follow()
+        self.library.follow_index()
+
+    def is_synced(self, home: Home) -> bool:
+        return bool(home.personal("sync").get(self.profile.name))
+
+    def syncing(self, home: Home) -> Syncing:
+        from engine.sync.syncing import Syncing
+
+        return Syncing(home, self.profile, self.library)
+
+    def rest(self) -> None:
+        self.profile.back_up_if_due()
+
+    def close(self) -> None:
+        with closing(self.profile):
+            self.profile.back_up_changes()
+
+    def warn(self, warning: str) -> None:
+        if warning:
+            self._warnings.append(warning)
+
+    def take_warnings(self) -> list[str]:
+        if self.profile.backup_trouble != self._told_of_backup:
+            self._told_of_backup = self.profile.backup_trouble
+            self.warn(self._told_of_backup)
+        warnings, self._warnings = self._warnings, []
+        return warnings
+
+    @property
+    def library_info(self) -> LibraryInfo:
+        library = self.library
+        return LibraryInfo(
+            name=library.name,
+            catalogue_id=library.catalogue_id,
+            films=len(library),
+            last_year=library.last_year,
+            has_runtimes=self.methods.has_runtimes,
+            is_preview=library.preview,
+            credits=library.credits,
+        )
+
+    @property
+    def stamp(self) -> Stamp:
+        return Stamp(self.profile.revision, self._openings, self.facts.stamp, self.library.index_stamp)
+
+    @property
+    def history(self) -> History:
+        return self._keeper.history
+
+    @property
+    def records(self) -> RecordsInOrder:
+        """In the history's order."""
+        return self._keeper.records
+
+    @property
+    def diary(self) -> Diary:
+        return self._keeper.diary
+
+    @property
+    def recorded(self) -> Recorded:
+        from engine.state.diary_terms import Recorded
+
+        return Recorded(self._keeper, self.index, self.profile.lists.values())
+
+    def is_rewatch(self, film: Film, day: str | None) -> bool:
+        """Whether a new viewing on that day would be a rewatch."""
+        record = self.edits.stored(film)
+        return record is not None and record.is_rewatch_on(day)
+
+    def log(self, film: Film, viewing: Viewing, was: Viewing | None = None) -> str:
+        """`Edits.log`, which also remembers a new viewing as `last_logged`."""
+        label = self.edits.log(film, viewing, was)
+        if was is None and (record := self.edits.stored(film)):
+            self.last_logged = max(each.id for each in record.viewings)
+        return label
+
+    def recommender(self, method: Method = TASTE) -> PersonalRecommender:
+        """The method's view of the profile as it now stands."""
+        history, last = self.history, self._advisers.get(method)
+        if last is None or last.history is not history or last.index_stamp != self.library.index_stamp:
+            self._advisers[method] = PersonalRecommender(
+                self.methods,
+                history,
+                method.name,
+                level=method.level,
+                maybe_seen=self._maybe_seen(),
+                diary=self._meeting,
+                previous=last,
+            )
+        return self._advisers[method]
+
+    def present(self, film: Film) -> Film | None:
+        """A film that was handed out earlier, as it is after any change of the diary or of the library."""
+        if film.row is None:
+            record = self.edits.stored(film)
+            return self.linked.film(record) if record else None
+        return self.linked.film_at(film.row) if self._is_listed(film, film.row) else self.matched(film)
+
+    def matched(self, film: Film) -> Film | None:
+        """The catalogue's entry for a film that came from elsewhere."""
+        from engine.catalogue.matching import match
+
+        row = match(self.library.catalogue, film).row
+        return None if row is None else self.linked.film_at(row)
+
+    def _meeting(self, term: Term) -> Array:
+        return self.recorded.films(term)
+
+    def _is_listed(self, film: Film, row: int) -> bool:
+        if row >= len(self.library):
+            return False
+        listed = self.library.catalogue.film(row)
+        same_ids = listed.movielens == film.movielens and listed.imdb in (None, film.imdb)
+        return same_ids and listed.edition == film.edition and listed.title == film.title
+
+    def _maybe_seen(self) -> list[int]:
+        """Every other film that a seen or hidden one could be."""
+        links, history = self.linked.links, self.history
+        may_be = [*links.doubts.items(), *links.maybe_seen.items()]
+        positions = np.searchsorted(self.records.ids, [number for number, _ in may_be])
+        ruled_out = (history.seen | history.liked | history.hidden)[positions].tolist()
+        return [row for (_, rows), is_out in zip(may_be, ruled_out, strict=True) if is_out for row in rows]

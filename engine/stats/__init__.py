@@ -1,0 +1,1 @@
+"""A diary's statistics, and the year in review."""

@@ -1,0 +1,217 @@
+"""The people, places, themes, lengths and tags of a person's films, as columns.
+
+Each table is made when it is first asked for. After a change, only the changed films are looked at again.
+"""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.catalogue.genres import SHOWN_GENRES
+from engine.catalogue.traits import Array
+from engine.library.facts import Facts
+from engine.library.labels import Labels, NameIndex
+from engine.state.history import RecordsInOrder
+from engine.state.session_state import Person
+
+# As `language:` has it, a film is not in a language that is heard in a single scene.
+_MAIN_LANGUAGES = 2
+# A much-tagged film has hundreds of themes, and is about the first few.
+_MAIN_THEMES = 10
+# Columns of equal length. The first has records' ids.
+_Table = tuple[Array, ...]
+
+
+class Labelled(NamedTuple):
+    """Film `films[i]` has the label `labels[i]`."""
+
+    films: Array
+    labels: Array
+    name: Callable[[int], str]
+
+
+class _Some(NamedTuple):
+    """The films that a table is being made for."""
+
+    records: RecordsInOrder
+    rows: Array
+    has_director: Array
+
+
+class _Numbering:
+    """The library's names, and after its last those that it lacks. Case makes no difference."""
+
+    def __init__(self, names: NameIndex | None = None) -> None:
+        self._names, self._listed = names, len(names or ())
+        self._numbers: dict[str, int] = {}
+        self._others: list[str] = []
+
+    def number(self, name: str) -> int:
+        key = name.casefold()
+        if key not in self._numbers:
+            if self._names is not None and len(found := self._names.called(name)):
+                self._numbers[key] = found.item(0)
+            else:
+                self._numbers[key] = self._listed + len(self._others)
+                self._others.append(name)
+        return self._numbers[key]
+
+    def name(self, number: int) -> str:
+        return self._names[number] if self._names and number < self._listed else self._others[number - self._listed]
+
+
+class DiaryColumns:
+    """A film is its record's id. The library answers where it can, and else the record and the facts."""
+
+    def __init__(self, person: Person) -> None:
+        self.person = person
+        self._linked, self._about, self._facts_stamp = person.linked, person.library.fact_index, person.facts.stamp
+        self._tables: dict[str, tuple[int, _Table]] = {}  # each with how much of `links.changed` it has followed
+        self._numberings: dict[NameIndex, _Numbering] = {}
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the person has another library, or other facts, by now."""
+        person = self.person
+        made_from = (self._linked, self._about, self._facts_stamp)
+        return made_from != (person.linked, person.library.fact_index, person.facts.stamp)
+
+    @cached_property
+    def community_spread(self) -> tuple[int, ...]:
+        return self.person.library.spread()
+
+    def runtimes(self, films: Array) -> Array:
+        """Zero where unknown."""
+
+        def make(some: _Some) -> _Table:
+            stored, ids = self.person.profile.records, some.records.ids
+            minutes = self.person.library.catalogue.runtime[some.rows] * (some.rows >= 0)
+            recorded = stored.with_fact("runtime", ids[minutes == 0].tolist())
+            minutes[np.searchsorted(ids, recorded)] = [each.get("runtime", 0) for each in stored.meant_facts(recorded)]
+            return ids, minutes
+
+        ids, minutes = self._table("runtimes", make)
+        return looked_up(ids, minutes, films, 0)
+
+    def viewing_column(self, name: str, viewings: Array) -> Array:
+        """A column of numbers of the table `viewings`, for those ids. NaN stands for none."""
+
+        def make(some: _Some) -> _Table:
+            stored = self.person.profile.records
+            films, ids, values = stored.viewing_columns(some.records.ids.tolist(), "film", "id", name)
+            return np.array(films, np.intp), np.array(ids, np.intp), np.array(values, float)
+
+        _, ids, values = self._table(name, make)
+        return looked_up(ids, values, viewings, np.nan)
+
+    def tags(self) -> Labelled:
+        """Here `films` has the ids of viewings."""
+
+        def make(some: _Some) -> _Table:
+            stored = self.person.profile.records
+            films, ids, texts = stored.viewing_columns(some.records.ids.tolist(), "film", "id", "tags")
+            tags_in = {text: json.loads(text) for text in set(texts)}
+            each = [
+                (film, id_, tag) for film, id_, text in zip(films, ids, texts, strict=True) for tag in tags_in[text]
+            ]
+            tagged, viewings, tags = np.array(each, object).reshape(-1, 3).T
+            return tagged.astype(np.intp), viewings.astype(np.intp), tags
+
+        _, viewings, tags = self._table("tags", make)
+        # Numbered afresh, so that a tag which was renamed has its new spelling.
+        numbering, spelled = _Numbering(), tags.tolist()
+        numbers = {tag: numbering.number(tag) for tag in sorted(set(spelled))}
+        return Labelled(viewings, np.fromiter(map(numbers.__getitem__, spelled), np.intp), numbering.name)
+
+    def directors(self) -> Labelled:
+        table = self._about.directors
+
+        def unlisted(some: _Some) -> Iterable[tuple[int, Sequence[str]]]:
+            lacks = (some.rows < 0) | (table.by_film.lengths(some.rows) == 0)
+            films = some.records.ids[lacks & some.has_director].tolist()
+            recorded = zip(films, self.person.profile.records.meant_facts(films), strict=True)
+            others = {film: facts.directors for film, facts in self._own_facts(some)}
+            return (others | {film: each.get("directors", ()) for film, each in recorded}).items()
+
+        return self._labelled("directors", table, unlisted)
+
+    def actors(self) -> Labelled:
+        return self._from_facts("cast", self._about.cast)
+
+    def countries(self) -> Labelled:
+        return self._from_facts("countries", self._about.countries)
+
+    def languages(self) -> Labelled:
+        return self._from_facts("languages", self._about.languages, _MAIN_LANGUAGES)
+
+    def themes(self) -> Labelled:
+        """Without those that only repeat a genre."""
+        table = self._about.themes
+
+        def make(some: _Some) -> _Table:
+            films, labels = _listed(table, some, _MAIN_THEMES)
+            genres = [table.names.called(each) for each in (*SHOWN_GENRES, "science fiction", "animated")]
+            kept = ~np.isin(labels, np.concatenate(genres))
+            return films[kept], labels[kept]
+
+        films, labels = self._table("themes", make)
+        return Labelled(films, labels, table.names.__getitem__)
+
+    def _own_facts(self, some: _Some) -> Iterable[tuple[int, Facts]]:
+        own = list(some.records.take(some.rows < 0)) if self._facts_stamp else []
+        return zip((record.id for record in own), self.person.facts.of([record.meant for record in own]), strict=True)
+
+    def _from_facts(self, field: str, table: Labels, most: int | None = None) -> Labelled:
+        def unlisted(some: _Some) -> Iterable[tuple[int, Sequence[str]]]:
+            return ((film, getattr(facts, field)[:most]) for film, facts in self._own_facts(some))
+
+        return self._labelled(field, table, unlisted, most)
+
+    def _labelled(
+        self,
+        name: str,
+        table: Labels,
+        unlisted: Callable[[_Some], Iterable[tuple[int, Sequence[str]]]],
+        most: int | None = None,
+    ) -> Labelled:
+        numbering = self._numberings.setdefault(table.names, _Numbering(table.names))
+
+        def make(some: _Some) -> _Table:
+            pairs = {(film, numbering.number(each)) for film, names in unlisted(some) for each in names}
+            return _joined(_listed(table, some, most), np.array(list(pairs), np.intp).reshape(-1, 2).T)
+
+        films, labels = self._table(name, make)
+        return Labelled(films, labels, numbering.name)
+
+    def _table(self, name: str, make: Callable[[_Some], _Table]) -> _Table:
+        records, films, changed = self.person.records, self.person.history.films, self._linked.links.changed
+        followed, table = self._tables.get(name, (None, ()))
+        if followed is None:
+            table = make(_Some(records, films.row, films.director > 0))
+        elif stale := changed[followed:]:
+            again, kept = np.isin(records.ids, stale), ~np.isin(table[0], stale)
+            new = make(_Some(records.take(again), films.row[again], films.director[again] > 0))
+            table = _joined([column[kept] for column in table], new)
+        self._tables[name] = (len(changed), table)
+        return table
+
+
+def looked_up(ids: Array, values: Array, wanted: Array, missing: float) -> Array:
+    """The value of each wanted id. Ids are small numbers, so a table with a place for each is quickest."""
+    table = np.full(ids.max(initial=0) + 2, missing, values.dtype)
+    table[ids] = values
+    return table.take(wanted, mode="clip")
+
+
+def _listed(table: Labels, some: _Some, most: int | None) -> tuple[Array, Array]:
+    """The first `most` labels of each film that the library has."""
+    lengths = (table.by_film.lengths(some.rows) * (some.rows >= 0)).clip(0, most)
+    places = (table.by_film.starts[some.rows] - (lengths.cumsum() - lengths)).repeat(lengths)
+    return some.records.ids.repeat(lengths), table.by_film.ids[places + np.arange(len(places))].astype(np.intp)
+
+
+def _joined(first: Iterable[Array], second: Iterable[Array]) -> _Table:
+    return tuple(map(np.concatenate, zip(first, second, strict=True)))

@@ -1,0 +1,228 @@
+"""Statistics for part of a diary. Each figure is computed on first use."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+from typing import assert_never
+
+import numpy as np
+
+from engine.catalogue.film import Film
+from engine.catalogue.genres import SHOWN_GENRES, genre_bits
+from engine.catalogue.traits import Array
+from engine.recommend.filters import EVERYTHING, Filters
+from engine.recommend.ranking import best
+from engine.state.diary_filter import films_passing, viewings_passing
+from engine.stats.bars import BestRated, Chart, Timeline, Topic, by_bits, one_each
+from engine.stats.diary_columns import DiaryColumns, Labelled, looked_up
+from engine.stats.year_review.contents import MONTHS, WEEKDAYS
+
+# Fewer ratings than this are a few people's view, not everyone else's. A small community lowers it.
+_ENOUGH_RATINGS = 10
+_GENRE_BITS = [genre_bits([name]) for name in SHOWN_GENRES]
+_A_MONDAY = np.datetime64("1970-01-05")
+
+
+@dataclass(frozen=True)
+class Rated:
+    film: Film
+    stars: float
+    others: float | None = None
+
+
+class Tally:
+    """The films seen and the viewings that pass the filters, in one year or in all time.
+
+    Raises QueryError. After the diary changes, make another.
+    """
+
+    def __init__(self, columns: DiaryColumns, year: int | None = None, filters: Filters = EVERYTHING) -> None:
+        self.year, self.filters, self._columns, person = year, filters, columns, columns.person
+        self._library, self._linked = person.library, person.linked
+        self._history, self._records, self._whole_diary = person.history, person.records, person.diary
+        diary, seen = person.diary.take(viewings_passing(person, filters)), person.history.seen
+        if year is not None:
+            first, after = (np.datetime64(each - 1970, "Y") for each in (year, year + 1))
+            diary = diary.take((diary.days >= first) & (diary.days < after))
+        never_logged = seen & ~self._among(person.diary.positions) & (year is None)
+        unlogged = np.flatnonzero(films_passing(person, filters, never_logged))
+        self.diary = diary
+        self._positions = np.flatnonzero(self._among(np.append(diary.positions, unlogged)))
+        self._ids = self._records.ids[self._positions]
+        places = np.zeros(len(seen), np.intp)
+        places[self._positions] = np.arange(len(self._positions))
+        self._viewed = places[diary.positions]  # for each viewing, its film's place among the films
+        self._charts: dict[Topic, Chart] = {}
+        self.films, self.viewings = len(self._positions), len(diary)
+        self.watchlist = int(np.count_nonzero(person.history.wanted))
+        self.community_mean = person.library.overall_mean
+
+    @cached_property
+    def years(self) -> list[int]:
+        """The years in which the whole diary has a viewing, in order."""
+        days = self._whole_diary.days
+        years: list[int] = np.flatnonzero(np.bincount(_in_units(days[~np.isnat(days)], "Y") + 1970)).tolist()
+        return years
+
+    @cached_property
+    def calendar_year(self) -> int:
+        """The year whose days are charted: the chosen one, or else the latest."""
+        return self.year or (self._days.item(0).year if len(self._days) else date.today().year)
+
+    @cached_property
+    def rated(self) -> int:
+        return int(np.count_nonzero(~np.isnan(self._stars)))
+
+    @cached_property
+    def mean(self) -> float | None:
+        return float(np.nansum(self._stars, dtype=np.float64)) / self.rated if self.rated else None
+
+    @cached_property
+    def rewatches(self) -> int:
+        return int(np.count_nonzero(self._columns.viewing_column("rewatch", self.diary.ids)))
+
+    @cached_property
+    def minutes(self) -> int:
+        """Every viewing counts, and so does a film that was seen and never logged."""
+        times = np.maximum(np.bincount(self._viewed, minlength=self.films), 1)
+        return int(times @ self._runtimes)
+
+    @property
+    def untimed(self) -> int:
+        """The films of unknown length."""
+        return self.films - int(np.count_nonzero(self._runtimes))
+
+    @cached_property
+    def undated(self) -> int:
+        """The films of the whole diary that have no dated viewing."""
+        dated = self._whole_diary.positions[~np.isnat(self._whole_diary.days)]
+        return int(np.count_nonzero(self._history.seen & ~self._among(dated)))
+
+    @property
+    def community_spread(self) -> tuple[int, ...]:
+        return self._columns.community_spread
+
+    def chart(self, topic: Topic) -> Chart:
+        if topic not in self._charts:
+            self._charts[topic] = self._counted(topic)
+        return self._charts[topic]
+
+    def favourites(self, most: int) -> list[Rated]:
+        """Ties go to films first seen in the chosen year, and then to liked films."""
+        scores = np.nan_to_num(self._stars) * 8 + 2 * self._first_seen() + self._history.liked[self._positions]
+        places = np.argsort(-scores.astype(np.int8), kind="stable")[: min(most, self.rated)]
+        return [Rated(self._film(place), self._stars.item(place)) for place in places.tolist()]
+
+    def disagreements(self, most: int, *, above: bool) -> list[Rated]:
+        """The films that the person rates furthest above, or below, everybody else."""
+        library, rows = self._library, self._history.films.row[self._positions]
+        enough = min(_ENOUGH_RATINGS, library.people // 2 + 1)
+        compared = ~np.isnan(self._stars) & (rows >= 0) & (library.counts[rows] >= enough)
+        gaps = np.where(compared, self._stars - library.means[rows], 0) * (1 if above else -1)
+        places = [place for place in best(gaps, most).tolist() if gaps[place] > 0]
+        return [Rated(self._film(at), self._stars.item(at), library.means.item(rows[at])) for at in places]
+
+    def _first_seen(self) -> Array:
+        """Which films were first seen in the chosen year. A rewatch may not be marked as one, so dates count too."""
+        if self.year is None:
+            return np.zeros(self.films, bool)
+        whole, is_rewatch = self._whole_diary, self._columns.viewing_column("rewatch", self.diary.ids).astype(bool)
+        is_earlier = np.isnat(whole.days) | (whole.days < np.datetime64(self.year - 1970, "Y"))
+        found = self._among(self.diary.positions[~is_rewatch]) & ~self._among(whole.positions[is_earlier])
+        return np.asarray(found[self._positions])
+
+    def _film(self, place: int) -> Film:
+        return self._linked.film(self._records[self._positions.item(place)])
+
+    @cached_property
+    def _stars(self) -> Array:
+        """A film's rating; but where viewings were singled out, the stars of the latest, if it has any."""
+        stars: Array = self._history.stars[self._positions].astype(np.float64)
+        if self.year is None and not any(term.kind.per_viewing for term in self.filters.query.terms):
+            return stars
+        films, latest = np.unique(self._viewed, return_index=True)
+        given = self._columns.viewing_column("stars", self.diary.ids[latest])
+        stars[films] = np.where(np.isnan(given), stars[films], given)
+        return stars
+
+    @cached_property
+    def _runtimes(self) -> Array:
+        return self._columns.runtimes(self._ids)
+
+    @cached_property
+    def _days(self) -> Array:
+        """Of the dated viewings, which come first in a diary."""
+        return np.asarray(self.diary.days[~np.isnat(self.diary.days)])
+
+    def _counted(self, topic: Topic) -> Chart:
+        stars, ids, columns = self._stars, self._ids, self._columns
+        match topic:
+            case Topic.RATINGS:
+                pairs = one_each(stars * 2, ~np.isnan(stars), lambda halves: f"{halves / 2:g}")
+                return Timeline(pairs, stars, ids, range(1, 11))
+            case Topic.MONTHS | Topic.YEARS | Topic.DAYS | Topic.WEEKDAYS:
+                return self._by_date(topic)
+            case Topic.DECADES:
+                years = self._history.films.year[self._positions]
+                return Timeline(one_each(years // 10, years > 0, lambda tens: f"{tens}0s"), stars, ids)
+            case Topic.GENRES:
+                pairs = by_bits(self._history.films.genres[self._positions], _GENRE_BITS, SHOWN_GENRES)
+            case Topic.BEST_DIRECTORS:
+                return BestRated(self.chart(Topic.DIRECTORS))
+            case Topic.BEST_ACTORS:
+                return BestRated(self.chart(Topic.ACTORS))
+            case Topic.DIRECTORS:
+                pairs = self._here(columns.directors())
+            case Topic.ACTORS:
+                pairs = self._here(columns.actors())
+            case Topic.COUNTRIES:
+                pairs = self._here(columns.countries())
+            case Topic.LANGUAGES:
+                pairs = self._here(columns.languages())
+            case Topic.THEMES:
+                pairs = self._here(columns.themes())
+            case Topic.TAGS:
+                pairs = self._tagged()
+            case _:
+                assert_never(topic)
+        return Chart(pairs, stars, ids)
+
+    def _by_date(self, topic: Topic) -> Timeline:
+        days, always = self._days, range(0)
+        films = self._viewed[: len(days)]
+        if topic is Topic.YEARS:
+            pairs = Labelled(films, _in_units(days, "Y") + 1970, str)
+        elif topic is Topic.MONTHS:
+            pairs, always = Labelled(films, _in_units(days, "M") % 12, MONTHS.__getitem__), range(12)
+        elif topic is Topic.WEEKDAYS:
+            pairs, always = Labelled(films, (days - _A_MONDAY).astype(np.intp) % 7, WEEKDAYS.__getitem__), range(7)
+        else:
+            first = date(self.calendar_year, 1, 1)
+            since = (days - np.datetime64(first)).astype(np.intp)
+            pairs = Labelled(films[since >= 0], since[since >= 0], lambda day: str(first + timedelta(day)))
+        return Timeline(pairs, self._stars, self._ids, always)
+
+    def _tagged(self) -> Labelled:
+        viewings, tags, name = self._columns.tags()
+        films = looked_up(self.diary.ids, self._viewed, viewings, -1)
+        # A film has a tag once, however many of its viewings have it.
+        pairs = np.sort(tags[films >= 0] * self.films + films[films >= 0])
+        tags, films = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], max(self.films, 1))
+        return Labelled(films, tags, name)
+
+    def _here(self, pairs: Labelled) -> Labelled:
+        """Only the films in question, each as its place among them."""
+        places = looked_up(self._ids, np.arange(self.films), pairs.films, -1)
+        kept = np.flatnonzero(places >= 0)
+        return Labelled(places.take(kept), pairs.labels.take(kept), pairs.name)
+
+    def _among(self, positions: Array) -> Array:
+        found = np.zeros(len(self._history), bool)
+        found[positions] = True
+        return found
+
+
+def _in_units(days: Array, unit: str) -> Array:
+    """Months or years since 1970. Converting dates is slow, so it is done once for each run of equal days."""
+    starts = np.flatnonzero(np.diff(days.view(np.int64), prepend=np.iinfo(np.int32).min) != 0)
+    return days[starts].astype(f"datetime64[{unit}]").astype(np.intp).repeat(np.diff(starts, append=len(days)))

@@ -1,0 +1,1 @@
+"""A year in review, written as a card, a web page or Markdown."""

@@ -1,0 +1,103 @@
+"""Choosing what a year in review says."""
+
+from datetime import date
+from itertools import groupby
+
+from engine.errors import MatineeError
+from engine.library.credits import WIKIDATA_CREDIT
+from engine.markup.reviews import editable_note
+from engine.state.session_state import Person
+from engine.state.values import DiaryEntry
+from engine.stats.bars import Topic
+from engine.stats.diary_columns import DiaryColumns
+from engine.stats.tally import Rated, Tally
+from engine.stats.year_review.contents import Count, Entry, Moment, Pick, Ranking, Review, day_and_month
+from engine.text import counted, storable
+
+_FAVOURITES, _RANKED, _DISAGREEMENTS = 10, 5, 3
+_LONGEST_NAME = 60
+# A smaller difference from everybody else, in stars, is nothing to tell people about.
+_A_DISAGREEMENT = 0.75
+_RANKINGS = {
+    Topic.GENRES: "Genres",
+    Topic.DIRECTORS: "Most-watched directors",
+    Topic.ACTORS: "Most-watched actors",
+    Topic.BEST_DIRECTORS: "Best-rated directors",
+    Topic.BEST_ACTORS: "Best-rated actors",
+    Topic.THEMES: "Themes",
+    Topic.COUNTRIES: "Countries",
+    Topic.LANGUAGES: "Languages",
+    Topic.DECADES: "Decades",
+}
+# With one film, nobody is the most watched.
+_ONLY_REPEATED = (Topic.DIRECTORS, Topic.ACTORS, Topic.THEMES)
+
+
+def review(person: Person, year: int, *, name: str, notes: bool) -> Review:
+    tally = Tally(DiaryColumns(person), year)
+    if not tally.viewings:
+        years = f"The diary has {', '.join(map(str, tally.years))}." if tally.years else "`matinee log` adds one."
+        raise MatineeError(f"No viewing has a date in {year}. {years}")
+
+    def entry(logged: DiaryEntry) -> Entry:
+        film, viewing = person.linked.film(logged.record), logged.viewing
+        note = editable_note(viewing).strip() if notes else ""
+        return Entry(viewing.date or "", film.title, film.year, viewing.stars, viewing.rewatch, note)
+
+    entries = [entry(logged) for logged in reversed(tally.diary)]
+    days = {bar.name: bar.size for bar in tally.chart(Topic.DAYS).bars()}
+    return Review(
+        year=year,
+        name=storable(name.strip(), "name", _LONGEST_NAME),
+        films=tally.films,
+        viewings=tally.viewings,
+        rewatches=tally.rewatches,
+        minutes=tally.minutes,
+        untimed=tally.untimed,
+        countries=len(tally.chart(Topic.COUNTRIES).bars()),
+        mean=tally.mean,
+        spread=[bar.size for bar in tally.chart(Topic.RATINGS).bars()],
+        by_month=[bar.size for bar in tally.chart(Topic.MONTHS).bars()],
+        by_day=days,
+        favourites=[_pick(person, each) for each in tally.favourites(_FAVOURITES)],
+        above_others=_telling(person, tally.disagreements(_DISAGREEMENTS, above=True)),
+        below_others=_telling(person, tally.disagreements(_DISAGREEMENTS, above=False)),
+        rankings=[ranking for topic in _RANKINGS if (ranking := _ranking(tally, topic)).counts],
+        moments=_moments(entries, days),
+        entries=entries,
+        credits=[*person.library.credits, *([WIKIDATA_CREDIT] if person.facts.stamp else [])],
+    )
+
+
+def _pick(person: Person, rated: Rated) -> Pick:
+    film = rated.film
+    return Pick(
+        film.title, film.year, film.directors or person.facts.of([film])[0].directors, rated.stars, rated.others
+    )
+
+
+def _telling(person: Person, films: list[Rated]) -> list[Pick]:
+    return [_pick(person, each) for each in films if each.others and abs(each.stars - each.others) >= _A_DISAGREEMENT]
+
+
+def _ranking(tally: Tally, topic: Topic) -> Ranking:
+    chart = tally.chart(topic)
+    bars = sorted(chart.bars(), key=lambda bar: -bar.size)[:_RANKED] if topic is Topic.DECADES else chart.bars(_RANKED)
+    counts = [Count(bar.name, bar.size, bar.mean) for bar in bars if bar.size > 1 or topic not in _ONLY_REPEATED]
+    return Ranking(topic.value, _RANKINGS[topic], counts, chart.unknown, chart.least_rated)
+
+
+def _moments(entries: list[Entry], days: dict[str, int]) -> list[Moment]:
+    moments = [Moment("First film", entries[0].title, day_and_month(entries[0].date))]
+    if len(entries) > 1:
+        moments.append(Moment("Last film", entries[-1].title, day_and_month(entries[-1].date)))
+    busiest = max(days, key=days.__getitem__)
+    if days[busiest] > 1:
+        moments.append(Moment("Busiest day", counted(days[busiest], "film"), day_and_month(busiest)))
+    # Days in a row are all the same distance from their places in the list.
+    runs = groupby(enumerate(days), lambda each: date.fromisoformat(each[1]).toordinal() - each[0])
+    streak = max(([day for _, day in run] for _, run in runs), key=len)
+    if len(streak) > 1:
+        when = f"{day_and_month(streak[0])} to {day_and_month(streak[-1])}"
+        moments.append(Moment("Longest streak", counted(len(streak), "day"), when))
+    return moments

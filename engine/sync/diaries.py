@@ -1,0 +1,114 @@
+"""Reading the diaries in a sync folder, to show them before one is joined. Nothing is written."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from engine.profiles.records import film_from
+from engine.profiles.replica.entries import Entries
+from engine.profiles.replica.replica import Difference, compare
+from engine.profiles.replica.shards import lines
+from engine.profiles.replica.versions import merge_packed, unpacked
+from engine.profiles.store.schema import FILM, VIEWING
+from engine.stars import drawn
+from engine.sync import files, summary
+from engine.sync.folders import places_in
+from engine.sync.membership import listing
+
+_RECENT_SHOWN = 3
+
+
+@dataclass
+class FolderDiary:
+    """The machines in one subfolder that share a diary id. Two diaries can be started there before they meet."""
+
+    place: Path
+    # What `--diary` calls it. No other diary in the folder has this name.
+    name: str
+    ids: set[str] = field(default_factory=set)
+    # Each machine's host name, by its id.
+    machines: dict[str, str] = field(default_factory=dict)
+    # What the machines call their profile.
+    profiles: set[str] = field(default_factory=set)
+    # Packed, by their keys.
+    documents: dict[str, str] = field(default_factory=dict)
+    # How many files cannot be read, or have not arrived.
+    missing_files: int = 0
+    size: str = ""
+    recent: list[str] = field(default_factory=list)
+
+    @property
+    def owner(self) -> str:
+        profiles = " or ".join(f"“{name}”" for name in sorted(self.profiles or [self.name]))
+        hosts = Counter(sorted(self.machines.values()))
+        machines = [host if count == 1 else f"{count} machines called {host}" for host, count in hosts.items()]
+        return f"{profiles} on {' and '.join(machines) or 'an unknown machine'}"
+
+    def __str__(self) -> str:
+        return f"{self.owner}: {self.size or 'empty'}"
+
+
+def diaries_in(folder: Path, entries: Entries) -> list[FolderDiary]:
+    """`entries` checks what the files hold."""
+    found = [diary for place, name in places_in(folder).items() for diary in _diaries_at(place, name, entries)]
+    names = Counter(diary.name.casefold() for diary in found)
+    for diary in found:
+        if names[diary.name.casefold()] > 1 and diary.machines:
+            diary.name = min(diary.machines)
+        contents = list(compare({}, diary.documents))
+        diary.size, diary.recent = summary.amount(summary.counts(contents)), _recent(contents)
+    return found
+
+
+def _diaries_at(place: Path, name: str, entries: Entries) -> list[FolderDiary]:
+    bundles, unreadable = [], 0
+    for file in sorted(listing(place)):
+        try:
+            bundles.append(_checked(files.read(place / file), entries))
+        except (OSError, files.UnreadableError):
+            unreadable += 1
+    diaries = []
+    for ids in _linked_ids(bundles):
+        diary = FolderDiary(place, name, ids, missing_files=unreadable)
+        own = [bundle for bundle in bundles if bundle.header.diary_ids[0] in ids]
+        for bundle in own:
+            merge_packed(diary.documents, lines(bundle.documents))
+        for machine, count in Counter(bundle.header.machine for bundle in own).items():
+            # A machine's first file has its profile's present name.
+            headers = [bundle.header for bundle in own if bundle.header.machine == machine]
+            diary.machines[machine] = headers[0].host
+            diary.profiles.add(headers[0].profile or name)
+            diary.missing_files = max(diary.missing_files, *(each.file_count - count for each in headers))
+        diaries.append(diary)
+    return diaries or [FolderDiary(place, name, missing_files=unreadable)] * bool(unreadable)
+
+
+def _checked(bundle: files.Bundle, entries: Entries) -> files.Bundle:
+    with files.checking():
+        for key, text in lines(bundle.documents).items():
+            entries.check(key, unpacked(text))
+    return bundle
+
+
+def _linked_ids(bundles: list[files.Bundle]) -> list[set[str]]:
+    """The ids of each diary. A diary that was merged from two has the ids of both."""
+    groups: list[set[str]] = []
+    for bundle in bundles:
+        ids = set(bundle.header.diary_ids)
+        groups = [*(each for each in groups if not each & ids), ids.union(*(each for each in groups if each & ids))]
+    return groups
+
+
+def _recent(contents: list[Difference]) -> list[str]:
+    """The latest viewings and ratings, one for a film. Notes are not shown: the diary may be somebody else's."""
+    latest: dict[str, tuple[str, float | None]] = {}
+    for each in contents:
+        if each.film and each.after and (each.entry[0] == VIEWING or (each.entry == FILM and "stars" in each.after)):
+            day = each.after.get("date") or each.after.get("rated_at", "")[:10]
+            latest[each.film["facts"]] = day, each.after.get("stars") or each.film.get("stars")
+    newest = sorted(latest.items(), key=lambda item: item[1][0], reverse=True)[:_RECENT_SHOWN]
+    return [
+        " ".join(filter(None, [day, film_from(json.loads(facts)).label, drawn(stars) if stars else ""]))
+        for facts, (day, stars) in newest
+    ]

@@ -1,0 +1,308 @@
+"""One sync: read the files that have changed, merge them in one change, and write this machine's own.
+
+A kill at any point loses nothing: documents are stored before they are sent, and reading a file twice is harmless.
+"""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from filelock import FileLock
+
+from engine.errors import MatineeError
+from engine.home import Home, saving
+from engine.profiles.linking.links import Links
+from engine.profiles.replica import progress
+from engine.profiles.replica.entries import Entries
+from engine.profiles.replica.replica import Difference, Replica, captured, compare
+from engine.profiles.replica.shards import SHARDS, Shards, lines
+from engine.profiles.replica.versions import merge_packed, merged, packed, unpacked
+from engine.profiles.store.journal import SYNCED, Change
+from engine.profiles.store.profile import Profile
+from engine.sync import duplicates, files, summary
+from engine.sync.membership import (
+    OTHER_DIARY,
+    Membership,
+    check_not_held,
+    listing,
+    membership,
+    remember,
+    signature,
+)
+
+# A sync that changes more films than this is backed up first.
+LARGE = 50
+# A sync that removes this many entries says so.
+MANY_REMOVED = 5
+_LINES_KEPT = 200
+_COPIED = (
+    "Another copy of this data folder was syncing under the same machine id, so this one has taken a new id. "
+    "Nothing was lost."
+)
+Keep = Literal["all", "this"]
+
+
+class Exchanged(NamedTuple):
+    label: str  # of the change that it made, if it made one
+    brought: list[str]
+    sent: bool
+    notices: list[str]
+    # Whether new files of another diary have turned up in this one's subfolder.
+    met_other_diary: bool
+
+
+class Exchange:
+    """Without `links` it only sends, and leaves the diary and its undo history as they are."""
+
+    def __init__(self, home: Home, profile: Profile, links: Links | None) -> None:
+        self._home, self._profile, self._links = home, profile, links
+        self._label, self._brought, self._notices = "", list[str](), list[str]()
+        # The documents that have something new, packed, and the name of each machine that they are from, by its id.
+        self._news: dict[str, str] = {}
+        self._senders: dict[str, str] = {}
+        # This machine's files that do not hold what it wrote.
+        self._stale: set[str] = set()
+        self._met_other_diary = False
+
+    def join(self, member: Membership, *, afresh: bool, is_merge: bool) -> Exchanged:
+        """`afresh` forgets all that earlier syncing recorded, so that no deletion on either side reaches the other.
+
+        `is_merge` is False if the profile only follows its diary to another folder.
+        """
+        with self._alone():
+            # With no published name, every file is written with its new header.
+            self._start_again(member._replace(published_name=""), afresh=afresh, forget_machines=True)
+            return self._run(is_join=is_merge, is_first=afresh)
+
+    def rehearse_join(self, theirs: dict[str, str], *, afresh: bool) -> tuple[list[Difference], list[Difference]]:
+        """What joining would change here, and in the diary with those documents."""
+        db = self._profile.db
+        db.execute("PRAGMA cache_spill = OFF")
+        with self._profile.rehearsal():
+            if afresh:
+                db.execute("DELETE FROM replica")
+            ours = captured(db)
+            self._merge(theirs, is_first=afresh)
+            both = captured(db)
+        return summary.paired(compare(ours, both)), summary.paired(compare(theirs, both))
+
+    def run(self, *, keep: Keep | None = None) -> Exchanged:
+        """`keep` ends a pause."""
+        with self._alone():
+            member = membership(self._home, self._profile.name)
+            if member is None:
+                raise MatineeError(f"“{self._profile.name}” is not synced.")
+            self._member = member
+            was_restored = self._profile.meta("restored") != member.restored
+            if keep:
+                listing(member.place)
+                with self._profile.reading():
+                    was_undone = progress.undone(self._profile.db, progress.read(self._profile.db).guarded)
+                self._start_again(member, afresh=bool(was_undone) and keep == "all")
+            return self._run(take_back=keep == "this" and was_restored)
+
+    def losses(self, member: Membership) -> list[str]:
+        """What keeping this machine's diary would take from the others, as far as their files show."""
+        profile = self._profile
+        with profile.reading():
+            theirs = Shards(profile.db).texts()
+        if profile.meta("restored") != member.restored:
+            for name in listing(member.place):
+                with suppress(OSError, files.UnreadableError):
+                    bundle = files.read(Path(member.place, name))
+                    if set(bundle.header.diary_ids) & set(member.diary_ids):
+                        merge_packed(theirs, self._news_in(bundle.documents, None)[0])
+        with profile.rehearsal():
+            return summary.described(compare(theirs, captured(profile.db)))
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        with ExitStack() as lock:
+            with saving(self._home.profiles):
+                lock.enter_context(FileLock(self._home.profiles / ".sync-lock", mode=0o600))
+            yield
+
+    def _start_again(self, member: Membership, *, afresh: bool, forget_machines: bool = False) -> None:
+        profile = self._profile
+        with profile.writing():
+            state = progress.read(profile.db)
+            undone = progress.undone(profile.db, state.guarded)
+            if afresh:
+                profile.db.execute("DELETE FROM replica")
+            state.files, state.guarded = {}, [number for number in state.guarded if number not in undone]
+            if forget_machines:
+                state.names, state.heard = {}, {}
+            progress.save(profile.db, state)
+        self._become(member._replace(restored=profile.meta("restored")))
+
+    def _become(self, member: Membership) -> None:
+        remember(self._home, self._profile.name, member)
+        self._member = member
+
+    def _take_new_id(self) -> None:
+        self._become(self._member._replace(machine=new_id(), home=self._home.folder.stat().st_ino))
+        self._notices.append(_COPIED)
+
+    def _run(self, *, is_join: bool = False, is_first: bool = False, take_back: bool = False) -> Exchanged:
+        profile = self._profile
+        present = listing(self._member.place)
+        check_not_held(profile, self._member)
+        if self._member.home != self._home.folder.stat().st_ino:
+            self._take_new_id()
+        with profile.reading():
+            self._state = state = progress.read(profile.db)
+        is_known = bool(state.files)
+        state.files = {name: known for name, known in state.files.items() if name in present}
+        state.troubles = {name: trouble for name, trouble in state.troubles.items() if name in present}
+        self._capture()
+        while self._links and (unread := sorted(name for name in present if state.files.get(name) != present[name])):
+            diary_ids = self._member.diary_ids
+            for name in unread:
+                self._read(name, present[name], is_known=is_known)
+            if self._member.diary_ids == diary_ids:
+                break
+            # Another machine has merged a second diary with this one, so that diary's files count now.
+            state.files = {name: known for name, known in state.files.items() if name not in state.troubles}
+        if self._news:
+            self._bring(is_join=is_join, is_first=is_first, take_back=take_back)
+            self._capture()
+        return Exchanged(self._label, self._brought, self._send(present), self._notices, self._met_other_diary)
+
+    def _capture(self) -> None:
+        with self._profile.writing():
+            Replica(self._profile.db).capture()
+
+    def _read(self, name: str, as_listed: str, *, is_known: bool) -> None:
+        state, member = self._state, self._member
+        is_own = name in map(member.file_name, range(SHARDS))
+        state.troubles.pop(name, None)
+        try:
+            header, documents = files.read(Path(member.place, name))
+            if not is_own and not set(header.diary_ids) & set(member.diary_ids):
+                self._met_other_diary = True
+                raise files.UnreadableError(OTHER_DIARY)
+            news, is_same = self._news_in(documents, int(Path(name).stem) if is_own else None)
+        except OSError as error:
+            state.troubles[name] = f"cannot be read ({error.strerror or error})"
+            return
+        except files.UnreadableError as error:
+            if is_own and not isinstance(error, files.NewerError):
+                self._stale.add(name)
+                self._notices.append(
+                    f"This machine's file {name} in the sync folder could not be read, so it is written again."
+                )
+            else:
+                state.troubles[name] = str(error)
+                if is_own:
+                    self._take_new_id()
+            state.files[name] = as_listed
+            return
+        state.files[name] = as_listed
+        if is_own and news and is_known:
+            self._take_new_id()
+        elif is_own and not is_same:
+            self._stale.add(name)
+        if not set(header.diary_ids) <= set(member.diary_ids):
+            self._become(self._member._replace(diary_ids=tuple(sorted({*member.diary_ids, *header.diary_ids}))))
+        if header.machine != self._member.machine:
+            state.names[header.machine], state.heard[header.machine] = header.host, time.time()
+        if news:
+            self._senders[header.machine] = header.host
+        merge_packed(self._news, news)
+
+    def _news_in(self, documents: bytes, own_shard: int | None) -> tuple[dict[str, str], bool]:
+        """The documents that add something, and whether the file is identical to the stored shard."""
+        profile, news = self._profile, {}
+        with profile.reading():
+            shards, entries = Shards(profile.db), Entries(profile.db)
+            if own_shard is not None and shards.stored(own_shard) == documents:
+                return {}, True
+            with files.checking():
+                theirs = lines(documents)
+                ours = {key: shards.text(key) for key in theirs}
+        with files.checking():
+            for key, text in theirs.items():
+                if text not in (ours[key], self._news.get(key)):
+                    entries.check(key, document := unpacked(text))
+                    if packed(merged(unpacked(ours[key]), document)) == ours[key]:
+                        continue
+                if text != ours[key]:
+                    news[key] = text
+        return news, False
+
+    def _bring(self, *, is_join: bool, is_first: bool, take_back: bool) -> None:
+        profile, state = self._profile, self._state
+        if is_join or len(self._news) > LARGE:
+            profile.back_up("sync")
+            # Until it commits, other windows can then go on reading.
+            profile.db.execute("PRAGMA cache_spill = OFF")
+        hosts = [files.machine_name(), *state.names.values()]
+        senders = [f"{host} ({each})" if hosts.count(host) > 1 else host for each, host in self._senders.items()]
+        label = f"{SYNCED}{' and '.join(sorted(senders))}"
+        with profile.change(label, bulk=True):
+            db = profile.db
+            (change,) = db.execute("SELECT change FROM recording").fetchone()
+            differences = summary.paired(self._merge(self._news, is_first=is_first))
+            is_change = db.execute("SELECT 1 FROM steps WHERE change = ?", (change,)).fetchone()
+            if is_change and not take_back:
+                self._label, self._brought = label, summary.described(differences)
+                state.change, state.label, state.brought_at = change, label, time.time()
+                state.brought = summary.shortened(self._brought, _LINES_KEPT)
+                state.guarded += [change] * is_join
+                progress.save(db, replace(state, files=progress.read(db).files))
+        if is_change and take_back:
+            profile.reverse_sync(Change(change, label, bulk=True))
+        elif (removed := summary.counts(differences, removed=True)).total() >= MANY_REMOVED:
+            self._notices.append(
+                f"The sync removed {summary.amount(removed)}. To get them back, run "
+                "`matinee sync --undo`, or press Ctrl+Y in the app."
+            )
+
+    def _merge(self, documents: dict[str, str], *, is_first: bool) -> list[Difference]:
+        assert self._links is not None
+        profile, replica = self._profile, Replica(self._profile.db)
+        replica.capture()
+        replica.take(((key, unpacked(text)) for key, text in documents.items()), is_first=is_first)
+        duplicates.drop_repeats(profile.db, replica.rivals)
+        if replica.meetings:
+            duplicates.join_viewings(profile, replica.meetings)
+        if replica.new_films:
+            duplicates.join_films(profile, self._links, replica.new_films)
+        duplicates.tell_lists_apart(profile.db)
+        return replica.differences
+
+    def _send(self, present: dict[str, str]) -> bool:
+        profile, state, member = self._profile, self._state, self._member
+        if member.published_name != profile.name:
+            with profile.writing():
+                profile.db.execute("UPDATE replica SET unsent = unsent + 1")
+            self._become(member := member._replace(published_name=profile.name))
+        with profile.reading():
+            unsent: dict[int, int] = dict(profile.db.execute("SELECT shard, unsent FROM replica"))
+        header = files.Header(member.machine, files.machine_name(), member.diary_ids, profile.name, len(unsent))
+        sent = {}
+        for shard, changes in unsent.items():
+            name = member.file_name(shard)
+            # A file that another program has written is not replaced until it has been read.
+            if name not in present or ((changes or name in self._stale) and state.files.get(name) == present[name]):
+                with profile.reading():
+                    documents = Shards(profile.db).stored(shard)
+                files.write(path := Path(member.place, name), header, documents)
+                with saving(path):
+                    state.files[name], sent[shard] = signature(path.stat()), changes
+        with profile.writing():
+            query = "UPDATE replica SET unsent = 0 WHERE shard = ? AND unsent = ?"
+            profile.db.executemany(query, sent.items())
+            stored = progress.read(profile.db)
+            stored.files, stored.troubles = state.files, state.troubles
+            stored.names, stored.heard = state.names, state.heard
+            progress.save(profile.db, stored)
+        return bool(sent)
+
+
+def new_id() -> str:
+    return os.urandom(5).hex()

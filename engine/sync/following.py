@@ -1,0 +1,108 @@
+"""Following a Letterboxd member's feed. The feed reader is imported only when a check is due."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from datetime import datetime
+from typing import TYPE_CHECKING, NamedTuple
+
+from engine.errors import MatineeError
+from engine.home import Home
+from engine.profiles.store.stable_ids import digest
+
+if TYPE_CHECKING:
+    from engine.importing.batch import Batch
+    from engine.importing.report import Report
+
+_SETTING, _HOUR = "follow", 3600
+
+
+class Followed(NamedTuple):
+    member: str
+    asked: float  # when the feed was last asked for, in seconds since 1970
+    # A checksum of each entry seen so far. Only other entries are imported, so what was undone stays undone.
+    entries: list[str]
+
+    def __str__(self) -> str:
+        return (
+            f"Following {self.member} on Letterboxd, last checked {datetime.fromtimestamp(self.asked):%Y-%m-%d %H:%M}."
+        )
+
+
+class FeedNews(NamedTuple):
+    member: str
+    added: int = 0
+    updated: int = 0
+    skipped: tuple[str, ...] = ()
+    may_have_missed: bool = False
+
+    @property
+    def is_news(self) -> bool:
+        return bool(self.added or self.updated or self.skipped)
+
+    def __str__(self) -> str:
+        if not self.is_news:
+            return f"Nothing new from {self.member} on Letterboxd."
+        missed = "The feed has only the latest 50 entries, so earlier ones may be missing: import an export for those."
+        counts = f"From {self.member} on Letterboxd: {self.added} added, {self.updated} updated."
+        return " ".join([counts, *self.skipped, *[missed] * self.may_have_missed])
+
+
+class Following:
+    """`bring` imports into the profile called `name`."""
+
+    def __init__(self, home: Home, name: str, bring: Callable[[Batch], Report]) -> None:
+        self._home, self._name, self._bring = home, name, bring
+
+    @property
+    def followed(self) -> Followed | None:
+        match self._home.personal(_SETTING).get(self._name):
+            case [str(member), float(asked), list(entries)]:
+                return Followed(member, asked, entries)
+        return None
+
+    @property
+    def is_due(self) -> bool:
+        followed = self.followed
+        return followed is not None and not 0 <= time.time() - followed.asked < _HOUR
+
+    def start(self, typed: str) -> FeedNews:
+        """Nothing is remembered unless the feed can be read."""
+        from engine.importing.services.letterboxd_feed import member_named
+
+        return self._read(Followed(member_named(typed), time.time(), []))
+
+    def check(self) -> FeedNews | None:
+        """None if the last check was less than an hour ago, even if that check failed."""
+        if not self.is_due or (followed := self.followed) is None:
+            return None
+        self._remember(followed := followed._replace(asked=time.time()))
+        return self._read(followed, unless_stopped=True)
+
+    def stop(self) -> str:
+        if (followed := self.followed) is None:
+            raise MatineeError(f"“{self._name}” follows nobody.")
+        self._remember(None)
+        return f"No longer following {followed.member}. What came from the feed stays."
+
+    def _read(self, followed: Followed, *, unless_stopped: bool = False) -> FeedNews:
+        from engine.importing.services import letterboxd_feed
+
+        news = FeedNews(followed.member)
+        batch = letterboxd_feed.read(letterboxd_feed.fetch(followed.member), followed.member)
+        if unless_stopped and self.followed != followed:
+            return news
+        entries = {digest(each.viewing_id, repr(each.record)): each for each in batch.entries}
+        skipped = {digest(each.title, each.reason): each for each in batch.skipped}
+        batch.entries = [entry for state, entry in entries.items() if state not in followed.entries]
+        if batch.entries:
+            report = self._bring(batch)
+            is_all_new = report.added + len(skipped) >= letterboxd_feed.LENGTH
+            news = news._replace(added=report.added, updated=report.updated, may_have_missed=is_all_new)
+        self._remember(followed._replace(entries=[*entries, *skipped]))
+        unread = [each for state, each in skipped.items() if state not in followed.entries]
+        return news._replace(skipped=tuple(f"Skipped {each.title}: {each.reason}." for each in unread))
+
+    def _remember(self, followed: Followed | None) -> None:
+        self._home.remember_personal(_SETTING, {self._name: followed})

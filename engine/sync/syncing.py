@@ -1,0 +1,255 @@
+"""Syncing, as commands and the app see it. Everyday commands do not import this unless the profile is synced."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from engine.errors import MatineeError
+from engine.home import Home
+from engine.library.library import Library
+from engine.profiles.linking.links import Links
+from engine.profiles.manage.roster import Roster
+from engine.profiles.replica import progress
+from engine.profiles.store.profile import Profile
+from engine.sync.membership import (
+    OTHER_DIARY,
+    HeldError,
+    check_not_held,
+    former_membership,
+    has_work,
+    leave,
+    listing,
+    membership,
+)
+from engine.text import counted
+
+if TYPE_CHECKING:
+    from engine.sync.exchange import Exchange, Exchanged, Keep
+    from engine.sync.join_preview import DiaryChoice, JoinPlan
+    from engine.sync.reversing import SyncReversal
+
+_Result = TypeVar("_Result")
+
+
+class Synced(NamedTuple):
+    label: str = ""  # of the change that it made, if it made one
+    brought: tuple[str, ...] = ()
+    sent: bool = False
+    notices: tuple[str, ...] = ()
+    # The files that could not be read. They are reported for as long as that lasts.
+    troubles: tuple[str, ...] = ()
+
+    @property
+    def news(self) -> str:
+        if len(self.brought) == 1:
+            return f"{self.label}. {self.brought[0]}."
+        return f"{self.label}: {counted(len(self.brought), 'change')}." if self.brought else ""
+
+    @property
+    def told(self) -> list[str]:
+        return [line for line in (self.news, *self.notices, *self.troubles) if line]
+
+
+class Machine(NamedTuple):
+    id: str
+    name: str
+    heard: datetime
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.id}): last heard from {self.heard:%Y-%m-%d %H:%M}"
+
+
+class SyncStatus(NamedTuple):
+    folder: Path | None
+    machines: tuple[Machine, ...] = ()
+    paused: str = ""  # why
+    troubles: tuple[str, ...] = ()
+    has_unsent: bool = False
+    # The last sync that brought anything.
+    label: str = ""
+    brought_at: datetime | None = None
+    brought: tuple[str, ...] = ()
+    machine: str = ""  # this one's id
+    has_other_diary: bool = False
+
+    @property
+    def remarks(self) -> list[str]:
+        lines = [*map(str, self.machines)] or ["No other machine has been heard from yet."]
+        lines += [f"This machine is {self.machine}."] * bool(self.machines)
+        lines += [f"Syncing is paused, because {self.paused}."] * bool(self.paused)
+        return [*lines, *self.troubles, *["Some changes here have not been sent yet."] * self.has_unsent]
+
+
+class Syncing:
+    def __init__(self, home: Home, profile: Profile, library: Library) -> None:
+        self._home, self._profile, self._library = home, profile, library
+
+    def plan_join(
+        self, folder: Path, *, diary: str | None = None, separate: bool = False, can_choose: bool = True
+    ) -> JoinPlan | DiaryChoice:
+        """What joining the folder would do. Nothing is written. See `Joiner.plan`."""
+        from engine.sync.joiner import Joiner
+
+        joiner = Joiner(self._home, self._profile, self._exchange())
+        return joiner.plan(folder.expanduser().absolute(), name=diary, separate=separate, can_choose=can_choose)
+
+    def join(self, plan: JoinPlan) -> Synced:
+        from engine.sync.joiner import Joiner
+
+        return self._told(Joiner(self._home, self._profile, self._exchange()).join(plan))
+
+    def now(self, *, bring: bool = True, keep: Keep | None = None) -> Synced:
+        """Without `bring` it only sends. `keep` says what to keep when syncing is paused."""
+        member = membership(self._home, self._profile.name)
+        if member is None:
+            raise MatineeError(f"“{self._profile.name}” is not synced. `matinee sync FOLDER` joins a folder.")
+        if keep and not self.status().paused:
+            raise MatineeError("Syncing is not paused, so there is nothing to choose.")
+        if not keep and not has_work(self._profile, member):
+            return Synced(troubles=self._troubles())
+        done = self._exchange(bring=bring).run(keep=keep)
+        if done.met_other_diary and (merged := self._merge_if_plain(member.folder)):
+            return merged._replace(brought=(*done.brought, *merged.brought), notices=(*done.notices, *merged.notices))
+        return self._told(done)
+
+    def _merge_if_plain(self, folder: Path) -> Synced | None:
+        """Two machines may each start a diary before the folder reaches the other. A join's usual rule applies."""
+        from engine.sync.join_preview import JoinPlan
+
+        plan = self.plan_join(folder)
+        return self.join(plan) if isinstance(plan, JoinPlan) and not plan.must_ask and not plan.is_own else None
+
+    def next_reversal(self) -> SyncReversal:
+        from engine.sync import reversing
+
+        if reversal := reversing.latest(self._profile):
+            return reversal
+        raise MatineeError("There is no sync to reverse.")
+
+    def reverse(self, reversal: SyncReversal) -> Synced:
+        member = membership(self._home, self._profile.name)
+        left = [self.leave()] if member and reversal.is_join else []
+        self._profile.reverse_sync(reversal.change)
+        return self.by_itself(bring=False) if member and not left else Synced(notices=tuple(left))
+
+    def losses(self) -> list[str]:
+        """While syncing is paused: what `keep="this"` would change on the other machines, a line a film or list."""
+        member = membership(self._home, self._profile.name)
+        return self._exchange().losses(member) if member and self.status().paused else []
+
+    def by_itself(self, *, bring: bool = True) -> Synced:
+        """It never raises: a problem with the folder must not keep a person from using their diary."""
+        try:
+            return self.now(bring=bring)
+        except MatineeError as error:
+            return Synced(troubles=(str(error),))
+
+    def leave(self) -> str:
+        """The diary and the folder stay as they are."""
+        name = self._profile.name
+        if (member := membership(self._home, name)) is None:
+            raise MatineeError(f"“{name}” is not synced.")
+        leave(self._home, name, member)
+        return f"“{name}” no longer syncs. Its diary stays here, and {member.place} stays for the other machines."
+
+    def status(self) -> SyncStatus:
+        profile, member = self._profile, membership(self._home, self._profile.name)
+        if member is None:
+            return SyncStatus(None)
+        paused, troubles = "", self._troubles()
+        try:
+            listing(member.place)
+            check_not_held(profile, member)
+        except HeldError as held:
+            paused = held.cause
+        except MatineeError as error:
+            troubles = (str(error),)
+        with profile.reading():
+            state, has_unsent = progress.read(profile.db), progress.has_unsent(profile.db)
+        machines = [Machine(each, name, _local(state.heard[each])) for each, name in state.names.items()]
+        return SyncStatus(
+            folder=member.folder,
+            machines=tuple(sorted(machines, key=lambda each: each.heard, reverse=True)),
+            paused=paused,
+            troubles=troubles,
+            has_unsent=has_unsent,
+            label=state.label,
+            brought_at=_local(state.brought_at) if state.label else None,
+            brought=tuple(state.brought),
+            has_other_diary=OTHER_DIARY in state.troubles.values(),
+            machine=member.machine,
+        )
+
+    @property
+    def home_warning(self) -> str:
+        """What to do instead, if the data folder itself looks synced."""
+        from engine.sync.folders import carried_home_warning
+
+        return carried_home_warning(self._home)
+
+    def in_thread(self, work: Callable[[Syncing], _Result]) -> Callable[[], _Result]:
+        """`work`, for another thread to call. It gets a connection of its own."""
+        name, head_start = self._profile.name, self._profile.head_start()
+
+        def run() -> _Result:
+            with closing(Roster(self._home).open(name)) as profile:
+                head_start(profile)
+                return work(Syncing(self._home, profile, self._library))
+
+        return run
+
+    def _exchange(self, *, bring: bool = True) -> Exchange:
+        from engine.sync.exchange import Exchange
+
+        return Exchange(self._home, self._profile, Links(self._library, self._profile, stored=True) if bring else None)
+
+    def _told(self, done: Exchanged) -> Synced:
+        notices = (*done.notices, *filter(None, [self._profile.backup_trouble]))
+        self._profile.backup_trouble = ""
+        return Synced(done.label, tuple(done.brought), done.sent, notices, self._troubles())
+
+    def _troubles(self) -> tuple[str, ...]:
+        with self._profile.reading():
+            troubles = progress.read(self._profile.db).troubles
+        names: dict[str, list[str]] = {}
+        for name, trouble in sorted(troubles.items()):
+            names.setdefault(trouble, []).append(name)
+        told = []
+        for trouble, (first, *rest) in names.items():
+            others = f" (like {counted(len(rest), 'other')})" if rest else ""
+            told.append(f"In the sync folder, {first}{others} {trouble}.")
+        return tuple(told)
+
+
+def send_changes(home: Home, name: str) -> str:
+    """Write a profile's files now, if it is synced. No library is needed. Returns why that failed, if it did."""
+    if membership(home, name) is None:
+        return ""
+    from engine.sync.exchange import Exchange
+
+    try:
+        with closing(Roster(home).open(name)) as profile:
+            Exchange(home, profile, None).run()
+            with profile.reading():
+                is_unsent = progress.has_unsent(profile.db)
+    except MatineeError as error:
+        return str(error)
+    return "The sync folder gets this change at the next sync." if is_unsent else ""
+
+
+def after_restoring(home: Home, profile: Profile) -> str:
+    """What restoring a backup means for syncing. Empty for a profile that never synced."""
+    if membership(home, profile.name):
+        return str(HeldError("a backup was restored here"))
+    former = former_membership(home, profile.name)
+    if not (former or profile.meta("sync")):
+        return ""
+    return f"“{profile.name}” no longer syncs. `matinee sync {former.folder if former else 'FOLDER'}` joins again."
+
+
+def _local(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds).astimezone()

@@ -1,1 +1,0 @@
-"""Bringing a history in from other services, and taking it out again."""

@@ -1,1 +1,0 @@
-"""A year in review, written as a card, a page or Markdown."""

@@ -1,0 +1,1 @@
+"""The plain values that pages and widgets exchange. Nothing here imports Textual."""

@@ -1,0 +1,163 @@
+"""What a page, a flow or a dialog asks of the app. They hold no reference to it, so they return one of these."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from engine.catalogue.film import Film
+from engine.progress import Progress
+from engine.recommend.filters import Filters
+from tui.model.view import Drawing
+
+if TYPE_CHECKING:
+    from engine.build.jobs.runner import Job
+    from engine.diary.entry_form import EntryForm
+    from engine.recommend.clusters import Cluster
+    from engine.recommend.fine.clusters import FineCluster
+
+
+class Say(NamedTuple):
+    text: str
+
+
+class Place(Enum):
+    """Where to go, for the places that need nothing more said."""
+
+    BACK = auto()
+    TOP_OF_TAB = auto()  # closes the pages that were opened from the tab's own
+    SEARCH = auto()  # the Rate screen, with its box empty
+    SEARCH_HERE = auto()  # this page's own box
+    TYPING = auto()  # the box that the page shows, as it is
+    OUT_OF_SEARCH = auto()
+    QUESTIONS = auto()
+    PAST_WELCOME = auto()
+    VIEWINGS = auto()
+    SEEN = auto()
+    REVIEW = auto()
+    GENRE_CLUSTERS = auto()
+    FINE_CLUSTERS = auto()
+
+
+class Picks(NamedTuple):
+    filters: Filters
+
+
+class OneFilm(NamedTuple):
+    film: Film
+
+
+class SimilarTo(NamedTuple):
+    film: Film
+
+
+class InCluster(NamedTuple):
+    cluster: Cluster | FineCluster
+
+
+class FilmsOf(NamedTuple):
+    name: str  # of a director or an actor
+
+
+class Counted(NamedTuple):
+    """The films of one bar of Stats."""
+
+    title: str
+    record_ids: tuple[int, ...]
+
+
+class Lists(NamedTuple):
+    """The overview of the person's lists."""
+
+    at: int | None = None  # the id of the list under the cursor
+    opened: bool = False  # that list, over the overview
+
+
+Opened = OneFilm | SimilarTo | InCluster | FilmsOf | Counted
+Route = Place | Picks | Lists | Opened
+
+
+class Go(NamedTuple):
+    route: Route
+    message: str = ""
+
+
+class Option(NamedTuple):
+    text: str
+    act: Callable[[], Reply] | None  # with none, choosing it only types its `completion`
+    aside: str = ""
+    key: str = ""  # chooses it at once, where there is nothing to type in
+    completion: str = ""  # what Tab types
+
+
+class Choose(NamedTuple):
+    """With a `placeholder` it has a field, which narrows the options. `more` gives further ones for what is typed."""
+
+    title: str
+    options: Sequence[Option]
+    about: str = ""
+    more: Callable[[str], Sequence[Option]] | None = None
+    placeholder: str = ""
+    keys: str = "Enter choose · Esc cancel"
+
+
+class Ask(NamedTuple):
+    title: str
+    answered: Callable[[str], Reply]
+    value: str = ""
+    about: str = ""
+
+
+class Read(NamedTuple):
+    title: str
+    text: Drawing
+    then: Callable[[], Reply] | None = None
+
+
+class EditEntry(NamedTuple):
+    form: EntryForm
+    saved: Callable[[str], Reply]
+
+
+class Behind(NamedTuple):
+    """Do `work` in a thread, while keys wait, and go on with its result."""
+
+    label: str
+    work: Callable[[Progress], Any]
+    then: Callable[[Any], Reply]
+
+
+class OpenUrl(NamedTuple):
+    address: str
+
+
+class SetTheme(NamedTuple):
+    name: str
+
+
+class RunJob(NamedTuple):
+    job: Job
+    message: str = ""
+
+
+class StopJob:
+    pass
+
+
+class ScrollPane(NamedTuple):
+    lines: int
+
+
+class Quit:
+    pass
+
+
+DialogRequest = Choose | Ask | Read | EditEntry
+Reply = Say | Go | DialogRequest | Behind | OpenUrl | SetTheme | RunJob | StopJob | ScrollPane | Quit | None
+
+
+def confirm(question: str, about: str, yes: str, act: Callable[[], Reply], *, wary: bool = False) -> Choose:
+    """With `wary`, for what cannot be undone, Enter means no."""
+    options = [Option(yes, act, key="y"), Option("No", lambda: None, key="n")]
+    return Choose(question, options[::-1] if wary else options, about=about)

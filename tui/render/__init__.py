@@ -1,0 +1,1 @@
+"""Turning values into styled text, for the app and the commands alike."""

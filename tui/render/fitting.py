@@ -1,0 +1,41 @@
+"""Fitting a line into terminal cells, where one character may take two."""
+
+from rich.cells import cell_len, set_cell_size
+
+from engine.text import one_line
+from tui.model.styled_text import Line, Piece, plain
+
+_LEAST_SHOWN = 4
+
+
+def width_of(line: Line) -> int:
+    return sum(cell_len(piece.text) for piece in line)
+
+
+def fitted(line: Line, width: int, *, right: bool = False) -> list[Piece]:
+    """Exactly `width` cells on one line, with an ellipsis where it is cut."""
+    kept: list[Piece] = []
+    for at, piece in enumerate(line):
+        text = one_line(piece.text)
+        length = cell_len(text)
+        if length > width or (length == width and any(rest.text for rest in line[at + 1 :])):
+            return [*kept, piece._replace(text=cut(text + " ", width))]
+        kept.append(piece if text is piece.text else piece._replace(text=text))
+        width -= length
+    if not width:
+        return kept
+    return [plain(" " * width), *kept] if right else [*kept, plain(" " * width)]
+
+
+def cut(text: str, width: int) -> str:
+    if cell_len(text) <= width:
+        return text
+    return set_cell_size(text, width - 1) + "…" if width > 0 else ""
+
+
+def spread(left: Line, right: Line, width: int) -> list[Piece]:
+    """One at each end. The right gives way first."""
+    room = min(width_of(right), width - width_of(left) - 2)
+    if room < min(width_of(right), _LEAST_SHOWN):
+        return fitted(left, width)
+    return [*fitted(left, width - room), *fitted(right, room)]

@@ -1,0 +1,23 @@
+"""Sentences that the app and the commands share."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from engine.state.values import LibraryInfo
+
+if TYPE_CHECKING:
+    from engine.profiles.linking.pending_matches import ClearMatch
+
+
+def matched(match: ClearMatch) -> str:
+    return f"{match.record.meant.label} → {match.film.label}"
+
+
+def clear_matches_caveat(library: LibraryInfo) -> str:
+    return f"This library's ratings end in {library.last_year}: check for remakes since. c corrects a match."
+
+
+def offer_of_more(library: LibraryInfo, lead: str = "") -> str:
+    """A line that offers the full catalogue, unless it is there already."""
+    return "" if library.is_full else f"{lead} Ctrl+G gets today's films.".strip()

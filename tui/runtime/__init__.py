@@ -1,0 +1,1 @@
+"""How the app runs on Textual: keys, threads and themes."""
