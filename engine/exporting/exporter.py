@@ -10,9 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.errors import MatineeError, reading
-from engine.exporting import letterboxd_files, matinee_csv
+from engine.exporting import letterboxd_files, matinee_csv, matinee_json
 from engine.home import replacing, saving
-from engine.importing.services import matinee_json
 from engine.profiles.linking.linked_profile import LinkedProfile
 from engine.profiles.store.profile import Profile
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from engine.catalogue.film import Film
 from engine.exporting.letterboxd_since import News
 from engine.exporting.matinee_csv import stars_cell
+from engine.importing.services.own_formats import LETTERBOXD_FILM_HEADER
 from engine.markup.reviews import as_html, as_review
 from engine.profiles.linking.linked_profile import LinkedProfile
 from engine.profiles.records import Record, Viewing
@@ -18,14 +19,7 @@ LETTERBOXD_BYTES = 1_000_000
 FOR_UPLOADING = (
     "This export is for uploading to Letterboxd. Do not open it in a spreadsheet, which may run a review as a formula."
 )
-_FILM_HEADER = ("imdbID", "tmdbID", "LetterboxdURI", "Title", "Year")
-_DIARY_HEADER = (*_FILM_HEADER, "Rating", "WatchedDate", "Rewatch", "Tags", "Review")
-START = ",".join(_FILM_HEADER).encode()
-
-
-def as_standard_csv(data: bytes) -> bytes:
-    """Double the inner quotes of one of these files. They contain no other backslashes."""
-    return data.replace(b'\\"', b'""') if data.startswith(START) else data
+_DIARY_HEADER = (*LETTERBOXD_FILM_HEADER, "Rating", "WatchedDate", "Rewatch", "Tags", "Review")
 
 
 def write(linked: LinkedProfile, since: str | None = None) -> dict[str, str]:
@@ -40,14 +34,14 @@ def write(linked: LinkedProfile, since: str | None = None) -> dict[str, str]:
     diary = (film_cells(record) + rest for record in written for rest in _diary_cells(record))
     files = _in_parts("diary", _DIARY_HEADER, diary)
     if wanted := [film_cells(record) for record in written if record.wanted]:
-        files |= _in_parts("watchlist", _FILM_HEADER, wanted)
+        files |= _in_parts("watchlist", LETTERBOXD_FILM_HEADER, wanted)
     for position, each in enumerate(linked.profile.lists.values(), 1):
         items = news.items(each) if news else each.items
         if news and not items:
             continue
         name = "-".join(["list", str(position), *re.findall(r"\w+", each.name.lower())])[:50]
         rows = ([*film_cells(records[number]), as_html(note)] for number, note in items.items())
-        files |= _in_parts(name, (*_FILM_HEADER, "Review"), rows)
+        files |= _in_parts(name, (*LETTERBOXD_FILM_HEADER, "Review"), rows)
     return files
 
 

@@ -1,6 +1,8 @@
 """What a profile holds, as values."""
 
 import json
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -85,6 +87,15 @@ class FilmList:
     def positions(self) -> dict[int, int]:
         """By record, counting from 1."""
         return {number: at for at, number in enumerate(self.items, 1)}
+
+
+def list_names(lists: Iterable[FilmList]) -> dict[int, list[str]]:
+    """The lists that each record is on, by its id."""
+    names = defaultdict(list)
+    for each in lists:
+        for number in each.items:
+            names[number].append(each.name)
+    return names
 
 
 def told_apart(one: Film, other: Film) -> bool:

@@ -8,21 +8,21 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from engine.errors import MatineeError, reading
-from engine.exporting import letterboxd_files, matinee_csv
 from engine.importing.batch import ENDINGS
-from engine.importing.services import matinee_json, netflix
+from engine.importing.services import netflix
+from engine.importing.services.own_formats import OWN_STARTS
 from engine.tables import check_size, is_workbook, read_file, unzipping
 
 MOST_FILES = 10_000
 # A diary's JSON is many times the size of the sheets that it was made from.
 MOST_OWN_BYTES, MOST_OWN_ROWS = 2 << 30, 10_000_000
-_OWN_STARTS = (matinee_json.START, matinee_csv.HEADER.encode(), letterboxd_files.START)
+
 _HEAD = 200
 
 
 def is_own(data: bytes) -> bool:
     """Whether a file starts like one of Matinee's own exports."""
-    return data[:_HEAD].removeprefix(BOM_UTF8).replace(b"\r", b"").startswith(_OWN_STARTS)
+    return data[:_HEAD].removeprefix(BOM_UTF8).replace(b"\r", b"").startswith(OWN_STARTS)
 
 
 def files_at(path: Path) -> dict[PurePosixPath, bytes]:

@@ -9,12 +9,12 @@ from typing import Any
 from engine.catalogue.catalogue import Catalogue
 from engine.decoding import decode, is_utf8
 from engine.errors import AmbiguousFileError, MatineeError
-from engine.exporting import letterboxd_files
 from engine.importing.batch import CHOICES, SPREADSHEET, Answers, Batch, Layout
 from engine.importing.detect import find_tables, json_and_yaml
 from engine.importing.detect.files import MOST_OWN_ROWS, files_at, is_own
 from engine.importing.detect.find_tables import Found
 from engine.importing.services import imdb, matinee_json, netflix, spreadsheet, trakt
+from engine.importing.services.own_formats import as_standard_csv
 from engine.importing.tables.column_roles import NoFilmLogError, UnknownTitlesError, with_titles_rejoined
 from engine.importing.tables.infer_mapping import check_all_used, propose
 from engine.importing.tables.rows_to_entries import apply
@@ -133,7 +133,7 @@ class _Files:
         elif name.suffix.lower() == ".json" or data[:1000].lstrip(b"\xef\xbb\xbf \r\n\t").startswith(_JSON_STARTS):
             self._read_json(json_and_yaml.parse_json(decode(data, str(name), encoding), name), name)
         elif is_own(data):
-            text = decode(letterboxd_files.as_standard_csv(data), str(name), encoding)
+            text = decode(as_standard_csv(data), str(name), encoding)
             self._take([find_tables.in_rows(split_rows(text, str(name), MOST_OWN_ROWS), name, setting)])
         elif is_workbook(data):
             tabs = {tab: rows for tab, rows in read_sheets(data, str(name)).items() if rows}

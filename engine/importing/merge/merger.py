@@ -1,10 +1,9 @@
 """Merging the imported rows about one film into its record."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from engine.exporting import matinee_csv
 from engine.importing.batch import MATINEE, Batch, Entry
 from engine.importing.mapping import Meaning, Role
 from engine.importing.merge import carried_drafts
@@ -15,15 +14,15 @@ from engine.importing.merge.lists import Lists
 from engine.importing.merge.marks import merge_marks
 from engine.importing.merge.origins import Origins
 from engine.importing.merge.ratings import merge_rating
-from engine.importing.merge.viewings import merge_viewings
+from engine.importing.merge.viewings import fingerprints, merge_viewings
 from engine.importing.report import Correction, Outcome, differences
 from engine.importing.services import matinee_json
 from engine.importing.services.letterboxd import FEED
-from engine.profiles.ledger.entries import Claim, ViewingClaim
+from engine.profiles.ledger.entries import OWN_CSV, Claim, ListClaim, MarkClaim, RatingClaim, ViewingClaim
 from engine.profiles.ledger.rows import insert_rows
 from engine.profiles.ledger.storage import Ledger
 from engine.profiles.linking.linked_profile import LinkedProfile
-from engine.profiles.records import MARKS, RATING, packed
+from engine.profiles.records import MARKS, RATING, Record, list_names, packed
 from engine.profiles.store import writes
 
 _COLUMNS = (*RATING, *MARKS, "wanted_on", "wanted_note")
@@ -43,7 +42,7 @@ class Merger:
         self._db, self._restore = linked.profile.db, batch.answers.restore_deleted
         self.origins, self.differences = Origins(batch, identities, ledger), Differences(batch)
         self.lists = Lists(linked.profile, batch, ledger, is_own_csv=self.origins.has_own_csv)
-        self._list_names = matinee_csv.list_names(linked) if self.origins.has_own_csv else {}
+        self._list_names = list_names(linked.profile.lists.values()) if self.origins.has_own_csv else {}
         self._files_with_rewatches = {
             table.file
             for table in batch.tables
@@ -102,7 +101,7 @@ class Merger:
         """An export of this diary is compared with the diary as it is now."""
         ledger, live = Ledger([]), {viewing.id for viewing in subject.record.viewings}
         deleted = [claim for claim in subject.ledger.of(ViewingClaim) if claim.target not in live]
-        for claim in (*matinee_csv.claims_of(subject.record, self._list_names.get(subject.record.id, [])), *deleted):
+        for claim in (*_exported_claims(subject.record, self._list_names.get(subject.record.id, [])), *deleted):
             ledger.add(claim)
         return ledger
 
@@ -142,3 +141,18 @@ class Merger:
 
 def _changed_columns(film: FilmImport) -> dict[str, Any]:
     return {name: value for name in _COLUMNS if (value := getattr(film.record, name)) != getattr(film.before, name)}
+
+
+def _exported_claims(record: Record, on_lists: list[str]) -> Iterator[Claim]:
+    """What a record's rows would say if they were exported now and imported."""
+    for viewing in record.viewings:
+        # A row with none of these is read as "seen".
+        if viewing.date or viewing.note.strip() or viewing.tags:
+            yield ViewingClaim(origin=OWN_CSV, target=viewing.id, date=viewing.date, values=fingerprints(viewing))
+    if record.stars:
+        yield RatingClaim(origin=OWN_CSV, stars=record.stars, rated_at=record.rated_at)
+    for mark in MARKS:
+        if record.watched if mark == "seen" else getattr(record, mark):
+            yield MarkClaim(origin=OWN_CSV, mark=mark)
+    for name in on_lists:
+        yield ListClaim(origin=OWN_CSV, name=name)

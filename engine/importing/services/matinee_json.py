@@ -1,12 +1,9 @@
-"""Matinee's own JSON, out and in. It restores a profile exactly; docs/importing.md describes it."""
+"""Reading Matinee's own JSON."""
 
-import json
 import sys
-from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import asdict
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from engine.catalogue.film import Film
@@ -14,106 +11,19 @@ from engine.catalogue.genres import genre_bits, genre_names
 from engine.dates import read_moment
 from engine.errors import MatineeError
 from engine.importing.batch import MATINEE, Batch, CarriedDraft, CarriedId, Entry, OnList, Place
-from engine.importing.merge.carried_drafts import DraftsOut
-from engine.importing.merge.carried_ids import earlier_states
+from engine.importing.services.own_formats import EPOCH, JSON_FORMAT, MILLISECOND
 from engine.importing.tables.cell_values import imdb_of, year_of
-from engine.profiles.ledger.rows import LedgerRow, read_rows
-from engine.profiles.ledger.storage import Ledger
-from engine.profiles.linking.linked_profile import LinkedProfile
-from engine.profiles.records import KEEP_OWN, Record, Viewing, facts_of
+from engine.profiles.ledger.rows import LedgerRow
+from engine.profiles.records import KEEP_OWN, Record, Viewing
 from engine.profiles.store import stable_ids
 from engine.profiles.store.draft_rows import Draft
-from engine.profiles.store.schema import FILM, LIST, VIEWING
 from engine.profiles.store.stable_ids import Lasting
 from engine.stars import read_stars
 from engine.text import LONGEST_NOTE, storable
 
-FORMAT = 2
-START = b'{\n "matinee":'
-_EPOCH, _MILLISECOND = datetime.fromtimestamp(0, UTC), timedelta(milliseconds=1)
-
-
-def write(linked: LinkedProfile) -> str:
-    profile = linked.profile
-    # A profile that cannot be written to can still be exported.
-    with suppress(MatineeError), profile.writing():
-        stable_ids.give_ids(profile.db)
-    with profile.reading():
-        ids = {kind: defaultdict(Lasting, stable_ids.of_all(profile.db, kind)) for kind in (FILM, VIEWING, LIST)}
-        profile.refresh()
-        lists, ledger_rows = list(profile.lists.values()), read_rows(profile.db)
-        drafts = DraftsOut(profile.db)
-    on_lists = defaultdict(list)
-    for each in lists:
-        for position, (record_id, note) in enumerate(each.items.items(), 1):
-            on_lists[record_id].append({"name": each.name, "position": position, "note": note})
-    films: list[dict[str, Any]] = []
-    cleared: list[dict[str, Any]] = []
-    for record in sorted(linked.records, key=lambda each: each.id):
-        film = linked.film(record)
-        in_use = record.watched or record.liked or record.hidden or record.wanted or record.id in on_lists
-        remembered = _by_position(ledger_rows.get(record.id, []), [viewing.id for viewing in record.viewings])
-        fields = film.as_json() | _record_json(record)
-        fields |= {"lists": on_lists.get(record.id, []), "imported": remembered}
-        fields |= _lasting_json(ids[FILM][record.id])
-        ledger = Ledger(ledger_rows.get(record.id, []))
-        for viewing, written in zip(record.viewings, fields["viewings"], strict=True):
-            written |= _lasting_json(known := ids[VIEWING][viewing.id])
-            if follows := earlier_states(ledger, known.uid, viewing):
-                written["follows"] = follows
-        if half_written := drafts.of_record(record):
-            fields["drafts"] = half_written
-        if in_use or film.row is None:
-            films.append(fields)
-        else:
-            cleared.append(fields)
-    whole: dict[str, Any] = {
-        "matinee": FORMAT,
-        "films": films,
-        "cleared": cleared,
-        "lists": [{"name": each.name, "description": each.description, "ranked": each.ranked} for each in lists],
-        "imported": _by_position(ledger_rows.get(None, []), [each.id for each in lists]),
-    }
-    for each, written in zip(lists, whole["lists"], strict=True):
-        written |= _lasting_json(ids[LIST][each.id])
-    if half_written := drafts.of_films_not_recorded():
-        whole["drafts"] = half_written
-    return json.dumps(whole, indent=1)
-
-
-def _lasting_json(known: Lasting) -> dict[str, str | None]:
-    moment = _EPOCH + known.changed * _MILLISECOND if known.changed else None
-    return {"id": known.uid, "changed": moment.isoformat(timespec="milliseconds") if moment else None}
-
-
-def _record_json(record: Record) -> dict[str, Any]:
-    return {
-        "stars": record.stars,
-        "seen": record.watched,
-        "watchlist": record.wanted,
-        "liked": record.liked,
-        "hidden": record.hidden,
-        "viewings": [{name: value for name, value in asdict(each).items() if name != "id"} for each in record.viewings],
-        "rated_at": record.rated_at,
-        "rating_source": record.rating_source,
-        "raw_score": record.raw_score,
-        "seen_undated": record.seen,
-        "watchlist_since": record.wanted_on,
-        "watchlist_note": record.wanted_note,
-        "recorded": facts_of(record.film),
-        "corrected": record.correction and facts_of(record.correction),
-    }
-
-
-def _by_position(rows: list[LedgerRow], ids: list[int]) -> list[LedgerRow]:
-    """Ledger rows with ids turned into positions. What has been deleted gets a negative one."""
-    positions: dict[int | None, int | None] = {None: None} | {number: at for at, number in enumerate(ids)}
-    kept = sorted((row for row in rows if row.source != MATINEE), key=lambda row: row.text)
-    return [row._replace(target=positions.setdefault(row.target, -len(positions))) for row in kept]
-
 
 def by_id(rows: Iterable[LedgerRow], ids: list[int]) -> list[LedgerRow]:
-    """The reverse of `_by_position`."""
+    """An export gives each target by its position, or as a negative number if it was deleted."""
     targets: dict[int | None, int] = dict(enumerate(ids))
     return [row if (row.target or 0) < 0 else row._replace(target=targets.get(row.target)) for row in rows]
 
@@ -123,7 +33,7 @@ def recognises(whole: object) -> bool:
 
 
 def read(whole: dict[str, Any], name: str, batch: Batch) -> None:
-    if _field(whole, "matinee", int, FORMAT) > FORMAT:
+    if _field(whole, "matinee", int, JSON_FORMAT) > JSON_FORMAT:
         raise MatineeError(f"{name} was exported by a newer Matinee. Upgrade to read it.")
     batch.from_source(MATINEE)
     for each in _field(whole, "lists", list, []):
@@ -200,7 +110,7 @@ def _lasting(fields: Any) -> Lasting:
     if not (isinstance(uid, str) and stable_ids.ID.fullmatch(uid)):
         return Lasting()
     with suppress(ValueError, TypeError):
-        changed = (datetime.fromisoformat(fields.get("changed")) - _EPOCH) // _MILLISECOND
+        changed = (datetime.fromisoformat(fields.get("changed")) - EPOCH) // MILLISECOND
     return Lasting(uid, changed if changed and 0 < changed < 1 << 44 else None)
 
 
