@@ -47,7 +47,7 @@ class Stats:
 
     def review(self, year: int, *, name: str = "", notes: bool = False) -> Review:
         """Raises MatineeError for a year with no viewing."""
-        from engine.stats.year_review.gathering import review
+        from engine.stats.year_summary import review
 
         return review(self._person, year, name=name, notes=notes)
 

@@ -21,9 +21,9 @@ from engine.importing.tables.column_roles import (
     says_what_was_seen,
 )
 from engine.importing.tables.column_types import Shape, is_date, is_score, is_year
+from engine.importing.tables.headings import is_period, kind_of, medium_under, says_something
 from engine.importing.tables.table import Service, Setting, Table, key_of, kind_named, labelled
 from engine.importing.typed_logs import layouts, org, typed_lines
-from engine.importing.typed_logs.headings import is_period, kind_of, medium_under, says_something
 from engine.importing.typed_logs.typed_lines import Item
 from engine.tables import Row, check_rows, split_rows
 

@@ -10,8 +10,8 @@ from engine.importing.batch import SPREADSHEET, Entry, LeftOutError, SkipKind
 from engine.importing.mapping import BLANK, Kind, Meaning, Role
 from engine.importing.tables.column_roles import names_day_watched
 from engine.importing.tables.column_types import TELEVISION, is_month, medium_of
+from engine.importing.tables.headings import medium_under
 from engine.importing.tables.table import Doubt, Line, Service, Table, kind_named
-from engine.importing.typed_logs.headings import medium_under
 from engine.markup.reviews import as_text
 from engine.tables import column_key
 

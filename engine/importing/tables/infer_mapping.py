@@ -12,8 +12,8 @@ from engine.importing.batch import SPREADSHEET, Answers, Pick, ReadTable
 from engine.importing.mapping import ANY_OTHER, BLANK, KINDS, Column, Dates, Kind, Meaning, Reading, Role
 from engine.importing.tables.column_roles import Proposal, stated_scale
 from engine.importing.tables.column_types import meaning_of
+from engine.importing.tables.headings import medium_under, says_something
 from engine.importing.tables.table import Service, Table, key_of
-from engine.importing.typed_logs.headings import medium_under, says_something
 from engine.stars import number
 from engine.tables import BLANKS
 from engine.text import plain_digits

@@ -14,9 +14,9 @@ from engine.dates import month_named
 from engine.errors import AmbiguousFileError
 from engine.importing.batch import Answers
 from engine.importing.tables.column_types import TELEVISION, is_date, is_month, is_year
+from engine.importing.tables.headings import is_period, kind_of, medium_under, says_something, status_under
 from engine.importing.tables.table import Setting, kind_named
 from engine.importing.typed_logs.decorations import before_pictures, undecorated
-from engine.importing.typed_logs.headings import is_period, kind_of, medium_under, says_something, status_under
 from engine.stars import read_score
 from engine.tables import Row
 from engine.text import LONGEST_NAME, plain_digits

@@ -1,7 +1,6 @@
 import pytest
 
 from engine.profiles.records import Viewing
-from tests.engine.asking.conftest import desk, indexed, session, with_facts  # noqa: F401
 
 VIEWINGS = (
     ("tt0113277", Viewing("2023-03-04", 3, "A private thought", ("cinema",))),  # Heat

@@ -16,7 +16,7 @@ from engine.profiles.manage.roster import Roster
 from engine.profiles.store import draft_rows
 from engine.session.erasing import Erasure
 from tests.engine.sync.machines import join, settle
-from tests.engine.sync.test_meeting import entries
+from tests.engine.sync.test_merging import entries
 from tests.engine.sync.test_syncing import HEAT, edit
 
 

@@ -11,7 +11,7 @@ from engine.profiles.editing import edits
 from engine.profiles.manage.roster import Roster
 from engine.sync.join_preview import DiaryChoice
 from tests.engine.sync.machines import carry, join, settle
-from tests.engine.sync.test_meeting import EXPORT, entries
+from tests.engine.sync.test_merging import EXPORT, entries
 from tests.engine.sync.test_syncing import ALIEN, FARGO, HEAT
 from tests.support import bring
 

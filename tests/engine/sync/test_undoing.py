@@ -6,7 +6,7 @@ from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.profiles.records import Viewing
 from tests.engine.sync.machines import join, settle
-from tests.engine.sync.test_meeting import entries
+from tests.engine.sync.test_merging import entries
 from tests.engine.sync.test_syncing import ALIEN, FARGO, HEAT, edit
 
 

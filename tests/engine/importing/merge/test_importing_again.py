@@ -12,7 +12,7 @@ from engine.errors import AmbiguousFileError
 from engine.exporting.exporter import export
 from engine.importing.report import Field
 from engine.profiles.records import Viewing
-from tests.engine.transfer.test_cases import DIARY, IMDB, RATINGS, WATCHED, days
+from tests.engine.importing.test_cases import DIARY, IMDB, RATINGS, WATCHED, days
 from tests.support import bring, exported, films, unsaved
 
 HEADER = "Title,Year,Rating,Date,Note,Tags,Watched\n"

@@ -13,7 +13,7 @@ from tests.engine.build.server import FORMAT_1
 from tests.support import COMMAND, ROOT
 from tests.tui.driver import running, stored
 
-FILES = ROOT / "tests/engine/transfer/files"
+FILES = ROOT / "tests/engine/importing/files"
 TO_THE_NOTE = ("tab",) * 4
 
 
@@ -121,9 +121,9 @@ async def test_a_corrected_sheet_lists_its_changes_before_they_are_made(diary, t
     sheet = tmp_path / "mine.csv"
     sheet.write_text(sheet.read_text("utf-8").replace("Snow", "Wood chipper"), "utf-8")
     async with running(diary) as app:
-        await app.type("i", str(sheet), "enter", "d")
+        await app.type("i", str(sheet), "enter")
         assert "note “Snow” → “Wood chipper”" in app.dialog
-        await app.type("escape", "y")
+        await app.type("2", "y")
         assert [each["note"] for each in app.stored["Fargo"]["viewings"]] == ["Wood chipper"]
 
 

@@ -13,7 +13,7 @@ from engine.importing.detect import reader
 from engine.markup.reviews import as_text, readable_note
 from engine.profiles.editing.drafts import Draft, Drafts
 from engine.profiles.records import Viewing
-from tests.engine.transfer.test_cases import DIARY
+from tests.engine.importing.test_cases import DIARY
 from tests.support import bring, exported, films, unsaved
 
 

@@ -18,8 +18,8 @@ from engine.exporting.exporter import export
 from engine.importing.batch import SkipKind
 from engine.importing.mapping import Meaning
 from engine.profiles.records import Viewing
+from tests.engine.importing.test_cases import DIARY, IMDB, RATINGS, WATCHED, days
 from tests.engine.profiles.strategies import apply_edit, edits
-from tests.engine.transfer.test_cases import DIARY, IMDB, RATINGS, WATCHED, days
 from tests.support import bring, damaged, exported, films, unsaved
 
 SHEET = "Title,Year,Rating,Date,Note\nAmélie,2001,4.5,2024-01-31,Très bien\nHeat,1995,3,2024-02-03,\n"

@@ -14,7 +14,7 @@ from engine.importing.services import letterboxd_feed
 from engine.profiles.manage.roster import Roster
 from engine.profiles.records import Viewing
 from tests.engine.sync.machines import carry, copy_of, join, settle, undo_join
-from tests.engine.sync.test_phone import HEADER, REVIEW, feed, item
+from tests.engine.sync.test_following import HEADER, REVIEW, feed, item
 from tests.engine.sync.test_syncing import ALIEN, FARGO, HEAT, edit
 from tests.support import bring, process
 

@@ -5,7 +5,7 @@ import pytest
 from engine.profiles.manage.roster import Roster
 from tests.engine.build.server import serving
 from tests.engine.sync.machines import Machine, undo_join
-from tests.engine.sync.test_phone import feed, item
+from tests.engine.sync.test_following import feed, item
 from tests.tui.driver import running
 
 

@@ -7,7 +7,7 @@ from textual import events
 
 from engine.library.facts import Facts, FactStore
 from engine.library.plot_summary import plot_summary
-from tests.engine.asking.conftest import FACTS, indexed, with_facts  # noqa: F401
+from tests.engine.conftest import FACTS, indexed, with_facts  # noqa: F401
 from tests.tui.driver import running
 
 

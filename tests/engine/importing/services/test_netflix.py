@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.errors import AmbiguousFileError, MatineeError
-from tests.engine.transfer.test_logs import held
+from tests.engine.importing.typed_logs.test_logs import held
 from tests.support import damaged, films, unsaved
 
 HISTORY = """Title,Date
