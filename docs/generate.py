@@ -1,4 +1,4 @@
-"""Writes docs/keys.md, and the screenshots, which show the real app with a made-up profile. Run by `make docs`."""
+"""Writes the key reference, and screenshots of the real app with a made-up profile. Run by `make docs`."""
 
 import asyncio
 import random
@@ -47,7 +47,7 @@ async def take_pictures(home):
 
 
 if __name__ == "__main__":
-    (DOCS / "keys.md").write_text(key_reference(), "utf-8")
+    (DOCS / "reference" / "keys.md").write_text(key_reference(), "utf-8")
     (DOCS / "screenshots").mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         make_up_a_profile(Home(Path(scratch)))

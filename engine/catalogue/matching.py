@@ -1,6 +1,6 @@
 """Finds a recorded film in the catalogue. A wrong match is worse than none.
 
-docs/matching.md explains the rules. After changing them, increase `RULES` in match.py.
+docs/internals/matching.md explains the rules. After changing them, increase `RULES` in match.py.
 """
 
 from enum import IntEnum

@@ -1,6 +1,6 @@
 """Every kind of query term, each declared once. `Kind` in model.py explains the fields.
 
-To add a term, declare it here and describe it in docs/asking.md. A term about the diary also needs a line in
+To add a term, declare it here and describe it in docs/reference/queries.md. A term about the diary also needs a line in
 engine/state/diary_terms.py, because this layer cannot see a diary.
 """
 

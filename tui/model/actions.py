@@ -1,4 +1,4 @@
-"""Every action, declared once. Keys, the footer, help, the palette and docs/keys.md all come from this table.
+"""Every action, declared once. Keys, the footer, help, the palette and the key reference all come from this table.
 
 An action is on offer wherever the page, or else `Controls`, has a method `do_<name>`.
 """
@@ -131,7 +131,7 @@ def worded(name: str, hint: str) -> Action:
 
 
 def key_reference() -> str:
-    """The text of docs/keys.md."""
+    """The text of docs/reference/keys.md."""
     lines = [
         "# Keys",
         "",

@@ -1,1 +1,1 @@
-"""A synced profile as documents that merge. docs/sync.md says how."""
+"""A synced profile as documents that merge. docs/internals/storage.md says how."""

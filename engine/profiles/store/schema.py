@@ -1,4 +1,4 @@
-"""The profile's tables. docs/architecture.md describes them."""
+"""The profile's tables. docs/internals/storage.md describes them."""
 
 # Marks an SQLite file as a Matinee profile: "Mtne".
 APPLICATION_ID = 0x4D746E65

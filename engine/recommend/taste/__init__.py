@@ -1,1 +1,1 @@
-"""The taste method. docs/taste.md explains it."""
+"""The taste method. docs/internals/methods.md explains it."""

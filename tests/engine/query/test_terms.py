@@ -9,7 +9,7 @@ from engine.query.terms import KINDS, from_diary
 from engine.state.diary_terms import FOR_FILMS, FOR_VIEWINGS
 from tests.support import ROOT
 
-TABLE = (ROOT / "docs/asking.md").read_text("utf-8").partition("## Terms")[2].partition("\n## ")[0]
+TABLE = (ROOT / "docs/reference/queries.md").read_text("utf-8").partition("## Terms")[2].partition("\n## ")[0]
 EXAMPLES = [example for row in re.findall(r"^\| `.*?\|(.*?)\|", TABLE, re.M) for example in re.findall("`(.+?)`", row)]
 IMDB_RATINGS = """Const,Your Rating,Date Rated,Title,Title Type,Runtime (mins),Year
 tt0113277,8,2022-03-01,Heat,Movie,170,1995

@@ -212,7 +212,7 @@ def test_the_shell_completes_titles(home, run):
 
 
 def test_the_key_reference_is_current_and_every_action_is_carried_out():
-    assert (ROOT / "docs/keys.md").read_text("utf-8") == key_reference()
+    assert (ROOT / "docs/reference/keys.md").read_text("utf-8") == key_reference()
     source = "".join(path.read_text("utf-8") for path in (ROOT / "tui").rglob("*.py"))
     assert [name for name in ACTIONS if f"def do_{name}(" not in source] == []
 
@@ -224,7 +224,7 @@ def test_each_command_is_found_without_loading_the_others():
 
 def test_every_command_and_option_is_in_the_manual():
     matinee.list_commands(click.Context(matinee))
-    manual = (ROOT / "docs/commands.md").read_text("utf-8")
+    manual = (ROOT / "docs/reference/commands.md").read_text("utf-8")
 
     def words(name, command):
         yield name

@@ -1,4 +1,4 @@
-"""The recipes in docs/recipes.md, run as they are printed."""
+"""The recipes in docs/guide/recipes.md, run as they are printed."""
 
 import os
 import re
@@ -10,7 +10,7 @@ import pytest
 
 from tests.support import COMMAND, ROOT
 
-PAGE = (ROOT / "docs/recipes.md").read_text("utf-8")
+PAGE = (ROOT / "docs/guide/recipes.md").read_text("utf-8")
 RECIPES = dict(re.findall(r"^## (.+)\n+```bash\n((?s:.*?))^```", PAGE, re.MULTILINE))
 MISSING = [name for name in ("bash", "fzf", "jq") if not shutil.which(name)]
 
