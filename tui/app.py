@@ -15,26 +15,26 @@ from engine.state.session_state import ProfileGoneError
 from tui.background import Background
 from tui.controls import Controls
 from tui.dialogs.dialog import Closed, Dialog
-from tui.dialogs.stage import Stage
-from tui.model.actions import SCREEN_KEYS, SCREENS, worded
-from tui.model.requests import Go, Place, Reply, Say
+from tui.dialogs.host import DialogHost
+from tui.model.actions import SCREEN_KEYS, SCREENS, with_hint
+from tui.model.requests import Destination, Go, Request, ShowMessage
 from tui.model.status import Status
-from tui.model.styled_text import BLANK, theirs
+from tui.model.styled_text import BLANK, secondary
 from tui.model.view import NO_ROWS, View
-from tui.performer import Performer
+from tui.request_handler import RequestHandler
 from tui.runtime import themes
 from tui.runtime.garbage import Sweeper
-from tui.runtime.key_queue import Queue, Typed, as_typed, key_name, type_into
-from tui.widgets.bar import Bar
+from tui.runtime.key_queue import KeyQueue, Typed, as_typed, key_name, type_into
 from tui.widgets.detail_pane import DetailPane
 from tui.widgets.row_list import RowList
+from tui.widgets.text_bar import TextBar
 from tui.widgets.window import Window
 
 _TICK_SECONDS = 1
 _ALWAYS_QUIT = ("ctrl+c", "ctrl+q")
 _WORK_WHILE_TYPING = ("ctrl+g", "ctrl+l", "ctrl+p", "ctrl+y", *SCREEN_KEYS)
 _LEAVE_SEARCH_BOX = ("enter", "down", "tab")
-_TYPING_HINTS = (worded("open", "to the results"), worded("back", "back"))
+_TYPING_HINTS = (with_hint("open", "to the results"), with_hint("back", "back"))
 
 
 class MatineeApp(App[str], inherit_bindings=False):
@@ -49,11 +49,16 @@ class MatineeApp(App[str], inherit_bindings=False):
         themes.install(self, desk.home.setting("theme"))
         self._styled_for = self.theme
         self.desk, self.window, self.status = desk, Window(), Status()
-        self.queue = Queue(self._show, self._work_ahead, is_over=lambda: self.return_code is not None)
-        self.stage = Stage(self.window)
+        self.queue = KeyQueue(self._show, self._work_ahead, is_over=lambda: self.return_code is not None)
+        self.dialogs = DialogHost(self.window)
         self.background = Background(self, desk, self.status, self._look_around)
-        self._performer = Performer(
-            self, home=desk.home, window=self.window, stage=self.stage, status=self.status, background=self.background
+        self._requests = RequestHandler(
+            self,
+            home=desk.home,
+            window=self.window,
+            dialogs=self.dialogs,
+            status=self.status,
+            background=self.background,
         )
         self._sweeper = Sweeper()
         self.controls: Controls | None = None  # until there is a library
@@ -94,13 +99,13 @@ class MatineeApp(App[str], inherit_bindings=False):
             # Keys that were typed ahead were not meant for a question.
             await self._act(self._greeting)
 
-    def _greeting(self) -> Reply:
+    def _greeting(self) -> Request:
         if self.desk.should_offer_todays_films:
             from tui.flows.data import first_question
 
             return first_question(self.desk)
         offer = self.desk.pending_offer
-        return Say(f"{offer} Press Ctrl+G.") if offer and not self.status.message else None
+        return ShowMessage(f"{offer} Press Ctrl+G.") if offer and not self.status.message else None
 
     def on_unmount(self) -> None:
         self._put_away()
@@ -125,7 +130,7 @@ class MatineeApp(App[str], inherit_bindings=False):
             return
         self.app_focus = self._has_had_a_key = True
         # Quitting need not wait for long work, but it does wait for keys that were typed before it.
-        is_busy, key = self._performer.is_busy or self.controls is None, key_name(event)
+        is_busy, key = self._requests.is_busy or self.controls is None, key_name(event)
         if is_busy and (key in _ALWAYS_QUIT or (key == "q" and not self.queue)):
             self.exit()
         for each in as_typed(event):
@@ -135,8 +140,8 @@ class MatineeApp(App[str], inherit_bindings=False):
     def _dialog_pressed(self, message: Dialog.Pressed) -> None:
         self.queue.add(partial(self._take, events.Key(message.key, None)))
 
-    @on(Bar.Clicked)
-    def _bar_clicked(self, message: Bar.Clicked) -> None:
+    @on(TextBar.Clicked)
+    def _bar_clicked(self, message: TextBar.Clicked) -> None:
         self._click(lambda controls: controls.perform(message.link.action, message.link.key))
 
     @on(RowList.Clicked)
@@ -149,7 +154,7 @@ class MatineeApp(App[str], inherit_bindings=False):
     @on(events.Click, "#search")
     def _search_clicked(self) -> None:
         if self.controls and not self.controls.navigation.is_typing:
-            self._click(lambda controls: Go(Place.TYPING))
+            self._click(lambda controls: Go(Destination.TYPING))
 
     @on(RowList.Moved)
     def _list_moved(self) -> None:
@@ -171,9 +176,9 @@ class MatineeApp(App[str], inherit_bindings=False):
             self.status.say("Ctrl+C copies what is selected.")
             self._show_if_idle()
 
-    def _click(self, act: Callable[[Controls], Reply]) -> None:
+    def _click(self, act: Callable[[Controls], Request]) -> None:
         async def step() -> None:
-            if self.controls and not self.stage.current:
+            if self.controls and not self.dialogs.current:
                 self.status.clear()
                 self.controls.navigation.stop_typing()
                 await self._act(partial(act, self.controls))
@@ -190,7 +195,7 @@ class MatineeApp(App[str], inherit_bindings=False):
             self.status.say("Copied.")
         elif key in _ALWAYS_QUIT:
             self.exit()
-        elif self.stage.current:
+        elif self.dialogs.current:
             await self._take_in_dialog(event)
         elif controls.navigation.is_typing and key not in _WORK_WHILE_TYPING:
             await self._take_in_search(controls, event)
@@ -198,7 +203,7 @@ class MatineeApp(App[str], inherit_bindings=False):
             await self._act(partial(controls.press, key))
 
     async def _take_in_dialog(self, event: Typed) -> None:
-        dialog = self.stage.current
+        dialog = self.dialogs.current
         assert dialog is not None
         if (handler := dialog.keys().get(key_name(event))) is None:
             if field := dialog.field():
@@ -212,18 +217,18 @@ class MatineeApp(App[str], inherit_bindings=False):
             dialog.complain(error)
             return
         if isinstance(outcome, Closed):
-            self.stage.close()
+            self.dialogs.close()
             await self._act(lambda: outcome.reply)
 
     async def _take_in_search(self, controls: Controls, event: Typed) -> None:
         navigation, key = controls.navigation, key_name(event)
 
-        def cancel() -> Reply:
+        def cancel() -> Request:
             reply = navigation.page.cancel_typed()
             navigation.stop_typing()
             return reply
 
-        def accept() -> Reply:
+        def accept() -> Request:
             navigation.page.accept_typed()
             navigation.stop_typing()
             navigation.page.refresh()
@@ -238,13 +243,13 @@ class MatineeApp(App[str], inherit_bindings=False):
             await type_into(self.window.search, event)
             navigation.page.type(self.window.search.value)
 
-    async def _act(self, work: Callable[[], Reply]) -> None:
+    async def _act(self, work: Callable[[], Request]) -> None:
         """Do what a key or a click means, on a page that shows the diary as it is."""
         assert self.controls is not None
         try:
             self._follow_profiles()
             self._refresh_page()
-            await self._performer.carry_out(work(), self.controls)
+            await self._requests.carry_out(work(), self.controls)
             self._refresh_page()
         except MatineeError as error:
             self.status.complain(str(error))
@@ -264,7 +269,7 @@ class MatineeApp(App[str], inherit_bindings=False):
         # A key may be half way through, and a dialog holds films of the present library.
         if self.queue.idle.is_set() and self.desk.is_open:
             self.status.attempt(self._follow_profiles)
-            if not self.stage.current:
+            if not self.dialogs.current:
                 self.status.attempt(self._follow_library)
             self._show()
 
@@ -280,21 +285,21 @@ class MatineeApp(App[str], inherit_bindings=False):
             self.desk.follow_profiles()
         except ProfileGoneError as error:
             # Going on in another profile would send the next key to somebody else's diary.
-            unsaved = self.stage.current.unsaved_text() if self.stage.current else ""
+            unsaved = self.dialogs.current.unsaved_text() if self.dialogs.current else ""
             self.exit(f"{error}\nWhat you were writing:\n\n{unsaved}" if unsaved else str(error))
             raise
 
     def _save_draft(self) -> None:
-        if self.stage.current:
+        if self.dialogs.current:
             with suppress(MatineeError):
-                self.stage.current.save_draft()
+                self.dialogs.current.save_draft()
 
     # Showing
 
     def _refresh_page(self) -> None:
         if self.controls:
             navigation = self.controls.navigation
-            navigation.page.room = self.window.room(hurried=navigation.is_typing or not self._has_paused)
+            navigation.page.viewport = self.window.viewport(hurried=navigation.is_typing or not self._has_paused)
             navigation.page.refresh()
 
     def _show_if_idle(self) -> None:
@@ -311,8 +316,8 @@ class MatineeApp(App[str], inherit_bindings=False):
         if self.status.message:
             self.window.show_status([self.status.message])
         else:
-            self.window.show_status([theirs(jobs.status)] if jobs.status and not view.box else view.note)
-        if not self.stage.current:
+            self.window.show_status([secondary(jobs.status)] if jobs.status and not view.box else view.note)
+        if not self.dialogs.current:
             self.window.focus_box(self.controls is not None and self.controls.navigation.is_typing)
 
     def _view(self) -> View:
@@ -335,7 +340,7 @@ class MatineeApp(App[str], inherit_bindings=False):
                 if self.controls.navigation.page.work_ahead():
                     self._show()
                     return True
-                if self.controls.navigation.warm_up() or await self.stage.warm_up():
+                if self.controls.navigation.warm_up() or await self.dialogs.warm_up():
                     return True
             self.window.warm_up()
         self._sweeper.sweep()

@@ -7,7 +7,19 @@ from engine.errors import MatineeError
 from engine.session.app_context import Desk, Latest
 from tui.model.actions import ACTIONS, FILM_ACTIONS, GROUPS, SCREEN_KEYS, Action
 from tui.model.jobs import Jobs
-from tui.model.requests import Choose, Go, Lists, Option, Place, Quit, Read, Reply, Say, SetTheme, confirm
+from tui.model.requests import (
+    Choose,
+    Destination,
+    Go,
+    ListsOverview,
+    Option,
+    Quit,
+    Request,
+    SetTheme,
+    ShowMessage,
+    ShowText,
+    confirm,
+)
 from tui.model.styled_text import dotted, plain
 from tui.navigation import Navigation
 
@@ -26,21 +38,21 @@ class Controls:
             self._navigation = Navigation(self._desk.session, self._desk.movie_night)
         return self._navigation
 
-    def press(self, key: str) -> Reply:
+    def press(self, key: str) -> Request:
         for action in ACTIONS.values():
             if key in action.keys and self._handler(action.name):
                 return self.perform(action.name, key if action.by_key else None)
         if any(key in ACTIONS[name].keys for name in FILM_ACTIONS):
-            return Say(self.navigation.page.why_no_film_keys())
+            return ShowMessage(self.navigation.page.why_no_film_keys())
         return None
 
-    def perform(self, action: str, key: str | None = None) -> Reply:
+    def perform(self, action: str, key: str | None = None) -> Request:
         handler = self._handler(action)
         if handler is None:
             return None
         return handler() if key is None else handler(key)
 
-    def do_quit(self) -> Reply:
+    def do_quit(self) -> Request:
         return Quit()
 
     def do_screen(self, key: str) -> None:
@@ -52,20 +64,20 @@ class Controls:
     def do_previous_screen(self) -> None:
         self.navigation.turn(-1)
 
-    def do_tags(self) -> Reply:
+    def do_tags(self) -> Request:
         """The diary's own key, from anywhere else."""
         self.navigation.show("Diary")
-        self.navigation.go(Place.VIEWINGS)
+        self.navigation.go(Destination.VIEWINGS)
         handler = self.navigation.page.handler("tags")
-        return handler() if handler else Say("There are no tags yet. @ tags a viewing.")
+        return handler() if handler else ShowMessage("There are no tags yet. @ tags a viewing.")
 
-    def do_find(self) -> Reply:
-        return Go(Place.SEARCH)
+    def do_find(self) -> Request:
+        return Go(Destination.SEARCH)
 
-    def do_lists(self) -> Reply:
-        return Go(Lists())
+    def do_lists(self) -> Request:
+        return Go(ListsOverview())
 
-    def do_undo(self) -> Reply:
+    def do_undo(self) -> Request:
         if (latest := self._desk.latest(redo=False)) is None:
             raise MatineeError("There is nothing to undo.")
         if latest.reversal.undoes_much:
@@ -76,18 +88,18 @@ class Controls:
             return self._reverse(latest)
         return confirm(f"Undo “{latest.reversal.label}”?", why, "Undo it", partial(self._reverse, latest))
 
-    def do_redo(self) -> Reply:
+    def do_redo(self) -> Request:
         if (latest := self._desk.latest(redo=True)) is None:
             raise MatineeError("There is nothing to redo.")
         return self._reverse(latest)
 
-    def do_help(self) -> Reply:
+    def do_help(self) -> Request:
         from tui.flows.help import key_help
 
         groups = {title: self._offered(group) for title, group in GROUPS.items()}
         return key_help({title: group for title, group in groups.items() if group}, self._desk.session.library.credits)
 
-    def do_palette(self) -> Reply:
+    def do_palette(self) -> Request:
         options = []
         for action in self._offered(tuple(ACTIONS.values())):
             if action.by_key:
@@ -97,10 +109,10 @@ class Controls:
             elif action.name != "palette":
                 options.append(Option(action.help, partial(self.perform, action.name), action.shown_keys))
         for each in self._desk.session.browsing.lists:
-            options.append(Option(f"List: {each.name}", partial(Go, Lists(each.id, opened=True))))
+            options.append(Option(f"List: {each.name}", partial(Go, ListsOverview(each.id, opened=True))))
         return Choose("Commands", options, placeholder="Type to narrow")
 
-    def do_theme(self) -> Reply:
+    def do_theme(self) -> Request:
         in_use = self._desk.home.setting("theme") or next(iter(self._themes))
         options = [
             Option(name, partial(SetTheme, name), dotted("in use" if name == in_use else "", about))
@@ -108,37 +120,37 @@ class Controls:
         ]
         return Choose("Theme", options, placeholder="Type light, dark or terminal to narrow")
 
-    def do_profiles(self) -> Reply:
+    def do_profiles(self) -> Request:
         from tui.flows.profiles import profile_menu
 
         return profile_menu(self._desk)
 
-    def do_import(self) -> Reply:
+    def do_import(self) -> Request:
         from tui.flows.importing import start_import
 
         return start_import(self._desk)
 
-    def do_export(self) -> Reply:
+    def do_export(self) -> Request:
         from tui.flows.exporting import start_export
 
         return start_export(self._desk.session)
 
-    def do_sync(self) -> Reply:
+    def do_sync(self) -> Request:
         from tui.flows.syncing import sync_menu
 
         return sync_menu(self._desk)
 
-    def do_follow(self) -> Reply:
+    def do_follow(self) -> Request:
         from tui.flows.following import follow_menu
 
         return follow_menu(self._desk)
 
-    def do_get_data(self) -> Reply:
+    def do_get_data(self) -> Request:
         from tui.flows.data import offer_data
 
         return offer_data(self._desk, self._jobs)
 
-    def _reverse(self, latest: Latest) -> Reply:
+    def _reverse(self, latest: Latest) -> Request:
         (film, names, troubles), page = self._desk.reverse(latest), self.navigation.page
         page.refresh(hold=film is not None)
         if film:
@@ -146,10 +158,14 @@ class Controls:
         verb = "Redid" if latest.reversal.redo else "Undid"
         whose = "" if names == [self._desk.session.name] else f" for {', '.join(names)}"
         said = f"{verb}{whose}: {latest.reversal.label}"
-        return Read("Not in every diary", [[plain(line)] for line in (said, *troubles)]) if troubles else Say(said)
+        return (
+            ShowText("Not in every diary", [[plain(line)] for line in (said, *troubles)])
+            if troubles
+            else ShowMessage(said)
+        )
 
     def _offered(self, actions: tuple[Action, ...]) -> list[Action]:
         return [action for action in actions if self._handler(action.name)]
 
-    def _handler(self, action: str) -> Callable[..., Reply] | None:
+    def _handler(self, action: str) -> Callable[..., Request] | None:
         return self.navigation.page.handler(action) or getattr(self, f"do_{action}", None)

@@ -7,8 +7,8 @@ from engine.recommend.filters import Filters
 from engine.session.movie_night import MovieNight
 from engine.session.session import Session
 from tui.model.actions import SCREENS
-from tui.model.requests import Lists, Picks, Place, Route
-from tui.model.view import Room
+from tui.model.requests import Destination, ListsOverview, Picks, Route
+from tui.model.view import Viewport
 from tui.page_index import page_of_tab, page_of_view, page_opened, pages_of_lists
 from tui.pages.for_you import ForYouPage
 from tui.pages.page import Page, after
@@ -25,7 +25,7 @@ class Navigation:
         self._for_you = ForYouPage(session)
         self._stacks: dict[str, list[Page[Any]]] = {_FOR_YOU: [self._for_you]}
         # The views that Tab has left, which keep their filter and their cursor.
-        self._views: dict[Place | None, Page[Any]] = {}
+        self._views: dict[Destination | None, Page[Any]] = {}
         if session.is_empty:
             from tui.pages.welcome import PickClustersPage
 
@@ -48,10 +48,10 @@ class Navigation:
         # The first minute is over for someone who has gone off and begun by themselves.
         if self.tab != _FOR_YOU and not self.session.is_empty:
             self._end_first_minute()
-        room = self.page.room
+        viewport = self.page.viewport
         self.stop_typing()
         self.tab, self._came_from = tab, None
-        self._enter(room)
+        self._enter(viewport)
 
     def stop_typing(self) -> None:
         self.is_typing = False
@@ -61,11 +61,11 @@ class Navigation:
         self.show(after(SCREENS, self.tab, by))
 
     def go(self, route: Route) -> None:
-        if isinstance(route, Place):
+        if isinstance(route, Destination):
             self._go_to(route)
         elif isinstance(route, Picks):
             self._show_picks(route.filters)
-        elif isinstance(route, Lists):
+        elif isinstance(route, ListsOverview):
             self.show("Watchlist")
             self._stack(self.tab)[1:] = pages_of_lists(route, self.session)
         else:
@@ -81,7 +81,7 @@ class Navigation:
         """Refresh one other tab's page, so that going there is quick. False when all are up to date."""
         for tab in SCREENS:
             page = self._stack(tab)[-1]
-            page.room = self.page.room
+            page.viewport = self.page.viewport
             if page is not self.page and page.is_stale:
                 page.refresh(hold=False)
                 page.view()
@@ -93,39 +93,45 @@ class Navigation:
             self._stacks[tab] = [page_of_tab(tab, self.session, self._night)]
         return self._stacks[tab]
 
-    def _go_to(self, place: Place) -> None:
-        stack, room = self._stack(self.tab), self.page.room
+    def _go_to(self, place: Destination) -> None:
+        stack, viewport = self._stack(self.tab), self.page.viewport
         match place:
-            case Place.BACK:
+            case Destination.BACK:
                 if len(stack) > 1:
                     stack.pop()
-            case Place.TOP_OF_TAB:
+            case Destination.TOP_OF_TAB:
                 del stack[1:]
-                self._enter(room)
-            case Place.SEARCH:
+                self._enter(viewport)
+            case Destination.SEARCH:
                 came_from = self._came_from if self.tab == _RATE else self.tab
                 del self._stack(_RATE)[1:]
                 self._stack(_RATE)[0].search = ""
                 self.show(_RATE)
                 self._came_from, self.is_typing = came_from, True
-            case Place.SEARCH_HERE:
+            case Destination.SEARCH_HERE:
                 self.page.search, self.is_typing = "", True
-            case Place.TYPING:
+            case Destination.TYPING:
                 self.is_typing = True
-            case Place.OUT_OF_SEARCH:
+            case Destination.OUT_OF_SEARCH:
                 self.page.search = "" if self.tab == _RATE else None
                 self.show(self._came_from or self.tab)
-            case Place.QUESTIONS:
+            case Destination.QUESTIONS:
                 from tui.pages.welcome import QuestionsPage
 
                 stack[:] = [QuestionsPage(self.session, self._first_minute)]
-            case Place.PAST_WELCOME:
+            case Destination.PAST_WELCOME:
                 self._end_first_minute()
-                self._enter(room)
-            case Place.VIEWINGS | Place.SEEN | Place.REVIEW | Place.GENRE_CLUSTERS | Place.FINE_CLUSTERS:
+                self._enter(viewport)
+            case (
+                Destination.VIEWINGS
+                | Destination.SEEN
+                | Destination.REVIEW
+                | Destination.GENRE_CLUSTERS
+                | Destination.FINE_CLUSTERS
+            ):
                 self._views[stack[0].place] = stack[0]
                 stack[:] = [self._views.get(place) or page_of_view(place, self.session)]
-                self._enter(room)
+                self._enter(viewport)
             case _:
                 assert_never(place)
 
@@ -138,7 +144,7 @@ class Navigation:
         if self._stacks[_FOR_YOU][0] is not self._for_you:
             self._stacks[_FOR_YOU] = [self._for_you]
 
-    def _enter(self, room: Room) -> None:
+    def _enter(self, viewport: Viewport) -> None:
         """No row waits on a page that the person comes to from elsewhere."""
-        self.page.room = room
+        self.page.viewport = viewport
         self.page.refresh(hold=False)

@@ -4,7 +4,16 @@ from typing import Any, assert_never
 
 from engine.session.movie_night import MovieNight
 from engine.session.session import Session
-from tui.model.requests import Counted, FilmsOf, InCluster, Lists, OneFilm, Opened, Place, SimilarTo
+from tui.model.requests import (
+    Destination,
+    FilmsInBar,
+    FilmsOf,
+    InCluster,
+    ListsOverview,
+    OneFilm,
+    SimilarTo,
+    SubpageRoute,
+)
 from tui.pages.page import Page
 
 
@@ -20,7 +29,7 @@ def page_of_tab(tab: str, session: Session, night: MovieNight) -> Page[Any]:
 
             return ClustersPage(session)
         case "Diary":
-            return page_of_view(Place.VIEWINGS, session)
+            return page_of_view(Destination.VIEWINGS, session)
         case "Watchlist":
             from tui.pages.watchlist import WatchlistPage
 
@@ -36,9 +45,9 @@ def page_of_tab(tab: str, session: Session, night: MovieNight) -> Page[Any]:
     raise KeyError(tab)
 
 
-def page_of_view(place: Place, session: Session) -> Page[Any]:
+def page_of_view(place: Destination, session: Session) -> Page[Any]:
     """One of those that Tab goes between."""
-    if place is Place.FINE_CLUSTERS:
+    if place is Destination.FINE_CLUSTERS:
         from tui.pages.fine_clusters import FineClustersPage
 
         return FineClustersPage(session)
@@ -48,7 +57,7 @@ def page_of_view(place: Place, session: Session) -> Page[Any]:
     return {page.place: page for page in (ViewingsPage, SeenPage, ReviewPage)}[place](session)
 
 
-def pages_of_lists(route: Lists, session: Session) -> list[Page[Any]]:
+def pages_of_lists(route: ListsOverview, session: Session) -> list[Page[Any]]:
     from tui.pages.lists import ListsPage
     from tui.pages.watchlist import WatchlistPage
 
@@ -56,7 +65,7 @@ def pages_of_lists(route: Lists, session: Session) -> list[Page[Any]]:
     return [overview, WatchlistPage(session, route.at)] if route.opened else [overview]
 
 
-def page_opened(route: Opened, session: Session) -> Page[Any]:
+def page_opened(route: SubpageRoute, session: Session) -> Page[Any]:
     """One that opens over another, and that Esc closes."""
     match route:
         case OneFilm():
@@ -75,7 +84,7 @@ def page_opened(route: Opened, session: Session) -> Page[Any]:
             from tui.pages.clusters import ClusterFilmsPage
 
             return ClusterFilmsPage(session, route.cluster)
-        case Counted():
+        case FilmsInBar():
             from tui.pages.stats import CountedPage
 
             return CountedPage(session, route)

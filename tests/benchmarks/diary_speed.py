@@ -23,7 +23,7 @@ from engine.home import Home
 from engine.profiles.manage.roster import Roster
 from engine.progress import silent
 from engine.session.command_context import Opener
-from tui.model.view import Room
+from tui.model.view import Viewport
 from tui.pages.diary import SeenPage, ViewingsPage
 from tui.pages.watchlist import WatchlistPage
 
@@ -69,7 +69,7 @@ def paint(page):
 
 
 def time_page(name, page, session):
-    page.room = Room(120, ROWS, hurried=True)
+    page.viewport = Viewport(120, ROWS, hurried=True)
     first, steps = timed(paint, page), []
     while session.browsing.read_ahead() and (step := timed(session.browsing.read_ahead)):
         steps.append(step)

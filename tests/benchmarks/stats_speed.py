@@ -22,11 +22,11 @@ def shown(page, pane, act=lambda: None):
     start = time.process_time()
     act()
     page.refresh()
-    if draw := page.view().detail.sheet:
-        sheet = draw(width)
-        top = max(sheet.focus.stop - height, 0)
+    if draw := page.view().detail.canvas:
+        canvas = draw(width)
+        top = max(canvas.focus.stop - height, 0)
         for y in range(top, top + height):
-            sheet.line(y)
+            canvas.line(y)
     return (time.process_time() - start) * 1000
 
 

@@ -79,7 +79,7 @@ class Driver:
 
     @property
     def dialog(self):
-        return self.words_in(self.app.stage.current)
+        return self.words_in(self.app.dialogs.current)
 
     @property
     def status(self):

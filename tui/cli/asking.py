@@ -15,7 +15,7 @@ from tui.cli.advice import pick_json, pick_lines
 from tui.cli.options import count_option, current_opener, json_option, title_argument, with_session
 from tui.cli.output import film_json, progress_line, say, say_inked, say_json
 from tui.cli.queries import TakesMinuses, parsed, query_argument
-from tui.render.notes import inked_note
+from tui.render.notes import styled_note
 
 if TYPE_CHECKING:
     from engine.session.session import Session
@@ -75,7 +75,7 @@ def show(session: Session, title: str, as_json: bool) -> None:
             said = [viewing.date or "undated", f"{viewing.stars:g}★" if viewing.stars else ""]
             say(one_line("  ".join(filter(None, ["Watched", *said, *(f"#{tag}" for tag in viewing.tags)]))))
             if viewing.note:
-                say_inked(inked_note(viewing), indent="  ")
+                say_inked(styled_note(viewing), indent="  ")
         say("", *_source_lines(details))
 
 

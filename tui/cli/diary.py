@@ -229,12 +229,12 @@ def _next_reversal(session: Session, *, redo: bool) -> Reversal:
 @json_option
 def review(session: Session, accept_clear: bool, as_json: bool) -> None:
     """Your own films that may be films of the catalogue."""
-    from tui.render.wording import clear_matches_caveat, matched
+    from tui.render.wording import clear_matches_caveat, describe_match
 
     done = []
     if accept_clear:
         if clear := session.clear_matches():
-            done = [*map(matched, clear), clear_matches_caveat(session.library)]
+            done = [*map(describe_match, clear), clear_matches_caveat(session.library)]
         done.append(session.edits.accept_clear_matches())
     waiting = [session.browsing.doubt(record) for record in session.browsing.to_review()]
     if as_json:

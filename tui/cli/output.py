@@ -16,12 +16,12 @@ import click
 from engine.catalogue.film import Film, Printable
 from engine.progress import Progress, ProgressUpdate, silent, timed
 from engine.text import one_line, printable
-from tui.model.styled_text import Ink, Line
+from tui.model.styled_text import Line, TextStyle
 
 if TYPE_CHECKING:
     from engine.state.values import Marks
 
-_BOLD, _ITALIC = (Ink.STRONG, Ink.STRONG_ITALIC), (Ink.ITALIC, Ink.STRONG_ITALIC)
+_BOLD, _ITALIC = (TextStyle.STRONG, TextStyle.STRONG_ITALIC), (TextStyle.ITALIC, TextStyle.STRONG_ITALIC)
 
 
 def say(*lines: str, err: bool = False) -> None:
@@ -50,7 +50,8 @@ def _marks_json(marks: Marks) -> dict[str, Any]:
 def say_inked(line: Line, indent: str = "") -> None:
     """With its emphasis on a terminal, and as plain text elsewhere."""
     styled = [
-        click.style(printable(text), bold=ink in _BOLD or None, italic=ink in _ITALIC or None) for text, ink, _ in line
+        click.style(printable(text), bold=style in _BOLD or None, italic=style in _ITALIC or None)
+        for text, style, _ in line
     ]
     click.echo(textwrap.indent("".join(styled), indent))
 

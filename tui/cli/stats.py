@@ -58,9 +58,9 @@ def stats(session: Session, query: str | None, year: int | None, n: int, as_json
 def _drawn(session: Session, tally: Tally, n: int) -> Iterator[str]:
     from engine.stats.bars import Topic
     from tui.model.styled_text import plain_text
-    from tui.render.stats_charts import Extra, Kind, headline, kinds, panel
+    from tui.render.stats_charts import Extra, PanelKind, headline, kinds, panel
 
-    rows: dict[Kind, int] = dict.fromkeys((Topic.RATINGS, Topic.MONTHS), _CHART_ROWS)
+    rows: dict[PanelKind, int] = dict.fromkeys((Topic.RATINGS, Topic.MONTHS), _CHART_ROWS)
     rows |= dict.fromkeys((Topic.YEARS, Topic.WEEKDAYS, Topic.GENRES, Topic.DECADES), _EVERY_ROW)
     yield headline(tally)
     for kind in kinds(tally):

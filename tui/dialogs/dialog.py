@@ -11,25 +11,25 @@ from textual.widget import Widget
 
 from engine.errors import MatineeError
 from engine.text import one_line
-from tui.model.requests import Reply
-from tui.model.styled_text import Ink, Piece
+from tui.model.requests import Request
+from tui.model.styled_text import TextSpan, TextStyle
 from tui.widgets.paragraphs import Paragraphs
 
-Request = TypeVar("Request")
+RequestT = TypeVar("RequestT")
 _OUT_OF_SIGHT = (0, 10_000)
 
 
 class Closed(NamedTuple):
     """The dialog is done, and this is what comes of it."""
 
-    reply: Reply = None
+    reply: Request = None
 
 
 # A key that raises MatineeError leaves the dialog open, with the cause shown and what was typed kept.
 KeyHandler = Callable[[], Closed | None]
 
 
-class Dialog(Vertical, Generic[Request]):
+class Dialog(Vertical, Generic[RequestT]):
     """Each is mounted once, hidden, and filled in when it is wanted: pushing a modal screen takes far longer."""
 
     class Pressed(Message):
@@ -39,7 +39,7 @@ class Dialog(Vertical, Generic[Request]):
             super().__init__()
             self.key = key
 
-    request: Request
+    request: RequestT
 
     def __init__(self) -> None:
         super().__init__()
@@ -94,7 +94,7 @@ class Dialog(Vertical, Generic[Request]):
                 part.render_lines(part.outer_size.region)
         self.styles.offset, self.display = None, False
 
-    def open(self, request: Request) -> None:
+    def open(self, request: RequestT) -> None:
         self.request, self.display = request, True
         self._complaint.display = False
         self.screen.set_focus(None)
@@ -108,7 +108,7 @@ class Dialog(Vertical, Generic[Request]):
 
     def complain(self, error: MatineeError) -> None:
         self._complaint.display = True
-        self._complaint.show([[Piece(str(error), Ink.ERROR)]])
+        self._complaint.show([[TextSpan(str(error), TextStyle.ERROR)]])
 
     def frame(self, title: str, keys: str) -> None:
         self.border_title, self.border_subtitle = Content(one_line(title)), Content(keys)

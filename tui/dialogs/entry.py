@@ -12,7 +12,7 @@ from engine.errors import MatineeError
 from engine.profiles.editing.drafts import Draft
 from engine.text import one_line
 from tui.dialogs.dialog import Closed, KeyHandler
-from tui.dialogs.form import Field, Form, Tick, labelled
+from tui.dialogs.form import Form, TextField, TickBox, labelled
 from tui.dialogs.tags_field import TagsField
 from tui.model.requests import EditEntry
 from tui.model.styled_text import dim, key
@@ -28,8 +28,8 @@ class EntryDialog(Form[EditEntry]):
 
     def __init__(self) -> None:
         super().__init__()
-        self._date, self._stars, self._tags = Field("no date"), Field("0.5 to 5, or none"), TagsField()
-        self._offered, self._rewatch = Paragraphs(), Tick("seen before (Space)")
+        self._date, self._stars, self._tags = TextField("no date"), TextField("0.5 to 5, or none"), TagsField()
+        self._offered, self._rewatch = Paragraphs(), TickBox("seen before (Space)")
         self._offered.add_class("offered")
         self._note = TextArea(compact=True, highlight_cursor_line=False, placeholder="*Emphasis* and **bold** show")
         self._note.cursor_blink = False

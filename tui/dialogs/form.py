@@ -9,14 +9,14 @@ from textual.widget import Widget
 from textual.widgets import Checkbox, Input, Label
 
 from engine.text import one_line
-from tui.dialogs.dialog import Closed, Dialog, KeyHandler, Request
-from tui.model.requests import Ask
+from tui.dialogs.dialog import Closed, Dialog, KeyHandler, RequestT
+from tui.model.requests import AskText
 from tui.model.styled_text import plain
 from tui.widgets.line_input import LineInput
 from tui.widgets.paragraphs import Paragraphs
 
 
-class Field(LineInput):
+class TextField(LineInput):
     def __init__(self, placeholder: str = "") -> None:
         super().__init__(placeholder, select_on_focus=True)
 
@@ -25,7 +25,7 @@ class Field(LineInput):
         self.cursor_position = len(self.value)
 
 
-class Tick(Checkbox):
+class TickBox(Checkbox):
     """Textual's own box tells on from off by colour alone."""
 
     def __init__(self, label: str) -> None:
@@ -40,7 +40,7 @@ def labelled(label: str, widget: Widget) -> Horizontal:
     return Horizontal(Label(label), widget, classes="field")
 
 
-class Form(Dialog[Request]):
+class Form(Dialog[RequestT]):
     def fields(self) -> Sequence[Widget]:
         """Those on show, in the order that Tab goes through them."""
         raise NotImplementedError
@@ -65,12 +65,12 @@ class Form(Dialog[Request]):
         self.focus_on(fields[at % len(fields)])
 
 
-class QuestionDialog(Form[Ask]):
+class QuestionDialog(Form[AskText]):
     """A form of one field."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._about, self._field = Paragraphs(), Field()
+        self._about, self._field = Paragraphs(), TextField()
         self._about.add_class("about")
 
     def body(self) -> Iterable[Widget]:

@@ -6,13 +6,13 @@ from functools import partial
 from textual.widget import Widget
 
 from tui.dialogs.dialog import Closed, Dialog, KeyHandler
-from tui.model.requests import Read
+from tui.model.requests import ShowText
 from tui.widgets.text_view import TextView
 
 _FAR = 1 << 30
 
 
-class ReaderDialog(Dialog[Read]):
+class ReaderDialog(Dialog[ShowText]):
     def __init__(self) -> None:
         super().__init__()
         self._text = TextView()

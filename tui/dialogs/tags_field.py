@@ -4,12 +4,12 @@ from collections.abc import Callable, Collection
 
 from textual.suggester import Suggester
 
-from tui.dialogs.form import Field
+from tui.dialogs.form import TextField
 
 Starting = Callable[[str, Collection[str]], list[str]]
 
 
-class TagsField(Field):
+class TagsField(TextField):
     def __init__(self) -> None:
         super().__init__("separated by commas")
         self.starting: Starting = lambda typed, but: []

@@ -8,19 +8,19 @@ from engine.build.wikimedia import consent
 from engine.build.wikimedia.consent import Consent
 from engine.session.app_context import Desk
 from tui.model.jobs import Jobs
-from tui.model.requests import Ask, Choose, Option, Reply, RunJob, Say, StopJob, confirm
+from tui.model.requests import AskText, Choose, Option, Request, RunJob, ShowMessage, StopJob, confirm
 
 
-def first_question(desk: Desk) -> Reply:
+def first_question(desk: Desk) -> Request:
     """Put once, on the first run."""
     prompts.note_asked(desk.home)
     offer = prompts.first_offer()
-    later = partial(Say, "Ctrl+G gets them whenever you like.")
+    later = partial(ShowMessage, "Ctrl+G gets them whenever you like.")
     options = [Option("Get them", partial(RunJob, Get(offer.name)), key="y"), Option("Not now", later, key="n")]
     return Choose(offer.line, options, about="\n\n".join(offer.details), keys="Enter gets them · Esc not now")
 
 
-def offer_data(desk: Desk, jobs: Jobs) -> Reply:
+def offer_data(desk: Desk, jobs: Jobs) -> Request:
     facts = Option("Synopses, casts and posters…", partial(offer_facts, desk), jobs.facts.progress, key="f")
     if jobs.is_downloading:
         question = confirm("Stop getting today's films?", jobs.library.progress, "Stop", StopJob)
@@ -36,7 +36,7 @@ def offer_data(desk: Desk, jobs: Jobs) -> Reply:
     return question._replace(options=[yes, facts, no])
 
 
-def offer_facts(desk: Desk) -> Reply:
+def offer_facts(desk: Desk) -> Request:
     now = consent.consent_of(desk.home, desk.profile_name)
 
     def option(text: str, answer: Consent, key: str) -> Option:
@@ -51,14 +51,14 @@ def offer_facts(desk: Desk) -> Reply:
     return Choose("Get synopses, casts and posters?", options, about=about)
 
 
-def _answer(desk: Desk, answer: Consent) -> Reply:
-    def agree(contact: str) -> Reply:
+def _answer(desk: Desk, answer: Consent) -> Request:
+    def agree(contact: str) -> Request:
         consent.set_contact(desk.home, contact)
         consent.set_consent(desk.home, desk.profile_name, answer)
         return RunJob(GetFacts(desk.profile_name), answer.meaning)
 
     if answer.allows_fetching:
         about = f"{consent.WHY_A_CONTACT} Leave it empty to give none."
-        return Ask("A contact for Wikimedia", agree, consent.contact_of(desk.home), about)
+        return AskText("A contact for Wikimedia", agree, consent.contact_of(desk.home), about)
     consent.set_consent(desk.home, desk.profile_name, answer)
-    return Say(answer.meaning)
+    return ShowMessage(answer.meaning)

@@ -10,7 +10,7 @@ from engine.exporting.exporter import FileInTheWayError
 from engine.exporting.letterboxd_files import FOR_UPLOADING
 from engine.session.session import Session
 from engine.text import counted
-from tui.model.requests import Ask, Choose, Option, Reply, Say, confirm
+from tui.model.requests import AskText, Choose, Option, Request, ShowMessage, confirm
 
 
 class _Format(NamedTuple):
@@ -27,21 +27,23 @@ _FORMATS = (
 )
 
 
-def start_export(session: Session) -> Reply:
-    def where(chosen: _Format, since: str | None = None) -> Reply:
-        return Ask("Write it to", partial(_write, session, chosen.kind, since=since), str(Path.cwd() / chosen.file))
+def start_export(session: Session) -> Request:
+    def where(chosen: _Format, since: str | None = None) -> Request:
+        return AskText("Write it to", partial(_write, session, chosen.kind, since=since), str(Path.cwd() / chosen.file))
 
-    def only_since(typed: str) -> Reply:
+    def only_since(typed: str) -> Request:
         if not (day := typed_date(typed)):
             raise MatineeError("Type a date, such as 2026-03-01.")
         return where(_FORMATS[-1], day)
 
     options = [Option(each.name, partial(where, each), each.about) for each in _FORMATS]
-    options.append(Option("Letterboxd, since…", lambda: Ask("Since which day?", only_since), "only what is new here"))
+    options.append(
+        Option("Letterboxd, since…", lambda: AskText("Since which day?", only_since), "only what is new here")
+    )
     return Choose(f"Export “{session.name}”", options)
 
 
-def _write(session: Session, kind: str, typed: str, *, since: str | None, overwrite: bool = False) -> Reply:
+def _write(session: Session, kind: str, typed: str, *, since: str | None, overwrite: bool = False) -> Request:
     if not typed.strip():
         raise MatineeError("Type where to write it.")
     try:
@@ -49,9 +51,9 @@ def _write(session: Session, kind: str, typed: str, *, since: str | None, overwr
     except FileInTheWayError as taken:
         about = f"{taken.path} is already there, and is not an untouched export of this profile."
         replace = partial(_write, session, kind, typed, since=since, overwrite=True)
-        return confirm("Replace it?", about, "Replace it", replace, wary=True)
+        return confirm("Replace it?", about, "Replace it", replace, default_no=True)
     first, *rest = saved.written
     wrote = f"Wrote {first} and {counted(len(rest), 'more file')}." if rest else f"Wrote {first}."
     left = [f"{path.name} is no part of this export." for path in saved.left]
     advice = [FOR_UPLOADING] if kind == "letterboxd" else []
-    return Say(" ".join([wrote, *left, *advice]))
+    return ShowMessage(" ".join([wrote, *left, *advice]))

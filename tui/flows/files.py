@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.errors import AmbiguousFileError, MatineeError
-from tui.model.requests import Choose, Option, Read, Reply
+from tui.model.requests import Choose, Option, Request, ShowText
 from tui.model.styled_text import plain
 
 _MOST_ENTRIES, _LATEST_DOWNLOADS, _DETAILS_SHOWN = 5000, 5, 8
@@ -20,7 +20,7 @@ class _Entry(NamedTuple):
     is_folder: bool
 
 
-def pick_file(title: str, chosen: Callable[[Path], Reply], *, folders: bool) -> Choose:
+def pick_file(title: str, chosen: Callable[[Path], Request], *, folders: bool) -> Choose:
     """With `folders`, a whole folder can be chosen too."""
     return Choose(
         title,
@@ -31,7 +31,7 @@ def pick_file(title: str, chosen: Callable[[Path], Reply], *, folders: bool) -> 
     )
 
 
-def which_reading(doubt: AmbiguousFileError, answered: Callable[[str], Reply]) -> Choose:
+def which_reading(doubt: AmbiguousFileError, answered: Callable[[str], Request]) -> Choose:
     """One key settles it. Where one line shows the doubt, each choice has that line as it would read it."""
     options = []
     for number, (value, words) in enumerate(doubt.choices.items(), 1):
@@ -39,14 +39,14 @@ def which_reading(doubt: AmbiguousFileError, answered: Callable[[str], Reply]) -
         options.append(Option(text, partial(answered, value), aside, key=str(number)))
     if len(doubt.details) > _DETAILS_SHOWN:
         lines = [[plain(detail)] for detail in doubt.details]
-        read_all = partial(Read, doubt.cause, lines, partial(which_reading, doubt, answered))
+        read_all = partial(ShowText, doubt.cause, lines, partial(which_reading, doubt, answered))
         options.append(Option("See the whole list", read_all, key="d"))
     about = "\n".join([doubt.cause, *doubt.listed(_DETAILS_SHOWN)])
     return Choose("Which is right?", options, about=about, keys="A number, or Enter, chooses · Esc cancel")
 
 
 class _Picker:
-    def __init__(self, chosen: Callable[[Path], Reply], folders: bool) -> None:
+    def __init__(self, chosen: Callable[[Path], Request], folders: bool) -> None:
         self._chosen, self._folders = chosen, folders
 
     def options(self, typed: str) -> list[Option]:
@@ -88,7 +88,7 @@ class _Picker:
     def _file(self, path: Path, text: str) -> Option:
         return Option(text, partial(self._open, path), completion=str(path))
 
-    def _open(self, path: Path) -> Reply:
+    def _open(self, path: Path) -> Request:
         if not os.path.exists(path):  # noqa: PTH110, which unlike Path's says no to a name that is too long
             raise MatineeError(f"There is no file or folder at {path}.")
         return self._chosen(path)

@@ -5,15 +5,15 @@ from functools import partial
 from itertools import zip_longest
 
 from tui.model.actions import Action
-from tui.model.requests import Read, Reply
+from tui.model.requests import Request, ShowText
 from tui.model.styled_text import BLANK, Line, dim, key, plain, strong
 from tui.render.fitting import fitted
 
 _LONGEST_KEYS = 7
 
 
-def key_help(groups: Mapping[str, Sequence[Action]], credits: Sequence[str]) -> Reply:
-    return Read("Keys on this screen", partial(_two_columns, groups, credits))
+def key_help(groups: Mapping[str, Sequence[Action]], credits: Sequence[str]) -> Request:
+    return ShowText("Keys on this screen", partial(_two_columns, groups, credits))
 
 
 def _two_columns(groups: Mapping[str, Sequence[Action]], credits: Sequence[str], width: int) -> list[Line]:

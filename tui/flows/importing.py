@@ -14,9 +14,9 @@ from engine.progress import Progress
 from engine.session.app_context import Desk
 from tui.flows.files import pick_file, which_reading
 from tui.flows.table_reading import Changer, table_in_words
-from tui.model.requests import Behind, Go, Option, Place, Read, Reply, confirm
+from tui.model.requests import Destination, Go, Option, Request, RunInThread, ShowText, confirm
 from tui.model.styled_text import plain
-from tui.render.wording import offer_of_more
+from tui.render.wording import download_hint
 
 _MOST_DETAILS, _CHANGES_SHOWN = 2000, 3
 
@@ -28,12 +28,12 @@ class _Preview(NamedTuple):
     report: Report
 
 
-def start_import(desk: Desk) -> Reply:
+def start_import(desk: Desk) -> Request:
     title = "Import from Letterboxd, IMDb, Netflix, a spreadsheet or a list"
     return pick_file(title, lambda path: _preview(desk, path, Answers()), folders=True)
 
 
-def _preview(desk: Desk, path: Path, answers: Answers, table: int = 0) -> Reply:
+def _preview(desk: Desk, path: Path, answers: Answers, table: int = 0) -> Request:
     def rehearse(progress: Progress) -> _Preview | AmbiguousFileError:
         try:
             batch = desk.read_history(path, answers)
@@ -41,24 +41,24 @@ def _preview(desk: Desk, path: Path, answers: Answers, table: int = 0) -> Reply:
         except AmbiguousFileError as doubt:
             return doubt
 
-    def go_on(outcome: _Preview | AmbiguousFileError) -> Reply:
+    def go_on(outcome: _Preview | AmbiguousFileError) -> Request:
         if isinstance(outcome, _Preview):
             return _ask(desk, outcome, table)
         return which_reading(outcome, lambda value: _preview(desk, path, answers.settled(outcome.option, value), table))
 
-    return Behind(f"Reading {path.name}", rehearse, go_on)
+    return RunInThread(f"Reading {path.name}", rehearse, go_on)
 
 
-def _ask(desk: Desk, preview: _Preview, shown: int) -> Reply:
+def _ask(desk: Desk, preview: _Preview, shown: int) -> Request:
     """`shown` counts which of the file's tables is on show."""
     report, tables = preview.report, unlike(preview.report.tables)
     work = partial(desk.import_batch, preview.batch, preview=False)
     again = partial(_ask, desk, preview, shown)
 
-    def read_with(answers: Answers) -> Reply:
+    def read_with(answers: Answers) -> Request:
         return _preview(desk, preview.path, answers, shown)
 
-    def settle(option: str, choice: str) -> Reply:
+    def settle(option: str, choice: str) -> Request:
         return read_with(preview.answers.settled(option, choice))
 
     about = [" ".join(report.summary()), *(f"  {change}" for change in report.changes[:_CHANGES_SHOWN])]
@@ -89,23 +89,23 @@ def _ask(desk: Desk, preview: _Preview, shown: int) -> Reply:
         f"Import {report.name} into “{desk.profile_name}”?",
         "\n".join(about),
         "Import",
-        lambda: Behind(f"Importing {report.name}", work, partial(_finish, desk)),
+        lambda: RunInThread(f"Importing {report.name}", work, partial(_finish, desk)),
     )
     return question._replace(options=[*question.options, *options])
 
 
-def _read_details(details: list[str], then: Callable[[], Reply]) -> Reply:
+def _read_details(details: list[str], then: Callable[[], Request]) -> Request:
     lines = [[plain(text)] for text in details[:_MOST_DETAILS]]
     if len(details) > _MOST_DETAILS:
         lines.append([plain(f"And {len(details) - _MOST_DETAILS:,} more, which `matinee import --dry-run` lists.")])
-    return Read("Changes, remarks, odd cells and skipped rows", lines, then)
+    return ShowText("Changes, remarks, odd cells and skipped rows", lines, then)
 
 
-def _finish(desk: Desk, report: Report) -> Reply:
+def _finish(desk: Desk, report: Report) -> Request:
     desk.follow_profiles()
     sentences = report.summary()
     if report.doubtful:
         sentences.append("Review them in Diary, with Tab.")
     if report.unmatched:
-        sentences.append(offer_of_more(desk.session.library))
-    return Go(Place.PAST_WELCOME, " ".join(sentences))
+        sentences.append(download_hint(desk.session.library))
+    return Go(Destination.PAST_WELCOME, " ".join(sentences))

@@ -11,7 +11,7 @@ from engine.sync.join_preview import DiaryChoice, JoinPlan
 from engine.sync.reversing import SyncReversal
 from engine.sync.syncing import Synced, Syncing
 from engine.text import counted, one_line
-from tui.model.requests import Ask, Behind, Choose, Option, Read, Reply, Say, confirm
+from tui.model.requests import AskText, Choose, Option, Request, RunInThread, ShowMessage, ShowText, confirm
 from tui.model.styled_text import plain
 
 # A longer preview is shown in a dialog that scrolls, ahead of the question.
@@ -22,10 +22,10 @@ _ABOUT_JOINING = (
 )
 
 
-def sync_menu(desk: Desk) -> Reply:
+def sync_menu(desk: Desk) -> Request:
     status, warning = desk.syncing.status(), desk.syncing.home_warning
     if status.folder is None:
-        return Ask(f"Sync “{desk.profile_name}”", partial(_join, desk), about=f"{_ABOUT_JOINING} {warning}".strip())
+        return AskText(f"Sync “{desk.profile_name}”", partial(_join, desk), about=f"{_ABOUT_JOINING} {warning}".strip())
     if status.paused:
         options = [
             Option("Bring back what the other machines have", partial(_run, desk, lambda each: each.now(keep="all"))),
@@ -34,17 +34,17 @@ def sync_menu(desk: Desk) -> Reply:
     else:
         options = [Option("Sync now", partial(_run, desk, Syncing.now))]
     if status.brought_at:
-        brought = Read(status.label, [[plain(one_line(line))] for line in status.brought])
+        brought = ShowText(status.label, [[plain(one_line(line))] for line in status.brought])
         options.append(Option("What the last sync brought", lambda: brought, f"{status.brought_at:%Y-%m-%d %H:%M}"))
         options.append(Option("Reverse the last sync…", partial(_offer_reversing, desk)))
     if status.has_other_diary:
         options.append(Option("Look at the other diary…", partial(_plan_join, desk, status.folder)))
-    options.append(Option("Stop syncing", lambda: Say(desk.syncing.leave())))
+    options.append(Option("Stop syncing", lambda: ShowMessage(desk.syncing.leave())))
     about = [f"Through {status.folder}", *status.remarks, warning]
     return Choose(f"Sync “{desk.profile_name}”", options, about="\n".join(filter(None, about)))
 
 
-def _join(desk: Desk, typed: str) -> Reply:
+def _join(desk: Desk, typed: str) -> Request:
     # A folder dropped on a terminal arrives in quotes, or with its spaces escaped.
     if not (typed := typed.strip().strip("'\"").replace("\\ ", " ")):
         raise MatineeError("Type the folder's path.")
@@ -52,12 +52,12 @@ def _join(desk: Desk, typed: str) -> Reply:
     return _plan_join(desk, folder)
 
 
-def _plan_join(desk: Desk, folder: Path, diary: str | None = None, *, separate: bool = False) -> Reply:
+def _plan_join(desk: Desk, folder: Path, diary: str | None = None, *, separate: bool = False) -> Request:
     make_plan = desk.syncing.in_thread(lambda syncing: syncing.plan_join(folder, diary=diary, separate=separate))
-    return Behind("Reading the folder", lambda progress: make_plan(), partial(_offer_joining, desk))
+    return RunInThread("Reading the folder", lambda progress: make_plan(), partial(_offer_joining, desk))
 
 
-def _offer_joining(desk: Desk, plan: JoinPlan | DiaryChoice) -> Reply:
+def _offer_joining(desk: Desk, plan: JoinPlan | DiaryChoice) -> Request:
     keep_separate = partial(_plan_join, desk, plan.folder, separate=True)
     if isinstance(plan, DiaryChoice):
         options = [Option(str(each), partial(_plan_join, desk, plan.folder, each.name)) for each in plan.diaries]
@@ -74,38 +74,40 @@ def _offer_joining(desk: Desk, plan: JoinPlan | DiaryChoice) -> Reply:
     return _with_preview(Choose("Join this diary?", options), plan.preview)
 
 
-def _with_preview(question: Choose, preview: list[str]) -> Reply:
+def _with_preview(question: Choose, preview: list[str]) -> Request:
     lines = list(map(one_line, preview))
     if len(lines) <= _LINES_IN_QUESTION:
         return question._replace(about="\n".join(lines))
     short = question._replace(about=f"{lines[0]}\n…\n{lines[-1]}")
-    return Read(f"{question.title} Read this, then press Enter", [[plain(line)] for line in lines], lambda: short)
+    return ShowText(f"{question.title} Read this, then press Enter", [[plain(line)] for line in lines], lambda: short)
 
 
-def _run(desk: Desk, work: Callable[[Syncing], Synced], done: str = "") -> Reply:
+def _run(desk: Desk, work: Callable[[Syncing], Synced], done: str = "") -> Request:
     run = desk.syncing.in_thread(work)
 
-    def tell(synced: Synced) -> Reply:
+    def tell(synced: Synced) -> Request:
         desk.follow_profiles()
         if len(synced.notices) > 1:
-            return Read("Synced", [[plain(one_line(line))] for line in (done, *synced.told) if line])
-        return Say(" ".join(filter(None, [done, *synced.told])) or "Nothing new.")
+            return ShowText("Synced", [[plain(one_line(line))] for line in (done, *synced.told) if line])
+        return ShowMessage(" ".join(filter(None, [done, *synced.told])) or "Nothing new.")
 
-    return Behind("Syncing", lambda progress: run(), tell)
+    return RunInThread("Syncing", lambda progress: run(), tell)
 
 
-def _offer_keeping_this(desk: Desk) -> Reply:
+def _offer_keeping_this(desk: Desk) -> Request:
     losses = desk.syncing.losses()
     keep = partial(_run, desk, lambda each: each.now(keep="this"))
-    question = confirm("Make the other machines like this one?", "", "Make them like this one", keep, wary=True)
+    question = confirm("Make the other machines like this one?", "", "Make them like this one", keep, default_no=True)
     return _with_preview(question, [f"They get {counted(len(losses), 'change')}.", *losses])
 
 
-def _offer_reversing(desk: Desk) -> Reply:
+def _offer_reversing(desk: Desk) -> Request:
     find = desk.syncing.in_thread(Syncing.next_reversal)
 
-    def offer(reversal: SyncReversal) -> Reply:
+    def offer(reversal: SyncReversal) -> Request:
         reverse = partial(_run, desk, lambda each: each.reverse(reversal), done=f"Reversed “{reversal.change.label}”.")
-        return _with_preview(confirm("Reverse this sync?", "", "Reverse it", reverse, wary=True), reversal.preview)
+        return _with_preview(
+            confirm("Reverse this sync?", "", "Reverse it", reverse, default_no=True), reversal.preview
+        )
 
-    return Behind("Reading the last sync", lambda progress: find(), offer)
+    return RunInThread("Reading the last sync", lambda progress: find(), offer)

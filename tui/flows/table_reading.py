@@ -9,7 +9,7 @@ from engine.importing.batch import SCALES, SPREADSHEET, ReadTable
 from engine.importing.mapping import KINDS, MEANINGS, ROLES, Column, Role
 from engine.importing.tables.preview import parts, status_in_words, stored_row
 from engine.text import one_line
-from tui.model.requests import Choose, Option, Reply
+from tui.model.requests import Choose, Option, Request
 from tui.model.styled_text import plain, text_of
 from tui.render.fitting import cut, fitted
 
@@ -55,7 +55,7 @@ def _is_long(option: str, text: str) -> bool:
 class Changer:
     """`settle` takes an option and its new value, and `back` shows the preview again."""
 
-    def __init__(self, table: ReadTable, settle: Callable[[str, str], Reply], back: Callable[[], Reply]) -> None:
+    def __init__(self, table: ReadTable, settle: Callable[[str, str], Request], back: Callable[[], Request]) -> None:
         self._table, self._reading, self._settle_all, self._back = table, table.reading, settle, back
 
     def options(self, *, is_alone: bool) -> list[Option]:
@@ -68,11 +68,11 @@ class Changer:
                 options.append(Option(words, partial(self._menu, option), key=key))
         return options
 
-    def _settle(self, option: str, choice: str) -> Reply:
+    def _settle(self, option: str, choice: str) -> Request:
         """A change applies only to the table on show, except for the Netflix profile."""
         return self._settle_all(option, choice if option == "viewer" else f"{self._table.file}:{choice}")
 
-    def _menu(self, option: str) -> Reply:
+    def _menu(self, option: str) -> Request:
         reading = self._reading
         match option:
             case "column":
@@ -96,21 +96,21 @@ class Changer:
                 return self._values("These are", option, KINDS)
         return self._values("Whose history?", option, {name: name for name in reading.viewers})
 
-    def _roles(self, column: Column) -> Reply:
+    def _roles(self, column: Column) -> Request:
         options = (
             Option(role, partial(self._settle, "column", f"{role}={column.header}"), words)
             for role, words in ROLES.items()
         )
         return self._choose(f"What does “{column.header}” hold?", options)
 
-    def _meanings(self, value: str) -> Reply:
+    def _meanings(self, value: str) -> Request:
         options = (
             Option(meaning, partial(self._settle, "status", f"{value}={meaning}"), words)
             for meaning, words in MEANINGS.items()
         )
         return self._choose(f"What is a row with {status_in_words(value, self._reading)}?", options)
 
-    def _values(self, title: str, option: str, choices: Mapping[str, str]) -> Reply:
+    def _values(self, title: str, option: str, choices: Mapping[str, str]) -> Request:
         return self._choose(
             title, (Option(words, partial(self._settle, option, value)) for value, words in choices.items())
         )

@@ -8,20 +8,20 @@ from engine.diary.tags import Tag
 from engine.errors import MatineeError
 from engine.session.session import Session
 from engine.text import counted
-from tui.model.requests import Choose, Option, Reply, Say, confirm
+from tui.model.requests import Choose, Option, Request, ShowMessage, confirm
 
 _MOST_SHOWN = 8
-Propose = Callable[[Plan], Reply]
+Propose = Callable[[Plan], Request]
 
 
-def proposal(plan: Plan, done: Callable[[str], Reply]) -> Reply:
+def proposal(plan: Plan, done: Callable[[str], Request]) -> Request:
     if not plan.touches:
-        return Say(plan.carry_out())
+        return ShowMessage(plan.carry_out())
     about = "\n".join([*plan.preview(_MOST_SHOWN), "", f"{plan.about} u undoes it all.".strip()])
     return confirm(f"{plan.summary}?", about, "Yes", lambda: done(plan.carry_out()))
 
 
-def choose_tag(session: Session, title: str, chosen: Callable[[str], Reply], but: str = "") -> Choose:
+def choose_tag(session: Session, title: str, chosen: Callable[[str], Request], but: str = "") -> Choose:
     """One that is in use, or a new one."""
 
     def new(typed: str) -> list[Option]:
@@ -34,7 +34,7 @@ def choose_tag(session: Session, title: str, chosen: Callable[[str], Reply], but
     return Choose(title, options, more=new, placeholder="Choose one, or type a new name", keys=keys)
 
 
-def choose_list(session: Session, title: str, chosen: Callable[[str], Reply]) -> Choose:
+def choose_list(session: Session, title: str, chosen: Callable[[str], Request]) -> Choose:
     def new(typed: str) -> list[Option]:
         is_new = typed and not session.edits.find_list(typed)
         return [Option(f"New list “{typed}”", partial(chosen, typed))] if is_new else []
@@ -50,15 +50,15 @@ def choose_tag_to_remove(session: Session, selection: Selection, propose: Propos
     return Choose("Take off which tag?", options, placeholder="Type to narrow")
 
 
-def tag_menu(session: Session, propose: Propose, show: Callable[[str], Reply]) -> Choose:
+def tag_menu(session: Session, propose: Propose, show: Callable[[str], Request]) -> Choose:
     """Every tag, and what can be done with one."""
     tagging = session.tagging
 
-    def rename(name: str) -> Reply:
+    def rename(name: str) -> Request:
         title = f"Rename #{name}, or merge it into another"
         return choose_tag(session, title, lambda new: propose(tagging.rename(name, new)), but=name)
 
-    def actions(name: str) -> Reply:
+    def actions(name: str) -> Request:
         options = [
             Option("Show what has it", partial(show, name), key="f"),
             Option("Rename it, or merge it into another", partial(rename, name), key="r"),
@@ -71,5 +71,5 @@ def tag_menu(session: Session, propose: Propose, show: Callable[[str], Reply]) -
     return Choose(counted(len(tags), "tag"), [_option(tag, actions) for tag in tags], placeholder="Type to narrow")
 
 
-def _option(tag: Tag, chosen: Callable[[str], Reply]) -> Option:
+def _option(tag: Tag, chosen: Callable[[str], Request]) -> Option:
     return Option(tag.name, partial(chosen, tag.name), counted(tag.viewings, "viewing"), completion=tag.name)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.errors import MatineeError
 from engine.session.session import Session
 from engine.stats.year_review.saving import ReviewInTheWayError
-from tui.model.requests import Ask, Choose, Option, Reply, Say, confirm
+from tui.model.requests import AskText, Choose, Option, Request, ShowMessage, confirm
 
 
 class _Form(NamedTuple):
@@ -26,20 +26,20 @@ _FORMS = (
 )
 
 
-def start_review(session: Session, year: int) -> Reply:
-    def where(form: _Form) -> Reply:
+def start_review(session: Session, year: int) -> Request:
+    def where(form: _Form) -> Request:
         suggested = Path.cwd() / f"{year}-in-film.{form.ending}"
-        return Ask("Write it to", partial(_write, session, year, form.notes), str(suggested))
+        return AskText("Write it to", partial(_write, session, year, form.notes), str(suggested))
 
     return Choose(f"{year} in review", [Option(form.name, partial(where, form), form.about) for form in _FORMS])
 
 
-def _write(session: Session, year: int, notes: bool, typed: str, *, overwrite: bool = False) -> Reply:
+def _write(session: Session, year: int, notes: bool, typed: str, *, overwrite: bool = False) -> Request:
     if not typed.strip():
         raise MatineeError("Type where to write it.")
     review = session.stats.review(year, notes=notes)
     try:
-        return Say(f"Wrote {session.stats.save_review(review, Path(typed.strip()), overwrite=overwrite)}.")
+        return ShowMessage(f"Wrote {session.stats.save_review(review, Path(typed.strip()), overwrite=overwrite)}.")
     except ReviewInTheWayError as taken:
         replace = partial(_write, session, year, notes, typed, overwrite=True)
-        return confirm("Replace it?", f"{taken.path} is already there.", "Replace it", replace, wary=True)
+        return confirm("Replace it?", f"{taken.path} is already there.", "Replace it", replace, default_no=True)

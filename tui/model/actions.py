@@ -125,7 +125,7 @@ ACTIONS = {action.name: action for group in GROUPS.values() for action in group}
 FILM_ACTIONS = {action.name for action in GROUPS["The film under the cursor"]}
 
 
-def worded(name: str, hint: str) -> Action:
+def with_hint(name: str, hint: str) -> Action:
     """An action under other words, for one page's footer."""
     return ACTIONS[name]._replace(hint=hint)
 

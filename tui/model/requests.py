@@ -18,11 +18,11 @@ if TYPE_CHECKING:
     from engine.recommend.fine.clusters import FineCluster
 
 
-class Say(NamedTuple):
+class ShowMessage(NamedTuple):
     text: str
 
 
-class Place(Enum):
+class Destination(Enum):
     """Where to go, for the places that need nothing more said."""
 
     BACK = auto()
@@ -60,22 +60,22 @@ class FilmsOf(NamedTuple):
     name: str  # of a director or an actor
 
 
-class Counted(NamedTuple):
+class FilmsInBar(NamedTuple):
     """The films of one bar of Stats."""
 
     title: str
     record_ids: tuple[int, ...]
 
 
-class Lists(NamedTuple):
+class ListsOverview(NamedTuple):
     """The overview of the person's lists."""
 
     at: int | None = None  # the id of the list under the cursor
     opened: bool = False  # that list, over the overview
 
 
-Opened = OneFilm | SimilarTo | InCluster | FilmsOf | Counted
-Route = Place | Picks | Lists | Opened
+SubpageRoute = OneFilm | SimilarTo | InCluster | FilmsOf | FilmsInBar
+Route = Destination | Picks | ListsOverview | SubpageRoute
 
 
 class Go(NamedTuple):
@@ -85,7 +85,7 @@ class Go(NamedTuple):
 
 class Option(NamedTuple):
     text: str
-    act: Callable[[], Reply] | None  # with none, choosing it only types its `completion`
+    act: Callable[[], Request] | None  # with none, choosing it only types its `completion`
     aside: str = ""
     key: str = ""  # chooses it at once, where there is nothing to type in
     completion: str = ""  # what Tab types
@@ -102,30 +102,30 @@ class Choose(NamedTuple):
     keys: str = "Enter choose · Esc cancel"
 
 
-class Ask(NamedTuple):
+class AskText(NamedTuple):
     title: str
-    answered: Callable[[str], Reply]
+    answered: Callable[[str], Request]
     value: str = ""
     about: str = ""
 
 
-class Read(NamedTuple):
+class ShowText(NamedTuple):
     title: str
     text: Drawing
-    then: Callable[[], Reply] | None = None
+    then: Callable[[], Request] | None = None
 
 
 class EditEntry(NamedTuple):
     form: EntryForm
-    saved: Callable[[str], Reply]
+    saved: Callable[[str], Request]
 
 
-class Behind(NamedTuple):
+class RunInThread(NamedTuple):
     """Do `work` in a thread, while keys wait, and go on with its result."""
 
     label: str
     work: Callable[[Progress], Any]
-    then: Callable[[Any], Reply]
+    then: Callable[[Any], Request]
 
 
 class OpenUrl(NamedTuple):
@@ -153,11 +153,13 @@ class Quit:
     pass
 
 
-DialogRequest = Choose | Ask | Read | EditEntry
-Reply = Say | Go | DialogRequest | Behind | OpenUrl | SetTheme | RunJob | StopJob | ScrollPane | Quit | None
+DialogRequest = Choose | AskText | ShowText | EditEntry
+Request = (
+    ShowMessage | Go | DialogRequest | RunInThread | OpenUrl | SetTheme | RunJob | StopJob | ScrollPane | Quit | None
+)
 
 
-def confirm(question: str, about: str, yes: str, act: Callable[[], Reply], *, wary: bool = False) -> Choose:
-    """With `wary`, for what cannot be undone, Enter means no."""
+def confirm(question: str, about: str, yes: str, act: Callable[[], Request], *, default_no: bool = False) -> Choose:
+    """With `default_no`, for what cannot be undone, Enter means no."""
     options = [Option(yes, act, key="y"), Option("No", lambda: None, key="n")]
-    return Choose(question, options[::-1] if wary else options, about=about)
+    return Choose(question, options[::-1] if default_no else options, about=about)

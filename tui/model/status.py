@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from engine.errors import MatineeError
-from tui.model.styled_text import Ink, Piece, plain
+from tui.model.styled_text import TextSpan, TextStyle, plain
 
 
 class Status:
     """A message stays until the next key."""
 
     def __init__(self) -> None:
-        self.message: Piece | None = None
+        self.message: TextSpan | None = None
 
     def say(self, text: str) -> None:
         self.message = plain(text) if text else None
@@ -19,7 +19,7 @@ class Status:
         self.message = None
 
     def complain(self, text: str) -> None:
-        self.message = Piece(text, Ink.ERROR)
+        self.message = TextSpan(text, TextStyle.ERROR)
 
     def add_warnings(self, warnings: Sequence[str]) -> None:
         if warnings:

@@ -5,17 +5,17 @@ from enum import StrEnum
 from typing import NamedTuple
 
 
-class Ink(StrEnum):
-    PLAIN = "ink--plain"
-    STRONG = "ink--strong"
-    ITALIC = "ink--italic"
-    STRONG_ITALIC = "ink--strong-italic"
-    DIM = "ink--dim"
-    YOURS = "ink--yours"  # what the person gave: stars, marks, their bars
-    THEIRS = "ink--theirs"  # predictions, and what others gave
-    KEY = "ink--key"
-    CHOSEN = "ink--chosen"
-    ERROR = "ink--error"
+class TextStyle(StrEnum):
+    PLAIN = "text--plain"
+    STRONG = "text--strong"
+    ITALIC = "text--italic"
+    STRONG_ITALIC = "text--strong-italic"
+    DIM = "text--dim"
+    YOURS = "text--yours"  # what the person gave: stars, marks, their bars
+    SECONDARY = "text--secondary"  # predictions, and what others gave
+    KEY = "text--key"
+    CHOSEN = "text--chosen"
+    ERROR = "text--error"
 
 
 class Link(NamedTuple):
@@ -25,38 +25,38 @@ class Link(NamedTuple):
     key: str | None = None
 
 
-class Piece(NamedTuple):
+class TextSpan(NamedTuple):
     text: str
-    ink: Ink = Ink.PLAIN
+    style: TextStyle = TextStyle.PLAIN
     link: Link | None = None
 
 
-Line = Sequence[Piece]
+Line = Sequence[TextSpan]
 BLANK: Line = ()
 
 
-def plain(text: str) -> Piece:
-    return Piece(text)
+def plain(text: str) -> TextSpan:
+    return TextSpan(text)
 
 
-def strong(text: str) -> Piece:
-    return Piece(text, Ink.STRONG)
+def strong(text: str) -> TextSpan:
+    return TextSpan(text, TextStyle.STRONG)
 
 
-def dim(text: str) -> Piece:
-    return Piece(text, Ink.DIM)
+def dim(text: str) -> TextSpan:
+    return TextSpan(text, TextStyle.DIM)
 
 
-def yours(text: str) -> Piece:
-    return Piece(text, Ink.YOURS)
+def yours(text: str) -> TextSpan:
+    return TextSpan(text, TextStyle.YOURS)
 
 
-def theirs(text: str) -> Piece:
-    return Piece(text, Ink.THEIRS)
+def secondary(text: str) -> TextSpan:
+    return TextSpan(text, TextStyle.SECONDARY)
 
 
-def key(text: str) -> Piece:
-    return Piece(text, Ink.KEY)
+def key(text: str) -> TextSpan:
+    return TextSpan(text, TextStyle.KEY)
 
 
 def dotted(*parts: str | None) -> str:
@@ -68,7 +68,7 @@ def text_of(line: Line) -> str:
     return "".join(piece.text for piece in line)
 
 
-def shortened(line: Line, length: int) -> list[Piece]:
+def shortened(line: Line, length: int) -> list[TextSpan]:
     """Its first characters."""
     kept = []
     for piece in line:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 Row = TypeVar("Row")
 
 
-class Sheet(NamedTuple):
+class Canvas(NamedTuple):
     """Lines that already fit, of which only those in view are asked for."""
 
     length: int
@@ -42,7 +42,7 @@ class Banner(NamedTuple):
     line: Line
 
 
-class Column(NamedTuple, Generic[Row]):
+class ListColumn(NamedTuple, Generic[Row]):
     title: str
     cell: Callable[[Row], Line]
     width: int  # its least
@@ -55,9 +55,9 @@ class Column(NamedTuple, Generic[Row]):
     tail: Callable[[Row], Line] | None = None
 
 
-class Listing(NamedTuple, Generic[Row]):
+class ListContent(NamedTuple, Generic[Row]):
     identity: Hashable  # each list keeps its own place
-    columns: Sequence[Column[Row]]
+    columns: Sequence[ListColumn[Row]]
     length: int
     cursor: int
     # Only the rows in view are ever asked for, so a list's length costs nothing.
@@ -69,7 +69,7 @@ class Listing(NamedTuple, Generic[Row]):
     selected: Array | None = None  # true or false for each position
 
 
-NO_ROWS: Listing[Any] = Listing(identity=None, columns=(), length=0, cursor=0, rows=lambda positions: ())
+NO_ROWS: ListContent[Any] = ListContent(identity=None, columns=(), length=0, cursor=0, rows=lambda positions: ())
 
 
 class Detail(NamedTuple):
@@ -80,13 +80,13 @@ class Detail(NamedTuple):
     poster: Image | None = None
     # Finds out more, after which the page is shown again. It is cancelled when the subject changes.
     later: Callable[[], Awaitable[None]] | None = None
-    sheet: Callable[[int], Sheet] | None = None  # in place of all text, drawn for the width that it gets
+    canvas: Callable[[int], Canvas] | None = None  # in place of all text, drawn for the width that it gets
 
 
 NO_DETAIL = Detail(None)
 
 
-class Box(NamedTuple):
+class SearchBox(NamedTuple):
     text: str
     placeholder: str
 
@@ -95,14 +95,14 @@ class View(NamedTuple):
     person: str  # whom the keys act for
     heading: Line
     aside: Line = BLANK
-    box: Box | None = None  # it stands in the heading's place
-    listing: Listing[Any] | None = None  # with none, the pane has the whole width
+    box: SearchBox | None = None  # it stands in the heading's place
+    listing: ListContent[Any] | None = None  # with none, the pane has the whole width
     detail: Detail = NO_DETAIL
     note: Line = BLANK
     hints: Sequence[Action] = ()
 
 
-class Room(NamedTuple):
+class Viewport(NamedTuple):
     """What the window can show just now."""
 
     list_width: int = 0

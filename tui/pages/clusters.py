@@ -13,10 +13,10 @@ from engine.recommend.clusters import Cluster
 from engine.session.session import Session
 from engine.state.values import Card
 from engine.text import counted
-from tui.model.actions import Action, worded
-from tui.model.requests import Go, InCluster, Picks, Place, Reply
-from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, strong, theirs, yours
-from tui.model.view import Column, Detail
+from tui.model.actions import Action, with_hint
+from tui.model.requests import Destination, Go, InCluster, Picks, Request
+from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, secondary, strong, yours
+from tui.model.view import Detail, ListColumn
 from tui.pages.by_name import go_to_by_name
 from tui.pages.film_lists import RankedPage
 from tui.pages.page import ListPage, after, views_line
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from engine.recommend.fine.clusters import FineCluster
 
 _TALL = 26
-_VIEWS = {Place.GENRE_CLUSTERS: "By genre", Place.FINE_CLUSTERS: "Fine clusters"}
+_VIEWS = {Destination.GENRE_CLUSTERS: "By genre", Destination.FINE_CLUSTERS: "Fine clusters"}
 
 
 class _Order(StrEnum):
@@ -37,29 +37,29 @@ class _Order(StrEnum):
 
 
 def short_picks(cards: Sequence[Card], width: int) -> list[Line]:
-    return [fitted([theirs(f"{card.pick.stars:.1f} "), plain(card.film.label)], width) for card in cards]
+    return [fitted([secondary(f"{card.pick.stars:.1f} "), plain(card.film.label)], width) for card in cards]
 
 
 class ClusterViews:
     """The two views that Tab goes between."""
 
-    place: ClassVar[Place | None]
+    place: ClassVar[Destination | None]
 
     def heading(self) -> Line:
-        return views_line(list(_VIEWS.values()), int(self.place is Place.FINE_CLUSTERS))
+        return views_line(list(_VIEWS.values()), int(self.place is Destination.FINE_CLUSTERS))
 
-    def do_next_view(self) -> Reply:
+    def do_next_view(self) -> Request:
         return Go(next(place for place in _VIEWS if place != self.place))
 
-    def do_previous_view(self) -> Reply:
+    def do_previous_view(self) -> Request:
         return self.do_next_view()
 
-    def do_show_view(self, position: str) -> Reply:
+    def do_show_view(self, position: str) -> Request:
         return Go(list(_VIEWS)[int(position)])
 
 
 class ClustersPage(ClusterViews, ListPage[Cluster, Cluster]):
-    place = Place.GENRE_CLUSTERS
+    place = Destination.GENRE_CLUSTERS
 
     @property
     def level(self) -> int:
@@ -72,7 +72,7 @@ class ClustersPage(ClusterViews, ListPage[Cluster, Cluster]):
     def load(self) -> list[Cluster]:
         return self.session.clustering.largest_first(self.level)
 
-    def do_filter(self) -> Reply:
+    def do_filter(self) -> Request:
         return go_to_by_name(self.cursor, lambda cluster: cluster.name)
 
     def key(self, item: Cluster) -> Hashable:
@@ -95,7 +95,7 @@ class ClustersPage(ClusterViews, ListPage[Cluster, Cluster]):
     def list_title(self) -> str:
         return f"{len(self.cursor.items)} genre clusters, largest first" if self.cursor.items else "Genre clusters"
 
-    def columns(self) -> Sequence[Column[Cluster]]:
+    def columns(self) -> Sequence[ListColumn[Cluster]]:
         clusters = [each for each in self.cursor.items if isinstance(each, Cluster)]
         best = max(clusters, key=lambda cluster: cluster.adjusted_mean or 0, default=None)
 
@@ -105,14 +105,14 @@ class ClustersPage(ClusterViews, ListPage[Cluster, Cluster]):
             return [yours(f"{'★' if cluster is best else ' '}{cluster.mean:.1f}"), dim(f" ({cluster.rated:,})")]
 
         return [
-            Column("Cluster", lambda cluster: [plain(cluster.name)], width=16, share=2, widest=34),
-            Column("Films", lambda cluster: [dim(f"{cluster.size:,}")], width=6, right=True),
-            Column(" You", your_mean, width=12),
-            Column("Best known", self.examples, width=20, share=3, from_width=72),
+            ListColumn("Cluster", lambda cluster: [plain(cluster.name)], width=16, share=2, widest=34),
+            ListColumn("Films", lambda cluster: [dim(f"{cluster.size:,}")], width=6, right=True),
+            ListColumn(" You", your_mean, width=12),
+            ListColumn("Best known", self.examples, width=20, share=3, from_width=72),
         ]
 
     def detail(self, item: Cluster) -> Detail:
-        advice, curve, is_tall = self.session.advice, self.session.clustering.curve(), len(self.room.rows) >= _TALL
+        advice, curve, is_tall = self.session.advice, self.session.clustering.curve(), len(self.viewport.rows) >= _TALL
         genres, curve_height = (8, 6) if is_tall else (4, 3)
         cards = advice.cards(advice.picks(12 if is_tall else 5, within(item)))
 
@@ -133,19 +133,19 @@ class ClustersPage(ClusterViews, ListPage[Cluster, Cluster]):
 
     def hints(self) -> Sequence[str | Action]:
         return (
-            worded("open", "films"),
+            with_hint("open", "films"),
             "for_cluster",
-            worded("next_view", "fine clusters"),
-            worded("dial_down", "fewer"),
+            with_hint("next_view", "fine clusters"),
+            with_hint("dial_down", "fewer"),
             "dial_up",
             "find",
             "next_screen",
         )
 
-    def do_open(self) -> Reply:
+    def do_open(self) -> Request:
         return Go(InCluster(self.cluster()))
 
-    def do_for_cluster(self) -> Reply:
+    def do_for_cluster(self) -> Request:
         return Go(Picks(within(self.cluster())))
 
     def do_dial_up(self) -> None:
@@ -170,7 +170,7 @@ def _curve(curve: Curve, level: int, width: int, height: int) -> list[Line]:
     bars = columns([curve.errors[each] for each in levels], height)
     return [
         [strong("How mixed"), dim(f" at ▲ {level}: SSE {curve.errors[level]:,.1f}")],
-        *([theirs(line[:here]), yours(line[here]), theirs(line[here + 1 :])] for line in bars),
+        *([secondary(line[:here]), yours(line[here]), secondary(line[here + 1 :])] for line in bars),
         [dim("".join(axis))],
         [dim(f"◆ the 20% rule stops at {curve.stop}")],
     ]
@@ -210,5 +210,5 @@ class ClusterFilmsPage(RankedPage):
     def do_order(self) -> None:
         self._order = after(list(_Order), self._order)
 
-    def do_for_cluster(self) -> Reply:
+    def do_for_cluster(self) -> Request:
         return Go(Picks(within(self._cluster)))

@@ -16,10 +16,10 @@ from engine.profiles.records import Record, Viewing
 from engine.stars import drawn
 from engine.state.values import Card, DiaryEntry
 from engine.text import counted
-from tui.model.actions import Action, worded
-from tui.model.requests import Go, Place, Reply
+from tui.model.actions import Action, with_hint
+from tui.model.requests import Destination, Go, Request
 from tui.model.styled_text import Line, dim, text_of, yours
-from tui.model.view import Column, Detail, Heading, Row
+from tui.model.view import Detail, Heading, ListColumn, Row
 from tui.pages.cursor import Item
 from tui.pages.film_columns import about_film, as_tail, last_column, marks
 from tui.pages.film_detail import film_detail
@@ -29,7 +29,7 @@ from tui.pages.lazy_items import Arranged
 from tui.pages.months import Months
 from tui.pages.page import after, views_line
 from tui.pages.selecting import Selecting
-from tui.render.notes import inked_note
+from tui.render.notes import styled_note
 
 # Each order in words, and reversed.
 _ORDERS = {
@@ -44,26 +44,29 @@ _ORDERS = {
 class DiaryView(FilteredPage[Item, Row]):
     """One of the views that Tab goes between."""
 
-    place: ClassVar[Place]
+    place: ClassVar[Destination]
     examples = "a word in a note · march 2022 · tag:cinema · stars:4-5 · by:varda"
 
     def heading(self) -> Line:
         views = self._views()
         return views_line(list(views.values()), list(views).index(self.place))
 
-    def do_next_view(self) -> Reply:
+    def do_next_view(self) -> Request:
         return Go(after(list(self._views()), self.place))
 
-    def do_previous_view(self) -> Reply:
+    def do_previous_view(self) -> Request:
         return Go(after(list(self._views()), self.place, -1))
 
-    def do_show_view(self, position: str) -> Reply:
+    def do_show_view(self, position: str) -> Request:
         return Go(list(self._views())[int(position)])
 
-    def _views(self) -> dict[Place, str]:
-        views, waiting = {Place.VIEWINGS: "Viewings", Place.SEEN: "All seen"}, self.session.browsing.review_count
-        if waiting or self.place == Place.REVIEW:
-            views[Place.REVIEW] = f"Review {waiting:,}"
+    def _views(self) -> dict[Destination, str]:
+        views, waiting = (
+            {Destination.VIEWINGS: "Viewings", Destination.SEEN: "All seen"},
+            self.session.browsing.review_count,
+        )
+        if waiting or self.place == Destination.REVIEW:
+            views[Destination.REVIEW] = f"Review {waiting:,}"
         return views
 
 
@@ -105,12 +108,12 @@ class _Ordered(DiaryView[Item, Row]):
     def do_reverse(self) -> None:
         self.is_reversed = not self.is_reversed
 
-    def do_jump(self) -> Reply:
+    def do_jump(self) -> Request:
         if self.order != Order.LATEST:
             self.order, self.is_reversed = Order.LATEST, False
         self.refresh(hold=False)
 
-        def go(position: int) -> Reply:
+        def go(position: int) -> Request:
             self.go_to_row(position)
             self.jumps += 1
             return None
@@ -130,11 +133,11 @@ def _flags(row: _ViewingRow) -> Line:
 
 
 def _written(row: _ViewingRow) -> Line:
-    return [dim(" ".join([*(f"#{tag}" for tag in row.viewing.tags), text_of(inked_note(row.viewing))[:200]]))]
+    return [dim(" ".join([*(f"#{tag}" for tag in row.viewing.tags), text_of(styled_note(row.viewing))[:200]]))]
 
 
 class ViewingsPage(Selecting[DiaryEntry, _ViewingRow], _Ordered[DiaryEntry, _ViewingRow]):
-    place = Place.VIEWINGS
+    place = Destination.VIEWINGS
     # An entry belongs under its month, so the cursor follows it there.
     holds = False
     _count, _months = 0, Months(np.empty(0, "datetime64[D]"))
@@ -178,11 +181,11 @@ class ViewingsPage(Selecting[DiaryEntry, _ViewingRow], _Ordered[DiaryEntry, _Vie
     def rows(self, items: Sequence[DiaryEntry]) -> Sequence[_ViewingRow]:
         return [_ViewingRow(self.film_of(entry), entry.record, entry.viewing) for entry in items]
 
-    def columns(self) -> Sequence[Column[_ViewingRow]]:
+    def columns(self) -> Sequence[ListColumn[_ViewingRow]]:
         library, shown = self.session.library, len("31" if self.order == Order.LATEST else "2022-03-31")
         return [
-            Column("On", lambda row: [dim((row.viewing.date or "")[-shown:])], width=shown),
-            Column("Stars", lambda row: [yours(drawn(row.viewing.stars or 0))], width=5),
+            ListColumn("On", lambda row: [dim((row.viewing.date or "")[-shown:])], width=shown),
+            ListColumn("Stars", lambda row: [yours(drawn(row.viewing.stars or 0))], width=5),
             *about_film(library, lambda row: row.film, _flags),
             last_column(library, "Note", _written),
         ]
@@ -194,7 +197,7 @@ class ViewingsPage(Selecting[DiaryEntry, _ViewingRow], _Ordered[DiaryEntry, _Vie
         return counted(self._count, "viewing")
 
     def hints(self) -> Sequence[str | Action]:
-        search = worded("filter", "search")
+        search = with_hint("filter", "search")
         return ("next_view", "edit", search, "jump", "order", "select", "delete", "tag", "tags", "log", "find", "undo")
 
     def when_unfiltered_and_empty(self) -> str:
@@ -203,18 +206,18 @@ class ViewingsPage(Selecting[DiaryEntry, _ViewingRow], _Ordered[DiaryEntry, _Vie
             "\n\nTab shows the films you have rated or marked as seen."
         )
 
-    def set_stars(self, stars: float | None) -> Reply:
+    def set_stars(self, stars: float | None) -> Request:
         return self.did(self.session.edits.rate(self.subject(), stars, self.item().viewing))
 
-    def do_edit(self) -> Reply:
+    def do_edit(self) -> Request:
         return self.edit_entry(self.item().viewing)
 
-    def do_delete(self) -> Reply:
+    def do_delete(self) -> Request:
         return self.removed(f"{self.session.edits.delete_viewing(self.subject(), self.item().viewing)}. u undoes it.")
 
 
 class SeenPage(_Ordered[Record, Card], RecordsPage):
-    place = Place.SEEN
+    place = Destination.SEEN
 
     def load(self) -> Shelved:
         return self.session.browsing.seen(self.filters, self.order, reverse=self.is_reversed)
@@ -225,7 +228,7 @@ class SeenPage(_Ordered[Record, Card], RecordsPage):
     def months(self) -> Months:
         return Months(self.session.browsing.last_seen(self.load()))
 
-    def columns(self) -> Sequence[Column[Card]]:
+    def columns(self) -> Sequence[ListColumn[Card]]:
         *others, last = super().columns()
         return [*others, last._replace(title="Last seen")]
 

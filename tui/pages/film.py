@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine.catalogue.film import Film
 from engine.session.session import Session
-from tui.model.requests import Reply, Say
+from tui.model.requests import Request, ShowMessage
 from tui.model.styled_text import BLANK, Line, dim, strong
 from tui.model.view import Detail
 from tui.pages.film_detail import bulleted, film_detail
@@ -54,5 +54,5 @@ class FilmPage(FilmKeys[Film], TextPage[Film]):
             "correct",
         )
 
-    def do_open(self) -> Reply:
-        return Say("This is the whole entry. Esc goes back.")
+    def do_open(self) -> Request:
+        return ShowMessage("This is the whole entry. Esc goes back.")

@@ -8,8 +8,8 @@ from engine.catalogue.film import Film
 from engine.profiles.records import Record
 from engine.stars import drawn
 from engine.state.values import Card, LibraryInfo
-from tui.model.styled_text import BLANK, Line, dim, key, plain, theirs, yours
-from tui.model.view import Column
+from tui.model.styled_text import BLANK, Line, dim, key, plain, secondary, yours
+from tui.model.view import ListColumn
 
 _Row = TypeVar("_Row")
 # The widths of a row from which it has room for its last column, without and with directors and running times.
@@ -46,7 +46,7 @@ def stars(card: Card) -> Line:
         return [yours(drawn(record.stars))]
     if record and (record.watched or record.hidden):
         return [dim("seen" if record.watched else "hid")]
-    return [theirs(f"{card.pick.stars:.1f}")]
+    return [secondary(f"{card.pick.stars:.1f}")]
 
 
 def _why(card: Card) -> Line:
@@ -65,23 +65,29 @@ def _title(film: Film) -> str:
     return f"Add “{film.label}”" if is_new(film) else film.title
 
 
-def about_film(library: LibraryInfo, film: Callable[[_Row], Film], tail: Callable[[_Row], Line]) -> list[Column[_Row]]:
+def about_film(
+    library: LibraryInfo, film: Callable[[_Row], Film], tail: Callable[[_Row], Line]
+) -> list[ListColumn[_Row]]:
     """The title and the facts, for any kind of row that has a film. A new fact's column goes here."""
-    length: Column[_Row] = Column("Min", lambda row: [dim(str(film(row).runtime or ""))], 3, from_width=50, right=True)
-    director: Column[_Row] = Column(
+    length: ListColumn[_Row] = ListColumn(
+        "Min", lambda row: [dim(str(film(row).runtime or ""))], 3, from_width=50, right=True
+    )
+    director: ListColumn[_Row] = ListColumn(
         "Director", lambda row: [dim(", ".join(film(row).directors))], 14, share=2, widest=22, from_width=60
     )
     genres_from = 84 if library.has_runtimes else 54
     return [
-        Column("Title", lambda row: [plain(_title(film(row)))], width=16, share=5, widest=48, tail=tail),
-        Column("Year", lambda row: [dim(str(film(row).year or ""))], width=4),
+        ListColumn("Title", lambda row: [plain(_title(film(row)))], width=16, share=5, widest=48, tail=tail),
+        ListColumn("Year", lambda row: [dim(str(film(row).year or ""))], width=4),
         *([length, director] if library.has_runtimes else []),
-        Column("Genre", lambda row: [dim(_genres(film(row)))], width=11, share=2, widest=22, from_width=genres_from),
+        ListColumn(
+            "Genre", lambda row: [dim(_genres(film(row)))], width=11, share=2, widest=22, from_width=genres_from
+        ),
     ]
 
 
-def last_column(library: LibraryInfo, title: str, cell: Callable[[_Row], Line]) -> Column[_Row]:
-    return Column(title, cell, width=16, share=5, from_width=last_column_from(library))
+def last_column(library: LibraryInfo, title: str, cell: Callable[[_Row], Line]) -> ListColumn[_Row]:
+    return ListColumn(title, cell, width=16, share=5, from_width=last_column_from(library))
 
 
 def last_column_from(library: LibraryInfo) -> int:
@@ -92,10 +98,10 @@ def _with_directors(card: Card) -> Film:
     return card.film if card.directors == card.film.directors else replace(card.film, directors=card.directors)
 
 
-def card_columns(library: LibraryInfo, tail: Callable[[Card], Line] | None = None) -> list[Column[Card]]:
+def card_columns(library: LibraryInfo, tail: Callable[[Card], Line] | None = None) -> list[ListColumn[Card]]:
     """The last one has the reason for a pick."""
     return [
-        Column("Stars", stars, width=5),
+        ListColumn("Stars", stars, width=5),
         *about_film(library, _with_directors, tail or (lambda card: as_tail(marks(card.record)))),
         last_column(library, "Why", _why),
     ]

@@ -11,7 +11,7 @@ from engine.session.session import Session
 from engine.stars import drawn
 from engine.state.values import Details
 from engine.text import counted
-from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, shortened, strong, text_of, theirs, yours
+from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, secondary, shortened, strong, text_of, yours
 from tui.model.view import Detail
 from tui.render.charts import sparkline
 from tui.render.fitting import cut
@@ -57,7 +57,7 @@ def with_poster(detail: Detail, session: Session, details: Details) -> Detail:
 
 
 def bulleted(title: str, texts: Sequence[str]) -> list[Line]:
-    return [BLANK, [strong(title)], *([theirs("• "), plain(text)] for text in texts)] if texts else []
+    return [BLANK, [strong(title)], *([secondary("• "), plain(text)] for text in texts)] if texts else []
 
 
 def summary(details: Details) -> list[Line]:
@@ -82,7 +82,7 @@ def what_it_is(details: Details, *, whole: bool = False) -> list[Line]:
         labelled |= {"Written by": facts.writers, "Part of": facts.series, "Kind": facts.genres}
     lines: list[Line] = [[dim(f"{label} "), plain(", ".join(names))] for label, names in labelled.items() if names]
     if details.themes:
-        lines.insert(0, [theirs(dotted(*details.themes[: None if whole else _THEMES]))])
+        lines.insert(0, [secondary(dotted(*details.themes[: None if whole else _THEMES]))])
     if lines:
         lines.insert(0, BLANK)
     if facts.synopsis and (details.card.is_seen or facts.synopsis != cut(plot_summary(facts.synopsis), _GIST_LENGTH)):
@@ -124,7 +124,7 @@ def _scores(details: Details) -> list[Line]:
         likely = f", {card.pick.likely}" if card.pick.likely else ""
         lines.append([dim("For you "), key(f"{card.pick.stars:.1f}"), plain(likely)])
     if community:
-        mean, spread = plain(f"{community.mean:.1f} "), theirs(sparkline(community.spread))
+        mean, spread = plain(f"{community.mean:.1f} "), secondary(sparkline(community.spread))
         lines.append([dim("Others  "), mean, spread, dim(f" {community.ratings:,}")])
     if card.film.imdb_score:
         votes = counted(card.film.imdb_votes or 0, "vote")
@@ -133,7 +133,7 @@ def _scores(details: Details) -> list[Line]:
 
 
 def _viewings(record: Record, first: Viewing | None, *, whole: bool) -> list[Line]:
-    from tui.render.notes import inked_note
+    from tui.render.notes import styled_note
 
     def place(viewing: Viewing) -> tuple[bool, str]:
         return first is not None and viewing.id == first.id, viewing.date or ""
@@ -143,8 +143,8 @@ def _viewings(record: Record, first: Viewing | None, *, whole: bool) -> list[Lin
         again = dim(" rewatch" if viewing.rewatch else "")
         lines += [BLANK, [strong(viewing.date or "No date"), yours(f" {drawn(viewing.stars or 0)}"), again]]
         if viewing.tags:
-            lines.append([theirs(" ".join(f"#{tag}" for tag in viewing.tags))])
-        note = inked_note(viewing)
+            lines.append([secondary(" ".join(f"#{tag}" for tag in viewing.tags))])
+        note = styled_note(viewing)
         if len(text_of(note)) > _NOTE_LENGTH and not whole:
             lines.append([*shortened(note, _NOTE_LENGTH), dim("… Enter shows it all.")])
         elif note:

@@ -6,8 +6,8 @@ from engine.catalogue.film import Film
 from engine.profiles.records import Record
 from engine.recommend.filters import Filters
 from engine.state.values import Card
-from tui.model.requests import Reply
-from tui.model.view import Banner, Column, Row
+from tui.model.requests import Request
+from tui.model.view import Banner, ListColumn, Row
 from tui.pages.cursor import Item
 from tui.pages.film_columns import card_columns, last_column_from
 from tui.pages.filtered import FilteredPage
@@ -19,7 +19,7 @@ BATCH = 60
 class CardsPage(FilteredPage[Item, Card]):
     """Each row has a film's stars, real or predicted, its facts and its reason."""
 
-    def columns(self) -> Sequence[Column[Card]]:
+    def columns(self) -> Sequence[ListColumn[Card]]:
         return card_columns(self.session.library)
 
     def rows(self, items: Sequence[Item]) -> Sequence[Card | Banner]:
@@ -30,10 +30,10 @@ class CardsPage(FilteredPage[Item, Card]):
 
     def work_ahead(self) -> bool:
         """The reasons that are on show, or will be after one move. A screenful is too much for one key."""
-        at, page = self.cursor.at, len(self.room.rows) - 1
+        at, page = self.cursor.at, len(self.viewport.rows) - 1
         positions = [at + 1, at + 2, at + page]
-        if self.room.list_width >= last_column_from(self.session.library):
-            positions += self.room.rows
+        if self.viewport.list_width >= last_column_from(self.session.library):
+            positions += self.viewport.rows
         items = [item for item in map(self.cursor.item_at, positions) if item is not None]
         unexplained = [card.film for card in self._cards(items) if not (card.reason or card.is_seen)][:2]
         for film in unexplained:
@@ -50,17 +50,17 @@ class Growing(FilteredPage[Item, Row]):
 
     @property
     def wanted(self) -> int:
-        return BATCH * max(self._batches, len(self.room.rows) // BATCH + 1)
+        return BATCH * max(self._batches, len(self.viewport.rows) // BATCH + 1)
 
     @property
     def version(self) -> Hashable:
         return super().version, self.wanted
 
-    def set_filters(self, filters: Filters) -> Reply:
+    def set_filters(self, filters: Filters) -> Request:
         self._batches = 1
         return super().set_filters(filters)
 
-    def move(self, by: int) -> Reply:
+    def move(self, by: int) -> Request:
         self.cursor.move(by)
         length = len(self.cursor.items)
         if length >= self.wanted - 1 and self.cursor.at >= length - 1:

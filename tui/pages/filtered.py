@@ -8,9 +8,9 @@ from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.recommend.filters import EVERYTHING, Filters
 from engine.state.values import TASTE, Method
-from tui.model.requests import Go, Place, Reply
+from tui.model.requests import Destination, Go, Request
 from tui.model.styled_text import Line, dotted
-from tui.model.view import Box, Detail, Row, View
+from tui.model.view import Detail, Row, SearchBox, View
 from tui.pages.cursor import Item
 from tui.pages.film_detail import PAUSE_SECONDS, bulleted, film_detail
 from tui.pages.film_keys import FilmKeys
@@ -44,8 +44,8 @@ class FilteredPage(FilmKeys[Item], ListPage[Item, Row]):
             return view._replace(note=self._line.offer)
         return view._replace(note=self._reading()) if self.filters.query else view
 
-    def box(self) -> Box | None:
-        return Box(self._line.text, self.examples) if self._line else super().box()
+    def box(self) -> SearchBox | None:
+        return SearchBox(self._line.text, self.examples) if self._line else super().box()
 
     def type(self, text: str) -> None:
         if self._line is None:
@@ -57,7 +57,7 @@ class FilteredPage(FilmKeys[Item], ListPage[Item, Row]):
         if self._line:
             self.set_filters(replace(self.filters, query=self._line.finished()))
 
-    def cancel_typed(self) -> Reply:
+    def cancel_typed(self) -> Request:
         if self._line is None:
             return super().cancel_typed()
         return self.set_filters(replace(self.filters, query=self._line.before))
@@ -78,7 +78,7 @@ class FilteredPage(FilmKeys[Item], ListPage[Item, Row]):
         details, matches = advice.details(film, method), self.matches(film)
         if details.card.is_seen:
             return film_detail(self.session, details, judgement=matches)
-        if details.card.reason or not self.room.hurried:
+        if details.card.reason or not self.viewport.hurried:
             reasons = bulleted("Because", advice.because(film, method))
             return film_detail(self.session, details, judgement=[*matches, *reasons])
 
@@ -94,15 +94,15 @@ class FilteredPage(FilmKeys[Item], ListPage[Item, Row]):
             return []
         return bulleted("What fits", [match.text for match in self.session.asking.matches(film, self.filters.query)])
 
-    def do_filter(self) -> Reply:
+    def do_filter(self) -> Request:
         self._line = QueryLine(self.filters.query, self.session.tagging.starting)
-        return Go(Place.TYPING)
+        return Go(Destination.TYPING)
 
-    def set_filters(self, filters: Filters) -> Reply:
+    def set_filters(self, filters: Filters) -> Request:
         self.filters = filters
         return None
 
-    def do_back(self) -> Reply:
+    def do_back(self) -> Request:
         if self.filters.narrows:
             return self.set_filters(replace(EVERYTHING, obscurity=self.filters.obscurity))
         return super().do_back()

@@ -7,10 +7,10 @@ from engine.discover.clusters import within
 from engine.errors import MatineeError
 from engine.recommend.fine.clusters import FineCluster
 from engine.text import counted
-from tui.model.actions import Action, worded
-from tui.model.requests import Go, InCluster, Picks, Place, Reply
-from tui.model.styled_text import BLANK, Line, dim, dotted, plain, strong, theirs, yours
-from tui.model.view import Column, Detail, Heading
+from tui.model.actions import Action, with_hint
+from tui.model.requests import Destination, Go, InCluster, Picks, Request
+from tui.model.styled_text import BLANK, Line, dim, dotted, plain, secondary, strong, yours
+from tui.model.view import Detail, Heading, ListColumn
 from tui.pages.by_name import go_to_by_name
 from tui.pages.clusters import ClusterViews, short_picks
 from tui.pages.page import ListPage
@@ -19,7 +19,7 @@ _LINES_ABOVE_PICKS = 9
 
 
 class FineList(ListPage[FineCluster, FineCluster]):
-    def do_filter(self) -> Reply:
+    def do_filter(self) -> Request:
         return go_to_by_name(self.cursor, lambda cluster: cluster.name)
 
     def key(self, item: FineCluster) -> Hashable:
@@ -44,7 +44,7 @@ class FineList(ListPage[FineCluster, FineCluster]):
 
 
 class FineClustersPage(ClusterViews, FineList):
-    place = Place.FINE_CLUSTERS
+    place = Destination.FINE_CLUSTERS
 
     def load(self) -> list[FineCluster | Heading]:
         clusters = self.session.clustering.fine()
@@ -59,21 +59,21 @@ class FineClustersPage(ClusterViews, FineList):
         count = sum(isinstance(item, FineCluster) for item in self.cursor.items)
         return f"{count} kinds of film" if count else ""
 
-    def columns(self) -> Sequence[Column[FineCluster]]:
+    def columns(self) -> Sequence[ListColumn[FineCluster]]:
         def you(cluster: FineCluster) -> Line:
             if cluster.expected:
-                return [theirs(f"~{cluster.expected:.1f}")]
+                return [secondary(f"~{cluster.expected:.1f}")]
             return [yours(f" {cluster.mean:.1f}"), dim(f" ({cluster.rated:,})")] if cluster.mean else BLANK
 
         return [
-            Column("Cluster", lambda cluster: [plain(cluster.name)], width=30, share=1, widest=32),
-            Column(" You", you, width=10),
-            Column("Such as", self.titles, width=20, share=9, from_width=72),
+            ListColumn("Cluster", lambda cluster: [plain(cluster.name)], width=30, share=1, widest=32),
+            ListColumn(" You", you, width=10),
+            ListColumn("Such as", self.titles, width=20, share=9, from_width=72),
         ]
 
     def detail(self, item: FineCluster) -> Detail:
         advice = self.session.advice
-        cards = advice.cards(advice.picks(max(len(self.room.rows) - _LINES_ABOVE_PICKS, 5), within(item)))
+        cards = advice.cards(advice.picks(max(len(self.viewport.rows) - _LINES_ABOVE_PICKS, 5), within(item)))
         about = [[dim(f"{counted(item.size, 'film')}, {item.seen:,} seen")]]
         if item.mean:
             about.append([dim(f"Your average is {item.mean:.1f}, from {counted(item.rated, 'film')}")])
@@ -92,10 +92,10 @@ class FineClustersPage(ClusterViews, FineList):
         return "Rate more films to see which of these you love, and which to try."
 
     def hints(self) -> Sequence[str | Action]:
-        return (worded("open", "films"), "for_cluster", worded("next_view", "by genre"), "find", "next_screen")
+        return (with_hint("open", "films"), "for_cluster", with_hint("next_view", "by genre"), "find", "next_screen")
 
-    def do_open(self) -> Reply:
+    def do_open(self) -> Request:
         return Go(InCluster(self.cluster()))
 
-    def do_for_cluster(self) -> Reply:
+    def do_for_cluster(self) -> Request:
         return Go(Picks(within(self.cluster())))

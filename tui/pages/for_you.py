@@ -6,13 +6,13 @@ from dataclasses import replace
 from engine.catalogue.film import Film
 from engine.recommend.picks import HEADING, METHODS, MOST_OBSCURE
 from engine.state.values import Method
-from tui.model.actions import Action, worded
-from tui.model.requests import Reply
-from tui.model.styled_text import Line, dim, dotted, strong, theirs
+from tui.model.actions import Action, with_hint
+from tui.model.requests import Request
+from tui.model.styled_text import Line, dim, dotted, secondary, strong
 from tui.pages.film_lists import RankedPage
 from tui.pages.page import after
 from tui.render.charts import dial
-from tui.render.wording import offer_of_more
+from tui.render.wording import download_hint
 
 _WATCHLIST_FILTERS = (None, False, True)
 
@@ -38,20 +38,20 @@ class ForYouPage(RankedPage):
     def aside(self) -> Line:
         method = self.session.advice.method_used(self.method)
         position = dial(self.filters.obscurity, MOST_OBSCURE)
-        return [theirs(method), dim(" · familiar "), theirs(position), dim(" obscure")]
+        return [secondary(method), dim(" · familiar "), secondary(position), dim(" obscure")]
 
     def list_title(self) -> str:
         names = [] if self.trouble else self.session.clustering.names_in(self.filters)
         return dotted(*names) or "Picks"
 
     def hints(self) -> Sequence[str | Action]:
-        obscurer = worded("dial_up", "obscurer")
+        obscurer = with_hint("dial_up", "obscurer")
         return (
             "rate",
             "want",
             "hide",
             "find",
-            worded("filter", "ask"),
+            with_hint("filter", "ask"),
             "method",
             "next_screen",
             "log",
@@ -64,7 +64,7 @@ class ForYouPage(RankedPage):
         advice, library, years = self.session.advice, self.session.library, self.filters.query.years
         if self.cursor.current is None:
             return ""
-        if years and years[1] > library.last_year and (offer := offer_of_more(library)):
+        if years and years[1] > library.last_year and (offer := download_hint(library)):
             return offer
         if note := advice.note(self.method):
             return note
@@ -77,11 +77,11 @@ class ForYouPage(RankedPage):
     def do_method(self) -> None:
         self._method = after(METHODS, self._method)
 
-    def do_watchlist_filter(self) -> Reply:
+    def do_watchlist_filter(self) -> Request:
         return self.set_filters(replace(self.filters, watchlist=after(_WATCHLIST_FILTERS, self.filters.watchlist)))
 
-    def do_dial_up(self) -> Reply:
+    def do_dial_up(self) -> Request:
         return self.set_filters(replace(self.filters, obscurity=min(self.filters.obscurity + 1, MOST_OBSCURE)))
 
-    def do_dial_down(self) -> Reply:
+    def do_dial_down(self) -> Request:
         return self.set_filters(replace(self.filters, obscurity=max(self.filters.obscurity - 1, 0)))

@@ -8,21 +8,21 @@ from pathlib import Path
 from engine.errors import MatineeError
 from engine.profiles.records import FilmList
 from engine.text import one_line
-from tui.model.requests import Ask, Choose, Option, Reply, Say, confirm
+from tui.model.requests import AskText, Choose, Option, Request, ShowMessage, confirm
 from tui.pages.cursor import Item
 from tui.pages.page import Page
 
 
-def ask_for_text(title: str, text: str, save: Callable[[str], str]) -> Ask:
+def ask_for_text(title: str, text: str, save: Callable[[str], str]) -> AskText:
     """Text of several lines, in a field of one."""
     shown = re.sub(r"\\(?=[\\n\n])", r"\\\\", text).replace("\n", "\\n")
 
-    def answered(typed: str) -> Reply:
+    def answered(typed: str) -> Request:
         if typed == one_line(shown):
             return None
-        return Say(save(re.sub(r"\\([\\n])", lambda found: "\n" if found[1] == "n" else "\\", typed).strip()))
+        return ShowMessage(save(re.sub(r"\\([\\n])", lambda found: "\n" if found[1] == "n" else "\\", typed).strip()))
 
-    return Ask(title, answered, shown, "\\n starts a new line.")
+    return AskText(title, answered, shown, "\\n starts a new line.")
 
 
 class ListKeys(Page[Item]):
@@ -33,37 +33,37 @@ class ListKeys(Page[Item]):
         """It has just been made."""
         raise NotImplementedError
 
-    def do_new_list(self) -> Reply:
-        def make(name: str) -> Reply:
+    def do_new_list(self) -> Request:
+        def make(name: str) -> Request:
             label = self.session.edits.add_list(name)
             self.show_list(max(self.session.browsing.lists, key=lambda each: each.id))
-            return Say(f"{label}. a on any film adds it.")
+            return ShowMessage(f"{label}. a on any film adds it.")
 
-        return Ask("Name of the new list", make)
+        return AskText("Name of the new list", make)
 
-    def do_rename_list(self) -> Reply:
+    def do_rename_list(self) -> Request:
         shown, edits = self._own_list(), self.session.edits
-        return Ask("New name for the list", lambda name: Say(edits.edit_list(shown, name=name)), shown.name)
+        return AskText("New name for the list", lambda name: ShowMessage(edits.edit_list(shown, name=name)), shown.name)
 
-    def do_rank_list(self) -> Reply:
+    def do_rank_list(self) -> Request:
         shown = self._own_list()
-        return Say(self.session.edits.edit_list(shown, ranked=not shown.ranked))
+        return ShowMessage(self.session.edits.edit_list(shown, ranked=not shown.ranked))
 
-    def do_delete_list(self) -> Reply:
-        return Say(f"{self.session.edits.delete_list(self._own_list())}. u undoes it.")
+    def do_delete_list(self) -> Request:
+        return ShowMessage(f"{self.session.edits.delete_list(self._own_list())}. u undoes it.")
 
-    def do_export(self) -> Reply:
+    def do_export(self) -> Request:
         from engine.exporting.list_markdown import file_name
         from tui.flows.exporting import start_export
 
         whole_diary, shown = start_export(self.session), self.chosen_list()
         if shown is None or not isinstance(whole_diary, Choose):
             return whole_diary
-        where = Ask("Write it to", partial(self._write, shown), str(Path.cwd() / file_name(shown)))
+        where = AskText("Write it to", partial(self._write, shown), str(Path.cwd() / file_name(shown)))
         options = [Option("Markdown", lambda: where, f"only “{shown.name}”, with its notes"), *whole_diary.options]
         return whole_diary._replace(options=options)
 
-    def _write(self, film_list: FilmList, typed: str, *, overwrite: bool = False) -> Reply:
+    def _write(self, film_list: FilmList, typed: str, *, overwrite: bool = False) -> Request:
         from engine.exporting.list_markdown import FileTakenError
 
         if not typed.strip():
@@ -73,8 +73,8 @@ class ListKeys(Page[Item]):
             path = listing.save_markdown(listing.named(film_list.name), Path(typed.strip()), overwrite=overwrite)
         except FileTakenError as taken:
             replace = partial(self._write, film_list, typed, overwrite=True)
-            return confirm("Replace it?", f"{taken.path} is already there.", "Replace it", replace, wary=True)
-        return Say(f"Wrote {path}.")
+            return confirm("Replace it?", f"{taken.path} is already there.", "Replace it", replace, default_no=True)
+        return ShowMessage(f"Wrote {path}.")
 
     def _own_list(self) -> FilmList:
         if (film_list := self.chosen_list()) is None:

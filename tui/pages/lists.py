@@ -6,10 +6,10 @@ from engine.diary.lists import ListProgress
 from engine.profiles.records import FilmList
 from engine.session.session import Session
 from engine.text import counted
-from tui.model.actions import Action, worded
-from tui.model.requests import Go, Lists, Reply
+from tui.model.actions import Action, with_hint
+from tui.model.requests import Go, ListsOverview, Request
 from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, strong, yours
-from tui.model.view import Column, Detail
+from tui.model.view import Detail, ListColumn
 from tui.pages.by_name import go_to_by_name
 from tui.pages.list_keys import ListKeys, ask_for_text
 from tui.pages.page import ListPage
@@ -33,7 +33,7 @@ class ListsPage(ListKeys[ListProgress], ListPage[ListProgress, ListProgress]):
     def load(self) -> list[ListProgress]:
         return self.session.listing.overview()
 
-    def do_filter(self) -> Reply:
+    def do_filter(self) -> Request:
         return go_to_by_name(self.cursor, lambda each: each.film_list.name)
 
     def key(self, item: ListProgress) -> Hashable:
@@ -42,7 +42,7 @@ class ListsPage(ListKeys[ListProgress], ListPage[ListProgress, ListProgress]):
     def rows(self, items: Sequence[ListProgress]) -> Sequence[ListProgress]:
         return items
 
-    def columns(self) -> Sequence[Column[ListProgress]]:
+    def columns(self) -> Sequence[ListColumn[ListProgress]]:
         def ranked(row: ListProgress) -> Line:
             return [key(" #")] if row.film_list.ranked else BLANK
 
@@ -50,11 +50,11 @@ class ListsPage(ListKeys[ListProgress], ListPage[ListProgress, ListProgress]):
             return [dim(" ".join(row.film_list.description[:200].split()))]
 
         return [
-            Column("List", lambda row: [plain(row.film_list.name)], width=14, share=3, widest=48, tail=ranked),
-            Column("Films", lambda row: [dim(f"{row.films:,}")], width=6, right=True),
-            Column("Seen", lambda row: [yours(f"{row.percent}%")], width=4, right=True),
-            Column("", _bar, width=_BAR),
-            Column("Description", about, width=16, share=4, from_width=80),
+            ListColumn("List", lambda row: [plain(row.film_list.name)], width=14, share=3, widest=48, tail=ranked),
+            ListColumn("Films", lambda row: [dim(f"{row.films:,}")], width=6, right=True),
+            ListColumn("Seen", lambda row: [yours(f"{row.percent}%")], width=4, right=True),
+            ListColumn("", _bar, width=_BAR),
+            ListColumn("Description", about, width=16, share=4, from_width=80),
         ]
 
     def detail(self, item: ListProgress) -> Detail:
@@ -81,8 +81,8 @@ class ListsPage(ListKeys[ListProgress], ListPage[ListProgress, ListProgress]):
         return "You have no lists yet. n makes one, and a on any film adds it to one."
 
     def hints(self) -> Sequence[str | Action]:
-        whole = ("describe_list", "rank_list", "rename_list", worded("delete_list", "delete"), "export")
-        return ("open", worded("new_list", "new"), *whole, worded("back", "watchlist"))
+        whole = ("describe_list", "rank_list", "rename_list", with_hint("delete_list", "delete"), "export")
+        return ("open", with_hint("new_list", "new"), *whole, with_hint("back", "watchlist"))
 
     def offers(self, action: str) -> bool:
         return self.cursor.current is not None or action not in _NEED_A_LIST
@@ -97,10 +97,10 @@ class ListsPage(ListKeys[ListProgress], ListPage[ListProgress, ListProgress]):
         self.refresh()
         self.cursor.go_to(ListProgress(film_list, seen=0))
 
-    def do_open(self) -> Reply:
-        return Go(Lists(self._own_list().id, opened=True))
+    def do_open(self) -> Request:
+        return Go(ListsOverview(self._own_list().id, opened=True))
 
-    def do_describe_list(self) -> Reply:
+    def do_describe_list(self) -> Request:
         shown, edits = self._own_list(), self.session.edits
         title = f"Description of “{shown.name}”"
         return ask_for_text(title, shown.description, lambda text: edits.edit_list(shown, description=text))

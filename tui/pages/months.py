@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.catalogue.traits import Array
 from engine.errors import MatineeError
-from tui.model.requests import Choose, Option, Reply
+from tui.model.requests import Choose, Option, Request
 
 
 class Month(NamedTuple):
@@ -40,7 +40,7 @@ class Months:
     def __getitem__(self, at: int) -> Month:
         return Month(self._months[at].item(), self.starts.item(at), self._lengths.item(at))
 
-    def choice(self, go: Callable[[int], Reply]) -> Choose:
+    def choice(self, go: Callable[[int], Request]) -> Choose:
         """`go` is given the position at which the chosen month or year starts."""
         months = [self[at] for at in range(len(self))]
         if not any(month.first_day for month in months):

@@ -13,10 +13,10 @@ from engine.query.terms import TITLE
 from engine.session.movie_night import MovieNight
 from engine.session.session import Session
 from tui.flows.files import pick_file, which_reading
-from tui.model.actions import FILM_ACTIONS, Action, worded
-from tui.model.requests import Ask, Choose, Go, Option, Place, Read, Reply, Say, confirm
-from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, strong, theirs, yours
-from tui.model.view import Column, Detail
+from tui.model.actions import FILM_ACTIONS, Action, with_hint
+from tui.model.requests import AskText, Choose, Destination, Go, Option, Request, ShowMessage, ShowText, confirm
+from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, secondary, strong, yours
+from tui.model.view import Detail, ListColumn
 from tui.pages.film_detail import bulleted, recorded_facts, summary, what_it_is, with_poster
 from tui.pages.film_lists import Ranking
 
@@ -31,7 +31,7 @@ _COLUMNS_BEFORE, _CELLS_BEFORE = 2, 19
 
 def _seat(position: int, pick: GroupPick) -> Line:
     seat = pick.seats[position]
-    return [yours(f"★{seat.stars:.1f}") if seat.real else theirs(f"~{seat.stars:.1f}")]
+    return [yours(f"★{seat.stars:.1f}") if seat.real else secondary(f"~{seat.stars:.1f}")]
 
 
 class MovieNightPage(Ranking["GroupPick"]):
@@ -74,15 +74,15 @@ class MovieNightPage(Ranking["GroupPick"]):
     def rows(self, items: Sequence[Film]) -> Sequence[GroupPick]:
         return self._night.picks(items)
 
-    def columns(self) -> Sequence[Column[GroupPick]]:
-        night, names, room = self._night, self._night.names, self.room.list_width - _CELLS_BEFORE
+    def columns(self) -> Sequence[ListColumn[GroupPick]]:
+        night, names, room = self._night, self._night.names, self.viewport.list_width - _CELLS_BEFORE
         shown = self._people_shown()
         width = max(_SEAT, min(max(map(len, names)), room // len(shown) - 1, _WIDEST_SEAT))
         return [
-            Column("Title", lambda pick: [plain(pick.film.title)], width=14, share=3, widest=48),
-            Column("Year", lambda pick: [dim(str(pick.film.year or ""))], width=4),
-            *(Column(names[at], partial(_seat, at), width, chosen=at == night.chosen) for at in shown),
-            Column("", lambda pick: [dim(pick.verdict)], 16, share=2, from_width=50 + (width + 1) * len(shown)),
+            ListColumn("Title", lambda pick: [plain(pick.film.title)], width=14, share=3, widest=48),
+            ListColumn("Year", lambda pick: [dim(str(pick.film.year or ""))], width=4),
+            *(ListColumn(names[at], partial(_seat, at), width, chosen=at == night.chosen) for at in shown),
+            ListColumn("", lambda pick: [dim(pick.verdict)], 16, share=2, from_width=50 + (width + 1) * len(shown)),
         ]
 
     def detail(self, item: Film) -> Detail:
@@ -94,7 +94,7 @@ class MovieNightPage(Ranking["GroupPick"]):
                 body += [BLANK, [strong(f"{seat.name}: ~{seat.stars:.3f}")]]
                 body += [[plain(f"  {terms.overall: .3f} overall mean")], [plain(f"  {terms.film:+.3f} this film")]]
                 body.append([plain(f"  {terms.person:+.3f} this person")])
-            elif at == night.chosen and not (seat.real or self.room.hurried):
+            elif at == night.chosen and not (seat.real or self.viewport.hurried):
                 body += bulleted(f"For {seat.name}", self.session.advice.because(item))
         if night.sheet_name:
             return Detail(subject=item.key, title="Film", summary=recorded_facts(item), body=body)
@@ -124,7 +124,7 @@ class MovieNightPage(Ranking["GroupPick"]):
 
     def hints(self) -> Sequence[str | Action]:
         if self._night.sheet_name:
-            return (worded("back", "close sheet"), "sideways", "sheet", "next_screen")
+            return (with_hint("back", "close sheet"), "sideways", "sheet", "next_screen")
         if self._night.has_company:
             return ("log_for_all", "people", "guest", "sideways", "rate", "filter", "find", "sheet", "next_screen")
         return ("people", "guest", "sheet", "next_screen")
@@ -154,8 +154,8 @@ class MovieNightPage(Ranking["GroupPick"]):
             return "A sheet is only read. Esc closes it."
         return f"That cannot be done for {self.session.name} here. ← chooses your own column."
 
-    def did(self, label: str) -> Reply:
-        return Say(label if self._night.acts_for_host else f"{self.session.name}: {label}")
+    def did(self, label: str) -> Request:
+        return ShowMessage(label if self._night.acts_for_host else f"{self.session.name}: {label}")
 
     def click(self, position: int | None, column: int | None) -> None:
         super().click(position, column)
@@ -163,25 +163,27 @@ class MovieNightPage(Ranking["GroupPick"]):
         if column is not None and 0 <= column - _COLUMNS_BEFORE < len(shown):
             self._choose(shown[column - _COLUMNS_BEFORE])
 
-    def set_stars(self, stars: float | None) -> Reply:
+    def set_stars(self, stars: float | None) -> Request:
         """The stars for the film that was just watched go on its entry too."""
         record, outing, entry = self.record(), self._outing_here, None
         if record and outing:
             entry = next((each for each in record.viewings if each.date == outing.date), None)
         return self.did(self.session.edits.rate(self.subject(), stars, entry))
 
-    def do_find(self) -> Reply:
+    def do_find(self) -> Request:
         """With other people present, the search stays here: on the Rate screen the keys would act for the host."""
-        return Go(Place.SEARCH_HERE if self._night.has_company and not self._night.sheet_name else Place.SEARCH)
+        return Go(
+            Destination.SEARCH_HERE if self._night.has_company and not self._night.sheet_name else Destination.SEARCH
+        )
 
-    def do_rate(self, key: str) -> Reply:
+    def do_rate(self, key: str) -> Request:
         reply = super().do_rate(key)
         if self._night.ratings_wanted and not self._is_looking_up and not self._outing_here:
             self.refresh()
             self.move(1)
         return reply
 
-    def do_skip(self) -> Reply:
+    def do_skip(self) -> Request:
         if self._night.ratings_wanted and not self.record():
             self._night.skip(self.subject())
             self.refresh()
@@ -190,20 +192,20 @@ class MovieNightPage(Ranking["GroupPick"]):
     def do_sideways(self, key: str) -> None:
         self._choose(self._night.chosen + (1 if key == "right" else -1))
 
-    def do_log_for_all(self) -> Reply:
+    def do_log_for_all(self) -> Request:
         film, night = self.subject(), self._night
 
-        def log(day: str) -> Reply:
+        def log(day: str) -> Request:
             outing = self._outing = night.log_for_everybody(film, day)
             if outing.is_whole:
-                return Say(" ".join(outing.account))
+                return ShowMessage(" ".join(outing.account))
             lines = [*outing.account, "", "L again logs it for those who lack it, and u takes it back."]
-            return Read("Not everybody has it", [[plain(line)] for line in lines])
+            return ShowText("Not everybody has it", [[plain(line)] for line in lines])
 
         about = f"For {', '.join(night.names)}. Afterwards, ← → and 1-5 give each person's stars.\nThe date:"
-        return Ask(f"Log {film.label} for everybody", log, "today", about)
+        return AskText(f"Log {film.label} for everybody", log, "today", about)
 
-    def do_people(self) -> Reply:
+    def do_people(self) -> Request:
         night, guests = self._night, self._night.guest_names
         options = []
         for name in night.invitable():
@@ -215,17 +217,17 @@ class MovieNightPage(Ranking["GroupPick"]):
             options.append(Option("Forget a guest…", partial(self._which_guest, self._forget)))
         return Choose("Who is coming?", options)
 
-    def do_guest(self) -> Reply:
+    def do_guest(self) -> Request:
         self.search = None
-        return Ask("The guest's name", self._night.add_guest, about="What they rate is kept for the next time.")
+        return AskText("The guest's name", self._night.add_guest, about="What they rate is kept for the next time.")
 
-    def do_sheet(self) -> Reply:
+    def do_sheet(self) -> Request:
         self.search = None
         return pick_file("Open a survey sheet: a row per person, a column per film", self._open_sheet, folders=False)
 
-    def do_back(self) -> Reply:
+    def do_back(self) -> Request:
         if self.search is not None:
-            return Go(Place.OUT_OF_SEARCH)
+            return Go(Destination.OUT_OF_SEARCH)
         if self._night.sheet_name and not self.filters.narrows:
             self._night.close_sheet()
             return None
@@ -245,24 +247,24 @@ class MovieNightPage(Ranking["GroupPick"]):
             self.refresh()
             self.point_at(outing.film)
 
-    def _which_guest(self, then: Callable[[str], Reply]) -> Reply:
+    def _which_guest(self, then: Callable[[str], Request]) -> Request:
         return Choose("Which guest?", [Option(name, partial(then, name)) for name in self._night.guest_names])
 
-    def _promote(self, guest: str) -> Reply:
-        def promote(name: str) -> Reply:
-            return Say(f"“{self._night.promote_guest(guest, name)}” is a profile now. P switches to it.")
+    def _promote(self, guest: str) -> Request:
+        def promote(name: str) -> Request:
+            return ShowMessage(f"“{self._night.promote_guest(guest, name)}” is a profile now. P switches to it.")
 
-        return Ask("The profile's name", promote, guest, f"It keeps all that {guest} has rated and logged.")
+        return AskText("The profile's name", promote, guest, f"It keeps all that {guest} has rated and logged.")
 
-    def _forget(self, guest: str) -> Reply:
-        def forget() -> Reply:
+    def _forget(self, guest: str) -> Request:
+        def forget() -> Request:
             self._night.forget_guest(guest)
-            return Say(f"Forgot “{guest}”.")
+            return ShowMessage(f"Forgot “{guest}”.")
 
         about = "Their ratings, viewings and backups are deleted. It cannot be undone."
-        return confirm(f"Forget “{guest}”?", about, "Forget them", forget, wary=True)
+        return confirm(f"Forget “{guest}”?", about, "Forget them", forget, default_no=True)
 
-    def _open_sheet(self, path: Path, encoding: str | None = None) -> Reply:
+    def _open_sheet(self, path: Path, encoding: str | None = None) -> Request:
         try:
             self._night.open_sheet(path, encoding)
         except AmbiguousFileError as doubt:
@@ -272,6 +274,6 @@ class MovieNightPage(Ranking["GroupPick"]):
     def _people_shown(self) -> range:
         """As many as fit, with the chosen one among them."""
         count, chosen = len(self._night.names), self._night.chosen
-        fit = max((self.room.list_width - _CELLS_BEFORE) // (_SEAT + 1), 1)
+        fit = max((self.viewport.list_width - _CELLS_BEFORE) // (_SEAT + 1), 1)
         self._first_shown = max(min(self._first_shown, chosen, count - fit), chosen - fit + 1, 0)
         return range(self._first_shown, min(self._first_shown + fit, count))

@@ -7,9 +7,9 @@ from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.session.session import Session
 from tui.model.actions import ACTIONS, FILM_ACTIONS, Action
-from tui.model.requests import Go, Place, Reply, ScrollPane
-from tui.model.styled_text import BLANK, Ink, Line, Link, Piece, dim, plain
-from tui.model.view import NO_DETAIL, Banner, Box, Column, Detail, Heading, Listing, Room, Row, View
+from tui.model.requests import Destination, Go, Request, ScrollPane
+from tui.model.styled_text import BLANK, Line, Link, TextSpan, TextStyle, dim, plain
+from tui.model.view import NO_DETAIL, Banner, Detail, Heading, ListColumn, ListContent, Row, SearchBox, View, Viewport
 from tui.pages.cursor import Cursor, Item
 
 _Choice = TypeVar("_Choice")
@@ -37,12 +37,12 @@ class Page(Generic[Item]):
     # Whether one rating can move every other row.
     reshuffles = False
     # Which view it is, where Tab goes between several pages.
-    place: ClassVar[Place | None] = None
+    place: ClassVar[Destination | None] = None
 
     def __init__(self, session: Session) -> None:
         self._session = session
         self.cursor: Cursor[Item] = Cursor(self.key)
-        self.room = Room()
+        self.viewport = Viewport()
         self._loaded: _Loaded | None = None
         self.trouble = ""  # why there are no items
 
@@ -116,8 +116,8 @@ class Page(Generic[Item]):
         """What is shown to the right of the heading."""
         return BLANK
 
-    def box(self) -> Box | None:
-        return None if self.search is None else Box(self.search, "/ finds any film, director or actor")
+    def box(self) -> SearchBox | None:
+        return None if self.search is None else SearchBox(self.search, "/ finds any film, director or actor")
 
     def type(self, text: str) -> None:
         """The box now holds this."""
@@ -126,13 +126,13 @@ class Page(Generic[Item]):
     def accept_typed(self) -> None:
         """Enter was pressed in the box. Raising MatineeError keeps the person there."""
 
-    def cancel_typed(self) -> Reply:
-        return Go(Place.OUT_OF_SEARCH)
+    def cancel_typed(self) -> Request:
+        return Go(Destination.OUT_OF_SEARCH)
 
     def stop_typing(self) -> None:
         """Keys no longer go to the box, for whatever reason."""
 
-    def listing(self) -> Listing[Any] | None:
+    def listing(self) -> ListContent[Any] | None:
         raise NotImplementedError
 
     def detail(self, item: Item) -> Detail:
@@ -149,7 +149,7 @@ class Page(Generic[Item]):
         """Whether one of its `do_` methods is of use in its present state."""
         return True
 
-    def handler(self, action: str) -> Callable[..., Reply] | None:
+    def handler(self, action: str) -> Callable[..., Request] | None:
         return getattr(self, f"do_{action}", None) if self.offers(action) else None
 
     def why_no_film_keys(self) -> str:
@@ -166,36 +166,36 @@ class Page(Generic[Item]):
         if position is not None:
             self.move(position - self.cursor.at)
 
-    def move(self, by: int) -> Reply:
+    def move(self, by: int) -> Request:
         self.cursor.move(by)
         return None
 
-    def do_down(self) -> Reply:
+    def do_down(self) -> Request:
         return self.move(1)
 
-    def do_up(self) -> Reply:
+    def do_up(self) -> Request:
         return self.move(-1)
 
-    def do_page_down(self) -> Reply:
-        return self.move(max(len(self.room.rows) - 1, 1))
+    def do_page_down(self) -> Request:
+        return self.move(max(len(self.viewport.rows) - 1, 1))
 
-    def do_page_up(self) -> Reply:
-        return self.move(-max(len(self.room.rows) - 1, 1))
+    def do_page_up(self) -> Request:
+        return self.move(-max(len(self.viewport.rows) - 1, 1))
 
-    def do_top(self) -> Reply:
+    def do_top(self) -> Request:
         return self.move(-_FAR)
 
-    def do_bottom(self) -> Reply:
+    def do_bottom(self) -> Request:
         return self.move(_FAR)
 
-    def do_pane_down(self) -> Reply:
+    def do_pane_down(self) -> Request:
         return ScrollPane(_PANE_LINES)
 
-    def do_pane_up(self) -> Reply:
+    def do_pane_up(self) -> Request:
         return ScrollPane(-_PANE_LINES)
 
-    def do_back(self) -> Reply:
-        return Go(Place.BACK)
+    def do_back(self) -> Request:
+        return Go(Destination.BACK)
 
     def _present_at(self, position: int) -> Item | None:
         item = self.cursor.item_at(position)
@@ -208,7 +208,7 @@ class ListPage(Page[Item], Generic[Item, Row]):
     # Counting up puts the cursor's row at the top of the window.
     jumps = 0
 
-    def columns(self) -> Sequence[Column[Row]]:
+    def columns(self) -> Sequence[ListColumn[Row]]:
         raise NotImplementedError
 
     def rows(self, items: Sequence[Item]) -> Sequence[Row | Banner]:
@@ -223,7 +223,7 @@ class ListPage(Page[Item], Generic[Item, Row]):
     def when_empty(self) -> str:
         return ""
 
-    def listing(self) -> Listing[Row]:
+    def listing(self) -> ListContent[Row]:
         items = self.cursor.items
 
         def rows(positions: range) -> list[Row | Banner | Heading]:
@@ -231,7 +231,7 @@ class ListPage(Page[Item], Generic[Item, Row]):
             made = iter(self.rows([item for item in shown if not isinstance(item, Heading)]))
             return [item if isinstance(item, Heading) else next(made) for item in shown]
 
-        return Listing(
+        return ListContent(
             identity=id(self),
             columns=self.columns(),
             length=len(items),
@@ -253,7 +253,7 @@ class TextPage(Page[Item]):
     def note(self) -> str:
         return self.trouble
 
-    def move(self, by: int) -> Reply:
+    def move(self, by: int) -> Request:
         return ScrollPane(by)
 
 
@@ -265,5 +265,8 @@ def views_line(names: Sequence[str], shown: int) -> Line:
     """A click on one calls the page's `do_show_view` with its position."""
     line = []
     for at, name in enumerate(names):
-        line += [Piece(f" {name} ", Ink.CHOSEN if at == shown else Ink.DIM, Link("show_view", str(at))), plain(" ")]
+        line += [
+            TextSpan(f" {name} ", TextStyle.CHOSEN if at == shown else TextStyle.DIM, Link("show_view", str(at))),
+            plain(" "),
+        ]
     return line

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from engine.query.model import Query, QueryError, Term
 from engine.query.terms import TAG
-from tui.model.styled_text import BLANK, Ink, Line, Piece, dim, key, plain, theirs
+from tui.model.styled_text import BLANK, Line, TextSpan, TextStyle, dim, key, plain, secondary
 
 if TYPE_CHECKING:
     from engine.recommend.asking.account import Reading
@@ -36,7 +36,7 @@ class QueryLine:
         try:
             query = parse_query(text, typing=True)
         except QueryError as error:
-            self.mistake = [Piece(self._pointed(error), Ink.ERROR)]
+            self.mistake = [TextSpan(self._pointed(error), TextStyle.ERROR)]
             return None
         self._open_tag = next((term for term in query.terms if term.kind is TAG and term.is_open), None)
         if self._open_tag:
@@ -61,4 +61,4 @@ class QueryLine:
 
 def as_read(reading: Reading) -> Line:
     hint = [plain(". "), dim(reading.hint)] if reading.hint else []
-    return [dim("Read as "), theirs(str(reading) or "any film"), *hint]
+    return [dim("Read as "), secondary(str(reading) or "any film"), *hint]

@@ -9,12 +9,12 @@ from engine.profiles.linking.finder import own_film
 from engine.session.session import Session
 from engine.state.values import Card
 from engine.text import counted
-from tui.model.requests import FilmsOf, Go, Place, Reply
+from tui.model.requests import Destination, FilmsOf, Go, Request
 from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, strong
-from tui.model.view import Banner, Column, Detail
+from tui.model.view import Banner, Detail, ListColumn
 from tui.pages.film_columns import card_columns, is_new, last_column
 from tui.pages.film_lists import CardsPage, Growing
-from tui.render.wording import offer_of_more
+from tui.render.wording import download_hint
 
 _RESULTS, _BEFORE_PEOPLE, _BEFORE_ADD, _PEOPLE = 40, 3, 5, 3
 
@@ -90,9 +90,9 @@ class RatePage(Growing[_Found, Card], CardsPage[_Found]):
         cards = iter(super().rows([item for item in items if isinstance(item, Film)]))
         return [Banner(_line(item)) if isinstance(item, Filmmaker) else next(cards) for item in items]
 
-    def columns(self) -> Sequence[Column[Card]]:
+    def columns(self) -> Sequence[ListColumn[Card]]:
         library = self.session.library
-        also: Column[Card] = last_column(library, "Also", lambda card: [dim(", ".join(card.film.other_titles[:1]))])
+        also: ListColumn[Card] = last_column(library, "Also", lambda card: [dim(", ".join(card.film.other_titles[:1]))])
         return [*card_columns(library)[:-1], also]
 
     def work_ahead(self) -> bool:
@@ -118,7 +118,7 @@ class RatePage(Growing[_Found, Card], CardsPage[_Found]):
         return ("rate", "half_up", "skip", "find", "log", "want", "next_screen", "seen", "similar", "undo")
 
     def note(self) -> str:
-        return offer_of_more(self.session.library, "Not there?") if self._missed else ""
+        return download_hint(self.session.library, "Not there?") if self._missed else ""
 
     def when_empty(self) -> str:
         if self.filters.narrows and not self._text:
@@ -128,17 +128,17 @@ class RatePage(Growing[_Found, Card], CardsPage[_Found]):
     def offers(self, action: str) -> bool:
         return action != "filter" or not self._text
 
-    def do_open(self) -> Reply:
+    def do_open(self) -> Request:
         item = self.item()
         if isinstance(item, Filmmaker):
             return Go(FilmsOf(item.name))
         return self.did(self.session.edits.add(self.subject())) if is_new(item) else super().do_open()
 
-    def do_skip(self) -> Reply:
+    def do_skip(self) -> Request:
         if not (self._text or self.subject().row is None or self.record()):
             self._skipped.append(self.subject())
             self.refresh()
         return self.move(1)
 
-    def do_back(self) -> Reply:
-        return super().do_back() if self.filters.narrows and not self._text else Go(Place.OUT_OF_SEARCH)
+    def do_back(self) -> Request:
+        return super().do_back() if self.filters.narrows and not self._text else Go(Destination.OUT_OF_SEARCH)

@@ -9,14 +9,14 @@ from engine.profiles.records import Record
 from engine.session.session import Session
 from engine.stars import drawn
 from engine.text import counted
-from tui.model.actions import Action, worded
-from tui.model.requests import Place, Reply, confirm
-from tui.model.styled_text import BLANK, Line, dim, key, plain, strong, theirs, yours
-from tui.model.view import Column, Detail
+from tui.model.actions import Action, with_hint
+from tui.model.requests import Destination, Request, confirm
+from tui.model.styled_text import BLANK, Line, dim, key, plain, secondary, strong, yours
+from tui.model.view import Detail, ListColumn
 from tui.pages.diary import DiaryView
 from tui.pages.film_detail import recorded_facts, standing
 from tui.pages.film_lists import RecordKeys
-from tui.render.wording import clear_matches_caveat, matched
+from tui.render.wording import clear_matches_caveat, describe_match
 
 _NAMED = 8
 
@@ -27,7 +27,7 @@ class _Pair(NamedTuple):
 
 
 class ReviewPage(DiaryView[Record, _Pair], RecordKeys[_Pair]):
-    place = Place.REVIEW
+    place = Destination.REVIEW
     holds = False
 
     def __init__(self, session: Session) -> None:
@@ -41,12 +41,12 @@ class ReviewPage(DiaryView[Record, _Pair], RecordKeys[_Pair]):
     def rows(self, items: Sequence[Record]) -> Sequence[_Pair]:
         return [_Pair(record.meant, self._chosen(record)) for record in items]
 
-    def columns(self) -> Sequence[Column[_Pair]]:
+    def columns(self) -> Sequence[ListColumn[_Pair]]:
         return [
-            Column("Yours", lambda pair: [plain(pair.recorded.title)], width=8, share=1),
-            Column("", lambda pair: [dim(str(pair.recorded.year or ""))], width=4),
-            Column("May be", lambda pair: [theirs(pair.candidate.title)], width=8, share=1),
-            Column("", lambda pair: [dim(str(pair.candidate.year or ""))], width=4),
+            ListColumn("Yours", lambda pair: [plain(pair.recorded.title)], width=8, share=1),
+            ListColumn("", lambda pair: [dim(str(pair.recorded.year or ""))], width=4),
+            ListColumn("May be", lambda pair: [secondary(pair.candidate.title)], width=8, share=1),
+            ListColumn("", lambda pair: [dim(str(pair.candidate.year or ""))], width=4),
         ]
 
     def detail(self, item: Record) -> Detail:
@@ -71,7 +71,7 @@ class ReviewPage(DiaryView[Record, _Pair], RecordKeys[_Pair]):
         return ""
 
     def hints(self) -> Sequence[str | Action]:
-        others = (worded("sideways", "candidate"), worded("correct", "search"))
+        others = (with_hint("sideways", "candidate"), with_hint("correct", "search"))
         return ("accept", "reject", "accept_all", *others, "next_view", "undo")
 
     def when_unfiltered_and_empty(self) -> str:
@@ -81,16 +81,16 @@ class ReviewPage(DiaryView[Record, _Pair], RecordKeys[_Pair]):
         number = self.item().id
         self._turns[number] = self._turns.get(number, 0) + (1 if key == "right" else -1)
 
-    def do_accept(self) -> Reply:
+    def do_accept(self) -> Request:
         return self.did(self.session.edits.correct(self.subject(), self._chosen(self.item())))
 
-    def do_reject(self) -> Reply:
+    def do_reject(self) -> Request:
         return self.did(self.session.edits.correct(self.subject(), None))
 
-    def do_accept_all(self) -> Reply:
+    def do_accept_all(self) -> Request:
         if not (clear := self.session.clear_matches()):
             raise MatineeError("None of these is clear enough to accept without looking.")
-        lines = list(map(matched, clear[:_NAMED]))
+        lines = list(map(describe_match, clear[:_NAMED]))
         if len(clear) > _NAMED:
             lines.append("…")
         return confirm(

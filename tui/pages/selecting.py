@@ -13,8 +13,8 @@ from engine.catalogue.traits import Array
 from engine.diary.collections import Shelf, Shelved
 from engine.errors import MatineeError
 from engine.profiles.records import FilmList
-from tui.model.actions import ACTIONS, worded
-from tui.model.requests import Choose, Option, Reply, Say
+from tui.model.actions import ACTIONS, with_hint
+from tui.model.requests import Choose, Option, Request, ShowMessage
 from tui.model.styled_text import dotted
 from tui.model.view import Row, View
 from tui.pages.cursor import Item
@@ -29,8 +29,8 @@ _MARK_OF_KEY = {"like": "liked", "want": "wanted", "hide": "hidden", "seen": "se
 _FOR_ONE_ONLY = ("rate", "half_up", "half_down", "clear")
 _OWN_ACTIONS = ("select", "select_all", "tidy", "tag", "tags")
 _HINTS = (
-    ACTIONS["select"], ACTIONS["tag"], worded("add_to_list", "list"), ACTIONS["delete"], worded("tidy", "more"),
-    worded("back", "select none"), ACTIONS["like"], ACTIONS["want"],
+    ACTIONS["select"], ACTIONS["tag"], with_hint("add_to_list", "list"), ACTIONS["delete"], with_hint("tidy", "more"),
+    with_hint("back", "select none"), ACTIONS["like"], ACTIONS["want"],
 )  # fmt: skip
 
 
@@ -56,14 +56,14 @@ class Selecting(FilteredPage[Item, Row]):
     def offers(self, action: str) -> bool:
         return super().offers(action) and (action not in _OWN_ACTIONS or ids_of(self.cursor.loaded) is not None)
 
-    def handler(self, action: str) -> Callable[..., Reply] | None:
+    def handler(self, action: str) -> Callable[..., Request] | None:
         """While rows are selected, the keys that can act on many do."""
         if not len(self._selected_ids):
             return super().handler(action)
         if action in _MARK_OF_KEY:
             return partial(self._toggle_mark, _MARK_OF_KEY[action])
         if action in _FOR_ONE_ONLY:
-            return lambda *key: Say("Films are rated one at a time. Esc selects none.")
+            return lambda *key: ShowMessage("Films are rated one at a time. Esc selects none.")
         for_many = {"add_to_list": self._list_selected, "delete": self._delete_selected, "back": self._select_none}
         return for_many.get(action) or super().handler(action)
 
@@ -79,11 +79,11 @@ class Selecting(FilteredPage[Item, Row]):
     def work_ahead(self) -> bool:
         return super().work_ahead() or self.session.browsing.read_ahead()
 
-    def do_select(self) -> Reply:
+    def do_select(self) -> Request:
         self._selected = np.setxor1d(self._selected, self._under_cursor)
         return self.move(1)
 
-    def do_select_all(self) -> Reply:
+    def do_select_all(self) -> Request:
         if not self.filters.narrows:
             raise MatineeError("A selects all that a query matches, and there is none. f starts one.")
         if self.filters.query:
@@ -91,7 +91,7 @@ class Selecting(FilteredPage[Item, Row]):
         self._selected = _NONE if len(self._selected_ids) == len(self._listed_ids) else self._listed_ids
         return None
 
-    def do_tag(self) -> Reply:
+    def do_tag(self) -> Request:
         from tui.flows.tidying import choose_tag
 
         selection, tagging = self._selection(), self.session.tagging
@@ -99,16 +99,16 @@ class Selecting(FilteredPage[Item, Row]):
             raise MatineeError("Tags go on viewings, and there is none here. l logs one.")
         return choose_tag(self.session, "Add a tag", lambda typed: self._propose(tagging.add(typed, selection)))
 
-    def do_tags(self) -> Reply:
+    def do_tags(self) -> Request:
         from engine.query.parsing import parse_query, quoted
         from tui.flows.tidying import tag_menu
 
-        def show(name: str) -> Reply:
+        def show(name: str) -> Request:
             return self.set_filters(replace(self.filters, query=parse_query(f"tag:{quoted(name)}")))
 
         return tag_menu(self.session, self._propose, show)
 
-    def do_tidy(self) -> Reply:
+    def do_tidy(self) -> Request:
         from tui.flows.tidying import choose_tag_to_remove
 
         selection = self._selection()
@@ -161,11 +161,11 @@ class Selecting(FilteredPage[Item, Row]):
     def _select_none(self) -> None:
         self._selected = _NONE
 
-    def _toggle_mark(self, mark: str) -> Reply:
+    def _toggle_mark(self, mark: str) -> Request:
         tidying, selection = self.session.tidying, self._selection()
         return self._propose(tidying.mark(mark, not tidying.all_have(mark, selection), selection))
 
-    def _list_selected(self) -> Reply:
+    def _list_selected(self) -> Request:
         from tui.flows.tidying import choose_list
 
         tidying, selection = self.session.tidying, self._selection()
@@ -173,15 +173,15 @@ class Selecting(FilteredPage[Item, Row]):
             self.session, "Add to a list", lambda name: self._propose(tidying.add_to_list(name, selection))
         )
 
-    def _delete_selected(self) -> Reply:
+    def _delete_selected(self) -> Request:
         return self._propose(self.deletion(self._selection()))
 
-    def _propose(self, plan: Plan) -> Reply:
+    def _propose(self, plan: Plan) -> Request:
         from tui.flows.tidying import proposal
 
         return proposal(plan, self._tidied)
 
-    def _tidied(self, label: str) -> Reply:
+    def _tidied(self, label: str) -> Request:
         self._select_none()
         self.refresh(hold=False)
-        return Say(f"{label}. u undoes it.")
+        return ShowMessage(f"{label}. u undoes it.")

@@ -10,14 +10,14 @@ from engine.session.session import Session
 from engine.stats.bars import Bar, Topic
 from engine.stats.tally import Rated, Tally
 from engine.text import counted
-from tui.model.actions import FILM_ACTIONS, Action, worded
-from tui.model.requests import Counted, Go, OneFilm, Reply, Say
-from tui.model.styled_text import BLANK, Ink, Line, Link, Piece, dim, dotted, plain, strong
-from tui.model.view import Detail, Sheet, View
+from tui.model.actions import FILM_ACTIONS, Action, with_hint
+from tui.model.requests import FilmsInBar, Go, OneFilm, Request, ShowMessage
+from tui.model.styled_text import BLANK, Line, Link, TextSpan, TextStyle, dim, dotted, plain, strong
+from tui.model.view import Canvas, Detail, View
 from tui.pages.film_lists import RecordsPage
 from tui.pages.filtered import FilteredPage
 from tui.render.stats_board import Board, Point
-from tui.render.stats_charts import Kind, described, headline
+from tui.render.stats_charts import PanelKind, describe_bar, headline
 
 _USUAL_WIDTH = 75
 
@@ -29,7 +29,7 @@ class StatsPage(FilteredPage[Tally, Any]):
     examples = "by:kubrick · genre:horror year:80s · tag:cinema · watched:2021..2023"
     _year: int | None = None
     _point: Point | None = None
-    _unfolded: Kind | None = None
+    _unfolded: PanelKind | None = None
     _last_board: Board | None = None
 
     @property
@@ -51,21 +51,24 @@ class StatsPage(FilteredPage[Tally, Any]):
             return view._replace(detail=Detail("stats", "Your diary", body=[BLANK, [plain(self.trouble)]]))
         if self._line is None and (pointed := self._pointed()):
             topic, item = pointed
-            said = described(topic, item) if isinstance(item, Bar) and isinstance(topic, Topic) else _label(item)
+            said = describe_bar(topic, item) if isinstance(item, Bar) and isinstance(topic, Topic) else _label(item)
             return view._replace(note=[plain(said), plain("   "), *view.note])
         return view
 
     def heading(self) -> Line:
         if not (tally := self.cursor.current):
             return [strong("Stats")]
-        earlier, later = Piece("< ", Ink.KEY, Link("dial_down")), Piece(" >  ", Ink.KEY, Link("dial_up"))
+        earlier, later = (
+            TextSpan("< ", TextStyle.KEY, Link("dial_down")),
+            TextSpan(" >  ", TextStyle.KEY, Link("dial_up")),
+        )
         years = [earlier, plain(str(self._year or "all time")), later] if tally.years else []
         return [*years, strong(headline(tally))]
 
     def detail(self, item: Tally) -> Detail:
         title = dotted("Your diary", self._scope())
         if item.films:
-            return Detail("stats", title, sheet=self._sheet(item))
+            return Detail("stats", title, canvas=self._canvas(item))
         if self.filters.narrows:
             advice = "No film that you have seen fits this. Esc clears it, and f changes it."
         elif self._year:
@@ -75,8 +78,8 @@ class StatsPage(FilteredPage[Tally, Any]):
         return Detail("stats", title, body=[BLANK, [plain(advice)]])
 
     def hints(self) -> Sequence[str | Action]:
-        years = (worded("dial_down", "earlier"), worded("dial_up", "later"))
-        return (worded("open", "films"), *years, "filter", "year_review", worded("next_view", "chart"), "unfold")
+        years = (with_hint("dial_down", "earlier"), with_hint("dial_up", "later"))
+        return (with_hint("open", "films"), *years, "filter", "year_review", with_hint("next_view", "chart"), "unfold")
 
     def offers(self, action: str) -> bool:
         return action not in FILM_ACTIONS
@@ -96,7 +99,7 @@ class StatsPage(FilteredPage[Tally, Any]):
             earlier = (year for year in tally.years if self._year is None or year < self._year)
             self._year = max(earlier, default=self._year)
 
-    def do_back(self) -> Reply:
+    def do_back(self) -> Request:
         if self.filters.narrows:
             return super().do_back()
         self._year = self._unfolded = None
@@ -133,7 +136,7 @@ class StatsPage(FilteredPage[Tally, Any]):
         if pointed := self._pointed():
             self._unfolded = None if self._unfolded is pointed[0] else pointed[0]
 
-    def do_open(self) -> Reply:
+    def do_open(self) -> Request:
         if not (pointed := self._pointed()):
             return None
         topic, item = pointed
@@ -141,24 +144,24 @@ class StatsPage(FilteredPage[Tally, Any]):
             return Go(OneFilm(item.film))
         assert isinstance(topic, Topic)
         ids = self.item().chart(topic).record_ids(item)
-        return Go(Counted(dotted(described(topic, item), self._scope()), tuple(ids)))
+        return Go(FilmsInBar(dotted(describe_bar(topic, item), self._scope()), tuple(ids)))
 
-    def do_year_review(self) -> Reply:
+    def do_year_review(self) -> Request:
         from tui.flows.year_review import start_review
 
         if not ((tally := self.cursor.current) and tally.years):
-            return Say("A year in review needs viewings with dates. l logs one on any film.")
+            return ShowMessage("A year in review needs viewings with dates. l logs one on any film.")
         return start_review(self.session, self._year or tally.years[-1])
 
     def _scope(self) -> str:
         return dotted(str(self._year or ""), *self.filters.described())
 
-    def _sheet(self, tally: Tally) -> Callable[[int], Sheet]:
-        def sheet(width: int) -> Sheet:
+    def _canvas(self, tally: Tally) -> Callable[[int], Canvas]:
+        def canvas(width: int) -> Canvas:
             board = self._board(tally, width)
-            return board.sheet(board.settled(self._point))
+            return board.canvas(board.settled(self._point))
 
-        return sheet
+        return canvas
 
     def _board(self, tally: Tally, width: int | None = None) -> Board:
         """By default, as wide as it was last drawn."""
@@ -175,7 +178,7 @@ class StatsPage(FilteredPage[Tally, Any]):
         point = board.settled(self._point)
         return (board, point) if point else None
 
-    def _pointed(self) -> tuple[Kind, Bar | Rated] | None:
+    def _pointed(self) -> tuple[PanelKind, Bar | Rated] | None:
         if standing := self._standing():
             board, point = standing
             return point.kind, board.spot(point).item
@@ -193,7 +196,7 @@ def _label(item: Bar | Rated) -> str:
 class CountedPage(RecordsPage):
     """The films that a bar counted when it was opened. None leaves for being rated anew."""
 
-    def __init__(self, session: Session, counted: Counted) -> None:
+    def __init__(self, session: Session, counted: FilmsInBar) -> None:
         super().__init__(session)
         self._counted = counted
 

@@ -10,10 +10,10 @@ from engine.profiles.records import FilmList, Record
 from engine.session.session import Session
 from engine.state.values import Card
 from engine.text import counted, plain_digits
-from tui.model.actions import Action, worded
-from tui.model.requests import Ask, Go, Lists, Reply, Say
+from tui.model.actions import Action, with_hint
+from tui.model.requests import AskText, Go, ListsOverview, Request, ShowMessage
 from tui.model.styled_text import BLANK, Line, dim, key, plain, yours
-from tui.model.view import Column, Detail
+from tui.model.view import Detail, ListColumn
 from tui.pages.film_columns import as_tail, card_columns, marks
 from tui.pages.film_lists import RecordsPage
 from tui.pages.list_keys import ListKeys, ask_for_text
@@ -74,7 +74,7 @@ class WatchlistPage(ListKeys[Record], RecordsPage):
             return views_line(["Watchlist", name, "Hidden"], 1)
         return views_line(["Watchlist", f"Lists {len(lists)}", "Hidden"], 2 if self._view == _Shelf.HIDDEN else 0)
 
-    def columns(self) -> Sequence[Column[Card]]:
+    def columns(self) -> Sequence[ListColumn[Card]]:
         library = self.session.library
         if (film_list := self._list) is None:
             return card_columns(library, _unless_wanted if self._view == _Shelf.WANTED else None)
@@ -88,9 +88,11 @@ class WatchlistPage(ListKeys[Record], RecordsPage):
         columns = card_columns(library, lambda card: as_tail(("✎" if note(card) else "") + marks(card.record)))
         if any(film_list.items.values()):
             columns = [column for column in columns if column.title not in ("Genre", "Why")]
-            columns.append(Column("Note", lambda card: [dim(" ".join(note(card)[:200].split()))], 16, 5, from_width=84))
+            columns.append(
+                ListColumn("Note", lambda card: [dim(" ".join(note(card)[:200].split()))], 16, 5, from_width=84)
+            )
         if film_list.ranked:
-            columns.insert(0, Column("#", position, width=len(str(len(film_list.items))), right=True))
+            columns.insert(0, ListColumn("#", position, width=len(str(len(film_list.items))), right=True))
         return columns
 
     def list_title(self) -> str:
@@ -113,12 +115,12 @@ class WatchlistPage(ListKeys[Record], RecordsPage):
         return " ".join(film_list.description[:300].split()) if (film_list := self._list) else ""
 
     def hints(self) -> Sequence[str | Action]:
-        remove = worded("delete", "remove")
+        remove = with_hint("delete", "remove")
         if self._list:
-            moves = (worded("move_down", "down"), worded("move_up", "up"), "move_to")
+            moves = (with_hint("move_down", "down"), with_hint("move_up", "up"), "move_to")
             return ("lists", *moves, "list_note", "rank_list", remove, "export", "tonight", "next_view", "rename_list")
         if self._view == _Shelf.HIDDEN:
-            return ("next_view", worded("hide", "bring back"), "filter", "find", "next_screen")
+            return ("next_view", with_hint("hide", "bring back"), "filter", "find", "next_screen")
         return ("tonight", "lists", "log", remove, "filter", "order", "next_view", "new_list", "find", "next_screen")
 
     def when_unfiltered_and_empty(self) -> str:
@@ -139,14 +141,14 @@ class WatchlistPage(ListKeys[Record], RecordsPage):
     def do_previous_view(self) -> None:
         self.do_next_view(-1)
 
-    def do_show_view(self, position: str) -> Reply:
+    def do_show_view(self, position: str) -> Request:
         if position == "1":
             return self.do_lists()
         self._chosen = _Shelf.WANTED if position == "0" else _Shelf.HIDDEN
         return None
 
-    def do_lists(self) -> Reply:
-        return Go(Lists(self._list.id if self._list else None))
+    def do_lists(self) -> Request:
+        return Go(ListsOverview(self._list.id if self._list else None))
 
     def do_order(self) -> None:
         self._order, self._is_reversed = after(_ORDERS, self._order), False
@@ -156,13 +158,13 @@ class WatchlistPage(ListKeys[Record], RecordsPage):
     def do_reverse(self) -> None:
         self._is_reversed = not self._is_reversed
 
-    def do_tonight(self) -> Reply:
+    def do_tonight(self) -> Request:
         records = [item for item in self.cursor.items if isinstance(item, Record)]
         if chosen := self.session.browsing.tonight(records, but=self.item()):
             self.cursor.go_to(chosen)
-        return Say(f"Tonight: {self.subject().label}. t picks another, and l logs it.")
+        return ShowMessage(f"Tonight: {self.subject().label}. t picks another, and l logs it.")
 
-    def do_delete(self) -> Reply:
+    def do_delete(self) -> Request:
         edits, film = self.session.edits, self.subject()
         if film_list := self._list:
             return self.removed(edits.remove_from_list(film, film_list))
@@ -177,21 +179,21 @@ class WatchlistPage(ListKeys[Record], RecordsPage):
     def do_move_up(self) -> None:
         self.do_move_down(-1)
 
-    def do_move_to(self) -> Reply:
+    def do_move_to(self) -> Request:
         film, film_list = self.subject(), self._own_list()
 
-        def move(typed: str) -> Reply:
+        def move(typed: str) -> Request:
             digits = plain_digits(typed).strip(" #.").replace(",", "")
             if not digits.isdecimal() or len(digits) > _MOST_DIGITS:
                 raise MatineeError(f"Type a number from 1 to {len(film_list.items):,}.")
             label = self.session.edits.move_in_list(film, film_list, int(digits))
             self.refresh(hold=False)
-            return Say(label)
+            return ShowMessage(label)
 
         now = self._positions.get(self.item().id, 0)
-        return Ask(f"Move {film.label} to", move, about=f"It is number {now:,} of {len(film_list.items):,}.")
+        return AskText(f"Move {film.label} to", move, about=f"It is number {now:,} of {len(film_list.items):,}.")
 
-    def do_list_note(self) -> Reply:
+    def do_list_note(self) -> Request:
         film, film_list, edits = self.subject(), self._own_list(), self.session.edits
         note = film_list.items.get(self.item().id, "")
         return ask_for_text(f"Note on {film.label}", note, lambda text: edits.note_in_list(film, film_list, text))

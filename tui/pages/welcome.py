@@ -8,15 +8,15 @@ from engine.recommend.fine.clusters import FineCluster
 from engine.recommend.picks import HEADING
 from engine.session.session import Session
 from engine.state.values import Card
-from tui.model.actions import Action, worded
-from tui.model.requests import Go, Picks, Place, Reply
+from tui.model.actions import Action, with_hint
+from tui.model.requests import Destination, Go, Picks, Request
 from tui.model.styled_text import BLANK, Line, dim, key, plain, strong
-from tui.model.view import Column, Detail, Drawing
+from tui.model.view import Detail, Drawing, ListColumn
 from tui.pages.clusters import short_picks
 from tui.pages.film_columns import card_columns, stars
 from tui.pages.film_lists import RankedPage
 from tui.pages.fine_clusters import FineList
-from tui.render.wording import offer_of_more
+from tui.render.wording import download_hint
 
 
 def _picks_so_far(session: Session, first_minute: FirstMinute, count: int) -> Drawing:
@@ -41,32 +41,38 @@ class PickClustersPage(FineList):
     def list_title(self) -> str:
         return "Pick a few"
 
-    def columns(self) -> Sequence[Column[FineCluster]]:
+    def columns(self) -> Sequence[ListColumn[FineCluster]]:
         picked = self._first_minute.picked.fine
         return [
-            Column("", lambda cluster: [key("●" if cluster.key in picked else "○")], width=1),
-            Column("Kind", lambda cluster: [plain(cluster.name)], width=30, share=1, widest=32),
-            Column("Such as", self.titles, width=12, share=9, from_width=60),
+            ListColumn("", lambda cluster: [key("●" if cluster.key in picked else "○")], width=1),
+            ListColumn("Kind", lambda cluster: [plain(cluster.name)], width=30, share=1, widest=32),
+            ListColumn("Such as", self.titles, width=12, share=9, from_width=60),
         ]
 
     def detail(self, item: FineCluster) -> Detail:
-        picks = _picks_so_far(self.session, self._first_minute, len(self.room.rows) - 7)
+        picks = _picks_so_far(self.session, self._first_minute, len(self.viewport.rows) - 7)
         return Detail(item.name, "So far", summary=[[strong(item.name)], *self.labels(item)], body=picks)
 
     def hints(self) -> Sequence[str | Action]:
-        return ("pick", worded("open", "next"), worded("import", "import instead"), worded("back", "skip"), "find")
+        return (
+            "pick",
+            with_hint("open", "next"),
+            with_hint("import", "import instead"),
+            with_hint("back", "skip"),
+            "find",
+        )
 
     def note(self) -> str:
         library = self.session.library
-        return offer_of_more(library, f"These films end in {library.last_year}.")
+        return download_hint(library, f"These films end in {library.last_year}.")
 
     def do_pick(self) -> None:
         self._first_minute.toggle(self.cluster().key)
 
-    def do_open(self) -> Reply:
-        return Go(Place.QUESTIONS)
+    def do_open(self) -> Request:
+        return Go(Destination.QUESTIONS)
 
-    def do_back(self) -> Reply:
+    def do_back(self) -> Request:
         return Go(Picks(self._first_minute.picked))
 
 
@@ -96,7 +102,7 @@ class QuestionsPage(RankedPage):
     def work_ahead(self) -> bool:
         return False
 
-    def nudge(self, by: float) -> Reply:
+    def nudge(self, by: float) -> Request:
         # The cursor has moved on, and `4 +` still means four and a half for one film.
         if not self.cursor.at or self.record():
             return super().nudge(by)
@@ -115,21 +121,21 @@ class QuestionsPage(RankedPage):
     def list_title(self) -> str:
         return "Questions"
 
-    def columns(self) -> Sequence[Column[Card]]:
+    def columns(self) -> Sequence[ListColumn[Card]]:
         def answer(card: Card) -> Line:
             # A prediction beside the question would lead the answer.
             if card.is_seen:
                 return stars(card)
             return [dim("-")] if self._first_minute.is_answered(card.film) else [key("?")]
 
-        return [Column("Stars", answer, width=5), *card_columns(self.session.library)[1:-1]]
+        return [ListColumn("Stars", answer, width=5), *card_columns(self.session.library)[1:-1]]
 
     def detail(self, item: Film) -> Detail:
-        picks = _picks_so_far(self.session, self._first_minute, len(self.room.rows) - 4)
+        picks = _picks_so_far(self.session, self._first_minute, len(self.viewport.rows) - 4)
         return Detail(item.key, "So far", summary=[[strong(item.label)], [dim(", ".join(item.genres))]], body=picks)
 
     def hints(self) -> Sequence[str | Action]:
-        return ("rate", "skip", worded("open", "see my list"), "half_up", "undo", "find", "import")
+        return ("rate", "skip", with_hint("open", "see my list"), "half_up", "undo", "find", "import")
 
     def note(self) -> str:
         if self._first_minute.seen_count >= GOOD_START:
@@ -142,12 +148,12 @@ class QuestionsPage(RankedPage):
     def offers(self, action: str) -> bool:
         return action != "filter"
 
-    def do_skip(self) -> Reply:
+    def do_skip(self) -> Request:
         self._first_minute.skip(self.subject())
         return self.move(1)
 
-    def do_open(self) -> Reply:
+    def do_open(self) -> Request:
         return Go(Picks(self._first_minute.leaning))
 
-    def do_back(self) -> Reply:
+    def do_back(self) -> Request:
         return self.do_open()

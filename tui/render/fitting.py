@@ -3,7 +3,7 @@
 from rich.cells import cell_len, set_cell_size
 
 from engine.text import one_line
-from tui.model.styled_text import Line, Piece, plain
+from tui.model.styled_text import Line, TextSpan, plain
 
 _LEAST_SHOWN = 4
 
@@ -12,9 +12,9 @@ def width_of(line: Line) -> int:
     return sum(cell_len(piece.text) for piece in line)
 
 
-def fitted(line: Line, width: int, *, right: bool = False) -> list[Piece]:
+def fitted(line: Line, width: int, *, right: bool = False) -> list[TextSpan]:
     """Exactly `width` cells on one line, with an ellipsis where it is cut."""
-    kept: list[Piece] = []
+    kept: list[TextSpan] = []
     for at, piece in enumerate(line):
         text = one_line(piece.text)
         length = cell_len(text)
@@ -33,7 +33,7 @@ def cut(text: str, width: int) -> str:
     return set_cell_size(text, width - 1) + "…" if width > 0 else ""
 
 
-def spread(left: Line, right: Line, width: int) -> list[Piece]:
+def spread(left: Line, right: Line, width: int) -> list[TextSpan]:
     """One at each end. The right gives way first."""
     room = min(width_of(right), width - width_of(left) - 2)
     if room < min(width_of(right), _LEAST_SHOWN):

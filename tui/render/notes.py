@@ -2,16 +2,16 @@
 
 from engine.markup.reviews import emphasised_note
 from engine.profiles.records import Viewing
-from tui.model.styled_text import Ink, Piece
+from tui.model.styled_text import TextSpan, TextStyle
 
 _BY_ITALIC_AND_BOLD = {
-    (False, False): Ink.PLAIN,
-    (True, False): Ink.ITALIC,
-    (False, True): Ink.STRONG,
-    (True, True): Ink.STRONG_ITALIC,
+    (False, False): TextStyle.PLAIN,
+    (True, False): TextStyle.ITALIC,
+    (False, True): TextStyle.STRONG,
+    (True, True): TextStyle.STRONG_ITALIC,
 }
 
 
-def inked_note(viewing: Viewing) -> list[Piece]:
+def styled_note(viewing: Viewing) -> list[TextSpan]:
     """Its line breaks are in the pieces' text."""
-    return [Piece(each.text, _BY_ITALIC_AND_BOLD[each.italic, each.bold]) for each in emphasised_note(viewing)]
+    return [TextSpan(each.text, _BY_ITALIC_AND_BOLD[each.italic, each.bold]) for each in emphasised_note(viewing)]

@@ -13,25 +13,25 @@ from rich.cells import cell_len
 
 from engine.stats.bars import Topic
 from engine.stats.tally import Tally
-from tui.model.styled_text import BLANK, Ink, Line, Link, Piece, plain
-from tui.model.view import Sheet
+from tui.model.styled_text import BLANK, Line, Link, TextSpan, TextStyle, plain
+from tui.model.view import Canvas
 from tui.render.fitting import fitted
-from tui.render.stats_charts import CALENDAR_WIDTH, NARROW, Kind, Panel, Spot, kinds, panel
+from tui.render.stats_charts import CALENDAR_WIDTH, NARROW, Panel, PanelKind, Spot, kinds, panel
 
 _GAP, _WIDE_GAP, _WIDE_FROM, _ROOMY = 3, 4, 120, 44
 _ROWS, _WIDE_ROWS, _UNFOLDED_ROWS = 7, 10, 40
-_LEAST_ROWS: dict[Kind, int] = {Topic.DAYS: 8, Topic.GENRES: 12, Topic.DECADES: 12}
+_LEAST_ROWS: dict[PanelKind, int] = {Topic.DAYS: 8, Topic.GENRES: 12, Topic.DECADES: 12}
 
 
 class Point(NamedTuple):
     """The cursor: a panel, and which of its spots."""
 
-    kind: Kind
+    kind: PanelKind
     spot: int
 
 
 class _Placed(NamedTuple):
-    kind: Kind
+    kind: PanelKind
     x: int
     width: int
     y: int
@@ -39,21 +39,21 @@ class _Placed(NamedTuple):
 
 
 class Board:
-    def __init__(self, tally: Tally, width: int, unfolded: Kind | None) -> None:
+    def __init__(self, tally: Tally, width: int, unfolded: PanelKind | None) -> None:
         self.tally, self.width, self.unfolded = tally, width, unfolded
-        self._panels: dict[Kind, Panel] = {}
+        self._panels: dict[PanelKind, Panel] = {}
         self._lines: dict[int, Line] = {}
         self._bands: list[list[_Placed]] = []
         self._lay_out()
         self._placed = {each.kind: each for band in self._bands for each in band}
         self._tops = [band[0].y for band in self._bands]
 
-    def sheet(self, point: Point | None) -> Sheet:
+    def canvas(self, point: Point | None) -> Canvas:
         last, focus, cursor = self._bands[-1][0], range(0), (0, 0)
         if point:
             placed = self._placed[point.kind]
             focus, cursor = range(placed.y, placed.y + placed.rows + 1), self._place(point)
-        return Sheet(last.y + last.rows + 1, partial(self._line, point), self._link_at, focus, cursor)
+        return Canvas(last.y + last.rows + 1, partial(self._line, point), self._link_at, focus, cursor)
 
     def spot(self, point: Point) -> Spot:
         return self._spots(point.kind)[point.spot]
@@ -111,7 +111,7 @@ class Board:
         waiting = [kind for kind in kinds(self.tally) if kind is not Topic.DAYS or self.width >= CALENDAR_WIDTH]
         y = 0
         while waiting:
-            spans: dict[Kind, int] = {}
+            spans: dict[PanelKind, int] = {}
             for kind in waiting:
                 span = min(2, across) if kind is Topic.DAYS else 1
                 if sum(spans.values()) + span <= across:
@@ -125,17 +125,17 @@ class Board:
             self._bands.append(band)
             y += height + 2
 
-    def _panel(self, kind: Kind) -> Panel:
+    def _panel(self, kind: PanelKind) -> Panel:
         if kind not in self._panels:
             placed = self._placed[kind]
             rows = min(placed.rows, _WIDE_ROWS) if kind in (Topic.RATINGS, Topic.MONTHS) else placed.rows
             self._panels[kind] = panel(self.tally, kind, placed.width, rows)
         return self._panels[kind]
 
-    def _spots(self, kind: Kind) -> Sequence[Spot]:
+    def _spots(self, kind: PanelKind) -> Sequence[Spot]:
         return self._panel(kind).spots
 
-    def _points(self, kind: Kind) -> list[Point]:
+    def _points(self, kind: PanelKind) -> list[Point]:
         return [Point(kind, at) for at in range(len(self._spots(kind)))]
 
     def _place(self, point: Point) -> tuple[int, int]:
@@ -164,13 +164,13 @@ class Board:
         if point:
             placed, spot = self._placed[point.kind], self.spot(point)
             if y - placed.y in spot.down:
-                line = list(_inked(line, placed.x, spot.across, Ink.STRONG))
+                line = list(_inked(line, placed.x, spot.across, TextStyle.STRONG))
             if y - placed.y == spot.down[-1]:
-                line = list(_inked(line, placed.x, spot.mark, Ink.CHOSEN))
+                line = list(_inked(line, placed.x, spot.mark, TextStyle.CHOSEN))
         return line
 
     def _joined(self, y: int) -> Line:
-        line: list[Piece] = []
+        line: list[TextSpan] = []
         end = 0
         for placed in self._bands[self._band_at(y)]:
             lines, row = self._panel(placed.kind).lines, y - placed.y
@@ -179,8 +179,8 @@ class Board:
         return line
 
 
-def _inked(line: Line, origin: int, cells: range, ink: Ink) -> Iterator[Piece]:
-    """The line with another ink in those cells, which are counted from `origin`."""
+def _inked(line: Line, origin: int, cells: range, style: TextStyle) -> Iterator[TextSpan]:
+    """The line with another style in those cells, which are counted from `origin`."""
     x = -origin
     for piece in line:
         start, x = x, x + cell_len(piece.text)
@@ -190,4 +190,4 @@ def _inked(line: Line, origin: int, cells: range, ink: Ink) -> Iterator[Piece]:
         places = list(accumulate(map(cell_len, piece.text), initial=start))
         first, last = bisect_left(places, cells.start), bisect_left(places, cells.stop)
         before, within, after = piece.text[:first], piece.text[first:last], piece.text[last:]
-        yield from (Piece(before, piece.ink), Piece(within, ink), Piece(after, piece.ink))
+        yield from (TextSpan(before, piece.style), TextSpan(within, style), TextSpan(after, piece.style))

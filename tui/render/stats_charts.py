@@ -12,7 +12,7 @@ from engine.stats.bars import Bar, Topic
 from engine.stats.tally import Rated, Tally
 from engine.stats.year_review.contents import MONTHS, WEEKDAYS, squares
 from engine.text import counted
-from tui.model.styled_text import BLANK, Line, dim, dotted, plain, strong, theirs, yours
+from tui.model.styled_text import BLANK, Line, dim, dotted, plain, secondary, strong, yours
 from tui.render.charts import bar, columns
 from tui.render.fitting import fitted, width_of
 
@@ -30,8 +30,8 @@ class Extra(StrEnum):
     BELOW = "below"
 
 
-Kind = Topic | Extra
-TITLES: dict[Kind, str] = {
+PanelKind = Topic | Extra
+TITLES: dict[PanelKind, str] = {
     Extra.OVERVIEW: "All time",
     Topic.RATINGS: "Ratings",
     Topic.MONTHS: "Viewings by month",
@@ -53,7 +53,7 @@ TITLES: dict[Kind, str] = {
     Extra.BELOW: "You like these less than others do",
 }
 _GET_FACTS = "Not known. Ctrl+G gets more facts."
-_WHEN_EMPTY: dict[Kind, str] = {
+_WHEN_EMPTY: dict[PanelKind, str] = {
     Topic.DIRECTORS: _GET_FACTS,
     Topic.ACTORS: _GET_FACTS,
     Topic.COUNTRIES: _GET_FACTS,
@@ -84,7 +84,7 @@ def headline(tally: Tally) -> str:
     )
 
 
-def kinds(tally: Tally) -> list[Kind]:
+def kinds(tally: Tally) -> list[PanelKind]:
     """In order. A diary with no dates has no charts of them, and one year has no chart of years."""
     shown = [kind for kind in TITLES if tally.years or not (isinstance(kind, Topic) and kind.unit == "viewing")]
     if tally.year and tally.years:
@@ -93,14 +93,14 @@ def kinds(tally: Tally) -> list[Kind]:
     return shown
 
 
-def described(topic: Topic, each: Bar) -> str:
+def describe_bar(topic: Topic, each: Bar) -> str:
     if topic is Topic.RATINGS:
         return dotted(f"Rated {each.name}", counted(each.size, "film"))
     name = f"#{each.name}" if topic is Topic.TAGS else each.name
     return dotted(name, counted(each.size, topic.unit), f"mean {each.mean:.2f}" if each.mean else None)
 
 
-def panel(tally: Tally, kind: Kind, width: int, rows: int) -> Panel:
+def panel(tally: Tally, kind: PanelKind, width: int, rows: int) -> Panel:
     """A title, and up to `rows` lines under it. A calendar has eight."""
     match kind:
         case Extra.OVERVIEW:
@@ -164,11 +164,11 @@ def _ratings(tally: Tally, width: int, rows: int) -> Panel:
     for own_marks, all_marks in zip(columns(own, height, top), columns(all_, height, top), strict=True):
         line = []
         for own_mark, all_mark in zip(own_marks, all_marks, strict=True):
-            line += [yours(own_mark * 2), theirs(("░" if all_mark in "▄▅▆▇█" else "").ljust(step - 2))]
+            line += [yours(own_mark * 2), secondary(("░" if all_mark in "▄▅▆▇█" else "").ljust(step - 2))]
         lines.append(line)
     names = (f"{each.label // 2 or ''}{'½' if each.label % 2 else '★'}" for each in bars)
     lines.append([dim("".join(name.ljust(step) for name in names))])
-    lines.append([yours("██"), dim(" you  "), theirs("░"), dim(" everyone")])
+    lines.append([yours("██"), dim(" you  "), secondary("░"), dim(" everyone")])
     return Panel(lines, _upright(bars, step, height))
 
 
@@ -236,17 +236,17 @@ def _bars(tally: Tally, topic: Topic, width: int, rows: int) -> Panel:
     for y, each in enumerate(bars, 1):
         share = (each.mean or 0) / 5 if chart.least_rated else each.size / most
         length = yours(" " + bar(share, max(room - names - 1, 0)))
-        mean = theirs(f" {each.mean:.1f}★" if each.mean else "")
+        mean = secondary(f" {each.mean:.1f}★" if each.mean else "")
         lines.append([*fitted([plain(each.name)], names), length, plain(f"{each.size:>{digits},}"), mean])
         if each.size:
             spots.append(Spot(each, range(width), range(y, y + 1), range(names)))
     return Panel(lines, spots)
 
 
-def _films(kind: Kind, films: list[Rated], width: int) -> Panel:
+def _films(kind: PanelKind, films: list[Rated], width: int) -> Panel:
     lines: list[Line] = [[strong(TITLES[kind])]]
     for each in films:
-        others = theirs(f" all {each.others:.1f}" if each.others else f" {each.film.year or '':>4}")
+        others = secondary(f" all {each.others:.1f}" if each.others else f" {each.film.year or '':>4}")
         title = fitted([plain(each.film.title)], max(width - 6 - len(others.text), 1))
         lines.append([yours(f"{drawn(each.stars):<6}"), *title, others if each.others else dim(others.text)])
     spots = [Spot(each, range(width), range(y, y + 1), range(6, width)) for y, each in enumerate(films, 1)]

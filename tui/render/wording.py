@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from engine.profiles.linking.pending_matches import ClearMatch
 
 
-def matched(match: ClearMatch) -> str:
+def describe_match(match: ClearMatch) -> str:
     return f"{match.record.meant.label} → {match.film.label}"
 
 
@@ -18,6 +18,6 @@ def clear_matches_caveat(library: LibraryInfo) -> str:
     return f"This library's ratings end in {library.last_year}: check for remakes since. c corrects a match."
 
 
-def offer_of_more(library: LibraryInfo, lead: str = "") -> str:
+def download_hint(library: LibraryInfo, lead: str = "") -> str:
     """A line that offers the full catalogue, unless it is there already."""
     return "" if library.is_full else f"{lead} Ctrl+G gets today's films.".strip()

@@ -18,7 +18,7 @@ _PAINT_SECONDS = 0.015
 _PATIENCE_SECONDS = 5
 
 
-class Queue:
+class KeyQueue:
     """Textual hands a key to whatever has the focus just then, though an earlier key may be about to move it.
 
     `settled` is called when the queue has run empty. `work_ahead` does one small step of what the next key may need,

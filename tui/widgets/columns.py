@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import Generic
 
-from tui.model.styled_text import Ink, Piece, plain
-from tui.model.view import Column, Row
+from tui.model.styled_text import TextSpan, TextStyle, plain
+from tui.model.view import ListColumn, Row
 from tui.render.fitting import fitted, width_of
 
 _AIRY_FROM = 84
 
 
-class Layout(Generic[Row]):
-    def __init__(self, columns: Sequence[Column[Row]], width: int) -> None:
+class ColumnLayout(Generic[Row]):
+    def __init__(self, columns: Sequence[ListColumn[Row]], width: int) -> None:
         self._width = width
         self._columns = [column for column in columns if column.from_width <= width]
         self._widths = [column.width for column in self._columns]
@@ -27,12 +27,14 @@ class Layout(Generic[Row]):
             self._widths[at] += extra
             spare, shares = spare - extra, shares - column.share
 
-    def header(self) -> list[Piece]:
-        titles = [Piece(column.title, Ink.CHOSEN if column.chosen else Ink.DIM) for column in self._columns]
+    def header(self) -> list[TextSpan]:
+        titles = [
+            TextSpan(column.title, TextStyle.CHOSEN if column.chosen else TextStyle.DIM) for column in self._columns
+        ]
         cells = zip(self._columns, titles, self._widths, strict=True)
         return self._joined([fitted([title], width, right=column.right) for column, title, width in cells])
 
-    def line(self, row: Row) -> list[Piece]:
+    def line(self, row: Row) -> list[TextSpan]:
         cells = []
         for column, width in zip(self._columns, self._widths, strict=True):
             cell, tail = column.cell(row), column.tail(row) if column.tail else ()
@@ -51,7 +53,7 @@ class Layout(Generic[Row]):
     def _spare(self) -> int:
         return self._width - sum(self._widths) - (len(self._widths) - 1) * len(self._gap.text)
 
-    def _joined(self, cells: list[list[Piece]]) -> list[Piece]:
+    def _joined(self, cells: list[list[TextSpan]]) -> list[TextSpan]:
         line = [piece for cell in cells for piece in (self._gap, *cell)][1:]
         spare = self._spare()
         return [*line, plain(" " * spare)] if spare >= 0 else fitted(line, self._width)

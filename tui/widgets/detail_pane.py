@@ -9,8 +9,8 @@ from textual.worker import Worker
 
 from engine.text import one_line
 from tui.model.view import NO_DETAIL, Detail
+from tui.widgets.canvas_view import CanvasView
 from tui.widgets.poster import Poster, size_for
-from tui.widgets.sheet_view import SheetView
 from tui.widgets.text_view import NO_CORNER, TextView
 
 
@@ -46,8 +46,8 @@ class DetailPane(Widget):
         size = size_for(detail.poster, self._text.inner.width) if detail.poster else NO_CORNER
         self._poster.show(detail.poster, size)
         self._keep_poster_with_text()
-        if isinstance(self._text, SheetView):
-            self._text.show_sheet(detail.sheet)
+        if isinstance(self._text, CanvasView):
+            self._text.show_canvas(detail.canvas)
         self._text.show(detail.body, detail.summary, size + Size(1, 0) if detail.poster else NO_CORNER)
         if detail.later and not self._filling:
             self._filling = self.run_worker(self._fill_in)

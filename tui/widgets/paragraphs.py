@@ -6,7 +6,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from tui.model.styled_text import Line
-from tui.widgets.inked import as_content
+from tui.widgets.painting import as_content
 
 
 class Paragraphs(Widget):

@@ -11,11 +11,11 @@ from textual.strip import Strip
 
 from engine.text import one_line, printable
 from tui.model.styled_text import Line, key, plain, strong
-from tui.model.view import NO_ROWS, Banner, Heading, Listing
+from tui.model.view import NO_ROWS, Banner, Heading, ListContent
 from tui.render.fitting import fitted
-from tui.widgets.columns import Layout
-from tui.widgets.inked import Inks, component_style
+from tui.widgets.columns import ColumnLayout
 from tui.widgets.lines_view import LinesView
+from tui.widgets.painting import LinePainter, component_style
 
 # The rows kept in view beyond the cursor.
 _MARGIN = 2
@@ -55,7 +55,7 @@ class RowList(LinesView):
         self._listing = NO_ROWS
         self._tops: dict[Hashable, int] = {}
         self._frame = _Frame(Size(0, 0), 0, [])
-        self._inks: dict[bool, Inks] = {}
+        self._painter: dict[bool, LinePainter] = {}
         self._is_steering = False
 
     @property
@@ -72,7 +72,7 @@ class RowList(LinesView):
         rows, margin, length = self.rows_in_view, self._margin, self._listing.length
         return range(rows.start + margin if rows.start else 0, length if rows.stop >= length else rows.stop - margin)
 
-    def show(self, listing: Listing[Any]) -> None:
+    def show(self, listing: ListContent[Any]) -> None:
         before, self._listing = self._listing, listing
         self._tops[before.identity] = self.top
         self._is_steering = True
@@ -102,22 +102,22 @@ class RowList(LinesView):
         if event.widget is self.vertical_scrollbar or (place := event.get_content_offset(self)) is None:
             return
         position = self.rows_in_view.start + place.y - 1
-        column = Layout(self._listing.columns, self.row_width).column_at(place.x - len(_CURSOR.text))
+        column = ColumnLayout(self._listing.columns, self.row_width).column_at(place.x - len(_CURSOR.text))
         on_row = place.y > 0 and position < self._listing.length
         self.post_message(self.Clicked(position if on_row else None, column, twice=event.chain == 2))
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
-        self._inks = {}
+        self._painter = {}
 
     def render_line(self, y: int) -> Strip:
         if (self._frame.size, self._frame.top) != (self.inner, self.top):
             self._frame = self._draw()
-        if not self._inks:
+        if not self._painter:
             cursor = self.visual_style + component_style(self, "row-list--cursor")
-            self._inks = {False: Inks(self, self.visual_style), True: Inks(self, cursor)}
+            self._painter = {False: LinePainter(self, self.visual_style), True: LinePainter(self, cursor)}
         drawn = self._frame.lines[y] if y < len(self._frame.lines) else _Drawn(())
-        return self._inks[drawn.under_cursor].strip(drawn.line)
+        return self._painter[drawn.under_cursor].strip(drawn.line)
 
     @property
     def _margin(self) -> int:
@@ -137,7 +137,7 @@ class RowList(LinesView):
         return _Frame(self.inner, self.top, lines)
 
     def _rows(self) -> list[_Drawn]:
-        listing, layout = self._listing, Layout(self._listing.columns, self.row_width)
+        listing, layout = self._listing, ColumnLayout(self._listing.columns, self.row_width)
         positions = range(self.rows_in_view.start, min(self.rows_in_view.stop, listing.length))
         lines = [_Drawn([_NO_CURSOR, *layout.header(), _GAP])]
         for position, row in zip(positions, listing.rows(positions), strict=True):

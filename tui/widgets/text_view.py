@@ -12,8 +12,8 @@ from textual.strip import Strip
 from tui.model.styled_text import BLANK, Line, plain, text_of
 from tui.model.view import Drawing
 from tui.render.fitting import width_of
-from tui.widgets.inked import Inks, component_style, wrapped
 from tui.widgets.lines_view import LinesView
+from tui.widgets.painting import LinePainter, component_style, wrapped
 
 NO_CORNER = Size(0, 0)
 # With fewer cells than this beside the corner, the body starts below it.
@@ -33,7 +33,7 @@ class TextView(LinesView):
         self._corner = NO_CORNER
         self._lines: list[_Wrapped] = []
         self._width = 0  # that they were wrapped to
-        self._inks: Inks | None = None
+        self._painter: LinePainter | None = None
 
     def show(self, body: Drawing, lead: Drawing = (), corner: Size = NO_CORNER) -> None:
         """`lead` comes first, and stands beside a `corner` that is left free for a picture."""
@@ -49,8 +49,8 @@ class TextView(LinesView):
     def render_line(self, y: int) -> Strip:
         at = self.top + y
         line = self._lines[at].line if at < len(self._lines) else BLANK
-        self._inks = self._inks or Inks(self, self.visual_style)
-        strip = self._inks.strip([*line, plain(" " * (self._width - width_of(line)))])
+        self._painter = self._painter or LinePainter(self, self.visual_style)
+        strip = self._painter.strip([*line, plain(" " * (self._width - width_of(line)))])
         if self.text_selection and (span := self.text_selection.get_span(at)):
             strip = self._highlighted(strip, text_of(line), *span)
         return strip.apply_offsets(0, at)
@@ -66,7 +66,7 @@ class TextView(LinesView):
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
-        self._inks = None
+        self._painter = None
 
     def _highlighted(self, strip: Strip, text: str, start: int, end: int) -> Strip:
         first, last = cell_len(text[:start]), cell_len(text if end < 0 else text[:end])

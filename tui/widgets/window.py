@@ -14,14 +14,14 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from tui.model.actions import ACTIONS, SCREEN_KEYS, Action
-from tui.model.styled_text import BLANK, Ink, Line, Link, Piece, plain
-from tui.model.view import Box, Room, View
+from tui.model.styled_text import BLANK, Line, Link, TextSpan, TextStyle, plain
+from tui.model.view import SearchBox, View, Viewport
 from tui.render.fitting import cut, fitted, width_of
-from tui.widgets.bar import Bar
+from tui.widgets.canvas_view import CanvasView
 from tui.widgets.detail_pane import DetailPane
 from tui.widgets.paragraphs import Paragraphs
 from tui.widgets.row_list import RowList
-from tui.widgets.sheet_view import SheetView
+from tui.widgets.text_bar import TextBar
 
 if TYPE_CHECKING:
     from textual.widgets import Input
@@ -33,7 +33,7 @@ _LONGEST_NAME = 14
 
 class Window(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = ""
-    COMPONENT_CLASSES: ClassVar[set[str]] = set(Ink)
+    COMPONENT_CLASSES: ClassVar[set[str]] = set(TextStyle)
     # The widgets that lose and gain the focus paint themselves, so the whole screen need not.
     focused: Reactive[Widget | None] = Reactive(None, repaint=False)
 
@@ -42,7 +42,7 @@ class Window(Screen[None], inherit_bindings=False):
         self.rows, self._side_pane = RowList(), DetailPane(id="side")
         self._split = Horizontal(self.rows, self._side_pane, id="split")
         self._has_box = False
-        self._tabs, self._heading, self._footer = Bar("tabs"), Bar("heading"), Bar("footer")
+        self._tabs, self._heading, self._footer = TextBar("tabs"), TextBar("heading"), TextBar("footer")
         self._status = Paragraphs("status")
 
     def compose(self) -> ComposeResult:
@@ -72,7 +72,7 @@ class Window(Screen[None], inherit_bindings=False):
     @cached_property
     def _whole_pane(self) -> DetailPane:
         """A page with no list has a pane of its own, so that changing screens resizes nothing."""
-        pane = DetailPane(id="whole", text=SheetView())
+        pane = DetailPane(id="whole", text=CanvasView())
         pane.display = False
         self.mount(pane, after=self._split)
         return pane
@@ -94,12 +94,12 @@ class Window(Screen[None], inherit_bindings=False):
     def pane(self) -> DetailPane:
         return self._side_pane if self.has_list else self._whole_pane
 
-    def room(self, *, hurried: bool) -> Room:
-        return Room(list_width=self.rows.row_width, rows=self.rows.rows_in_view, hurried=hurried)
+    def viewport(self, *, hurried: bool) -> Viewport:
+        return Viewport(list_width=self.rows.row_width, rows=self.rows.rows_in_view, hurried=hurried)
 
     def show(self, tab: str, view: View, badge: str) -> None:
         width = self.app.size.width
-        person = [Piece(f" {cut(view.person, _LONGEST_NAME)} ", Ink.THEIRS, Link("profiles"))]
+        person = [TextSpan(f" {cut(view.person, _LONGEST_NAME)} ", TextStyle.SECONDARY, Link("profiles"))]
         self._tabs.show(_tabs(tab, width - width_of(person) - 2), person)
         self._heading.show(view.heading, view.aside)
         self.show_box(view.box)
@@ -108,7 +108,7 @@ class Window(Screen[None], inherit_bindings=False):
         if view.listing is not None:
             self.rows.show(view.listing)
         self.pane.show(view.detail)
-        corner = [Piece(f"{badge} ", Ink.THEIRS, Link("get_data"))] if badge else BLANK
+        corner = [TextSpan(f"{badge} ", TextStyle.SECONDARY, Link("get_data"))] if badge else BLANK
         self._footer.show(_hints(view.hints, width - width_of(corner) - 2 * len(corner)), corner)
 
     def focus_box(self, is_typing: bool) -> None:
@@ -125,7 +125,7 @@ class Window(Screen[None], inherit_bindings=False):
     def show_status(self, status: Line) -> None:
         self._status.show([status])
 
-    def show_box(self, box: Box | None) -> None:
+    def show_box(self, box: SearchBox | None) -> None:
         if self._has_box != (box is not None):
             self._has_box = self.search.display = box is not None
         if box is not None:
@@ -139,13 +139,15 @@ def _tabs(shown: str, width: int) -> Line:
 
     def tabs(form: str) -> Line:
         return [
-            Piece(
-                form.format(key=key.upper(), name=name), Ink.CHOSEN if name == shown else Ink.DIM, Link("screen", key)
+            TextSpan(
+                form.format(key=key.upper(), name=name),
+                TextStyle.CHOSEN if name == shown else TextStyle.DIM,
+                Link("screen", key),
             )
             for key, name in SCREEN_KEYS.items()
         ]
 
-    brand = [Piece(" Matinee ", Ink.KEY), plain(" ")]
+    brand = [TextSpan(" Matinee ", TextStyle.KEY), plain(" ")]
     forms = ([*brand, *tabs(" {key} {name} ")], [*brand, *tabs(" {name} ")], tabs(" {name} "))
     return next((form for form in forms if width_of(form) <= width), fitted(tabs(" {name}"), max(width, 0)))
 
@@ -156,9 +158,9 @@ def _hints(actions: Sequence[Action], width: int) -> Line:
     def shown(action: Action) -> Line:
         keys = action.shown_keys if action.by_key else action.shown_keys.split()[0]
         link = None if action.by_key else Link(action.name)
-        return [Piece(f" {keys} ", Ink.KEY, link), Piece(f"{action.hint} ", Ink.PLAIN, link)]
+        return [TextSpan(f" {keys} ", TextStyle.KEY, link), TextSpan(f"{action.hint} ", TextStyle.PLAIN, link)]
 
-    line: list[Piece] = []
+    line: list[TextSpan] = []
     last = shown(ACTIONS["help"])
     for hint in map(shown, actions):
         if width_of([*line, *hint, *last]) > width:

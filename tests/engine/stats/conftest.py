@@ -13,7 +13,7 @@ VIEWINGS = (
 
 
 @pytest.fixture
-def diary(session):  # noqa: F811
+def diary(session):
     for film, viewing in VIEWINGS:
         session.edits.log(session.film_named(film), viewing)
     session.edits.rate(session.film_named("tt0364569"), 5)  # Oldboy

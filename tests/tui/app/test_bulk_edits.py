@@ -1,7 +1,7 @@
 import sys
 
 from tests.tui.driver import running
-from tui.model.styled_text import Ink
+from tui.model.styled_text import TextStyle
 
 TO_THE_TAGS, TO_THE_NOTE = ("tab", "tab"), ("tab",) * 4
 
@@ -90,11 +90,11 @@ async def test_the_note_grows_names_its_key_and_shows_emphasis(diary, monkeypatc
         assert "A *slow* [b]one" in app.dialog
         assert "status 2" in app.dialog
         await app.type(*["enter"] * 20, "End")
-        assert app.app.stage.current.outer_size.height >= 23
+        assert app.app.dialogs.current.outer_size.height >= 23
         await app.type("ctrl+s")
         assert "A slow [b]one" in app.pane
         pieces = [piece for line in app.page.view().detail.body for piece in line]
-        assert [piece.text for piece in pieces if piece.ink is Ink.ITALIC] == ["slow"]
+        assert [piece.text for piece in pieces if piece.style is TextStyle.ITALIC] == ["slow"]
 
 
 async def test_the_films_of_a_bar_can_be_selected_and_deleted(diary):

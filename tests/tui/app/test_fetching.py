@@ -36,7 +36,7 @@ async def test_not_now_is_remembered_and_fetches_nothing(home, site):
         await app.type("escape")
         assert "Which kinds of film" in app.text
     async with running(home) as app:
-        assert app.app.stage.current is None
+        assert app.app.dialogs.current is None
     assert not site.requests
 
 

@@ -47,7 +47,7 @@ async def test_a_pick_made_while_the_model_trains_stays(empty_home):
     ActiveLibrary(empty_home).compile_starter(lambda *_: None, preview=True)
     async with running(empty_home) as app:
         assert app.session.library.is_preview
-        if app.app.stage.current:
+        if app.app.dialogs.current:
             await app.type("escape")
         await app.type("j", "space")
         picked = marked(app)

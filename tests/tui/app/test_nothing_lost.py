@@ -110,7 +110,7 @@ async def test_one_key_chooses_an_encoding_from_a_preview(home, tmp_path):
     (tmp_path / "mine.csv").write_text("Title,Year,Rating,Note\nHeat,1995,4.5,Отличный фильм\n", "cp1251")
     async with running(home) as app:
         await app.type("i", str(tmp_path / "mine.csv"), "enter")
-        options = app.app.stage.current.request.options
+        options = app.app.dialogs.current.request.options
         assert "1252" in options[0].aside
         assert "Отличный фильм" in app.dialog
         await app.type(next(option.key for option in options if "Отличный" in option.text), "y")

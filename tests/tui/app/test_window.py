@@ -130,7 +130,7 @@ async def test_a_terminal_theme_uses_only_the_terminals_colours(diary, theme):
 
 async def test_rehearsing_the_dialogs_shows_nothing_and_leaves_nothing_behind(diary):
     async with running(diary) as app:
-        before, stage = app.text, app.app.stage
+        before, stage = app.text, app.app.dialogs
 
         def all_are_mounted():
             assert app.text == before
@@ -171,7 +171,7 @@ async def test_open_choices_and_fields_follow_a_resize(diary, size):
         first = next(at for at, line in enumerate(app.lines) if "Rate it: 1" in line)
         assert "Rate it: 2" in app.lines[first + 1]
         assert re.search(r"Rate it: 2 +2[^│]{0,3}│", app.lines[first + 1])
-        assert app.app.stage.current._highlighted.text == "Rate it: 2"
+        assert app.app.dialogs.current._highlighted.text == "Rate it: 2"
         await app.type("qqq")
         assert app.dialog.startswith("qqq Nothing fits.")
         await app.type("down", "enter", "escape", "f", "and so on " * 14 + "finish")
@@ -198,7 +198,7 @@ def test_escape_is_taken_before_the_next_key_is_read_unless_a_sequence_goes_on(m
 async def test_a_dialog_that_has_stopped_as_the_app_ends_is_not_rehearsed(diary):
     async with running(diary) as app:
         await app.type("ctrl+p")
-        dialog = app.app.stage.current
+        dialog = app.app.dialogs.current
         await app.type("escape")
         await dialog.remove()
         await dialog.rehearse()

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from textual.screen import Screen
 
 from tui.dialogs.dialog import Dialog
-from tui.model.requests import Ask, Choose, DialogRequest, EditEntry, Read
+from tui.model.requests import AskText, Choose, DialogRequest, EditEntry, ShowText
 
 
 class _Source(NamedTuple):
@@ -18,12 +18,12 @@ class _Source(NamedTuple):
 _SOURCES: dict[type[DialogRequest], _Source] = {
     EditEntry: _Source("tui.dialogs.entry", "EntryDialog"),
     Choose: _Source("tui.dialogs.choice", "ChoiceDialog"),
-    Read: _Source("tui.dialogs.reader", "ReaderDialog"),
-    Ask: _Source("tui.dialogs.form", "QuestionDialog"),
+    ShowText: _Source("tui.dialogs.reader", "ReaderDialog"),
+    AskText: _Source("tui.dialogs.form", "QuestionDialog"),
 }
 
 
-class Stage:
+class DialogHost:
     def __init__(self, screen: Screen[None]) -> None:
         self._screen = screen
         self._mounted: dict[type[DialogRequest], Dialog[Any]] = {}

@@ -9,32 +9,43 @@ from engine.errors import MatineeError
 from engine.home import Home
 from tui.background import Background
 from tui.controls import Controls
-from tui.dialogs.stage import Stage
-from tui.model.requests import Behind, Go, OpenUrl, Quit, Reply, RunJob, Say, ScrollPane, SetTheme, StopJob
+from tui.dialogs.host import DialogHost
+from tui.model.requests import (
+    Go,
+    OpenUrl,
+    Quit,
+    Request,
+    RunInThread,
+    RunJob,
+    ScrollPane,
+    SetTheme,
+    ShowMessage,
+    StopJob,
+)
 from tui.model.status import Status
 from tui.model.styled_text import plain
 from tui.widgets.window import Window
 
 
-class Performer:
+class RequestHandler:
     def __init__(
-        self, app: App[Any], *, home: Home, window: Window, stage: Stage, status: Status, background: Background
+        self, app: App[Any], *, home: Home, window: Window, dialogs: DialogHost, status: Status, background: Background
     ) -> None:
         self._app, self._home, self._window = app, home, window
-        self._stage, self._status, self._background = stage, status, background
+        self._dialogs, self._status, self._background = dialogs, status, background
         # Whether work is going on in a thread, which quitting need not wait for.
         self.is_busy = False
 
-    async def carry_out(self, reply: Reply, controls: Controls) -> None:
+    async def carry_out(self, reply: Request, controls: Controls) -> None:
         match reply:
             case None:
                 pass
-            case Say():
+            case ShowMessage():
                 self._status.say(reply.text)
             case Go():
                 controls.navigation.go(reply.route)
                 self._status.say(reply.message)
-            case Behind():
+            case RunInThread():
                 await self.carry_out(await self._behind(reply), controls)
             case OpenUrl():
                 self._app.open_url(reply.address)
@@ -53,9 +64,9 @@ class Performer:
                 self._app.exit()
             case _:
                 controls.navigation.stop_typing()
-                await self._stage.open(reply)
+                await self._dialogs.open(reply)
 
-    async def _behind(self, request: Behind) -> Reply:
+    async def _behind(self, request: RunInThread) -> Request:
         loop = asyncio.get_running_loop()
 
         def show(text: str) -> None:

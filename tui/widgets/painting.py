@@ -12,7 +12,7 @@ from textual.style import Style
 from textual.widget import Widget
 
 from engine.text import printable
-from tui.model.styled_text import BLANK, Ink, Line, Piece, text_of
+from tui.model.styled_text import BLANK, Line, TextSpan, TextStyle, text_of
 
 
 def as_content(lines: Sequence[Line]) -> Content:
@@ -21,8 +21,8 @@ def as_content(lines: Sequence[Line]) -> Content:
     for line in lines:
         for piece in line:
             text = printable(piece.text)
-            if piece.ink != Ink.PLAIN and text.strip():
-                spans.append(Span(at, at + len(text), f".{piece.ink}"))
+            if piece.style != TextStyle.PLAIN and text.strip():
+                spans.append(Span(at, at + len(text), f".{piece.style}"))
             texts.append(text)
             at += len(text)
         texts.append("\n")
@@ -31,7 +31,7 @@ def as_content(lines: Sequence[Line]) -> Content:
 
 
 @lru_cache(128)
-def wrapped(line: tuple[Piece, ...], width: int) -> Sequence[Sequence[Line]]:
+def wrapped(line: tuple[TextSpan, ...], width: int) -> Sequence[Sequence[Line]]:
     """Each of its paragraphs, as the lines that Textual breaks it into."""
     text = text_of(line)
     if text.isprintable() and cell_len(text) <= width:
@@ -43,9 +43,12 @@ def wrapped(line: tuple[Piece, ...], width: int) -> Sequence[Sequence[Line]]:
 def _as_line(content: Content) -> Line:
     text, pieces, at = content.plain, [], 0
     for span in sorted(content.spans, key=lambda span: span.start):
-        pieces += [Piece(text[at : span.start]), Piece(text[span.start : span.end], Ink(str(span.style)[1:]))]
+        pieces += [
+            TextSpan(text[at : span.start]),
+            TextSpan(text[span.start : span.end], TextStyle(str(span.style)[1:])),
+        ]
         at = span.end
-    return [*pieces, Piece(text[at:])]
+    return [*pieces, TextSpan(text[at:])]
 
 
 def component_style(widget: Widget, name: str) -> Style:
@@ -62,14 +65,14 @@ def component_style(widget: Widget, name: str) -> Style:
     )
 
 
-class Inks:
+class LinePainter:
     """For Line API widgets: each ink's style on one background."""
 
     def __init__(self, widget: Widget, base: Style) -> None:
-        self._styles: dict[Ink, RichStyle] = {
-            ink: (base + component_style(widget.screen, ink)).rich_style for ink in Ink
+        self._styles: dict[TextStyle, RichStyle] = {
+            style: (base + component_style(widget.screen, style)).rich_style for style in TextStyle
         }
 
     def strip(self, line: Line) -> Strip:
         """`line` has been fitted or wrapped, which also took the control codes out."""
-        return Strip([Segment(piece.text, self._styles[piece.ink]) for piece in line if piece.text])
+        return Strip([Segment(piece.text, self._styles[piece.style]) for piece in line if piece.text])

@@ -8,10 +8,10 @@ from textual.widget import Widget
 
 from tui.model.styled_text import BLANK, Line, Link
 from tui.render.fitting import spread
-from tui.widgets.inked import Inks
+from tui.widgets.painting import LinePainter
 
 
-class Bar(Widget):
+class TextBar(Widget):
     """Textual's Tabs and Footer mount a widget for each item, again at every change. This repaints one line."""
 
     ALLOW_SELECT = False
@@ -24,7 +24,7 @@ class Bar(Widget):
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
         self._left = self._right = BLANK
-        self._inks: Inks | None = None
+        self._painter: LinePainter | None = None
 
     def show(self, left: Line, right: Line = BLANK) -> None:
         if (left, right) != (self._left, self._right):
@@ -33,11 +33,11 @@ class Bar(Widget):
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
-        self._inks = None
+        self._painter = None
 
     def render_line(self, y: int) -> Strip:
-        self._inks = self._inks or Inks(self, self.visual_style)
-        return self._inks.strip(spread(self._left, self._right, self.size.width))
+        self._painter = self._painter or LinePainter(self, self.visual_style)
+        return self._painter.strip(spread(self._left, self._right, self.size.width))
 
     def on_click(self, event: events.Click) -> None:
         x = event.x - self.gutter.left
