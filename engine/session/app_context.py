@@ -12,7 +12,7 @@ from engine.catalogue.film import Film
 from engine.diary.undo import Reversal
 from engine.home import Home
 from engine.library.facts import OpenFactStore
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.progress import Progress
 from engine.recommend.recommender import Methods
 from engine.session.movie_night import MovieNight

@@ -12,7 +12,7 @@ from engine.errors import MatineeError
 from engine.home import Home, WriteError
 from engine.library.facts import FactStore
 from engine.profiles.manage.guests import Guests
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.progress import Progress
 from engine.recommend.recommender import Methods
 from engine.session.session import Session

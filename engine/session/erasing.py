@@ -10,7 +10,7 @@ from engine.diary.note_file import NoteFile
 from engine.errors import MatineeError
 from engine.home import Home, saving
 from engine.profiles.manage.draft_erasing import clean_drafts
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.profiles.store import draft_rows
 from engine.sync.folders import remove_own_files
 from engine.sync.membership import former_membership, membership

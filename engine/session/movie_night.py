@@ -12,7 +12,7 @@ from engine.catalogue.film import Film
 from engine.diary.undo import Reversal
 from engine.errors import MatineeError
 from engine.profiles.manage.guests import Guests
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.profiles.records import Viewing
 from engine.profiles.store.journal import Change
 from engine.profiles.store.profile import Profile

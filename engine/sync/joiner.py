@@ -4,7 +4,7 @@ from pathlib import Path
 
 from engine.errors import MatineeError
 from engine.home import Home
-from engine.profiles.manage.roster import DEFAULT
+from engine.profiles.manage.profile_manager import DEFAULT
 from engine.profiles.replica.entries import Entries
 from engine.profiles.store import stable_ids
 from engine.profiles.store.names import name_in

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engine.errors import MatineeError
 from engine.home import Home
-from engine.profiles.manage.roster import FORMER_SYNC, SYNC
+from engine.profiles.manage.profile_manager import FORMER_SYNC, SYNC
 from engine.profiles.replica import progress
 from engine.profiles.store.profile import Profile
 from engine.profiles.store.schema import MIGRATIONS

@@ -12,7 +12,7 @@ from engine.errors import MatineeError
 from engine.home import Home
 from engine.library.library import Library
 from engine.profiles.linking.links import Links
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.profiles.replica import progress
 from engine.profiles.store.profile import Profile
 from engine.sync.membership import (
@@ -30,7 +30,7 @@ from engine.text import counted
 if TYPE_CHECKING:
     from engine.sync.exchange import Exchange, Exchanged, Keep
     from engine.sync.join_preview import DiaryChoice, JoinPlan
-    from engine.sync.reversing import SyncReversal
+    from engine.sync.reversal import SyncReversal
 
 _Result = TypeVar("_Result")
 
@@ -124,9 +124,9 @@ class Syncing:
         return self.join(plan) if isinstance(plan, JoinPlan) and not plan.must_ask and not plan.is_own else None
 
     def next_reversal(self) -> SyncReversal:
-        from engine.sync import reversing
+        from engine.sync.reversal import latest_reversal
 
-        if reversal := reversing.latest(self._profile):
+        if reversal := latest_reversal(self._profile):
             return reversal
         raise MatineeError("There is no sync to reverse.")
 

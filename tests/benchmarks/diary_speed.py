@@ -20,7 +20,7 @@ import numpy as np
 
 from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.progress import silent
 from engine.session.command_context import Opener
 from tui.model.view import Viewport

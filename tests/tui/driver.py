@@ -9,7 +9,7 @@ from textual.keys import _character_to_key
 
 from engine.build.installed.active_library import ActiveLibrary
 from engine.catalogue.film import Filmmaker
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.session.app_context import Desk
 from tests.support import Diarist, films
 from tui.app import MatineeApp

@@ -13,7 +13,7 @@ from engine.build.wikimedia.consent import Consent
 from engine.errors import MatineeError
 from engine.home import Home
 from engine.library.credits import WIKIDATA_CREDIT, WIKIPEDIA_CREDIT
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.text import counted
 from tui.cli.options import json_option, profile_option
 from tui.cli.output import progress_line, say, say_json

@@ -12,7 +12,7 @@ import click
 from engine.errors import MatineeError
 from engine.home import Home
 from engine.profiles.manage.guests import Guests
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.profiles.records import Viewing
 from engine.recommend.filters import Filters
 from engine.recommend.picks import METHODS

@@ -12,7 +12,7 @@ import click
 
 from engine.catalogue.genres import SHOWN_GENRES, typed_genres
 from engine.home import Home
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.recommend.filters import Filters
 from engine.recommend.picks import METHODS, MOST_OBSCURE
 from engine.text import one_line

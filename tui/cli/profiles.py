@@ -8,7 +8,7 @@ import click
 
 from engine.errors import MatineeError
 from engine.home import Home
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.profiles.store.backups import Backup
 from engine.profiles.store.profile import glance
 from engine.text import counted, one_line

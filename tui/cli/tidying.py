@@ -9,7 +9,7 @@ import click
 
 from engine.errors import MatineeError
 from engine.home import Home
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.profiles.manage.stored_tags import stored_tags
 from engine.text import one_line
 from tui.cli.bulk import bulk_options, carry_out, id_option, selected

@@ -8,7 +8,7 @@ from engine.errors import MatineeError
 from engine.home import Home
 from engine.library.library import Library
 from engine.profiles.linking.linked_profile import LinkedProfile
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 
 
 def summarise_library(home: Home, library: Library) -> LibraryInUse:

@@ -24,7 +24,7 @@ from engine.home import Home
 from engine.library.facts import FactStore
 from engine.library.library import Library
 from engine.profiles.linking.linked_profile import LinkedProfile
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.progress import Progress, silent
 
 # The index is made again whenever the number of replies has grown by this factor.

@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 
 from engine.errors import MatineeError
 from engine.home import Home, moving
-from engine.profiles.manage.roster import DEFAULT, Roster, let_go_if_refused
+from engine.profiles.manage.profile_manager import DEFAULT, Roster, let_go_if_refused
 from engine.profiles.store.database import database_in_memory, held
 from engine.profiles.store.names import among, checked
 from engine.profiles.store.profile import Profile

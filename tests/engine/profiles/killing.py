@@ -12,7 +12,7 @@ from contextlib import closing
 
 from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.profiles.records import Viewing
 from engine.profiles.store import schema
 from engine.profiles.store.database import check_whole, connect

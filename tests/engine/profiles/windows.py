@@ -1,7 +1,7 @@
 """A second window on a profile, and what a log form does."""
 
 from engine.profiles.editing.drafts import Draft, Drafts
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from tests.support import Diarist
 
 

@@ -4,7 +4,7 @@ import json
 import shutil
 
 from engine.home import Home
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.profiles.records import Viewing
 from engine.sync.syncing import Syncing
 from tests.support import Diarist

@@ -12,7 +12,7 @@ import pytest
 from engine.diary.note_file import NoteFile
 from engine.exporting.exporter import export
 from engine.profiles.editing.drafts import Draft, Drafts
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.profiles.store import draft_rows
 from engine.session.erasing import Erasure
 from tests.engine.sync.machines import join, settle

@@ -8,7 +8,7 @@ import pytest
 
 from engine.errors import MatineeError
 from engine.profiles.editing import edits
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.sync.join_preview import DiaryChoice
 from tests.engine.sync.machines import carry, join, settle
 from tests.engine.sync.test_merging import EXPORT, entries

@@ -11,7 +11,7 @@ from engine.errors import MatineeError
 from engine.exporting.exporter import export
 from engine.importing.importer import import_batch
 from engine.importing.services import letterboxd_feed
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.profiles.records import Viewing
 from tests.engine.sync.machines import carry, copy_of, join, settle, undo_join
 from tests.engine.sync.test_following import HEADER, REVIEW, feed, item

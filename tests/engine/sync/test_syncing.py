@@ -12,7 +12,7 @@ from engine.build.installed.active_library import ActiveLibrary
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.exporting.exporter import export
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.profiles.records import Viewing
 from engine.profiles.store import writes
 from engine.sync import files

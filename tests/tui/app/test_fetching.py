@@ -4,7 +4,7 @@ import time
 from datetime import date, timedelta
 
 from engine.build.wikimedia.consent import Consent, consent_of, set_consent
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from tests.engine.build.conftest import site, small, wikimedia  # noqa: F401
 from tests.engine.build.wikimedia_server import IMAGE, SPARQL
 from tests.tui.driver import running

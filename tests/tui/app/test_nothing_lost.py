@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.profiles.store.profile import glance
 from tests.engine.build.server import FORMAT_1
 from tests.support import COMMAND, ROOT

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.profiles.store import draft_rows
 from tests.tui.driver import NAMED, running
 from tui.model.actions import ACTIONS, SCREENS

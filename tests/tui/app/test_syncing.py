@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from tests.engine.build.server import serving
 from tests.engine.sync.machines import Machine, undo_join
 from tests.engine.sync.test_following import feed, item

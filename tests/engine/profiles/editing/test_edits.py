@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from engine.build.compiler.compile import compile_library
 from engine.errors import MatineeError
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.profiles.records import MARKS, Viewing
 from engine.recommend.recommender import Methods
 from engine.state.session_state import Person

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from engine.errors import MatineeError
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.profiles.records import Viewing
 from tests.engine.profiles.windows import form, notes, typed, window
 from tests.support import ROOT, bring, holds

@@ -15,7 +15,7 @@ from click.testing import CliRunner
 
 from engine.errors import MatineeError
 from engine.home import replacing
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.profiles.store import profile as profile_module
 from engine.profiles.store.backup_schedule import DAY, PATIENCE
 from engine.profiles.store.backups import KEPT, Backups
@@ -52,7 +52,7 @@ import os
 from engine.catalogue.film import Film
 from engine.home import Home
 from engine.profiles import writes
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 profile = Roster(Home()).open()
 with profile.change("Rated it"):
     writes.add_film(profile.db, Film("Heat"), stars=4)

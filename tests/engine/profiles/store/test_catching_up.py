@@ -17,7 +17,7 @@ from engine.catalogue.titles import title_parts, words
 from engine.catalogue.traits import FILM_TRAITS, Traits
 from engine.errors import MatineeError
 from engine.profiles.linking.own_films import OwnFilms
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.profiles.records import KEEP_OWN, Viewing, packed
 from engine.profiles.store import rows, writes
 from engine.profiles.store.profile import Profile

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.profiles.store import backups, integrity_cache, profile
 from engine.profiles.store.backup_schedule import DAY
 

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import MatineeError
-from engine.profiles.manage.roster import Roster
+from engine.profiles.manage.profile_manager import Roster
 from engine.profiles.records import Viewing
 from engine.profiles.store import schema
 from engine.profiles.store.backups import KEPT

@@ -24,7 +24,7 @@ class SyncReversal(NamedTuple):
         return [f"Reversing “{self.change.label}” changes:", *(f"  {line}" for line in self.changes), effect]
 
 
-def latest(profile: Profile) -> SyncReversal | None:
+def latest_reversal(profile: Profile) -> SyncReversal | None:
     """The latest sync whose changes are still in the diary. So reversing again goes further back."""
     with profile.reading():
         syncs, joins = profile.journal.syncs(), progress.read(profile.db).guarded
