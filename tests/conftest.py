@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, settings
 from engine.build.fetching import prompts
 from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.recommend.recommender import Methods
 from tests.support import ROOT, Diarist, write_movielens
 from tui.cli.root import matinee
@@ -62,7 +62,7 @@ def home(empty_home, compiled):
 
 @pytest.fixture
 def diarist(home, starter):
-    opened = Diarist(starter.library, Roster(home).open())
+    opened = Diarist(starter.library, ProfileManager(home).open())
     yield opened
     opened.close()
 

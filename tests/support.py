@@ -84,7 +84,7 @@ def bring(diarist, path, content=None, **answers):
 
 
 def exported(diarist):
-    """Without lasting ids and times of change, which are no part of what a diary says."""
+    """Without stable ids and times of change, which are no part of what a diary says."""
     return json.loads(
         export(diarist.linked, "json")["matinee.json"],
         object_hook=lambda fields: {name: value for name, value in fields.items() if name not in ("id", "changed")},

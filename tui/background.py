@@ -18,7 +18,7 @@ from tui.runtime.threads import in_the_background
 if TYPE_CHECKING:
     from engine.build.jobs.runner import Job
     from engine.sync.following import FeedNews, Following
-    from engine.sync.syncing import Synced
+    from engine.sync.syncing import SyncResult
 
 # How often the folder is looked at while nothing changes here.
 _SYNC_SECONDS = 5
@@ -33,7 +33,7 @@ class Background:
         self._facts_resumed_for: tuple[str, str] | None = None  # the profile and the catalogue
         self._is_syncing = self._is_reading_feed = self._has_looked_at_home = False
         self._synced: tuple[object, float] = None, 0.0  # the session's stamp, and when
-        self._sync_troubles: tuple[str, ...] = ()
+        self._sync_problems: tuple[str, ...] = ()
 
     def prepare_if_needed(self) -> None:
         if self._desk.needs_preparing:
@@ -68,7 +68,7 @@ class Background:
             self._owner.run_worker(self._read_feed(desk.following), group="feed")
         if desk.is_synced:
             self._is_syncing = True
-            work = desk.syncing.in_thread(lambda syncing: syncing.by_itself())
+            work = desk.syncing.in_thread(lambda syncing: syncing.try_now())
             self._owner.run_worker(self._sync(work), group="sync")
 
     async def _read_feed(self, following: Following) -> None:
@@ -85,19 +85,19 @@ class Background:
                 self._status.say(str(done[0]))
         self._moved_on()
 
-    async def _sync(self, work: Callable[[], Synced]) -> None:
-        done: list[Synced] = []
+    async def _sync(self, work: Callable[[], SyncResult]) -> None:
+        done: list[SyncResult] = []
         # If the profile cannot be opened, the app itself is about to say so.
         with suppress(MatineeError):
             await in_the_background(lambda still_wanted: done.append(work()))
         self._is_syncing = False
         for synced in done:
-            new_troubles = [each for each in synced.troubles if each not in self._sync_troubles]
-            self._sync_troubles = synced.troubles
+            new_problems = [each for each in synced.problems if each not in self._sync_problems]
+            self._sync_problems = synced.problems
             if synced.news:
                 self._status.say(f"{synced.news} Ctrl+Y shows more.")
-            self._status.add_warnings([*synced.notices, *new_troubles])
-            if synced.label or synced.notices or new_troubles:
+            self._status.add_warnings([*synced.notices, *new_problems])
+            if synced.label or synced.notices or new_problems:
                 self._moved_on()
 
     def start(self, job: Job, *, quietly: bool = False) -> None:

@@ -100,16 +100,16 @@ class Browsing:
 
     @property
     def review_count(self) -> int:
-        return len(self._person.linked.links.doubts)
+        return len(self._person.linked.links.pending)
 
     def to_review(self, filters: Filters = EVERYTHING) -> list[Record]:
-        return list(self._numbered(self._person.linked.links.doubts, filters))
+        return list(self._numbered(self._person.linked.links.pending, filters))
 
     def doubt(self, record: Record) -> Doubt:
         """The likeliest candidates come first, after any that has exactly the recorded title and year."""
         linked = self._person.linked
-        candidates = map(linked.film_at, linked.links.doubts.get(record.id, ()))
-        return Doubt(record, tuple(sorted(candidates, key=lambda film: not _is_exactly(film, record.meant))))
+        candidates = map(linked.film_at, linked.links.pending.get(record.id, ()))
+        return Doubt(record, tuple(sorted(candidates, key=lambda film: not _is_exactly(film, record.intended_film))))
 
     @property
     def last_logged(self) -> int | None:

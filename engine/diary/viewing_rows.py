@@ -64,7 +64,7 @@ def _films(person: Person, positions: Array) -> list[Printable]:
     }
     knowing = set(ids[rows < 0].tolist())
     for name, column in lacking.items():
-        knowing.update(records.with_fact(name, ids[column[rows] == 0].tolist()))
+        knowing.update(records.ids_with_detail(name, ids[column[rows] == 0].tolist()))
     for number, at in zip(knowing, np.searchsorted(ids, list(knowing)).tolist(), strict=True):
         films[at] = person.linked.film(records[number])
     return films

@@ -12,7 +12,7 @@ from engine.profiles.records import FilmList, Record
 from engine.profiles.store import stable_ids
 from engine.profiles.store.profile import Profile
 from engine.profiles.store.schema import FILM, LIST, VIEWING
-from engine.profiles.store.stable_ids import Lasting
+from engine.profiles.store.stable_ids import StableId
 
 
 class News:
@@ -59,7 +59,7 @@ class News:
         }
 
     def _is_new(self, kind: str, row: int, day: str | None = None) -> bool:
-        changed = self._times[kind].get(row, Lasting()).changed
+        changed = self._times[kind].get(row, StableId()).changed
         return changed >= self._start if changed else (day or "") >= self._since
 
     def _is_marked_there(self, film: int, mark: str) -> bool:

@@ -14,10 +14,10 @@ from engine.importing.services.own_formats import EPOCH, JSON_FORMAT, MILLISECON
 from engine.profiles.ledger.rows import LedgerRow, read_rows
 from engine.profiles.ledger.storage import Ledger
 from engine.profiles.linking.linked_profile import LinkedProfile
-from engine.profiles.records import Record, facts_of
+from engine.profiles.records import Record, details_of
 from engine.profiles.store import stable_ids
 from engine.profiles.store.schema import FILM, LIST, VIEWING
-from engine.profiles.store.stable_ids import Lasting
+from engine.profiles.store.stable_ids import StableId
 
 
 def write(linked: LinkedProfile) -> str:
@@ -26,7 +26,7 @@ def write(linked: LinkedProfile) -> str:
     with suppress(MatineeError), profile.writing():
         stable_ids.give_ids(profile.db)
     with profile.reading():
-        ids = {kind: defaultdict(Lasting, stable_ids.of_all(profile.db, kind)) for kind in (FILM, VIEWING, LIST)}
+        ids = {kind: defaultdict(StableId, stable_ids.of_all(profile.db, kind)) for kind in (FILM, VIEWING, LIST)}
         profile.refresh()
         lists, ledger_rows = list(profile.lists.values()), read_rows(profile.db)
         drafts = DraftsOut(profile.db)
@@ -42,10 +42,10 @@ def write(linked: LinkedProfile) -> str:
         remembered = _by_position(ledger_rows.get(record.id, []), [viewing.id for viewing in record.viewings])
         fields = film.as_json() | _record_json(record)
         fields |= {"lists": on_lists.get(record.id, []), "imported": remembered}
-        fields |= _lasting_json(ids[FILM][record.id])
+        fields |= _stable_id_json(ids[FILM][record.id])
         ledger = Ledger(ledger_rows.get(record.id, []))
         for viewing, written in zip(record.viewings, fields["viewings"], strict=True):
-            written |= _lasting_json(known := ids[VIEWING][viewing.id])
+            written |= _stable_id_json(known := ids[VIEWING][viewing.id])
             if follows := earlier_states(ledger, known.uid, viewing):
                 written["follows"] = follows
         if half_written := drafts.of_record(record):
@@ -62,13 +62,13 @@ def write(linked: LinkedProfile) -> str:
         "imported": _by_position(ledger_rows.get(None, []), [each.id for each in lists]),
     }
     for each, written in zip(lists, whole["lists"], strict=True):
-        written |= _lasting_json(ids[LIST][each.id])
+        written |= _stable_id_json(ids[LIST][each.id])
     if half_written := drafts.of_films_not_recorded():
         whole["drafts"] = half_written
     return json.dumps(whole, indent=1)
 
 
-def _lasting_json(known: Lasting) -> dict[str, str | None]:
+def _stable_id_json(known: StableId) -> dict[str, str | None]:
     moment = EPOCH + known.changed * MILLISECOND if known.changed else None
     return {"id": known.uid, "changed": moment.isoformat(timespec="milliseconds") if moment else None}
 
@@ -87,8 +87,8 @@ def _record_json(record: Record) -> dict[str, Any]:
         "seen_undated": record.seen,
         "watchlist_since": record.wanted_on,
         "watchlist_note": record.wanted_note,
-        "recorded": facts_of(record.film),
-        "corrected": record.correction and facts_of(record.correction),
+        "recorded": details_of(record.film),
+        "corrected": record.correction and details_of(record.correction),
     }
 
 

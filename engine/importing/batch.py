@@ -10,7 +10,7 @@ from engine.importing.mapping import KINDS, MEANINGS, ROLES, Dates, Kind, Meanin
 from engine.profiles.ledger.rows import LedgerRow
 from engine.profiles.records import Record
 from engine.profiles.store.draft_rows import Draft
-from engine.profiles.store.stable_ids import Lasting
+from engine.profiles.store.stable_ids import StableId
 
 Scale = Literal["4", "5", "10", "20", "100"]
 Unknown = Literal["add", "skip"]
@@ -124,7 +124,7 @@ class Place:
 
 
 class CarriedId(NamedTuple):
-    lasting: Lasting
+    stable_id: StableId
     # Checksums of the states of the viewing that this one has taken in.
     follows: tuple[str, ...]
 
@@ -157,7 +157,7 @@ class Entry:
     # Only in Matinee's own export, with a viewing given by its position in `record.viewings`.
     ledger_rows: tuple[LedgerRow, ...] = ()
     drafts: tuple[CarriedDraft, ...] = ()
-    lasting: Lasting | None = None
+    stable_id: StableId | None = None
     viewing_ids: tuple[CarriedId, ...] = ()
 
 
@@ -233,7 +233,7 @@ class Batch:
     ranked_lists: set[str] = field(default_factory=set)
     # What an earlier import of the same file may have called a list.
     former_list_names: dict[str, str] = field(default_factory=dict)
-    list_ids: dict[str, Lasting] = field(default_factory=dict)
+    list_ids: dict[str, StableId] = field(default_factory=dict)
     ledger_rows: list[LedgerRow] = field(default_factory=list)
     drafts: list[CarriedDraft] = field(default_factory=list)
     # The spreadsheets among the files, by `Place.file`.

@@ -17,7 +17,7 @@ from engine.profiles.linking.linked_profile import LinkedProfile
 from engine.profiles.records import KEEP_OWN
 from engine.profiles.store import stable_ids
 from engine.profiles.store.schema import FILM
-from engine.profiles.store.stable_ids import Lasting
+from engine.profiles.store.stable_ids import StableId
 from engine.progress import Progress, silent
 from engine.text import storable
 
@@ -30,7 +30,7 @@ def import_batch(linked: LinkedProfile, batch: Batch, progress: Progress = silen
     if not preview:
         profile.back_up("import")
     label = f"Imported {storable(batch.name, 'file name')}"
-    with profile.rehearsal() if preview else profile.change(label, bulk=True):
+    with profile.dry_run() if preview else profile.change(label, bulk=True):
         return _import(linked, batch, progress)
 
 
@@ -55,7 +55,7 @@ def _import(linked: LinkedProfile, batch: Batch, progress: Progress) -> Report:
     deleted_here = 0
     matches: dict[Subject, Match] = {}
     new_links: dict[int, Match] = {}
-    new_ids: dict[int, Lasting] = {}
+    new_ids: dict[int, StableId] = {}
     for done, subject in enumerate(subjects):
         merged = merger.merge(subject)
         outcomes.update(merged.outcomes)
@@ -65,7 +65,7 @@ def _import(linked: LinkedProfile, batch: Batch, progress: Progress) -> Report:
             matches[subject] = _match(linked, subject)
         if not subject.record.id:
             new_links[merged.record_id] = matches[subject]
-            if carried := subject.entries[0].lasting:
+            if carried := subject.entries[0].stable_id:
                 new_ids[merged.record_id] = carried
         if not done % _PROGRESS_EVERY:
             progress("Saving", 0.5 + 0.5 * done / len(subjects))
@@ -110,5 +110,5 @@ def _match(linked: LinkedProfile, subject: Subject) -> Match:
     if record.correction == KEEP_OWN:
         return Match()
     if record.id and subject.film == record.film:
-        return Match(linked.links.row_of.get(record.id), linked.links.doubts.get(record.id, ()))
+        return Match(linked.links.row_of.get(record.id), linked.links.pending.get(record.id, ()))
     return subject.match or match(linked.library.catalogue, record.correction or subject.film)

@@ -146,7 +146,7 @@ def viewing_differences(film: Film, before: Viewing, after: Viewing) -> Iterator
 
 
 def differences(before: Record, after: Record) -> Iterator[Correction]:
-    film, now = after.meant, _of_record(after)
+    film, now = after.intended_film, _of_record(after)
     for field, value in _of_record(before).items():
         if value != now[field]:
             yield Correction(film, field, value, now[field])

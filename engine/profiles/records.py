@@ -9,7 +9,7 @@ from typing import Any
 from engine.catalogue.film import Film
 
 # The fields of a film that a profile stores. They are part of its format, so a new field of Film does not join them.
-FACTS = (
+DETAILS = (
     "title", "year", "genres", "imdb", "tmdb", "movielens", "edition", "letterboxd",
     "other_titles", "directors", "runtime", "imdb_score", "imdb_votes",
 )  # fmt: skip
@@ -54,7 +54,7 @@ class Record:
     viewings: tuple[Viewing, ...] = ()
 
     @property
-    def meant(self) -> Film:
+    def intended_film(self) -> Film:
         """The film as recorded, or as corrected."""
         return self.correction if self.correction and self.correction.title else self.film
 
@@ -98,7 +98,7 @@ def list_names(lists: Iterable[FilmList]) -> dict[int, list[str]]:
     return names
 
 
-def told_apart(one: Film, other: Film) -> bool:
+def have_different_ids(one: Film, other: Film) -> bool:
     """Whether their ids show that two films are not the same."""
     if one.imdb and other.imdb:
         return one.imdb != other.imdb and not (one.tmdb and one.tmdb == other.tmdb)
@@ -108,16 +108,16 @@ def told_apart(one: Film, other: Film) -> bool:
     return bool(one.tmdb and other.tmdb and one.tmdb != other.tmdb)
 
 
-def facts_of(film: Film) -> dict[str, Any]:
-    return {name: value for name in FACTS if (value := getattr(film, name)) or name == "title"}
+def details_of(film: Film) -> dict[str, Any]:
+    return {name: value for name in DETAILS if (value := getattr(film, name)) or name == "title"}
 
 
-def film_from(facts: dict[str, Any]) -> Film:
+def film_from_details(facts: dict[str, Any]) -> Film:
     for name in ("genres", "other_titles", "directors"):
         if name in facts:
             facts[name] = tuple(facts[name])
     return Film(**facts)
 
 
-def packed(film: Film) -> str:
-    return as_json(facts_of(film))
+def details_json(film: Film) -> str:
+    return as_json(details_of(film))

@@ -12,7 +12,7 @@ from engine.catalogue.film import Film
 from engine.diary.undo import Reversal
 from engine.home import Home
 from engine.library.facts import OpenFactStore
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.progress import Progress
 from engine.recommend.recommender import Methods
 from engine.session.movie_night import MovieNight
@@ -50,8 +50,8 @@ class Desk:
     movie_night: MovieNight
 
     def __init__(self, home: Home, profile: str | None = None) -> None:
-        self.home, self._roster = home, Roster(home)
-        self._first_profile = self._roster.open(profile)
+        self.home, self._profile_manager = home, ProfileManager(home)
+        self._first_profile = self._profile_manager.open(profile)
         self._person: Person | None = None
         self._posters = Posters(home)
         self._fact_store = OpenFactStore(home.facts)
@@ -105,7 +105,7 @@ class Desk:
         name, methods = self.profile_name, self._host.methods
 
         def bring(batch: Batch) -> Report:
-            with closing(Person(methods, self._roster.open(name))) as person:
+            with closing(Person(methods, self._profile_manager.open(name))) as person:
                 return Session(person).import_batch(batch)
 
         return Following(self.home, name, bring)
@@ -115,9 +115,9 @@ class Desk:
         return bool(self.home.personal("follow").get(self.profile_name))
 
     def warn_once_of_carried_home(self) -> None:
-        from engine.sync.folders import carried_home_warning
+        from engine.sync.folders import synced_home_warning
 
-        if (warning := carried_home_warning(self.home)) and warning != self.home.setting("carried"):
+        if (warning := synced_home_warning(self.home)) and warning != self.home.setting("carried"):
             self._host.warn(warning)
             self.home.remember("carried", warning)
 
@@ -171,7 +171,7 @@ class Desk:
 
     def read_history(self, path: Path, answers: Answers) -> Batch:
         """Safe in a thread, as `import_batch` is."""
-        with closing(Person(self._host.methods, self._roster.open(self.profile_name))) as person:
+        with closing(Person(self._host.methods, self._profile_manager.open(self.profile_name))) as person:
             return Session(person).read_history(path, answers)
 
     def reverse(self, latest: Latest) -> Reversed:
@@ -182,7 +182,7 @@ class Desk:
 
     def import_batch(self, batch: Batch, progress: Progress, *, preview: bool) -> Report:
         """Safe in a thread: it has a connection of its own, so the screen never reads what is not yet saved."""
-        person = Person(self._host.methods, self._roster.open(self.profile_name))
+        person = Person(self._host.methods, self._profile_manager.open(self.profile_name))
         with closing(person):
             report = Session(person).import_batch(batch, progress, preview=preview)
         for warning in person.take_warnings():
@@ -190,38 +190,38 @@ class Desk:
         return report
 
     def profile_names(self) -> list[str]:
-        return self._roster.names()
+        return self._profile_manager.names()
 
     def use_profile(self, name: str | None) -> None:
         """From now on `session` and `movie_night` are others."""
         self._send_changes()
         host, night = self._host, self.movie_night
-        self._seat(Person(host.methods, self._roster.open(name), facts=self._facts))
-        self._roster.use(self.profile_name)
+        self._seat(Person(host.methods, self._profile_manager.open(name), facts=self._facts))
+        self._profile_manager.use(self.profile_name)
         night.close()
         host.close()
         for warning in host.take_warnings():
             self._host.warn(warning)
 
     def add_profile(self, name: str) -> None:
-        self.use_profile(self._roster.add(name))
+        self.use_profile(self._profile_manager.add(name))
 
     def rename_profile(self, new_name: str) -> None:
         name = self.profile_name
         # Windows neither renames nor deletes a file that is open.
         self._host.close()
         try:
-            name = self._roster.rename(name, new_name)
+            name = self._profile_manager.rename(name, new_name)
         finally:
-            self._host.move_to(self._host.methods, self._roster.open(name))
+            self._host.move_to(self._host.methods, self._profile_manager.open(name))
 
     def delete_profile(self) -> None:
         name = self.profile_name
         self._host.close()
         try:
-            self._roster.delete(name)
+            self._profile_manager.delete(name)
         except BaseException:
-            self._host.move_to(self._host.methods, self._roster.open(name))
+            self._host.move_to(self._host.methods, self._profile_manager.open(name))
             raise
         self.use_profile(None)
 
@@ -237,8 +237,12 @@ class Desk:
     def _send_changes(self) -> None:
         for person in self._people:
             if not person.profile.is_unsaved and person.is_synced(self.home):
-                for line in person.syncing(self.home).by_itself(bring=False).told:
+                for line in person.syncing(self.home).try_now(receive=False).messages:
                     self._host.warn(line)
 
     def _seat(self, person: Person) -> None:
-        self._person, self.session, self.movie_night = person, Session(person), MovieNight(person, self._roster)
+        self._person, self.session, self.movie_night = (
+            person,
+            Session(person),
+            MovieNight(person, self._profile_manager),
+        )

@@ -12,7 +12,7 @@ from engine.errors import MatineeError
 from engine.home import Home, WriteError
 from engine.library.facts import FactStore
 from engine.profiles.manage.guests import Guests
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.progress import Progress
 from engine.recommend.recommender import Methods
 from engine.session.session import Session
@@ -30,7 +30,7 @@ class Opener:
         self, home: Home, *, data: Path | None = None, encoding: str | None = None, members: bool = False
     ) -> None:
         self._home = home
-        self._guests, self._active_library = Guests(Roster(home)), ActiveLibrary(home)
+        self._guests, self._active_library = Guests(ProfileManager(home)), ActiveLibrary(home)
         self._data, self._encoding, self.members = data, encoding, members
         self._facts = KnownFacts(FactStore(home.facts))
         self._methods: Methods
@@ -38,7 +38,7 @@ class Opener:
 
     def open(self, name: str | None, progress: Progress) -> Session:
         """The session that the command is for. A profile that cannot be opened is found out before any compiling."""
-        profile = None if self.members else self._guests.open_anybody(name)
+        profile = None if self.members else self._guests.open_guest_or_profile(name)
         if self._data:
             self._methods = Methods(self._active_library.open_dataset(self._data, progress, encoding=self._encoding))
         else:
@@ -63,13 +63,13 @@ class Opener:
             yield
             return
         syncing = person.syncing(self._home)
-        told = syncing.by_itself(bring=not self._data).told
+        told = syncing.try_now(receive=not self._data).messages
         revision = person.profile.revision
         try:
             yield
         finally:
             if person.profile.revision != revision:
-                told += syncing.by_itself(bring=False).told
+                told += syncing.try_now(receive=False).messages
             for line in dict.fromkeys(told):
                 person.warn(line)
 
@@ -89,7 +89,7 @@ class Opener:
             if self.members:
                 other = Session(Person.of_member(self._methods, name))
             else:
-                other = Session(Person(self._methods, self._guests.open_anybody(name), store_links=False))
+                other = Session(Person(self._methods, self._guests.open_guest_or_profile(name), store_links=False))
             if other.name != host.name:
                 others.setdefault(other.name, other)
         if not others:

@@ -10,7 +10,7 @@ from engine.diary.note_file import NoteFile
 from engine.errors import MatineeError
 from engine.home import Home, saving
 from engine.profiles.manage.draft_erasing import clean_drafts
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.store import draft_rows
 from engine.sync.folders import remove_own_files
 from engine.sync.membership import former_membership, membership
@@ -19,9 +19,9 @@ from engine.sync.syncing import send_changes
 
 class Erasure:
     def __init__(self, home: Home, name: str | None) -> None:
-        self._home, self._roster = home, Roster(home)
-        self.name = self._roster.find_even_deleted(name)
-        self._is_deleted = self.name in self._roster.deleted()
+        self._home, self._profile_manager = home, ProfileManager(home)
+        self.name = self._profile_manager.find_including_deleted(name)
+        self._is_deleted = self.name in self._profile_manager.deleted()
         self._editor_folders = self._find_editor_folders()
         former, member = former_membership(home, self.name), membership(home, self.name)
         is_in_use = former and member and (former.place, former.machine) == (member.place, member.machine)
@@ -38,7 +38,7 @@ class Erasure:
         if self._former and (path := Path(self._former.place, self._former.machine)).is_dir():
             lines.append(f"This machine's old files in {path} go too.")
         if not self._is_deleted:
-            with closing(self._roster.open(self.name)) as profile, profile.reading():
+            with closing(self._profile_manager.open(self.name)) as profile, profile.reading():
                 profile.refresh()
                 lines += [
                     f"The note in your draft for {each.film} goes too, because it was typed into a deleted note."
@@ -49,8 +49,8 @@ class Erasure:
 
     def carry_out(self) -> tuple[Path, list[str]]:
         """Returns the one backup that is left, and a line for everything that was not reached."""
-        erased = self._roster.erase(self.name)
-        left = [f"Left alone, because Matinee did not make it: {path}" for path in erased.strays]
+        erased = self._profile_manager.erase(self.name)
+        left = [f"Left alone, because Matinee did not make it: {path}" for path in erased.unknown_files]
         for folder in self._editor_folders:
             if _is_open_in_editor(folder):
                 left.append(f"Left alone, because an editor has it open: {folder}")
@@ -64,11 +64,14 @@ class Erasure:
     def _find_editor_folders(self) -> list[Path]:
         """A folder's name is a digest, so the only way to tell whose it is is to try other profiles' entries."""
         folders = {path for path in (self._home.folder / "editing").glob("*") if path.is_dir()}
-        for name in set(self._roster.names()) - {self.name} if folders else ():
-            with suppress(MatineeError), closing(self._roster.open(name)) as profile, profile.reading():
+        for name in set(self._profile_manager.names()) - {self.name} if folders else ():
+            with suppress(MatineeError), closing(self._profile_manager.open(name)) as profile, profile.reading():
                 profile.refresh()
                 records = profile.records.values()
-                subjects = [*draft_rows.subjects(records), *(draft_rows.of_film(each.meant) for each in records)]
+                subjects = [
+                    *draft_rows.subjects(records),
+                    *(draft_rows.of_film(each.intended_film) for each in records),
+                ]
                 subjects += [row.subject for row in draft_rows.read(profile.db).values()]
                 folders -= {NoteFile(self._home, f"{name}\n{subject}").folder for subject in subjects}
         return sorted(folders)

@@ -12,7 +12,7 @@ from engine.catalogue.film import Film
 from engine.diary.undo import Reversal
 from engine.errors import MatineeError
 from engine.profiles.manage.guests import Guests
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.records import Viewing
 from engine.profiles.store.journal import Change
 from engine.profiles.store.profile import Profile
@@ -31,10 +31,10 @@ _ENOUGH = 5
 
 
 class MovieNight:
-    def __init__(self, host: Person, roster: Roster) -> None:
-        self._host, self._roster = host, roster
+    def __init__(self, host: Person, profile_manager: ProfileManager) -> None:
+        self._host, self._profile_manager = host, profile_manager
         self._others: list[Person] = []
-        self._guests = Guests(roster)
+        self._guests = Guests(profile_manager)
         # For each film that was logged for everybody: its change in each diary.
         self._outings: list[dict[Person, Change]] = []
         self._skipped: dict[str, list[Film]] = {}
@@ -73,7 +73,7 @@ class MovieNight:
     @property
     def least_willing(self) -> Session:
         """Whose consent decides what Wikimedia is asked: the list reveals everybody's taste. Guests give none."""
-        home = self._roster.home
+        home = self._profile_manager.home
         unwilling = (each for each in self._people if consent_of(home, each.profile.name) is not Consent.OWN_FILMS)
         return Session(next(unwilling, self._actor))
 
@@ -91,7 +91,7 @@ class MovieNight:
         return tuple(person.stamp for person in self._people), len(self._skipped_by_actor)
 
     def invitable(self) -> list[str]:
-        names = dict.fromkeys([*self._roster.names(), *self.guest_names])
+        names = dict.fromkeys([*self._profile_manager.names(), *self.guest_names])
         return [name for name in names if name != self._host.profile.name]
 
     def is_coming(self, name: str) -> bool:
@@ -103,13 +103,13 @@ class MovieNight:
         if leaving:
             self._take_off(leaving)
         else:
-            self._others.append(self._seated(self._guests.open_anybody(name)))
+            self._others.append(self._seated(self._guests.open_guest_or_profile(name)))
         self.close_sheet()
         self.follow()
 
     def add_guest(self, typed: str) -> None:
         """A new guest, or one who has been before. The keys then act for them."""
-        name = self._guests.meant_by(typed) or self._guests.add(typed)
+        name = self._guests.guest_named(typed) or self._guests.add(typed)
         if not self.is_coming(name):
             self.toggle(name)
         self._sheet = None
@@ -223,7 +223,7 @@ class MovieNight:
         if present := next((each for each in (self._host, *self._others) if each.profile.name == name), None):
             present.profile.undo(redo=redo, expected=change)
             return
-        with closing(self._seated(self._guests.open_anybody(name))) as absent:
+        with closing(self._seated(self._guests.open_guest_or_profile(name))) as absent:
             absent.profile.undo(redo=redo, expected=change)
 
     @property

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from engine.movie_night.group_picks import Party
     from engine.movie_night.shared_viewing import Outing
     from engine.profiles.editing.edits import Edits
-    from engine.profiles.linking.finder import Found
+    from engine.profiles.linking.finder import SearchResult
     from engine.profiles.linking.pending_matches import ClearMatch
     from engine.stats.stats import Stats
 
@@ -142,7 +142,7 @@ class Session:
         for film in self.advice.picks(1):
             yield self.advice.similar(film, 1)
 
-    def search(self, text: str, limit: int) -> Found:
+    def search(self, text: str, limit: int) -> SearchResult:
         """Films by title or director, and a few people by name."""
         people = self.filmmakers.search(text, min(limit, _MOST_PEOPLE))
         return replace(self._person.finder.search(text, limit), people=tuple(people))

@@ -164,8 +164,10 @@ class HistoryKeeper:
         traits = {name: getattr(linked.library.traits, name)[rows] * (rows >= 0) for name in FILM_TRAITS}
         records, filled = linked.profile.records, set[int]()
         for name, column in traits.items():
-            filled.update(records.with_fact("directors" if name == "director" else name, ids[column == 0].tolist()))
-        facts, lacking = records.meant_facts(sorted(filled)), np.searchsorted(ids, sorted(filled))
+            filled.update(
+                records.ids_with_detail("directors" if name == "director" else name, ids[column == 0].tolist())
+            )
+        facts, lacking = records.intended_details(sorted(filled)), np.searchsorted(ids, sorted(filled))
         recorded = {
             "genres": [_genre_bits(tuple(each["genres"])) if "genres" in each else 0 for each in facts],
             "year": [each.get("year", 0) for each in facts],

@@ -79,8 +79,8 @@ class RecordPart:
     def runtimes(self) -> Array:
         """Zero where unknown."""
         minutes = np.where(self._traits.row >= 0, self._catalogue.runtime[self._traits.row], 0)
-        recorded = self._records.with_fact("runtime", self.ids[minutes == 0].tolist())
-        own = [each.get("runtime", 0) for each in self._records.meant_facts(recorded)]
+        recorded = self._records.ids_with_detail("runtime", self.ids[minutes == 0].tolist())
+        own = [each.get("runtime", 0) for each in self._records.intended_details(recorded)]
         minutes = minutes.astype(np.float64)
         minutes[np.searchsorted(self.ids, recorded)] = own
         return minutes
@@ -118,7 +118,7 @@ class RecordPart:
 
     @cached_property
     def _stored(self) -> list[_Stored]:
-        return self._records.meant_facts(self._numbers)
+        return self._records.intended_details(self._numbers)
 
     def _facts(self) -> list[Facts]:
         """The facts of the person's own films. The library's index covers the other films."""

@@ -129,8 +129,8 @@ class Person:
             self._warnings.append(warning)
 
     def take_warnings(self) -> list[str]:
-        if self.profile.backup_trouble != self._told_of_backup:
-            self._told_of_backup = self.profile.backup_trouble
+        if self.profile.backup_error != self._told_of_backup:
+            self._told_of_backup = self.profile.backup_error
             self.warn(self._told_of_backup)
         warnings, self._warnings = self._warnings, []
         return warnings
@@ -225,7 +225,7 @@ class Person:
     def _maybe_seen(self) -> list[int]:
         """Every other film that a seen or hidden one could be."""
         links, history = self.linked.links, self.history
-        may_be = [*links.doubts.items(), *links.maybe_seen.items()]
+        may_be = [*links.pending.items(), *links.maybe_seen.items()]
         positions = np.searchsorted(self.records.ids, [number for number, _ in may_be])
         ruled_out = (history.seen | history.liked | history.hidden)[positions].tolist()
         return [row for (_, rows), is_out in zip(may_be, ruled_out, strict=True) if is_out for row in rows]

@@ -89,8 +89,10 @@ class DiaryColumns:
         def make(some: _Some) -> _Table:
             stored, ids = self.person.profile.records, some.records.ids
             minutes = self.person.library.catalogue.runtime[some.rows] * (some.rows >= 0)
-            recorded = stored.with_fact("runtime", ids[minutes == 0].tolist())
-            minutes[np.searchsorted(ids, recorded)] = [each.get("runtime", 0) for each in stored.meant_facts(recorded)]
+            recorded = stored.ids_with_detail("runtime", ids[minutes == 0].tolist())
+            minutes[np.searchsorted(ids, recorded)] = [
+                each.get("runtime", 0) for each in stored.intended_details(recorded)
+            ]
             return ids, minutes
 
         ids, minutes = self._table("runtimes", make)
@@ -132,7 +134,7 @@ class DiaryColumns:
         def unlisted(some: _Some) -> Iterable[tuple[int, Sequence[str]]]:
             lacks = (some.rows < 0) | (table.by_film.lengths(some.rows) == 0)
             films = some.records.ids[lacks & some.has_director].tolist()
-            recorded = zip(films, self.person.profile.records.meant_facts(films), strict=True)
+            recorded = zip(films, self.person.profile.records.intended_details(films), strict=True)
             others = {film: facts.directors for film, facts in self._own_facts(some)}
             return (others | {film: each.get("directors", ()) for film, each in recorded}).items()
 
@@ -162,7 +164,9 @@ class DiaryColumns:
 
     def _own_facts(self, some: _Some) -> Iterable[tuple[int, Facts]]:
         own = list(some.records.take(some.rows < 0)) if self._facts_stamp else []
-        return zip((record.id for record in own), self.person.facts.of([record.meant for record in own]), strict=True)
+        return zip(
+            (record.id for record in own), self.person.facts.of([record.intended_film for record in own]), strict=True
+        )
 
     def _from_facts(self, field: str, table: Labels, most: int | None = None) -> Labelled:
         def unlisted(some: _Some) -> Iterable[tuple[int, Sequence[str]]]:

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from engine.profiles.records import film_from
+from engine.profiles.records import film_from_details
 from engine.profiles.replica.entries import Entries
 from engine.profiles.replica.replica import Difference, compare
 from engine.profiles.replica.shards import lines
@@ -109,6 +109,6 @@ def _recent(contents: list[Difference]) -> list[str]:
             latest[each.film["facts"]] = day, each.after.get("stars") or each.film.get("stars")
     newest = sorted(latest.items(), key=lambda item: item[1][0], reverse=True)[:_RECENT_SHOWN]
     return [
-        " ".join(filter(None, [day, film_from(json.loads(facts)).label, drawn(stars) if stars else ""]))
+        " ".join(filter(None, [day, film_from_details(json.loads(facts)).label, drawn(stars) if stars else ""]))
         for facts, (day, stars) in newest
     ]

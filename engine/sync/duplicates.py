@@ -9,7 +9,7 @@ from sqlite3 import Connection
 from engine.catalogue.titles import title_key
 from engine.markup.reviews import as_text
 from engine.profiles.linking.links import Links
-from engine.profiles.records import KEEP_OWN, Record, Viewing, told_apart
+from engine.profiles.records import KEEP_OWN, Record, Viewing, have_different_ids
 from engine.profiles.replica.replica import Rivals
 from engine.profiles.replica.same_day import Meeting
 from engine.profiles.store import stable_ids, writes
@@ -113,6 +113,10 @@ def _namesakes(db: Connection, new: Records) -> list[list[int]]:
 
 def _are_one(one: Record, other: Record) -> bool:
     """Two films that are less alike than this both stay, and one of them waits for review."""
-    if (one.correction == KEEP_OWN) != (other.correction == KEEP_OWN) or told_apart(one.meant, other.meant):
+    if (one.correction == KEEP_OWN) != (other.correction == KEEP_OWN) or have_different_ids(
+        one.intended_film, other.intended_film
+    ):
         return False
-    return one.meant.year == other.meant.year or bool(one.meant.imdb and one.meant.imdb == other.meant.imdb)
+    return one.intended_film.year == other.intended_film.year or bool(
+        one.intended_film.imdb and one.intended_film.imdb == other.intended_film.imdb
+    )

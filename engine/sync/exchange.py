@@ -82,7 +82,7 @@ class Exchange:
         """What joining would change here, and in the diary with those documents."""
         db = self._profile.db
         db.execute("PRAGMA cache_spill = OFF")
-        with self._profile.rehearsal():
+        with self._profile.dry_run():
             if afresh:
                 db.execute("DELETE FROM replica")
             ours = captured(db)
@@ -116,7 +116,7 @@ class Exchange:
                     bundle = files.read(Path(member.place, name))
                     if set(bundle.header.diary_ids) & set(member.diary_ids):
                         merge_packed(theirs, self._news_in(bundle.documents, None)[0])
-        with profile.rehearsal():
+        with profile.dry_run():
             return summary.described(compare(theirs, captured(profile.db)))
 
     @contextmanager

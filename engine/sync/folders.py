@@ -25,7 +25,7 @@ _INSTEAD = (
 )
 
 
-def carried_home_warning(home: Home) -> str:
+def synced_home_warning(home: Home) -> str:
     """Empty unless the data folder looks as if something syncs it."""
     profiles = home.profiles.resolve()
     for folder in (profiles, *profiles.parents):

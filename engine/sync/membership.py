@@ -41,7 +41,7 @@ class Membership(NamedTuple):
         return f"{self.machine}/{shard:02}{ENDING}"
 
 
-class HeldError(MatineeError):
+class SyncPausedError(MatineeError):
     """Going on would either take back what the person did here, or take much from the other machines."""
 
     def __init__(self, cause: str) -> None:
@@ -113,9 +113,9 @@ def _entries(folder: str | Path) -> list[os.DirEntry[str]]:
 def check_not_held(profile: Profile, member: Membership) -> None:
     with profile.reading():
         if profile.meta("restored") != member.restored:
-            raise HeldError("a backup was restored here")
+            raise SyncPausedError("a backup was restored here")
         if progress.undone(profile.db, progress.read(profile.db).guarded):
-            raise HeldError("a first or large sync was undone here")
+            raise SyncPausedError("a first or large sync was undone here")
 
 
 def has_work(profile: Profile, member: Membership) -> bool:

@@ -29,7 +29,7 @@ def latest_reversal(profile: Profile) -> SyncReversal | None:
     with profile.reading():
         syncs, joins = profile.journal.syncs(), progress.read(profile.db).guarded
     for change in syncs:
-        with profile.rehearsal():
+        with profile.dry_run():
             before = captured(profile.db)
             profile.journal.apply(change, redo=False)
             differences = list(compare(before, captured(profile.db)))

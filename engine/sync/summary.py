@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
 
-from engine.profiles.records import film_from
+from engine.profiles.records import film_from_details
 from engine.profiles.replica.entries import ITEM, TABLES
 from engine.profiles.replica.replica import Difference
 from engine.profiles.replica.versions import ORDER, TAG, TAGS, Values
@@ -62,7 +62,7 @@ def _identity(difference: Difference) -> tuple[object, ...]:
 
 def subject_of(difference: Difference) -> str:
     if difference.film:
-        return film_from(json.loads(difference.film["facts"])).label
+        return film_from_details(json.loads(difference.film["facts"])).label
     return f"The list “{(difference.after or difference.before or {})['name']}”"
 
 

@@ -12,12 +12,12 @@ from engine.errors import MatineeError
 from engine.home import Home
 from engine.library.library import Library
 from engine.profiles.linking.links import Links
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.replica import progress
 from engine.profiles.store.profile import Profile
 from engine.sync.membership import (
     OTHER_DIARY,
-    HeldError,
+    SyncPausedError,
     check_not_held,
     former_membership,
     has_work,
@@ -35,23 +35,23 @@ if TYPE_CHECKING:
 _Result = TypeVar("_Result")
 
 
-class Synced(NamedTuple):
+class SyncResult(NamedTuple):
     label: str = ""  # of the change that it made, if it made one
-    brought: tuple[str, ...] = ()
+    received: tuple[str, ...] = ()
     sent: bool = False
     notices: tuple[str, ...] = ()
     # The files that could not be read. They are reported for as long as that lasts.
-    troubles: tuple[str, ...] = ()
+    problems: tuple[str, ...] = ()
 
     @property
     def news(self) -> str:
-        if len(self.brought) == 1:
-            return f"{self.label}. {self.brought[0]}."
-        return f"{self.label}: {counted(len(self.brought), 'change')}." if self.brought else ""
+        if len(self.received) == 1:
+            return f"{self.label}. {self.received[0]}."
+        return f"{self.label}: {counted(len(self.received), 'change')}." if self.received else ""
 
     @property
-    def told(self) -> list[str]:
-        return [line for line in (self.news, *self.notices, *self.troubles) if line]
+    def messages(self) -> list[str]:
+        return [line for line in (self.news, *self.notices, *self.problems) if line]
 
 
 class Machine(NamedTuple):
@@ -67,12 +67,12 @@ class SyncStatus(NamedTuple):
     folder: Path | None
     machines: tuple[Machine, ...] = ()
     paused: str = ""  # why
-    troubles: tuple[str, ...] = ()
+    problems: tuple[str, ...] = ()
     has_unsent: bool = False
     # The last sync that brought anything.
     label: str = ""
-    brought_at: datetime | None = None
-    brought: tuple[str, ...] = ()
+    received_at: datetime | None = None
+    received: tuple[str, ...] = ()
     machine: str = ""  # this one's id
     has_other_diary: bool = False
 
@@ -81,7 +81,7 @@ class SyncStatus(NamedTuple):
         lines = [*map(str, self.machines)] or ["No other machine has been heard from yet."]
         lines += [f"This machine is {self.machine}."] * bool(self.machines)
         lines += [f"Syncing is paused, because {self.paused}."] * bool(self.paused)
-        return [*lines, *self.troubles, *["Some changes here have not been sent yet."] * self.has_unsent]
+        return [*lines, *self.problems, *["Some changes here have not been sent yet."] * self.has_unsent]
 
 
 class Syncing:
@@ -97,26 +97,26 @@ class Syncing:
         joiner = Joiner(self._home, self._profile, self._exchange())
         return joiner.plan(folder.expanduser().absolute(), name=diary, separate=separate, can_choose=can_choose)
 
-    def join(self, plan: JoinPlan) -> Synced:
+    def join(self, plan: JoinPlan) -> SyncResult:
         from engine.sync.joiner import Joiner
 
         return self._told(Joiner(self._home, self._profile, self._exchange()).join(plan))
 
-    def now(self, *, bring: bool = True, keep: Keep | None = None) -> Synced:
-        """Without `bring` it only sends. `keep` says what to keep when syncing is paused."""
+    def now(self, *, receive: bool = True, keep: Keep | None = None) -> SyncResult:
+        """Without `receive` it only sends. `keep` says what to keep when syncing is paused."""
         member = membership(self._home, self._profile.name)
         if member is None:
             raise MatineeError(f"“{self._profile.name}” is not synced. `matinee sync FOLDER` joins a folder.")
         if keep and not self.status().paused:
             raise MatineeError("Syncing is not paused, so there is nothing to choose.")
         if not keep and not has_work(self._profile, member):
-            return Synced(troubles=self._troubles())
-        done = self._exchange(bring=bring).run(keep=keep)
+            return SyncResult(problems=self._problems())
+        done = self._exchange(receive=receive).run(keep=keep)
         if done.met_other_diary and (merged := self._merge_if_plain(member.folder)):
-            return merged._replace(brought=(*done.brought, *merged.brought), notices=(*done.notices, *merged.notices))
+            return merged._replace(received=(*done.brought, *merged.received), notices=(*done.notices, *merged.notices))
         return self._told(done)
 
-    def _merge_if_plain(self, folder: Path) -> Synced | None:
+    def _merge_if_plain(self, folder: Path) -> SyncResult | None:
         """Two machines may each start a diary before the folder reaches the other. A join's usual rule applies."""
         from engine.sync.join_preview import JoinPlan
 
@@ -130,23 +130,23 @@ class Syncing:
             return reversal
         raise MatineeError("There is no sync to reverse.")
 
-    def reverse(self, reversal: SyncReversal) -> Synced:
+    def reverse(self, reversal: SyncReversal) -> SyncResult:
         member = membership(self._home, self._profile.name)
         left = [self.leave()] if member and reversal.is_join else []
         self._profile.reverse_sync(reversal.change)
-        return self.by_itself(bring=False) if member and not left else Synced(notices=tuple(left))
+        return self.try_now(receive=False) if member and not left else SyncResult(notices=tuple(left))
 
     def losses(self) -> list[str]:
         """While syncing is paused: what `keep="this"` would change on the other machines, a line a film or list."""
         member = membership(self._home, self._profile.name)
         return self._exchange().losses(member) if member and self.status().paused else []
 
-    def by_itself(self, *, bring: bool = True) -> Synced:
+    def try_now(self, *, receive: bool = True) -> SyncResult:
         """It never raises: a problem with the folder must not keep a person from using their diary."""
         try:
-            return self.now(bring=bring)
+            return self.now(receive=receive)
         except MatineeError as error:
-            return Synced(troubles=(str(error),))
+            return SyncResult(problems=(str(error),))
 
     def leave(self) -> str:
         """The diary and the folder stay as they are."""
@@ -160,14 +160,14 @@ class Syncing:
         profile, member = self._profile, membership(self._home, self._profile.name)
         if member is None:
             return SyncStatus(None)
-        paused, troubles = "", self._troubles()
+        paused, problems = "", self._problems()
         try:
             listing(member.place)
             check_not_held(profile, member)
-        except HeldError as held:
+        except SyncPausedError as held:
             paused = held.cause
         except MatineeError as error:
-            troubles = (str(error),)
+            problems = (str(error),)
         with profile.reading():
             state, has_unsent = progress.read(profile.db), progress.has_unsent(profile.db)
         machines = [Machine(each, name, _local(state.heard[each])) for each, name in state.names.items()]
@@ -175,11 +175,11 @@ class Syncing:
             folder=member.folder,
             machines=tuple(sorted(machines, key=lambda each: each.heard, reverse=True)),
             paused=paused,
-            troubles=troubles,
+            problems=problems,
             has_unsent=has_unsent,
             label=state.label,
-            brought_at=_local(state.brought_at) if state.label else None,
-            brought=tuple(state.brought),
+            received_at=_local(state.brought_at) if state.label else None,
+            received=tuple(state.brought),
             has_other_diary=OTHER_DIARY in state.troubles.values(),
             machine=member.machine,
         )
@@ -187,41 +187,43 @@ class Syncing:
     @property
     def home_warning(self) -> str:
         """What to do instead, if the data folder itself looks synced."""
-        from engine.sync.folders import carried_home_warning
+        from engine.sync.folders import synced_home_warning
 
-        return carried_home_warning(self._home)
+        return synced_home_warning(self._home)
 
     def in_thread(self, work: Callable[[Syncing], _Result]) -> Callable[[], _Result]:
         """`work`, for another thread to call. It gets a connection of its own."""
         name, head_start = self._profile.name, self._profile.head_start()
 
         def run() -> _Result:
-            with closing(Roster(self._home).open(name)) as profile:
+            with closing(ProfileManager(self._home).open(name)) as profile:
                 head_start(profile)
                 return work(Syncing(self._home, profile, self._library))
 
         return run
 
-    def _exchange(self, *, bring: bool = True) -> Exchange:
+    def _exchange(self, *, receive: bool = True) -> Exchange:
         from engine.sync.exchange import Exchange
 
-        return Exchange(self._home, self._profile, Links(self._library, self._profile, stored=True) if bring else None)
+        return Exchange(
+            self._home, self._profile, Links(self._library, self._profile, stored=True) if receive else None
+        )
 
-    def _told(self, done: Exchanged) -> Synced:
-        notices = (*done.notices, *filter(None, [self._profile.backup_trouble]))
-        self._profile.backup_trouble = ""
-        return Synced(done.label, tuple(done.brought), done.sent, notices, self._troubles())
+    def _told(self, done: Exchanged) -> SyncResult:
+        notices = (*done.notices, *filter(None, [self._profile.backup_error]))
+        self._profile.backup_error = ""
+        return SyncResult(done.label, tuple(done.brought), done.sent, notices, self._problems())
 
-    def _troubles(self) -> tuple[str, ...]:
+    def _problems(self) -> tuple[str, ...]:
         with self._profile.reading():
-            troubles = progress.read(self._profile.db).troubles
+            problems = progress.read(self._profile.db).troubles
         names: dict[str, list[str]] = {}
-        for name, trouble in sorted(troubles.items()):
-            names.setdefault(trouble, []).append(name)
+        for name, problem in sorted(problems.items()):
+            names.setdefault(problem, []).append(name)
         told = []
-        for trouble, (first, *rest) in names.items():
+        for problem, (first, *rest) in names.items():
             others = f" (like {counted(len(rest), 'other')})" if rest else ""
-            told.append(f"In the sync folder, {first}{others} {trouble}.")
+            told.append(f"In the sync folder, {first}{others} {problem}.")
         return tuple(told)
 
 
@@ -232,7 +234,7 @@ def send_changes(home: Home, name: str) -> str:
     from engine.sync.exchange import Exchange
 
     try:
-        with closing(Roster(home).open(name)) as profile:
+        with closing(ProfileManager(home).open(name)) as profile:
             Exchange(home, profile, None).run()
             with profile.reading():
                 is_unsent = progress.has_unsent(profile.db)
@@ -244,7 +246,7 @@ def send_changes(home: Home, name: str) -> str:
 def after_restoring(home: Home, profile: Profile) -> str:
     """What restoring a backup means for syncing. Empty for a profile that never synced."""
     if membership(home, profile.name):
-        return str(HeldError("a backup was restored here"))
+        return str(SyncPausedError("a backup was restored here"))
     former = former_membership(home, profile.name)
     if not (former or profile.meta("sync")):
         return ""

@@ -20,7 +20,7 @@ import numpy as np
 
 from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.progress import silent
 from engine.session.command_context import Opener
 from tui.model.view import Viewport
@@ -127,7 +127,7 @@ def time_commands(profile):
 
 
 def main():
-    count, roster = int(sys.argv[1]) if sys.argv[1:] else 20_000, Roster(Home())
+    count, profile_manager = int(sys.argv[1]) if sys.argv[1:] else 20_000, ProfileManager(Home())
     long, short = (f"benchmark-{os.getpid()}-{name}" for name in ("long", "short"))
     with tempfile.TemporaryDirectory() as folder:
         for profile, viewings in ((short, count // 4), (long, count)):
@@ -139,7 +139,7 @@ def main():
     time_commands(long)
     time_pages(long)
     for profile in (long, short):
-        roster.delete(profile)
+        profile_manager.delete(profile)
 
 
 if __name__ == "__main__":

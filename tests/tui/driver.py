@@ -9,7 +9,7 @@ from textual.keys import _character_to_key
 
 from engine.build.installed.active_library import ActiveLibrary
 from engine.catalogue.film import Filmmaker
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.session.app_context import Desk
 from tests.support import Diarist, films
 from tui.app import MatineeApp
@@ -120,7 +120,7 @@ class Driver:
 
 def stored(home, name=None):
     """What is on disk, read through a connection of its own."""
-    with closing(Diarist(ActiveLibrary(home).ready(), Roster(home).open(name), store_links=False)) as diarist:
+    with closing(Diarist(ActiveLibrary(home).ready(), ProfileManager(home).open(name), store_links=False)) as diarist:
         return films(diarist)
 
 

@@ -241,7 +241,7 @@ def review(session: Session, accept_clear: bool, as_json: bool) -> None:
         say_json([_doubt_json(session, each) for each in waiting])
         return
     for each in waiting:
-        say(one_line(f"{each.record.meant.label}  may be  {' or '.join(map(_told_apart, each.candidates))}"))
+        say(one_line(f"{each.record.intended_film.label}  may be  {' or '.join(map(_told_apart, each.candidates))}"))
     for line in done:
         say(one_line(line))
     say(f"{len(waiting):,} to review: in the app, go to Diary and press Tab." if waiting else "0 to review")
@@ -249,7 +249,7 @@ def review(session: Session, accept_clear: bool, as_json: bool) -> None:
 
 def _doubt_json(session: Session, doubt: Doubt) -> dict[str, Any]:
     candidates = [film_json(film, session.marks(film)) for film in doubt.candidates]
-    return film_json(doubt.record.meant, Marks.of(doubt.record)) | {"candidates": candidates}
+    return film_json(doubt.record.intended_film, Marks.of(doubt.record)) | {"candidates": candidates}
 
 
 COMMANDS = (rate, log, watchlist, review, undo, redo)

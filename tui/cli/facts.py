@@ -13,7 +13,7 @@ from engine.build.wikimedia.consent import Consent
 from engine.errors import MatineeError
 from engine.home import Home
 from engine.library.credits import WIKIDATA_CREDIT, WIKIPEDIA_CREDIT
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.text import counted
 from tui.cli.options import json_option, profile_option
 from tui.cli.output import progress_line, say, say_json
@@ -30,9 +30,9 @@ contact_option = click.option(
 
 
 def _whose(home: Home, profile: str | None) -> str:
-    roster = Roster(home)
+    profile_manager = ProfileManager(home)
     profile = profile or click.get_current_context().find_root().params["profile"]
-    return roster.current() if profile is None else roster.find(profile)
+    return profile_manager.current() if profile is None else profile_manager.find(profile)
 
 
 def _films_known(home: Home) -> int:
@@ -116,7 +116,7 @@ def say_listing(home: Home, libraries: list[InstalledLibrary]) -> None:
         say(WIKIDATA_CREDIT, WIKIPEDIA_CREDIT)
     else:
         say("\nFacts: none")
-    answers = {name: agreed.consent_of(home, name) for name in Roster(home).names()}
+    answers = {name: agreed.consent_of(home, name) for name in ProfileManager(home).names()}
     said_yes = [f"{name}: {answer.meaning}" for name, answer in answers.items() if answer.allows_fetching]
     say(*said_yes or [Consent.NO.meaning])
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def _recorded(session: Session, title: str) -> Record:
     """A film that waits for review is meant before any other, if it is typed as `matinee review` lists it."""
-    waiting = [each for each in session.browsing.to_review() if each.meant.label.casefold() == title.casefold()]
+    waiting = [each for each in session.browsing.to_review() if each.intended_film.label.casefold() == title.casefold()]
     if len(waiting) == 1:
         return waiting[0]
     film = session.film_named(title)
@@ -32,10 +32,10 @@ def _recorded(session: Session, title: str) -> Record:
 def _candidate(session: Session, record: Record) -> Film:
     candidates = session.browsing.doubt(record).candidates
     if not candidates:
-        raise MatineeError(f"{record.meant.label} waits for no review. --to names the film that it is.")
+        raise MatineeError(f"{record.intended_film.label} waits for no review. --to names the film that it is.")
     if len(candidates) > 1:
         listed = "".join(f"\n  {film.label}  {film.imdb_id or ''}".rstrip() for film in candidates)
-        raise MatineeError(f"{record.meant.label} has several candidates, so name one with --to:{listed}")
+        raise MatineeError(f"{record.intended_film.label} has several candidates, so name one with --to:{listed}")
     return candidates[0]
 
 

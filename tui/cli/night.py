@@ -12,7 +12,7 @@ import click
 from engine.errors import MatineeError
 from engine.home import Home
 from engine.profiles.manage.guests import Guests
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.records import Viewing
 from engine.recommend.filters import Filters
 from engine.recommend.picks import METHODS
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 
 def _guests() -> Guests:
-    return Guests(Roster(Home()))
+    return Guests(ProfileManager(Home()))
 
 
 def _complete_guest(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:

@@ -12,7 +12,7 @@ import click
 
 from engine.catalogue.genres import SHOWN_GENRES, typed_genres
 from engine.home import Home
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.recommend.filters import Filters
 from engine.recommend.picks import METHODS, MOST_OBSCURE
 from engine.text import one_line
@@ -37,7 +37,7 @@ def complete_title(ctx: click.Context, param: click.Parameter, typed: str) -> li
     return [one_line(library.catalogue.film(hit.row).label) for hit in hits if library]
 
 
-complete_profile = _starting(lambda: Roster(Home()).names())
+complete_profile = _starting(lambda: ProfileManager(Home()).names())
 profile_option = click.option("--profile", metavar="NAME", shell_complete=complete_profile, help="Whose diary to use.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 method_option = click.option(

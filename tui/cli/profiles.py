@@ -8,9 +8,9 @@ import click
 
 from engine.errors import MatineeError
 from engine.home import Home
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.store.backups import Backup
-from engine.profiles.store.profile import glance
+from engine.profiles.store.profile import summarize_profile
 from engine.text import counted, one_line
 from tui.cli.options import complete_profile, json_option
 from tui.cli.output import say, say_json
@@ -22,7 +22,7 @@ def _when(backup: Backup) -> str:
 
 def _contents(path: Path) -> str:
     try:
-        found = glance(path)
+        found = summarize_profile(path)
     except MatineeError as error:
         return f"cannot be read. {error}"
     return f"{counted(found.films, 'film')}, ending with “{one_line(found.last_change)}”" if found else "damaged"
@@ -37,13 +37,13 @@ def profile() -> None:
 @json_option
 def list_profiles(as_json: bool) -> None:
     """The profiles; * marks the one in use."""
-    roster = Roster(Home())
-    current = roster.current()
-    names = roster.names() or [current]
+    profile_manager = ProfileManager(Home())
+    current = profile_manager.current()
+    names = profile_manager.names() or [current]
     if as_json:
         return say_json([{"name": name, "in_use": name == current} for name in names])
     lines = [f"{'*' if name == current else ' '} {name}" for name in names]
-    if gone := roster.deleted():
+    if gone := profile_manager.deleted():
         lines.append(f"Deleted, and can be restored: {', '.join(gone)}")
     return say(*lines)
 
@@ -52,14 +52,14 @@ def list_profiles(as_json: bool) -> None:
 @click.argument("name")
 def add(name: str) -> None:
     """Make an empty profile."""
-    say(f"Added the profile “{Roster(Home()).add(name)}”. `matinee profile use` switches to it.")
+    say(f"Added the profile “{ProfileManager(Home()).add(name)}”. `matinee profile use` switches to it.")
 
 
 @profile.command()
 @click.argument("name", shell_complete=complete_profile)
 def use(name: str) -> None:
     """Make this the profile that the app and the commands use."""
-    say(f"Now using the profile “{Roster(Home()).use(name)}”.")
+    say(f"Now using the profile “{ProfileManager(Home()).use(name)}”.")
 
 
 @profile.command()
@@ -69,7 +69,7 @@ def rename(name: str, new_name: str) -> None:
     """Give a profile another name."""
     from engine.sync.syncing import send_changes
 
-    new_name = Roster(Home()).rename(name, new_name)
+    new_name = ProfileManager(Home()).rename(name, new_name)
     say(f"Renamed “{name}” to “{new_name}”.")
     if trouble := send_changes(Home(), new_name):
         say(trouble, err=True)
@@ -80,11 +80,11 @@ def rename(name: str, new_name: str) -> None:
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 def delete(name: str, yes: bool) -> None:
     """Delete a profile, keeping a backup."""
-    roster = Roster(Home())
-    name = roster.find(name)
+    profile_manager = ProfileManager(Home())
+    name = profile_manager.find(name)
     if not yes and sys.stdin.isatty():
         click.confirm(f"Delete the profile “{name}”?", abort=True)
-    say(f"Deleted the profile “{roster.delete(name)}”. `matinee profile restore NAME` brings it back.")
+    say(f"Deleted the profile “{profile_manager.delete(name)}”. `matinee profile restore NAME` brings it back.")
 
 
 @profile.command()
@@ -95,14 +95,14 @@ def restore(name: str | None, only_list: bool, number: int | None) -> None:
     """Bring a profile back from a backup. What it holds now is backed up first."""
     from engine.sync.syncing import after_restoring
 
-    roster = Roster(Home())
+    profile_manager = ProfileManager(Home())
     if only_list:
-        _, backups = roster.restorable(name)
+        _, backups = profile_manager.restorable(name)
         return say(*(f"{at:>2}  {_when(each)}: {_contents(each.path)}" for at, each in enumerate(backups, 1)))
-    name, backup = roster.restore(name, number)
-    with closing(roster.open(name)) as restored:
+    name, backup = profile_manager.restore(name, number)
+    with closing(profile_manager.open(name)) as restored:
         said = f"Restored “{name}” from {_when(backup)}: {_contents(restored.path)}."
-        return say(said, *filter(None, [after_restoring(roster.home, restored)]))
+        return say(said, *filter(None, [after_restoring(profile_manager.home, restored)]))
 
 
 @profile.command()

@@ -18,7 +18,7 @@ from tui.cli.output import say, say_json
 if TYPE_CHECKING:
     from engine.session.session import Session
     from engine.sync.join_preview import DiaryChoice
-    from engine.sync.syncing import Synced, Syncing, SyncStatus
+    from engine.sync.syncing import Syncing, SyncResult, SyncStatus
 
 _SHOWN = 20
 
@@ -85,11 +85,11 @@ def sync(
         say(*map(one_line, lines))
     for notice in synced.notices if synced else ():
         say(notice, err=True)
-    if synced and synced.troubles:
-        raise MatineeError("\n".join(synced.troubles))
+    if synced and synced.problems:
+        raise MatineeError("\n".join(synced.problems))
 
 
-def _join(syncing: Syncing, folder: Path, *, diary: str | None, separate: bool, yes: bool) -> Synced:
+def _join(syncing: Syncing, folder: Path, *, diary: str | None, separate: bool, yes: bool) -> SyncResult:
     from engine.sync.join_preview import DiaryChoice
 
     plan = syncing.plan_join(folder, diary=diary, separate=separate, can_choose=sys.stdin.isatty() and not yes)
@@ -131,11 +131,11 @@ def _confirm(question: str, refusal: str, *, yes: bool) -> None:
         click.confirm(question, abort=True, err=True)
 
 
-def _synced_lines(synced: Synced) -> list[str]:
-    if synced.troubles and not synced.brought:
+def _synced_lines(synced: SyncResult) -> list[str]:
+    if synced.problems and not synced.received:
         return ["Not everything in the folder could be read."]
-    if len(synced.brought) > 1:
-        return [*synced.brought[:_SHOWN], *["…"] * (len(synced.brought) > _SHOWN), synced.news]
+    if len(synced.received) > 1:
+        return [*synced.received[:_SHOWN], *["…"] * (len(synced.received) > _SHOWN), synced.news]
     return [synced.news or ("Nothing new came. This machine's files are written." if synced.sent else "Nothing new.")]
 
 
@@ -145,13 +145,13 @@ def _status_lines(name: str, status: SyncStatus) -> list[str]:
     lines = [f"“{name}” syncs through {status.folder}.", *status.remarks]
     if status.paused:
         lines.append("`matinee sync --keep all` or `--keep this` resumes it.")
-    if status.brought_at:
-        lines += [f"{status.label} at {status.brought_at:%Y-%m-%d %H:%M}. `matinee sync --undo` reverses a sync."]
-    return lines + [f"  {line}" for line in status.brought]
+    if status.received_at:
+        lines += [f"{status.label} at {status.received_at:%Y-%m-%d %H:%M}. `matinee sync --undo` reverses a sync."]
+    return lines + [f"  {line}" for line in status.received]
 
 
-def _as_json(status: SyncStatus, synced: Synced | None) -> dict[str, object]:
-    last = status.brought_at and {"at": status.brought_at.isoformat(timespec="seconds"), "brought": status.brought}
+def _as_json(status: SyncStatus, synced: SyncResult | None) -> dict[str, object]:
+    last = status.received_at and {"at": status.received_at.isoformat(timespec="seconds"), "brought": status.received}
     return {
         "folder": status.folder and str(status.folder),
         "machines": [
@@ -160,8 +160,8 @@ def _as_json(status: SyncStatus, synced: Synced | None) -> dict[str, object]:
         ],
         "paused": status.paused or None,
         "unsent": status.has_unsent,
-        "troubles": status.troubles,
-        "brought": synced.brought if synced else (),
+        "troubles": status.problems,
+        "brought": synced.received if synced else (),
         "last": last,
     }
 

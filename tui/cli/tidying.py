@@ -9,7 +9,7 @@ import click
 
 from engine.errors import MatineeError
 from engine.home import Home
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.manage.stored_tags import stored_tags
 from engine.text import one_line
 from tui.cli.bulk import bulk_options, carry_out, id_option, selected
@@ -25,10 +25,10 @@ _MARKS = {"seen": "seen", "liked": "liked", "hidden": "hidden", "watchlist": "wa
 
 
 def complete_tag(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
-    roster, names = Roster(Home()), []
+    profile_manager, names = ProfileManager(Home()), []
     profile = ctx.params.get("profile") or ctx.find_root().params.get("profile")
-    if roster.names():
-        with suppress(MatineeError), closing(roster.open(profile)) as opened:
+    if profile_manager.names():
+        with suppress(MatineeError), closing(profile_manager.open(profile)) as opened:
             names = stored_tags(opened)
     return [one_line(name) for name in names if name.casefold().startswith(typed.casefold())]
 

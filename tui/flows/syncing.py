@@ -9,7 +9,7 @@ from engine.errors import MatineeError
 from engine.session.app_context import Desk
 from engine.sync.join_preview import DiaryChoice, JoinPlan
 from engine.sync.reversal import SyncReversal
-from engine.sync.syncing import Synced, Syncing
+from engine.sync.syncing import Syncing, SyncResult
 from engine.text import counted, one_line
 from tui.model.requests import AskText, Choose, Option, Request, RunInThread, ShowMessage, ShowText, confirm
 from tui.model.styled_text import plain
@@ -33,9 +33,9 @@ def sync_menu(desk: Desk) -> Request:
         ]
     else:
         options = [Option("Sync now", partial(_run, desk, Syncing.now))]
-    if status.brought_at:
-        brought = ShowText(status.label, [[plain(one_line(line))] for line in status.brought])
-        options.append(Option("What the last sync brought", lambda: brought, f"{status.brought_at:%Y-%m-%d %H:%M}"))
+    if status.received_at:
+        received = ShowText(status.label, [[plain(one_line(line))] for line in status.received])
+        options.append(Option("What the last sync brought", lambda: received, f"{status.received_at:%Y-%m-%d %H:%M}"))
         options.append(Option("Reverse the last sync…", partial(_offer_reversing, desk)))
     if status.has_other_diary:
         options.append(Option("Look at the other diary…", partial(_plan_join, desk, status.folder)))
@@ -82,14 +82,14 @@ def _with_preview(question: Choose, preview: list[str]) -> Request:
     return ShowText(f"{question.title} Read this, then press Enter", [[plain(line)] for line in lines], lambda: short)
 
 
-def _run(desk: Desk, work: Callable[[Syncing], Synced], done: str = "") -> Request:
+def _run(desk: Desk, work: Callable[[Syncing], SyncResult], done: str = "") -> Request:
     run = desk.syncing.in_thread(work)
 
-    def tell(synced: Synced) -> Request:
+    def tell(synced: SyncResult) -> Request:
         desk.follow_profiles()
         if len(synced.notices) > 1:
-            return ShowText("Synced", [[plain(one_line(line))] for line in (done, *synced.told) if line])
-        return ShowMessage(" ".join(filter(None, [done, *synced.told])) or "Nothing new.")
+            return ShowText("Synced", [[plain(one_line(line))] for line in (done, *synced.messages) if line])
+        return ShowMessage(" ".join(filter(None, [done, *synced.messages])) or "Nothing new.")
 
     return RunInThread("Syncing", lambda progress: run(), tell)
 

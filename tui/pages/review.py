@@ -39,7 +39,7 @@ class ReviewPage(DiaryView[Record, _Pair], RecordKeys[_Pair]):
         return self.session.browsing.to_review(self.filters)
 
     def rows(self, items: Sequence[Record]) -> Sequence[_Pair]:
-        return [_Pair(record.meant, self._chosen(record)) for record in items]
+        return [_Pair(record.intended_film, self._chosen(record)) for record in items]
 
     def columns(self) -> Sequence[ListColumn[_Pair]]:
         return [
@@ -59,7 +59,7 @@ class ReviewPage(DiaryView[Record, _Pair], RecordKeys[_Pair]):
             rated = f", rated {drawn(holder.stars)}" if holder.stars else ""
             joins = f"It is in your diary already{rated}. Accepting joins the two, and the newer rating is kept."
             body.append([plain(joins)])
-        summary = [[strong(item.meant.label), yours(f" {drawn(item.stars or 0)}")]]
+        summary = [[strong(item.intended_film.label), yours(f" {drawn(item.stars or 0)}")]]
         return Detail(subject=item.id, title="Match", summary=summary, body=body)
 
     def list_title(self) -> str:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def describe_match(match: ClearMatch) -> str:
-    return f"{match.record.meant.label} → {match.film.label}"
+    return f"{match.record.intended_film.label} → {match.film.label}"
 
 
 def clear_matches_caveat(library: LibraryInfo) -> str:

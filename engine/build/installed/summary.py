@@ -8,7 +8,7 @@ from engine.errors import MatineeError
 from engine.home import Home
 from engine.library.library import Library
 from engine.profiles.linking.linked_profile import LinkedProfile
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 
 
 def summarise_library(home: Home, library: Library) -> LibraryInUse:
@@ -17,17 +17,17 @@ def summarise_library(home: Home, library: Library) -> LibraryInUse:
         name=library.name,
         films=len(library),
         ratings=library.rating_count,
-        diaries=tuple(_coverage(Roster(home), library)),
+        diaries=tuple(_coverage(ProfileManager(home), library)),
         credits=library.credits,
         preview=library.preview,
     )
 
 
-def _coverage(roster: Roster, library: Library) -> Iterator[ProfileCoverage]:
-    for name in roster.names():
+def _coverage(profile_manager: ProfileManager, library: Library) -> Iterator[ProfileCoverage]:
+    for name in profile_manager.names():
         # A profile that cannot be opened reports its error when it is next used.
-        with suppress(MatineeError), closing(roster.open(name)) as profile:
+        with suppress(MatineeError), closing(profile_manager.open(name)) as profile:
             links = LinkedProfile(library, profile).links
-            found, doubtful = len(links.row_of), len(links.doubts)
+            found, doubtful = len(links.row_of), len(links.pending)
             if profile.records:
                 yield ProfileCoverage(name, found, own=len(profile.records) - found - doubtful, to_review=doubtful)

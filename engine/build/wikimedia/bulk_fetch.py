@@ -24,7 +24,7 @@ from engine.home import Home
 from engine.library.facts import FactStore
 from engine.library.library import Library
 from engine.profiles.linking.linked_profile import LinkedProfile
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.progress import Progress, silent
 
 # The index is made again whenever the number of replies has grown by this factor.
@@ -189,7 +189,7 @@ def well_known(library: Library, most: int) -> list[int]:
 
 def own_films(home: Home, library: Library, profile: str) -> list[int]:
     """IMDb ids of the profile's seen and watchlist films. Sorting by id, newest first, reveals no date or rating."""
-    with closing(Roster(home).open(profile)) as opened:
+    with closing(ProfileManager(home).open(profile)) as opened:
         linked = LinkedProfile(library, opened)
         ids = {linked.film(record).imdb for record in linked.records if record.watched or record.wanted}
     return sorted(filter(None, ids), reverse=True)

@@ -1,4 +1,4 @@
-"""Following a viewing by its lasting id, as JSON exports go back and forth between two profiles.
+"""Following a viewing by its stable id, as JSON exports go back and forth between two profiles.
 
 The ledger has an entry for each state of the viewing that an export brought, and the next export passes them on.
 So each side can tell a correction of what it has from a rival to it.
@@ -11,7 +11,7 @@ from engine.profiles.ledger.entries import SeenState
 from engine.profiles.ledger.storage import Ledger
 from engine.profiles.records import Viewing
 from engine.profiles.store import writes
-from engine.profiles.store.stable_ids import Lasting, digest
+from engine.profiles.store.stable_ids import StableId, digest
 
 
 def earlier_states(ledger: Ledger, uid: str | None, viewing: Viewing) -> list[str]:
@@ -23,12 +23,12 @@ def note_taken(ledger: Ledger, carried: CarriedId, viewing: Viewing) -> None:
         ledger.add(_seen(carried, state))
 
 
-def followed(ledger: Ledger, ours: Viewing, here: Lasting, theirs: Viewing, carried: CarriedId) -> Viewing | None:
+def followed(ledger: Ledger, ours: Viewing, here: StableId, theirs: Viewing, carried: CarriedId) -> Viewing | None:
     """What `ours` becomes, or None if the export has nothing newer.
 
     If both sides have changed it, it gets the later one's date and stars, and both notes.
     """
-    is_later = (carried.lasting.changed or 0) > (here.changed or 0)
+    is_later = (carried.stable_id.changed or 0) > (here.changed or 0)
     if _seen(carried, _state(theirs)) in ledger or _state(ours) == _state(theirs):
         return None
     is_as_imported = not ours.edited and ours.source is not None and ours.source == theirs.source
@@ -46,7 +46,7 @@ def followed(ledger: Ledger, ours: Viewing, here: Lasting, theirs: Viewing, carr
 
 
 def _seen(carried: CarriedId, state: str) -> SeenState:
-    return SeenState(origin=MATINEE, viewing=carried.lasting.uid or "", state=state)
+    return SeenState(origin=MATINEE, viewing=carried.stable_id.uid or "", state=state)
 
 
 def _state(viewing: Viewing) -> str:

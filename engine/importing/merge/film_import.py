@@ -39,7 +39,7 @@ class FilmImport:
         self.outcomes[entry] = max(self.outcomes[entry], outcome)
 
     def change(self, what: Field, before: Value, after: Value, viewed_on: str | None = None) -> Correction:
-        return Correction(self.record.meant, what, before, after, viewed_on)
+        return Correction(self.record.intended_film, what, before, after, viewed_on)
 
     def may_change(self, change: Correction) -> bool:
         allowed = self.differences.may_change(change)
@@ -53,7 +53,7 @@ class FilmImport:
         return allowed
 
     def conflict(self, what: Field, kept: Value, in_file: Value, viewed_on: str | None = None) -> None:
-        self.differences.conflicts.append(Conflict(self.record.meant, what, kept, in_file, viewed_on))
+        self.differences.conflicts.append(Conflict(self.record.intended_film, what, kept, in_file, viewed_on))
 
     def is_expected(self, claim: Claim) -> bool:
         """Whether the claim is withdrawn if the files do not repeat it."""

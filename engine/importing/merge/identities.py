@@ -17,10 +17,10 @@ from engine.profiles.ledger.entries import FilmName, RatingClaim
 from engine.profiles.ledger.rows import LedgerRow
 from engine.profiles.ledger.storage import Ledger
 from engine.profiles.linking.linked_profile import LinkedProfile
-from engine.profiles.records import KEEP_OWN, Record, told_apart
+from engine.profiles.records import KEEP_OWN, Record, have_different_ids
 from engine.profiles.store import stable_ids
 from engine.profiles.store.schema import FILM
-from engine.profiles.store.writes import with_facts_from
+from engine.profiles.store.writes import with_details_from
 
 _Key = tuple[Any, ...]
 _FEATURE_MINUTES, _SIMILAR_TITLE = 60, 80
@@ -57,7 +57,9 @@ def _two_films(subject: Subject, entry: Entry) -> bool:
     film = entry.record.film
     # One file does not give one film two years: Jack Frost (1997) is not Jack Frost (1998).
     years = {each.record.film.year for each in subject.entries[-20:] if each.place.file == entry.place.file} - {None}
-    return told_apart(subject.record.correction or subject.film, film) or bool(film.year and years - {film.year})
+    return have_different_ids(subject.record.correction or subject.film, film) or bool(
+        film.year and years - {film.year}
+    )
 
 
 def _making(film: Film) -> _Key | None:
@@ -85,7 +87,7 @@ class Identities:
             for name in subject.ledger.of(FilmName):
                 identity = _identity_in(name)
                 self._index(subject, [identity, identity[:2], *_id_keys(identity)])
-            for film in {record.film, record.meant}:
+            for film in {record.film, record.intended_film}:
                 self._index(subject, [*_id_keys(_identity(film)), *_title_keys(film)])
             if record.id in linked.links.row_of:
                 self._by_row[linked.links.row_of[record.id]] = subject
@@ -100,7 +102,9 @@ class Identities:
         if subject is None and entry.source == imdb.SOURCE:
             subject = self._under_former_id(entry)
         if subject is None:
-            found = Match() if entry.record.correction == KEEP_OWN else match(self._catalogue, entry.record.meant)
+            found = (
+                Match() if entry.record.correction == KEEP_OWN else match(self._catalogue, entry.record.intended_film)
+            )
             subject = None if alone and found.row is None else self._by_catalogue(entry, found)
             if subject is None or (alone and subject.entries):
                 subject = Subject(Record(0, film, entry.record.correction), film, Ledger([]), found)
@@ -115,7 +119,7 @@ class Identities:
             name = FilmName(origin=entry.source, title_key=key, year=year, imdb=imdb_id, tmdb=tmdb, letterboxd=address)
             subject.ledger.add(name)
             self._index(subject, [identity, *_id_keys(identity), *_title_keys(film)])
-            if (filled := with_facts_from(subject.film, film)) is not subject.film:
+            if (filled := with_details_from(subject.film, film)) is not subject.film:
                 subject.film, subject.match = filled, None
 
     def close(self) -> None:
@@ -125,7 +129,7 @@ class Identities:
         self._linked.clear()
 
     def _by_lasting_id(self, entry: Entry) -> list[Subject]:
-        number = stable_ids.row_of(self._db, FILM, entry.lasting.uid) if entry.lasting else None
+        number = stable_ids.row_of(self._db, FILM, entry.stable_id.uid) if entry.stable_id else None
         return [self.recorded[number]] if number else []
 
     def _under_former_id(self, entry: Entry) -> Subject | None:
@@ -176,7 +180,7 @@ class Identities:
         for key in _id_keys(identity):
             yield from self._by_key.get(key, ())
         for key in _title_keys(film):
-            yield from (each for each in self._by_key.get(key, ()) if not told_apart(each.film, film))
+            yield from (each for each in self._by_key.get(key, ()) if not have_different_ids(each.film, film))
 
     def _index(self, subject: Subject, keys: list[_Key]) -> None:
         for key in keys:

@@ -22,7 +22,7 @@ from engine.profiles.ledger.entries import OWN_CSV, Claim, ListClaim, MarkClaim,
 from engine.profiles.ledger.rows import insert_rows
 from engine.profiles.ledger.storage import Ledger
 from engine.profiles.linking.linked_profile import LinkedProfile
-from engine.profiles.records import MARKS, RATING, Record, list_names, packed
+from engine.profiles.records import MARKS, RATING, Record, details_json, list_names
 from engine.profiles.store import writes
 
 _COLUMNS = (*RATING, *MARKS, "wanted_on", "wanted_note")
@@ -113,13 +113,13 @@ class Merger:
 
     def _add_record(self, film: FilmImport) -> None:
         record = film.record
-        correction = record.correction and packed(record.correction)
+        correction = record.correction and details_json(record.correction)
         number = writes.add_film(self._db, record.film, correction=correction, **_changed_columns(film))
         film.record = replace(record, id=number)
 
     def _update_record(self, film: FilmImport) -> None:
         if film.record is not film.before:
-            writes.set_film(self._db, film.record.id, facts=packed(film.record.film), **_changed_columns(film))
+            writes.set_film(self._db, film.record.id, facts=details_json(film.record.film), **_changed_columns(film))
 
     def _changes(self, film: FilmImport) -> list[Correction]:
         """What only adds to a record is counted and not listed, unless it corrects an earlier import."""

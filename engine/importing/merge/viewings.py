@@ -82,8 +82,8 @@ class _Viewings:
         for entry in self._film.entries:
             origin, file = self._film.origins.of(entry), self._film.origins.file_of(entry)
             for at, viewing in enumerate(entry.record.viewings):
-                carried = entry.viewing_ids[at] if entry.viewing_ids and entry.viewing_ids[at].lasting.uid else None
-                key = (carried.lasting.uid if carried else entry.viewing_id) or ""
+                carried = entry.viewing_ids[at] if entry.viewing_ids and entry.viewing_ids[at].stable_id.uid else None
+                key = (carried.stable_id.uid if carried else entry.viewing_id) or ""
                 turns[entry.place.file, viewing.date] += 1
                 name = origin, key or (viewing.date, turns[entry.place.file, viewing.date])
                 if same := found.get(name):
@@ -198,7 +198,7 @@ class _Viewings:
         for entry in each.entries:
             film.count(entry, Outcome.ADDED)
         if each.carried:
-            stable_ids.adopt(film.db, VIEWING, number, each.carried.lasting, film.record.id)
+            stable_ids.adopt(film.db, VIEWING, number, each.carried.stable_id, film.record.id)
             carried_ids.note_taken(film.ledger, each.carried, each.viewing)
         return number
 
@@ -207,7 +207,7 @@ class _Viewings:
         here = stable_ids.of(film.db, VIEWING, ours.id)
         if (followed := carried_ids.followed(film.ledger, ours, here, each.viewing, carried)) is None:
             return
-        losses = [change for change in viewing_differences(film.record.meant, ours, followed) if change.is_loss]
+        losses = [change for change in viewing_differences(film.record.intended_film, ours, followed) if change.is_loss]
         answers = [film.may_change(change) for change in losses]
         if all(answers):
             carried_ids.note_taken(film.ledger, carried, each.viewing)
@@ -283,7 +283,9 @@ class _Viewings:
             self._film.conflict(VIEWING_FIELDS[name], shown_value(ours, name), shown_value(theirs, name), ours.date)
             return ours
         changed = replace(ours, **{name: value})
-        losses = [each for each in viewing_differences(self._film.record.meant, ours, changed) if old and each.is_loss]
+        losses = [
+            each for each in viewing_differences(self._film.record.intended_film, ours, changed) if old and each.is_loss
+        ]
         return changed if all(map(self._film.may_change, losses)) else None
 
     def _withdraw(self, target: int | None, claims: list[ViewingClaim]) -> None:

@@ -17,7 +17,7 @@ from engine.profiles.ledger.rows import LedgerRow
 from engine.profiles.records import KEEP_OWN, Record, Viewing
 from engine.profiles.store import stable_ids
 from engine.profiles.store.draft_rows import Draft
-from engine.profiles.store.stable_ids import Lasting
+from engine.profiles.store.stable_ids import StableId
 from engine.stars import read_stars
 from engine.text import LONGEST_NOTE, storable
 
@@ -41,7 +41,7 @@ def read(whole: dict[str, Any], name: str, batch: Batch) -> None:
         batch.lists[list_name] = _text(each, "description", LONGEST_NOTE) or ""
         if _field(each, "ranked", bool, False):
             batch.ranked_lists.add(list_name)
-        batch.list_ids[list_name] = _lasting(each)
+        batch.list_ids[list_name] = _stable_id(each)
     batch.ledger_rows += _ledger_rows(whole)
     batch.drafts += _drafts(whole)
     for position, fields in enumerate(whole["films"] + _field(whole, "cleared", list, []), 1):
@@ -64,8 +64,8 @@ def read(whole: dict[str, Any], name: str, batch: Batch) -> None:
                 lists=lists,
                 ledger_rows=ledger_rows,
                 drafts=_drafts(fields),
-                lasting=_lasting(fields),
-                viewing_ids=tuple(CarriedId(_lasting(each), _texts(each, "follows")) for each in viewings),
+                stable_id=_stable_id(fields),
+                viewing_ids=tuple(CarriedId(_stable_id(each), _texts(each, "follows")) for each in viewings),
             )
             batch.entries.append(entry)
             batch.lists |= {each.name: "" for each in lists if each.name not in batch.lists}
@@ -104,14 +104,14 @@ def _moment(fields: Any, name: str, length: int = 10) -> str | None:
     return read_moment(text)[:length] if text else None
 
 
-def _lasting(fields: Any) -> Lasting:
+def _stable_id(fields: Any) -> StableId:
     """Format 1 has none, and an id that something else has written is not one."""
     uid, changed = fields.get("id"), None
     if not (isinstance(uid, str) and stable_ids.ID.fullmatch(uid)):
-        return Lasting()
+        return StableId()
     with suppress(ValueError, TypeError):
         changed = (datetime.fromisoformat(fields.get("changed")) - EPOCH) // MILLISECOND
-    return Lasting(uid, changed if changed and 0 < changed < 1 << 44 else None)
+    return StableId(uid, changed if changed and 0 < changed < 1 << 44 else None)
 
 
 def _film(fields: Any) -> Film:

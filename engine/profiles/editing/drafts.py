@@ -79,7 +79,7 @@ class Drafts:
             # The draft may be older than the record.
             subjects = {draft_rows.of_film(self._film)}
             if self._record:
-                subjects |= {draft_rows.of_record(self._record.id), draft_rows.of_film(self._record.meant)}
+                subjects |= {draft_rows.of_record(self._record.id), draft_rows.of_film(self._record.intended_film)}
         with self._profile.reading():
             return {name: row for name, row in draft_rows.read(self._profile.db).items() if row.subject in subjects}
 

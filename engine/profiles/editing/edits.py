@@ -12,7 +12,7 @@ from engine.catalogue.titles import title_key
 from engine.errors import MatineeError
 from engine.profiles.editing.list_edits import ListEdits
 from engine.profiles.linking.linked_profile import LinkedProfile
-from engine.profiles.records import KEEP_OWN, Record, Viewing, packed
+from engine.profiles.records import KEEP_OWN, Record, Viewing, details_json
 from engine.profiles.store import bulk_writes, writes
 from engine.stars import drawn
 from engine.text import counted
@@ -132,7 +132,7 @@ class Edits(ListEdits):
         if holder and holder.id != record.id:
             writes.join(self._db, holder, record)
         else:
-            writes.set_film(self._db, record.id, correction=packed(meant or KEEP_OWN))
+            writes.set_film(self._db, record.id, correction=details_json(meant or KEEP_OWN))
 
     def retitle(self, film: Film, typed: Film) -> str:
         """Mend the title or year of an own film."""
@@ -140,7 +140,7 @@ class Edits(ListEdits):
             writes.set_film(
                 self._db,
                 record.id,
-                facts=packed(replace(record.meant, title=typed.title, year=typed.year)),
+                facts=details_json(replace(record.intended_film, title=typed.title, year=typed.year)),
                 correction=None,
             )
         return label
@@ -154,7 +154,7 @@ class Edits(ListEdits):
         if record := self.stored(film):
             return record
         overruled = film.row is None and self._has_near_miss(film)
-        number = writes.add_film(self._db, film, correction=packed(KEEP_OWN) if overruled else None)
+        number = writes.add_film(self._db, film, correction=details_json(KEEP_OWN) if overruled else None)
         if film.row is not None:
             self._linked.links.store({number: Match(film.row)})
         return Record(id=number, film=film)
@@ -167,7 +167,7 @@ class Edits(ListEdits):
 
     def _is_record_of(self, film: Film, record: Record) -> bool:
         """After a restore, the id that an open form holds may be another film's."""
-        if film.title in (record.film.title, record.meant.title):
+        if film.title in (record.film.title, record.intended_film.title):
             return True
         with self._profile.reading():
             return film.title in self._profile.journal.earlier_titles(record.id)

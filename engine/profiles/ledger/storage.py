@@ -13,7 +13,7 @@ from engine.profiles.ledger.entries import ENTRY_TYPES, LedgerEntry
 from engine.profiles.ledger.rows import LedgerRow, insert_rows, read_rows
 
 VERSION = 2
-Kind = TypeVar("Kind", bound=LedgerEntry)
+EntryType = TypeVar("EntryType", bound=LedgerEntry)
 
 _as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _from_json = json.JSONDecoder().raw_decode
@@ -49,7 +49,7 @@ class Ledger:
         self._added: dict[LedgerEntry, None] = {}
         self._removed: set[LedgerEntry] = set()
 
-    def of(self, kind: type[Kind]) -> list[Kind]:
+    def of(self, kind: type[EntryType]) -> list[EntryType]:
         found = [entry for entry, _ in self._stored() if isinstance(entry, kind)]
         if self._removed:
             found = [entry for entry in found if entry not in self._removed]

@@ -24,7 +24,7 @@ _DOMINANT = 20
 
 
 @dataclass(frozen=True)
-class Found:
+class SearchResult:
     films: list[Film]
     # False when nothing matches well, and the film meant may not be in the catalogue at all.
     convincing: bool
@@ -61,9 +61,9 @@ class Finder:
         self._linked, self._catalogue = linked, linked.library.catalogue
         self._own = OwnFilms(linked)
 
-    def search(self, text: str, limit: int = 50) -> Found:
+    def search(self, text: str, limit: int = 50) -> SearchResult:
         if by_id := self._by_id(text):
-            return Found(by_id, True)
+            return SearchResult(by_id, True)
         own, index = self._own.indexed()
         years = np.array([film.year or 0 for film in own], np.int16)
         own_hits = Search(index, years, np.full(len(own), _OWN_FAME, np.float32)).find(text, limit)
@@ -71,7 +71,7 @@ class Finder:
         hits += [_FilmHit(self._linked.film_at(hit.row), hit) for hit in self._catalogue.search.find(text, limit)]
         hits = sorted(hits, key=lambda each: -each.hit.score)[:limit]
         films = list(dict.fromkeys(each.film for each in hits))
-        return Found(films, convincing=any(each.hit.convincing for each in hits[:3]))
+        return SearchResult(films, convincing=any(each.hit.convincing for each in hits[:3]))
 
     def exactly(self, text: str, *, new: bool = False) -> Film:
         """The one film that `text` names beyond doubt. With `new`, an own film if there is no such film."""
@@ -111,7 +111,7 @@ class Finder:
         if row is not None:
             return [self._linked.film_at(row)]
         records = self._linked.profile.records
-        recorded = zip(records, records.meant_facts(records), strict=True)
+        recorded = zip(records, records.intended_details(records), strict=True)
         return [self._linked.film(records[each]) for each, facts in recorded if facts.get("imdb") == number]
 
     def _named(self, title: str, year: int | None, slack: int = 0) -> list[Film]:
@@ -119,7 +119,7 @@ class Finder:
         listed = self._listed(title)
         mine = [_Named(film, kind) for film, kind in self._own.named(title)]
         # A record that waits for review stands in for its candidate only while it is typed as it was recorded.
-        waiting = [each for each in mine if each.film.own_id in self._linked.links.doubts and each.film.year == year]
+        waiting = [each for each in mine if each.film.own_id in self._linked.links.pending and each.film.year == year]
         if waiting and not any(self._linked.record(each.film) and each.film.year == year for each in listed):
             return self._closest(waiting, title, year, slack)
         return self._closest(listed + [each for each in mine if each not in waiting], title, year, slack)

@@ -9,7 +9,7 @@ from engine.library.library import Library
 from engine.profiles.linking.links import Links
 from engine.profiles.records import Record
 from engine.profiles.store.profile import Profile
-from engine.profiles.store.writes import with_facts_from
+from engine.profiles.store.writes import with_details_from
 
 
 class _Shown(NamedTuple):
@@ -44,13 +44,13 @@ class LinkedProfile:
         row = self.links.row_of.get(record.id)
         known = self._films.get(record.id)
         if known is None or known.record is not record or known.row != row:
-            recorded = record.meant
+            recorded = record.intended_film
             if row is None:
                 film = replace(recorded, own_id=record.id, movielens=None, edition=None)
             else:
                 film = self.library.catalogue.film(row)
                 if recorded.imdb_score or recorded.directors or (recorded.imdb and not film.imdb):
-                    film = with_facts_from(film, replace(recorded, movielens=None))
+                    film = with_details_from(film, replace(recorded, movielens=None))
             known = self._films[record.id] = _Shown(record, row, film)
         return known.film
 

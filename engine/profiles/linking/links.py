@@ -30,7 +30,7 @@ class Links:
         self.row_of: dict[int, int] = {}
         self.record_at: dict[int, int] = {}
         # The candidates of each record that waits for review, the likeliest first. Records are in order of id.
-        self.doubts: dict[int, tuple[int, ...]] = {}
+        self.pending: dict[int, tuple[int, ...]] = {}
         self._doubts_in_order = True
         # The other rows that a record could be, too unlikely to ask about. Like the candidates, they are not offered.
         self.maybe_seen: dict[int, tuple[int, ...]] = {}
@@ -48,7 +48,7 @@ class Links:
             self._link_again(set(changed[self._followed :]))
         self._followed = len(changed)
         if not self._doubts_in_order:
-            self.doubts, self._doubts_in_order = dict(sorted(self.doubts.items())), True
+            self.pending, self._doubts_in_order = dict(sorted(self.pending.items())), True
 
     def settle_in(self) -> None:
         """On first meeting a library, drop the links to those before it."""
@@ -94,7 +94,7 @@ class Links:
         rows, matches = self._find({number for number in numbers if number in records}, every=False)
         matches |= {number: Match(row) for number, row in rows.items()}
         self.changed += numbers
-        waiting = {number: self.doubts[number] for number in numbers if number in self.doubts}
+        waiting = {number: self.pending[number] for number in numbers if number in self.pending}
         # One that waits for the same candidates as before keeps its place among the doubts.
         same = {number for number, found in matches.items() if found.candidates == waiting.get(number)}
         freed = {self._unlink(number, keep_doubt=number in same) for number in numbers}
@@ -116,7 +116,7 @@ class Links:
         """Forget a record, and return the row that it held."""
         self.maybe_seen.pop(number, None)
         if not keep_doubt:
-            self.doubts.pop(number, None)
+            self.pending.pop(number, None)
         if number in self._lost:
             self._rivals[self._lost.pop(number)].remove(number)
         row = self.row_of.pop(number, None)
@@ -137,7 +137,7 @@ class Links:
         self.changed += claims
         self.record_at[row] = holder
         self.row_of[holder] = row
-        self.doubts.pop(holder, None)
+        self.pending.pop(holder, None)
         self._lost.pop(holder, None)
         if others:
             self._rivals[row] = others
@@ -147,13 +147,13 @@ class Links:
             self._doubt(number, (row,))
 
     def _doubt(self, number: int, candidates: tuple[int, ...]) -> None:
-        if number not in self.doubts and number < next(reversed(self.doubts), 0):
+        if number not in self.pending and number < next(reversed(self.pending), 0):
             self._doubts_in_order = False
-        self.doubts[number] = candidates
+        self.pending[number] = candidates
 
     def _weakness_of_claim(self, number: int, row: int) -> tuple[bool, bool, int]:
         """An id counts for most, then the row's own year, then having come first."""
-        film = self._profile.records[number].meant
+        film = self._profile.records[number].intended_film
         return not film.imdb, film.year != self._catalogue.traits.year.item(row), number
 
     def _find(self, numbers: Set[int], *, every: bool) -> tuple[dict[int, int | None], dict[int, Match]]:
@@ -193,7 +193,7 @@ class Links:
 
         if record.correction == KEEP_OWN:
             return Match()
-        found = match(self._catalogue, record.meant)
+        found = match(self._catalogue, record.intended_film)
         # A match accepted in bulk has no year (see review.py), and holds only until a library knows of a remake.
         guessed = record.correction is not None and not record.correction.year and not record.film.year
         if guessed and found.row is not None and (later := remakes(self._catalogue, found.row)):

@@ -20,7 +20,7 @@ class OwnFilms:
         linked, records = self._linked, self._linked.profile.records
         if self._index is None or self._indexed_at != linked.profile.revision:
             rows, listed = linked.links.row_of, linked.library.catalogue.traits.director
-            undirected = [each for each in records.with_fact("directors", rows) if not listed[rows[each]]]
+            undirected = [each for each in records.ids_with_detail("directors", rows) if not listed[rows[each]]]
             numbers = linked.own_ids() + [each for each in undirected if records[each].film.directors]
             films = [linked.film(records[number]) for number in sorted(numbers)]
             if self._index is None or films != self._films:
@@ -34,7 +34,7 @@ class OwnFilms:
         numbers, might_go_by = linked.own_ids(), _sieve(title)
         films = [
             linked.film(records[number])
-            for number, facts in zip(numbers, records.meant_facts(numbers), strict=True)
+            for number, facts in zip(numbers, records.intended_details(numbers), strict=True)
             if might_go_by(facts["title"]) or any(map(might_go_by, facts.get("other_titles", ())))
         ]
         return [(films[row], kind) for row, kind in TitleIndex(index_arrays(films)).films_named(title).items()]

@@ -32,12 +32,12 @@ def clear_matches(linked: LinkedProfile) -> list[ClearMatch]:
     taken = set(linked.links.record_at)
     wary = _outlasts_library(linked)
     clear = []
-    for number, candidates in linked.links.doubts.items():
+    for number, candidates in linked.links.pending.items():
         record = linked.profile.records[number]
         # Letterboxd gives every released film a year, so one without is an unreleased film of the same name.
-        if record.meant.year or record.meant.letterboxd:
+        if record.intended_film.year or record.intended_film.letterboxd:
             continue
-        film = finder.listed_as(record.meant.title)
+        film = finder.listed_as(record.intended_film.title)
         if film is None or film.row is None or film.row not in candidates or film.row in taken:
             continue
         if remakes(catalogue, film.row) or (wary and _invites_a_namesake(film)):
@@ -54,7 +54,7 @@ def _outlasts_library(linked: LinkedProfile) -> bool:
         return False
     newer = 0
     for record in linked.own_records():
-        film = record.meant
+        film = record.intended_film
         if film.year:
             newer += film.year > catalogue.newest_year
         else:

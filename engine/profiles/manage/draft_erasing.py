@@ -25,14 +25,16 @@ class CleanDraft(NamedTuple):
 
 def clean_drafts(db: Connection, records: Collection[Record]) -> Iterator[CleanDraft]:
     """What the drafts of recorded films become. The deleted texts are read from the undo history."""
-    subjects = draft_rows.subjects(records) | {draft_rows.of_film(each.meant): each for each in records}
+    subjects = draft_rows.subjects(records) | {draft_rows.of_film(each.intended_film): each for each in records}
     for name, row in draft_rows.read(db).items():
         if record := subjects.get(row.subject):
             earlier = list(Journal(db).earlier_rows("viewings", record.id))
             clean, loses_writing = _without_notes(row, record, {each["note"] for each in earlier})
             tags = {tag for each in earlier for tag in json.loads(each["tags"])}
             tags.update(split_tags(row.untouched.tags) if row.untouched else ())
-            yield CleanDraft(name, record.meant.label, _without_tags(clean, tags - set(record.tags)), loses_writing)
+            yield CleanDraft(
+                name, record.intended_film.label, _without_tags(clean, tags - set(record.tags)), loses_writing
+            )
 
 
 def _without_notes(row: DraftRow, record: Record, earlier: set[str]) -> tuple[DraftRow, bool]:

@@ -33,7 +33,7 @@ class Erased:
     # How many older backups, damaged files and unfinished copies were removed.
     removed: int
     # Files among the backups that Matinee did not make, and left alone.
-    strays: tuple[Path, ...]
+    unknown_files: tuple[Path, ...]
 
 
 def erase(name: str, backups: Backups) -> Erased:
@@ -92,5 +92,5 @@ def _remove_others(name: str, backups: Backups, backup: Path) -> Erased:
             failures.append(f"{path} ({error.strerror or error})")
     if failures:
         raise MatineeError(f"Deleted notes may remain in {', '.join(failures)}. Fix that and erase again.")
-    strays = tuple(path for path in sorted(backups.folder.iterdir()) if path != backup)
-    return Erased(name=name, backup=backup, removed=len(old), strays=strays)
+    unknown_files = tuple(path for path in sorted(backups.folder.iterdir()) if path != backup)
+    return Erased(name=name, backup=backup, removed=len(old), unknown_files=unknown_files)

@@ -8,20 +8,20 @@ from contextlib import closing, suppress
 
 from engine.errors import MatineeError
 from engine.home import Home, moving
-from engine.profiles.manage.profile_manager import DEFAULT, Roster, let_go_if_refused
+from engine.profiles.manage.profile_manager import DEFAULT, ProfileManager, let_go_if_refused
 from engine.profiles.store.database import database_in_memory, held
 from engine.profiles.store.names import among, checked
 from engine.profiles.store.profile import Profile
 
 
 class Guests:
-    def __init__(self, roster: Roster) -> None:
-        self._roster, self._files = roster, _GuestFiles(Home(roster.home.guests))
+    def __init__(self, profile_manager: ProfileManager) -> None:
+        self._profile_manager, self._files = profile_manager, _GuestFiles(Home(profile_manager.home.guests))
 
     def names(self) -> list[str]:
         return self._files.names()
 
-    def meant_by(self, name: str) -> str | None:
+    def guest_named(self, name: str) -> str | None:
         """The guest of that name. Should a profile have come by the name too, it is the profile that is meant."""
         found = among(self.names(), name)
         return found if found and not among(self._profile_names(), name) else None
@@ -34,20 +34,20 @@ class Guests:
     def holds(self, profile: Profile) -> bool:
         return profile.path.parent == self._files.home.profiles
 
-    def open_anybody(self, name: str | None) -> Profile:
+    def open_guest_or_profile(self, name: str | None) -> Profile:
         """A guest's diary or a profile. With no name, the profile in use."""
-        if name is not None and (guest := self.meant_by(name)):
+        if name is not None and (guest := self.guest_named(name)):
             return self._files.open(guest)
         if name is not None and self.names() and not among(self._profile_names(), name):
-            known = f"The profiles are: {', '.join(self._roster.names() or [DEFAULT])}. {self._listed()}"
+            known = f"The profiles are: {', '.join(self._profile_manager.names() or [DEFAULT])}. {self._listed()}"
             raise MatineeError(f"There is no profile called “{name}”, and no guest. {known}")
-        return self._roster.open(name)
+        return self._profile_manager.open(name)
 
     def add(self, name: str) -> str:
         name = checked(name)
         if taken := among([*self._profile_names(), *self.names()], name):
             raise MatineeError(f"A guest needs a name that no profile or other guest has, and “{taken}” is taken.")
-        self._roster.home.prepare(self._roster.home.guests)
+        self._profile_manager.home.prepare(self._profile_manager.home.guests)
         self._files.make(name)
         return name
 
@@ -62,16 +62,16 @@ class Guests:
 
     def promote(self, name: str, new_name: str | None = None) -> str:
         """Make a guest a profile, with all that they have rated and logged, and return its name."""
-        return self._files.hand_over(self.find(name), self._roster, new_name)
+        return self._files.hand_over(self.find(name), self._profile_manager, new_name)
 
     def _listed(self) -> str:
         return f"The guests are: {', '.join(self.names())}." if self.names() else "There are no guests."
 
     def _profile_names(self) -> list[str]:
-        return [*self._roster.names(), *self._roster.deleted(), DEFAULT]
+        return [*self._profile_manager.names(), *self._profile_manager.deleted(), DEFAULT]
 
 
-class _GuestFiles(Roster):
+class _GuestFiles(ProfileManager):
     def make(self, name: str) -> None:
         self._create(name)
 
@@ -85,11 +85,11 @@ class _GuestFiles(Roster):
         with suppress(OSError):
             backups.folder.rmdir()
 
-    def hand_over(self, name: str, roster: Roster, new_name: str | None) -> str:
+    def hand_over(self, name: str, profile_manager: ProfileManager, new_name: str | None) -> str:
         """The profile is whole before the guest goes, and no change can slip in between."""
         path = self._path(name)
         with self._alone(), held(path) as db, closing(database_in_memory(db)) as contents:
-            profile = roster.add(name if new_name is None else new_name, contents=contents, of_guest=name)
+            profile = profile_manager.add(name if new_name is None else new_name, contents=contents, of_guest=name)
             with moving(path, "delete"):
                 let_go_if_refused(db, path.unlink)
         self.remove(name)

@@ -14,7 +14,7 @@ from engine.home import Home, moving, saving, sync_folder
 from engine.profiles.store.backups import DELETION, Backup, Backups
 from engine.profiles.store.database import DamagedProfileError, copy_database, database_in_memory, held, open_database
 from engine.profiles.store.names import among, checked, known_files, new_file
-from engine.profiles.store.profile import Profile, glance
+from engine.profiles.store.profile import Profile, summarize_profile
 
 # Restoring and erasing are imported when they are called for, to keep the launch quick.
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ DEFAULT = "default"
 SYNC, FORMER_SYNC = "sync", "former-sync"
 
 
-class Roster:
+class ProfileManager:
     def __init__(self, home: Home) -> None:
         self.home = home
 
@@ -52,7 +52,7 @@ class Roster:
             "`matinee profile add NAME` makes one."
         )
 
-    def find_even_deleted(self, name: str | None) -> str:
+    def find_including_deleted(self, name: str | None) -> str:
         name = name or self.current()
         return among(self.names() + self.deleted(), name) or self.find(name)
 
@@ -157,7 +157,7 @@ class Roster:
         """Erase a profile's deleted notes for good, with its undo history. One new backup replaces all the others."""
         from engine.profiles.manage import erasing
 
-        name = self.find_even_deleted(name)
+        name = self.find_including_deleted(name)
         if name in self.deleted() and name not in self._lost():
             with self._alone():
                 return erasing.erase_deleted(name, self._backups(name))
@@ -205,7 +205,7 @@ class Roster:
 
     def _free(self, name: str, but: str | None = None, guest: str | None = None) -> str:
         name = checked(name)
-        if (taken := among(Roster(Home(self.home.guests)).names(), name)) not in (None, guest):
+        if (taken := among(ProfileManager(Home(self.home.guests)).names(), name)) not in (None, guest):
             raise MatineeError(f"“{taken}” is a guest. `matinee guest promote` makes a guest a profile.")
         if (taken := among(self.names(), name)) not in (None, but):
             raise MatineeError(f"There is already a profile called “{taken}”.")
@@ -235,9 +235,9 @@ def _differing_first(backups: list[Backup], path: Path) -> Iterator[Backup]:
     present, same = None, []
     # Whatever keeps the profile from being read is either fixed by restoring, or reported by it.
     with suppress(MatineeError):
-        present = glance(path)
+        present = summarize_profile(path)
     for backup in backups:
-        if present and glance(backup.path) == present:
+        if present and summarize_profile(backup.path) == present:
             same.append(backup)
         else:
             yield backup

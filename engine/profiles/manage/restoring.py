@@ -108,7 +108,7 @@ def _carry_over(present: _Present, copy: sqlite3.Connection, backups: Backups, s
         if record and row.subject not in restored:
             # The backup does not have its entry, so it becomes the draft of the film's next viewing.
             subject = draft_rows.of_record(record.id)
-            subject = subject if subject in restored else draft_rows.of_film(record.meant)
+            subject = subject if subject in restored else draft_rows.of_film(record.intended_film)
             row = DraftRow(subject, row.draft, row.begun_from)
         if row not in there:
             draft_rows.add(copy, row)

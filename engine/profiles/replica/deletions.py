@@ -6,7 +6,7 @@ was deleted, so it is the one that brings the film back.
 
 from engine.profiles.replica.versions import (
     Document,
-    Entry,
+    DocumentEntry,
     Values,
     changed_at,
     edited,
@@ -38,7 +38,7 @@ def noted(before: Document, here: dict[str, Values]) -> Document:
     for name, entry in before.items():
         if name[0] in (FILM, VIEWING):
             seen.update(entry.replaced, entry.versions)
-    return {DELETION + digest(sorted(seen)): Entry(sorted(seen), {})}
+    return {DELETION + digest(sorted(seen)): DocumentEntry(sorted(seen), {})}
 
 
 def brought_back(ours: Document, document: Document) -> Document:
@@ -56,7 +56,7 @@ def brought_back(ours: Document, document: Document) -> Document:
     if set().union(*version_ids.values(), *(entry.versions for entry in viewings.values())) <= seen:
         return document
 
-    def renewed(entry: Entry) -> Entry:
+    def renewed(entry: DocumentEntry) -> DocumentEntry:
         # Several machines may do this. They share one id, so a late one cannot bring back a later deletion.
         return edited(entry, shown(entry), repeatable_version_id(changed_at(entry), deletions, sorted(entry.versions)))
 
@@ -73,7 +73,7 @@ def brought_back(ours: Document, document: Document) -> Document:
     return merged(document, back)
 
 
-def _edit_ids(film: Entry, field: str) -> set[str]:
+def _edit_ids(film: DocumentEntry, field: str) -> set[str]:
     """The ids of the edits that led to a field's value. A blank has none."""
     if field not in (shown(film) or {}):
         return set()

@@ -5,7 +5,7 @@ from datetime import date
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from engine.profiles.records import FACTS
+from engine.profiles.records import DETAILS
 from engine.profiles.replica.deletions import DELETION
 from engine.profiles.replica.same_day import APART
 from engine.profiles.replica.versions import ORDER, TAG, TAGS, Document, Values
@@ -32,7 +32,7 @@ class _Column(NamedTuple):
     blank: object
 
 
-class StoredRow(NamedTuple):
+class EntryRow(NamedTuple):
     row: int
     values: Values
 
@@ -44,25 +44,25 @@ class Entries:
         self._db = db
         self._columns = {kind: _columns_of(db, table) for kind, table in TABLES.items()}
 
-    def read(self, film: int | None) -> dict[str, StoredRow]:
+    def read(self, film: int | None) -> dict[str, EntryRow]:
         """A list comes without its order."""
-        held: dict[str, StoredRow] = {}
+        held: dict[str, EntryRow] = {}
         if film is None:
-            held |= {LIST + self._uid(LIST, row): StoredRow(row, values) for row, _, values in self._rows(LIST, "1")}
+            held |= {LIST + self._uid(LIST, row): EntryRow(row, values) for row, _, values in self._rows(LIST, "1")}
         else:
             ((_, _, values),) = self._rows(FILM, "id = ?", film)
-            held[FILM] = StoredRow(film, values)
+            held[FILM] = EntryRow(film, values)
             for row, _, values in self._rows(VIEWING, "film = ?", film):
                 while (name := VIEWING + self._uid(VIEWING, row)) in held:
                     # Joining two films can bring a viewing together with a copy of itself.
                     stable_ids.name(self._db, VIEWING, row, stable_ids.digest(name))
-                held[name] = StoredRow(row, values)
+                held[name] = EntryRow(row, values)
             for row, film_list, values in self._rows(ITEM, "film = ?", film):
-                held[ITEM + self._uid(LIST, film_list)] = StoredRow(row, values)
+                held[ITEM + self._uid(LIST, film_list)] = EntryRow(row, values)
         for row, _, values in self._rows(MEMORY, "film IS ?", film):
             if "target" in values:
                 values["target"] = self._uid(LIST if film is None else VIEWING, values["target"])
-            held[MEMORY + stable_ids.digest(values["fact"])] = StoredRow(row, values)
+            held[MEMORY + stable_ids.digest(values["fact"])] = EntryRow(row, values)
         return held
 
     def _values_of(self, kind: str, row: dict[str, Any]) -> Values:
@@ -72,7 +72,7 @@ class Entries:
             values |= {TAGS: tags} | {TAG + stable_ids.digest(tag): tag for tag in tags}
         return values
 
-    def write(self, name: str, values: Values, film: int | None, present: StoredRow | None) -> int:
+    def write(self, name: str, values: Values, film: int | None, present: EntryRow | None) -> int:
         kind, uid, db = name[0], name[1:], self._db
         row: dict[str, Any] = {column: values.get(column, each.blank) for column, each in self._columns[kind].items()}
         if kind == VIEWING:
@@ -101,7 +101,7 @@ class Entries:
         uid = memory.get("target")
         return stable_ids.row_of(self._db, LIST if film is None else VIEWING, uid, film) if uid else None
 
-    def delete(self, name: str, held: StoredRow) -> None:
+    def delete(self, name: str, held: EntryRow) -> None:
         if name[0] == LIST:
             self._db.execute("DELETE FROM list_items WHERE list = ?", (held.row,))
         self._db.execute(f"DELETE FROM {TABLES[name[0]]} WHERE id = ?", (held.row,))
@@ -183,7 +183,7 @@ def _are_texts(value: object) -> bool:
 def _is_fact(name: str, value: Any) -> bool:
     if name in _FACT_LISTS:
         return _are_texts(value)
-    return name in FACTS and isinstance(value, _FACT_TYPES.get(name, int))
+    return name in DETAILS and isinstance(value, _FACT_TYPES.get(name, int))
 
 
 def _require(condition: object) -> None:

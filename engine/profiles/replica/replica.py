@@ -11,7 +11,7 @@ from engine.profiles.replica.versions import (
     NO_ENTRY,
     ORDER,
     Document,
-    Entry,
+    DocumentEntry,
     Values,
     changed_at,
     edited,
@@ -152,11 +152,11 @@ class Replica:
         query = f"SELECT uid, id FROM lists CROSS JOIN lasting ON kind = '{LIST}' AND row = id"
         return dict(self._db.execute(query))
 
-    def _items(self, film_list: str) -> list[Entry]:
+    def _items(self, film_list: str) -> list[DocumentEntry]:
         name = ITEM + film_list[1:]
         return [self._shards.document(key).get(name, NO_ENTRY) for key in self._shards.mentioning(name)]
 
-    def _has_unseen_items(self, film_list: str, entry: Entry) -> bool:
+    def _has_unseen_items(self, film_list: str, entry: DocumentEntry) -> bool:
         seen = set(entry.replaced)
         return any(item.versions.keys() - seen for item in self._items(film_list))
 
@@ -174,7 +174,7 @@ class Replica:
         for name, entry in earlier.items():
             is_deleted = name[0] == LIST and entry.versions and not of_lists[name].versions
             if is_deleted and self._has_unseen_items(name, of_lists[name]):
-                kept = without_outdated_text(name, Entry(of_lists[name].replaced, entry.versions))
+                kept = without_outdated_text(name, DocumentEntry(of_lists[name].replaced, entry.versions))
                 of_lists[name] = edited(of_lists[name], shown(kept), new_version_id(changed_at(entry)))
         self._shards.put(LISTS, of_lists)
 
@@ -196,7 +196,7 @@ class Replica:
                 document[name] = edited(entry, values, new_version_id(changed))
                 if name[0] == LIST and values is None:
                     seen = {version_id for item in self._items(name) for version_id in (*item.replaced, *item.versions)}
-                    document[name] = Entry(sorted(seen.union(document[name].replaced)), {})
+                    document[name] = DocumentEntry(sorted(seen.union(document[name].replaced)), {})
         self._shards.put(LISTS, document)
         return revived
 

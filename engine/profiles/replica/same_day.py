@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.profiles.replica.versions import Document, Entry, Values
+from engine.profiles.replica.versions import Document, DocumentEntry, Values
 from engine.profiles.store.schema import VIEWING
 from engine.profiles.store.stable_ids import digest
 
@@ -23,7 +23,7 @@ class Meeting(NamedTuple):
 
 
 def noted(document: Document, here: dict[str, Values]) -> Document:
-    return {APART + digest(names): Entry(names, {}) for names in _not_yet_apart(document, here)}
+    return {APART + digest(names): DocumentEntry(names, {}) for names in _not_yet_apart(document, here)}
 
 
 def meetings(document: Document, here: dict[str, Values], film: int, rows: dict[str, int]) -> Iterator[Meeting]:

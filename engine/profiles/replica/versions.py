@@ -37,13 +37,13 @@ class Version(NamedTuple):
     edits: dict[str, list[str]]
 
 
-class Entry(NamedTuple):
+class DocumentEntry(NamedTuple):
     replaced: list[str]
     versions: dict[str, Version]  # by id
 
 
-Document = dict[str, Entry]
-NO_ENTRY = Entry([], {})
+Document = dict[str, DocumentEntry]
+NO_ENTRY = DocumentEntry([], {})
 
 
 def packed(document: Document) -> str:
@@ -52,7 +52,7 @@ def packed(document: Document) -> str:
 
 def unpacked(text: str) -> Document:
     return {
-        name: Entry(replaced, {version_id: Version(*version) for version_id, version in versions.items()})
+        name: DocumentEntry(replaced, {version_id: Version(*version) for version_id, version in versions.items()})
         for name, (replaced, versions) in json.loads(text).items()
     }
 
@@ -67,7 +67,7 @@ def merged(ours: Document, theirs: Document) -> Document:
                 # One copy has had outdated text removed.
                 versions[key] = min(version, versions[key], key=lambda each: (len(each.values), repr(each)))
         current = {key: version for key, version in versions.items() if key not in replaced}
-        document[name] = without_outdated_text(name, Entry(sorted(replaced), current))
+        document[name] = without_outdated_text(name, DocumentEntry(sorted(replaced), current))
     return document
 
 
@@ -78,17 +78,17 @@ def merge_packed(texts: dict[str, str], more: dict[str, str]) -> None:
         texts[key] = text if other == text else packed(merged(unpacked(other), unpacked(text)))
 
 
-def erased(entry: Entry) -> Entry:
+def erased(entry: DocumentEntry) -> DocumentEntry:
     """A deleted entry whose texts no machine can bring back."""
     version_ids = {each.removeprefix(_ERASED) for each in entry.replaced}
-    return Entry(sorted(version_ids | {_ERASED + each for each in version_ids}), {})
+    return DocumentEntry(sorted(version_ids | {_ERASED + each for each in version_ids}), {})
 
 
-def is_erased(entry: Entry) -> bool:
+def is_erased(entry: DocumentEntry) -> bool:
     return not entry.versions and any(each.startswith(_ERASED) for each in entry.replaced)
 
 
-def without_outdated_text(name: str, entry: Entry) -> Entry:
+def without_outdated_text(name: str, entry: DocumentEntry) -> DocumentEntry:
     """A version from a machine that was behind may still have notes and tags that were since rewritten or erased.
 
     An erased viewing stays deleted, unless that machine wrote in its note.
@@ -112,7 +112,7 @@ def without_outdated_text(name: str, entry: Entry) -> Entry:
         outdated = {each for each in version.values if _is_text(each) and is_outdated(version, each)}
         values = {column: value for column, value in version.values.items() if column not in outdated}
         kept[key] = Version(_with_present_tags(values), version.edits)
-    return Entry(entry.replaced, kept)
+    return DocumentEntry(entry.replaced, kept)
 
 
 def _is_text(column: str) -> bool:
@@ -140,7 +140,7 @@ def _time_digits(changed: int | None) -> str:
     return f"{max(changed or 0, 0):0{_TIME_DIGITS}x}"
 
 
-def changed_at(entry: Entry) -> int | None:
+def changed_at(entry: DocumentEntry) -> int | None:
     """None if no time of change was recorded."""
     for version_ids in (entry.versions, entry.replaced):
         if latest := max(
@@ -151,11 +151,11 @@ def changed_at(entry: Entry) -> int | None:
     return None
 
 
-def edited(entry: Entry, values: Values | None, version_id: str) -> Entry:
+def edited(entry: DocumentEntry, values: Values | None, version_id: str) -> DocumentEntry:
     """`entry` with a new version in place of all that it has, or with none."""
     replaced = sorted({*entry.replaced, *entry.versions})
     if values is None:
-        return Entry(replaced, {})
+        return DocumentEntry(replaced, {})
     before = shown(entry) or {}
     edits: dict[str, list[str]] = {}
     for _, version in sorted(entry.versions.items()):
@@ -164,10 +164,10 @@ def edited(entry: Entry, values: Values | None, version_id: str) -> Entry:
     for field in {_field(name) for name in before.keys() | values.keys() if before.get(name) != values.get(name)}:
         if field != ORDER or is_moved(before.get(ORDER, []), values.get(ORDER, [])) or field not in edits:
             edits[field] = [*edits.get(field, ()), version_id]
-    return Entry(replaced, {version_id: Version(values, edits)})
+    return DocumentEntry(replaced, {version_id: Version(values, edits)})
 
 
-def shown(entry: Entry) -> Values | None:
+def shown(entry: DocumentEntry) -> Values | None:
     """The row that an entry's versions add up to. None if it is deleted."""
     versions = [version for _, version in sorted(entry.versions.items())]
     if len(versions) < 2:
@@ -213,7 +213,7 @@ def _woven(order: list[str], other: list[str]) -> list[str]:
     return [*following.get(None, ()), *middle, *waiting]
 
 
-def rival_texts(entry: Entry) -> dict[str, list[str]]:
+def rival_texts(entry: DocumentEntry) -> dict[str, list[str]]:
     """The texts that `shown` has had to put together, by their column."""
     values, found = shown(entry) or {}, {}
     for field in values.keys() & _TEXTS:

@@ -13,7 +13,7 @@ QUICK_TO_CHECK = 1_000_000
 _SETTING = "checked"
 
 
-class Soundness:
+class IntegrityCache:
     """A check holds for a day, and only while nothing but Matinee's own writes has touched the file.
 
     What is remembered may be lost at any time. That only costs a check.

@@ -22,7 +22,7 @@ from engine.profiles.store.database import (
     read_meta,
     transaction,
 )
-from engine.profiles.store.integrity_cache import Soundness
+from engine.profiles.store.integrity_cache import IntegrityCache
 from engine.profiles.store.journal import SYNCED, Change, Journal
 from engine.profiles.store.rows import Records, checked_records, read_lists
 
@@ -86,20 +86,20 @@ class Profile:
         return self._schedule is None
 
     @property
-    def backup_trouble(self) -> str:
+    def backup_error(self) -> str:
         """Why the latest backup could not be made, to show to the person. Empty when it was made."""
         return self._schedule.trouble if self._schedule else ""
 
-    @backup_trouble.setter
-    def backup_trouble(self, trouble: str) -> None:
+    @backup_error.setter
+    def backup_error(self, trouble: str) -> None:
         if self._schedule:
             self._schedule.trouble = trouble
 
     def close(self) -> None:
         if self._schedule:
             self._schedule.wait()
-        if self._soundness:
-            self._soundness.remember()
+        if self._integrity:
+            self._integrity.remember()
         self._follow = None
         self.db.close()
 
@@ -140,8 +140,8 @@ class Profile:
         with explained(self.path), transaction(self.db):
             was_whole = self._is_known_whole
             yield
-        if self._soundness and was_whole:
-            self._soundness.written()
+        if self._integrity and was_whole:
+            self._integrity.written()
 
     @contextmanager
     def change(self, label: str, *, bulk: bool = False) -> Iterator[None]:
@@ -156,7 +156,7 @@ class Profile:
         self._show(change, revised)
 
     @contextmanager
-    def rehearsal(self) -> Iterator[None]:
+    def dry_run(self) -> Iterator[None]:
         """A transaction that is always rolled back, to see what a change would do."""
         with self.writing():
             self.refresh()
@@ -198,13 +198,13 @@ class Profile:
             return self.journal.latest()
 
     def back_up(self, reason: str) -> None:
-        """Back up before a large change. Damage stops that change; any other failure goes to `backup_trouble`."""
+        """Back up before a large change. Damage stops that change; any other failure goes to `backup_error`."""
         if self._schedule:
             self._keep_up()
             self._schedule.before(reason)
 
     def back_up_changes(self) -> None:
-        """On ending: back up the changes that have no backup yet. A failure goes to `backup_trouble`."""
+        """On ending: back up the changes that have no backup yet. A failure goes to `backup_error`."""
         if self._schedule and not self.is_gone():
             self._schedule.finish(known_whole=self._is_known_whole)
 
@@ -263,12 +263,12 @@ class Profile:
         self.name, self.path, self.db = name, path, db
         self.journal = Journal(db)
         self._checked = False
-        self._soundness = Soundness(backups.home, path) if backups else None
+        self._integrity = IntegrityCache(backups.home, path) if backups else None
         self._file = _file_number(path)
 
     @property
     def _is_known_whole(self) -> bool:
-        return self._soundness is not None and self._soundness.is_known
+        return self._integrity is not None and self._integrity.is_known
 
     def _keep_up(self) -> None:
         # A connection to a moved file cannot write, and would take a newcomer's journal for its own.
@@ -288,15 +288,15 @@ class Profile:
         with transaction(self.db, "DEFERRED"):
             check_whole(self.db, self.path)
             self.records.check()
-            if self._soundness:
-                self._soundness.checked()
+            if self._integrity:
+                self._integrity.checked()
 
     def _keep_drafts_of(self, gone: list[int]) -> None:
         """Undoing a film's first rating takes its record away, but not what is being written about it."""
         drafted = {row.subject for row in draft_rows.read(self.db).values()}
         for number in gone:
             if (subject := draft_rows.of_record(number)) in drafted and number in self.records:
-                draft_rows.move(self.db, subject, to=draft_rows.of_film(self.records[number].meant))
+                draft_rows.move(self.db, subject, to=draft_rows.of_film(self.records[number].intended_film))
 
     def _revise(self, change: Change) -> _Revised:
         return self._read_up_to(self.journal.revise(change))
@@ -324,13 +324,13 @@ class Profile:
                 self._schedule.wait()
 
 
-class Glance(NamedTuple):
+class ProfileSummary(NamedTuple):
     revision: str
     films: int
     last_change: str
 
 
-def glance(path: Path) -> Glance | None:
+def summarize_profile(path: Path) -> ProfileSummary | None:
     """What a profile or a backup holds, without changing it. None for one that is missing or damaged."""
     if not path.exists():
         return None
@@ -340,5 +340,5 @@ def glance(path: Path) -> Glance | None:
         profile = Profile("", path, db, None)
         profile.refresh()
         change = profile.latest_change()
-        return Glance(profile.revision, len(profile.records), change.label if change else "nothing")
+        return ProfileSummary(profile.revision, len(profile.records), change.label if change else "nothing")
     return None

@@ -98,7 +98,7 @@ class _NewIds:
         return row | {"id": self._present_id(table, row)}
 
     def _present_id(self, table: str, row: Row) -> int:
-        """It is recognised by its lasting id or, if it was never synced, by what it says."""
+        """It is recognised by its stable id or, if it was never synced, by what it says."""
         number: int = row["id"]
         if (table, number) not in self._new_ids and not self._exists(table, number):
             query = """SELECT other.row FROM lasting AS this JOIN lasting AS other USING (kind, uid)

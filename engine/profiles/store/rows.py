@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, Self
 
-from engine.profiles.records import FACTS, FilmList, Record, Viewing, film_from
+from engine.profiles.records import DETAILS, FilmList, Record, Viewing, film_from_details
 from engine.profiles.store.database import DamagedProfileError
 
 # Rows stay as SQLite gives them, because naming the fields of each would take as long again as reading it.
@@ -77,7 +77,7 @@ class Records(Mapping[int, Record]):
         viewed = filter(None, map(self._viewings.get, numbers))
         return _columns([row for rows in viewed for row in rows], map(_VIEWING.index, names))
 
-    def meant_facts(self, numbers: Iterable[int]) -> list[dict[str, Any]]:
+    def intended_details(self, numbers: Iterable[int]) -> list[dict[str, Any]]:
         """The stored fields of each record's `meant` film. Those that are unknown are left out."""
         rows = [self._films[number] for number in numbers]
         with self._reading():
@@ -87,7 +87,7 @@ class Records(Mapping[int, Record]):
                     facts[at] = correction
         return facts
 
-    def with_fact(self, name: str, numbers: Iterable[int]) -> list[int]:
+    def ids_with_detail(self, name: str, numbers: Iterable[int]) -> list[int]:
         """Which of those records may have that field. Far quicker than reading it, and it misses none."""
         key, films = f'"{name}"', self._films
         return [number for number in numbers if key in films[number][_FACTS] or films[number][_CORRECTION]]
@@ -99,7 +99,7 @@ class Records(Mapping[int, Record]):
         with self._reading():
             _parsed(set(tags))
             for names in set(map(tuple, _parsed([*films, *filter(None, corrections)]))):
-                if "title" not in names or not set(names) <= set(FACTS):
+                if "title" not in names or not set(names) <= set(DETAILS):
                     raise self._damage()
 
     def differing_from(self, other: Self) -> list[int]:
@@ -173,8 +173,8 @@ def _record(row: _Row, viewings: Iterable[_Row]) -> Record:
     number, facts, correction, stars, rated_at, source, raw_score, seen, liked, hidden, wanted, since, note = row
     return Record(
         id=number,
-        film=film_from(json.loads(facts)),
-        correction=film_from(json.loads(correction)) if correction else None,
+        film=film_from_details(json.loads(facts)),
+        correction=film_from_details(json.loads(correction)) if correction else None,
         stars=stars,
         rated_at=rated_at,
         rating_source=source,

@@ -108,7 +108,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
 # The tables that undo covers, each with its column that names the film a row is about.
 UNDONE_TABLES = {"films": "id", "viewings": "film", "lists": None, "list_items": "film", "imported": "film"}
 
-# The kinds of row in `lasting`. Film 0 stands for what is about no film.
+# The kinds of row in `stable_id`. Film 0 stands for what is about no film.
 FILM, VIEWING, LIST = "f", "v", "l"
 # For each of those tables, the things that a write to it changes, and the columns that name them.
 CHANGED_WITH = {

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from engine.catalogue.titles import title_key
 from engine.profiles.ledger.entries import ImportedList, ViewingClaim
 from engine.profiles.ledger.rows import LedgerRow
-from engine.profiles.ledger.storage import Kind, Ledger
+from engine.profiles.ledger.storage import EntryType, Ledger
 from engine.profiles.store.list_writes import name_key
 from engine.profiles.store.schema import FILM, LIST, VIEWING
 
@@ -25,7 +25,7 @@ ID_LENGTH = 15
 ID = re.compile(f"[0-9a-f]{{{ID_LENGTH}}}")
 
 
-class Lasting(NamedTuple):
+class StableId(NamedTuple):
     uid: str | None = None
     # In milliseconds since 1970. None if no time of change was recorded.
     changed: int | None = None
@@ -35,15 +35,15 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:ID_LENGTH]
 
 
-def of(db: Connection, kind: str, row: int) -> Lasting:
+def of(db: Connection, kind: str, row: int) -> StableId:
     """This is kept after the row is deleted."""
     found = db.execute("SELECT uid, changed FROM lasting WHERE kind = ? AND row = ?", (kind, row)).fetchone()
-    return Lasting(*found or ())
+    return StableId(*found or ())
 
 
-def of_all(db: Connection, kind: str) -> dict[int, Lasting]:
+def of_all(db: Connection, kind: str) -> dict[int, StableId]:
     query = "SELECT row, uid, changed FROM lasting WHERE kind = ?"
-    return {row: Lasting(uid, changed) for row, uid, changed in db.execute(query, (kind,))}
+    return {row: StableId(uid, changed) for row, uid, changed in db.execute(query, (kind,))}
 
 
 def row_of(db: Connection, kind: str, uid: str | None, film: int | None = None) -> int | None:
@@ -67,7 +67,7 @@ def name(db: Connection, kind: str, row: int, uid: str | None) -> None:
     db.execute(query, (kind, row, uid, uid))
 
 
-def adopt(db: Connection, kind: str, row: int, theirs: Lasting, film: int | None = None) -> None:
+def adopt(db: Connection, kind: str, row: int, theirs: StableId, film: int | None = None) -> None:
     """Give a row that an import has just written the id and the time that it came with."""
     if theirs.uid and of(db, kind, row).uid is None and row_of(db, kind, theirs.uid, film) is None:
         name(db, kind, row, theirs.uid)
@@ -109,7 +109,7 @@ def _give(db: Connection, kind: str, row: int, seed: object, film: int | None = 
     name(db, kind, row, next(uid for uid in uids if row_of(db, kind, uid, film) is None))
 
 
-def _imported_as(db: Connection, film: int | None, target: int, kind: type[Kind]) -> Kind | None:
+def _imported_as(db: Connection, film: int | None, target: int, kind: type[EntryType]) -> EntryType | None:
     """What the import that made a viewing or a list said about it."""
     rows = db.execute("SELECT fact, source, target FROM imported WHERE film IS ? ORDER BY id", (film,))
     return next((each for each in Ledger([LedgerRow(*row) for row in rows]).of(kind) if each.target == target), None)

@@ -5,7 +5,7 @@ from sqlite3 import Connection
 from typing import Any
 
 from engine.catalogue.film import Film
-from engine.profiles.records import FACTS, MARKS, RATING, Record, Viewing, as_json, packed
+from engine.profiles.records import DETAILS, MARKS, RATING, Record, Viewing, as_json, details_json
 from engine.profiles.store import draft_rows
 from engine.profiles.store.database import file_of
 from engine.profiles.store.rows import Records
@@ -13,7 +13,7 @@ from engine.text import LONGEST_NOTE, storable
 
 
 def add_film(db: Connection, film: Film, **columns: Any) -> int:
-    return _insert(db, "films", facts=packed(film), **columns)
+    return _insert(db, "films", facts=details_json(film), **columns)
 
 
 def set_film(db: Connection, film: int, **columns: Any) -> None:
@@ -28,9 +28,9 @@ def set_viewing(db: Connection, viewing: Viewing) -> None:
     _update(db, "viewings", viewing.id, _viewing_columns(viewing))
 
 
-def with_facts_from(film: Film, other: Film) -> Film:
+def with_details_from(film: Film, other: Film) -> Film:
     """`film`, with whatever only `other` knows filled in."""
-    gaps = {name: value for name in FACTS if not getattr(film, name) and (value := getattr(other, name))}
+    gaps = {name: value for name in DETAILS if not getattr(film, name) and (value := getattr(other, name))}
     if film.movielens or not other.movielens:
         gaps.pop("edition", None)
     elif "movielens" in gaps:
@@ -99,7 +99,7 @@ def join(db: Connection, kept: Record, other: Record) -> None:
     set_film(
         db,
         kept.id,
-        facts=packed(with_facts_from(kept.film, other.film)),
+        facts=details_json(with_details_from(kept.film, other.film)),
         wanted_on=kept.wanted_on or other.wanted_on,
         wanted_note=both(kept.wanted_note, other.wanted_note),
         **{name: getattr(rated, name) for name in RATING},

@@ -12,7 +12,7 @@ from contextlib import closing
 
 from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.records import Viewing
 from engine.profiles.store import schema
 from engine.profiles.store.database import check_whole, connect
@@ -32,12 +32,12 @@ LATER = (
 
 
 def opened():
-    return Diarist(methods.library, Roster(home).open())
+    return Diarist(methods.library, ProfileManager(home).open())
 
 
 def state():
     """The profile's contents. Opening it rolls back what a kill left half done."""
-    with closing(Roster(home).open()) as profile:
+    with closing(ProfileManager(home).open()) as profile:
         check_whole(profile.db, profile.path)
         profile.refresh()
         return [
@@ -60,7 +60,7 @@ def steps(job):
         yield diarist.profile.undo(redo=True)
     else:
         schema.MIGRATIONS = (*RELEASED, LATER)
-        yield Roster(home).open().close()
+        yield ProfileManager(home).open().close()
 
 
 def state_of_any_version():

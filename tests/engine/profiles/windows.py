@@ -1,12 +1,12 @@
 """A second window on a profile, and what a log form does."""
 
 from engine.profiles.editing.drafts import Draft, Drafts
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from tests.support import Diarist
 
 
 def window(home, starter, name=None):
-    return Diarist(starter.library, Roster(home).open(name))
+    return Diarist(starter.library, ProfileManager(home).open(name))
 
 
 def typed(note):
@@ -24,4 +24,6 @@ def form(diarist, title, entry=None):
 def notes(diarist):
     diarist.profile.refresh()
     records = diarist.profile.records.values()
-    return {record.meant.title: [each.note for each in record.viewings] for record in records if record.viewings}
+    return {
+        record.intended_film.title: [each.note for each in record.viewings] for record in records if record.viewings
+    }

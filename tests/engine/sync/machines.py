@@ -4,7 +4,7 @@ import json
 import shutil
 
 from engine.home import Home
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.records import Viewing
 from engine.sync.syncing import Syncing
 from tests.support import Diarist
@@ -13,7 +13,7 @@ from tests.support import Diarist
 class Machine(Diarist):
     def __init__(self, library, root, folder=None):
         self.root, self.home, self.folder = root, Home(root / "home"), folder or root / "shared"
-        super().__init__(library, Roster(self.home).open())
+        super().__init__(library, ProfileManager(self.home).open())
 
     @property
     def syncing(self):
@@ -34,7 +34,7 @@ class Machine(Diarist):
 
     def reopen(self):
         self.close()
-        super().__init__(self.library, Roster(self.home).open())
+        super().__init__(self.library, ProfileManager(self.home).open())
 
     def film(self, title):
         return self.finder.exactly(title)

@@ -12,7 +12,7 @@ import pytest
 from engine.diary.note_file import NoteFile
 from engine.exporting.exporter import export
 from engine.profiles.editing.drafts import Draft, Drafts
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.store import draft_rows
 from engine.session.erasing import Erasure
 from tests.engine.sync.machines import join, settle
@@ -81,7 +81,7 @@ def test_a_machine_that_was_offline_does_not_bring_erased_text_back(pair, remova
     erase(one)
     assert traces(one, folder=False) == []
     OFFLINE_CHANGES[change](other)
-    other.sync(bring=False)
+    other.sync(receive=False)
     settle(one, other)
     assert traces(one) == []
     assert [note for _, note in entries(other, HEAT)] == ["Public"] * (removal == "text")
@@ -131,8 +131,8 @@ def test_erasing_reaches_a_draft_of_a_rewritten_note(machine, typed, left, is_an
 
 def test_erasing_removes_an_editors_files_but_not_another_profiles(machine):
     one = machine()
-    Roster(one.home).add("Other")
-    with closing(Roster(one.home).open("Other")) as other, other.writing():
+    ProfileManager(one.home).add("Other")
+    with closing(ProfileManager(one.home).open("Other")) as other, other.writing():
         draft_rows.add(other.db, draft_rows.DraftRow("film Heat (1995)", Draft("", "", "", False, "x")))
     ours, theirs = (NoteFile(one.home, name).folder for name in ("default\nviewing 7", "Other\nfilm Heat (1995)"))
     for path, text in ((ours / "note.md", "SECRET"), (ours / ".note.md.swp", "SECRET"), (theirs / "note.md", "Theirs")):

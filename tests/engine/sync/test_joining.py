@@ -8,7 +8,7 @@ import pytest
 
 from engine.errors import MatineeError
 from engine.profiles.editing import edits
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.sync.join_preview import DiaryChoice
 from tests.engine.sync.machines import carry, join, settle
 from tests.engine.sync.test_merging import EXPORT, entries
@@ -21,7 +21,7 @@ def contents(folder):
 
 
 def rename(machine, name):
-    Roster(machine.home).rename(machine.profile.name, name)
+    ProfileManager(machine.home).rename(machine.profile.name, name)
     machine.reopen()
 
 
@@ -50,7 +50,7 @@ def test_a_script_is_shown_the_other_diary_and_nothing_is_written(run, refused, 
 def test_two_people_called_default_keep_separate_diaries_in_one_folder(run, refused, stranger, machine):
     run("log", "fargo", "--note", "My secret")
     run("sync", stranger.folder, "--separate")
-    assert (stranger.sync().brought, stranger.sync().troubles, run("sync", "--json")["brought"]) == ((), (), [])
+    assert (stranger.sync().received, stranger.sync().problems, run("sync", "--json")["brought"]) == ((), (), [])
     run("sync", stranger.folder, "--separate")
     second = machine()
     assert [each.name for each in second.plan().diaries] == ["default", "default (2)"]
@@ -92,16 +92,16 @@ def test_diaries_that_were_started_apart_do_not_merge_when_they_meet(machine, wa
     carry(one, other)
     carry(other, one)
     for each in (one, other):
-        assert "belongs to another diary" in each.sync().troubles[0]
+        assert "belongs to another diary" in each.sync().problems[0]
         assert len(each.titles()) == 1
     assert other.plan().must_ask
     if way == "merge":
         other.join()
         settle(one, other)
-        assert (one.titles(), one.sync().troubles, other.sync().troubles) == (["Fargo", "Heat"], (), ())
+        assert (one.titles(), one.sync().problems, other.sync().problems) == (["Fargo", "Heat"], (), ())
     else:
         other.join(separate=True)
-        assert (other.sync().troubles, other.titles()) == ((), ["Fargo"])
+        assert (other.sync().problems, other.titles()) == ((), ["Fargo"])
         assert {path.parents[1].name for path in other.own_files()} == {"diary-default (2)"}
 
 
@@ -111,7 +111,7 @@ def test_an_empty_machine_that_joined_too_early_gets_the_diary_when_it_arrives(m
     one.join()
     other.join()
     settle(one, other)
-    assert (other.titles(), one.sync().troubles) == (["Heat"], ())
+    assert (other.titles(), one.sync().problems) == (["Heat"], ())
 
 
 def test_a_diary_that_has_only_partly_arrived_is_not_taken_for_empty(stranger, machine):
@@ -139,7 +139,7 @@ def test_emptying_one_machine_and_joining_deletes_nothing(machine, tmp_path, emp
         other.syncing.leave()
     for title in (HEAT, ALIEN, FARGO):
         other.edits.forget(other.film(title))
-    other.syncing.by_itself()
+    other.syncing.try_now()
     join(full, other)
     assert other.diary() == before
     other.profile.undo()
@@ -201,9 +201,9 @@ def test_a_file_that_icloud_has_evicted_is_reported_and_read_once_it_is_back(str
         content, placeholder = path.read_bytes(), path.with_name(f".{path.name}.icloud")
         path.rename(placeholder).write_bytes(b"bplist00")
         for _ in range(2):
-            assert "is not here yet" in other.sync().troubles[0]
+            assert "is not here yet" in other.sync().problems[0]
         placeholder.rename(path).write_bytes(content)
-        assert (other.sync().troubles, other.record(HEAT).stars) == ((), 3)
+        assert (other.sync().problems, other.record(HEAT).stars) == ((), 3)
 
 
 def test_a_header_with_odd_fields_counts_as_damage(stranger, machine):
@@ -211,4 +211,4 @@ def test_a_header_with_odd_fields_counts_as_damage(stranger, machine):
     other.join()
     path = stranger.own_files()[0]
     path.write_bytes(gzip.compress(b'{"matinee": 2, "machine": "a", "name": "b", "diary": 7}\n'))
-    assert "damaged" in other.sync().troubles[0]
+    assert "damaged" in other.sync().problems[0]

@@ -11,7 +11,7 @@ from engine.errors import MatineeError
 from engine.exporting.exporter import export
 from engine.importing.importer import import_batch
 from engine.importing.services import letterboxd_feed
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.records import Viewing
 from tests.engine.sync.machines import carry, copy_of, join, settle, undo_join
 from tests.engine.sync.test_following import HEADER, REVIEW, feed, item
@@ -123,7 +123,7 @@ def test_a_note_joins_the_viewing_of_its_own_day(machine, joined_first):
     if joined_first:
         join(one, other)
     one.log(FARGO, "2024-03-01")
-    one.syncing.by_itself(bring=False)
+    one.syncing.try_now(receive=False)
     edit(one, FARGO, date="2024-04-01")
     one.log(FARGO, "2024-03-01")
     other.log(FARGO, "2024-03-01", "Snow")
@@ -216,7 +216,7 @@ def test_machines_of_one_name_are_told_apart_and_a_deletion_is_told_once(machine
     one.edits.forget(one.film("Zzyx (2001)"))
     one.sync()
     synced = other.sync()
-    assert synced.brought == ("Zzyx (2001): deleted",)
+    assert synced.received == ("Zzyx (2001): deleted",)
     assert one.syncing.status().machine in synced.label
 
 
@@ -229,15 +229,17 @@ def test_what_keeping_this_machine_takes_from_the_others_is_told_first(machine, 
         other.profile.back_up("import")
         one.log(FARGO, "2024-04-01")
         settle(one, other)
-        roster = Roster(other.home)
-        roster.restore("default", [each.reason for each in roster.backups("default")].index("import") + 1)
+        profile_manager = ProfileManager(other.home)
+        profile_manager.restore(
+            "default", [each.reason for each in profile_manager.backups("default")].index("import") + 1
+        )
     else:
         join(one, other)
         undo_join(other.profile)
     losses = other.syncing.losses()
     assert losses == [f"Fargo (1996): {'viewing of 2024-04-01 deleted' if cause == 'restore' else 'deleted'}"]
     other.sync(keep="this")
-    assert list(one.sync().brought) == losses
+    assert list(one.sync().received) == losses
 
 
 def test_the_command_says_what_the_others_lose(run, home, machine):
@@ -245,6 +247,6 @@ def test_the_command_says_what_the_others_lose(run, home, machine):
     other.log(FARGO, "2024-03-01")
     other.join()
     run("sync", other.folder)
-    with closing(Roster(home).open()) as profile:
+    with closing(ProfileManager(home).open()) as profile:
         undo_join(profile)
     assert "Fargo (1996): deleted" in process("sync", "--keep", "this").stderr

@@ -56,7 +56,7 @@ def test_a_new_machine_gets_the_whole_diary(machine):
 def test_the_joined_profile_goes_on_syncing(laptop, machine):
     before = laptop.diary()
     synced = laptop.sync()
-    assert (synced.brought, synced.notices, synced.troubles, laptop.diary()) == ((), (), (), before)
+    assert (synced.received, synced.notices, synced.problems, laptop.diary()) == ((), (), (), before)
     new = machine()
     new.join()
     new.log("Heat (1995)", "2024-06-01", "Again")
@@ -72,7 +72,7 @@ def test_erasing_reaches_what_the_release_wrote(laptop, machine):
     laptop.edits.delete_viewing(laptop.film("Jaws (1975)"), laptop.record("Jaws (1975)").viewings[0])
     Erasure(laptop.home, None).carry_out()
     edit(offline, "Jaws (1975)", tags=("holiday",))
-    offline.sync(bring=False)
+    offline.sync(receive=False)
     settle(laptop, offline)
     assert offline.record("Jaws (1975)").viewings == ()
     for path in (*laptop.home.folder.rglob("*.sqlite"), *laptop.own_files(), *offline.own_files()):

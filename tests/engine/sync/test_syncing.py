@@ -12,7 +12,7 @@ from engine.build.installed.active_library import ActiveLibrary
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.exporting.exporter import export
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.records import Viewing
 from engine.profiles.store import writes
 from engine.sync import files
@@ -158,7 +158,7 @@ def test_a_real_export_arrives_whole(machine, shared):
     other.join()
     settle(one, other)
     assert other.diary() == before
-    assert "sync" in {each.reason for each in Roster(other.home).backups("default")}
+    assert "sync" in {each.reason for each in ProfileManager(other.home).backups("default")}
 
 
 def test_a_missing_or_emptied_folder_deletes_nothing(pair):
@@ -166,7 +166,7 @@ def test_a_missing_or_emptied_folder_deletes_nothing(pair):
     before = one.diary()
     shutil.move(one.folder, away := one.folder.with_name("away"))
     one.folder.mkdir()
-    assert "is missing" in one.syncing.by_itself().troubles[0]
+    assert "is missing" in one.syncing.try_now().problems[0]
     assert not any(one.folder.iterdir())
     (one.folder / next(away.iterdir()).name).mkdir()
     settle(one, other)
@@ -199,10 +199,10 @@ def test_a_file_that_cannot_be_read_is_told_of_and_read_once_it_can(pair, spoil,
     (path,) = (path for path in one.own_files() if path.read_bytes() != unchanged[path])
     path.write_bytes(spoil(whole := path.read_bytes()))
     for _ in range(2):
-        assert told in other.sync().troubles[0]
+        assert told in other.sync().problems[0]
     assert other.diary() == before
     path.write_bytes(whole)
-    assert (other.sync().troubles, other.record(HEAT).stars) == ((), 2)
+    assert (other.sync().problems, other.record(HEAT).stars) == ((), 2)
 
 
 @pytest.mark.parametrize("is_disk_image", [False, True])
@@ -228,10 +228,10 @@ def test_a_restore_pauses_syncing_until_the_person_chooses(pair, keep, stars):
     one.profile.back_up("import")
     one.edits.rate(one.film(HEAT), 2)
     settle(one, other)
-    roster = Roster(one.home)
-    roster.restore("default", [each.reason for each in roster.backups("default")].index("import") + 1)
-    assert "backup was restored" in one.syncing.by_itself().troubles[0]
-    assert (other.sync().brought, other.record(HEAT).stars) == ((), 2)
+    profile_manager = ProfileManager(one.home)
+    profile_manager.restore("default", [each.reason for each in profile_manager.backups("default")].index("import") + 1)
+    assert "backup was restored" in one.syncing.try_now().problems[0]
+    assert (other.sync().received, other.record(HEAT).stars) == ((), 2)
     assert not one.sync(keep=keep).notices
     settle(one, other)
     assert other.record(HEAT).stars == stars
@@ -260,7 +260,7 @@ def test_what_a_sync_brought_can_be_seen_and_reversed(pair):
     one.edits.rate(one.film(HEAT), 2)
     edit(one, note="Secret")
     one.sync()
-    assert other.sync().brought == ("Heat (1995): rated ★★, viewing of 2024-01-01 changed (note)",)
+    assert other.sync().received == ("Heat (1995): rated ★★, viewing of 2024-01-01 changed (note)",)
     status = other.syncing.status()
     assert len(status.machines) == 1
     other.reverse_sync()
@@ -276,7 +276,7 @@ def test_erasing_reaches_the_profile_at_once_and_the_folder_once_each_has_synced
     settle(one, other)
     one.edits.forget(one.film(HEAT))
     one.edits.delete_list(best(one))
-    Roster(one.home).erase()
+    ProfileManager(one.home).erase()
 
     stored = b"".join(zlib.decompress(pages) for (pages,) in one.profile.db.execute("SELECT pages FROM replica"))
     assert b"Heat" in stored
@@ -293,7 +293,7 @@ def test_the_commands_sync_by_themselves_and_undo_means_the_persons_own_change(r
     run("sync", other.folder)
     other.join()
     run("rate", "heat", 4)
-    assert other.sync().brought == ("Heat (1995): rated ★★★★",)
+    assert other.sync().received == ("Heat (1995): rated ★★★★",)
     other.edits.rate(other.film(ALIEN), 3)
     other.sync()
     assert run("undo").startswith("Undid: Rated Heat")

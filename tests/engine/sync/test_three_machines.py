@@ -163,7 +163,7 @@ def test_three_machines_end_the_same_and_lose_no_confirmed_change(machine, monke
     settle(*machines)
     assert world.written - world.taken_away <= world.words(machines[0])
     assert len(set(machines[0].titles())) == len(machines[0].titles())
-    assert not any(each.syncing.status().troubles for each in machines)
+    assert not any(each.syncing.status().problems for each in machines)
     # Whatever the clocks say, a change made after seeing all the others stands.
     last = rng.choice(machines)
     last.edits.rate(last.film(TITLES[0]), 4)

@@ -4,7 +4,7 @@ import time
 from datetime import date, timedelta
 
 from engine.build.wikimedia.consent import Consent, consent_of, set_consent
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from tests.engine.build.conftest import site, small, wikimedia  # noqa: F401
 from tests.engine.build.wikimedia_server import IMAGE, SPARQL
 from tests.tui.driver import running
@@ -97,6 +97,6 @@ def test_a_new_profile_inherits_nobodys_consent(home, run):
     for name in ("one", "two"):
         run("profile", "add", name)
         set_consent(home, name, Consent.OWN_FILMS)
-    Roster(home).rename("one", "three")
-    Roster(home).delete("two")
+    ProfileManager(home).rename("one", "three")
+    ProfileManager(home).delete("two")
     assert [consent_of(home, name).allows_fetching for name in ("one", "two", "three")] == [False, False, True]

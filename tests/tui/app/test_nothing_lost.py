@@ -7,8 +7,8 @@ from contextlib import closing
 
 import pytest
 
-from engine.profiles.manage.profile_manager import Roster
-from engine.profiles.store.profile import glance
+from engine.profiles.manage.profile_manager import ProfileManager
+from engine.profiles.store.profile import summarize_profile
 from tests.engine.build.server import FORMAT_1
 from tests.support import COMMAND, ROOT
 from tests.tui.driver import running, stored
@@ -69,7 +69,7 @@ def test_closing_the_terminal_keeps_the_draft_and_makes_a_backup(diary, run, end
         terminal.until("unfinished")
         terminal.job.send_signal(getattr(signal, ending))
         terminal.wait()
-    assert glance(Roster(diary).backups("default")[0].path).last_change == "Rated Casino (1995) ★★★"
+    assert summarize_profile(ProfileManager(diary).backups("default")[0].path).last_change == "Rated Casino (1995) ★★★"
     assert "unfinished" in run("export")
 
 

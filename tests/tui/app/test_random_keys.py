@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.store import draft_rows
 from tests.tui.driver import NAMED, running
 from tui.model.actions import ACTIONS, SCREENS
@@ -25,7 +25,7 @@ def no_browser(monkeypatch):
 async def test_thousands_of_random_keys_never_crash_and_can_all_be_undone(request, run, start, seed):
     home, rng = request.getfixturevalue(start), random.Random(seed)
     before, visited = run("export", "--json"), set()
-    with closing(Roster(home).open()) as profile:
+    with closing(ProfileManager(home).open()) as profile:
         # An earlier change must not be undone and then replaced, which no redo could bring back.
         profile.db.execute("DELETE FROM changes")
         async with running(home) as app:

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from tests.engine.build.server import serving
 from tests.engine.sync.machines import Machine, undo_join
 from tests.engine.sync.test_following import feed, item
@@ -28,7 +28,7 @@ async def test_the_app_joins_syncs_by_itself_and_shows_and_undoes_what_came(diar
             await app.type("escape", "ctrl+y", "down", "down", "enter")
             assert "Heat (1995): rated ★★★★★ (was ★)" in app.dialog
             await app.type("y")
-            await app.until(lambda: other.sync().brought, every=0.2)
+            await app.until(lambda: other.sync().received, every=0.2)
             assert other.record("Heat (1995)").stars == 5
             await app.type("/", "casino", "enter", "2", "ctrl+q")
         other.sync()
@@ -49,7 +49,7 @@ async def test_the_app_shows_whose_diary_is_in_the_folder_and_asks(diary, starte
             assert set(other.folder.rglob("*")) == before
             await app.type(answer)
             assert ("Private" in str(app.stored)) == (answer == "y")
-        assert bool(other.sync().brought) == (answer == "y")
+        assert bool(other.sync().received) == (answer == "y")
         assert len(list(other.folder.iterdir())) == (2 if answer == "s" else 1)
 
 
@@ -71,11 +71,11 @@ async def test_the_app_says_what_the_others_lose_before_making_them_like_this_on
         other.join()
         run("sync", other.folder, "--yes")
         other.sync()
-        with closing(Roster(diary).open()) as profile:
+        with closing(ProfileManager(diary).open()) as profile:
             undo_join(profile)
         async with running(diary) as app:
             await app.type("ctrl+y", "down", "enter")
             assert lost in app.dialog
             await app.type("y")
-            await app.until(lambda: other.sync().brought, every=0.2)
+            await app.until(lambda: other.sync().received, every=0.2)
         assert "2024-03-01" not in [each.date for each in other.record("Casino (1995)").viewings]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from engine.build.compiler.compile import compile_library
 from engine.errors import MatineeError
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.records import MARKS, Viewing
 from engine.recommend.recommender import Methods
 from engine.state.session_state import Person
@@ -59,7 +59,7 @@ def test_undo_retraces_every_state_and_redo_returns(starter, steps):
 
 
 def test_two_programs_on_one_profile_lose_nothing_and_double_nothing(diarist, home, starter):
-    second = Diarist(starter.library, Roster(home).open())
+    second = Diarist(starter.library, ProfileManager(home).open())
     heat = diarist.finder.exactly("heat")
     for each, mark in zip((diarist, second) * 2, MARKS, strict=True):
         each.edits.mark(heat, mark, True)
@@ -80,7 +80,7 @@ def test_a_change_of_library_loses_nothing_and_links_own_films(diarist, other, s
 def test_a_film_with_no_year_waits_for_review(diarist, other):
     diarist.edits.rate(diarist.finder.exactly("Barbie", new=True), 4)
     moved = Diarist(other.library, diarist.profile)
-    (row,) = moved.linked.links.doubts[1]
+    (row,) = moved.linked.links.pending[1]
     moved.edits.correct(moved.linked.film(moved.profile.records[1]), moved.linked.film_at(row))
     assert (films(moved)["Barbie"]["year"], films(moved)["Barbie"]["recorded"]) == (2023, {"title": "Barbie"})
 
@@ -105,7 +105,7 @@ def test_statistics_count_undated_films_in_no_year(diarist, starter, tmp_path):
 def test_two_windows_editing_one_entry_keep_both_changes(diarist, home, starter):
     heat = diarist.finder.exactly("heat")
     diarist.edits.log(heat, Viewing("2020-01-01", None, "one"))
-    second = Diarist(starter.library, Roster(home).open())
+    second = Diarist(starter.library, ProfileManager(home).open())
     (was,) = second.linked.record(heat).viewings
     diarist.edits.log(heat, replace(was, stars=3), was)
     second.edits.log(heat, replace(was, note="two"), was)

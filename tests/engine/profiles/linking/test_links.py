@@ -98,7 +98,7 @@ def test_what_rate_calls_doubtful_is_not_accepted_in_bulk(run, tmp_path):
 def test_a_title_alone_is_not_clear_if_it_was_used_again_or_is_not_exact(starter, title):
     diarist = unsaved(starter)
     add(diarist, Film(title))
-    assert (len(diarist.linked.links.doubts), clear_labels(diarist)) == (1, [])
+    assert (len(diarist.linked.links.pending), clear_labels(diarist)) == (1, [])
 
 
 def test_a_diary_that_outlasts_the_library_keeps_likely_remakes_in_review(starter):
@@ -116,9 +116,9 @@ def test_a_bulk_match_is_asked_again_by_a_library_that_knows_a_remake_but_a_chos
     for each in (purple, pulp):
         diarist.edits.correct(diarist.linked.film(each.record), each.correction)
     diarist.edits.correct(diarist.linked.film(point_break.record), point_break.film)
-    assert not diarist.linked.links.doubts
+    assert not diarist.linked.links.pending
     links = Diarist(later, diarist.profile).linked.links
-    assert [later.catalogue.film(row).year for row in links.doubts[purple.record.id]] == [2023, 1985]
+    assert [later.catalogue.film(row).year for row in links.pending[purple.record.id]] == [2023, 1985]
     assert [later.catalogue.film(row).year for row in links.row_of.values()] == [1994, 1991]
 
 
@@ -129,7 +129,7 @@ def test_two_records_of_one_film_stay_two_and_wait_for_review(diarist, later, st
     before = dict(diarist.profile.records)
     links = Diarist(later, diarist.profile).linked.links
     row = later.catalogue.row_of("imdb", 6751668)
-    assert (links.row_of, links.doubts) == ({1: row}, {2: (row,)})
+    assert (links.row_of, links.pending) == ({1: row}, {2: (row,)})
     assert diarist.profile.records == before
 
 
@@ -142,7 +142,7 @@ def test_a_series_and_its_documentary_stay_two_films_in_any_library(diarist, lat
     )
     before = exported(diarist)
     links = Diarist(later, diarist.profile).linked.links
-    assert (list(links.doubts), list(links.row_of)) == ([1], [2])
+    assert (list(links.pending), list(links.row_of)) == ([1], [2])
     assert exported(Diarist(starter.library, diarist.profile)) == before
 
 
@@ -169,7 +169,7 @@ def test_updating_the_changed_records_equals_a_full_update(later, actions):
         whole = Links(later, profile, stored=False)
         whole.update()
         assert (stepwise.row_of, stepwise.record_at) == (whole.row_of, whole.record_at)
-        assert (list(stepwise.doubts.items()), stepwise.maybe_seen) == (list(whole.doubts.items()), whole.maybe_seen)
+        assert (list(stepwise.pending.items()), stepwise.maybe_seen) == (list(whole.pending.items()), whole.maybe_seen)
 
 
 def test_films_that_may_have_been_seen_are_read_back_from_the_stored_links(diarist, starter):

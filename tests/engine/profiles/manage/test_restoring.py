@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from engine.errors import MatineeError
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.records import Viewing
 from tests.engine.profiles.windows import form, notes, typed, window
 from tests.support import ROOT, bring, holds
@@ -50,11 +50,11 @@ def test_a_home_of_the_first_release_opens_whole_and_undoes(released, run, home,
 
 
 def test_every_backup_of_the_first_release_restores(released, run, home):
-    roster = Roster(home)
-    backups = [(name, each) for name in ("default", "Film club", "Guest") for each in roster.backups(name)]
+    profile_manager = ProfileManager(home)
+    backups = [(name, each) for name in ("default", "Film club", "Guest") for each in profile_manager.backups(name)]
     assert sorted(each.path.name for _, each in backups) == sorted(released["backups"])
     for name, backup in backups:
-        run("profile", "restore", name, "--backup", roster.backups(name).index(backup) + 1)
+        run("profile", "restore", name, "--backup", profile_manager.backups(name).index(backup) + 1)
         assert holds(run("export", "--json", "--profile", name), released["backups"][backup.path.name])
 
 
@@ -91,13 +91,13 @@ def test_a_stale_journal_never_touches_the_next_file_of_its_name(run, home, stal
 def test_an_open_window_sees_a_restore_and_goes_on_working(diarist, home):
     log(diarist, "heat", "kept")
     log(diarist, "alien", "dropped")
-    Roster(home).restore()
+    ProfileManager(home).restore()
     assert diarist.profile.refresh() and diarist.profile.was_restored and not diarist.profile.moved()
     log(diarist, "fargo", "after")
     assert notes(diarist) == {"Heat": ["kept"], "Fargo": ["after"]}
     diarist.profile.undo()
     assert notes(diarist) == {"Heat": ["kept"]}
-    Roster(home).restore(number=1)
+    ProfileManager(home).restore(number=1)
     assert notes(diarist) == {"Heat": ["kept"], "Alien": ["dropped"]}
 
 
@@ -109,7 +109,7 @@ def test_drafts_outlive_a_restore_even_of_entries_that_it_takes_away(diarist, ho
     form(diarist, "heat", 1).keep(typed("two"))
     form(diarist, "alien", 0).keep(typed("three"))
     form(diarist, "fargo").keep(typed("four"))
-    Roster(home).restore()
+    ProfileManager(home).restore()
     forms = [form(diarist, "heat", 0), form(diarist, "heat"), form(diarist, "alien"), form(diarist, "fargo")]
     assert [each.kept().note for each in forms] == ["one", "two", "three", "four"]
 
@@ -124,8 +124,8 @@ def test_a_form_left_open_over_a_restore_lands_on_no_other_entry(diarist, home, 
     elif fate == "lost":
         diarist.profile.path.unlink()
     elif fate == "deleted":
-        Roster(home).delete("default")
-    Roster(home).restore("default", len(Roster(home).backups("default")))
+        ProfileManager(home).delete("default")
+    ProfileManager(home).restore("default", len(ProfileManager(home).backups("default")))
     with closing(window(home, starter)) as other:
         log(other, "heat", "elsewhere")
         log(other, "Their Holiday (2018)", "theirs")
@@ -151,13 +151,13 @@ def test_an_own_film_is_known_by_its_id_only_while_that_is_the_same_film(diarist
 def test_a_form_left_open_over_a_rename_saves_to_the_renamed_profile(diarist, home, starter):
     heat, viewing = log(diarist, "heat", "first")
     drafts = form(diarist, "fargo")
-    Roster(home).rename("default", "Me")
-    Roster(home).add("default")
+    ProfileManager(home).rename("default", "Me")
+    ProfileManager(home).add("default")
     assert diarist.profile.moved()
     drafts.keep(typed("half"))
     diarist.edits.log(heat, replace(viewing, note="edited"), viewing)
     diarist.profile.back_up_changes()
-    assert (diarist.profile.name, Roster(home).backups("default")) == ("Me", [])
+    assert (diarist.profile.name, ProfileManager(home).backups("default")) == ("Me", [])
     with closing(window(home, starter, "Me")) as renamed, closing(window(home, starter, "default")) as new:
         assert (notes(renamed), form(renamed, "fargo").kept().note, notes(new)) == ({"Heat": ["edited"]}, "half", {})
 
@@ -253,7 +253,7 @@ def test_windows_keeps_a_damaged_profile_in_place_while_it_is_open(diarist, run,
 def test_a_rename_that_cannot_take_a_backup_along_is_taken_back(run, refused, home, like_windows):
     run("rate", "heat", 4)
     before = everything(home)
-    with Roster(home).backups("default")[-1].path.open("rb"):
+    with ProfileManager(home).backups("default")[-1].path.open("rb"):
         assert "Nothing was changed" in refused("profile", "rename", "default", "Me")
     assert (everything(home), run("profile", "list")) == (before, "* default\n")
 
@@ -287,10 +287,10 @@ def test_erasing_leaves_no_byte_of_a_deleted_note_and_keeps_the_rest(diarist, ru
     (folder / "mine.txt").write_text("not Matinee's")
     before = run("export", "--json")["films"]
 
-    erased = Roster(home).erase()
+    erased = ProfileManager(home).erase()
 
     assert holding(home, "SECRET") == []
-    assert (erased.strays, [each.path for each in Roster(home).backups("default")]) == (
+    assert (erased.unknown_files, [each.path for each in ProfileManager(home).backups("default")]) == (
         (folder / "mine.txt",),
         [erased.backup],
     )
@@ -316,10 +316,10 @@ def test_erasing_a_deleted_profile_takes_every_note_and_leaves_it_restorable(run
 @pytest.mark.parametrize("fate", [os.unlink, lambda path: path.write_bytes(b"x" * 5000)])
 def test_erasing_spares_the_backups_of_a_lost_or_damaged_profile(run, refused, home, fate):
     run("rate", "heat", 4)
-    before = Roster(home).backups("default")
+    before = ProfileManager(home).backups("default")
     fate(home.profiles / "diary-default.sqlite")
     assert "matinee profile restore" in refused("profile", "erase", "--yes")
-    assert Roster(home).backups("default") == before
+    assert ProfileManager(home).backups("default") == before
 
 
 def test_erasing_needs_a_yes(run, refused, diarist):

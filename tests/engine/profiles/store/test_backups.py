@@ -15,12 +15,12 @@ from click.testing import CliRunner
 
 from engine.errors import MatineeError
 from engine.home import replacing
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.store import profile as profile_module
 from engine.profiles.store.backup_schedule import DAY, PATIENCE
 from engine.profiles.store.backups import KEPT, Backups
 from engine.profiles.store.database import address
-from engine.profiles.store.profile import glance
+from engine.profiles.store.profile import summarize_profile
 from tests.engine.profiles.windows import window
 from tests.support import ROOT, bring, films
 from tui.cli import main
@@ -28,7 +28,7 @@ from tui.cli.root import matinee
 
 
 def reasons(home):
-    return sorted(each.reason for each in Roster(home).backups("default"))
+    return sorted(each.reason for each in ProfileManager(home).backups("default"))
 
 
 def rate(diarist, title, stars=4):
@@ -52,15 +52,15 @@ import os
 from engine.catalogue.film import Film
 from engine.home import Home
 from engine.profiles import writes
-from engine.profiles.manage.profile_manager import Roster
-profile = Roster(Home()).open()
+from engine.profiles.manage.profile_manager import ProfileManager
+profile = ProfileManager(Home()).open()
 with profile.change("Rated it"):
     writes.add_film(profile.db, Film("Heat"), stars=4)
 os._exit(0)
 """
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
-    (backup,) = Roster(home).backups("default")
-    assert (backup.reason, glance(backup.path).last_change) == ("daily", "Rated it")
+    (backup,) = ProfileManager(home).backups("default")
+    assert (backup.reason, summarize_profile(backup.path).last_change) == ("daily", "Rated it")
 
 
 def test_an_app_left_open_makes_one_daily_backup_on_each_day_that_it_changes(diarist, home, later):
@@ -83,7 +83,7 @@ def test_an_idle_app_backs_up_changes_that_have_waited_and_only_once(diarist, ho
     diarist.profile.back_up_if_due()
     diarist.profile.back_up_changes()
     assert reasons(home) == ["daily", "latest"]
-    assert glance(Roster(home).backups("default")[0].path).films == 2
+    assert summarize_profile(ProfileManager(home).backups("default")[0].path).films == 2
 
 
 def test_the_next_launch_backs_up_what_a_killed_one_did_not(diarist, home, starter):
@@ -121,12 +121,12 @@ def test_a_failed_backup_is_told_and_rests_and_is_made_up_for(diarist, home, mon
             rate(diarist, title)
             diarist.profile.back_up_if_due()
     assert (sum(tries), len(films(diarist)), list(home.backups.rglob("*.draft"))) == (1, 3, [])
-    assert "is saved, but there is no backup" in diarist.profile.backup_trouble
-    assert "No space left" in diarist.profile.backup_trouble
+    assert "is saved, but there is no backup" in diarist.profile.backup_error
+    assert "No space left" in diarist.profile.backup_error
     later(PATIENCE + 1)
     diarist.profile.back_up_if_due()
     diarist.profile.back_up_changes()
-    assert (reasons(home), diarist.profile.backup_trouble) == (["daily", "latest"], "")
+    assert (reasons(home), diarist.profile.backup_error) == (["daily", "latest"], "")
 
 
 def test_a_command_says_in_one_line_that_there_is_no_backup(run, home):
@@ -141,7 +141,7 @@ def test_an_import_goes_ahead_without_its_backup_and_says_so(diarist, home, tmp_
     home.backups.write_text("in the way")
     bring(diarist, tmp_path / "mine.csv", "Title,Year\nAlien,1979\n")
     assert list(films(diarist)) == ["Alien"]
-    assert "no backup from before the import" in diarist.profile.backup_trouble
+    assert "no backup from before the import" in diarist.profile.backup_error
     diarist.profile.undo()
     assert not films(diarist)
 
@@ -165,7 +165,9 @@ def test_backups_dated_in_the_future_neither_stop_nor_push_out_new_ones(diarist,
     for day in range(1, KEPT + 1):
         shutil.copy(diarist.profile.path, folder / f"2999010{day}T000000.000000Z-daily.sqlite")
     rate(diarist, "heat")
-    assert [glance(each.path).films for each in Roster(home).backups("default")] == [0] * (KEPT - 1) + [1]
+    assert [summarize_profile(each.path).films for each in ProfileManager(home).backups("default")] == [0] * (
+        KEPT - 1
+    ) + [1]
 
 
 @pytest.mark.parametrize(

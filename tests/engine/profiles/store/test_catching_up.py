@@ -17,8 +17,8 @@ from engine.catalogue.titles import title_parts, words
 from engine.catalogue.traits import FILM_TRAITS, Traits
 from engine.errors import MatineeError
 from engine.profiles.linking.own_films import OwnFilms
-from engine.profiles.manage.profile_manager import Roster
-from engine.profiles.records import KEEP_OWN, Viewing, packed
+from engine.profiles.manage.profile_manager import ProfileManager
+from engine.profiles.records import KEEP_OWN, Viewing, details_json
 from engine.profiles.store import rows, writes
 from engine.profiles.store.profile import Profile
 from engine.state.history import HistoryKeeper
@@ -62,7 +62,7 @@ def state(diarist, keeper):
     columns |= {name: getattr(history, name) for name in ("stars", "seen", "liked", "hidden", "wanted", "times")}
     return {
         "records": list(diarist.profile.records.items()),
-        "links": (dict(links.row_of), dict(links.record_at), list(links.doubts.items()), dict(links.maybe_seen)),
+        "links": (dict(links.row_of), dict(links.record_at), list(links.pending.items()), dict(links.maybe_seen)),
         "in order": list(keeper.records),
         "columns": {name: (column.dtype, repr(column.tolist())) for name, column in columns.items()},
         "diary": list(keeper.diary),
@@ -75,11 +75,13 @@ def check_against_the_records(diarist, keeper):
     assert [each.id for each in records] == sorted(diarist.profile.records)
     claims = defaultdict(list)
     for each in records:
-        if each.correction != KEEP_OWN and (row := match(library.catalogue, each.meant).row) is not None:
-            claims[row].append((not each.meant.imdb, each.meant.year != library.traits.year[row], each.id))
+        if each.correction != KEEP_OWN and (row := match(library.catalogue, each.intended_film).row) is not None:
+            claims[row].append(
+                (not each.intended_film.imdb, each.intended_film.year != library.traits.year[row], each.id)
+            )
     row_of = {min(claimed)[-1]: row for row, claimed in claims.items()}
     assert history.films.row.tolist() == [row_of.get(each.id, -1) for each in records]
-    recorded = Traits.of([each.meant for each in records])
+    recorded = Traits.of([each.intended_film for each in records])
     for name in FILM_TRAITS:
         listed = [getattr(library.traits, name)[row] if row >= 0 else 0 for row in history.films.row]
         expected = [known or own for known, own in zip(listed, getattr(recorded, name), strict=True)]
@@ -128,12 +130,14 @@ def test_a_record_that_undo_brings_back_returns_to_its_place(starter):
 def test_rating_and_listing_build_only_the_records_that_they_need(diarist, home, starter, monkeypatch):
     with diarist.profile.change("Added"):
         for number in range(50):
-            film = writes.add_film(diarist.profile.db, Film(f"Home movie {number}", 2020), correction=packed(KEEP_OWN))
+            film = writes.add_film(
+                diarist.profile.db, Film(f"Home movie {number}", 2020), correction=details_json(KEEP_OWN)
+            )
             writes.add_viewing(diarist.profile.db, film, Viewing(f"{1970 + number}-01-01"))
     assert not diarist.linked.links.row_of
     built, build = [], rows._record
     monkeypatch.setattr(rows, "_record", lambda row, viewings: built.append(row[0]) or build(row, viewings))
-    with closing(Diarist(starter.library, Roster(home).open())) as other:
+    with closing(Diarist(starter.library, ProfileManager(home).open())) as other:
         keeper = HistoryKeeper(other.linked)
         other.edits.rate(other.finder.exactly("Home movie 7 (2020)"), 4)
         assert (np.nansum(keeper.history.stars), keeper.diary[0].viewing.date) == (4, "2019-01-01")
@@ -142,7 +146,7 @@ def test_rating_and_listing_build_only_the_records_that_they_need(diarist, home,
 
 def test_a_record_is_as_it_was_read_until_the_next_refresh(diarist, home, starter):
     diarist.edits.rate(diarist.finder.exactly("heat"), 4)
-    with closing(Diarist(starter.library, Roster(home).open())) as other:
+    with closing(Diarist(starter.library, ProfileManager(home).open())) as other:
         diarist.edits.rate(diarist.finder.exactly("heat"), 2)
         assert other.profile.records[1].stars == 4
         other.profile.refresh()
@@ -179,7 +183,9 @@ def test_an_own_film_is_found_by_every_name_that_a_full_index_knows(starter, nam
     diarist = unsaved(starter)
     with diarist.profile.change("Added"):
         for title, others in named:
-            writes.add_film(diarist.profile.db, Film(title, other_titles=tuple(others)), correction=packed(KEEP_OWN))
+            writes.add_film(
+                diarist.profile.db, Film(title, other_titles=tuple(others)), correction=details_json(KEEP_OWN)
+            )
     films = [diarist.linked.film(each) for each in diarist.linked.records]
     index = TitleIndex(index_arrays(films))
     # The key of a part that is all symbols is in hexadecimal, which nobody types.

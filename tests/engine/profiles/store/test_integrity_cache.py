@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.store import backups, integrity_cache, profile
 from engine.profiles.store.backup_schedule import DAY
 
@@ -26,7 +26,10 @@ def test_a_check_holds_across_commands_and_each_still_leaves_a_backup(checks, ru
     run("rate", "heat", 4)
     run("rate", "fargo", 4)
     assert checks == []
-    assert [profile.glance(each.path).films for each in Roster(home).backups("default")[:2]] == [3, 2]
+    assert [profile.summarize_profile(each.path).films for each in ProfileManager(home).backups("default")[:2]] == [
+        3,
+        2,
+    ]
 
 
 @pytest.mark.parametrize(("seconds", "expected"), [(DAY + 1, ["profile", "copy"]), (-60, ["profile"])])
@@ -49,7 +52,7 @@ def test_the_backup_has_what_a_write_ahead_log_holds(checks, run, home):
         other.execute("PRAGMA journal_mode = WAL")
         other.execute("SELECT * FROM meta").fetchall()
         run("rate", "heat", 4)
-        assert profile.glance(Roster(home).backups("default")[0].path).films == 2
+        assert profile.summarize_profile(ProfileManager(home).backups("default")[0].path).films == 2
 
 
 def spoil_a_table(path, db):
@@ -61,7 +64,7 @@ def spoil_a_table(path, db):
 
 @pytest.mark.parametrize("goes_on_writing", [False, True])
 def test_damage_by_another_program_ends_the_check_even_where_nothing_reads(checks, refused, home, goes_on_writing):
-    opened = Roster(home).open()
+    opened = ProfileManager(home).open()
     with opened.writing():
         pass
     time.sleep(0.02)  # file times are coarse

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import MatineeError
-from engine.profiles.manage.profile_manager import Roster
+from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.records import Viewing
 from engine.profiles.store import schema
 from engine.profiles.store.backups import KEPT
@@ -85,7 +85,7 @@ def test_a_damaged_profile_is_never_empty_or_overwritten_and_one_command_restore
 def test_backups_rotate_and_there_is_one_before_an_import(run, home, tmp_path):
     for stars in range(1, 11):
         run("rate", "heat", stars / 2)
-    assert [each.reason for each in Roster(home).backups("default")].count("latest") == KEPT
+    assert [each.reason for each in ProfileManager(home).backups("default")].count("latest") == KEPT
     (tmp_path / "mine.csv").write_text("Title,Year\nAlien,1979\n")
     run("import", tmp_path / "mine.csv")
     assert "(import)" in run("profile", "restore")
@@ -109,12 +109,12 @@ def test_profiles_are_added_renamed_deleted_and_restored(run, refused):
 @given(st.text(max_size=60) | st.sampled_from(["../../x", "..", "/etc/x", "C:\\x", "CON", "a%2Fb", "x?mode=ro", "[/]"]))
 def test_no_name_reaches_outside_the_folder(empty_home, tmp_path, name):
     shutil.rmtree(empty_home.folder, ignore_errors=True)
-    roster = Roster(empty_home)
+    profile_manager = ProfileManager(empty_home)
     try:
-        name = roster.add(name)
+        name = profile_manager.add(name)
     except MatineeError:
         return
-    assert name in roster.names()
+    assert name in profile_manager.names()
     assert {each.parent for each in tmp_path.rglob("*.sqlite")} == {empty_home.profiles}
 
 
@@ -156,7 +156,7 @@ def test_a_file_that_cannot_grow_gives_a_message(path, run):
 @posix
 def test_writing_to_a_profile_that_was_deleted_meanwhile_is_not_called_saved(diarist, home):
     diarist.edits.rate(diarist.finder.exactly("heat"), 4)
-    Roster(home).delete("default")
+    ProfileManager(home).delete("default")
     with pytest.raises(MatineeError, match="Nothing was saved"):
         diarist.edits.rate(diarist.finder.exactly("alien"), 4)
 
