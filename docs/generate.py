@@ -11,8 +11,8 @@ from engine.home import Home
 from engine.profiles.records import Viewing
 from engine.progress import silent
 from engine.recommend.filters import Filters
-from engine.session.app_context import Desk
-from engine.session.command_context import Opener
+from engine.session.app_context import AppContext
+from engine.session.command_context import CommandContext
 from tui.app import MatineeApp
 from tui.model.actions import key_reference
 
@@ -24,10 +24,13 @@ PICTURES = {"for-you": "j", "clusters": "]]jjj", "diary": "]", "stats": "]]"}
 
 def make_up_a_profile(home):
     rng = random.Random(4)
-    session = Opener(home).open(None, silent)
+    session = CommandContext(home).open(None, silent)
     for title in LOVED:
         session.edits.rate(session.film_named(title), 5)
-    for pick in (card.pick for card in session.advice.cards(session.advice.picks(120, Filters(obscurity=3))[::2])):
+    for pick in (
+        card.pick
+        for card in session.recommendations.cards(session.recommendations.picks(120, Filters(obscurity=3))[::2])
+    ):
         day = date(2026, 1, 1) + timedelta(rng.randrange(365))
         stars = min(round(2 * rng.gauss(pick.stars - 0.7, 0.6)) / 2, 5)
         session.edits.log(pick.film, Viewing(str(day), stars, tags=("cinema",) * (rng.random() < 0.3)))
@@ -35,7 +38,7 @@ def make_up_a_profile(home):
 
 
 async def take_pictures(home):
-    app = MatineeApp(Desk(home))
+    app = MatineeApp(AppContext(home))
     async with app.run_test(size=(100, 26)) as pilot:
         for name, keys in PICTURES.items():
             await pilot.press(*keys)

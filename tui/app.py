@@ -10,7 +10,7 @@ from textual import events, on
 from textual.app import App
 
 from engine.errors import MatineeError
-from engine.session.app_context import Desk
+from engine.session.app_context import AppContext
 from engine.state.session_state import ProfileGoneError
 from tui.background import Background
 from tui.controls import Controls
@@ -44,17 +44,17 @@ class MatineeApp(App[str], inherit_bindings=False):
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        themes.install(self, desk.home.setting("theme"))
+        themes.install(self, context.home.setting("theme"))
         self._styled_for = self.theme
-        self.desk, self.window, self.status = desk, Window(), Status()
+        self.context, self.window, self.status = context, Window(), Status()
         self.queue = KeyQueue(self._show, self._work_ahead, is_over=lambda: self.return_code is not None)
         self.dialogs = DialogHost(self.window)
-        self.background = Background(self, desk, self.status, self._look_around)
+        self.background = Background(self, context, self.status, self._look_around)
         self._requests = RequestHandler(
             self,
-            home=desk.home,
+            home=context.home,
             window=self.window,
             dialogs=self.dialogs,
             status=self.status,
@@ -88,23 +88,23 @@ class MatineeApp(App[str], inherit_bindings=False):
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
 
     async def _wait_for_library(self) -> None:
-        while not self.desk.is_open and self.background.jobs.library.job:
+        while not self.context.is_open and self.background.jobs.library.job:
             await asyncio.sleep(0.03)
             self.status.attempt(self._follow_library)
             self._show()
         self.status.attempt(self._follow_library)
-        if not self.desk.is_open:
+        if not self.context.is_open:
             self.exit(self.status.message.text if self.status.message else "No library could be opened.")
         elif not self._has_had_a_key:
             # Keys that were typed ahead were not meant for a question.
             await self._act(self._greeting)
 
     def _greeting(self) -> Request:
-        if self.desk.should_offer_todays_films:
+        if self.context.should_offer_todays_films:
             from tui.flows.data import first_question
 
-            return first_question(self.desk)
-        offer = self.desk.pending_offer
+            return first_question(self.context)
+        offer = self.context.pending_offer
         return ShowMessage(f"{offer} Press Ctrl+G.") if offer and not self.status.message else None
 
     def on_unmount(self) -> None:
@@ -120,7 +120,7 @@ class MatineeApp(App[str], inherit_bindings=False):
         if not self._is_put_away:
             self._is_put_away = True
             self._save_draft()
-            self.desk.close()
+            self.context.close()
 
     # Keys and clicks
 
@@ -260,29 +260,29 @@ class MatineeApp(App[str], inherit_bindings=False):
         self._look_around()
         if self.queue.idle.is_set():
             self._save_draft()
-            self.desk.rest()
-            if self.desk.is_open:
+            self.context.rest()
+            if self.context.is_open:
                 self.background.resume_facts()
                 self.background.keep_in_step()
 
     def _look_around(self) -> None:
         # A key may be half way through, and a dialog holds films of the present library.
-        if self.queue.idle.is_set() and self.desk.is_open:
+        if self.queue.idle.is_set() and self.context.is_open:
             self.status.attempt(self._follow_profiles)
             if not self.dialogs.current:
                 self.status.attempt(self._follow_library)
             self._show()
 
     def _follow_library(self) -> None:
-        catalogue_changed = self.desk.follow_library()
-        if self.controls is None and self.desk.is_open:
-            self.controls = Controls(self.desk, self.background.jobs, themes.described(self))
+        catalogue_changed = self.context.follow_library()
+        if self.controls is None and self.context.is_open:
+            self.controls = Controls(self.context, self.background.jobs, themes.described(self))
         elif self.controls and catalogue_changed:
             self.controls.navigation.forget_catalogue()
 
     def _follow_profiles(self) -> None:
         try:
-            self.desk.follow_profiles()
+            self.context.follow_profiles()
         except ProfileGoneError as error:
             # Going on in another profile would send the next key to somebody else's diary.
             unsaved = self.dialogs.current.unsaved_text() if self.dialogs.current else ""
@@ -310,7 +310,7 @@ class MatineeApp(App[str], inherit_bindings=False):
         if self._is_put_away or self.return_code is not None:
             return
         tab, view = self.controls.navigation.tab if self.controls else SCREENS[0], self._view()
-        self.status.add_warnings(self.desk.take_warnings())
+        self.status.add_warnings(self.context.take_warnings())
         jobs = self.background.jobs
         self.window.show(tab, view, jobs.badge)
         if self.status.message:
@@ -331,7 +331,7 @@ class MatineeApp(App[str], inherit_bindings=False):
         return view._replace(hints=_TYPING_HINTS) if self.controls.navigation.is_typing else view
 
     def _only(self, message: str) -> View:
-        return View(self.desk.profile_name, BLANK, listing=NO_ROWS._replace(when_empty=message))
+        return View(self.context.profile_name, BLANK, listing=NO_ROWS._replace(when_empty=message))
 
     async def _work_ahead(self) -> bool:
         self._has_paused = True

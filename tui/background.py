@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from textual.dom import DOMNode
 
 from engine.errors import MatineeError
-from engine.session.app_context import Desk
+from engine.session.app_context import AppContext
 from tui.model.jobs import Jobs, JobState
 from tui.model.status import Status
 from tui.runtime.threads import in_the_background
@@ -27,8 +27,8 @@ _SYNC_SECONDS = 5
 class Background:
     """`owner` holds the workers, which end with it. `moved_on` is called after each of a job's events."""
 
-    def __init__(self, owner: DOMNode, desk: Desk, status: Status, moved_on: Callable[[], None]) -> None:
-        self._owner, self._desk, self._status, self._moved_on = owner, desk, status, moved_on
+    def __init__(self, owner: DOMNode, context: AppContext, status: Status, moved_on: Callable[[], None]) -> None:
+        self._owner, self._context, self._status, self._moved_on = owner, context, status, moved_on
         self.jobs = Jobs()
         self._facts_resumed_for: tuple[str, str] | None = None  # the profile and the catalogue
         self._is_syncing = self._is_reading_feed = self._has_looked_at_home = False
@@ -36,39 +36,39 @@ class Background:
         self._sync_problems: tuple[str, ...] = ()
 
     def prepare_if_needed(self) -> None:
-        if self._desk.needs_preparing:
+        if self._context.needs_preparing:
             from engine.build.jobs.runner import Prepare
 
             self.start(Prepare())
 
     def resume_facts(self) -> None:
         """Once for each profile and library, where the person has agreed. With no network, it says nothing."""
-        desk = self._desk
-        opened = (desk.profile_name, desk.session.library.catalogue_id)
+        context = self._context
+        opened = (context.profile_name, context.session.library.catalogue_id)
         if opened != self._facts_resumed_for:
             self._facts_resumed_for = opened
             self._owner.workers.cancel_group(self._owner, "facts")
             self.jobs.facts = JobState()
-            if desk.may_fetch_facts:
+            if context.may_fetch_facts:
                 from engine.build.jobs.runner import GetFacts
 
-                self.start(GetFacts(desk.profile_name), quietly=True)
+                self.start(GetFacts(context.profile_name), quietly=True)
 
     def keep_in_step(self) -> None:
         """Call between keys. In threads, it syncs after a change and every few seconds, and reads the feed."""
-        desk, (stamp, last) = self._desk, self._synced
+        context, (stamp, last) = self._context, self._synced
         if not self._has_looked_at_home:
             self._has_looked_at_home = True
-            self._status.attempt(desk.warn_once_of_carried_home)
-        if self._is_syncing or (stamp == desk.session.stamp and time.monotonic() - last < _SYNC_SECONDS):
+            self._status.attempt(context.warn_once_of_carried_home)
+        if self._is_syncing or (stamp == context.session.version and time.monotonic() - last < _SYNC_SECONDS):
             return
-        self._synced = desk.session.stamp, time.monotonic()
-        if not self._is_reading_feed and desk.is_following and desk.following.is_due:
+        self._synced = context.session.version, time.monotonic()
+        if not self._is_reading_feed and context.is_following and context.following.is_due:
             self._is_reading_feed = True
-            self._owner.run_worker(self._read_feed(desk.following), group="feed")
-        if desk.is_synced:
+            self._owner.run_worker(self._read_feed(context.following), group="feed")
+        if context.is_synced:
             self._is_syncing = True
-            work = desk.syncing.in_thread(lambda syncing: syncing.try_now())
+            work = context.syncing.in_thread(lambda syncing: syncing.try_now())
             self._owner.run_worker(self._sync(work), group="sync")
 
     async def _read_feed(self, following: Following) -> None:
@@ -121,11 +121,11 @@ class Background:
         from engine.build.events import Finished, LibraryInUse
         from engine.build.jobs.runner import Get, run_job
 
-        async with aclosing(run_job(self._desk.home, job)) as events:
+        async with aclosing(run_job(self._context.home, job)) as events:
             async for event in events:
                 state.take(event)
                 if isinstance(event, LibraryInUse) and isinstance(job, Get):
-                    diaries = [str(diary) for diary in event.diaries if diary.profile == self._desk.profile_name]
+                    diaries = [str(diary) for diary in event.diaries if diary.profile == self._context.profile_name]
                     self._status.say(" ".join([str(event), *diaries, *event.credits]))
                 elif isinstance(event, Finished) and state.failures and not quietly:
                     self._status.complain(" ".join(state.failures))

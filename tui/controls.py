@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from engine.errors import MatineeError
-from engine.session.app_context import Desk, Latest
+from engine.session.app_context import AppContext, LatestUndo
 from tui.model.actions import ACTIONS, FILM_ACTIONS, GROUPS, SCREEN_KEYS, Action
 from tui.model.jobs import Jobs
 from tui.model.requests import (
@@ -27,15 +27,15 @@ from tui.navigation import Navigation
 class Controls:
     """`themes` has a word about each theme, by its name, with the usual one first."""
 
-    def __init__(self, desk: Desk, jobs: Jobs, themes: Mapping[str, str]) -> None:
-        self._desk, self._jobs, self._themes = desk, jobs, themes
-        self._navigation = Navigation(desk.session, desk.movie_night)
+    def __init__(self, context: AppContext, jobs: Jobs, themes: Mapping[str, str]) -> None:
+        self._context, self._jobs, self._themes = context, jobs, themes
+        self._navigation = Navigation(context.session, context.movie_night)
 
     @property
     def navigation(self) -> Navigation:
         """Another profile starts on pages of its own."""
-        if self._navigation.session is not self._desk.session:
-            self._navigation = Navigation(self._desk.session, self._desk.movie_night)
+        if self._navigation.session is not self._context.session:
+            self._navigation = Navigation(self._context.session, self._context.movie_night)
         return self._navigation
 
     def press(self, key: str) -> Request:
@@ -78,18 +78,18 @@ class Controls:
         return Go(ListsOverview())
 
     def do_undo(self) -> Request:
-        if (latest := self._desk.latest(redo=False)) is None:
+        if (latest := self._context.next_undo(redo=False)) is None:
             raise MatineeError("There is nothing to undo.")
-        if latest.reversal.undoes_much:
+        if latest.action.undoes_bulk_change:
             why = "U brings it all back."
-        elif latest.reversal.undoes_earlier_work:
+        elif latest.action.undoes_earlier_work:
             why = "That was before this launch, or in another window."
         else:
             return self._reverse(latest)
-        return confirm(f"Undo “{latest.reversal.label}”?", why, "Undo it", partial(self._reverse, latest))
+        return confirm(f"Undo “{latest.action.label}”?", why, "Undo it", partial(self._reverse, latest))
 
     def do_redo(self) -> Request:
-        if (latest := self._desk.latest(redo=True)) is None:
+        if (latest := self._context.next_undo(redo=True)) is None:
             raise MatineeError("There is nothing to redo.")
         return self._reverse(latest)
 
@@ -97,7 +97,9 @@ class Controls:
         from tui.flows.help import key_help
 
         groups = {title: self._offered(group) for title, group in GROUPS.items()}
-        return key_help({title: group for title, group in groups.items() if group}, self._desk.session.library.credits)
+        return key_help(
+            {title: group for title, group in groups.items() if group}, self._context.session.library.credits
+        )
 
     def do_palette(self) -> Request:
         options = []
@@ -108,12 +110,12 @@ class Controls:
                     options.append(Option(text, partial(self.perform, action.name, key), key.title()))
             elif action.name != "palette":
                 options.append(Option(action.help, partial(self.perform, action.name), action.shown_keys))
-        for each in self._desk.session.browsing.lists:
+        for each in self._context.session.browsing.lists:
             options.append(Option(f"List: {each.name}", partial(Go, ListsOverview(each.id, opened=True))))
         return Choose("Commands", options, placeholder="Type to narrow")
 
     def do_theme(self) -> Request:
-        in_use = self._desk.home.setting("theme") or next(iter(self._themes))
+        in_use = self._context.home.setting("theme") or next(iter(self._themes))
         options = [
             Option(name, partial(SetTheme, name), dotted("in use" if name == in_use else "", about))
             for name, about in self._themes.items()
@@ -123,41 +125,41 @@ class Controls:
     def do_profiles(self) -> Request:
         from tui.flows.profiles import profile_menu
 
-        return profile_menu(self._desk)
+        return profile_menu(self._context)
 
     def do_import(self) -> Request:
         from tui.flows.importing import start_import
 
-        return start_import(self._desk)
+        return start_import(self._context)
 
     def do_export(self) -> Request:
         from tui.flows.exporting import start_export
 
-        return start_export(self._desk.session)
+        return start_export(self._context.session)
 
     def do_sync(self) -> Request:
         from tui.flows.syncing import sync_menu
 
-        return sync_menu(self._desk)
+        return sync_menu(self._context)
 
     def do_follow(self) -> Request:
         from tui.flows.following import follow_menu
 
-        return follow_menu(self._desk)
+        return follow_menu(self._context)
 
     def do_get_data(self) -> Request:
         from tui.flows.data import offer_data
 
-        return offer_data(self._desk, self._jobs)
+        return offer_data(self._context, self._jobs)
 
-    def _reverse(self, latest: Latest) -> Request:
-        (film, names, troubles), page = self._desk.reverse(latest), self.navigation.page
+    def _reverse(self, latest: LatestUndo) -> Request:
+        (film, names, troubles), page = self._context.apply_undo(latest), self.navigation.page
         page.refresh(hold=film is not None)
         if film:
             page.point_at(film)
-        verb = "Redid" if latest.reversal.redo else "Undid"
-        whose = "" if names == [self._desk.session.name] else f" for {', '.join(names)}"
-        said = f"{verb}{whose}: {latest.reversal.label}"
+        verb = "Redid" if latest.action.redo else "Undid"
+        whose = "" if names == [self._context.session.name] else f" for {', '.join(names)}"
+        said = f"{verb}{whose}: {latest.action.label}"
         return (
             ShowText("Not in every diary", [[plain(line)] for line in (said, *troubles)])
             if troubles

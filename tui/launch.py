@@ -37,16 +37,16 @@ def launch(profile: str | None = None) -> int:
         sys.setswitchinterval(0.001)
         home = Home()
         with _asking_about_pictures() if home.posters.is_dir() else nullcontext():
-            from engine.session.app_context import Desk
+            from engine.session.app_context import AppContext
 
-            desk = Desk(home, profile)
+            context = AppContext(home, profile)
         from tui.app import MatineeApp
         from tui.runtime import escape_key
 
         escape_key.take_promptly()
-        app = MatineeApp(desk)
+        app = MatineeApp(context)
         failure = app.run()
-        for warning in app.desk.take_warnings():
+        for warning in app.context.take_warnings():
             sys.stderr.write(f"{printable(warning)}\n")
         if failure:
             raise MatineeError(failure)

@@ -29,11 +29,11 @@ class Navigation:
         if session.is_empty:
             from tui.pages.welcome import PickClustersPage
 
-            self._first_minute = session.first_minute()
-            self._stacks[_FOR_YOU] = [PickClustersPage(session, self._first_minute)]
+            self._onboarding = session.onboarding()
+            self._stacks[_FOR_YOU] = [PickClustersPage(session, self._onboarding)]
         elif session.is_newcomer:
-            self._for_you.filters = session.first_minute().leaning
-        self._rehearsals = session.rehearsals()
+            self._for_you.filters = session.onboarding().leaning
+        self._rehearsals = session.warm_up_steps()
         self.tab = _FOR_YOU
         # Whether keys go to the page's box.
         self.is_typing = False
@@ -118,7 +118,7 @@ class Navigation:
             case Destination.QUESTIONS:
                 from tui.pages.welcome import QuestionsPage
 
-                stack[:] = [QuestionsPage(self.session, self._first_minute)]
+                stack[:] = [QuestionsPage(self.session, self._onboarding)]
             case Destination.PAST_WELCOME:
                 self._end_first_minute()
                 self._enter(viewport)

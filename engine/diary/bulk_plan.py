@@ -11,7 +11,7 @@ from engine.catalogue.traits import Array
 from engine.diary.viewing_rows import DiaryRow, diary_rows
 from engine.errors import MatineeError
 from engine.stars import drawn
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 from engine.state.values import Marks
 from engine.text import counted, one_line
 
@@ -56,7 +56,7 @@ class Plan:
 
     def __init__(
         self,
-        person: Person,
+        state: SessionState,
         wording: Wording,
         write: Callable[[Connection], None],
         *,
@@ -65,19 +65,19 @@ class Plan:
         reading: str,
         about: str = "",
     ) -> None:
-        self._person, self._write, self._revision, self._ids = person, write, person.profile.revision, ids
+        self._state, self._write, self._revision, self._ids = state, write, state.profile.revision, ids
         self.touches, self.noun, self.reading, self.about = len(ids), noun, reading, about
         rest = wording.rest.replace("{}", counted(self.touches, noun), 1)
         self.summary, self._label = f"{wording.verb} {rest}", f"{wording.past} {rest}"
 
     def touched(self, most: int | None = None) -> list[Touched]:
         """The entries that it changes, with the latest viewings first. Call this before `carry_out`."""
-        person = self._person
+        state = self._state
         if self.noun == "film":
-            records = (person.profile.records[number] for number in self._ids[:most].tolist())
-            return [Touched(person.linked.film(record), Marks.of(record)) for record in records]
-        viewings = person.diary.take(np.flatnonzero(np.isin(person.diary.ids, self._ids))[:most])
-        return [Touched(row.film, row.marks, row) for row in diary_rows(person, viewings)] if len(viewings) else []
+            records = (state.profile.records[number] for number in self._ids[:most].tolist())
+            return [Touched(state.linked.film(record), Marks.of(record)) for record in records]
+        viewings = state.diary.take(np.flatnonzero(np.isin(state.diary.ids, self._ids))[:most])
+        return [Touched(row.film, row.marks, row) for row in diary_rows(state, viewings)] if len(viewings) else []
 
     def preview(self, most: int | None = None) -> list[str]:
         """Lines that say how the query was read, and list the entries."""
@@ -91,7 +91,7 @@ class Plan:
         """Make the change, as one undo step. Returns a description of it."""
         if not self.touches:
             return f"Nothing to change. {self.about}".strip()
-        profile = self._person.profile
+        profile = self._state.profile
         with profile.change(self._label):
             if profile.revision != self._revision:
                 raise MatineeError("The diary was changed elsewhere since that preview, so nothing was done.")

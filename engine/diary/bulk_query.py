@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.catalogue.stems import STOP_WORDS, singular
-from engine.discover.asking import Asking
+from engine.discover.asking import QueryExplainer
 from engine.errors import MatineeError
 from engine.query.model import Query, QueryError, Span, Term, Word
 from engine.query.parsing import quoted
@@ -16,7 +16,7 @@ from engine.recommend.asking.account import Role
 from engine.recommend.asking.wish import Wish
 from engine.recommend.filters import Filters
 from engine.state.diary_filter import CONNECTING_WORDS, films_passing
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 from engine.state.word_search import unspaced_pieces
 
 # The syntax of other query languages: an unknown `name:value`, a comparison, "!word", "a|b", or a minus on its own.
@@ -32,7 +32,7 @@ _FIELD_WORDS |= {"star": STARS, "rated": STARS, "tagged": HAS_TAG}
 _HOW_TO_SAY_IT = 'Use exact terms, or title:"…" for a title.'
 
 
-def checked_reading(person: Person, query: Query) -> str:
+def checked_reading(state: SessionState, query: Query) -> str:
     """How the query is read on the person's own lists. Raises MatineeError for the first part that is in doubt."""
     if not query:
         raise MatineeError("An empty query never means everything. Say which, or is:seen for all that you have seen.")
@@ -42,9 +42,9 @@ def checked_reading(person: Person, query: Query) -> str:
         raise MatineeError("The query is not finished. Press f, finish it, and press Enter.")
     if not query.words and all(term.kind is WORD for term in query.terms):
         raise MatineeError("Words that are only ruled out leave nearly everything. Add is:seen if you mean that.")
-    wish, reading = person.methods.asker.wish(query), Asking(person).reading_on_own_lists(query)
+    wish, reading = state.methods.asker.wish(query), QueryExplainer(state).reading_on_own_lists(query)
     doubts = [QueryError(NO_RUNTIMES, part.span) for part in reading.parts if part.role is Role.UNAPPLIED]
-    doubts += _doubtful_terms(person, query, wish)
+    doubts += _doubtful_terms(state, query, wish)
     doubts += _other_syntax(query)
     if wish.titled is None:
         doubts += _doubtful_words(query, wish)
@@ -53,9 +53,9 @@ def checked_reading(person: Person, query: Query) -> str:
     return str(reading)
 
 
-def _doubtful_terms(person: Person, query: Query, wish: Wish) -> Iterator[QueryError]:
+def _doubtful_terms(state: SessionState, query: Query, wish: Wish) -> Iterator[QueryError]:
     for term in (*query.terms, *wish.terms):
-        typed, corrected = query.typed(term.span), person.methods.asker.sieve.corrected(term)
+        typed, corrected = query.typed(term.span), state.methods.asker.sieve.corrected(term)
         if term.is_ambiguous:
             first, last = term.bounds[0]
             yield _which_years(typed, written_years(int(first), int(last)), term.span, negated=term.negated)
@@ -66,7 +66,7 @@ def _doubtful_terms(person: Person, query: Query, wish: Wish) -> Iterator[QueryE
             yield QueryError(f"“{typed}” was not understood. {_HOW_TO_SAY_IT} {leave_out}", term.span)
         elif term.kind is WORD and singular(term.value.lower()) in _FIELD_WORDS:
             yield _names_a_field(term.value, term.span)
-        elif term.negated and _is_free_text(term) and _rules_nothing_out(person, term):
+        elif term.negated and _is_free_text(term) and _rules_nothing_out(state, term):
             yield QueryError(f"“{typed}” rules nothing out. Check its spelling, or remove it.", term.span)
 
 
@@ -104,9 +104,9 @@ def _is_free_text(term: Term) -> bool:
     return not (term.bounds or term.kind.fixed_value or (term.kind is GENRE and main_genres(term)))
 
 
-def _rules_nothing_out(person: Person, term: Term) -> bool:
-    everything = np.ones(len(person.history), bool)
-    return bool(films_passing(person, Filters(Query(terms=(term,))), everything).all())
+def _rules_nothing_out(state: SessionState, term: Term) -> bool:
+    everything = np.ones(len(state.history), bool)
+    return bool(films_passing(state, Filters(Query(terms=(term,))), everything).all())
 
 
 def _not_understood(query: Query, span: Span) -> QueryError:

@@ -8,17 +8,17 @@ from engine.profiles.records import FilmList, Record
 from engine.state.history import RecordsInOrder
 
 
-class Shelf(StrEnum):
+class BuiltInCollection(StrEnum):
     SEEN = "seen"
     WANTED = "wanted"
     HIDDEN = "hidden"
 
 
-class Shelved(Sequence[Record]):
+class CollectionRecords(Sequence[Record]):
     """Each record is built when it is asked for."""
 
-    def __init__(self, records: RecordsInOrder, shelf: Shelf | FilmList) -> None:
-        self._records, self.ids, self.shelf = records, records.ids, shelf
+    def __init__(self, records: RecordsInOrder, collection: BuiltInCollection | FilmList) -> None:
+        self._records, self.ids, self.collection = records, records.ids, collection
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -31,4 +31,4 @@ class Shelved(Sequence[Record]):
     @overload
     def __getitem__(self, at: slice) -> Self: ...
     def __getitem__(self, at: int | slice) -> Record | Self:
-        return type(self)(self._records[at], self.shelf) if isinstance(at, slice) else self._records[at]
+        return type(self)(self._records[at], self.collection) if isinstance(at, slice) else self._records[at]

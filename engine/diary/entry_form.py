@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from engine.catalogue.film import Film
 from engine.dates import typed_date
 from engine.diary.note_file import NoteFile
-from engine.diary.tags import Tagging
+from engine.diary.tags import Tags
 from engine.errors import MatineeError
 from engine.home import Home
 from engine.markup.reviews import editable_note, note_to_store
@@ -19,7 +19,7 @@ from engine.profiles.records import Viewing
 from engine.profiles.store import draft_rows
 from engine.profiles.store.writes import both
 from engine.stars import read_stars
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 from engine.text import printable, typed_tags
 
 _Value = TypeVar("_Value")
@@ -36,11 +36,11 @@ class BadFieldError(MatineeError):
 class EntryForm:
     """It looks the profile up at every step, so what is typed survives a rename or a restore in another window."""
 
-    def __init__(self, person: Person, film: Film, viewing: Viewing | None) -> None:
-        self._person, self._viewing = person, viewing
+    def __init__(self, state: SessionState, film: Film, viewing: Viewing | None) -> None:
+        self._state, self._viewing = state, viewing
         self.film, self.is_new = film, viewing is None
-        record = person.edits.stored(film)
-        self._start = viewing or Viewing(stars=record.stars if record else None, rewatch=person.is_rewatch(film, None))
+        record = state.edits.stored(film)
+        self._start = viewing or Viewing(stars=record.stars if record else None, rewatch=state.is_rewatch(film, None))
         self._untouched = Draft(
             date=(viewing.date or "") if viewing else "today",
             stars=f"{self._start.stars:g}" if self._start.stars else "",
@@ -50,7 +50,7 @@ class EntryForm:
         )
         kept = self._drafts().kept()
         self.has_draft, self.opening = kept is not None, kept or self._untouched
-        self.tags_starting = Tagging(person).starting
+        self.tags_starting = Tags(state).starting
         if note_file := self._note_file():
             note_file.recover(lambda text: self._take_note(self.opening, text, is_whole=False))
 
@@ -85,7 +85,7 @@ class EntryForm:
         return label
 
     def _log(self, typed: Draft) -> str:
-        return self._person.log(self.film, self._viewing_from(typed), self._viewing)
+        return self._state.log(self.film, self._viewing_from(typed), self._viewing)
 
     def _take_note(self, typed: Draft, text: str, *, is_whole: bool) -> None:
         """After a crash the file may be cut short, so the earlier note is kept too unless one contains the other."""
@@ -94,7 +94,7 @@ class EntryForm:
         self.keep(self.opening)
 
     def _note_file(self) -> NoteFile | None:
-        profile = self._person.profile
+        profile = self._state.profile
         subject = draft_rows.of_viewing(self._viewing.id) if self._viewing else draft_rows.of_film(self.film)
         return None if profile.is_unsaved else NoteFile(Home(profile.path.parents[1]), f"{profile.name}\n{subject}")
 
@@ -111,13 +111,13 @@ class EntryForm:
             date=day,
             stars=None if typed.stars.strip().lower() == "none" else _read("stars", typed.stars, read_stars),
             tags=start.tags if typed.tags == untouched.tags else typed_tags(typed.tags),
-            rewatch=self._person.is_rewatch(self.film, day) if is_rewatch_undecided else typed.rewatch,
+            rewatch=self._state.is_rewatch(self.film, day) if is_rewatch_undecided else typed.rewatch,
             note=start.note if typed.note == untouched.note else note_to_store(start, typed.note.rstrip()),
         )
 
     def _drafts(self) -> Drafts:
-        record = self._person.edits.stored(self.film)
-        return Drafts(self._person.profile, self.film, record, self._viewing, self._untouched)
+        record = self._state.edits.stored(self.film)
+        return Drafts(self._state.profile, self.film, record, self._viewing, self._untouched)
 
 
 def _read(field: str, text: str, reader: Callable[[str], _Value]) -> _Value | None:

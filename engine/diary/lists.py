@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.errors import MatineeError
 from engine.profiles.records import FilmList, Record
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 
 
 class ListProgress(NamedTuple):
@@ -26,14 +26,14 @@ class ListProgress(NamedTuple):
         return f"{self.seen:,} of {self.films:,} seen"
 
 
-class Listing:
+class FilmLists:
     """A list's films come from `browsing`, and its edits from `edits`."""
 
-    def __init__(self, person: Person) -> None:
-        self._person = person
+    def __init__(self, state: SessionState) -> None:
+        self._state = state
 
     def by_name(self) -> list[FilmList]:
-        return sorted(self._person.profile.lists.values(), key=lambda each: each.name.casefold())
+        return sorted(self._state.profile.lists.values(), key=lambda each: each.name.casefold())
 
     def overview(self) -> list[ListProgress]:
         seen = self._seen()
@@ -43,27 +43,27 @@ class Listing:
         return ListProgress(film_list, len(self._seen().intersection(film_list.items)))
 
     def first_records(self, film_list: FilmList, n: int) -> list[Record]:
-        records = self._person.profile.records
+        records = self._state.profile.records
         return [records[number] for number in islice(film_list.items, n) if number in records]
 
     def named(self, name: str) -> FilmList:
-        if found := self._person.edits.find_list(name):
+        if found := self._state.edits.find_list(name):
             return found
-        names = ", ".join(f"“{each.name}”" for each in self._person.profile.lists.values())
+        names = ", ".join(f"“{each.name}”" for each in self._state.profile.lists.values())
         theirs = f"The lists are {names}." if names else "There are no lists yet."
         raise MatineeError(f"No list is called “{name}”. {theirs}")
 
     def markdown(self, film_list: FilmList) -> str:
         from engine.exporting import list_markdown
 
-        return list_markdown.write(self._person.linked, film_list)
+        return list_markdown.write(self._state.linked, film_list)
 
     def save_markdown(self, film_list: FilmList, path: Path, *, overwrite: bool = False) -> Path:
         """Raises FileTakenError where it would replace a file unasked."""
         from engine.exporting import list_markdown
 
-        return list_markdown.save(self._person.linked, film_list, path, overwrite=overwrite)
+        return list_markdown.save(self._state.linked, film_list, path, overwrite=overwrite)
 
     def _seen(self) -> set[int]:
-        history, ids = self._person.history, self._person.records.ids
+        history, ids = self._state.history, self._state.records.ids
         return set(ids[history.seen | history.liked].tolist())

@@ -11,7 +11,7 @@ from engine.catalogue.traits import Array
 from engine.diary.bulk_plan import Plan, Selection, Wording
 from engine.errors import MatineeError
 from engine.profiles.store import bulk_writes
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 from engine.text import counted, storable, typed_tags
 
 
@@ -20,16 +20,16 @@ class Tag(NamedTuple):
     viewings: int
 
 
-class Tagging:
-    def __init__(self, person: Person) -> None:
-        self._person = person
+class Tags:
+    def __init__(self, state: SessionState) -> None:
+        self._state = state
 
-    def tags(self, selection: Selection | None = None) -> list[Tag]:
+    def all(self, selection: Selection | None = None) -> list[Tag]:
         """The most used first. With a selection, those that it has."""
-        tags = self._person.index.remembered("tags", self._counted)
+        tags = self._state.index.remembered("tags", self._counted)
         if selection is None:
             return tags
-        (stored,) = self._person.profile.records.viewing_columns(selection.films.tolist(), "tags")
+        (stored,) = self._state.profile.records.viewing_columns(selection.films.tolist(), "tags")
         used = {name.casefold() for each in set(stored) for name in json.loads(each)}
         found = (Tag(tag.name, len(self._having([tag.name], selection))) for tag in tags if tag.name.casefold() in used)
         return [tag for tag in found if tag.viewings]
@@ -37,12 +37,12 @@ class Tagging:
     def starting(self, typed: str, but: Collection[str] = ()) -> list[str]:
         """The tags that start with what is typed, the most used first."""
         start, others = typed.casefold(), {name.casefold() for name in but}
-        names = (tag.name for tag in self.tags())
+        names = (tag.name for tag in self.all())
         return [name for name in names if name.casefold().startswith(start) and name.casefold() not in others]
 
     def find(self, name: str) -> Tag | None:
         wanted = name.strip().casefold()
-        return next((tag for tag in self.tags() if tag.name.casefold() == wanted), None)
+        return next((tag for tag in self.all() if tag.name.casefold() == wanted), None)
 
     def add(self, typed: str, selection: Selection) -> Plan:
         """Several are separated by commas. A tag that is in use keeps its spelling."""
@@ -51,7 +51,7 @@ class Tagging:
         for name in names:
             have_all = np.intersect1d(have_all, self._having([name]))
         untagged = np.setdiff1d(selection.viewings, have_all)
-        viewed = self._person.records.ids[self._person.diary.positions]
+        viewed = self._state.records.ids[self._state.diary.positions]
         about = [f"{counted(len(have_all), 'viewing')} had it already."] if len(have_all) else []
         if unviewed := np.count_nonzero(~np.isin(selection.films, viewed)):
             about.append(f"Tags go on viewings, and {counted(int(unviewed), 'film')} here had none.")
@@ -86,9 +86,7 @@ class Tagging:
             return _without_repeats(tuple(new if tag.casefold() == old.casefold() else tag for tag in tags))
 
         spellings = self._spellings([old]) - {new}
-        return self._plan(
-            wording, self._person.diary.ids[self._person.index.viewings_tagged(spellings)], renamed, about
-        )
+        return self._plan(wording, self._state.diary.ids[self._state.index.viewings_tagged(spellings)], renamed, about)
 
     def _plan(
         self,
@@ -100,7 +98,7 @@ class Tagging:
     ) -> Plan:
         write = partial(bulk_writes.retag, viewings=viewings.tolist(), change=change)
         reading = selection.reading if selection else ""
-        return Plan(self._person, wording, write, ids=viewings, noun="viewing", reading=reading, about=about)
+        return Plan(self._state, wording, write, ids=viewings, noun="viewing", reading=reading, about=about)
 
     def _existing(self, name: str) -> Tag:
         # Tags are shown after a #, so that is how some people will type them.
@@ -110,15 +108,15 @@ class Tagging:
 
     def _spellings(self, names: Collection[str]) -> set[str]:
         wanted = {name.casefold() for name in names}
-        return {name for name in self._person.index.tag_counts() if name.casefold() in wanted}
+        return {name for name in self._state.index.tag_counts() if name.casefold() in wanted}
 
     def _having(self, names: Collection[str], selection: Selection | None = None) -> Array:
-        ids = self._person.diary.ids[self._person.index.viewings_tagged(self._spellings(names))]
+        ids = self._state.diary.ids[self._state.index.viewings_tagged(self._spellings(names))]
         return np.asarray(ids if selection is None else ids[np.isin(ids, selection.viewings)])
 
     def _counted(self) -> list[Tag]:
         tags: dict[str, Tag] = {}
-        for name, count in sorted(self._person.index.tag_counts().items(), key=lambda each: (-each[1], each[0])):
+        for name, count in sorted(self._state.index.tag_counts().items(), key=lambda each: (-each[1], each[0])):
             first = tags.get(name.casefold(), Tag(name, 0))
             tags[name.casefold()] = Tag(first.name, first.viewings + count)
         return sorted(tags.values(), key=lambda tag: (-tag.viewings, tag.name.casefold()))

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from engine.catalogue.film import Film
 from engine.profiles.store.journal import Change
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 
 
-class Reversal(NamedTuple):
+class UndoAction(NamedTuple):
     """What undo, or redo, would act on."""
 
     change: Change
@@ -20,7 +20,7 @@ class Reversal(NamedTuple):
         return self.change.label
 
     @property
-    def undoes_much(self) -> bool:
+    def undoes_bulk_change(self) -> bool:
         """An import or the like, which is never undone without asking."""
         return self.change.bulk and not self.redo
 
@@ -29,22 +29,22 @@ class Reversal(NamedTuple):
         return not self.handled_at and not self.redo
 
 
-def next_reversal(person: Person, *, redo: bool) -> Reversal | None:
-    change = person.profile.next_change(redo=redo)
+def next_undo(state: SessionState, *, redo: bool) -> UndoAction | None:
+    change = state.profile.next_change(redo=redo)
     if change is None:
         return None
-    return Reversal(change=change, redo=redo, handled_at=person.profile.made_here.get(change.id, 0))
+    return UndoAction(change=change, redo=redo, handled_at=state.profile.made_here.get(change.id, 0))
 
 
-def reverse(person: Person, reversal: Reversal) -> Film | None:
+def apply_undo(state: SessionState, action: UndoAction) -> Film | None:
     """Returns the film that the change was about, if it was about one."""
-    profile = person.profile
-    touched = [] if reversal.change.bulk else profile.films_touched(reversal.change)[:1]
-    before = [person.linked.film(profile.records[number]) for number in touched if number in profile.records]
-    profile.undo(redo=reversal.redo, expected=reversal.change)
+    profile = state.profile
+    touched = [] if action.change.bulk else profile.films_touched(action.change)[:1]
+    before = [state.linked.film(profile.records[number]) for number in touched if number in profile.records]
+    profile.undo(redo=action.redo, expected=action.change)
     if profile.was_reversed_in_part:
-        person.warn("What another machine has changed since was left as it is.")
-    after = [person.linked.film(profile.records[number]) for number in touched if number in profile.records]
+        state.warn("What another machine has changed since was left as it is.")
+    after = [state.linked.film(profile.records[number]) for number in touched if number in profile.records]
     if after or not before:
         return next(iter(after), None)
-    return person.present(before[0]) or person.matched(before[0])
+    return state.present(before[0]) or state.matched(before[0])

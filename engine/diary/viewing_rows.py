@@ -11,7 +11,7 @@ from engine.catalogue.film import Printable
 from engine.catalogue.traits import Array
 from engine.markup.reviews import editable_text
 from engine.state.history import Diary
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 from engine.state.values import Marks
 
 
@@ -26,15 +26,15 @@ class DiaryRow(NamedTuple):
     rewatch: bool
 
 
-def diary_rows(person: Person, viewings: Diary) -> Iterator[DiaryRow]:
-    history = person.history
+def diary_rows(state: SessionState, viewings: Diary) -> Iterator[DiaryRow]:
+    history = state.history
     # The columns are read in the order of the history, which is the quicker by far, and then put in the diary's.
     positions, film_of = np.unique(viewings.positions, return_inverse=True)
-    films = _films(person, positions)
+    films = _films(state, positions)
     standing = np.nan_to_num(history.stars), history.liked, history.wanted, history.hidden
     marks = list(map(cache(_marks), *(column[positions].tolist() for column in standing)))
-    ids, dates, stars, notes, sources, tags, rewatches = person.profile.records.viewing_columns(
-        person.records.ids[positions].tolist(), "id", "date", "stars", "note", "source", "tags", "rewatch"
+    ids, dates, stars, notes, sources, tags, rewatches = state.profile.records.viewing_columns(
+        state.records.ids[positions].tolist(), "id", "date", "stars", "note", "source", "tags", "rewatch"
     )
     names = {each: tuple(json.loads(each)) for each in set(tags)}
     by_id = np.argsort(ids)
@@ -50,10 +50,10 @@ def _marks(stars: float, liked: bool, wanted: bool, hidden: bool) -> Marks:
     return Marks(rating=stars or None, seen=True, liked=liked, watchlist=wanted, hidden=hidden)
 
 
-def _films(person: Person, positions: Array) -> list[Printable]:
+def _films(state: SessionState, positions: Array) -> list[Printable]:
     """The catalogue's, unless it has none, or lacks something that the record may know."""
-    catalogue, records = person.library.catalogue, person.profile.records
-    ids, rows = person.records.ids[positions], person.history.films.row[positions]
+    catalogue, records = state.library.catalogue, state.profile.records
+    ids, rows = state.records.ids[positions], state.history.films.row[positions]
     films: list[Printable] = list(catalogue.summaries(np.maximum(rows, 0)))
     lacking = {
         "imdb": catalogue.imdb,
@@ -66,5 +66,5 @@ def _films(person: Person, positions: Array) -> list[Printable]:
     for name, column in lacking.items():
         knowing.update(records.ids_with_detail(name, ids[column[rows] == 0].tolist()))
     for number, at in zip(knowing, np.searchsorted(ids, list(knowing)).tolist(), strict=True):
-        films[at] = person.linked.film(records[number])
+        films[at] = state.linked.film(records[number])
     return films

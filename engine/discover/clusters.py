@@ -13,8 +13,8 @@ from engine.errors import MatineeError
 from engine.recommend.clusters import Cluster
 from engine.recommend.filters import EVERYTHING, Filters
 from engine.recommend.picks import BROWSING_LEVEL, FEWEST_CLUSTERS, THRESHOLD
-from engine.state.session_state import Person
-from engine.state.values import Stamp
+from engine.state.session_state import SessionState
+from engine.state.values import StateVersion
 
 if TYPE_CHECKING:
     from engine.recommend.fine.clusters import FineCluster, StarPrediction
@@ -35,40 +35,40 @@ def within(cluster: Cluster | FineCluster, filters: Filters = EVERYTHING) -> Fil
     return replace(filters, fine=(cluster.key,))
 
 
-class Clustering:
-    def __init__(self, person: Person) -> None:
-        self._person = person
+class Clusters:
+    def __init__(self, state: SessionState) -> None:
+        self._state = state
         self._dial = BROWSING_LEVEL
         self._examples: dict[tuple[str, int, int], tuple[str, ...]] = {}
-        self._fine: dict[Stamp, list[FineCluster]] = {}
+        self._fine: dict[StateVersion, list[FineCluster]] = {}
 
     @property
     def level(self) -> int:
         """Where the dial stands. A library with few genres has few levels."""
         try:
-            return min(self._dial, self._person.methods.clusters.finest)
+            return min(self._dial, self._state.methods.clusters.finest)
         except MatineeError:
             return self._dial  # one with none says so when its clusters are asked for
 
     def turn(self, by: int, cluster: Cluster) -> int:
         """Turn the dial, and return the number of the cluster that `cluster` becomes."""
-        clusters = self._person.methods.clusters
+        clusters = self._state.methods.clusters
         self._dial = min(max(self.level + by, FEWEST_CLUSTERS), clusters.finest)
         return clusters.nearest_at_level(cluster, self._dial)
 
     def described(self, level: int) -> list[Cluster]:
         """In order of their numbers."""
-        return self._person.methods.clusters.describe(level, self._person.history)
+        return self._state.methods.clusters.describe(level, self._state.history)
 
     def largest_first(self, level: int) -> list[Cluster]:
         return sorted(self.described(level), key=lambda cluster: -cluster.size)
 
     def narrowed(self, filters: Filters, text: str, level: int | None, *, fine: bool) -> Filters:
         """To the genre cluster with this name or number, or else to the fine cluster with this name."""
-        methods = self._person.methods
+        methods = self._state.methods
         if not fine:
             try:
-                return within(methods.clusters.named(text, level, self._person.history), filters)
+                return within(methods.clusters.named(text, level, self._state.history), filters)
             except MatineeError:
                 if level is not None or text.strip().isdigit() or not methods.fine.called(text):
                     raise
@@ -77,41 +77,41 @@ class Clustering:
     def names_in(self, filters: Filters) -> list[str]:
         """Of the clusters that the filters keep to."""
         genre = [self.described(filters.level)[number] for number in filters.clusters]
-        fine = self._person.methods.fine.present(filters.fine) if filters.fine else ()
+        fine = self._state.methods.fine.present(filters.fine) if filters.fine else ()
         return [each.name for each in genre] + [each.name for each in fine]
 
     def curve(self, threshold: float = THRESHOLD) -> Curve:
-        clusters = self._person.methods.clusters
+        clusters = self._state.methods.clusters
         return Curve(errors=dict(enumerate(clusters.errors, FEWEST_CLUSTERS)), stop=clusters.stop(threshold))
 
     def examples(self, cluster: Cluster) -> tuple[str, ...]:
         """The titles of its best-known films."""
-        library = self._person.library
+        library = self._state.library
         key = (library.catalogue_id, cluster.level, cluster.number)
         if key not in self._examples:
-            rows = self._person.recommender().best_known(_EXAMPLES, within(cluster))
+            rows = self._state.recommender().best_known(_EXAMPLES, within(cluster))
             self._examples[key] = tuple(library.catalogue.film(row).title for row in rows.tolist())
         return self._examples[key]
 
     def fine(self) -> list[FineCluster]:
         """Those that the person loves, then those that they would like but have hardly tried, then the rest."""
-        person = self._person
-        if person.stamp not in self._fine:
-            self._fine = {person.stamp: person.methods.fine.describe(person.history, self._foresee)}
-        return self._fine[person.stamp]
+        state = self._state
+        if state.version not in self._fine:
+            self._fine = {state.version: state.methods.fine.describe(state.history, self._foresee)}
+        return self._fine[state.version]
 
     def present(self, cluster: FineCluster) -> FineCluster | None:
         """A fine cluster that was handed out earlier, or what has taken its place since."""
-        keys = self._person.methods.fine.present([cluster.key])
+        keys = self._state.methods.fine.present([cluster.key])
         return next(each for each in self.fine() if each.key in keys) if keys else None
 
     def shown_by(self, cluster: FineCluster) -> list[Film]:
-        return [self._person.library.catalogue.film(row) for row in cluster.examples]
+        return [self._state.library.catalogue.film(row) for row in cluster.examples]
 
     def _foresee(self, rows: Array) -> StarPrediction:
         from engine.recommend.fine.clusters import StarPrediction
 
-        person = self._person
-        stars = person.recommender().scorer.estimate(person.library.traits.take(rows)).stars
-        gain = np.zeros(len(rows)) if person.library.preview else stars - person.methods.new_user_stars(rows)
+        state = self._state
+        stars = state.recommender().scorer.estimate(state.library.traits.take(rows)).stars
+        gain = np.zeros(len(rows)) if state.library.preview else stars - state.methods.new_user_stars(rows)
         return StarPrediction(stars, gain)

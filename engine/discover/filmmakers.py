@@ -14,7 +14,7 @@ from engine.query.terms import PERSON
 from engine.recommend.filters import EVERYTHING, Filters
 from engine.recommend.ranking import best, best_of
 from engine.state.diary_filter import narrowed
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 
 _SHORTEST_NAME, _KNOWN_FOR = 3, 2
 
@@ -30,18 +30,18 @@ class Standing(NamedTuple):
 
 
 class Filmmakers:
-    def __init__(self, person: Person) -> None:
-        self._person = person
+    def __init__(self, state: SessionState) -> None:
+        self._state = state
 
     def search(self, text: str, limit: int) -> list[Filmmaker]:
         """Search by any words of a name. An exact name comes first, and then the best known."""
         text = text[:LONGEST_QUERY]
         if len(title_key(text)) < _SHORTEST_NAME:
             return []
-        about = self._person.library.fact_index
+        about = self._state.library.fact_index
         numbers = np.unique(about.people.meant(text, unfinished=True))
         numbers = numbers[about.directors.by_label.lengths(numbers) + about.cast.by_label.lengths(numbers) > 0]
-        if not len(numbers) and (near := self._person.methods.asker.sieve.near_names.meant(words(text))) is not None:
+        if not len(numbers) and (near := self._state.methods.asker.sieve.near_names.meant(words(text))) is not None:
             numbers = np.array([near])
         is_whole = np.isin(numbers, about.people.called(text)) & (" " in text.strip())
         has_words = np.isin(numbers, about.people.having(text, whole=True))
@@ -50,24 +50,24 @@ class Filmmakers:
 
     def films(self, name: str, order: FilmOrder = FilmOrder.BEST_KNOWN, filters: Filters = EVERYTHING) -> list[Film]:
         """What somebody directed or acted in, seen or not. The person's own films come after the well known."""
-        person = self._person
+        state = self._state
         named = Term(PERSON, name, Span(0, 0))
         theirs = replace(filters, query=replace(filters.query, terms=(*filters.query.terms, named)))
-        rows = person.recommender().best_known(len(person.library), theirs)
-        films = [person.linked.film_at(row) for row in rows.tolist()]
+        rows = state.recommender().best_known(len(state.library), theirs)
+        films = [state.linked.film_at(row) for row in rows.tolist()]
         # A record can know a director whom the library does not.
-        recorded = narrowed(person, theirs, np.ones(len(person.history), bool))
-        films = list(dict.fromkeys([*films, *(person.linked.film(person.records[at]) for at in recorded.tolist())]))
+        recorded = narrowed(state, theirs, np.ones(len(state.history), bool))
+        films = list(dict.fromkeys([*films, *(state.linked.film(state.records[at]) for at in recorded.tolist())]))
         return sorted(films, key=lambda film: -(film.year or 0)) if order is FilmOrder.NEWEST else films
 
     def standing(self, films: list[Film]) -> Standing:
         """How many of these the person has seen, and what they gave them."""
-        seen = [record for record in map(self._person.linked.record, films) if record and record.watched]
+        seen = [record for record in map(self._state.linked.record, films) if record and record.watched]
         given = [record.stars for record in seen if record.stars]
         return Standing(seen=len(seen), mean=sum(given) / len(given) if given else None)
 
     def _filmmaker(self, number: int, typed: str) -> Filmmaker:
-        about, catalogue = self._person.library.fact_index, self._person.library.catalogue
+        about, catalogue = self._state.library.fact_index, self._state.library.catalogue
         directed, acted = (each.by_label.ids[each.by_label.at(number)] for each in (about.directors, about.cast))
         known_for = best_of(catalogue.fame, np.union1d(directed, acted), _KNOWN_FOR)
         name = about.people[number]

@@ -1,10 +1,10 @@
 """A newcomer's first minute: a few picked clusters, then a run of questions that each answer steers."""
 
 from engine.catalogue.film import Film
-from engine.discover.recommendations import Advice
+from engine.discover.recommendations import Recommendations
 from engine.profiles.editing.first_picks import first_picks, keep_first_picks
 from engine.recommend.filters import EVERYTHING, Filters, FineKey
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 from engine.state.values import ENOUGH_SEEN
 
 GOOD_START = 10
@@ -12,17 +12,17 @@ GOOD_START = 10
 _LOOK_OUTSIDE_EVERY = 3
 
 
-class FirstMinute:
-    def __init__(self, person: Person) -> None:
-        self._person, self._advice = person, Advice(person)
-        self._picked = [FineKey(name, tuple(ids)) for name, ids in first_picks(person.profile).items()]
+class Onboarding:
+    def __init__(self, state: SessionState) -> None:
+        self._state, self._advice = state, Recommendations(state)
+        self._picked = [FineKey(name, tuple(ids)) for name, ids in first_picks(state.profile).items()]
         self._asked: list[Film] = []
         self._skipped: list[Film] = []
 
     @property
     def picked(self) -> Filters:
         """The fine clusters that were picked, or those that have taken their place since."""
-        return Filters(fine=self._person.methods.fine.present(self._picked)) if self._picked else EVERYTHING
+        return Filters(fine=self._state.methods.fine.present(self._picked)) if self._picked else EVERYTHING
 
     @property
     def leaning(self) -> Filters:
@@ -31,17 +31,17 @@ class FirstMinute:
 
     @property
     def seen_count(self) -> int:
-        return int(self._person.history.seen.sum())
+        return int(self._state.history.seen.sum())
 
     def toggle(self, key: FineKey) -> None:
         before = self.picked.fine
         picked = [each for each in before if each != key] if key in before else [*before, key]
-        keep_first_picks(self._person.profile, dict(picked))
+        keep_first_picks(self._state.profile, dict(picked))
         self._picked = picked
 
     def questions(self) -> list[Film]:
         """Those asked so far, ending with one that has no answer yet."""
-        self._asked = list(filter(None, map(self._person.present, self._asked)))
+        self._asked = list(filter(None, map(self._state.present, self._asked)))
         # Undoing an answer asks its question again, in place of the one that followed from it.
         while len(self._asked) > 1 and not any(map(self.is_answered, self._asked[-2:])):
             self._asked.pop()
@@ -59,7 +59,7 @@ class FirstMinute:
         self._skipped.append(film)
 
     def is_answered(self, film: Film) -> bool:
-        record = self._person.linked.record(film)
+        record = self._state.linked.record(film)
         if record and (record.watched or record.hidden or record.wanted):
             return True
         return any(skipped.label == film.label for skipped in self._skipped)

@@ -14,7 +14,7 @@ from engine.library.facts import Facts
 from engine.recommend.baseline import BaselineTerms
 from engine.recommend.filters import EVERYTHING, Filters
 from engine.recommend.picks import Pick
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 from engine.state.values import TASTE, Card, Community, Details, Method
 
 if TYPE_CHECKING:
@@ -23,40 +23,40 @@ if TYPE_CHECKING:
 _MOST_THEMES = 12
 
 
-class Advice:
-    def __init__(self, person: Person) -> None:
-        self._person = person
+class Recommendations:
+    def __init__(self, state: SessionState) -> None:
+        self._state = state
 
     def picks(self, n: int, filters: Filters = EVERYTHING, method: Method = TASTE) -> list[Film]:
         """The person's own films can be among them only by way of their watchlist, or of a query for seen films."""
-        person, recommender = self._person, self._person.recommender(method)
+        state, recommender = self._state, self._state.recommender(method)
         films = self._films(recommender.rows(n, filters))
         if not (filters.only_watchlist or filters.query.asks_for_seen):
             return films
-        history = person.history
+        history = state.history
         offerable = (~history.seen | filters.query.asks_for_seen) & ~history.hidden & (history.films.row < 0)
         from engine.state.diary_filter import narrowed
 
-        own = [person.linked.film(person.records[at]) for at in narrowed(person, filters, offerable).tolist()]
+        own = [state.linked.film(state.records[at]) for at in narrowed(state, filters, offerable).tolist()]
         merged = heapq.merge(recommender.picks(films), sorted(recommender.picks(own), key=_best_first), key=_best_first)
         return [pick.film for pick in islice(merged, n)]
 
     def similar(self, film: Film, n: int, filters: Filters = EVERYTHING) -> list[Film]:
-        return self._films(self._person.recommender().similar(film, n, filters))
+        return self._films(self._state.recommender().similar(film, n, filters))
 
     def best_known(self, n: int, filters: Filters = EVERYTHING, *, by_stars: bool = False) -> list[Film]:
         """The most famous films, or the community's favourites, seen or not."""
-        return self._films(self._person.recommender().best_known(n, filters, by_stars=by_stars))
+        return self._films(self._state.recommender().best_known(n, filters, by_stars=by_stars))
 
     def questions(self, n: int, skipped: Sequence[Film] = (), filters: Filters = EVERYTHING) -> list[Film]:
         """Films that the person has probably seen, and that say much about them."""
-        rows = [film.row for film in map(self._person.present, skipped) if film and film.row is not None]
-        return self._films(self._person.recommender().questions(n, rows, filters))
+        rows = [film.row for film in map(self._state.present, skipped) if film and film.row is not None]
+        return self._films(self._state.recommender().questions(n, rows, filters))
 
     def cards(self, films: Sequence[Film], method: Method = TASTE) -> list[Card]:
-        recommender, linked = self._person.recommender(method), self._person.linked
+        recommender, linked = self._state.recommender(method), self._state.linked
         undirected = [film for film in films if not film.directors]
-        known = dict(zip(undirected, self._person.facts.of(undirected), strict=True))
+        known = dict(zip(undirected, self._state.facts.of(undirected), strict=True))
         cards = []
         for film, pick in zip(films, recommender.picks(films), strict=True):
             directors = film.directors or known[film].directors
@@ -65,18 +65,18 @@ class Advice:
         return cards
 
     def details(self, film: Film, method: Method = TASTE) -> Details:
-        (card,), library = self.cards([film], method), self._person.library
+        (card,), library = self.cards([film], method), self._state.library
         community = None
         if film.row is not None and (count := int(library.counts[film.row])):
             community = Community(mean=float(library.means[film.row]), ratings=count, spread=library.spread(film.row))
         lists: tuple[str, ...] = ()
         if card.record:
-            lists = tuple(each.name for each in self._person.profile.lists.values() if card.record.id in each.items)
-        (facts,) = self._person.facts.of([film])
+            lists = tuple(each.name for each in self._state.profile.lists.values() if card.record.id in each.items)
+        (facts,) = self._state.facts.of([film])
         tagged = () if film.row is None else library.fact_index.themes.of(film.row)
         themes = _without_repeats((*tagged, *facts.subjects), film.genres)
         details = Details(card, community, lists, facts, themes, credits=_credits(facts))
-        posters, name = self._person.facts.posters, self._person.profile.name
+        posters, name = self._state.facts.posters, self._state.profile.name
         if posters is None:
             return details
         poster = posters.at_hand(film.imdb)
@@ -89,27 +89,27 @@ class Advice:
 
     def because(self, film: Film, method: Method = TASTE) -> list[str]:
         """The reasons for a film's place, the weightiest first."""
-        return self._person.recommender(method).because(film)
+        return self._state.recommender(method).because(film)
 
     def terms(self, film: Film) -> BaselineTerms:
         """The three terms of the baseline estimate."""
-        return self._person.recommender().terms(film)
+        return self._state.recommender().terms(film)
 
     def method_used(self, method: Method) -> str:
         """The baseline stands in for the taste method while that is being trained."""
-        return self._person.recommender(method).method
+        return self._state.recommender(method).method
 
     def note(self, method: Method = TASTE) -> str:
         """What a reader of the picks should know about them."""
-        return self._person.recommender(method).note
+        return self._state.recommender(method).note
 
     def evaluate(self) -> list["MethodResult"]:
         from engine.recommend.evaluation import evaluate
 
-        return evaluate(self._person.methods, self._person.history)
+        return evaluate(self._state.methods, self._state.history)
 
     def _films(self, rows: Array) -> list[Film]:
-        return [self._person.linked.film_at(row) for row in rows.tolist()]
+        return [self._state.linked.film_at(row) for row in rows.tolist()]
 
 
 def _without_repeats(themes: Sequence[str], genres: Sequence[str]) -> tuple[str, ...]:

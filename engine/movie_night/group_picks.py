@@ -15,7 +15,7 @@ from engine.query.terms import ON_WATCHLIST, from_diary
 from engine.recommend.filters import EVERYTHING, Filters
 from engine.recommend.picks import METHODS
 from engine.recommend.recommender import Methods
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 from engine.state.values import Method
 
 MOST_PEOPLE = 200
@@ -62,16 +62,16 @@ class GroupPick:
         return f"{keen}; a risk for {', '.join(wary)}" if wary else keen
 
 
-class Party:
+class GroupRecommender:
     """The people share one library. On a survey sheet, the sheet's own films are the choice, seen or not."""
 
-    def __init__(self, people: Sequence[Person], method: str = METHODS[0], *, sheet: bool = False) -> None:
+    def __init__(self, people: Sequence[SessionState], method: str = METHODS[0], *, sheet: bool = False) -> None:
         self.people, self.sheet = list(people), sheet
         self._method = Method(method)
 
     def films(self, n: int, filters: Filters = EVERYTHING) -> list[Film]:
         """The best films for the group. The least happy person counts as much as everybody's mean."""
-        recommenders = [person.recommender(self._method) for person in self.people]
+        recommenders = [state.recommender(self._method) for state in self.people]
         unseen = np.logical_and.reduce([recommender.offerable(filters) | self.sheet for recommender in recommenders])
         host = recommenders[0]
         # A diary's tags, lists and dates are the first person's.
@@ -97,29 +97,29 @@ class Party:
     def picks(self, films: Sequence[Film]) -> list[GroupPick]:
         """The films must be the catalogue's."""
         stars, real = (grid.T.tolist() for grid in self._grid(np.array([film.row for film in films], int)))
-        names, usual = [person.profile.name for person in self.people], self._usual()
+        names, usual = [state.profile.name for state in self.people], self._usual()
         return [GroupPick(film, tuple(map(Seat, names, stars[at], real[at], usual))) for at, film in enumerate(films)]
 
     def _grid(self, rows: Array) -> tuple[Array, Array]:
         """Two matrices of people by films: the stars, and whether each is a rating rather than a prediction."""
         stars = np.zeros((len(self.people), len(rows)))
         real = np.zeros(stars.shape, bool)
-        for at, person in enumerate(self.people if len(rows) else ()):
-            given = np.full(len(person.library) + 1, np.nan, np.float32)  # own films, at row -1, go in the extra slot
-            given[person.history.films.row] = person.history.stars
-            predicted = person.recommender(self._method).scorer.estimate(person.library.traits.take(rows)).stars
+        for at, state in enumerate(self.people if len(rows) else ()):
+            given = np.full(len(state.library) + 1, np.nan, np.float32)  # own films, at row -1, go in the extra slot
+            given[state.history.films.row] = state.history.stars
+            predicted = state.recommender(self._method).scorer.estimate(state.library.traits.take(rows)).stars
             real[at] = ~np.isnan(given[rows])
             stars[at] = np.where(real[at], given[rows], predicted)
         return stars, real
 
     def _usual(self) -> list[float]:
         """Each person's mean, pulled toward the community's while they have few ratings."""
-        given = [person.history.stars for person in self.people]
+        given = [state.history.stars for state in self.people]
         overall = self.people[0].library.overall_mean
         return [float((np.nansum(stars) + 5 * overall) / ((~np.isnan(stars)).sum() + 5)) for stars in given]
 
 
-class SheetParty(Party):
+class SheetGroupRecommender(GroupRecommender):
     """Everyone on a survey sheet, with blanks filled by the baseline estimate."""
 
     def __init__(self, path: Path, encoding: str | None = None) -> None:
@@ -133,4 +133,4 @@ class SheetParty(Party):
         if len(library.members) > MOST_PEOPLE:
             raise MatineeError(f"{path.name} has more than {MOST_PEOPLE} people, the most that a movie night seats.")
         methods = Methods(library)
-        super().__init__([Person.of_member(methods, name) for name in library.members], "baseline", sheet=True)
+        super().__init__([SessionState.of_member(methods, name) for name in library.members], "baseline", sheet=True)

@@ -9,7 +9,7 @@ from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.profiles.records import Viewing
 from engine.profiles.store.journal import Change
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 
 
 class Outcome(StrEnum):
@@ -26,7 +26,7 @@ class Attendance(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Outing:
+class SharedViewing:
     film: Film
     date: str | None
     people: tuple[Attendance, ...]
@@ -49,21 +49,23 @@ class Outing:
         return ", ".join(each.name for each in self.people if each.outcome == outcome)
 
 
-def log_together(people: Sequence[Person], film: Film, viewing: Viewing) -> Outing:
+def log_together(people: Sequence[SessionState], film: Film, viewing: Viewing) -> SharedViewing:
     """Each diary is a separate file, so a failure in one does not stop the others."""
     # The id of an own film means something only in the diary that it came from.
-    return Outing(film, viewing.date, tuple(_log(person, replace(film, own_id=None), viewing) for person in people))
+    return SharedViewing(
+        film, viewing.date, tuple(_log(state, replace(film, own_id=None), viewing) for state in people)
+    )
 
 
-def _log(person: Person, film: Film, viewing: Viewing) -> Attendance:
-    profile = person.profile
+def _log(state: SessionState, film: Film, viewing: Viewing) -> Attendance:
+    profile = state.profile
     try:
-        person.follow()
-        record = person.edits.stored(film)
+        state.follow()
+        record = state.edits.stored(film)
         earlier = record.viewings if record else ()
         if any(each.date == viewing.date for each in earlier):
             return Attendance(profile.name, Outcome.ALREADY)
-        person.log(film, replace(viewing, rewatch=person.is_rewatch(film, viewing.date)))
+        state.log(film, replace(viewing, rewatch=state.is_rewatch(film, viewing.date)))
     except MatineeError as error:
         return Attendance(profile.name, Outcome.REFUSED, why=str(error))
     latest = profile.next_change()

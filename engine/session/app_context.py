@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from engine.build.fetching import prompts
 from engine.build.installed.active_library import ActiveLibrary
 from engine.catalogue.film import Film
-from engine.diary.undo import Reversal
+from engine.diary.undo import UndoAction
 from engine.home import Home
 from engine.library.facts import OpenFactStore
 from engine.profiles.manage.profile_manager import ProfileManager
@@ -19,7 +19,7 @@ from engine.session.movie_night import MovieNight
 from engine.session.session import Session
 from engine.state.known_facts import KnownFacts
 from engine.state.posters import Posters
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -30,20 +30,20 @@ if TYPE_CHECKING:
     from engine.sync.syncing import Syncing
 
 
-class Latest(NamedTuple):
+class LatestUndo(NamedTuple):
     """What undo or redo would act on, and in whose diary."""
 
     session: Session
-    reversal: Reversal
+    action: UndoAction
 
 
-class Reversed(NamedTuple):
+class UndoResult(NamedTuple):
     film: Film | None  # that the change was about
     names: list[str]  # in whose diaries
     troubles: list[str]  # a sentence for each diary where it could not be
 
 
-class Desk:
+class AppContext:
     """The profile is opened at once, so that any problem with it is reported before the app starts."""
 
     session: Session
@@ -52,7 +52,7 @@ class Desk:
     def __init__(self, home: Home, profile: str | None = None) -> None:
         self.home, self._profile_manager = home, ProfileManager(home)
         self._first_profile = self._profile_manager.open(profile)
-        self._person: Person | None = None
+        self._state: SessionState | None = None
         self._posters = Posters(home)
         self._fact_store = OpenFactStore(home.facts)
         self._facts = KnownFacts(self._fact_store, self._posters)
@@ -64,16 +64,16 @@ class Desk:
     @property
     def is_open(self) -> bool:
         """Whether there is a session. There is none until some library has been compiled."""
-        return self._person is not None
+        return self._state is not None
 
     @property
     def profile_name(self) -> str:
-        return self._person.profile.name if self._person else self._first_profile.name
+        return self._state.profile.name if self._state else self._first_profile.name
 
     @property
     def needs_preparing(self) -> bool:
         """Whether the chosen library has yet to be compiled."""
-        return self._person is None or self._active_library.needs_preparing
+        return self._state is None or self._active_library.needs_preparing
 
     @property
     def should_offer_todays_films(self) -> bool:
@@ -105,8 +105,8 @@ class Desk:
         name, methods = self.profile_name, self._host.methods
 
         def bring(batch: Batch) -> Report:
-            with closing(Person(methods, self._profile_manager.open(name))) as person:
-                return Session(person).import_batch(batch)
+            with closing(SessionState(methods, self._profile_manager.open(name))) as state:
+                return Session(state).import_batch(batch)
 
         return Following(self.home, name, bring)
 
@@ -126,16 +126,16 @@ class Desk:
 
         New facts, and a new index of them, are taken up too. Those only change the session's stamp.
         """
-        if self._person:
-            self._person.follow_facts()
-        before = self._person.library if self._person else None
+        if self._state:
+            self._state.follow_facts()
+        before = self._state.library if self._state else None
         library = self._active_library.newly_in_use(before)
         if library is None:
             return False
-        if self._person is None:
-            self._seat(Person(Methods(library), self._first_profile, facts=self._facts))
+        if self._state is None:
+            self._seat(SessionState(Methods(library), self._first_profile, facts=self._facts))
         else:
-            self._person.move_to(Methods(library), self._person.profile)
+            self._state.move_to(Methods(library), self._state.profile)
         self._host.warn(self._active_library.notice)
         return before is not None and before.catalogue_id != library.catalogue_id
 
@@ -147,45 +147,45 @@ class Desk:
     def rest(self) -> None:
         """Call when the person pauses: it lets go of the facts' file, and makes the backups that have come due."""
         self._fact_store.close_if_idle()
-        for person in self._people:
-            person.rest()
+        for state in self._people:
+            state.rest()
 
     def take_warnings(self) -> list[str]:
-        return [warning for person in self._people for warning in person.take_warnings()]
+        return [warning for state in self._people for warning in state.take_warnings()]
 
     def close(self) -> None:
         self._fact_store.close()
-        if self._person is None:
+        if self._state is None:
             self._first_profile.close()
         else:
             self._send_changes()
             self.movie_night.close()
-            self._person.close()
+            self._state.close()
 
-    def latest(self, *, redo: bool) -> Latest | None:
+    def next_undo(self, *, redo: bool) -> LatestUndo | None:
         """At a movie night, the latest change may be in somebody else's diary."""
         sessions = (self.session, *map(Session, self.movie_night.company))
-        found = [Latest(each, reversal) for each in sessions if (reversal := each.next_reversal(redo=redo))]
-        ours = [each for each in found if each.session is self.session or each.reversal.handled_at]
-        return max(ours, key=lambda each: each.reversal.handled_at, default=None)
+        found = [LatestUndo(each, action) for each in sessions if (action := each.next_undo(redo=redo))]
+        ours = [each for each in found if each.session is self.session or each.action.handled_at]
+        return max(ours, key=lambda each: each.action.handled_at, default=None)
 
     def read_history(self, path: Path, answers: Answers) -> Batch:
         """Safe in a thread, as `import_batch` is."""
-        with closing(Person(self._host.methods, self._profile_manager.open(self.profile_name))) as person:
-            return Session(person).read_history(path, answers)
+        with closing(SessionState(self._host.methods, self._profile_manager.open(self.profile_name))) as state:
+            return Session(state).read_history(path, answers)
 
-    def reverse(self, latest: Latest) -> Reversed:
+    def apply_undo(self, latest: LatestUndo) -> UndoResult:
         """A film that was logged for everybody is taken out of every diary, or put back in each."""
-        film = latest.session.reverse(latest.reversal)
-        others, troubles = self.movie_night.reverse_for_others(latest.session.name, latest.reversal)
-        return Reversed(film, [latest.session.name, *others], troubles)
+        film = latest.session.apply_undo(latest.action)
+        others, troubles = self.movie_night.undo_for_others(latest.session.name, latest.action)
+        return UndoResult(film, [latest.session.name, *others], troubles)
 
     def import_batch(self, batch: Batch, progress: Progress, *, preview: bool) -> Report:
         """Safe in a thread: it has a connection of its own, so the screen never reads what is not yet saved."""
-        person = Person(self._host.methods, self._profile_manager.open(self.profile_name))
-        with closing(person):
-            report = Session(person).import_batch(batch, progress, preview=preview)
-        for warning in person.take_warnings():
+        state = SessionState(self._host.methods, self._profile_manager.open(self.profile_name))
+        with closing(state):
+            report = Session(state).import_batch(batch, progress, preview=preview)
+        for warning in state.take_warnings():
             self._host.warn(warning)
         return report
 
@@ -196,7 +196,7 @@ class Desk:
         """From now on `session` and `movie_night` are others."""
         self._send_changes()
         host, night = self._host, self.movie_night
-        self._seat(Person(host.methods, self._profile_manager.open(name), facts=self._facts))
+        self._seat(SessionState(host.methods, self._profile_manager.open(name), facts=self._facts))
         self._profile_manager.use(self.profile_name)
         night.close()
         host.close()
@@ -226,23 +226,23 @@ class Desk:
         self.use_profile(None)
 
     @property
-    def _people(self) -> list[Person]:
-        return [self._person, *self.movie_night.company] if self._person else []
+    def _people(self) -> list[SessionState]:
+        return [self._state, *self.movie_night.company] if self._state else []
 
     @property
-    def _host(self) -> Person:
-        assert self._person is not None
-        return self._person
+    def _host(self) -> SessionState:
+        assert self._state is not None
+        return self._state
 
     def _send_changes(self) -> None:
-        for person in self._people:
-            if not person.profile.is_unsaved and person.is_synced(self.home):
-                for line in person.syncing(self.home).try_now(receive=False).messages:
+        for state in self._people:
+            if not state.profile.is_unsaved and state.is_synced(self.home):
+                for line in state.syncing(self.home).try_now(receive=False).messages:
                     self._host.warn(line)
 
-    def _seat(self, person: Person) -> None:
-        self._person, self.session, self.movie_night = (
-            person,
-            Session(person),
-            MovieNight(person, self._profile_manager),
+    def _seat(self, state: SessionState) -> None:
+        self._state, self.session, self.movie_night = (
+            state,
+            Session(state),
+            MovieNight(state, self._profile_manager),
         )

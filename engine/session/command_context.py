@@ -17,13 +17,13 @@ from engine.progress import Progress
 from engine.recommend.recommender import Methods
 from engine.session.session import Session
 from engine.state.known_facts import KnownFacts
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 
 if TYPE_CHECKING:
     from engine.sync.syncing import Syncing
 
 
-class Opener:
+class CommandContext:
     """With `data`, that data set stands in for the library. With `members`, names are the community's members."""
 
     def __init__(
@@ -34,7 +34,7 @@ class Opener:
         self._data, self._encoding, self.members = data, encoding, members
         self._facts = KnownFacts(FactStore(home.facts))
         self._methods: Methods
-        self._person: Person | None = None
+        self._state: SessionState | None = None
 
     def open(self, name: str | None, progress: Progress) -> Session:
         """The session that the command is for. A profile that cannot be opened is found out before any compiling."""
@@ -44,34 +44,34 @@ class Opener:
         else:
             self._methods = Methods(self._active_library.open(progress))
         if profile is None:
-            return Session(Person.of_member(self._methods, name or "", self._facts))
-        self._person = person = Person(self._methods, profile, store_links=not self._data, facts=self._facts)
-        person.warn(self._active_library.notice)
-        return Session(person)
+            return Session(SessionState.of_member(self._methods, name or "", self._facts))
+        self._state = state = SessionState(self._methods, profile, store_links=not self._data, facts=self._facts)
+        state.warn(self._active_library.notice)
+        return Session(state)
 
     @property
     def syncing(self) -> Syncing:
-        if self._person is None or self._data or self._guests.holds(self._person.profile):
+        if self._state is None or self._data or self._guests.holds(self._state.profile):
             raise MatineeError("Only a profile can be synced, and not a guest or with --data.")
-        return self._person.syncing(self._home)
+        return self._state.syncing(self._home)
 
     @contextmanager
     def synced(self) -> Iterator[None]:
         """Around a command: take in the other machines' changes first, and send this one's afterwards."""
-        person = self._person
-        if person is None or not person.is_synced(self._home):
+        state = self._state
+        if state is None or not state.is_synced(self._home):
             yield
             return
-        syncing = person.syncing(self._home)
+        syncing = state.syncing(self._home)
         told = syncing.try_now(receive=not self._data).messages
-        revision = person.profile.revision
+        revision = state.profile.revision
         try:
             yield
         finally:
-            if person.profile.revision != revision:
+            if state.profile.revision != revision:
                 told += syncing.try_now(receive=False).messages
             for line in dict.fromkeys(told):
-                person.warn(line)
+                state.warn(line)
 
     def index_if_never(self, progress: Progress) -> None:
         """For a library that is newer than the facts. A stale index will do, so a command never waits for a fetch."""
@@ -87,9 +87,11 @@ class Opener:
         others: dict[str, Session] = {}
         for name in names:
             if self.members:
-                other = Session(Person.of_member(self._methods, name))
+                other = Session(SessionState.of_member(self._methods, name))
             else:
-                other = Session(Person(self._methods, self._guests.open_guest_or_profile(name), store_links=False))
+                other = Session(
+                    SessionState(self._methods, self._guests.open_guest_or_profile(name), store_links=False)
+                )
             if other.name != host.name:
                 others.setdefault(other.name, other)
         if not others:

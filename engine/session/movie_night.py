@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from engine.build.wikimedia.consent import Consent, consent_of
 from engine.catalogue.film import Film
-from engine.diary.undo import Reversal
+from engine.diary.undo import UndoAction
 from engine.errors import MatineeError
 from engine.profiles.manage.guests import Guests
 from engine.profiles.manage.profile_manager import ProfileManager
@@ -20,34 +20,34 @@ from engine.query.terms import TITLE
 from engine.recommend.baseline import BaselineTerms
 from engine.recommend.filters import Filters
 from engine.session.session import Session
-from engine.state.session_state import Person, ProfileGoneError
+from engine.state.session_state import SessionState, ProfileGoneError
 
 if TYPE_CHECKING:
-    from engine.movie_night.group_picks import GroupPick, Party
-    from engine.movie_night.shared_viewing import Outing
+    from engine.movie_night.group_picks import GroupPick, GroupRecommender
+    from engine.movie_night.shared_viewing import SharedViewing
 
 # A guest is asked about films until they have rated this many.
 _ENOUGH = 5
 
 
 class MovieNight:
-    def __init__(self, host: Person, profile_manager: ProfileManager) -> None:
+    def __init__(self, host: SessionState, profile_manager: ProfileManager) -> None:
         self._host, self._profile_manager = host, profile_manager
-        self._others: list[Person] = []
+        self._others: list[SessionState] = []
         self._guests = Guests(profile_manager)
         # For each film that was logged for everybody: its change in each diary.
-        self._outings: list[dict[Person, Change]] = []
+        self._shared_viewings: list[dict[SessionState, Change]] = []
         self._skipped: dict[str, list[Film]] = {}
-        self._sheet: Party | None = None
+        self._sheet: GroupRecommender | None = None
         self.chosen = 0  # a position in `names`
 
     @property
-    def company(self) -> Sequence[Person]:
+    def company(self) -> Sequence[SessionState]:
         return self._others
 
     @property
     def names(self) -> list[str]:
-        return [person.profile.name for person in self._people]
+        return [state.profile.name for state in self._people]
 
     @property
     def sheet_name(self) -> str | None:
@@ -87,19 +87,19 @@ class MovieNight:
         return max(_ENOUGH - len(self._actor.profile.records), 0) if self.acts_for_guest else 0
 
     @property
-    def stamp(self) -> Hashable:
-        return tuple(person.stamp for person in self._people), len(self._skipped_by_actor)
+    def version(self) -> Hashable:
+        return tuple(state.version for state in self._people), len(self._skipped_by_actor)
 
     def invitable(self) -> list[str]:
         names = dict.fromkeys([*self._profile_manager.names(), *self.guest_names])
         return [name for name in names if name != self._host.profile.name]
 
     def is_coming(self, name: str) -> bool:
-        return any(person.profile.name == name for person in self._others)
+        return any(state.profile.name == name for state in self._others)
 
     def toggle(self, name: str) -> None:
         """Invite a profile or an earlier guest, or take them off."""
-        leaving = next((person for person in self._others if person.profile.name == name), None)
+        leaving = next((state for state in self._others if state.profile.name == name), None)
         if leaving:
             self._take_off(leaving)
         else:
@@ -132,38 +132,38 @@ class MovieNight:
                 self.toggle(name)
         return name
 
-    def log_for_everybody(self, film: Film, typed_day: str) -> Outing:
+    def log_for_everybody(self, film: Film, typed_day: str) -> SharedViewing:
         from engine.dates import typed_date
         from engine.movie_night.shared_viewing import log_together
 
         people = [self._host, *self._others]
-        outing = log_together(people, film, Viewing(date=typed_date(typed_day) if typed_day.strip() else None))
-        changes = zip(people, (each.change for each in outing.people), strict=True)
-        self._outings.append({person: change for person, change in changes if change})
-        return outing
+        shared_viewing = log_together(people, film, Viewing(date=typed_date(typed_day) if typed_day.strip() else None))
+        changes = zip(people, (each.change for each in shared_viewing.people), strict=True)
+        self._shared_viewings.append({state: change for state, change in changes if change})
+        return shared_viewing
 
-    def reverse_for_others(self, name: str, reversal: Reversal) -> tuple[list[str], list[str]]:
+    def undo_for_others(self, name: str, action: UndoAction) -> tuple[list[str], list[str]]:
         """If what was reversed for `name` was logged for everybody, do the same for the rest, even those who have left.
 
         Returns the names of those for whom that was done, and a sentence for each of the others.
         """
         done, troubles = [], []
-        for outing in self._outings:
-            changes = {person.profile.name: change for person, change in outing.items()}
-            if changes.pop(name, None) != reversal.change:
+        for shared_viewing in self._shared_viewings:
+            changes = {state.profile.name: change for state, change in shared_viewing.items()}
+            if changes.pop(name, None) != action.change:
                 continue
             for other, change in changes.items():
                 try:
-                    self._reverse_for(other, change, redo=reversal.redo)
+                    self._undo_for(other, change, redo=action.redo)
                     done.append(other)
                 except MatineeError as error:
                     troubles.append(f"Not for {other}: {error}")
         return done, troubles
 
     def open_sheet(self, path: Path, encoding: str | None = None) -> None:
-        from engine.movie_night.group_picks import SheetParty
+        from engine.movie_night.group_picks import SheetGroupRecommender
 
-        self._sheet, self.chosen = SheetParty(path, encoding), 0
+        self._sheet, self.chosen = SheetGroupRecommender(path, encoding), 0
 
     def close_sheet(self) -> None:
         self._sheet, self.chosen = None, 0
@@ -183,43 +183,43 @@ class MovieNight:
             return [film for film in self.session.search(search, n).films if film.row is not None]
         if filters.query.having(TITLE) and not self._sheet:
             # Looking a film up is how a guest rates it, so films that somebody has seen are found too.
-            return self.session.advice.best_known(n, filters)
+            return self.session.recommendations.best_known(n, filters)
         if self.ratings_wanted:
-            return self.session.advice.questions(n, self._skipped_by_actor, filters)
-        return self._party.films(n, filters)
+            return self.session.recommendations.questions(n, self._skipped_by_actor, filters)
+        return self._group_recommender.films(n, filters)
 
     def picks(self, films: Sequence[Film]) -> list[GroupPick]:
-        return self._party.picks(films)
+        return self._group_recommender.picks(films)
 
     def terms(self, position: int, film: Film) -> BaselineTerms:
         return self._people[position].recommender().terms(film)
 
     def follow(self) -> None:
         """Keep the others on the host's library, and in step with their files."""
-        for person in list(self._others):
-            if person.methods is not self._host.methods:
-                person.move_to(self._host.methods, person.profile)
+        for state in list(self._others):
+            if state.methods is not self._host.methods:
+                state.move_to(self._host.methods, state.profile)
             try:
-                person.follow()
+                state.follow()
             except ProfileGoneError:
-                self._take_off(person)
+                self._take_off(state)
                 self.chosen = 0
-                raise MatineeError(f"The diary of “{person.profile.name}” was deleted or moved meanwhile.") from None
+                raise MatineeError(f"The diary of “{state.profile.name}” was deleted or moved meanwhile.") from None
 
     def close(self) -> None:
-        for person in list(self._others):
-            self._take_off(person)
+        for state in list(self._others):
+            self._take_off(state)
 
-    def _seated(self, profile: Profile) -> Person:
-        return Person(self._host.methods, profile, facts=self._host.facts)
+    def _seated(self, profile: Profile) -> SessionState:
+        return SessionState(self._host.methods, profile, facts=self._host.facts)
 
-    def _take_off(self, person: Person) -> None:
-        self._others.remove(person)
-        person.close()
-        for warning in person.take_warnings():
+    def _take_off(self, state: SessionState) -> None:
+        self._others.remove(state)
+        state.close()
+        for warning in state.take_warnings():
             self._host.warn(warning)
 
-    def _reverse_for(self, name: str, change: Change, *, redo: bool) -> None:
+    def _undo_for(self, name: str, change: Change, *, redo: bool) -> None:
         if present := next((each for each in (self._host, *self._others) if each.profile.name == name), None):
             present.profile.undo(redo=redo, expected=change)
             return
@@ -227,11 +227,11 @@ class MovieNight:
             absent.profile.undo(redo=redo, expected=change)
 
     @property
-    def _people(self) -> list[Person]:
+    def _people(self) -> list[SessionState]:
         return self._sheet.people if self._sheet else [self._host, *self._others]
 
     @property
-    def _actor(self) -> Person:
+    def _actor(self) -> SessionState:
         return self._host if self._sheet else self._people[self.chosen]
 
     @property
@@ -239,7 +239,7 @@ class MovieNight:
         return self._skipped.setdefault(self._actor.profile.name, [])
 
     @property
-    def _party(self) -> Party:
-        from engine.movie_night.group_picks import Party
+    def _group_recommender(self) -> GroupRecommender:
+        from engine.movie_night.group_picks import GroupRecommender
 
-        return self._sheet or Party(self._people)
+        return self._sheet or GroupRecommender(self._people)

@@ -10,28 +10,28 @@ from typing import TYPE_CHECKING
 
 from engine.catalogue.film import Film
 from engine.diary import undo
-from engine.discover.recommendations import Advice
+from engine.discover.recommendations import Recommendations
 from engine.profiles.records import Record, Viewing
 from engine.progress import Progress, silent
-from engine.state.session_state import Person
-from engine.state.values import ENOUGH_SEEN, LibraryInfo, Marks, Stamp
+from engine.state.session_state import SessionState
+from engine.state.values import ENOUGH_SEEN, LibraryInfo, Marks, StateVersion
 
 # What only some commands need is imported when it is called for, so that the others start sooner.
 if TYPE_CHECKING:
     from engine.diary.browsing import Browsing
-    from engine.diary.bulk_edits import Tidying
+    from engine.diary.bulk_edits import BulkEdits
     from engine.diary.entry_form import EntryForm
-    from engine.diary.lists import Listing
-    from engine.diary.tags import Tagging
-    from engine.discover.asking import Asking
-    from engine.discover.clusters import Clustering
+    from engine.diary.lists import FilmLists
+    from engine.diary.tags import Tags
+    from engine.discover.asking import QueryExplainer
+    from engine.discover.clusters import Clusters
     from engine.discover.filmmakers import Filmmakers
-    from engine.discover.onboarding import FirstMinute
+    from engine.discover.onboarding import Onboarding
     from engine.exporting.exporter import Saved
     from engine.importing.batch import Answers, Batch
     from engine.importing.report import Report
-    from engine.movie_night.group_picks import Party
-    from engine.movie_night.shared_viewing import Outing
+    from engine.movie_night.group_picks import GroupRecommender
+    from engine.movie_night.shared_viewing import SharedViewing
     from engine.profiles.editing.edits import Edits
     from engine.profiles.linking.finder import SearchResult
     from engine.profiles.linking.pending_matches import ClearMatch
@@ -43,178 +43,178 @@ _MOST_PEOPLE = 5
 class Session:
     """Its parts, such as `advice`, `browsing` and `edits`, return only frozen values."""
 
-    def __init__(self, person: Person) -> None:
-        self._person, self.advice = person, Advice(person)
+    def __init__(self, state: SessionState) -> None:
+        self._state, self.recommendations = state, Recommendations(state)
 
     @cached_property
-    def asking(self) -> Asking:
-        from engine.discover.asking import Asking
+    def query_explainer(self) -> QueryExplainer:
+        from engine.discover.asking import QueryExplainer
 
-        return Asking(self._person)
+        return QueryExplainer(self._state)
 
     @cached_property
     def browsing(self) -> Browsing:
         from engine.diary.browsing import Browsing
 
-        return Browsing(self._person)
+        return Browsing(self._state)
 
     @cached_property
-    def clustering(self) -> Clustering:
-        from engine.discover.clusters import Clustering
+    def clusters(self) -> Clusters:
+        from engine.discover.clusters import Clusters
 
-        return Clustering(self._person)
+        return Clusters(self._state)
 
     @cached_property
     def filmmakers(self) -> Filmmakers:
         from engine.discover.filmmakers import Filmmakers
 
-        return Filmmakers(self._person)
+        return Filmmakers(self._state)
 
     @cached_property
-    def listing(self) -> Listing:
-        from engine.diary.lists import Listing
+    def lists(self) -> FilmLists:
+        from engine.diary.lists import FilmLists
 
-        return Listing(self._person)
+        return FilmLists(self._state)
 
     @cached_property
     def stats(self) -> Stats:
         from engine.stats.stats import Stats
 
-        return Stats(self._person)
+        return Stats(self._state)
 
     @cached_property
-    def tagging(self) -> Tagging:
-        from engine.diary.tags import Tagging
+    def tags(self) -> Tags:
+        from engine.diary.tags import Tags
 
-        return Tagging(self._person)
+        return Tags(self._state)
 
     @cached_property
-    def tidying(self) -> Tidying:
-        from engine.diary.bulk_edits import Tidying
+    def bulk_edits(self) -> BulkEdits:
+        from engine.diary.bulk_edits import BulkEdits
 
-        return Tidying(self._person)
+        return BulkEdits(self._state)
 
     @property
     def edits(self) -> Edits:
-        return self._person.edits
+        return self._state.edits
 
     @property
     def name(self) -> str:
-        return self._person.profile.name
+        return self._state.profile.name
 
     @property
-    def stamp(self) -> Stamp:
-        return self._person.stamp
+    def version(self) -> StateVersion:
+        return self._state.version
 
     @property
     def is_empty(self) -> bool:
-        return not self._person.profile.records
+        return not self._state.profile.records
 
     @property
     def is_newcomer(self) -> bool:
-        return bool(self._person.history.seen.sum() < ENOUGH_SEEN)
+        return bool(self._state.history.seen.sum() < ENOUGH_SEEN)
 
     @property
     def library(self) -> LibraryInfo:
-        return self._person.library_info
+        return self._state.library_info
 
     def take_warnings(self) -> list[str]:
         """What the person should be told and has not been yet, such as that a backup failed."""
-        return self._person.take_warnings()
+        return self._state.take_warnings()
 
     def close(self) -> None:
-        self._person.close()
+        self._state.close()
 
-    def rehearsals(self) -> Iterator[object]:
+    def warm_up_steps(self) -> Iterator[object]:
         """Each step does once, while the person pauses, what is slow the first time: its imports, and its pages."""
         from engine.query.parsing import parse_query
         from engine.recommend.filters import Filters
 
         yield self.edits
         yield self.search("the stranger", 1)
-        self._person.methods.asker.sieve.near_names.warm_up()
+        self._state.methods.asker.sieve.near_names.warm_up()
         yield None
         for text in ("slow french drama", "90s like fargo"):
             query = parse_query(text)
-            yield self.asking.reading(query)
-            for film in self.advice.picks(1, Filters(query)):
-                yield self.asking.matches(film, query)
-        for film in self.advice.picks(1):
-            yield self.advice.similar(film, 1)
+            yield self.query_explainer.reading(query)
+            for film in self.recommendations.picks(1, Filters(query)):
+                yield self.query_explainer.matches(film, query)
+        for film in self.recommendations.picks(1):
+            yield self.recommendations.similar(film, 1)
 
     def search(self, text: str, limit: int) -> SearchResult:
         """Films by title or director, and a few people by name."""
         people = self.filmmakers.search(text, min(limit, _MOST_PEOPLE))
-        return replace(self._person.finder.search(text, limit), people=tuple(people))
+        return replace(self._state.finder.search(text, limit), people=tuple(people))
 
     def look_up(self, film: Film, still_wanted: Callable[[], bool]) -> None:
         """For a thread: fetch what Wikimedia has of the film, as far as this person has agreed. It never raises."""
-        if (posters := self._person.facts.posters) and film.imdb:
+        if (posters := self._state.facts.posters) and film.imdb:
             posters.look_up(self.name, film.imdb, still_wanted)
 
     def film_named(self, text: str, *, new: bool = False) -> Film:
         """The one film that `text` names beyond doubt. With `new`, an own film if there is no such film."""
-        return self._person.finder.exactly(text, new=new)
+        return self._state.finder.exactly(text, new=new)
 
     def film_meant(self, text: str) -> Film:
         """The film that `text` most likely means, for commands that change nothing."""
-        return self._person.finder.loosely(text)
+        return self._state.finder.loosely(text)
 
     def film(self, record: Record) -> Film:
-        return self._person.linked.film(self.present_record(record) or record)
+        return self._state.linked.film(self.present_record(record) or record)
 
     def record(self, film: Film) -> Record | None:
-        return self._person.edits.stored(film)
+        return self._state.edits.stored(film)
 
     def marks(self, film: Film) -> Marks:
         return Marks.of(self.record(film))
 
     def present(self, film: Film) -> Film | None:
         """A film that was handed out earlier, as it is after any change of the diary or of the library."""
-        return self._person.present(film)
+        return self._state.present(film)
 
     def present_record(self, record: Record) -> Record | None:
-        return self._person.profile.records.get(record.id)
+        return self._state.profile.records.get(record.id)
 
     def clear_matches(self) -> list[ClearMatch]:
         from engine.profiles.linking.pending_matches import clear_matches
 
-        return clear_matches(self._person.linked)
+        return clear_matches(self._state.linked)
 
     def entry_form(self, film: Film, viewing: Viewing | None = None) -> EntryForm:
         from engine.diary.entry_form import EntryForm
 
-        return EntryForm(self._person, film, viewing)
+        return EntryForm(self._state, film, viewing)
 
-    def first_minute(self) -> FirstMinute:
-        from engine.discover.onboarding import FirstMinute
+    def onboarding(self) -> Onboarding:
+        from engine.discover.onboarding import Onboarding
 
-        return FirstMinute(self._person)
+        return Onboarding(self._state)
 
-    def party(self, others: Sequence[Session], method: str) -> Party:
-        from engine.movie_night.group_picks import Party
+    def group_recommender(self, others: Sequence[Session], method: str) -> GroupRecommender:
+        from engine.movie_night.group_picks import GroupRecommender
 
-        is_sheet = not self._person.library.catalogue.movielens.any()
-        return Party([self._person, *(other._person for other in others)], method, sheet=is_sheet)
+        is_sheet = not self._state.library.catalogue.movielens.any()
+        return GroupRecommender([self._state, *(other._state for other in others)], method, sheet=is_sheet)
 
-    def log_together(self, others: Sequence[Session], film: Film, viewing: Viewing) -> Outing:
+    def log_together(self, others: Sequence[Session], film: Film, viewing: Viewing) -> SharedViewing:
         from engine.movie_night.shared_viewing import log_together
 
-        return log_together([self._person, *(other._person for other in others)], film, viewing)
+        return log_together([self._state, *(other._state for other in others)], film, viewing)
 
-    def next_reversal(self, *, redo: bool = False) -> undo.Reversal | None:
-        return undo.next_reversal(self._person, redo=redo)
+    def next_undo(self, *, redo: bool = False) -> undo.UndoAction | None:
+        return undo.next_undo(self._state, redo=redo)
 
-    def reverse(self, reversal: undo.Reversal) -> Film | None:
+    def apply_undo(self, action: undo.UndoAction) -> Film | None:
         """Undo or redo. Returns the film that the change was about, if it was about one."""
-        return undo.reverse(self._person, reversal)
+        return undo.apply_undo(self._state, action)
 
     def read_history(self, path: Path, answers: Answers) -> Batch:
         """What a file holds, with the choices that this profile remembers for its layout. Nothing is changed."""
         from engine.importing.detect.reader import read_history
         from engine.importing.tables.saved_answers import remembered
 
-        linked = self._person.linked
+        linked = self._state.linked
         with linked.profile.reading():
             choices = remembered(linked.profile.db)
         return read_history(path, answers, linked.library.catalogue, choices)
@@ -222,15 +222,15 @@ class Session:
     def import_batch(self, batch: Batch, progress: Progress = silent, *, preview: bool = False) -> Report:
         from engine.importing.importer import import_batch
 
-        return import_batch(self._person.linked, batch, progress, preview=preview)
+        return import_batch(self._state.linked, batch, progress, preview=preview)
 
     def export(self, kind: str, since: str | None = None) -> dict[str, str]:
         """The files of an export, by name, the main one first."""
         from engine.exporting.exporter import export
 
-        return export(self._person.linked, kind, since)
+        return export(self._state.linked, kind, since)
 
     def save_export(self, kind: str, path: Path, *, overwrite: bool = False, since: str | None = None) -> Saved:
         from engine.exporting.exporter import save_export
 
-        return save_export(self._person.linked, kind, path, overwrite=overwrite, since=since)
+        return save_export(self._state.linked, kind, path, overwrite=overwrite, since=since)

@@ -13,7 +13,7 @@ from engine.query.terms import COUNTRY, LIKE, MINUTES, NO_RUNTIMES, TITLE, WORD
 from engine.query.values import within
 from engine.recommend.filtering import meeting, passing
 from engine.recommend.filters import Filters, FineKey
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 from engine.state.word_search import unspaced_pieces
 
 # The filler words that can be skipped without changing what was meant, unlike "or" and "not".
@@ -21,29 +21,29 @@ _CONNECTING = "a all an and are by film films from i in is movie movies my of on
 CONNECTING_WORDS = frozenset(_CONNECTING.split())
 
 
-def narrowed(person: Person, filters: Filters, among: Array) -> Array:
+def narrowed(state: SessionState, filters: Filters, among: Array) -> Array:
     """The positions in the history, of those where `among` is true, that pass the filters."""
-    return np.flatnonzero(films_passing(person, filters, among))
+    return np.flatnonzero(films_passing(state, filters, among))
 
 
-def films_passing(person: Person, filters: Filters, among: Array) -> Array:
+def films_passing(state: SessionState, filters: Filters, among: Array) -> Array:
     """Which films of the history, of those where `among` is true."""
-    return _FilmPool(person).passing(filters, among) if filters.narrows else among
+    return _FilmPool(state).passing(filters, among) if filters.narrows else among
 
 
-def viewings_passing(person: Person, filters: Filters) -> Array:
+def viewings_passing(state: SessionState, filters: Filters) -> Array:
     """Which viewings of the diary. A film's other viewings do not count."""
-    everything = np.ones(len(person.diary), bool)
-    return _ViewingPool(person, person.diary.positions).passing(filters, everything) if filters.narrows else everything
+    everything = np.ones(len(state.diary), bool)
+    return _ViewingPool(state, state.diary.positions).passing(filters, everything) if filters.narrows else everything
 
 
 class _FilmPool:
     """`positions` says which films of the history it holds. By default it holds them all."""
 
-    def __init__(self, person: Person, positions: Array | None = None) -> None:
-        self._person, self._catalogue, self._index = person, person.library.catalogue, person.index
+    def __init__(self, state: SessionState, positions: Array | None = None) -> None:
+        self._state, self._catalogue, self._index = state, state.library.catalogue, state.index
         self._positions = slice(None) if positions is None else positions
-        self.traits = person.history.films if positions is None else person.history.films.take(positions)
+        self.traits = state.history.films if positions is None else state.history.films.take(positions)
 
     def passing(self, filters: Filters, among: Array) -> Array:
         # The result may be about to be edited or deleted, so a phrase that cannot be answered is an error here.
@@ -64,19 +64,19 @@ class _FilmPool:
         return self._index.runtimes()[self._positions]
 
     def has_runtimes(self) -> bool:
-        return self._person.methods.has_runtimes or bool(self.runtimes().any())
+        return self._state.methods.has_runtimes or bool(self.runtimes().any())
 
     def wanted(self) -> Array:
-        return np.asarray(self._person.history.wanted[self._positions])
+        return np.asarray(self._state.history.wanted[self._positions])
 
     def clusters(self, level: int) -> Array:
-        return self._person.methods.clusters.label_of(level, self.traits.genres)
+        return self._state.methods.clusters.label_of(level, self.traits.genres)
 
     def in_fine(self, keys: Sequence[FineKey]) -> Array:
-        return self._listed(self._person.methods.fine.films(keys))
+        return self._listed(self._state.methods.fine.films(keys))
 
     def recorded(self, term: Term) -> Array:
-        return self._person.recorded.films(term)
+        return self._state.recorded.films(term)
 
     def described(self, term: Term) -> Array:
         if term.kind is WORD:
@@ -88,7 +88,7 @@ class _FilmPool:
         wanted = unspaced_pieces(term.value) or [f"{word}{end}" for word in words(term.value)]
         own = self._index.films_named(term.kind, *wanted)[self._positions]
         try:
-            return np.asarray(own | self._listed(self._person.methods.asker.films(term)))
+            return np.asarray(own | self._listed(self._state.methods.asker.films(term)))
         except QueryError:
             if own.any():
                 return own
@@ -99,7 +99,7 @@ class _FilmPool:
         if not query.words:
             return among
         typed = [word.text for word in query.words]
-        asker = self._person.methods.asker
+        asker = self._state.methods.asker
         wish = asker.wish(query)
         if wish.dropped or any(term.negated for term in wish.terms):
             # A denied word counts only beside its denial, as in the title "No Exit" or the note "not bad".
@@ -139,7 +139,7 @@ class _FilmPool:
         from engine.recommend.asking.places import COUNTRIES_OF, countries_meant, from_place
         from engine.recommend.asking.vocabulary import genre_meant, is_theme
 
-        asker = self._person.methods.asker
+        asker = self._state.methods.asker
         about = asker.fact_index
         if bits := genre_meant(word):
             ends_a_theme = word == "war" and before and is_theme(about, f"{before} {word}")
@@ -156,7 +156,7 @@ class _FilmPool:
                 found = found | self._index.films_named(COUNTRY, *words(country))[self._positions]
             return found
 
-        return self._index.remembered((type(self).__name__, self._person.stamp, word), answer)
+        return self._index.remembered((type(self).__name__, self._state.version, word), answer)
 
     def _with_unspaced(self, typed: str) -> Array:
         """Anywhere in a run of characters. A title may also have it in Latin letters, as Akira has アキラ."""
@@ -173,11 +173,11 @@ class _FilmPool:
     def _with_word(self, word: str, *, whole: bool) -> Array:
         """In what the library knows of the film, in the record's own fields, or in the person's notes and tags."""
         return self._index.remembered(
-            (type(self).__name__, self._person.stamp, word, whole), lambda: self._look_for(word, whole=whole)
+            (type(self).__name__, self._state.version, word, whole), lambda: self._look_for(word, whole=whole)
         )
 
     def _look_for(self, word: str, *, whole: bool) -> Array:
-        listed = self._person.methods.asker.sieve.with_word(word, whole=whole)
+        listed = self._state.methods.asker.sieve.with_word(word, whole=whole)
         if not whole:
             listed |= self._catalogue.search.containing(word)
         found = self._listed(listed)
@@ -187,7 +187,7 @@ class _FilmPool:
         return found
 
     def _in_entries(self, *starts: str) -> Array:
-        return self._person.recorded.with_a_viewing(self._index.viewings_with_words(*starts))
+        return self._state.recorded.with_a_viewing(self._index.viewings_with_words(*starts))
 
     def _listed(self, column: Array) -> Array:
         """A column of the catalogue, with zero for own films."""
@@ -196,7 +196,7 @@ class _FilmPool:
 
 class _ViewingPool(_FilmPool):
     def recorded(self, term: Term) -> Array:
-        return self._person.recorded.viewings(term)
+        return self._state.recorded.viewings(term)
 
     def _in_entries(self, *starts: str) -> Array:
         return self._index.viewings_with_words(*starts)

@@ -22,7 +22,7 @@ from engine.recommend.interface import History
 from engine.recommend.recommender import Methods, PersonalRecommender
 from engine.state.history import Diary, HistoryKeeper, RecordsInOrder
 from engine.state.known_facts import KnownFacts
-from engine.state.values import TASTE, LibraryInfo, Method, Stamp
+from engine.state.values import TASTE, LibraryInfo, Method, StateVersion
 
 if TYPE_CHECKING:
     from engine.profiles.editing.edits import Edits
@@ -37,7 +37,7 @@ class ProfileGoneError(MatineeError):
         super().__init__(f"The profile “{name}” was deleted meanwhile. `matinee profile restore NAME` brings it back.")
 
 
-class Person:
+class SessionState:
     def __init__(
         self, methods: Methods, profile: Profile, *, store_links: bool = True, facts: KnownFacts | None = None
     ) -> None:
@@ -149,8 +149,8 @@ class Person:
         )
 
     @property
-    def stamp(self) -> Stamp:
-        return Stamp(self.profile.revision, self._openings, self.facts.stamp, self.library.index_stamp)
+    def version(self) -> StateVersion:
+        return StateVersion(self.profile.revision, self._openings, self.facts.stamp, self.library.index_stamp)
 
     @property
     def history(self) -> History:

@@ -18,7 +18,7 @@ _FULL_SIZE = 50_000
 ENOUGH_SEEN = 3
 
 
-class Stamp(NamedTuple):
+class StateVersion(NamedTuple):
     """Changes whenever anything that a session answers may have changed."""
 
     revision: str
@@ -105,7 +105,7 @@ class Marks(NamedTuple):
         return cls(record.stars, record.watched, record.liked, record.wanted, record.hidden) if record else cls()
 
 
-class Doubt(NamedTuple):
+class PendingMatch(NamedTuple):
     """A record that waits for review, with the films that it may be."""
 
     record: Record

@@ -15,7 +15,7 @@ from engine.catalogue.traits import Array
 from engine.library.facts import Facts
 from engine.library.labels import Labels, NameIndex
 from engine.state.history import RecordsInOrder
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 
 # As `language:` has it, a film is not in a language that is heard in a single scene.
 _MAIN_LANGUAGES = 2
@@ -66,29 +66,29 @@ class _Numbering:
 class DiaryColumns:
     """A film is its record's id. The library answers where it can, and else the record and the facts."""
 
-    def __init__(self, person: Person) -> None:
-        self.person = person
-        self._linked, self._about, self._facts_stamp = person.linked, person.library.fact_index, person.facts.stamp
+    def __init__(self, state: SessionState) -> None:
+        self.state = state
+        self._linked, self._about, self._facts_stamp = state.linked, state.library.fact_index, state.facts.stamp
         self._tables: dict[str, tuple[int, _Table]] = {}  # each with how much of `links.changed` it has followed
         self._numberings: dict[NameIndex, _Numbering] = {}
 
     @property
     def is_outdated(self) -> bool:
         """Whether the person has another library, or other facts, by now."""
-        person = self.person
+        state = self.state
         made_from = (self._linked, self._about, self._facts_stamp)
-        return made_from != (person.linked, person.library.fact_index, person.facts.stamp)
+        return made_from != (state.linked, state.library.fact_index, state.facts.stamp)
 
     @cached_property
     def community_spread(self) -> tuple[int, ...]:
-        return self.person.library.spread()
+        return self.state.library.spread()
 
     def runtimes(self, films: Array) -> Array:
         """Zero where unknown."""
 
         def make(some: _Some) -> _Table:
-            stored, ids = self.person.profile.records, some.records.ids
-            minutes = self.person.library.catalogue.runtime[some.rows] * (some.rows >= 0)
+            stored, ids = self.state.profile.records, some.records.ids
+            minutes = self.state.library.catalogue.runtime[some.rows] * (some.rows >= 0)
             recorded = stored.ids_with_detail("runtime", ids[minutes == 0].tolist())
             minutes[np.searchsorted(ids, recorded)] = [
                 each.get("runtime", 0) for each in stored.intended_details(recorded)
@@ -102,7 +102,7 @@ class DiaryColumns:
         """A column of numbers of the table `viewings`, for those ids. NaN stands for none."""
 
         def make(some: _Some) -> _Table:
-            stored = self.person.profile.records
+            stored = self.state.profile.records
             films, ids, values = stored.viewing_columns(some.records.ids.tolist(), "film", "id", name)
             return np.array(films, np.intp), np.array(ids, np.intp), np.array(values, float)
 
@@ -113,7 +113,7 @@ class DiaryColumns:
         """Here `films` has the ids of viewings."""
 
         def make(some: _Some) -> _Table:
-            stored = self.person.profile.records
+            stored = self.state.profile.records
             films, ids, texts = stored.viewing_columns(some.records.ids.tolist(), "film", "id", "tags")
             tags_in = {text: json.loads(text) for text in set(texts)}
             each = [
@@ -134,7 +134,7 @@ class DiaryColumns:
         def unlisted(some: _Some) -> Iterable[tuple[int, Sequence[str]]]:
             lacks = (some.rows < 0) | (table.by_film.lengths(some.rows) == 0)
             films = some.records.ids[lacks & some.has_director].tolist()
-            recorded = zip(films, self.person.profile.records.intended_details(films), strict=True)
+            recorded = zip(films, self.state.profile.records.intended_details(films), strict=True)
             others = {film: facts.directors for film, facts in self._own_facts(some)}
             return (others | {film: each.get("directors", ()) for film, each in recorded}).items()
 
@@ -165,7 +165,7 @@ class DiaryColumns:
     def _own_facts(self, some: _Some) -> Iterable[tuple[int, Facts]]:
         own = list(some.records.take(some.rows < 0)) if self._facts_stamp else []
         return zip(
-            (record.id for record in own), self.person.facts.of([record.intended_film for record in own]), strict=True
+            (record.id for record in own), self.state.facts.of([record.intended_film for record in own]), strict=True
         )
 
     def _from_facts(self, field: str, table: Labels, most: int | None = None) -> Labelled:
@@ -191,7 +191,7 @@ class DiaryColumns:
         return Labelled(films, labels, numbering.name)
 
     def _table(self, name: str, make: Callable[[_Some], _Table]) -> _Table:
-        records, films, changed = self.person.records, self.person.history.films, self._linked.links.changed
+        records, films, changed = self.state.records, self.state.history.films, self._linked.links.changed
         followed, table = self._tables.get(name, (None, ()))
         if followed is None:
             table = make(_Some(records, films.row, films.director > 0))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine.recommend.filters import EVERYTHING, Filters
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 from engine.stats.bars import Topic
 from engine.stats.diary_columns import DiaryColumns
 from engine.stats.tally import Rated, Tally
@@ -54,9 +54,9 @@ class Statistics:
     year: Year
 
 
-def statistics(person: Person, year: int | None = None, filters: Filters = EVERYTHING) -> Statistics:
+def statistics(state: SessionState, year: int | None = None, filters: Filters = EVERYTHING) -> Statistics:
     """Of all time, but for the field `year`, which by default is the latest with a viewing."""
-    columns = DiaryColumns(person)
+    columns = DiaryColumns(state)
     whole = Tally(columns, None, filters)
     one = Tally(columns, year or whole.calendar_year, filters)
     return Statistics(

@@ -11,7 +11,7 @@ import numpy as np
 from engine.profiles.records import Record
 from engine.recommend.filters import EVERYTHING, Filters
 from engine.state.diary_filter import narrowed
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 
 if TYPE_CHECKING:
     from engine.stats.diary_columns import DiaryColumns
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 
 class Stats:
-    def __init__(self, person: Person) -> None:
-        self._person = person
+    def __init__(self, state: SessionState) -> None:
+        self._state = state
         self._columns: DiaryColumns | None = None
 
     def tally(self, year: int | None = None, filters: Filters = EVERYTHING) -> Tally:
@@ -31,25 +31,25 @@ class Stats:
         from engine.stats.tally import Tally
 
         if self._columns is None or self._columns.is_outdated:
-            self._columns = DiaryColumns(self._person)
+            self._columns = DiaryColumns(self._state)
         return Tally(self._columns, year, filters)
 
     def summary(self, year: int | None = None, filters: Filters = EVERYTHING) -> Statistics:
         from engine.stats.figures import statistics
 
-        return statistics(self._person, year, filters)
+        return statistics(self._state, year, filters)
 
     def records(self, ids: Sequence[int], filters: Filters = EVERYTHING) -> Sequence[Record]:
         """Those of a bar's films that are still there, the best rated first."""
-        records = self._person.records
-        positions = narrowed(self._person, filters, np.isin(records.ids, ids))
-        return records.take(positions[np.argsort(-self._person.history.stars[positions], kind="stable")])
+        records = self._state.records
+        positions = narrowed(self._state, filters, np.isin(records.ids, ids))
+        return records.take(positions[np.argsort(-self._state.history.stars[positions], kind="stable")])
 
     def review(self, year: int, *, name: str = "", notes: bool = False) -> Review:
         """Raises MatineeError for a year with no viewing."""
         from engine.stats.year_summary import review
 
-        return review(self._person, year, name=name, notes=notes)
+        return review(self._state, year, name=name, notes=notes)
 
     def as_markdown(self, review: Review) -> str:
         from engine.stats.year_review.markdown import markdown

@@ -37,15 +37,15 @@ class Tally:
     """
 
     def __init__(self, columns: DiaryColumns, year: int | None = None, filters: Filters = EVERYTHING) -> None:
-        self.year, self.filters, self._columns, person = year, filters, columns, columns.person
-        self._library, self._linked = person.library, person.linked
-        self._history, self._records, self._whole_diary = person.history, person.records, person.diary
-        diary, seen = person.diary.take(viewings_passing(person, filters)), person.history.seen
+        self.year, self.filters, self._columns, state = year, filters, columns, columns.state
+        self._library, self._linked = state.library, state.linked
+        self._history, self._records, self._whole_diary = state.history, state.records, state.diary
+        diary, seen = state.diary.take(viewings_passing(state, filters)), state.history.seen
         if year is not None:
             first, after = (np.datetime64(each - 1970, "Y") for each in (year, year + 1))
             diary = diary.take((diary.days >= first) & (diary.days < after))
-        never_logged = seen & ~self._among(person.diary.positions) & (year is None)
-        unlogged = np.flatnonzero(films_passing(person, filters, never_logged))
+        never_logged = seen & ~self._among(state.diary.positions) & (year is None)
+        unlogged = np.flatnonzero(films_passing(state, filters, never_logged))
         self.diary = diary
         self._positions = np.flatnonzero(self._among(np.append(diary.positions, unlogged)))
         self._ids = self._records.ids[self._positions]
@@ -54,8 +54,8 @@ class Tally:
         self._viewed = places[diary.positions]  # for each viewing, its film's place among the films
         self._charts: dict[Topic, Chart] = {}
         self.films, self.viewings = len(self._positions), len(diary)
-        self.watchlist = int(np.count_nonzero(person.history.wanted))
-        self.community_mean = person.library.overall_mean
+        self.watchlist = int(np.count_nonzero(state.history.wanted))
+        self.community_mean = state.library.overall_mean
 
     @cached_property
     def years(self) -> list[int]:

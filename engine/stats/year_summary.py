@@ -6,7 +6,7 @@ from itertools import groupby
 from engine.errors import MatineeError
 from engine.library.credits import WIKIDATA_CREDIT
 from engine.markup.reviews import editable_note
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 from engine.state.values import DiaryEntry
 from engine.stats.bars import Topic
 from engine.stats.diary_columns import DiaryColumns
@@ -33,14 +33,14 @@ _RANKINGS = {
 _ONLY_REPEATED = (Topic.DIRECTORS, Topic.ACTORS, Topic.THEMES)
 
 
-def review(person: Person, year: int, *, name: str, notes: bool) -> Review:
-    tally = Tally(DiaryColumns(person), year)
+def review(state: SessionState, year: int, *, name: str, notes: bool) -> Review:
+    tally = Tally(DiaryColumns(state), year)
     if not tally.viewings:
         years = f"The diary has {', '.join(map(str, tally.years))}." if tally.years else "`matinee log` adds one."
         raise MatineeError(f"No viewing has a date in {year}. {years}")
 
     def entry(logged: DiaryEntry) -> Entry:
-        film, viewing = person.linked.film(logged.record), logged.viewing
+        film, viewing = state.linked.film(logged.record), logged.viewing
         note = editable_note(viewing).strip() if notes else ""
         return Entry(viewing.date or "", film.title, film.year, viewing.stars, viewing.rewatch, note)
 
@@ -59,25 +59,23 @@ def review(person: Person, year: int, *, name: str, notes: bool) -> Review:
         spread=[bar.size for bar in tally.chart(Topic.RATINGS).bars()],
         by_month=[bar.size for bar in tally.chart(Topic.MONTHS).bars()],
         by_day=days,
-        favourites=[_pick(person, each) for each in tally.favourites(_FAVOURITES)],
-        above_others=_telling(person, tally.disagreements(_DISAGREEMENTS, above=True)),
-        below_others=_telling(person, tally.disagreements(_DISAGREEMENTS, above=False)),
+        favourites=[_pick(state, each) for each in tally.favourites(_FAVOURITES)],
+        above_others=_telling(state, tally.disagreements(_DISAGREEMENTS, above=True)),
+        below_others=_telling(state, tally.disagreements(_DISAGREEMENTS, above=False)),
         rankings=[ranking for topic in _RANKINGS if (ranking := _ranking(tally, topic)).counts],
         moments=_moments(entries, days),
         entries=entries,
-        credits=[*person.library.credits, *([WIKIDATA_CREDIT] if person.facts.stamp else [])],
+        credits=[*state.library.credits, *([WIKIDATA_CREDIT] if state.facts.stamp else [])],
     )
 
 
-def _pick(person: Person, rated: Rated) -> Pick:
+def _pick(state: SessionState, rated: Rated) -> Pick:
     film = rated.film
-    return Pick(
-        film.title, film.year, film.directors or person.facts.of([film])[0].directors, rated.stars, rated.others
-    )
+    return Pick(film.title, film.year, film.directors or state.facts.of([film])[0].directors, rated.stars, rated.others)
 
 
-def _telling(person: Person, films: list[Rated]) -> list[Pick]:
-    return [_pick(person, each) for each in films if each.others and abs(each.stars - each.others) >= _A_DISAGREEMENT]
+def _telling(state: SessionState, films: list[Rated]) -> list[Pick]:
+    return [_pick(state, each) for each in films if each.others and abs(each.stars - each.others) >= _A_DISAGREEMENT]
 
 
 def _ranking(tally: Tally, topic: Topic) -> Ranking:

@@ -18,16 +18,16 @@ from engine.query.parsing import parse_query
 from engine.recommend.filters import Filters
 from engine.recommend.recommender import Methods
 from engine.session.session import Session
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 
 
 class Recommender:
     def __init__(self):
-        self.session = Session(Person(Methods(ActiveLibrary(Home()).open()), Profile.unsaved("somebody")))
+        self.session = Session(SessionState(Methods(ActiveLibrary(Home()).open()), Profile.unsaved("somebody")))
 
     def ask(self, text, n):
         try:
-            return [film.imdb_id for film in self.session.advice.picks(n, Filters(parse_query(text)))]
+            return [film.imdb_id for film in self.session.recommendations.picks(n, Filters(parse_query(text)))]
         except QueryError:
             return []
 

@@ -23,15 +23,15 @@ TEXTS = (
 
 def main():
     session, random = Recommender().session, np.random.default_rng(0)
-    for film in session.advice.best_known(2000)[::4]:
+    for film in session.recommendations.best_known(2000)[::4]:
         session.edits.rate(film, int(random.integers(2, 11)) / 2)
-    session.advice.picks(50, Filters(parse_query("warm up")))
+    session.recommendations.picks(50, Filters(parse_query("warm up")))
     for text in TEXTS:
         times = []
         for end in range(1, len(text) + 1):
             start = time.process_time()
             query = parse_query(text[:end], typing=True)
-            session.advice.cards(session.advice.picks(50, Filters(query)))
+            session.recommendations.cards(session.recommendations.picks(50, Filters(query)))
             session.asking.reading(query)
             times.append(1000 * (time.process_time() - start))
         print(f"median {np.median(times):5.1f} ms, slowest {max(times):5.1f} ms  {text}")

@@ -22,7 +22,7 @@ from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.progress import silent
-from engine.session.command_context import Opener
+from engine.session.command_context import CommandContext
 from tui.model.view import Viewport
 from tui.pages.diary import SeenPage, ViewingsPage
 from tui.pages.watchlist import WatchlistPage
@@ -89,7 +89,7 @@ def time_page(name, page, session):
     for stars in (0.5, 3.5, 4.5):
         session.edits.rate(film, stars)
         edits.append(timed(page.refresh))
-        session.reverse(session.next_reversal())
+        session.apply_undo(session.next_undo())
         edits.append(timed(page.refresh))
     print(f"{name}, {len(page.cursor.items):,} rows: first paint {first:.0f} ms")
     if steps:
@@ -99,11 +99,11 @@ def time_page(name, page, session):
 
 
 def time_pages(profile):
-    session = Opener(Home()).open(profile, silent)
-    tidying = session.tidying
-    everything = tidying.of_films(session.browsing.seen().ids)
-    tidying.mark("wanted", True, everything).carry_out()
-    tidying.add_to_list("All", everything).carry_out()
+    session = CommandContext(Home()).open(profile, silent)
+    bulk_edits = session.bulk_edits
+    everything = bulk_edits.of_films(session.browsing.seen().ids)
+    bulk_edits.mark("wanted", True, everything).carry_out()
+    bulk_edits.add_to_list("All", everything).carry_out()
     a_list = WatchlistPage(session)
     a_list.do_next_view()
     pages = {"Viewings": ViewingsPage, "All seen": SeenPage, "Watchlist": WatchlistPage}

@@ -10,7 +10,7 @@ from contextlib import closing
 
 from engine.home import Home
 from engine.progress import silent
-from engine.session.command_context import Opener
+from engine.session.command_context import CommandContext
 from tui.pages.stats import StatsPage
 
 PANES = {"80x24": (76, 18), "200x55": (196, 49)}
@@ -34,7 +34,7 @@ def after_rating(session, page, pane):
     session.edits.rate(session.film_meant("heat 1995"), 0.5)
     session.stats.tally()  # every page shares the work of bringing the history up to date
     took = shown(page, pane)
-    session.reverse(session.next_reversal())
+    session.apply_undo(session.next_undo())
     return took
 
 
@@ -53,7 +53,7 @@ def timings(session, pane):
 
 
 def main(profile):
-    with closing(Opener(Home()).open(profile, silent)) as session:
+    with closing(CommandContext(Home()).open(profile, silent)) as session:
         for name, pane in PANES.items():
             for what, took in timings(session, pane):
                 print(f"{name:7}{what:30}median {statistics.median(took):6.1f} ms, slowest {max(took):6.1f} ms")

@@ -14,7 +14,7 @@ from engine.importing.detect.reader import read_history
 from engine.importing.importer import import_batch
 from engine.importing.tables.saved_answers import remembered
 from engine.library.facts import Facts, FactStore, FilmKind
-from engine.session.app_context import Desk
+from engine.session.app_context import AppContext
 from tests.support import unsaved
 
 
@@ -90,13 +90,13 @@ def with_facts(home, indexed):
 
 
 @pytest.fixture
-def desk(home):
-    with closing(Desk(home)) as opened:
+def context(home):
+    with closing(AppContext(home)) as opened:
         opened.follow_library()
         yield opened
 
 
 @pytest.fixture
-def session(with_facts, desk):
-    desk.follow_library()
-    return desk.session
+def session(with_facts, context):
+    context.follow_library()
+    return context.session

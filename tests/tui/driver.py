@@ -10,7 +10,7 @@ from textual.keys import _character_to_key
 from engine.build.installed.active_library import ActiveLibrary
 from engine.catalogue.film import Filmmaker
 from engine.profiles.manage.profile_manager import ProfileManager
-from engine.session.app_context import Desk
+from engine.session.app_context import AppContext
 from tests.support import Diarist, films
 from tui.app import MatineeApp
 from tui.model.actions import SCREEN_KEYS
@@ -91,7 +91,7 @@ class Driver:
 
     @property
     def session(self):
-        return self.app.desk.session
+        return self.app.context.session
 
     @property
     def tab(self):
@@ -115,7 +115,7 @@ class Driver:
 
     @property
     def stored(self):
-        return stored(self.app.desk.home, self.app.desk.profile_name)
+        return stored(self.app.context.home, self.app.context.profile_name)
 
 
 def stored(home, name=None):
@@ -126,7 +126,7 @@ def stored(home, name=None):
 
 @asynccontextmanager
 async def running(home, size=(80, 24)):
-    app = MatineeApp(Desk(home))
+    app = MatineeApp(AppContext(home))
     async with app.run_test(size=size) as pilot:
         driver = Driver(app, pilot)
         # Until the first pause, the pane goes without its reasons.

@@ -16,7 +16,7 @@ from engine.text import one_line
 from tui.cli.options import (
     complete_profile,
     count_option,
-    current_opener,
+    current_context,
     json_option,
     method_option,
     obscurity_option,
@@ -99,20 +99,22 @@ def recommend(
     if fine and (cluster is None or level is not None):
         raise click.UsageError("--fine goes with --cluster NAME, and without --count.")
     if cluster is not None:
-        filters = session.clustering.narrowed(filters, cluster, level, fine=fine)
+        filters = session.clusters.narrowed(filters, cluster, level, fine=fine)
     if company:
-        party = session.party(current_opener().company(session, company), method)
-        say_group_picks(session, party.picks(party.films(n, filters)), as_json)
+        group = session.group_recommender(current_context().company(session, company), method)
+        say_group_picks(session, group.picks(group.films(n, filters)), as_json)
         return
-    advice, chosen = session.advice, Method(method, level)
-    picks = [card.pick for card in advice.cards(advice.picks(n, filters, chosen), chosen)]
+    recommendations, chosen = session.recommendations, Method(method, level)
+    picks = [card.pick for card in recommendations.cards(recommendations.picks(n, filters, chosen), chosen)]
     if as_json:
-        say_json([pick_json(session, pick, advice.because(pick.film, chosen)) for pick in picks])
+        say_json([pick_json(session, pick, recommendations.because(pick.film, chosen)) for pick in picks])
         return
     say(HEADING)
-    if note := advice.note(chosen):
+    if note := recommendations.note(chosen):
         say(note)
-    lines = [pick_lines(pick.stars, pick.film, " · ".join(advice.because(pick.film, chosen))) for pick in picks]
+    lines = [
+        pick_lines(pick.stars, pick.film, " · ".join(recommendations.because(pick.film, chosen))) for pick in picks
+    ]
     say(*lines or [_NOTHING])
 
 
@@ -138,12 +140,12 @@ def say_group_picks(session: Session, picks: list[GroupPick], as_json: bool) -> 
 @json_option
 def predict(session: Session, title: str, method: str, as_json: bool) -> None:
     """How many stars you would give a film."""
-    film, advice, chosen = session.film_meant(title), session.advice, Method(method)
-    (card,), terms = advice.cards([film], chosen), advice.terms(film)
+    film, recommendations, chosen = session.film_meant(title), session.recommendations, Method(method)
+    (card,), terms = recommendations.cards([film], chosen), recommendations.terms(film)
     pick, rated = card.pick, card.record.stars if card.record else None
     if as_json:
         more = {"verdict": pick.verdict, "baseline": asdict(terms), "rated": rated}
-        say_json(pick_json(session, pick, advice.because(film, chosen)) | more)
+        say_json(pick_json(session, pick, recommendations.because(film, chosen)) | more)
         return
     say(film_line(film))
     if method == "taste":
@@ -155,7 +157,7 @@ def predict(session: Session, title: str, method: str, as_json: bool) -> None:
             f"  {terms.person:+.6f}  the person's mean, less the overall mean",
             f"= {pick.stars: .6f}  stars: {pick.verdict}",
         )
-    for reason in advice.because(film, chosen):
+    for reason in recommendations.because(film, chosen):
         say(f"  {one_line(reason)}")
     if rated:
         say(f"  Rated {rated:g} already")
@@ -170,7 +172,7 @@ def predict(session: Session, title: str, method: str, as_json: bool) -> None:
 def similar(session: Session, title: str, n: int, filters: Filters, as_json: bool) -> None:
     """Films like this one, by who liked them and by genre."""
     film = session.film_meant(title)
-    films = session.advice.similar(film, n, filters)
+    films = session.recommendations.similar(film, n, filters)
     if not as_json:
         say(f"Films like {one_line(film.label)}:")
     _say_films(session, films, as_json, _NOTHING)
@@ -193,9 +195,9 @@ def clusters(session: Session, *, threshold: float | None, level: int | None, fi
     if fine:
         _say_fine_clusters(session, as_json)
         return
-    curve = session.clustering.curve(threshold or THRESHOLD)
+    curve = session.clusters.curve(threshold or THRESHOLD)
     level = curve.stop if level is None else level
-    described = session.clustering.described(level)
+    described = session.clusters.described(level)
     if as_json:
         listed = [
             {
@@ -218,7 +220,7 @@ def clusters(session: Session, *, threshold: float | None, level: int | None, fi
 
 
 def _say_fine_clusters(session: Session, as_json: bool) -> None:
-    described, shown_by = session.clustering.fine(), session.clustering.shown_by
+    described, shown_by = session.clusters.fine(), session.clusters.shown_by
     if as_json:
         fields = ("name", "size", "seen", "rated", "mean", "standing", "expected")
         listed = [
@@ -246,7 +248,7 @@ def evaluate(session: Session, as_json: bool) -> None:
     """Hold out your own ratings, and see how each method does on them."""
     from engine.recommend.evaluation import TOP
 
-    results = session.advice.evaluate()
+    results = session.recommendations.evaluate()
     if as_json:
         say_json([asdict(each) for each in results])
         return
@@ -264,7 +266,7 @@ def evaluate(session: Session, as_json: bool) -> None:
         "\nLiked picks were hidden ratings of 4 or more; duds, of 2.5 or less. NDCG@10 also counts",
         "how high the liked ones came (higher is better). RMSE is the error in stars (lower is better).",
     )
-    if current_opener().members:
+    if current_context().members:
         say("This member's ratings were in the training data, which flatters the figures.")
 
 

@@ -12,7 +12,7 @@ from engine.recommend.filters import Filters
 from engine.state.values import Marks
 from engine.text import counted, one_line
 from tui.cli.advice import pick_json, pick_lines
-from tui.cli.options import count_option, current_opener, json_option, title_argument, with_session
+from tui.cli.options import count_option, current_context, json_option, title_argument, with_session
 from tui.cli.output import film_json, progress_line, say, say_inked, say_json
 from tui.cli.queries import TakesMinuses, parsed, query_argument
 from tui.render.notes import styled_note
@@ -38,15 +38,19 @@ def ask(session: Session, text: str, n: int, as_json: bool) -> None:
     matinee ask 90s, under 100 minutes, no horror
     matinee ask by:kubrick is:seen stars:4-5
     """
-    advice, asking = session.advice, session.asking
+    recommendations, explainer = session.recommendations, session.query_explainer
     with parsed(text) as query:
         if not query:
             raise click.UsageError("Say what kind of film you are after.")
         with progress_line() as progress:
-            current_opener().index_if_never(progress)
-        cards, reading = advice.cards(advice.picks(n, Filters(query))), asking.reading(query, of_picks=True)
+            current_context().index_if_never(progress)
+        cards, reading = (
+            recommendations.cards(recommendations.picks(n, Filters(query))),
+            explainer.reading(query, of_picks=True),
+        )
     reasons = [
-        [match.text for match in asking.matches(card.film, query)] or advice.because(card.film) for card in cards
+        [match.text for match in explainer.matches(card.film, query)] or recommendations.because(card.film)
+        for card in cards
     ]
     if as_json:
         say_json([pick_json(session, card.pick, because) for card, because in zip(cards, reasons, strict=True)])
@@ -66,7 +70,7 @@ def ask(session: Session, text: str, n: int, as_json: bool) -> None:
 def show(session: Session, title: str, as_json: bool) -> None:
     """A film, its facts, and your record of it."""
     film = session.film_meant(title)
-    details, because = session.advice.details(film), session.advice.because(film)
+    details, because = session.recommendations.details(film), session.recommendations.because(film)
     if as_json:
         say_json(_details_json(details, because))
     else:

@@ -45,7 +45,7 @@ def selected(
     if ids and text is not None:
         raise click.UsageError("Choose a query or ids, not both.")
     if ids:
-        return session.tidying.of_viewings(ids)
+        return session.bulk_edits.of_viewings(ids)
     with parsed(text or "") as query:
         selection = matching(query)
     if not len(selection.films):

@@ -15,14 +15,14 @@ from engine.errors import AmbiguousFileError, MatineeError
 from engine.profiles.records import Viewing
 from engine.recommend.filters import NO_QUERY, Filters
 from engine.stars import read_stars
-from engine.state.values import Doubt, Marks
+from engine.state.values import PendingMatch, Marks
 from engine.text import LONGEST_NOTE, one_line, typed_tags
 from tui.cli.options import json_option, new_option, title_argument, with_filters, with_session
 from tui.cli.output import film_json, film_line, say, say_json
 from tui.cli.queries import TakesMinuses, parsed, query_argument
 
 if TYPE_CHECKING:
-    from engine.diary.undo import Reversal
+    from engine.diary.undo import UndoAction
     from engine.session.session import Session
 
 editor_option = click.option("--editor", is_flag=True, help="Write the note in $VISUAL or $EDITOR.")
@@ -151,7 +151,7 @@ def list_watchlist(session: Session, query: str | None, sort: str, filters: Filt
         if asked:
             filters = Filters(replace(asked, terms=(*asked.terms, *filters.query.terms)))
         films = [session.film(record) for record in session.browsing.watchlist(filters, Order(sort))]
-    picks = [card.pick for card in session.advice.cards(films)]
+    picks = [card.pick for card in session.recommendations.cards(films)]
     if as_json:
         say_json([film_json(pick.film, session.marks(pick.film)) | {"stars": pick.stars} for pick in picks])
     elif picks:
@@ -191,17 +191,17 @@ def remove(session: Session, title: str, as_json: bool) -> None:
 @json_option
 def undo(session: Session, yes: bool, as_json: bool) -> None:
     """Reverse this machine's latest change, whenever it was made."""
-    reversal = _next_reversal(session, redo=False)
-    if reversal.undoes_much and not yes:
-        label = one_line(reversal.label)
+    action = _next_undo(session, redo=False)
+    if action.undoes_bulk_change and not yes:
+        label = one_line(action.label)
         if not sys.stdin.isatty():
             raise MatineeError(f"The latest change is “{label}”, which is not undone unasked. --yes undoes it.")
         click.confirm(f"Undo “{label}”?", abort=True, err=True)
-    session.reverse(reversal)
+    session.apply_undo(action)
     if as_json:
-        say_json({"undid": reversal.label})
+        say_json({"undid": action.label})
     else:
-        say(f"Undid: {reversal.label}")
+        say(f"Undid: {action.label}")
 
 
 @click.command()
@@ -209,17 +209,17 @@ def undo(session: Session, yes: bool, as_json: bool) -> None:
 @json_option
 def redo(session: Session, as_json: bool) -> None:
     """Make the change that was last undone again."""
-    reversal = _next_reversal(session, redo=True)
-    session.reverse(reversal)
+    action = _next_undo(session, redo=True)
+    session.apply_undo(action)
     if as_json:
-        say_json({"redid": reversal.label})
+        say_json({"redid": action.label})
     else:
-        say(f"Redid: {reversal.label}")
+        say(f"Redid: {action.label}")
 
 
-def _next_reversal(session: Session, *, redo: bool) -> Reversal:
-    if reversal := session.next_reversal(redo=redo):
-        return reversal
+def _next_undo(session: Session, *, redo: bool) -> UndoAction:
+    if action := session.next_undo(redo=redo):
+        return action
     raise MatineeError(f"There is nothing to {'redo' if redo else 'undo'}.")
 
 
@@ -236,7 +236,7 @@ def review(session: Session, accept_clear: bool, as_json: bool) -> None:
         if clear := session.clear_matches():
             done = [*map(describe_match, clear), clear_matches_caveat(session.library)]
         done.append(session.edits.accept_clear_matches())
-    waiting = [session.browsing.doubt(record) for record in session.browsing.to_review()]
+    waiting = [session.browsing.pending_match(record) for record in session.browsing.to_review()]
     if as_json:
         say_json([_doubt_json(session, each) for each in waiting])
         return
@@ -247,7 +247,7 @@ def review(session: Session, accept_clear: bool, as_json: bool) -> None:
     say(f"{len(waiting):,} to review: in the app, go to Diary and press Tab." if waiting else "0 to review")
 
 
-def _doubt_json(session: Session, doubt: Doubt) -> dict[str, Any]:
+def _doubt_json(session: Session, doubt: PendingMatch) -> dict[str, Any]:
     candidates = [film_json(film, session.marks(film)) for film in doubt.candidates]
     return film_json(doubt.record.intended_film, Marks.of(doubt.record)) | {"candidates": candidates}
 

@@ -30,7 +30,7 @@ def _recorded(session: Session, title: str) -> Record:
 
 
 def _candidate(session: Session, record: Record) -> Film:
-    candidates = session.browsing.doubt(record).candidates
+    candidates = session.browsing.pending_match(record).candidates
     if not candidates:
         raise MatineeError(f"{record.intended_film.label} waits for no review. --to names the film that it is.")
     if len(candidates) > 1:
@@ -40,7 +40,9 @@ def _candidate(session: Session, record: Record) -> Film:
 
 
 def _of_catalogue(session: Session, record: Record, title: str) -> Film:
-    named = [each for each in session.browsing.doubt(record).candidates if each.label.casefold() == title.casefold()]
+    named = [
+        each for each in session.browsing.pending_match(record).candidates if each.label.casefold() == title.casefold()
+    ]
     film = named[0] if len(named) == 1 else session.film_named(title)
     if film.row is None:
         raise MatineeError(

@@ -40,7 +40,7 @@ def _list_json(progress: ListProgress) -> dict[str, Any]:
 
 def _confirm_list(session: Session, label: str, name: str, as_json: bool) -> None:
     if as_json:
-        say_json(_list_json(session.listing.progress(session.listing.named(name))))
+        say_json(_list_json(session.lists.progress(session.lists.named(name))))
     else:
         say(one_line(label))
 
@@ -49,7 +49,7 @@ def _confirm_item(session: Session, label: str, film: Film, name: str, as_json: 
     if not as_json:
         say(one_line(f"{label} (your own film)" if film.row is None else label))
         return
-    film_list, record = session.listing.named(name), session.record(film)
+    film_list, record = session.lists.named(name), session.record(film)
     number = record.id if record else 0
     place = {"position": film_list.positions().get(number), "note": film_list.items.get(number)}
     say_json(film_json(film, session.marks(film)) | {"list": film_list.name} | place)
@@ -68,10 +68,10 @@ def lists() -> None:
 def show(session: Session, name: str | None, query: str | None, as_json: bool) -> None:
     """All the lists; or the films of one, which a query narrows."""
     if name is None:
-        _say_overview(session.listing.overview(), as_json)
+        _say_overview(session.lists.overview(), as_json)
         return
     with parsed(query or "") as asked:
-        _say_list(session, session.listing.named(name), Filters(asked), as_json)
+        _say_list(session, session.lists.named(name), Filters(asked), as_json)
 
 
 def _say_overview(overview: list[ListProgress], as_json: bool) -> None:
@@ -86,7 +86,7 @@ def _headline(progress: ListProgress) -> str:
 
 
 def _say_list(session: Session, film_list: FilmList, filters: Filters, as_json: bool) -> None:
-    records, progress = session.browsing.in_list(film_list, filters), session.listing.progress(film_list)
+    records, progress = session.browsing.in_list(film_list, filters), session.lists.progress(film_list)
     positions, notes = film_list.positions(), film_list.items
     if as_json:
         films = [
@@ -130,7 +130,7 @@ def edit(
     """Rename, describe or rank a list."""
     if new_name is None and description is None and ranked is None:
         raise click.UsageError("Say what to change: --name, --description, --ranked or --unranked.")
-    film_list, description = session.listing.named(name), description and _text(description)
+    film_list, description = session.lists.named(name), description and _text(description)
     label = session.edits.edit_list(film_list, name=new_name, description=description, ranked=ranked)
     _confirm_list(session, label, new_name or name, as_json)
 
@@ -141,7 +141,7 @@ def edit(
 @json_option
 def delete(session: Session, name: str, as_json: bool) -> None:
     """Delete a list. Its films keep their ratings and viewings."""
-    progress = session.listing.progress(session.listing.named(name))
+    progress = session.lists.progress(session.lists.named(name))
     label = session.edits.delete_list(progress.film_list)
     if as_json:
         say_json(_list_json(progress))
@@ -171,7 +171,7 @@ def add(session: Session, *, name: str, title: str, note: str, position: int | N
 @json_option
 def remove(session: Session, name: str, title: str, as_json: bool) -> None:
     """Take a film off a list."""
-    film_list, film = session.listing.named(name), session.film_named(title)
+    film_list, film = session.lists.named(name), session.film_named(title)
     _confirm_item(session, session.edits.remove_from_list(film, film_list), film, name, as_json)
 
 
@@ -183,7 +183,7 @@ def remove(session: Session, name: str, title: str, as_json: bool) -> None:
 @json_option
 def move(session: Session, name: str, title: str, position: int, as_json: bool) -> None:
     """Move a film to a position, where 1 is the top."""
-    film_list, film = session.listing.named(name), session.film_named(title)
+    film_list, film = session.lists.named(name), session.film_named(title)
     _confirm_item(session, session.edits.move_in_list(film, film_list, position), film, name, as_json)
 
 
@@ -195,7 +195,7 @@ def move(session: Session, name: str, title: str, position: int, as_json: bool) 
 @json_option
 def write_note(session: Session, name: str, title: str, text: str, as_json: bool) -> None:
     """Replace the list's note on a film. "" removes it, and - reads it from standard input."""
-    film_list, film = session.listing.named(name), session.film_named(title)
+    film_list, film = session.lists.named(name), session.film_named(title)
     _confirm_item(session, session.edits.note_in_list(film, film_list, _text(text)), film, name, as_json)
 
 
@@ -207,11 +207,11 @@ def write_note(session: Session, name: str, title: str, text: str, as_json: bool
 @json_option
 def export(session: Session, name: str, output: Path | None, force: bool, as_json: bool) -> None:
     """Write a list as Markdown."""
-    film_list = session.listing.named(name)
+    film_list = session.lists.named(name)
     if output and str(output) != "-":
-        path = session.listing.save_markdown(film_list, output, overwrite=force)
+        path = session.lists.save_markdown(film_list, output, overwrite=force)
         return say_json({"written": [str(path)]}) if as_json else say(f"Wrote {path}")
-    markdown = session.listing.markdown(film_list)
+    markdown = session.lists.markdown(film_list)
     return say_json({"markdown": markdown}) if as_json else click.echo(markdown.encode(), nl=False)
 
 
@@ -225,12 +225,12 @@ def tonight(session: Session, query: str | None, name: str | None, as_json: bool
     browsing = session.browsing
     with parsed(query or "") as asked:
         filters = Filters(asked)
-        among = browsing.watchlist(filters) if name is None else browsing.in_list(session.listing.named(name), filters)
+        among = browsing.watchlist(filters) if name is None else browsing.in_list(session.lists.named(name), filters)
     if (record := browsing.tonight(among)) is None:
         where = "the watchlist" if name is None else f"“{name}”"
         raise MatineeError(f"No film on {where} fits that." if query else f"There is no film on {where}.")
-    (card,) = session.advice.cards([session.film(record)])
-    because = session.advice.because(card.film)
+    (card,) = session.recommendations.cards([session.film(record)])
+    because = session.recommendations.because(card.film)
     if as_json:
         say_json(pick_json(session, card.pick, because))
     else:

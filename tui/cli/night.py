@@ -21,7 +21,7 @@ from tui.cli.advice import say_group_picks
 from tui.cli.options import (
     complete_profile,
     count_option,
-    current_opener,
+    current_context,
     json_option,
     new_option,
     title_argument,
@@ -60,7 +60,7 @@ _with_option = click.option(
 @contextmanager
 def _seated(session: Session, names: tuple[str, ...]) -> Iterator[list[Session]]:
     """Closing a diary is what backs it up."""
-    others = current_opener().company(session, names)
+    others = current_context().company(session, names)
     try:
         with ExitStack() as opened:
             yield [opened.enter_context(closing(other)) for other in others]
@@ -85,9 +85,9 @@ def films(session: Session, query: str | None, company: tuple[str, ...], n: int,
     with _seated(session, company) as others, parsed(query or "") as asked:
         if asked:
             with progress_line() as progress:
-                current_opener().index_if_never(progress)
-        party = session.party(others, METHODS[0])
-        say_group_picks(session, party.picks(party.films(n, Filters(asked))), as_json)
+                current_context().index_if_never(progress)
+        group = session.group_recommender(others, METHODS[0])
+        say_group_picks(session, group.picks(group.films(n, Filters(asked))), as_json)
 
 
 @night.command()
@@ -106,13 +106,15 @@ def log(
 
     viewing, film = Viewing(date=typed_date(day), tags=typed_tags(",".join(tag))), session.film_named(title, new=new)
     with _seated(session, company) as others:
-        outing = session.log_together(others, film, viewing)
+        shared_viewing = session.log_together(others, film, viewing)
     if as_json:
-        people = [{"name": each.name, "outcome": each.outcome, "why": each.why or None} for each in outing.people]
-        say_json(film_json(film, session.marks(film)) | {"date": outing.date, "people": people})
+        people = [
+            {"name": each.name, "outcome": each.outcome, "why": each.why or None} for each in shared_viewing.people
+        ]
+        say_json(film_json(film, session.marks(film)) | {"date": shared_viewing.date, "people": people})
     else:
-        say(*map(one_line, outing.account))
-    if not outing.is_whole:
+        say(*map(one_line, shared_viewing.account))
+    if not shared_viewing.is_whole:
         raise MatineeError("Not everybody has it. The same command logs it for those who lack it.")
 
 

@@ -19,7 +19,7 @@ from engine.text import one_line
 from tui.cli.output import progress_line, say
 
 if TYPE_CHECKING:
-    from engine.session.command_context import Opener
+    from engine.session.command_context import CommandContext
 
 Command = Callable[..., Any]
 MOST_FILMS = 10_000
@@ -79,17 +79,19 @@ def with_session(*, members: bool = True) -> Callable[[Command], Command]:
         def run(
             profile: str | None, data: Path | None, data_encoding: str | None, user: str | None = None, **options: Any
         ) -> None:
-            from engine.session.command_context import Opener
+            from engine.session.command_context import CommandContext
 
-            context = click.get_current_context()
-            profile = profile or context.find_root().params["profile"]
+            click_context = click.get_current_context()
+            profile = profile or click_context.find_root().params["profile"]
             if profile is not None and user is not None:
                 raise click.UsageError("Choose --profile or --user, not both.")
-            context.obj = opener = Opener(Home(), data=data, encoding=data_encoding, members=user is not None)
+            click_context.obj = context = CommandContext(
+                Home(), data=data, encoding=data_encoding, members=user is not None
+            )
             with progress_line() as progress:
-                session = opener.open(user if opener.members else profile, progress)
+                session = context.open(user if context.members else profile, progress)
             try:
-                with closing(session), _synced(opener, context.command.name):
+                with closing(session), _synced(context, click_context.command.name):
                     command(session, **options)
             finally:
                 for warning in session.take_warnings():
@@ -103,14 +105,14 @@ def with_session(*, members: bool = True) -> Callable[[Command], Command]:
     return decorate
 
 
-def _synced(opener: Opener, command: str | None) -> AbstractContextManager[None]:
-    return nullcontext() if command == "sync" else opener.synced()
+def _synced(context: CommandContext, command: str | None) -> AbstractContextManager[None]:
+    return nullcontext() if command == "sync" else context.synced()
 
 
-def current_opener() -> Opener:
+def current_context() -> CommandContext:
     """What opened the running command's session."""
-    opener: Opener = click.get_current_context().obj
-    return opener
+    context: CommandContext = click.get_current_context().obj
+    return context
 
 
 def _with_options(command: Command, options: Sequence[Callable[[Command], Command]]) -> Command:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from engine.recommend.filters import Filters
-from tui.cli.options import MOST_FILMS, current_opener, json_option, with_session
+from tui.cli.options import MOST_FILMS, current_context, json_option, with_session
 from tui.cli.output import film_json, progress_line, say, say_json
 from tui.cli.queries import TakesMinuses, parsed, query_argument
 
@@ -37,7 +37,7 @@ def stats(session: Session, query: str | None, year: int | None, n: int, as_json
     matinee stats genre:horror year:80s
     """
     with progress_line() as progress:
-        current_opener().index_if_never(progress)
+        current_context().index_if_never(progress)
     with parsed(query or "") as asked:
         filters = Filters(asked)
         tally = session.stats.tally(year, filters)
@@ -126,7 +126,7 @@ def year_in_review(
 ) -> None:
     """A year in review, to post: a card, a web page or Markdown. With no --output it prints the Markdown."""
     with progress_line() as progress:
-        current_opener().index_if_never(progress)
+        current_context().index_if_never(progress)
     review = session.stats.review(year, name=name, notes=notes)
     written = output and session.stats.save_review(review, output, overwrite=force)
     if as_json:

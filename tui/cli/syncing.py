@@ -12,7 +12,7 @@ import click
 from engine.errors import MatineeError
 from engine.home import Home
 from engine.text import counted, one_line
-from tui.cli.options import current_opener, json_option, with_session
+from tui.cli.options import current_context, json_option, with_session
 from tui.cli.output import say, say_json
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def sync(
         raise click.UsageError("Give only one of FOLDER, --undo, --status, --leave and --keep.")
     if (diary or separate) and (not folder or (diary and separate)):
         raise click.UsageError("Give a FOLDER with either --diary or --separate.")
-    syncing, synced = current_opener().syncing, None
+    syncing, synced = current_context().syncing, None
     if warning := syncing.home_warning:
         say(warning, err=True)
     if leave:

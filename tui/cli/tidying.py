@@ -43,7 +43,7 @@ def tag() -> None:
 @json_option
 def list_tags(session: Session, as_json: bool) -> None:
     """Every tag, the most used first."""
-    tags = session.tagging.tags()
+    tags = session.tags.all()
     if as_json:
         say_json([{"tag": each.name, "viewings": each.viewings} for each in tags])
     else:
@@ -60,7 +60,7 @@ def list_tags(session: Session, as_json: bool) -> None:
 @bulk_options
 def rename(session: Session, old: str, new: str, **how: bool) -> None:
     """Rename a tag. To the name of another, it merges the two."""
-    carry_out(session.tagging.rename(old, new), **how)
+    carry_out(session.tags.rename(old, new), **how)
 
 
 @tag.command(cls=TakesMinuses)
@@ -71,7 +71,7 @@ def rename(session: Session, old: str, new: str, **how: bool) -> None:
 @bulk_options
 def add(session: Session, name: str, query: str | None, ids: tuple[int, ...], **how: bool) -> None:
     """Tag the viewings that `matinee diary list QUERY` lists."""
-    carry_out(session.tagging.add(name, selected(session, query, ids, session.tidying.viewings_matching)), **how)
+    carry_out(session.tags.add(name, selected(session, query, ids, session.bulk_edits.viewings_matching)), **how)
 
 
 @tag.command(cls=TakesMinuses)
@@ -83,8 +83,8 @@ def add(session: Session, name: str, query: str | None, ids: tuple[int, ...], **
 def remove(session: Session, name: str, query: str | None, ids: tuple[int, ...], **how: bool) -> None:
     """Take a tag off the viewings that match, or with no query off them all."""
     is_everywhere = query is None and not ids
-    selection = None if is_everywhere else selected(session, query, ids, session.tidying.viewings_matching)
-    carry_out(session.tagging.remove(name, selection), **how)
+    selection = None if is_everywhere else selected(session, query, ids, session.bulk_edits.viewings_matching)
+    carry_out(session.tags.remove(name, selection), **how)
 
 
 @click.command()
@@ -111,8 +111,8 @@ def mark(
     if bool(title) == (query is not None or bool(ids)):
         raise click.UsageError("Name a film, or else choose several with --query or --id.")
     if not title:
-        selection = selected(session, query, ids, session.tidying.films_matching)
-        carry_out(session.tidying.mark(_MARKS[name], not off, selection), **how)
+        selection = selected(session, query, ids, session.bulk_edits.films_matching)
+        carry_out(session.bulk_edits.mark(_MARKS[name], not off, selection), **how)
         return
     if how["dry_run"]:
         raise click.UsageError("--dry-run goes with --query or --id.")

@@ -102,9 +102,9 @@ def films(
     """Every film that you have seen, with a viewing or without."""
     from engine.diary.browsing import Order
 
-    shelf = session.browsing.hidden if hidden else session.browsing.seen
+    collection = session.browsing.hidden if hidden else session.browsing.seen
     with parsed(query or "") as asked:
-        records = shelf(Filters(asked), Order(_ORDERS[sort]), reverse=reverse)[:n]
+        records = collection(Filters(asked), Order(_ORDERS[sort]), reverse=reverse)[:n]
     if as_json:
         say_json_rows(film_json(session.film(record), Marks.of(record)) for record in records)
     elif records:
@@ -164,9 +164,9 @@ def delete(session: Session, ids: tuple[int, ...], query: str | None, whole: boo
         return
     if not ids and query is None:
         raise click.UsageError("Give an id from `matinee diary list`, or --query.")
-    tidying = session.tidying
-    selection = selected(session, query, ids, tidying.films_matching if whole else tidying.viewings_matching)
-    plan = tidying.forget(selection) if whole else tidying.delete_viewings(selection)
+    bulk_edits = session.bulk_edits
+    selection = selected(session, query, ids, bulk_edits.films_matching if whole else bulk_edits.viewings_matching)
+    plan = bulk_edits.forget(selection) if whole else bulk_edits.delete_viewings(selection)
     carry_out(plan, needs_yes=whole or not ids, **how)
 
 
@@ -179,12 +179,12 @@ def delete(session: Session, ids: tuple[int, ...], query: str | None, whole: boo
 @bulk_options
 def collect(session: Session, name: str, query: str | None, ids: tuple[int, ...], off: bool, **how: bool) -> None:
     """Add all of your own films that match to a list, which is made if need be."""
-    tidying, film_list = session.tidying, session.edits.find_list(name)
-    selection = selected(session, query, ids, tidying.films_matching)
+    bulk_edits, film_list = session.bulk_edits, session.edits.find_list(name)
+    selection = selected(session, query, ids, bulk_edits.films_matching)
     if not off:
-        carry_out(tidying.add_to_list(name, selection), **how)
+        carry_out(bulk_edits.add_to_list(name, selection), **how)
     elif film_list:
-        carry_out(tidying.remove_from_list(film_list, selection), **how)
+        carry_out(bulk_edits.remove_from_list(film_list, selection), **how)
     else:
         raise MatineeError(f"No list is called “{name}”.")
 

@@ -6,28 +6,28 @@ from engine.build.fetching import prompts
 from engine.build.jobs.runner import Get, GetFacts
 from engine.build.wikimedia import consent
 from engine.build.wikimedia.consent import Consent
-from engine.session.app_context import Desk
+from engine.session.app_context import AppContext
 from tui.model.jobs import Jobs
 from tui.model.requests import AskText, Choose, Option, Request, RunJob, ShowMessage, StopJob, confirm
 
 
-def first_question(desk: Desk) -> Request:
+def first_question(context: AppContext) -> Request:
     """Put once, on the first run."""
-    prompts.note_asked(desk.home)
+    prompts.note_asked(context.home)
     offer = prompts.first_offer()
     later = partial(ShowMessage, "Ctrl+G gets them whenever you like.")
     options = [Option("Get them", partial(RunJob, Get(offer.name)), key="y"), Option("Not now", later, key="n")]
     return Choose(offer.line, options, about="\n\n".join(offer.details), keys="Enter gets them · Esc not now")
 
 
-def offer_data(desk: Desk, jobs: Jobs) -> Request:
-    facts = Option("Synopses, casts and posters…", partial(offer_facts, desk), jobs.facts.progress, key="f")
+def offer_data(context: AppContext, jobs: Jobs) -> Request:
+    facts = Option("Synopses, casts and posters…", partial(offer_facts, context), jobs.facts.progress, key="f")
     if jobs.is_downloading:
         question = confirm("Stop getting today's films?", jobs.library.progress, "Stop", StopJob)
     else:
-        offer = prompts.pending_offer(desk.home)
-        if offer is None and desk.session.library.is_full:
-            return offer_facts(desk)
+        offer = prompts.pending_offer(context.home)
+        if offer is None and context.session.library.is_full:
+            return offer_facts(context)
         offer = offer or prompts.first_offer()
         details = "\n\n".join(offer.details) or offer.line
         title = offer.line if offer.details else "Get today's films?"
@@ -36,11 +36,11 @@ def offer_data(desk: Desk, jobs: Jobs) -> Request:
     return question._replace(options=[yes, facts, no])
 
 
-def offer_facts(desk: Desk) -> Request:
-    now = consent.consent_of(desk.home, desk.profile_name)
+def offer_facts(context: AppContext) -> Request:
+    now = consent.consent_of(context.home, context.profile_name)
 
     def option(text: str, answer: Consent, key: str) -> Option:
-        return Option(text, partial(_answer, desk, answer), "your answer now" if answer is now else "", key=key)
+        return Option(text, partial(_answer, context, answer), "your answer now" if answer is now else "", key=key)
 
     options = [
         option("Only the well-known films", Consent.WELL_KNOWN, "w"),
@@ -51,14 +51,14 @@ def offer_facts(desk: Desk) -> Request:
     return Choose("Get synopses, casts and posters?", options, about=about)
 
 
-def _answer(desk: Desk, answer: Consent) -> Request:
+def _answer(context: AppContext, answer: Consent) -> Request:
     def agree(contact: str) -> Request:
-        consent.set_contact(desk.home, contact)
-        consent.set_consent(desk.home, desk.profile_name, answer)
-        return RunJob(GetFacts(desk.profile_name), answer.meaning)
+        consent.set_contact(context.home, contact)
+        consent.set_consent(context.home, context.profile_name, answer)
+        return RunJob(GetFacts(context.profile_name), answer.meaning)
 
     if answer.allows_fetching:
         about = f"{consent.WHY_A_CONTACT} Leave it empty to give none."
-        return AskText("A contact for Wikimedia", agree, consent.contact_of(desk.home), about)
-    consent.set_consent(desk.home, desk.profile_name, answer)
+        return AskText("A contact for Wikimedia", agree, consent.contact_of(context.home), about)
+    consent.set_consent(context.home, context.profile_name, answer)
     return ShowMessage(answer.meaning)

@@ -11,7 +11,7 @@ from engine.importing.batch import Answers, Batch
 from engine.importing.report import Report
 from engine.importing.tables.preview import is_routine, unlike
 from engine.progress import Progress
-from engine.session.app_context import Desk
+from engine.session.app_context import AppContext
 from tui.flows.files import pick_file, which_reading
 from tui.flows.table_reading import Changer, table_in_words
 from tui.model.requests import Destination, Go, Option, Request, RunInThread, ShowText, confirm
@@ -28,35 +28,37 @@ class _Preview(NamedTuple):
     report: Report
 
 
-def start_import(desk: Desk) -> Request:
+def start_import(context: AppContext) -> Request:
     title = "Import from Letterboxd, IMDb, Netflix, a spreadsheet or a list"
-    return pick_file(title, lambda path: _preview(desk, path, Answers()), folders=True)
+    return pick_file(title, lambda path: _preview(context, path, Answers()), folders=True)
 
 
-def _preview(desk: Desk, path: Path, answers: Answers, table: int = 0) -> Request:
+def _preview(context: AppContext, path: Path, answers: Answers, table: int = 0) -> Request:
     def rehearse(progress: Progress) -> _Preview | AmbiguousFileError:
         try:
-            batch = desk.read_history(path, answers)
-            return _Preview(path, answers, batch, desk.import_batch(batch, progress, preview=True))
+            batch = context.read_history(path, answers)
+            return _Preview(path, answers, batch, context.import_batch(batch, progress, preview=True))
         except AmbiguousFileError as doubt:
             return doubt
 
     def go_on(outcome: _Preview | AmbiguousFileError) -> Request:
         if isinstance(outcome, _Preview):
-            return _ask(desk, outcome, table)
-        return which_reading(outcome, lambda value: _preview(desk, path, answers.settled(outcome.option, value), table))
+            return _ask(context, outcome, table)
+        return which_reading(
+            outcome, lambda value: _preview(context, path, answers.settled(outcome.option, value), table)
+        )
 
     return RunInThread(f"Reading {path.name}", rehearse, go_on)
 
 
-def _ask(desk: Desk, preview: _Preview, shown: int) -> Request:
+def _ask(context: AppContext, preview: _Preview, shown: int) -> Request:
     """`shown` counts which of the file's tables is on show."""
     report, tables = preview.report, unlike(preview.report.tables)
-    work = partial(desk.import_batch, preview.batch, preview=False)
-    again = partial(_ask, desk, preview, shown)
+    work = partial(context.import_batch, preview.batch, preview=False)
+    again = partial(_ask, context, preview, shown)
 
     def read_with(answers: Answers) -> Request:
-        return _preview(desk, preview.path, answers, shown)
+        return _preview(context, preview.path, answers, shown)
 
     def settle(option: str, choice: str) -> Request:
         return read_with(preview.answers.settled(option, choice))
@@ -79,17 +81,17 @@ def _ask(desk: Desk, preview: _Preview, shown: int) -> Request:
         options += Changer(table, settle, again).options(is_alone=len(report.tables) == 1)
         if len(tables) > 1:
             place = f"{table.file}, {shown % len(tables) + 1} of {len(tables)}"
-            options.append(Option("Show the next table", partial(_ask, desk, preview, shown + 1), place, key="t"))
+            options.append(Option("Show the next table", partial(_ask, context, preview, shown + 1), place, key="t"))
         if table.reading.is_remembered:
             afresh = partial(read_with, replace(preview.answers, afresh=True))
             options.append(Option("Forget what you chose before for these columns", afresh, key="f"))
     else:
         about += report.remarks[:2]
     question = confirm(
-        f"Import {report.name} into “{desk.profile_name}”?",
+        f"Import {report.name} into “{context.profile_name}”?",
         "\n".join(about),
         "Import",
-        lambda: RunInThread(f"Importing {report.name}", work, partial(_finish, desk)),
+        lambda: RunInThread(f"Importing {report.name}", work, partial(_finish, context)),
     )
     return question._replace(options=[*question.options, *options])
 
@@ -101,11 +103,11 @@ def _read_details(details: list[str], then: Callable[[], Request]) -> Request:
     return ShowText("Changes, remarks, odd cells and skipped rows", lines, then)
 
 
-def _finish(desk: Desk, report: Report) -> Request:
-    desk.follow_profiles()
+def _finish(context: AppContext, report: Report) -> Request:
+    context.follow_profiles()
     sentences = report.summary()
     if report.doubtful:
         sentences.append("Review them in Diary, with Tab.")
     if report.unmatched:
-        sentences.append(download_hint(desk.session.library))
+        sentences.append(download_hint(context.session.library))
     return Go(Destination.PAST_WELCOME, " ".join(sentences))

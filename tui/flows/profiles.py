@@ -2,30 +2,30 @@
 
 from functools import partial
 
-from engine.session.app_context import Desk
+from engine.session.app_context import AppContext
 from tui.model.requests import AskText, Choose, Option, Request, ShowMessage, confirm
 
 
-def profile_menu(desk: Desk) -> Request:
-    current, names = desk.profile_name, desk.profile_names()
+def profile_menu(context: AppContext) -> Request:
+    current, names = context.profile_name, context.profile_names()
 
     def using() -> Request:
-        return ShowMessage(f"Now using the profile “{desk.profile_name}”")
+        return ShowMessage(f"Now using the profile “{context.profile_name}”")
 
     def use(name: str) -> Request:
-        desk.use_profile(name)
+        context.use_profile(name)
         return using()
 
     def add(name: str) -> Request:
-        desk.add_profile(name)
+        context.add_profile(name)
         return using()
 
     def rename(name: str) -> Request:
-        desk.rename_profile(name)
+        context.rename_profile(name)
         return using()
 
     def delete() -> Request:
-        desk.delete_profile()
+        context.delete_profile()
         return ShowMessage(f"Deleted “{current}”. `matinee profile restore NAME` brings it back.")
 
     def new(typed: str) -> list[Option]:
@@ -36,20 +36,20 @@ def profile_menu(desk: Desk) -> Request:
     options = [
         *(Option(name, partial(use, name), "in use" if name == current else "") for name in names),
         Option("Rename this profile…", lambda: AskText(f"New name for “{current}”", rename, current)),
-        Option("Erase deleted notes for good…", partial(_offer_erasing, desk)),
+        Option("Erase deleted notes for good…", partial(_offer_erasing, context)),
         Option("Delete this profile…", lambda: deleting),
     ]
     return Choose("Profiles", options, more=new, placeholder="Choose one, or type a new name")
 
 
-def _offer_erasing(desk: Desk) -> Request:
+def _offer_erasing(context: AppContext) -> Request:
     from engine.session.erasing import Erasure
 
-    erasure = Erasure(desk.home, desk.profile_name)
+    erasure = Erasure(context.home, context.profile_name)
 
     def erase() -> Request:
         _, not_reached = erasure.carry_out()
-        desk.follow_profiles()
+        context.follow_profiles()
         return ShowMessage(" ".join([f"Erased {erasure.what}.", *not_reached]))
 
     about = "Its undo history and its old backups go with them, and one new backup is made. It cannot be undone."

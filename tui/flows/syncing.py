@@ -6,7 +6,7 @@ from os.path import expanduser
 from pathlib import Path
 
 from engine.errors import MatineeError
-from engine.session.app_context import Desk
+from engine.session.app_context import AppContext
 from engine.sync.join_preview import DiaryChoice, JoinPlan
 from engine.sync.reversal import SyncReversal
 from engine.sync.syncing import Syncing, SyncResult
@@ -22,48 +22,52 @@ _ABOUT_JOINING = (
 )
 
 
-def sync_menu(desk: Desk) -> Request:
-    status, warning = desk.syncing.status(), desk.syncing.home_warning
+def sync_menu(context: AppContext) -> Request:
+    status, warning = context.syncing.status(), context.syncing.home_warning
     if status.folder is None:
-        return AskText(f"Sync “{desk.profile_name}”", partial(_join, desk), about=f"{_ABOUT_JOINING} {warning}".strip())
+        return AskText(
+            f"Sync “{context.profile_name}”", partial(_join, context), about=f"{_ABOUT_JOINING} {warning}".strip()
+        )
     if status.paused:
         options = [
-            Option("Bring back what the other machines have", partial(_run, desk, lambda each: each.now(keep="all"))),
-            Option("Make the other machines like this one…", partial(_offer_keeping_this, desk)),
+            Option(
+                "Bring back what the other machines have", partial(_run, context, lambda each: each.now(keep="all"))
+            ),
+            Option("Make the other machines like this one…", partial(_offer_keeping_this, context)),
         ]
     else:
-        options = [Option("Sync now", partial(_run, desk, Syncing.now))]
+        options = [Option("Sync now", partial(_run, context, Syncing.now))]
     if status.received_at:
         received = ShowText(status.label, [[plain(one_line(line))] for line in status.received])
         options.append(Option("What the last sync brought", lambda: received, f"{status.received_at:%Y-%m-%d %H:%M}"))
-        options.append(Option("Reverse the last sync…", partial(_offer_reversing, desk)))
+        options.append(Option("Reverse the last sync…", partial(_offer_reversing, context)))
     if status.has_other_diary:
-        options.append(Option("Look at the other diary…", partial(_plan_join, desk, status.folder)))
-    options.append(Option("Stop syncing", lambda: ShowMessage(desk.syncing.leave())))
+        options.append(Option("Look at the other diary…", partial(_plan_join, context, status.folder)))
+    options.append(Option("Stop syncing", lambda: ShowMessage(context.syncing.leave())))
     about = [f"Through {status.folder}", *status.remarks, warning]
-    return Choose(f"Sync “{desk.profile_name}”", options, about="\n".join(filter(None, about)))
+    return Choose(f"Sync “{context.profile_name}”", options, about="\n".join(filter(None, about)))
 
 
-def _join(desk: Desk, typed: str) -> Request:
+def _join(context: AppContext, typed: str) -> Request:
     # A folder dropped on a terminal arrives in quotes, or with its spaces escaped.
     if not (typed := typed.strip().strip("'\"").replace("\\ ", " ")):
         raise MatineeError("Type the folder's path.")
     folder = Path(expanduser(typed))  # noqa: PTH111, which unlike Path's leaves an unknown ~name alone
-    return _plan_join(desk, folder)
+    return _plan_join(context, folder)
 
 
-def _plan_join(desk: Desk, folder: Path, diary: str | None = None, *, separate: bool = False) -> Request:
-    make_plan = desk.syncing.in_thread(lambda syncing: syncing.plan_join(folder, diary=diary, separate=separate))
-    return RunInThread("Reading the folder", lambda progress: make_plan(), partial(_offer_joining, desk))
+def _plan_join(context: AppContext, folder: Path, diary: str | None = None, *, separate: bool = False) -> Request:
+    make_plan = context.syncing.in_thread(lambda syncing: syncing.plan_join(folder, diary=diary, separate=separate))
+    return RunInThread("Reading the folder", lambda progress: make_plan(), partial(_offer_joining, context))
 
 
-def _offer_joining(desk: Desk, plan: JoinPlan | DiaryChoice) -> Request:
-    keep_separate = partial(_plan_join, desk, plan.folder, separate=True)
+def _offer_joining(context: AppContext, plan: JoinPlan | DiaryChoice) -> Request:
+    keep_separate = partial(_plan_join, context, plan.folder, separate=True)
     if isinstance(plan, DiaryChoice):
-        options = [Option(str(each), partial(_plan_join, desk, plan.folder, each.name)) for each in plan.diaries]
+        options = [Option(str(each), partial(_plan_join, context, plan.folder, each.name)) for each in plan.diaries]
         return Choose("Which diary is yours?", [*options, Option("None of them: keep mine separate", keep_separate)])
     whose = f", with the diary of {plan.diary.owner}" if plan.diary else ""
-    join = partial(_run, desk, lambda syncing: syncing.join(plan), done=f"Now syncing through {plan.folder}{whose}.")
+    join = partial(_run, context, lambda syncing: syncing.join(plan), done=f"Now syncing through {plan.folder}{whose}.")
     if not plan.must_ask:
         return join()
     options = [
@@ -82,11 +86,11 @@ def _with_preview(question: Choose, preview: list[str]) -> Request:
     return ShowText(f"{question.title} Read this, then press Enter", [[plain(line)] for line in lines], lambda: short)
 
 
-def _run(desk: Desk, work: Callable[[Syncing], SyncResult], done: str = "") -> Request:
-    run = desk.syncing.in_thread(work)
+def _run(context: AppContext, work: Callable[[Syncing], SyncResult], done: str = "") -> Request:
+    run = context.syncing.in_thread(work)
 
     def tell(synced: SyncResult) -> Request:
-        desk.follow_profiles()
+        context.follow_profiles()
         if len(synced.notices) > 1:
             return ShowText("Synced", [[plain(one_line(line))] for line in (done, *synced.messages) if line])
         return ShowMessage(" ".join(filter(None, [done, *synced.messages])) or "Nothing new.")
@@ -94,18 +98,20 @@ def _run(desk: Desk, work: Callable[[Syncing], SyncResult], done: str = "") -> R
     return RunInThread("Syncing", lambda progress: run(), tell)
 
 
-def _offer_keeping_this(desk: Desk) -> Request:
-    losses = desk.syncing.losses()
-    keep = partial(_run, desk, lambda each: each.now(keep="this"))
+def _offer_keeping_this(context: AppContext) -> Request:
+    losses = context.syncing.losses()
+    keep = partial(_run, context, lambda each: each.now(keep="this"))
     question = confirm("Make the other machines like this one?", "", "Make them like this one", keep, default_no=True)
     return _with_preview(question, [f"They get {counted(len(losses), 'change')}.", *losses])
 
 
-def _offer_reversing(desk: Desk) -> Request:
-    find = desk.syncing.in_thread(Syncing.next_reversal)
+def _offer_reversing(context: AppContext) -> Request:
+    find = context.syncing.in_thread(Syncing.next_reversal)
 
     def offer(reversal: SyncReversal) -> Request:
-        reverse = partial(_run, desk, lambda each: each.reverse(reversal), done=f"Reversed “{reversal.change.label}”.")
+        reverse = partial(
+            _run, context, lambda each: each.reverse(reversal), done=f"Reversed “{reversal.change.label}”."
+        )
         return _with_preview(
             confirm("Reverse this sync?", "", "Reverse it", reverse, default_no=True), reversal.preview
         )

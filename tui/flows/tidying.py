@@ -25,11 +25,11 @@ def choose_tag(session: Session, title: str, chosen: Callable[[str], Request], b
     """One that is in use, or a new one."""
 
     def new(typed: str) -> list[Option]:
-        known = session.tagging.find(typed)
+        known = session.tags.find(typed)
         is_new = typed and (known is None or (known.name == but and typed != but))
         return [Option(f"New tag “{typed}”", partial(chosen, typed))] if is_new else []
 
-    options = [_option(tag, chosen) for tag in session.tagging.tags() if tag.name != but]
+    options = [_option(tag, chosen) for tag in session.tags.all() if tag.name != but]
     keys = "Enter choose · Tab complete · Esc cancel"
     return Choose(title, options, more=new, placeholder="Choose one, or type a new name", keys=keys)
 
@@ -44,15 +44,15 @@ def choose_list(session: Session, title: str, chosen: Callable[[str], Request]) 
 
 
 def choose_tag_to_remove(session: Session, selection: Selection, propose: Propose) -> Choose:
-    if not (tags := session.tagging.tags(selection)):
+    if not (tags := session.tags.all(selection)):
         raise MatineeError("None of these has a tag.")
-    options = [_option(tag, lambda name: propose(session.tagging.remove(name, selection))) for tag in tags]
+    options = [_option(tag, lambda name: propose(session.tags.remove(name, selection))) for tag in tags]
     return Choose("Take off which tag?", options, placeholder="Type to narrow")
 
 
 def tag_menu(session: Session, propose: Propose, show: Callable[[str], Request]) -> Choose:
     """Every tag, and what can be done with one."""
-    tagging = session.tagging
+    tagging = session.tags
 
     def rename(name: str) -> Request:
         title = f"Rename #{name}, or merge it into another"
@@ -66,7 +66,7 @@ def tag_menu(session: Session, propose: Propose, show: Callable[[str], Request])
         ]
         return Choose(f"#{name}", options)
 
-    if not (tags := tagging.tags()):
+    if not (tags := tagging.all()):
         raise MatineeError("There are no tags yet. @ tags a viewing.")
     return Choose(counted(len(tags), "tag"), [_option(tag, actions) for tag in tags], placeholder="Type to narrow")
 

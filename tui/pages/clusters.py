@@ -63,14 +63,14 @@ class ClustersPage(ClusterViews, ListPage[Cluster, Cluster]):
 
     @property
     def level(self) -> int:
-        return self.session.clustering.level
+        return self.session.clusters.level
 
     @property
     def query(self) -> Hashable:
         return self.level
 
     def load(self) -> list[Cluster]:
-        return self.session.clustering.largest_first(self.level)
+        return self.session.clusters.largest_first(self.level)
 
     def do_filter(self) -> Request:
         return go_to_by_name(self.cursor, lambda cluster: cluster.name)
@@ -82,7 +82,7 @@ class ClustersPage(ClusterViews, ListPage[Cluster, Cluster]):
         return items
 
     def examples(self, cluster: Cluster) -> Line:
-        return [dim(dotted(*self.session.clustering.examples(cluster)))]
+        return [dim(dotted(*self.session.clusters.examples(cluster)))]
 
     def cluster(self) -> Cluster:
         if (current := self.cursor.current) is None:
@@ -112,9 +112,13 @@ class ClustersPage(ClusterViews, ListPage[Cluster, Cluster]):
         ]
 
     def detail(self, item: Cluster) -> Detail:
-        advice, curve, is_tall = self.session.advice, self.session.clustering.curve(), len(self.viewport.rows) >= _TALL
+        recommendations, curve, is_tall = (
+            self.session.recommendations,
+            self.session.clusters.curve(),
+            len(self.viewport.rows) >= _TALL,
+        )
         genres, curve_height = (8, 6) if is_tall else (4, 3)
-        cards = advice.cards(advice.picks(12 if is_tall else 5, within(item)))
+        cards = recommendations.cards(recommendations.picks(12 if is_tall else 5, within(item)))
 
         def body(width: int) -> list[Line]:
             genre_shares: list[Line] = [
@@ -155,9 +159,9 @@ class ClustersPage(ClusterViews, ListPage[Cluster, Cluster]):
         self._turn(-1)
 
     def _turn(self, by: int) -> None:
-        heir = self.session.clustering.turn(by, self.cluster())
+        heir = self.session.clusters.turn(by, self.cluster())
         self.refresh()
-        self.cursor.go_to(self.session.clustering.described(self.level)[heir])
+        self.cursor.go_to(self.session.clusters.described(self.level)[heir])
 
 
 def _curve(curve: Curve, level: int, width: int, height: int) -> list[Line]:
@@ -186,15 +190,15 @@ class ClusterFilmsPage(RankedPage):
         return self.filters, self._order
 
     def load(self) -> list[Film]:
-        clustering, cluster = self.session.clustering, self._cluster
+        clustering, cluster = self.session.clusters, self._cluster
         if isinstance(cluster, Cluster):
             self._cluster = clustering.described(cluster.level)[cluster.number]
         else:
             self._cluster = clustering.present(cluster) or cluster
-        advice, filters = self.session.advice, within(self._cluster, self.filters)
+        recommendations, filters = self.session.recommendations, within(self._cluster, self.filters)
         if self._order == _Order.FOR_YOU:
-            return advice.picks(self.wanted, filters)
-        return advice.best_known(self.wanted, filters, by_stars=self._order == _Order.RATED)
+            return recommendations.picks(self.wanted, filters)
+        return recommendations.best_known(self.wanted, filters, by_stars=self._order == _Order.RATED)
 
     def heading(self) -> Line:
         cluster = self._cluster

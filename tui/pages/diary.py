@@ -10,7 +10,7 @@ from engine.catalogue.film import Film
 from engine.catalogue.traits import Array
 from engine.diary.browsing import Order
 from engine.diary.bulk_plan import Plan, Selection
-from engine.diary.collections import Shelved
+from engine.diary.collections import CollectionRecords
 from engine.errors import MatineeError
 from engine.profiles.records import Record, Viewing
 from engine.stars import drawn
@@ -162,10 +162,10 @@ class ViewingsPage(Selecting[DiaryEntry, _ViewingRow], _Ordered[DiaryEntry, _Vie
         self.cursor.go(position + int(np.searchsorted(self._months.starts, position, "right")))
 
     def selection_of(self, ids: Array) -> Selection:
-        return self.session.tidying.of_viewings(ids)
+        return self.session.bulk_edits.of_viewings(ids)
 
     def deletion(self, selection: Selection) -> Plan:
-        return self.session.tidying.delete_viewings(selection)
+        return self.session.bulk_edits.delete_viewings(selection)
 
     def key(self, item: DiaryEntry) -> Hashable:
         return item.viewing.id
@@ -191,7 +191,7 @@ class ViewingsPage(Selecting[DiaryEntry, _ViewingRow], _Ordered[DiaryEntry, _Vie
         ]
 
     def detail(self, item: DiaryEntry) -> Detail:
-        return film_detail(self.session, self.session.advice.details(self.film_of(item)), first=item.viewing)
+        return film_detail(self.session, self.session.recommendations.details(self.film_of(item)), first=item.viewing)
 
     def list_summary(self) -> str:
         return counted(self._count, "viewing")
@@ -219,7 +219,7 @@ class ViewingsPage(Selecting[DiaryEntry, _ViewingRow], _Ordered[DiaryEntry, _Vie
 class SeenPage(_Ordered[Record, Card], RecordsPage):
     place = Destination.SEEN
 
-    def load(self) -> Shelved:
+    def load(self) -> CollectionRecords:
         return self.session.browsing.seen(self.filters, self.order, reverse=self.is_reversed)
 
     def item_of(self, entry: DiaryEntry) -> Record:

@@ -32,9 +32,9 @@ class FilmPage(FilmKeys[Film], TextPage[Film]):
         return [dim(f"Recorded as {record.film.label}")] if record and differs else BLANK
 
     def detail(self, item: Film) -> Detail:
-        advice = self.session.advice
-        details = advice.details(item)
-        reasons = () if details.card.is_seen else advice.because(item)
+        recommendations = self.session.recommendations
+        details = recommendations.details(item)
+        reasons = () if details.card.is_seen else recommendations.because(item)
         return film_detail(self.session, details, judgement=bulleted("Because", reasons), whole=True)
 
     def hints(self) -> Sequence[str]:

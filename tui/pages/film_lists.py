@@ -26,7 +26,7 @@ class CardsPage(FilteredPage[Item, Card]):
         return self._cards(items)
 
     def _cards(self, items: Sequence[Item]) -> list[Card]:
-        return self.session.advice.cards([self.film_of(item) for item in items], self.method)
+        return self.session.recommendations.cards([self.film_of(item) for item in items], self.method)
 
     def work_ahead(self) -> bool:
         """The reasons that are on show, or will be after one move. A screenful is too much for one key."""
@@ -37,7 +37,7 @@ class CardsPage(FilteredPage[Item, Card]):
         items = [item for item in map(self.cursor.item_at, positions) if item is not None]
         unexplained = [card.film for card in self._cards(items) if not (card.reason or card.is_seen)][:2]
         for film in unexplained:
-            self.session.advice.because(film, self.method)
+            self.session.recommendations.because(film, self.method)
         return bool(unexplained)
 
 

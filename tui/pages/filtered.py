@@ -74,17 +74,17 @@ class FilteredPage(FilmKeys[Item], ListPage[Item, Row]):
         return ""
 
     def detail(self, item: Item) -> Detail:
-        film, advice, method = self.film_of(item), self.session.advice, self.method
-        details, matches = advice.details(film, method), self.matches(film)
+        film, recommendations, method = self.film_of(item), self.session.recommendations, self.method
+        details, matches = recommendations.details(film, method), self.matches(film)
         if details.card.is_seen:
             return film_detail(self.session, details, judgement=matches)
         if details.card.reason or not self.viewport.hurried:
-            reasons = bulleted("Because", advice.because(film, method))
+            reasons = bulleted("Because", recommendations.because(film, method))
             return film_detail(self.session, details, judgement=[*matches, *reasons])
 
         async def explain() -> None:
             await asyncio.sleep(PAUSE_SECONDS)
-            advice.because(film, method)
+            recommendations.because(film, method)
 
         # Reasons cost more than a search, and nobody reads them while typing.
         return film_detail(self.session, details, judgement=matches)._replace(later=explain)
@@ -92,10 +92,12 @@ class FilteredPage(FilmKeys[Item], ListPage[Item, Row]):
     def matches(self, film: Film) -> list[Line]:
         if not self.filters.query:
             return []
-        return bulleted("What fits", [match.text for match in self.session.asking.matches(film, self.filters.query)])
+        return bulleted(
+            "What fits", [match.text for match in self.session.query_explainer.matches(film, self.filters.query)]
+        )
 
     def do_filter(self) -> Request:
-        self._line = QueryLine(self.filters.query, self.session.tagging.starting)
+        self._line = QueryLine(self.filters.query, self.session.tags.starting)
         return Go(Destination.TYPING)
 
     def set_filters(self, filters: Filters) -> Request:
@@ -108,10 +110,10 @@ class FilteredPage(FilmKeys[Item], ListPage[Item, Row]):
         return super().do_back()
 
     def _reading(self) -> Line:
-        asking, query = self.session.asking, self.filters.query
+        explainer, query = self.session.query_explainer, self.filters.query
         try:
             if self.words_rank:
-                return as_read(asking.reading(query, of_picks=self.lists_picks))
-            return as_read(asking.reading_on_own_lists(query))
+                return as_read(explainer.reading(query, of_picks=self.lists_picks))
+            return as_read(explainer.reading_on_own_lists(query))
         except MatineeError:
             return ()  # the list says what is wrong

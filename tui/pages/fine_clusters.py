@@ -26,16 +26,16 @@ class FineList(ListPage[FineCluster, FineCluster]):
         return item.name
 
     def present(self, item: FineCluster) -> FineCluster | None:
-        return self.session.clustering.present(item)
+        return self.session.clusters.present(item)
 
     def rows(self, items: Sequence[FineCluster]) -> Sequence[FineCluster]:
         return items
 
     def titles(self, cluster: FineCluster) -> Line:
-        return [dim(dotted(*(film.title for film in self.session.clustering.shown_by(cluster))))]
+        return [dim(dotted(*(film.title for film in self.session.clusters.shown_by(cluster))))]
 
     def labels(self, cluster: FineCluster) -> list[Line]:
-        return [[plain(film.label)] for film in self.session.clustering.shown_by(cluster)]
+        return [[plain(film.label)] for film in self.session.clusters.shown_by(cluster)]
 
     def cluster(self) -> FineCluster:
         if (current := self.cursor.current) is None:
@@ -47,7 +47,7 @@ class FineClustersPage(ClusterViews, FineList):
     place = Destination.FINE_CLUSTERS
 
     def load(self) -> list[FineCluster | Heading]:
-        clusters = self.session.clustering.fine()
+        clusters = self.session.clusters.fine()
         if not clusters[0].standing.is_personal:
             return list(clusters)
         items: list[FineCluster | Heading] = []
@@ -72,8 +72,10 @@ class FineClustersPage(ClusterViews, FineList):
         ]
 
     def detail(self, item: FineCluster) -> Detail:
-        advice = self.session.advice
-        cards = advice.cards(advice.picks(max(len(self.viewport.rows) - _LINES_ABOVE_PICKS, 5), within(item)))
+        recommendations = self.session.recommendations
+        cards = recommendations.cards(
+            recommendations.picks(max(len(self.viewport.rows) - _LINES_ABOVE_PICKS, 5), within(item))
+        )
         about = [[dim(f"{counted(item.size, 'film')}, {item.seen:,} seen")]]
         if item.mean:
             about.append([dim(f"Your average is {item.mean:.1f}, from {counted(item.rated, 'film')}")])

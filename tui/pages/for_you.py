@@ -23,25 +23,25 @@ class ForYouPage(RankedPage):
 
     @property
     def method(self) -> Method:
-        return Method(self._method, self.session.clustering.level if self._method == "clusters" else None)
+        return Method(self._method, self.session.clusters.level if self._method == "clusters" else None)
 
     @property
     def query(self) -> Hashable:
         return self.filters, self.method
 
     def load(self) -> list[Film]:
-        return self.session.advice.picks(self.wanted, self.filters, self.method)
+        return self.session.recommendations.picks(self.wanted, self.filters, self.method)
 
     def heading(self) -> Line:
         return [strong(HEADING)]
 
     def aside(self) -> Line:
-        method = self.session.advice.method_used(self.method)
+        method = self.session.recommendations.method_used(self.method)
         position = dial(self.filters.obscurity, MOST_OBSCURE)
         return [secondary(method), dim(" · familiar "), secondary(position), dim(" obscure")]
 
     def list_title(self) -> str:
-        names = [] if self.trouble else self.session.clustering.names_in(self.filters)
+        names = [] if self.trouble else self.session.clusters.names_in(self.filters)
         return dotted(*names) or "Picks"
 
     def hints(self) -> Sequence[str | Action]:
@@ -61,14 +61,14 @@ class ForYouPage(RankedPage):
         )
 
     def note(self) -> str:
-        advice, library, years = self.session.advice, self.session.library, self.filters.query.years
+        recommendations, library, years = self.session.recommendations, self.session.library, self.filters.query.years
         if self.cursor.current is None:
             return ""
         if years and years[1] > library.last_year and (offer := download_hint(library)):
             return offer
-        if note := advice.note(self.method):
+        if note := recommendations.note(self.method):
             return note
-        is_taste = advice.method_used(self.method) == "taste"
+        is_taste = recommendations.method_used(self.method) == "taste"
         return "Ordered by how likely you are to watch it and like it." if is_taste else ""
 
     def when_unfiltered_and_empty(self) -> str:

@@ -68,7 +68,7 @@ class ListKeys(Page[Item]):
 
         if not typed.strip():
             raise MatineeError("Type where to write it.")
-        listing = self.session.listing
+        listing = self.session.lists
         try:
             path = listing.save_markdown(listing.named(film_list.name), Path(typed.strip()), overwrite=overwrite)
         except FileTakenError as taken:

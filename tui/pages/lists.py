@@ -31,7 +31,7 @@ class ListsPage(ListKeys[ListProgress], ListPage[ListProgress, ListProgress]):
                 self.show_list(film_list)
 
     def load(self) -> list[ListProgress]:
-        return self.session.listing.overview()
+        return self.session.lists.overview()
 
     def do_filter(self) -> Request:
         return go_to_by_name(self.cursor, lambda each: each.film_list.name)
@@ -60,7 +60,7 @@ class ListsPage(ListKeys[ListProgress], ListPage[ListProgress, ListProgress]):
     def detail(self, item: ListProgress) -> Detail:
         film_list, session = item.film_list, self.session
         body: list[Line] = [BLANK, [plain(film_list.description)], BLANK] if film_list.description else [BLANK]
-        for position, record in enumerate(session.listing.first_records(film_list, _FIRST_FILMS), 1):
+        for position, record in enumerate(session.lists.first_records(film_list, _FIRST_FILMS), 1):
             seen = yours("✓ " if record.watched or record.liked else "  ")
             body.append([key(f"{position:>2} " if film_list.ranked else ""), seen, plain(session.film(record).label)])
         if item.films > _FIRST_FILMS:

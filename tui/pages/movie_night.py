@@ -22,7 +22,7 @@ from tui.pages.film_lists import Ranking
 
 if TYPE_CHECKING:
     from engine.movie_night.group_picks import GroupPick
-    from engine.movie_night.shared_viewing import Outing
+    from engine.movie_night.shared_viewing import SharedViewing
 
 _SEAT, _WIDEST_SEAT = 4, 12
 # The title's and the year's columns come before the people's, and need this many cells.
@@ -41,7 +41,7 @@ class MovieNightPage(Ranking["GroupPick"]):
         super().__init__(session)
         self._night = night
         self._first_shown = 0
-        self._outing: Outing | None = None  # the latest
+        self._outing: SharedViewing | None = None  # the latest
 
     @property
     def session(self) -> Session:
@@ -55,7 +55,7 @@ class MovieNightPage(Ranking["GroupPick"]):
 
     @property
     def version(self) -> Hashable:
-        return self._night.stamp, self.wanted
+        return self._night.version, self.wanted
 
     @property
     def _is_looking_up(self) -> bool:
@@ -95,10 +95,10 @@ class MovieNightPage(Ranking["GroupPick"]):
                 body += [[plain(f"  {terms.overall: .3f} overall mean")], [plain(f"  {terms.film:+.3f} this film")]]
                 body.append([plain(f"  {terms.person:+.3f} this person")])
             elif at == night.chosen and not (seat.real or self.viewport.hurried):
-                body += bulleted(f"For {seat.name}", self.session.advice.because(item))
+                body += bulleted(f"For {seat.name}", self.session.recommendations.because(item))
         if night.sheet_name:
             return Detail(subject=item.key, title="Film", summary=recorded_facts(item), body=body)
-        details = self.session.advice.details(item)
+        details = self.session.recommendations.details(item)
         body += [*self.matches(item), *what_it_is(details)]
         return with_poster(Detail(item.key, "Film", summary(details), body), night.least_willing, details)
 
@@ -165,9 +165,9 @@ class MovieNightPage(Ranking["GroupPick"]):
 
     def set_stars(self, stars: float | None) -> Request:
         """The stars for the film that was just watched go on its entry too."""
-        record, outing, entry = self.record(), self._outing_here, None
-        if record and outing:
-            entry = next((each for each in record.viewings if each.date == outing.date), None)
+        record, shared_viewing, entry = self.record(), self._outing_here, None
+        if record and shared_viewing:
+            entry = next((each for each in record.viewings if each.date == shared_viewing.date), None)
         return self.did(self.session.edits.rate(self.subject(), stars, entry))
 
     def do_find(self) -> Request:
@@ -196,10 +196,10 @@ class MovieNightPage(Ranking["GroupPick"]):
         film, night = self.subject(), self._night
 
         def log(day: str) -> Request:
-            outing = self._outing = night.log_for_everybody(film, day)
-            if outing.is_whole:
-                return ShowMessage(" ".join(outing.account))
-            lines = [*outing.account, "", "L again logs it for those who lack it, and u takes it back."]
+            shared_viewing = self._outing = night.log_for_everybody(film, day)
+            if shared_viewing.is_whole:
+                return ShowMessage(" ".join(shared_viewing.account))
+            lines = [*shared_viewing.account, "", "L again logs it for those who lack it, and u takes it back."]
             return ShowText("Not everybody has it", [[plain(line)] for line in lines])
 
         about = f"For {', '.join(night.names)}. Afterwards, ← → and 1-5 give each person's stars.\nThe date:"
@@ -234,18 +234,18 @@ class MovieNightPage(Ranking["GroupPick"]):
         return super().do_back()
 
     @property
-    def _outing_here(self) -> Outing | None:
+    def _outing_here(self) -> SharedViewing | None:
         """The latest, if the cursor is on its film."""
-        outing, film = self._outing, self.cursor.current
-        return outing if outing and film and film.key == outing.film.key else None
+        shared_viewing, film = self._outing, self.cursor.current
+        return shared_viewing if shared_viewing and film and film.key == shared_viewing.film.key else None
 
     def _choose(self, position: int) -> None:
         """A new guest's column shows other films, but the one just watched stays for them to rate."""
-        outing = self._outing_here
+        shared_viewing = self._outing_here
         self._night.choose(position)
-        if outing:
+        if shared_viewing:
             self.refresh()
-            self.point_at(outing.film)
+            self.point_at(shared_viewing.film)
 
     def _which_guest(self, then: Callable[[str], Request]) -> Request:
         return Choose("Which guest?", [Option(name, partial(then, name)) for name in self._night.guest_names])

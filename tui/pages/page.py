@@ -59,7 +59,7 @@ class Page(Generic[Item]):
     @property
     def version(self) -> Hashable:
         """When this changes, the list is loaded again with the cursor kept on its item."""
-        return self.session.stamp
+        return self.session.version
 
     def load(self) -> Sequence[Item | Heading]:
         raise NotImplementedError

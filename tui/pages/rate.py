@@ -53,7 +53,7 @@ class RatePage(Growing[_Found, Card], CardsPage[_Found]):
     def load(self) -> Sequence[_Found]:
         self._missed = False
         if not self._text:
-            return self.session.advice.questions(self.wanted, self._skipped, self.filters)
+            return self.session.recommendations.questions(self.wanted, self._skipped, self.filters)
         found = self.session.search(self._text, _RESULTS)
         items: list[_Found] = list(found.films)
         at = _BEFORE_PEOPLE if found.convincing else 0

@@ -52,7 +52,7 @@ class ReviewPage(DiaryView[Record, _Pair], RecordKeys[_Pair]):
     def detail(self, item: Record) -> Detail:
         chosen = self._chosen(item)
         body: list[Line] = [*standing(item), BLANK, [dim("Is it this film?")]]
-        for film in self.session.browsing.doubt(item).candidates:
+        for film in self.session.browsing.pending_match(item).candidates:
             body.append([key("● " if film == chosen else "○ "), plain(film.label)])
         body += [BLANK, *recorded_facts(chosen)]
         if holder := self.session.record(chosen):
@@ -101,5 +101,5 @@ class ReviewPage(DiaryView[Record, _Pair], RecordKeys[_Pair]):
         )
 
     def _chosen(self, record: Record) -> Film:
-        candidates = self.session.browsing.doubt(record).candidates
+        candidates = self.session.browsing.pending_match(record).candidates
         return candidates[self._turns.get(record.id, 0) % len(candidates)]

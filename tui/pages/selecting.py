@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.catalogue.traits import Array
-from engine.diary.collections import Shelf, Shelved
+from engine.diary.collections import BuiltInCollection, CollectionRecords
 from engine.errors import MatineeError
 from engine.profiles.records import FilmList
 from tui.model.actions import ACTIONS, with_hint
@@ -41,15 +41,15 @@ class Selecting(FilteredPage[Item, Row]):
     _selected_in: Hashable = None
 
     def selection_of(self, ids: Array) -> Selection:
-        return self.session.tidying.of_films(ids)
+        return self.session.bulk_edits.of_films(ids)
 
     def deletion(self, selection: Selection) -> Plan:
-        return self.session.tidying.take_off(self._shelf, selection)
+        return self.session.bulk_edits.take_off(self._collection, selection)
 
     def refresh(self, *, hold: bool = True) -> None:
         super().refresh(hold=hold)
-        shelf = self._shelf
-        showing = self.filters, shelf if isinstance(shelf, Shelf) else shelf.id
+        collection = self._collection
+        showing = self.filters, collection if isinstance(collection, BuiltInCollection) else collection.id
         if showing != self._selected_in:
             self._selected, self._selected_in = _NONE, showing
 
@@ -87,14 +87,14 @@ class Selecting(FilteredPage[Item, Row]):
         if not self.filters.narrows:
             raise MatineeError("A selects all that a query matches, and there is none. f starts one.")
         if self.filters.query:
-            self.session.tidying.checked_reading(self.filters.query)
+            self.session.bulk_edits.checked_reading(self.filters.query)
         self._selected = _NONE if len(self._selected_ids) == len(self._listed_ids) else self._listed_ids
         return None
 
     def do_tag(self) -> Request:
         from tui.flows.tidying import choose_tag
 
-        selection, tagging = self._selection(), self.session.tagging
+        selection, tagging = self._selection(), self.session.tags
         if not len(selection.viewings):
             raise MatineeError("Tags go on viewings, and there is none here. l logs one.")
         return choose_tag(self.session, "Add a tag", lambda typed: self._propose(tagging.add(typed, selection)))
@@ -114,7 +114,7 @@ class Selecting(FilteredPage[Item, Row]):
         selection = self._selection()
 
         def marking(text: str, mark: str, on: bool, key: str) -> Option:
-            return Option(text, lambda: self._propose(self.session.tidying.mark(mark, on, selection)), key=key)
+            return Option(text, lambda: self._propose(self.session.bulk_edits.mark(mark, on, selection)), key=key)
 
         options = [
             Option("Add a tag…", self.do_tag, key="@"),
@@ -135,8 +135,12 @@ class Selecting(FilteredPage[Item, Row]):
         )
 
     @property
-    def _shelf(self) -> Shelf | FilmList:
-        return self.cursor.loaded.shelf if isinstance(self.cursor.loaded, Shelved) else Shelf.SEEN
+    def _collection(self) -> BuiltInCollection | FilmList:
+        return (
+            self.cursor.loaded.collection
+            if isinstance(self.cursor.loaded, CollectionRecords)
+            else BuiltInCollection.SEEN
+        )
 
     @property
     def _listed_ids(self) -> Array:
@@ -155,22 +159,24 @@ class Selecting(FilteredPage[Item, Row]):
     def _selection(self) -> Selection:
         if not len(self._selected_ids):
             return self.selection_of(self._under_cursor)
-        reading = str(self.session.asking.reading_on_own_lists(self.filters.query)) if self.filters.query else ""
+        reading = (
+            str(self.session.query_explainer.reading_on_own_lists(self.filters.query)) if self.filters.query else ""
+        )
         return self.selection_of(self._selected_ids)._replace(reading=reading)
 
     def _select_none(self) -> None:
         self._selected = _NONE
 
     def _toggle_mark(self, mark: str) -> Request:
-        tidying, selection = self.session.tidying, self._selection()
-        return self._propose(tidying.mark(mark, not tidying.all_have(mark, selection), selection))
+        bulk_edits, selection = self.session.bulk_edits, self._selection()
+        return self._propose(bulk_edits.mark(mark, not bulk_edits.all_have(mark, selection), selection))
 
     def _list_selected(self) -> Request:
         from tui.flows.tidying import choose_list
 
-        tidying, selection = self.session.tidying, self._selection()
+        bulk_edits, selection = self.session.bulk_edits, self._selection()
         return choose_list(
-            self.session, "Add to a list", lambda name: self._propose(tidying.add_to_list(name, selection))
+            self.session, "Add to a list", lambda name: self._propose(bulk_edits.add_to_list(name, selection))
         )
 
     def _delete_selected(self) -> Request:

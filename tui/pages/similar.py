@@ -14,7 +14,7 @@ class SimilarPage(RankedPage):
         self._film = film
 
     def load(self) -> list[Film]:
-        return self.session.advice.similar(self._film, self.wanted, self.filters)
+        return self.session.recommendations.similar(self._film, self.wanted, self.filters)
 
     def heading(self) -> Line:
         return [strong(f"Films like {self._film.label}")]

@@ -61,14 +61,14 @@ class WatchlistPage(ListKeys[Record], RecordsPage):
         browsing = self.session.browsing
         if film_list := self._list:
             self._positions = film_list.positions()
-            self._progress = self.session.listing.progress(film_list)
+            self._progress = self.session.lists.progress(film_list)
             return browsing.in_list(film_list, self.filters)
         if self._view == _Shelf.HIDDEN:
             return browsing.hidden(self.filters, self._order, reverse=self._is_reversed)
         return browsing.watchlist(self.filters, self._order, reverse=self._is_reversed)
 
     def heading(self) -> Line:
-        lists, film_list = self.session.listing.by_name(), self._list
+        lists, film_list = self.session.lists.by_name(), self._list
         if film_list:
             name = f"{film_list.name[:30]} {lists.index(film_list) + 1}/{len(lists)}"
             return views_line(["Watchlist", name, "Hidden"], 1)
@@ -134,7 +134,7 @@ class WatchlistPage(ListKeys[Record], RecordsPage):
         return super().offers(action) and action not in (("order", "reverse") if self._list else _FOR_LISTS)
 
     def do_next_view(self, by: int = 1) -> None:
-        lists = [each.id for each in self.session.listing.by_name()]
+        lists = [each.id for each in self.session.lists.by_name()]
         views: list[_Shelf | int] = [_Shelf.WANTED, *lists, _Shelf.HIDDEN]
         self._chosen = after(views, self._view, by)
 

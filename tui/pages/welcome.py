@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from engine.catalogue.film import Film
-from engine.discover.onboarding import GOOD_START, FirstMinute
+from engine.discover.onboarding import GOOD_START, Onboarding
 from engine.recommend.fine.clusters import FineCluster
 from engine.recommend.picks import HEADING
 from engine.session.session import Session
@@ -19,18 +19,18 @@ from tui.pages.fine_clusters import FineList
 from tui.render.wording import download_hint
 
 
-def _picks_so_far(session: Session, first_minute: FirstMinute, count: int) -> Drawing:
-    cards = session.advice.cards(session.advice.picks(max(count, 5), first_minute.leaning))
+def _picks_so_far(session: Session, onboarding: Onboarding, count: int) -> Drawing:
+    cards = session.recommendations.cards(session.recommendations.picks(max(count, 5), onboarding.leaning))
     return lambda width: [BLANK, [strong(HEADING)], *short_picks(cards, width)]
 
 
 class PickClustersPage(FineList):
-    def __init__(self, session: Session, first_minute: FirstMinute) -> None:
+    def __init__(self, session: Session, onboarding: Onboarding) -> None:
         super().__init__(session)
-        self._first_minute = first_minute
+        self._onboarding = onboarding
 
     def load(self) -> list[FineCluster]:
-        return self.session.clustering.fine()
+        return self.session.clusters.fine()
 
     def heading(self) -> Line:
         return [strong("Welcome. Which kinds of film do you enjoy?")]
@@ -42,7 +42,7 @@ class PickClustersPage(FineList):
         return "Pick a few"
 
     def columns(self) -> Sequence[ListColumn[FineCluster]]:
-        picked = self._first_minute.picked.fine
+        picked = self._onboarding.picked.fine
         return [
             ListColumn("", lambda cluster: [key("●" if cluster.key in picked else "○")], width=1),
             ListColumn("Kind", lambda cluster: [plain(cluster.name)], width=30, share=1, widest=32),
@@ -50,7 +50,7 @@ class PickClustersPage(FineList):
         ]
 
     def detail(self, item: FineCluster) -> Detail:
-        picks = _picks_so_far(self.session, self._first_minute, len(self.viewport.rows) - 7)
+        picks = _picks_so_far(self.session, self._onboarding, len(self.viewport.rows) - 7)
         return Detail(item.name, "So far", summary=[[strong(item.name)], *self.labels(item)], body=picks)
 
     def hints(self) -> Sequence[str | Action]:
@@ -67,28 +67,28 @@ class PickClustersPage(FineList):
         return download_hint(library, f"These films end in {library.last_year}.")
 
     def do_pick(self) -> None:
-        self._first_minute.toggle(self.cluster().key)
+        self._onboarding.toggle(self.cluster().key)
 
     def do_open(self) -> Request:
         return Go(Destination.QUESTIONS)
 
     def do_back(self) -> Request:
-        return Go(Picks(self._first_minute.picked))
+        return Go(Picks(self._onboarding.picked))
 
 
 class QuestionsPage(RankedPage):
     """One key a film. Each answer decides the next question, so the list grows a row at a time."""
 
-    def __init__(self, session: Session, first_minute: FirstMinute) -> None:
+    def __init__(self, session: Session, onboarding: Onboarding) -> None:
         super().__init__(session)
-        self._first_minute = first_minute
+        self._onboarding = onboarding
 
     @property
     def version(self) -> Hashable:
-        return self.session.stamp, self._first_minute.skipped_count
+        return self.session.version, self._onboarding.skipped_count
 
     def load(self) -> list[Film]:
-        return self._first_minute.questions()
+        return self._onboarding.questions()
 
     def refresh(self, *, hold: bool = True) -> None:
         was_last = self.cursor.at >= len(self.cursor.items) - 1
@@ -116,7 +116,7 @@ class QuestionsPage(RankedPage):
         return [strong("Have you seen it? Rate it from 1 to 5.")]
 
     def aside(self) -> Line:
-        return [dim(f"{self._first_minute.seen_count} rated · step 2 of 2")]
+        return [dim(f"{self._onboarding.seen_count} rated · step 2 of 2")]
 
     def list_title(self) -> str:
         return "Questions"
@@ -126,19 +126,19 @@ class QuestionsPage(RankedPage):
             # A prediction beside the question would lead the answer.
             if card.is_seen:
                 return stars(card)
-            return [dim("-")] if self._first_minute.is_answered(card.film) else [key("?")]
+            return [dim("-")] if self._onboarding.is_answered(card.film) else [key("?")]
 
         return [ListColumn("Stars", answer, width=5), *card_columns(self.session.library)[1:-1]]
 
     def detail(self, item: Film) -> Detail:
-        picks = _picks_so_far(self.session, self._first_minute, len(self.viewport.rows) - 4)
+        picks = _picks_so_far(self.session, self._onboarding, len(self.viewport.rows) - 4)
         return Detail(item.key, "So far", summary=[[strong(item.label)], [dim(", ".join(item.genres))]], body=picks)
 
     def hints(self) -> Sequence[str | Action]:
         return ("rate", "skip", with_hint("open", "see my list"), "half_up", "undo", "find", "import")
 
     def note(self) -> str:
-        if self._first_minute.seen_count >= GOOD_START:
+        if self._onboarding.seen_count >= GOOD_START:
             return "That is plenty. Press Enter for your list, or keep going."
         return f"About {GOOD_START} ratings make a good start. Enter shows your list at any time."
 
@@ -149,11 +149,11 @@ class QuestionsPage(RankedPage):
         return action != "filter"
 
     def do_skip(self) -> Request:
-        self._first_minute.skip(self.subject())
+        self._onboarding.skip(self.subject())
         return self.move(1)
 
     def do_open(self) -> Request:
-        return Go(Picks(self._first_minute.leaning))
+        return Go(Picks(self._onboarding.leaning))
 
     def do_back(self) -> Request:
         return self.do_open()

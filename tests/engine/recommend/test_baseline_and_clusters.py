@@ -9,13 +9,13 @@ from engine.recommend.filters import Filters
 from engine.recommend.picks import METHODS
 from engine.recommend.recommender import Methods
 from engine.session.session import Session
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 from engine.state.values import Method
 from tests.support import ROOT
 
 
 def unsaved(methods):
-    return Session(Person(methods, Profile.unsaved("someone")))
+    return Session(SessionState(methods, Profile.unsaved("someone")))
 
 
 @pytest.mark.parametrize(
@@ -55,8 +55,8 @@ def test_a_duplicate_row_of_a_seen_film_counts_as_seen(shared, tmp_path):
     assert len(twins) == 2
     for twin in twins:
         session.edits.rate(twin, 4)
-        assert "Chasing Amy" not in [film.title for film in session.advice.picks(2000)]
-        session.reverse(session.next_reversal())
+        assert "Chasing Amy" not in [film.title for film in session.recommendations.picks(2000)]
+        session.apply_undo(session.next_undo())
 
 
 def test_errors_fall_at_every_level_and_match_the_labels(starter):
@@ -67,7 +67,7 @@ def test_errors_fall_at_every_level_and_match_the_labels(starter):
     labels = clusters.labels(16)
     by_hand = sum(((genres[labels == k] - genres[labels == k].mean(0)) ** 2).sum() for k in range(16))
     assert clusters.sse(16) == pytest.approx(by_hand)
-    assert len({each.name for each in unsaved(starter).clustering.described(40)}) == 40
+    assert len({each.name for each in unsaved(starter).clusters.described(40)}) == 40
 
 
 def test_the_same_data_gives_the_same_clusters(starter, tmp_path):
@@ -92,15 +92,15 @@ def test_at_fine_levels_one_rating_cannot_decide(starter):
     session = unsaved(starter)
     for title, stars in (("hoop dreams", 5), ("heat", 1), ("alien", 1), ("toy story", 1)):
         session.edits.rate(session.film_named(title), stars)
-    for film in session.advice.picks(
+    for film in session.recommendations.picks(
         12, Filters(shorthand(genres=("Drama", "Romance"), without=("Comedy",))), Method("baseline")
     ):
         session.edits.rate(film, 4.5)
-    assert "Romance" in session.advice.picks(1, method=Method("clusters", 16))[0].genres
+    assert "Romance" in session.recommendations.picks(1, method=Method("clusters", 16))[0].genres
 
 
 def test_the_baseline_orders_by_a_shrunk_mean(starter):
-    rows = [film.row for film in unsaved(starter).advice.picks(10, method=Method("baseline"))]
+    rows = [film.row for film in unsaved(starter).recommendations.picks(10, method=Method("baseline"))]
     assert starter.library.counts[rows].min() > 30
 
 
@@ -110,7 +110,7 @@ class TestEveryMethod:
         session, gone = unsaved(starter), set()
         session.edits.rate(session.film_named("heat"), 4)
         for mark in ("seen", "hidden", "rated") * 3:
-            picks = session.advice.picks(15, method=Method(method))
+            picks = session.recommendations.picks(15, method=Method(method))
             assert len(set(picks) - gone) == 15
             session.edits.rate(picks[0], 4) if mark == "rated" else session.edits.mark(picks[0], mark, True)
             gone.add(picks[0])
@@ -118,7 +118,7 @@ class TestEveryMethod:
     def test_a_narrow_filter_still_fills_the_list(self, starter, method):
         session = unsaved(starter)
         session.edits.rate(session.film_named("heat"), 5)
-        picks = session.advice.picks(
+        picks = session.recommendations.picks(
             15,
             Filters(shorthand(genres=("Western",), without=("Comedy", "Action"), years=(1940, 1969))),
             Method(method),
@@ -130,7 +130,7 @@ class TestEveryMethod:
         )
 
     def test_no_candidates_is_an_empty_list(self, starter, method):
-        assert not unsaved(starter).advice.picks(5, Filters(shorthand(years=(1871, 1872))), Method(method))
+        assert not unsaved(starter).recommendations.picks(5, Filters(shorthand(years=(1871, 1872))), Method(method))
 
     def test_an_own_film_gets_stars_and_a_reason(self, run, method):
         run("watchlist", "add", "Conclave (2024)", "--new")
@@ -146,7 +146,8 @@ class TestEveryMethod:
         session = unsaved(starter)
         session.edits.rate(session.film_named("heat"), 5)
         familiar, obscure = (
-            [film.row for film in session.advice.picks(15, Filters(obscurity=each), Method(method))] for each in (0, 4)
+            [film.row for film in session.recommendations.picks(15, Filters(obscurity=each), Method(method))]
+            for each in (0, 4)
         )
         assert starter.library.counts[obscure].mean() < starter.library.counts[familiar].mean() / 2
 

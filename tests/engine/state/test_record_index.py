@@ -12,7 +12,7 @@ from engine.query.parsing import parse_query
 from engine.recommend.filters import Filters
 from engine.session.session import Session
 from engine.state import record_index
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 from engine.state.word_search import Texts, spaced
 
 _TEXT = st.text("abAB '&-\né★1", max_size=12)
@@ -37,8 +37,8 @@ def test_answers_follow_edits_and_undos(starter, monkeypatch):
         "is:rewatch": lambda record, viewing: viewing.rewatch,
         "stars:4": lambda record, viewing: (viewing.stars or record.stars) == 4,
     }
-    person = Person(starter, Profile.unsaved("me"))
-    with closing(Session(person)) as session:
+    state = SessionState(starter, Profile.unsaved("me"))
+    with closing(Session(state)) as session:
         for _ in range(80):
             film, roll = starter.library.catalogue.film(chance.randrange(25)), chance.random()
             if roll < 0.6:
@@ -51,16 +51,16 @@ def test_answers_follow_edits_and_undos(starter, monkeypatch):
                 )
                 session.edits.log(film, Viewing(*map(chance.choice, choices)))
             elif roll < 0.7:
-                session.tagging.add("x", session.tidying.viewings_matching(parse_query("stars:2"))).carry_out()
+                session.tags.add("x", session.bulk_edits.viewings_matching(parse_query("stars:2"))).carry_out()
             elif roll < 0.85 and session.record(film):
                 session.edits.forget(film)
-            elif reversal := session.next_reversal():
-                session.reverse(reversal)
-            entries = [(record, viewing) for record in person.profile.records.values() for viewing in record.viewings]
+            elif action := session.next_undo():
+                session.apply_undo(action)
+            entries = [(record, viewing) for record in state.profile.records.values() for viewing in record.viewings]
             for text, meets in meanings.items():
                 found = session.browsing.viewings(Filters(parse_query(text)), Order.STARS)
                 assert sorted(found.ids) == sorted(viewing.id for record, viewing in entries if meets(record, viewing))
-            assert sum(tag.viewings for tag in session.tagging.tags()) == sum(len(each.tags) for _, each in entries)
+            assert sum(tag.viewings for tag in session.tags.all()) == sum(len(each.tags) for _, each in entries)
             rows = session.browsing.rows(viewings := session.browsing.viewings())
             assert [(row.id, row.note, row.film.as_json()) for row in rows] == [
                 (viewing.id, viewing.note, session.film(record).as_json()) for record, viewing in viewings

@@ -96,6 +96,6 @@ def test_kept_columns_follow_every_change(diary, steps):
             diary.edits.rate(film, number)
         elif step != "undo":
             diary.edits.log(film, replace(viewing, tags=(f"t{number}",)) if step == "tag" else viewing)
-        elif reversal := diary.next_reversal():
-            diary.reverse(reversal)
-        assert everything(diary.stats) == everything(Stats(diary._person))
+        elif action := diary.next_undo():
+            diary.apply_undo(action)
+        assert everything(diary.stats) == everything(Stats(diary._state))

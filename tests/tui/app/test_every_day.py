@@ -194,7 +194,7 @@ async def test_profiles_theme_export_and_the_palette(diary, tmp_path, run):
         await app.type("P", "delete", "enter")
         assert "Delete the profile “second”?" in app.text
         await app.type("y")
-        assert app.app.desk.profile_names() == [app.session.name] == ["default"]
+        assert app.app.context.profile_names() == [app.session.name] == ["default"]
 
 
 async def test_the_mouse_and_the_browser(diary, monkeypatch):

@@ -36,7 +36,7 @@ async def test_fifteen_keys_lead_from_the_first_minute_to_a_personal_list(home):
         await app.type("enter")
         assert [film["stars"] for film in app.stored.values()] == [5, 4, 1, 5, 4.5, 2, 5, 3]
         assert HEADING in app.lines[1]
-        assert any("You rated" in app.session.advice.because(film)[0] for film in app.films[:5])
+        assert any("You rated" in app.session.recommendations.because(film)[0] for film in app.films[:5])
         assert "Because" in app.pane
         assert not set(app.listed) & set(app.stored)
 

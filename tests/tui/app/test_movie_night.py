@@ -147,7 +147,7 @@ async def test_guests_in_the_app(diary, run):
         await app.type("f7", "n", "sam", "enter", "/heat", "enter")
         assert "★2.0" in app.cursor_line
         await app.type("p", "jjj", "enter", "j", "enter", "enter")
-        assert app.app.desk.movie_night.names == app.app.desk.profile_names() == ["default", "Sam"]
+        assert app.app.context.movie_night.names == app.app.context.profile_names() == ["default", "Sam"]
         await app.type("p", "jjjj", "enter", "enter", "enter")
         assert run("guest", "list") == "Kim\n"
         await app.type("p", "jjjj", "enter", "enter", "y")

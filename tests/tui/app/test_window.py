@@ -112,7 +112,7 @@ async def test_what_is_worked_out_late_is_about_the_film_that_is_shown_then(diar
         await app.type("ctrl+u", "casino")
         await app.until(lambda: "Because" in app.pane)
         assert app.pane.startswith("Casino (1995)")
-        assert app.session.advice.because(app.film)[0] in app.pane
+        assert app.session.recommendations.because(app.film)[0] in app.pane
 
 
 @pytest.mark.parametrize("theme", ["ansi-dark", "ansi-light"])

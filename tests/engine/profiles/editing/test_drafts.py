@@ -8,26 +8,26 @@ import pytest
 
 from engine.diary.entry_form import EntryForm
 from engine.profiles.records import Viewing
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 
 
 class Entry:
-    def __init__(self, person, film):
-        self.person, self.film = person, film
+    def __init__(self, state, film):
+        self.state, self.film = state, film
 
     @property
     def stored(self):
-        return self.person.edits.stored(self.film).viewings[0]
+        return self.state.edits.stored(self.film).viewings[0]
 
     def form(self, *, is_new=False):
-        return EntryForm(self.person, self.film, None if is_new else self.stored)
+        return EntryForm(self.state, self.film, None if is_new else self.stored)
 
     def draft(self, *, is_new=False, **fields):
         form = self.form(is_new=is_new)
         form.keep(form.opening._replace(**fields))
 
     def change(self, **fields):
-        self.person.edits.log(self.film, replace(self.stored, **fields))
+        self.state.edits.log(self.film, replace(self.stored, **fields))
 
     def save(self):
         form = self.form()
@@ -37,9 +37,9 @@ class Entry:
 
 @pytest.fixture
 def entry(diarist, starter):
-    person, heat = Person(starter, diarist.profile), diarist.finder.exactly("heat")
-    person.edits.log(heat, Viewing("2020-01-01", 4, "first", ("old", "kept")))
-    return Entry(person, heat)
+    state, heat = SessionState(starter, diarist.profile), diarist.finder.exactly("heat")
+    state.edits.log(heat, Viewing("2020-01-01", 4, "first", ("old", "kept")))
+    return Entry(state, heat)
 
 
 def test_fields_that_it_never_touched_take_their_present_values(entry):
@@ -66,12 +66,12 @@ def test_typing_the_old_value_again_is_a_change(entry):
 
 def test_the_draft_of_a_new_entry_takes_the_films_present_rating(entry):
     entry.draft(is_new=True, note="drafted")
-    entry.person.edits.rate(entry.film, 1)
+    entry.state.edits.rate(entry.film, 1)
     assert entry.form(is_new=True).opening == ("today", "1", "", True, "drafted")
 
 
 def test_a_draft_from_the_first_release_opens(entry):
     fields = ["2020-01-05", "3", "old", False, "drafted"]
     row = (f"draft of viewing {entry.stored.id}", json.dumps([*fields, zlib.crc32(b"first")]))
-    entry.person.profile.db.execute("INSERT INTO meta VALUES (?, ?)", row)
+    entry.state.profile.db.execute("INSERT INTO meta VALUES (?, ?)", row)
     assert list(entry.form().opening) == fields

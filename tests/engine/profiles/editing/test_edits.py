@@ -10,7 +10,7 @@ from engine.errors import MatineeError
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.records import MARKS, Viewing
 from engine.recommend.recommender import Methods
-from engine.state.session_state import Person
+from engine.state.session_state import SessionState
 from engine.stats.figures import statistics
 from tests.engine.profiles.strategies import apply_edit, edits
 from tests.support import Diarist, bring, exported, films, unsaved
@@ -95,7 +95,7 @@ def test_a_library_opened_for_one_call_stores_no_links(run, diarist, small_editi
 def test_statistics_count_undated_films_in_no_year(diarist, starter, tmp_path):
     rows = "Heat,1995,5,2024-03-01\nHeat,1995,5,2024-03-01\nAlien,1979,1,2023-07-04\nFargo,1996,3,\n"
     bring(diarist, tmp_path / "mine.csv", "Title,Year,Rating,Date\n" + rows, scale="5")
-    found = statistics(Person(starter, diarist.profile))
+    found = statistics(SessionState(starter, diarist.profile))
     assert (found.seen, found.undated, found.by_year, found.mean) == (3, 1, {2023: 1, 2024: 2}, 3)
     assert (found.year.films, found.year.by_day, found.year.by_month[2]) == (1, {"2024-03-01": 2}, 2)
     assert [(each.name, each.films, each.mean) for each in found.decades] == [("1970s", 1, 1), ("1990s", 2, 4)]

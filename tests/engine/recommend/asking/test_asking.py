@@ -27,15 +27,15 @@ def titles(films):
 
 
 def picks(session, text, n=10, **how):
-    return titles(session.advice.picks(n, asked(text, **how)))
+    return titles(session.recommendations.picks(n, asked(text, **how)))
 
 
 @pytest.fixture
-def diary(session, run, desk):
+def diary(session, run, context):
     run("log", "Heat (1995)", "--date", "2022-03-05", "--stars", "5", "--tag", "cinema", "--note", "Rainy evening")
     run("log", "Heat (1995)", "--date", "2023-01-01", "--stars", "4")
     run("log", "Groundhog Day", "--date", "2022-04-01", "--stars", "3")
-    desk.follow_profiles()
+    context.follow_profiles()
     session.edits.rate(Film("Conclave", 2024, imdb=20215234), 4.5)
     return session
 
@@ -59,30 +59,35 @@ def test_exact_terms_filter(session):
     assert picks(session, "toni collette, no horror") == ["Muriel's Wedding"]  # fmt: skip
     assert len(picks(session, "toni coll", typing=True)) == 2
     assert picks(session, "language:french") == picks(session, "qzxqzx") == []
-    films = session.advice.picks(30, asked("funny science fiction 80s -genre:horror"))
+    films = session.recommendations.picks(30, asked("funny science fiction 80s -genre:horror"))
     assert len(films) > 5 and all(1980 <= film.year < 1990 and "Horror" not in film.genres for film in films)
 
 
 def test_an_example_and_a_word_both_count(session):
-    plain, funny = (session.advice.picks(10, asked(text)) for text in ("like Heat", "like Heat but a comedy"))
+    plain, funny = (session.recommendations.picks(10, asked(text)) for text in ("like Heat", "like Heat but a comedy"))
     assert "Heat" not in titles(plain) and sum("Crime" in film.genres for film in plain) >= 6
     assert sum("Comedy" in film.genres for film in funny) > sum("Comedy" in film.genres for film in plain)
     assert picks(session, "like Heat but funnier") == picks(session, "like Heat but funny")
-    reading = session.asking.reading(parse_query("like Heat but funny qzxqzx, 90s"))
+    reading = session.query_explainer.reading(parse_query("like Heat but funny qzxqzx, 90s"))
     assert [part.role for part in reading.parts] == [Role.EXAMPLE, Role.WORDS, Role.UNKNOWN, Role.FILTER]
     assert str(reading) == "like Heat (1995) · funny · “qzxqzx” (not found) · 1990-1999"
 
 
 def test_answers_say_what_matched(session):
-    found = session.asking.matches(session.film_named("Old Boy (2003)"), parse_query("korean prisoner by:park"))
+    found = session.query_explainer.matches(
+        session.film_named("Old Boy (2003)"), parse_query("korean prisoner by:park")
+    )
     assert {Match(Where.DIRECTOR, ("Park Chan-wook",)), Match(Where.COUNTRY, ("South Korea",)), Match(Where.SYNOPSIS, ("“prisoner”",))} <= set(found)  # fmt: skip
 
 
 def test_taste_orders_the_films_that_fit(session):
     def children():
-        return sum("Children" in film.genres for film in session.advice.picks(15, asked("adventure")))
+        return sum("Children" in film.genres for film in session.recommendations.picks(15, asked("adventure")))
 
-    rated = session.advice.best_known(12, asked("genre:children")), session.advice.best_known(12, asked("genre:war"))
+    rated = (
+        session.recommendations.best_known(12, asked("genre:children")),
+        session.recommendations.best_known(12, asked("genre:war")),
+    )
     counts = []
     for stars in ((5, 1), (1, 5)):
         for films, given_stars in zip(rated, stars, strict=True):
@@ -115,20 +120,24 @@ def test_seen_films_come_only_when_asked_for_and_own_films_have_facts(diary):
     for text in ("with:fiennes", "pope", "by:berger"):
         (record,) = diary.browsing.seen(asked(text))
         assert record.film.title == "Conclave"
-    details = diary.advice.details(diary.film(record))
+    details = diary.recommendations.details(diary.film(record))
     assert (details.card.directors, details.facts.cast) == (("Edward Berger",), ("Ralph Fiennes",))
     diary.edits.rate(details.card.film, 4)
     assert "Berger" not in diary.export("json")["matinee.json"]
 
 
-def test_every_ranking_takes_the_query(session, desk):
+def test_every_ranking_takes_the_query(session, context):
     filters, alien = asked("vampire year:-1999"), session.film_named("Alien (1979)")
-    desk.movie_night.add_guest("Guest")
-    desk.movie_night.choose(0)
-    advice = session.advice
-    for films in (advice.similar(alien, 8, filters), advice.best_known(8, filters), desk.movie_night.films(8, filters)):
+    context.movie_night.add_guest("Guest")
+    context.movie_night.choose(0)
+    recommendations = session.recommendations
+    for films in (
+        recommendations.similar(alien, 8, filters),
+        recommendations.best_known(8, filters),
+        context.movie_night.films(8, filters),
+    ):
         assert all(film.year < 2000 for film in films) and any("Vampire" in title for title in titles(films))
-    assert set(advice.questions(3, (), filters)) <= set(advice.picks(60, filters))
+    assert set(recommendations.questions(3, (), filters)) <= set(recommendations.picks(60, filters))
 
 
 @pytest.mark.parametrize("term", ["genre:qzx", "like:qzxqzxqzx", "list:none"])
@@ -144,10 +153,10 @@ def test_what_the_library_cannot_answer_is_pointed_at_once_it_is_typed(session, 
 def test_whatever_is_typed_is_answered_or_pointed_at(session, text):
     with suppress(QueryError):
         filters = asked(text, typing=True)
-        films = session.advice.picks(3, filters)
+        films = session.recommendations.picks(3, filters)
         assert len(set(films)) == len(films)
-        assert all(match.found for film in films for match in session.asking.matches(film, filters.query))
-        assert all(part.label for part in session.asking.reading(filters.query).parts)
+        assert all(match.found for film in films for match in session.query_explainer.matches(film, filters.query))
+        assert all(part.label for part in session.query_explainer.reading(filters.query).parts)
         assert not session.browsing.seen(filters)
 
 
@@ -159,20 +168,20 @@ def test_people_are_found_as_their_names_are_typed(diary):
     assert titles(diary.filmmakers.films("Ralph Fiennes")) == ["Conclave"]
 
 
-def test_facts_are_used_as_they_arrive(home, desk):
-    session, library, store = desk.session, ActiveLibrary(home).open(), FactStore(home.facts)
+def test_facts_are_used_as_they_arrive(home, context):
+    session, library, store = context.session, ActiveLibrary(home).open(), FactStore(home.facts)
     heat = session.film_named("Heat (1995)")
-    assert is_indexed(home, library) and "data get facts" in session.asking.reading(parse_query("heist")).hint
+    assert is_indexed(home, library) and "data get facts" in session.query_explainer.reading(parse_query("heist")).hint
     for actor in ("Al Pacino", "Val Kilmer"):
-        stamps, before = [session.stamp], session.search("pacino", 5).people
+        stamps, before = [session.version], session.search("pacino", 5).people
         store.merge([Facts(heat.imdb, cast=(actor,))])
-        desk.follow_library()
-        stamps.append(session.stamp)
-        assert session.advice.details(heat).facts.cast == (actor,)
+        context.follow_library()
+        stamps.append(session.version)
+        assert session.recommendations.details(heat).facts.cast == (actor,)
         assert not is_indexed(home, library) and session.search("pacino", 5).people == before
         index_facts(home, library)
-        desk.follow_library()
-        assert len({*stamps, session.stamp}) == 3 and is_indexed(home, library)
+        context.follow_library()
+        assert len({*stamps, session.version}) == 3 and is_indexed(home, library)
         assert picks(session, actor) == ["Heat"]
     assert len(list(library.folder.glob("facts-*.bin"))) == 1 or sys.platform == "win32"
     store.remove()

@@ -9,11 +9,11 @@ from engine.recommend.filters import Filters
 
 
 def picks(session, text, n=10):
-    return session.advice.picks(n, Filters(parse_query(text)))
+    return session.recommendations.picks(n, Filters(parse_query(text)))
 
 
 def reading(session, text):
-    return session.asking.reading(parse_query(text), of_picks=True)
+    return session.query_explainer.reading(parse_query(text), of_picks=True)
 
 
 def seen(session, text):
@@ -82,14 +82,14 @@ def test_a_title_is_followed_by_its_sequels_but_not_by_its_namesakes(session):
     assert [film.title for film in picks(session, "psycho", 4)].count("Psycho") == 1
 
 
-def test_an_extra_gives_way_to_a_character_of_the_same_name_and_a_director_does_not(home, desk):
-    films = desk.session.advice.best_known(12)
+def test_an_extra_gives_way_to_a_character_of_the_same_name_and_a_director_does_not(home, context):
+    films = context.session.recommendations.best_known(12)
     spies = [Facts(film.imdb, synopsis="Jim Cable meets Ann Quill, a spy.") for film in films[:10]]
     FactStore(home.facts).merge([*spies, Facts(films[10].imdb, cast=("Jim Cable",), directors=("Ann Quill",))])
     index_facts(home, ActiveLibrary(home).open())
-    desk.follow_library()
-    assert len(set(picks(desk.session, "jim cable", 11)) & set(films[:10])) == 10
-    assert picks(desk.session, "ann quill") == picks(desk.session, 'with:"jim cable"') == [films[10]]
+    context.follow_library()
+    assert len(set(picks(context.session, "jim cable", 11)) & set(films[:10])) == 10
+    assert picks(context.session, "ann quill") == picks(context.session, 'with:"jim cable"') == [films[10]]
 
 
 def test_years_lengths_and_the_watchlist(session):
@@ -121,13 +121,13 @@ def test_a_name_may_be_misspelt(session):
     assert str(reading(session, "weatherman western")) == "“weatherman” (not found) · western"
 
 
-def test_own_lists_take_genres_and_countries_as_picks_do(session, run, desk):
+def test_own_lists_take_genres_and_countries_as_picks_do(session, run, context):
     rate(session, "In the Mood for Love (2000)", "Old Boy (2003)", "Platoon", "The Warriors (1979)", "Heat (1995)")
     assert seen(session, "french") == []
     assert seen(session, "korean") == ["Old Boy"]
     assert seen(session, "war") == ["Platoon"]
     assert "Heat" not in seen(session, "no robbers") and "Platoon" in seen(session, "no robbers")
     run("log", "Heat (1995)", "--note", "A French kind of war")
-    desk.follow_profiles()
+    context.follow_profiles()
     assert (seen(session, "french"), seen(session, "war")) == (["Heat"], ["Heat", "Platoon"])
-    assert str(session.asking.reading_on_own_lists(parse_query("the"))) == "“the”"
+    assert str(session.query_explainer.reading_on_own_lists(parse_query("the"))) == "“the”"
