@@ -20,7 +20,7 @@ from engine.query.terms import TITLE
 from engine.recommend.baseline import BaselineTerms
 from engine.recommend.filters import Filters
 from engine.session.session import Session
-from engine.state.session_state import SessionState, ProfileGoneError
+from engine.state.session_state import ProfileGoneError, SessionState
 
 if TYPE_CHECKING:
     from engine.movie_night.group_picks import GroupPick, GroupRecommender

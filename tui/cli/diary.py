@@ -15,7 +15,7 @@ from engine.errors import AmbiguousFileError, MatineeError
 from engine.profiles.records import Viewing
 from engine.recommend.filters import NO_QUERY, Filters
 from engine.stars import read_stars
-from engine.state.values import PendingMatch, Marks
+from engine.state.values import Marks, PendingMatch
 from engine.text import LONGEST_NOTE, one_line, typed_tags
 from tui.cli.options import json_option, new_option, title_argument, with_filters, with_session
 from tui.cli.output import film_json, film_line, say, say_json
