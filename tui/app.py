@@ -101,7 +101,7 @@ class MatineeApp(App[str], inherit_bindings=False):
 
     def _greeting(self) -> Request:
         if self.context.should_offer_todays_films:
-            from tui.flows.data import first_question
+            from tui.flows.downloads import first_question
 
             return first_question(self.context)
         offer = self.context.pending_offer

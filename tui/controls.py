@@ -148,7 +148,7 @@ class Controls:
         return follow_menu(self._context)
 
     def do_get_data(self) -> Request:
-        from tui.flows.data import offer_data
+        from tui.flows.downloads import offer_data
 
         return offer_data(self._context, self._jobs)
 

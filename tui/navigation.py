@@ -11,7 +11,7 @@ from tui.model.requests import Destination, ListsOverview, Picks, Route
 from tui.model.view import Viewport
 from tui.page_index import page_of_tab, page_of_view, page_opened, pages_of_lists
 from tui.pages.for_you import ForYouPage
-from tui.pages.page import Page, after
+from tui.pages.parts.page import Page, after
 
 _FOR_YOU, _RATE = SCREENS[:2]
 _NO_MORE = object()

@@ -14,7 +14,7 @@ from tui.model.requests import (
     SimilarTo,
     SubpageRoute,
 )
-from tui.pages.page import Page
+from tui.pages.parts.page import Page
 
 
 def page_of_tab(tab: str, session: Session, night: MovieNight) -> Page[Any]:

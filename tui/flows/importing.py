@@ -12,8 +12,8 @@ from engine.importing.report import Report
 from engine.importing.tables.preview import is_routine, unlike
 from engine.progress import Progress
 from engine.session.app_context import AppContext
-from tui.flows.files import pick_file, which_reading
-from tui.flows.table_reading import Changer, table_in_words
+from tui.flows.column_mapping import Changer, table_in_words
+from tui.flows.file_picker import pick_file, which_reading
 from tui.model.requests import Destination, Go, Option, Request, RunInThread, ShowText, confirm
 from tui.model.styled_text import plain
 from tui.render.wording import download_hint

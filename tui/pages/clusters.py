@@ -17,9 +17,9 @@ from tui.model.actions import Action, with_hint
 from tui.model.requests import Destination, Go, InCluster, Picks, Request
 from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, secondary, strong, yours
 from tui.model.view import Detail, ListColumn
-from tui.pages.by_name import go_to_by_name
-from tui.pages.film_lists import RankedPage
-from tui.pages.page import ListPage, after, views_line
+from tui.pages.parts.by_name import go_to_by_name
+from tui.pages.parts.film_list_page import RankedPage
+from tui.pages.parts.page import ListPage, after, views_line
 from tui.render.charts import bar, columns
 from tui.render.fitting import fitted
 

@@ -20,15 +20,15 @@ from tui.model.actions import Action, with_hint
 from tui.model.requests import Destination, Go, Request
 from tui.model.styled_text import Line, dim, text_of, yours
 from tui.model.view import Detail, Heading, ListColumn, Row
-from tui.pages.cursor import Item
-from tui.pages.film_columns import about_film, as_tail, last_column, marks
-from tui.pages.film_detail import film_detail
-from tui.pages.film_lists import RecordsPage
-from tui.pages.filtered import FilteredPage
-from tui.pages.lazy_items import Arranged
-from tui.pages.months import Months
-from tui.pages.page import after, views_line
-from tui.pages.selecting import Selecting
+from tui.pages.parts.cursor import Item
+from tui.pages.parts.film_columns import about_film, as_tail, last_column, marks
+from tui.pages.parts.film_detail import film_detail
+from tui.pages.parts.film_list_page import RecordsPage
+from tui.pages.parts.filtered import FilteredPage
+from tui.pages.parts.lazy_items import Arranged
+from tui.pages.parts.months import Months
+from tui.pages.parts.page import after, views_line
+from tui.pages.parts.row_selection import Selecting
 from tui.render.notes import styled_note
 
 # Each order in words, and reversed.

@@ -7,9 +7,9 @@ from engine.session.session import Session
 from tui.model.requests import Request, ShowMessage
 from tui.model.styled_text import BLANK, Line, dim, strong
 from tui.model.view import Detail
-from tui.pages.film_detail import bulleted, film_detail
-from tui.pages.film_keys import FilmKeys
-from tui.pages.page import TextPage
+from tui.pages.parts.film_detail import bulleted, film_detail
+from tui.pages.parts.film_keys import FilmKeys
+from tui.pages.parts.page import TextPage
 
 
 class FilmPage(FilmKeys[Film], TextPage[Film]):

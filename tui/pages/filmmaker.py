@@ -7,8 +7,8 @@ from engine.discover.filmmakers import FilmOrder
 from engine.session.session import Session
 from engine.text import counted
 from tui.model.styled_text import Line, dim, dotted, strong
-from tui.pages.film_lists import RankedPage
-from tui.pages.page import after
+from tui.pages.parts.film_list_page import RankedPage
+from tui.pages.parts.page import after
 
 
 class FilmmakerPage(RankedPage):

@@ -11,9 +11,9 @@ from tui.model.actions import Action, with_hint
 from tui.model.requests import Destination, Go, InCluster, Picks, Request
 from tui.model.styled_text import BLANK, Line, dim, dotted, plain, secondary, strong, yours
 from tui.model.view import Detail, Heading, ListColumn
-from tui.pages.by_name import go_to_by_name
 from tui.pages.clusters import ClusterViews, short_picks
-from tui.pages.page import ListPage
+from tui.pages.parts.by_name import go_to_by_name
+from tui.pages.parts.page import ListPage
 
 _LINES_ABOVE_PICKS = 9
 

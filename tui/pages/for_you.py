@@ -9,8 +9,8 @@ from engine.state.values import Method
 from tui.model.actions import Action, with_hint
 from tui.model.requests import Request
 from tui.model.styled_text import Line, dim, dotted, secondary, strong
-from tui.pages.film_lists import RankedPage
-from tui.pages.page import after
+from tui.pages.parts.film_list_page import RankedPage
+from tui.pages.parts.page import after
 from tui.render.charts import dial
 from tui.render.wording import download_hint
 

@@ -10,9 +10,9 @@ from tui.model.actions import Action, with_hint
 from tui.model.requests import Go, ListsOverview, Request
 from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, strong, yours
 from tui.model.view import Detail, ListColumn
-from tui.pages.by_name import go_to_by_name
-from tui.pages.list_keys import ListKeys, ask_for_text
-from tui.pages.page import ListPage
+from tui.pages.parts.by_name import go_to_by_name
+from tui.pages.parts.list_keys import ListKeys, ask_for_text
+from tui.pages.parts.page import ListPage
 
 _BAR, _FIRST_FILMS = 8, 30
 _NEED_A_LIST = ("open", "describe_list", "rank_list", "rename_list", "delete_list")

@@ -12,13 +12,13 @@ from engine.errors import AmbiguousFileError
 from engine.query.terms import TITLE
 from engine.session.movie_night import MovieNight
 from engine.session.session import Session
-from tui.flows.files import pick_file, which_reading
+from tui.flows.file_picker import pick_file, which_reading
 from tui.model.actions import FILM_ACTIONS, Action, with_hint
 from tui.model.requests import AskText, Choose, Destination, Go, Option, Request, ShowMessage, ShowText, confirm
 from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, secondary, strong, yours
 from tui.model.view import Detail, ListColumn
-from tui.pages.film_detail import bulleted, recorded_facts, summary, what_it_is, with_poster
-from tui.pages.film_lists import Ranking
+from tui.pages.parts.film_detail import bulleted, recorded_facts, summary, what_it_is, with_poster
+from tui.pages.parts.film_list_page import Ranking
 
 if TYPE_CHECKING:
     from engine.movie_night.group_picks import GroupPick

@@ -12,8 +12,8 @@ from engine.text import counted
 from tui.model.requests import Destination, FilmsOf, Go, Request
 from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, strong
 from tui.model.view import Banner, Detail, ListColumn
-from tui.pages.film_columns import card_columns, is_new, last_column
-from tui.pages.film_lists import CardsPage, Growing
+from tui.pages.parts.film_columns import card_columns, is_new, last_column
+from tui.pages.parts.film_list_page import CardsPage, Growing
 from tui.render.wording import download_hint
 
 _RESULTS, _BEFORE_PEOPLE, _BEFORE_ADD, _PEOPLE = 40, 3, 5, 3

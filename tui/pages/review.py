@@ -14,8 +14,8 @@ from tui.model.requests import Destination, Request, confirm
 from tui.model.styled_text import BLANK, Line, dim, key, plain, secondary, strong, yours
 from tui.model.view import Detail, ListColumn
 from tui.pages.diary import DiaryView
-from tui.pages.film_detail import recorded_facts, standing
-from tui.pages.film_lists import RecordKeys
+from tui.pages.parts.film_detail import recorded_facts, standing
+from tui.pages.parts.film_list_page import RecordKeys
 from tui.render.wording import clear_matches_caveat, describe_match
 
 _NAMED = 8

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engine.catalogue.film import Film
 from engine.session.session import Session
 from tui.model.styled_text import Line, strong
-from tui.pages.film_lists import RankedPage
+from tui.pages.parts.film_list_page import RankedPage
 
 
 class SimilarPage(RankedPage):

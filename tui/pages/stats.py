@@ -14,8 +14,8 @@ from tui.model.actions import FILM_ACTIONS, Action, with_hint
 from tui.model.requests import FilmsInBar, Go, OneFilm, Request, ShowMessage
 from tui.model.styled_text import BLANK, Line, Link, TextSpan, TextStyle, dim, dotted, plain, strong
 from tui.model.view import Canvas, Detail, View
-from tui.pages.film_lists import RecordsPage
-from tui.pages.filtered import FilteredPage
+from tui.pages.parts.film_list_page import RecordsPage
+from tui.pages.parts.filtered import FilteredPage
 from tui.render.stats_board import Board, Point
 from tui.render.stats_charts import PanelKind, describe_bar, headline
 

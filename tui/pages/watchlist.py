@@ -14,10 +14,10 @@ from tui.model.actions import Action, with_hint
 from tui.model.requests import AskText, Go, ListsOverview, Request, ShowMessage
 from tui.model.styled_text import BLANK, Line, dim, key, plain, yours
 from tui.model.view import Detail, ListColumn
-from tui.pages.film_columns import as_tail, card_columns, marks
-from tui.pages.film_lists import RecordsPage
-from tui.pages.list_keys import ListKeys, ask_for_text
-from tui.pages.page import after, views_line
+from tui.pages.parts.film_columns import as_tail, card_columns, marks
+from tui.pages.parts.film_list_page import RecordsPage
+from tui.pages.parts.list_keys import ListKeys, ask_for_text
+from tui.pages.parts.page import after, views_line
 
 _ORDERS = (Order.PREDICTED, Order.ADDED, Order.TITLE, Order.YEAR, Order.LENGTH)
 _MOST_DIGITS = 9

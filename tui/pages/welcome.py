@@ -13,9 +13,9 @@ from tui.model.requests import Destination, Go, Picks, Request
 from tui.model.styled_text import BLANK, Line, dim, key, plain, strong
 from tui.model.view import Detail, Drawing, ListColumn
 from tui.pages.clusters import short_picks
-from tui.pages.film_columns import card_columns, stars
-from tui.pages.film_lists import RankedPage
 from tui.pages.fine_clusters import FineList
+from tui.pages.parts.film_columns import card_columns, stars
+from tui.pages.parts.film_list_page import RankedPage
 from tui.render.wording import download_hint
 
 

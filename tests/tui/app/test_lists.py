@@ -11,7 +11,7 @@ from engine.exporting import list_markdown
 from engine.text import printable
 from tests.support import unsaved
 from tests.tui.driver import running
-from tui.pages.list_keys import ask_for_text
+from tui.pages.parts.list_keys import ask_for_text
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.tui.driver import running
-from tui.pages.film_lists import BATCH
+from tui.pages.parts.film_list_page import BATCH
 
 HEADING = "You may also like these movies:"
 

@@ -11,11 +11,11 @@ from engine.state.values import TASTE, Method
 from tui.model.requests import Destination, Go, Request
 from tui.model.styled_text import Line, dotted
 from tui.model.view import Detail, Row, SearchBox, View
-from tui.pages.cursor import Item
-from tui.pages.film_detail import PAUSE_SECONDS, bulleted, film_detail
-from tui.pages.film_keys import FilmKeys
-from tui.pages.page import ListPage
-from tui.pages.query_line import QueryLine, as_read
+from tui.pages.parts.cursor import Item
+from tui.pages.parts.film_detail import PAUSE_SECONDS, bulleted, film_detail
+from tui.pages.parts.film_keys import FilmKeys
+from tui.pages.parts.page import ListPage
+from tui.pages.parts.query_line import QueryLine, as_read
 
 
 class FilteredPage(FilmKeys[Item], ListPage[Item, Row]):

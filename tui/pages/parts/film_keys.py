@@ -20,8 +20,8 @@ from tui.model.requests import (
     ShowMessage,
     SimilarTo,
 )
-from tui.pages.cursor import Item
-from tui.pages.page import Page
+from tui.pages.parts.cursor import Item
+from tui.pages.parts.page import Page
 
 _CORRECTIONS = 12
 
@@ -109,7 +109,7 @@ class FilmKeys(Page[Item]):
         return self.removed(f"{label}. u undoes it.")
 
     def do_add_to_list(self) -> Request:
-        from tui.flows.tidying import choose_list
+        from tui.flows.bulk_edits import choose_list
 
         film, edits = self.subject(), self.session.edits
         title = f"Add {film.label} to a list"

@@ -10,7 +10,7 @@ from tui.model.actions import ACTIONS, FILM_ACTIONS, Action
 from tui.model.requests import Destination, Go, Request, ScrollPane
 from tui.model.styled_text import BLANK, Line, Link, TextSpan, TextStyle, dim, plain
 from tui.model.view import NO_DETAIL, Banner, Detail, Heading, ListColumn, ListContent, Row, SearchBox, View, Viewport
-from tui.pages.cursor import Cursor, Item
+from tui.pages.parts.cursor import Cursor, Item
 
 _Choice = TypeVar("_Choice")
 _FAR = 1 << 30

@@ -8,10 +8,10 @@ from engine.recommend.filters import Filters
 from engine.state.values import Card
 from tui.model.requests import Request
 from tui.model.view import Banner, ListColumn, Row
-from tui.pages.cursor import Item
-from tui.pages.film_columns import card_columns, last_column_from
-from tui.pages.filtered import FilteredPage
-from tui.pages.selecting import Selecting
+from tui.pages.parts.cursor import Item
+from tui.pages.parts.film_columns import card_columns, last_column_from
+from tui.pages.parts.filtered import FilteredPage
+from tui.pages.parts.row_selection import Selecting
 
 BATCH = 60
 

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from tui.model.view import Heading
-from tui.pages.lazy_items import Arranged, ids_of
+from tui.pages.parts.lazy_items import Arranged, ids_of
 
 Item = TypeVar("Item")
 

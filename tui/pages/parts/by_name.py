@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from tui.model.requests import Choose, Option, Request
-from tui.pages.cursor import Cursor, Item
+from tui.pages.parts.cursor import Cursor, Item
 
 
 def go_to_by_name(cursor: Cursor[Item], name: Callable[[Item], str]) -> Request:

@@ -17,9 +17,9 @@ from tui.model.actions import ACTIONS, with_hint
 from tui.model.requests import Choose, Option, Request, ShowMessage
 from tui.model.styled_text import dotted
 from tui.model.view import Row, View
-from tui.pages.cursor import Item
-from tui.pages.filtered import FilteredPage
-from tui.pages.lazy_items import ids_of
+from tui.pages.parts.cursor import Item
+from tui.pages.parts.filtered import FilteredPage
+from tui.pages.parts.lazy_items import ids_of
 
 if TYPE_CHECKING:
     from engine.diary.bulk_plan import Plan, Selection
@@ -92,7 +92,7 @@ class Selecting(FilteredPage[Item, Row]):
         return None
 
     def do_tag(self) -> Request:
-        from tui.flows.tidying import choose_tag
+        from tui.flows.bulk_edits import choose_tag
 
         selection, tagging = self._selection(), self.session.tags
         if not len(selection.viewings):
@@ -101,7 +101,7 @@ class Selecting(FilteredPage[Item, Row]):
 
     def do_tags(self) -> Request:
         from engine.query.parsing import parse_query, quoted
-        from tui.flows.tidying import tag_menu
+        from tui.flows.bulk_edits import tag_menu
 
         def show(name: str) -> Request:
             return self.set_filters(replace(self.filters, query=parse_query(f"tag:{quoted(name)}")))
@@ -109,7 +109,7 @@ class Selecting(FilteredPage[Item, Row]):
         return tag_menu(self.session, self._propose, show)
 
     def do_tidy(self) -> Request:
-        from tui.flows.tidying import choose_tag_to_remove
+        from tui.flows.bulk_edits import choose_tag_to_remove
 
         selection = self._selection()
 
@@ -172,7 +172,7 @@ class Selecting(FilteredPage[Item, Row]):
         return self._propose(bulk_edits.mark(mark, not bulk_edits.all_have(mark, selection), selection))
 
     def _list_selected(self) -> Request:
-        from tui.flows.tidying import choose_list
+        from tui.flows.bulk_edits import choose_list
 
         bulk_edits, selection = self.session.bulk_edits, self._selection()
         return choose_list(
@@ -183,7 +183,7 @@ class Selecting(FilteredPage[Item, Row]):
         return self._propose(self.deletion(self._selection()))
 
     def _propose(self, plan: Plan) -> Request:
-        from tui.flows.tidying import proposal
+        from tui.flows.bulk_edits import proposal
 
         return proposal(plan, self._tidied)
 

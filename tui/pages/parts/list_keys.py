@@ -9,8 +9,8 @@ from engine.errors import MatineeError
 from engine.profiles.records import FilmList
 from engine.text import one_line
 from tui.model.requests import AskText, Choose, Option, Request, ShowMessage, confirm
-from tui.pages.cursor import Item
-from tui.pages.page import Page
+from tui.pages.parts.cursor import Item
+from tui.pages.parts.page import Page
 
 
 def ask_for_text(title: str, text: str, save: Callable[[str], str]) -> AskText:
