@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from engine.home import Home
-from engine.profiles.records import Viewing
+from engine.profiles.viewing import Viewing
 from engine.progress import silent
 from engine.recommend.filters import Filters
 from engine.session.app_context import AppContext

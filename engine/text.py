@@ -37,6 +37,13 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def both(text: str, other: str) -> str:
+    """The two texts as paragraphs, unless one contains the other."""
+    if other in text:
+        return text
+    return other if text in other else f"{text}\n\n{other}"
+
+
 def typed_tags(text: str) -> tuple[str, ...]:
     """Split typed tags. The app shows tags with a leading #, so people may type one."""
     return split_tags(",".join(tag.strip().removeprefix("#") for tag in text.split(",")))

@@ -10,6 +10,7 @@ from engine.catalogue.film import Printable
 from engine.catalogue.traits import Array
 from engine.diary.viewing_rows import DiaryRow, diary_rows
 from engine.errors import MatineeError
+from engine.profiles.viewing import Viewing
 from engine.stars import drawn
 from engine.state.session_state import SessionState
 from engine.state.values import Marks
@@ -41,8 +42,9 @@ class Touched(NamedTuple):
 
     @property
     def line(self) -> str:
-        if (viewing := self.viewing) is None:
+        if self.viewing is None:
             return f"{self.film.label} {drawn(self.marks.rating or 0)}".strip()
+        viewing = Viewing(**self.viewing.fields)
         parts = [f"{viewing.date or 'no date':<10}", self.film.label, drawn(viewing.stars or 0)]
         parts += [" ".join(f"#{tag}" for tag in viewing.tags), "has a note" if viewing.note else ""]
         return "  ".join(filter(None, parts))

@@ -1,36 +1,20 @@
 """Logging a viewing or editing one, from typed text: what the form starts with, its draft, and saving it."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date
-from functools import partial
-from typing import Any, TypeVar
 
 from engine.catalogue.film import Film
-from engine.dates import typed_date
 from engine.diary.note_file import NoteFile
 from engine.diary.tags import Tags
+from engine.diary.typed_fields import as_typed, read_fields
 from engine.errors import MatineeError
 from engine.home import Home
-from engine.markup.reviews import editable_note, note_to_store
-from engine.profiles.editing.drafts import Draft, Drafts
-from engine.profiles.records import Viewing
+from engine.profiles.editing.drafts import Drafts
 from engine.profiles.store import draft_rows
-from engine.profiles.store.writes import both
-from engine.stars import read_stars
+from engine.profiles.store.draft_rows import Draft
+from engine.profiles.viewing import Viewing
 from engine.state.session_state import SessionState
-from engine.text import printable, typed_tags
-
-_Value = TypeVar("_Value")
-
-
-class BadFieldError(MatineeError):
-    """`field` names the field of a Draft that cannot be read."""
-
-    def __init__(self, field: str, cause: MatineeError) -> None:
-        super().__init__(str(cause))
-        self.field = field
+from engine.text import both
 
 
 class EntryForm:
@@ -41,13 +25,8 @@ class EntryForm:
         self.film, self.is_new = film, viewing is None
         record = state.edits.stored(film)
         self._start = viewing or Viewing(stars=record.stars if record else None, rewatch=state.is_rewatch(film, None))
-        self._untouched = Draft(
-            date=(viewing.date or "") if viewing else "today",
-            stars=f"{self._start.stars:g}" if self._start.stars else "",
-            tags=", ".join(self._start.tags),
-            rewatch=self._start.rewatch,
-            note=printable(editable_note(self._start)),
-        )
+        self._untouched = as_typed(self._start) | ({"date": "today"} if self.is_new else {})
+        self._is_rewatch_given = False
         kept = self._drafts().kept()
         self.has_draft, self.opening = kept is not None, kept or self._untouched
         self.tags_starting = Tags(state).starting
@@ -66,11 +45,23 @@ class EntryForm:
         self.keep(typed)
         note_file.recover(lambda text: self._take_note(typed, text, is_whole=False))
         begun = self.opening
-        note_file.edit(begun.note, lambda text, is_whole: self._take_note(begun, text, is_whole=is_whole))
+        note_file.edit(begun["note"], lambda text, is_whole: self._take_note(begun, text, is_whole=is_whole))
 
-    def amend(self, **fields: Any) -> str:
-        """Save with only those fields of a Draft changed. A draft that was kept stays one."""
-        return self._log(self._untouched._replace(**fields))
+    def amend(self, given: Draft) -> str:
+        """Save with only the given fields changed. A draft that was kept stays one."""
+        return self._log(self._untouched | given)
+
+    def save_through_editor(self, given: Draft) -> str:
+        """Go on from any draft with the given fields, wait for the person's editor, and save."""
+        typed = self.opening | given
+        if self.is_new:
+            # The form offers the film's rating as a start, but a command has no chance to accept it.
+            typed["stars"] = given.get("stars", self.opening["stars"] if self.has_draft else "")
+            typed["note"] = both(self.opening["note"], given.get("note", ""))
+        self._is_rewatch_given = "rewatch" in given
+        read_fields(given, self._start)  # A mistake is better found before the writing than after it.
+        self.write_in_editor(typed)
+        return self.save(self.opening)
 
     def save(self, typed: Draft) -> str:
         self.opening = typed
@@ -89,7 +80,7 @@ class EntryForm:
 
     def _take_note(self, typed: Draft, text: str, *, is_whole: bool) -> None:
         """After a crash the file may be cut short, so the earlier note is kept too unless one contains the other."""
-        self.opening = typed._replace(note=text if is_whole else both(typed.note.rstrip(), text))
+        self.opening = typed | {"note": text if is_whole else both(typed["note"].rstrip(), text)}
         self.has_draft = self.opening != self._untouched
         self.keep(self.opening)
 
@@ -100,28 +91,14 @@ class EntryForm:
 
     def _viewing_from(self, typed: Draft) -> Viewing:
         """A field that was left alone keeps exactly what it had, even where it could not be shown exactly."""
-        start, untouched = self._start, self._untouched
-        day = start.date
-        if self.is_new or typed.date != untouched.date:
-            near = date.fromisoformat(start.date) if start.date else None
-            day = _read("date", typed.date, partial(typed_date, near=near))
-        is_rewatch_undecided = self.is_new and typed.rewatch == untouched.rewatch
-        return replace(
-            start,
-            date=day,
-            stars=None if typed.stars.strip().lower() == "none" else _read("stars", typed.stars, read_stars),
-            tags=start.tags if typed.tags == untouched.tags else typed_tags(typed.tags),
-            rewatch=self._state.is_rewatch(self.film, day) if is_rewatch_undecided else typed.rewatch,
-            note=start.note if typed.note == untouched.note else note_to_store(start, typed.note.rstrip()),
-        )
+        changed = {name: text.rstrip() for name, text in typed.items() if text != self._untouched[name]}
+        if self.is_new:
+            changed["date"] = typed["date"]
+        viewing = replace(self._start, **read_fields(changed, self._start))
+        if self.is_new and "rewatch" not in changed and not self._is_rewatch_given:
+            return replace(viewing, rewatch=self._state.is_rewatch(self.film, viewing.date))
+        return viewing
 
     def _drafts(self) -> Drafts:
         record = self._state.edits.stored(self.film)
         return Drafts(self._state.profile, self.film, record, self._viewing, self._untouched)
-
-
-def _read(field: str, text: str, reader: Callable[[str], _Value]) -> _Value | None:
-    try:
-        return reader(text) if text.strip() else None
-    except MatineeError as error:
-        raise BadFieldError(field, error) from error

@@ -1,15 +1,16 @@
 """Many viewings as plain rows, read from the stored columns: building a record for each would take far longer."""
 
-import json
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from engine.catalogue.film import Printable
 from engine.catalogue.traits import Array
 from engine.markup.reviews import editable_text
+from engine.profiles.store.rows import FIELD_READERS
+from engine.profiles.viewing import FIELDS
 from engine.state.history import Diary
 from engine.state.session_state import SessionState
 from engine.state.values import Marks
@@ -19,11 +20,8 @@ class DiaryRow(NamedTuple):
     id: int
     film: Printable
     marks: Marks
-    date: str | None
-    stars: float | None
-    note: str  # without HTML
-    tags: tuple[str, ...]
-    rewatch: bool
+    # The viewing's fields by name, with no HTML in the note.
+    fields: dict[str, Any]
 
 
 def diary_rows(state: SessionState, viewings: Diary) -> Iterator[DiaryRow]:
@@ -33,17 +31,19 @@ def diary_rows(state: SessionState, viewings: Diary) -> Iterator[DiaryRow]:
     films = _films(state, positions)
     standing = np.nan_to_num(history.stars), history.liked, history.wanted, history.hidden
     marks = list(map(cache(_marks), *(column[positions].tolist() for column in standing)))
-    ids, dates, stars, notes, sources, tags, rewatches = state.profile.records.viewing_columns(
-        state.records.ids[positions].tolist(), "id", "date", "stars", "note", "source", "tags", "rewatch"
-    )
-    names = {each: tuple(json.loads(each)) for each in set(tags)}
+    numbers = state.records.ids[positions].tolist()
+    ids, sources, *stored = state.profile.records.viewing_columns(numbers, "id", "source", *FIELDS)
+    columns = dict(zip(FIELDS, stored, strict=True))
+    for name, read in FIELD_READERS.items():
+        columns[name] = list(map(read, columns[name]))
+    rows = list(zip(*columns.values(), strict=True))
     by_id = np.argsort(ids)
     places = by_id[np.searchsorted(np.array(ids)[by_id], viewings.ids)]
     for at, film in zip(places.tolist(), film_of.tolist(), strict=True):
-        note = notes[at] and editable_text(notes[at], sources[at])
-        yield DiaryRow(
-            ids[at], films[film], marks[film], dates[at], stars[at], note, names[tags[at]], bool(rewatches[at])
-        )
+        fields = dict(zip(FIELDS, rows[at], strict=True))
+        if fields["note"]:
+            fields["note"] = editable_text(fields["note"], sources[at])
+        yield DiaryRow(ids[at], films[film], marks[film], fields)
 
 
 def _marks(stars: float, liked: bool, wanted: bool, hidden: bool) -> Marks:

@@ -10,8 +10,8 @@ from engine.exporting.matinee_csv import stars_cell
 from engine.importing.services.own_formats import LETTERBOXD_FILM_HEADER
 from engine.markup.reviews import as_html, as_review
 from engine.profiles.linking.linked_profile import LinkedProfile
-from engine.profiles.records import Record, Viewing
-from engine.profiles.store.writes import merged
+from engine.profiles.records import Record
+from engine.profiles.viewing import Viewing, merged
 from engine.text import one_line
 
 LETTERBOXD_BYTES = 1_000_000

@@ -8,25 +8,40 @@ from collections.abc import Iterator
 from engine.importing.services.own_formats import CSV_HEADER
 from engine.markup.reviews import readable_note
 from engine.profiles.linking.linked_profile import LinkedProfile
-from engine.profiles.records import Record, Viewing, list_names
+from engine.profiles.records import Record, list_names
+from engine.profiles.viewing import FIELDS, Viewing, ViewingField
 from engine.text import printable
 
 
 def write(linked: LinkedProfile) -> str:
     """A row for each viewing, and one for each film that has none."""
-    text = io.StringIO()
+    text, blank = io.StringIO(), Viewing()
+    header = list(dict.fromkeys([*CSV_HEADER.split(","), *(field.column for field in FIELDS.values())]))
     writer = csv.writer(text)
-    writer.writerow(CSV_HEADER.split(","))
+    writer.writerow(header)
     for record, on_lists in _exported(linked):
         film = linked.film(record)
-        flags = ["yes" if mark else "no" for mark in (record.watched, record.wanted, record.liked, record.hidden)]
-        about = (film.imdb_id, ", ".join(film.genres), " | ".join(on_lists))
-        for viewing in record.viewings or [Viewing()]:
-            rewatch, tags = "yes" if viewing.rewatch else "", ", ".join(viewing.tags)
-            seen = (viewing.date, stars_cell(viewing.stars), rewatch, tags, readable_note(viewing))
-            cells = (film.title, film.year, stars_cell(record.stars), *seen, _rated_on(record), *flags, *about)
-            writer.writerow(as_text_cell(printable(str(cell or ""))) for cell in cells)
+        marks = {"Seen": record.watched, "Watchlist": record.wanted, "Liked": record.liked, "Hidden": record.hidden}
+        cells: dict[str, object] = {
+            "Title": film.title,
+            "Year": film.year,
+            "Rating": stars_cell(record.stars),
+            "Date rated": _rated_on(record),
+            "IMDb": film.imdb_id,
+            "Genres": ", ".join(film.genres),
+            "Lists": " | ".join(on_lists),
+        }
+        cells |= {name: "yes" if mark else "no" for name, mark in marks.items()}
+        for viewing in record.viewings or [blank]:
+            cells |= {field.column: _viewing_cell(viewing, field) for field in FIELDS.values()}
+            writer.writerow([as_text_cell(printable(str(cells[name]))) if cells[name] else "" for name in header])
     return text.getvalue()
+
+
+def _viewing_cell(viewing: Viewing, field: ViewingField) -> str:
+    if not (value := getattr(viewing, field.name)):
+        return ""
+    return readable_note(viewing) if field.name == "note" else field.as_text(value)
 
 
 def as_text_cell(cell: str) -> str:

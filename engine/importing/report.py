@@ -9,7 +9,8 @@ from typing import Any
 from engine.catalogue.film import Film
 from engine.importing.batch import OddCell, ReadTable, SkipKind, Skipped
 from engine.markup.reviews import readable_note
-from engine.profiles.records import Record, Viewing
+from engine.profiles.records import Record
+from engine.profiles.viewing import FIELDS, Viewing, ViewingField
 from engine.stars import drawn
 from engine.text import counted
 
@@ -38,22 +39,8 @@ class Field(StrEnum):
     WATCHLIST_DATE = "watchlist date"
     LIST = "list"
     LIST_NOTE = "list note"
-    # These are of one viewing. VIEWING is whether it is there at all.
+    # Whether a viewing is there at all.
     VIEWING = "viewing"
-    DATE = "date"
-    STARS = "viewing stars"
-    NOTE = "note"
-    TAGS = "tags"
-    REWATCH = "rewatch"
-
-
-VIEWING_FIELDS = {
-    "date": Field.DATE,
-    "stars": Field.STARS,
-    "note": Field.NOTE,
-    "tags": Field.TAGS,
-    "rewatch": Field.REWATCH,
-}
 
 
 @dataclass(frozen=True)
@@ -61,7 +48,7 @@ class Correction:
     """One value that the profile held, and that the import changed."""
 
     film: Film
-    field: Field
+    field: Field | ViewingField
     before: Value
     after: Value
     viewed_on: str | None = None
@@ -94,7 +81,7 @@ class Conflict:
     """A value that stays as the diary has it, although the file says otherwise."""
 
     film: Film
-    field: Field
+    field: Field | ViewingField
     kept: Value
     in_file: Value
     viewed_on: str | None = None
@@ -139,7 +126,7 @@ def shown_value(viewing: Viewing, name: str) -> Value:
 
 
 def viewing_differences(film: Film, before: Viewing, after: Viewing) -> Iterator[Correction]:
-    for name, field in VIEWING_FIELDS.items():
+    for name, field in FIELDS.items():
         old, new = shown_value(before, name), shown_value(after, name)
         if old != new:
             yield Correction(film, field, old, new, viewed_on=after.date or before.date)

@@ -3,7 +3,7 @@
 import html
 
 from engine.markup.emphasis import Stretch, as_typed, trimmed, with_typed_emphasis
-from engine.profiles.records import Viewing
+from engine.profiles.viewing import Viewing
 from engine.text import printable
 
 LETTERBOXD = "Letterboxd"

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
-from engine.profiles.records import Viewing
 from engine.profiles.store.journal import Change
+from engine.profiles.viewing import Viewing
 from engine.state.session_state import SessionState
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.catalogue.film import Film
+from engine.profiles.viewing import TEXT_FIELDS, Viewing
 
 # The fields of a film that a profile stores. They are part of its format, so a new field of Film does not join them.
 DETAILS = (
@@ -14,23 +15,12 @@ DETAILS = (
     "other_titles", "directors", "runtime", "imdb_score", "imdb_votes",
 )  # fmt: skip
 MARKS = ("seen", "liked", "hidden", "wanted")
+# The columns, in any table, that hold what a person wrote.
+TEXT_COLUMNS = (*TEXT_FIELDS, "wanted_note", "description")
 RATING = ("stars", "rated_at", "rating_source", "raw_score")
 # The correction that says: no film in the catalogue is this one.
 KEEP_OWN = Film("")
 as_json = json.JSONEncoder(ensure_ascii=False).encode
-
-
-@dataclass(frozen=True, slots=True)
-class Viewing:
-    date: str | None = None  # YYYY-MM-DD
-    stars: float | None = None
-    note: str = ""
-    tags: tuple[str, ...] = ()
-    rewatch: bool = False
-    source: str | None = None
-    raw_score: str | None = None
-    edited: bool = False  # changed here since, so that no import touches it again
-    id: int = 0
 
 
 @dataclass(frozen=True, slots=True)

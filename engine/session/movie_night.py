@@ -13,9 +13,9 @@ from engine.diary.undo import UndoAction
 from engine.errors import MatineeError
 from engine.profiles.manage.guests import Guests
 from engine.profiles.manage.profile_manager import ProfileManager
-from engine.profiles.records import Viewing
 from engine.profiles.store.journal import Change
 from engine.profiles.store.profile import Profile
+from engine.profiles.viewing import Viewing
 from engine.query.terms import TITLE
 from engine.recommend.baseline import BaselineTerms
 from engine.recommend.filters import Filters

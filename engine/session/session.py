@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 from engine.catalogue.film import Film
 from engine.diary import undo
 from engine.discover.recommendations import Recommendations
-from engine.profiles.records import Record, Viewing
+from engine.profiles.records import Record
+from engine.profiles.viewing import Viewing
 from engine.progress import Progress, silent
 from engine.state.session_state import SessionState
 from engine.state.values import ENOUGH_SEEN, LibraryInfo, Marks, StateVersion

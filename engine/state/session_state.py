@@ -14,9 +14,9 @@ from engine.catalogue.traits import Array
 from engine.errors import MatineeError
 from engine.home import Home
 from engine.profiles.linking.linked_profile import LinkedProfile
-from engine.profiles.records import Viewing
 from engine.profiles.store import writes
 from engine.profiles.store.profile import Profile
+from engine.profiles.viewing import Viewing
 from engine.query.model import Term
 from engine.recommend.interface import History
 from engine.recommend.recommender import Methods, PersonalRecommender

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from engine.catalogue.film import Film
 from engine.library.facts import Facts
-from engine.profiles.records import Record, Viewing
+from engine.profiles.records import Record
+from engine.profiles.viewing import Viewing
 from engine.recommend.picks import METHODS, Pick
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from sqlite3 import Connection
 from engine.catalogue.titles import title_key
 from engine.markup.reviews import as_text
 from engine.profiles.linking.links import Links
-from engine.profiles.records import KEEP_OWN, Record, Viewing, have_different_ids
+from engine.profiles.records import KEEP_OWN, Record, have_different_ids
 from engine.profiles.replica.replica import Rivals
 from engine.profiles.replica.same_day import Meeting
 from engine.profiles.store import stable_ids, writes
@@ -17,6 +17,7 @@ from engine.profiles.store.list_writes import name_key
 from engine.profiles.store.profile import Profile
 from engine.profiles.store.rows import Records
 from engine.profiles.store.schema import FILM, LIST
+from engine.profiles.viewing import Viewing
 
 
 def drop_repeats(db: Connection, rivals: list[Rivals]) -> None:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
 
-from engine.profiles.records import film_from_details
+from engine.profiles.records import TEXT_COLUMNS, film_from_details
 from engine.profiles.replica.entries import ITEM, TABLES
 from engine.profiles.replica.replica import Difference
 from engine.profiles.replica.versions import ORDER, TAG, TAGS, Values
@@ -30,7 +30,6 @@ _COLUMNS = {
     "hidden": "hidden film",
 }
 _NOT_SHOWN = ("edited", "source", "raw_score", TAG)
-_TEXTS = ("note", "wanted_note", "description")
 
 
 def described(differences: Iterable[Difference], *, gone: str = "deleted") -> list[str]:
@@ -74,7 +73,7 @@ def viewing_name(difference: Difference) -> str:
 def replaces(difference: Difference) -> bool:
     """Whether it changes or removes a value, rather than only adding."""
     before, after = difference.before or {}, difference.after or {}
-    names = before.keys() & {"stars", "date", "name", "correction", ORDER, TAGS, *_TEXTS, *_MARKS}
+    names = before.keys() & {"stars", "date", "name", "correction", ORDER, TAGS, *TEXT_COLUMNS, *_MARKS}
     return any(before[name] != after.get(name) for name in names)
 
 

@@ -19,8 +19,8 @@ from pathlib import Path
 from engine.build.installed.active_library import ActiveLibrary
 from engine.catalogue.match import Match
 from engine.home import Home
-from engine.profiles.records import Viewing
 from engine.profiles.store import writes
+from engine.profiles.viewing import Viewing
 from tests.engine.sync.machines import Machine
 from tests.support import COMMAND, ROOT
 

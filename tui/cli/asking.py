@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from engine.markup.reviews import editable_note
+from engine.profiles.viewing import FIELDS
 from engine.recommend.filters import Filters
 from engine.state.values import Marks
 from engine.text import counted, one_line
@@ -86,8 +87,7 @@ def show(session: Session, title: str, as_json: bool) -> None:
 def _details_json(details: Details, because: list[str]) -> dict[str, Any]:
     card, facts, record = details.card, details.facts, details.card.record
     viewings = [
-        {name: getattr(viewing, name) for name in ("id", "date", "stars", "tags", "rewatch")}
-        | {"note": editable_note(viewing)}
+        {name: getattr(viewing, name) for name in ("id", *FIELDS)} | {"note": editable_note(viewing)}
         for viewing in (record.viewings if record else ())
     ]
     return film_json(card.film, Marks.of(record)) | {

@@ -74,8 +74,7 @@ def carry_out(plan: Plan, *, yes: bool, dry_run: bool, as_json: bool, needs_yes:
 
 
 def viewing_json(row: DiaryRow) -> dict[str, Any]:
-    viewing = {"date": row.date, "stars": row.stars, "note": row.note, "tags": row.tags, "rewatch": row.rewatch}
-    return {"id": row.id, **film_json(row.film, row.marks), **viewing}
+    return {"id": row.id, **film_json(row.film, row.marks), **row.fields}
 
 
 def _touched_json(entry: Touched) -> dict[str, Any]:

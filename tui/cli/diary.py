@@ -8,41 +8,29 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
-from click.core import ParameterSource
 
 from engine.catalogue.film import Film
-from engine.errors import AmbiguousFileError, MatineeError
-from engine.profiles.records import Viewing
+from engine.errors import MatineeError
+from engine.profiles.viewing import Viewing
 from engine.recommend.filters import NO_QUERY, Filters
 from engine.stars import read_stars
 from engine.state.values import Marks, PendingMatch
-from engine.text import LONGEST_NOTE, one_line, typed_tags
+from engine.text import one_line
 from tui.cli.options import json_option, new_option, title_argument, with_filters, with_session
 from tui.cli.output import film_json, film_line, say, say_json
 from tui.cli.queries import TakesMinuses, parsed, query_argument
+from tui.cli.viewing_options import typed_options, viewing_options
 
 if TYPE_CHECKING:
     from engine.diary.undo import UndoAction
     from engine.session.session import Session
 
-editor_option = click.option("--editor", is_flag=True, help="Write the note in $VISUAL or $EDITOR.")
 
 _WATCHLIST_ORDERS = ("predicted", "added", "title", "year", "length")
 
 
 def _told_apart(film: Film) -> str:
     return f"{film.label} {film.imdb_id or ''}".strip()
-
-
-def standard_input() -> str:
-    from engine.decoding import decode
-
-    # Four bytes are the most that a character takes, so a longer input is refused for its length and not read on.
-    data = sys.stdin.buffer.read(4 * LONGEST_NOTE + 4)
-    try:
-        return decode(data, "The note").replace("\r\n", "\n").rstrip()
-    except AmbiguousFileError:
-        raise MatineeError(f"The note is not UTF-8 text of up to {LONGEST_NOTE:,} characters.") from None
 
 
 def say_done(session: Session, label: str, film: Film, as_json: bool, **fields: Any) -> None:
@@ -70,66 +58,26 @@ def rate(session: Session, title: str, stars: str, new: bool, as_json: bool) -> 
 
 @click.command()
 @title_argument()
-@click.option(
-    "--date", "day", default="today", metavar="D", help='Today, or "yesterday", "last friday", a date, "none".'
-)
-@click.option("--stars", metavar="S", help="From 0.5 to 5.")
-@click.option("--note", default="", help="What you thought; - reads it from standard input.")
-@click.option("--tag", multiple=True, metavar="T", help="A tag; give it again for more.")
-@click.option("--rewatch/--no-rewatch", default=None, help="By default, a rewatch if the diary has an earlier viewing.")
-@editor_option
+@viewing_options
 @new_option
 @with_session(members=False)
 @json_option
-def log(
-    session: Session,
-    *,
-    title: str,
-    day: str,
-    stars: str | None,
-    note: str,
-    tag: tuple[str, ...],
-    rewatch: bool | None,
-    editor: bool,
-    new: bool,
-    as_json: bool,
-) -> None:
-    """Log a viewing. It takes the film off the watchlist."""
-    from engine.dates import typed_date
+def log(session: Session, *, title: str, editor: bool, new: bool, as_json: bool, **options: Any) -> None:
+    """Log a viewing, and take the film off the watchlist.
 
-    viewing = Viewing(
-        date=typed_date(day),
-        stars=None if stars is None else read_stars(stars),
-        note=note,
-        tags=typed_tags(",".join(tag)),
-    )
-    film = session.film_named(title, new=new)
-    if note == "-":
-        viewing = replace(viewing, note=standard_input())
+    The date is today unless you give another, or "none". It is a rewatch if the diary has an earlier viewing.
+    --note - reads the note from standard input.
+    """
+    from engine.diary.typed_fields import read_fields
+
+    film, given = session.film_named(title, new=new), typed_options(options)
+    viewing = Viewing(**read_fields({"date": "today"} | given, Viewing()))
     if editor:
-        label = _log_in_editor(session, film, viewing, rewatch)
+        label = session.entry_form(film).save_through_editor(given)
     else:
-        rewatch = session.browsing.is_rewatch(film, viewing.date) if rewatch is None else rewatch
+        rewatch = viewing.rewatch if "rewatch" in given else session.browsing.is_rewatch(film, viewing.date)
         label = session.edits.log(film, replace(viewing, rewatch=rewatch))
     say_done(session, label, film, as_json, date=viewing.date, stars=viewing.stars)
-
-
-def _log_in_editor(session: Session, film: Film, viewing: Viewing, rewatch: bool | None) -> str:
-    """It goes on from the film's draft, which is where the note is kept if the editor fails."""
-    from engine.profiles.store.writes import both
-
-    form = session.entry_form(film)
-    is_undecided = click.get_current_context().get_parameter_source("day") is ParameterSource.DEFAULT
-    draft_stars = form.opening.stars if form.has_draft else ""
-    typed = form.opening._replace(
-        date=form.opening.date if is_undecided else viewing.date or "",
-        stars=f"{viewing.stars:g}" if viewing.stars else draft_stars,
-        tags=", ".join(viewing.tags) or form.opening.tags,
-        rewatch=form.opening.rewatch if rewatch is None else rewatch,
-        note=both(form.opening.note, viewing.note),
-    )
-    form.write_in_editor(typed)
-    return form.save(form.opening)
 
 
 @click.group()

@@ -15,10 +15,10 @@ from engine.stars import drawn
 from engine.state.values import Marks
 from engine.text import one_line
 from tui.cli.advice import pick_json, pick_lines
-from tui.cli.diary import standard_input
 from tui.cli.options import json_option, new_option, title_argument, with_session
 from tui.cli.output import film_json, say, say_json
 from tui.cli.queries import TakesMinuses, parsed, query_argument
+from tui.cli.viewing_options import standard_input
 
 if TYPE_CHECKING:
     from engine.diary.lists import ListProgress

@@ -13,7 +13,7 @@ from engine.errors import MatineeError
 from engine.home import Home
 from engine.profiles.manage.guests import Guests
 from engine.profiles.manage.profile_manager import ProfileManager
-from engine.profiles.records import Viewing
+from engine.profiles.viewing import Viewing
 from engine.recommend.filters import Filters
 from engine.recommend.picks import METHODS
 from engine.text import one_line, typed_tags

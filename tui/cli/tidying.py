@@ -2,35 +2,22 @@
 
 from __future__ import annotations
 
-from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
 import click
 
-from engine.errors import MatineeError
-from engine.home import Home
-from engine.profiles.manage.profile_manager import ProfileManager
-from engine.profiles.manage.stored_tags import stored_tags
 from engine.text import one_line
 from tui.cli.bulk import bulk_options, carry_out, id_option, selected
 from tui.cli.diary import say_done
 from tui.cli.options import complete_title, json_option, new_option, with_session
 from tui.cli.output import say, say_json
 from tui.cli.queries import TakesMinuses, query_argument
+from tui.cli.viewing_options import complete_tag
 
 if TYPE_CHECKING:
     from engine.session.session import Session
 
 _MARKS = {"seen": "seen", "liked": "liked", "hidden": "hidden", "watchlist": "wanted"}
-
-
-def complete_tag(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
-    profile_manager, names = ProfileManager(Home()), []
-    profile = ctx.params.get("profile") or ctx.find_root().params.get("profile")
-    if profile_manager.names():
-        with suppress(MatineeError), closing(profile_manager.open(profile)) as opened:
-            names = stored_tags(opened)
-    return [one_line(name) for name in names if name.casefold().startswith(typed.casefold())]
 
 
 @click.group()

@@ -13,11 +13,10 @@ from engine.stars import drawn
 from engine.state.values import Marks
 from engine.text import one_line
 from tui.cli.bulk import VIEWING_ID, bulk_options, carry_out, id_option, selected, viewing_json
-from tui.cli.diary import editor_option, standard_input
 from tui.cli.options import Command, json_option, with_session
 from tui.cli.output import film_json, film_line, say, say_json, say_json_rows
 from tui.cli.queries import TakesMinuses, parsed, query_argument
-from tui.cli.tidying import complete_tag
+from tui.cli.viewing_options import typed_options, viewing_options
 
 if TYPE_CHECKING:
     from engine.diary.viewing_rows import DiaryRow
@@ -45,13 +44,14 @@ def _stars(stars: float | None) -> str:
 
 
 def _row_line(row: DiaryRow) -> str:
-    line = f"{row.id:>6}  {row.date or 'no date':<10}  {_stars(row.stars)}  {row.film.label}"
-    if row.rewatch:
+    day, stars, tags, note = (row.fields[name] for name in ("date", "stars", "tags", "note"))
+    line = f"{row.id:>6}  {day or 'no date':<10}  {_stars(stars)}  {row.film.label}"
+    if row.fields["rewatch"]:
         line += "  ↻"
-    if row.tags:
-        line += "  #" + " #".join(row.tags)
-    if row.note:
-        line += f"  {' '.join(row.note[:_NOTE_SHOWN].split())}{'…' if len(row.note) > _NOTE_SHOWN else ''}"
+    if tags:
+        line += "  #" + " #".join(tags)
+    if note:
+        line += f"  {' '.join(note[:_NOTE_SHOWN].split())}{'…' if len(note) > _NOTE_SHOWN else ''}"
     return one_line(line)
 
 
@@ -115,30 +115,19 @@ def films(
 
 @diary.command()
 @click.argument("number", metavar="ID", type=VIEWING_ID)
-@click.option("--date", metavar="D", help='Such as "yesterday", a date, or "none".')
-@click.option("--stars", metavar="S", help='From 0.5 to 5, or "none".')
-@click.option("--note", help="The whole note; - reads it from standard input.")
-@click.option(
-    "--tag", multiple=True, metavar="T", shell_complete=complete_tag, help="Replace its tags. Repeat it for more."
-)
-@click.option("--rewatch/--no-rewatch", default=None, help="Whether you had seen it before.")
-@editor_option
+@viewing_options
 @with_session(members=False)
 @json_option
-def edit(session: Session, number: int, tag: tuple[str, ...], editor: bool, as_json: bool, **given: Any) -> None:
-    """Change a viewing. What is not given stays as it is."""
-    entry = session.browsing.entry(number)
-    fields = {name: value for name, value in given.items() if value is not None}
-    if tag:
-        fields["tags"] = ",".join(tag)
-    if not (fields or editor):
-        raise click.UsageError("Say what to change: --date, --stars, --note, --tag, --rewatch or --editor.")
-    if fields.get("note") == "-":
-        fields["note"] = standard_input()
+def edit(session: Session, number: int, editor: bool, as_json: bool, **options: Any) -> None:
+    """Change a viewing. Each option replaces that field, and the others stay as they are.
+
+    The date or the stars can be "none". --note - reads the note from standard input.
+    """
+    entry, given = session.browsing.entry(number), typed_options(options)
+    if not (given or editor):
+        raise click.UsageError("Say what to change, with an option such as --date, --stars, --note or --editor.")
     form = session.entry_form(session.film(entry.record), entry.viewing)
-    if editor:
-        form.write_in_editor(form.opening._replace(**fields))
-    label = form.save(form.opening) if editor else form.amend(**fields)
+    label = form.save_through_editor(given) if editor else form.amend(given)
     if as_json:
         say_json(_entry_json(session, number))
     else:

@@ -6,10 +6,11 @@ from contextlib import nullcontext
 from textual.widget import Widget
 from textual.widgets import TextArea
 
-from engine.diary.entry_form import BadFieldError
 from engine.diary.note_file import editor_command
+from engine.diary.typed_fields import BadFieldError
 from engine.errors import MatineeError
-from engine.profiles.editing.drafts import Draft
+from engine.profiles.store.draft_rows import Draft
+from engine.profiles.viewing import FIELDS, YES, FieldType, ViewingField
 from engine.text import one_line
 from tui.dialogs.dialog import Closed, KeyHandler
 from tui.dialogs.form import Form, TextField, TickBox, labelled
@@ -18,7 +19,7 @@ from tui.model.requests import EditEntry
 from tui.model.styled_text import dim, key
 from tui.widgets.paragraphs import Paragraphs
 
-_AROUND_THE_NOTE = 7  # lines: the frame, and the other fields
+_AROUND_THE_NOTE = 2 + len(FIELDS)  # lines: the frame, and the other fields
 _FOR_A_COMPLAINT, _LEAST_LINES = 2, 7
 _MOST_OFFERED = 6
 
@@ -28,28 +29,33 @@ class EntryDialog(Form[EditEntry]):
 
     def __init__(self) -> None:
         super().__init__()
-        self._date, self._stars, self._tags = TextField("no date"), TextField("0.5 to 5, or none"), TagsField()
-        self._offered, self._rewatch = Paragraphs(), TickBox("seen before (Space)")
+        self._inputs = {name: _input_for(field) for name, field in FIELDS.items() if name != "note"}
+        self._tags = next(each for each in self._inputs.values() if isinstance(each, TagsField))
+        self._offered = Paragraphs()
         self._offered.add_class("offered")
-        self._note = TextArea(compact=True, highlight_cursor_line=False, placeholder="*Emphasis* and **bold** show")
+        self._note = TextArea(compact=True, highlight_cursor_line=False, placeholder=FIELDS["note"].hint)
         self._note.cursor_blink = False
         self._draft_has_failed = False
         self._framed, self._note_height = ("", ""), 0
 
     def body(self) -> Iterable[Widget]:
-        date, stars, tags, rewatch, note = map(labelled, ("Date", "Stars", "Tags", "Rewatch", "Note"), self.fields())
-        return date, stars, tags, self._offered, rewatch, note
+        for name, widget in self._inputs.items():
+            yield labelled(name.capitalize(), widget)
+            if widget is self._tags:
+                yield self._offered
+        yield labelled("Note", self._note)
 
     def fields(self) -> Sequence[Widget]:
-        return [self._date, self._stars, self._tags, self._rewatch, self._note]
+        return [*self._inputs.values(), self._note]
 
     def fill(self) -> None:
         form = self.request.form
-        self._tags.starting = form.tags_starting
-        self._date.fill(form.opening.date)
-        self._stars.fill(form.opening.stars)
-        self._tags.fill(form.opening.tags)
-        self._rewatch.value, self._draft_has_failed = form.opening.rewatch, False
+        self._tags.starting, self._draft_has_failed = form.tags_starting, False
+        for name, widget in self._inputs.items():
+            if isinstance(widget, TickBox):
+                widget.value = bool(form.opening[name])
+            else:
+                widget.fill(form.opening[name])
         self._load_note()
 
     def fill_for_rehearsal(self) -> None:
@@ -92,7 +98,7 @@ class EntryDialog(Form[EditEntry]):
         try:
             return Closed(self.request.saved(self.request.form.save(self._typed())))
         except BadFieldError as error:
-            self.focus_on({"date": self._date, "stars": self._stars}[error.field])
+            self.focus_on(self._inputs[error.field])
             raise
 
     def save_draft(self) -> None:
@@ -119,7 +125,7 @@ class EntryDialog(Form[EditEntry]):
 
     def _load_note(self) -> None:
         # Loading also clears the field's own undo, which must not bring back another entry's words.
-        self._note.load_text(self.request.form.opening.note)
+        self._note.load_text(self.request.form.opening["note"])
         self._note.move_cursor(self._note.document.end)
         self.fit_window()
 
@@ -145,10 +151,13 @@ class EntryDialog(Form[EditEntry]):
         return Closed()
 
     def _typed(self) -> Draft:
-        return Draft(
-            date=self._date.value,
-            stars=self._stars.value,
-            tags=self._tags.value,
-            rewatch=self._rewatch.value,
-            note=self._note.text,
-        )
+        typed = {"note": self._note.text}
+        for name, widget in self._inputs.items():
+            typed[name] = (YES if widget.value else "") if isinstance(widget, TickBox) else widget.value
+        return typed
+
+
+def _input_for(field: ViewingField) -> TextField | TickBox:
+    if field.type is FieldType.FLAG:
+        return TickBox(f"{field.hint} (Space)")
+    return TagsField(field.hint) if field.type is FieldType.TAGS else TextField(field.hint)

@@ -10,8 +10,8 @@ Starting = Callable[[str, Collection[str]], list[str]]
 
 
 class TagsField(TextField):
-    def __init__(self) -> None:
-        super().__init__("separated by commas")
+    def __init__(self, placeholder: str) -> None:
+        super().__init__(placeholder)
         self.starting: Starting = lambda typed, but: []
         self.suggester = _RestOfTag(self)
 

@@ -12,7 +12,8 @@ from engine.diary.browsing import Order
 from engine.diary.bulk_plan import Plan, Selection
 from engine.diary.collections import CollectionRecords
 from engine.errors import MatineeError
-from engine.profiles.records import Record, Viewing
+from engine.profiles.records import Record
+from engine.profiles.viewing import Viewing
 from engine.stars import drawn
 from engine.state.values import Card, DiaryEntry
 from engine.text import counted

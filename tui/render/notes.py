@@ -1,7 +1,7 @@
 """A note's paragraphs and emphasis, as inks."""
 
 from engine.markup.reviews import emphasised_note
-from engine.profiles.records import Viewing
+from engine.profiles.viewing import Viewing
 from tui.model.styled_text import TextSpan, TextStyle
 
 _BY_ITALIC_AND_BOLD = {

@@ -13,6 +13,7 @@ from engine.profiles.ledger.storage import Ledger
 from engine.profiles.records import Record
 from engine.profiles.store import draft_rows
 from engine.profiles.store.draft_rows import DraftRow
+from engine.profiles.viewing import FIELDS, FieldType
 
 _OF_FILM = draft_rows.of_film(Film(""))
 
@@ -21,7 +22,8 @@ class DraftsOut:
     def __init__(self, db: Connection) -> None:
         self._by_subject: dict[str, list[dict[str, Any]]] = defaultdict(list)
         for row in draft_rows.read(db).values():
-            self._by_subject[row.subject].append(row.draft._asdict() | {"begun_from": row.begun_from})
+            flags = {name: bool(row.draft[name]) for name, field in FIELDS.items() if field.type is FieldType.FLAG}
+            self._by_subject[row.subject].append({**row.draft, **flags, "begun_from": row.begun_from})
 
     def of_record(self, record: Record) -> list[dict[str, Any]]:
         if not self._by_subject:
@@ -63,7 +65,8 @@ def restore_of_films(db: Connection, drafts: Iterable[CarriedDraft], ledger: Led
 def _restore(db: Connection, subject: str, carried: CarriedDraft, ledger: Ledger) -> None:
     """Once only, so that importing again does not bring back a draft that was saved or discarded."""
     row = DraftRow(subject, carried.draft, carried.begun_from)
-    restored = RestoredDraft(origin=MATINEE, checksum=zlib.crc32(ascii(carried).encode()))
+    said = [*filter(None, carried.draft.values()), carried.begun_from, carried.viewing, carried.film]
+    restored = RestoredDraft(origin=MATINEE, checksum=zlib.crc32(ascii(said).encode()))
     if restored not in ledger and row not in draft_rows.read(db).values():
         draft_rows.add(db, row)
     ledger.add(restored)

@@ -9,9 +9,10 @@ from dataclasses import replace
 from engine.importing.batch import MATINEE, CarriedId
 from engine.profiles.ledger.entries import SeenState
 from engine.profiles.ledger.storage import Ledger
-from engine.profiles.records import Viewing
-from engine.profiles.store import writes
 from engine.profiles.store.stable_ids import StableId, digest
+from engine.profiles.viewing import FIELDS, Viewing, merged
+
+_FIRST_FIELDS = 5
 
 
 def earlier_states(ledger: Ledger, uid: str | None, viewing: Viewing) -> list[str]:
@@ -41,7 +42,7 @@ def followed(ledger: Ledger, ours: Viewing, here: StableId, theirs: Viewing, car
         return replace(theirs, id=ours.id)
     if ours.edited and not is_later:
         return None
-    joined = writes.merged(theirs, ours) if is_later and theirs.edited else writes.merged(ours, theirs)
+    joined = merged(theirs, ours) if is_later and theirs.edited else merged(ours, theirs)
     return replace(joined, id=ours.id, edited=ours.edited or theirs.edited)
 
 
@@ -50,4 +51,6 @@ def _seen(carried: CarriedId, state: str) -> SeenState:
 
 
 def _state(viewing: Viewing) -> str:
-    return digest(viewing.date, viewing.stars, viewing.note, viewing.tags, viewing.rewatch)
+    """Exports carry these, so a field that was added later counts only when it is filled in."""
+    values = [getattr(viewing, name) for name in FIELDS]
+    return digest(*values[:_FIRST_FIELDS], *filter(None, values[_FIRST_FIELDS:]))

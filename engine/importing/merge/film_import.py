@@ -11,6 +11,7 @@ from engine.importing.report import Conflict, Correction, Field, Outcome, Value
 from engine.profiles.ledger.entries import OWN_CSV, Claim, fingerprint
 from engine.profiles.ledger.storage import Ledger
 from engine.profiles.records import Record
+from engine.profiles.viewing import ViewingField
 
 AnyClaim = TypeVar("AnyClaim", bound=Claim)
 _PARAGRAPH, _MOST_PARAGRAPHS = "\n\n", 100
@@ -38,7 +39,9 @@ class FilmImport:
     def count(self, entry: Entry, outcome: Outcome) -> None:
         self.outcomes[entry] = max(self.outcomes[entry], outcome)
 
-    def change(self, what: Field, before: Value, after: Value, viewed_on: str | None = None) -> Correction:
+    def change(
+        self, what: Field | ViewingField, before: Value, after: Value, viewed_on: str | None = None
+    ) -> Correction:
         return Correction(self.record.intended_film, what, before, after, viewed_on)
 
     def may_change(self, change: Correction) -> bool:
@@ -52,7 +55,7 @@ class FilmImport:
         self.is_revised |= allowed
         return allowed
 
-    def conflict(self, what: Field, kept: Value, in_file: Value, viewed_on: str | None = None) -> None:
+    def conflict(self, what: Field | ViewingField, kept: Value, in_file: Value, viewed_on: str | None = None) -> None:
         self.differences.conflicts.append(Conflict(self.record.intended_film, what, kept, in_file, viewed_on))
 
     def is_expected(self, claim: Claim) -> bool:

@@ -8,7 +8,7 @@ from engine.importing.merge.film_import import FilmImport, independent, with_par
 from engine.importing.report import Field, Outcome
 from engine.profiles.ledger.entries import MarkClaim, NoteClaim, fingerprint
 from engine.profiles.records import MARKS, Record
-from engine.profiles.store import writes
+from engine.text import both
 
 _FIELDS = {"seen": Field.SEEN, "liked": Field.LIKED, "hidden": Field.HIDDEN, "wanted": Field.WATCHLIST}
 
@@ -51,7 +51,7 @@ def merged_note(film: FilmImport, note: str, imported: list[tuple[Entry, str]], 
     merged, known = rest, {claim.note for claim in claims}
     for checksum, (_, text) in said.items():
         if checksum not in known or film.restore:
-            merged = writes.both(merged, text)
+            merged = both(merged, text)
     what = Field.LIST_NOTE if list_name else Field.WATCHLIST_NOTE
     if rest != note and merged != note and not film.may_change(film.change(what, note, merged or None)):
         return note

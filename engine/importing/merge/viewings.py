@@ -9,15 +9,17 @@ from typing import Any
 from engine.importing.batch import SPREADSHEET, CarriedId, Entry
 from engine.importing.merge import carried_ids
 from engine.importing.merge.film_import import FilmImport, independent, with_part_replaced
-from engine.importing.report import VIEWING_FIELDS, Field, Outcome, shown_value, viewing_differences
+from engine.importing.report import Field, Outcome, shown_value, viewing_differences
 from engine.importing.services import netflix, trakt
 from engine.importing.services.letterboxd import FEED
 from engine.profiles.ledger.entries import ViewingClaim, fingerprint
-from engine.profiles.records import Viewing
 from engine.profiles.store import stable_ids, writes
 from engine.profiles.store.schema import VIEWING
+from engine.profiles.viewing import FIELDS, FieldType, Viewing, merged, with_source_of
+from engine.text import both
 
-_COMPARED = [name for name in VIEWING_FIELDS if name != "date"]
+_DATE = FIELDS["date"]
+_COMPARED = [name for name in FIELDS if name != "date"]
 
 
 def fingerprints(viewing: Viewing) -> dict[str, str]:
@@ -88,7 +90,7 @@ class _Viewings:
                 name = origin, key or (viewing.date, turns[entry.place.file, viewing.date])
                 if same := found.get(name):
                     same.entries.append(entry)
-                    same.viewing = writes.merged(same.viewing, viewing)
+                    same.viewing = merged(same.viewing, viewing)
                     same.claim = replace(same.claim, values=fingerprints(same.viewing))
                 else:
                     values = fingerprints(viewing)
@@ -183,7 +185,7 @@ class _Viewings:
         ours, day = self._live.get(earlier.target or 0), each.claim.date
         if ours is None or not earlier.date or earlier.date == day or ours.date != earlier.date:
             return True
-        return self._film.may_change(self._film.change(Field.DATE, ours.date, day, day or ours.date))
+        return self._film.may_change(self._film.change(_DATE, ours.date, day, day or ours.date))
 
     def _by_lasting_id(self, each: _Imported) -> int | None:
         film = self._film
@@ -233,8 +235,8 @@ class _Viewings:
                 now[name] = old
         if earlier and earlier.date != day and ours.date != day:
             if ours.date != earlier.date:
-                film.conflict(Field.DATE, ours.date, day, ours.date)
-            elif not (ours.date and each.claim.key) or film.may_change(film.change(Field.DATE, ours.date, day, day)):
+                film.conflict(_DATE, ours.date, day, ours.date)
+            elif not (ours.date and each.claim.key) or film.may_change(film.change(_DATE, ours.date, day, day)):
                 followed = replace(followed, date=day)
             else:
                 day = earlier.date
@@ -243,7 +245,9 @@ class _Viewings:
         if followed != ours:
             film.is_revised |= earlier is not None
             # An edit to an export of the diary is the person's own.
-            self._set(each, replace(followed, edited=True) if film.origins.has_own_csv else _credited(followed, theirs))
+            self._set(
+                each, replace(followed, edited=True) if film.origins.has_own_csv else with_source_of(followed, theirs)
+            )
         elif earlier and earlier.values is None:
             return day, None
         return day, {name: checksum for name, checksum in now.items() if checksum}
@@ -271,16 +275,16 @@ class _Viewings:
         value: Any
         if here == old:
             value = theirs_value
-        elif isinstance(theirs_value, tuple):
+        elif FIELDS[name].type is FieldType.TAGS:
             gone = set(old.split()) - set(fingerprint(theirs_value).split())
             added = [tag for tag in theirs_value if fingerprint(tag) not in old.split()]
             value = tuple(dict.fromkeys([*(tag for tag in ours_value if fingerprint(tag) not in gone), *added]))
-        elif name == "note":
-            value = with_part_replaced(ours.note, old, theirs.note) if old else writes.both(ours.note, theirs.note)
+        elif FIELDS[name].type is FieldType.TEXT:
+            value = with_part_replaced(ours_value, old, theirs_value) if old else both(ours_value, theirs_value)
         else:
             value = None if old else ours_value
         if here != old and value is None:
-            self._film.conflict(VIEWING_FIELDS[name], shown_value(ours, name), shown_value(theirs, name), ours.date)
+            self._film.conflict(FIELDS[name], shown_value(ours, name), shown_value(theirs, name), ours.date)
             return ours
         changed = replace(ours, **{name: value})
         losses = [
@@ -325,10 +329,3 @@ def _is_repeated(earlier: ViewingClaim, claim: ViewingClaim) -> bool:
 
 def _values(claim: ViewingClaim) -> Hashable:
     return frozenset((claim.values or {}).items())
-
-
-def _credited(viewing: Viewing, theirs: Viewing) -> Viewing:
-    """With both sources named, once a second one has added to it."""
-    if theirs.source in (viewing.source or "").split(" and "):
-        return viewing
-    return replace(viewing, source=f"{viewing.source or 'Matinee'} and {theirs.source or 'Matinee'}")

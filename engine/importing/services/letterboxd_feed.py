@@ -16,7 +16,7 @@ from engine.errors import MatineeError
 from engine.importing.batch import Answers, Batch, Entry, LeftOutError, Place, SkipKind
 from engine.importing.services.letterboxd import FEED, FROM_DIARY, SOURCE
 from engine.importing.tables.cell_values import rated, title_of, year_of
-from engine.profiles.records import Viewing
+from engine.profiles.viewing import Viewing
 from engine.text import LONGEST_NOTE, storable
 
 # How many diary entries Letterboxd puts in a feed.

@@ -14,10 +14,10 @@ from engine.importing.batch import MATINEE, Batch, CarriedDraft, CarriedId, Entr
 from engine.importing.services.own_formats import EPOCH, JSON_FORMAT, MILLISECOND
 from engine.importing.tables.cell_values import imdb_of, year_of
 from engine.profiles.ledger.rows import LedgerRow
-from engine.profiles.records import KEEP_OWN, Record, Viewing
-from engine.profiles.store import stable_ids
-from engine.profiles.store.draft_rows import Draft
+from engine.profiles.records import KEEP_OWN, Record
+from engine.profiles.store import draft_rows, stable_ids
 from engine.profiles.store.stable_ids import StableId
+from engine.profiles.viewing import FIELDS, FieldType, Viewing, ViewingField
 from engine.stars import read_stars
 from engine.text import LONGEST_NOTE, storable
 
@@ -92,8 +92,8 @@ def _texts(fields: Any, name: str) -> tuple[str, ...]:
     return tuple(_text({name: text}, name) or "" for text in _field(fields, name, list, []))
 
 
-def _stars(fields: Any) -> float | None:
-    stars = _field(fields, "stars", int | float)
+def _stars(fields: Any, name: str = "stars") -> float | None:
+    stars = _field(fields, name, int | float)
     return None if stars is None else read_stars(str(stars))
 
 
@@ -136,13 +136,22 @@ def _film(fields: Any) -> Film:
     )
 
 
+def _viewing_field(fields: Any, field: ViewingField) -> Any:
+    match field.type:
+        case FieldType.DATE:
+            return _moment(fields, field.name)
+        case FieldType.STARS:
+            return _stars(fields, field.name)
+        case FieldType.TAGS:
+            return _texts(fields, field.name)
+        case FieldType.FLAG:
+            return _field(fields, field.name, bool, False)
+    return _text(fields, field.name, LONGEST_NOTE) or ""
+
+
 def _viewing(fields: Any) -> Viewing:
     return Viewing(
-        date=_moment(fields, "date"),
-        stars=_stars(fields),
-        note=_text(fields, "note", LONGEST_NOTE) or "",
-        tags=_texts(fields, "tags"),
-        rewatch=_field(fields, "rewatch", bool, False),
+        **{name: _viewing_field(fields, field) for name, field in FIELDS.items()},
         source=_text(fields, "source"),
         raw_score=_text(fields, "raw_score"),
         edited=_field(fields, "edited", bool, False),
@@ -176,8 +185,11 @@ def _drafts(fields: Any) -> tuple[CarriedDraft, ...]:
     drafts = []
     for each in _field(fields, "drafts", list, []):
         # A form holds whatever was typed or pasted, however long.
-        date, stars, tags, note = (_text(each, name, sys.maxsize) or "" for name in ("date", "stars", "tags", "note"))
-        draft = Draft(date=date, stars=stars, tags=tags, rewatch=_field(each, "rewatch", bool, False), note=note)
+        typed = {
+            name: _field(each, name, bool) if field.type is FieldType.FLAG else _text(each, name, sys.maxsize)
+            for name, field in FIELDS.items()
+        }
+        draft = draft_rows.complete({name: value for name, value in typed.items() if value})
         begun_from = each["begun_from"] if isinstance(each.get("begun_from"), int) else None
         drafts.append(
             CarriedDraft(draft, begun_from, viewing=_field(each, "viewing", int), film=_text(each, "film") or "")

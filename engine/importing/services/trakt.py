@@ -13,9 +13,9 @@ from engine.dates import read_moment
 from engine.errors import MatineeError
 from engine.importing.batch import Batch, Entry, LeftOutError, OnList, Place, SkipKind
 from engine.importing.tables.cell_values import imdb_of, known_date, rated, text_at, title_of, whole, year_of
-from engine.profiles.records import Record, Viewing
-from engine.profiles.store.writes import both
-from engine.text import LONGEST_NOTE, storable
+from engine.profiles.records import Record
+from engine.profiles.viewing import Viewing
+from engine.text import LONGEST_NOTE, both, storable
 
 SOURCE = "Trakt"
 _SUBJECTS = ("movie", "show", "season", "episode")

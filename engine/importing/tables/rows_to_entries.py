@@ -19,7 +19,8 @@ from engine.importing.tables.column_roles import is_episode
 from engine.importing.tables.column_types import is_year
 from engine.importing.tables.infer_mapping import fingerprint, status_key
 from engine.importing.tables.table import Line, Service, Table
-from engine.profiles.records import Record, Viewing
+from engine.profiles.records import Record
+from engine.profiles.viewing import Viewing
 from engine.stars import number
 from engine.tables import BLANKS
 from engine.text import LONGEST_NOTE, plain_digits, split_tags, storable
@@ -162,7 +163,9 @@ class _Rows:
         viewings: tuple[Viewing, ...] = ()
         if (day or note or tags or service.every_row_is_a_viewing) and not is_unseen:
             rewatch = rewatch or meaning is Meaning.REWATCHED
-            viewings = (Viewing(day, scored.stars, note, tags, rewatch, service.source, scored.raw_score),)
+            viewings = (
+                Viewing(day, scored.stars, note, tags, rewatch, source=service.source, raw_score=scored.raw_score),
+            )
         # On a service a film can be liked without having been seen.
         only_liked = kind == "likes" and service.source != SPREADSHEET
         seen = not (record.stars or viewings or is_unseen or only_liked)

@@ -3,14 +3,12 @@
 from functools import reduce
 
 from engine.catalogue.film import Film
-from engine.profiles.records import Record, Viewing
+from engine.profiles.records import Record
 from engine.profiles.store import draft_rows
-from engine.profiles.store.draft_rows import Draft, DraftRow, Untouched, checksum
+from engine.profiles.store.draft_rows import Draft, DraftRow, checksum, without_texts
 from engine.profiles.store.profile import Profile
-from engine.profiles.store.writes import both, with_edit
-from engine.text import split_tags
-
-__all__ = ["Draft", "Drafts"]
+from engine.profiles.viewing import FIELDS, FieldType, Viewing, edited_value
+from engine.text import both, split_tags
 
 
 class Drafts:
@@ -59,8 +57,7 @@ class Drafts:
         """A draft whose entry was deleted meanwhile becomes that of the film's next viewing."""
         if draft is None:
             return []
-        start = self._untouched
-        untouched = start and Untouched(start.date, start.stars, start.tags, start.rewatch, checksum(start.note))
+        untouched = self._untouched and without_texts(self._untouched)
         if self._viewing and self._exists("viewings", self._viewing.id):
             return [DraftRow(draft_rows.of_viewing(self._viewing.id), draft, checksum(self._viewing.note), untouched)]
         if self._viewing:
@@ -87,30 +84,25 @@ class Drafts:
         """Saving a draft must not take back what was saved since it was begun."""
         draft, was, now = row.draft, row.untouched, self._untouched
         if self._viewing and row.begun_from not in (None, checksum(self._viewing.note)):
-            draft = draft._replace(note=both(now.note if now else self._viewing.note, draft.note))
+            draft = draft | {"note": both(now["note"] if now else self._viewing.note, draft["note"])}
         if was is None or now is None:
             return draft
-        return Draft(
-            date=now.date if draft.date == was.date else draft.date,
-            stars=now.stars if draft.stars == was.stars else draft.stars,
-            tags=_tags(draft.tags, was=was.tags, now=now.tags),
-            rewatch=now.rewatch if draft.rewatch == was.rewatch else draft.rewatch,
-            note=now.note if checksum(row.draft.note) == was.note else draft.note,
-        )
-
-
-def _tags(typed: str, *, was: str, now: str) -> str:
-    if was in (typed, now):
-        return now if typed == was else typed
-    stored, before, after = (Viewing(tags=tuple(split_tags(each))) for each in (now, was, typed))
-    return ", ".join(with_edit(stored, was=before, typed=after).tags)
+        typed, result = without_texts(row.draft), {}
+        for name, field in FIELDS.items():
+            if typed[name] == was[name]:
+                result[name] = now[name]
+            elif field.type is FieldType.TAGS and was[name] != now[name]:
+                stored, before, after = (split_tags(each[name]) for each in (now, was, draft))
+                result[name] = ", ".join(edited_value(field.type, stored, was=before, typed=after))
+            else:
+                result[name] = draft[name]
+        return result
 
 
 def _joined(draft: Draft, other: Draft) -> Draft:
-    return Draft(
-        date=draft.date or other.date,
-        stars=draft.stars or other.stars,
-        tags=", ".join(split_tags(f"{draft.tags},{other.tags}")),
-        rewatch=draft.rewatch or other.rewatch,
-        note=both(draft.note, other.note),
-    )
+    def join(of_type: FieldType, first: str, second: str) -> str:
+        if of_type is FieldType.TAGS:
+            return ", ".join(split_tags(f"{first},{second}"))
+        return both(first, second) if of_type is FieldType.TEXT else first or second
+
+    return {name: join(field.type, draft[name], other[name]) for name, field in FIELDS.items()}

@@ -12,8 +12,9 @@ from engine.catalogue.titles import title_key
 from engine.errors import MatineeError
 from engine.profiles.editing.list_edits import ListEdits
 from engine.profiles.linking.linked_profile import LinkedProfile
-from engine.profiles.records import KEEP_OWN, Record, Viewing, details_json
+from engine.profiles.records import KEEP_OWN, Record, details_json
 from engine.profiles.store import bulk_writes, writes
+from engine.profiles.viewing import Viewing, with_edit
 from engine.stars import drawn
 from engine.text import counted
 
@@ -80,7 +81,7 @@ class Edits(ListEdits):
         with self._changing(film, label) as record:
             before = _viewing_of(record, viewing.id)
             if before and was:
-                viewing = writes.with_edit(before, was=was, typed=viewing)
+                viewing = with_edit(before, was=was, typed=viewing)
             if before:
                 writes.set_viewing(self._db, replace(viewing, edited=before.edited or viewing != before))
             else:

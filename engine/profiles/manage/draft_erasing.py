@@ -11,8 +11,7 @@ from engine.profiles.records import Record
 from engine.profiles.store import draft_rows
 from engine.profiles.store.draft_rows import DraftRow, checksum
 from engine.profiles.store.journal import Journal
-from engine.profiles.store.writes import both
-from engine.text import printable, split_tags
+from engine.text import both, printable, split_tags
 
 
 class CleanDraft(NamedTuple):
@@ -31,7 +30,7 @@ def clean_drafts(db: Connection, records: Collection[Record]) -> Iterator[CleanD
             earlier = list(Journal(db).earlier_rows("viewings", record.id))
             clean, loses_writing = _without_notes(row, record, {each["note"] for each in earlier})
             tags = {tag for each in earlier for tag in json.loads(each["tags"])}
-            tags.update(split_tags(row.untouched.tags) if row.untouched else ())
+            tags.update(split_tags(row.untouched["tags"]) if row.untouched else ())
             yield CleanDraft(
                 name, record.intended_film.label, _without_tags(clean, tags - set(record.tags)), loses_writing
             )
@@ -41,18 +40,18 @@ def _without_notes(row: DraftRow, record: Record, earlier: set[str]) -> tuple[Dr
     """The draft with the deleted notes cut out of it, and whether its new writing had to go too."""
     present = next((each.note for each in record.viewings if draft_rows.of_viewing(each.id) == row.subject), "")
     deleted = [note for note in earlier if note.strip() and not any(note in each.note for each in record.viewings)]
-    rest = row.draft.note
+    rest = row.draft["note"]
     for note in sorted((printable(each).strip() for each in deleted), key=len, reverse=True):
         rest = re.sub(rf"(?<!\w){re.escape(note)}(?!\w)" if note.isascii() else re.escape(note), "", rest)
     loses_writing = False
-    if rest == row.draft.note:
+    if rest == row.draft["note"]:
         # Nothing was cut. The draft may still be a deleted note with changes in the middle.
         first = {checksum(note): note for note in (*earlier, present, "")}.get(row.begun_from or 0)
         loses_writing = first is None or (first in deleted and bool(_words(rest) & _words(first) - _words(present)))
         if not loses_writing:
             return row, False
-    draft = row.draft._replace(note=both(present, "" if loses_writing else rest.strip()))
-    untouched = row.untouched and row.untouched._replace(note=checksum(present))
+    draft = row.draft | {"note": both(present, "" if loses_writing else rest.strip())}
+    untouched = row.untouched and row.untouched | {"note": str(checksum(present))}
     return DraftRow(row.subject, draft, row.begun_from and checksum(present), untouched), loses_writing
 
 
@@ -61,8 +60,8 @@ def _without_tags(row: DraftRow, deleted: set[str]) -> DraftRow:
         tags = split_tags(typed)
         return ", ".join(tag for tag in tags if tag not in deleted) if deleted.intersection(tags) else typed
 
-    untouched = row.untouched and row.untouched._replace(tags=kept(row.untouched.tags))
-    return replace(row, draft=row.draft._replace(tags=kept(row.draft.tags)), untouched=untouched)
+    untouched = row.untouched and row.untouched | {"tags": kept(row.untouched["tags"])}
+    return replace(row, draft=row.draft | {"tags": kept(row.draft["tags"])}, untouched=untouched)
 
 
 def _words(text: str) -> set[str]:

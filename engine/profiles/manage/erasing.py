@@ -15,9 +15,11 @@ from engine.profiles.store import draft_rows
 from engine.profiles.store.backups import DELETION, Backups
 from engine.profiles.store.database import database_in_memory, explained, held, renew_mark, transaction
 from engine.profiles.store.rows import checked_records
+from engine.profiles.viewing import TEXT_FIELDS
 
 _EVERY_NOTE = (
-    "UPDATE viewings SET note = '', tags = '[]'",
+    *(f"UPDATE viewings SET {name} = ''" for name in TEXT_FIELDS),
+    "UPDATE viewings SET tags = '[]'",
     "UPDATE films SET wanted_note = ''",
     "UPDATE list_items SET note = ''",
     "UPDATE lists SET description = ''",

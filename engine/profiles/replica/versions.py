@@ -11,6 +11,7 @@ from functools import reduce
 from os import urandom
 from typing import Any, NamedTuple
 
+from engine.profiles.records import TEXT_COLUMNS
 from engine.profiles.store.schema import VIEWING
 from engine.profiles.store.stable_ids import digest
 
@@ -20,7 +21,6 @@ Values = dict[str, Any]
 ORDER, TAGS, TAG = "order", "tags", "tag "
 _TIME_DIGITS = 11
 _TIMED = re.compile(f"[0-9a-f]{{{_TIME_DIGITS + 10}}}")
-_TEXTS = ("note", "wanted_note", "description")
 # Among an entry's replaced ids, this prefix says that the texts written by that version were erased for good.
 _ERASED = "x"
 # What a profile had before it joined used to get edit ids of this length, which no deletion lists.
@@ -116,7 +116,7 @@ def without_outdated_text(name: str, entry: DocumentEntry) -> DocumentEntry:
 
 
 def _is_text(column: str) -> bool:
-    return column in _TEXTS or column.startswith(TAG)
+    return column in TEXT_COLUMNS or column.startswith(TAG)
 
 
 def _with_present_tags(values: Values) -> Values:
@@ -176,7 +176,7 @@ def shown(entry: DocumentEntry) -> Values | None:
     for field in {field for version in versions for field in version.edits}:
         rivals = sorted(_not_overtaken(versions, field), key=_rank(field), reverse=True)
         values |= _columns(rivals[0].values, field)
-        if field in _TEXTS and field in values:
+        if field in TEXT_COLUMNS and field in values:
             values[field] = _every_text([each.values[field] for each in rivals if field in each.values])
         elif field == ORDER:
             values[field] = reduce(_woven, [each.values.get(field, []) for each in rivals + versions])
@@ -216,7 +216,7 @@ def _woven(order: list[str], other: list[str]) -> list[str]:
 def rival_texts(entry: DocumentEntry) -> dict[str, list[str]]:
     """The texts that `shown` has had to put together, by their column."""
     values, found = shown(entry) or {}, {}
-    for field in values.keys() & _TEXTS:
+    for field in values.keys() & TEXT_COLUMNS:
         rivals = _not_overtaken(list(entry.versions.values()), field)
         if len(texts := {each.values[field] for each in rivals if field in each.values}) > 1:
             found[field] = sorted(texts)

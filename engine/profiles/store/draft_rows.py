@@ -3,37 +3,25 @@
 import json
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
 from sqlite3 import Connection
-from typing import NamedTuple
+from typing import Any
 
 from engine.catalogue.film import Film
 from engine.profiles.records import Record
 from engine.profiles.store.database import read_meta
+from engine.profiles.viewing import FIELDS, TEXT_FIELDS, YES
 
 _NAME = re.compile(r"draft (?:\d+ )?of (?P<subject>.*)", re.DOTALL)
 
 
-class Draft(NamedTuple):
-    """The log form's fields, as typed. Their order is part of the profile's format."""
-
-    date: str
-    stars: str
-    tags: str
-    rewatch: bool
-    note: str
-
-
-class Untouched(NamedTuple):
-    """What the form held before anything was typed. Their order is part of the profile's format."""
-
-    date: str
-    stars: str
-    tags: str
-    rewatch: bool
-    note: int  # a checksum
+# A viewing's fields as typed into the log form, by name. A flag is YES or empty.
+Draft = dict[str, str]
+# Drafts used to be stored as a list in this order.
+_OLD_ORDER = ("date", "stars", "tags", "rewatch", "note")
 
 
 @dataclass(frozen=True)
@@ -42,12 +30,26 @@ class DraftRow:
     draft: Draft
     # A checksum of the viewing's note when the draft was begun, which shows whether it was changed elsewhere since.
     begun_from: int | None = None
-    # A draft from the first release or from an export has none, and is the same draft without it.
-    untouched: Untouched | None = field(default=None, compare=False)
+    # What the form held before anything was typed, as `without_texts` gives it. Older drafts and exports have none.
+    untouched: Draft | None = field(default=None, compare=False)
 
 
 def checksum(note: str) -> int:
     return zlib.crc32(note.encode())
+
+
+def without_texts(draft: Draft) -> Draft:
+    """With a checksum for each text, which is enough to tell whether it changed and leaves no copy of it."""
+    return draft | {name: str(checksum(draft[name])) for name in TEXT_FIELDS}
+
+
+def complete(values: Mapping[str, object]) -> Draft:
+    """A draft with every field. JSON has true or false for a flag."""
+    return {name: _as_text(values.get(name, "")) for name in FIELDS}
+
+
+def _as_text(value: object) -> str:
+    return (YES if value else "") if isinstance(value, bool) else str(value)
 
 
 def of_viewing(number: int) -> str:
@@ -78,21 +80,29 @@ def read(db: Connection) -> dict[str, DraftRow]:
     rows = {}
     for name, value in db.execute("SELECT name, value FROM meta WHERE name GLOB 'draft *'").fetchall():
         if named := _NAME.fullmatch(name):
-            try:
-                date, stars, tags, rewatch, note, *rest = json.loads(value)
-                untouched = Untouched(*rest[1]) if len(rest) > 1 else None
-            except (ValueError, TypeError):
-                continue  # one garbled draft must not stand in the way of the others, or of undo
-            draft = Draft(date=date, stars=stars, tags=tags, rewatch=rewatch, note=note)
-            rows[name] = DraftRow(named["subject"], draft, rest[0] if rest else None, untouched)
+            # One garbled draft must not stand in the way of the others, or of undo.
+            with suppress(AttributeError, KeyError, TypeError, ValueError):
+                stored = json.loads(value)
+                stored = _named(stored) if isinstance(stored, list) else stored
+                untouched = stored["untouched"] and complete(stored["untouched"])
+                rows[name] = DraftRow(named["subject"], complete(stored["typed"]), stored["begun_from"], untouched)
     return rows
+
+
+def _named(old: list[Any]) -> dict[str, Any]:
+    typed, (begun_from, untouched, *_) = old[: len(_OLD_ORDER)], [*old[len(_OLD_ORDER) :], None, None]
+    return {
+        "typed": dict(zip(_OLD_ORDER, typed, strict=True)),
+        "begun_from": begun_from,
+        "untouched": untouched and dict(zip(_OLD_ORDER, untouched, strict=True)),
+    }
 
 
 def add(db: Connection, row: DraftRow) -> str:
     """Store a draft beside any others of its subject, and return the name of its row."""
     names = (f"draft {number} of {row.subject}" if number > 1 else f"draft of {row.subject}" for number in count(1))
     name = next(name for name in names if read_meta(db, name) is None)
-    fields = [*row.draft, row.begun_from, *filter(None, [row.untouched])]
+    fields = {"typed": row.draft, "begun_from": row.begun_from, "untouched": row.untouched}
     db.execute("INSERT INTO meta VALUES (?, ?)", (name, json.dumps(fields)))
     return name
 

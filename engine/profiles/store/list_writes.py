@@ -4,8 +4,7 @@ import unicodedata
 from sqlite3 import Connection
 
 from engine.errors import MatineeError
-from engine.profiles.store.writes import both
-from engine.text import LONGEST_NOTE, counted, storable
+from engine.text import LONGEST_NOTE, both, counted, storable
 
 
 def add_list(db: Connection, name: str, description: str = "", *, ranked: bool = False) -> int:

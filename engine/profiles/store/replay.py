@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from engine.profiles.records import RATING
+from engine.profiles.records import RATING, TEXT_COLUMNS
 from engine.profiles.store.schema import FILM, LIST, VIEWING
 
 Row = dict[str, Any]
@@ -14,7 +14,6 @@ Row = dict[str, Any]
 _IDENTIFYING = ("id", "film", "list", "facts", "correction", "date", "name", "position", "fact", "source", "target")
 # Columns that only make sense together.
 _GROUPS = (RATING, ("wanted", "wanted_on"))
-_TEXTS = ("note", "wanted_note", "description")
 _PARENTS = {"film": "films", "list": "lists"}
 _KINDS = {"films": FILM, "viewings": VIEWING, "lists": LIST}
 
@@ -136,7 +135,7 @@ def _with_change(present: Row, expected: Row, wanted: Row) -> Row:
         elif name == "tags":
             tags = _with_items_changed(*(json.loads(each[name]) for each in (present, expected, wanted)))
             row[name] = json.dumps(tags, ensure_ascii=False)
-        elif name in _TEXTS:
+        elif name in TEXT_COLUMNS:
             # Two machines' texts are joined as paragraphs. If the text was rewritten instead, it stays.
             now, before, after = (_paragraphs(each[name]) for each in (present, expected, wanted))
             if before and set(before) <= set(now):

@@ -1,14 +1,16 @@
 """Reading records and lists from a profile's tables."""
 
 import json
-from collections.abc import Container, Iterable, Iterator, KeysView, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, KeysView, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, Self
 
-from engine.profiles.records import DETAILS, FilmList, Record, Viewing, film_from_details
+from engine.profiles.records import DETAILS, FilmList, Record, film_from_details
 from engine.profiles.store.database import DamagedProfileError
+from engine.profiles.viewing import FIELDS, FieldType, Viewing
 
 # Rows stay as SQLite gives them, because naming the fields of each would take as long again as reading it.
 _Row = tuple[Any, ...]
@@ -16,8 +18,18 @@ _FILM = (
     "id", "facts", "correction", "stars", "rated_at", "rating_source", "raw_score",
     "seen", "liked", "hidden", "wanted", "wanted_on", "wanted_note",
 )  # fmt: skip
-_VIEWING = ("film", "id", "date", "stars", "note", "tags", "rewatch", "source", "raw_score", "edited")
+_VIEWING = ("film", "id", *FIELDS, "source", "raw_score", "edited")
 _FACTS, _CORRECTION = _FILM.index("facts"), _FILM.index("correction")
+
+
+@lru_cache(4096)
+def _tags(text: str) -> tuple[str, ...]:
+    return tuple(json.loads(text))
+
+
+_READERS: dict[FieldType, Callable[[Any], Any]] = {FieldType.TAGS: _tags, FieldType.FLAG: bool}
+# For the fields of a viewing whose type SQLite does not have.
+FIELD_READERS = {name: _READERS[field.type] for name, field in FIELDS.items() if field.type in _READERS}
 
 
 class Records(Mapping[int, Record]):
@@ -190,15 +202,8 @@ def _record(row: _Row, viewings: Iterable[_Row]) -> Record:
 
 
 def _viewing(row: _Row) -> Viewing:
-    _, number, date, stars, note, tags, rewatch, source, raw_score, edited = row
-    return Viewing(
-        id=number,
-        date=date,
-        stars=stars,
-        note=note,
-        tags=() if tags == "[]" else tuple(json.loads(tags)),
-        rewatch=bool(rewatch),
-        source=source,
-        raw_score=raw_score,
-        edited=bool(edited),
-    )
+    values = dict(zip(_VIEWING[1:], row[1:], strict=True))
+    for name, read in FIELD_READERS.items():
+        values[name] = read(values[name])
+    values["edited"] = bool(values["edited"])
+    return Viewing(**values)

@@ -5,11 +5,12 @@ from sqlite3 import Connection
 from typing import Any
 
 from engine.catalogue.film import Film
-from engine.profiles.records import DETAILS, MARKS, RATING, Record, Viewing, as_json, details_json
+from engine.profiles.records import DETAILS, MARKS, RATING, Record, as_json, details_json
 from engine.profiles.store import draft_rows
 from engine.profiles.store.database import file_of
 from engine.profiles.store.rows import Records
-from engine.text import LONGEST_NOTE, storable
+from engine.profiles.viewing import FIELDS, FieldType, Viewing, merged
+from engine.text import LONGEST_NOTE, both, storable
 
 
 def add_film(db: Connection, film: Film, **columns: Any) -> int:
@@ -38,49 +39,9 @@ def with_details_from(film: Film, other: Film) -> Film:
     return replace(film, **gaps) if gaps else film
 
 
-def both(note: str, other: str) -> str:
-    if other in note:
-        return note
-    return other if note in other else f"{note}\n\n{other}"
-
-
-def with_edit(stored: Viewing, *, was: Viewing, typed: Viewing) -> Viewing:
-    """`stored` with what a form changed from `was` to `typed`. Another window may have changed it meanwhile."""
-    note = stored.note
-    if typed.note != was.note:
-        note = typed.note if stored.note == was.note else both(stored.note, typed.note)
-    added_here = [tag for tag in typed.tags if tag in stored.tags or tag not in was.tags]
-    added_elsewhere = [tag for tag in stored.tags if tag not in was.tags and tag not in typed.tags]
-    return replace(
-        stored,
-        date=stored.date if typed.date == was.date else typed.date,
-        stars=stored.stars if typed.stars == was.stars else typed.stars,
-        rewatch=stored.rewatch if typed.rewatch == was.rewatch else typed.rewatch,
-        tags=stored.tags if typed.tags == was.tags else (*added_here, *added_elsewhere),
-        note=note,
-    )
-
-
 def stars_agree(viewing: Viewing, other: Viewing) -> bool:
     """Whether two viewings can be merged without losing the stars of one."""
     return not (viewing.stars and other.stars) or viewing.stars == other.stars
-
-
-def merged(viewing: Viewing, other: Viewing) -> Viewing:
-    """Two records of one viewing as one, losing no note or tag."""
-    scored = viewing if viewing.stars else other
-    joined = replace(
-        viewing,
-        stars=scored.stars,
-        raw_score=scored.raw_score,
-        note=both(viewing.note, other.note),
-        tags=tuple(dict.fromkeys(viewing.tags + other.tags)),
-        rewatch=viewing.rewatch or other.rewatch,
-    )
-    if joined == viewing or viewing.source == other.source:
-        return joined
-    # No longer one service's alone, so that service's next export cannot simply replace it.
-    return replace(joined, source=f"{viewing.source or 'Matinee'} and {other.source or 'Matinee'}")
 
 
 def join_viewings(db: Connection, kept: Viewing, other: Viewing) -> Viewing:
@@ -122,16 +83,15 @@ def join(db: Connection, kept: Record, other: Record) -> None:
 
 
 def _viewing_columns(viewing: Viewing) -> dict[str, Any]:
-    return {
-        "date": viewing.date,
-        "stars": viewing.stars,
-        "note": storable(viewing.note, "note", LONGEST_NOTE),
-        "tags": as_json([storable(tag, "tag") for tag in viewing.tags]),
-        "rewatch": viewing.rewatch,
-        "source": viewing.source,
-        "raw_score": viewing.raw_score,
-        "edited": viewing.edited,
-    }
+    columns = {"source": viewing.source, "raw_score": viewing.raw_score, "edited": viewing.edited}
+    for name, field in FIELDS.items():
+        value = getattr(viewing, name)
+        if field.type is FieldType.TEXT:
+            value = storable(value, name, LONGEST_NOTE)
+        elif field.type is FieldType.TAGS:
+            value = as_json([storable(tag, "tag") for tag in value]) if value else "[]"
+        columns[name] = value
+    return columns
 
 
 def _insert(db: Connection, table: str, **columns: Any) -> int:

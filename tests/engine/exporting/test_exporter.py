@@ -11,8 +11,9 @@ from engine.exporting import letterboxd_files
 from engine.exporting.exporter import FileInTheWayError, export, save_export
 from engine.importing.detect import reader
 from engine.markup.reviews import as_text, readable_note
-from engine.profiles.editing.drafts import Draft, Drafts
-from engine.profiles.records import Viewing
+from engine.profiles.editing.drafts import Drafts
+from engine.profiles.store.draft_rows import complete
+from engine.profiles.viewing import Viewing
 from tests.engine.importing.test_cases import DIARY
 from tests.support import bring, exported, films, unsaved
 
@@ -93,7 +94,7 @@ def test_drafts_travel_once(me, starter, tmp_path):
 
     for _ in range(2):
         me.edits.log(me.finder.exactly("heat"), Viewing("2024-01-01"))
-    drafts = [Draft("today", "4", "", False, note) for note in ("an edit", "the next", "a first")]
+    drafts = [complete({"date": "today", "stars": "4", "note": note}) for note in ("an edit", "the next", "a first")]
     for form, draft in zip(forms(me), drafts, strict=True):
         form.keep(draft)
     save_export(me.linked, "json", tmp_path / "a.json")

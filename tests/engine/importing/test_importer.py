@@ -17,7 +17,7 @@ from engine.exporting import letterboxd_files
 from engine.exporting.exporter import export
 from engine.importing.batch import SkipKind
 from engine.importing.mapping import Meaning
-from engine.profiles.records import Viewing
+from engine.profiles.viewing import Viewing
 from tests.engine.importing.test_cases import DIARY, IMDB, RATINGS, WATCHED, days
 from tests.engine.profiles.strategies import apply_edit, edits
 from tests.support import bring, damaged, exported, films, unsaved

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.markup.reviews import editable_note, emphasised_note, note_to_store
-from engine.profiles.records import Viewing
+from engine.profiles.viewing import Viewing
 
 
 def shown(note, source=None):

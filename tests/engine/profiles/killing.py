@@ -13,9 +13,9 @@ from contextlib import closing
 from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
 from engine.profiles.manage.profile_manager import ProfileManager
-from engine.profiles.records import Viewing
 from engine.profiles.store import schema
 from engine.profiles.store.database import check_whole, connect
+from engine.profiles.viewing import Viewing
 from engine.recommend.recommender import Methods
 from tests.support import Diarist, bring
 

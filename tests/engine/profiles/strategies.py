@@ -4,7 +4,8 @@ from datetime import date
 
 from hypothesis import strategies as st
 
-from engine.profiles.records import MARKS, Viewing
+from engine.profiles.records import MARKS
+from engine.profiles.viewing import Viewing
 from engine.stars import HALF_STARS
 
 TITLES = (

@@ -1,7 +1,8 @@
 """A second window on a profile, and what a log form does."""
 
-from engine.profiles.editing.drafts import Draft, Drafts
+from engine.profiles.editing.drafts import Drafts
 from engine.profiles.manage.profile_manager import ProfileManager
+from engine.profiles.store.draft_rows import complete
 from tests.support import Diarist
 
 
@@ -10,7 +11,7 @@ def window(home, starter, name=None):
 
 
 def typed(note):
-    return Draft(date="today", stars="", tags="", rewatch=False, note=note)
+    return complete({"date": "today", "note": note})
 
 
 def form(diarist, title, entry=None):

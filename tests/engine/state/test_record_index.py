@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from engine.catalogue.titles import words
 from engine.diary.browsing import Order
-from engine.profiles.records import Viewing
 from engine.profiles.store.profile import Profile
+from engine.profiles.viewing import Viewing
 from engine.query.parsing import parse_query
 from engine.recommend.filters import Filters
 from engine.session.session import Session

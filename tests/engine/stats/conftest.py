@@ -1,6 +1,6 @@
 import pytest
 
-from engine.profiles.records import Viewing
+from engine.profiles.viewing import Viewing
 
 VIEWINGS = (
     ("tt0113277", Viewing("2023-03-04", 3, "A private thought", ("cinema",))),  # Heat

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.catalogue.film import Film
-from engine.profiles.records import Viewing
+from engine.profiles.viewing import Viewing
 from engine.query.parsing import parse_query
 from engine.recommend.filters import Filters
 from engine.stats.bars import Topic

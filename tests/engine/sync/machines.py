@@ -5,7 +5,7 @@ import shutil
 
 from engine.home import Home
 from engine.profiles.manage.profile_manager import ProfileManager
-from engine.profiles.records import Viewing
+from engine.profiles.viewing import Viewing
 from engine.sync.syncing import Syncing
 from tests.support import Diarist
 

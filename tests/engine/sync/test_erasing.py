@@ -10,8 +10,9 @@ from contextlib import closing, suppress
 import pytest
 
 from engine.diary.note_file import NoteFile
+from engine.diary.typed_fields import as_typed
 from engine.exporting.exporter import export
-from engine.profiles.editing.drafts import Draft, Drafts
+from engine.profiles.editing.drafts import Drafts
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.store import draft_rows
 from engine.session.erasing import Erasure
@@ -48,7 +49,7 @@ def erase(machine):
 def drafts(machine):
     record = machine.record(HEAT)
     (viewing,) = record.viewings
-    untouched = Draft(viewing.date, "", ", ".join(viewing.tags), False, viewing.note)
+    untouched = as_typed(viewing) | {"stars": ""}
     return Drafts(machine.profile, machine.film(HEAT), record, viewing, untouched), untouched
 
 
@@ -121,19 +122,19 @@ def test_erasing_reaches_a_draft_of_a_rewritten_note(machine, typed, left, is_an
     one = machine()
     one.log(HEAT, "2024-01-01", "A SECRET note.", tags=("SECRET tag", "cinema"))
     form, untouched = drafts(one)
-    form.keep(untouched._replace(note=typed, tags="SECRET tag, cinema, new"))
+    form.keep(untouched | {"note": typed, "tags": "SECRET tag, cinema, new"})
     edit(one, note="Public", tags=("cinema",))
     assert bool(Erasure(one.home, None).also_removed()) == is_announced
     erase(one)
     kept = drafts(one)[0].kept()
-    assert (traces(one), kept.note, kept.tags) == ([], left, "cinema, new")
+    assert (traces(one), kept["note"], kept["tags"]) == ([], left, "cinema, new")
 
 
 def test_erasing_removes_an_editors_files_but_not_another_profiles(machine):
     one = machine()
     ProfileManager(one.home).add("Other")
     with closing(ProfileManager(one.home).open("Other")) as other, other.writing():
-        draft_rows.add(other.db, draft_rows.DraftRow("film Heat (1995)", Draft("", "", "", False, "x")))
+        draft_rows.add(other.db, draft_rows.DraftRow("film Heat (1995)", draft_rows.complete({"note": "x"})))
     ours, theirs = (NoteFile(one.home, name).folder for name in ("default\nviewing 7", "Other\nfilm Heat (1995)"))
     for path, text in ((ours / "note.md", "SECRET"), (ours / ".note.md.swp", "SECRET"), (theirs / "note.md", "Theirs")):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 import pytest
 
 from engine.exporting.exporter import export
-from engine.profiles.records import Viewing
+from engine.profiles.viewing import Viewing
 from tests.engine.build.server import serving
 
 HEADER = "Date,Name,Year,Letterboxd URI,Rating,Rewatch,Review,Tags,Watched Date\n"

@@ -12,7 +12,7 @@ from engine.exporting.exporter import export
 from engine.importing.importer import import_batch
 from engine.importing.services import letterboxd_feed
 from engine.profiles.manage.profile_manager import ProfileManager
-from engine.profiles.records import Viewing
+from engine.profiles.viewing import Viewing
 from tests.engine.sync.machines import carry, copy_of, join, settle, undo_join
 from tests.engine.sync.test_following import HEADER, REVIEW, feed, item
 from tests.engine.sync.test_syncing import ALIEN, FARGO, HEAT, edit

@@ -13,8 +13,8 @@ from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.exporting.exporter import export
 from engine.profiles.manage.profile_manager import ProfileManager
-from engine.profiles.records import Viewing
 from engine.profiles.store import writes
+from engine.profiles.viewing import Viewing
 from engine.sync import files
 from tests.engine.sync.machines import copy_of, settle, undo_join
 from tests.support import bring, process

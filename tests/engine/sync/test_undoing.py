@@ -4,7 +4,7 @@ import pytest
 
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
-from engine.profiles.records import Viewing
+from engine.profiles.viewing import Viewing
 from tests.engine.sync.machines import join, settle
 from tests.engine.sync.test_merging import entries
 from tests.engine.sync.test_syncing import ALIEN, FARGO, HEAT, edit

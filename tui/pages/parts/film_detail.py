@@ -6,7 +6,8 @@ from functools import partial
 
 from engine.catalogue.film import Film
 from engine.library.plot_summary import plot_summary
-from engine.profiles.records import Record, Viewing
+from engine.profiles.records import Record
+from engine.profiles.viewing import Viewing
 from engine.session.session import Session
 from engine.stars import drawn
 from engine.state.values import Details

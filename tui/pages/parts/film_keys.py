@@ -4,7 +4,8 @@ from functools import partial
 
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
-from engine.profiles.records import Record, Viewing
+from engine.profiles.records import Record
+from engine.profiles.viewing import Viewing
 from engine.text import counted
 from tui.model.requests import (
     AskText,

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from engine.errors import AmbiguousFileError
 from engine.exporting.exporter import export
 from engine.importing.report import Field
-from engine.profiles.records import Viewing
+from engine.profiles.viewing import FIELDS, Viewing
 from tests.engine.importing.test_cases import DIARY, IMDB, RATINGS, WATCHED, days
 from tests.support import bring, exported, films, unsaved
 
@@ -73,7 +73,7 @@ def asked(me, sheet):
         (HEAT.replace("cinema", "") + REST, ["Heat (1995), 2024-03-15: tags “cinema” → none"]),
         (
             HEAT.replace(",4,", ",1,") + REST,
-            ["Heat (1995): rating ★★★★ → ★", "Heat (1995), 2024-03-15: viewing stars ★★★★ → ★"],
+            ["Heat (1995): rating ★★★★ → ★", "Heat (1995), 2024-03-15: stars ★★★★ → ★"],
         ),
     ],
 )
@@ -278,7 +278,7 @@ def test_what_was_edited_here_stays_and_is_named(me, sheet):
     corrected = HEADER + "Heat,1995,5,2024-03-15,the diner,home,yes\n" + REST.replace("04-20", "04-21")
     assert [(each.field, each.kept, each.in_file) for each in sheet(corrected, earlier="replace").conflicts] == [
         (Field.RATING, 1, 5),
-        (Field.NOTE, "mine", "the diner"),
+        (FIELDS["note"], "mine", "the diner"),
     ]
     viewing = only_viewing(me, "heat")
     assert (films(me)["Heat"]["stars"], viewing.note, viewing.tags, viewing.stars) == (1, "mine", ("home",), 5)

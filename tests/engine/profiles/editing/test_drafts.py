@@ -1,13 +1,14 @@
 """A draft that is opened after its entry or film was changed elsewhere."""
 
 import json
+import sys
 import zlib
 from dataclasses import replace
 
 import pytest
 
 from engine.diary.entry_form import EntryForm
-from engine.profiles.records import Viewing
+from engine.profiles.viewing import Viewing
 from engine.state.session_state import SessionState
 
 
@@ -24,7 +25,7 @@ class Entry:
 
     def draft(self, *, is_new=False, **fields):
         form = self.form(is_new=is_new)
-        form.keep(form.opening._replace(**fields))
+        form.keep(form.opening | fields)
 
     def change(self, **fields):
         self.state.edits.log(self.film, replace(self.stored, **fields))
@@ -67,11 +68,34 @@ def test_typing_the_old_value_again_is_a_change(entry):
 def test_the_draft_of_a_new_entry_takes_the_films_present_rating(entry):
     entry.draft(is_new=True, note="drafted")
     entry.state.edits.rate(entry.film, 1)
-    assert entry.form(is_new=True).opening == ("today", "1", "", True, "drafted")
+    assert entry.form(is_new=True).opening == {
+        "date": "today",
+        "stars": "1",
+        "tags": "",
+        "rewatch": "yes",
+        "note": "drafted",
+    }
 
 
 def test_a_draft_from_the_first_release_opens(entry):
     fields = ["2020-01-05", "3", "old", False, "drafted"]
     row = (f"draft of viewing {entry.stored.id}", json.dumps([*fields, zlib.crc32(b"first")]))
     entry.state.profile.db.execute("INSERT INTO meta VALUES (?, ?)", row)
-    assert list(entry.form().opening) == fields
+    assert entry.form().opening == {"date": "2020-01-05", "stars": "3", "tags": "old", "rewatch": "", "note": "drafted"}
+
+
+def test_a_draft_from_the_second_release_still_knows_which_fields_it_touched(entry):
+    first = zlib.crc32(b"first")
+    fields = ["2020-01-01", "1", "old, kept", False, "first", first, ["2020-01-01", "4", "old, kept", False, first]]
+    entry.state.profile.db.execute(
+        "INSERT INTO meta VALUES (?, ?)", (f"draft of viewing {entry.stored.id}", json.dumps(fields))
+    )
+    entry.change(date="2020-02-02", note="second", rewatch=True)
+    assert replace(entry.save(), id=0) == Viewing("2020-02-02", 1, "second", ("old", "kept"), True, edited=True)
+
+
+def test_an_option_that_says_rewatch_is_kept_through_the_editor(entry, monkeypatch):
+    monkeypatch.setenv("VISUAL", f'{sys.executable} -c \'import sys; open(sys.argv[1], "w").write("again")\'')
+    entry.form(is_new=True).save_through_editor({"date": "2010-01-01", "rewatch": "yes"})
+    logged = entry.state.edits.stored(entry.film).viewings[1]
+    assert (logged.date, logged.stars, logged.note, logged.rewatch) == ("2010-01-01", None, "again", True)

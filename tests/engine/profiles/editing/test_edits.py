@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from engine.build.compiler.compile import compile_library
 from engine.errors import MatineeError
 from engine.profiles.manage.profile_manager import ProfileManager
-from engine.profiles.records import MARKS, Viewing
+from engine.profiles.records import MARKS
+from engine.profiles.viewing import Viewing
 from engine.recommend.recommender import Methods
 from engine.state.session_state import SessionState
 from engine.stats.figures import statistics

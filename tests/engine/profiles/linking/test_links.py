@@ -11,9 +11,9 @@ from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.profiles.linking.links import Links
 from engine.profiles.linking.pending_matches import clear_matches
-from engine.profiles.records import Viewing
 from engine.profiles.store import writes
 from engine.profiles.store.profile import Profile
+from engine.profiles.viewing import Viewing
 from tests.engine.profiles.strategies import apply_edit, edits
 from tests.support import FILMS, Diarist, bring, exported, unsaved, write_movielens
 

@@ -10,7 +10,7 @@ import pytest
 
 from engine.errors import MatineeError
 from engine.profiles.manage.profile_manager import ProfileManager
-from engine.profiles.records import Viewing
+from engine.profiles.viewing import Viewing
 from tests.engine.profiles.windows import form, notes, typed, window
 from tests.support import ROOT, bring, holds
 
@@ -40,8 +40,8 @@ def test_a_home_of_the_first_release_opens_whole_and_undoes(released, run, home,
     for name, expected in released["profiles"].items():
         assert holds(run("export", "--json", "--profile", name), expected)
     with closing(window(home, starter, "default")) as diarist:
-        assert form(diarist, "heat", 0).kept().note == "The diner scene, and the airport"
-        assert form(diarist, "vertigo").kept().note == "Half a thought"
+        assert form(diarist, "heat", 0).kept()["note"] == "The diner scene, and the airport"
+        assert form(diarist, "vertigo").kept()["note"] == "Half a thought"
         assert diarist.profile.undo(redo=True).label.startswith("Rated Toy Story")
         undone = []
         while diarist.profile.next_change():
@@ -111,7 +111,7 @@ def test_drafts_outlive_a_restore_even_of_entries_that_it_takes_away(diarist, ho
     form(diarist, "fargo").keep(typed("four"))
     ProfileManager(home).restore()
     forms = [form(diarist, "heat", 0), form(diarist, "heat"), form(diarist, "alien"), form(diarist, "fargo")]
-    assert [each.kept().note for each in forms] == ["one", "two", "three", "four"]
+    assert [each.kept()["note"] for each in forms] == ["one", "two", "three", "four"]
 
 
 @pytest.mark.parametrize("fate", ["whole", "damaged", "lost", "deleted"])
@@ -159,7 +159,7 @@ def test_a_form_left_open_over_a_rename_saves_to_the_renamed_profile(diarist, ho
     diarist.profile.back_up_changes()
     assert (diarist.profile.name, ProfileManager(home).backups("default")) == ("Me", [])
     with closing(window(home, starter, "Me")) as renamed, closing(window(home, starter, "default")) as new:
-        assert (notes(renamed), form(renamed, "fargo").kept().note, notes(new)) == ({"Heat": ["edited"]}, "half", {})
+        assert (notes(renamed), form(renamed, "fargo").kept()["note"], notes(new)) == ({"Heat": ["edited"]}, "half", {})
 
 
 @pytest.mark.parametrize(
@@ -295,7 +295,7 @@ def test_erasing_leaves_no_byte_of_a_deleted_note_and_keeps_the_rest(diarist, ru
         [erased.backup],
     )
     assert run("export", "--json")["films"] == before
-    assert (form(diarist, "fargo", 0).kept().note, diarist.profile.next_change()) == ("still writing", None)
+    assert (form(diarist, "fargo", 0).kept()["note"], diarist.profile.next_change()) == ("still writing", None)
     log(diarist, "casino", "after")
     run("profile", "restore")
     assert notes(diarist) == {"Fargo": ["public"]}

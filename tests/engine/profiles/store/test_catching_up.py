@@ -18,9 +18,10 @@ from engine.catalogue.traits import FILM_TRAITS, Traits
 from engine.errors import MatineeError
 from engine.profiles.linking.own_films import OwnFilms
 from engine.profiles.manage.profile_manager import ProfileManager
-from engine.profiles.records import KEEP_OWN, Viewing, details_json
+from engine.profiles.records import KEEP_OWN, details_json
 from engine.profiles.store import rows, writes
 from engine.profiles.store.profile import Profile
+from engine.profiles.viewing import Viewing
 from engine.state.history import HistoryKeeper
 from tests.engine.profiles.strategies import apply_edit, edits
 from tests.support import Diarist, unsaved

@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 
 from engine.errors import MatineeError
 from engine.profiles.manage.profile_manager import ProfileManager
-from engine.profiles.records import Viewing
 from engine.profiles.store import schema
 from engine.profiles.store.backups import KEPT
+from engine.profiles.viewing import Viewing
 from tests.support import COMMAND, ROOT, exported, films, holds, process
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions, limits or fork")

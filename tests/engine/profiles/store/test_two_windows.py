@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from engine.catalogue.film import Film
 from engine.profiles.editing.drafts import Drafts
-from engine.profiles.records import Viewing
 from engine.profiles.store import list_writes, writes
+from engine.profiles.viewing import Viewing
 from tests.engine.profiles.windows import form, notes, typed, window
 
 
@@ -59,9 +59,9 @@ def test_the_draft_of_an_entry_that_was_deleted_meanwhile_opens_with_the_film(di
 
 def test_a_draft_does_not_hide_a_note_that_was_saved_after_it(diarist, second, heat, was):
     form(diarist, "heat", 0).keep(typed("drafted"))
-    assert form(diarist, "heat", 0).kept().note == "drafted"
+    assert form(diarist, "heat", 0).kept()["note"] == "drafted"
     second.edits.log(heat, replace(was, note="saved"), was)
-    assert form(diarist, "heat", 0).kept().note == "saved\n\ndrafted"
+    assert form(diarist, "heat", 0).kept()["note"] == "saved\n\ndrafted"
 
 
 def test_saving_one_form_leaves_the_other_windows_draft(diarist, second):
@@ -83,7 +83,7 @@ def test_forms_typing_in_any_order_keep_each_ones_last_text_once(diarist, second
         last[turn] = f"<{turn} at {moment}>"
         Drafts((diarist, second)[turn].profile, heat, None, None).keep(typed(last[turn]))
     drafts = Drafts(diarist.profile, heat, None, None)
-    assert sorted(drafts.kept().note.split("\n\n")) == sorted(last.values())
+    assert sorted(drafts.kept()["note"].split("\n\n")) == sorted(last.values())
     drafts.keep(None)
 
 
