@@ -1,3 +1,5 @@
+import gc
+import hashlib
 import json
 import os
 import shutil
@@ -7,17 +9,47 @@ import pytest
 from click.testing import CliRunner
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
+from threadpoolctl import threadpool_limits
 
 from engine.build.fetching import prompts
 from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.recommend.recommender import Methods
-from tests.support import ROOT, Diarist, write_movielens
+from tests.support import ROOT, Diarist, copy_home, write_movielens
 from tui.cli.root import matinee
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
+
+MEMORY_DISK = Path("/dev/shm")
+MEMORY_DISK_ROOM = 4 << 30
+STARTER_CACHE = ROOT / ".starter_cache"
+STARTER_SOURCES = (
+    "assets/**/*",
+    "engine/*.py",
+    *(f"engine/{package}/**/*.py" for package in ("build", "catalogue", "library", "query", "recommend")),
+)
+
+
+def pytest_configure():
+    # The same settings as the `matinee` command's. Test workers and subprocesses inherit the variable.
+    gc.set_threshold(200_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    threadpool_limits(1, user_api="blas")
+    # Container images often set this, and then every subprocess compiles all of Matinee's source again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    # Matinee flushes every change to the disk, which takes no time on a disk in memory.
+    if "TMPDIR" not in os.environ and has_memory_disk():
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", str(MEMORY_DISK))
+
+
+def has_memory_disk():
+    return (
+        os.access(MEMORY_DISK, os.W_OK)
+        and not os.statvfs(MEMORY_DISK).f_flag & os.ST_NOEXEC
+        and shutil.disk_usage(MEMORY_DISK).free > MEMORY_DISK_ROOM
+    )
 
 
 @pytest.fixture(scope="session")
@@ -30,14 +62,49 @@ def shared():
 
 
 @pytest.fixture(scope="session")
-def compiled(tmp_path_factory, worker_id):
-    """A home with the starter library in it, compiled once for all the workers."""
+def build_once(tmp_path_factory, worker_id):
+    """Return the folder called `name`, which `build(folder)` fills once for all the workers."""
     base = tmp_path_factory.getbasetemp()
-    folder = (base if worker_id == "master" else base.parent) / "compiled"
-    with FileLock(f"{folder}.lock"):
-        ActiveLibrary(Home(folder)).open()
+
+    def built(name, build):
+        folder = (base if worker_id == "master" else base.parent) / name
+        finished = folder.with_suffix(".finished")
+        with FileLock(folder.with_suffix(".lock")):
+            if not finished.exists():
+                build(folder)
+                finished.touch()
+        return folder
+
+    return built
+
+
+@pytest.fixture(scope="session")
+def compiled(build_once):
+    """The folder of a home that has the starter library in it.
+
+    Compiling takes ten seconds, so the result is kept between runs until the code or data behind it changes.
+    """
+
+    def build(folder):
+        kept = STARTER_CACHE / hash_of_starter_sources()
+        with FileLock(STARTER_CACHE / "lock"):
+            if kept.exists():
+                shutil.copytree(kept, folder)
+            else:
+                ActiveLibrary(Home(folder)).open()
+                for outdated in STARTER_CACHE.glob("*/"):
+                    shutil.rmtree(outdated)
+                shutil.copytree(folder, STARTER_CACHE / "unfinished").rename(kept)
         prompts.note_asked(Home(folder))
-    return folder
+
+    return build_once("compiled", build)
+
+
+def hash_of_starter_sources():
+    digest = hashlib.sha256()
+    for path in sorted(path for pattern in STARTER_SOURCES for path in ROOT.glob(pattern) if path.is_file()):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
 
 
 @pytest.fixture(scope="session")
@@ -56,8 +123,15 @@ def empty_home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def home(empty_home, compiled):
-    shutil.copytree(compiled, empty_home.folder, dirs_exist_ok=True)
-    return empty_home
+    """A home with the starter library and no profiles."""
+
+    def write_times():
+        return {path: path.stat().st_mtime_ns for path in compiled.glob("libraries/*/*.bin")}
+
+    before = write_times()
+    copy_home(compiled, empty_home.folder)
+    yield empty_home
+    assert write_times() == before, "This test wrote to library files that all tests share. Replace them instead."
 
 
 @pytest.fixture

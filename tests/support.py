@@ -2,7 +2,9 @@
 
 import csv
 import json
+import os
 import random
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -57,6 +59,19 @@ def write_movielens(folder, films=FILMS):
         with (folder / name).open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows(rows)
     return folder
+
+
+def copy_home(source, target):
+    """Copy a home folder. A library's two large files are hard-linked, because Matinee never writes to them again."""
+
+    def copy(file, new_file):
+        Path(new_file).unlink(missing_ok=True)
+        if Path(file).name in ("catalogue.bin", "community.bin"):
+            os.link(file, new_file)
+        else:
+            shutil.copy2(file, new_file)
+
+    return shutil.copytree(source, target, copy_function=copy, dirs_exist_ok=True)
 
 
 class Diarist:

@@ -1,5 +1,4 @@
 import os
-import shutil
 import time
 from contextlib import closing
 from pathlib import Path
@@ -15,7 +14,7 @@ from engine.importing.importer import import_batch
 from engine.importing.tables.saved_answers import remembered
 from engine.library.facts import Facts, FactStore, FilmKind
 from engine.session.app_context import AppContext
-from tests.support import unsaved
+from tests.support import copy_home, unsaved
 
 
 @pytest.fixture
@@ -75,17 +74,20 @@ FACTS = (
 
 
 @pytest.fixture(scope="session")
-def indexed(tmp_path_factory, compiled):
-    home = Home(tmp_path_factory.mktemp("indexed"))
-    shutil.copytree(compiled, home.folder, dirs_exist_ok=True)
-    FactStore(home.facts).merge(FACTS)
-    index_facts(home, ActiveLibrary(home).open())
-    return home.folder
+def indexed(build_once, compiled):
+    """The folder of a home whose starter library has FACTS indexed."""
+
+    def build(folder):
+        home = Home(copy_home(compiled, folder))
+        FactStore(home.facts).merge(FACTS)
+        index_facts(home, ActiveLibrary(home).open())
+
+    return build_once("indexed", build)
 
 
 @pytest.fixture
 def with_facts(home, indexed):
-    shutil.copytree(indexed, home.folder, dirs_exist_ok=True)
+    copy_home(indexed, home.folder)
     return home
 
 
