@@ -6,14 +6,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.catalogue.stems import STOP_WORDS, singular
-from engine.discover.asking import QueryExplainer
+from engine.discover.query_explainer import QueryExplainer
 from engine.errors import MatineeError
 from engine.query.model import Query, QueryError, Span, Term, Word
 from engine.query.parsing import quoted
+from engine.query.ranges import YEAR_PATTERN, written_years
 from engine.query.terms import GENRE, HAS_TAG, KINDS, NO_RUNTIMES, STARS, WORD, main_genres
-from engine.query.values import YEAR_PATTERN, written_years
-from engine.recommend.asking.account import Role
-from engine.recommend.asking.wish import Wish
+from engine.recommend.asking.explanation import Role
+from engine.recommend.asking.intent import Wish
 from engine.recommend.filters import Filters
 from engine.state.diary_filter import CONNECTING_WORDS, films_passing
 from engine.state.session_state import SessionState

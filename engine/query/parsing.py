@@ -8,10 +8,10 @@ from engine.catalogue.genres import genre_bits, genre_names
 from engine.catalogue.stems import singular
 from engine.catalogue.titles import words
 from engine.errors import MatineeError
-from engine.query.denials import denied
 from engine.query.model import RECOLLECTION, Kind, Query, QueryError, Span, Term, Word
+from engine.query.negation import denied
+from engine.query.ranges import written_years
 from engine.query.terms import GENRE, KINDS, WORD
-from engine.query.values import written_years
 
 LONGEST_QUERY = 10_000
 # A text with more words than this is taken for a half-remembered plot.

@@ -7,7 +7,7 @@ from engine.catalogue.genres import genre_bits, genre_names
 from engine.catalogue.stems import singular
 from engine.catalogue.titles import FIRST_YEAR, LAST_YEAR
 from engine.query.model import Bounds, Kind, Phrase, Span, Term, Value
-from engine.query.values import (
+from engine.query.ranges import (
     LAST_DAY,
     MONTHS,
     MOST_MINUTES,

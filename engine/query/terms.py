@@ -13,7 +13,7 @@ from engine.catalogue.stems import singular
 from engine.catalogue.titles import title_key
 from engine.query import phrases
 from engine.query.model import Films, Kind, Matching, Names, Phrase, QueryError, Term
-from engine.query.values import minutes_value, stars_value, watched_value, within, years_value
+from engine.query.ranges import minutes_value, stars_value, watched_value, within, years_value
 
 if TYPE_CHECKING:
     from engine.catalogue.traits import Array

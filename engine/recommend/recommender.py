@@ -25,8 +25,8 @@ from engine.recommend.taste.stars import PersonalStars
 
 # These are imported when a query or a screen first needs them.
 if TYPE_CHECKING:
-    from engine.recommend.asking.asker import Asker
-    from engine.recommend.asking.wish import Wish
+    from engine.recommend.asking.intent import Wish
+    from engine.recommend.asking.searcher import Asker
     from engine.recommend.fine.clusters import FineClusters
 
 # Given a query term about the person's own records, returns the history positions that match it.
@@ -47,7 +47,7 @@ class Methods:
 
     @property
     def asker(self) -> "Asker":
-        from engine.recommend.asking.asker import Asker
+        from engine.recommend.asking.searcher import Asker
 
         if self._asker is None or self._asker.fact_index is not self.library.fact_index:
             self._asker = Asker(self.library, None if self.library.preview else self.taste.tables)
@@ -263,7 +263,7 @@ class PersonalRecommender:
             others &= films_only
         allowed, wish = self.allowed(filters, others), self._wish(filters)
         if wish and wish.ranks and film.row is not None:
-            from engine.recommend.asking.wish import Example
+            from engine.recommend.asking.intent import Example
 
             examples = (Example(film.row, Span(0, 0)), *wish.examples)
             return self._fitting(replace(wish, examples=examples, insists=True), allowed, n, filters)

@@ -24,10 +24,10 @@ if TYPE_CHECKING:
     from engine.diary.entry_form import EntryForm
     from engine.diary.lists import FilmLists
     from engine.diary.tags import Tags
-    from engine.discover.asking import QueryExplainer
     from engine.discover.clusters import Clusters
     from engine.discover.filmmakers import Filmmakers
     from engine.discover.onboarding import Onboarding
+    from engine.discover.query_explainer import QueryExplainer
     from engine.exporting.exporter import Saved
     from engine.importing.batch import Answers, Batch
     from engine.importing.report import Report
@@ -49,7 +49,7 @@ class Session:
 
     @cached_property
     def query_explainer(self) -> QueryExplainer:
-        from engine.discover.asking import QueryExplainer
+        from engine.discover.query_explainer import QueryExplainer
 
         return QueryExplainer(self._state)
 

@@ -9,8 +9,8 @@ from engine.catalogue.stems import STOP_WORDS, stem
 from engine.catalogue.titles import words
 from engine.catalogue.traits import Array
 from engine.query.model import Query, QueryError, Term
+from engine.query.ranges import within
 from engine.query.terms import COUNTRY, LIKE, MINUTES, NO_RUNTIMES, TITLE, WORD
-from engine.query.values import within
 from engine.recommend.filtering import meeting, passing
 from engine.recommend.filters import Filters, FineKey
 from engine.state.session_state import SessionState
@@ -136,7 +136,7 @@ class _FilmPool:
 
     def _of_kind(self, word: str, before: str, query: Query) -> Array | None:
         """The films of the genre or country that a word names. None for other words, and for those of "cold war"."""
-        from engine.recommend.asking.places import COUNTRIES_OF, countries_meant, from_place
+        from engine.recommend.asking.countries import COUNTRIES_OF, countries_meant, from_place
         from engine.recommend.asking.vocabulary import genre_meant, is_theme
 
         asker = self._state.methods.asker

@@ -8,7 +8,7 @@ from engine.catalogue.traits import Array
 from engine.profiles.records import FilmList
 from engine.query import terms
 from engine.query.model import Kind, QueryError, Term
-from engine.query.values import within
+from engine.query.ranges import within
 from engine.state.history import HistoryKeeper
 from engine.state.record_index import RecordIndex
 

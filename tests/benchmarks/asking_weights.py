@@ -1,4 +1,4 @@
-"""Fit the weights of engine/recommend/asking/settings.py on the even-numbered questions.
+"""Fit the weights of engine/recommend/asking/weights.py on the even-numbered questions.
 
     MATINEE_HOME=HOME python -m tests.benchmarks.asking_weights questions.jsonl.gz
 
@@ -17,9 +17,9 @@ from scipy.special import logsumexp, softmax
 from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
 from engine.query.parsing import parse_query
-from engine.recommend.asking import settings
+from engine.recommend.asking import weights as settings
+from engine.recommend.asking.intent_parser import WishReader
 from engine.recommend.asking.ranking import OF_WORDS, Fitting, Nearness, stress
-from engine.recommend.asking.wish_reading import WishReader
 from engine.recommend.recommender import Methods
 
 FOCUS = 0.7

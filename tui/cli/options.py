@@ -127,7 +127,7 @@ def with_filters(command: Command) -> Command:
     @wraps(command)
     def run(*args: Any, genre: tuple[str, ...], without: tuple[str, ...], years: str | None, **options: Any) -> None:
         from engine.query.parsing import shorthand
-        from engine.query.values import read_years
+        from engine.query.ranges import read_years
 
         query = shorthand(
             genres=typed_genres(",".join(genre)),

@@ -11,15 +11,15 @@ from engine.catalogue.stems import content_words, stem
 from engine.catalogue.traits import Array
 from engine.library.labels import Labels
 from engine.query.model import Query, QueryError, Span, Term, Word
+from engine.query.ranges import years_between
 from engine.query.terms import GENRE, LIKE, MINUTES, NO_RUNTIMES, PERSON, WORD, main_genres
-from engine.query.values import years_between
-from engine.recommend.asking.account import Match, Part, Reading, Role, Where
-from engine.recommend.asking.asker import Asker
-from engine.recommend.asking.settings import NEAR_ENOUGH
-from engine.recommend.asking.sieve import FETCH_FACTS
+from engine.recommend.asking.explanation import Match, Part, Reading, Role, Where
+from engine.recommend.asking.intent import Wish
+from engine.recommend.asking.intent_parser import SHORT_REQUEST
+from engine.recommend.asking.searcher import Asker
+from engine.recommend.asking.term_lookup import FETCH_FACTS
 from engine.recommend.asking.vocabulary import genre_meant
-from engine.recommend.asking.wish import Wish
-from engine.recommend.asking.wish_reading import SHORT_REQUEST
+from engine.recommend.asking.weights import NEAR_ENOUGH
 from engine.text import counted
 
 _MOST_SHOWN = 4

@@ -9,9 +9,10 @@ import numpy as np
 from engine.catalogue.traits import Array, Traits
 from engine.library.fact_index import FIELDS, unpacked
 from engine.library.library import Library
-from engine.query.values import within
-from engine.recommend.asking.places import from_place
-from engine.recommend.asking.settings import (
+from engine.query.ranges import within
+from engine.recommend.asking.countries import from_place
+from engine.recommend.asking.intent import Wish
+from engine.recommend.asking.weights import (
     LEADERS,
     NEAR_ENOUGH,
     PER_STAR,
@@ -24,7 +25,6 @@ from engine.recommend.asking.settings import (
     WORDS_INSISTED_ON,
     Signs,
 )
-from engine.recommend.asking.wish import Wish
 from engine.recommend.picks import MOST_OBSCURE
 from engine.recommend.ranking import best
 from engine.recommend.taste.similar import likeness

@@ -7,8 +7,8 @@ from engine.catalogue.stems import singular
 from engine.catalogue.titles import words
 from engine.library.fact_index import FactIndex
 from engine.query.model import Span, Term
+from engine.query.ranges import minutes_between
 from engine.query.terms import MINUTES
-from engine.query.values import minutes_between
 
 MOODS = {"funny": "Comedy", "scary": "Horror"}
 GENRES_OF = MOODS | {"romantic": "Romance", "animated": "Animation", "kids": "Children"}

@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from engine.catalogue.stems import label_key
-from engine.recommend.asking.places import COUNTRIES_OF
+from engine.recommend.asking.countries import COUNTRIES_OF
 
 # The tags that may appear in a name. Every tag affects the clustering, but most make poor names: nobody says "mentor
 # films". In each entry, the first form is displayed and the others are its synonyms.

@@ -4,7 +4,7 @@ import pytest
 from engine.build.compiler.compile import compile_library
 from engine.profiles.store.profile import Profile
 from engine.query.parsing import shorthand
-from engine.query.values import read_years, written_years
+from engine.query.ranges import read_years, written_years
 from engine.recommend.filters import Filters
 from engine.recommend.picks import METHODS
 from engine.recommend.recommender import Methods

@@ -65,7 +65,7 @@ class Months:
 
 
 def _nearest(months: list[Month], typed: str) -> list[tuple[str, Month]]:
-    from engine.query.values import watched_value
+    from engine.query.ranges import watched_value
 
     try:
         year, month = divmod(int(watched_value(typed).bounds.low) // 100, 100)

@@ -10,7 +10,7 @@ from engine.query.terms import TAG
 from tui.model.styled_text import BLANK, Line, TextSpan, TextStyle, dim, key, plain, secondary
 
 if TYPE_CHECKING:
-    from engine.recommend.asking.account import Reading
+    from engine.recommend.asking.explanation import Reading
 
 _MOST_TAGS = 6
 

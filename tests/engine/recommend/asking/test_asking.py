@@ -13,7 +13,7 @@ from engine.discover.filmmakers import FilmOrder
 from engine.library.facts import Facts, FactStore
 from engine.query.model import QueryError
 from engine.query.parsing import parse_query
-from engine.recommend.asking.account import Match, Role, Where
+from engine.recommend.asking.explanation import Match, Role, Where
 from engine.recommend.filters import Filters
 from tests.support import ROOT
 

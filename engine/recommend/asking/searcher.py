@@ -10,10 +10,10 @@ from engine.catalogue.traits import Array
 from engine.library.library import Library
 from engine.query.model import Query, Term
 from engine.query.terms import LIKE
+from engine.recommend.asking.intent import Example, Wish
+from engine.recommend.asking.intent_parser import WishReader
 from engine.recommend.asking.ranking import Fitting, Nearness
-from engine.recommend.asking.sieve import Sieve
-from engine.recommend.asking.wish import Example, Wish
-from engine.recommend.asking.wish_reading import WishReader
+from engine.recommend.asking.term_lookup import Sieve
 from engine.recommend.taste.tables import Tables
 
 _KEPT = 16

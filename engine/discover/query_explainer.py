@@ -17,7 +17,7 @@ from engine.state.session_state import SessionState
 from engine.state.values import StateVersion
 
 if TYPE_CHECKING:
-    from engine.recommend.asking.account import Match, Part, Reading
+    from engine.recommend.asking.explanation import Match, Part, Reading
 
 # From this `story` score up, a text describes one film rather than a kind of film.
 _ONE_FILM = 0.5
@@ -40,7 +40,7 @@ class QueryExplainer:
 
     def reading_on_own_lists(self, query: Query) -> Reading:
         """There, words only narrow. A title is just its words, and a word that no film has may be in a note."""
-        from engine.recommend.asking.account import Part, Role
+        from engine.recommend.asking.explanation import Part, Role
 
         reading, years = self.reading(query), {term.span for term in query.terms if term.kind is YEAR}
         parts = []
@@ -105,7 +105,7 @@ class QueryExplainer:
 
 def _as_release(part: Part) -> Part:
     """In a diary, bare years could be taken for when a film was watched."""
-    from engine.recommend.asking.account import Role
+    from engine.recommend.asking.explanation import Role
 
     years = part.label.removeprefix("not ")
     return replace(part, role=Role.FILTER, label=f"{part.label.removesuffix(years)}released {years}")

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from engine.catalogue.genres import genre_names
 from engine.catalogue.stems import STOP_WORDS, singular
 from engine.library.fact_index import FactIndex
-from engine.query.denials import DENIALS, LINKS, denial_length
 from engine.query.model import Query, Span, Term, Word
+from engine.query.negation import DENIALS, LINKS, denial_length
+from engine.query.ranges import YEAR_PATTERN, years_value
 from engine.query.terms import COUNTRY, GENRE, WORD, YEAR
-from engine.query.values import YEAR_PATTERN, years_value
-from engine.recommend.asking.places import COUNTRIES_OF, countries_meant
+from engine.recommend.asking.countries import COUNTRIES_OF, countries_meant
 from engine.recommend.asking.vocabulary import MOODS, genre_meant, is_common_theme, is_theme, short
 
 # A term that was taken out of the text ends a clause as punctuation does.

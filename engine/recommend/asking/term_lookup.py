@@ -13,8 +13,8 @@ from engine.library.labels import Labels, sorted_range
 from engine.library.library import Library
 from engine.query.model import Matching, QueryError, Term
 from engine.query.terms import GENRE, TITLE
+from engine.recommend.asking.countries import countries_meant
 from engine.recommend.asking.misspelling import NearNames
-from engine.recommend.asking.places import countries_meant
 
 FETCH_FACTS = "Ctrl+G, or `matinee data get facts`,"
 

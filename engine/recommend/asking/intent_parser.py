@@ -16,14 +16,14 @@ from engine.library.labels import sorted_range
 from engine.library.library import Library
 from engine.query.model import RECOLLECTION, Bounds, Query, QueryError, Span, Term, Word
 from engine.query.parsing import phrase_terms
+from engine.query.ranges import YEAR_PATTERN
 from engine.query.terms import BY, LIKE, PERSON, YEAR
-from engine.query.values import YEAR_PATTERN
-from engine.recommend.asking.dating import dating_words
-from engine.recommend.asking.denials import Denials, Named
+from engine.recommend.asking.countries import COUNTRIES_OF, countries_meant
+from engine.recommend.asking.intent import Example, Wish
 from engine.recommend.asking.misspelling import NearNames
-from engine.recommend.asking.places import COUNTRIES_OF, countries_meant
+from engine.recommend.asking.negation import Denials, Named
 from engine.recommend.asking.vocabulary import COMMON_THEME, GENRES_OF, is_character, is_common_theme, short
-from engine.recommend.asking.wish import Example, Wish
+from engine.recommend.asking.year_words import dating_words
 
 _BEFORE_A_TITLE = frozenset(("like", "liked", "loved", "love", "enjoyed", "similar", "reminiscent", "meets", "watched"))
 _BETWEEN = frozenset(("to", "of", "and", "or", "movie", "film"))

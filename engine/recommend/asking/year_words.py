@@ -8,8 +8,8 @@ from engine.catalogue.titles import LAST_YEAR
 from engine.library.fact_index import FactIndex
 from engine.library.library import Library
 from engine.query.model import Bounds, Word
-from engine.query.values import YEAR_PATTERN
-from engine.recommend.asking.places import COUNTRIES_OF
+from engine.query.ranges import YEAR_PATTERN
+from engine.recommend.asking.countries import COUNTRIES_OF
 from engine.recommend.asking.vocabulary import genre_meant, is_common_theme, is_theme
 
 _RECENT = frozenset(("recent", "new", "newer", "newest", "latest"))
