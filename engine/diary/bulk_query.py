@@ -12,8 +12,8 @@ from engine.query.model import Query, QueryError, Span, Term, Word
 from engine.query.parsing import quoted
 from engine.query.ranges import YEAR_PATTERN, written_years
 from engine.query.terms import GENRE, HAS_TAG, KINDS, NO_RUNTIMES, STARS, WORD, main_genres
-from engine.recommend.asking.explanation import Role
-from engine.recommend.asking.intent import Wish
+from engine.recommend.asking.explanation import PartRole
+from engine.recommend.asking.intent import QueryIntent
 from engine.recommend.filters import Filters
 from engine.state.diary_filter import CONNECTING_WORDS, films_passing
 from engine.state.session_state import SessionState
@@ -25,7 +25,7 @@ _OTHER_SYNTAX = re.compile(r"[a-z]:\S|[<>=≤≥≠|*~★]|(?<!\w)!|(?<!\S)[-–
 _FIELD_WORDS = {
     singular(name.rpartition(":")[2]): kind
     for kind in KINDS
-    if kind.read or kind.name.startswith("has:")
+    if kind.parse or kind.name.startswith("has:")
     for name in (kind.name, *kind.aliases)
 }
 _FIELD_WORDS |= {"star": STARS, "rated": STARS, "tagged": HAS_TAG}
@@ -36,26 +36,26 @@ def checked_reading(state: SessionState, query: Query) -> str:
     """How the query is read on the person's own lists. Raises MatineeError for the first part that is in doubt."""
     if not query:
         raise MatineeError("An empty query never means everything. Say which, or is:seen for all that you have seen.")
-    if query.is_story:
+    if query.is_plot:
         raise MatineeError("That query is too long to be read exactly, so it cannot be used for a bulk change.")
-    if query.unfinished or any(term.is_open for term in query.terms):
+    if query.unfinished or any(term.is_partial for term in query.terms):
         raise MatineeError("The query is not finished. Press f, finish it, and press Enter.")
     if not query.words and all(term.kind is WORD for term in query.terms):
         raise MatineeError("Words that are only ruled out leave nearly everything. Add is:seen if you mean that.")
-    wish, reading = state.methods.asker.wish(query), QueryExplainer(state).reading_on_own_lists(query)
-    doubts = [QueryError(NO_RUNTIMES, part.span) for part in reading.parts if part.role is Role.UNAPPLIED]
-    doubts += _doubtful_terms(state, query, wish)
+    intent, reading = state.methods.searcher.intent(query), QueryExplainer(state).interpret_for_diary(query)
+    doubts = [QueryError(NO_RUNTIMES, part.span) for part in reading.parts if part.role is PartRole.UNAPPLIED]
+    doubts += _doubtful_terms(state, query, intent)
     doubts += _other_syntax(query)
-    if wish.titled is None:
-        doubts += _doubtful_words(query, wish)
+    if intent.title_row is None:
+        doubts += _doubtful_words(query, intent)
     if doubts:
         raise doubts[0]
     return str(reading)
 
 
-def _doubtful_terms(state: SessionState, query: Query, wish: Wish) -> Iterator[QueryError]:
-    for term in (*query.terms, *wish.terms):
-        typed, corrected = query.typed(term.span), state.methods.asker.sieve.corrected(term)
+def _doubtful_terms(state: SessionState, query: Query, intent: QueryIntent) -> Iterator[QueryError]:
+    for term in (*query.terms, *intent.terms):
+        typed, corrected = query.text_at(term.span), state.methods.searcher.lookup.corrected(term)
         if term.is_ambiguous:
             first, last = term.bounds[0]
             yield _which_years(typed, written_years(int(first), int(last)), term.span, negated=term.negated)
@@ -78,24 +78,24 @@ def _other_syntax(query: Query) -> Iterator[QueryError]:
             yield _not_understood(query, span)
 
 
-def _doubtful_words(query: Query, wish: Wish) -> Iterator[QueryError]:
-    used = [each.span for each in wish.terms] + [each.span for each in wish.examples]
+def _doubtful_words(query: Query, intent: QueryIntent) -> Iterator[QueryError]:
+    used = [each.span for each in intent.terms] + [each.span for each in intent.examples]
     words = [word for word in query.words if not any(span.start <= word.span.start < span.end for span in used)]
-    skipped = [word for word in words if word.text in STOP_WORDS and not unspaced_pieces(query.typed(word.span))]
+    skipped = [word for word in words if word.text in STOP_WORDS and not unspaced_pieces(query.text_at(word.span))]
     searched = [word for word in words if word not in skipped]
     is_only_filler = not (searched or used or query.terms)
-    for word in (*wish.dropped, *(word for word in skipped if is_only_filler or word.text not in CONNECTING_WORDS)):
+    for word in (*intent.dropped, *(word for word in skipped if is_only_filler or word.text not in CONNECTING_WORDS)):
         yield _not_understood(query, word.span)
     yield from (_names_a_field(word.text, word.span) for word in searched if singular(word.text) in _FIELD_WORDS)
     # Beside a title, as in "heat 1995", a number is clear enough. Alone, it also matches the dates of viewings.
-    vague = searched if all(_is_vague(query, word) for word in searched) else list(wish.dating)
+    vague = searched if all(_is_vague(query, word) for word in searched) else list(intent.year_words)
     for word in vague:
         is_year = re.fullmatch(YEAR_PATTERN, word.text)
         yield _which_years(word.text, word.text, word.span) if is_year else _not_understood(query, word.span)
 
 
 def _is_vague(query: Query, word: Word) -> bool:
-    typed = query.typed(word.span)
+    typed = query.text_at(word.span)
     return typed.isdecimal() or (len(typed) == 1 and not unspaced_pieces(typed))
 
 
@@ -111,7 +111,7 @@ def _rules_nothing_out(state: SessionState, term: Term) -> bool:
 
 def _not_understood(query: Query, span: Span) -> QueryError:
     return QueryError(
-        f"“{query.typed(span)}” was not understood, and a bulk change skips nothing. {_HOW_TO_SAY_IT}", span
+        f"“{query.text_at(span)}” was not understood, and a bulk change skips nothing. {_HOW_TO_SAY_IT}", span
     )
 
 

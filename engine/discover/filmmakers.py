@@ -41,7 +41,10 @@ class Filmmakers:
         about = self._state.library.fact_index
         numbers = np.unique(about.people.meant(text, unfinished=True))
         numbers = numbers[about.directors.by_label.lengths(numbers) + about.cast.by_label.lengths(numbers) > 0]
-        if not len(numbers) and (near := self._state.methods.asker.sieve.near_names.meant(words(text))) is not None:
+        if (
+            not len(numbers)
+            and (near := self._state.methods.searcher.lookup.name_corrector.meant(words(text))) is not None
+        ):
             numbers = np.array([near])
         is_whole = np.isin(numbers, about.people.called(text)) & (" " in text.strip())
         has_words = np.isin(numbers, about.people.having(text, whole=True))

@@ -17,7 +17,7 @@ from engine.state.session_state import SessionState
 from engine.state.values import StateVersion
 
 if TYPE_CHECKING:
-    from engine.recommend.asking.explanation import Match, Part, Reading
+    from engine.recommend.asking.explanation import Interpretation, MatchReason, QueryPart
 
 # From this `story` score up, a text describes one film rather than a kind of film.
 _ONE_FILM = 0.5
@@ -29,83 +29,83 @@ class QueryExplainer:
     def __init__(self, state: SessionState) -> None:
         self._state = state
         # A screen asks again at every move of the cursor.
-        self._last: tuple[tuple[Query, StateVersion, bool], Reading] | None = None
+        self._last: tuple[tuple[Query, StateVersion, bool], Interpretation] | None = None
 
-    def reading(self, query: Query, *, of_picks: bool = False) -> Reading:
+    def interpret(self, query: Query, *, for_picks: bool = False) -> Interpretation:
         """`of_picks` is for a list that leaves seen films out. Raises QueryError for a `like:` that names no film."""
-        key = query, self._state.version, of_picks
+        key = query, self._state.version, for_picks
         if self._last is None or self._last[0] != key:
-            self._last = key, self._of_picks(query) if of_picks else self._of_any_films(query)
+            self._last = key, self._of_picks(query) if for_picks else self._of_any_films(query)
         return self._last[1]
 
-    def reading_on_own_lists(self, query: Query) -> Reading:
+    def interpret_for_diary(self, query: Query) -> Interpretation:
         """There, words only narrow. A title is just its words, and a word that no film has may be in a note."""
-        from engine.recommend.asking.explanation import Part, Role
+        from engine.recommend.asking.explanation import PartRole, QueryPart
 
-        reading, years = self.reading(query), {term.span for term in query.terms if term.kind is YEAR}
+        reading, years = self.interpret(query), {term.span for term in query.terms if term.kind is YEAR}
         parts = []
         for part in reading.parts:
-            if part.role in (Role.UNKNOWN, Role.TITLE):
-                parts.append(Part(Role.WORDS, f"“{query.typed(part.span)}”", part.span))
+            if part.role in (PartRole.UNKNOWN, PartRole.TITLE):
+                parts.append(QueryPart(PartRole.WORDS, f"“{query.text_at(part.span)}”", part.span))
             else:
-                parts.append(_as_release(part) if part.span in years or part.role is Role.FIRST else part)
+                parts.append(_as_release(part) if part.span in years or part.role is PartRole.FIRST else part)
         if query.words and not parts:
             # Words such as "the" rank nothing, but they narrow a person's own list.
             typed = " ".join(word.text for word in query.words)
-            parts = [Part(Role.WORDS, f"“{typed}”", Span(0, len(query.text)))]
+            parts = [QueryPart(PartRole.WORDS, f"“{typed}”", Span(0, len(query.text)))]
         return replace(reading, parts=tuple(parts))
 
-    def _of_picks(self, query: Query) -> Reading:
+    def _of_picks(self, query: Query) -> Interpretation:
         from engine.recommend.asking.explaining import reading
 
         state = self._state
         allowed = state.recommender().allowed(Filters(query))
-        found = reading(state.methods.asker, query, has_runtimes=state.methods.has_runtimes, among=allowed)
+        found = reading(state.methods.searcher, query, has_runtimes=state.methods.has_runtimes, among=allowed)
         if (row := self._best_if_seen(query, allowed)) is None:
             return found
         seen = f"You have seen {state.linked.film_at(row).label}, which fits best; is:seen shows it."
         return replace(found, hint=f"{seen} {found.hint}".strip())
 
-    def _of_any_films(self, query: Query) -> Reading:
+    def _of_any_films(self, query: Query) -> Interpretation:
         from engine.recommend.asking.explaining import reading
 
         state = self._state
         has_runtimes = state.methods.has_runtimes or bool(state.index.runtimes().any())
-        return reading(state.methods.asker, query, has_runtimes=has_runtimes, among=None)
+        return reading(state.methods.searcher, query, has_runtimes=has_runtimes, among=None)
 
     def _best_if_seen(self, query: Query, unseen: Array) -> int | None:
         """The seen film that the text names or tells of, or the best of them where no unseen film fits."""
         state, filters = self._state, Filters(query)
-        history, catalogue, asker = state.history, state.library.catalogue, state.methods.asker
+        history, catalogue, searcher = state.history, state.library.catalogue, state.methods.searcher
         rows = history.films.row[history.seen & ~history.hidden]
         if not (query and len(rows)) or query.asks_for_seen or query.asks_for_watchlist:
             return None
-        seen, wish, recommender = np.zeros(len(state.library), bool), asker.wish(query), state.recommender()
+        seen, intent, recommender = np.zeros(len(state.library), bool), searcher.intent(query), state.recommender()
         seen[catalogue.canonical[rows[rows >= 0]]] = True
-        tells_one_film = wish.titled is not None or wish.story >= _ONE_FILM
-        if not tells_one_film and (asker.fitting(wish).fits_any(unseen) if wish.ranks else unseen.any()):
+        tells_one_film = intent.title_row is not None or intent.plot_score >= _ONE_FILM
+        if not tells_one_film and (searcher.ranker(intent).fits_any(unseen) if intent.needs_ranking else unseen.any()):
             return None
         seen = recommender.allowed(filters, seen)
-        if wish.titled is not None:
-            return wish.titled if seen[wish.titled] else None
-        if wish.ranks:
-            leading = asker.fitting(wish).rank(seen | unseen, 1)
+        if intent.title_row is not None:
+            return intent.title_row if seen[intent.title_row] else None
+        if intent.needs_ranking:
+            leading = searcher.ranker(intent).rank(seen | unseen, 1)
         else:
             leading = best_of(catalogue.fame, np.flatnonzero(seen), 1)
         return next((row for row in leading.tolist() if seen[row]), None)
 
-    def matches(self, film: Film, query: Query) -> list[Match]:
+    def match_reasons(self, film: Film, query: Query) -> list[MatchReason]:
         """Empty for a query of years, lengths and the like alone, which every answer meets in the same way."""
         if film.row is None or not query:
             return []
         from engine.recommend.asking.explaining import matches
 
-        return matches(self._state.methods.asker, query, film.row)
+        return matches(self._state.methods.searcher, query, film.row)
 
 
-def _as_release(part: Part) -> Part:
+def _as_release(part: QueryPart) -> QueryPart:
     """In a diary, bare years could be taken for when a film was watched."""
-    from engine.recommend.asking.explanation import Role
+    from engine.recommend.asking.explanation import PartRole
 
     years = part.label.removeprefix("not ")
-    return replace(part, role=Role.FILTER, label=f"{part.label.removesuffix(years)}released {years}")
+    return replace(part, role=PartRole.FILTER, label=f"{part.label.removesuffix(years)}released {years}")

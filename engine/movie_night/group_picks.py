@@ -75,7 +75,7 @@ class GroupRecommender:
         unseen = np.logical_and.reduce([recommender.offerable(filters) | self.sheet for recommender in recommenders])
         host = recommenders[0]
         # A diary's tags, lists and dates are the first person's.
-        personal = [term for term in filters.query.terms if term.kind.answer is from_diary]
+        personal = [term for term in filters.query.terms if term.kind.select is from_diary]
         of_host = [term for term in personal if term.kind is not ON_WATCHLIST]
         unseen = host.allowed(Filters(Query(terms=tuple(of_host))), unseen)
         shared = tuple(term for term in filters.query.terms if term not in of_host)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from engine.library.labels import Labels
 
 # How people start to describe a film whose title they have forgotten.
-RECOLLECTION = re.compile(r"\b(?:the|that) (?:one|film|movie) (?:where|when|about|with|in which)\b|\bremember", re.I)
+FORGOTTEN_TITLE = re.compile(r"\b(?:the|that) (?:one|film|movie) (?:where|when|about|with|in which)\b|\bremember", re.I)
 _TELEVISION = frozenset(("tv", "television", "series", "miniseries", "episode", "episodes"))
 
 
@@ -35,11 +35,11 @@ class Bounds(NamedTuple):
     high: float
 
 
-class Value(NamedTuple):
+class ParsedRange(NamedTuple):
     """A range that was typed, and the words that show how it was read."""
 
     bounds: Bounds
-    said: str
+    label: str
 
 
 class QueryError(MatineeError):
@@ -48,7 +48,7 @@ class QueryError(MatineeError):
         self.span = span
 
 
-class Films(Protocol):
+class FilmSet(Protocol):
     """The films that a term is tested on: the catalogue, or a person's own. Each array has one position per film."""
 
     @property
@@ -59,14 +59,14 @@ class Films(Protocol):
 
     def has_runtimes(self) -> bool: ...
 
-    def recorded(self, term: Term) -> Array:
+    def match_diary_term(self, term: Term) -> Array:
         """Which films match a term about the person's diary."""
 
-    def described(self, term: Term) -> Array:
+    def match_text_term(self, term: Term) -> Array:
         """Which films have the names or words in a term."""
 
 
-class Matching(Enum):
+class NameMatching(Enum):
     """How a term's value is compared with the names that a library knows."""
 
     WORDS = auto()  # any words of the name
@@ -76,47 +76,47 @@ class Matching(Enum):
     COUNTRY = auto()  # a country, its adjective, or a region
 
 
-class Names(NamedTuple):
+class NameSource(NamedTuple):
     """The names that a term searches, such as a film's directors."""
 
     in_library: Callable[[FactIndex], Sequence[Labels]]
     # The same names for a film in a profile, from its stored fields and its facts.
     in_record: Callable[[Mapping[str, Any], Facts], Sequence[str]]
-    matching: Matching = Matching.WORDS
+    matching: NameMatching = NameMatching.WORDS
     needs_facts: bool = False
     # The error to give if the library has none of these names. Without one, the term just matches nothing.
     if_missing: str = ""
-    least_weight: float = 1e-6
+    min_weight: float = 1e-6
 
 
 class Phrase(NamedTuple):
     """Plain words that mean an exact term. `pattern` is matched against lower-case text."""
 
     pattern: str
-    read: Callable[[Kind, re.Match[str]], list[Term]]
+    parse: Callable[[TermKind, re.Match[str]], list[Term]]
     # If given, the pattern is tried only on a text that contains one of these. Most queries then never compile it.
     needs: tuple[str, ...] = ()
     is_about_diary: bool = False  # so it is left as plain words in the description of a plot
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Kind:
+class TermKind:
     """Everything about one kind of term."""
 
     # As typed before the colon, such as "year". A term that takes no value has its whole text, such as "is:liked".
     name: str
     # Which films match, ignoring negation.
-    answer: Callable[[Films, Term], Array]
+    select: Callable[[FilmSet, Term], Array]
     aliases: tuple[str, ...] = ()
     # How the term is shown, with {} for its value. By default the negated form starts with "not".
     label: str = "{}"
     negated_label: str = ""
     # Parses a range. Without it the value is kept as text.
-    read: Callable[[str], Value] | None = None
+    parse: Callable[[str], ParsedRange] | None = None
     # While it is being typed, a range that ends below this is taken for the first digits of a longer number.
-    least_likely: float = 0
+    smallest_likely: float = 0
     phrases: tuple[Phrase, ...] = ()
-    names: Names | None = None
+    names: NameSource | None = None
     # Whether asking for it means asking for films that the person has seen. Every term about the diary must say.
     implies_seen: bool | None = None
     # Whether it can match one viewing of a film and not another.
@@ -130,17 +130,17 @@ class Kind:
         return self.name.partition(":")[2]
 
     def __repr__(self) -> str:
-        return f"Kind({self.name})"
+        return f"TermKind({self.name})"
 
 
 @dataclass(frozen=True, slots=True)
 class Term:
-    kind: Kind
+    kind: TermKind
     value: str  # for a range, the words that show how it was read
     span: Span
     negated: bool = False
     bounds: tuple[Bounds, ...] = ()  # a film must be within one of these
-    is_open: bool = False  # still being typed, so the value may be only the start of one
+    is_partial: bool = False  # still being typed, so the value may be only the start of one
     is_phrase: bool = False  # a range in plain words, which is skipped if the library cannot answer it
     is_ambiguous: bool = False  # years in plain words, which could be of release or of watching
     misspelt: str = ""  # what was typed, if the value is a correction
@@ -151,7 +151,7 @@ class Term:
         wording = (kind.negated_label or f"not {kind.label}") if self.negated else kind.label
         return wording.format(self.value)
 
-    def denied_from(self, start: int) -> Term:
+    def negated_from(self, start: int) -> Term:
         """The same term, negated by a denial such as "not" that starts at that place in the text."""
         return replace(self, negated=True, span=Span(start, self.span.end))
 
@@ -168,16 +168,16 @@ class Query:
     words: tuple[Word, ...] = field(default=(), repr=False)
     # A last term that is not valid yet. It is left out until more is typed.
     unfinished: Span | None = None
-    ends_open: bool = False  # the last word is still being typed
-    is_story: bool = False  # so long that it is probably a half-remembered plot, whose phrases rule no film out
+    ends_mid_word: bool = False  # the last word is still being typed
+    is_plot: bool = False  # so long that it is probably a half-remembered plot, whose phrases rule no film out
 
     def __bool__(self) -> bool:
         return bool(self.terms or self.words)
 
-    def typed(self, span: Span) -> str:
+    def text_at(self, span: Span) -> str:
         return self.text[span.start : span.end]
 
-    def having(self, kind: Kind) -> tuple[Term, ...]:
+    def terms_of(self, kind: TermKind) -> tuple[Term, ...]:
         """The terms of that kind that are not negated."""
         return tuple(term for term in self.terms if term.kind is kind and not term.negated)
 

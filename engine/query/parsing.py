@@ -8,8 +8,8 @@ from engine.catalogue.genres import genre_bits, genre_names
 from engine.catalogue.stems import singular
 from engine.catalogue.titles import words
 from engine.errors import MatineeError
-from engine.query.model import RECOLLECTION, Kind, Query, QueryError, Span, Term, Word
-from engine.query.negation import denied
+from engine.query.model import FORGOTTEN_TITLE, Query, QueryError, Span, Term, TermKind, Word
+from engine.query.negation import apply_negation
 from engine.query.ranges import written_years
 from engine.query.terms import GENRE, KINDS, WORD
 
@@ -34,30 +34,30 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
         raise QueryError(f"A query can have {LONGEST_QUERY:,} characters at most.", Span(LONGEST_QUERY, len(text)))
     if not text:
         return Query()
-    is_story = len(text.split()) > _LONGEST_REQUEST
+    is_plot = len(text.split()) > _LONGEST_REQUEST
     terms: list[Term] = []
     unfinished = None
     # Terms are blanked out of both texts. Quoted words are also blanked out of `unquoted`, where phrases are found.
     plain, unquoted = text, _lower(text)
     for token in _TOKEN.finditer(text):
         span = Span(*token.span())
-        is_negated_word = token["minus"] and not is_story and _WORD.match(token["quoted"] or token["bare"] or "")
+        is_negated_word = token["minus"] and not is_plot and _WORD.match(token["quoted"] or token["bare"] or "")
         # "Things I like: Heat" is a sentence, and so is any long text with a colon before a space.
-        is_term = token["prefix"] and (token["bare"] != "" or (span.end == len(text) and not is_story))
+        is_term = token["prefix"] and (token["bare"] != "" or (span.end == len(text) and not is_plot))
         if is_term or (is_negated_word and not token["prefix"]):
-            is_open = typing and span.end == len(text) and not token["closed"]
+            is_partial = typing and span.end == len(text) and not token["closed"]
             try:
-                term = _term(token, is_open)
-                terms.append(term if is_story else denied(term, unquoted))
+                term = _term(token, is_partial)
+                terms.append(term if is_plot else apply_negation(term, unquoted))
                 span = terms[-1].span
             except MatineeError as error:
-                if not is_open:
+                if not is_partial:
                     raise QueryError(str(error), span) from None
                 unfinished = span
             plain, unquoted = _blanked(plain, span), _blanked(unquoted, span)
         elif token["quoted"] is not None:
             unquoted = _blanked(unquoted, span)
-    for term in () if is_story else phrase_terms(unquoted):
+    for term in () if is_plot else phrase_terms(unquoted):
         terms.append(term)
         plain, unquoted = _blanked(plain, term.span), _blanked(unquoted, term.span)
     if typing and (half := _HALF_A_PHRASE.search(unquoted)) and (terms or not half[0].isdecimal()):
@@ -69,8 +69,8 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
         terms=tuple(sorted(terms, key=lambda term: term.span)),
         words=found,
         unfinished=unfinished,
-        ends_open=typing and bool(found) and found[-1].span.end == len(text),
-        is_story=is_story,
+        ends_mid_word=typing and bool(found) and found[-1].span.end == len(text),
+        is_plot=is_plot,
     )
 
 
@@ -82,14 +82,14 @@ def _lower(text: str) -> str:
 def phrase_terms(plain: str) -> list[Term]:
     """The terms that plain phrases mean. `plain` is in lower case. No two of the terms overlap."""
     terms: list[Term] = []
-    describes_a_plot = RECOLLECTION.search(plain)
+    describes_a_plot = FORGOTTEN_TITLE.search(plain)
     for kind in KINDS:
-        for pattern, read, needs, is_about_diary in kind.phrases:
+        for pattern, parse, needs, is_about_diary in kind.phrases:
             if (needs and not any(each in plain for each in needs)) or (is_about_diary and describes_a_plot):
                 continue
             for found in re.finditer(rf"(?:\b|(?=[<>≤≥]))(?:{pattern})\b", plain):
                 with suppress(MatineeError):
-                    for term in (denied(each, plain) for each in read(kind, found)):
+                    for term in (apply_negation(each, plain) for each in parse(kind, found)):
                         plain = _blanked(plain, term.span)
                         terms.append(term)
     return terms + list(_carried_on(terms, plain))
@@ -111,30 +111,30 @@ def _blanked(text: str, span: Span) -> str:
     return text[: span.start] + "\0" * (span.end - span.start) + text[span.end :]
 
 
-def _term(token: re.Match[str], is_open: bool) -> Term:
+def _term(token: re.Match[str], is_partial: bool) -> Term:
     prefix, span, negated = (token["prefix"] or "").lower(), Span(*token.span()), bool(token["minus"])
     value = (token["bare"].rstrip(",;") if token["quoted"] is None else token["quoted"].replace('""', '"')).strip()
     if not value:
         raise MatineeError(f"“{token[0]}” needs something after it.")
     if prefix and prefix not in _NAMED:
-        kind = _kind_without_value(prefix, value, is_open)
+        kind = _kind_without_value(prefix, value, is_partial)
         return Term(kind, kind.fixed_value, span, negated)
     kind = _NAMED[prefix] if prefix else WORD
-    if kind.read:
-        bounds, said = kind.read(value)
-        if is_open and bounds.high < kind.least_likely:
+    if kind.parse:
+        bounds, label = kind.parse(value)
+        if is_partial and bounds.high < kind.smallest_likely:
             raise MatineeError("More digits are likely to follow.")
-        return Term(kind, said, span, negated, (bounds,))
+        return Term(kind, label, span, negated, (bounds,))
     if kind in (GENRE, WORD) and (names := genre_names(genre_bits([value]))):
         return Term(GENRE, names[0], span, negated)
-    return Term(kind, value, span, negated, is_open=is_open)
+    return Term(kind, value, span, negated, is_partial=is_partial)
 
 
-def _kind_without_value(prefix: str, value: str, is_open: bool) -> Kind:
+def _kind_without_value(prefix: str, value: str, is_partial: bool) -> TermKind:
     """For a term such as is:liked."""
     typed = f"{prefix}:{value.lower()}"
     for name, kind in _NAMED.items():
-        if name == typed or (is_open and name.startswith(typed)):
+        if name == typed or (is_partial and name.startswith(typed)):
             return kind
     choices = ", ".join(sorted(kind.name for kind in KINDS if kind.name.startswith(f"{prefix}:")))
     raise MatineeError(f"“{prefix}:{value}” means nothing. Write {choices}.")

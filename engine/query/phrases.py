@@ -6,17 +6,17 @@ from dataclasses import replace
 from engine.catalogue.genres import genre_bits, genre_names
 from engine.catalogue.stems import singular
 from engine.catalogue.titles import FIRST_YEAR, LAST_YEAR
-from engine.query.model import Bounds, Kind, Phrase, Span, Term, Value
+from engine.query.model import Bounds, ParsedRange, Phrase, Span, Term, TermKind
 from engine.query.ranges import (
     LAST_DAY,
+    MAX_MINUTES,
     MONTHS,
-    MOST_MINUTES,
     YEAR_PATTERN,
     minutes_between,
-    watched_value,
+    parse_date_range,
+    parse_year_range,
     written_years,
     years_between,
-    years_value,
 )
 
 _DECADES_IN_WORDS = {
@@ -45,20 +45,20 @@ _PARTS_OF_A_DECADE = {"early": (0, 4), "mid": (3, 7), "late": (5, 9)}
 def plain(pattern: str) -> Phrase:
     """A phrase that needs no parsing. If the term takes a value, the pattern has a group called `value`."""
 
-    def read(kind: Kind, found: re.Match[str]) -> list[Term]:
+    def parse(kind: TermKind, found: re.Match[str]) -> list[Term]:
         value = found.groupdict().get("value") or kind.fixed_value
         return [Term(kind, value, Span(*found.span()))]
 
-    return Phrase(pattern, read)
+    return Phrase(pattern, parse)
 
 
 def absent(pattern: str, needs: tuple[str, ...]) -> Phrase:
     """A phrase about the diary that means the negation of a term without a value, such as "not liked"."""
 
-    def read(kind: Kind, found: re.Match[str]) -> list[Term]:
+    def parse(kind: TermKind, found: re.Match[str]) -> list[Term]:
         return [Term(kind, kind.fixed_value, Span(*found.span()), negated=True)]
 
-    return Phrase(pattern, read, needs, is_about_diary=True)
+    return Phrase(pattern, parse, needs, is_about_diary=True)
 
 
 def having(nouns: str, participles: str, needs: tuple[str, ...]) -> tuple[Phrase, ...]:
@@ -77,28 +77,28 @@ def having(nouns: str, participles: str, needs: tuple[str, ...]) -> tuple[Phrase
     )
 
 
-def _term(kind: Kind, found: re.Match[str], *values: Value) -> list[Term]:
-    said = " or ".join(value.said for value in values)
-    return [Term(kind, said, Span(*found.span()), bounds=tuple(value.bounds for value in values), is_phrase=True)]
+def _term(kind: TermKind, found: re.Match[str], *values: ParsedRange) -> list[Term]:
+    label = " or ".join(value.label for value in values)
+    return [Term(kind, label, Span(*found.span()), bounds=tuple(value.bounds for value in values), is_phrase=True)]
 
 
-def _watched(kind: Kind, found: re.Match[str]) -> list[Term]:
-    return _term(kind, found, watched_value(f"{found['month']} {found['year']}"))
+def _watched(kind: TermKind, found: re.Match[str]) -> list[Term]:
+    return _term(kind, found, parse_date_range(f"{found['month']} {found['year']}"))
 
 
-def _watched_around_a_month(kind: Kind, found: re.Match[str]) -> list[Term]:
-    month = watched_value(f"{found['month']} {found['year']}")
+def _watched_around_a_month(kind: TermKind, found: re.Match[str]) -> list[Term]:
+    month = parse_date_range(f"{found['month']} {found['year']}")
     first, last = month.bounds
     sides = {"before": Bounds(1, first - 1), "after": Bounds(last + 1, LAST_DAY), "since": Bounds(first, LAST_DAY)}
-    return _term(kind, found, Value(sides[found["side"]], f"{found['side']} {month.said}"))
+    return _term(kind, found, ParsedRange(sides[found["side"]], f"{found['side']} {month.label}"))
 
 
-def _watched_in_years(kind: Kind, found: re.Match[str]) -> list[Term]:
-    return _term(kind, found, watched_value(written_years(*_side_of(found))))
+def _watched_in_years(kind: TermKind, found: re.Match[str]) -> list[Term]:
+    return _term(kind, found, parse_date_range(written_years(*_side_of(found))))
 
 
-def _year_or_decade(text: str) -> Value:
-    return years_value(_DECADES_IN_WORDS.get(text, text))
+def _year_or_decade(text: str) -> ParsedRange:
+    return parse_year_range(_DECADES_IN_WORDS.get(text, text))
 
 
 def _minutes(found: re.Match[str], part: str = "count") -> int:
@@ -108,12 +108,12 @@ def _minutes(found: re.Match[str], part: str = "count") -> int:
     return round(60 * number) + (30 if part == "count" and "half" in found[0] else 0)
 
 
-def _lengths_between(kind: Kind, found: re.Match[str]) -> list[Term]:
+def _lengths_between(kind: TermKind, found: re.Match[str]) -> list[Term]:
     shortest, longest = sorted(_minutes(found, part) for part in ("least", "count"))
     return _term(kind, found, minutes_between(max(shortest, 1), longest))
 
 
-def _rough_length(kind: Kind, found: re.Match[str]) -> list[Term]:
+def _rough_length(kind: TermKind, found: re.Match[str]) -> list[Term]:
     """Only lengths that a feature film could have, since "48 hours" and "88 minutes" are titles."""
     minutes = _minutes(found)
     if minutes not in _FEATURE_LENGTHS:
@@ -121,13 +121,13 @@ def _rough_length(kind: Kind, found: re.Match[str]) -> list[Term]:
     return _term(kind, found, minutes_between(minutes - minutes // 8, minutes + minutes // 8))
 
 
-def _length(kind: Kind, found: re.Match[str]) -> list[Term]:
+def _length(kind: TermKind, found: re.Match[str]) -> list[Term]:
     minutes = _minutes(found)
-    value = minutes_between(1, minutes) if found["shorter"] else minutes_between(minutes, MOST_MINUTES)
+    value = minutes_between(1, minutes) if found["shorter"] else minutes_between(minutes, MAX_MINUTES)
     return _term(kind, found, value)
 
 
-def _decades(kind: Kind, found: re.Match[str]) -> list[Term]:
+def _decades(kind: TermKind, found: re.Match[str]) -> list[Term]:
     if _NOT_A_RELEASE.search(found.string[max(found.start() - 30, 0) : found.start()]):
         return []
     values = [_year_or_decade(decade) for decade in re.findall(_DECADE, found[0])]
@@ -139,11 +139,11 @@ def _decades(kind: Kind, found: re.Match[str]) -> list[Term]:
     return _term(kind, found, *values)
 
 
-def _years(kind: Kind, found: re.Match[str]) -> list[Term]:
-    return _of_years(kind, found, years_value(f"{found['first']}-{found['last']}"))
+def _years(kind: TermKind, found: re.Match[str]) -> list[Term]:
+    return _of_years(kind, found, parse_year_range(f"{found['first']}-{found['last']}"))
 
 
-def _side_of_a_year(kind: Kind, found: re.Match[str]) -> list[Term]:
+def _side_of_a_year(kind: TermKind, found: re.Match[str]) -> list[Term]:
     return _of_years(kind, found, years_between(*_side_of(found)))
 
 
@@ -155,13 +155,13 @@ def _side_of(found: re.Match[str]) -> tuple[int, int]:
     return sides.get(side, (first, last))
 
 
-def _of_years(kind: Kind, found: re.Match[str], value: Value) -> list[Term]:
+def _of_years(kind: TermKind, found: re.Match[str], value: ParsedRange) -> list[Term]:
     """In a diary, "before 2020" could also mean when a film was watched, unless it says "released" or "made"."""
     (term,) = _term(kind, found, value)
     return [replace(term, is_ambiguous=not found[0].startswith(("released", "made")))]
 
 
-def _no_genre(kind: Kind, found: re.Match[str]) -> list[Term]:
+def _no_genre(kind: TermKind, found: re.Match[str]) -> list[Term]:
     """Continues through "no horror or war", for as long as the words are genres."""
     terms, start = [], found.start()
     for item in re.compile(rf"(?:(?:or|nor) |/)?({_GENRE}) ?").finditer(found.string, *found.span("genres")):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from engine.catalogue.titles import FIRST_YEAR, LAST_YEAR
 from engine.errors import MatineeError
-from engine.query.model import Bounds, Value
+from engine.query.model import Bounds, ParsedRange
 
 if TYPE_CHECKING:
     from engine.catalogue.traits import Array
@@ -21,7 +21,7 @@ MONTHS = (
     "july", "august", "september", "october", "november", "december",
 )  # fmt: skip
 LAST_DAY = 99_999_999
-MOST_MINUTES = 100_000
+MAX_MINUTES = 100_000
 YEAR_PATTERN = r"(?:19|20)[0-9]{2}"
 _TO = r"\s*(-|–|\.\.|to)?\s*"
 _YEARS = re.compile(rf"([0-9]{{4}})?{_TO}([0-9]{{4}})?")
@@ -62,35 +62,35 @@ def written_years(first: int, last: int) -> str:
     return f"{first if first != FIRST_YEAR else ''}-{last if last != LAST_YEAR else ''}"
 
 
-def years_between(first: int, last: int) -> Value:
-    return Value(Bounds(first, last), _said(first, last, Bounds(FIRST_YEAR, LAST_YEAR)))
+def years_between(first: int, last: int) -> ParsedRange:
+    return ParsedRange(Bounds(first, last), _said(first, last, Bounds(FIRST_YEAR, LAST_YEAR)))
 
 
-def minutes_between(shortest: float, longest: float) -> Value:
-    return Value(Bounds(shortest, longest), f"{_said(shortest, longest, Bounds(1, MOST_MINUTES))} min")
+def minutes_between(shortest: float, longest: float) -> ParsedRange:
+    return ParsedRange(Bounds(shortest, longest), f"{_said(shortest, longest, Bounds(1, MAX_MINUTES))} min")
 
 
-def years_value(text: str) -> Value:
+def parse_year_range(text: str) -> ParsedRange:
     return years_between(*read_years(text))
 
 
-def minutes_value(text: str) -> Value:
+def parse_minutes_range(text: str) -> ParsedRange:
     """A single number is an upper limit."""
-    bounds = _numbers(f"-{text}" if text.isdecimal() else text, Bounds(1, MOST_MINUTES))
+    bounds = _numbers(f"-{text}" if text.isdecimal() else text, Bounds(1, MAX_MINUTES))
     if bounds is None:
         raise MatineeError(f"“{text}” is not a number of minutes. Write -100, 90-120 or 150-.")
     return minutes_between(*bounds)
 
 
-def stars_value(text: str) -> Value:
+def parse_stars_range(text: str) -> ParsedRange:
     scale = Bounds(0.5, 5)
     bounds = _numbers(text.replace(",", ".").replace("½", ".5").replace("+", "-"), scale)
     if bounds is None or any(end * 2 % 1 for end in bounds):
         raise MatineeError(f"“{text}” is not stars from 0.5 to 5, in halves. Write 4, 4-5 or -2.5.")
-    return Value(bounds, f"{_said(*bounds, scale)}★")
+    return ParsedRange(bounds, f"{_said(*bounds, scale)}★")
 
 
-def watched_value(text: str) -> Value:
+def parse_date_range(text: str) -> ParsedRange:
     plain = text.strip().lower()
     if (named := _NAMED_MONTH.fullmatch(plain)) and (month := _month_number(named[1])):
         plain = f"{named[2]}-{month:02}"
@@ -99,8 +99,8 @@ def watched_value(text: str) -> Value:
         first, last = found[1], found[3] if found[2] else found[1]
         bounds = Bounds(_day(first, text).low if first else 1, _day(last, text).high if last else LAST_DAY)
         if bounds.low <= bounds.high:
-            said = first if first == last else f"{first} to {last}"
-            return Value(bounds, said if first and last else f"from {first}" if first else f"up to {last}")
+            label = first if first == last else f"{first} to {last}"
+            return ParsedRange(bounds, label if first and last else f"from {first}" if first else f"up to {last}")
     raise _not_a_date(text)
 
 

@@ -12,8 +12,8 @@ from engine.catalogue.genres import SHOWN_GENRES, genre_bits
 from engine.catalogue.stems import singular
 from engine.catalogue.titles import title_key
 from engine.query import phrases
-from engine.query.model import Films, Kind, Matching, Names, Phrase, QueryError, Term
-from engine.query.ranges import minutes_value, stars_value, watched_value, within, years_value
+from engine.query.model import FilmSet, NameMatching, NameSource, Phrase, QueryError, Term, TermKind
+from engine.query.ranges import parse_date_range, parse_minutes_range, parse_stars_range, parse_year_range, within
 
 if TYPE_CHECKING:
     from engine.catalogue.traits import Array
@@ -21,36 +21,36 @@ if TYPE_CHECKING:
 NO_RUNTIMES = "This library has no running times. Ctrl+G, or `matinee data get imdb`, adds them."
 
 
-def from_diary(films: Films, term: Term) -> Array:
-    return films.recorded(term)
+def from_diary(films: FilmSet, term: Term) -> Array:
+    return films.match_diary_term(term)
 
 
-def from_names(films: Films, term: Term) -> Array:
-    return films.described(term)
+def from_names(films: FilmSet, term: Term) -> Array:
+    return films.match_text_term(term)
 
 
 def main_genres(term: Term) -> int:
     """The bits of the main genres that a `genre:` names or, while it is being typed, may become."""
     bits = genre_bits([term.value]) or genre_bits([singular(term.value.lower())])
-    if not bits and term.is_open:
+    if not bits and term.is_partial:
         return genre_bits(name for name in SHOWN_GENRES if title_key(name).startswith(title_key(term.value)))
     return bits
 
 
-def _of_genre(films: Films, term: Term) -> Array:
+def _of_genre(films: FilmSet, term: Term) -> Array:
     bits = main_genres(term)
-    return (films.traits.genres & bits).astype(bool) if bits else films.described(term)
+    return (films.traits.genres & bits).astype(bool) if bits else films.match_text_term(term)
 
 
-def _of_length(films: Films, term: Term) -> Array:
+def _of_length(films: FilmSet, term: Term) -> Array:
     if not films.has_runtimes():
         raise QueryError(NO_RUNTIMES, term.span)
     return within(films.runtimes(), term.bounds)
 
 
-def _has(field: str, wording: str, alias: str, said_as: tuple[Phrase, ...]) -> Kind:
+def _has(field: str, wording: str, alias: str, said_as: tuple[Phrase, ...]) -> TermKind:
     """A term that asks whether a field of a viewing is filled in."""
-    return Kind(
+    return TermKind(
         f"has:{field}",
         from_diary,
         aliases=(f"has:{alias}",),
@@ -63,34 +63,34 @@ def _has(field: str, wording: str, alias: str, said_as: tuple[Phrase, ...]) -> K
 
 
 # Phrases are tried in the order of these declarations, so "march 2022" is a date before 2022 can be a year.
-WATCHED = Kind(
+WATCHED = TermKind(
     "watched",
     from_diary,
     label="watched {}",
-    read=watched_value,
+    parse=parse_date_range,
     phrases=phrases.DATES,
     implies_seen=True,
     per_viewing=True,
 )
-MINUTES = Kind("minutes", _of_length, read=minutes_value, least_likely=30, phrases=phrases.LENGTHS)
-ON_WATCHLIST = Kind(
+MINUTES = TermKind("minutes", _of_length, parse=parse_minutes_range, smallest_likely=30, phrases=phrases.LENGTHS)
+ON_WATCHLIST = TermKind(
     "is:watchlist",
     from_diary,
     phrases=(phrases.plain(r"(?:(?:on|in|from|off) )?(?:my|the) watch ?list"),),
     implies_seen=False,
 )
-SEEN = Kind("is:seen", from_diary, implies_seen=True)
-LIKED = Kind(
+SEEN = TermKind("is:seen", from_diary, implies_seen=True)
+LIKED = TermKind(
     "is:liked", from_diary, phrases=(phrases.absent(r"(?:not|never) liked|no likes?", ("like",)),), implies_seen=True
 )
-REWATCH = Kind(
+REWATCH = TermKind(
     "is:rewatch",
     from_diary,
     phrases=(phrases.absent(r"(?:no|not|without) (?:an? )?rewatch(?:e[sd])?", ("rewatch",)),),
     implies_seen=True,
     per_viewing=True,
 )
-UNRATED = Kind("is:unrated", from_diary, implies_seen=False, matches_unrecorded=True)
+UNRATED = TermKind("is:unrated", from_diary, implies_seen=False, matches_unrecorded=True)
 HAS_NOTE = _has(
     "note",
     "a note",
@@ -105,7 +105,7 @@ HAS_RATING = _has(
 )
 HAS_DATE = _has("date", "a date", "dates", phrases.having("(?:watch(?:ed)? )?dates?", "dated", ("date",)))
 HAS_TAG = _has("tag", "a tag", "tags", phrases.having("tags?", "tagged", ("tag",)))
-TAG = Kind(
+TAG = TermKind(
     "tag",
     from_diary,
     label="#{}",
@@ -113,81 +113,88 @@ TAG = Kind(
     implies_seen=True,
     per_viewing=True,
 )
-STARS = Kind("stars", from_diary, read=stars_value, implies_seen=True, per_viewing=True)
-LIST = Kind("list", from_diary, label="in the list {}", implies_seen=False)
-YEAR = Kind("year", lambda films, term: within(films.traits.year, term.bounds), read=years_value, phrases=phrases.YEARS)
-GENRE = Kind(
+STARS = TermKind("stars", from_diary, parse=parse_stars_range, implies_seen=True, per_viewing=True)
+LIST = TermKind("list", from_diary, label="in the list {}", implies_seen=False)
+YEAR = TermKind(
+    "year", lambda films, term: within(films.traits.year, term.bounds), parse=parse_year_range, phrases=phrases.YEARS
+)
+GENRE = TermKind(
     "genre",
     _of_genre,
     negated_label="no {}",
     phrases=phrases.NO_GENRES,
-    names=Names(
+    names=NameSource(
         lambda library: (library.genres, library.themes),
         lambda film, facts: (*facts.genres, *facts.subjects),
-        Matching.TOPIC,
+        NameMatching.TOPIC,
     ),
 )
-THEME = Kind(
+THEME = TermKind(
     "theme",
     from_names,
     label="about {}",
-    names=Names(
+    names=NameSource(
         lambda library: (library.themes, library.subjects, library.genres),
         lambda film, facts: (*facts.genres, *facts.subjects),
-        Matching.TOPIC,
+        NameMatching.TOPIC,
     ),
 )
-LANGUAGE = Kind(
+LANGUAGE = TermKind(
     "language",
     from_names,
     label="in {}",
     # Only a film's first two languages count, and not one that is heard in a single scene.
-    names=Names(
+    names=NameSource(
         lambda library: (library.languages,),
         lambda film, facts: facts.languages[:2],
         needs_facts=True,
-        least_weight=0.5,
+        min_weight=0.5,
     ),
 )
-COUNTRY = Kind(
+COUNTRY = TermKind(
     "country",
     from_names,
     label="from {}",
-    names=Names(
-        lambda library: (library.countries,), lambda film, facts: facts.countries, Matching.COUNTRY, needs_facts=True
+    names=NameSource(
+        lambda library: (library.countries,),
+        lambda film, facts: facts.countries,
+        NameMatching.COUNTRY,
+        needs_facts=True,
     ),
 )
-BY = Kind(
+BY = TermKind(
     "by",
     from_names,
     label="by {}",
-    names=Names(
+    names=NameSource(
         lambda library: (library.directors,),
         lambda film, facts: film.get("directors") or facts.directors,
-        Matching.PERSON,
+        NameMatching.PERSON,
         if_missing="This library knows no directors. Ctrl+G, or `matinee data get imdb`, adds them.",
     ),
 )
-WITH = Kind(
+WITH = TermKind(
     "with",
     from_names,
     label="with {}",
-    names=Names(lambda library: (library.cast,), lambda film, facts: facts.cast, Matching.PERSON, needs_facts=True),
-)
-LIKE = Kind("like", from_names, label="like {}")
-TITLE = Kind("title", from_names, label="“{}”")
-
-# The terms that can be typed: every one declared above.
-KINDS = tuple(each for each in list(globals().values()) if isinstance(each, Kind))
-
-# These two come only from plain words: the name of a director or actor, and a word after a minus.
-PERSON = Kind(
-    "person",
-    from_names,
-    names=Names(
-        lambda library: (library.directors, library.cast),
-        lambda film, facts: (*(film.get("directors") or facts.directors), *facts.cast),
-        Matching.WHOLE_NAME,
+    names=NameSource(
+        lambda library: (library.cast,), lambda film, facts: facts.cast, NameMatching.PERSON, needs_facts=True
     ),
 )
-WORD = Kind("word", from_names, negated_label="no {}")
+LIKE = TermKind("like", from_names, label="like {}")
+TITLE = TermKind("title", from_names, label="“{}”")
+
+# The terms that can be typed: every one declared above.
+KINDS = tuple(each for each in list(globals().values()) if isinstance(each, TermKind))
+
+# These two come only from plain words: the name of a director or actor, and a word after a minus.
+PERSON = TermKind(
+    "person",
+    from_names,
+    names=NameSource(
+        lambda library: (library.directors, library.cast),
+        lambda film, facts: (*(film.get("directors") or facts.directors), *facts.cast),
+        NameMatching.WHOLE_NAME,
+    ),
+)
+WORD = TermKind("word", from_names, negated_label="no {}")

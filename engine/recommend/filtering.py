@@ -6,45 +6,45 @@ from typing import Protocol
 import numpy as np
 
 from engine.catalogue.traits import Array
-from engine.query.model import Films, QueryError, Term
+from engine.query.model import FilmSet, QueryError, Term
 from engine.query.terms import LIKE
 from engine.recommend.filters import Filters, FineKey
 
 
-class Pool(Films, Protocol):
+class FilterableFilms(FilmSet, Protocol):
     """Films that can answer the filters that single keys set, as well as terms."""
 
     def wanted(self) -> Array: ...
 
     def clusters(self, level: int) -> Array: ...
 
-    def in_fine(self, keys: Sequence[FineKey]) -> Array: ...
+    def in_fine_clusters(self, keys: Sequence[FineKey]) -> Array: ...
 
 
-def passing(filters: Filters, pool: Pool, among: Array) -> Array:
+def matching_filters(filters: Filters, pool: FilterableFilms, among: Array) -> Array:
     """Which of `among` pass the exact terms. The caller deals with plain words."""
     passes = among.copy()
     if filters.clusters:
         labels = pool.clusters(filters.level)
         passes &= np.logical_or.reduce([labels == number for number in filters.clusters])
     if filters.fine:
-        passes &= pool.in_fine(filters.fine)
+        passes &= pool.in_fine_clusters(filters.fine)
     if filters.watchlist is not None:
         passes &= pool.wanted() == filters.watchlist
     # Being like a film is a matter of degree, so it is handled with the words.
     exact = [term for term in filters.query.terms if term.kind is not LIKE or term.negated]
-    return meeting(exact, pool, passes)
+    return matching_terms(exact, pool, passes)
 
 
-def meeting(terms: Sequence[Term], pool: Pool, among: Array) -> Array:
+def matching_terms(terms: Sequence[Term], pool: FilterableFilms, among: Array) -> Array:
     """Which of `among` match every term. This is the one place where negation is applied.
 
     Raises QueryError for a term that cannot be answered, unless it is a phrase or is still being typed.
     """
     for term in terms:
         try:
-            among = among & (term.kind.answer(pool, term) != term.negated)
+            among = among & (term.kind.select(pool, term) != term.negated)
         except QueryError:
-            if not (term.is_open or term.is_phrase):
+            if not (term.is_partial or term.is_phrase):
                 raise
     return among

@@ -15,7 +15,7 @@ from engine.query.model import Span, Term
 from engine.query.terms import LIKE
 from engine.recommend.baseline import Baseline, BaselineScorer, BaselineTerms
 from engine.recommend.clusters import ClustersScorer, GenreClusters
-from engine.recommend.filtering import meeting, passing
+from engine.recommend.filtering import matching_filters, matching_terms
 from engine.recommend.filters import EVERYTHING, Filters, FineKey
 from engine.recommend.interface import History, Scorer
 from engine.recommend.picks import METHODS, Pick
@@ -25,8 +25,8 @@ from engine.recommend.taste.stars import PersonalStars
 
 # These are imported when a query or a screen first needs them.
 if TYPE_CHECKING:
-    from engine.recommend.asking.intent import Wish
-    from engine.recommend.asking.searcher import Asker
+    from engine.recommend.asking.intent import QueryIntent
+    from engine.recommend.asking.searcher import Searcher
     from engine.recommend.fine.clusters import FineClusters
 
 # Given a query term about the person's own records, returns the history positions that match it.
@@ -41,17 +41,17 @@ class Methods:
     def __init__(self, library: Library) -> None:
         self.library = library
         self.baseline = Baseline(library)
-        self._asker: Asker | None = None
+        self._searcher: Searcher | None = None
         self._fine: FineClusters | None = None
         self._taste: Taste | None = None
 
     @property
-    def asker(self) -> "Asker":
-        from engine.recommend.asking.searcher import Asker
+    def searcher(self) -> "Searcher":
+        from engine.recommend.asking.searcher import Searcher
 
-        if self._asker is None or self._asker.fact_index is not self.library.fact_index:
-            self._asker = Asker(self.library, None if self.library.preview else self.taste.tables)
-        return self._asker
+        if self._searcher is None or self._searcher.fact_index is not self.library.fact_index:
+            self._searcher = Searcher(self.library, None if self.library.preview else self.taste.tables)
+        return self._searcher
 
     @property
     def fine(self) -> "FineClusters":
@@ -123,15 +123,15 @@ class _CataloguePool:
     def clusters(self, level: int) -> Array:
         return self._methods.clusters.labels(level)
 
-    def in_fine(self, keys: Sequence[FineKey]) -> Array:
+    def in_fine_clusters(self, keys: Sequence[FineKey]) -> Array:
         return self._methods.fine.films(keys)
 
-    def recorded(self, term: Term) -> Array:
+    def match_diary_term(self, term: Term) -> Array:
         found = self._diary(term) if self._diary else np.zeros(len(self._history), bool)
         return ~self.among_history(~found) if term.kind.matches_unrecorded else self.among_history(found)
 
-    def described(self, term: Term) -> Array:
-        return self._methods.asker.films(term)
+    def match_text_term(self, term: Term) -> Array:
+        return self._methods.searcher.films(term)
 
     def among_history(self, chosen: Array) -> Array:
         rows = self._history.films.row[chosen]
@@ -207,9 +207,9 @@ class PersonalRecommender:
 
     def allowed(self, filters: Filters, among: Array | None = None) -> Array:
         """A mask of the films that pass the filters. `among` defaults to `offerable(filters)`."""
-        allowed = passing(filters, self._pool, self.offerable(filters) if among is None else among)
-        wish = self._wish(filters)
-        return meeting(wish.terms, self._pool, allowed) if wish else allowed
+        allowed = matching_filters(filters, self._pool, self.offerable(filters) if among is None else among)
+        intent = self._intent(filters)
+        return matching_terms(intent.terms, self._pool, allowed) if intent else allowed
 
     def offerable(self, filters: Filters) -> Array:
         if filters.query.asks_for_seen:
@@ -218,29 +218,29 @@ class PersonalRecommender:
 
     def _is_open_to_television(self, filters: Filters) -> bool:
         """Only the taste method leaves television out, and not for a watchlist, a named title or a plot search."""
-        query, wish = filters.query, self._wish(filters)
-        is_named = query.is_story or (wish is not None and wish.titled is not None)
+        query, intent = filters.query, self._intent(filters)
+        is_named = query.is_plot or (intent is not None and intent.title_row is not None)
         return self.method != "taste" or filters.only_watchlist or query.asks_for_television or is_named
 
     def is_described(self, filters: Filters) -> bool:
         """Whether the query has words or example films that determine the order of the list."""
-        wish = self._wish(filters)
-        return wish is not None and wish.ranks
+        intent = self._intent(filters)
+        return intent is not None and intent.needs_ranking
 
     def ranked(self, allowed: Array, n: int, filters: Filters) -> Array:
         """The best `n` of `allowed` for this person. If the query has words, films are ranked by how they match."""
-        wish = self._wish(filters)
-        if wish and wish.ranks:
-            return self._fitting(wish, allowed, n, filters)
+        intent = self._intent(filters)
+        if intent and intent.needs_ranking:
+            return self._ranked_by_intent(intent, allowed, n, filters)
         return self.scorer.rank(allowed, n, filters.obscurity)
 
-    def _wish(self, filters: Filters) -> "Wish | None":
+    def _intent(self, filters: Filters) -> "QueryIntent | None":
         query = filters.query
-        return self.methods.asker.wish(query) if query.words or query.having(LIKE) else None
+        return self.methods.searcher.intent(query) if query.words or query.terms_of(LIKE) else None
 
-    def _fitting(self, wish: "Wish", allowed: Array, n: int, filters: Filters) -> Array:
+    def _ranked_by_intent(self, intent: "QueryIntent", allowed: Array, n: int, filters: Filters) -> Array:
         personal_gain = self._personal_gain if self.method == "taste" and len(self.history) else None
-        return self.methods.asker.fitting(wish).rank(allowed, n, filters.obscurity, personal_gain)
+        return self.methods.searcher.ranker(intent).rank(allowed, n, filters.obscurity, personal_gain)
 
     def _personal_gain(self, films: Traits) -> Array:
         return np.asarray(self._taste.stars.expected(films) - self.methods.new_user_stars(films.row))
@@ -261,12 +261,12 @@ class PersonalRecommender:
         films_only = self.methods.films_only
         if not self._is_open_to_television(filters) and (film.row is None or films_only[film.row]):
             others &= films_only
-        allowed, wish = self.allowed(filters, others), self._wish(filters)
-        if wish and wish.ranks and film.row is not None:
-            from engine.recommend.asking.intent import Example
+        allowed, intent = self.allowed(filters, others), self._intent(filters)
+        if intent and intent.needs_ranking and film.row is not None:
+            from engine.recommend.asking.intent import ExampleFilm
 
-            examples = (Example(film.row, Span(0, 0)), *wish.examples)
-            return self._fitting(replace(wish, examples=examples, insists=True), allowed, n, filters)
+            examples = (ExampleFilm(film.row, Span(0, 0)), *intent.examples)
+            return self._ranked_by_intent(replace(intent, examples=examples, words_required=True), allowed, n, filters)
         return self._taste.similar(Traits.of([film]), self._that_fit(allowed, n, filters), n)
 
     def _that_fit(self, allowed: Array, n: int, filters: Filters) -> Array:

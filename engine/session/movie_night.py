@@ -181,7 +181,7 @@ class MovieNight:
             return []
         if search and not self._sheet:
             return [film for film in self.session.search(search, n).films if film.row is not None]
-        if filters.query.having(TITLE) and not self._sheet:
+        if filters.query.terms_of(TITLE) and not self._sheet:
             # Looking a film up is how a guest rates it, so films that somebody has seen are found too.
             return self.session.recommendations.best_known(n, filters)
         if self.ratings_wanted:

@@ -133,13 +133,13 @@ class Session:
 
         yield self.edits
         yield self.search("the stranger", 1)
-        self._state.methods.asker.sieve.near_names.warm_up()
+        self._state.methods.searcher.lookup.name_corrector.warm_up()
         yield None
         for text in ("slow french drama", "90s like fargo"):
             query = parse_query(text)
-            yield self.query_explainer.reading(query)
+            yield self.query_explainer.interpret(query)
             for film in self.recommendations.picks(1, Filters(query)):
-                yield self.query_explainer.matches(film, query)
+                yield self.query_explainer.match_reasons(film, query)
         for film in self.recommendations.picks(1):
             yield self.recommendations.similar(film, 1)
 

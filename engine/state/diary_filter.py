@@ -11,7 +11,7 @@ from engine.catalogue.traits import Array
 from engine.query.model import Query, QueryError, Term
 from engine.query.ranges import within
 from engine.query.terms import COUNTRY, LIKE, MINUTES, NO_RUNTIMES, TITLE, WORD
-from engine.recommend.filtering import meeting, passing
+from engine.recommend.filtering import matching_filters, matching_terms
 from engine.recommend.filters import Filters, FineKey
 from engine.state.session_state import SessionState
 from engine.state.word_search import unspaced_pieces
@@ -50,14 +50,16 @@ class _FilmPool:
         lengths = [term for term in filters.query.terms if term.kind is MINUTES and term.is_phrase]
         if lengths and among.any() and not self.has_runtimes():
             raise QueryError(NO_RUNTIMES, lengths[0].span)
-        passed = passing(filters, self, among)
+        passed = matching_filters(filters, self, among)
         query = filters.query
-        passed = meeting(query.having(LIKE), self, passed)
-        unspaced = [word for word in query.words if unspaced_pieces(query.typed(word.span))]
+        passed = matching_terms(query.terms_of(LIKE), self, passed)
+        unspaced = [word for word in query.words if unspaced_pieces(query.text_at(word.span))]
         for word in unspaced:
-            passed = passed & self._with_unspaced(query.typed(word.span))
+            passed = passed & self._with_unspaced(query.text_at(word.span))
         if unspaced:
-            query = replace(query, words=tuple(word for word in query.words if word not in unspaced), ends_open=False)
+            query = replace(
+                query, words=tuple(word for word in query.words if word not in unspaced), ends_mid_word=False
+            )
         return self._fitting(query, passed)
 
     def runtimes(self) -> Array:
@@ -72,23 +74,23 @@ class _FilmPool:
     def clusters(self, level: int) -> Array:
         return self._state.methods.clusters.label_of(level, self.traits.genres)
 
-    def in_fine(self, keys: Sequence[FineKey]) -> Array:
+    def in_fine_clusters(self, keys: Sequence[FineKey]) -> Array:
         return self._listed(self._state.methods.fine.films(keys))
 
-    def recorded(self, term: Term) -> Array:
+    def match_diary_term(self, term: Term) -> Array:
         return self._state.recorded.films(term)
 
-    def described(self, term: Term) -> Array:
+    def match_text_term(self, term: Term) -> Array:
         if term.kind is WORD:
             if unspaced_pieces(term.value):
                 return self._with_unspaced(term.value)
             return np.asarray(np.all([self._with_word(word, whole=True) for word in words(term.value)], axis=0))
         # A name that is typed in full is not the start of a longer one.
-        end = "" if term.is_open or term.kind is TITLE else " "
+        end = "" if term.is_partial or term.kind is TITLE else " "
         wanted = unspaced_pieces(term.value) or [f"{word}{end}" for word in words(term.value)]
         own = self._index.films_named(term.kind, *wanted)[self._positions]
         try:
-            return np.asarray(own | self._listed(self._state.methods.asker.films(term)))
+            return np.asarray(own | self._listed(self._state.methods.searcher.films(term)))
         except QueryError:
             if own.any():
                 return own
@@ -99,9 +101,9 @@ class _FilmPool:
         if not query.words:
             return among
         typed = [word.text for word in query.words]
-        asker = self._state.methods.asker
-        wish = asker.wish(query)
-        if wish.dropped or any(term.negated for term in wish.terms):
+        searcher = self._state.methods.searcher
+        intent = searcher.intent(query)
+        if intent.dropped or any(term.negated for term in intent.terms):
             # A denied word counts only beside its denial, as in the title "No Exit" or the note "not bad".
             found = np.asarray(among & np.all([self._written(f"{word} ") for word in typed], axis=0))
         else:
@@ -109,17 +111,17 @@ class _FilmPool:
             # "It" may be a title, unlike the start of "that film I saw in March 2022" or "films with no note".
             is_a_lead_in = len(typed) > 1 and any(term.is_phrase for term in query.terms)
             is_a_lead_in |= CONNECTING_WORDS.issuperset(typed) and any(
-                ":" not in query.typed(term.span) for term in query.terms
+                ":" not in query.text_at(term.span) for term in query.terms
             )
             found = self._with_words(telling if telling or is_a_lead_in else typed, among, query)
-        can_tell = all(term.kind is not MINUTES for term in wish.terms) or self.has_runtimes()
-        if can_tell and (wish.terms or wish.examples or wish.dating):
-            meant = meeting(wish.terms, self, among)
-            if wish.examples:
-                meant = meant & self._listed(asker.alike(wish.examples))
-            if wish.dating:
-                meant = meant & within(self.traits.year, wish.years)
-            found = found | self._with_words([word.text for word in (*wish.words, *wish.unknown)], meant, query)
+        can_tell = all(term.kind is not MINUTES for term in intent.terms) or self.has_runtimes()
+        if can_tell and (intent.terms or intent.examples or intent.year_words):
+            meant = matching_terms(intent.terms, self, among)
+            if intent.examples:
+                meant = meant & self._listed(searcher.similar_to(intent.examples))
+            if intent.year_words:
+                meant = meant & within(self.traits.year, intent.years)
+            found = found | self._with_words([word.text for word in (*intent.words, *intent.unknown)], meant, query)
         return found
 
     def _with_words(self, typed: Sequence[str], among: Array, query: Query) -> Array:
@@ -130,8 +132,8 @@ class _FilmPool:
             if kind is None:
                 among = among & self._with_word(word, whole=False)
             else:
-                is_open = query.ends_open and word == query.words[-1].text
-                among = among & (kind | self._written(word if is_open else f"{word} "))
+                is_partial = query.ends_mid_word and word == query.words[-1].text
+                among = among & (kind | self._written(word if is_partial else f"{word} "))
         return among
 
     def _of_kind(self, word: str, before: str, query: Query) -> Array | None:
@@ -139,19 +141,19 @@ class _FilmPool:
         from engine.recommend.asking.countries import COUNTRIES_OF, countries_meant, from_place
         from engine.recommend.asking.vocabulary import genre_meant, is_theme
 
-        asker = self._state.methods.asker
-        about = asker.fact_index
+        searcher = self._state.methods.searcher
+        about = searcher.fact_index
         if bits := genre_meant(word):
             ends_a_theme = word == "war" and before and is_theme(about, f"{before} {word}")
             return None if ends_a_theme else np.asarray(self.traits.genres & bits != 0)
-        wish = asker.wish(query)
-        if word not in COUNTRIES_OF or (wish.places and not wish.wants_place):
+        intent = searcher.intent(query)
+        if word not in COUNTRIES_OF or (intent.places and not intent.wants_country):
             return None
 
         def answer() -> Array:
             listed = from_place(about, countries_meant(about, word), about.languages.names.called(word))
             # For a film without facts, only its themes can show its country.
-            found = self._listed(listed | (asker.sieve.with_word(word, whole=True) & ~about.has_facts))
+            found = self._listed(listed | (searcher.lookup.with_word(word, whole=True) & ~about.has_facts))
             for country in COUNTRIES_OF[word]:
                 found = found | self._index.films_named(COUNTRY, *words(country))[self._positions]
             return found
@@ -177,7 +179,7 @@ class _FilmPool:
         )
 
     def _look_for(self, word: str, *, whole: bool) -> Array:
-        listed = self._state.methods.asker.sieve.with_word(word, whole=whole)
+        listed = self._state.methods.searcher.lookup.with_word(word, whole=whole)
         if not whole:
             listed |= self._catalogue.search.containing(word)
         found = self._listed(listed)
@@ -195,7 +197,7 @@ class _FilmPool:
 
 
 class _ViewingPool(_FilmPool):
-    def recorded(self, term: Term) -> Array:
+    def match_diary_term(self, term: Term) -> Array:
         return self._state.recorded.viewings(term)
 
     def _in_entries(self, *starts: str) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from engine.catalogue.traits import Array
 from engine.profiles.records import FilmList
 from engine.query import terms
-from engine.query.model import Kind, QueryError, Term
+from engine.query.model import QueryError, Term, TermKind
 from engine.query.ranges import within
 from engine.state.history import HistoryKeeper
 from engine.state.record_index import RecordIndex
@@ -53,7 +53,7 @@ class Recorded:
 
 
 # Each term about the diary has an answer in one of these tables, or in both.
-FOR_FILMS: dict[Kind, Callable[[Recorded, Term], Array]] = {
+FOR_FILMS: dict[TermKind, Callable[[Recorded, Term], Array]] = {
     terms.LIST: Recorded.in_list,
     terms.STARS: lambda diary, term: within(diary.history.stars, term.bounds),
     terms.SEEN: lambda diary, term: diary.history.seen | diary.history.liked,
@@ -64,7 +64,7 @@ FOR_FILMS: dict[Kind, Callable[[Recorded, Term], Array]] = {
     terms.HAS_NOTE: lambda diary, term: diary.with_any_note(),
     terms.HAS_RATING: lambda diary, term: np.isfinite(diary.history.stars) | diary.with_a_viewing(diary.viewings(term)),
 }
-FOR_VIEWINGS: dict[Kind, Callable[[Recorded, Term], Array]] = {
+FOR_VIEWINGS: dict[TermKind, Callable[[Recorded, Term], Array]] = {
     terms.WATCHED: lambda diary, term: within(diary.index.days(), term.bounds),
     terms.TAG: lambda diary, term: diary.index.viewings_tagged(_meant(term, diary.index.tag_counts())),
     terms.STARS: lambda diary, term: within(diary.index.stars(), term.bounds),
@@ -80,7 +80,7 @@ def _meant(term: Term, names: Collection[str]) -> set[str]:
     """The exact name, ignoring case. Failing that, while it is being typed, the names that start with it."""
     typed = term.value.casefold()
     whole = {name for name in names if name.casefold() == typed}
-    return whole or {name for name in names if term.is_open and name.casefold().startswith(typed)}
+    return whole or {name for name in names if term.is_partial and name.casefold().startswith(typed)}
 
 
 def _lists_meant(term: Term, lists: Sequence[FilmList]) -> list[FilmList]:

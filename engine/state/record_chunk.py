@@ -14,7 +14,7 @@ from engine.catalogue.traits import Array, Traits
 from engine.library.facts import Facts
 from engine.markup.reviews import readable_text
 from engine.profiles.linking.linked_profile import LinkedProfile
-from engine.query.model import Kind
+from engine.query.model import TermKind
 from engine.query.terms import TITLE, WORD
 from engine.state.known_facts import KnownFacts
 from engine.state.word_search import Texts, spaced
@@ -31,7 +31,7 @@ class RecordPart:
         self._records, self._catalogue, self._known = linked.profile.records, linked.library.catalogue, facts
         self.ids, self._numbers, self._traits = ids, ids.tolist(), traits
         self.is_current = np.ones(len(ids), bool)
-        self._by_facts: dict[Kind, Texts] = {}
+        self._by_facts: dict[TermKind, Texts] = {}
         self._facts_stamp = facts.stamp
 
     @cached_property
@@ -98,7 +98,7 @@ class RecordPart:
         (days,) = self._records.film_columns(self._numbers, "wanted_on")
         return np.array([(each or "")[:10] for each in days], "datetime64[D]")
 
-    def names(self, kind: Kind) -> Texts:
+    def names(self, kind: TermKind) -> Texts:
         """The texts that a kind of term searches. For WORD, that is everything. The owners are positions in `ids`."""
         if self._facts_stamp != self._known.stamp and (self._traits.row < 0).any():
             self._by_facts, self._facts_stamp = {}, self._known.stamp
@@ -106,7 +106,7 @@ class RecordPart:
             self._by_facts[kind] = self._everything() if kind is WORD else self._names(kind)
         return self._by_facts[kind]
 
-    def _names(self, kind: Kind) -> Texts:
+    def _names(self, kind: TermKind) -> Texts:
         each_film = enumerate(zip(self._stored, self._facts(), strict=True))
         named = [(at, name) for at, (film, facts) in each_film for name in _names(kind, film, facts)]
         return Texts((at for at, _ in named), (spaced(name) for _, name in named))
@@ -133,7 +133,7 @@ class RecordPart:
         return self._records.viewing_columns(self._numbers, *names)
 
 
-def _names(kind: Kind, film: _Stored, facts: Facts) -> Sequence[str]:
+def _names(kind: TermKind, film: _Stored, facts: Facts) -> Sequence[str]:
     if kind is TITLE:
         return (" ".join((film["title"], *film.get("other_titles", ()), *film.get("directors", ()))),)
     return kind.names.in_record(film, facts) if kind.names else ()

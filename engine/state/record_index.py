@@ -12,7 +12,7 @@ import numpy as np
 
 from engine.catalogue.traits import Array
 from engine.profiles.linking.linked_profile import LinkedProfile
-from engine.query.model import Kind
+from engine.query.model import TermKind
 from engine.query.terms import BY, PERSON, TITLE, WORD
 from engine.state.history import HistoryKeeper
 from engine.state.known_facts import KnownFacts
@@ -65,7 +65,7 @@ class RecordIndex:
     def wanted_on(self) -> Array:
         return self.remembered("wanted", lambda: self._of_films(lambda part: part.wanted_on))
 
-    def films_named(self, kind: Kind, *starts: str) -> Array:
+    def films_named(self, kind: TermKind, *starts: str) -> Array:
         """Which films have, in one name of that kind, words that begin with all of these."""
 
         def in_part(part: RecordPart) -> Array:

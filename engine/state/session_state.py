@@ -193,7 +193,7 @@ class SessionState:
                 method.name,
                 level=method.level,
                 maybe_seen=self._maybe_seen(),
-                diary=self._meeting,
+                diary=self._match_diary_term,
                 previous=last,
             )
         return self._advisers[method]
@@ -212,7 +212,7 @@ class SessionState:
         row = match(self.library.catalogue, film).row
         return None if row is None else self.linked.film_at(row)
 
-    def _meeting(self, term: Term) -> Array:
+    def _match_diary_term(self, term: Term) -> Array:
         return self.recorded.films(term)
 
     def _is_listed(self, film: Film, row: int) -> bool:

@@ -32,7 +32,7 @@ def main():
             start = time.process_time()
             query = parse_query(text[:end], typing=True)
             session.recommendations.cards(session.recommendations.picks(50, Filters(query)))
-            session.asking.reading(query)
+            session.query_explainer.interpret(query)
             times.append(1000 * (time.process_time() - start))
         print(f"median {np.median(times):5.1f} ms, slowest {max(times):5.1f} ms  {text}")
 

@@ -18,12 +18,12 @@ from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
 from engine.query.parsing import parse_query
 from engine.recommend.asking import weights as settings
-from engine.recommend.asking.intent_parser import WishReader
-from engine.recommend.asking.ranking import OF_WORDS, Fitting, Nearness, stress
+from engine.recommend.asking.intent_parser import IntentParser
+from engine.recommend.asking.ranking import OF_WORDS, ExampleSimilarity, Ranker, word_weight
 from engine.recommend.recommender import Methods
 
 FOCUS = 0.7
-SIGNS = settings.Signs._fields
+SIGNS = settings.Features._fields
 # Few of the questions name a person, a country or a genre, so these are held where everyday requests need them.
 LEAST = {"name": 3, "place": 3.5, "genre": 1.2, "theme": 1, "year": 1.5, "coverage": 2.5, "plot": 0.8, "title": 0.3}
 # Shortlists favour the famous already, which hides from the fit that a remembered film is likelier a known one.
@@ -32,26 +32,26 @@ LEAST_IN_A_STORY = {"fame": 3, "name": 1}
 
 def lesson(methods, question):
     library = methods.library
-    wish = WishReader(library, parse_query(question["text"])).read()
+    intent = IntentParser(library, parse_query(question["text"])).parse()
     tables = methods.taste.tables
-    fitting = Fitting(library, tables, wish, partial(Nearness.to, library, tables))
-    rows = fitting.shortlist(methods.is_canonical, settings.SHORTLIST)
+    ranker = Ranker(library, tables, intent, partial(ExampleSimilarity.to, library, tables))
+    rows = ranker.shortlist(methods.is_canonical, settings.SHORTLIST)
     right = np.isin(library.catalogue.imdb[rows], [int(film[2:]) for film in question["films"]])
     if not right.any():
         return None
-    signs = fitting.signs(rows)
-    signs[:OF_WORDS] *= stress(wish)
-    return np.vstack([(1 - wish.story) * signs, wish.story * signs]), right
+    features = ranker.features(rows)
+    features[:OF_WORDS] *= word_weight(intent)
+    return np.vstack([(1 - intent.plot_score) * features, intent.plot_score * features]), right
 
 
 def loss(weights, lessons):
     total, slope = 0.02 * weights @ weights, 0.04 * weights
-    for signs, right in lessons:
-        scores = weights @ signs
+    for features, right in lessons:
+        scores = weights @ features
         # Some suggestions have little to do with the wish, so those that fit count for more.
         answers = FOCUS * scores[right]
         total += logsumexp(scores) - logsumexp(answers) / FOCUS
-        slope += signs @ softmax(scores) - signs[:, right] @ softmax(answers)
+        slope += features @ softmax(scores) - features[:, right] @ softmax(answers)
     return total, slope
 
 
@@ -71,10 +71,10 @@ def main(path):
     found = {task: [lesson(methods, each) for each in asked] for task, asked in tasks.items()}
     lessons = [each for lessons in found.values() for each in lessons[::2] if each]
     bounds = [(LEAST.get(name, 0), None) for name in SIGNS] + [(LEAST_IN_A_STORY.get(name, 0), None) for name in SIGNS]
-    start = np.array([*settings.REQUEST, *settings.STORY], float)
+    start = np.array([*settings.REQUEST_WEIGHTS, *settings.PLOT_WEIGHTS], float)
     weights = minimize(loss, start, (lessons,), "L-BFGS-B", jac=True, bounds=bounds).x.round(1)
     for name, part in zip(("REQUEST", "STORY"), np.split(weights, 2), strict=True):
-        print(f"{name} = {settings.Signs(*part.tolist())}")
+        print(f"{name} = {settings.Features(*part.tolist())}")
     for task, asked in tasks.items():
         scores = [ndcg(weights, *pair) for pair in zip(found[task], asked, strict=True)]
         reached = np.mean([each is not None for each in found[task][::2]])

@@ -47,10 +47,10 @@ def ask(session: Session, text: str, n: int, as_json: bool) -> None:
             current_context().index_if_never(progress)
         cards, reading = (
             recommendations.cards(recommendations.picks(n, Filters(query))),
-            explainer.reading(query, of_picks=True),
+            explainer.interpret(query, for_picks=True),
         )
     reasons = [
-        [match.text for match in explainer.matches(card.film, query)] or recommendations.because(card.film)
+        [match.text for match in explainer.match_reasons(card.film, query)] or recommendations.because(card.film)
         for card in cards
     ]
     if as_json:

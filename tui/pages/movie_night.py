@@ -59,7 +59,7 @@ class MovieNightPage(Ranking["GroupPick"]):
 
     @property
     def _is_looking_up(self) -> bool:
-        return bool(self.search or self.filters.query.having(TITLE))
+        return bool(self.search or self.filters.query.terms_of(TITLE))
 
     def load(self) -> list[Film]:
         return self._night.films(self.wanted, self.filters, (self.search or "").strip())

@@ -6,7 +6,7 @@ from enum import StrEnum
 from engine.query.model import Span
 
 
-class Role(StrEnum):
+class PartRole(StrEnum):
     FILTER = "filter"  # an exact term
     EXAMPLE = "example"  # a film that the answers are like
     TITLE = "title"  # the film that the whole text names
@@ -19,31 +19,31 @@ class Role(StrEnum):
 
 
 _FORMS = {
-    Role.UNKNOWN: "“{}” (not found)",
-    Role.UNFINISHED: "{}…",
-    Role.FIRST: "{} first",
-    Role.DROPPED: "“{}” (left out)",
-    Role.UNAPPLIED: "{} (not applied)",
+    PartRole.UNKNOWN: "“{}” (not found)",
+    PartRole.UNFINISHED: "{}…",
+    PartRole.FIRST: "{} first",
+    PartRole.DROPPED: "“{}” (left out)",
+    PartRole.UNAPPLIED: "{} (not applied)",
 }
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
-    role: Role
+class QueryPart:
+    role: PartRole
     label: str
     span: Span
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
-    parts: tuple[Part, ...]  # in the order of the text
+class Interpretation:
+    parts: tuple[QueryPart, ...]  # in the order of the text
     hint: str  # whole sentences: a seen film that was left out, and what a fetch would add
 
     def __str__(self) -> str:
         return " · ".join(_FORMS.get(part.role, "{}").format(part.label) for part in self.parts)
 
 
-class Where(StrEnum):
+class MatchedField(StrEnum):
     """Where in a film a query found something. Each value starts a sentence."""
 
     EXAMPLE = "Like"
@@ -61,8 +61,8 @@ class Where(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
-    where: Where
+class MatchReason:
+    where: MatchedField
     found: tuple[str, ...]
 
     @property

@@ -7,7 +7,7 @@ from engine.query.model import Bounds, Span, Term, Word
 
 
 @dataclass(frozen=True)
-class Example:
+class ExampleFilm:
     """A film that the answers should be like."""
 
     row: int
@@ -15,9 +15,9 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Wish:
+class QueryIntent:
     terms: tuple[Term, ...]  # exact terms that the words stood for: people, a length, and what is ruled out
-    examples: tuple[Example, ...]
+    examples: tuple[ExampleFilm, ...]
     words: tuple[Word, ...]  # those that rank, with a half-typed one completed
     unknown: tuple[Word, ...]  # those that mean nothing here
     dropped: tuple[Word, ...]  # those that were denied, but rule nothing out
@@ -26,23 +26,25 @@ class Wish:
     places: tuple[Word, ...]
     countries: Array
     languages: Array
-    wants_place: bool  # as in "korean thriller", and not in "korean war" or a long text
+    wants_country: bool  # as in "korean thriller", and not in "korean war" or a long text
     genres: int
     years: tuple[Bounds, ...]
-    dating: tuple[Word, ...]  # as in "2024 horror" and "recent horror", where the films of `years` come first
-    insists: bool  # the words must match too, as in "like Heat but funny"
-    titled: int | None  # the film whose title is the whole text
-    instalments: Array  # the well-known films of the series that the text names
-    story: float  # 0 for a request for a kind of film, up to 1 for the description of one film
+    year_words: tuple[Word, ...]  # as in "2024 horror" and "recent horror", where the films of `years` come first
+    words_required: bool  # the words must match too, as in "like Heat but funny"
+    title_row: int | None  # the film whose title is the whole text
+    series_rows: Array  # the well-known films of the series that the text names
+    plot_score: float  # 0 for a request for a kind of film, up to 1 for the description of one film
 
     @property
-    def ranks(self) -> bool:
-        return bool(self.examples or self.words or self.unknown or self.dating or self.titled is not None)
+    def needs_ranking(self) -> bool:
+        return bool(self.examples or self.words or self.unknown or self.year_words or self.title_row is not None)
 
-    def as_ranked(self) -> "Wish":
+    def for_ranking(self) -> "QueryIntent":
         """A title alone is followed by films like it, and not by films that share a word with it."""
-        if self.titled is None or self.examples:
+        if self.title_row is None or self.examples:
             return self
-        nothing, example = self.stems[:0], Example(self.titled, Span(0, 0))
-        wordless = replace(self, words=(), stems=nothing, themes=nothing, genres=0, years=(), insists=False, story=0)
-        return replace(wordless, examples=(example,), places=(), wants_place=False)
+        nothing, example = self.stems[:0], ExampleFilm(self.title_row, Span(0, 0))
+        wordless = replace(
+            self, words=(), stems=nothing, themes=nothing, genres=0, years=(), words_required=False, plot_score=0
+        )
+        return replace(wordless, examples=(example,), places=(), wants_country=False)

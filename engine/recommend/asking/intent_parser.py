@@ -14,16 +14,16 @@ from engine.catalogue.titles import bare_words, words
 from engine.catalogue.traits import Array
 from engine.library.labels import sorted_range
 from engine.library.library import Library
-from engine.query.model import RECOLLECTION, Bounds, Query, QueryError, Span, Term, Word
+from engine.query.model import FORGOTTEN_TITLE, Bounds, Query, QueryError, Span, Term, Word
 from engine.query.parsing import phrase_terms
 from engine.query.ranges import YEAR_PATTERN
 from engine.query.terms import BY, LIKE, PERSON, YEAR
 from engine.recommend.asking.countries import COUNTRIES_OF, countries_meant
-from engine.recommend.asking.intent import Example, Wish
-from engine.recommend.asking.misspelling import NearNames
-from engine.recommend.asking.negation import Denials, Named
+from engine.recommend.asking.intent import ExampleFilm, QueryIntent
+from engine.recommend.asking.misspelling import NameCorrector
+from engine.recommend.asking.negation import NamedEntity, NegationScanner
 from engine.recommend.asking.vocabulary import COMMON_THEME, GENRES_OF, is_character, is_common_theme, short
-from engine.recommend.asking.year_words import dating_words
+from engine.recommend.asking.year_words import find_year_words
 
 _BEFORE_A_TITLE = frozenset(("like", "liked", "loved", "love", "enjoyed", "similar", "reminiscent", "meets", "watched"))
 _BETWEEN = frozenset(("to", "of", "and", "or", "movie", "film"))
@@ -37,32 +37,32 @@ _SHORTEST_START = 2
 SHORT_REQUEST = 4  # words, not counting stop words
 
 
-class WishReader:
-    def __init__(self, library: Library, query: Query, near_names: NearNames) -> None:
+class IntentParser:
+    def __init__(self, library: Library, query: Query, name_corrector: NameCorrector) -> None:
         self._catalogue, self._fact_index, self._query = library.catalogue, library.fact_index, query
         self._words = list(query.words[:_MOST_WORDS])
-        self._library, self._near_names = library, near_names
+        self._library, self._name_corrector = library, name_corrector
         self._taken: set[int] = set()
-        self._named: dict[int, Named] = {}
+        self._named: dict[int, NamedEntity] = {}
 
-    def read(self) -> Wish:
+    def parse(self) -> QueryIntent:
         query = self._query
         examples = []
-        for term in query.having(LIKE):
-            with suppress(QueryError) if term.is_open else nullcontext():
+        for term in query.terms_of(LIKE):
+            with suppress(QueryError) if term.is_partial else nullcontext():
                 examples.append(self.example(term))
-        titled = self._whole_title()
+        title_row = self._whole_title()
         terms: list[Term] = []
         dropped: list[Word] = []
-        is_recollection = bool(RECOLLECTION.search(query.text))
-        is_request = titled is None and not (query.is_story or is_recollection)
-        if titled is None:
+        is_recollection = bool(FORGOTTEN_TITLE.search(query.text))
+        is_request = title_row is None and not (query.is_plot or is_recollection)
+        if title_row is None:
             cued = self._titles(after_cues=True)
-            if not query.is_story:
+            if not query.is_plot:
                 people = self._people(self._name)
                 cued |= self._titles(after_cues=False)
                 people |= self._people(self._misspelt_name, shortest=1) if is_request else {}
-                denials = Denials(self._fact_index, query, self._words, self._named, only_named=is_recollection)
+                denials = NegationScanner(self._fact_index, query, self._words, self._named, only_named=is_recollection)
                 self._taken |= denials.taken
                 cued = {at: example for at, example in cued.items() if at not in denials.taken}
                 terms = [term for at, term in people.items() if at not in denials.taken] + denials.terms
@@ -72,8 +72,8 @@ class WishReader:
         left = [word for at, word in enumerate(self._words) if at not in self._taken]
         telling = [word for word in left if word.text not in STOP_WORDS]
         is_short = is_request and len(telling) <= SHORT_REQUEST
-        dating = dating_words(self._library, telling) if is_short else {}
-        left = [word for word in left if word not in dating]
+        year_words = find_year_words(self._library, telling) if is_short else {}
+        left = [word for word in left if word not in year_words]
         if examples:
             left = [self._uncompared(word) for word in left]
         numbers = {word: self._number(word.text) for word in map(self._completed, left) if word.text not in STOP_WORDS}
@@ -83,10 +83,10 @@ class WishReader:
             word for word in known if word.text in COUNTRIES_OF and len(countries_meant(self._fact_index, word.text))
         ]
         nothing = np.zeros(0, np.intp)
-        story = float(np.clip((len(stems) - _REQUEST_STEMS) / (_STORY_STEMS - _REQUEST_STEMS), 0, 1))
+        plot_score = float(np.clip((len(stems) - _REQUEST_STEMS) / (_STORY_STEMS - _REQUEST_STEMS), 0, 1))
         texts = [word.text for word in left]
-        instalments = self._instalments(titled, texts if is_short and not examples else [])
-        return Wish(
+        series_rows = self._instalments(title_row, texts if is_short and not examples else [])
+        return QueryIntent(
             terms=tuple(terms),
             examples=tuple(examples[:_MOST_EXAMPLES]),
             words=tuple(known),
@@ -99,21 +99,21 @@ class WishReader:
             languages=np.concatenate(
                 [nothing, *(self._fact_index.languages.names.called(word.text) for word in places)]
             ),
-            wants_place=bool(places) and len(stems) <= SHORT_REQUEST and not self._starts_a_theme(places, texts),
-            genres=0 if titled is None and len(instalments) else _genres_in(texts),
-            years=tuple(dating.values()) or self._years(left),
-            dating=tuple(dating),
-            insists="but" in texts or bool(query.having(LIKE)),
-            titled=titled,
-            instalments=instalments,
-            story=max(story, _RECOLLECTED) if is_recollection else story,
+            wants_country=bool(places) and len(stems) <= SHORT_REQUEST and not self._starts_a_theme(places, texts),
+            genres=0 if title_row is None and len(series_rows) else _genres_in(texts),
+            years=tuple(year_words.values()) or self._years(left),
+            year_words=tuple(year_words),
+            words_required="but" in texts or bool(query.terms_of(LIKE)),
+            title_row=title_row,
+            series_rows=series_rows,
+            plot_score=max(plot_score, _RECOLLECTED) if is_recollection else plot_score,
         )
 
-    def example(self, term: Term) -> Example:
+    def example(self, term: Term) -> ExampleFilm:
         """The film that a `like:` names."""
         hits = self._catalogue.search.find(term.value, 1)
         if hits and hits[0].convincing:
-            return Example(int(self._catalogue.canonical[hits[0].row]), term.span)
+            return ExampleFilm(int(self._catalogue.canonical[hits[0].row]), term.span)
         raise QueryError(f"No film is called “{term.value}”.", term.span)
 
     def _text(self, start: int, end: int) -> str:
@@ -162,19 +162,19 @@ class WishReader:
             return None
         return int(self._catalogue.canonical[row])
 
-    def _instalments(self, titled: int | None, texts: Sequence[str]) -> Array:
+    def _instalments(self, title_row: int | None, texts: Sequence[str]) -> Array:
         """Words that are also a theme, such as "star wars", name a series only if it has several films."""
         catalogue, named = self._catalogue, texts[:-1] if texts and texts[-1] in STOP_WORDS else texts
-        row = self._best_known_called(" ".join(named)) if titled is None and len(named) > 1 else titled
+        row = self._best_known_called(" ".join(named)) if title_row is None and len(named) > 1 else title_row
         if row is None:
             return np.zeros(0, np.intp)
         rows = np.flatnonzero((catalogue.series == catalogue.series[row]) & (catalogue.fame >= WELL_KNOWN))
         # A film with exactly the same title is not a sequel.
         names = {each: bare_words(catalogue.film(each).title) for each in (row, *rows.tolist())}
         rows = np.array([each for each, name in names.items() if each == row or name != names[row]], np.intp)
-        return rows if titled is not None or len(rows) >= _LONG_SERIES else rows[:0]
+        return rows if title_row is not None or len(rows) >= _LONG_SERIES else rows[:0]
 
-    def _titles(self, *, after_cues: bool) -> dict[int, Example]:
+    def _titles(self, *, after_cues: bool) -> dict[int, ExampleFilm]:
         """Titles after a cue such as "like", and any listed after them. Without `after_cues`, capitalised titles."""
         examples, at, cue = {}, 0, None
         while at < len(self._words):
@@ -182,8 +182,8 @@ class WishReader:
             if is_tried and (found := self._title_at(at, is_cued=after_cues)):
                 row, end = found
                 first, row = at if cue is None else cue, int(self._catalogue.canonical[row])
-                examples[first] = Example(row, self._take(first, end))
-                self._named[first] = Named(end, Term(LIKE, self._catalogue.film(row).label, examples[first].span))
+                examples[first] = ExampleFilm(row, self._take(first, end))
+                self._named[first] = NamedEntity(end, Term(LIKE, self._catalogue.film(row).label, examples[first].span))
                 at, cue = end, end if after_cues else None
                 continue
             if after_cues and self._words[at].text in _BEFORE_A_TITLE:
@@ -213,7 +213,7 @@ class WishReader:
                 is_meant = telling > 1 and fame >= _FAMOUS and not self._is_common_theme(text)
             elif not telling:
                 is_meant = fame >= _FAMOUS and (is_marked or len(self._words) == 2) and text != "i"
-            elif self._query.is_story:
+            elif self._query.is_plot:
                 is_meant = is_marked and fame >= WELL_KNOWN
             else:
                 is_meant = fame >= _FAMOUS or ((is_marked or telling > 1) and not self._is_common_theme(text))
@@ -235,7 +235,7 @@ class WishReader:
                     typed = self._text(start, end)
                     misspelt = "" if "".join(words(name)).startswith(typed.replace(" ", "")) else typed
                     terms[first] = Term(kind, name, self._take(first, end), misspelt=misspelt)
-                    self._named[first] = Named(end, terms[first])
+                    self._named[first] = NamedEntity(end, terms[first])
                     break
         return terms
 
@@ -243,7 +243,7 @@ class WishReader:
         typed = self._words[start:end]
         if len(self._words) > _LONGEST_TITLE or (len(typed) == 1 and self._completed(typed[0]) != typed[0]):
             return ""
-        number = self._near_names.meant([word.text for word in typed])
+        number = self._name_corrector.meant([word.text for word in typed])
         is_somebody_else = len(typed) > 1 and self._fact_index.people.called(self._text(start, end)).size
         return "" if number is None or is_somebody_else else self._fact_index.people[number]
 
@@ -254,7 +254,7 @@ class WishReader:
             return ""
         found = fact_index.people.called(text)
         least = WELL_KNOWN**4 / 2
-        if not len(found) and self._query.ends_open and (start, end) == (0, len(self._words)):
+        if not len(found) and self._query.ends_mid_word and (start, end) == (0, len(self._words)):
             last = self._words[-1].text
             if len(last) >= _SHORTEST_START and not self._is_common_theme(last):
                 found, least = fact_index.people.called(text, whole=False), _FAMOUS**2
@@ -295,7 +295,7 @@ class WishReader:
     def _completed(self, word: Word) -> Word:
         """Complete a half-typed word to the commonest topic that starts with it, unless it is a topic itself."""
         fact_index = self._fact_index
-        if not (self._query.ends_open and word == self._words[-1]) or word.text in STOP_WORDS:
+        if not (self._query.ends_mid_word and word == self._words[-1]) or word.text in STOP_WORDS:
             return word
         if len(word.text) < _SHORTEST_START:
             return word._replace(text="a")
@@ -323,7 +323,7 @@ class WishReader:
     def _years(self, left: Sequence[Word]) -> tuple[Bounds, ...]:
         """The years that are only hinted at: a bare one, and any in a story."""
         years = [Bounds(int(word.text), int(word.text)) for word in left if re.fullmatch(YEAR_PATTERN, word.text)]
-        if self._query.is_story:
+        if self._query.is_plot:
             spans = [term for term in phrase_terms(self._query.text.lower()) if term.kind is YEAR]
             years += [bounds for term in spans for bounds in term.bounds]
         return tuple(years)

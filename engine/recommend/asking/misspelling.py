@@ -16,14 +16,14 @@ _MOST_PEOPLE, _LEAST_RENOWN = 4000, 0.3
 _ONE_SLIP, _TWO_SLIPS = 5, 10
 
 
-class NearNames:
+class NameCorrector:
     def __init__(self, fact_index: FactIndex) -> None:
         self._fact_index = fact_index
 
-    def meant(self, typed: Sequence[str], *, is_a_name: bool = False) -> int | None:
+    def meant(self, typed: Sequence[str], *, is_certainly_name: bool = False) -> int | None:
         """The number of the person. One word is a surname. Unless it `is_a_name`, ordinary words are left alone."""
         text = "".join(typed)
-        if len(text) < _ONE_SLIP or not text.isalpha() or not (is_a_name or self._may_be_name(typed)):
+        if len(text) < _ONE_SLIP or not text.isalpha() or not (is_certainly_name or self._may_be_name(typed)):
             return None
         among = (self._surnames if len(typed) == 1 else self._full_names).get(text[0])
         if not among:
@@ -37,7 +37,7 @@ class NearNames:
     def warm_up(self) -> None:
         """Do ahead what the first slip would have to wait for."""
         for typed in (["surname"], ["full", "name"]):
-            self.meant(typed, is_a_name=True)
+            self.meant(typed, is_certainly_name=True)
 
     def _may_be_name(self, typed: Sequence[str]) -> bool:
         if not STOP_WORDS.isdisjoint(typed):

@@ -11,8 +11,8 @@ from engine.catalogue.genres import genre_names
 from engine.catalogue.stems import STOP_WORDS, singular
 from engine.library.fact_index import FactIndex
 from engine.query.model import Query, Span, Term, Word
-from engine.query.negation import DENIALS, LINKS, denial_length
-from engine.query.ranges import YEAR_PATTERN, years_value
+from engine.query.negation import LINKING_WORDS, NEGATIONS, negation_length
+from engine.query.ranges import YEAR_PATTERN, parse_year_range
 from engine.query.terms import COUNTRY, GENRE, WORD, YEAR
 from engine.recommend.asking.countries import COUNTRIES_OF, countries_meant
 from engine.recommend.asking.vocabulary import MOODS, genre_meant, is_common_theme, is_theme, short
@@ -23,14 +23,14 @@ _LONGEST_THEME = 3
 _REST_OF_A_LIST = re.compile(r"(?:, ?[\w -]{1,25}){1,4}?,? n?or ", re.IGNORECASE)
 
 
-class Named(NamedTuple):
+class NamedEntity(NamedTuple):
     """A film or a person in the text: where its words end, and the term that would ask for it."""
 
     end: int
     term: Term
 
 
-class Denials:
+class NegationScanner:
     """`named` is keyed by the position of a name's first word. With `only_named`, other words are never denied."""
 
     def __init__(
@@ -38,7 +38,7 @@ class Denials:
         fact_index: FactIndex,
         query: Query,
         words: Sequence[Word],
-        named: Mapping[int, Named],
+        named: Mapping[int, NamedEntity],
         *,
         only_named: bool,
     ) -> None:
@@ -70,7 +70,7 @@ class Denials:
         if at not in self._named:
             if word.text == "non" and is_theme(self._fact_index, self._text(at, at + 2)):
                 return None
-            if length := denial_length([each.text for each in self._words[at : at + 2]]):
+            if length := negation_length([each.text for each in self._words[at : at + 2]]):
                 return at + length
         end = len(text[: word.span.start].rstrip(" ,/"))
         if end not in self._last_ends:
@@ -89,16 +89,16 @@ class Denials:
         while start < len(words) and (start == first or not self._breaks_before(start)):
             if start in self._named:
                 end, term = self._named[start]
-                self.terms.append(term.denied_from(words[first].span.start))
+                self.terms.append(term.negated_from(words[first].span.start))
                 return end
-            if words[start].text not in LINKS:
+            if words[start].text not in LINKING_WORDS:
                 return first if self._only_named else self._deny_words(first, start)
             start += 1
         return first
 
     def _deny_words(self, first: int, start: int) -> int:
         words = self._words
-        if words[start].text in STOP_WORDS | DENIALS | {"mind", "care"}:
+        if words[start].text in STOP_WORDS | NEGATIONS | {"mind", "care"}:
             return first
         end = self._theme_end(start, len(words)) or start + 1
         while self._goes_on(end):
@@ -129,7 +129,7 @@ class Denials:
             return False
         text = self._words[at].text
         is_wanted = genre_meant(text) or text in COUNTRIES_OF or re.fullmatch(YEAR_PATTERN, text)
-        return not (is_wanted or text in STOP_WORDS or text in DENIALS or text in LINKS)
+        return not (is_wanted or text in STOP_WORDS or text in NEGATIONS or text in LINKING_WORDS)
 
     def _theme_end(self, start: int, limit: int) -> int | None:
         for end in range(min(start + _LONGEST_THEME, limit), start, -1):
@@ -145,8 +145,8 @@ class Denials:
         if text == "long":
             return short(span)
         if re.fullmatch(YEAR_PATTERN, text):
-            bounds, said = years_value(text)
-            return Term(YEAR, said, span, negated=True, bounds=(bounds,))
+            bounds, label = parse_year_range(text)
+            return Term(YEAR, label, span, negated=True, bounds=(bounds,))
         # A horror film that is "not scary" is still a horror film.
         if text not in MOODS and (genres := genre_names(genre_meant(text))):
             return Term(GENRE, genres[0], span, negated=True)

@@ -11,19 +11,19 @@ from engine.library.fact_index import FIELDS, unpacked
 from engine.library.library import Library
 from engine.query.ranges import within
 from engine.recommend.asking.countries import from_place
-from engine.recommend.asking.intent import Wish
+from engine.recommend.asking.intent import QueryIntent
 from engine.recommend.asking.weights import (
     LEADERS,
     NEAR_ENOUGH,
     PER_STAR,
-    REQUEST,
+    PLOT_WEIGHTS,
+    REQUEST_WEIGHTS,
     SHARE_OF_NEAREST,
     SHORTLIST,
-    STORY,
     TASTED,
     WORDS_BESIDE_EXAMPLES,
     WORDS_INSISTED_ON,
-    Signs,
+    Features,
 )
 from engine.recommend.picks import MOST_OBSCURE
 from engine.recommend.ranking import best
@@ -32,18 +32,20 @@ from engine.recommend.taste.tables import Tables, unit
 
 # The stars predicted for a person, minus those predicted for a stranger.
 Leaning = Callable[[Traits], Array]
-OF_WORDS = Signs._fields.index("example_audience")
-_OF_FIT = Signs._fields.index("fame")
+OF_WORDS = Features._fields.index("example_audience")
+_OF_FIT = Features._fields.index("fame")
 # Fame beyond this is `renown`: having been heard of helps more than being known to everybody.
 _HEARD_OF = 0.65
 _YEARS_OFF = 4
 
 
-def stress(wish: Wish) -> float:
+def word_weight(intent: QueryIntent) -> float:
     """How much the words count, beside the films that are given as examples."""
-    if not wish.examples:
+    if not intent.examples:
         return 1
-    return wish.story + (1 - wish.story) * (WORDS_INSISTED_ON if wish.insists else WORDS_BESIDE_EXAMPLES)
+    return intent.plot_score + (1 - intent.plot_score) * (
+        WORDS_INSISTED_ON if intent.words_required else WORDS_BESIDE_EXAMPLES
+    )
 
 
 class _Hits(NamedTuple):
@@ -55,7 +57,7 @@ class _Hits(NamedTuple):
     weights: Array
 
 
-class Nearness(NamedTuple):
+class ExampleSimilarity(NamedTuple):
     """How similar every film is to the example films, regardless of the rest of the query."""
 
     genres: Array
@@ -81,19 +83,23 @@ class Nearness(NamedTuple):
         )
 
 
-class Fitting:
+class Ranker:
     """One wish in one library. `tables` is None until the taste model has been trained."""
 
     def __init__(
-        self, library: Library, tables: Tables | None, wish: Wish, near: Callable[[tuple[int, ...]], Nearness]
+        self,
+        library: Library,
+        tables: Tables | None,
+        intent: QueryIntent,
+        near: Callable[[tuple[int, ...]], ExampleSimilarity],
     ) -> None:
         self._near = near
-        self._library, self._fact_index, self._tables, self._wish = library, library.fact_index, tables, wish
-        self._examples = np.array([example.row for example in wish.examples], np.intp)
-        weights = (1 - wish.story) * np.array(REQUEST) + wish.story * np.array(STORY)
-        weights[:OF_WORDS] *= stress(wish)
-        self._weights = Signs(*weights.tolist())
-        rarity = self._fact_index.rarity[wish.stems]
+        self._library, self._fact_index, self._tables, self._intent = library, library.fact_index, tables, intent
+        self._examples = np.array([example.row for example in intent.examples], np.intp)
+        weights = (1 - intent.plot_score) * np.array(REQUEST_WEIGHTS) + intent.plot_score * np.array(PLOT_WEIGHTS)
+        weights[:OF_WORDS] *= word_weight(intent)
+        self._weights = Features(*weights.tolist())
+        rarity = self._fact_index.rarity[intent.stems]
         # Many words are more evidence than few, but not in proportion.
         self._shares = rarity / np.sqrt(np.square(rarity).sum() + 1e-9)
 
@@ -101,17 +107,17 @@ class Fitting:
         rows = self.shortlist(allowed, max(n, SHORTLIST))
         if not len(rows):
             return rows
-        weights, signs = self._weights, self.signs(rows)
-        scores = np.array(weights) @ signs
+        weights, features = self._weights, self.features(rows)
+        scores = np.array(weights) @ features
         scores -= 1.5 * weights.fame * obscurity / MOST_OBSCURE * self._library.catalogue.fame[rows]
         if leaning:
             leading = best(scores, TASTED)
             leans = leaning(self._library.traits.take(rows[leading]))
             # Raised so that none falls behind a film whose taste was not asked.
-            scores[leading] += PER_STAR * (1 - self._wish.story / 2) * (leans - leans.min())
+            scores[leading] += PER_STAR * (1 - self._intent.plot_score / 2) * (leans - leans.min())
         for is_first in self.firsts:
             scores += np.ptp(scores) * is_first[rows]
-        scores[rows == self._wish.titled] = np.inf
+        scores[rows == self._intent.title_row] = np.inf
         return np.asarray(rows[best(scores, n)])
 
     def fits_any(self, allowed: Array) -> bool:
@@ -125,13 +131,13 @@ class Fitting:
     @cached_property
     def firsts(self) -> list[Array]:
         """The films that lead whatever their scores: those of a year that have the genre, of a country, of a series."""
-        wish, traits, firsts = self._wish, self._library.traits, []
-        if wish.dating:
-            firsts.append(within(traits.year, wish.years) & (traits.genres & wish.genres == wish.genres))
-        if wish.wants_place:
-            firsts.append(from_place(self._fact_index, wish.countries, wish.languages))
-        if len(wish.instalments):
-            firsts.append(np.isin(traits.row, wish.instalments))
+        intent, traits, firsts = self._intent, self._library.traits, []
+        if intent.year_words:
+            firsts.append(within(traits.year, intent.years) & (traits.genres & intent.genres == intent.genres))
+        if intent.wants_country:
+            firsts.append(from_place(self._fact_index, intent.countries, intent.languages))
+        if len(intent.series_rows):
+            firsts.append(np.isin(traits.row, intent.series_rows))
         return firsts
 
     @cached_property
@@ -146,33 +152,33 @@ class Fitting:
             nearness = fact_index.sketches @ unit(self._meaning[None, : fact_index.sketches.shape[1]])[0]
             rough[fact_index.sketched_rows] += (weights.plot_meaning + weights.topic_meaning) * nearness.clip(0)
             fits[fact_index.sketched_rows] |= nearness >= max(NEAR_ENOUGH, SHARE_OF_NEAREST * nearness.max())
-        if self._wish.places:
+        if self._intent.places:
             rough += weights.place * self._from_place
             fits |= self._from_place > 0
-        if self._wish.genres:
-            in_genre = self._library.traits.genres & self._wish.genres != 0
+        if self._intent.genres:
+            in_genre = self._library.traits.genres & self._intent.genres != 0
             rough += np.float32(weights.genre) * in_genre
             fits |= in_genre
         if len(self._examples):
             rough += self._roughly_like_examples()
             # Required words, such as those after "but", must match however similar a film is to the examples.
-            fits |= not (self._wish.insists and fits.any())
+            fits |= not (self._intent.words_required and fits.any())
             fits[self._examples] = False
-        if self._wish.years:
+        if self._intent.years:
             nearness = self._near_years(self._library.traits.year)
             rough += weights.year * nearness
-            fits |= (nearness == 1) & (len(self._wish.stems) <= (0 if self._wish.dating else 1))
+            fits |= (nearness == 1) & (len(self._intent.stems) <= (0 if self._intent.year_words else 1))
         rough += weights.fame * self._library.catalogue.fame
-        if self._wish.dating:
+        if self._intent.year_words:
             rough += np.ptp(rough) * self.firsts[0]
-        rough[self._wish.instalments], fits[self._wish.instalments] = np.inf, True
-        if self._wish.titled is not None:
-            rough[self._wish.titled], fits[self._wish.titled] = np.inf, True
+        rough[self._intent.series_rows], fits[self._intent.series_rows] = np.inf, True
+        if self._intent.title_row is not None:
+            rough[self._intent.title_row], fits[self._intent.title_row] = np.inf, True
         return rough, fits
 
-    def signs(self, rows: Array) -> Array:
+    def features(self, rows: Array) -> Array:
         """A matrix with a row for each kind of evidence and a column for each film."""
-        fact_index, wish, films = self._fact_index, self._wish, self._library.traits.take(rows)
+        fact_index, intent, films = self._fact_index, self._intent, self._library.traits.take(rows)
         matched, zeros = self._matched(rows), np.zeros(len(rows), np.float32)
         plots = unpacked(fact_index.plot_vectors[rows])
         topics = unpacked(fact_index.topic_vectors[rows])
@@ -187,15 +193,15 @@ class Fitting:
         shared = np.bitwise_count(films.genres[:, None] & examples.genres)
         either = np.bitwise_count(films.genres[:, None] | examples.genres)
         by_field = dict(zip(FIELDS, self._shares @ matched, strict=True))
-        signs = Signs(
+        features = Features(
             **by_field,
             coverage=np.square(self._shares) @ np.minimum(2 * matched.max(0), 1),
             plot_meaning=plots @ self._meaning,
             topic_meaning=topics @ self._topics,
             theme=self._themed(rows),
-            place=self._from_place[rows] if wish.places else zeros,
-            genre=np.bitwise_count(films.genres & wish.genres) / max(wish.genres.bit_count(), 1),
-            year=self._near_years(films.year) if wish.years else zeros,
+            place=self._from_place[rows] if intent.places else zeros,
+            genre=np.bitwise_count(films.genres & intent.genres) / max(intent.genres.bit_count(), 1),
+            year=self._near_years(films.year) if intent.years else zeros,
             example_audience=like_examples(audiences @ self._example_audiences.T),
             example_links=self._linked_to_examples(films),
             example_topics=like_examples(topics @ unpacked(fact_index.topic_vectors[self._examples]).T),
@@ -211,12 +217,12 @@ class Fitting:
             leaders_topics=zeros,
         )
         # The leaders are chosen by fit alone, or every wish would lead to the audience of the famous.
-        scores = np.array(self._weights[:_OF_FIT]) @ np.array(signs[:_OF_FIT])
+        scores = np.array(self._weights[:_OF_FIT]) @ np.array(features[:_OF_FIT])
         leaders = best(scores, LEADERS)
         trust = np.exp((scores[leaders] - scores[leaders[0]]) / 3).astype(np.float32)
         trust /= trust.sum()
         return np.array(
-            signs._replace(
+            features._replace(
                 leaders_audience=audiences @ (trust @ audiences[leaders]),
                 leaders_topics=topics @ (trust @ topics[leaders]),
             )
@@ -224,7 +230,7 @@ class Fitting:
 
     @cached_property
     def _hits(self) -> _Hits:
-        stems, parts = self._wish.stems, []
+        stems, parts = self._intent.stems, []
         for field, postings in enumerate(self._fact_index.postings.values()):
             at, words = postings.positions(stems), np.arange(len(stems)).repeat(postings.lengths(stems))
             parts.append(_Hits(np.full(len(at), field), words, postings.ids[at], postings.weights[at]))
@@ -235,13 +241,13 @@ class Fitting:
         hits, place = self._hits, np.full(len(self._library), -1, np.int32)
         place[rows] = np.arange(len(rows))
         kept = np.flatnonzero(place[hits.rows] >= 0)
-        matched = np.zeros((len(FIELDS), len(self._wish.stems), len(rows)), np.float32)
+        matched = np.zeros((len(FIELDS), len(self._intent.stems), len(rows)), np.float32)
         matched[hits.fields[kept], hits.words[kept], place[hits.rows[kept]]] = hits.weights[kept]
         return matched
 
     @cached_property
     def _meaning(self) -> Array:
-        return self._fact_index.meaning_of(self._wish.stems)
+        return self._fact_index.meaning_of(self._intent.stems)
 
     @cached_property
     def _topics(self) -> Array:
@@ -250,20 +256,22 @@ class Fitting:
     def _themed(self, rows: Array) -> Array:
         """How strongly films have the themes that were spelled out, the rarer ones above all."""
         themes, count = self._fact_index.themes.by_label, len(self._library)
-        lengths, at = themes.lengths(self._wish.themes), themes.positions(self._wish.themes)
+        lengths, at = themes.lengths(self._intent.themes), themes.positions(self._intent.themes)
         rarity = np.log(count / np.maximum(lengths, 5)).clip(0) / np.log(count + 1)
         found = np.bincount(themes.ids[at], themes.weights[at] * rarity.repeat(lengths), count)
         return np.asarray(np.sqrt(found[rows]))
 
     @cached_property
     def _from_place(self) -> Array:
-        fact_index, wish = self._fact_index, self._wish
-        country = fact_index.countries.strengths(wish.countries) ** 2
-        return (country + fact_index.languages.strengths(wish.languages) ** 2) / 2 if len(wish.languages) else country
+        fact_index, intent = self._fact_index, self._intent
+        country = fact_index.countries.strengths(intent.countries) ** 2
+        return (
+            (country + fact_index.languages.strengths(intent.languages) ** 2) / 2 if len(intent.languages) else country
+        )
 
     def _near_years(self, years: Array) -> Array:
         every = np.arange(int(years.max(initial=0)) + 1)
-        off = np.min([np.maximum(low - every, every - high).clip(0) for low, high in self._wish.years], axis=0)
+        off = np.min([np.maximum(low - every, every - high).clip(0) for low, high in self._intent.years], axis=0)
         return np.asarray(np.exp(-off / _YEARS_OFF).astype(np.float32)[years])
 
     @cached_property

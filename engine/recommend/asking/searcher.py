@@ -10,10 +10,10 @@ from engine.catalogue.traits import Array
 from engine.library.library import Library
 from engine.query.model import Query, Term
 from engine.query.terms import LIKE
-from engine.recommend.asking.intent import Example, Wish
-from engine.recommend.asking.intent_parser import WishReader
-from engine.recommend.asking.ranking import Fitting, Nearness
-from engine.recommend.asking.term_lookup import Sieve
+from engine.recommend.asking.intent import ExampleFilm, QueryIntent
+from engine.recommend.asking.intent_parser import IntentParser
+from engine.recommend.asking.ranking import ExampleSimilarity, Ranker
+from engine.recommend.asking.term_lookup import TermLookup
 from engine.recommend.taste.tables import Tables
 
 _KEPT = 16
@@ -21,17 +21,17 @@ _KEPT = 16
 _ALIKE = 600
 
 
-class Asker:
+class Searcher:
     def __init__(self, library: Library, tables: Tables | None) -> None:
         self.library, self.fact_index, self._tables = library, library.fact_index, tables
-        self.sieve = Sieve(library)
-        self.wish, self.films = lru_cache(_KEPT)(self._wish), lru_cache(_KEPT)(self._films)
-        self._near = lru_cache(1)(partial(Nearness.to, library, tables))
-        self._last: tuple[Wish, Fitting] | None = None
+        self.lookup = TermLookup(library)
+        self.intent, self.films = lru_cache(_KEPT)(self._intent), lru_cache(_KEPT)(self._films)
+        self._near = lru_cache(1)(partial(ExampleSimilarity.to, library, tables))
+        self._last: tuple[QueryIntent, Ranker] | None = None
 
-    def fitting(self, wish: Wish) -> Fitting:
-        if self._last is None or self._last[0] is not wish:
-            self._last = wish, Fitting(self.library, self._tables, wish.as_ranked(), self._near)
+    def ranker(self, intent: QueryIntent) -> Ranker:
+        if self._last is None or self._last[0] is not intent:
+            self._last = intent, Ranker(self.library, self._tables, intent.for_ranking(), self._near)
         return self._last[1]
 
     @cached_property
@@ -40,17 +40,17 @@ class Asker:
         known = self.fact_index.has_facts[self.library.catalogue.fame >= WELL_KNOWN]
         return bool(2 * known.sum() <= len(known))
 
-    def alike(self, examples: tuple[Example, ...]) -> Array:
+    def similar_to(self, examples: tuple[ExampleFilm, ...]) -> Array:
         """Which films are similar to the examples."""
         found = np.zeros(len(self.library), bool)
-        wish = replace(self.wish(Query()), examples=examples)
-        found[self.fitting(wish).rank(~found, _ALIKE)] = True
+        intent = replace(self.intent(Query()), examples=examples)
+        found[self.ranker(intent).rank(~found, _ALIKE)] = True
         return found
 
-    def _wish(self, query: Query) -> Wish:
-        return WishReader(self.library, query, self.sieve.near_names).read()
+    def _intent(self, query: Query) -> QueryIntent:
+        return IntentParser(self.library, query, self.lookup.name_corrector).parse()
 
     def _films(self, term: Term) -> Array:
         if term.kind is not LIKE:
-            return self.sieve.films(term)
-        return self.alike((WishReader(self.library, Query(), self.sieve.near_names).example(term),))
+            return self.lookup.films(term)
+        return self.similar_to((IntentParser(self.library, Query(), self.lookup.name_corrector).example(term),))

@@ -11,18 +11,18 @@ from engine.catalogue.titles import words
 from engine.catalogue.traits import Array
 from engine.library.labels import Labels, sorted_range
 from engine.library.library import Library
-from engine.query.model import Matching, QueryError, Term
+from engine.query.model import NameMatching, QueryError, Term
 from engine.query.terms import GENRE, TITLE
 from engine.recommend.asking.countries import countries_meant
-from engine.recommend.asking.misspelling import NearNames
+from engine.recommend.asking.misspelling import NameCorrector
 
 FETCH_FACTS = "Ctrl+G, or `matinee data get facts`,"
 
 
-class Sieve:
+class TermLookup:
     def __init__(self, library: Library) -> None:
         self._library, self._fact_index = library, library.fact_index
-        self.near_names = NearNames(self._fact_index)
+        self.name_corrector = NameCorrector(self._fact_index)
 
     def films(self, term: Term) -> Array:
         """Ignores negation. Raises QueryError for an unknown genre, or for facts that this library does not have."""
@@ -39,7 +39,7 @@ class Sieve:
         if term.kind is GENRE and not any(len(numbers) for _, numbers in labelled):
             message = f"There is no genre called “{term.value}”. The main ones are {', '.join(SHOWN_GENRES)}."
             raise QueryError(message, term.span)
-        found = [labels.strengths(numbers) >= names.least_weight for labels, numbers in labelled]
+        found = [labels.strengths(numbers) >= names.min_weight for labels, numbers in labelled]
         return np.asarray(np.any(found, axis=0))
 
     def tables(self, term: Term) -> Sequence[Labels]:
@@ -50,24 +50,24 @@ class Sieve:
         """The labels that a term means."""
         names, value = labels.names, term.value
         match _matching(term):
-            case Matching.COUNTRY:
-                return countries_meant(self._fact_index, value, unfinished=term.is_open)
-            case Matching.TOPIC:
+            case NameMatching.COUNTRY:
+                return countries_meant(self._fact_index, value, unfinished=term.is_partial)
+            case NameMatching.TOPIC:
                 forms = (value, value + "s", singular(value.lower()))
-                found = [names.having(form, whole=not term.is_open) for form in forms]
+                found = [names.having(form, whole=not term.is_partial) for form in forms]
                 return np.concatenate([*found, *map(names.called, forms)])
-            case Matching.WHOLE_NAME:
+            case NameMatching.WHOLE_NAME:
                 return names.called(value)
         value = self.corrected(term).value
         # Somebody may be called just Lee, but `by:lee` means the other Lees too.
-        return np.union1d(names.meant(value, unfinished=term.is_open), names.having(value, whole=True))
+        return np.union1d(names.meant(value, unfinished=term.is_partial), names.having(value, whole=True))
 
     def corrected(self, term: Term) -> Term:
         """A name that nobody has is taken for the well-known person whose name it nearly is."""
         people = self._fact_index.people
-        if _matching(term) is not Matching.PERSON or len(people.meant(term.value)):
+        if _matching(term) is not NameMatching.PERSON or len(people.meant(term.value)):
             return term
-        number = self.near_names.meant(words(term.value), is_a_name=True)
+        number = self.name_corrector.meant(words(term.value), is_certainly_name=True)
         return term if number is None else replace(term, value=people[number], misspelt=term.value)
 
     def with_word(self, word: str, *, whole: bool) -> Array:
@@ -82,5 +82,5 @@ class Sieve:
         return found
 
 
-def _matching(term: Term) -> Matching | None:
+def _matching(term: Term) -> NameMatching | None:
     return term.kind.names.matching if term.kind.names else None

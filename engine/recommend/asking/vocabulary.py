@@ -61,4 +61,4 @@ def is_character(fact_index: FactIndex, person: int) -> bool:
 
 def short(span: Span) -> Term:
     """What "short" and "not too long" ask for."""
-    return Term(MINUTES, _SHORT_FEATURE.said, span, bounds=(_SHORT_FEATURE.bounds,), is_phrase=True)
+    return Term(MINUTES, _SHORT_FEATURE.label, span, bounds=(_SHORT_FEATURE.bounds,), is_phrase=True)

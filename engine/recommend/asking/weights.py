@@ -5,7 +5,7 @@ from typing import Generic, NamedTuple, TypeVar
 _Each = TypeVar("_Each")
 
 
-class Signs(NamedTuple, Generic[_Each]):
+class Features(NamedTuple, Generic[_Each]):
     """The evidence that a film fits: as a column for some films, or as the weight of that column."""
 
     # How well the words are matched in each field, by BM25, and how many of them are matched anywhere.
@@ -40,7 +40,7 @@ class Signs(NamedTuple, Generic[_Each]):
     leaders_topics: _Each
 
 
-REQUEST = Signs(
+REQUEST_WEIGHTS = Features(
     plot=0.8,
     topic=1.0,
     title=1.2,
@@ -66,7 +66,7 @@ REQUEST = Signs(
     leaders_audience=1.4,
     leaders_topics=0.6,
 )
-STORY = Signs(
+PLOT_WEIGHTS = Features(
     plot=3.7,
     topic=4.0,
     title=0.0,

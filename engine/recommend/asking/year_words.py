@@ -16,7 +16,7 @@ _RECENT = frozenset(("recent", "new", "newer", "newest", "latest"))
 _RECENT_YEARS, _FIRST_LIKELY_YEAR = 3, 1920
 
 
-def dating_words(library: Library, telling: Sequence[Word]) -> dict[Word, Bounds]:
+def find_year_words(library: Library, telling: Sequence[Word]) -> dict[Word, Bounds]:
     """Empty unless the other words name a kind of film, and not one film."""
     fact_index, texts = library.fact_index, [word.text for word in telling]
     if not any(text in _RECENT or re.fullmatch(YEAR_PATTERN, text) for text in texts):

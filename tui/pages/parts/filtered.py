@@ -93,7 +93,7 @@ class FilteredPage(FilmKeys[Item], ListPage[Item, Row]):
         if not self.filters.query:
             return []
         return bulleted(
-            "What fits", [match.text for match in self.session.query_explainer.matches(film, self.filters.query)]
+            "What fits", [match.text for match in self.session.query_explainer.match_reasons(film, self.filters.query)]
         )
 
     def do_filter(self) -> Request:
@@ -113,7 +113,7 @@ class FilteredPage(FilmKeys[Item], ListPage[Item, Row]):
         explainer, query = self.session.query_explainer, self.filters.query
         try:
             if self.words_rank:
-                return as_read(explainer.reading(query, of_picks=self.lists_picks))
-            return as_read(explainer.reading_on_own_lists(query))
+                return as_read(explainer.interpret(query, for_picks=self.lists_picks))
+            return as_read(explainer.interpret_for_diary(query))
         except MatineeError:
             return ()  # the list says what is wrong

@@ -65,10 +65,10 @@ class Months:
 
 
 def _nearest(months: list[Month], typed: str) -> list[tuple[str, Month]]:
-    from engine.query.ranges import watched_value
+    from engine.query.ranges import parse_date_range
 
     try:
-        year, month = divmod(int(watched_value(typed).bounds.low) // 100, 100)
+        year, month = divmod(int(parse_date_range(typed).bounds.low) // 100, 100)
     except MatineeError:
         return []
     away = {each: abs((day.year - year) * 12 + day.month - month) for each in months if (day := each.first_day)}

@@ -10,7 +10,7 @@ from engine.query.terms import TAG
 from tui.model.styled_text import BLANK, Line, TextSpan, TextStyle, dim, key, plain, secondary
 
 if TYPE_CHECKING:
-    from engine.recommend.asking.explanation import Reading
+    from engine.recommend.asking.explanation import Interpretation
 
 _MOST_TAGS = 6
 
@@ -38,7 +38,7 @@ class QueryLine:
         except QueryError as error:
             self.mistake = [TextSpan(self._pointed(error), TextStyle.ERROR)]
             return None
-        self._open_tag = next((term for term in query.terms if term.kind is TAG and term.is_open), None)
+        self._open_tag = next((term for term in query.terms if term.kind is TAG and term.is_partial), None)
         if self._open_tag:
             tags = self._tags_starting(self._open_tag.value)
             self.tags = [] if self._open_tag.value.casefold() in map(str.casefold, tags) else tags
@@ -59,6 +59,6 @@ class QueryLine:
         return f"{self.text[error.span.start : error.span.end][:40]} ← {error}"
 
 
-def as_read(reading: Reading) -> Line:
+def as_read(reading: Interpretation) -> Line:
     hint = [plain(". "), dim(reading.hint)] if reading.hint else []
     return [dim("Read as "), secondary(str(reading) or "any film"), *hint]

@@ -160,7 +160,7 @@ class Selecting(FilteredPage[Item, Row]):
         if not len(self._selected_ids):
             return self.selection_of(self._under_cursor)
         reading = (
-            str(self.session.query_explainer.reading_on_own_lists(self.filters.query)) if self.filters.query else ""
+            str(self.session.query_explainer.interpret_for_diary(self.filters.query)) if self.filters.query else ""
         )
         return self.selection_of(self._selected_ids)._replace(reading=reading)
 

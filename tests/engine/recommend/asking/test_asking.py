@@ -13,7 +13,7 @@ from engine.discover.filmmakers import FilmOrder
 from engine.library.facts import Facts, FactStore
 from engine.query.model import QueryError
 from engine.query.parsing import parse_query
-from engine.recommend.asking.explanation import Match, Role, Where
+from engine.recommend.asking.explanation import MatchedField, MatchReason, PartRole
 from engine.recommend.filters import Filters
 from tests.support import ROOT
 
@@ -68,16 +68,21 @@ def test_an_example_and_a_word_both_count(session):
     assert "Heat" not in titles(plain) and sum("Crime" in film.genres for film in plain) >= 6
     assert sum("Comedy" in film.genres for film in funny) > sum("Comedy" in film.genres for film in plain)
     assert picks(session, "like Heat but funnier") == picks(session, "like Heat but funny")
-    reading = session.query_explainer.reading(parse_query("like Heat but funny qzxqzx, 90s"))
-    assert [part.role for part in reading.parts] == [Role.EXAMPLE, Role.WORDS, Role.UNKNOWN, Role.FILTER]
+    reading = session.query_explainer.interpret(parse_query("like Heat but funny qzxqzx, 90s"))
+    assert [part.role for part in reading.parts] == [
+        PartRole.EXAMPLE,
+        PartRole.WORDS,
+        PartRole.UNKNOWN,
+        PartRole.FILTER,
+    ]
     assert str(reading) == "like Heat (1995) · funny · “qzxqzx” (not found) · 1990-1999"
 
 
 def test_answers_say_what_matched(session):
-    found = session.query_explainer.matches(
+    found = session.query_explainer.match_reasons(
         session.film_named("Old Boy (2003)"), parse_query("korean prisoner by:park")
     )
-    assert {Match(Where.DIRECTOR, ("Park Chan-wook",)), Match(Where.COUNTRY, ("South Korea",)), Match(Where.SYNOPSIS, ("“prisoner”",))} <= set(found)  # fmt: skip
+    assert {MatchReason(MatchedField.DIRECTOR, ("Park Chan-wook",)), MatchReason(MatchedField.COUNTRY, ("South Korea",)), MatchReason(MatchedField.SYNOPSIS, ("“prisoner”",))} <= set(found)  # fmt: skip
 
 
 def test_taste_orders_the_films_that_fit(session):
@@ -155,8 +160,10 @@ def test_whatever_is_typed_is_answered_or_pointed_at(session, text):
         filters = asked(text, typing=True)
         films = session.recommendations.picks(3, filters)
         assert len(set(films)) == len(films)
-        assert all(match.found for film in films for match in session.query_explainer.matches(film, filters.query))
-        assert all(part.label for part in session.query_explainer.reading(filters.query).parts)
+        assert all(
+            match.found for film in films for match in session.query_explainer.match_reasons(film, filters.query)
+        )
+        assert all(part.label for part in session.query_explainer.interpret(filters.query).parts)
         assert not session.browsing.seen(filters)
 
 
@@ -171,7 +178,9 @@ def test_people_are_found_as_their_names_are_typed(diary):
 def test_facts_are_used_as_they_arrive(home, context):
     session, library, store = context.session, ActiveLibrary(home).open(), FactStore(home.facts)
     heat = session.film_named("Heat (1995)")
-    assert is_indexed(home, library) and "data get facts" in session.query_explainer.reading(parse_query("heist")).hint
+    assert (
+        is_indexed(home, library) and "data get facts" in session.query_explainer.interpret(parse_query("heist")).hint
+    )
     for actor in ("Al Pacino", "Val Kilmer"):
         stamps, before = [session.version], session.search("pacino", 5).people
         store.merge([Facts(heat.imdb, cast=(actor,))])

@@ -13,7 +13,7 @@ def picks(session, text, n=10):
 
 
 def reading(session, text):
-    return session.query_explainer.reading(parse_query(text), of_picks=True)
+    return session.query_explainer.interpret(parse_query(text), for_picks=True)
 
 
 def seen(session, text):
@@ -130,4 +130,4 @@ def test_own_lists_take_genres_and_countries_as_picks_do(session, run, context):
     run("log", "Heat (1995)", "--note", "A French kind of war")
     context.follow_profiles()
     assert (seen(session, "french"), seen(session, "war")) == (["Heat"], ["Heat", "Platoon"])
-    assert str(session.query_explainer.reading_on_own_lists(parse_query("the"))) == "“the”"
+    assert str(session.query_explainer.interpret_for_diary(parse_query("the"))) == "“the”"
