@@ -12,7 +12,8 @@ from typing import Any
 
 from engine.errors import MatineeError, reading
 from engine.home import replacing
-from engine.library.facts import LISTS, Facts, FactStore, FilmKind, article_name
+from engine.library.fact_store import FactStore
+from engine.library.facts import LISTS, Facts, FilmKind, article_name
 from engine.progress import Progress, silent
 from engine.text import LONGEST_NAME, counted, one_line, printable
 

@@ -11,7 +11,7 @@ from engine.build.installed.active_library import ActiveLibrary
 from engine.catalogue.film import Film
 from engine.diary.undo import UndoAction
 from engine.home import Home
-from engine.library.facts import OpenFactStore
+from engine.library.fact_store import OpenFactStore
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.progress import Progress
 from engine.recommend.recommender import Methods

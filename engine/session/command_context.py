@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from engine.build.installed.active_library import ActiveLibrary
 from engine.errors import MatineeError
 from engine.home import Home, WriteError
-from engine.library.facts import FactStore
+from engine.library.fact_store import FactStore
 from engine.profiles.manage.guests import Guests
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.progress import Progress

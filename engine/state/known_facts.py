@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from engine.catalogue.film import Film
-from engine.library.facts import Facts, FactStore
+from engine.library.fact_store import FactStore
+from engine.library.facts import Facts
 from engine.state.posters import Posters
 
 _NOTHING = Facts(0)

@@ -12,7 +12,8 @@ from engine.importing.batch import Answers
 from engine.importing.detect.reader import read_history
 from engine.importing.importer import import_batch
 from engine.importing.tables.saved_answers import remembered
-from engine.library.facts import Facts, FactStore, FilmKind
+from engine.library.fact_store import FactStore
+from engine.library.facts import Facts, FilmKind
 from engine.session.app_context import AppContext
 from tests.support import copy_home, unsaved
 

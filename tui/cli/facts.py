@@ -36,7 +36,7 @@ def _whose(home: Home, profile: str | None) -> str:
 
 
 def _films_known(home: Home) -> int:
-    from engine.library.facts import FactStore
+    from engine.library.fact_store import FactStore
 
     return len(FactStore(home.facts))
 
@@ -107,7 +107,7 @@ def _say_added(home: Home, added: int, as_json: bool) -> None:
 
 
 def say_listing(home: Home, libraries: list[InstalledLibrary]) -> None:
-    from engine.library.facts import FactStore
+    from engine.library.fact_store import FactStore
 
     store = FactStore(home.facts)
     if known := len(store):

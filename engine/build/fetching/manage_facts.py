@@ -12,7 +12,7 @@ from engine.build.wikimedia.consent import withdraw_all
 from engine.errors import MatineeError
 from engine.home import Home, moving
 from engine.library.contents import UnusableLibraryError
-from engine.library.facts import FactStore
+from engine.library.fact_store import FactStore
 from engine.library.facts_file import is_facts_file, load_facts, save_facts
 from engine.progress import Progress, between, silent
 

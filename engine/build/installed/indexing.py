@@ -8,7 +8,7 @@ from engine.build import disk
 from engine.home import Home, replacing, saving
 from engine.library.contents import MANIFEST
 from engine.library.fact_index import INDEX_MARKER, FactIndex, open_index
-from engine.library.facts import FactStore
+from engine.library.fact_store import FactStore
 from engine.library.library import Library
 from engine.library.storage import save_arrays
 from engine.progress import Progress, between, silent

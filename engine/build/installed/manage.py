@@ -12,7 +12,7 @@ from engine.build.offers import FACTS, IMDB
 from engine.errors import MatineeError
 from engine.home import saving
 from engine.library.contents import UnusableLibraryError
-from engine.library.facts import FactStore
+from engine.library.fact_store import FactStore
 from engine.library.library import Library
 from engine.progress import Progress, between, silent
 

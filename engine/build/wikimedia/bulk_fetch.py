@@ -21,7 +21,7 @@ from engine.build.wikimedia.wikidata import FILMS_PER_QUERY
 from engine.build.wikimedia.wikipedia import ARTICLES_PER_REQUEST
 from engine.errors import MatineeError
 from engine.home import Home
-from engine.library.facts import FactStore
+from engine.library.fact_store import FactStore
 from engine.library.library import Library
 from engine.profiles.linking.linked_profile import LinkedProfile
 from engine.profiles.manage.profile_manager import ProfileManager

@@ -8,7 +8,8 @@ from engine.build.wikimedia.client import Client
 from engine.build.wikimedia.services import WIKIDATA, WIKIPEDIA, WikimediaService
 from engine.build.wikimedia.wikidata import ask_wikidata
 from engine.build.wikimedia.wikipedia import ask_wikipedia, by_first_mention
-from engine.library.facts import Asked, Facts, FactStore
+from engine.library.fact_store import Asked, FactStore
+from engine.library.facts import Facts
 
 # A film with no entry or no article is looked up again after this long.
 ASK_AGAIN_SECONDS = 30 * 24 * 60 * 60

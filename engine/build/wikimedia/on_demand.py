@@ -13,7 +13,8 @@ from engine.build.wikimedia.posters import PosterCache, read_image
 from engine.build.wikimedia.services import IMAGES, WIKIDATA, WIKIPEDIA, WikimediaService
 from engine.errors import MatineeError
 from engine.home import Home
-from engine.library.facts import Facts, FactStore
+from engine.library.fact_store import FactStore
+from engine.library.facts import Facts
 
 # How long to leave a service alone after a failure, so that moving the cursor stays fast when offline.
 _RETRY_SECONDS = 60

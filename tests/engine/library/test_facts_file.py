@@ -11,7 +11,8 @@ from engine.build.installed.active_library import ActiveLibrary
 from engine.build.installed.indexing import is_indexed
 from engine.errors import MatineeError
 from engine.library import facts_file
-from engine.library.facts import Facts, FactStore, FilmKind
+from engine.library.fact_store import FactStore
+from engine.library.facts import Facts, FilmKind
 from engine.library.facts_file import load_facts, read_facts, save_facts
 from tests.support import damaged, write_movielens
 

@@ -2,7 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from engine.catalogue.film import Film
-from engine.library.facts import Facts, FactStore, OpenFactStore
+from engine.library.fact_store import FactStore, OpenFactStore
+from engine.library.facts import Facts
 from engine.state.known_facts import KnownFacts
 
 HEAT = Film("Heat", imdb=113277)

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 from textual import events
 
-from engine.library.facts import Facts, FactStore
+from engine.library.fact_store import FactStore
+from engine.library.facts import Facts
 from engine.library.plot_summary import plot_summary
 from tests.engine.conftest import FACTS, indexed, with_facts  # noqa: F401
 from tests.tui.driver import running

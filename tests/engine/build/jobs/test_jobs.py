@@ -11,7 +11,8 @@ from engine.build.installed.active_library import ActiveLibrary
 from engine.build.jobs.runner import Get, GetFacts, Prepare, run_job
 from engine.build.wikimedia.consent import Consent, set_consent, set_contact
 from engine.library.credits import IMDB_CREDIT, MOVIELENS_CREDIT
-from engine.library.facts import Facts, FactStore
+from engine.library.fact_store import FactStore
+from engine.library.facts import Facts
 from engine.progress import ProgressUpdate
 from tests.engine.build.server import FORMAT_1
 from tests.support import FILMS, ROOT

@@ -18,7 +18,8 @@ from engine.build.wikimedia.consent import Consent, consent_of, set_consent, set
 from engine.build.wikimedia.on_demand import OnDemandFetcher
 from engine.build.wikimedia.wikipedia import Pages, by_first_mention
 from engine.errors import MatineeError
-from engine.library.facts import Facts, FactStore, FilmKind
+from engine.library.fact_store import FactStore
+from engine.library.facts import Facts, FilmKind
 from engine.library.facts_file import read_facts
 from engine.progress import silent
 from tests.engine.build.wikimedia_server import API, SPARQL, made_up

@@ -10,7 +10,8 @@ from click.testing import CliRunner
 from engine.build.wikimedia import posters
 from engine.build.wikimedia.consent import Consent, set_consent
 from engine.build.wikimedia.on_demand import OnDemandFetcher
-from engine.library.facts import Facts, FactStore
+from engine.library.fact_store import FactStore
+from engine.library.facts import Facts
 from tests.engine.build.wikimedia_server import API, IMAGE, SPARQL, Answer, made_up, picture, serving_wikimedia
 from tui.cli.root import matinee
 

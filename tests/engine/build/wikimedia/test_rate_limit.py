@@ -11,7 +11,7 @@ import pytest
 from engine.build.wikimedia.consent import set_contact
 from engine.build.wikimedia.rate_limit import PausedError, RateLimiter
 from engine.build.wikimedia.services import IMAGES, WIKIDATA, WIKIPEDIA
-from engine.library.facts import FactStore
+from engine.library.fact_store import FactStore
 from tests.engine.build.wikimedia_server import API, SPARQL, Answer, serving_wikimedia
 
 pytestmark = pytest.mark.usefixtures("clock")

@@ -10,7 +10,8 @@ from engine.build.installed.active_library import ActiveLibrary
 from engine.build.installed.indexing import index_facts, is_indexed
 from engine.catalogue.film import Film
 from engine.discover.filmmakers import FilmOrder
-from engine.library.facts import Facts, FactStore
+from engine.library.fact_store import FactStore
+from engine.library.facts import Facts
 from engine.query.model import QueryError
 from engine.query.parsing import parse_query
 from engine.recommend.asking.explanation import MatchedField, MatchReason, PartRole

@@ -2,7 +2,8 @@ import pytest
 
 from engine.build.installed.active_library import ActiveLibrary
 from engine.build.installed.indexing import index_facts
-from engine.library.facts import Facts, FactStore
+from engine.library.fact_store import FactStore
+from engine.library.facts import Facts
 from engine.query.model import QueryError
 from engine.query.parsing import parse_query
 from engine.recommend.filters import Filters

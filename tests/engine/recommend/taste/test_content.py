@@ -10,7 +10,8 @@ from engine.build.compiler.compile import recompile_catalogue
 from engine.build.installed.indexing import index_facts
 from engine.catalogue.film import Film
 from engine.home import Home
-from engine.library.facts import Facts, FactStore, FilmKind
+from engine.library.fact_store import FactStore
+from engine.library.facts import Facts, FilmKind
 from engine.library.library import Library
 from engine.query.parsing import parse_query
 from engine.recommend.filters import Filters
