@@ -1,6 +1,7 @@
 """The app: it starts, takes keys in order, follows other programs, shows the page, and ends."""
 
 import asyncio
+import gc
 import signal
 from collections.abc import Callable
 from contextlib import suppress
@@ -23,7 +24,6 @@ from tui.model.styled_text import BLANK, secondary
 from tui.model.view import NO_ROWS, View
 from tui.request_handler import RequestHandler
 from tui.runtime import themes
-from tui.runtime.garbage import Sweeper
 from tui.runtime.key_queue import KeyQueue, Typed, as_typed, key_name, type_into
 from tui.widgets.detail_pane import DetailPane
 from tui.widgets.row_list import RowList
@@ -47,7 +47,6 @@ class MatineeApp(App[str], inherit_bindings=False):
     def __init__(self, context: AppContext) -> None:
         super().__init__()
         themes.install(self, context.home.setting("theme"))
-        self._styled_for = self.theme
         self.context, self.window, self.status = context, Window(), Status()
         self.queue = KeyQueue(self._show, self._work_ahead, is_over=lambda: self.return_code is not None)
         self.dialogs = DialogHost(self.window)
@@ -60,15 +59,8 @@ class MatineeApp(App[str], inherit_bindings=False):
             status=self.status,
             background=self.background,
         )
-        self._sweeper = Sweeper()
         self.controls: Controls | None = None  # until there is a library
         self._has_had_a_key = self._has_paused = self._is_put_away = False
-
-    def refresh_css(self, animate: bool = True) -> None:
-        """Textual would parse every rule a second time at launch, for the theme that they already have."""
-        if self._styled_for != self.theme:
-            self._styled_for = self.theme
-            super().refresh_css(animate)
 
     def get_default_screen(self) -> Window:
         return self.window
@@ -81,6 +73,7 @@ class MatineeApp(App[str], inherit_bindings=False):
         self.call_after_refresh(self._start)
 
     def _start(self) -> None:
+        gc.freeze()  # what the launch loaded is never garbage, so the collector can skip it
         self.run_worker(self.queue.run())
         self.set_interval(_TICK_SECONDS, self._tick)
         with suppress(AttributeError, NotImplementedError, RuntimeError):  # Windows has neither signal
@@ -343,5 +336,4 @@ class MatineeApp(App[str], inherit_bindings=False):
                 if self.controls.navigation.warm_up() or await self.dialogs.warm_up():
                     return True
             self.window.warm_up()
-        self._sweeper.sweep()
         return False

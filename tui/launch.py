@@ -33,8 +33,6 @@ def launch(profile: str | None = None) -> int:
         os.environ.setdefault("ESCDELAY", "30")
         # At Textual's usual 60 frames a second, a key waits longer for its frame than for its work.
         os.environ.setdefault("TEXTUAL_FPS", "1000")
-        # Keys are read by a thread, which would otherwise wait up to 5 ms for its turn.
-        sys.setswitchinterval(0.001)
         home = Home()
         with _asking_about_pictures() if home.posters.is_dir() else nullcontext():
             from engine.session.app_context import AppContext

@@ -57,10 +57,6 @@ class ChoiceDialog(Dialog[Choose]):
         self.typed()
         self._list.styles.height = _MOST_ROWS if request.placeholder else min(len(self._shown), _MOST_ROWS)
 
-    def fill_for_rehearsal(self) -> None:
-        self.request = Choose("…", [Option("…", None)] * 2 * _MOST_ROWS, placeholder="…")
-        self.fill()
-
     def first_field(self) -> Widget | None:
         return self._field if self.request.placeholder else None
 

@@ -16,7 +16,6 @@ from tui.model.styled_text import TextSpan, TextStyle
 from tui.widgets.paragraphs import Paragraphs
 
 RequestT = TypeVar("RequestT")
-_OUT_OF_SIGHT = (0, 10_000)
 
 
 class Closed(NamedTuple):
@@ -78,21 +77,6 @@ class Dialog(Vertical, Generic[RequestT]):
     def unsaved_text(self) -> str:
         """What would be lost if the app had to end now."""
         return ""
-
-    def fill_for_rehearsal(self) -> None:
-        """Show something of the usual size."""
-
-    async def rehearse(self) -> None:
-        """Be laid out and drawn once, out of sight, because Textual takes twice as long over that the first time."""
-        if not self.is_running:
-            return  # the app began to end while this was being mounted
-        self.styles.offset, self.display, self._complaint.display = _OUT_OF_SIGHT, True, False
-        self.fill_for_rehearsal()
-        await self.wait_for_refresh()
-        for part in self.walk_children(Widget, with_self=True):
-            if part.is_attached:
-                part.render_lines(part.outer_size.region)
-        self.styles.offset, self.display = None, False
 
     def open(self, request: RequestT) -> None:
         self.request, self.display = request, True

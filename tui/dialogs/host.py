@@ -1,26 +1,11 @@
-"""Mounting each dialog once, and knowing which is open."""
+"""Mounting each dialog once, and keeping track of which one is open."""
 
-from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any, get_args
 
 from textual.screen import Screen
 
 from tui.dialogs.dialog import Dialog
-from tui.model.requests import AskText, Choose, DialogRequest, EditEntry, ShowText
-
-
-class _Source(NamedTuple):
-    module: str
-    name: str
-
-
-# By name, because importing them all, and Textual's text area with them, would slow the launch.
-_SOURCES: dict[type[DialogRequest], _Source] = {
-    EditEntry: _Source("tui.dialogs.entry", "EntryDialog"),
-    Choose: _Source("tui.dialogs.choice", "ChoiceDialog"),
-    ShowText: _Source("tui.dialogs.reader", "ReaderDialog"),
-    AskText: _Source("tui.dialogs.form", "QuestionDialog"),
-}
+from tui.model.requests import Choose, DialogRequest, EditEntry, ShowText
 
 
 class DialogHost:
@@ -40,16 +25,34 @@ class DialogHost:
             self.current = None
 
     async def warm_up(self) -> bool:
-        """Mount one dialog that is not mounted yet, and say whether there was one."""
-        for kind in _SOURCES:
+        """Mount one more dialog, so that it opens quickly. Returns False once they are all mounted."""
+        for kind in get_args(DialogRequest):
             if kind not in self._mounted:
-                await (await self._dialog_for(kind)).rehearse()
+                await self._dialog_for(kind)
                 return True
         return False
 
     async def _dialog_for(self, kind: type[DialogRequest]) -> Dialog[Any]:
         if kind not in self._mounted:
-            source = _SOURCES[kind]
-            self._mounted[kind] = getattr(import_module(source.module), source.name)()
+            self._mounted[kind] = _new_dialog(kind)
             await self._screen.mount(self._mounted[kind])
         return self._mounted[kind]
+
+
+def _new_dialog(kind: type[DialogRequest]) -> Dialog[Any]:
+    """The imports are here because loading every dialog, and Textual's text area, would slow the launch."""
+    if kind is EditEntry:
+        from tui.dialogs.entry import EntryDialog
+
+        return EntryDialog()
+    if kind is Choose:
+        from tui.dialogs.choice import ChoiceDialog
+
+        return ChoiceDialog()
+    if kind is ShowText:
+        from tui.dialogs.reader import ReaderDialog
+
+        return ReaderDialog()
+    from tui.dialogs.form import QuestionDialog
+
+    return QuestionDialog()

@@ -153,7 +153,7 @@ class Quit:
     pass
 
 
-DialogRequest = Choose | AskText | ShowText | EditEntry
+DialogRequest = EditEntry | Choose | ShowText | AskText
 Request = (
     ShowMessage | Go | DialogRequest | RunInThread | OpenUrl | SetTheme | RunJob | StopJob | ScrollPane | Quit | None
 )

@@ -55,10 +55,6 @@ class Window(Screen[None], inherit_bindings=False):
     def _extend_compose(self, widgets: list[Widget]) -> None:
         """Matinee has no tooltips or toasts, and their widgets would cost a launch two more layouts."""
 
-    def on_screen_resume(self, event: events.ScreenResume) -> None:
-        # It is the only screen, so its styles are as fresh as they can be.
-        event.refresh_styles = False
-
     @cached_property
     def search(self) -> Input:
         """Mounted when first wanted, like the whole pane, because a launch needs neither."""

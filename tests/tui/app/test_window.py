@@ -128,9 +128,9 @@ async def test_a_terminal_theme_uses_only_the_terminals_colours(diary, theme):
             assert not [colour for colour in colours if colour.triplet]
 
 
-async def test_rehearsing_the_dialogs_shows_nothing_and_leaves_nothing_behind(diary):
+async def test_mounting_the_dialogs_ahead_of_time_shows_nothing_and_leaves_nothing_behind(diary):
     async with running(diary) as app:
-        before, stage = app.text, app.app.dialogs
+        before, dialogs = app.text, app.app.dialogs
 
         def all_are_mounted():
             assert app.text == before
@@ -139,7 +139,7 @@ async def test_rehearsing_the_dialogs_shows_nothing_and_leaves_nothing_behind(di
         await app.until(all_are_mounted, 0)
         await app.type("ctrl+p")
         assert app.dialog.startswith("Type to narrow Rate it: 1")
-        assert stage.current.region in app.app.screen.region
+        assert dialogs.current.region in app.app.screen.region
 
 
 @pytest.mark.parametrize("opener", ["/", "f", "ctrl+p", "l"])
@@ -193,13 +193,3 @@ def test_escape_is_taken_before_the_next_key_is_read_unless_a_sequence_goes_on(m
         assert [read("\x1b"), read("4")] == [["escape"], ["4"]]
         print("[B", end="", file=keyboard, flush=True)
         assert [event.key for data in ("\x1b", "[B") for event in parser.feed(data)] == ["down"]
-
-
-async def test_a_dialog_that_has_stopped_as_the_app_ends_is_not_rehearsed(diary):
-    async with running(diary) as app:
-        await app.type("ctrl+p")
-        dialog = app.app.dialogs.current
-        await app.type("escape")
-        await dialog.remove()
-        await dialog.rehearse()
-        assert not dialog.display
