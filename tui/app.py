@@ -3,7 +3,7 @@
 import asyncio
 import gc
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -44,8 +44,9 @@ class MatineeApp(App[str], inherit_bindings=False):
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
 
-    def __init__(self, context: AppContext) -> None:
+    def __init__(self, context: AppContext, typed_ahead: Sequence[events.Key] = ()) -> None:
         super().__init__()
+        self._typed_ahead = typed_ahead
         themes.install(self, context.home.setting("theme"))
         self.context, self.window, self.status = context, Window(), Status()
         self.queue = KeyQueue(self._show, self._work_ahead, is_over=lambda: self.return_code is not None)
@@ -70,6 +71,8 @@ class MatineeApp(App[str], inherit_bindings=False):
         self.background.prepare_if_needed()
         self._show()
         self.queue.add(self._wait_for_library)
+        for key in self._typed_ahead:
+            await self.on_event(key)
         self.call_after_refresh(self._start)
 
     def _start(self) -> None:

@@ -1,48 +1,48 @@
-"""Opening the app from the command."""
+"""Starting the app in a terminal."""
+
+from __future__ import annotations
 
 import os
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from importlib import import_module
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING
 
 from engine.errors import MatineeError
 from engine.home import Home
 from engine.text import printable
 
+if TYPE_CHECKING:
+    from textual.events import Key
 
-@contextmanager
-def _asking_about_pictures() -> Iterator[None]:
-    """textual-image asks the terminal what it can draw, which must be before the app has it. Most never answer."""
-    asking = threading.Thread(target=import_module, args=("textual_image.widget",))
-    asking.start()
-    try:
-        yield
-    finally:
-        asking.join()
+
+def _detect_image_support() -> list[Key]:
+    from tui.runtime.textual_private import detect_image_support
+
+    return detect_image_support()
 
 
 def launch(profile: str | None = None) -> int:
-    """Returns the exit status."""
+    """Run the app until it quits, and return the exit status."""
     try:
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise MatineeError("The app needs a terminal. `matinee --help` lists the commands.")
-        # Textual waits this many milliseconds to tell Esc from the start of a sequence, and loses an Esc
-        # that another key follows sooner.
+        # Textual waits this many milliseconds to tell Esc from the start of an escape sequence. If another key
+        # comes sooner, the Esc is lost.
         os.environ.setdefault("ESCDELAY", "30")
-        # At Textual's usual 60 frames a second, a key waits longer for its frame than for its work.
+        # At Textual's usual 60 frames a second, waiting for the next frame takes longer than handling a key.
         os.environ.setdefault("TEXTUAL_FPS", "1000")
         home = Home()
-        with _asking_about_pictures() if home.posters.is_dir() else nullcontext():
+        # Many terminals never answer questions about images, so the library is opened during the wait.
+        with ThreadPoolExecutor(1) as thread:
+            detection = thread.submit(_detect_image_support) if home.posters.is_dir() else None
             from engine.session.app_context import AppContext
 
             context = AppContext(home, profile)
         from tui.app import MatineeApp
-        from tui.runtime import escape_key
+        from tui.runtime.textual_private import use_quick_escape
 
-        escape_key.take_promptly()
-        app = MatineeApp(context)
+        use_quick_escape()
+        app = MatineeApp(context, typed_ahead=detection.result() if detection else ())
         failure = app.run()
         for warning in app.context.take_warnings():
             sys.stderr.write(f"{printable(warning)}\n")

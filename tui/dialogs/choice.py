@@ -12,8 +12,8 @@ from tui.dialogs.dialog import Closed, Dialog, KeyHandler
 from tui.model.requests import Choose, Option
 from tui.model.styled_text import Line, dim, key, plain
 from tui.render.fitting import spread
+from tui.runtime.textual_private import SteadyView
 from tui.widgets.line_input import LineInput
-from tui.widgets.lines_view import SteadyView
 from tui.widgets.painting import as_content
 from tui.widgets.paragraphs import Paragraphs
 

@@ -31,9 +31,9 @@ class TickBox(Checkbox):
     def __init__(self, label: str) -> None:
         super().__init__(label, compact=True)
 
-    @property
-    def _button(self) -> Content:
-        return Content("[x]" if self.value else "[ ]")
+    def render(self) -> Content:
+        label = self.label.pad(1, 1).stylize_before(self.get_visual_style("toggle--label"))
+        return Content.assemble("[x]" if self.value else "[ ]", label)
 
 
 def labelled(label: str, widget: Widget) -> Horizontal:

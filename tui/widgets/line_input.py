@@ -23,4 +23,5 @@ class LineInput(Input):
         self.cursor_blink = False
 
     def on_resize(self) -> None:
-        self.scroll_to_region(Region(self._cursor_offset, 0, 1, 1), force=True, animate=False, immediate=True)
+        cursor = self.cursor_screen_offset.x - self.content_region.x + self.scroll_offset.x
+        self.scroll_to_region(Region(cursor, 0, 1, 1), force=True, animate=False, immediate=True)

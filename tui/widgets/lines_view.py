@@ -5,17 +5,8 @@ from collections.abc import Sequence
 from textual.filter import ANSIToTruecolor, LineFilter
 from textual.geometry import Size
 from textual.reactive import Reactive
-from textual.scroll_view import ScrollView
 
-
-class SteadyView(ScrollView):
-    """For one that tells its own scrollbar of a new length."""
-
-    def _size_updated(self, size: Size, virtual_size: Size, container_size: Size, layout: bool = True) -> bool:
-        """Otherwise every layout counts as a change of size, and is followed by a second paint."""
-        if size == self.outer_size:
-            return False
-        return super()._size_updated(size, virtual_size, container_size, layout)
+from tui.runtime.textual_private import SteadyView
 
 
 class LinesView(SteadyView, can_focus=False, inherit_bindings=False):

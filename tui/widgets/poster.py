@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import sys
-from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from textual.geometry import Size
 from textual.widget import Widget
+
+from tui.runtime.textual_private import detect_image_support
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -24,8 +25,6 @@ def size_for(image: Image, pane_width: int) -> Size:
 
 
 class Poster(Widget):
-    """textual-image asks the terminal what it can draw on being imported, which only works while the app lets go."""
-
     ALLOW_SELECT = False
 
     def __init__(self) -> None:
@@ -39,9 +38,13 @@ class Poster(Widget):
             return
         self.styles.width, self.styles.height = size
         if self._picture is None:
-            must_ask = "textual_image.widget" not in sys.modules and not self.app.is_headless
-            with self.app.suspend() if must_ask else nullcontext():
-                from textual_image.widget import Image as Picture
+            if "textual_image.widget" not in sys.modules and not self.app.is_headless:
+                # There were no posters at launch, so the terminal has not been asked what it can draw.
+                with self.app.suspend():
+                    for key in detect_image_support():
+                        self.app.post_message(key)
+            from textual_image.widget import Image as Picture
+
             self._picture = Picture(image)
             self.mount(self._picture)
         elif self._picture.image is not image:

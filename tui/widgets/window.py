@@ -10,13 +10,13 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.reactive import Reactive
-from textual.screen import Screen
 from textual.widget import Widget
 
 from tui.model.actions import ACTIONS, SCREEN_KEYS, Action
 from tui.model.styled_text import BLANK, Line, Link, TextSpan, TextStyle, plain
 from tui.model.view import SearchBox, View, Viewport
 from tui.render.fitting import cut, fitted, width_of
+from tui.runtime.textual_private import BareScreen
 from tui.widgets.canvas_view import CanvasView
 from tui.widgets.detail_pane import DetailPane
 from tui.widgets.paragraphs import Paragraphs
@@ -31,7 +31,7 @@ _PANE_BESIDE_FROM, _PANE_BELOW_FROM = 72, 20
 _LONGEST_NAME = 14
 
 
-class Window(Screen[None], inherit_bindings=False):
+class Window(BareScreen, inherit_bindings=False):
     AUTO_FOCUS = ""
     COMPONENT_CLASSES: ClassVar[set[str]] = set(TextStyle)
     # The widgets that lose and gain the focus paint themselves, so the whole screen need not.
@@ -51,9 +51,6 @@ class Window(Screen[None], inherit_bindings=False):
         yield self._split
         yield self._status
         yield self._footer
-
-    def _extend_compose(self, widgets: list[Widget]) -> None:
-        """Matinee has no tooltips or toasts, and their widgets would cost a launch two more layouts."""
 
     @cached_property
     def search(self) -> Input:
@@ -111,11 +108,6 @@ class Window(Screen[None], inherit_bindings=False):
         if is_typing:
             self.set_focus(self.search, scroll_visible=False)
         elif self.focused and self.focused.id == "search":
-            self.set_focus(None)
-
-    def _reset_focus(self, widget: Widget, avoiding: list[Widget] | None = None) -> None:
-        """Textual would hand the focus of a hidden field on to the search box."""
-        if self.focused is widget:
             self.set_focus(None)
 
     def show_status(self, status: Line) -> None:

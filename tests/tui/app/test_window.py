@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from pathlib import Path
 
 import pytest
@@ -11,7 +10,6 @@ from textual import events
 from tests.tui.driver import running
 from tui.dialogs.dialog import Dialog
 from tui.model.actions import SCREEN_KEYS
-from tui.runtime.escape_key import PromptParser
 from tui.widgets.lines_view import LinesView
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")
@@ -178,18 +176,3 @@ async def test_open_choices_and_fields_follow_a_resize(diary, size):
         await app.pilot.resize_terminal(45, 24)
         await app.settle()
         assert app.words_in(app.app.window.search).endswith("finish")
-
-
-@pytest.mark.skipif(os.name != "posix", reason="waits on a pipe")
-def test_escape_is_taken_before_the_next_key_is_read_unless_a_sequence_goes_on(monkeypatch):
-    reading, writing = os.pipe()
-    with os.fdopen(reading) as keys, os.fdopen(writing, "w") as keyboard:
-        monkeypatch.setattr(sys, "stdin", keys)
-        parser = PromptParser()
-
-        def read(data):
-            return [event.key for event in (*parser.feed(data), *parser.tick())]
-
-        assert [read("\x1b"), read("4")] == [["escape"], ["4"]]
-        print("[B", end="", file=keyboard, flush=True)
-        assert [event.key for data in ("\x1b", "[B") for event in parser.feed(data)] == ["down"]

@@ -1,0 +1,107 @@
+"""Every use of a private part of Textual or textual-image. Check this file first when upgrading either.
+
+tests/tui/app/test_textual_private.py has a test for each use, and fails if another module adds one.
+"""
+
+import re
+import select
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from types import SimpleNamespace
+
+from textual import constants, events
+from textual._xterm_parser import XTermParser
+from textual.geometry import Size
+from textual.message import Message
+from textual.screen import Screen
+from textual.scroll_view import ScrollView
+from textual.widget import Widget
+
+# A terminal's answer about Sixel, its cell size, or Kitty's graphics protocol.
+_TERMINAL_REPLY = re.compile(r"\x1b\[\?[\d;]*c|\x1b\[[\d;]+t|\x1b_G[^\x1b]*\x1b\\")
+
+
+class SteadyView(ScrollView):
+    """A scroll view that is not painted again after a layout that leaves its size unchanged.
+
+    A subclass must tell its own scrollbar when its length changes.
+    """
+
+    def _size_updated(self, size: Size, virtual_size: Size, container_size: Size, layout: bool = True) -> bool:
+        if size == self.outer_size:
+            return False
+        return super()._size_updated(size, virtual_size, container_size, layout)
+
+
+class BareScreen(Screen[None]):
+    """A screen with no tooltips or toasts, which never moves the focus by itself."""
+
+    def _extend_compose(self, widgets: list[Widget]) -> None:
+        """Textual adds its tooltip and toast widgets here, which would cost the launch two more layouts."""
+
+    def _reset_focus(self, widget: Widget, avoiding: list[Widget] | None = None) -> None:
+        """When a dialog's field is hidden, Textual would pass its focus on to the search box."""
+        if self.focused is widget:
+            self.set_focus(None)
+
+
+class QuickEscapeParser(XTermParser):
+    """Reports the Esc key as soon as it cannot be the start of an escape sequence.
+
+    Textual checks for that only every tenth of a second, and until then joins Esc to the next key.
+    """
+
+    def feed(self, data: str) -> Iterable[Message]:
+        yield from super().feed(data)
+        # The driver checks the time after each feed, so waiting here is enough.
+        if data.endswith("\x1b"):
+            select.select([sys.stdin], [], [], constants.ESCAPE_DELAY)
+
+
+def use_quick_escape() -> None:
+    """Does nothing on Windows, where `select` cannot wait for the keyboard."""
+    if sys.platform != "win32":
+        from textual.drivers import linux_driver
+
+        linux_driver.XTermParser = QuickEscapeParser  # type: ignore[attr-defined]
+
+
+def detect_image_support() -> list[events.Key]:
+    """Let textual-image ask the terminal which images it can draw, and return the keys typed meanwhile.
+
+    textual-image asks when it is first imported, so Textual must not be reading the terminal. Its own way of reading
+    the answers throws away any key that comes first, so it is replaced with one that keeps them.
+    """
+    from textual_image import _terminal
+
+    received = ""
+
+    @contextmanager
+    def read_reply(start_marker: str, end_marker: str, timeout: float) -> Iterator[SimpleNamespace]:
+        nonlocal received
+        response, start = SimpleNamespace(sequence=""), len(received)
+        with _terminal.capture_mode():  # type: ignore[attr-defined]
+            yield response
+            deadline = time.monotonic() + timeout
+            while not response.sequence:
+                if (remaining := deadline - time.monotonic()) <= 0:
+                    raise TimeoutError
+                received += _terminal.read(sys.stdin.fileno(), 4096, remaining)  # type: ignore[attr-defined]
+                for reply in _TERMINAL_REPLY.findall(received, start):
+                    if reply.startswith(start_marker) and reply.endswith(end_marker):
+                        response.sequence = reply
+
+    _terminal.capture_terminal_response = read_reply  # type: ignore[assignment]
+    import_module("textual_image.widget")
+    return _parse_keys(_TERMINAL_REPLY.sub("", received))
+
+
+def _parse_keys(text: str) -> list[events.Key]:
+    if not text:
+        return []
+    parser = XTermParser()
+    # Feeding nothing ends the input, which releases a final Esc.
+    return [event for event in (*parser.feed(text), *parser.feed("")) if isinstance(event, events.Key)]
