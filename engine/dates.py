@@ -79,13 +79,13 @@ def typed_date(text: str, today: date | None = None, *, near: date | None = None
         days_back = (today.weekday() - weekdays[0]) % 7
         day = today - timedelta(7 if days_back == 0 and plain.startswith("last") else days_back)
     else:
-        day = _spelled(plain_digits(text).strip(), today, (near or today).year)
+        day = _written_date(plain_digits(text).strip(), today, (near or today).year)
     if day > today:
         raise MatineeError(f"{day} is in the future.")
     return day.isoformat()
 
 
-def _spelled(text: str, today: date, year: int) -> date:
+def _written_date(text: str, today: date, year: int) -> date:
     try:
         if found := _WITHOUT_YEAR.fullmatch(text):
             start = f"{found[1]}{found[2]}{found[3]}{found[2]}"
@@ -95,18 +95,20 @@ def _spelled(text: str, today: date, year: int) -> date:
             return _typed_day(text)
         day = _typed_day(f"{start}{year}")
         return day if day <= today else _typed_day(f"{start}{year - 1}")
-    except AmbiguousFileError as doubt:
-        raise MatineeError(f"“{text}” could have {_either(doubt.choices)} first. Write it as YYYY-MM-DD.") from None
+    except AmbiguousFileError as question:
+        raise MatineeError(
+            f"“{text}” could have {_list_orders(question.choices)} first. Write it as YYYY-MM-DD."
+        ) from None
     except MatineeError:
         raise MatineeError(f"“{text}” is not a date. Try yesterday, last friday, 25 dec or {today}.") from None
 
 
 def _typed_day(text: str) -> date:
     # At a keyboard, whoever puts a short year first writes dashes.
-    return date.fromisoformat(read_moment(text, date_order([text], year_first="-" in text))[:10])
+    return date.fromisoformat(parse_datetime(text, date_order([text], year_first="-" in text))[:10])
 
 
-def _either(orders: Iterable[str]) -> str:
+def _list_orders(orders: Iterable[str]) -> str:
     parts = {DateOrder.DAY_FIRST: "the day", DateOrder.MONTH_FIRST: "the month", DateOrder.YEAR_FIRST: "the year"}
     return " or ".join(parts[DateOrder(order)] for order in orders)
 
@@ -115,7 +117,7 @@ def _in_numbers(texts: Iterable[str]) -> list[re.Match[str]]:
     return [found for text in texts if (found := _IN_NUMBERS.match(plain_digits(text).strip()))]
 
 
-def _read_as(found: re.Match[str], order: DateOrder) -> date | None:
+def _in_order(found: re.Match[str], order: DateOrder) -> date | None:
     """None where the date cannot be in that order."""
     first, second, third = int(found[1]), int(found[3]), int(found[4])
     try:
@@ -140,33 +142,33 @@ def needs_order(texts: Iterable[str]) -> bool:
 
 def date_order(needed: Iterable[str], others: Iterable[str] = (), *, year_first: bool = True) -> DateOrder:
     """Which way round a file writes dates such as 01/02/24. Its `others` dates may settle it."""
-    doubtful = _in_numbers(needed)
-    if not doubtful:
+    numeric = _in_numbers(needed)
+    if not numeric:
         return DateOrder.DAY_FIRST
-    readings = [{order: _read_as(found, order) for order in DateOrder} for found in doubtful + _in_numbers(others)]
+    candidates = [{order: _in_order(found, order) for order in DateOrder} for found in numeric + _in_numbers(others)]
     # A value that is not a date in any order says nothing about the order.
-    readings = [each for each in readings if any(each.values())]
-    orders = [order for order in DateOrder if all(each[order] for each in readings)]
+    candidates = [each for each in candidates if any(each.values())]
+    orders = [order for order in DateOrder if all(each[order] for each in candidates)]
     # Nobody's diary goes back to 1931, so 31/12/24 has its year last.
-    if not year_first or any((day := each[DateOrder.YEAR_FIRST]) and day.year < 2000 for each in readings):
+    if not year_first or any((day := each[DateOrder.YEAR_FIRST]) and day.year < 2000 for each in candidates):
         orders = [order for order in orders if order is not DateOrder.YEAR_FIRST]
     # No country that writes dots puts the month first.
-    if DateOrder.DAY_FIRST in orders and all(found[2] == "." for found in doubtful):
+    if DateOrder.DAY_FIRST in orders and all(found[2] == "." for found in numeric):
         orders = [order for order in orders if order is not DateOrder.MONTH_FIRST]
     orders = orders or [DateOrder.DAY_FIRST, DateOrder.MONTH_FIRST]
-    for found in doubtful:
-        if len({_read_as(found, order) for order in orders} - {None}) > 1:
-            cause = f"The date {found[0]} could have {_either(orders)} first."
+    for found in numeric:
+        if len({_in_order(found, order) for order in orders} - {None}) > 1:
+            cause = f"The date {found[0]} could have {_list_orders(orders)} first."
             raise AmbiguousFileError(cause, "dates", {order.value: ORDER_NAMES[order] for order in orders})
     return orders[0]
 
 
-def read_moment(text: str, order: DateOrder = DateOrder.DAY_FIRST) -> str:
+def parse_datetime(text: str, order: DateOrder = DateOrder.DAY_FIRST) -> str:
     """A date, or a date and local time, in ISO form. A time with a zone is moved to this machine's."""
     try:
-        moment = _parsed(plain_digits(text).strip(), order)
+        moment = _parse(plain_digits(text).strip(), order)
         if moment.tzinfo:
-            moment = _local(moment)
+            moment = _local_time(moment)
         if not _FIRST_SCREENING <= moment.year <= date.today().year + 50:
             raise ValueError
     except (ValueError, ArithmeticError, OSError):
@@ -174,7 +176,7 @@ def read_moment(text: str, order: DateOrder = DateOrder.DAY_FIRST) -> str:
     return moment.isoformat(timespec="seconds").removesuffix("T00:00:00")
 
 
-def _local(moment: datetime) -> datetime:
+def _local_time(moment: datetime) -> datetime:
     # Windows knows no local time before 1970, so an earlier moment takes the offset of its day in 1972, a leap year.
     known = moment if moment.year > 1970 else moment.replace(year=1972)
     return moment.astimezone(known.astimezone().tzinfo).replace(tzinfo=None)
@@ -182,11 +184,13 @@ def _local(moment: datetime) -> datetime:
 
 def month_number(word: str) -> int | None:
     word = word.lower().rstrip(".")
-    english = (at for at, name in enumerate(_ENGLISH_MONTHS.split(), 1) if len(word) > 2 and name.startswith(word))
+    english = (
+        index for index, name in enumerate(_ENGLISH_MONTHS.split(), 1) if len(word) > 2 and name.startswith(word)
+    )
     return _MONTHS.get(word) or next(english, None)
 
 
-def month_named(word: str) -> bool:
+def is_month_name(word: str) -> bool:
     return month_number(word) is not None
 
 
@@ -200,7 +204,7 @@ def _in_english(text: str) -> str:
     return text
 
 
-def _parsed(text: str, order: DateOrder) -> datetime:
+def _parse(text: str, order: DateOrder) -> datetime:
     if re.fullmatch(r"\d{5}([.,]\d+)?", text):
         return _SPREADSHEET_EPOCH + timedelta(int(text[:5]))
     if re.fullmatch(r"1\d{9}(\d{3})?", text):
@@ -210,7 +214,9 @@ def _parsed(text: str, order: DateOrder) -> datetime:
         return datetime.fromisoformat(text)
     text = _in_english(text)
     if found := _IN_NUMBERS.match(text):
-        day = _read_as(found, order) or _read_as(found, DateOrder.DAY_FIRST) or _read_as(found, DateOrder.MONTH_FIRST)
+        day = (
+            _in_order(found, order) or _in_order(found, DateOrder.DAY_FIRST) or _in_order(found, DateOrder.MONTH_FIRST)
+        )
         if day is None:
             raise ValueError
         text = f"{day}{text[found.end() :]}"

@@ -34,14 +34,14 @@ class AmbiguousFileError(MatineeError):
             explained = {shlex.quote(value): text for value, text in explained.items()}
             width = max(map(len, explained))
             offered = "".join(f"\n  --{option} {value:<{width}}  {text}" for value, text in explained.items())
-            super().__init__("\n".join([cause, *self.listed(), f"Choose with one of these options:{offered}"]))
+            super().__init__("\n".join([cause, *self.detail_lines(), f"Choose with one of these options:{offered}"]))
         else:
             offered = " or ".join(f"--{option} {shlex.quote(value)}" for value in choices)
             super().__init__(f"{cause} Choose with {offered}.")
 
-    def listed(self, most: int | None = None) -> list[str]:
+    def detail_lines(self, limit: int | None = None) -> list[str]:
         """The details as indented lines."""
-        lines = [f"  {' '.join(detail.split())}" for detail in self.details[:most]]
+        lines = [f"  {' '.join(detail.split())}" for detail in self.details[:limit]]
         hidden = len(self.details) - len(lines)
         return [*lines, f"  and {hidden:,} more"] if hidden else lines
 

@@ -19,40 +19,40 @@ from engine.decoding import decode as decode
 from engine.errors import MatineeError, reading
 
 # Counted after unzipping. The largest real export seen is under 1 MB and 5,000 rows.
-MOST_BYTES, MOST_ROWS = 64 << 20, 500_000
+MAX_BYTES, MAX_ROWS = 64 << 20, 500_000
 # What a cell holds when its owner meant "nothing".
 BLANKS = frozenset(("", "-", "–", "—", "?", "na", "n/a", "n.a.", "#n/a", "nan", "none", "null", "unknown"))
 # In order of preference: commas also turn up inside values, so they separate only when they do so best.
 _SEPARATORS = "\t;|,"
 _SAMPLE_ROWS = 50
 # A workbook's empty cells count too: one value far to the right of every row, or far below them, makes millions.
-MOST_CELLS, _LAST_ROW = 10_000_000, 1 << 20
+MAX_CELLS, _LAST_ROW = 10_000_000, 1 << 20
 _NUMBER_OR_DATE = re.compile(r"\s*\d[\d./-]*\s*")
 
 # A row's line number in its file, and its cells.
-Row = tuple[int, list[str]]
+NumberedRow = tuple[int, list[str]]
 
-csv.field_size_limit(MOST_BYTES)
+csv.field_size_limit(MAX_BYTES)
 
 
-def read_file(path: Path, most: int = MOST_BYTES) -> bytes:
+def read_file(path: Path, limit: int = MAX_BYTES) -> bytes:
     with reading(path), path.open("rb") as file:
         size = path.stat().st_size
-        check_size(size, path.name, most)
+        check_size(size, path.name, limit)
         # A pipe has no size.
-        data = file.read(max(size, MOST_BYTES) + 1)
-    check_size(len(data), path.name, most)
+        data = file.read(max(size, MAX_BYTES) + 1)
+    check_size(len(data), path.name, limit)
     return data
 
 
-def check_size(size: int, name: str, most: int = MOST_BYTES) -> None:
-    if size > most:
-        raise MatineeError(f"{name} holds more than {most >> 20:,} MB, the most that Matinee reads.")
+def check_size(size: int, name: str, limit: int = MAX_BYTES) -> None:
+    if size > limit:
+        raise MatineeError(f"{name} holds more than {limit >> 20:,} MB, the most that Matinee reads.")
 
 
-def check_rows(count: int, name: str, most: int = MOST_ROWS) -> None:
-    if count > most:
-        raise MatineeError(f"{name} has more than {most:,} rows, the most that Matinee reads.")
+def check_rows(count: int, name: str, limit: int = MAX_ROWS) -> None:
+    if count > limit:
+        raise MatineeError(f"{name} has more than {limit:,} rows, the most that Matinee reads.")
 
 
 @contextmanager
@@ -68,26 +68,26 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith(b"PK") and b"xl/workbook" in data
 
 
-def read_sheets(data: bytes, name: str, encoding: str | None = None) -> dict[str, list[Row]]:
+def read_sheets(data: bytes, name: str, encoding: str | None = None) -> dict[str, list[NumberedRow]]:
     """The rows that are not empty, by sheet. A text file is one sheet with no name."""
     if is_workbook(data):
         return _workbook_sheets(data, name)
     return {"": split_rows(decode(data, name, encoding), name)}
 
 
-def split_rows(text: str, name: str, most_rows: int = MOST_ROWS) -> list[Row]:
+def split_rows(text: str, name: str, max_rows: int = MAX_ROWS) -> list[NumberedRow]:
     # Notes span lines, so there may be several lines to a row.
-    check_rows(max(text.count("\n"), text.count("\r")) // 4, name, most_rows)
+    check_rows(max(text.count("\n"), text.count("\r")) // 4, name, max_rows)
     lines = io.StringIO(text, newline="").readlines()
-    rows = list(islice(_rows(lines, sniff_separator(lines), name), most_rows + 1))
-    check_rows(len(rows), name, most_rows)
+    rows = list(islice(_rows(lines, sniff_separator(lines), name), max_rows + 1))
+    check_rows(len(rows), name, max_rows)
     return rows
 
 
 def sniff_separator(lines: Iterable[str]) -> str:
     """The separator of a table that starts with these lines."""
     sample = [line[:2000] for line in islice(filter(str.strip, lines), _SAMPLE_ROWS)]
-    return max(_SEPARATORS, key=lambda each: _how_well(each, sample))
+    return max(_SEPARATORS, key=lambda each: _separator_score(each, sample))
 
 
 def column_key(text: str) -> str:
@@ -95,7 +95,7 @@ def column_key(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
 
 
-def _how_well(separator: str, sample: list[str]) -> tuple[int, int]:
+def _separator_score(separator: str, sample: list[str]) -> tuple[int, int]:
     """Score a separator by how many of the first rows it splits, and how many get the same width."""
     widths = Counter(map(len, csv.reader(sample, delimiter=separator, skipinitialspace=True)))
     # A wrong separator breaks quoted notes into extra rows, so those that it leaves whole count against it.
@@ -103,10 +103,10 @@ def _how_well(separator: str, sample: list[str]) -> tuple[int, int]:
     return (-unsplit if widths else -_SAMPLE_ROWS), max(widths.values(), default=0)
 
 
-def _rows(lines: list[str], separator: str, name: str) -> Iterator[Row]:
+def _rows(lines: list[str], separator: str, name: str) -> Iterator[NumberedRow]:
     start, read_twice = 0, 0
     while start < len(lines):
-        rest = (lines[at] for at in range(start, len(lines)))
+        rest = (lines[index] for index in range(start, len(lines)))
         reader, first = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True), start
         try:
             for cells in reader:
@@ -130,14 +130,14 @@ def _rows(lines: list[str], separator: str, name: str) -> Iterator[Row]:
 
 def _check_no_row_inside(cells: list[str], first_line: str, separator: str, where: str) -> None:
     """Two stray quotes pair up, and the rows between them would look like the lines of one note."""
-    numeric = [at for at, cell in enumerate(first_line.split(separator)) if _NUMBER_OR_DATE.fullmatch(cell)]
+    numeric = [index for index, cell in enumerate(first_line.split(separator)) if _NUMBER_OR_DATE.fullmatch(cell)]
     for column, cell in enumerate(cells):
         inner = cell.splitlines()[1:]
         if inner:
             inner[-1] = separator.join([inner[-1], *cells[column + 1 :]])
         for line in inner:
             values = line.split(separator)
-            filled = [values[at] for at in numeric if at < len(values) and values[at].strip()]
+            filled = [values[index] for index in numeric if index < len(values) and values[index].strip()]
             if len(values) >= len(cells) and filled and all(map(_NUMBER_OR_DATE.fullmatch, filled)):
                 raise MatineeError(
                     f"{where} opens a quote that it does not close, so the row “{line[:40]}” would become "
@@ -145,12 +145,12 @@ def _check_no_row_inside(cells: list[str], first_line: str, separator: str, wher
                 )
 
 
-def _workbook_sheets(data: bytes, name: str) -> dict[str, list[Row]]:
+def _workbook_sheets(data: bytes, name: str) -> dict[str, list[NumberedRow]]:
     from openpyxl import load_workbook
 
     with unzipping(name), zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_size(sum(member.file_size for member in archive.infolist()), name)
-    sheets: dict[str, list[Row]] = {}
+    sheets: dict[str, list[NumberedRow]] = {}
     cell_count = 0
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -159,9 +159,9 @@ def _workbook_sheets(data: bytes, name: str) -> dict[str, list[Row]]:
                 rows = sheets[sheet.title] = []
                 for line, values in enumerate(sheet.iter_rows(), 1):
                     cell_count += len(values) or 1
-                    if cell_count > MOST_CELLS or line > _LAST_ROW:
+                    if cell_count > MAX_CELLS or line > _LAST_ROW:
                         raise MatineeError(
-                            f"{name} spans more than {MOST_CELLS:,} cells or {_LAST_ROW:,} rows, the most that "
+                            f"{name} spans more than {MAX_CELLS:,} cells or {_LAST_ROW:,} rows, the most that "
                             "Matinee reads. Delete any stray cells far to the right of the table or below it."
                         )
                     if values and (cells := _row_texts(values)):

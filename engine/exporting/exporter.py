@@ -16,7 +16,7 @@ from engine.profiles.linking.linked_profile import LinkedProfile
 from engine.profiles.store.profile import Profile
 
 # In `meta`, which undo passes by: for each place exported to, the digest of each file written there.
-_META, _PLACES_KEPT = "exported files", 200
+_META_KEY, _DESTINATIONS_KEPT = "exported files", 200
 _LETTERBOXD_PART = r"(diary-\d+|watchlist(-\d+)?|list-\d+(-.*)?)\.csv"
 
 
@@ -32,7 +32,7 @@ class FileInTheWayError(MatineeError):
 
 
 @dataclass(frozen=True)
-class Saved:
+class SavedExport:
     written: tuple[Path, ...]
     # Parts of an earlier export to the same place that this one does not have: deleted if untouched, and else left.
     removed: tuple[Path, ...]
@@ -52,7 +52,7 @@ def export(linked: LinkedProfile, kind: str, since: str | None = None) -> dict[s
 
 def save_export(
     linked: LinkedProfile, kind: str, path: Path, *, overwrite: bool = False, since: str | None = None
-) -> Saved:
+) -> SavedExport:
     """Write to a file, a folder or a zip. Where one file is named and there are more, they go beside it."""
     path = path.expanduser()
     texts = export(linked, kind, since)
@@ -70,16 +70,16 @@ def save_export(
         first, *rest = data
         targets = {path: data[first]} | {path.with_name(f"{path.stem}-{name}"): data[name] for name in rest}
         others = _parts_in(path.parent, f"{path.stem}-") if kind == "letterboxd" else []
-    places = _places(linked.profile)
-    own = {digest for digests in places.values() for digest in digests}
+    destinations = _earlier_exports(linked.profile)
+    own = {digest for digests in destinations.values() for digest in digests}
     digests = {target: hashlib.sha256(content).hexdigest() for target, content in targets.items()}
     for target in [] if overwrite else targets:
         if _digest_of(target) not in (None, digests[target], *own):
             raise FileInTheWayError(target)
-    place = f"{kind} {path.absolute()}"
-    earlier = places.pop(place, [])
+    destination = f"{kind} {path.absolute()}"
+    earlier = destinations.pop(destination, [])
     # Until every part is written, both the old and the new may be there.
-    _remember(linked.profile, places | {place: [*earlier, *digests.values()]})
+    _store_digests(linked.profile, destinations | {destination: [*earlier, *digests.values()]})
     for target, content in targets.items():
         _write(target, content)
     stale = [other for other in others if other not in targets]
@@ -87,8 +87,8 @@ def save_export(
     for other in removed:
         with saving(other):
             other.unlink()
-    _remember(linked.profile, places | {place: list(digests.values())})
-    return Saved(tuple(targets), tuple(removed), tuple(other for other in stale if other not in removed))
+    _store_digests(linked.profile, destinations | {destination: list(digests.values())})
+    return SavedExport(tuple(targets), tuple(removed), tuple(other for other in stale if other not in removed))
 
 
 def _write(target: Path, content: bytes) -> None:
@@ -116,15 +116,15 @@ def _digest_of(path: Path) -> str | None:
             return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _places(profile: Profile) -> dict[str, list[str]]:
-    places: dict[str, list[str]] = json.loads(profile.meta(_META) or "{}")
-    return places
+def _earlier_exports(profile: Profile) -> dict[str, list[str]]:
+    destinations: dict[str, list[str]] = json.loads(profile.meta(_META_KEY) or "{}")
+    return destinations
 
 
-def _remember(profile: Profile, places: dict[str, list[str]]) -> None:
-    latest = dict(list(places.items())[-_PLACES_KEPT:])
+def _store_digests(profile: Profile, destinations: dict[str, list[str]]) -> None:
+    latest = dict(list(destinations.items())[-_DESTINATIONS_KEPT:])
     with suppress(MatineeError), profile.writing():
-        profile.db.execute("REPLACE INTO meta VALUES (?, ?)", (_META, json.dumps(latest)))
+        profile.db.execute("REPLACE INTO meta VALUES (?, ?)", (_META_KEY, json.dumps(latest)))
 
 
 def _zipped(data: dict[str, bytes]) -> bytes:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from engine.catalogue.film import Film
-from engine.exporting.letterboxd_since import News
+from engine.exporting.letterboxd_since import ChangesSince
 from engine.exporting.matinee_csv import stars_cell
 from engine.importing.services.own_formats import LETTERBOXD_FILM_HEADER
 from engine.markup.reviews import as_html, as_review
@@ -16,7 +16,7 @@ from engine.text import one_line
 
 LETTERBOXD_BYTES = 1_000_000
 # Letterboxd would show the apostrophe that stops a spreadsheet from running a cell, so these files have none.
-FOR_UPLOADING = (
+UPLOAD_WARNING = (
     "This export is for uploading to Letterboxd. Do not open it in a spreadsheet, which may run a review as a formula."
 )
 _DIARY_HEADER = (*LETTERBOXD_FILM_HEADER, "Rating", "WatchedDate", "Rewatch", "Tags", "Review")
@@ -24,24 +24,24 @@ _DIARY_HEADER = (*LETTERBOXD_FILM_HEADER, "Rating", "WatchedDate", "Rewatch", "T
 
 def write(linked: LinkedProfile, since: str | None = None) -> dict[str, str]:
     """Letterboxd marks every imported film as watched, so the watchlist and each list get their own files."""
-    news = News(linked.profile, since) if since else None
+    changes = ChangesSince(linked.profile, since) if since else None
     records = linked.profile.records
-    written = list(news.records() if news else linked.records)
+    written = list(changes.records() if changes else linked.records)
 
     def film_cells(record: Record) -> list[str]:
         return _film_cells(linked.film(records[record.id]), record)
 
     diary = (film_cells(record) + rest for record in written for rest in _diary_cells(record))
-    files = _in_parts("diary", _DIARY_HEADER, diary)
+    files = _split_into_files("diary", _DIARY_HEADER, diary)
     if wanted := [film_cells(record) for record in written if record.wanted]:
-        files |= _in_parts("watchlist", LETTERBOXD_FILM_HEADER, wanted)
+        files |= _split_into_files("watchlist", LETTERBOXD_FILM_HEADER, wanted)
     for position, each in enumerate(linked.profile.lists.values(), 1):
-        items = news.items(each) if news else each.items
-        if news and not items:
+        items = changes.items(each) if changes else each.items
+        if changes and not items:
             continue
         name = "-".join(["list", str(position), *re.findall(r"\w+", each.name.lower())])[:50]
         rows = ([*film_cells(records[number]), as_html(note)] for number, note in items.items())
-        files |= _in_parts(name, (*LETTERBOXD_FILM_HEADER, "Review"), rows)
+        files |= _split_into_files(name, (*LETTERBOXD_FILM_HEADER, "Review"), rows)
     return files
 
 
@@ -66,7 +66,7 @@ def _diary_cells(record: Record) -> Iterator[list[str]]:
         yield [stars_cell(record.stars), "", "", "", ""]
 
 
-def _in_parts(name: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> dict[str, str]:
+def _split_into_files(name: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> dict[str, str]:
     parts: list[list[str]] = [[]]
     size = 0
     for line in map(_letterboxd_line, rows):

@@ -15,7 +15,7 @@ from engine.profiles.store.schema import FILM, LIST, VIEWING
 from engine.profiles.store.stable_ids import StableId
 
 
-class News:
+class ChangesSince:
     """What has no time of change, because it is older than they are, goes by its own date."""
 
     def __init__(self, profile: Profile, since: str) -> None:
@@ -45,8 +45,8 @@ class News:
                 viewings=viewings,
                 # An entry's stars set the film's rating there, so the present one has to follow them.
                 stars=record.stars if has_new_rating or viewings else None,
-                seen=is_only_seen and is_changed and not self._is_marked_there(record.id, "seen"),
-                wanted=record.wanted and is_wanted_since and not self._is_marked_there(record.id, "wanted"),
+                seen=is_only_seen and is_changed and not self._is_marked_on_letterboxd(record.id, "seen"),
+                wanted=record.wanted and is_wanted_since and not self._is_marked_on_letterboxd(record.id, "wanted"),
             )
 
     def items(self, film_list: FilmList) -> dict[int, str]:
@@ -55,17 +55,17 @@ class News:
             for number, note in film_list.items.items()
             if self._is_new(LIST, film_list.id)
             and self._is_new(FILM, number)
-            and not self._is_listed_there(number, film_list.name)
+            and not self._is_listed_on_letterboxd(number, film_list.name)
         }
 
     def _is_new(self, kind: str, row: int, day: str | None = None) -> bool:
         changed = self._times[kind].get(row, StableId()).changed
         return changed >= self._start if changed else (day or "") >= self._since
 
-    def _is_marked_there(self, film: int, mark: str) -> bool:
+    def _is_marked_on_letterboxd(self, film: int, mark: str) -> bool:
         claims = Ledger(self._ledger_rows.get(film, [])).of(MarkClaim)
         return any(claim.mark == mark and claim.origin in (SOURCE, FEED) for claim in claims)
 
-    def _is_listed_there(self, film: int, name: str) -> bool:
+    def _is_listed_on_letterboxd(self, film: int, name: str) -> bool:
         claims = Ledger(self._ledger_rows.get(film, [])).of(ListClaim)
         return any(claim.name == name and claim.origin == SOURCE for claim in claims)

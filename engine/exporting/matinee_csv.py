@@ -34,7 +34,7 @@ def write(linked: LinkedProfile) -> str:
         cells |= {name: "yes" if mark else "no" for name, mark in marks.items()}
         for viewing in record.viewings or [blank]:
             cells |= {field.column: _viewing_cell(viewing, field) for field in FIELDS.values()}
-            writer.writerow([as_text_cell(printable(str(cells[name]))) if cells[name] else "" for name in header])
+            writer.writerow([escape_formula(printable(str(cells[name]))) if cells[name] else "" for name in header])
     return text.getvalue()
 
 
@@ -44,7 +44,7 @@ def _viewing_cell(viewing: Viewing, field: ViewingField) -> str:
     return readable_note(viewing) if field.name == "note" else field.as_text(value)
 
 
-def as_text_cell(cell: str) -> str:
+def escape_formula(cell: str) -> str:
     """Keep a spreadsheet from running the cell as a formula."""
     return f"'{cell}" if re.match(r"'*\s*[=+\-@]", cell) else cell
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from engine.errors import MatineeError
 from engine.importing.batch import MATINEE
-from engine.importing.merge.carried_drafts import DraftsOut
-from engine.importing.merge.carried_ids import earlier_states
+from engine.importing.merge.exported_drafts import DraftExporter
+from engine.importing.merge.viewing_history import earlier_states
 from engine.importing.services.own_formats import EPOCH, JSON_FORMAT, MILLISECOND
 from engine.profiles.ledger.rows import LedgerRow, read_rows
 from engine.profiles.ledger.storage import Ledger
@@ -29,7 +29,7 @@ def write(linked: LinkedProfile) -> str:
         ids = {kind: defaultdict(StableId, stable_ids.of_all(profile.db, kind)) for kind in (FILM, VIEWING, LIST)}
         profile.refresh()
         lists, ledger_rows = list(profile.lists.values()), read_rows(profile.db)
-        drafts = DraftsOut(profile.db)
+        drafts = DraftExporter(profile.db)
     on_lists = defaultdict(list)
     for each in lists:
         for position, (record_id, note) in enumerate(each.items.items(), 1):
@@ -39,33 +39,33 @@ def write(linked: LinkedProfile) -> str:
     for record in sorted(linked.records, key=lambda each: each.id):
         film = linked.film(record)
         in_use = record.watched or record.liked or record.hidden or record.wanted or record.id in on_lists
-        remembered = _by_position(ledger_rows.get(record.id, []), [viewing.id for viewing in record.viewings])
+        imported = _by_position(ledger_rows.get(record.id, []), [viewing.id for viewing in record.viewings])
         fields = film.as_json() | _record_json(record)
-        fields |= {"lists": on_lists.get(record.id, []), "imported": remembered}
+        fields |= {"lists": on_lists.get(record.id, []), "imported": imported}
         fields |= _stable_id_json(ids[FILM][record.id])
         ledger = Ledger(ledger_rows.get(record.id, []))
         for viewing, written in zip(record.viewings, fields["viewings"], strict=True):
             written |= _stable_id_json(known := ids[VIEWING][viewing.id])
             if follows := earlier_states(ledger, known.uid, viewing):
                 written["follows"] = follows
-        if half_written := drafts.of_record(record):
-            fields["drafts"] = half_written
+        if unsaved := drafts.of_record(record):
+            fields["drafts"] = unsaved
         if in_use or film.row is None:
             films.append(fields)
         else:
             cleared.append(fields)
-    whole: dict[str, Any] = {
+    document: dict[str, Any] = {
         "matinee": JSON_FORMAT,
         "films": films,
         "cleared": cleared,
         "lists": [{"name": each.name, "description": each.description, "ranked": each.ranked} for each in lists],
         "imported": _by_position(ledger_rows.get(None, []), [each.id for each in lists]),
     }
-    for each, written in zip(lists, whole["lists"], strict=True):
+    for each, written in zip(lists, document["lists"], strict=True):
         written |= _stable_id_json(ids[LIST][each.id])
-    if half_written := drafts.of_films_not_recorded():
-        whole["drafts"] = half_written
-    return json.dumps(whole, indent=1)
+    if unsaved := drafts.of_films_not_recorded():
+        document["drafts"] = unsaved
+    return json.dumps(document, indent=1)
 
 
 def _stable_id_json(known: StableId) -> dict[str, str | None]:
@@ -94,6 +94,6 @@ def _record_json(record: Record) -> dict[str, Any]:
 
 def _by_position(rows: list[LedgerRow], ids: list[int]) -> list[LedgerRow]:
     """Ledger rows with ids turned into positions. What has been deleted gets a negative one."""
-    positions: dict[int | None, int | None] = {None: None} | {number: at for at, number in enumerate(ids)}
+    positions: dict[int | None, int | None] = {None: None} | {number: index for index, number in enumerate(ids)}
     kept = sorted((row for row in rows if row.source != MATINEE), key=lambda row: row.text)
     return [row._replace(target=positions.setdefault(row.target, -len(positions))) for row in kept]

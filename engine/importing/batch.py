@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any, Literal, NamedTuple, Self, get_args
 
 from engine.errors import MatineeError
-from engine.importing.mapping import KINDS, MEANINGS, ROLES, Dates, Kind, Meaning, Reading, Role
+from engine.importing.mapping import KINDS, MEANINGS, ROLES, ColumnMapping, DateOrderName, Meaning, Role, TableKind
 from engine.profiles.ledger.rows import LedgerRow
 from engine.profiles.records import Record
 from engine.profiles.store.draft_rows import Draft
@@ -19,13 +19,13 @@ Indented = Literal["notes", "groups", "films"]
 Earlier = Literal["keep", "replace", "update"]
 
 SCALES: tuple[Scale, ...] = get_args(Scale)
-DATE_ORDERS: tuple[Dates, ...] = get_args(Dates)
-EARLIER = {
+DATE_ORDERS: tuple[DateOrderName, ...] = get_args(DateOrderName)
+EARLIER_CHOICES = {
     "keep": "Keep my diary as it is, and only add what is new",
     "replace": "Follow the file: make every change listed",
     "update": "Take the file's new values, but remove nothing",
 }
-ENDINGS = (".csv", ".tsv", ".txt", ".json", ".xlsx", ".markdown", ".md", ".org", ".yml", ".yaml")
+SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".xlsx", ".markdown", ".md", ".org", ".yml", ".yaml")
 FORMATS = ("json", "csv", "letterboxd")
 MATINEE, SPREADSHEET = "Matinee", "spreadsheet"
 # The options that take one of a few values. FILE:VALUE gives the value for one table of several.
@@ -40,7 +40,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
 _COLUMN_CHOICE = re.compile(rf"(?:(?P<file>.+?):)?? *(?P<role>{'|'.join(ROLES)}) *=(?P<header>.*)", re.IGNORECASE)
 
 
-class Pick(NamedTuple):
+class ColumnChoice(NamedTuple):
     """A column's role, as the user gives it. With no header, no column has the role. With no file, it is for all."""
 
     role: Role
@@ -60,9 +60,9 @@ class FileAnswer(NamedTuple):
 class Answers:
     """What the user has said about how a file is read. Each field is named as its option is."""
 
-    dates: Dates | None = None
+    dates: DateOrderName | None = None
     scale: Scale | None = None
-    kind: Kind | None = None
+    kind: TableKind | None = None
     encoding: str | None = None
     # What becomes of titles that may not be films.
     unknown: Unknown | None = None
@@ -75,21 +75,21 @@ class Answers:
     earlier: Earlier | None = None
     restore_deleted: bool = False
     # In the order given, so that a later one overrules.
-    columns: tuple[Pick, ...] = ()
+    columns: tuple[ColumnChoice, ...] = ()
     statuses: tuple[tuple[str, Meaning], ...] = ()
     viewer: str | None = None
     # Whether to forget what was chosen for earlier tables of the same layout.
     afresh: bool = False
     by_file: tuple[FileAnswer, ...] = ()
 
-    def settled(self, option: str, choice: str) -> Self:
+    def with_answer(self, option: str, choice: str) -> Self:
         """These answers and one more, spelled as at the command line or as an AmbiguousFileError offers it."""
         if option == "column":
             found = _COLUMN_CHOICE.fullmatch(choice)
             if not found:
                 raise MatineeError(f"“{choice}” is not ROLE=HEADER. The roles are {', '.join(ROLES)}.")
-            pick = Pick(Role(found["role"].lower()), found["header"].strip(), found["file"] or "")
-            return replace(self, columns=(*self.columns, pick))
+            picked = ColumnChoice(Role(found["role"].lower()), found["header"].strip(), found["file"] or "")
+            return replace(self, columns=(*self.columns, picked))
         if option == "status":
             value, equals, meaning = choice.lower().rpartition("=")
             if not equals or (meaning := meaning.strip()) not in MEANINGS:
@@ -110,12 +110,12 @@ class Answers:
         general = [(value, meaning) for value, meaning in self.statuses if not value.startswith(prefix)]
         own = [(value.removeprefix(prefix), meaning) for value, meaning in self.statuses if value.startswith(prefix)]
         values: dict[str, Any] = {each.option: each.choice for each in self.by_file if each.file == file}
-        columns = tuple(pick for pick in self.columns if pick.file in ("", file))
+        columns = tuple(picked for picked in self.columns if picked.file in ("", file))
         return replace(self, columns=columns, statuses=(*general, *own), **values)
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class RowLocation:
     file: str
     line: int
 
@@ -123,7 +123,7 @@ class Place:
         return f"{self.file}:{self.line}"
 
 
-class CarriedId(NamedTuple):
+class ExportedId(NamedTuple):
     stable_id: StableId
     # Checksums of the states of the viewing that this one has taken in.
     follows: tuple[str, ...]
@@ -136,7 +136,7 @@ class OnList(NamedTuple):
 
 
 @dataclass(frozen=True)
-class CarriedDraft:
+class ExportedDraft:
     draft: Draft
     begun_from: int | None
     # The position of the viewing that it edits, and the label of a film that has no record.
@@ -145,10 +145,10 @@ class CarriedDraft:
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Entry:
+class ImportEntry:
     """One row: what it says about one film, as a fragment of a record."""
 
-    place: Place
+    location: RowLocation
     source: str
     record: Record
     # The service's own name for the viewing, which ties a review to its diary entry.
@@ -156,9 +156,9 @@ class Entry:
     lists: tuple[OnList, ...] = ()
     # Only in Matinee's own export, with a viewing given by its position in `record.viewings`.
     ledger_rows: tuple[LedgerRow, ...] = ()
-    drafts: tuple[CarriedDraft, ...] = ()
+    drafts: tuple[ExportedDraft, ...] = ()
     stable_id: StableId | None = None
-    viewing_ids: tuple[CarriedId, ...] = ()
+    viewing_ids: tuple[ExportedId, ...] = ()
 
 
 class SkipKind(StrEnum):
@@ -176,7 +176,7 @@ class SkipKind(StrEnum):
     BAD_VALUE = "with a bad value"
 
 
-class LeftOutError(MatineeError):
+class SkipRowError(MatineeError):
     """A row that has nothing wrong with it, and does not belong in a film diary."""
 
     def __init__(self, kind: SkipKind, reason: str = "") -> None:
@@ -186,17 +186,17 @@ class LeftOutError(MatineeError):
 
 @dataclass(frozen=True)
 class Skipped:
-    place: Place
+    location: RowLocation
     title: str
     kind: SkipKind
     reason: str  # in words
 
 
 @dataclass(frozen=True)
-class Layout:
+class SheetInfo:
     """Of a person's own spreadsheet."""
 
-    is_matinees: bool
+    is_matinee_csv: bool
     # A fingerprint of its file's bytes, and of which table of that file it is.
     content: str
 
@@ -205,28 +205,28 @@ class Layout:
 class OddCell:
     """A value that could not be read as what its column holds, and went into the note."""
 
-    place: Place
+    location: RowLocation
     title: str
     header: str
     value: str
 
     def __str__(self) -> str:
-        return f"{self.place} {self.title}: “{self.value[:40]}” under {self.header} is kept in the note"
+        return f"{self.location} {self.title}: “{self.value[:40]}” under {self.header} is kept in the note"
 
 
 @dataclass(frozen=True)
-class ReadTable:
+class MappedTable:
     file: str
     source: str
-    reading: Reading
-    first_rows: tuple[Entry, ...]
+    mapping: ColumnMapping
+    first_rows: tuple[ImportEntry, ...]
 
 
 @dataclass
-class Batch:
+class ImportBatch:
     name: str
     answers: Answers = field(default_factory=Answers)
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[ImportEntry] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     # The lists by name, with their descriptions.
     lists: dict[str, str] = field(default_factory=dict)
@@ -235,12 +235,12 @@ class Batch:
     former_list_names: dict[str, str] = field(default_factory=dict)
     list_ids: dict[str, StableId] = field(default_factory=dict)
     ledger_rows: list[LedgerRow] = field(default_factory=list)
-    drafts: list[CarriedDraft] = field(default_factory=list)
-    # The spreadsheets among the files, by `Place.file`.
-    sheets: dict[str, Layout] = field(default_factory=dict)
+    drafts: list[ExportedDraft] = field(default_factory=list)
+    # The spreadsheets among the files, by `RowLocation.file`.
+    sheets: dict[str, SheetInfo] = field(default_factory=dict)
     # The services' files that could be read another way, each with a fingerprint of its name and rows.
-    rereadable: dict[str, str] = field(default_factory=dict)
-    tables: list[ReadTable] = field(default_factory=list)
+    file_fingerprints: dict[str, str] = field(default_factory=dict)
+    tables: list[MappedTable] = field(default_factory=list)
     odd_cells: list[OddCell] = field(default_factory=list)
     # What to remember for the next table of each layout.
     choices: dict[str, Answers] = field(default_factory=dict)
@@ -248,10 +248,10 @@ class Batch:
     # How the files were read, and which were passed over.
     remarks: list[str] = field(default_factory=list)
 
-    def from_source(self, source: str) -> None:
+    def add_source(self, source: str) -> None:
         if source not in self.sources:
             self.sources.append(source)
 
-    def skip(self, place: Place, title: str, error: MatineeError) -> None:
-        kind = error.kind if isinstance(error, LeftOutError) else SkipKind.BAD_VALUE
-        self.skipped.append(Skipped(place, title[:80], kind, str(error).rstrip(".")))
+    def skip(self, location: RowLocation, title: str, error: MatineeError) -> None:
+        kind = error.kind if isinstance(error, SkipRowError) else SkipKind.BAD_VALUE
+        self.skipped.append(Skipped(location, title[:80], kind, str(error).rstrip(".")))

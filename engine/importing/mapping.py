@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Literal, NamedTuple
 
-Dates = Literal["day-first", "month-first", "year-first"]
-Kind = Literal["watched", "watchlist", "likes", "list"]
+DateOrderName = Literal["day-first", "month-first", "year-first"]
+TableKind = Literal["watched", "watchlist", "likes", "list"]
 
 KINDS = {"watched": "Films I have seen", "watchlist": "My watchlist", "likes": "Films I like", "list": "A list"}
 # The status of a row that has none, and no date or rating either.
@@ -94,23 +94,23 @@ MEANINGS = {
 }
 
 
-class Column(NamedTuple):
+class MappedColumn(NamedTuple):
     header: str
     role: Role
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reading:
+class ColumnMapping:
     """A part is None, or empty, where the table has nothing that it would apply to."""
 
-    columns: tuple[Column, ...]
+    columns: tuple[MappedColumn, ...]
     scale: int | None
-    dates: Dates | None
+    dates: DateOrderName | None
     # By the value in lower case.
     statuses: dict[str, Meaning]
     # The statuses whose meaning is only a guess. If one of them decides a row, the user is asked.
     guessed_statuses: frozenset[str]
-    kind: Kind | None
+    kind: TableKind | None
     # Whose rows are read, where a file has several people's.
     viewer: str | None = None
     viewers: tuple[str, ...] = ()
@@ -118,7 +118,7 @@ class Reading:
     is_remembered: bool = False
 
     def positions(self, role: Role) -> list[int]:
-        return [at for at, column in enumerate(self.columns) if column.role is role]
+        return [index for index, column in enumerate(self.columns) if column.role is role]
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -7,7 +7,7 @@ from enum import IntEnum, StrEnum
 from typing import Any
 
 from engine.catalogue.film import Film
-from engine.importing.batch import OddCell, ReadTable, SkipKind, Skipped
+from engine.importing.batch import MappedTable, OddCell, SkipKind, Skipped
 from engine.markup.reviews import readable_note
 from engine.profiles.records import Record
 from engine.profiles.viewing import FIELDS, Viewing, ViewingField
@@ -16,10 +16,10 @@ from engine.text import counted
 
 # Stars are a float, a mark is a bool, tags are a tuple, and the rest is text. None is nothing.
 Value = float | bool | str | tuple[str, ...] | None
-_LONGEST_SHOWN = 60
+_MAX_SHOWN_LENGTH = 60
 
 
-class Outcome(IntEnum):
+class RowOutcome(IntEnum):
     """What a row did. A row that says several things counts as the greatest."""
 
     ALREADY_THERE = 0
@@ -27,7 +27,7 @@ class Outcome(IntEnum):
     ADDED = 2
 
 
-class Field(StrEnum):
+class DiaryField(StrEnum):
     TITLE = "title"
     RATING = "rating"
     RATED_ON = "date rated"
@@ -44,11 +44,11 @@ class Field(StrEnum):
 
 
 @dataclass(frozen=True)
-class Correction:
+class FieldChange:
     """One value that the profile held, and that the import changed."""
 
     film: Film
-    field: Field | ViewingField
+    field: DiaryField | ViewingField
     before: Value
     after: Value
     viewed_on: str | None = None
@@ -61,15 +61,15 @@ class Correction:
         return bool(self.before)
 
     @property
-    def subject(self) -> str:
+    def label(self) -> str:
         """Which value it is."""
         film = f"{self.film.label}, {self.viewed_on}" if self.viewed_on else self.film.label
         return f"{film}: {self.field}"
 
     def __str__(self) -> str:
-        if self.field is Field.VIEWING:
-            return f"{self.subject} {'added' if self.after else 'removed'}"
-        return f"{self.subject} {shown(self.before)} → {shown(self.after)}"
+        if self.field is DiaryField.VIEWING:
+            return f"{self.label} {'added' if self.after else 'removed'}"
+        return f"{self.label} {shown(self.before)} → {shown(self.after)}"
 
     def as_json(self) -> dict[str, Any]:
         about = {"title": self.film.title, "year": self.film.year, "viewed_on": self.viewed_on}
@@ -81,14 +81,14 @@ class Conflict:
     """A value that stays as the diary has it, although the file says otherwise."""
 
     film: Film
-    field: Field | ViewingField
+    field: DiaryField | ViewingField
     kept: Value
     in_file: Value
     viewed_on: str | None = None
 
     def __str__(self) -> str:
         film = f"{self.film.label}, {self.viewed_on}" if self.viewed_on else self.film.label
-        if self.field is Field.VIEWING:
+        if self.field is DiaryField.VIEWING:
             return f"Kept {film}: you edited this viewing, but the file no longer has it"
         return f"Kept {film}: {self.field} {shown(self.kept)}; the file says {shown(self.in_file)}"
 
@@ -105,18 +105,18 @@ def shown(value: Value) -> str:
     if not value:
         return "none"
     text = value if isinstance(value, str) else ", ".join(value)
-    return f"“{text}”" if len(text) <= _LONGEST_SHOWN else f"“{text[:_LONGEST_SHOWN]}…”"
+    return f"“{text}”" if len(text) <= _MAX_SHOWN_LENGTH else f"“{text[:_MAX_SHOWN_LENGTH]}…”"
 
 
-def _of_record(record: Record) -> dict[Field, Value]:
+def _record_values(record: Record) -> dict[DiaryField, Value]:
     return {
-        Field.TITLE: record.film.label,
-        Field.RATING: record.stars,
-        Field.SEEN: record.watched,
-        Field.LIKED: record.liked,
-        Field.HIDDEN: record.hidden,
-        Field.WATCHLIST: record.wanted,
-        Field.WATCHLIST_NOTE: record.wanted_note or None,
+        DiaryField.TITLE: record.film.label,
+        DiaryField.RATING: record.stars,
+        DiaryField.SEEN: record.watched,
+        DiaryField.LIKED: record.liked,
+        DiaryField.HIDDEN: record.hidden,
+        DiaryField.WATCHLIST: record.wanted,
+        DiaryField.WATCHLIST_NOTE: record.wanted_note or None,
     }
 
 
@@ -125,40 +125,40 @@ def shown_value(viewing: Viewing, name: str) -> Value:
     return (readable_note(viewing) or None) if name == "note" else value
 
 
-def viewing_differences(film: Film, before: Viewing, after: Viewing) -> Iterator[Correction]:
+def viewing_differences(film: Film, before: Viewing, after: Viewing) -> Iterator[FieldChange]:
     for name, field in FIELDS.items():
         old, new = shown_value(before, name), shown_value(after, name)
         if old != new:
-            yield Correction(film, field, old, new, viewed_on=after.date or before.date)
+            yield FieldChange(film, field, old, new, viewed_on=after.date or before.date)
 
 
-def differences(before: Record, after: Record) -> Iterator[Correction]:
-    film, now = after.intended_film, _of_record(after)
-    for field, value in _of_record(before).items():
+def differences(before: Record, after: Record) -> Iterator[FieldChange]:
+    film, now = after.intended_film, _record_values(after)
+    for field, value in _record_values(before).items():
         if value != now[field]:
-            yield Correction(film, field, value, now[field])
+            yield FieldChange(film, field, value, now[field])
     if before.wanted and after.wanted and before.wanted_on != after.wanted_on:
-        yield Correction(film, Field.WATCHLIST_DATE, before.wanted_on, after.wanted_on)
+        yield FieldChange(film, DiaryField.WATCHLIST_DATE, before.wanted_on, after.wanted_on)
     if before.stars == after.stars and before.rated_at != after.rated_at:
-        yield Correction(film, Field.RATED_ON, before.rated_at, after.rated_at)
+        yield FieldChange(film, DiaryField.RATED_ON, before.rated_at, after.rated_at)
     viewings = {viewing.id: viewing for viewing in after.viewings}
     for old in before.viewings:
         new = viewings.pop(old.id, None)
         if new is None:
-            yield Correction(film, Field.VIEWING, True, False, viewed_on=old.date)
+            yield FieldChange(film, DiaryField.VIEWING, True, False, viewed_on=old.date)
         elif new != old:
             yield from viewing_differences(film, old, new)
     for new in viewings.values():
-        yield Correction(film, Field.VIEWING, False, True, viewed_on=new.date)
+        yield FieldChange(film, DiaryField.VIEWING, False, True, viewed_on=new.date)
 
 
 @dataclass(frozen=True)
-class Absent:
+class MissingFromFile:
     """What an earlier import brought and a file no longer has. It was kept."""
 
     file: str
     rows: int
-    removals: tuple[Correction, ...]
+    removals: tuple[FieldChange, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -169,16 +169,16 @@ class Report:
     updated: int
     already_there: int
     skipped: tuple[Skipped, ...]
-    changes: tuple[Correction, ...]
+    changes: tuple[FieldChange, ...]
     conflicts: tuple[Conflict, ...]
-    absent: tuple[Absent, ...]
+    absent: tuple[MissingFromFile, ...]
     # How many rows say something that was imported before and then deleted here.
     deleted_here: int
     films: int
     # Of those films, the ones that the catalogue lacks, and the ones that wait for review.
     unmatched: tuple[Film, ...]
     doubtful: tuple[Film, ...]
-    tables: tuple[ReadTable, ...]
+    tables: tuple[MappedTable, ...]
     odd_cells: tuple[OddCell, ...]
     remarks: tuple[str, ...]
 
@@ -187,7 +187,7 @@ class Report:
         return self.added + self.updated + self.already_there + len(self.skipped)
 
     def absent_lines(self) -> list[str]:
-        return [f"Not in {each.file}, but kept: {change.subject}" for each in self.absent for change in each.removals]
+        return [f"Not in {each.file}, but kept: {change.label}" for each in self.absent for change in each.removals]
 
     def summary(self) -> list[str]:
         own, doubtful = len(self.unmatched), len(self.doubtful)
@@ -223,8 +223,8 @@ class Report:
             "already_there": self.already_there,
             "skipped": [
                 {
-                    "file": each.place.file,
-                    "line": each.place.line,
+                    "file": each.location.file,
+                    "line": each.location.line,
                     "title": each.title,
                     "kind": each.kind.name.lower(),
                     "reason": each.reason,
@@ -238,11 +238,11 @@ class Report:
             "films": self.films,
             "unmatched": [film.as_json() for film in self.unmatched],
             "to_review": [film.as_json() for film in self.doubtful],
-            "readings": [{"file": each.file, "source": each.source} | each.reading.as_json() for each in self.tables],
+            "readings": [{"file": each.file, "source": each.source} | each.mapping.as_json() for each in self.tables],
             "odd_cells": [
                 {
-                    "file": each.place.file,
-                    "line": each.place.line,
+                    "file": each.location.file,
+                    "line": each.location.line,
                     "title": each.title,
                     "header": each.header,
                     "value": each.value,

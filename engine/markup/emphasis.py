@@ -17,44 +17,44 @@ _TYPED = (
 )
 
 
-class Stretch(NamedTuple):
+class TextSpan(NamedTuple):
     text: str
     italic: bool = False
     bold: bool = False
 
 
-def with_typed_emphasis(stretch: Stretch) -> list[Stretch]:
+def split_emphasis(span: TextSpan) -> list[TextSpan]:
     """Its pieces, without the marks."""
-    text, pieces, at = stretch.text, [], 0
+    text, pieces, index = span.text, [], 0
     for found in re.finditer(_TYPED, text) if "*" in text or "_" in text else ():
         kind = found.lastgroup or ""
-        inner = Stretch(found[kind], stretch.italic or kind != "bold", stretch.bold or kind in ("bold", "both"))
-        pieces += [stretch._replace(text=text[at : found.start()]), *with_typed_emphasis(inner)]
-        at = found.end()
-    return [piece for piece in (*pieces, stretch._replace(text=text[at:])) if piece.text]
+        inner = TextSpan(found[kind], span.italic or kind != "bold", span.bold or kind in ("bold", "both"))
+        pieces += [span._replace(text=text[index : found.start()]), *split_emphasis(inner)]
+        index = found.end()
+    return [piece for piece in (*pieces, span._replace(text=text[index:])) if piece.text]
 
 
-def as_typed(stretches: Sequence[Stretch]) -> str:
+def as_typed(spans: Sequence[TextSpan]) -> str:
     """With marks where they would be read back. Emphasis on a part of a word cannot be typed, and is left out."""
     typed: list[str] = []
-    for at, stretch in enumerate(stretches):
-        marks = "*" * (stretch.italic + 2 * stretch.bold)
+    for index, span in enumerate(spans):
+        marks = "*" * (span.italic + 2 * span.bold)
         before = typed[-1][-1:] if typed else ""
-        after = stretches[at + 1].text[:1] if at + 1 < len(stretches) else ""
-        marked = re.sub(r"\S(?:[^\n]*\S)?", rf"{marks}\g<0>{marks}", stretch.text) if marks else stretch.text
-        read_back = "".join(each.text for each in with_typed_emphasis(Stretch(before + marked + after)))
-        typed.append(marked if read_back == before + stretch.text + after else stretch.text)
+        after = spans[index + 1].text[:1] if index + 1 < len(spans) else ""
+        marked = re.sub(r"\S(?:[^\n]*\S)?", rf"{marks}\g<0>{marks}", span.text) if marks else span.text
+        read_back = "".join(each.text for each in split_emphasis(TextSpan(before + marked + after)))
+        typed.append(marked if read_back == before + span.text + after else span.text)
     return "".join(typed)
 
 
-def trimmed(stretches: Sequence[Stretch]) -> list[Stretch]:
+def trimmed(spans: Sequence[TextSpan]) -> list[TextSpan]:
     """Neighbours of one kind as one, without white space before the first or after the last."""
-    whole = "".join(stretch.text for stretch in stretches)
+    whole = "".join(span.text for span in spans)
     start, end = len(whole) - len(whole.lstrip()), len(whole.rstrip())
-    joined, at = [], 0
-    for (italic, bold), alike in groupby(stretches, lambda stretch: (stretch.italic, stretch.bold)):
-        length = sum(len(stretch.text) for stretch in alike)
-        if text := whole[max(at, start) : min(at + length, end)]:
-            joined.append(Stretch(text, italic, bold))
-        at += length
+    joined, index = [], 0
+    for (italic, bold), alike in groupby(spans, lambda span: (span.italic, span.bold)):
+        length = sum(len(span.text) for span in alike)
+        if text := whole[max(index, start) : min(index + length, end)]:
+            joined.append(TextSpan(text, italic, bold))
+        index += length
     return joined

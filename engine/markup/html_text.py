@@ -2,21 +2,21 @@
 
 from html.parser import HTMLParser
 
-from engine.markup.emphasis import Stretch
+from engine.markup.emphasis import TextSpan
 
 _BLOCKS = frozenset(("p", "div", "blockquote", "ul", "ol"))
 _INLINE = frozenset(("a", "b", "cite", "code", "del", "em", "i", "s", "span", "strike", "strong", "sub", "sup", "u"))
 _ITALIC, _BOLD = frozenset(("i", "em", "cite")), frozenset(("b", "strong"))
 
 
-class TextReader(HTMLParser):
+class HtmlTextReader(HTMLParser):
     """What only looks like a tag, such as <spoiler>, is the writer's text, and stays."""
 
     CDATA_CONTENT_ELEMENTS = ()  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__()
-        self.pieces: list[Stretch] = []
+        self.pieces: list[TextSpan] = []
         self._open: set[str] = set()
         self._address = ""
         self._new_paragraph = False
@@ -28,7 +28,7 @@ class TextReader(HTMLParser):
             if self.pieces:
                 self.pieces[-1] = self.pieces[-1]._replace(text=self.pieces[-1].text.rstrip())
             data, self._new_paragraph = f"\n\n{data.lstrip()}", False
-        self.pieces.append(Stretch(data, italic=bool(self._open & _ITALIC), bold=bool(self._open & _BOLD)))
+        self.pieces.append(TextSpan(data, italic=bool(self._open & _ITALIC), bold=bool(self._open & _BOLD)))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag in _BLOCKS:

@@ -2,7 +2,7 @@
 
 import html
 
-from engine.markup.emphasis import Stretch, as_typed, trimmed, with_typed_emphasis
+from engine.markup.emphasis import TextSpan, as_typed, split_emphasis, trimmed
 from engine.profiles.viewing import Viewing
 from engine.text import printable
 
@@ -18,10 +18,10 @@ def readable_text(note: str, source: str | None) -> str:
     return as_text(note) if _is_html(source) else note
 
 
-def emphasised_note(viewing: Viewing) -> list[Stretch]:
+def emphasised_note(viewing: Viewing) -> list[TextSpan]:
     """A viewing's note as it is to be shown."""
-    stretches = _stretches(viewing.note) if _is_html(viewing.source) else [Stretch(viewing.note)]
-    return [inner for stretch in stretches for inner in with_typed_emphasis(stretch)]
+    spans = _spans(viewing.note) if _is_html(viewing.source) else [TextSpan(viewing.note)]
+    return [inner for span in spans for inner in split_emphasis(span)]
 
 
 def editable_note(viewing: Viewing) -> str:
@@ -30,7 +30,7 @@ def editable_note(viewing: Viewing) -> str:
 
 
 def editable_text(note: str, source: str | None) -> str:
-    return as_typed(_stretches(note)) if _is_html(source) and ("<" in note or "&" in note) else note
+    return as_typed(_spans(note)) if _is_html(source) and ("<" in note or "&" in note) else note
 
 
 def note_to_store(viewing: Viewing, typed: str) -> str:
@@ -38,28 +38,28 @@ def note_to_store(viewing: Viewing, typed: str) -> str:
     if not _is_html(viewing.source):
         return typed
     pieces = []
-    for stretch in with_typed_emphasis(Stretch(typed)):
-        piece = html.escape(stretch.text, quote=False)
-        piece = f"<i>{piece}</i>" if stretch.italic else piece
-        pieces.append(f"<b>{piece}</b>" if stretch.bold else piece)
+    for span in split_emphasis(TextSpan(typed)):
+        piece = html.escape(span.text, quote=False)
+        piece = f"<i>{piece}</i>" if span.italic else piece
+        pieces.append(f"<b>{piece}</b>" if span.bold else piece)
     return "".join(pieces)
 
 
 def as_text(markup: str) -> str:
-    return "".join(stretch.text for stretch in _stretches(markup))
+    return "".join(span.text for span in _spans(markup))
 
 
-def _stretches(markup: str) -> list[Stretch]:
+def _spans(markup: str) -> list[TextSpan]:
     if "<" not in markup and "&" not in markup:
-        return [Stretch(markup)]
-    from engine.markup.html_text import TextReader
+        return [TextSpan(markup)]
+    from engine.markup.html_text import HtmlTextReader
 
-    reader = TextReader()
+    reader = HtmlTextReader()
     try:
         reader.feed(markup)
         reader.close()
     except AssertionError:  # how the parser refuses "<![" followed by nonsense
-        return [Stretch(markup)]
+        return [TextSpan(markup)]
     return trimmed(reader.pieces)
 
 

@@ -24,7 +24,7 @@ from engine.state.session_state import SessionState
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from engine.importing.batch import Answers, Batch
+    from engine.importing.batch import Answers, ImportBatch
     from engine.importing.report import Report
     from engine.sync.following import Following
     from engine.sync.syncing import Syncing
@@ -104,7 +104,7 @@ class AppContext:
 
         name, methods = self.profile_name, self._host.methods
 
-        def bring(batch: Batch) -> Report:
+        def bring(batch: ImportBatch) -> Report:
             with closing(SessionState(methods, self._profile_manager.open(name))) as state:
                 return Session(state).import_batch(batch)
 
@@ -169,7 +169,7 @@ class AppContext:
         ours = [each for each in found if each.session is self.session or each.action.handled_at]
         return max(ours, key=lambda each: each.action.handled_at, default=None)
 
-    def read_history(self, path: Path, answers: Answers) -> Batch:
+    def read_history(self, path: Path, answers: Answers) -> ImportBatch:
         """Safe in a thread, as `import_batch` is."""
         with closing(SessionState(self._host.methods, self._profile_manager.open(self.profile_name))) as state:
             return Session(state).read_history(path, answers)
@@ -180,7 +180,7 @@ class AppContext:
         others, troubles = self.movie_night.undo_for_others(latest.session.name, latest.action)
         return UndoResult(film, [latest.session.name, *others], troubles)
 
-    def import_batch(self, batch: Batch, progress: Progress, *, preview: bool) -> Report:
+    def import_batch(self, batch: ImportBatch, progress: Progress, *, preview: bool) -> Report:
         """Safe in a thread: it has a connection of its own, so the screen never reads what is not yet saved."""
         state = SessionState(self._host.methods, self._profile_manager.open(self.profile_name))
         with closing(state):

@@ -28,8 +28,8 @@ if TYPE_CHECKING:
     from engine.discover.filmmakers import Filmmakers
     from engine.discover.onboarding import Onboarding
     from engine.discover.query_explainer import QueryExplainer
-    from engine.exporting.exporter import Saved
-    from engine.importing.batch import Answers, Batch
+    from engine.exporting.exporter import SavedExport
+    from engine.importing.batch import Answers, ImportBatch
     from engine.importing.report import Report
     from engine.movie_night.group_picks import GroupRecommender
     from engine.movie_night.shared_viewing import SharedViewing
@@ -210,17 +210,17 @@ class Session:
         """Undo or redo. Returns the film that the change was about, if it was about one."""
         return undo.apply_undo(self._state, action)
 
-    def read_history(self, path: Path, answers: Answers) -> Batch:
+    def read_history(self, path: Path, answers: Answers) -> ImportBatch:
         """What a file holds, with the choices that this profile remembers for its layout. Nothing is changed."""
         from engine.importing.detect.reader import read_history
-        from engine.importing.tables.saved_answers import remembered
+        from engine.importing.tables.saved_answers import saved_answers
 
         linked = self._state.linked
         with linked.profile.reading():
-            choices = remembered(linked.profile.db)
+            choices = saved_answers(linked.profile.db)
         return read_history(path, answers, linked.library.catalogue, choices)
 
-    def import_batch(self, batch: Batch, progress: Progress = silent, *, preview: bool = False) -> Report:
+    def import_batch(self, batch: ImportBatch, progress: Progress = silent, *, preview: bool = False) -> Report:
         from engine.importing.importer import import_batch
 
         return import_batch(self._state.linked, batch, progress, preview=preview)
@@ -231,7 +231,7 @@ class Session:
 
         return export(self._state.linked, kind, since)
 
-    def save_export(self, kind: str, path: Path, *, overwrite: bool = False, since: str | None = None) -> Saved:
+    def save_export(self, kind: str, path: Path, *, overwrite: bool = False, since: str | None = None) -> SavedExport:
         from engine.exporting.exporter import save_export
 
         return save_export(self._state.linked, kind, path, overwrite=overwrite, since=since)

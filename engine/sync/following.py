@@ -12,7 +12,7 @@ from engine.home import Home
 from engine.profiles.store.stable_ids import digest
 
 if TYPE_CHECKING:
-    from engine.importing.batch import Batch
+    from engine.importing.batch import ImportBatch
     from engine.importing.report import Report
 
 _SETTING, _HOUR = "follow", 3600
@@ -52,7 +52,7 @@ class FeedNews(NamedTuple):
 class Following:
     """`bring` imports into the profile called `name`."""
 
-    def __init__(self, home: Home, name: str, bring: Callable[[Batch], Report]) -> None:
+    def __init__(self, home: Home, name: str, bring: Callable[[ImportBatch], Report]) -> None:
         self._home, self._name, self._bring = home, name, bring
 
     @property

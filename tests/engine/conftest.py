@@ -11,7 +11,7 @@ from engine.home import Home
 from engine.importing.batch import Answers
 from engine.importing.detect.reader import read_history
 from engine.importing.importer import import_batch
-from engine.importing.tables.saved_answers import remembered
+from engine.importing.tables.saved_answers import saved_answers
 from engine.library.fact_store import FactStore
 from engine.library.facts import Facts, FilmKind
 from engine.session.app_context import AppContext
@@ -41,8 +41,8 @@ def take(me, tmp_path):
         given = Answers()
         for option, choices in answers.items():
             for choice in choices if isinstance(choices, list | tuple) else [] if choices is None else [choices]:
-                given = given.settled(option, choice)
-        batch = read_history(path, given, into.library.catalogue, remembered(into.profile.db))
+                given = given.with_answer(option, choice)
+        batch = read_history(path, given, into.library.catalogue, saved_answers(into.profile.db))
         return import_batch(into.linked, batch)
 
     return take

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import dates
-from engine.dates import DateOrder, date_order, read_moment, typed_date
+from engine.dates import DateOrder, date_order, parse_datetime, typed_date
 from engine.errors import AmbiguousFileError, MatineeError
 
 FRIDAY = date(2026, 3, 13)
@@ -64,7 +64,7 @@ def test_one_clear_date_settles_the_order_of_a_file():
     st.sampled_from(["%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%b %d %Y, 22:06", "%d %B %Y", "%d-%b-%Y"]),
 )
 def test_any_spelling_of_a_day_is_that_day(day, spelling):
-    assert read_moment(day.strftime(spelling))[:10] == day.isoformat()
+    assert parse_datetime(day.strftime(spelling))[:10] == day.isoformat()
 
 
 @given(st.text("0123456789 /-.:TZ+janfrie", max_size=25))
@@ -84,7 +84,7 @@ def test_a_corrected_date_stays_in_its_year(typed, day):
 def test_short_years_may_come_first_unless_some_date_rules_it_out():
     with pytest.raises(AmbiguousFileError, match="--dates day-first or --dates year-first"):
         date_order(["24/03/15", "23-11-05"])
-    assert read_moment("24/03/15", DateOrder.YEAR_FIRST) == "2024-03-15"
+    assert parse_datetime("24/03/15", DateOrder.YEAR_FIRST) == "2024-03-15"
     assert date_order(["24/03/15", "5/11/15"]) == date_order(["24/03/15", "31/03/15"]) == DateOrder.DAY_FIRST
 
 
@@ -96,4 +96,4 @@ def test_a_zoned_date_before_1970_needs_no_local_time_of_then(monkeypatch):
             return super().astimezone(tz)
 
     monkeypatch.setattr(dates, "datetime", AsOnWindows)
-    assert read_moment("1968-02-29T11:00:00Z")[:10] in ("1968-02-29", "1968-03-01")
+    assert parse_datetime("1968-02-29T11:00:00Z")[:10] in ("1968-02-29", "1968-03-01")

@@ -26,12 +26,12 @@ def with_questions(attempt: Callable[[Answers], Result], answers: Answers, *, as
         except AmbiguousFileError as question:
             if as_json or not is_terminal():
                 raise
-            answers = answers.settled(question.option, _ask(question))
+            answers = answers.with_answer(question.option, _ask(question))
 
 
 def _ask(question: AmbiguousFileError) -> str:
     """There is no default, so a stray Enter decides nothing."""
-    say(question.cause, *map(one_line, question.listed()))
+    say(question.cause, *map(one_line, question.detail_lines()))
     for number, (value, description) in enumerate(question.choices.items(), 1):
         preview = f": {question.previews[value]}" if value in question.previews else ""
         say(f"  {number}. {one_line(description + preview)}")

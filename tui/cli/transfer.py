@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from engine.importing.batch import CHOICES, EARLIER, FORMATS, Answers, Earlier
+from engine.importing.batch import CHOICES, EARLIER_CHOICES, FORMATS, Answers, Earlier
 from engine.importing.mapping import ANY_OTHER, BLANK, MEANINGS, ROLES
 from engine.text import counted, one_line
 from tui.cli.options import Command, json_option, with_session
@@ -56,7 +56,7 @@ def _reading_option(name: str, about: str) -> Callable[[Command], Command]:
 )
 @click.option(
     "--earlier",
-    type=click.Choice(list(EARLIER)),
+    type=click.Choice(list(EARLIER_CHOICES)),
     help="What to do where the file differs from an earlier import: keep the diary as it is and only add new rows, "
     "replace it with what the file says, or update values but remove nothing.",
 )
@@ -88,7 +88,7 @@ def import_history(
     answers = Answers(earlier=earlier, restore_deleted=restore_deleted, viewer=viewer, afresh=afresh)
     for option, choices in reading_options.items():
         for choice in choices:
-            answers = answers.settled(option, choice)
+            answers = answers.with_answer(option, choice)
 
     def attempt(answers: Answers) -> Report:
         batch = session.read_history(path, answers)
@@ -141,7 +141,7 @@ def export(
 ) -> None:
     """Write the whole diary out."""
     from engine.dates import typed_date
-    from engine.exporting.letterboxd_files import FOR_UPLOADING
+    from engine.exporting.letterboxd_files import UPLOAD_WARNING
 
     if since is not None and not (since := typed_date(since)):
         raise click.UsageError("--since needs a date, such as 2026-03-01.")
@@ -152,7 +152,7 @@ def export(
     if output and str(output) != "-":
         saved = session.save_export(kind, output, overwrite=force, since=since)
         if kind == "letterboxd":
-            say(FOR_UPLOADING, err=True)
+            say(UPLOAD_WARNING, err=True)
         if as_json:
             paths = {"written": saved.written, "removed": saved.removed, "left": saved.left}
             return say_json({name: list(map(str, each)) for name, each in paths.items()})
@@ -165,7 +165,7 @@ def export(
     first, *rest = files
     click.echo(files[first].encode(), nl=False)
     if kind == "letterboxd":
-        say(FOR_UPLOADING, err=True)
+        say(UPLOAD_WARNING, err=True)
     if rest:
         say(
             f"This is only {first}. Give --output to get the other {counted(len(rest), 'file')} too: {', '.join(rest)}",

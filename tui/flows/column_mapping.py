@@ -5,9 +5,9 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.dates import ORDER_NAMES
-from engine.importing.batch import SCALES, SPREADSHEET, ReadTable
-from engine.importing.mapping import KINDS, MEANINGS, ROLES, Column, Role
-from engine.importing.tables.preview import parts, status_in_words, stored_row
+from engine.importing.batch import SCALES, SPREADSHEET, MappedTable
+from engine.importing.mapping import KINDS, MEANINGS, ROLES, MappedColumn, Role
+from engine.importing.tables.preview import describe_mapping, describe_status, preview_row
 from engine.text import one_line
 from tui.model.requests import Choose, Option, Request
 from tui.model.styled_text import plain, text_of
@@ -34,15 +34,15 @@ _PARTS = {
 }
 
 
-def table_in_words(table: ReadTable) -> list[str]:
+def table_in_words(table: MappedTable) -> list[str]:
     """Its first rows as they will be stored, and its columns."""
     rows = [
         " ".join(
-            text_of(fitted([plain(text)], width)) for text, width in zip(stored_row(entry), _WIDTHS, strict=True)
+            text_of(fitted([plain(text)], width)) for text, width in zip(preview_row(entry), _WIDTHS, strict=True)
         ).rstrip()
         for entry in table.first_rows[:_ROWS_SHOWN]
     ]
-    said = parts(table.reading)
+    said = describe_mapping(table.mapping)
     long = [f"{_PARTS[option].name}: {text}" for option, text in said.items() if _is_long(option, text)]
     return [*rows, *[""] * bool(rows), *(cut(one_line(text), _LONGEST_PART) for text in long)]
 
@@ -55,13 +55,13 @@ def _is_long(option: str, text: str) -> bool:
 class Changer:
     """`settle` takes an option and its new value, and `back` shows the preview again."""
 
-    def __init__(self, table: ReadTable, settle: Callable[[str, str], Request], back: Callable[[], Request]) -> None:
-        self._table, self._reading, self._settle_all, self._back = table, table.reading, settle, back
+    def __init__(self, table: MappedTable, settle: Callable[[str, str], Request], back: Callable[[], Request]) -> None:
+        self._table, self._reading, self._settle_all, self._back = table, table.mapping, settle, back
 
     def options(self, *, is_alone: bool) -> list[Option]:
         """Among several tables, a service's scale cannot be changed."""
         options = []
-        for option, text in parts(self._reading).items():
+        for option, text in describe_mapping(self._reading).items():
             if is_alone or option != "scale" or self._table.source == SPREADSHEET:
                 key, name = _PARTS[option]
                 words = f"Change the {name.lower()}" if _is_long(option, text) else f"{name}: {text}"
@@ -84,7 +84,7 @@ class Changer:
                 if len(reading.statuses) == 1:
                     return self._meanings(next(iter(reading.statuses)))
                 statuses = (
-                    Option(status_in_words(value, reading), partial(self._meanings, value), meaning)
+                    Option(describe_status(value, reading), partial(self._meanings, value), meaning)
                     for value, meaning in reading.statuses.items()
                 )
                 return self._choose("Which status?", statuses)
@@ -96,7 +96,7 @@ class Changer:
                 return self._values("These are", option, KINDS)
         return self._values("Whose history?", option, {name: name for name in reading.viewers})
 
-    def _roles(self, column: Column) -> Request:
+    def _roles(self, column: MappedColumn) -> Request:
         options = (
             Option(role, partial(self._settle, "column", f"{role}={column.header}"), words)
             for role, words in ROLES.items()
@@ -108,7 +108,7 @@ class Changer:
             Option(meaning, partial(self._settle, "status", f"{value}={meaning}"), words)
             for meaning, words in MEANINGS.items()
         )
-        return self._choose(f"What is a row with {status_in_words(value, self._reading)}?", options)
+        return self._choose(f"What is a row with {describe_status(value, self._reading)}?", options)
 
     def _values(self, title: str, option: str, choices: Mapping[str, str]) -> Request:
         return self._choose(
@@ -121,5 +121,5 @@ class Changer:
         return Choose(title, [*keyed, Option("Back", self._back, key="escape")], keys=_KEYS)
 
 
-def _role_in_words(column: Column) -> str:
+def _role_in_words(column: MappedColumn) -> str:
     return ROLES.get(column.role, "read by its service's rule") if column.role is not Role.NOTE else "a note"

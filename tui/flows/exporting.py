@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.dates import typed_date
 from engine.errors import MatineeError
 from engine.exporting.exporter import FileInTheWayError
-from engine.exporting.letterboxd_files import FOR_UPLOADING
+from engine.exporting.letterboxd_files import UPLOAD_WARNING
 from engine.session.session import Session
 from engine.text import counted
 from tui.model.requests import AskText, Choose, Option, Request, ShowMessage, confirm
@@ -55,5 +55,5 @@ def _write(session: Session, kind: str, typed: str, *, since: str | None, overwr
     first, *rest = saved.written
     wrote = f"Wrote {first} and {counted(len(rest), 'more file')}." if rest else f"Wrote {first}."
     left = [f"{path.name} is no part of this export." for path in saved.left]
-    advice = [FOR_UPLOADING] if kind == "letterboxd" else []
+    advice = [UPLOAD_WARNING] if kind == "letterboxd" else []
     return ShowMessage(" ".join([wrote, *left, *advice]))

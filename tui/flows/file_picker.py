@@ -41,7 +41,7 @@ def which_reading(doubt: AmbiguousFileError, answered: Callable[[str], Request])
         lines = [[plain(detail)] for detail in doubt.details]
         read_all = partial(ShowText, doubt.cause, lines, partial(which_reading, doubt, answered))
         options.append(Option("See the whole list", read_all, key="d"))
-    about = "\n".join([doubt.cause, *doubt.listed(_DETAILS_SHOWN)])
+    about = "\n".join([doubt.cause, *doubt.detail_lines(_DETAILS_SHOWN)])
     return Choose("Which is right?", options, about=about, keys="A number, or Enter, chooses · Esc cancel")
 
 
@@ -100,9 +100,9 @@ def _folder(path: Path, text: str) -> Option:
 
 def _entries(folder: Path) -> list[_Entry]:
     """The folders and readable kinds of file in it."""
-    from engine.importing.batch import ENDINGS
+    from engine.importing.batch import SUFFIXES
 
     with suppress(OSError, ValueError), os.scandir(folder) as listed:
         found = [_Entry(folder / each.name, each.is_dir()) for each in islice(listed, _MOST_ENTRIES)]
-        return [entry for entry in found if entry.is_folder or entry.path.suffix.lower() in (*ENDINGS, ".zip")]
+        return [entry for entry in found if entry.is_folder or entry.path.suffix.lower() in (*SUFFIXES, ".zip")]
     return []

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.errors import AmbiguousFileError
-from engine.importing.batch import Answers, Batch
+from engine.importing.batch import Answers, ImportBatch
 from engine.importing.report import Report
-from engine.importing.tables.preview import is_routine, unlike
+from engine.importing.tables.preview import distinct_tables, is_routine
 from engine.progress import Progress
 from engine.session.app_context import AppContext
 from tui.flows.column_mapping import Changer, table_in_words
@@ -24,7 +24,7 @@ _MOST_DETAILS, _CHANGES_SHOWN = 2000, 3
 class _Preview(NamedTuple):
     path: Path
     answers: Answers
-    batch: Batch
+    batch: ImportBatch
     report: Report
 
 
@@ -45,7 +45,7 @@ def _preview(context: AppContext, path: Path, answers: Answers, table: int = 0) 
         if isinstance(outcome, _Preview):
             return _ask(context, outcome, table)
         return which_reading(
-            outcome, lambda value: _preview(context, path, answers.settled(outcome.option, value), table)
+            outcome, lambda value: _preview(context, path, answers.with_answer(outcome.option, value), table)
         )
 
     return RunInThread(f"Reading {path.name}", rehearse, go_on)
@@ -53,7 +53,7 @@ def _preview(context: AppContext, path: Path, answers: Answers, table: int = 0) 
 
 def _ask(context: AppContext, preview: _Preview, shown: int) -> Request:
     """`shown` counts which of the file's tables is on show."""
-    report, tables = preview.report, unlike(preview.report.tables)
+    report, tables = preview.report, distinct_tables(preview.report.tables)
     work = partial(context.import_batch, preview.batch, preview=False)
     again = partial(_ask, context, preview, shown)
 
@@ -61,7 +61,7 @@ def _ask(context: AppContext, preview: _Preview, shown: int) -> Request:
         return _preview(context, preview.path, answers, shown)
 
     def settle(option: str, choice: str) -> Request:
-        return read_with(preview.answers.settled(option, choice))
+        return read_with(preview.answers.with_answer(option, choice))
 
     about = [" ".join(report.summary()), *(f"  {change}" for change in report.changes[:_CHANGES_SHOWN])]
     options = []
@@ -71,7 +71,9 @@ def _ask(context: AppContext, preview: _Preview, shown: int) -> Request:
     if report.deleted_here:
         restore = partial(read_with, replace(preview.answers, restore_deleted=True))
         options.append(Option("Also bring back what you deleted", restore, key="b"))
-    skipped = [f"Skipped {each.place} {each.title}: {each.reason}" for each in sorted(report.skipped, key=is_routine)]
+    skipped = [
+        f"Skipped {each.location} {each.title}: {each.reason}" for each in sorted(report.skipped, key=is_routine)
+    ]
     differences = [*map(str, (*report.changes, *report.conflicts)), *report.absent_lines()]
     if details := [*differences, *report.remarks, *map(str, report.odd_cells), *skipped]:
         options.append(Option("See the details", partial(_read_details, details, again), key="d"))
@@ -82,7 +84,7 @@ def _ask(context: AppContext, preview: _Preview, shown: int) -> Request:
         if len(tables) > 1:
             place = f"{table.file}, {shown % len(tables) + 1} of {len(tables)}"
             options.append(Option("Show the next table", partial(_ask, context, preview, shown + 1), place, key="t"))
-        if table.reading.is_remembered:
+        if table.mapping.is_remembered:
             afresh = partial(read_with, replace(preview.answers, afresh=True))
             options.append(Option("Forget what you chose before for these columns", afresh, key="f"))
     else:

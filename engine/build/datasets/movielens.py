@@ -20,7 +20,7 @@ from engine.catalogue.titles import read_movielens_title
 from engine.catalogue.traits import Array
 from engine.errors import MatineeError
 from engine.progress import Progress
-from engine.tables import Row, column_key, decode, split_rows, unzipping
+from engine.tables import NumberedRow, column_key, decode, split_rows, unzipping
 
 MOST_RATING_BYTES, MOST_FILM_BYTES, MOST_TAG_BYTES = 4 << 30, 64 << 20, 256 << 20
 # The order of the flags that end each line of the 100K edition's u.item.
@@ -174,7 +174,7 @@ def _read_links(file: _File, encoding: str | None) -> dict[int | None, _Link]:
     }
 
 
-def _columns(file: _File, names: tuple[str, ...], encoding: str | None) -> Iterator[Row]:
+def _columns(file: _File, names: tuple[str, ...], encoding: str | None) -> Iterator[NumberedRow]:
     """The named columns of each row under the header. The last of them may be absent."""
     rows = iter(split_rows(file.text(encoding), file.name))
     needed = names[:-1]

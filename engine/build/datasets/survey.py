@@ -14,7 +14,7 @@ from engine.catalogue.titles import read_movielens_title
 from engine.errors import MatineeError
 from engine.library.ratings import Ratings
 from engine.stars import number, read_stars
-from engine.tables import BLANKS, Row, column_key, read_file, read_sheets
+from engine.tables import BLANKS, NumberedRow, column_key, read_file, read_sheets
 from engine.text import storable
 
 MOST_CELLS = 5_000_000
@@ -90,7 +90,7 @@ def _filled(cells: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
-def _split_at_header(rows: list[Row], name: str) -> tuple[list[str], list[Row]]:
+def _split_at_header(rows: list[NumberedRow], name: str) -> tuple[list[str], list[NumberedRow]]:
     """The header is the first row that is over half as wide as the widest. A title line above it is narrower."""
     widest = max((_filled(cells[1:]) for _, cells in rows), default=0)
     for at, (_, cells) in enumerate(rows[:-1]):
@@ -101,7 +101,7 @@ def _split_at_header(rows: list[Row], name: str) -> tuple[list[str], list[Row]]:
     raise MatineeError(f"{name} is not a survey sheet: it needs a header of films, then a row for each person.")
 
 
-def _from_a_form(header: list[str], body: list[Row]) -> tuple[list[str], list[Row]]:
+def _from_a_form(header: list[str], body: list[NumberedRow]) -> tuple[list[str], list[NumberedRow]]:
     """Form responses start with a timestamp. Replace it with the person's name, or else with a number."""
     columns = [[cells[at] for _, cells in body] for at in range(len(header))]
     about_the_person = takewhile(lambda at: _is_free_text(columns[at]), range(1, len(header)))
@@ -120,7 +120,7 @@ def _check_names(column: list[str], name: str) -> None:
         raise MatineeError(f"{name} has ratings in its first column, which needs each person's name.")
 
 
-def _check_scale(body: list[Row], columns: list[int], header: list[str], name: str) -> None:
+def _check_scale(body: list[NumberedRow], columns: list[int], header: list[str], name: str) -> None:
     """Refuse marks out of ten instead of halving them, because a single 8 may be a typo."""
     for line, cells in body:
         for at in columns:

@@ -8,21 +8,21 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from engine.errors import MatineeError, reading
-from engine.importing.batch import ENDINGS
+from engine.importing.batch import SUFFIXES
 from engine.importing.services import netflix
 from engine.importing.services.own_formats import OWN_STARTS
 from engine.tables import check_size, is_workbook, read_file, unzipping
 
-MOST_FILES = 10_000
+MAX_FILES = 10_000
 # A diary's JSON is many times the size of the sheets that it was made from.
-MOST_OWN_BYTES, MOST_OWN_ROWS = 2 << 30, 10_000_000
+MAX_OWN_BYTES, MAX_OWN_ROWS = 2 << 30, 10_000_000
 
-_HEAD = 200
+_HEAD_BYTES = 200
 
 
-def is_own(data: bytes) -> bool:
+def is_matinee_export(data: bytes) -> bool:
     """Whether a file starts like one of Matinee's own exports."""
-    return data[:_HEAD].removeprefix(BOM_UTF8).replace(b"\r", b"").startswith(OWN_STARTS)
+    return data[:_HEAD_BYTES].removeprefix(BOM_UTF8).replace(b"\r", b"").startswith(OWN_STARTS)
 
 
 def files_at(path: Path) -> dict[PurePosixPath, bytes]:
@@ -30,50 +30,53 @@ def files_at(path: Path) -> dict[PurePosixPath, bytes]:
     return _in_folder(path) if path.is_dir() else _in_file(path)
 
 
-def _wanted(name: PurePosixPath) -> bool:
-    return name.suffix.lower() in ENDINGS and not any(part.startswith((".", "__MACOSX", "~$")) for part in name.parts)
+def _is_readable(name: PurePosixPath) -> bool:
+    return name.suffix.lower() in SUFFIXES and not any(part.startswith((".", "__MACOSX", "~$")) for part in name.parts)
 
 
-def _chosen(names: Collection[PurePosixPath]) -> set[PurePosixPath]:
+def _files_to_read(names: Collection[PurePosixPath]) -> set[PurePosixPath]:
     """A Netflix account's download has dozens of tables, some of them huge, and three that are about films."""
     is_netflix = any(name.name.lower() == netflix.FILES[0] for name in names)
-    return {name for name in names if _wanted(name) and (not is_netflix or name.name.lower() in netflix.FILES)}
+    return {name for name in names if _is_readable(name) and (not is_netflix or name.name.lower() in netflix.FILES)}
 
 
 def _check_count(count: int, name: str) -> None:
-    if count > MOST_FILES:
-        raise MatineeError(f"{name} holds more than {MOST_FILES:,} files, so it is not an export.")
+    if count > MAX_FILES:
+        raise MatineeError(f"{name} holds more than {MAX_FILES:,} files, so it is not an export.")
 
 
-def _head(path: Path) -> bytes:
+def _first_bytes(path: Path) -> bytes:
     # A pipe can be read only once.
     if not path.is_file():
         return b""
     with reading(path), path.open("rb") as file:
-        return file.read(_HEAD)
+        return file.read(_HEAD_BYTES)
 
 
 def _read(path: Path) -> bytes:
-    head = _head(path)
+    head = _first_bytes(path)
     if head.startswith(b"PK\x03\x04"):
         with reading(path), unzipping(path.name), zipfile.ZipFile(path) as archive:
-            head = b"".join(archive.open(member).read(_HEAD) for member in archive.infolist()[:1])
-    return read_file(path, MOST_OWN_BYTES) if is_own(head) else read_file(path)
+            head = b"".join(archive.open(member).read(_HEAD_BYTES) for member in archive.infolist()[:1])
+    return read_file(path, MAX_OWN_BYTES) if is_matinee_export(head) else read_file(path)
 
 
 def _in_folder(folder: Path) -> dict[PurePosixPath, bytes]:
     with reading(folder):
-        paths = list(islice(folder.rglob("*"), MOST_FILES + 1))
+        paths = list(islice(folder.rglob("*"), MAX_FILES + 1))
         _check_count(len(paths), folder.name)
         named = {PurePosixPath(path.relative_to(folder).as_posix()): path for path in paths}
-        chosen = _chosen(named)
+        chosen = _files_to_read(named)
         named = {name: path for name, path in named.items() if name in chosen and path.is_file()}
-        check_size(sum(path.stat().st_size for path in named.values()), folder.name, MOST_OWN_BYTES)
-        check_size(sum(path.stat().st_size for path in named.values() if not is_own(_head(path))), folder.name)
-        return {_with_folders(folder, name): read_file(path, MOST_OWN_BYTES) for name, path in named.items()}
+        check_size(sum(path.stat().st_size for path in named.values()), folder.name, MAX_OWN_BYTES)
+        check_size(
+            sum(path.stat().st_size for path in named.values() if not is_matinee_export(_first_bytes(path))),
+            folder.name,
+        )
+        return {_with_parent_folders(folder, name): read_file(path, MAX_OWN_BYTES) for name, path in named.items()}
 
 
-def _with_folders(folder: Path, name: PurePosixPath) -> PurePosixPath:
+def _with_parent_folders(folder: Path, name: PurePosixPath) -> PurePosixPath:
     """Add the parent folders that say what a Letterboxd file means, such as "likes"."""
     if folder.name in ("deleted", "likes", "orphaned"):
         return folder.name / name
@@ -83,15 +86,18 @@ def _with_folders(folder: Path, name: PurePosixPath) -> PurePosixPath:
 def _in_file(path: Path) -> dict[PurePosixPath, bytes]:
     data = _read(path)
     if is_workbook(data) or not (data.startswith(b"PK\x03\x04") or path.suffix.lower() == ".zip"):
-        return {_with_folders(path.parent, PurePosixPath(path.name)): data}
+        return {_with_parent_folders(path.parent, PurePosixPath(path.name)): data}
     with unzipping(path.name), reading(path), zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = archive.infolist()
         _check_count(len(members), path.name)
         named = {PurePosixPath(member.filename.replace("\\", "/")): member for member in members}
-        named = {name: named[name] for name in _chosen(named)}
+        named = {name: named[name] for name in _files_to_read(named)}
         check_size(
-            sum(each.file_size for each in named.values() if not is_own(archive.open(each).read(_HEAD))), path.name
+            sum(
+                each.file_size for each in named.values() if not is_matinee_export(archive.open(each).read(_HEAD_BYTES))
+            ),
+            path.name,
         )
-        check_size(sum(member.file_size for member in named.values()), path.name, MOST_OWN_BYTES)
+        check_size(sum(member.file_size for member in named.values()), path.name, MAX_OWN_BYTES)
         # Reading only as much as is declared keeps a zip that lies about its sizes from filling memory.
         return {name: archive.open(member).read(member.file_size + 1) for name, member in named.items()}

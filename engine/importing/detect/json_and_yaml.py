@@ -6,19 +6,19 @@ from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from engine.errors import MatineeError
-from engine.importing.tables.column_roles import is_header
-from engine.importing.tables.table import key_of
-from engine.tables import MOST_CELLS, Row, check_rows, check_size
+from engine.importing.tables.column_roles import is_film_header
+from engine.importing.tables.table import header_key
+from engine.tables import MAX_CELLS, NumberedRow, check_rows, check_size
 
-YAML_ENDINGS = (".yml", ".yaml")
+YAML_SUFFIXES = (".yml", ".yaml")
 # The YAML parser is slow.
-_MOST_YAML_BYTES = 2 << 20
+_MAX_YAML_BYTES = 2 << 20
 # What each value adds to a document's size, on top of its text.
 _BYTES_PER_VALUE = 50
-_DEEPEST = 20
+_MAX_DEPTH = 20
 
 
-class Part(NamedTuple):
+class NestedArray(NamedTuple):
     """An array in a document, with the keys and positions that lead to it."""
 
     keys: tuple[str, ...]
@@ -44,7 +44,7 @@ def parse_yaml(text: str, path: PurePosixPath) -> Any:
     """Every value stays text, so that the film "No" is not false and "1917" is not a number."""
     import yaml
 
-    check_size(len(text), str(path), _MOST_YAML_BYTES)
+    check_size(len(text), str(path), _MAX_YAML_BYTES)
     try:
         documents = list(yaml.load_all(text, yaml.BaseLoader))
         check_size(_expanded_size(documents, {}), f"{path}, with its aliases expanded,")
@@ -63,29 +63,29 @@ def _expanded_size(value: Any, sizes: dict[int, int]) -> int:
     return sizes[id(value)]
 
 
-def parts_of(value: Any, keys: tuple[str, ...] = ()) -> Iterator[Part]:
+def nested_arrays(value: Any, keys: tuple[str, ...] = ()) -> Iterator[NestedArray]:
     """The arrays that could hold films, however deep they are."""
-    if len(keys) > _DEEPEST:
+    if len(keys) > _MAX_DEPTH:
         return
     if isinstance(value, dict):
         records = list(value.values())
         if records and all(isinstance(each, dict) and not _holds_table(each) for each in records):
             # The keys may be the titles.
-            yield Part(keys, [{"Key": key} | each for key, each in value.items()])
+            yield NestedArray(keys, [{"Key": key} | each for key, each in value.items()])
         for key, inner in value.items():
             if isinstance(inner, list | dict):
-                yield from parts_of(inner, (*keys, key))
+                yield from nested_arrays(inner, (*keys, key))
     elif isinstance(value, list) and value:
         if not _is_groups(value):
-            yield Part(keys, value)
+            yield NestedArray(keys, value)
             return
         for number, group in enumerate(value, 1):
             labels = [str(each) for each in group.values() if isinstance(each, str | int)]
-            yield from parts_of(group, (*keys, f"{number} {labels[0][:40]}" if labels else str(number)))
+            yield from nested_arrays(group, (*keys, f"{number} {labels[0][:40]}" if labels else str(number)))
 
 
 def _holds_table(record: dict[str, Any]) -> bool:
-    return any(isinstance(inner, list) and Part((), inner).is_table for inner in record.values())
+    return any(isinstance(inner, list) and NestedArray((), inner).is_table for inner in record.values())
 
 
 def _is_groups(items: list[Any]) -> bool:
@@ -93,26 +93,26 @@ def _is_groups(items: list[Any]) -> bool:
     if not all(isinstance(item, dict) for item in items) or not any(map(_holds_table, items)):
         return False
     first = next(filter(_holds_table, items))
-    names = {key_of(name) for name, inner in _fields(first) if not isinstance(inner, list)}
-    return len(names) < 2 or not is_header(names)
+    names = {header_key(name) for name, inner in _flat_fields(first) if not isinstance(inner, list)}
+    return len(names) < 2 or not is_film_header(names)
 
 
-def as_rows(part: Part, path: PurePosixPath) -> list[Row]:
+def as_rows(array: NestedArray, path: PurePosixPath) -> list[NumberedRow]:
     """A header, and a row for each object."""
-    check_rows(len(part.items), str(path))
-    records = [dict(_fields(item)) if isinstance(item, dict) else {} for item in part.items]
+    check_rows(len(array.items), str(path))
+    records = [dict(_flat_fields(item)) if isinstance(item, dict) else {} for item in array.items]
     header = list({name: None for record in records for name in record})
-    if len(header) * len(records) > MOST_CELLS:
-        raise MatineeError(f"{path} has more than {MOST_CELLS:,} cells, the most that Matinee reads.")
+    if len(header) * len(records) > MAX_CELLS:
+        raise MatineeError(f"{path} has more than {MAX_CELLS:,} cells, the most that Matinee reads.")
     rows = [[as_text(record.get(name)) for name in header] for record in records]
     return list(enumerate([header, *rows]))
 
 
-def _fields(record: dict[str, Any], prefix: str = "", depth: int = 0) -> Iterator[tuple[str, Any]]:
+def _flat_fields(record: dict[str, Any], prefix: str = "", depth: int = 0) -> Iterator[tuple[str, Any]]:
     """A title under "movie" gets the header "movie title"."""
     for name, value in record.items():
-        if isinstance(value, dict) and depth < _DEEPEST:
-            yield from _fields(value, f"{prefix}{name} ", depth + 1)
+        if isinstance(value, dict) and depth < _MAX_DEPTH:
+            yield from _flat_fields(value, f"{prefix}{name} ", depth + 1)
         else:
             yield prefix + name, value
 
@@ -120,5 +120,5 @@ def _fields(record: dict[str, Any], prefix: str = "", depth: int = 0) -> Iterato
 def as_text(value: Any, depth: int = 0) -> str:
     if isinstance(value, list | dict):
         inner = value.values() if isinstance(value, dict) else value
-        return ", ".join(filter(None, (as_text(each, depth + 1) for each in inner))) if depth < _DEEPEST else ""
+        return ", ".join(filter(None, (as_text(each, depth + 1) for each in inner))) if depth < _MAX_DEPTH else ""
     return "" if value in (None, "~") else str(value)

@@ -4,15 +4,15 @@ from collections import Counter
 from typing import NamedTuple
 
 from engine.errors import AmbiguousFileError
-from engine.importing.batch import EARLIER, Batch
-from engine.importing.merge.identities import Subject
-from engine.importing.report import Absent, Conflict, Correction, Field
+from engine.importing.batch import EARLIER_CHOICES, ImportBatch
+from engine.importing.merge.record_matcher import MatchedRecord
+from engine.importing.report import Conflict, DiaryField, FieldChange, MissingFromFile
 from engine.profiles.ledger.entries import Declined, fingerprint
 from engine.text import counted
 
 
-class _Refused(NamedTuple):
-    change: Correction
+class _PendingChange(NamedTuple):
+    change: FieldChange
     # For a removal, the file that no longer has the entry.
     file: str | None
     needs_answer: bool
@@ -21,60 +21,60 @@ class _Refused(NamedTuple):
 class Differences:
     """Allows what the person's answer allows. With no answer it allows nothing, and `ask_if_needed` then asks."""
 
-    def __init__(self, batch: Batch) -> None:
+    def __init__(self, batch: ImportBatch) -> None:
         self._name, self._answer = batch.name, batch.answers.earlier
         self._sources = " and ".join(batch.sources)
-        self._of_this_film: list[_Refused] = []
-        self._refused: list[_Refused] = []
+        self._of_this_film: list[_PendingChange] = []
+        self._pending: list[_PendingChange] = []
         self._needs_answer = False
         self._absent: Counter[str] = Counter()
         self.conflicts: list[Conflict] = []
 
-    def may_change(self, change: Correction) -> bool:
+    def may_change(self, change: FieldChange) -> bool:
         if self._answer == "replace" or (self._answer == "update" and change.after):
             return True
-        self._of_this_film.append(_Refused(change, None, needs_answer=True))
+        self._of_this_film.append(_PendingChange(change, None, needs_answer=True))
         return False
 
-    def may_remove(self, change: Correction, file: str, *, ask: bool) -> bool:
+    def may_remove(self, change: FieldChange, file: str, *, ask: bool) -> bool:
         """Without `ask` the entry is kept and reported, and the import goes ahead."""
         if self._answer != "replace":
-            self._of_this_film.append(_Refused(change, file, ask))
+            self._of_this_film.append(_PendingChange(change, file, ask))
         return self._answer == "replace"
 
-    def end_film(self, subject: Subject) -> None:
+    def finish_film(self, matched: MatchedRecord) -> None:
         """The person is not asked twice about the same rows."""
         if not self._of_this_film:
             return
-        refused, self._of_this_film = self._of_this_film, []
-        if any(each.needs_answer for each in refused):
-            said = [(entry.record, [(name, note) for name, note, _ in entry.lists]) for entry in subject.entries]
-            declined = Declined(origin=self._sources, rows=fingerprint(repr(said)))
-            self._needs_answer |= self._answer is None and declined not in subject.ledger
-            subject.ledger.add(declined)
-        self._refused += refused
-        for file in {each.file for each in refused if each.file}:
-            viewings = sum(each.file == file and each.change.field is Field.VIEWING for each in refused)
+        pending, self._of_this_film = self._of_this_film, []
+        if any(each.needs_answer for each in pending):
+            contents = [(entry.record, [(name, note) for name, note, _ in entry.lists]) for entry in matched.entries]
+            declined = Declined(origin=self._sources, rows=fingerprint(repr(contents)))
+            self._needs_answer |= self._answer is None and declined not in matched.ledger
+            matched.ledger.add(declined)
+        self._pending += pending
+        for file in {each.file for each in pending if each.file}:
+            viewings = sum(each.file == file and each.change.field is DiaryField.VIEWING for each in pending)
             self._absent[file] += viewings or 1
 
     def ask_if_needed(self) -> None:
         if not self._needs_answer:
             return
-        changes = [each.change for each in self._refused]
+        changes = [each.change for each in self._pending]
         is_mixed = len({bool(change.after) for change in changes}) > 1
-        choices = {answer: words for answer, words in EARLIER.items() if is_mixed or answer != "update"}
+        choices = {answer: words for answer, words in EARLIER_CHOICES.items() if is_mixed or answer != "update"}
         cause = f"{self._name} differs from your diary in {counted(len(changes), 'place')}. Nothing has been imported."
         raise AmbiguousFileError(cause, "earlier", choices, details=list(map(str, changes)))
 
     @property
     def kept(self) -> list[Conflict]:
         """The values that stay although the file has others."""
-        changes = [each.change for each in self._refused if not each.file]
+        changes = [each.change for each in self._pending if not each.file]
         return [*self.conflicts, *(Conflict(c.film, c.field, c.before, c.after, c.viewed_on) for c in changes)]
 
     @property
-    def absent(self) -> list[Absent]:
+    def absent(self) -> list[MissingFromFile]:
         return [
-            Absent(file, rows, tuple(each.change for each in self._refused if each.file == file))
+            MissingFromFile(file, rows, tuple(each.change for each in self._pending if each.file == file))
             for file, rows in self._absent.items()
         ]

@@ -4,17 +4,17 @@ from dataclasses import dataclass, field, replace
 from sqlite3 import Connection
 from typing import TypeVar
 
-from engine.importing.batch import MATINEE, Entry
+from engine.importing.batch import MATINEE, ImportEntry
 from engine.importing.merge.differences import Differences
 from engine.importing.merge.origins import Origins
-from engine.importing.report import Conflict, Correction, Field, Outcome, Value
+from engine.importing.report import Conflict, DiaryField, FieldChange, RowOutcome, Value
 from engine.profiles.ledger.entries import OWN_CSV, Claim, fingerprint
 from engine.profiles.ledger.storage import Ledger
 from engine.profiles.records import Record
 from engine.profiles.viewing import ViewingField
 
 AnyClaim = TypeVar("AnyClaim", bound=Claim)
-_PARAGRAPH, _MOST_PARAGRAPHS = "\n\n", 100
+_PARAGRAPH, _MAX_PARAGRAPHS = "\n\n", 100
 
 
 @dataclass(slots=True, kw_only=True)
@@ -24,45 +24,47 @@ class FilmImport:
     differences: Differences
     # Whether entries that were imported before, and then deleted here, are to come back.
     restore: bool
-    entries: list[Entry]
+    entries: list[ImportEntry]
     ledger: Ledger
     before: Record
     # The record as the merges have left it so far.
     record: Record
     may_withdraw: bool
-    outcomes: dict[Entry, Outcome]
+    outcomes: dict[ImportEntry, RowOutcome]
     # The rows that say something which was deleted here.
-    deleted: set[Entry] = field(default_factory=set)
+    deleted: set[ImportEntry] = field(default_factory=set)
     # Whether the file says something else about the film than it did before.
     is_revised: bool = False
 
-    def count(self, entry: Entry, outcome: Outcome) -> None:
+    def count(self, entry: ImportEntry, outcome: RowOutcome) -> None:
         self.outcomes[entry] = max(self.outcomes[entry], outcome)
 
     def change(
-        self, what: Field | ViewingField, before: Value, after: Value, viewed_on: str | None = None
-    ) -> Correction:
-        return Correction(self.record.intended_film, what, before, after, viewed_on)
+        self, what: DiaryField | ViewingField, before: Value, after: Value, viewed_on: str | None = None
+    ) -> FieldChange:
+        return FieldChange(self.record.intended_film, what, before, after, viewed_on)
 
-    def may_change(self, change: Correction) -> bool:
+    def may_change(self, change: FieldChange) -> bool:
         allowed = self.differences.may_change(change)
         self.is_revised |= allowed
         return allowed
 
-    def may_remove(self, change: Correction, claim: Claim) -> bool:
+    def may_remove(self, change: FieldChange, claim: Claim) -> bool:
         file = self.origins.expected_in(claim) or ""
         allowed = self.differences.may_remove(change, file, ask=bool(self.origins.replacing(claim)))
         self.is_revised |= allowed
         return allowed
 
-    def conflict(self, what: Field | ViewingField, kept: Value, in_file: Value, viewed_on: str | None = None) -> None:
+    def conflict(
+        self, what: DiaryField | ViewingField, kept: Value, in_file: Value, viewed_on: str | None = None
+    ) -> None:
         self.differences.conflicts.append(Conflict(self.record.intended_film, what, kept, in_file, viewed_on))
 
-    def is_expected(self, claim: Claim) -> bool:
+    def should_be_repeated(self, claim: Claim) -> bool:
         """Whether the claim is withdrawn if the files do not repeat it."""
         return self.may_withdraw and bool(self.origins.expected_in(claim))
 
-    def note_claim(self, claim: AnyClaim, earlier: list[AnyClaim]) -> None:
+    def add_claim(self, claim: AnyClaim, earlier: list[AnyClaim]) -> None:
         """`earlier` has the claims to the same mark or list. Each origin makes one."""
         same_origin = [each for each in earlier if each.origin == claim.origin]
         if not same_origin:
@@ -73,9 +75,9 @@ class FilmImport:
                 self.ledger.remove(each)
                 self.ledger.add(replace(each, file=""))
 
-    def unsupported(self, claims: list[AnyClaim], withdrawn: list[AnyClaim]) -> bool:
+    def has_lost_all_sources(self, claims: list[AnyClaim], withdrawn: list[AnyClaim]) -> bool:
         """Whether an entry has lost every source. If another remains, the withdrawn claims are just forgotten."""
-        if all(claim in withdrawn and not claim.by_hand for claim in independent(claims)):
+        if all(claim in withdrawn and not claim.by_hand for claim in independent_claims(claims)):
             return bool(withdrawn)
         self.forget([claim for claim in withdrawn if not claim.by_hand and self.origins.replacing(claim)])
         return False
@@ -84,28 +86,28 @@ class FilmImport:
         for claim in claims:
             self.ledger.remove(claim)
 
-    def brings_back(self, entry: Entry) -> bool:
+    def restore_or_report(self, entry: ImportEntry) -> bool:
         """Call for a row that says something which was deleted here."""
         if not self.restore:
             self.deleted.add(entry)
         return self.restore
 
 
-def independent(claims: list[AnyClaim]) -> list[AnyClaim]:
+def independent_claims(claims: list[AnyClaim]) -> list[AnyClaim]:
     """Matinee's own exports only repeat the diary, so they are no second source for anything."""
     return [claim for claim in claims if claim.origin not in (MATINEE, OWN_CSV)]
 
 
-def with_part_replaced(note: str, part: str, text: str) -> str | None:
+def replace_note_part(note: str, part: str, text: str) -> str | None:
     """`note` with `text` in place of the paragraphs whose fingerprint is `part`, or None if it has none such.
 
     Notes from two sources are joined, so a source's part is at the start or the end.
     """
     if fingerprint(note) == part:
         return text
-    paragraphs = note.split(_PARAGRAPH, _MOST_PARAGRAPHS)
-    for at in range(1, len(paragraphs)):
-        start, end = _PARAGRAPH.join(paragraphs[:at]), _PARAGRAPH.join(paragraphs[at:])
+    paragraphs = note.split(_PARAGRAPH, _MAX_PARAGRAPHS)
+    for index in range(1, len(paragraphs)):
+        start, end = _PARAGRAPH.join(paragraphs[:index]), _PARAGRAPH.join(paragraphs[index:])
         if fingerprint(start) == part:
             return _PARAGRAPH.join(filter(None, (text, end)))
         if fingerprint(end) == part:

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from engine.importing.batch import Batch, Entry, OnList
-from engine.importing.merge.film_import import FilmImport, independent
+from engine.importing.batch import ImportBatch, ImportEntry, OnList
+from engine.importing.merge.film_import import FilmImport, independent_claims
 from engine.importing.merge.marks import merged_note
-from engine.importing.report import Correction, Field, Outcome
+from engine.importing.report import DiaryField, FieldChange, RowOutcome
 from engine.profiles.ledger.entries import ImportedList, ListClaim, NoteClaim
 from engine.profiles.ledger.storage import Ledger
 from engine.profiles.store import list_writes, stable_ids
@@ -14,24 +14,24 @@ from engine.profiles.store.profile import Profile
 from engine.profiles.store.schema import LIST
 
 
-class _Item(NamedTuple):
+class _NewItem(NamedTuple):
     film_list: int
     position: int
     film: int
     note: str
 
 
-class Lists:
-    def __init__(self, profile: Profile, batch: Batch, ledger: Ledger, *, is_own_csv: bool) -> None:
+class ListMerger:
+    def __init__(self, profile: Profile, batch: ImportBatch, ledger: Ledger, *, is_own_csv: bool) -> None:
         self._db, self._batch, self._ledger, self._is_own_csv = profile.db, batch, ledger, is_own_csv
         self._present = profile.lists
         self._by_name = {each.name.casefold(): each.id for each in profile.lists.values()}
-        for name, carried in batch.list_ids.items():
-            if renamed := stable_ids.row_of(profile.db, LIST, carried.uid):
+        for name, exported in batch.list_ids.items():
+            if renamed := stable_ids.row_of(profile.db, LIST, exported.uid):
                 self._by_name.setdefault(name.casefold(), renamed)
         self._imported = {each.name: each for each in ledger.of(ImportedList)}
-        self._items: list[_Item] = []
-        self._left: set[int] = set()
+        self._items: list[_NewItem] = []
+        self._shortened: set[int] = set()
         # By the name in the file. A list that was deleted here is missing.
         self.ids: dict[str, int] = {}
         for name, description in batch.lists.items():
@@ -52,21 +52,21 @@ class Lists:
                 self._ledger.remove(earlier)
             self._ledger.add(ImportedList(origin=self._batch.sources[0], name=name, target=self.ids[name]))
 
-    def merge(self, film: FilmImport) -> list[Correction]:
+    def merge(self, film: FilmImport) -> list[FieldChange]:
         """Returns what changed of the film's earlier places on lists."""
         if not self._present and not self.ids and not self._imported:
             return []
-        said: dict[str, list[tuple[Entry, OnList]]] = defaultdict(list)
+        rows_by_list: dict[str, list[tuple[ImportEntry, OnList]]] = defaultdict(list)
         for entry in film.entries:
             for item in entry.lists:
-                said[item.name].append((entry, item))
+                rows_by_list[item.name].append((entry, item))
         claims: dict[str, list[ListClaim]] = defaultdict(list)
         for claim in film.ledger.of(ListClaim):
             claims[claim.name].append(claim)
         changes = []
-        for name, rows in said.items():
+        for name, rows in rows_by_list.items():
             former = self._batch.former_list_names.get(name, name)
-            changes += self._give(film, name, rows, claims.pop(name, []) + claims.pop(former, []))
+            changes += self._add(film, name, rows, claims.pop(name, []) + claims.pop(former, []))
         for name, about in claims.items():
             changes += self._withdraw(film, name, about)
         return changes
@@ -74,14 +74,19 @@ class Lists:
     def save(self) -> None:
         for item in sorted(self._items):
             list_writes.add_to_list(self._db, item.film_list, item.film, item.note)
-        for name, carried in self._batch.list_ids.items():
+        for name, exported in self._batch.list_ids.items():
             if name in self.ids and self.ids[name] not in self._present:
-                stable_ids.adopt(self._db, LIST, self.ids[name], carried)
+                stable_ids.adopt(self._db, LIST, self.ids[name], exported)
         # A list that an import made goes with its last film, as when a file was mistaken for a list.
         for each in self._imported.values():
             is_empty = "NOT EXISTS (SELECT 1 FROM list_items WHERE list = lists.id) AND description = ''"
-            was_left = each.target in self._left and each.name not in self._batch.lists and not self._is_own_csv
-            if was_left and self._db.execute(f"DELETE FROM lists WHERE id = ? AND {is_empty}", (each.target,)).rowcount:
+            was_shortened = (
+                each.target in self._shortened and each.name not in self._batch.lists and not self._is_own_csv
+            )
+            if (
+                was_shortened
+                and self._db.execute(f"DELETE FROM lists WHERE id = ? AND {is_empty}", (each.target,)).rowcount
+            ):
                 self._ledger.remove(each)
 
     def _note(self, film_list: int | None, film: FilmImport) -> str | None:
@@ -89,39 +94,39 @@ class Lists:
         present = self._present.get(film_list or 0)
         return present.items.get(film.record.id) if present else None
 
-    def _give(
-        self, film: FilmImport, name: str, rows: list[tuple[Entry, OnList]], claims: list[ListClaim]
-    ) -> list[Correction]:
+    def _add(
+        self, film: FilmImport, name: str, rows: list[tuple[ImportEntry, OnList]], claims: list[ListClaim]
+    ) -> list[FieldChange]:
         (entry, first), film_list = rows[0], self.ids.get(name)
-        held = self._note(film_list, film)
-        by_hand = held is not None and not independent(claims)
+        current_note = self._note(film_list, film)
+        by_hand = current_note is not None and not independent_claims(claims)
         for each, _ in rows:
             origin, file = film.origins.of(each), film.origins.file_of(each)
-            film.note_claim(ListClaim(origin=origin, file=file, name=name, by_hand=by_hand), claims)
-        if film_list is None or (held is None and claims and not film.brings_back(entry)):
+            film.add_claim(ListClaim(origin=origin, file=file, name=name, by_hand=by_hand), claims)
+        if film_list is None or (current_note is None and claims and not film.restore_or_report(entry)):
             film.deleted.add(entry)
             return []
         notes = [(each, item.note) for each, item in rows if item.note]
-        note = merged_note(film, held or "", notes, name)
-        if held is None:
-            self._items.append(_Item(film_list, first.position, film.record.id, note))
-            film.count(entry, Outcome.ADDED)
-        elif note != held:
+        note = merged_note(film, current_note or "", notes, name)
+        if current_note is None:
+            self._items.append(_NewItem(film_list, first.position, film.record.id, note))
+            film.count(entry, RowOutcome.ADDED)
+        elif note != current_note:
             query = "UPDATE list_items SET note = ? WHERE list = ? AND film = ?"
             self._db.execute(query, (note, film_list, film.record.id))
-            return [film.change(Field.LIST_NOTE, held or None, note or None)]
+            return [film.change(DiaryField.LIST_NOTE, current_note or None, note or None)]
         return []
 
-    def _withdraw(self, film: FilmImport, name: str, claims: list[ListClaim]) -> list[Correction]:
-        withdrawn = [claim for claim in claims if film.is_expected(claim)]
+    def _withdraw(self, film: FilmImport, name: str, claims: list[ListClaim]) -> list[FieldChange]:
+        withdrawn = [claim for claim in claims if film.should_be_repeated(claim)]
         earlier = None if self._is_own_csv else self._imported.get(name)
         film_list = earlier.target if earlier else self._by_name.get(name.casefold())
-        if film_list is None or self._note(film_list, film) is None or not film.unsupported(claims, withdrawn):
+        if film_list is None or self._note(film_list, film) is None or not film.has_lost_all_sources(claims, withdrawn):
             return []
-        if not film.may_remove(change := film.change(Field.LIST, name, None), withdrawn[0]):
+        if not film.may_remove(change := film.change(DiaryField.LIST, name, None), withdrawn[0]):
             return []
         self._db.execute("DELETE FROM list_items WHERE list = ? AND film = ?", (film_list, film.record.id))
-        self._left.add(film_list)
+        self._shortened.add(film_list)
         film.forget(claims)
         film.forget([claim for claim in film.ledger.of(NoteClaim) if claim.list_name == name])
         return [change]

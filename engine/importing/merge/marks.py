@@ -3,14 +3,19 @@
 from dataclasses import replace
 from typing import Any
 
-from engine.importing.batch import MATINEE, Entry
-from engine.importing.merge.film_import import FilmImport, independent, with_part_replaced
-from engine.importing.report import Field, Outcome
+from engine.importing.batch import MATINEE, ImportEntry
+from engine.importing.merge.film_import import FilmImport, independent_claims, replace_note_part
+from engine.importing.report import DiaryField, RowOutcome
 from engine.profiles.ledger.entries import MarkClaim, NoteClaim, fingerprint
 from engine.profiles.records import MARKS, Record
 from engine.text import both
 
-_FIELDS = {"seen": Field.SEEN, "liked": Field.LIKED, "hidden": Field.HIDDEN, "wanted": Field.WATCHLIST}
+_FIELDS = {
+    "seen": DiaryField.SEEN,
+    "liked": DiaryField.LIKED,
+    "hidden": DiaryField.HIDDEN,
+    "wanted": DiaryField.WATCHLIST,
+}
 
 
 def merge_marks(film: FilmImport) -> None:
@@ -25,7 +30,7 @@ def merge_marks(film: FilmImport) -> None:
     for mark in MARKS:
         claims = [claim for claim in earlier if claim.mark == mark]
         if entries := [entry for entry in film.entries if getattr(entry.record, mark)]:
-            _give(film, mark, entries, claims)
+            _add_mark(film, mark, entries, claims)
         elif claims and getattr(film.record, mark):
             _withdraw(film, mark, claims, ask=not (mark == "wanted" and moved_on))
     _leave_watchlist(film, [claim for claim in earlier if claim.mark == "wanted"])
@@ -37,32 +42,32 @@ def merge_marks(film: FilmImport) -> None:
             film.record = replace(film.record, wanted_note=note)
 
 
-def merged_note(film: FilmImport, note: str, imported: list[tuple[Entry, str]], list_name: str = "") -> str:
+def merged_note(film: FilmImport, note: str, imported: list[tuple[ImportEntry, str]], list_name: str = "") -> str:
     """The note on a film's place on a list, or on the watchlist, with the imported notes in place of earlier ones."""
     claims = [claim for claim in film.ledger.of(NoteClaim) if claim.list_name == list_name]
     if not claims and not imported:
         return note
-    said = {fingerprint(text): (entry, text) for entry, text in imported}
-    withdrawn = [claim for claim in claims if claim.note not in said and film.is_expected(claim)]
+    in_file = {fingerprint(text): (entry, text) for entry, text in imported}
+    withdrawn = [claim for claim in claims if claim.note not in in_file and film.should_be_repeated(claim)]
     rest = note
     for claim in withdrawn:
-        if (without := with_part_replaced(rest, claim.note, "")) is not None:
+        if (without := replace_note_part(rest, claim.note, "")) is not None:
             rest = without
     merged, known = rest, {claim.note for claim in claims}
-    for checksum, (_, text) in said.items():
+    for checksum, (_, text) in in_file.items():
         if checksum not in known or film.restore:
             merged = both(merged, text)
-    what = Field.LIST_NOTE if list_name else Field.WATCHLIST_NOTE
+    what = DiaryField.LIST_NOTE if list_name else DiaryField.WATCHLIST_NOTE
     if rest != note and merged != note and not film.may_change(film.change(what, note, merged or None)):
         return note
     if rest != note:
         film.forget(withdrawn)
-    for checksum, (entry, _) in said.items():
+    for checksum, (entry, _) in in_file.items():
         if checksum not in known:
             origin, file = film.origins.of(entry), film.origins.file_of(entry)
             film.ledger.add(NoteClaim(origin=origin, file=file, list_name=list_name, note=checksum))
             if merged != note and (note or withdrawn):
-                film.count(entry, Outcome.UPDATED)
+                film.count(entry, RowOutcome.UPDATED)
     return merged
 
 
@@ -71,33 +76,33 @@ def _with_mark(record: Record, mark: str, on: bool, since: str | None = None) ->
     return replace(record, **columns)
 
 
-def _give(film: FilmImport, mark: str, entries: list[Entry], claims: list[MarkClaim]) -> None:
+def _add_mark(film: FilmImport, mark: str, entries: list[ImportEntry], claims: list[MarkClaim]) -> None:
     record, entry = film.record, entries[0]
-    is_held, since = getattr(record, mark), entry.record.wanted_on if mark == "wanted" else None
+    is_set, since = getattr(record, mark), entry.record.wanted_on if mark == "wanted" else None
     # A row that goes back from watched to the watchlist puts the film there again.
     is_planned_again = mark == "wanted" and film.before.watched and not record.watched
     # These were not deleted: the film has moved on from them.
     is_outgrown = record.watched and (mark == "seen" or (mark == "wanted" and not entry.record.watched))
-    if not is_held and (not claims or is_planned_again or (not is_outgrown and film.brings_back(entry))):
+    if not is_set and (not claims or is_planned_again or (not is_outgrown and film.restore_or_report(entry))):
         film.record = _with_mark(record, mark, True, since)
         if mark != "seen" or not film.before.watched:
-            film.count(entry, Outcome.ADDED)
+            film.count(entry, RowOutcome.ADDED)
     for claim in claims:
-        if is_held and since and claim.since == record.wanted_on != since and film.origins.replacing(claim):
-            if film.may_change(film.change(Field.WATCHLIST_DATE, claim.since, since)):
+        if is_set and since and claim.since == record.wanted_on != since and film.origins.replacing(claim):
+            if film.may_change(film.change(DiaryField.WATCHLIST_DATE, claim.since, since)):
                 film.record = replace(record, wanted_on=since)
                 film.ledger.remove(claim)
                 film.ledger.add(replace(claim, since=since))
             break
-    by_hand = is_held and not independent(claims)
+    by_hand = is_set and not independent_claims(claims)
     for each in entries:
         origin, file = film.origins.of(each), film.origins.file_of(each)
-        film.note_claim(MarkClaim(origin=origin, file=file, mark=mark, since=since, by_hand=by_hand), claims)
+        film.add_claim(MarkClaim(origin=origin, file=file, mark=mark, since=since, by_hand=by_hand), claims)
 
 
 def _withdraw(film: FilmImport, mark: str, claims: list[MarkClaim], *, ask: bool) -> None:
-    withdrawn = [claim for claim in claims if film.is_expected(claim)]
-    if not film.unsupported(claims, withdrawn):
+    withdrawn = [claim for claim in claims if film.should_be_repeated(claim)]
+    if not film.has_lost_all_sources(claims, withdrawn):
         return
     without = _with_mark(film.record, mark, False)
     if mark == "seen" and without.watched:
@@ -116,6 +121,6 @@ def _leave_watchlist(film: FilmImport, claims: list[MarkClaim]) -> None:
         return
     earlier = {viewing.id for viewing in film.before.viewings}
     days = [viewing.date or "" for viewing in record.viewings if viewing.id not in earlier]
-    is_imported = any(not claim.by_hand for claim in independent(claims))
+    is_imported = any(not claim.by_hand for claim in independent_claims(claims))
     if days and not (is_imported and max(days) < (record.wanted_on or "")):
         film.record = _with_mark(record, "wanted", False)

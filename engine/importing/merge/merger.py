@@ -4,18 +4,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from engine.importing.batch import MATINEE, Batch, Entry
+from engine.importing.batch import MATINEE, ImportBatch, ImportEntry
 from engine.importing.mapping import Meaning, Role
-from engine.importing.merge import carried_drafts
+from engine.importing.merge import exported_drafts
 from engine.importing.merge.differences import Differences
-from engine.importing.merge.film_import import FilmImport, independent
-from engine.importing.merge.identities import Identities, Subject
-from engine.importing.merge.lists import Lists
+from engine.importing.merge.film_import import FilmImport, independent_claims
+from engine.importing.merge.lists import ListMerger
 from engine.importing.merge.marks import merge_marks
 from engine.importing.merge.origins import Origins
 from engine.importing.merge.ratings import merge_rating
+from engine.importing.merge.record_matcher import MatchedRecord, RecordMatcher
 from engine.importing.merge.viewings import fingerprints, merge_viewings
-from engine.importing.report import Correction, Outcome, differences
+from engine.importing.report import FieldChange, RowOutcome, differences
 from engine.importing.services import matinee_json
 from engine.importing.services.letterboxd import FEED
 from engine.profiles.ledger.entries import OWN_CSV, Claim, ListClaim, MarkClaim, RatingClaim, ViewingClaim
@@ -28,43 +28,43 @@ from engine.profiles.store import writes
 _COLUMNS = (*RATING, *MARKS, "wanted_on", "wanted_note")
 
 
-class Merged(NamedTuple):
+class MergeResult(NamedTuple):
     record_id: int
-    outcomes: Iterable[Outcome]
-    changes: list[Correction]
+    outcomes: Iterable[RowOutcome]
+    changes: list[FieldChange]
     deleted_here: int
 
 
-class Merger:
+class RecordMerger:
     """Merges one batch, a film at a time."""
 
-    def __init__(self, linked: LinkedProfile, batch: Batch, identities: Identities, ledger: Ledger) -> None:
+    def __init__(self, linked: LinkedProfile, batch: ImportBatch, matcher: RecordMatcher, ledger: Ledger) -> None:
         self._db, self._restore = linked.profile.db, batch.answers.restore_deleted
-        self.origins, self.differences = Origins(batch, identities, ledger), Differences(batch)
-        self.lists = Lists(linked.profile, batch, ledger, is_own_csv=self.origins.has_own_csv)
+        self.origins, self.differences = Origins(batch, matcher, ledger), Differences(batch)
+        self.lists = ListMerger(linked.profile, batch, ledger, is_own_csv=self.origins.has_own_csv)
         self._list_names = list_names(linked.profile.lists.values()) if self.origins.has_own_csv else {}
         self._files_with_rewatches = {
             table.file
             for table in batch.tables
-            if table.reading.positions(Role.REWATCH) or Meaning.REWATCHED in table.reading.statuses.values()
+            if table.mapping.positions(Role.REWATCH) or Meaning.REWATCHED in table.mapping.statuses.values()
         }
 
-    def merge(self, subject: Subject) -> Merged:
-        before, is_own_csv = subject.record, self.origins.has_own_csv and bool(subject.record.id)
+    def merge(self, matched: MatchedRecord) -> MergeResult:
+        before, is_own_csv = matched.record, self.origins.has_own_csv and bool(matched.record.id)
         if is_own_csv:
             # An untouched export leaves no trace, not even of how it names its films.
-            subject.ledger.revert()
+            matched.ledger.revert()
         film = FilmImport(
             db=self._db,
             origins=self.origins,
             differences=self.differences,
             restore=self._restore,
-            entries=subject.entries,
-            ledger=self._ledger_for_own_csv(subject) if is_own_csv else subject.ledger,
+            entries=matched.entries,
+            ledger=self._ledger_for_own_csv(matched) if is_own_csv else matched.ledger,
             before=before,
-            record=before if is_own_csv or subject.film is before.film else replace(before, film=subject.film),
-            may_withdraw=not self.origins.is_unreadable(subject),
-            outcomes=dict.fromkeys(subject.entries, Outcome.ALREADY_THERE),
+            record=before if is_own_csv or matched.film is before.film else replace(before, film=matched.film),
+            may_withdraw=not self.origins.is_unreadable(matched),
+            outcomes=dict.fromkeys(matched.entries, RowOutcome.ALREADY_THERE),
         )
         # The rating goes first, so that it is compared with the viewings as they were.
         merge_rating(film)
@@ -78,38 +78,38 @@ class Merger:
             added = merge_viewings(film, self._says_rewatch)
         number = film.record.id
         changes = self.lists.merge(film) + self._changes(film)
-        self.differences.end_film(subject)
-        for entry in subject.entries:
+        self.differences.finish_film(matched)
+        for entry in matched.entries:
             if entry.drafts:
-                carried_drafts.restore_of_record(self._db, entry, film.record, subject.ledger, is_new=not before.id)
+                exported_drafts.restore_of_record(self._db, entry, film.record, matched.ledger, is_new=not before.id)
         if is_own_csv:
-            self._keep_own_csv_claims(subject, film, added)
-        is_claimed = bool(subject.entries or independent(subject.ledger.of(Claim)))
-        subject.ledger.save(self._db, number)
+            self._keep_own_csv_claims(matched, film, added)
+        is_claimed = bool(matched.entries or independent_claims(matched.ledger.of(Claim)))
+        matched.ledger.save(self._db, number)
         if not before.id:
-            film.count(subject.entries[0], Outcome.ADDED)
-            if carried := subject.entries[0].ledger_rows:
-                insert_rows(self._db, number, matinee_json.by_id(carried, added))
+            film.count(matched.entries[0], RowOutcome.ADDED)
+            if exported := matched.entries[0].ledger_rows:
+                insert_rows(self._db, number, matinee_json.by_id(exported, added))
         elif changes and not is_claimed:
             self._drop_if_empty(film)
-        return Merged(number, film.outcomes.values(), changes, len(film.deleted))
+        return MergeResult(number, film.outcomes.values(), changes, len(film.deleted))
 
-    def _says_rewatch(self, entry: Entry) -> bool:
-        return entry.source in (MATINEE, FEED) or entry.place.file in self._files_with_rewatches
+    def _says_rewatch(self, entry: ImportEntry) -> bool:
+        return entry.source in (MATINEE, FEED) or entry.location.file in self._files_with_rewatches
 
-    def _ledger_for_own_csv(self, subject: Subject) -> Ledger:
+    def _ledger_for_own_csv(self, matched: MatchedRecord) -> Ledger:
         """An export of this diary is compared with the diary as it is now."""
-        ledger, live = Ledger([]), {viewing.id for viewing in subject.record.viewings}
-        deleted = [claim for claim in subject.ledger.of(ViewingClaim) if claim.target not in live]
-        for claim in (*_exported_claims(subject.record, self._list_names.get(subject.record.id, [])), *deleted):
+        ledger, live = Ledger([]), {viewing.id for viewing in matched.record.viewings}
+        deleted = [claim for claim in matched.ledger.of(ViewingClaim) if claim.target not in live]
+        for claim in (*_exported_claims(matched.record, self._list_names.get(matched.record.id, [])), *deleted):
             ledger.add(claim)
         return ledger
 
-    def _keep_own_csv_claims(self, subject: Subject, film: FilmImport, added: list[int]) -> None:
+    def _keep_own_csv_claims(self, matched: MatchedRecord, film: FilmImport, added: list[int]) -> None:
         """A viewing that was typed into the export, and is then deleted here, must not come back."""
         for claim in film.ledger.of(ViewingClaim):
             if claim.target in added:
-                subject.ledger.add(claim)
+                matched.ledger.add(claim)
 
     def _add_record(self, film: FilmImport) -> None:
         record = film.record
@@ -121,12 +121,12 @@ class Merger:
         if film.record is not film.before:
             writes.set_film(self._db, film.record.id, facts=details_json(film.record.film), **_changed_columns(film))
 
-    def _changes(self, film: FilmImport) -> list[Correction]:
+    def _changes(self, film: FilmImport) -> list[FieldChange]:
         """What only adds to a record is counted and not listed, unless it corrects an earlier import."""
         if not film.before.id or film.record == film.before:
             return []
         if film.is_revised and len(film.entries) == 1:
-            film.outcomes[film.entries[0]] = Outcome.UPDATED
+            film.outcomes[film.entries[0]] = RowOutcome.UPDATED
         return [change for change in differences(film.before, film.record) if change.before or film.is_revised]
 
     def _drop_if_empty(self, film: FilmImport) -> None:

@@ -10,8 +10,8 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from engine.catalogue.titles import split_closing_year, title_key, with_article_first
-from engine.importing.batch import ENDINGS, SPREADSHEET, Batch, Entry, SkipKind
-from engine.importing.merge.identities import Identities, Subject
+from engine.importing.batch import SPREADSHEET, SUFFIXES, ImportBatch, ImportEntry, SkipKind
+from engine.importing.merge.record_matcher import MatchedRecord, RecordMatcher
 from engine.importing.services import letterboxd
 from engine.profiles.ledger.entries import (
     OWN_CSV,
@@ -28,19 +28,19 @@ from engine.profiles.ledger.storage import Ledger
 _COPY = re.compile(r"( ?\(\d+\)| -? ?copy( \d+)?)$")
 
 
-class _Row(NamedTuple):
-    subject: Subject
+class _SheetRow(NamedTuple):
+    matched: MatchedRecord
     date: str | None
 
 
 class Origins:
-    def __init__(self, batch: Batch, identities: Identities, ledger: Ledger) -> None:
-        self._batch, self._identities = batch, identities
+    def __init__(self, batch: ImportBatch, matcher: RecordMatcher, ledger: Ledger) -> None:
+        self._batch, self._matcher = batch, matcher
         self._sheet_origins: dict[str, str] = {}
         if batch.sheets:
             self._name_sheets(ledger)
         # The files that this batch has a new version or a new reading of, by their origin or their fingerprint.
-        self._replaced = {name: file for file, name in (self._sheet_origins | batch.rereadable).items()}
+        self._replaced = {name: file for file, name in (self._sheet_origins | batch.file_fingerprints).items()}
         paths = [PurePosixPath(table.file) for table in batch.tables if table.source == letterboxd.SOURCE]
         self._letterboxd_files = {
             path.name.lower() for path in paths if path.parent.name.lower() not in ("deleted", "orphaned", "lists")
@@ -55,12 +55,12 @@ class Origins:
     def has_own_csv(self) -> bool:
         return OWN_CSV in self._replaced
 
-    def of(self, entry: Entry) -> str:
-        return self._sheet_origins.get(entry.place.file, entry.source)
+    def of(self, entry: ImportEntry) -> str:
+        return self._sheet_origins.get(entry.location.file, entry.source)
 
-    def file_of(self, entry: Entry) -> str:
+    def file_of(self, entry: ImportEntry) -> str:
         """The fingerprint that the entry's claims are stored with."""
-        return self._batch.rereadable.get(entry.place.file, "")
+        return self._batch.file_fingerprints.get(entry.location.file, "")
 
     def rereads(self, claim: Claim) -> bool:
         return claim.file in self._replaced
@@ -86,18 +86,18 @@ class Origins:
                 file = "watchlist.csv"
         return file if file in self._letterboxd_files else None
 
-    def is_unreadable(self, subject: Subject) -> bool:
+    def is_unreadable(self, matched: MatchedRecord) -> bool:
         """A row that is skipped for a bad value is still in the file."""
-        return bool(self._unreadable) and title_key(subject.film.title[:80]) in self._unreadable
+        return bool(self._unreadable) and title_key(matched.film.title[:80]) in self._unreadable
 
-    def dropped_subjects(self) -> list[Subject]:
+    def dropped_records(self) -> list[MatchedRecord]:
         """The records that the files no longer mention."""
         if not self._replaced and not self._letterboxd_files:
             return []
         return [
-            subject
-            for subject in self._identities.recorded.values()
-            if not subject.entries and (self.has_own_csv or any(map(self.expected_in, subject.ledger.of(Claim))))
+            matched
+            for matched in self._matcher.by_record_id.values()
+            if not matched.entries and (self.has_own_csv or any(map(self.expected_in, matched.ledger.of(Claim))))
         ]
 
     @cached_property
@@ -113,60 +113,62 @@ class Origins:
         known = {sheet.origin: sheet for sheet in ledger.of(ImportedSheet)}
         likely = []
         for origin, earlier_rows in earlier.items():
-            sheet = known.get(origin) or ImportedSheet(origin=origin, name=_name(origin.removeprefix(SHEET_PREFIX)))
-            for file, layout in self._batch.sheets.items():
-                same_bytes, same_name = sheet.content == layout.content, sheet.name == _name(file)
+            sheet = known.get(origin) or ImportedSheet(
+                origin=origin, name=_sheet_name(origin.removeprefix(SHEET_PREFIX))
+            )
+            for file, info in self._batch.sheets.items():
+                same_bytes, same_name = sheet.content == info.content, sheet.name == _sheet_name(file)
                 shared = len(earlier_rows & rows[file])
                 if same_bytes or 2 * shared > len(earlier_rows) or (same_name and _overlap(earlier_rows, rows[file])):
                     likely.append((same_bytes, same_name, shared, origin, file))
         for *_, origin, file in sorted(likely, reverse=True):
             if origin not in self._sheet_origins.values():
                 self._sheet_origins.setdefault(file, origin)
-        for file, layout in self._batch.sheets.items():
+        for file, info in self._batch.sheets.items():
             if file not in self._sheet_origins:
                 self._sheet_origins[file] = self._new_origin(file, rows[file], {*known, *earlier})
             if (origin := self._sheet_origins[file]) != OWN_CSV:
                 if origin in known:
                     ledger.remove(known[origin])
-                ledger.add(ImportedSheet(origin=origin, name=_name(file), content=layout.content))
+                ledger.add(ImportedSheet(origin=origin, name=_sheet_name(file), content=info.content))
 
-    def _new_origin(self, file: str, rows: set[_Row], earlier: set[str]) -> str:
-        recorded = sum(bool(row.subject.record.id) for row in rows)
+    def _new_origin(self, file: str, rows: set[_SheetRow], earlier: set[str]) -> str:
+        by_record_id = sum(bool(row.matched.record.id) for row in rows)
         is_alone = len(self._batch.tables) == 1
-        if self._batch.sheets[file].is_matinees and is_alone and 2 * recorded > len(rows):
+        if self._batch.sheets[file].is_matinee_csv and is_alone and 2 * by_record_id > len(rows):
             return OWN_CSV
-        origin = SHEET_PREFIX + _name(file)
+        origin = SHEET_PREFIX + _sheet_name(file)
         while origin in earlier or origin in self._sheet_origins.values():
             origin += "+"
         return origin
 
-    def _rows_by_file(self) -> dict[str, set[_Row]]:
+    def _rows_by_file(self) -> dict[str, set[_SheetRow]]:
         rows = defaultdict(set)
-        for subject in self._identities.subjects:
-            for entry in subject.entries:
+        for matched in self._matcher.matched_records:
+            for entry in matched.entries:
                 if entry.source == SPREADSHEET:
-                    rows[entry.place.file].add(_Row(subject, entry.record.last_viewed))
+                    rows[entry.location.file].add(_SheetRow(matched, entry.record.last_viewed))
         return rows
 
-    def _rows_by_origin(self) -> dict[str, set[_Row]]:
-        rows: dict[str, set[_Row]] = defaultdict(set)
-        for subject in self._identities.recorded.values():
-            claims = [claim for claim in subject.ledger.of(Claim) if claim.origin.startswith(SHEET_PREFIX)]
+    def _rows_by_origin(self) -> dict[str, set[_SheetRow]]:
+        rows: dict[str, set[_SheetRow]] = defaultdict(set)
+        for matched in self._matcher.by_record_id.values():
+            claims = [claim for claim in matched.ledger.of(Claim) if claim.origin.startswith(SHEET_PREFIX)]
             for origin in {claim.origin for claim in claims}:
                 days = [each.date for each in claims if isinstance(each, ViewingClaim) and each.origin == origin]
-                rows[origin].update(_Row(subject, day) for day in days or [None])
+                rows[origin].update(_SheetRow(matched, day) for day in days or [None])
         return rows
 
 
-def _overlap(earlier: set[_Row], rows: set[_Row]) -> bool:
+def _overlap(earlier: set[_SheetRow], rows: set[_SheetRow]) -> bool:
     """Whether two sheets have a film or a date in common."""
-    films, days = {row.subject for row in earlier}, {row.date for row in earlier if row.date}
-    return any(row.subject in films or row.date in days for row in rows)
+    films, days = {row.matched for row in earlier}, {row.date for row in earlier if row.date}
+    return any(row.matched in films or row.date in days for row in rows)
 
 
-def _name(file: str) -> str:
+def _sheet_name(file: str) -> str:
     """The same for a sheet in another folder, in another format or as a second copy."""
     name = PurePosixPath(file).name.casefold()
-    for ending in ENDINGS:
+    for ending in SUFFIXES:
         name = name.replace(ending, "")
     return _COPY.sub("", name)

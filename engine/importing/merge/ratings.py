@@ -3,16 +3,16 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from engine.importing.batch import SPREADSHEET, Entry
-from engine.importing.merge.film_import import FilmImport, independent
-from engine.importing.report import Field, Outcome
+from engine.importing.batch import SPREADSHEET, ImportEntry
+from engine.importing.merge.film_import import FilmImport, independent_claims
+from engine.importing.report import DiaryField, RowOutcome
 from engine.importing.services import letterboxd
 from engine.profiles.ledger.entries import OWN_CSV, SHEET_PREFIX, RatingClaim
 from engine.profiles.records import Record
 from engine.stars import HALF_STARS
 
 
-class _Said(NamedTuple):
+class _RatingKey(NamedTuple):
     origin: str
     stars: float | None
     rated_at: str | None
@@ -22,25 +22,25 @@ def merge_rating(film: FilmImport) -> None:
     rated = [entry for entry in film.entries if entry.record.stars or entry.record.rated_at]
     if not rated and film.record.stars is None:
         return
-    said = {_Said(film.origins.of(entry), entry.record.stars, entry.record.rated_at): entry for entry in rated}
-    earlier = {_Said(claim.origin, claim.stars, claim.rated_at): claim for claim in film.ledger.of(RatingClaim)}
-    withdrawn = [claim for key, claim in earlier.items() if key not in said and film.is_expected(claim)]
+    in_file = {_RatingKey(film.origins.of(entry), entry.record.stars, entry.record.rated_at): entry for entry in rated}
+    earlier = {_RatingKey(claim.origin, claim.stars, claim.rated_at): claim for claim in film.ledger.of(RatingClaim)}
+    withdrawn = [claim for key, claim in earlier.items() if key not in in_file and film.should_be_repeated(claim)]
     replaced = [claim for claim in withdrawn if film.origins.replacing(claim)]
-    new = {key: entry for key, entry in said.items() if key not in earlier}
+    new = {key: entry for key, entry in in_file.items() if key not in earlier}
     ours = film.record
-    source_of_ours = next((claim for claim in (replaced if rated else withdrawn) if _gave(claim, ours)), None)
+    source_of_ours = next((claim for claim in (replaced if rated else withdrawn) if _is_source_of(claim, ours)), None)
     if rated and film.origins.has_own_csv:
         # Every row of a film repeats its rating, and an edit to any of them counts.
         edited = [entry for entry in rated if entry.record.stars != ours.stars]
-        is_settled = not edited or _take(film, edited[0], ask=bool(ours.stars))
+        is_resolved = not edited or _take(film, edited[0], ask=bool(ours.stars))
     elif source_of_ours:
         remaining = [claim for claim in earlier.values() if claim not in withdrawn]
-        is_settled = _follow_withdrawal(film, source_of_ours, rated, remaining)
+        is_resolved = _follow_withdrawal(film, source_of_ours, rated, remaining)
     else:
-        is_settled = not rated or _consider(film, newest := _newest(rated), is_new=newest in new.values())
+        is_resolved = not rated or _take_if_newer(film, newest := _newest(rated), is_new=newest in new.values())
         if replaced and new and ours.rating_source is None and film.record.stars != _newest(rated).record.stars:
-            film.conflict(Field.RATING, ours.stars, _newest(rated).record.stars)
-    if is_settled:
+            film.conflict(DiaryField.RATING, ours.stars, _newest(rated).record.stars)
+    if is_resolved:
         # The claims of a rating that was cleared here stay, so that no version of the file brings it back.
         if ours.stars:
             film.forget(withdrawn if source_of_ours else replaced)
@@ -49,7 +49,7 @@ def merge_rating(film: FilmImport) -> None:
             film.ledger.add(RatingClaim(origin=key.origin, file=file, stars=key.stars, rated_at=key.rated_at))
 
 
-def _newest(entries: list[Entry]) -> Entry:
+def _newest(entries: list[ImportEntry]) -> ImportEntry:
     return max(reversed(entries), key=lambda each: (_is_stated(each.record), each.record.rated_at or ""))
 
 
@@ -64,17 +64,17 @@ def _service(source: str | None) -> str | None:
     return SPREADSHEET if source and source.startswith(SHEET_PREFIX) else source
 
 
-def _gave(claim: RatingClaim, ours: Record) -> bool:
+def _is_source_of(claim: RatingClaim, ours: Record) -> bool:
     is_same = (claim.stars, claim.rated_at) == (ours.stars, ours.rated_at)
     return is_same and (claim.origin == OWN_CSV or _service(claim.origin) == _service(ours.rating_source))
 
 
-def _consider(film: FilmImport, entry: Entry, *, is_new: bool) -> bool:
+def _take_if_newer(film: FilmImport, entry: ImportEntry, *, is_new: bool) -> bool:
     """The newest dated rating wins. Returns False if that is left for the person to decide."""
     ours, theirs = film.record, entry.record
     new_date, old_date = theirs.rated_at or "", ours.rated_at or ""
     if ours.stars is None:
-        if (is_new and (new_date > old_date or not old_date)) or (theirs.stars and film.brings_back(entry)):
+        if (is_new and (new_date > old_date or not old_date)) or (theirs.stars and film.restore_or_report(entry)):
             _take(film, entry, ask=False)
         return True
     service = _service(ours.rating_source)
@@ -89,9 +89,13 @@ def _consider(film: FilmImport, entry: Entry, *, is_new: bool) -> bool:
     return _take(film, entry, ask=not (is_across_services or is_still_recorded))
 
 
-def _follow_withdrawal(film: FilmImport, claim: RatingClaim, rated: list[Entry], remaining: list[RatingClaim]) -> bool:
+def _follow_withdrawal(
+    film: FilmImport, claim: RatingClaim, rated: list[ImportEntry], remaining: list[RatingClaim]
+) -> bool:
     """The file no longer has the present rating, so the newest of the others takes its place."""
-    others = [each for each in independent(remaining) if each.stars in HALF_STARS and not film.origins.replacing(each)]
+    others = [
+        each for each in independent_claims(remaining) if each.stars in HALF_STARS and not film.origins.replacing(each)
+    ]
     other = max(others, key=lambda each: each.rated_at or "", default=None)
     if rated and (other is None or (_newest(rated).record.rated_at or "") >= (other.rated_at or "")):
         return _take(film, _newest(rated), ask=True)
@@ -99,18 +103,18 @@ def _follow_withdrawal(film: FilmImport, claim: RatingClaim, rated: list[Entry],
     now = replace(ours, stars=None, rated_at=None, rating_source=None, raw_score=None)
     if other and other.stars:
         now = replace(now, stars=float(other.stars), rated_at=other.rated_at, rating_source=_service(other.origin))
-    if now.stars != ours.stars and not film.may_remove(film.change(Field.RATING, ours.stars, now.stars), claim):
+    if now.stars != ours.stars and not film.may_remove(film.change(DiaryField.RATING, ours.stars, now.stars), claim):
         return False
     film.record = now
     return True
 
 
-def _take(film: FilmImport, entry: Entry, *, ask: bool) -> bool:
+def _take(film: FilmImport, entry: ImportEntry, *, ask: bool) -> bool:
     ours, theirs = film.record, entry.record
     if theirs.stars != ours.stars:
-        if ask and not film.may_change(film.change(Field.RATING, ours.stars, theirs.stars)):
+        if ask and not film.may_change(film.change(DiaryField.RATING, ours.stars, theirs.stars)):
             return False
-        film.count(entry, Outcome.UPDATED if ours.stars else Outcome.ADDED)
+        film.count(entry, RowOutcome.UPDATED if ours.stars else RowOutcome.ADDED)
     film.record = replace(
         ours,
         stars=theirs.stars,

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Any
 
-from engine.importing.batch import SPREADSHEET, CarriedId, Entry
-from engine.importing.merge import carried_ids
-from engine.importing.merge.film_import import FilmImport, independent, with_part_replaced
-from engine.importing.report import Field, Outcome, shown_value, viewing_differences
+from engine.importing.batch import SPREADSHEET, ExportedId, ImportEntry
+from engine.importing.merge import viewing_history
+from engine.importing.merge.film_import import FilmImport, independent_claims, replace_note_part
+from engine.importing.report import DiaryField, RowOutcome, shown_value, viewing_differences
 from engine.importing.services import netflix, trakt
 from engine.importing.services.letterboxd import FEED
 from engine.profiles.ledger.entries import ViewingClaim, fingerprint
@@ -32,15 +32,15 @@ def fingerprints(viewing: Viewing) -> dict[str, str]:
 class _Imported:
     """One viewing of the file."""
 
-    entries: list[Entry]
+    entries: list[ImportEntry]
     viewing: Viewing
-    carried: CarriedId | None
+    exported: ExportedId | None
     claim: ViewingClaim
     # What the same origin said about it before.
     earlier: ViewingClaim | None = None
 
 
-def merge_viewings(film: FilmImport, says_rewatch: Callable[[Entry], bool]) -> list[int]:
+def merge_viewings(film: FilmImport, says_rewatch: Callable[[ImportEntry], bool]) -> list[int]:
     """Returns the ids of the viewings that were added."""
     if not film.record.viewings and not any(entry.record.viewings for entry in film.entries):
         return []
@@ -50,7 +50,7 @@ def merge_viewings(film: FilmImport, says_rewatch: Callable[[Entry], bool]) -> l
 
 
 class _Viewings:
-    def __init__(self, film: FilmImport, says_rewatch: Callable[[Entry], bool]) -> None:
+    def __init__(self, film: FilmImport, says_rewatch: Callable[[ImportEntry], bool]) -> None:
         self._film, self._says_rewatch = film, says_rewatch
         self._live = {viewing.id: viewing for viewing in film.record.viewings}
         self._claims: dict[int | None, list[ViewingClaim]] = defaultdict(list)
@@ -83,11 +83,13 @@ class _Viewings:
         turns: dict[tuple[str, str | None], int] = defaultdict(int)
         for entry in self._film.entries:
             origin, file = self._film.origins.of(entry), self._film.origins.file_of(entry)
-            for at, viewing in enumerate(entry.record.viewings):
-                carried = entry.viewing_ids[at] if entry.viewing_ids and entry.viewing_ids[at].stable_id.uid else None
-                key = (carried.stable_id.uid if carried else entry.viewing_id) or ""
-                turns[entry.place.file, viewing.date] += 1
-                name = origin, key or (viewing.date, turns[entry.place.file, viewing.date])
+            for index, viewing in enumerate(entry.record.viewings):
+                exported = (
+                    entry.viewing_ids[index] if entry.viewing_ids and entry.viewing_ids[index].stable_id.uid else None
+                )
+                key = (exported.stable_id.uid if exported else entry.viewing_id) or ""
+                turns[entry.location.file, viewing.date] += 1
+                name = origin, key or (viewing.date, turns[entry.location.file, viewing.date])
                 if same := found.get(name):
                     same.entries.append(entry)
                     same.viewing = merged(same.viewing, viewing)
@@ -95,7 +97,7 @@ class _Viewings:
                 else:
                     values = fingerprints(viewing)
                     claim = ViewingClaim(origin=origin, file=file, key=key, date=viewing.date, values=values)
-                    found[name] = _Imported([entry], viewing, carried, claim)
+                    found[name] = _Imported([entry], viewing, exported, claim)
         return list(found.values())
 
     def _pair(self, imported: list[_Imported], claims: list[ViewingClaim]) -> None:
@@ -150,22 +152,22 @@ class _Viewings:
             earlier = None
         if earlier and not each.claim.key and not self._may_move(earlier, each):
             earlier = None
-        target = earlier.target if earlier else self._by_lasting_id(each) or self._free_that_day(each)
+        target = earlier.target if earlier else self._by_stable_id(each) or self._free_that_day(each)
         values: dict[str, str] | None = each.claim.values
         day = each.claim.date
         if target is None and not earlier:
             target = self._add(each)
         elif (ours := self._live.get(target or 0)) is None:
             film.deleted.add(each.entries[0])
-        elif each.carried:
-            self._follow_carried(ours, each, each.carried)
+        elif each.exported:
+            self._follow_exported(ours, each, each.exported)
         elif not earlier or (earlier.date, earlier.values) != (day, values):
             day, values = self._follow(ours, each, earlier)
         self._taken[each.claim.origin].add(target)
         if earlier and (earlier.key, earlier.date, earlier.values) == (each.claim.key, day, values):
             return
         others = self._claims.get(target, [])
-        by_hand = earlier.by_hand if earlier else target not in self.added[-1:] and not independent(others)
+        by_hand = earlier.by_hand if earlier else target not in self.added[-1:] and not independent_claims(others)
         claim = replace(each.claim, target=target, date=day, values=values, by_hand=by_hand)
         if earlier:
             film.ledger.remove(earlier)
@@ -187,9 +189,9 @@ class _Viewings:
             return True
         return self._film.may_change(self._film.change(_DATE, ours.date, day, day or ours.date))
 
-    def _by_lasting_id(self, each: _Imported) -> int | None:
+    def _by_stable_id(self, each: _Imported) -> int | None:
         film = self._film
-        return stable_ids.row_of(film.db, VIEWING, each.claim.key, film.record.id) if each.carried else None
+        return stable_ids.row_of(film.db, VIEWING, each.claim.key, film.record.id) if each.exported else None
 
     def _add(self, each: _Imported) -> int:
         film = self._film
@@ -198,21 +200,21 @@ class _Viewings:
         self._by_day[each.viewing.date][number] = None
         self.added.append(number)
         for entry in each.entries:
-            film.count(entry, Outcome.ADDED)
-        if each.carried:
-            stable_ids.adopt(film.db, VIEWING, number, each.carried.stable_id, film.record.id)
-            carried_ids.note_taken(film.ledger, each.carried, each.viewing)
+            film.count(entry, RowOutcome.ADDED)
+        if each.exported:
+            stable_ids.adopt(film.db, VIEWING, number, each.exported.stable_id, film.record.id)
+            viewing_history.record_states(film.ledger, each.exported, each.viewing)
         return number
 
-    def _follow_carried(self, ours: Viewing, each: _Imported, carried: CarriedId) -> None:
+    def _follow_exported(self, ours: Viewing, each: _Imported, exported: ExportedId) -> None:
         film = self._film
         here = stable_ids.of(film.db, VIEWING, ours.id)
-        if (followed := carried_ids.followed(film.ledger, ours, here, each.viewing, carried)) is None:
+        if (followed := viewing_history.followed(film.ledger, ours, here, each.viewing, exported)) is None:
             return
         losses = [change for change in viewing_differences(film.record.intended_film, ours, followed) if change.is_loss]
         answers = [film.may_change(change) for change in losses]
         if all(answers):
-            carried_ids.note_taken(film.ledger, carried, each.viewing)
+            viewing_history.record_states(film.ledger, exported, each.viewing)
             self._set(each, followed)
 
     def _follow(
@@ -280,7 +282,7 @@ class _Viewings:
             added = [tag for tag in theirs_value if fingerprint(tag) not in old.split()]
             value = tuple(dict.fromkeys([*(tag for tag in ours_value if fingerprint(tag) not in gone), *added]))
         elif FIELDS[name].type is FieldType.TEXT:
-            value = with_part_replaced(ours_value, old, theirs_value) if old else both(ours_value, theirs_value)
+            value = replace_note_part(ours_value, old, theirs_value) if old else both(ours_value, theirs_value)
         else:
             value = None if old else ours_value
         if here != old and value is None:
@@ -295,12 +297,14 @@ class _Viewings:
     def _withdraw(self, target: int | None, claims: list[ViewingClaim]) -> None:
         """A viewing goes only if all who spoke of it have withdrawn it, and it was not edited or logged here."""
         film, ours = self._film, self._live.get(target or 0)
-        withdrawn = [claim for claim in claims if target not in self._taken[claim.origin] and film.is_expected(claim)]
-        if ours is None or not film.unsupported(claims, withdrawn):
+        withdrawn = [
+            claim for claim in claims if target not in self._taken[claim.origin] and film.should_be_repeated(claim)
+        ]
+        if ours is None or not film.has_lost_all_sources(claims, withdrawn):
             return
         if ours.edited and not film.origins.has_own_csv:
-            film.conflict(Field.VIEWING, True, False, ours.date)
-        elif film.may_remove(film.change(Field.VIEWING, True, False, ours.date), withdrawn[0]):
+            film.conflict(DiaryField.VIEWING, True, False, ours.date)
+        elif film.may_remove(film.change(DiaryField.VIEWING, True, False, ours.date), withdrawn[0]):
             film.db.execute("DELETE FROM viewings WHERE id = ?", (ours.id,))
             del self._live[ours.id]
             film.forget(claims)
@@ -320,7 +324,7 @@ class _Viewings:
         if viewing != self._live[viewing.id]:
             writes.set_viewing(self._film.db, viewing)
             self._live[viewing.id] = viewing
-            self._film.count(each.entries[0], Outcome.ADDED if viewing.id in self.added else Outcome.UPDATED)
+            self._film.count(each.entries[0], RowOutcome.ADDED if viewing.id in self.added else RowOutcome.UPDATED)
 
 
 def _is_repeated(earlier: ViewingClaim, claim: ViewingClaim) -> bool:

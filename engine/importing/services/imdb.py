@@ -7,11 +7,11 @@ from functools import cache, partial
 from engine.catalogue.film import Film
 from engine.catalogue.titles import title_key
 from engine.decoding import is_utf8
-from engine.importing.batch import LeftOutError, SkipKind
+from engine.importing.batch import SkipKind, SkipRowError
 from engine.importing.mapping import BLANK, Meaning, Role
-from engine.importing.tables.cell_values import title_of, whole
-from engine.importing.tables.infer_mapping import remembered_kind
-from engine.importing.tables.table import Line, Service, Table
+from engine.importing.tables.cell_values import parse_title, whole_number
+from engine.importing.tables.infer_mapping import saved_kind
+from engine.importing.tables.table import Service, Table, TableRow
 from engine.stars import number
 from engine.text import split_tags, storable
 
@@ -66,39 +66,39 @@ def encoding_of(data: bytes) -> str | None:
     return None
 
 
-def declare(table: Table) -> Service:
-    tidy = {Role.GENRES: lambda text: ",".join(map(_genre, split_tags(text)))}
-    service = partial(Service, source=SOURCE, scale=10, tidy=tidy, check=_check, film=_film)
-    named = remembered_kind(table, SOURCE) or table.kind
-    if table.has("yourated") and named is None:
+def describe(table: Table) -> Service:
+    cleaners = {Role.GENRES: lambda text: ",".join(map(_genre, split_tags(text)))}
+    service = partial(Service, source=SOURCE, scale=10, cleaners=cleaners, check=_skip_other_media, film=_film)
+    kind_chosen = saved_kind(table, SOURCE) or table.kind
+    if table.has("yourated") and kind_chosen is None:
         # Until 2017 ratings had a position too, and were dated by `created`.
         columns = _COLUMNS | {"created": Role.RATED}
         return service(columns=columns, statuses={BLANK: Meaning.WATCHLIST})
     if not table.has("position") and any(map(table.has, _SCORE)):
         return service(columns=_COLUMNS, statuses={BLANK: Meaning.SKIP})
     # A watchlist, the check-ins and any other list have the same header. Only a check-in's date is the day watched.
-    kind = named or "watchlist"
+    kind = kind_chosen or "watchlist"
     is_check_ins = kind == "watched" and re.search("check.?in", table.path.name, re.IGNORECASE)
     columns = _COLUMNS | {"created": Role.DATE if is_check_ins else Role.ADDED, "description": Role.NOTE}
     return service(columns=columns, kind=kind, keeps_rated_films_on_watchlist=True)
 
 
-def _check(line: Line) -> None:
+def _skip_other_media(line: TableRow) -> None:
     for kind, words in _NOT_FILMS.items():
         if words.search(line.values.get(Role.TYPE, "").lower()):
-            raise LeftOutError(kind)
+            raise SkipRowError(kind)
 
 
-def _film(film: Film, line: Line, day: str | None) -> Film:
+def _film(film: Film, line: TableRow, day: str | None) -> Film:
     original, score = storable(line("originaltitle"), "title"), number(line("imdbrating"))
-    title = title_of(original) if original and Role.TITLE not in line.values else film.title
+    title = parse_title(original) if original and Role.TITLE not in line.values else film.title
     return replace(
         film,
         title=title,
         other_titles=(original,) if original and original != title else (),
-        runtime=whole(line("runtimemins")),
+        runtime=whole_number(line("runtimemins")),
         imdb_score=score if score and score <= 10 else None,
-        imdb_votes=whole(line("numvotes")),
+        imdb_votes=whole_number(line("numvotes")),
     )
 
 

@@ -8,27 +8,27 @@ from typing import Any, NamedTuple
 from engine.catalogue.film import Film
 from engine.catalogue.titles import read_movielens_title
 from engine.errors import MatineeError
-from engine.importing.batch import Entry, LeftOutError, SkipKind
+from engine.importing.batch import ImportEntry, SkipKind, SkipRowError
 from engine.importing.mapping import BLANK, Meaning, Role
 from engine.importing.services import imdb, letterboxd, netflix
 from engine.importing.tables.cell_values import known_date, text_at
 from engine.importing.tables.column_types import medium_of
-from engine.importing.tables.infer_mapping import earlier_choices, scale_question
-from engine.importing.tables.table import Line, Service, Table
+from engine.importing.tables.infer_mapping import saved_answers_for, scale_question
+from engine.importing.tables.table import Service, Table, TableRow
 from engine.stars import number
-from engine.tables import Row, column_key
+from engine.tables import NumberedRow, column_key
 
 _FILM = {"title": Role.TITLE, "year": Role.YEAR, "imdbid": Role.IMDB, "tmdbid": Role.TMDB}
 # So many scores with none above 10 are a habit of scoring out of 10, not a run of dreadful films.
-_A_HABIT = 20
+_SCORES_TO_TRUST_SCALE = 20
 
 
-def _films_only(line: Line) -> None:
+def _films_only(line: TableRow) -> None:
     """For services that say what every row is. Their anime are series, unless marked as films."""
     medium = column_key(line.values.get(Role.TYPE, ""))
     if medium not in ("movie", "animemovie", ""):
         other = SkipKind.TELEVISION if medium == "anime" else SkipKind.OTHER_MEDIUM
-        raise LeftOutError(medium_of(medium) or other)
+        raise SkipRowError(medium_of(medium) or other)
 
 
 def _tmdb(table: Table) -> Service:
@@ -47,7 +47,7 @@ def _movielens(table: Table) -> Service:
     if table.has("tag"):
         raise MatineeError(f"{table.path.name} holds MovieLens tags, which Matinee does not read.")
 
-    def film(film: Film, line: Line, day: str | None) -> Film:
+    def film(film: Film, line: TableRow, day: str | None) -> Film:
         title, year, others = read_movielens_title(film.title)
         return replace(film, title=title, year=year, other_titles=others)
 
@@ -59,9 +59,9 @@ def _movielens(table: Table) -> Service:
 
 
 def _criticker(table: Table) -> Service:
-    def check(line: Line) -> None:
+    def check(line: TableRow) -> None:
         if "/tv/" in line("url"):
-            raise LeftOutError(SkipKind.TELEVISION)
+            raise SkipRowError(SkipKind.TELEVISION)
 
     columns = _FILM | {
         "filmname": Role.TITLE,
@@ -71,17 +71,17 @@ def _criticker(table: Table) -> Service:
         "url": Role.DETAIL,
     }
     scale = _criticker_scale(table)
-    return Service(source="Criticker", columns=columns, scale=scale, tidy={Role.TITLE: html.unescape}, check=check)
+    return Service(source="Criticker", columns=columns, scale=scale, cleaners={Role.TITLE: html.unescape}, check=check)
 
 
 def _criticker_scale(table: Table) -> int | None:
-    if table.answers.scale or earlier_choices(table).scale:
+    if table.answers.scale or saved_answers_for(table).scale:
         return None
     texts = table.column(table.position["score"])
     scores = [score for text in texts if (score := number(text)) is not None and score <= 100]
     if not any(scores) or max(scores) > 10:
         return 100
-    if len(scores) < _A_HABIT:
+    if len(scores) < _SCORES_TO_TRUST_SCALE:
         raise scale_question(table, scores)
     return 10
 
@@ -104,28 +104,28 @@ _SIMKL = Service(
         **dict.fromkeys(("plantowatch", "watching", "hold", "on hold"), Meaning.WATCHLIST),
         **dict.fromkeys(("dropped", "notinteresting"), Meaning.SKIP),
     },
-    tidy={Role.DATE: known_date},
+    cleaners={Role.DATE: known_date},
     check=_films_only,
 )
 
 
-def simkl_rows(backup: object) -> list[Row]:
+def simkl_rows(backup: object) -> list[NumberedRow]:
     """SimklBackup.json as the rows of Simkl's CSV, or nothing for any other JSON."""
     sections = {"movies": "movie", "shows": "show", "anime": "anime"}
     rows = [["SIMKL_ID", "Title", "Type", "Year", "Watchlist", "WatchedDate", "Rating", "Memo", "TMDB", "IMDB"]]
     for section, medium in sections.items():
         items: Any = backup.get(section) if isinstance(backup, dict) else None
         for item in items if isinstance(items, list) else ():
-            if isinstance(item, dict) and (about := item.get("movie") or item.get("show")):
+            if isinstance(item, dict) and (details := item.get("movie") or item.get("show")):
                 rows.append(
                     [
-                        text_at(about, "ids", "simkl"),
-                        text_at(about, "title"),
+                        text_at(details, "ids", "simkl"),
+                        text_at(details, "title"),
                         "movie" if text_at(item, "anime_type") == "movie" else medium,
-                        text_at(about, "year"),
+                        text_at(details, "year"),
                         *(text_at(item, key) for key in ("status", "last_watched_at", "user_rating")),
                         text_at(item, "memo", "text") or text_at(item, "memo"),
-                        *(text_at(about, "ids", key) for key in ("tmdb", "imdb")),
+                        *(text_at(details, "ids", key) for key in ("tmdb", "imdb")),
                     ]
                 )
     return list(enumerate(rows)) if len(rows) > 1 else []
@@ -166,11 +166,11 @@ def _movary(table: Table) -> Service:
     )
 
 
-def _checked_or_marked(entry: Entry, line: Line) -> Entry:
+def _checked_or_marked(entry: ImportEntry, line: TableRow) -> ImportEntry:
     """An export of one of the site's lists has every film on it."""
     record = entry.record
     if not (record.watched or record.wanted or record.liked or record.hidden):
-        raise LeftOutError(SkipKind.STATUS, "it is not checked, liked or on the watchlist")
+        raise SkipRowError(SkipKind.STATUS, "it is not checked, liked or on the watchlist")
     return entry
 
 
@@ -185,32 +185,36 @@ _ICHECKMOVIES = Service(
         "watchlist": Role.WATCHLIST,
     },
     # A mark can be the time at which it was made.
-    tidy=dict.fromkeys((Role.LIKED, Role.HIDDEN, Role.WATCHLIST), lambda text: "yes" if text[0].isdigit() else text),
+    cleaners=dict.fromkeys(
+        (Role.LIKED, Role.HIDDEN, Role.WATCHLIST), lambda text: "yes" if text[0].isdigit() else text
+    ),
     entry=_checked_or_marked,
 )
 
 
-class _Known(NamedTuple):
+class _KnownService(NamedTuple):
     # Each of these sets of keys is enough.
     headers: tuple[str, ...]
-    declare: Callable[[Table], Service]
+    describe: Callable[[Table], Service]
 
 
 _KNOWN = (
-    _Known(("name letterboxduri", "position name year url"), letterboxd.declare),
-    _Known(("const title", "const yourrating", "const yourated"), imdb.declare),
-    _Known(("tmdbid name yourrating",), _tmdb),
-    _Known(("movieid imdbid title",), _movielens),
-    _Known(tuple(f"score filmname {key}" for key in ("minireview", "imdbid", "url")), _criticker),
-    _Known(("simklid title type",), lambda table: _SIMKL),
-    _Known(("mediaid source mediatype title",), lambda table: _YAMTRACK),
-    _Known(tuple(f"title year tmdbid imdbid {key}" for key in ("watchedat", "userrating", "addedat")), _movary),
-    _Known(("title imdburl checked favorite",), lambda table: _ICHECKMOVIES),
-    _Known(("profilename starttime title",), netflix.declare_activity),
-    _Known(("profilename titlename thumbsvalue", "profilename titlename utctitleadddate"), netflix.declare_marks),
+    _KnownService(("name letterboxduri", "position name year url"), letterboxd.describe),
+    _KnownService(("const title", "const yourrating", "const yourated"), imdb.describe),
+    _KnownService(("tmdbid name yourrating",), _tmdb),
+    _KnownService(("movieid imdbid title",), _movielens),
+    _KnownService(tuple(f"score filmname {key}" for key in ("minireview", "imdbid", "url")), _criticker),
+    _KnownService(("simklid title type",), lambda table: _SIMKL),
+    _KnownService(("mediaid source mediatype title",), lambda table: _YAMTRACK),
+    _KnownService(tuple(f"title year tmdbid imdbid {key}" for key in ("watchedat", "userrating", "addedat")), _movary),
+    _KnownService(("title imdburl checked favorite",), lambda table: _ICHECKMOVIES),
+    _KnownService(("profilename starttime title",), netflix.describe_activity),
+    _KnownService(
+        ("profilename titlename thumbsvalue", "profilename titlename utctitleadddate"), netflix.describe_marks
+    ),
 )
 
 
-def declarer(keys: set[str]) -> Callable[[Table], Service] | None:
+def find_service(keys: set[str]) -> Callable[[Table], Service] | None:
     """The function that describes tables with this header, if the header belongs to a service."""
-    return next((known.declare for known in _KNOWN if any(set(each.split()) <= keys for each in known.headers)), None)
+    return next((known.describe for known in _KNOWN if any(set(each.split()) <= keys for each in known.headers)), None)

@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import partial
 
 from engine.errors import AmbiguousFileError
-from engine.importing.batch import Entry, LeftOutError, SkipKind
+from engine.importing.batch import ImportEntry, SkipKind, SkipRowError
 from engine.importing.mapping import KINDS, Role
-from engine.importing.tables.cell_values import title_of
-from engine.importing.tables.infer_mapping import remembered_kind
-from engine.importing.tables.table import Line, Service, Table
+from engine.importing.tables.cell_values import parse_title
+from engine.importing.tables.infer_mapping import saved_kind
+from engine.importing.tables.table import Service, Table, TableRow
 from engine.markup.reviews import LETTERBOXD, as_text
 from engine.profiles.records import Record
 from engine.tables import column_key
@@ -30,19 +30,21 @@ _DIARY = _NAMED | {
 }
 
 
-def declare(table: Table) -> Service:
+def describe(table: Table) -> Service:
     service = partial(Service, source=SOURCE, scale=5)
     if "deleted" in [part.lower() for part in table.path.parts[-3:-1]]:
-        return service(columns=_NAMED, check=_deleted)
+        return service(columns=_NAMED, check=_skip_deleted)
     if table.has("position"):
         columns = _FILM | {"description": Role.NOTE}
-        return service(columns=columns, list_name=_list_name(table), tidy={Role.NOTE: as_text})
+        return service(columns=columns, list_name=_list_name(table), cleaners={Role.NOTE: as_text})
     if table.has("watcheddate"):
-        has_ratings = "ratings.csv" in table.setting.names and table.path.parent.name != "orphaned"
-        return service(columns=_DIARY, every_row_is_a_viewing=True, entry=partial(_of_diary, has_ratings=has_ratings))
+        has_ratings = "ratings.csv" in table.context.names and table.path.parent.name != "orphaned"
+        return service(
+            columns=_DIARY, every_row_is_a_viewing=True, entry=partial(_diary_entry, has_ratings=has_ratings)
+        )
     if table.has("rating"):
         return service(columns=_FILM | {"rating": Role.RATING, "date": Role.RATED})
-    kind = remembered_kind(table, SOURCE) or table.kind or table.setting.batch.answers.kind
+    kind = saved_kind(table, SOURCE) or table.kind or table.context.batch.answers.kind
     if kind is None:
         cause = f"{table.path.name} could hold films you watched, want to watch or like. Its name does not say which."
         raise AmbiguousFileError(cause, "kind", KINDS)
@@ -50,26 +52,26 @@ def declare(table: Table) -> Service:
     return service(columns=_FILM | {"date": Role.ADDED if kind == "watchlist" else Role.NONE}, kind=kind)
 
 
-def _deleted(line: Line) -> None:
-    raise LeftOutError(SkipKind.DELETED)
+def _skip_deleted(line: TableRow) -> None:
+    raise SkipRowError(SkipKind.DELETED)
 
 
-def _of_diary(entry: Entry, line: Line, *, has_ratings: bool) -> Entry:
+def _diary_entry(entry: ImportEntry, line: TableRow, *, has_ratings: bool) -> ImportEntry:
     record = entry.record
     if has_ratings:
         record = Record(0, record.film, viewings=record.viewings)
     elif record.stars:
         record = replace(record, rating_source=FROM_DIARY)
-    return Entry(entry.place, SOURCE, record, storable(line("letterboxduri"), "address") or None)
+    return ImportEntry(entry.location, SOURCE, record, storable(line("letterboxduri"), "address") or None)
 
 
 def _list_name(table: Table) -> str:
     """The films are the file's second table. Its first has one row, about the list."""
-    about: dict[str, str] = {}
+    details: dict[str, str] = {}
     if len(table.above) > 1:
-        about = dict(zip(map(column_key, table.above[-2][1]), table.above[-1][1], strict=False))
-    name, lists = title_of(about.get("name", "").strip() or table.path.stem), table.setting.batch.lists
+        details = dict(zip(map(column_key, table.above[-2][1]), table.above[-1][1], strict=False))
+    name, lists = parse_title(details.get("name", "").strip() or table.path.stem), table.context.batch.lists
     while name in lists:
         name += " (another)"
-    lists[name] = as_text(about.get("description", ""))
+    lists[name] = as_text(details.get("description", ""))
     return name

@@ -11,18 +11,18 @@ import feedparser
 import httpx
 
 from engine.catalogue.film import Film
-from engine.dates import read_moment
+from engine.dates import parse_datetime
 from engine.errors import MatineeError
-from engine.importing.batch import Answers, Batch, Entry, LeftOutError, Place, SkipKind
+from engine.importing.batch import Answers, ImportBatch, ImportEntry, RowLocation, SkipKind, SkipRowError
 from engine.importing.services.letterboxd import FEED, FROM_DIARY, SOURCE
-from engine.importing.tables.cell_values import rated, title_of, year_of
+from engine.importing.tables.cell_values import parse_title, parse_year, rated_record
 from engine.profiles.viewing import Viewing
 from engine.text import LONGEST_NOTE, storable
 
 # How many diary entries Letterboxd puts in a feed.
 LENGTH = 50
-_SETTING = "MATINEE_LETTERBOXD_URL"
-_MOST_BYTES, _SECONDS = 8_000_000, 20
+_URL_VARIABLE = "MATINEE_LETTERBOXD_URL"
+_MAX_BYTES, _SECONDS = 8_000_000, 20
 _MEMBER = re.compile(r"(?:(?:https?://)?(?:www\.)?letterboxd\.com/|@)?(\w{1,40})(?:/\S*)?", re.ASCII | re.IGNORECASE)
 # Parts of the site whose addresses look like a member's.
 _NOT_A_MEMBER = re.compile(
@@ -45,7 +45,7 @@ def member_named(typed: str) -> str:
 
 
 def fetch(member: str) -> bytes:
-    site = (os.environ.get(_SETTING) or "https://letterboxd.com").rstrip("/")
+    site = (os.environ.get(_URL_VARIABLE) or "https://letterboxd.com").rstrip("/")
     body, deadline = bytearray(), time.monotonic() + 2 * _SECONDS
     try:
         with httpx.stream("GET", f"{site}/{member}/rss/", headers={"User-Agent": "Matinee"}, timeout=_SECONDS) as reply:
@@ -55,16 +55,16 @@ def fetch(member: str) -> bytes:
                 raise MatineeError(f"Letterboxd answered {reply.status_code} instead of the feed. Try again later.")
             for chunk in reply.iter_bytes():
                 body += chunk
-                if len(body) > _MOST_BYTES or time.monotonic() > deadline:
+                if len(body) > _MAX_BYTES or time.monotonic() > deadline:
                     raise MatineeError("Letterboxd's reply was too long or too slow to be a feed.")
     except (httpx.InvalidURL, httpx.UnsupportedProtocol) as error:
-        raise MatineeError(f"{_SETTING} is not a web address.") from error
+        raise MatineeError(f"{_URL_VARIABLE} is not a web address.") from error
     except httpx.HTTPError as error:
         raise MatineeError("Letterboxd could not be reached. Check the network.") from error
     return bytes(body)
 
 
-def read(data: bytes, member: str) -> Batch:
+def read(data: bytes, member: str) -> ImportBatch:
     # Given bytes, feedparser would first try them as a file's name.
     feed = feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
     if not str(feed.get("version")).startswith("rss"):
@@ -72,32 +72,32 @@ def read(data: bytes, member: str) -> Batch:
     if feed.bozo:
         raise MatineeError("Letterboxd's feed was damaged or cut short. Try again later.")
     # The feed is always Letterboxd's latest word, and to follow it is to ask for its edits.
-    batch = Batch(f"the Letterboxd feed of {member}", Answers(earlier="update"))
-    batch.from_source(FEED)
+    batch = ImportBatch(f"the Letterboxd feed of {member}", Answers(earlier="update"))
+    batch.add_source(FEED)
     for number, item in reversed(list(enumerate(feed.entries, 1))):
         if guid := _GUID.fullmatch(item.get("id", "")):
-            place = Place("feed", number)
+            location = RowLocation("feed", number)
             try:
-                batch.entries.append(_entry(item, place, guid[1]))
+                batch.entries.append(_entry(item, location, guid[1]))
             except MatineeError as error:
-                batch.skip(place, item.get("title", ""), error)
+                batch.skip(location, item.get("title", ""), error)
     return batch
 
 
-def _entry(item: Any, place: Place, name: str) -> Entry:
+def _entry(item: Any, location: RowLocation, name: str) -> ImportEntry:
     def field(name: str) -> str:
         return str(item.get(f"letterboxd_{name}", "")).strip()
 
     if item.get("tmdb_tvid"):
-        raise LeftOutError(SkipKind.TELEVISION)
+        raise SkipRowError(SkipKind.TELEVISION)
     tmdb = str(item.get("tmdb_movieid", ""))
     film = Film(
-        title_of(field("filmtitle")),
-        year_of(field("filmyear")),
+        parse_title(field("filmtitle")),
+        parse_year(field("filmyear")),
         tmdb=int(tmdb) if re.fullmatch(r"[0-9]{1,9}", tmdb) else None,
     )
-    day = read_moment(field("watcheddate"))[:10] if field("watcheddate") else None
-    record = rated(film, FROM_DIARY, field("memberrating"), 5, day)
+    day = parse_datetime(field("watcheddate"))[:10] if field("watcheddate") else None
+    record = rated_record(film, FROM_DIARY, field("memberrating"), 5, day)
     viewing = Viewing(
         date=day,
         stars=record.stars,
@@ -106,7 +106,7 @@ def _entry(item: Any, place: Place, name: str) -> Entry:
         source=SOURCE,
         raw_score=record.raw_score,
     )
-    return Entry(place, FEED, replace(record, liked=field("memberlike") == "Yes", viewings=(viewing,)), name)
+    return ImportEntry(location, FEED, replace(record, liked=field("memberlike") == "Yes", viewings=(viewing,)), name)
 
 
 def _review(description: str) -> str:

@@ -8,11 +8,11 @@ from typing import Any
 
 from engine.catalogue.film import Film
 from engine.catalogue.genres import genre_bits, genre_names
-from engine.dates import read_moment
+from engine.dates import parse_datetime
 from engine.errors import MatineeError
-from engine.importing.batch import MATINEE, Batch, CarriedDraft, CarriedId, Entry, OnList, Place
+from engine.importing.batch import MATINEE, ExportedDraft, ExportedId, ImportBatch, ImportEntry, OnList, RowLocation
 from engine.importing.services.own_formats import EPOCH, JSON_FORMAT, MILLISECOND
-from engine.importing.tables.cell_values import imdb_of, year_of
+from engine.importing.tables.cell_values import parse_imdb_id, parse_year
 from engine.profiles.ledger.rows import LedgerRow
 from engine.profiles.records import KEEP_OWN, Record
 from engine.profiles.store import draft_rows, stable_ids
@@ -28,24 +28,24 @@ def by_id(rows: Iterable[LedgerRow], ids: list[int]) -> list[LedgerRow]:
     return [row if (row.target or 0) < 0 else row._replace(target=targets.get(row.target)) for row in rows]
 
 
-def recognises(whole: object) -> bool:
-    return isinstance(whole, dict) and isinstance(whole.get("films"), list)
+def recognises(document: object) -> bool:
+    return isinstance(document, dict) and isinstance(document.get("films"), list)
 
 
-def read(whole: dict[str, Any], name: str, batch: Batch) -> None:
-    if _field(whole, "matinee", int, JSON_FORMAT) > JSON_FORMAT:
+def read(document: dict[str, Any], name: str, batch: ImportBatch) -> None:
+    if _field(document, "matinee", int, JSON_FORMAT) > JSON_FORMAT:
         raise MatineeError(f"{name} was exported by a newer Matinee. Upgrade to read it.")
-    batch.from_source(MATINEE)
-    for each in _field(whole, "lists", list, []):
+    batch.add_source(MATINEE)
+    for each in _field(document, "lists", list, []):
         list_name = _text(each, "name") or "Untitled"
         batch.lists[list_name] = _text(each, "description", LONGEST_NOTE) or ""
         if _field(each, "ranked", bool, False):
             batch.ranked_lists.add(list_name)
         batch.list_ids[list_name] = _stable_id(each)
-    batch.ledger_rows += _ledger_rows(whole)
-    batch.drafts += _drafts(whole)
-    for position, fields in enumerate(whole["films"] + _field(whole, "cleared", list, []), 1):
-        place = Place(name, position)
+    batch.ledger_rows += _ledger_rows(document)
+    batch.drafts += _drafts(document)
+    for position, fields in enumerate(document["films"] + _field(document, "cleared", list, []), 1):
+        location = RowLocation(name, position)
         try:
             lists = tuple(
                 OnList(
@@ -57,21 +57,21 @@ def read(whole: dict[str, Any], name: str, batch: Batch) -> None:
             )
             record, ledger_rows = _record(fields), _ledger_rows(fields)
             viewings = _field(fields, "viewings", list, [])
-            entry = Entry(
-                place,
+            entry = ImportEntry(
+                location,
                 MATINEE,
                 record,
                 lists=lists,
                 ledger_rows=ledger_rows,
                 drafts=_drafts(fields),
                 stable_id=_stable_id(fields),
-                viewing_ids=tuple(CarriedId(_stable_id(each), _texts(each, "follows")) for each in viewings),
+                viewing_ids=tuple(ExportedId(_stable_id(each), _texts(each, "follows")) for each in viewings),
             )
             batch.entries.append(entry)
             batch.lists |= {each.name: "" for each in lists if each.name not in batch.lists}
         except MatineeError as error:
             title = fields.get("title") if isinstance(fields, dict) else ""
-            batch.skip(place, str(title), error)
+            batch.skip(location, str(title), error)
 
 
 def _field(fields: Any, name: str, kind: Any, default: Any = None) -> Any:
@@ -97,11 +97,11 @@ def _stars(fields: Any, name: str = "stars") -> float | None:
     return None if stars is None else read_stars(str(stars))
 
 
-def _moment(fields: Any, name: str, length: int = 10) -> str | None:
+def _date(fields: Any, name: str, length: int = 10) -> str | None:
     text = _text(fields, name)
     if text and text.endswith("T00:00:00"):
-        return (read_moment(text) + "T00:00:00")[:length]
-    return read_moment(text)[:length] if text else None
+        return (parse_datetime(text) + "T00:00:00")[:length]
+    return parse_datetime(text)[:length] if text else None
 
 
 def _stable_id(fields: Any) -> StableId:
@@ -121,9 +121,9 @@ def _film(fields: Any) -> Film:
     edition = _text(fields, "edition")
     return Film(
         title,
-        year_of(str(_field(fields, "year", int, ""))),
+        parse_year(str(_field(fields, "year", int, ""))),
         genres=genre_names(genre_bits(_texts(fields, "genres"))),
-        imdb=imdb_of(str(_field(fields, "imdb", int | str, ""))),
+        imdb=parse_imdb_id(str(_field(fields, "imdb", int | str, ""))),
         tmdb=_field(fields, "tmdb", int),
         movielens=_field(fields, "movielens", int) if edition else None,
         edition=edition,
@@ -139,7 +139,7 @@ def _film(fields: Any) -> Film:
 def _viewing_field(fields: Any, field: ViewingField) -> Any:
     match field.type:
         case FieldType.DATE:
-            return _moment(fields, field.name)
+            return _date(fields, field.name)
         case FieldType.STARS:
             return _stars(fields, field.name)
         case FieldType.TAGS:
@@ -168,20 +168,20 @@ def _record(fields: Any) -> Record:
         film=_film(_field(fields, "recorded", dict, fields)),
         correction=correction,
         stars=stars,
-        rated_at=_moment(fields, "rated_at", 19),
+        rated_at=_date(fields, "rated_at", 19),
         rating_source=_text(fields, "rating_source"),
         raw_score=_text(fields, "raw_score"),
         seen=_field(fields, "seen_undated", bool, _field(fields, "seen", bool, False) and not stars and not viewings),
         liked=_field(fields, "liked", bool, False),
         hidden=_field(fields, "hidden", bool, False),
         wanted=_field(fields, "watchlist", bool, False),
-        wanted_on=_moment(fields, "watchlist_since"),
+        wanted_on=_date(fields, "watchlist_since"),
         wanted_note=_text(fields, "watchlist_note", LONGEST_NOTE) or "",
         viewings=viewings,
     )
 
 
-def _drafts(fields: Any) -> tuple[CarriedDraft, ...]:
+def _drafts(fields: Any) -> tuple[ExportedDraft, ...]:
     drafts = []
     for each in _field(fields, "drafts", list, []):
         # A form holds whatever was typed or pasted, however long.
@@ -192,7 +192,7 @@ def _drafts(fields: Any) -> tuple[CarriedDraft, ...]:
         draft = draft_rows.complete({name: value for name, value in typed.items() if value})
         begun_from = each["begun_from"] if isinstance(each.get("begun_from"), int) else None
         drafts.append(
-            CarriedDraft(draft, begun_from, viewing=_field(each, "viewing", int), film=_text(each, "film") or "")
+            ExportedDraft(draft, begun_from, viewing=_field(each, "viewing", int), film=_text(each, "film") or "")
         )
     return tuple(drafts)
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from engine.catalogue.film import Film
-from engine.dates import DateOrder, date_order, read_moment
+from engine.dates import DateOrder, date_order, parse_datetime
 from engine.errors import AmbiguousFileError, MatineeError
-from engine.importing.batch import Entry, LeftOutError, SkipKind
+from engine.importing.batch import ImportEntry, SkipKind, SkipRowError
 from engine.importing.mapping import BLANK, Meaning, Role
-from engine.importing.services.netflix_titles import Titles
-from engine.importing.tables.infer_mapping import earlier_choices
-from engine.importing.tables.table import Doubt, Line, Service, Table
+from engine.importing.services.netflix_titles import TitleMatcher
+from engine.importing.tables.infer_mapping import saved_answers_for
+from engine.importing.tables.table import DoubtfulRowRule, Service, Table, TableRow
 from engine.tables import column_key
 
 SOURCE = "Netflix"
@@ -22,7 +22,7 @@ _THUMBS = {"1": Meaning.HIDDEN, "2": Meaning.LIKED, "3": Meaning.LIKED, "0": Mea
 # How long after one sitting the next is still the same viewing: of a film left unfinished, and of any other.
 _LONGEST_BREAK, _SAME_EVENING = timedelta(days=30), timedelta(hours=12)
 _FEATURE_MINUTES, _SAMPLE_MINUTES = 60, 20
-_SEEN_THROUGH, _SAMPLE_SHARE = 0.9, 1 / 3
+_FINISHED_SHARE, _SAMPLE_SHARE = 0.9, 1 / 3
 
 
 def is_history(table: Table) -> bool:
@@ -34,8 +34,8 @@ def is_history(table: Table) -> bool:
     return has_episodes or "netflixviewing" in column_key(table.path.name)
 
 
-def declare_history(table: Table) -> Service:
-    titles = Titles(table, "title")
+def describe_history(table: Table) -> Service:
+    titles = TitleMatcher(table, "title")
     return Service(
         source=SOURCE,
         columns={"title": Role.TITLE, "date": Role.DATE},
@@ -45,9 +45,9 @@ def declare_history(table: Table) -> Service:
     )
 
 
-def declare_marks(table: Table) -> Service:
+def describe_marks(table: Table) -> Service:
     """Thumbs and My List include series, and do not mark them. Only a play in the viewing activity shows a film."""
-    titles, service = Titles(table, "titlename"), _of_one_viewer(table)
+    titles, service = TitleMatcher(table, "titlename"), _for_one_viewer(table)
     columns = {
         "profilename": Role.DETAIL,
         "titlename": Role.TITLE,
@@ -63,18 +63,18 @@ def declare_marks(table: Table) -> Service:
         statuses=_THUMBS,
         kind=None if table.has("thumbsvalue") else "watchlist",
         # No stars, or a negative number of them, stand for "not interested".
-        tidy={Role.RATED: _in_utc, Role.RATING: lambda text: "" if text.startswith(("0", "-")) else text},
+        cleaners={Role.RATED: _in_utc, Role.RATING: lambda text: "" if text.startswith(("0", "-")) else text},
         film=lambda film, line, day: titles.film(film.title, day, may_be_series=True),
-        doubt=Doubt(_is_unplayed, "that nobody played as a film, so a series of the same name may be meant"),
+        doubt=DoubtfulRowRule(_is_unplayed, "that nobody played as a film, so a series of the same name may be meant"),
     )
 
 
-def _is_unplayed(film: Film, line: Line) -> bool:
-    return line.values[Role.TITLE] not in line.table.setting.played
+def _is_unplayed(film: Film, line: TableRow) -> bool:
+    return line.values[Role.TITLE] not in line.table.context.played
 
 
 @dataclass
-class _Sittings:
+class _NetflixViewing:
     """The sittings that make up one viewing."""
 
     first_line: int
@@ -83,36 +83,36 @@ class _Sittings:
     minutes: float = 0
 
 
-def declare_activity(table: Table) -> Service:
-    service, titles = _of_one_viewer(table), Titles(table, "title")
+def describe_activity(table: Table) -> Service:
+    service, titles = _for_one_viewer(table), TitleMatcher(table, "title")
     furthest: dict[str, float] = defaultdict(float)
     for _, cells in table.rows:
         title = table.cell(cells, "title")
         furthest[title] = max(furthest[title], _minutes(table.cell(cells, "bookmark")))
-    table.setting.played.update(title for title, minutes in furthest.items() if minutes >= _SAMPLE_MINUTES / 4)
-    viewing_of = _joined(table, service.viewer, furthest)
+    table.context.played.update(title for title, minutes in furthest.items() if minutes >= _SAMPLE_MINUTES / 4)
+    viewing_of = _group_sittings(table, service.viewer, furthest)
 
-    def check(line: Line) -> None:
+    def check(line: TableRow) -> None:
         _check_viewer(line, service.viewer)
         if line("supplementalvideotype"):
-            raise LeftOutError(SkipKind.TRAILER, "a trailer or the like")
+            raise SkipRowError(SkipKind.TRAILER, "a trailer or the like")
         _check_title(line)
 
-    def film(film: Film, line: Line, day: str | None) -> Film:
-        titles.check_no_episode(film.title)
-        viewing = viewing_of.get(line.place.line)
-        if viewing and viewing.first_line != line.place.line:
-            raise LeftOutError(SkipKind.SAME_VIEWING, f"a sitting of the viewing at line {viewing.first_line}")
+    def film(film: Film, line: TableRow, day: str | None) -> Film:
+        titles.skip_if_episode(film.title)
+        viewing = viewing_of.get(line.location.line)
+        if viewing and viewing.first_line != line.location.line:
+            raise SkipRowError(SkipKind.SAME_VIEWING, f"a sitting of the viewing at line {viewing.first_line}")
         if viewing and viewing.minutes < _SAMPLE_MINUTES:
-            raise _sampled(viewing)
+            raise _sampled_error(viewing)
         found = titles.film(film.title, day, minutes=furthest[line("title")])
         if viewing and viewing.minutes < _SAMPLE_SHARE * (found.runtime or 0):
-            raise _sampled(viewing)
+            raise _sampled_error(viewing)
         return found
 
-    def named(entry: Entry, line: Line) -> Entry:
+    def with_viewing_id(entry: ImportEntry, line: TableRow) -> ImportEntry:
         # The UTC time names the viewing, so that importing it in another time zone does not double it.
-        viewing = viewing_of.get(line.place.line)
+        viewing = viewing_of.get(line.location.line)
         return replace(entry, viewing_id=viewing.began.isoformat()) if viewing else entry
 
     details = dict.fromkeys(("profilename", "duration", "bookmark", "supplementalvideotype"), Role.DETAIL)
@@ -120,39 +120,39 @@ def declare_activity(table: Table) -> Service:
         service,
         columns=details | {"title": Role.TITLE, "starttime": Role.DATE},
         every_row_is_a_viewing=True,
-        tidy={Role.DATE: _in_utc},
+        cleaners={Role.DATE: _in_utc},
         check=check,
         film=film,
-        entry=named,
+        entry=with_viewing_id,
     )
 
 
-def _sampled(viewing: _Sittings) -> LeftOutError:
-    return LeftOutError(SkipKind.SAMPLED, f"only {viewing.minutes:.0f} min of it were played")
+def _sampled_error(viewing: _NetflixViewing) -> SkipRowError:
+    return SkipRowError(SkipKind.SAMPLED, f"only {viewing.minutes:.0f} min of it were played")
 
 
-def _joined(table: Table, viewer: str | None, furthest: dict[str, float]) -> dict[int, _Sittings]:
+def _group_sittings(table: Table, viewer: str | None, furthest: dict[str, float]) -> dict[int, _NetflixViewing]:
     """The viewing that each of the viewer's sittings is a part of, by its line."""
     sittings: dict[str, list[tuple[datetime, int, float]]] = defaultdict(list)
     # A spreadsheet program may have spelled the times its own way.
-    chosen = table.answers.dates or earlier_choices(table).dates
+    chosen = table.answers.dates or saved_answers_for(table).dates
     order = DateOrder(chosen) if chosen else date_order(table.column(table.position["starttime"]))
     for line, cells in table.rows:
         if table.cell(cells, "profilename") == viewer and not table.cell(cells, "supplementalvideotype"):
             try:
-                began = datetime.fromisoformat(read_moment(table.cell(cells, "starttime"), order))
+                began = datetime.fromisoformat(parse_datetime(table.cell(cells, "starttime"), order))
             except MatineeError:
                 continue
             sittings[table.cell(cells, "title")].append((began, line, _minutes(table.cell(cells, "duration"))))
     viewing_of = {}
     for title, of_title in sittings.items():
-        whole = _SEEN_THROUGH * max(furthest[title], _FEATURE_MINUTES)
-        viewing: _Sittings | None = None
+        full_length = _FINISHED_SHARE * max(furthest[title], _FEATURE_MINUTES)
+        viewing: _NetflixViewing | None = None
         for began, line, minutes in sorted(of_title):
             # A glance on an earlier day does not date a viewing.
-            is_apart = viewing is not None and not _SAMPLE_MINUTES / 4 <= viewing.minutes < whole
+            is_apart = viewing is not None and not _SAMPLE_MINUTES / 4 <= viewing.minutes < full_length
             if not viewing or began - viewing.ended > (_SAME_EVENING if is_apart else _LONGEST_BREAK):
-                viewing = _Sittings(line, began, began)
+                viewing = _NetflixViewing(line, began, began)
             viewing.ended, viewing.minutes = began + timedelta(minutes=minutes), viewing.minutes + minutes
             viewing_of[line] = viewing
     return viewing_of
@@ -167,26 +167,26 @@ def _in_utc(text: str) -> str:
     return f"{text.replace(' ', 'T')}Z" if re.fullmatch(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d", text) else text
 
 
-def _check_title(line: Line) -> None:
+def _check_title(line: TableRow) -> None:
     if Role.TITLE not in line.values:
-        raise LeftOutError(SkipKind.UNCLEAR, "it has no title")
+        raise SkipRowError(SkipKind.UNCLEAR, "it has no title")
 
 
-def _check_viewer(line: Line, viewer: str | None) -> None:
+def _check_viewer(line: TableRow, viewer: str | None) -> None:
     if line("profilename") != viewer:
-        raise LeftOutError(SkipKind.OTHER_VIEWER, f"of the profile {line('profilename')[:40]}")
+        raise SkipRowError(SkipKind.OTHER_VIEWER, f"of the profile {line('profilename')[:40]}")
 
 
-def _of_one_viewer(table: Table) -> Service:
+def _for_one_viewer(table: Table) -> Service:
     counts = Counter(table.cell(cells, "profilename") for _, cells in table.rows)
-    viewer = table.setting.viewer = table.setting.viewer or _viewer(table, counts)
+    viewer = table.context.viewer = table.context.viewer or _viewer(table, counts)
     viewers = tuple(name for name, _ in counts.most_common())
     return Service(source=SOURCE, viewer=viewer, viewers=viewers, check=lambda line: _check_viewer(line, viewer))
 
 
 def _viewer(table: Table, counts: Counter[str]) -> str | None:
     given = table.answers.viewer
-    wanted = (given or earlier_choices(table).viewer or "").casefold()
+    wanted = (given or saved_answers_for(table).viewer or "").casefold()
     if found := [name for name in counts if wanted and name.casefold() == wanted]:
         return found[0]
     if not counts or (len(counts) == 1 and not given):

@@ -12,7 +12,7 @@ from engine.catalogue.index import NAME_LENGTH, NameKind
 from engine.catalogue.search import WELL_KNOWN
 from engine.catalogue.titles import bare_words, title_key
 from engine.errors import MatineeError
-from engine.importing.batch import LeftOutError, SkipKind
+from engine.importing.batch import SkipKind, SkipRowError
 from engine.importing.tables.table import Table
 
 # In any language, an episode in the viewing activity ends in a word and a number in brackets.
@@ -23,24 +23,24 @@ _THE_MOVIE = (" the movie", " the film", " der film", " de film", " le film", " 
 _COLON = re.compile(r":\s")
 _EPISODES_OF_A_SERIES = 3
 # Most of what is streamed is new. These are added to a film's fame, by its age in years when it was watched.
-_NEW, _NEW_LEAD, _LEAD_LOST_A_YEAR = 2, 0.3, 0.015
+_NEW_YEARS, _NEW_BONUS, _BONUS_LOST_PER_YEAR = 2, 0.3, 0.015
 _CLEAR_LEAD, _FAMOUS = 0.15, 0.6
 # Netflix's copy has dubbing credits after the film's own.
-_LONGER_CREDITS, _SAME_LENGTH, _LENGTH_LEAD = 12, 0.88, 0.2
-_TELLING_WORDS, _RECENT = 3, 7
+_LONGER_CREDITS, _SAME_LENGTH, _LENGTH_BONUS = 12, 0.88, 0.2
+_DISTINCTIVE_WORDS, _RECENT_YEARS = 3, 7
 
 
-class _Candidate(NamedTuple):
-    weight: float
+class _ScoredFilm(NamedTuple):
+    score: float
     row: int
     age: int
 
 
-class Titles:
+class TitleMatcher:
     def __init__(self, table: Table, key: str) -> None:
-        if table.setting.catalogue is None:
+        if table.context.catalogue is None:
             raise MatineeError(f"{table.path.name} is a Netflix history, which cannot be read without a library.")
-        self._catalogue, self._series = table.setting.catalogue, table.setting.series
+        self._catalogue, self._series = table.context.catalogue, table.context.series
         self._named = cache(self._films_named)
         # Looser: the title may be only the part before or after a film's colon.
         self._namesakes = cache(self._catalogue.index.films_named)
@@ -58,33 +58,35 @@ class Titles:
     def _has_episode_number(self, title: str) -> bool:
         return bool(_SEASON_OR_EPISODE.search(title)) and not (self._named(title) or self._instalments(title))
 
-    def check_no_episode(self, title: str) -> None:
+    def skip_if_episode(self, title: str) -> None:
         head, *rest = _COLON.split(title)
         is_of_a_series = len(rest) > 1 or (rest and title_key(head) in self._series)
         if _NUMBERED.search(title) or (
             is_of_a_series and not self._named(title) and not title.lower().endswith(_THE_MOVIE)
         ):
-            raise LeftOutError(SkipKind.TELEVISION)
+            raise SkipRowError(SkipKind.TELEVISION)
 
     def film(self, title: str, day: str | None, *, minutes: float = 0, may_be_series: bool = False) -> Film:
-        """`minutes` is the furthest that it was played to. Raises LeftOutError unless one film is clearly meant."""
-        self.check_no_episode(title)
+        """`minutes` is the furthest that it was played to. Raises SkipRowError unless one film is clearly meant."""
+        self.skip_if_episode(title)
         if may_be_series and title_key(title) in self._series:
-            raise LeftOutError(SkipKind.TELEVISION)
+            raise SkipRowError(SkipKind.TELEVISION)
         year = int(day[:4]) if day else date.today().year
         candidates = sorted(
-            filter(None, (self._weighed(row, year, minutes) for row in self._named(title))), reverse=True
+            filter(None, (self._candidate(row, year, minutes) for row in self._named(title))), reverse=True
         )
         if not candidates:
-            raise LeftOutError(SkipKind.UNCLEAR, self._suggestions(title, year))
+            raise SkipRowError(SkipKind.UNCLEAR, self._suggestions(title, year))
         best, canonical = candidates[0], self._catalogue.canonical
         others = [each for each in candidates if canonical[each.row] != canonical[best.row]]
         # Netflix may have any version of a much-filmed story, such as Hamlet.
-        is_much_filmed = best.age > _NEW and sum(self._catalogue.fame[each.row] >= HEARD_OF for each in others) > 1
-        rivals = [each for each in others if best.weight - each.weight < _CLEAR_LEAD * (1 + is_much_filmed)]
+        is_much_filmed = (
+            best.age > _NEW_YEARS and sum(self._catalogue.fame[each.row] >= HEARD_OF for each in others) > 1
+        )
+        rivals = [each for each in others if best.score - each.score < _CLEAR_LEAD * (1 + is_much_filmed)]
         if rivals or not self._is_likely(best, title, year, may_be_series):
             labels = " or ".join(self._catalogue.film(each.row).label for each in (best, *rivals[:2]))
-            raise LeftOutError(SkipKind.UNCLEAR, f"it may be {labels}, or something else of that title")
+            raise SkipRowError(SkipKind.UNCLEAR, f"it may be {labels}, or something else of that title")
         found = self._catalogue.film(best.row)
         return Film(found.title, found.year, imdb=found.imdb, tmdb=found.tmdb, runtime=found.runtime)
 
@@ -99,7 +101,7 @@ class Titles:
 
     def _suggestions(self, title: str, watched_in: int) -> str:
         alike = self._instalments(title) or self._namesakes(title)
-        films = sorted(filter(None, (self._weighed(row, watched_in, 0) for row in alike)), reverse=True)
+        films = sorted(filter(None, (self._candidate(row, watched_in, 0) for row in alike)), reverse=True)
         labels = " or ".join(self._catalogue.film(each.row).label for each in films[:3])
         return f"it may be {labels}" if labels else "the library has no film of that title made by then"
 
@@ -116,42 +118,42 @@ class Titles:
             return catalogue.index.films_called(f"{name} The Movie") or catalogue.index.films_called(name)
         if not rows and (both := _IN_TWO_LANGUAGES.fullmatch(title)):
             return catalogue.index.films_called(both[1]) or catalogue.index.films_called(both[2])
-        if rows or not _is_telling(title) or title.count(":") > 1:
+        if rows or not _is_distinctive(title) or title.count(":") > 1:
             return rows
         # Spelled another way, "The One: Episode 3" would be the film 13.
         respelled = [row for row, kind in catalogue.index.films_named(title).items() if kind == NameKind.RESPELLED]
         is_numbered = _SEASON_OR_EPISODE.search(title)
         return [row for row in respelled if not is_numbered or ":" in catalogue.film(row).title]
 
-    def _weighed(self, row: int, watched_in: int, minutes: float) -> _Candidate | None:
+    def _candidate(self, row: int, watched_in: int, minutes: float) -> _ScoredFilm | None:
         catalogue = self._catalogue
         years = [year for year in (catalogue.traits.year.item(row), catalogue.imdb_year.item(row)) if year]
         runtime = catalogue.runtime.item(row)
         if not years or min(years) > watched_in or (runtime and minutes > runtime + _LONGER_CREDITS):
             return None
         age = max(watched_in - max(years), 0)
-        weight = catalogue.fame.item(row) + (
-            _NEW_LEAD if age <= _NEW else max(_NEW_LEAD / 2 - _LEAD_LOST_A_YEAR * age, 0)
+        score = catalogue.fame.item(row) + (
+            _NEW_BONUS if age <= _NEW_YEARS else max(_NEW_BONUS / 2 - _BONUS_LOST_PER_YEAR * age, 0)
         )
-        return _Candidate(weight + _LENGTH_LEAD * bool(runtime and minutes >= _SAME_LENGTH * runtime), row, age)
+        return _ScoredFilm(score + _LENGTH_BONUS * bool(runtime and minutes >= _SAME_LENGTH * runtime), row, age)
 
-    def _is_likely(self, best: _Candidate, title: str, watched_in: int, may_be_series: bool) -> bool:
+    def _is_likely(self, best: _ScoredFilm, title: str, watched_in: int, may_be_series: bool) -> bool:
         """Whether it is likelier than a film of the same name that is not in the library."""
         catalogue = self._catalogue
-        fame, is_telling = catalogue.fame.item(best.row), _is_telling(title)
+        fame, is_distinctive = catalogue.fame.item(best.row), _is_distinctive(title)
         is_only_one = len(self._named(title)) == 1
         if catalogue.traits.year.item(best.row) > watched_in:
             # It had been shown at a festival by then, and perhaps nowhere else.
             return is_only_one
-        if best.age <= _NEW:
-            return not may_be_series or is_telling or fame >= HEARD_OF
+        if best.age <= _NEW_YEARS:
+            return not may_be_series or is_distinctive or fame >= HEARD_OF
         if may_be_series or watched_in > catalogue.newest_year:
-            return bool(fame >= (HEARD_OF if is_telling else _FAMOUS))
-        if is_telling or (is_only_one and best.age <= _RECENT):
-            return fame >= HEARD_OF or best.age <= _RECENT
+            return bool(fame >= (HEARD_OF if is_distinctive else _FAMOUS))
+        if is_distinctive or (is_only_one and best.age <= _RECENT_YEARS):
+            return fame >= HEARD_OF or best.age <= _RECENT_YEARS
         return bool(fame >= WELL_KNOWN)
 
 
-def _is_telling(title: str) -> bool:
+def _is_distinctive(title: str) -> bool:
     """Whether it is too long for two things to be likely to share it."""
-    return len(bare_words(title)) >= _TELLING_WORDS
+    return len(bare_words(title)) >= _DISTINCTIVE_WORDS

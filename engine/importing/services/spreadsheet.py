@@ -6,32 +6,38 @@ from functools import partial
 
 from engine.catalogue.film import Film
 from engine.catalogue.titles import split_closing_year, with_article_first
-from engine.importing.batch import SPREADSHEET, Entry, LeftOutError, SkipKind
-from engine.importing.mapping import BLANK, Kind, Meaning, Role
-from engine.importing.tables.column_roles import names_day_watched
+from engine.importing.batch import SPREADSHEET, ImportEntry, SkipKind, SkipRowError
+from engine.importing.mapping import BLANK, Meaning, Role, TableKind
+from engine.importing.tables.column_roles import is_watch_date_header
 from engine.importing.tables.column_types import TELEVISION, is_month, medium_of
-from engine.importing.tables.headings import medium_under
-from engine.importing.tables.table import Doubt, Line, Service, Table, kind_named
+from engine.importing.tables.headings import medium_from_headings
+from engine.importing.tables.table import DoubtfulRowRule, Service, Table, TableRow, kind_from_name
 from engine.markup.reviews import as_text
 from engine.tables import column_key
 
 _LETTERBOXD_LIST = re.compile(r"(^|-)list-\d+(-|$)")
 
 
-def is_matinees(table: Table) -> bool:
+def is_matinee_csv(table: Table) -> bool:
     return table.has("viewingstars", "daterated", "seen", "watchlist")
 
 
-def declare(table: Table) -> Service:
+def describe(table: Table) -> Service:
     given = table.answers.kind
-    kind: Kind = (given if is_matinees(table) else table.kind or _titled_watchlist(table)) or "watched"
-    tidy = dict.fromkeys((Role.TITLE, Role.NOTE, Role.TAGS, Role.LISTS), _unguarded) | {Role.IMDB: _real_id}
-    service = Service(source=SPREADSHEET, kind=kind, tidy=tidy, film=_film)
+    kind: TableKind = (given if is_matinee_csv(table) else table.kind or _titled_watchlist(table)) or "watched"
+    cleaners = dict.fromkeys((Role.TITLE, Role.NOTE, Role.TAGS, Role.LISTS), _unescape_formula) | {
+        Role.IMDB: _only_imdb_id
+    }
+    service = Service(source=SPREADSHEET, kind=kind, cleaners=cleaners, film=_film)
     is_for_letterboxd = table.has("imdbid", "tmdbid", "letterboxduri", "title")
-    if not (is_matinees(table) or is_for_letterboxd):
-        doubt = Doubt(_is_unknown, "with no year and no match in the library") if table.setting.catalogue else None
-        service = replace(service, check=partial(_check, medium_under([table.tab])), doubt=doubt)
-    if kind == "watchlist" and not given and any(map(names_day_watched, table.keys)):
+    if not (is_matinee_csv(table) or is_for_letterboxd):
+        doubt = (
+            DoubtfulRowRule(_is_unknown, "with no year and no match in the library")
+            if table.context.catalogue
+            else None
+        )
+        service = replace(service, check=partial(_skip_non_films, medium_from_headings([table.tab])), doubt=doubt)
+    if kind == "watchlist" and not given and any(map(is_watch_date_header, table.keys)):
         # A watchlist that is crossed off with the day watched.
         service = replace(service, kind="watched", statuses={BLANK: Meaning.WATCHLIST})
     if not is_for_letterboxd:
@@ -41,7 +47,7 @@ def declare(table: Table) -> Service:
         kind = given or "list"
     last_day: dict[Film, str | None] = {}
 
-    def dated(entry: Entry, line: Line) -> Entry:
+    def with_rating_date(entry: ImportEntry, line: TableRow) -> ImportEntry:
         record = entry.record
         day = last_day[record.film] = record.rated_at or record.last_viewed or last_day.get(record.film)
         return replace(entry, record=replace(record, rated_at=day)) if record.stars else entry
@@ -49,47 +55,47 @@ def declare(table: Table) -> Service:
     return replace(
         service,
         kind=kind,
-        entry=dated,
-        tidy={Role.NOTE: as_text, Role.IMDB: _real_id},
+        entry=with_rating_date,
+        cleaners={Role.NOTE: as_text, Role.IMDB: _only_imdb_id},
         statuses={BLANK: Meaning.WATCHED, **service.statuses},
     )
 
 
-def _titled_watchlist(table: Table) -> Kind | None:
+def _titled_watchlist(table: Table) -> TableKind | None:
     """A title above the header, or a header such as "Film to watch", can say so as well as the file's name."""
     titles = [" ".join(cells) for _, cells in table.above]
     titles += [label for label in table.labels[:1] if re.search("(?i)film|movie", label)]
-    return "watchlist" if "watchlist" in map(kind_named, titles) else None
+    return "watchlist" if "watchlist" in map(kind_from_name, titles) else None
 
 
-def _is_unknown(film: Film, line: Line) -> bool:
-    has_year = film.year and line.place.line not in line.table.guessed_years
-    return not (has_year or film.imdb or film.tmdb or film.letterboxd or line.table.setting.is_known(film.title))
+def _is_unknown(film: Film, line: TableRow) -> bool:
+    has_year = film.year and line.location.line not in line.table.guessed_years
+    return not (has_year or film.imdb or film.tmdb or film.letterboxd or line.table.context.is_known(film.title))
 
 
-def _check(usual_medium: str, line: Line) -> None:
+def _skip_non_films(usual_medium: str, line: TableRow) -> None:
     values = line.values
     if (name := values.get(Role.TYPE, usual_medium)) and (medium := medium_of(column_key(name))):
-        raise LeftOutError(medium)
+        raise SkipRowError(medium)
     title = values.get(Role.TITLE, "")
-    if TELEVISION.search(title) and not line.table.setting.is_title(split_closing_year(title)[0]):
-        raise LeftOutError(SkipKind.TELEVISION)
+    if TELEVISION.search(title) and not line.table.context.is_title(split_closing_year(title)[0]):
+        raise SkipRowError(SkipKind.TELEVISION)
     is_alone = len(values) == 1 and len(line.cells) > 2 and sum(map(bool, line.cells)) == 1
     if is_alone and is_month(values.get(Role.TITLE, "")):
-        raise LeftOutError(SkipKind.UNCLEAR, "it is the heading of a month, not a film")
+        raise SkipRowError(SkipKind.UNCLEAR, "it is the heading of a month, not a film")
 
 
-def _film(film: Film, line: Line, day: str | None) -> Film:
+def _film(film: Film, line: TableRow, day: str | None) -> Film:
     title, year = split_closing_year(film.title)
     title = with_article_first(title)
     return film if title == film.title else replace(film, title=title, year=film.year or year)
 
 
-def _real_id(text: str) -> str:
+def _only_imdb_id(text: str) -> str:
     """A column headed IMDb may hold the public's score."""
     return text if "tt" in text.lower() else ""
 
 
-def _unguarded(text: str) -> str:
+def _unescape_formula(text: str) -> str:
     """Take off the apostrophe that keeps a spreadsheet from running a cell as a formula."""
     return text[1:] if re.match(r"'+\s*[=+\-@]", text) else text

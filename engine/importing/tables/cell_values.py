@@ -14,32 +14,32 @@ YES = frozenset(
 )
 
 
-def whole(text: str) -> int | None:
+def whole_number(text: str) -> int | None:
     """A count or an id, with or without the marks that spreadsheets add."""
     digits = re.sub(r"[.,]0{1,2}$|[.,'\s]", "", plain_digits(text))
     return int(digits) or None if digits.isdecimal() and len(digits) < 10 else None
 
 
-def year_of(text: str) -> int | None:
-    year = whole(text.strip("()"))
+def parse_year(text: str) -> int | None:
+    year = whole_number(text.strip("()"))
     if text and not FIRST_YEAR <= (year or 0) <= LAST_YEAR:
         raise MatineeError(f"“{text[:40]}” is not a year")
     return year
 
 
-def imdb_of(text: str) -> int | None:
+def parse_imdb_id(text: str) -> int | None:
     """The number in "tt0113277" or in an address. MovieLens leaves out the tt, and spreadsheets the zeros."""
     found = re.search(r"\btt(\d{1,9})\b", text, re.IGNORECASE)
-    return whole(found[1] if found else text)
+    return whole_number(found[1] if found else text)
 
 
-def title_of(text: str, imdb: int | None = None) -> str:
+def parse_title(text: str, imdb: int | None = None) -> str:
     if not text and not imdb:
         raise MatineeError("it has no title")
     return storable(" ".join(text.split()) or f"tt{imdb:07}", "title")
 
 
-def rated(film: Film, source: str, score: str, scale: int, when: str | None) -> Record:
+def rated_record(film: Film, source: str, score: str, scale: int, when: str | None) -> Record:
     if not score:
         return Record(0, film)
     stars, plain = nearest_stars(score, scale), number(score)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from engine.errors import AmbiguousFileError, MatineeError
 from engine.importing.mapping import ROLES, Role
 from engine.importing.tables.cell_values import YES
-from engine.importing.tables.column_types import Shape, is_score, is_year
+from engine.importing.tables.column_types import ColumnSample, is_score, is_year
 from engine.importing.tables.table import Table
 from engine.tables import BLANKS, column_key
 
@@ -62,13 +62,13 @@ _TOP_OF_SCALE = re.compile(r"(/|of |[01] ?[-–] ?)(?P<scale>\d{1,3})\)?$")
 _ANY_TITLE = re.compile("tit[elor]|t[ií]tul|tytu|name|original|назван|名")
 _DONE = re.compile("watched|seen|viewed|done|finish|complet")
 _ABOUT_THE_FILM = re.compile("plot|synops|overview|summary|tagline|title|cast|award|director|genre")
-_LOOKED_UP, _MOST_COMMAS, _MOST_STATUSES = 40, 5, 4
+_ROWS_LOOKED_UP, _MAX_COMMAS, _MAX_STATUSES = 40, 5, 4
 _RELEASE = re.compile("releas|premier|sortie|estreno|erschein")
 _EPISODE_NUMBER = re.compile(r"(?i)(s|e|ep\.?|season|episode)? ?\d{1,3}(\D{1,3}\d{1,3})?|-|n/?a")
 _CERTIFICATE = re.compile(r"G|PG(-?13)?|R|NC-?17|NR|U")
 
 
-class NoFilmLogError(MatineeError):
+class NotAFilmLogError(MatineeError):
     pass
 
 
@@ -76,26 +76,26 @@ class UnknownTitlesError(AmbiguousFileError):
     """Nothing shows that the table is about films."""
 
 
-def _rank(role: Role, key: str) -> int | None:
+def header_rank(role: Role, key: str) -> int | None:
     return next((rank for rank, pattern in enumerate(_HEADERS[role]) if re.fullmatch(pattern, key)), None)
 
 
-def is_header(keys: Collection[str]) -> bool:
+def is_film_header(keys: Collection[str]) -> bool:
     """Whether these names alone show a table of films."""
-    named = {role for role in _HEADERS for key in keys if _rank(role, key) is not None}
-    if all(_rank(Role.TITLE, key) in (None, 2) for key in keys):
+    named = {role for role in _HEADERS for key in keys if header_rank(role, key) is not None}
+    if all(header_rank(Role.TITLE, key) in (None, 2) for key in keys):
         # Anything can have a name and a date.
-        telling = any(_rank(role, key) in (0, 1) for role in (Role.YEAR, Role.RATING) for key in keys)
-        return Role.TITLE in named and telling
+        evidence = any(header_rank(role, key) in (0, 1) for role in (Role.YEAR, Role.RATING) for key in keys)
+        return Role.TITLE in named and evidence
     return len(keys) == 1 or len(named) > 1
 
 
-def names_a_title(key: str) -> bool:
-    return _rank(Role.TITLE, key) is not None
+def is_title_header(key: str) -> bool:
+    return header_rank(Role.TITLE, key) is not None
 
 
-def names_a_role(key: str) -> bool:
-    return any(_rank(role, key) is not None for role in _HEADERS)
+def is_known_header(key: str) -> bool:
+    return any(header_rank(role, key) is not None for role in _HEADERS)
 
 
 def is_episode(cell: str) -> bool:
@@ -103,28 +103,28 @@ def is_episode(cell: str) -> bool:
     return bool(re.search("[1-9]", cell))
 
 
-def says_what_was_seen(key: str) -> bool:
-    return any(_rank(role, key) is not None for role in (Role.DATE, Role.RATING, Role.STATUS))
+def is_viewing_header(key: str) -> bool:
+    return any(header_rank(role, key) is not None for role in (Role.DATE, Role.RATING, Role.STATUS))
 
 
-def names_a_date(key: str) -> bool:
-    return _rank(Role.DATE, key) in (0, 1)
+def is_date_header(key: str) -> bool:
+    return header_rank(Role.DATE, key) in (0, 1)
 
 
-def names_day_watched(key: str) -> bool:
-    return _rank(Role.DATE, key) == 0
+def is_watch_date_header(key: str) -> bool:
+    return header_rank(Role.DATE, key) == 0
 
 
 def with_titles_rejoined(table: Table) -> Table:
     """A comma that was typed without quotes splits a title, and pushes the year out of its column."""
     width = len(table.keys)
     title, year = (
-        next((at for at, key in enumerate(table.keys) if _rank(role, key) is not None), -1)
+        next((index for index, key in enumerate(table.keys) if header_rank(role, key) is not None), -1)
         for role in (Role.TITLE, Role.YEAR)
     )
 
     def rejoined(cells: list[str]) -> list[str]:
-        extra = next((by for by in range(min(len(cells) - width, _MOST_COMMAS) + 1) if is_year(cells[year + by])), 0)
+        extra = next((by for by in range(min(len(cells) - width, _MAX_COMMAS) + 1) if is_year(cells[year + by])), 0)
         end = title + extra + 1
         return [*cells[:title], ", ".join(cells[title:end]), *cells[end:]]
 
@@ -140,21 +140,21 @@ def stated_scale(header: str) -> int | None:
     return int(found["scale"]) if found and found["scale"] and int(found["scale"]) in (4, 5, 10, 20, 100) else None
 
 
-class Proposal:
-    """`chosen` has the columns whose role the user gave, and `closed` the roles that no other column may have."""
+class RoleFinder:
+    """`chosen` has the columns whose role the user gave, and `fixed` the roles that no other column may have."""
 
-    def __init__(self, table: Table, chosen: dict[int, Role], closed: set[Role]) -> None:
-        self._table, self._roles, self._closed = table, dict(chosen), closed
-        self._shapes = [Shape(table.column(at)) for at in range(len(table.keys))]
+    def __init__(self, table: Table, chosen: dict[int, Role], fixed: set[Role]) -> None:
+        self._table, self._roles, self._fixed = table, dict(chosen), fixed
+        self._samples = [ColumnSample(table.column(index)) for index in range(len(table.keys))]
 
     def roles(self) -> list[Role]:
         """Raises AmbiguousFileError if only the user can know."""
         for role in _HEADERS:
             if role not in (Role.RATING, Role.DATE, Role.NOTE, Role.STATUS, Role.EPISODE):
-                self._give(role, list(self._named(role))[:1])
-        self._give(Role.IMDB, [at for at in self._unnamed() if self._shapes[at].imdb_ids][:1])
+                self._assign(role, list(self._named(role))[:1])
+        self._assign(Role.IMDB, [index for index in self._unnamed() if self._samples[index].imdb_ids][:1])
         self._find_status()
-        self._give(Role.TYPE, [at for at in self._unnamed() if self._shapes[at].media][:1])
+        self._assign(Role.TYPE, [index for index in self._unnamed() if self._samples[index].media][:1])
         self._find_title()
         self._check_other_media()
         self._check_other_titles()
@@ -169,81 +169,90 @@ class Proposal:
         self._check_ticks()
         self._check_bare_rows()
         self._find_notes()
-        return [self._roles.get(at, Role.NONE) for at in range(len(self._shapes))]
+        return [self._roles.get(index, Role.NONE) for index in range(len(self._samples))]
 
-    def _free(self) -> list[int]:
-        return [at for at in range(len(self._shapes)) if at not in self._roles]
+    def _unassigned(self) -> list[int]:
+        return [index for index in range(len(self._samples)) if index not in self._roles]
 
     def _proposed(self, role: Role) -> int | None:
         """The column that has the role, unless the user chose it."""
-        found = [at for at, other in self._roles.items() if other is role]
-        return found[0] if found and role not in self._closed else None
+        found = [index for index, other in self._roles.items() if other is role]
+        return found[0] if found and role not in self._fixed else None
 
     def _unnamed(self) -> list[int]:
         """A Note that says "watched with Bo" is still the note."""
-        return [at for at in self._free() if not names_a_role(self._table.keys[at])]
+        return [index for index in self._unassigned() if not is_known_header(self._table.keys[index])]
 
-    def _is_open(self, role: Role) -> bool:
-        return role not in self._closed and role not in self._roles.values()
+    def _needs_column(self, role: Role) -> bool:
+        return role not in self._fixed and role not in self._roles.values()
 
-    def _give(self, role: Role, candidates: list[int]) -> None:
-        if self._is_open(role) and candidates:
+    def _assign(self, role: Role, candidates: list[int]) -> None:
+        if self._needs_column(role) and candidates:
             if len(candidates) > 1:
                 raise self._question(role, candidates)
             self._roles[candidates[0]] = role
 
     def _named(self, role: Role) -> dict[int, int]:
         """The rank of each free column that has a name of the role and values that fit it, the surest first."""
-        ranks = {at: rank for at in self._free() if (rank := _rank(role, self._table.keys[at])) is not None}
-        return {at: ranks[at] for at in sorted(ranks, key=ranks.__getitem__) if self._fits(role, at, ranks[at])}
+        ranks = {
+            index: rank
+            for index in self._unassigned()
+            if (rank := header_rank(role, self._table.keys[index])) is not None
+        }
+        return {
+            index: ranks[index]
+            for index in sorted(ranks, key=ranks.__getitem__)
+            if self._fits(role, index, ranks[index])
+        }
 
-    def _fits(self, role: Role, at: int, rank: int) -> bool:
-        shape = self._shapes[at]
+    def _fits(self, role: Role, index: int, rank: int) -> bool:
+        sample = self._samples[index]
         if role is Role.RATING:
             # A Note is a score only in French or German. A Rating may be PG-13, and Stars may be actors.
             if rank == 2 and not self._table.has_header:
                 return False
-            is_other = shape.mostly(_CERTIFICATE.fullmatch) or self._table.keys[at] in ("star", "stars")
-            return shape.scores or (rank < 2 and (not shape.values or shape.any_are(is_score) or not is_other))
+            is_other = sample.mostly(_CERTIFICATE.fullmatch) or self._table.keys[index] in ("star", "stars")
+            return sample.scores or (rank < 2 and (not sample.values or sample.any_are(is_score) or not is_other))
         if role is Role.YEAR:
-            return not rank or not shape.values or shape.any_are(lambda text: re.search(r"\d\d", text))
+            return not rank or not sample.values or sample.any_are(lambda text: re.search(r"\d\d", text))
         if role is Role.IMDB:
-            return not shape.scores
+            return not sample.scores
         return True
 
     def _find_status(self) -> None:
-        keys, shapes = self._table.keys, self._shapes
+        keys, samples = self._table.keys, self._samples
         named = list(self._named(Role.STATUS))
         # Beside a Status, a Watched that holds dates is the date.
-        self._give(Role.STATUS, [at for at in named if not shapes[at].dates][:1] or named[:1])
-        ticked = [at for at in self._unnamed() if shapes[at].ticks and _DONE.search(keys[at])]
-        self._give(
+        self._assign(Role.STATUS, [index for index in named if not samples[index].dates][:1] or named[:1])
+        ticked = [index for index in self._unnamed() if samples[index].ticks and _DONE.search(keys[index])]
+        self._assign(
             Role.STATUS,
-            [at for at in self._unnamed() if shapes[at].statuses and not shapes[at].sentences][:1] or ticked,
+            [index for index in self._unnamed() if samples[index].statuses and not samples[index].sentences][:1]
+            or ticked,
         )
 
     def _check_ticks(self) -> None:
         """Where nothing else says which films were seen, a column of ticks may."""
-        ticked = [at for at in self._unnamed() if self._shapes[at].ticks]
-        if ticked and self._is_open(Role.STATUS) and not {Role.DATE, Role.RATING} & set(self._roles.values()):
+        ticked = [index for index in self._unnamed() if self._samples[index].ticks]
+        if ticked and self._needs_column(Role.STATUS) and not {Role.DATE, Role.RATING} & set(self._roles.values()):
             raise self._question(Role.STATUS, ticked)
 
     def _check_bare_rows(self) -> None:
         """A column that sets apart rows with no date or rating may say that they are still to be seen."""
-        telling = [self._table.keys[at] for at, role in self._roles.items() if role in (Role.DATE, Role.RATING)]
-        if not telling or not self._is_open(Role.STATUS) or Role.WATCHLIST in self._roles.values():
+        evidence = [self._table.keys[index] for index, role in self._roles.items() if role in (Role.DATE, Role.RATING)]
+        if not evidence or not self._needs_column(Role.STATUS) or Role.WATCHLIST in self._roles.values():
             return
-        candidates = [at for at in self._unnamed() if self._shapes[at].words or self._shapes[at].ticks]
-        if likely := [at for at in candidates if self._sets_bare_rows_apart(self._table.keys[at], telling)]:
+        candidates = [index for index in self._unnamed() if self._samples[index].words or self._samples[index].ticks]
+        if likely := [index for index in candidates if self._sets_bare_rows_apart(self._table.keys[index], evidence)]:
             raise self._question(Role.STATUS, likely)
 
-    def _sets_bare_rows_apart(self, key: str, telling: list[str]) -> bool:
+    def _sets_bare_rows_apart(self, key: str, evidence: list[str]) -> bool:
         table, of_bare, of_others = self._table, set[str](), set[str]()
         for _, cells in table.rows:
             if any(map(str.strip, cells)):
-                is_bare = all(table.cell(cells, each).lower() in BLANKS for each in telling)
+                is_bare = all(table.cell(cells, each).lower() in BLANKS for each in evidence)
                 (of_bare if is_bare else of_others).add(table.cell(cells, key).lower())
-            if len(of_others) > 1 or len(of_bare) > _MOST_STATUSES:
+            if len(of_others) > 1 or len(of_bare) > _MAX_STATUSES:
                 return False
         if of_others <= BLANKS:
             return False
@@ -261,152 +270,194 @@ class Proposal:
 
     def _check_other_titles(self) -> None:
         """Beside the titles in the person's language there may be the original ones, which the library has."""
-        title = next((at for at, role in self._roles.items() if role is Role.TITLE), None)
-        others = [at for at in self._unnamed() if self._shapes[at].words and not self._shapes[at].prose]
-        if title is None or not others or Role.TITLE in self._closed or Role.IMDB in self._roles.values():
+        title = next((index for index, role in self._roles.items() if role is Role.TITLE), None)
+        others = [index for index in self._unnamed() if self._samples[index].words and not self._samples[index].prose]
+        if title is None or not others or Role.TITLE in self._fixed or Role.IMDB in self._roles.values():
             return
         found = self._films_in(title)
-        if better := [at for at in others if self._has_films(at) and self._films_in(at) > found]:
+        if better := [index for index in others if self._has_films(index) and self._films_in(index) > found]:
             raise self._question(Role.TITLE, [*better, title])
 
     def _find_fallback_title(self) -> None:
         """With both a local and an original title, people leave one blank where the two are the same."""
         table = self._table
-        title = next((table.keys[at] for at, role in self._roles.items() if role is Role.TITLE), None)
-        others = [at for at in self._free() if _ANY_TITLE.search(table.keys[at]) and self._shapes[at].words]
+        title = next((table.keys[index] for index, role in self._roles.items() if role is Role.TITLE), None)
+        others = [
+            index for index in self._unassigned() if _ANY_TITLE.search(table.keys[index]) and self._samples[index].words
+        ]
         if title and others:
             untitled = [cells for _, cells in table.rows if not table.cell(cells, title)]
-            filled = [at for at in others if any(table.cell(cells, table.keys[at]) for cells in untitled)]
-            self._give(Role.OTHER_TITLE, filled)
+            filled = [index for index in others if any(table.cell(cells, table.keys[index]) for cells in untitled)]
+            self._assign(Role.OTHER_TITLE, filled)
 
     def _find_episodes(self) -> None:
-        numbered = [at for at in self._named(Role.EPISODE) if self._shapes[at].mostly(_EPISODE_NUMBER.fullmatch)]
-        if not numbered or not self._is_open(Role.EPISODE):
+        numbered = [
+            index for index in self._named(Role.EPISODE) if self._samples[index].mostly(_EPISODE_NUMBER.fullmatch)
+        ]
+        if not numbered or not self._needs_column(Role.EPISODE):
             return
         # If every row has a number, it may count something else, such as a film club's seasons.
-        if all(any(is_episode(cells[at]) for at in numbered if at < len(cells)) for _, cells in self._table.rows):
+        if all(
+            any(is_episode(cells[index]) for index in numbered if index < len(cells)) for _, cells in self._table.rows
+        ):
             raise self._question(Role.EPISODE, numbered)
         self._roles |= dict.fromkeys(numbered, Role.EPISODE)
 
     def _check_release_dates(self) -> None:
         """If most dates fall in their film's own year, they may be release dates."""
         table, date = self._table, self._proposed(Role.DATE)
-        title = next((at for at, role in self._roles.items() if role is Role.TITLE), None)
-        if date is None or title is None or not table.has_header or names_day_watched(table.keys[date]):
+        title = next((index for index, role in self._roles.items() if role is Role.TITLE), None)
+        if date is None or title is None or not table.has_header or is_watch_date_header(table.keys[date]):
             return
-        rows = [(cells[title], cells[date]) for _, cells in table.rows[:_LOOKED_UP] if len(cells) > max(title, date)]
+        rows = [
+            (cells[title], cells[date]) for _, cells in table.rows[:_ROWS_LOOKED_UP] if len(cells) > max(title, date)
+        ]
         years = [(name, found[0]) for name, day in rows if (found := re.search(r"\b\d{4}\b", day))]
-        if 2 * sum(table.setting.is_film(name, year) for name, year in years) > len(years):
+        if 2 * sum(table.context.is_film(name, year) for name, year in years) > len(years):
             raise self._question(Role.DATE, [date], "It may also be the release date.")
 
     def _check_public_scores(self) -> None:
-        keys, at = self._table.keys, self._proposed(Role.RATING)
-        if at is None or _PERSONAL.match(keys[at]) or "my" in map(str.lower, self._table.labels[at].split()):
+        keys, index = self._table.keys, self._proposed(Role.RATING)
+        if index is None or _PERSONAL.match(keys[index]) or "my" in map(str.lower, self._table.labels[index].split()):
             return
         is_from_a_site = any(map(_FROM_A_SITE.search, keys)) and not any("imdbrating" in key for key in keys)
-        if self._shapes[at].averages or (is_from_a_site and self._shapes[at].values):
-            raise self._question(Role.RATING, [at], "It may also be the public's average.")
+        if self._samples[index].averages or (is_from_a_site and self._samples[index].values):
+            raise self._question(Role.RATING, [index], "It may also be the public's average.")
 
     def _check_scale(self) -> None:
         """School grades from 1 to 6 run from best to worst, and fit no scale that Matinee has."""
-        at = self._proposed(Role.RATING)
-        if at is not None and _TOP_OF_SCALE.search(label := self._table.labels[at]) and not stated_scale(label):
+        index = self._proposed(Role.RATING)
+        if index is not None and _TOP_OF_SCALE.search(label := self._table.labels[index]) and not stated_scale(label):
             raise self._question(
-                Role.RATING, [at], "Matinee does not know its scale, and would read it out of 5 or 10."
+                Role.RATING, [index], "Matinee does not know its scale, and would read it out of 5 or 10."
             )
 
     def _find_notes(self) -> None:
-        if Role.NOTE in self._closed:
+        if Role.NOTE in self._fixed:
             return
         table, notes = self._table, list(self._named(Role.NOTE))
-        others = [at for at in self._free() if not _ABOUT_THE_FILM.search(table.keys[at])]
-        likely = [at for at in others if (self._shapes[at].sentences if table.has_header else self._shapes[at].words)]
+        others = [index for index in self._unassigned() if not _ABOUT_THE_FILM.search(table.keys[index])]
+        likely = [
+            index
+            for index in others
+            if (self._samples[index].sentences if table.has_header else self._samples[index].words)
+        ]
         self._roles |= dict.fromkeys(notes or likely, Role.NOTE)
 
     def _find_title(self) -> None:
         table = self._table
-        named = [at for at, role in self._roles.items() if role is Role.TITLE]
-        is_called_a_film = any(_rank(Role.TITLE, table.keys[at]) in (0, 1) for at in named)
-        if Role.TITLE in self._closed or is_called_a_film or (named and is_header(table.keys)):
+        named = [index for index, role in self._roles.items() if role is Role.TITLE]
+        is_called_a_film = any(header_rank(Role.TITLE, table.keys[index]) in (0, 1) for index in named)
+        if Role.TITLE in self._fixed or is_called_a_film or (named and is_film_header(table.keys)):
             return
-        worded = named or [at for at in self._free() if self._shapes[at].words and not self._shapes[at].prose]
-        known = [at for at in worded if self._shapes[at].dated_titles or self._has_films(at)]
-        if known or (worded and Role.IMDB in self._roles.values()):
-            self._give(Role.TITLE, known or worded)
-        elif worded and len(table.keys) > 1:
+        with_words = named or [
+            index for index in self._unassigned() if self._samples[index].words and not self._samples[index].prose
+        ]
+        known = [index for index in with_words if self._samples[index].dated_titles or self._has_films(index)]
+        if known or (with_words and Role.IMDB in self._roles.values()):
+            self._assign(Role.TITLE, known or with_words)
+        elif with_words and len(table.keys) > 1:
             cause = f"{table.path} has no header that Matinee knows, and no titles that it knows as films."
-            raise UnknownTitlesError(cause, "column", self._choices(Role.TITLE, worded))
+            raise UnknownTitlesError(cause, "column", self._choices(Role.TITLE, with_words))
         elif Role.IMDB not in self._roles.values():
-            raise NoFilmLogError(f"{table.path} has no header that Matinee knows.")
+            raise NotAFilmLogError(f"{table.path} has no header that Matinee knows.")
 
-    def _films_in(self, at: int) -> int:
+    def _films_in(self, index: int) -> int:
         """How many of the first rows hold the title of a film in this column."""
         table = self._table
-        year = next((key for key, shape in zip(table.keys, self._shapes, strict=True) if shape.years), "")
-        pairs = [(table.cell(cells, table.keys[at]), table.cell(cells, year)) for _, cells in table.rows[:_LOOKED_UP]]
-        return sum(table.setting.is_film(title, year) for title, year in pairs if title)
+        year = next((key for key, sample in zip(table.keys, self._samples, strict=True) if sample.years), "")
+        pairs = [
+            (table.cell(cells, table.keys[index]), table.cell(cells, year)) for _, cells in table.rows[:_ROWS_LOOKED_UP]
+        ]
+        return sum(table.context.is_film(title, year) for title, year in pairs if title)
 
-    def _has_films(self, at: int) -> bool:
-        found = self._films_in(at)
+    def _has_films(self, index: int) -> bool:
+        found = self._films_in(index)
         # A small library is missing many films, but no other kind of column would match this many.
-        return 2 * found > min(len(self._table.rows), _LOOKED_UP) or found > _LOOKED_UP // 5
+        return 2 * found > min(len(self._table.rows), _ROWS_LOOKED_UP) or found > _ROWS_LOOKED_UP // 5
 
     def _find_year(self) -> None:
         keys = self._table.keys
         # A plain Date that holds only years is the film's.
-        unnamed = [at for at in self._free() if keys[at] == "date" or _rank(Role.DATE, keys[at]) is None]
-        years = [at for at in unnamed if self._shapes[at].years and not re.search("watch|seen|view", keys[at])]
-        years = [at for at in years if keys[at] != "date" or all(map(is_year, self._shapes[at].values))]
-        self._give(Role.YEAR, years or [at for at in unnamed if _RELEASE.search(keys[at]) and self._shapes[at].dates])
+        unnamed = [
+            index
+            for index in self._unassigned()
+            if keys[index] == "date" or header_rank(Role.DATE, keys[index]) is None
+        ]
+        years = [
+            index for index in unnamed if self._samples[index].years and not re.search("watch|seen|view", keys[index])
+        ]
+        years = [index for index in years if keys[index] != "date" or all(map(is_year, self._samples[index].values))]
+        self._assign(
+            Role.YEAR,
+            years or [index for index in unnamed if _RELEASE.search(keys[index]) and self._samples[index].dates],
+        )
 
     def _find_date(self) -> None:
         if self._table.kind == "watchlist":
-            added = [at for at in self._free() if _ADDED.search(self._table.keys[at]) and self._shapes[at].dates]
-            self._give(Role.ADDED, added[:1])
-        if not self._is_open(Role.DATE):
+            added = [
+                index
+                for index in self._unassigned()
+                if _ADDED.search(self._table.keys[index]) and self._samples[index].dates
+            ]
+            self._assign(Role.ADDED, added[:1])
+        if not self._needs_column(Role.DATE):
             return
         keys, named = self._table.keys, self._named(Role.DATE)
-        best = self._surest(named)
-        others = [at for at in self._free() if at not in named and self._shapes[at].dates]
-        others = [at for at in others if not _RELEASE.search(keys[at]) and _rank(Role.NOTE, keys[at]) is None]
-        likely = [at for at in others if not _BOOKKEEPING.search(keys[at])]
-        in_status = any(role is Role.STATUS and self._shapes[at].dates for at, role in self._roles.items())
+        best = self._best_ranked(named)
+        others = [index for index in self._unassigned() if index not in named and self._samples[index].dates]
+        others = [
+            index
+            for index in others
+            if not _RELEASE.search(keys[index]) and header_rank(Role.NOTE, keys[index]) is None
+        ]
+        likely = [index for index in others if not _BOOKKEEPING.search(keys[index])]
+        in_status = any(role is Role.STATUS and self._samples[index].dates for index, role in self._roles.items())
         if likely and in_status:
             raise self._question(Role.DATE, best + likely)
         if others and not (best or likely or in_status):
             raise self._question(Role.DATE, others)
-        self._give(Role.DATE, best + likely)
+        self._assign(Role.DATE, best + likely)
 
     def _find_rating(self) -> None:
-        if not self._is_open(Role.RATING):
+        if not self._needs_column(Role.RATING):
             return
-        keys, shapes, named = self._table.keys, self._shapes, self._named(Role.RATING)
-        best = self._surest({at: rank for at, rank in named.items() if shapes[at].scores} or named)
-        others = [at for at in self._free() if at not in named and shapes[at].scores and not shapes[at].counts_rows]
-        others = [at for at in others if not _NOT_A_RATING.search(keys[at]) and _rank(Role.DATE, keys[at]) is None]
-        others = [at for at in others if not best or _rank(Role.NOTE, keys[at]) is None]
-        others = [at for at in others if self._table.has_header or keys[at] != "note"]
-        if others and not best and not (shapes[others[0]].stars or stated_scale(self._table.labels[others[0]])):
+        keys, samples, named = self._table.keys, self._samples, self._named(Role.RATING)
+        best = self._best_ranked({index: rank for index, rank in named.items() if samples[index].scores} or named)
+        others = [
+            index
+            for index in self._unassigned()
+            if index not in named and samples[index].scores and not samples[index].counts_rows
+        ]
+        others = [
+            index
+            for index in others
+            if not _NOT_A_RATING.search(keys[index]) and header_rank(Role.DATE, keys[index]) is None
+        ]
+        others = [index for index in others if not best or header_rank(Role.NOTE, keys[index]) is None]
+        others = [index for index in others if self._table.has_header or keys[index] != "note"]
+        if others and not best and not (samples[others[0]].stars or stated_scale(self._table.labels[others[0]])):
             raise self._question(Role.RATING, others)
-        self._give(Role.RATING, best + others)
+        self._assign(Role.RATING, best + others)
 
-    def _surest(self, ranks: dict[int, int]) -> list[int]:
+    def _best_ranked(self, ranks: dict[int, int]) -> list[int]:
         """The best-ranked columns. An empty column does not compete with a filled one."""
-        filled = {at: rank for at, rank in ranks.items() if self._shapes[at].values}
-        return [at for at, rank in filled.items() if rank == min(filled.values())] or list(ranks)[:1]
+        filled = {index: rank for index, rank in ranks.items() if self._samples[index].values}
+        return [index for index, rank in filled.items() if rank == min(filled.values())] or list(ranks)[:1]
 
     def _choices(self, role: Role, candidates: list[int]) -> dict[str, str]:
         labels = self._table.labels
         return {
-            f"{role}={labels[at]}": f"{labels[at]}: {', '.join(self._shapes[at].values[:4])[:60]}" for at in candidates
+            f"{role}={labels[index]}": f"{labels[index]}: {', '.join(self._samples[index].values[:4])[:60]}"
+            for index in candidates
         }
 
-    def _question(self, role: Role, candidates: list[int], doubt: str = "") -> AmbiguousFileError:
-        names = " or ".join(f"“{self._table.labels[at]}”" for at in candidates)
+    def _question(self, role: Role, candidates: list[int], caveat: str = "") -> AmbiguousFileError:
+        names = " or ".join(f"“{self._table.labels[index]}”" for index in candidates)
         choices = self._choices(role, candidates) | (
             {}
             if role is Role.TITLE
             else {f"{role}=": "No, it is something else" if len(candidates) == 1 else "None of these"}
         )
-        cause = f"In {self._table.path}, {names} could be {ROLES[role]}. {doubt}".strip()
+        cause = f"In {self._table.path}, {names} could be {ROLES[role]}. {caveat}".strip()
         return AmbiguousFileError(cause, "column", choices)

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice, pairwise
 
 from engine.catalogue.titles import split_closing_year
-from engine.dates import month_named, read_moment
+from engine.dates import is_month_name, parse_datetime
 from engine.errors import MatineeError
 from engine.importing.batch import SkipKind
 from engine.importing.mapping import Meaning
@@ -14,7 +14,7 @@ from engine.importing.tables.cell_values import YES
 from engine.stars import number, read_score
 from engine.text import plain_digits
 
-_SAMPLED, _LONGEST_STATUS, _WORDS_OF_PROSE = 60, 25, 9
+_SAMPLE_SIZE, _MAX_STATUS_LENGTH, _WORDS_OF_PROSE = 60, 25, 9
 _YEAR = re.compile(r"\(?(18[89]\d|19\d\d|20\d\d)(\.0)?\)?")
 _SEEN = re.compile(
     r"\b(re-?)?(watch(ed)?|seen|saw|viewed|viewing)\b|\b(done|finished|completed?|loved|liked|hated)\b"
@@ -69,7 +69,7 @@ def is_year(text: str) -> bool:
 def is_month(text: str) -> bool:
     """Such as "March" or "Mar 2024"."""
     month, _, year = text.partition(" ")
-    return month_named(month) and (not year or is_year(year))
+    return is_month_name(month) and (not year or is_year(year))
 
 
 def is_date(text: str) -> bool:
@@ -77,7 +77,7 @@ def is_date(text: str) -> bool:
     if not re.search(r"\d.*\D.*\d", text) or read_score(text):
         return False
     try:
-        read_moment(text.partition("→")[0])
+        parse_datetime(text.partition("→")[0])
     except MatineeError:
         return False
     return True
@@ -93,11 +93,11 @@ def _is_remark(text: str) -> bool:
     return any(len(word) > 3 and word.islower() for word in text.split()[1:]) or bool(_SENTENCE_END.search(text))
 
 
-class Shape:
+class ColumnSample:
     """Each property is true if it holds for most of the column's first values."""
 
     def __init__(self, values: Iterable[str]) -> None:
-        self.values = list(islice(values, _SAMPLED))
+        self.values = list(islice(values, _SAMPLE_SIZE))
 
     def mostly(self, test: Callable[[str], object]) -> bool:
         return 2 * sum(bool(test(value)) for value in self.values) > len(self.values)
@@ -140,8 +140,10 @@ class Shape:
     def statuses(self) -> bool:
         """Words about watching. A bare yes or no could be the answer to anything."""
         words = {value.lower() for value in self.values}
-        telling = any(re.search("watch|seen|ticked|gesehen|vist[oa]", word) for word in words)
-        return telling and self.mostly(lambda text: len(text) <= _LONGEST_STATUS and meaning_of(text.lower()))
+        mentions_watching = any(re.search("watch|seen|ticked|gesehen|vist[oa]", word) for word in words)
+        return mentions_watching and self.mostly(
+            lambda text: len(text) <= _MAX_STATUS_LENGTH and meaning_of(text.lower())
+        )
 
     @property
     def ticks(self) -> bool:

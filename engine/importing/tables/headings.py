@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from engine.dates import month_named
-from engine.importing.mapping import Kind, Meaning
+from engine.dates import is_month_name
+from engine.importing.mapping import Meaning, TableKind
 from engine.importing.tables.column_types import is_month, is_year, meaning_of, medium_of
-from engine.importing.tables.table import kind_named
+from engine.importing.tables.table import kind_from_name
 from engine.text import LONGEST_NAME
 
 _FILM_WORDS = re.compile(r"films?|movies?|filme|pel[ií]culas|cinema")
@@ -23,42 +23,42 @@ def is_period(heading: str) -> bool:
     return is_year(text) or is_month(text)
 
 
-def says_something(heading: str) -> bool:
+def is_specific(heading: str) -> bool:
     """False for a heading such as "My films" or "March 2024", which any list could have."""
-    return bool(_telling_words(heading))
+    return bool(_specific_words(heading))
 
 
 @lru_cache(maxsize=100)
-def kind_of(heading: str) -> Kind | None:
+def kind_from_heading(heading: str) -> TableKind | None:
     """Whether the heading says that its films were seen, or are still to be seen."""
-    if (named := kind_named(heading)) in ("watched", "watchlist"):
+    if (named := kind_from_name(heading)) in ("watched", "watchlist"):
         return named
-    meaning = meaning_of(heading.strip(" :").lower()) if says_something(heading) else None
+    meaning = meaning_of(heading.strip(" :").lower()) if is_specific(heading) else None
     return "watchlist" if meaning is Meaning.WATCHLIST else "watched" if meaning else None
 
 
-def medium_under(headings: Sequence[str]) -> str:
+def medium_from_headings(headings: Sequence[str]) -> str:
     """The medium that the nearest heading such as "TV shows" or "Books 2024" names. Empty for films."""
     for heading in reversed(headings):
         if any(map(_FILM_WORDS.fullmatch, _words(heading))):
             break
-        if medium_of(name := "".join(_telling_words(heading))):
+        if medium_of(name := "".join(_specific_words(heading))):
             return name
     return ""
 
 
-def status_under(headings: Sequence[str], given: Kind | None, *, has_date: bool, is_bare: bool) -> str:
+def status_from_headings(headings: Sequence[str], given: TableKind | None, *, has_date: bool, is_bare: bool) -> str:
     """A film's status, by the nearest heading that says whether it was seen. `given` is the user's --kind.
 
     If the headings leave that unclear, their own text becomes the status, so that the user is asked what it means.
     """
     has_user_said = given in ("watched", "watchlist")
-    at = max((at for at, heading in enumerate(headings) if kind_of(heading)), default=-1)
-    kind, inner = kind_of(headings[at]) if at >= 0 else None, headings[at + 1 :]
+    index = max((index for index, heading in enumerate(headings) if kind_from_heading(heading)), default=-1)
+    kind, inner = kind_from_heading(headings[index]) if index >= 0 else None, headings[index + 1 :]
     if kind == "watchlist" and (has_date or any(map(is_period, inner))):
         # Some people call their diary a "watch list".
-        return str(given) if has_user_said else f"{headings[at].strip(' :')} (with dates)"
-    unclear = [heading.strip(" :") for heading in inner if says_something(heading)]
+        return str(given) if has_user_said else f"{headings[index].strip(' :')} (with dates)"
+    unclear = [heading.strip(" :") for heading in inner if is_specific(heading)]
     may_be_other_medium = any(medium_of(word) for heading in unclear for word in _words(heading))
     if unclear and is_bare and not given and (kind != "watched" or may_be_other_medium):
         return " / ".join(unclear)
@@ -70,5 +70,5 @@ def _words(heading: str) -> list[str]:
 
 
 @lru_cache(maxsize=100)
-def _telling_words(heading: str) -> tuple[str, ...]:
-    return tuple(word for word in _words(heading) if not (_FILLER.fullmatch(word) or month_named(word)))
+def _specific_words(heading: str) -> tuple[str, ...]:
+    return tuple(word for word in _words(heading) if not (_FILLER.fullmatch(word) or is_month_name(word)))

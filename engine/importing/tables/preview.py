@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from engine.importing.batch import Entry, ReadTable, SkipKind, Skipped
-from engine.importing.mapping import BLANK, KINDS, Reading, Role
+from engine.importing.batch import ImportEntry, MappedTable, SkipKind, Skipped
+from engine.importing.mapping import BLANK, KINDS, ColumnMapping, Role
 from engine.stars import drawn
 
 _STATUSES_SHOWN = 8
 _ROUTINE = (SkipKind.TELEVISION, SkipKind.TRAILER, SkipKind.OTHER_VIEWER, SkipKind.SAMPLED, SkipKind.SAME_VIEWING)
 
 
-class StoredRow(NamedTuple):
+class PreviewRow(NamedTuple):
     film: str
     stars: str
     # The day of the viewing, or else what becomes of the film.
@@ -19,7 +19,7 @@ class StoredRow(NamedTuple):
     note: str
 
 
-def stored_row(entry: Entry) -> StoredRow:
+def preview_row(entry: ImportEntry) -> PreviewRow:
     record = entry.record
     viewing = record.viewings[0] if record.viewings else None
     states = {
@@ -38,38 +38,38 @@ def stored_row(entry: Entry) -> StoredRow:
     ]
     stars = record.stars or (viewing and viewing.stars)
     state = ", ".join(word for word, holds in states.items() if holds)
-    return StoredRow(record.film.label, drawn(stars) if stars else "", state, " ".join(" ".join(notes)[:200].split()))
+    return PreviewRow(record.film.label, drawn(stars) if stars else "", state, " ".join(" ".join(notes)[:200].split()))
 
 
-def columns_in_words(reading: Reading) -> str:
+def describe_columns(mapping: ColumnMapping) -> str:
     read = [
         header if header.casefold() == role.value else f"{header} → {role}"
-        for header, role in reading.columns
+        for header, role in mapping.columns
         if role not in (Role.NONE, Role.DETAIL)
     ]
-    unread = ", ".join(header for header, role in reading.columns if role is Role.NONE)
+    unread = ", ".join(header for header, role in mapping.columns if role is Role.NONE)
     return ", ".join(read) + (f". Not read: {unread}" if unread else "")
 
 
-def status_in_words(value: str, reading: Reading) -> str:
+def describe_status(value: str, mapping: ColumnMapping) -> str:
     if value != BLANK:
         return f"“{value[:30]}”"
-    return "no status, date or rating" if reading.positions(Role.STATUS) else "no date or rating"
+    return "no status, date or rating" if mapping.positions(Role.STATUS) else "no date or rating"
 
 
-def parts(reading: Reading) -> dict[str, str]:
+def describe_mapping(mapping: ColumnMapping) -> dict[str, str]:
     """Each part that the table has, by the option that changes it."""
-    statuses = [f"{status_in_words(value, reading)} → {meaning}" for value, meaning in reading.statuses.items()]
+    statuses = [f"{describe_status(value, mapping)} → {meaning}" for value, meaning in mapping.statuses.items()]
     more = f" and {len(statuses) - _STATUSES_SHOWN:,} more" if len(statuses) > _STATUSES_SHOWN else ""
-    said = {
-        "column": columns_in_words(reading),
-        "scale": reading.scale and f"out of {reading.scale}",
-        "dates": reading.dates and reading.dates.replace("-", " "),
+    parts = {
+        "column": describe_columns(mapping),
+        "scale": mapping.scale and f"out of {mapping.scale}",
+        "dates": mapping.dates and mapping.dates.replace("-", " "),
         "status": ", ".join(statuses[:_STATUSES_SHOWN]) + more,
-        "kind": reading.kind and KINDS[reading.kind],
-        "viewer": reading.viewer,
+        "kind": mapping.kind and KINDS[mapping.kind],
+        "viewer": mapping.viewer,
     }
-    return {option: text for option, text in said.items() if text}
+    return {option: text for option, text in parts.items() if text}
 
 
 def is_routine(skipped: Skipped) -> bool:
@@ -77,10 +77,10 @@ def is_routine(skipped: Skipped) -> bool:
     return skipped.kind in _ROUTINE
 
 
-def unlike(tables: Iterable[ReadTable]) -> list[ReadTable]:
+def distinct_tables(tables: Iterable[MappedTable]) -> list[MappedTable]:
     """One example of each way in which the tables are read. An export's many lists are all read the same way."""
-    first: dict[tuple[str, ...], ReadTable] = {}
+    first: dict[tuple[str, ...], MappedTable] = {}
     for table in sorted(tables, key=lambda table: not table.first_rows):
         if table.first_rows or not first:
-            first.setdefault((table.source, *parts(table.reading).values()), table)
+            first.setdefault((table.source, *describe_mapping(table.mapping).values()), table)
     return list(first.values())

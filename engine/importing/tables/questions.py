@@ -7,7 +7,7 @@ from engine.errors import AmbiguousFileError
 from engine.importing.mapping import ANY_OTHER, BLANK, Meaning
 from engine.text import counted
 
-_LONGEST_STATUS, _OTHERS_NAMED = 60, 3
+_MAX_STATUS_LENGTH, _OTHERS_NAMED = 60, 3
 _ANSWERS = {
     Meaning.WATCHED: "I have seen them",
     Meaning.WATCHLIST: "They are on my watchlist",
@@ -25,7 +25,7 @@ def unknown_status(path: PurePosixPath, films: dict[str, list[str]]) -> Ambiguou
     """`films` has the films under each status that is unclear. The question is about the first status."""
     status, *others = sorted(films, key=lambda status: status == BLANK)
     others = [other for other in others if other != BLANK]
-    which = "with no date or rating" if status == BLANK else f"under “{status[:_LONGEST_STATUS]}”"
+    which = "with no date or rating" if status == BLANK else f"under “{status[:_MAX_STATUS_LENGTH]}”"
     cause = f"{path} does not say whether you have seen the films {which}:"
     choices = {f"{status}={meaning}": answer for meaning, answer in _ANSWERS.items()}
     if others:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from sqlite3 import Connection
 
 from engine.errors import MatineeError
-from engine.importing.batch import Answers, Pick
+from engine.importing.batch import Answers, ColumnChoice
 from engine.importing.mapping import Meaning, Role
 from engine.profiles.ledger.entries import SavedAnswers
 from engine.profiles.ledger.rows import LedgerRow
@@ -20,21 +20,21 @@ from engine.profiles.store.database import read_meta
 _ORIGIN = "answers"
 
 
-def remembered(db: Connection) -> dict[str, Answers]:
+def saved_answers(db: Connection) -> dict[str, Answers]:
     choices = _stored_in_meta(db)
     for saved in _ledger(db).of(SavedAnswers):
         # The ledger can come from a JSON export that was edited by hand.
         with suppress(MatineeError, TypeError, ValueError):
             answers, words = Answers(), shlex.split(saved.options)
             for option, choice in zip(words[::2], words[1::2], strict=True):
-                answers = answers.settled(option, choice)
+                answers = answers.with_answer(option, choice)
             choices[saved.layout] = answers
     return choices
 
 
-def remember(db: Connection, choices: Mapping[str, Answers]) -> None:
+def save_answers(db: Connection, choices: Mapping[str, Answers]) -> None:
     """Empty answers replace earlier ones too, which is how a layout is forgotten."""
-    before, ledger = remembered(db), _ledger(db)
+    before, ledger = saved_answers(db), _ledger(db)
     changed = {layout: answers for layout, answers in choices.items() if answers != before.get(layout, Answers())}
     for saved in ledger.of(SavedAnswers):
         if saved.layout in changed:
@@ -63,7 +63,7 @@ def _stored_in_meta(db: Connection) -> dict[str, Answers]:
     """Earlier versions kept the answers here."""
     choices = {}
     for layout, fields in json.loads(read_meta(db, "readings") or "{}").items():
-        columns = tuple(Pick(Role(role), header) for role, header, _ in fields.pop("columns", ()))
+        columns = tuple(ColumnChoice(Role(role), header) for role, header, _ in fields.pop("columns", ()))
         statuses = tuple((value, Meaning(meaning)) for value, meaning in fields.pop("statuses", ()))
         choices[layout] = Answers(columns=columns, statuses=statuses, **fields)
     return choices

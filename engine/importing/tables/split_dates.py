@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 
 from engine.dates import month_number
-from engine.importing.tables.column_roles import names_a_date
-from engine.importing.tables.column_types import Shape, is_year
-from engine.importing.tables.table import Table, labelled
+from engine.importing.tables.column_roles import is_date_header
+from engine.importing.tables.column_types import ColumnSample, is_year
+from engine.importing.tables.table import Table, unique_labels
 from engine.stars import number
 
 # A year that is not part of a full date, such as the day on which the file was saved.
@@ -21,37 +21,43 @@ def with_whole_dates(table: Table) -> Table:
 
 def _with_columns_joined(table: Table) -> Table:
     """Join Day and Month columns with the year watched, which must not be confused with the film's year."""
-    if not table.has("day", "month") or any(map(names_a_date, table.keys)):
+    if not table.has("day", "month") or any(map(is_date_header, table.keys)):
         return table
     day, month = table.position["day"], table.position["month"]
-    stated = _stated_year(table)
-    beside = [at for at in (min(day, month) - 1, max(day, month) + 1) if 0 <= at < len(table.keys)]
-    year = next((at for at in beside if _has_years_watched(table, at, stated)), None)
-    if (year is None and not stated) or not Shape(table.column(day)).mostly(number):
+    title_year = _year_in_title(table)
+    beside = [index for index in (min(day, month) - 1, max(day, month) + 1) if 0 <= index < len(table.keys)]
+    year = next((index for index in beside if _has_years_watched(table, index, title_year)), None)
+    if (year is None and not title_year) or not ColumnSample(table.column(day)).mostly(number):
         return table
-    kept = [at for at in range(len(table.keys)) if at not in (day, month, year)]
+    kept = [index for index in range(len(table.keys)) if index not in (day, month, year)]
 
     def joined(cells: list[str]) -> list[str]:
         cells = cells + [""] * (len(table.keys) - len(cells))
         parts = [cells[day].strip(), cells[month].strip(), cells[year].strip() if year is not None else ""]
-        on_day, in_month, in_year = (number(part) or month_number(part) for part in (*parts[:2], parts[2] or stated))
-        is_whole = on_day and in_month and in_year
-        text = f"{in_year:g}-{in_month:02g}-{on_day:02g}" if is_whole else " ".join(filter(None, parts))
-        return [text, *(cells[at] for at in kept), *cells[len(table.keys) :]]
+        on_day, in_month, in_year = (
+            number(part) or month_number(part) for part in (*parts[:2], parts[2] or title_year)
+        )
+        is_complete = on_day and in_month and in_year
+        text = f"{in_year:g}-{in_month:02g}-{on_day:02g}" if is_complete else " ".join(filter(None, parts))
+        return [text, *(cells[index] for index in kept), *cells[len(table.keys) :]]
 
-    labels = labelled(["Date", *(table.labels[at] for at in kept)])
+    labels = unique_labels(["Date", *(table.labels[index] for index in kept)])
     return replace(table, labels=labels, rows=[(line, joined(cells)) for line, cells in table.rows])
 
 
-def _has_years_watched(table: Table, at: int, stated: str) -> bool:
+def _has_years_watched(table: Table, index: int, title_year: str) -> bool:
     """Years watched are recent, come in order, and agree with any year in the table's title."""
-    years = [text for text in table.column(at) if is_year(text)]
-    if not Shape(table.column(at)).years or min(years) < "2000" or (stated and not Shape(years).mostly(stated.__eq__)):
+    years = [text for text in table.column(index) if is_year(text)]
+    if (
+        not ColumnSample(table.column(index)).years
+        or min(years) < "2000"
+        or (title_year and not ColumnSample(years).mostly(title_year.__eq__))
+    ):
         return False
     return years in (sorted(years), sorted(years, reverse=True))
 
 
-def _stated_year(table: Table) -> str:
+def _year_in_title(table: Table) -> str:
     """The year in a title above the header, or else in the name of the tab or the file."""
     above = " | ".join(cell for _, cells in table.above for cell in cells)
     years = set(_LONE_YEAR.findall(above) or _LONE_YEAR.findall(table.path.name))
@@ -59,20 +65,20 @@ def _stated_year(table: Table) -> str:
 
 
 def _with_year_added(table: Table) -> Table:
-    if not (year := _stated_year(table)):
+    if not (year := _year_in_title(table)):
         return table
-    for at, key in enumerate(table.keys):
-        if names_a_date(key) and Shape(table.column(at)).mostly(lambda text: _dated(text, year) != text):
+    for index, key in enumerate(table.keys):
+        if is_date_header(key) and ColumnSample(table.column(index)).mostly(lambda text: _add_year(text, year) != text):
             rows = [
-                (line, [_dated(cell, year) if place == at else cell for place, cell in enumerate(cells)])
+                (line, [_add_year(cell, year) if position == index else cell for position, cell in enumerate(cells)])
                 for line, cells in table.rows
             ]
-            table.setting.batch.remarks.append(f"{table.path}: dates with no year were read as {year}.")
+            table.context.batch.remarks.append(f"{table.path}: dates with no year were read as {year}.")
             table = replace(table, rows=rows)
     return table
 
 
-def _dated(text: str, year: str) -> str:
+def _add_year(text: str, year: str) -> str:
     if found := _IN_NUMBERS.fullmatch(text.strip()):
         return f"{found[1]}{found[2]}{year}"
     found = _NAMED.fullmatch(text.strip())

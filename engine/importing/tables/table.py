@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from engine.catalogue.catalogue import HEARD_OF, Catalogue
 from engine.catalogue.film import Film
-from engine.importing.batch import SPREADSHEET, Answers, Batch, Entry, Place
-from engine.importing.mapping import Dates, Kind, Meaning, Role
-from engine.tables import BLANKS, Row, column_key
+from engine.importing.batch import SPREADSHEET, Answers, ImportBatch, ImportEntry, RowLocation
+from engine.importing.mapping import DateOrderName, Meaning, Role, TableKind
+from engine.tables import BLANKS, NumberedRow, column_key
 
-_KIND_WORDS: dict[Kind, str] = {
+_KIND_WORDS: dict[TableKind, str] = {
     "watchlist": r"watch.?list|wish.?list|(\b|films?|movies?)to.?(watch|see)|\bwant|unwatched|unseen"
     r"|not.(yet.)?(seen|watched)|backlog|up next|\b[àa] voir\b|\b(por|para) ver\b|\bda vedere\b|merkliste|pendientes",
     "likes": r"\blike[sd]\b|favou?rite",
@@ -22,7 +22,7 @@ _KIND_WORDS: dict[Kind, str] = {
 _TAB = re.compile(r"\.[A-Za-z]\w* (.*)")
 
 
-def kind_named(name: str) -> Kind | None:
+def kind_from_name(name: str) -> TableKind | None:
     """What the name of a file, a tab or a heading says that its films are."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower()
     named = [kind for kind, pattern in _KIND_WORDS.items() if re.search(pattern, words)]
@@ -30,10 +30,10 @@ def kind_named(name: str) -> Kind | None:
 
 
 @dataclass(kw_only=True)
-class Setting:
+class ImportContext:
     """What the files of one import share."""
 
-    batch: Batch
+    batch: ImportBatch
     # The names of the files, in lower case.
     names: frozenset[str]
     is_one_file: bool
@@ -41,7 +41,7 @@ class Setting:
     has_several_tables: bool
     catalogue: Catalogue | None
     # What was chosen for earlier tables, by layout.
-    remembered: Mapping[str, Answers]
+    saved: Mapping[str, Answers]
     # The keys of titles that some file has shown to be series.
     series: set[str] = field(default_factory=set)
     # The titles that somebody on a Netflix account played. An episode has a longer title than its series.
@@ -71,9 +71,9 @@ class Table:
     path: PurePosixPath
     # As written, but never empty and never twice the same.
     labels: list[str]
-    rows: list[Row]
-    setting: Setting
-    above: list[Row] = field(default_factory=list)
+    rows: list[NumberedRow]
+    context: ImportContext
+    above: list[NumberedRow] = field(default_factory=list)
     # False where Matinee made the labels up: for a list, or a table that starts with its first film.
     has_header: bool = True
     # The lines of a list whose year is only a number at the end of the title, as in "Summer 2023".
@@ -81,71 +81,71 @@ class Table:
 
     @cached_property
     def keys(self) -> list[str]:
-        return [key_of(label) for label in self.labels]
+        return [header_key(label) for label in self.labels]
 
     @cached_property
     def position(self) -> dict[str, int]:
-        return {key: at for at, key in enumerate(self.keys)}
+        return {key: index for index, key in enumerate(self.keys)}
 
     def has(self, *keys: str) -> bool:
         return all(key in self.position for key in keys)
 
-    def column(self, at: int) -> Iterator[str]:
+    def column(self, index: int) -> Iterator[str]:
         """The cells that hold anything."""
-        texts = (cells[at].strip() for _, cells in self.rows if at < len(cells))
+        texts = (cells[index].strip() for _, cells in self.rows if index < len(cells))
         return (text for text in texts if text.lower() not in BLANKS)
 
     def cell(self, cells: list[str], key: str) -> str:
-        at = self.position.get(key, len(cells))
-        return cells[at].strip() if at < len(cells) else ""
+        index = self.position.get(key, len(cells))
+        return cells[index].strip() if index < len(cells) else ""
 
     @cached_property
     def answers(self) -> Answers:
         """The user's answers that apply to this table."""
-        batch = self.setting.batch
+        batch = self.context.batch
         is_in_export = any(source != SPREADSHEET for source in batch.sources)
         # Among several tables, a --kind that names none of them is only for those that could be anything.
-        is_exempt = self.setting.has_several_tables and (self.named_kind or is_in_export)
+        is_exempt = self.context.has_several_tables and (self.named_kind or is_in_export)
         return (replace(batch.answers, kind=None) if is_exempt else batch.answers).for_file(str(self.path))
 
     @property
     def tab(self) -> str:
         """The tab, heading or key that names this table, if it is one of several in its file."""
-        found = None if self.path.name.lower() in self.setting.names else _TAB.search(self.path.name)
+        found = None if self.path.name.lower() in self.context.names else _TAB.search(self.path.name)
         return found[1] if found else ""
 
     @property
-    def named_kind(self) -> Kind | None:
+    def named_kind(self) -> TableKind | None:
         name = f"{self.path.parent.name} {self.path.stem}" if self.path.stem.lower() == "films" else self.path.name
-        return kind_named(name)
+        return kind_from_name(name)
 
     @property
-    def kind(self) -> Kind | None:
+    def kind(self) -> TableKind | None:
         """What a plain list of films is, according to the user or else the file's name."""
         return self.answers.kind or self.named_kind
 
 
-def key_of(label: str) -> str:
+def header_key(label: str) -> str:
     """A header that is all signs, such as # or ★, is its own key."""
     return column_key(label) or label.strip()
 
 
-def labelled(header: list[str]) -> list[str]:
+def unique_labels(header: list[str]) -> list[str]:
     labels: dict[str, str] = {}
     for number, cell in enumerate(header, 1):
         label = " ".join(cell.split()) or f"Column {number}"
-        while key_of(label) in labels:
+        while header_key(label) in labels:
             label = f"{label} (column {number})"
-        labels[key_of(label)] = label
+        labels[header_key(label)] = label
     return list(labels.values())
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class TableRow:
     """One row, for a service's own rules. Calling it gives the cell under a header's key."""
 
     table: Table
-    place: Place
+    location: RowLocation
     cells: list[str]
     # The text under each role.
     values: dict[Role, str]
@@ -154,10 +154,10 @@ class Line:
         return self.table.cell(self.cells, key)
 
 
-class Doubt(NamedTuple):
+class DoubtfulRowRule(NamedTuple):
     """How to spot a row that may not be a film, and the reason to give the user."""
 
-    applies: Callable[[Film, Line], bool]
+    applies: Callable[[Film, TableRow], bool]
     reason: str
 
 
@@ -170,10 +170,10 @@ class Service:
     columns: Mapping[str, Role] | None = None
     scale: int | None = None
     # The order of dates that could be in either.
-    dates: Dates | None = None
+    dates: DateOrderName | None = None
     statuses: Mapping[str, Meaning] = field(default_factory=dict)
     # What the films are, where one header serves for several kinds of list.
-    kind: Kind | None = None
+    kind: TableKind | None = None
     # Set if the table is a named list, whatever the user says.
     list_name: str | None = None
     viewer: str | None = None
@@ -181,9 +181,9 @@ class Service:
     every_row_is_a_viewing: bool = False
     keeps_rated_films_on_watchlist: bool = False
     # Each turns a cell of the service's into a plain one.
-    tidy: Mapping[Role, Callable[[str], str]] = field(default_factory=dict)
-    # `check` raises LeftOutError for a row that is not a film. `film` and `entry` adjust what a row became.
-    check: Callable[[Line], None] | None = None
-    film: Callable[[Film, Line, str | None], Film] | None = None
-    entry: Callable[[Entry, Line], Entry] | None = None
-    doubt: Doubt | None = None
+    cleaners: Mapping[Role, Callable[[str], str]] = field(default_factory=dict)
+    # `check` raises SkipRowError for a row that is not a film. `film` and `entry` adjust what a row became.
+    check: Callable[[TableRow], None] | None = None
+    film: Callable[[Film, TableRow, str | None], Film] | None = None
+    entry: Callable[[ImportEntry, TableRow], ImportEntry] | None = None
+    doubt: DoubtfulRowRule | None = None

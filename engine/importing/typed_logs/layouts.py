@@ -2,40 +2,44 @@
 
 import re
 
-from engine.importing.tables.column_roles import is_header
-from engine.importing.tables.column_types import Shape, is_month, is_year, meaning_of
-from engine.importing.tables.table import key_of, kind_named
-from engine.importing.typed_logs.typed_lines import Item
-from engine.tables import Row
+from engine.importing.tables.column_roles import is_film_header
+from engine.importing.tables.column_types import ColumnSample, is_month, is_year, meaning_of
+from engine.importing.tables.table import header_key, kind_from_name
+from engine.importing.typed_logs.typed_lines import TypedLine
+from engine.tables import NumberedRow
 
 _FIELD = re.compile(r"(?:- )?(?P<name>[^\W\d][^:]{0,30}?)::?(?:\s+(?P<value>.*))?")
-_MOST_FIELDS = 40
+_MAX_FIELDS = 40
 
 
-def lists_side_by_side(rows: list[Row]) -> list[Item]:
+def lists_side_by_side(rows: list[NumberedRow]) -> list[TypedLine]:
     """Join columns of titles headed Watched, To watch, 2024 or March into one list. Empty for other layouts."""
     line, header = rows[0] if rows else (0, [])
-    headings = {at: cell.strip() for at, cell in enumerate(header) if cell.strip()}
+    headings = {index: cell.strip() for index, cell in enumerate(header) if cell.strip()}
     if not _names_lists([*headings.values()]):
         return []
     items = []
-    for at, heading in headings.items():
-        films = [Item(number, cells[at].strip()) for number, cells in rows[1:] if "".join(cells[at : at + 1]).strip()]
-        shape = Shape(film.text for film in films)
-        if films and (not shape.words or shape.ticks or shape.mostly(lambda text: meaning_of(text.lower()))):
+    for index, heading in headings.items():
+        films = [
+            TypedLine(number, cells[index].strip())
+            for number, cells in rows[1:]
+            if "".join(cells[index : index + 1]).strip()
+        ]
+        sample = ColumnSample(film.text for film in films)
+        if films and (not sample.words or sample.ticks or sample.mostly(lambda text: meaning_of(text.lower()))):
             return []
-        items += [Item(line, heading, heading_level=1), *films]
-    is_all = all(at in headings for _, cells in rows for at, cell in enumerate(cells) if cell.strip())
+        items += [TypedLine(line, heading, heading_level=1), *films]
+    is_all = all(index in headings for _, cells in rows for index, cell in enumerate(cells) if cell.strip())
     return items if is_all else []
 
 
 def _names_lists(headings: list[str]) -> bool:
     """Film watched and Watched with are the columns of one table."""
-    kinds = [kind_named(text) for text in headings if not (is_year(text) or is_month(text))]
+    kinds = [kind_from_name(text) for text in headings if not (is_year(text) or is_month(text))]
     return len(headings) > 1 and len(kinds) == len(set(kinds) & {"watched", "watchlist"})
 
 
-def blocks_as_rows(text: str) -> list[Row]:
+def blocks_as_rows(text: str) -> list[NumberedRow]:
     """Turn blocks of `Title: Heat`, `Year: 1995` and so on into a header and rows. Empty for other layouts."""
     names: dict[str, str] = {}
     blocks: list[tuple[int, dict[str, list[str]]]] = []
@@ -45,15 +49,15 @@ def blocks_as_rows(text: str) -> list[Row]:
             continue
         value = line.strip()
         if field := _FIELD.fullmatch(value):
-            last, value = key_of(field["name"]), field["value"] or ""
+            last, value = header_key(field["name"]), field["value"] or ""
             names.setdefault(last, field["name"])
             # With nothing after it, the first is the heading of a list.
             if last == next(iter(names)) and value:
                 blocks.append((number, {}))
-        if not blocks or len(names) > _MOST_FIELDS:
+        if not blocks or len(names) > _MAX_FIELDS:
             return []
         blocks[-1][1].setdefault(last, []).append(value)
-    if len(names) < 2 or not is_header(names.keys()):
+    if len(names) < 2 or not is_film_header(names.keys()):
         return []
-    rows = [(at, ["\n".join(values.get(key, ())).strip() for key in names]) for at, values in blocks]
+    rows = [(index, ["\n".join(values.get(key, ())).strip() for key in names]) for index, values in blocks]
     return [(0, [*names.values()]), *rows]

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from engine.importing.typed_logs.typed_lines import Item, plain_items
-from engine.tables import Row
+from engine.importing.typed_logs.typed_lines import TypedLine, plain_items
+from engine.tables import NumberedRow
 
 _FRONT_MATTER = re.compile(r"---\r?\n.{0,5000}?\n---(?=\r?\n|$)", re.DOTALL)
 _HEADING_ID = re.compile(r" ?\{#[\w-]+\}$")
@@ -18,25 +18,25 @@ _WIKI_LINK = re.compile(r"!?\[\[(?:[^\[\]|]*/)?([^\[\]|]*?)(?:\\?\|([^\[\]]*))?\
 @dataclass
 class MarkdownTable:
     heading: str
-    rows: list[Row] = field(default_factory=list)
+    rows: list[NumberedRow] = field(default_factory=list)
     # The IMDb link of each row that has one, by its line.
     addresses: dict[int, str] = field(default_factory=dict)
 
 
 @dataclass
-class Document:
-    items: list[Item] = field(default_factory=list)
+class MarkdownDocument:
+    items: list[TypedLine] = field(default_factory=list)
     tables: list[MarkdownTable] = field(default_factory=list)
 
 
-def parse(text: str) -> Document:
+def parse(text: str) -> MarkdownDocument:
     if front := _FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
-    text = _WIKI_LINK.sub(_shown, text)
+    text = _WIKI_LINK.sub(_link_text, text)
     # Indented text is a note on the line above, not code.
     tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("code").parse(text)
-    document, heading, depth, line = Document(), "", 0, 0
-    for at, token in enumerate(tokens):
+    document, heading, depth, line = MarkdownDocument(), "", 0, 0
+    for index, token in enumerate(tokens):
         line = token.map[0] + 1 if token.map else line
         if token.type.startswith("list_item"):
             depth += token.nesting
@@ -45,7 +45,7 @@ def parse(text: str) -> Document:
         elif token.type == "tr_open":
             document.tables[-1].rows.append((line, []))
         elif token.type == "inline":
-            opener, items = tokens[at - 1], _lines(token, line)
+            opener, items = tokens[index - 1], _lines(token, line)
             if opener.tag in ("th", "td"):
                 _add_cell(document.tables[-1], items)
             elif opener.type == "heading_open":
@@ -53,33 +53,35 @@ def parse(text: str) -> Document:
                 items[0].heading_level = int(opener.tag[1])
                 document.items += items[:1] if heading else []
             elif len(items) > 1 and all(item.text.startswith("|") for item in items):
-                document.tables.append(_ill_formed_table(items, heading))
+                document.tables.append(_malformed_table(items, heading))
             else:
-                is_quoted, starts_item = (tokens[at - 2].type == each for each in ("blockquote_open", "list_item_open"))
-                document.items += _placed(items, depth + is_quoted, starts_item=starts_item)
+                is_quoted, starts_item = (
+                    tokens[index - 2].type == each for each in ("blockquote_open", "list_item_open")
+                )
+                document.items += _with_depth(items, depth + is_quoted, starts_item=starts_item)
     return document
 
 
-def _shown(link: re.Match[str]) -> str:
+def _link_text(link: re.Match[str]) -> str:
     note, shown = link[1], link[2]
     return "" if link[0].startswith("!") else note if not shown or note.startswith(shown) else shown
 
 
-def _add_cell(table: MarkdownTable, items: list[Item]) -> None:
+def _add_cell(table: MarkdownTable, items: list[TypedLine]) -> None:
     line, cells = table.rows[-1]
     cells.append("\n".join(item.text for item in items))
     if address := next(filter(None, (item.address for item in items)), ""):
         table.addresses.setdefault(line, address)
 
 
-def _ill_formed_table(items: list[Item], heading: str) -> MarkdownTable:
+def _malformed_table(items: list[TypedLine], heading: str) -> MarkdownTable:
     """Its rule under the header is missing or has too few columns, so Markdown takes it for a paragraph."""
     rows = [(item.line, [cell.strip() for cell in item.text[1:].removesuffix("|").split("|")]) for item in items]
     filled = [row for row in rows if "".join(row[1]).strip("-: ")]
     return MarkdownTable(heading, filled or rows, {item.line: item.address for item in items if item.address})
 
 
-def _placed(items: list[Item], depth: int, *, starts_item: bool) -> list[Item]:
+def _with_depth(items: list[TypedLine], depth: int, *, starts_item: bool) -> list[TypedLine]:
     """The lines of a paragraph. In a list, those after an item's first belong to it."""
     placed = []
     for item in items:
@@ -91,13 +93,13 @@ def _placed(items: list[Item], depth: int, *, starts_item: bool) -> list[Item]:
     return placed
 
 
-def _lines(inline: Token, line: int) -> list[Item]:
-    items, parts = [Item(line, "")], [list[str]()]
+def _lines(inline: Token, line: int) -> list[TypedLine]:
+    items, parts = [TypedLine(line, "")], [list[str]()]
     for child in inline.children or ():
         if child.type in ("softbreak", "hardbreak") or (
             child.type == "html_inline" and child.content.startswith("<br")
         ):
-            items.append(Item(line + len(items), ""))
+            items.append(TypedLine(line + len(items), ""))
             parts.append([])
         elif child.type in ("text", "code_inline"):
             parts[-1].append(child.content)

@@ -18,7 +18,7 @@ _LIST_OR_TABLE = re.compile(r"\s*([-+|]|\d+[.)] )")
 
 def as_markdown(text: str) -> str:
     lines = ["" if _SETTING.match(line) else _inline(line) for line in re.split(r"\r\n?|\n", text)]
-    starts = [at for at, line in enumerate(lines) if _HEADLINE.match(line)]
+    starts = [index for index, line in enumerate(lines) if _HEADLINE.match(line)]
     for start, end in zip_longest(starts, starts[1:]):
         stars, title = lines[start].split(" ", 1)
         body = lines[start + 1 : end]

@@ -10,15 +10,21 @@ from typing import NamedTuple
 
 from engine.catalogue.film import Film
 from engine.catalogue.matching import match
-from engine.dates import month_named
+from engine.dates import is_month_name
 from engine.errors import AmbiguousFileError
 from engine.importing.batch import Answers
 from engine.importing.tables.column_types import TELEVISION, is_date, is_month, is_year
-from engine.importing.tables.headings import is_period, kind_of, medium_under, says_something, status_under
-from engine.importing.tables.table import Setting, kind_named
+from engine.importing.tables.headings import (
+    is_period,
+    is_specific,
+    kind_from_heading,
+    medium_from_headings,
+    status_from_headings,
+)
+from engine.importing.tables.table import ImportContext, kind_from_name
 from engine.importing.typed_logs.decorations import before_pictures, undecorated
 from engine.stars import read_score
-from engine.tables import Row
+from engine.tables import NumberedRow
 from engine.text import LONGEST_NAME, plain_digits
 
 HEADER = ("Title", "Year", "Rating", "Date", "Status", "Note", "Tags", "IMDb id", "Type")
@@ -71,13 +77,13 @@ _LEADS_TO_DATE = re.compile(r"(?i)\b(watched|seen|saw it|on)( on)?:?\s*$")
 _ABOUT_FILMS = re.compile(r"(?i)\b(films|movies|filme|pel[ií]culas|(film|movie) (log|diary|list|journal))\b")
 # Markdown's headings have levels 1 to 6.
 _BELOW_MARKDOWN = 7
-_MOST_IN_A_DAY, _MOST_SPLITS = 3, 4
+_MAX_IN_A_DAY, _MAX_SPLITS = 3, 4
 _LAST_YEAR_AS_A_TITLE = "2012"
-_LONGEST_LINE = 4 * LONGEST_NAME
+_MAX_LINE_LENGTH = 4 * LONGEST_NAME
 
 
 @dataclass
-class Item:
+class TypedLine:
     line: int
     text: str
     # How far it is indented, and whether a bullet, a number or a box starts it.
@@ -131,9 +137,9 @@ class _Above(NamedTuple):
 
 @dataclass
 class TypedList:
-    rows: list[Row] = field(default_factory=list)
+    rows: list[NumberedRow] = field(default_factory=list)
     # The lines that are neither a film, a film's note nor a heading.
-    others: list[Item] = field(default_factory=list)
+    others: list[TypedLine] = field(default_factory=list)
     # How many of the rows have a year, a score, an IMDb link or the title of a well-known film.
     recognised: int = 0
     guessed_years: frozenset[int] = frozenset()
@@ -146,35 +152,35 @@ def is_marked(line: str) -> bool:
     return bool(_MARKER.match(line) or _BOX.match(line))
 
 
-def plain_items(lines: list[tuple[int, str]]) -> list[Item]:
+def plain_items(lines: list[tuple[int, str]]) -> list[TypedLine]:
     items = []
     for number, line in lines:
         text = line.strip()
         if re.search(r"\w|★", text):
             marker = _MARKER.match(text)
             depth = len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
-            items.append(Item(number, text[marker.end() :] if marker else text, depth, is_marked(text)))
+            items.append(TypedLine(number, text[marker.end() :] if marker else text, depth, is_marked(text)))
     return items
 
 
-def read_items(items: list[Item], path: PurePosixPath, setting: Setting, answers: Answers) -> TypedList:
+def read_items(items: list[TypedLine], path: PurePosixPath, context: ImportContext, answers: Answers) -> TypedList:
     found, films = TypedList(), list[_Film]()
     items = [part for item in items for part in _one_film_each(item)]
-    layout, splits = _Layout(items, setting, answers), _Splits(setting, answers)
+    layout, splits = _Layout(items, context, answers), _Splits(context, answers)
     # By level. The file's name counts as the outermost heading if it says what the films are.
     headings: dict[int, str] = {}
-    if (named := kind_named(path.name)) in ("watched", "watchlist") and not answers.kind:
+    if (named := kind_from_name(path.name)) in ("watched", "watchlist") and not answers.kind:
         headings[0] = str(named)
     # The film that further lines may be notes on, and the last line that gave a film its date or score.
-    opened: Item | None = None
+    opened: TypedLine | None = None
     stacked = -1
     year_watched = ""
     # Lines with only a date or a score are about the films under them, if the first has no film above it.
     leading: dict[str, str] = {}
     above: list[_Above] = []
     for item, following in zip_longest(items, items[1:]):
-        name, value = _lone_value(item, setting)
-        film = _film(item, year_watched, setting, starts_with_scores=layout.starts_with_scores)
+        name, value = _lone_value(item, context)
+        film = _film(item, year_watched, context, starts_with_scores=layout.starts_with_scores)
         ends_a_block = item.line == stacked + 1 and (following is None or following.line > item.line + 1)
         if name and (item.heading_level or name in leading or not films):
             leading[name], opened = value, None
@@ -182,7 +188,7 @@ def read_items(items: list[Item], path: PurePosixPath, setting: Setting, answers
             setattr(films[-1], name, value)
             stacked = item.line
         elif (opened and layout.is_note(item, film, opened)) or (
-            ends_a_block and not (item.is_marked or item.heading_level or film.is_sure or setting.is_title(film.title))
+            ends_a_block and not (item.is_marked or item.heading_level or film.is_sure or context.is_title(film.title))
         ):
             _add_remarks(films[-1], item.text)
         elif layout.is_heading(item, film, following):
@@ -195,7 +201,7 @@ def read_items(items: list[Item], path: PurePosixPath, setting: Setting, answers
         ) or not film.title:
             found.others.append(item)
         else:
-            film.medium = film.medium or medium_under([*headings.values()])
+            film.medium = film.medium or medium_from_headings([*headings.values()])
             film.date = film.date or (films[-1].date if films and films[-1].line == film.line and opened else "")
             splits.apply(film)
             films.append(film)
@@ -203,16 +209,16 @@ def read_items(items: list[Item], path: PurePosixPath, setting: Setting, answers
             opened = item
     _fill_from_above(films, above, answers)
     found.rows = [(film.line, film.cells) for film in films]
-    found.recognised = sum(film.is_sure or setting.is_film(film.title) for film in films)
+    found.recognised = sum(film.is_sure or context.is_film(film.title) for film in films)
     found.guessed_years = frozenset(film.line for film in films if film.is_year_guessed)
     found.question = layout.question(path) or splits.question(path)
     return found
 
 
-def _one_film_each(item: Item) -> list[Item]:
+def _one_film_each(item: TypedLine) -> list[TypedLine]:
     """Split a line such as "Heat (1995), Casino (1995)"."""
-    text = undecorated(item.text[:_LONGEST_LINE]) + item.text[_LONGEST_LINE:]
-    first, *others = [text] if len(text) > _LONGEST_LINE else _NEXT_FILM.split(text)
+    text = undecorated(item.text[:_MAX_LINE_LENGTH]) + item.text[_MAX_LINE_LENGTH:]
+    first, *others = [text] if len(text) > _MAX_LINE_LENGTH else _NEXT_FILM.split(text)
     box = _BOX.match(first)
     return [
         replace(item, text=first),
@@ -222,7 +228,7 @@ def _one_film_each(item: Item) -> list[Item]:
 
 def _fill_from_above(films: list[_Film], above: list[_Above], answers: Answers) -> None:
     # One date over a whole list is the day on which the list was written.
-    is_a_diary = len({each.values.get("date") for each in above} - {None, ""}) > 1 or len(films) <= _MOST_IN_A_DAY
+    is_a_diary = len({each.values.get("date") for each in above} - {None, ""}) > 1 or len(films) <= _MAX_IN_A_DAY
     # If no line has an empty box, then lines with no tick beside ticked ones are still to be seen.
     has_boxes = any(film.status == UNTICKED for film in films)
     ticked_under = {tuple(each.headings) for film, each in zip(films, above, strict=True) if film.status == TICKED}
@@ -231,23 +237,25 @@ def _fill_from_above(films: list[_Film], above: list[_Above], answers: Answers) 
         film.date = film.date or (values.get("date", "") if is_a_diary else "")
         film.rating = film.rating or values.get("rating", "")
         is_bare = not (film.date or film.rating or film.medium or is_ticked_off)
-        film.status = film.status or status_under(headings, answers.kind, has_date=bool(film.date), is_bare=is_bare)
+        film.status = film.status or status_from_headings(
+            headings, answers.kind, has_date=bool(film.date), is_bare=is_bare
+        )
         if is_ticked_off and not film.date:
             film.status = film.status or UNTICKED
 
 
-def _lone_value(item: Item, setting: Setting) -> tuple[str, str]:
+def _lone_value(item: TypedLine, context: ImportContext) -> tuple[str, str]:
     """The name and the value of a date or a score that has a line to itself."""
     text = _WEEKDAY.sub("", item.text.strip(_AROUND))
     name = "date" if _DATE.fullmatch(text) and is_date(text) else "rating" if _STATED_SCORE.fullmatch(text) else ""
-    return (name, text) if name and not setting.is_title(text) else ("", "")
+    return (name, text) if name and not context.is_title(text) else ("", "")
 
 
 class _Layout:
     """Which lines of a list are headings, and which are notes."""
 
-    def __init__(self, items: list[Item], setting: Setting, answers: Answers) -> None:
-        self._first, self._setting, self._is_title = items[:1], setting, setting.is_title
+    def __init__(self, items: list[TypedLine], context: ImportContext, answers: Answers) -> None:
+        self._first, self._context, self._is_title = items[:1], context, context.is_title
         self._indented = answers.indented
         self.is_bulleted = 2 * sum(item.is_marked for item in items) >= sum(not item.heading_level for item in items)
         self._months = sum(is_month(item.text.strip(_AROUND)) for item in items if not item.is_marked)
@@ -269,32 +277,32 @@ class _Layout:
         cause = f"The indented lines in {path} could be notes or films:"
         return AmbiguousFileError(cause, "indented", choices, details=[*self._unclear.values()])
 
-    def _note_unclear(self, parent: Item, child: Item) -> None:
+    def _note_unclear(self, parent: TypedLine, child: TypedLine) -> None:
         self._unclear[child.line] = f"“{child.text[:30]}” under “{parent.text[:30]}”"
 
-    def is_note(self, item: Item, film: _Film, parent: Item) -> bool:
+    def is_note(self, item: TypedLine, film: _Film, parent: TypedLine) -> bool:
         if item.heading_level or not (parent.heading_level or item.depth > parent.depth):
             return False
         if item.is_marked and (film.year or _BOX.match(item.text)):
             return False
-        if item.depth > parent.depth and self._setting.is_film(film.title, film.year):
+        if item.depth > parent.depth and self._context.is_film(film.title, film.year):
             self._note_unclear(parent, item)
             return self._indented == "notes"
         return not (self._indented == "films" and item.is_marked)
 
-    def _is_group(self, item: Item, film: _Film, child: Item) -> bool:
+    def _is_group(self, item: TypedLine, film: _Film, child: TypedLine) -> bool:
         """Whether a line with another indented under it is the name of a group of films."""
         is_a_film = bool(film.status) or self._is_title(film.title)
         has_year_or_box = _BRACKETED_YEAR.search(child.text) or _BOX.match(child.text)
         if item.text.endswith(":") or (has_year_or_box and child.is_marked):
             if not is_a_film:
                 return True
-        elif is_a_film and not self._setting.is_film(child.text):
+        elif is_a_film and not self._context.is_film(child.text):
             return False
         self._note_unclear(item, child)
         return self._indented in ("groups", None)
 
-    def _is_film_heading(self, item: Item, film: _Film, following: Item | None) -> bool:
+    def _is_film_heading(self, item: TypedLine, film: _Film, following: TypedLine | None) -> bool:
         """Whether a heading such as "## Heat" is a film. "## Crime" over a list of films is not."""
         has_films = following and (
             following.is_marked
@@ -304,16 +312,16 @@ class _Layout:
                 and (_BRACKETED_YEAR.search(following.text) or self._is_title(following.text))
             )
         )
-        return not has_films and item not in self._first and self._setting.is_film(film.title)
+        return not has_films and item not in self._first and self._context.is_film(film.title)
 
-    def is_heading(self, item: Item, film: _Film, following: Item | None) -> bool:
+    def is_heading(self, item: TypedLine, film: _Film, following: TypedLine | None) -> bool:
         text, is_first = item.text.strip(_AROUND), item in self._first
         is_a_film = bool(film.rating or film.imdb or _BRACKETED_YEAR.search(text))
         if item.heading_level:
             return not (is_a_film or self._is_film_heading(item, film, following)) or bool(_ABOUT_FILMS.search(text))
         child = following if following and following.depth > item.depth and not following.heading_level else None
         if item.is_marked:
-            is_label = is_period(text) or kind_named(text)
+            is_label = is_period(text) or kind_from_name(text)
             return child is not None and not is_a_film and bool(is_label or self._is_group(item, film, child))
         if is_month(text):
             return self._months > 1 or " " in text or not self._is_title(text)
@@ -321,7 +329,9 @@ class _Layout:
             return is_first or not self._is_title(text) or plain_digits(text) > _LAST_YEAR_AS_A_TITLE
         if is_a_film or film.date or len(text.split()) > 8 or (self._is_title(text) and not item.text.endswith(":")):
             return False
-        is_named = (kind_named(text) or kind_of(text) == "watchlist" or medium_under([text])) and len(text.split()) <= 4
+        is_named = (
+            kind_from_name(text) or kind_from_heading(text) == "watchlist" or medium_from_headings([text])
+        ) and len(text.split()) <= 4
         is_above_bullets = self.is_bulleted and following is not None and following.is_marked
         if item.text.endswith(":") or is_named or is_above_bullets or (is_first and _ABOUT_FILMS.search(text)):
             return True
@@ -331,8 +341,8 @@ class _Layout:
 class _Splits:
     """Lines such as "Rocky - Creed", whose title could be the first part, the last part or the whole."""
 
-    def __init__(self, setting: Setting, answers: Answers) -> None:
-        self._setting, self._answer = setting, answers.split
+    def __init__(self, context: ImportContext, answers: Answers) -> None:
+        self._context, self._answer = context, answers.split
         self._lines: list[str] = []
         self._examples: dict[str, str] = {}
 
@@ -358,35 +368,35 @@ class _Splits:
 
     def _parts(self, film: _Film) -> dict[str, tuple[str, str]]:
         """The parts that are titles of films, each with the rest of the text."""
-        setting, text = self._setting, film.title
-        if setting.catalogue is None or (setting.is_known(text) and (film.year or not _CLOSING_NUMBER.search(text))):
+        context, text = self._context, film.title
+        if context.catalogue is None or (context.is_known(text) and (film.year or not _CLOSING_NUMBER.search(text))):
             return {}
         parts = {}
-        for found in [] if film.year else islice(_AFTER_TITLE.finditer(text), _MOST_SPLITS):
-            if setting.is_title(text[: found.start()]):
+        for found in [] if film.year else islice(_AFTER_TITLE.finditer(text), _MAX_SPLITS):
+            if context.is_title(text[: found.start()]):
                 parts["first"] = text[: found.start()], text[found.start() :]
-        for found in islice(_BEFORE_TITLE.finditer(text), _MOST_SPLITS):
-            if not text[found.end() :].isdecimal() and setting.is_film(text[found.end() :], film.year):
+        for found in islice(_BEFORE_TITLE.finditer(text), _MAX_SPLITS):
+            if not text[found.end() :].isdecimal() and context.is_film(text[found.end() :], film.year):
                 parts.setdefault("last", (_unquoted(text[found.end() :]), text[: found.end()]))
-        if parts and film.year and match(setting.catalogue, Film(text, int(film.year))).row is not None:
+        if parts and film.year and match(context.catalogue, Film(text, int(film.year))).row is not None:
             return {}
         return parts
 
 
-def _level_of(heading: Item) -> int:
+def _level_of(heading: TypedLine) -> int:
     """For a heading with no markup. Years come inside named sections, and months inside years."""
-    if kind_of(heading.text) or says_something(heading.text):
+    if kind_from_heading(heading.text) or is_specific(heading.text):
         return _BELOW_MARKDOWN + 3 * heading.depth
     return _BELOW_MARKDOWN + 3 * heading.depth + (1 if re.search(_YEAR, heading.text) else 2)
 
 
-def _film(item: Item, year_watched: str, setting: Setting, *, starts_with_scores: bool) -> _Film:
+def _film(item: TypedLine, year_watched: str, context: ImportContext, *, starts_with_scores: bool) -> _Film:
     film, text = _Film(item.line, status=TICKED if item.is_struck_out else ""), item.text
     if box := _BOX.match(text):
         film.status, text = UNTICKED if box["open"] else TICKED, text[box.end() :]
     elif mark := _OWN_MARK.match(text):
         film.status, text = f"the mark {mark[1]}", text[mark.end() :]
-    text, beyond = text[:_LONGEST_LINE], text[_LONGEST_LINE:]
+    text, beyond = text[:_MAX_LINE_LENGTH], text[_MAX_LINE_LENGTH:]
     if imdb := re.search(r"imdb\.com/\S*?(tt\d{7,9})", f"{item.address} {text}"):
         film.imdb = imdb[1]
     text, ticks = _CLOSING_TICK.subn("", _ADDRESS.sub("", text))
@@ -398,36 +408,36 @@ def _film(item: Item, year_watched: str, setting: Setting, *, starts_with_scores
     elif (
         (day := _DAY_AND_MONTH.match(text))
         and not (starts_with_scores and _FRACTION.match(text))
-        and month_named(day["one"] or day["other"] or "jan")
-        and not setting.is_title(_BRACKETED_YEAR.split(text)[0])
+        and is_month_name(day["one"] or day["other"] or "jan")
+        and not context.is_title(_BRACKETED_YEAR.split(text)[0])
     ):
         joint = "/" if "/" in day[0] else "." if day[0][-1].isdigit() and not day["other"] else " "
         film.date, text = f"{day[0].rstrip('.')}{joint}{year_watched}".rstrip(joint), text[day.end() :]
     text = text.strip(_AROUND)
-    if (score := _STATED_SCORE.match(text)) and text[score.end() :].strip(_AROUND) and not setting.is_title(text):
+    if (score := _STATED_SCORE.match(text)) and text[score.end() :].strip(_AROUND) and not context.is_title(text):
         film.rating, text = score[0], text[score.end() :].strip(_AROUND)
-    rest = _take_title(film, text, setting)
+    rest = _take_title(film, text, context)
     if TELEVISION.match(rest.strip(_AROUND + "()[]")) or (
-        TELEVISION.search(film.title) and not setting.is_title(film.title)
+        TELEVISION.search(film.title) and not context.is_title(film.title)
     ):
         film.medium = "series"
     _add_remarks(film, rest + beyond)
     return film
 
 
-def _take_title(film: _Film, text: str, setting: Setting) -> str:
+def _take_title(film: _Film, text: str, context: ImportContext) -> str:
     """Set the film's title and year, and return the text that follows them."""
     if dated := _BRACKETED_YEAR.search(text):
         film.title, film.year = _unquoted(text[: dated.start()]), dated["year"]
         return " - ".join(filter(None, (text[dated.end() :], dated["before"], dated["after"])))
-    is_whole = setting.is_title(text) or (_CLOSING_NUMBER.search(text) and setting.is_known(text))
+    is_whole = context.is_title(text) or (_CLOSING_NUMBER.search(text) and context.is_known(text))
     end = len(text) if is_whole else min([before_pictures(text), *_ends_of_title(text)])
-    if (score := _CLOSING_DECIMAL.search(text, 0, end)) and not is_whole and setting.is_title(text[: score.start()]):
+    if (score := _CLOSING_DECIMAL.search(text, 0, end)) and not is_whole and context.is_title(text[: score.start()]):
         end = score.start()
     title, rest = text[:end].strip(_AROUND), text[end:].strip(_AROUND)
     if is_year(rest[:4]) and not rest[4:5].strip(_AROUND) and not _DATE.match(rest):
         film.year, rest = rest[:4], rest[4:]
-    elif re.search(rf". {_YEAR}$", title) and int(title[-4:]) <= date.today().year and not setting.is_title(title):
+    elif re.search(rf". {_YEAR}$", title) and int(title[-4:]) <= date.today().year and not context.is_title(title):
         title, film.year, film.is_year_guessed = title[:-5], title[-4:], True
     film.title = _unquoted(title)
     return rest

@@ -58,9 +58,9 @@ def test_stale_parts_are_removed_if_untouched_and_else_named(me, tmp_path):
     ("kind", "name"), [("json", "a.json"), ("json", "a.zip"), ("csv", "a.csv"), ("letterboxd", "a")]
 )
 def test_its_own_export_is_read_past_the_limits_for_others(me, starter, tmp_path, monkeypatch, kind, name):
-    monkeypatch.setattr(reader, "MOST_ROWS", 100)
+    monkeypatch.setattr(reader, "MAX_ROWS", 100)
     monkeypatch.setattr(letterboxd_files, "LETTERBOXD_BYTES", 30_000_000)
-    heat, count = me.finder.exactly("heat"), tables.MOST_BYTES // 190_000 + 1 if name == "a.json" else 101
+    heat, count = me.finder.exactly("heat"), tables.MAX_BYTES // 190_000 + 1 if name == "a.json" else 101
     for year in range(count):
         me.edits.log(
             heat, Viewing(f"{1990 + year // 12}-{year % 12 + 1:02}-01", note="x" * (190_000 if count > 101 else 1))

@@ -104,7 +104,7 @@ def test_a_note_survives_a_round_trip(me, tmp_path, kind):
 
 def test_a_series_is_not_taken_for_a_film(me, tmp_path):
     report = bring(me, tmp_path / "x.csv", IMDB + "tt2802850,9,2024-06-01,Fargo,TV Series,2014")
-    assert [(each.reason, each.place.line) for each in report.skipped] == [("television", 2)]
+    assert [(each.reason, each.location.line) for each in report.skipped] == [("television", 2)]
     assert not films(me)
 
 

@@ -277,8 +277,8 @@ def test_a_clear_scale_needs_no_question(me, tmp_path, header, score):
 def test_only_a_row_with_no_title_is_skipped_and_odd_cells_go_into_the_note(me, tmp_path):
     text = 'Title,Year,Rating,Date\nHeat,1995,great,\n"Alien,1979,4,\nFargo,1996,3,someday\n,1990,3,\nCasino,1995,4,,5\nJaws,1975,5,\n'
     report = bring(me, tmp_path / "mine.csv", text)
-    assert [(each.place.line, each.reason) for each in report.skipped] == [(5, "it has no title")]
-    assert [each.place.line for each in report.odd_cells] == [2, 4, 6]
+    assert [(each.location.line, each.reason) for each in report.skipped] == [(5, "it has no title")]
+    assert [each.location.line for each in report.odd_cells] == [2, 4, 6]
     assert {title: [each["note"] for each in film["viewings"]] for title, film in films(me).items()} == {
         "Heat": ["Rating: great"],
         "Alien": [],
@@ -305,8 +305,8 @@ def zipped(**members):
         ("empty.csv", lambda: "", "no header"),
         ("x.json", lambda: '{"a": [', "not valid JSON"),
         ("cut.zip", lambda: zipped(diary=SAMPLES["diary.csv"])[:-30], "damaged zip"),
-        ("bomb.zip", lambda: zipped(diary=" " * (tables.MOST_BYTES + 1)), "more than 64 MB"),
-        ("long.csv", lambda: "Title\n" + "a\n" * (tables.MOST_ROWS + 1), "more than 500,000 rows"),
+        ("bomb.zip", lambda: zipped(diary=" " * (tables.MAX_BYTES + 1)), "more than 64 MB"),
+        ("long.csv", lambda: "Title\n" + "a\n" * (tables.MAX_ROWS + 1), "more than 500,000 rows"),
     ],
 )
 def test_what_is_no_history_is_refused_and_changes_nothing(me, tmp_path, name, content, cause):

@@ -12,7 +12,7 @@ from PIL import Image
 
 from engine.errors import MatineeError
 from engine.library.credits import MOVIELENS_CREDIT, WIKIDATA_CREDIT
-from engine.markup.emphasis import Stretch, with_typed_emphasis
+from engine.markup.emphasis import TextSpan, split_emphasis
 from engine.stats.year_review.card import SIZE, card
 from engine.stats.year_review.contents import Count, Entry, Moment, Pick, Ranking
 from engine.stats.year_review.lettering import BOLD, Type, legible
@@ -76,7 +76,7 @@ def test_notes_stay_out_unless_asked_for(diary, form):
 def test_titles_stay_text(diary, text):
     review = diary.stats.review(2024)
     # Only a note may have emphasis.
-    note = text if with_typed_emphasis(Stretch(text)) == [Stretch(text)] else "plain"
+    note = text if split_emphasis(TextSpan(text)) == [TextSpan(text)] else "plain"
     for form in (rendered, page):
         plain, parsed = Parsed(form(saying(review, "QQ", "NN"))), Parsed(form(saying(review, text, note)))
         assert parsed.tags == plain.tags

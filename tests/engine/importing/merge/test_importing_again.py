@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from engine.errors import AmbiguousFileError
 from engine.exporting.exporter import export
-from engine.importing.report import Field
+from engine.importing.report import DiaryField
 from engine.profiles.viewing import FIELDS, Viewing
 from tests.engine.importing.test_cases import DIARY, IMDB, RATINGS, WATCHED, days
 from tests.support import bring, exported, films, unsaved
@@ -256,7 +256,7 @@ def test_a_corrected_row_gives_what_it_would_have_given_at_first(me, starter, sh
 def test_a_removed_row_can_come_back(me, sheet):
     sheet(HEADER + HEAT + REST)
     before = diary(me)
-    assert ("Heat", Field.VIEWING, True, False) in changes(sheet(HEADER + REST, earlier="replace"))
+    assert ("Heat", DiaryField.VIEWING, True, False) in changes(sheet(HEADER + REST, earlier="replace"))
     assert list(films(me)) == ["Fargo", "Alien"]
     sheet(HEADER + HEAT + REST)
     assert diary(me) == before
@@ -277,7 +277,7 @@ def test_what_was_edited_here_stays_and_is_named(me, sheet):
     me.edits.delete_viewing(fargo, only_viewing(me, "fargo"))
     corrected = HEADER + "Heat,1995,5,2024-03-15,the diner,home,yes\n" + REST.replace("04-20", "04-21")
     assert [(each.field, each.kept, each.in_file) for each in sheet(corrected, earlier="replace").conflicts] == [
-        (Field.RATING, 1, 5),
+        (DiaryField.RATING, 1, 5),
         (FIELDS["note"], "mine", "the diner"),
     ]
     viewing = only_viewing(me, "heat")
@@ -338,7 +338,7 @@ def test_a_later_viewing_is_a_rewatch_unless_the_file_says_otherwise(me, sheet, 
 def test_an_imported_viewing_takes_a_film_off_the_watchlist_as_logging_does(me, sheet):
     me.edits.mark(me.finder.exactly("heat"), "wanted", True)
     sheet(WATCHED + "2024-06-01,Fargo,1996,https://boxd.it/f", "watchlist.csv")
-    assert changes(sheet(HEADER + HEAT + FARGO)) == [("Heat", Field.WATCHLIST, True, False)]
+    assert changes(sheet(HEADER + HEAT + FARGO)) == [("Heat", DiaryField.WATCHLIST, True, False)]
     assert films(me)["Fargo"]["watchlist"], "it was planned after that viewing"
 
 

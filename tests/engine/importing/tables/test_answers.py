@@ -35,7 +35,7 @@ def test_a_choice_corrects_and_is_remembered_for_the_layout_until_it_is_forgotte
     take("mine.csv", COUPLE, column=["rating=Anna"])
     take("mine.csv", column=["rating=Ben"], earlier="replace")
     report = take("next.csv", "Ben,Anna,Year,Film\n10,2,1979,Alien\n")
-    assert (held(me), report.tables[0].reading.is_remembered) == ({"Heat": "3*", "Alien": "5*"}, True)
+    assert (held(me), report.tables[0].mapping.is_remembered) == ({"Heat": "3*", "Alien": "5*"}, True)
     with pytest.raises(AmbiguousFileError):
         take("next.csv", afresh=True)
 

@@ -6,7 +6,7 @@ So each side can tell a correction of what it has from a rival to it.
 
 from dataclasses import replace
 
-from engine.importing.batch import MATINEE, CarriedId
+from engine.importing.batch import MATINEE, ExportedId
 from engine.profiles.ledger.entries import SeenState
 from engine.profiles.ledger.storage import Ledger
 from engine.profiles.store.stable_ids import StableId, digest
@@ -19,23 +19,23 @@ def earlier_states(ledger: Ledger, uid: str | None, viewing: Viewing) -> list[st
     return sorted({each.state for each in ledger.of(SeenState) if each.viewing == uid} - {_state(viewing)})
 
 
-def note_taken(ledger: Ledger, carried: CarriedId, viewing: Viewing) -> None:
-    for state in (*carried.follows, _state(viewing)):
-        ledger.add(_seen(carried, state))
+def record_states(ledger: Ledger, exported: ExportedId, viewing: Viewing) -> None:
+    for state in (*exported.follows, _state(viewing)):
+        ledger.add(_seen(exported, state))
 
 
-def followed(ledger: Ledger, ours: Viewing, here: StableId, theirs: Viewing, carried: CarriedId) -> Viewing | None:
+def followed(ledger: Ledger, ours: Viewing, here: StableId, theirs: Viewing, exported: ExportedId) -> Viewing | None:
     """What `ours` becomes, or None if the export has nothing newer.
 
     If both sides have changed it, it gets the later one's date and stars, and both notes.
     """
-    is_later = (carried.stable_id.changed or 0) > (here.changed or 0)
-    if _seen(carried, _state(theirs)) in ledger or _state(ours) == _state(theirs):
+    is_later = (exported.stable_id.changed or 0) > (here.changed or 0)
+    if _seen(exported, _state(theirs)) in ledger or _state(ours) == _state(theirs):
         return None
     is_as_imported = not ours.edited and ours.source is not None and ours.source == theirs.source
     is_overtaken = (
-        _state(ours) in carried.follows
-        or (is_later and _seen(carried, _state(ours)) in ledger)
+        _state(ours) in exported.follows
+        or (is_later and _seen(exported, _state(ours)) in ledger)
         or (theirs.edited and is_as_imported)
     )
     if is_overtaken:
@@ -46,8 +46,8 @@ def followed(ledger: Ledger, ours: Viewing, here: StableId, theirs: Viewing, car
     return replace(joined, id=ours.id, edited=ours.edited or theirs.edited)
 
 
-def _seen(carried: CarriedId, state: str) -> SeenState:
-    return SeenState(origin=MATINEE, viewing=carried.stable_id.uid or "", state=state)
+def _seen(exported: ExportedId, state: str) -> SeenState:
+    return SeenState(origin=MATINEE, viewing=exported.stable_id.uid or "", state=state)
 
 
 def _state(viewing: Viewing) -> str:

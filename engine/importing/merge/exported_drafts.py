@@ -7,7 +7,7 @@ from sqlite3 import Connection
 from typing import Any
 
 from engine.catalogue.film import Film
-from engine.importing.batch import MATINEE, CarriedDraft, Entry
+from engine.importing.batch import MATINEE, ExportedDraft, ImportEntry
 from engine.profiles.ledger.entries import RestoredDraft
 from engine.profiles.ledger.storage import Ledger
 from engine.profiles.records import Record
@@ -18,7 +18,7 @@ from engine.profiles.viewing import FIELDS, FieldType
 _OF_FILM = draft_rows.of_film(Film(""))
 
 
-class DraftsOut:
+class DraftExporter:
     def __init__(self, db: Connection) -> None:
         self._by_subject: dict[str, list[dict[str, Any]]] = defaultdict(list)
         for row in draft_rows.read(db).values():
@@ -29,10 +29,10 @@ class DraftsOut:
         if not self._by_subject:
             return []
         positions: dict[str, int | None] = {draft_rows.of_record(record.id): None}
-        positions |= {draft_rows.of_viewing(viewing.id): at for at, viewing in enumerate(record.viewings)}
+        positions |= {draft_rows.of_viewing(viewing.id): index for index, viewing in enumerate(record.viewings)}
         return [
-            {"viewing": at} | fields
-            for subject, at in positions.items()
+            {"viewing": index} | fields
+            for subject, index in positions.items()
             for fields in self._by_subject.get(subject, ())
         ]
 
@@ -45,27 +45,27 @@ class DraftsOut:
         ]
 
 
-def restore_of_record(db: Connection, entry: Entry, record: Record, ledger: Ledger, *, is_new: bool) -> None:
+def restore_of_record(db: Connection, entry: ImportEntry, record: Record, ledger: Ledger, *, is_new: bool) -> None:
     """A draft of a viewing that is not here becomes one of the film's next viewing."""
-    for carried in entry.drafts:
+    for exported in entry.drafts:
         subject = draft_rows.of_record(record.id)
-        if carried.viewing in range(len(entry.record.viewings)):
-            at = carried.viewing or 0
-            that_day = [each for each in record.viewings if each.date == entry.record.viewings[at].date]
-            if alike := record.viewings[at : at + 1] if is_new else that_day:
-                subject = draft_rows.of_viewing(alike[0].id)
-        _restore(db, subject, carried, ledger)
+        if exported.viewing in range(len(entry.record.viewings)):
+            index = exported.viewing or 0
+            that_day = [each for each in record.viewings if each.date == entry.record.viewings[index].date]
+            if matching := record.viewings[index : index + 1] if is_new else that_day:
+                subject = draft_rows.of_viewing(matching[0].id)
+        _restore(db, subject, exported, ledger)
 
 
-def restore_of_films(db: Connection, drafts: Iterable[CarriedDraft], ledger: Ledger) -> None:
-    for carried in drafts:
-        _restore(db, _OF_FILM + carried.film, carried, ledger)
+def restore_of_films(db: Connection, drafts: Iterable[ExportedDraft], ledger: Ledger) -> None:
+    for exported in drafts:
+        _restore(db, _OF_FILM + exported.film, exported, ledger)
 
 
-def _restore(db: Connection, subject: str, carried: CarriedDraft, ledger: Ledger) -> None:
+def _restore(db: Connection, subject: str, exported: ExportedDraft, ledger: Ledger) -> None:
     """Once only, so that importing again does not bring back a draft that was saved or discarded."""
-    row = DraftRow(subject, carried.draft, carried.begun_from)
-    said = [*filter(None, carried.draft.values()), carried.begun_from, carried.viewing, carried.film]
+    row = DraftRow(subject, exported.draft, exported.begun_from)
+    said = [*filter(None, exported.draft.values()), exported.begun_from, exported.viewing, exported.film]
     restored = RestoredDraft(origin=MATINEE, checksum=zlib.crc32(ascii(said).encode()))
     if restored not in ledger and row not in draft_rows.read(db).values():
         draft_rows.add(db, row)
