@@ -12,7 +12,7 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 from engine.exporting.exporter import export
-from engine.importing.batch import Answers
+from engine.importing.answers import Answers
 from engine.importing.detect.reader import read_history
 from engine.importing.importer import import_batch
 from engine.profiles.editing.edits import Edits

@@ -24,7 +24,8 @@ from engine.state.session_state import SessionState
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from engine.importing.batch import Answers, ImportBatch
+    from engine.importing.answers import Answers
+    from engine.importing.batch import ImportBatch
     from engine.importing.report import Report
     from engine.sync.following import Following
     from engine.sync.syncing import Syncing

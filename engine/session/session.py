@@ -29,7 +29,8 @@ if TYPE_CHECKING:
     from engine.discover.onboarding import Onboarding
     from engine.discover.query_explainer import QueryExplainer
     from engine.exporting.exporter import SavedExport
-    from engine.importing.batch import Answers, ImportBatch
+    from engine.importing.answers import Answers
+    from engine.importing.batch import ImportBatch
     from engine.importing.report import Report
     from engine.movie_night.group_picks import GroupRecommender
     from engine.movie_night.shared_viewing import SharedViewing

@@ -22,7 +22,7 @@ from engine.build.datasets.imdb import read_imdb
 from engine.catalogue.catalogue import Catalogue, catalogue_arrays
 from engine.catalogue.film import Film
 from engine.catalogue.matching import match
-from engine.importing.batch import Answers
+from engine.importing.answers import Answers
 from engine.importing.detect.reader import read_history
 from engine.progress import silent
 

@@ -26,7 +26,7 @@ from engine.build.compiler.compile import compile_library, recompile_catalogue
 from engine.build.datasets.imdb import read_imdb
 from engine.catalogue.matching import match
 from engine.catalogue.traits import Traits
-from engine.importing.batch import Answers
+from engine.importing.answers import Answers
 from engine.importing.detect.reader import read_history
 from engine.progress import silent
 from engine.query.parsing import shorthand

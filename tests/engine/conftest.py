@@ -8,7 +8,7 @@ import pytest
 from engine.build.installed.active_library import ActiveLibrary
 from engine.build.installed.indexing import index_facts
 from engine.home import Home
-from engine.importing.batch import Answers
+from engine.importing.answers import Answers
 from engine.importing.detect.reader import read_history
 from engine.importing.importer import import_batch
 from engine.importing.tables.saved_answers import saved_answers

@@ -7,7 +7,7 @@ from typing import TypeVar
 import click
 
 from engine.errors import AmbiguousFileError
-from engine.importing.batch import Answers
+from engine.importing.answers import Answers
 from engine.text import one_line
 from tui.cli.output import say
 

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from engine.importing.batch import CHOICES, EARLIER_CHOICES, FORMATS, Answers, Earlier
+from engine.importing.answers import CHOICES, EARLIER_CHOICES, Answers, Earlier
 from engine.importing.mapping import ANY_OTHER, BLANK, MEANINGS, ROLES
+from engine.importing.services.own_formats import FORMATS
 from engine.text import counted, one_line
 from tui.cli.options import Command, json_option, with_session
 from tui.cli.output import progress_line, say, say_json

@@ -5,7 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.dates import ORDER_NAMES
-from engine.importing.batch import SCALES, SPREADSHEET, MappedTable
+from engine.importing.answers import SCALES
+from engine.importing.batch import SPREADSHEET, MappedTable
 from engine.importing.mapping import KINDS, MEANINGS, ROLES, MappedColumn, Role
 from engine.importing.tables.preview import describe_mapping, describe_status, preview_row
 from engine.text import one_line

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.errors import AmbiguousFileError
-from engine.importing.batch import Answers, ImportBatch
+from engine.importing.answers import Answers
+from engine.importing.batch import ImportBatch
 from engine.importing.report import Report
 from engine.importing.tables.preview import distinct_tables, is_routine
 from engine.progress import Progress

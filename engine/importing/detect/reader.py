@@ -9,7 +9,8 @@ from typing import Any
 from engine.catalogue.catalogue import Catalogue
 from engine.decoding import decode, is_utf8
 from engine.errors import AmbiguousFileError, MatineeError
-from engine.importing.batch import CHOICES, SPREADSHEET, Answers, ImportBatch, SheetInfo
+from engine.importing.answers import CHOICES, Answers
+from engine.importing.batch import SPREADSHEET, ImportBatch, SheetInfo
 from engine.importing.detect import find_tables, json_and_yaml
 from engine.importing.detect.files import MAX_OWN_ROWS, files_at, is_matinee_export
 from engine.importing.detect.find_tables import FoundTable

@@ -4,7 +4,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from engine.errors import AmbiguousFileError
-from engine.importing.batch import EARLIER_CHOICES, ImportBatch
+from engine.importing.answers import EARLIER_CHOICES
+from engine.importing.batch import ImportBatch
 from engine.importing.merge.record_matcher import MatchedRecord
 from engine.importing.report import Conflict, DiaryField, FieldChange, MissingFromFile
 from engine.profiles.ledger.entries import Declined, fingerprint

@@ -13,7 +13,8 @@ import httpx
 from engine.catalogue.film import Film
 from engine.dates import parse_datetime
 from engine.errors import MatineeError
-from engine.importing.batch import Answers, ImportBatch, ImportEntry, RowLocation, SkipKind, SkipRowError
+from engine.importing.answers import Answers
+from engine.importing.batch import ImportBatch, ImportEntry, RowLocation, SkipKind, SkipRowError
 from engine.importing.services.letterboxd import FEED, FROM_DIARY, SOURCE
 from engine.importing.tables.cell_values import parse_title, parse_year, rated_record
 from engine.profiles.viewing import Viewing

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
+FORMATS = ("json", "csv", "letterboxd")
 JSON_FORMAT = 2
 EPOCH, MILLISECOND = datetime.fromtimestamp(0, UTC), timedelta(milliseconds=1)
 CSV_HEADER = (

@@ -8,7 +8,8 @@ from statistics import median
 
 from engine.dates import date_order, needs_order
 from engine.errors import AmbiguousFileError, MatineeError
-from engine.importing.batch import SPREADSHEET, Answers, ColumnChoice, MappedTable
+from engine.importing.answers import Answers, ColumnChoice
+from engine.importing.batch import SPREADSHEET, MappedTable
 from engine.importing.mapping import (
     ANY_OTHER,
     BLANK,

@@ -10,7 +10,7 @@ from contextlib import suppress
 from sqlite3 import Connection
 
 from engine.errors import MatineeError
-from engine.importing.batch import Answers, ColumnChoice
+from engine.importing.answers import Answers, ColumnChoice
 from engine.importing.mapping import Meaning, Role
 from engine.profiles.ledger.entries import SavedAnswers
 from engine.profiles.ledger.rows import LedgerRow

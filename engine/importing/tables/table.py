@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from engine.catalogue.catalogue import HEARD_OF, Catalogue
 from engine.catalogue.film import Film
-from engine.importing.batch import SPREADSHEET, Answers, ImportBatch, ImportEntry, RowLocation
+from engine.importing.answers import Answers
+from engine.importing.batch import SPREADSHEET, ImportBatch, ImportEntry, RowLocation
 from engine.importing.mapping import DateOrderName, Meaning, Role, TableKind
 from engine.tables import BLANKS, NumberedRow, column_key
 

@@ -12,7 +12,7 @@ from engine.catalogue.film import Film
 from engine.catalogue.matching import match
 from engine.dates import is_month_name
 from engine.errors import AmbiguousFileError
-from engine.importing.batch import Answers
+from engine.importing.answers import Answers
 from engine.importing.tables.column_types import TELEVISION, is_date, is_month, is_year
 from engine.importing.tables.headings import (
     is_period,

@@ -1,0 +1,106 @@
+"""The user's answers about how to read a file, given as options or in reply to a question."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple, Self, get_args
+
+from engine.errors import MatineeError
+from engine.importing.mapping import KINDS, MEANINGS, ROLES, DateOrderName, Meaning, Role, TableKind
+
+Scale = Literal["4", "5", "10", "20", "100"]
+Unknown = Literal["add", "skip"]
+Split = Literal["first", "last", "whole"]
+Indented = Literal["notes", "groups", "films"]
+Earlier = Literal["keep", "replace", "update"]
+
+SCALES: tuple[Scale, ...] = get_args(Scale)
+DATE_ORDERS: tuple[DateOrderName, ...] = get_args(DateOrderName)
+EARLIER_CHOICES = {
+    "keep": "Keep my diary as it is, and only add what is new",
+    "replace": "Follow the file: make every change listed",
+    "update": "Take the file's new values, but remove nothing",
+}
+# The options that take one of a few values. FILE:VALUE gives the value for one table of several.
+CHOICES: dict[str, tuple[str, ...]] = {
+    "dates": DATE_ORDERS,
+    "scale": SCALES,
+    "kind": tuple(KINDS),
+    "unknown": get_args(Unknown),
+    "split": get_args(Split),
+    "indented": get_args(Indented),
+}
+_COLUMN_CHOICE = re.compile(rf"(?:(?P<file>.+?):)?? *(?P<role>{'|'.join(ROLES)}) *=(?P<header>.*)", re.IGNORECASE)
+
+
+class ColumnChoice(NamedTuple):
+    """A column's role, as the user gives it. With no header, no column has the role. With no file, it is for all."""
+
+    role: Role
+    header: str
+    file: str = ""
+
+
+class FileAnswer(NamedTuple):
+    """An answer that is about one file or table of several."""
+
+    file: str
+    option: str
+    choice: str
+
+
+@dataclass(frozen=True)
+class Answers:
+    """What the user has said about how a file is read. Each field is named as its option is."""
+
+    dates: DateOrderName | None = None
+    scale: Scale | None = None
+    kind: TableKind | None = None
+    encoding: str | None = None
+    # What becomes of titles that may not be films.
+    unknown: Unknown | None = None
+    # Which part of a line such as "Rocky - Creed" is the title, and what a list's indented lines are.
+    split: Split | None = None
+    indented: Indented | None = None
+    # Which of the tables in a JSON or YAML file to read, or "all".
+    part: str | None = None
+    # What to do where the file differs from what an earlier import brought.
+    earlier: Earlier | None = None
+    restore_deleted: bool = False
+    # In the order given, so that a later one overrules.
+    columns: tuple[ColumnChoice, ...] = ()
+    statuses: tuple[tuple[str, Meaning], ...] = ()
+    viewer: str | None = None
+    # Whether to forget what was chosen for earlier tables of the same layout.
+    afresh: bool = False
+    by_file: tuple[FileAnswer, ...] = ()
+
+    def with_answer(self, option: str, choice: str) -> Self:
+        """These answers and one more, spelled as at the command line or as an AmbiguousFileError offers it."""
+        if option == "column":
+            found = _COLUMN_CHOICE.fullmatch(choice)
+            if not found:
+                raise MatineeError(f"“{choice}” is not ROLE=HEADER. The roles are {', '.join(ROLES)}.")
+            picked = ColumnChoice(Role(found["role"].lower()), found["header"].strip(), found["file"] or "")
+            return replace(self, columns=(*self.columns, picked))
+        if option == "status":
+            value, equals, meaning = choice.lower().rpartition("=")
+            if not equals or (meaning := meaning.strip()) not in MEANINGS:
+                raise MatineeError(f"“{choice}” is not VALUE=MEANING. The meanings are {', '.join(MEANINGS)}.")
+            return replace(self, statuses=(*self.statuses, (value.strip(), Meaning(meaning))))
+        if option in (*CHOICES, "encoding", "part"):
+            file, _, choice = choice.rpartition(":")
+            if option in CHOICES and choice not in CHOICES[option]:
+                raise MatineeError(f"--{option} takes one of {', '.join(CHOICES[option])}, not “{choice}”.")
+            if file:
+                return replace(self, by_file=(*self.by_file, FileAnswer(file, option, choice)))
+        answer: dict[str, Any] = {option: choice}
+        return replace(self, **answer)
+
+    def for_file(self, file: str) -> Self:
+        """The answers that apply to one file or table: those for all files, overruled by those that name it."""
+        prefix = f"{file.lower()}:"
+        general = [(value, meaning) for value, meaning in self.statuses if not value.startswith(prefix)]
+        own = [(value.removeprefix(prefix), meaning) for value, meaning in self.statuses if value.startswith(prefix)]
+        values: dict[str, Any] = {each.option: each.choice for each in self.by_file if each.file == file}
+        columns = tuple(picked for picked in self.columns if picked.file in ("", file))
+        return replace(self, columns=columns, statuses=(*general, *own), **values)
