@@ -256,7 +256,7 @@ class MatineeApp(App[str], inherit_bindings=False):
         self._look_around()
         if self.queue.idle.is_set():
             self._save_draft()
-            self.context.rest()
+            self.context.on_idle()
             if self.context.is_open:
                 self.background.resume_facts()
                 self.background.keep_in_step()
@@ -270,7 +270,7 @@ class MatineeApp(App[str], inherit_bindings=False):
             self._show()
 
     def _follow_library(self) -> None:
-        catalogue_changed = self.context.follow_library()
+        catalogue_changed = self.context.refresh_library()
         if self.controls is None and self.context.is_open:
             self.controls = Controls(self.context, self.background.jobs, themes.described(self))
         elif self.controls and catalogue_changed:
@@ -278,7 +278,7 @@ class MatineeApp(App[str], inherit_bindings=False):
 
     def _follow_profiles(self) -> None:
         try:
-            self.context.follow_profiles()
+            self.context.refresh_profiles()
         except ProfileGoneError as error:
             # Going on in another profile would send the next key to somebody else's diary.
             unsaved = self.dialogs.current.unsaved_text() if self.dialogs.current else ""

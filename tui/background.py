@@ -59,7 +59,7 @@ class Background:
         context, (stamp, last) = self._context, self._synced
         if not self._has_looked_at_home:
             self._has_looked_at_home = True
-            self._status.attempt(context.warn_once_of_carried_home)
+            self._status.attempt(context.warn_once_if_home_is_synced)
         if self._is_syncing or (stamp == context.session.version and time.monotonic() - last < _SYNC_SECONDS):
             return
         self._synced = context.session.version, time.monotonic()

@@ -32,7 +32,7 @@ class Navigation:
             self._onboarding = session.onboarding()
             self._stacks[_FOR_YOU] = [PickClustersPage(session, self._onboarding)]
         elif session.is_newcomer:
-            self._for_you.filters = session.onboarding().leaning
+            self._for_you.filters = session.onboarding().starting_filters
         self._rehearsals = session.warm_up_steps()
         self.tab = _FOR_YOU
         # Whether keys go to the page's box.

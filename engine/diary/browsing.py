@@ -15,12 +15,12 @@ from engine.diary.viewing_rows import DiaryRow, diary_rows
 from engine.errors import MatineeError
 from engine.profiles.records import FilmList, Record
 from engine.recommend.filters import EVERYTHING, Filters
-from engine.state.diary_filter import films_passing, viewings_passing
-from engine.state.history import Diary, RecordsInOrder
+from engine.state.diary_filter import matching_films, matching_viewings
+from engine.state.history import Diary, RecordSequence
 from engine.state.session_state import SessionState
 from engine.state.values import DiaryEntry, PendingMatch
 
-_TONIGHT_AMONG = 20
+_TONIGHT_CANDIDATES = 20
 
 
 class Order(StrEnum):
@@ -44,7 +44,7 @@ class Browsing:
     def viewings(self, filters: Filters = EVERYTHING, order: Order = Order.LATEST, *, reverse: bool = False) -> Diary:
         """Of equals, the latest comes first."""
         state, diary = self._state, self._state.diary
-        passed = viewings_passing(state, filters)
+        passed = matching_viewings(state, filters)
         if order == Order.LATEST and not reverse:
             return diary.take(passed)
 
@@ -54,7 +54,7 @@ class Browsing:
             keys = -state.index.stars() if order == Order.STARS else self._keys(order, diary.positions)
             return _sorted(keys, reverse=reverse)
 
-        positions = state.index.remembered(("viewings", order, reverse), ordered)
+        positions = state.index.cached(("viewings", order, reverse), ordered)
         return diary.take(positions[passed[positions]])
 
     def rows(self, viewings: Diary) -> Iterator[DiaryRow]:
@@ -88,9 +88,9 @@ class Browsing:
         times = self._state.history.times[np.searchsorted(self._state.records.ids, films.ids)]
         return np.asarray(times.astype("datetime64[s]").astype("datetime64[D]"))
 
-    def read_ahead(self) -> bool:
+    def preload_next(self) -> bool:
         """Do one small thing that a query's first key would wait for, and say whether there was one."""
-        return self._state.index.read_ahead()
+        return self._state.index.preload_next()
 
     @property
     def lists(self) -> Sequence[FilmList]:
@@ -98,14 +98,14 @@ class Browsing:
 
     def in_list(self, film_list: FilmList, filters: Filters = EVERYTHING) -> CollectionRecords:
         """In the list's own order."""
-        return CollectionRecords(self._numbered(film_list.items, filters), film_list)
+        return CollectionRecords(self._records_with_ids(film_list.items, filters), film_list)
 
     @property
     def review_count(self) -> int:
         return len(self._state.linked.links.pending)
 
     def to_review(self, filters: Filters = EVERYTHING) -> list[Record]:
-        return list(self._numbered(self._state.linked.links.pending, filters))
+        return list(self._records_with_ids(self._state.linked.links.pending, filters))
 
     def pending_match(self, record: Record) -> PendingMatch:
         """The likeliest candidates come first, after any that has exactly the recorded title and year."""
@@ -125,32 +125,32 @@ class Browsing:
 
     def tonight(self, records: Sequence[Record], but: Record | None = None) -> Record | None:
         """One of the most promising films, by chance, the better ones more often. Those not yet out are passed over."""
-        among = self._among([record.id for record in records])
+        among = self._mask_of([record.id for record in records])
         years = self._state.history.films.year
-        out = among & ~self._among([but.id] if but else []) & (years > 0) & (years <= date.today().year)
-        ranked = self._ordered(np.flatnonzero(out if out.any() else among), Order.PREDICTED)
-        best = self._state.records.take(ranked[:_TONIGHT_AMONG])
+        released = among & ~self._mask_of([but.id] if but else []) & (years > 0) & (years <= date.today().year)
+        ranked = self._ordered(np.flatnonzero(released if released.any() else among), Order.PREDICTED)
+        best = self._state.records.take(ranked[:_TONIGHT_CANDIDATES])
         if not best:
             return None
         return random.choices(best, [1 / (3 + rank) for rank in range(len(best))])[0]
 
-    def _among(self, numbers: Sequence[int] | Array) -> Array:
+    def _mask_of(self, numbers: Sequence[int] | Array) -> Array:
         return np.isin(self._state.records.ids, numbers)
 
-    def _numbered(self, numbers: Iterable[int], filters: Filters) -> RecordsInOrder:
+    def _records_with_ids(self, numbers: Iterable[int], filters: Filters) -> RecordSequence:
         records, ids = self._state.records, np.fromiter(numbers, np.int64)
-        passed = films_passing(self._state, filters, self._among(ids))
-        return RecordsInOrder(self._state.profile.records, ids[np.isin(ids, records.ids[passed])])
+        passed = matching_films(self._state, filters, self._mask_of(ids))
+        return RecordSequence(self._state.profile.records, ids[np.isin(ids, records.ids[passed])])
 
     def _collection(
         self, collection: BuiltInCollection, among: Array, filters: Filters, order: Order, *, reverse: bool
     ) -> CollectionRecords:
         state = self._state
-        positions = state.index.remembered(
+        positions = state.index.cached(
             (collection, order, reverse), lambda: self._ordered(np.flatnonzero(among), order, reverse=reverse)
         )
         return CollectionRecords(
-            state.records.take(positions[films_passing(state, filters, among)[positions]]), collection
+            state.records.take(positions[matching_films(state, filters, among)[positions]]), collection
         )
 
     def _ordered(self, positions: Array, order: Order, *, reverse: bool = False) -> Array:

@@ -22,10 +22,10 @@ class Selection(NamedTuple):
 
     films: Array
     viewings: Array
-    reading: str = ""  # how the query that chose them was read
+    interpretation: str = ""  # how the query that chose them was read
 
 
-class Wording(NamedTuple):
+class PlanWording(NamedTuple):
     """In `rest`, which follows the verb, {} stands for how many."""
 
     verb: str
@@ -33,7 +33,7 @@ class Wording(NamedTuple):
     rest: str = "{}"
 
 
-class Touched(NamedTuple):
+class AffectedEntry(NamedTuple):
     """An entry that a plan changes: a viewing, or else a film."""
 
     film: Printable
@@ -50,7 +50,7 @@ class Touched(NamedTuple):
         return "  ".join(filter(None, parts))
 
 
-class Plan:
+class BulkPlan:
     """`ids` are those of the films or viewings that it changes, and `reading` is how their query was read.
 
     `about` says what it leaves alone or what else is removed. If it changes nothing, `about` says why.
@@ -59,40 +59,40 @@ class Plan:
     def __init__(
         self,
         state: SessionState,
-        wording: Wording,
+        wording: PlanWording,
         write: Callable[[Connection], None],
         *,
         ids: Array,
         noun: Literal["film", "viewing"],
-        reading: str,
-        about: str = "",
+        interpretation: str,
+        explanation: str = "",
     ) -> None:
         self._state, self._write, self._revision, self._ids = state, write, state.profile.revision, ids
-        self.touches, self.noun, self.reading, self.about = len(ids), noun, reading, about
-        rest = wording.rest.replace("{}", counted(self.touches, noun), 1)
+        self.count, self.noun, self.interpretation, self.explanation = len(ids), noun, interpretation, explanation
+        rest = wording.rest.replace("{}", counted(self.count, noun), 1)
         self.summary, self._label = f"{wording.verb} {rest}", f"{wording.past} {rest}"
 
-    def touched(self, most: int | None = None) -> list[Touched]:
+    def affected(self, most: int | None = None) -> list[AffectedEntry]:
         """The entries that it changes, with the latest viewings first. Call this before `carry_out`."""
         state = self._state
         if self.noun == "film":
             records = (state.profile.records[number] for number in self._ids[:most].tolist())
-            return [Touched(state.linked.film(record), Marks.of(record)) for record in records]
+            return [AffectedEntry(state.linked.film(record), Marks.of(record)) for record in records]
         viewings = state.diary.take(np.flatnonzero(np.isin(state.diary.ids, self._ids))[:most])
-        return [Touched(row.film, row.marks, row) for row in diary_rows(state, viewings)] if len(viewings) else []
+        return [AffectedEntry(row.film, row.marks, row) for row in diary_rows(state, viewings)] if len(viewings) else []
 
     def preview(self, most: int | None = None) -> list[str]:
         """Lines that say how the query was read, and list the entries."""
-        lines = [f"Read as: {self.reading}"] if self.reading else []
-        lines += [f"  {each.line}" for each in self.touched(most)]
-        if most is not None and self.touches > most:
-            lines.append(f"  and {self.touches - most:,} more")
+        lines = [f"Read as: {self.interpretation}"] if self.interpretation else []
+        lines += [f"  {each.line}" for each in self.affected(most)]
+        if most is not None and self.count > most:
+            lines.append(f"  and {self.count - most:,} more")
         return list(map(one_line, lines))
 
     def carry_out(self) -> str:
         """Make the change, as one undo step. Returns a description of it."""
-        if not self.touches:
-            return f"Nothing to change. {self.about}".strip()
+        if not self.count:
+            return f"Nothing to change. {self.explanation}".strip()
         profile = self._state.profile
         with profile.change(self._label):
             if profile.revision != self._revision:

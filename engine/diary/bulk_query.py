@@ -15,7 +15,7 @@ from engine.query.terms import GENRE, HAS_TAG, KINDS, NO_RUNTIMES, STARS, WORD, 
 from engine.recommend.asking.explanation import PartRole
 from engine.recommend.asking.intent import QueryIntent
 from engine.recommend.filters import Filters
-from engine.state.diary_filter import CONNECTING_WORDS, films_passing
+from engine.state.diary_filter import CONNECTING_WORDS, matching_films
 from engine.state.session_state import SessionState
 from engine.state.word_search import unspaced_pieces
 
@@ -29,10 +29,10 @@ _FIELD_WORDS = {
     for name in (kind.name, *kind.aliases)
 }
 _FIELD_WORDS |= {"star": STARS, "rated": STARS, "tagged": HAS_TAG}
-_HOW_TO_SAY_IT = 'Use exact terms, or title:"…" for a title.'
+_HINT = 'Use exact terms, or title:"…" for a title.'
 
 
-def checked_reading(state: SessionState, query: Query) -> str:
+def checked_interpretation(state: SessionState, query: Query) -> str:
     """How the query is read on the person's own lists. Raises MatineeError for the first part that is in doubt."""
     if not query:
         raise MatineeError("An empty query never means everything. Say which, or is:seen for all that you have seen.")
@@ -42,15 +42,15 @@ def checked_reading(state: SessionState, query: Query) -> str:
         raise MatineeError("The query is not finished. Press f, finish it, and press Enter.")
     if not query.words and all(term.kind is WORD for term in query.terms):
         raise MatineeError("Words that are only ruled out leave nearly everything. Add is:seen if you mean that.")
-    intent, reading = state.methods.searcher.intent(query), QueryExplainer(state).interpret_for_diary(query)
-    doubts = [QueryError(NO_RUNTIMES, part.span) for part in reading.parts if part.role is PartRole.UNAPPLIED]
-    doubts += _doubtful_terms(state, query, intent)
-    doubts += _other_syntax(query)
+    intent, interpretation = state.methods.searcher.intent(query), QueryExplainer(state).interpret_for_diary(query)
+    errors = [QueryError(NO_RUNTIMES, part.span) for part in interpretation.parts if part.role is PartRole.UNAPPLIED]
+    errors += _doubtful_terms(state, query, intent)
+    errors += _other_syntax(query)
     if intent.title_row is None:
-        doubts += _doubtful_words(query, intent)
-    if doubts:
-        raise doubts[0]
-    return str(reading)
+        errors += _doubtful_words(query, intent)
+    if errors:
+        raise errors[0]
+    return str(interpretation)
 
 
 def _doubtful_terms(state: SessionState, query: Query, intent: QueryIntent) -> Iterator[QueryError]:
@@ -58,14 +58,14 @@ def _doubtful_terms(state: SessionState, query: Query, intent: QueryIntent) -> I
         typed, corrected = query.text_at(term.span), state.methods.searcher.lookup.corrected(term)
         if term.is_ambiguous:
             first, last = term.bounds[0]
-            yield _which_years(typed, written_years(int(first), int(last)), term.span, negated=term.negated)
+            yield _ambiguous_years(typed, written_years(int(first), int(last)), term.span, negated=term.negated)
         elif corrected.misspelt:
             yield QueryError(f"Nobody is called “{corrected.misspelt}”. Did you mean {corrected.value}?", term.span)
         elif term.kind is WORD and not typed.startswith("-"):
             leave_out = f"To leave out whatever mentions it, write -{quoted(term.value)}."
-            yield QueryError(f"“{typed}” was not understood. {_HOW_TO_SAY_IT} {leave_out}", term.span)
+            yield QueryError(f"“{typed}” was not understood. {_HINT} {leave_out}", term.span)
         elif term.kind is WORD and singular(term.value.lower()) in _FIELD_WORDS:
-            yield _names_a_field(term.value, term.span)
+            yield _field_name_as_word(term.value, term.span)
         elif term.negated and _is_free_text(term) and _rules_nothing_out(state, term):
             yield QueryError(f"“{typed}” rules nothing out. Check its spelling, or remove it.", term.span)
 
@@ -86,12 +86,12 @@ def _doubtful_words(query: Query, intent: QueryIntent) -> Iterator[QueryError]:
     is_only_filler = not (searched or used or query.terms)
     for word in (*intent.dropped, *(word for word in skipped if is_only_filler or word.text not in CONNECTING_WORDS)):
         yield _not_understood(query, word.span)
-    yield from (_names_a_field(word.text, word.span) for word in searched if singular(word.text) in _FIELD_WORDS)
+    yield from (_field_name_as_word(word.text, word.span) for word in searched if singular(word.text) in _FIELD_WORDS)
     # Beside a title, as in "heat 1995", a number is clear enough. Alone, it also matches the dates of viewings.
     vague = searched if all(_is_vague(query, word) for word in searched) else list(intent.year_words)
     for word in vague:
         is_year = re.fullmatch(YEAR_PATTERN, word.text)
-        yield _which_years(word.text, word.text, word.span) if is_year else _not_understood(query, word.span)
+        yield _ambiguous_years(word.text, word.text, word.span) if is_year else _not_understood(query, word.span)
 
 
 def _is_vague(query: Query, word: Word) -> bool:
@@ -106,22 +106,20 @@ def _is_free_text(term: Term) -> bool:
 
 def _rules_nothing_out(state: SessionState, term: Term) -> bool:
     everything = np.ones(len(state.history), bool)
-    return bool(films_passing(state, Filters(Query(terms=(term,))), everything).all())
+    return bool(matching_films(state, Filters(Query(terms=(term,))), everything).all())
 
 
 def _not_understood(query: Query, span: Span) -> QueryError:
-    return QueryError(
-        f"“{query.text_at(span)}” was not understood, and a bulk change skips nothing. {_HOW_TO_SAY_IT}", span
-    )
+    return QueryError(f"“{query.text_at(span)}” was not understood, and a bulk change skips nothing. {_HINT}", span)
 
 
-def _names_a_field(word: str, span: Span) -> QueryError:
+def _field_name_as_word(word: str, span: Span) -> QueryError:
     kind = _FIELD_WORDS[singular(word.lower())]
     terms = f"{kind.name} or -{kind.name}" if kind.fixed_value else f"{kind.name}:…"
     return QueryError(f'“{word}” would only be searched for as a word. Write {terms}, or title:"…" for a title.', span)
 
 
-def _which_years(typed: str, years: str, span: Span, *, negated: bool = False) -> QueryError:
+def _ambiguous_years(typed: str, years: str, span: Span, *, negated: bool = False) -> QueryError:
     minus = "-" * negated
     choices = f"{minus}watched:{years} for when you watched it, or {minus}year:{years} for its release"
     return QueryError(f"“{typed}” is ambiguous. Write {choices}.", span)

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Self, overload
 
 from engine.profiles.records import FilmList, Record
-from engine.state.history import RecordsInOrder
+from engine.state.history import RecordSequence
 
 
 class BuiltInCollection(StrEnum):
@@ -17,7 +17,7 @@ class BuiltInCollection(StrEnum):
 class CollectionRecords(Sequence[Record]):
     """Each record is built when it is asked for."""
 
-    def __init__(self, records: RecordsInOrder, collection: BuiltInCollection | FilmList) -> None:
+    def __init__(self, records: RecordSequence, collection: BuiltInCollection | FilmList) -> None:
         self._records, self.ids, self.collection = records, records.ids, collection
 
     def __len__(self) -> int:

@@ -39,36 +39,36 @@ class NoteFile:
     """
 
     def __init__(self, home: Home, subject: str) -> None:
-        self._home, self._all = home, home.folder / "editing"
-        self.folder = self._all / hashlib.sha256(subject.encode(errors="replace")).hexdigest()[:16]
+        self._home, self._parent = home, home.folder / "editing"
+        self.folder = self._parent / hashlib.sha256(subject.encode(errors="replace")).hexdigest()[:16]
         self._file, self._lock = self.folder / "note.md", self.folder / ".lock"
 
     def edit(self, text: str, keep: Callable[[str, bool], None]) -> None:
         """The second argument of `keep` says whether the editor ended normally."""
         command = editor_command()
-        self._home.prepare(self._all)
+        self._home.prepare(self._parent)
         self._home.prepare(self.folder)
         with self._locked():
             with saving(self._file):
                 self._file.touch(0o600)
                 self._file.write_text(f"{text}\n" if text else "", "utf-8")
                 os.utime(self._file, (_NOT_SAVED, _NOT_SAVED))
-            trouble = _run([*command, str(self._file)])
-            if not trouble and self._is_unsaved():
+            problem = _run([*command, str(self._file)])
+            if not problem and self._is_unsaved():
                 # The file stays, because an editor that did not wait may still have it open.
                 raise EditorError(
                     f"The editor, {command[0]}, ended without saving the note, so the diary is unchanged. "
                     "If its window is still open, save there and then try again. "
                     "An editor with its own window must be told to wait, as in `code --wait`."
                 )
-            keep(self._read(), not trouble and self._file.exists())
+            keep(self._read(), not problem and self._file.exists())
             self._file.unlink(missing_ok=True)
         # What a crashed editor leaves beside the file is what had not been saved.
-        if trouble and any(path != self._lock for path in self.folder.iterdir()):
-            raise EditorError(f"{trouble} The note is kept as a draft, and the editor's own files in {self.folder}.")
+        if problem and any(path != self._lock for path in self.folder.iterdir()):
+            raise EditorError(f"{problem} The note is kept as a draft, and the editor's own files in {self.folder}.")
         shutil.rmtree(self.folder, ignore_errors=True)
-        if trouble:
-            raise EditorError(f"{trouble} The note is kept as a draft.")
+        if problem:
+            raise EditorError(f"{problem} The note is kept as a draft.")
 
     def recover(self, keep: Callable[[str], None]) -> None:
         """Take in what an editor saved after Matinee stopped waiting. The folder stays, in case it saves again."""

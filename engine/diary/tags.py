@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.catalogue.traits import Array
-from engine.diary.bulk_plan import Plan, Selection, Wording
+from engine.diary.bulk_plan import BulkPlan, PlanWording, Selection
 from engine.errors import MatineeError
 from engine.profiles.store import bulk_writes
 from engine.state.session_state import SessionState
@@ -26,12 +26,16 @@ class Tags:
 
     def all(self, selection: Selection | None = None) -> list[Tag]:
         """The most used first. With a selection, those that it has."""
-        tags = self._state.index.remembered("tags", self._counted)
+        tags = self._state.index.cached("tags", self._count_tags)
         if selection is None:
             return tags
         (stored,) = self._state.profile.records.viewing_columns(selection.films.tolist(), "tags")
         used = {name.casefold() for each in set(stored) for name in json.loads(each)}
-        found = (Tag(tag.name, len(self._having([tag.name], selection))) for tag in tags if tag.name.casefold() in used)
+        found = (
+            Tag(tag.name, len(self._viewings_with([tag.name], selection)))
+            for tag in tags
+            if tag.name.casefold() in used
+        )
         return [tag for tag in found if tag.viewings]
 
     def starting(self, typed: str, but: Collection[str] = ()) -> list[str]:
@@ -44,61 +48,73 @@ class Tags:
         wanted = name.strip().casefold()
         return next((tag for tag in self.all() if tag.name.casefold() == wanted), None)
 
-    def add(self, typed: str, selection: Selection) -> Plan:
+    def add(self, typed: str, selection: Selection) -> BulkPlan:
         """Several are separated by commas. A tag that is in use keeps its spelling."""
-        names = tuple(known.name if (known := self.find(name)) else name for name in _read(typed))
+        names = tuple(known.name if (known := self.find(name)) else name for name in _parse_tags(typed))
         have_all = selection.viewings
         for name in names:
-            have_all = np.intersect1d(have_all, self._having([name]))
+            have_all = np.intersect1d(have_all, self._viewings_with([name]))
         untagged = np.setdiff1d(selection.viewings, have_all)
         viewed = self._state.records.ids[self._state.diary.positions]
-        about = [f"{counted(len(have_all), 'viewing')} had it already."] if len(have_all) else []
+        explanation = [f"{counted(len(have_all), 'viewing')} had it already."] if len(have_all) else []
         if unviewed := np.count_nonzero(~np.isin(selection.films, viewed)):
-            about.append(f"Tags go on viewings, and {counted(int(unviewed), 'film')} here had none.")
-        wording = Wording("Tag", "Tagged", "{} " + " ".join(f"#{name}" for name in names))
-        return self._plan(wording, untagged, lambda tags: _without_repeats((*tags, *names)), " ".join(about), selection)
+            explanation.append(f"Tags go on viewings, and {counted(int(unviewed), 'film')} here had none.")
+        wording = PlanWording("Tag", "Tagged", "{} " + " ".join(f"#{name}" for name in names))
+        return self._plan(
+            wording, untagged, lambda tags: _without_repeats((*tags, *names)), " ".join(explanation), selection
+        )
 
-    def remove(self, name: str, selection: Selection | None = None) -> Plan:
+    def remove(self, name: str, selection: Selection | None = None) -> BulkPlan:
         """Without a selection, from every viewing."""
-        gone = self._existing(name).name
+        removed = self._existing(name).name
 
         def without(tags: tuple[str, ...]) -> tuple[str, ...]:
-            return tuple(tag for tag in tags if tag.casefold() != gone.casefold())
+            return tuple(tag for tag in tags if tag.casefold() != removed.casefold())
 
-        having = self._having([gone], selection)
-        wording = Wording("Untag", "Untagged", f"{{}} that had #{gone}")
-        return self._plan(wording, having, without, "" if len(having) else f"None of those has #{gone}.", selection)
+        having = self._viewings_with([removed], selection)
+        wording = PlanWording("Untag", "Untagged", f"{{}} that had #{removed}")
+        return self._plan(wording, having, without, "" if len(having) else f"None of those has #{removed}.", selection)
 
-    def rename(self, name: str, typed: str) -> Plan:
+    def rename(self, name: str, typed: str) -> BulkPlan:
         """To the name of another tag, it merges the two."""
-        old, (new, *others) = self._existing(name).name, _read(typed)
+        old, (new, *others) = self._existing(name).name, _parse_tags(typed)
         if others:
             raise MatineeError("A tag cannot have a comma in it.")
         target = self.find(new)
         if target and target.name != old:
             new = target.name
-            wording = Wording("Merge", "Merged", f"the tag of {{}} from #{old} into #{new}")
-            about = f"#{new} is on {counted(target.viewings, 'viewing')} already."
+            wording = PlanWording("Merge", "Merged", f"the tag of {{}} from #{old} into #{new}")
+            explanation = f"#{new} is on {counted(target.viewings, 'viewing')} already."
         else:
-            wording, about = Wording("Rename", "Renamed", f"the tag of {{}} from #{old} to #{new}"), ""
+            wording, explanation = PlanWording("Rename", "Renamed", f"the tag of {{}} from #{old} to #{new}"), ""
 
         def renamed(tags: tuple[str, ...]) -> tuple[str, ...]:
             return _without_repeats(tuple(new if tag.casefold() == old.casefold() else tag for tag in tags))
 
         spellings = self._spellings([old]) - {new}
-        return self._plan(wording, self._state.diary.ids[self._state.index.viewings_tagged(spellings)], renamed, about)
+        return self._plan(
+            wording, self._state.diary.ids[self._state.index.viewings_tagged(spellings)], renamed, explanation
+        )
 
     def _plan(
         self,
-        wording: Wording,
+        wording: PlanWording,
         viewings: Array,
         change: bulk_writes.Retag,
-        about: str,
+        explanation: str,
         selection: Selection | None = None,
-    ) -> Plan:
+    ) -> BulkPlan:
         write = partial(bulk_writes.retag, viewings=viewings.tolist(), change=change)
-        reading = selection.reading if selection else ""
-        return Plan(self._state, wording, write, ids=viewings, noun="viewing", reading=reading, about=about)
+        interpretation = selection.interpretation if selection else ""
+        return BulkPlan(
+            self._state,
+            wording,
+            write,
+            ids=viewings,
+            noun="viewing",
+            interpretation=interpretation,
+            explanation=explanation,
+        )
 
     def _existing(self, name: str) -> Tag:
         # Tags are shown after a #, so that is how some people will type them.
@@ -110,11 +126,11 @@ class Tags:
         wanted = {name.casefold() for name in names}
         return {name for name in self._state.index.tag_counts() if name.casefold() in wanted}
 
-    def _having(self, names: Collection[str], selection: Selection | None = None) -> Array:
+    def _viewings_with(self, names: Collection[str], selection: Selection | None = None) -> Array:
         ids = self._state.diary.ids[self._state.index.viewings_tagged(self._spellings(names))]
         return np.asarray(ids if selection is None else ids[np.isin(ids, selection.viewings)])
 
-    def _counted(self) -> list[Tag]:
+    def _count_tags(self) -> list[Tag]:
         tags: dict[str, Tag] = {}
         for name, count in sorted(self._state.index.tag_counts().items(), key=lambda each: (-each[1], each[0])):
             first = tags.get(name.casefold(), Tag(name, 0))
@@ -122,7 +138,7 @@ class Tags:
         return sorted(tags.values(), key=lambda tag: (-tag.viewings, tag.name.casefold()))
 
 
-def _read(typed: str) -> tuple[str, ...]:
+def _parse_tags(typed: str) -> tuple[str, ...]:
     if names := typed_tags(typed):
         return tuple(storable(name, "tag") for name in names)
     raise MatineeError("A tag needs a name.")

@@ -47,4 +47,4 @@ def apply_undo(state: SessionState, action: UndoAction) -> Film | None:
     after = [state.linked.film(profile.records[number]) for number in touched if number in profile.records]
     if after or not before:
         return next(iter(after), None)
-    return state.present(before[0]) or state.matched(before[0])
+    return state.current_film(before[0]) or state.catalogue_match(before[0])

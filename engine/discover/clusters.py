@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _EXAMPLES = 4
 
 
-class Curve(NamedTuple):
+class ErrorCurve(NamedTuple):
     """The sum of squared errors at each level."""
 
     errors: dict[int, float]
@@ -38,7 +38,7 @@ def within(cluster: Cluster | FineCluster, filters: Filters = EVERYTHING) -> Fil
 class Clusters:
     def __init__(self, state: SessionState) -> None:
         self._state = state
-        self._dial = BROWSING_LEVEL
+        self._level = BROWSING_LEVEL
         self._examples: dict[tuple[str, int, int], tuple[str, ...]] = {}
         self._fine: dict[StateVersion, list[FineCluster]] = {}
 
@@ -46,24 +46,24 @@ class Clusters:
     def level(self) -> int:
         """Where the dial stands. A library with few genres has few levels."""
         try:
-            return min(self._dial, self._state.methods.clusters.finest)
+            return min(self._level, self._state.methods.clusters.finest)
         except MatineeError:
-            return self._dial  # one with none says so when its clusters are asked for
+            return self._level  # one with none says so when its clusters are asked for
 
-    def turn(self, by: int, cluster: Cluster) -> int:
+    def change_level(self, by: int, cluster: Cluster) -> int:
         """Turn the dial, and return the number of the cluster that `cluster` becomes."""
         clusters = self._state.methods.clusters
-        self._dial = min(max(self.level + by, FEWEST_CLUSTERS), clusters.finest)
-        return clusters.nearest_at_level(cluster, self._dial)
+        self._level = min(max(self.level + by, FEWEST_CLUSTERS), clusters.finest)
+        return clusters.nearest_at_level(cluster, self._level)
 
-    def described(self, level: int) -> list[Cluster]:
+    def at_level(self, level: int) -> list[Cluster]:
         """In order of their numbers."""
         return self._state.methods.clusters.describe(level, self._state.history)
 
     def largest_first(self, level: int) -> list[Cluster]:
-        return sorted(self.described(level), key=lambda cluster: -cluster.size)
+        return sorted(self.at_level(level), key=lambda cluster: -cluster.size)
 
-    def narrowed(self, filters: Filters, text: str, level: int | None, *, fine: bool) -> Filters:
+    def restrict(self, filters: Filters, text: str, level: int | None, *, fine: bool) -> Filters:
         """To the genre cluster with this name or number, or else to the fine cluster with this name."""
         methods = self._state.methods
         if not fine:
@@ -76,13 +76,13 @@ class Clusters:
 
     def names_in(self, filters: Filters) -> list[str]:
         """Of the clusters that the filters keep to."""
-        genre = [self.described(filters.level)[number] for number in filters.clusters]
+        genre = [self.at_level(filters.level)[number] for number in filters.clusters]
         fine = self._state.methods.fine.present(filters.fine) if filters.fine else ()
         return [each.name for each in genre] + [each.name for each in fine]
 
-    def curve(self, threshold: float = THRESHOLD) -> Curve:
+    def curve(self, threshold: float = THRESHOLD) -> ErrorCurve:
         clusters = self._state.methods.clusters
-        return Curve(errors=dict(enumerate(clusters.errors, FEWEST_CLUSTERS)), stop=clusters.stop(threshold))
+        return ErrorCurve(errors=dict(enumerate(clusters.errors, FEWEST_CLUSTERS)), stop=clusters.stop(threshold))
 
     def examples(self, cluster: Cluster) -> tuple[str, ...]:
         """The titles of its best-known films."""
@@ -97,18 +97,18 @@ class Clusters:
         """Those that the person loves, then those that they would like but have hardly tried, then the rest."""
         state = self._state
         if state.version not in self._fine:
-            self._fine = {state.version: state.methods.fine.describe(state.history, self._foresee)}
+            self._fine = {state.version: state.methods.fine.describe(state.history, self._predict_stars)}
         return self._fine[state.version]
 
-    def present(self, cluster: FineCluster) -> FineCluster | None:
+    def current(self, cluster: FineCluster) -> FineCluster | None:
         """A fine cluster that was handed out earlier, or what has taken its place since."""
         keys = self._state.methods.fine.present([cluster.key])
         return next(each for each in self.fine() if each.key in keys) if keys else None
 
-    def shown_by(self, cluster: FineCluster) -> list[Film]:
+    def example_films(self, cluster: FineCluster) -> list[Film]:
         return [self._state.library.catalogue.film(row) for row in cluster.examples]
 
-    def _foresee(self, rows: Array) -> StarPrediction:
+    def _predict_stars(self, rows: Array) -> StarPrediction:
         from engine.recommend.fine.clusters import StarPrediction
 
         state = self._state

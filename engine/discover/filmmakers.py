@@ -13,7 +13,7 @@ from engine.query.model import Span, Term
 from engine.query.terms import PERSON
 from engine.recommend.filters import EVERYTHING, Filters
 from engine.recommend.ranking import best, best_of
-from engine.state.diary_filter import narrowed
+from engine.state.diary_filter import matching_positions
 from engine.state.session_state import SessionState
 
 _SHORTEST_NAME, _KNOWN_FOR = 3, 2
@@ -24,7 +24,7 @@ class FilmOrder(StrEnum):
     NEWEST = "newest"
 
 
-class Standing(NamedTuple):
+class SeenSummary(NamedTuple):
     seen: int
     mean: float | None
 
@@ -38,42 +38,46 @@ class Filmmakers:
         text = text[:LONGEST_QUERY]
         if len(title_key(text)) < _SHORTEST_NAME:
             return []
-        about = self._state.library.fact_index
-        numbers = np.unique(about.people.meant(text, unfinished=True))
-        numbers = numbers[about.directors.by_label.lengths(numbers) + about.cast.by_label.lengths(numbers) > 0]
+        fact_index = self._state.library.fact_index
+        numbers = np.unique(fact_index.people.meant(text, unfinished=True))
+        numbers = numbers[
+            fact_index.directors.by_label.lengths(numbers) + fact_index.cast.by_label.lengths(numbers) > 0
+        ]
         if (
             not len(numbers)
-            and (near := self._state.methods.searcher.lookup.name_corrector.meant(words(text))) is not None
+            and (corrected := self._state.methods.searcher.lookup.name_corrector.meant(words(text))) is not None
         ):
-            numbers = np.array([near])
-        is_whole = np.isin(numbers, about.people.called(text)) & (" " in text.strip())
-        has_words = np.isin(numbers, about.people.having(text, whole=True))
-        scores = about.renown[numbers] * (1 + 2 * has_words) + 1000 * is_whole
+            numbers = np.array([corrected])
+        is_whole = np.isin(numbers, fact_index.people.called(text)) & (" " in text.strip())
+        has_words = np.isin(numbers, fact_index.people.having(text, whole=True))
+        scores = fact_index.renown[numbers] * (1 + 2 * has_words) + 1000 * is_whole
         return [self._filmmaker(number, text) for number in numbers[best(scores, limit)].tolist()]
 
     def films(self, name: str, order: FilmOrder = FilmOrder.BEST_KNOWN, filters: Filters = EVERYTHING) -> list[Film]:
         """What somebody directed or acted in, seen or not. The person's own films come after the well known."""
         state = self._state
         named = Term(PERSON, name, Span(0, 0))
-        theirs = replace(filters, query=replace(filters.query, terms=(*filters.query.terms, named)))
-        rows = state.recommender().best_known(len(state.library), theirs)
+        their_films = replace(filters, query=replace(filters.query, terms=(*filters.query.terms, named)))
+        rows = state.recommender().best_known(len(state.library), their_films)
         films = [state.linked.film_at(row) for row in rows.tolist()]
         # A record can know a director whom the library does not.
-        recorded = narrowed(state, theirs, np.ones(len(state.history), bool))
+        recorded = matching_positions(state, their_films, np.ones(len(state.history), bool))
         films = list(dict.fromkeys([*films, *(state.linked.film(state.records[at]) for at in recorded.tolist())]))
         return sorted(films, key=lambda film: -(film.year or 0)) if order is FilmOrder.NEWEST else films
 
-    def standing(self, films: list[Film]) -> Standing:
+    def seen_summary(self, films: list[Film]) -> SeenSummary:
         """How many of these the person has seen, and what they gave them."""
         seen = [record for record in map(self._state.linked.record, films) if record and record.watched]
         given = [record.stars for record in seen if record.stars]
-        return Standing(seen=len(seen), mean=sum(given) / len(given) if given else None)
+        return SeenSummary(seen=len(seen), mean=sum(given) / len(given) if given else None)
 
     def _filmmaker(self, number: int, typed: str) -> Filmmaker:
-        about, catalogue = self._state.library.fact_index, self._state.library.catalogue
-        directed, acted = (each.by_label.ids[each.by_label.at(number)] for each in (about.directors, about.cast))
+        fact_index, catalogue = self._state.library.fact_index, self._state.library.catalogue
+        directed, acted = (
+            each.by_label.ids[each.by_label.at(number)] for each in (fact_index.directors, fact_index.cast)
+        )
         known_for = best_of(catalogue.fame, np.union1d(directed, acted), _KNOWN_FOR)
-        name = about.people[number]
+        name = fact_index.people[number]
         return Filmmaker(
             name=name,
             directed=len(directed),

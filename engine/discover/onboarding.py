@@ -5,7 +5,7 @@ from engine.discover.recommendations import Recommendations
 from engine.profiles.editing.first_picks import first_picks, keep_first_picks
 from engine.recommend.filters import EVERYTHING, Filters, FineKey
 from engine.state.session_state import SessionState
-from engine.state.values import ENOUGH_SEEN
+from engine.state.values import MIN_SEEN_FILMS
 
 GOOD_START = 10
 # One question in so many looks outside the picked clusters, where there may be more to like.
@@ -14,7 +14,7 @@ _LOOK_OUTSIDE_EVERY = 3
 
 class Onboarding:
     def __init__(self, state: SessionState) -> None:
-        self._state, self._advice = state, Recommendations(state)
+        self._state, self._recommendations = state, Recommendations(state)
         self._picked = [FineKey(name, tuple(ids)) for name, ids in first_picks(state.profile).items()]
         self._asked: list[Film] = []
         self._skipped: list[Film] = []
@@ -25,9 +25,9 @@ class Onboarding:
         return Filters(fine=self._state.methods.fine.present(self._picked)) if self._picked else EVERYTHING
 
     @property
-    def leaning(self) -> Filters:
+    def starting_filters(self) -> Filters:
         """What the picks are narrowed to, for as long as there are too few ratings to go by."""
-        return self.picked if self.seen_count < ENOUGH_SEEN else EVERYTHING
+        return self.picked if self.seen_count < MIN_SEEN_FILMS else EVERYTHING
 
     @property
     def seen_count(self) -> int:
@@ -41,14 +41,14 @@ class Onboarding:
 
     def questions(self) -> list[Film]:
         """Those asked so far, ending with one that has no answer yet."""
-        self._asked = list(filter(None, map(self._state.present, self._asked)))
+        self._asked = list(filter(None, map(self._state.current_film, self._asked)))
         # Undoing an answer asks its question again, in place of the one that followed from it.
         while len(self._asked) > 1 and not any(map(self.is_answered, self._asked[-2:])):
             self._asked.pop()
         if not self._asked or self.is_answered(self._asked[-1]):
             looks_outside = (len(self._asked) + 1) % _LOOK_OUTSIDE_EVERY == 0
-            inside = [] if looks_outside else self._advice.questions(1, self._asked, self.picked)
-            self._asked += inside or self._advice.questions(1, self._asked)
+            inside = [] if looks_outside else self._recommendations.questions(1, self._asked, self.picked)
+            self._asked += inside or self._recommendations.questions(1, self._asked)
         return list(self._asked)
 
     @property

@@ -15,7 +15,7 @@ from engine.recommend.baseline import BaselineTerms
 from engine.recommend.filters import EVERYTHING, Filters
 from engine.recommend.picks import Pick
 from engine.state.session_state import SessionState
-from engine.state.values import TASTE, Card, Community, Details, Method
+from engine.state.values import TASTE, Card, CommunityRatings, FilmInfo, Method
 
 if TYPE_CHECKING:
     from engine.recommend.evaluation import MethodResult
@@ -35,9 +35,9 @@ class Recommendations:
             return films
         history = state.history
         offerable = (~history.seen | filters.query.asks_for_seen) & ~history.hidden & (history.films.row < 0)
-        from engine.state.diary_filter import narrowed
+        from engine.state.diary_filter import matching_positions
 
-        own = [state.linked.film(state.records[at]) for at in narrowed(state, filters, offerable).tolist()]
+        own = [state.linked.film(state.records[at]) for at in matching_positions(state, filters, offerable).tolist()]
         merged = heapq.merge(recommender.picks(films), sorted(recommender.picks(own), key=_best_first), key=_best_first)
         return [pick.film for pick in islice(merged, n)]
 
@@ -50,7 +50,7 @@ class Recommendations:
 
     def questions(self, n: int, skipped: Sequence[Film] = (), filters: Filters = EVERYTHING) -> list[Film]:
         """Films that the person has probably seen, and that say much about them."""
-        rows = [film.row for film in map(self._state.present, skipped) if film and film.row is not None]
+        rows = [film.row for film in map(self._state.current_film, skipped) if film and film.row is not None]
         return self._films(self._state.recommender().questions(n, rows, filters))
 
     def cards(self, films: Sequence[Film], method: Method = TASTE) -> list[Card]:
@@ -64,25 +64,27 @@ class Recommendations:
             cards.append(Card(film=film, record=linked.record(film), pick=pick, reason=reason, directors=directors))
         return cards
 
-    def details(self, film: Film, method: Method = TASTE) -> Details:
+    def film_info(self, film: Film, method: Method = TASTE) -> FilmInfo:
         (card,), library = self.cards([film], method), self._state.library
         community = None
         if film.row is not None and (count := int(library.counts[film.row])):
-            community = Community(mean=float(library.means[film.row]), ratings=count, spread=library.spread(film.row))
+            community = CommunityRatings(
+                mean=float(library.means[film.row]), ratings=count, spread=library.spread(film.row)
+            )
         lists: tuple[str, ...] = ()
         if card.record:
             lists = tuple(each.name for each in self._state.profile.lists.values() if card.record.id in each.items)
         (facts,) = self._state.facts.of([film])
         tagged = () if film.row is None else library.fact_index.themes.of(film.row)
         themes = _without_repeats((*tagged, *facts.subjects), film.genres)
-        details = Details(card, community, lists, facts, themes, credits=_credits(facts))
+        info = FilmInfo(card, community, lists, facts, themes, credits=_credits(facts))
         posters, name = self._state.facts.posters, self._state.profile.name
         if posters is None:
-            return details
-        poster = posters.at_hand(film.imdb)
-        return details._replace(
+            return info
+        poster = posters.cached(film.imdb)
+        return info._replace(
             poster=poster,
-            credits=(*details.credits, POSTER_CREDIT) if poster else details.credits,
+            credits=(*info.credits, POSTER_CREDIT) if poster else info.credits,
             can_be_looked_up=posters.is_worth_looking_up(name, film.imdb, facts),
             could_have_facts=bool(film.imdb) and not facts.imdb and posters.consent(name) is Consent.UNASKED,
         )
@@ -91,7 +93,7 @@ class Recommendations:
         """The reasons for a film's place, the weightiest first."""
         return self._state.recommender(method).because(film)
 
-    def terms(self, film: Film) -> BaselineTerms:
+    def baseline_terms(self, film: Film) -> BaselineTerms:
         """The three terms of the baseline estimate."""
         return self._state.recommender().terms(film)
 

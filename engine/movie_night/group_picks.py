@@ -18,48 +18,55 @@ from engine.recommend.recommender import Methods
 from engine.state.session_state import SessionState
 from engine.state.values import Method
 
-MOST_PEOPLE = 200
+MAX_PEOPLE = 200
 _CANDIDATES_EACH = 100
 # The bonus, in stars, for a film at the top of everyone's own list.
-_APPEAL = 1.0
+_RANK_BONUS = 1.0
 # The bonus is larger when the lists are ranked by how well films match a query.
-_APPEAL_OF_FITTING = 5.0
+_QUERY_RANK_BONUS = 5.0
 # A film is a risk for someone this far below their usual stars, and suits them from their usual stars up.
 _RISK = 0.5
 
 
 @dataclass(frozen=True, slots=True)
-class Seat:
+class PersonStars:
     name: str
     stars: float
-    real: bool  # a rating, not a prediction
+    is_rating: bool  # a rating, not a prediction
     usual: float
 
 
 @dataclass(frozen=True, slots=True)
 class GroupPick:
     film: Film
-    seats: tuple[Seat, ...]
+    people: tuple[PersonStars, ...]
 
     @property
     def stars(self) -> float:
-        return sum(seat.stars for seat in self.seats) / len(self.seats)
+        return sum(person.stars for person in self.people) / len(self.people)
 
     @property
     def suits(self) -> list[str]:
-        return [seat.name for seat in sorted(self.seats, key=lambda seat: -seat.stars) if seat.stars >= seat.usual]
+        return [
+            person.name
+            for person in sorted(self.people, key=lambda person: -person.stars)
+            if person.stars >= person.usual
+        ]
 
     @property
     def verdict(self) -> str:
-        suits, wary = self.suits, [seat.name for seat in self.seats if seat.stars < min(seat.usual - _RISK, 3)]
-        keenest = max(self.seats, key=lambda seat: seat.stars - seat.usual).name
+        suits, at_risk = (
+            self.suits,
+            [person.name for person in self.people if person.stars < min(person.usual - _RISK, 3)],
+        )
+        happiest = max(self.people, key=lambda person: person.stars - person.usual).name
         if not suits:
-            keen = "Suits nobody much" if wary else "Fine for everyone"
-        elif len(suits) == len(self.seats):
-            keen = f"Suits everyone, and {keenest} most of all"
+            verdict = "Suits nobody much" if at_risk else "Fine for everyone"
+        elif len(suits) == len(self.people):
+            verdict = f"Suits everyone, and {happiest} most of all"
         else:
-            keen = f"Suits {', '.join(suits)}"
-        return f"{keen}; a risk for {', '.join(wary)}" if wary else keen
+            verdict = f"Suits {', '.join(suits)}"
+        return f"{verdict}; a risk for {', '.join(at_risk)}" if at_risk else verdict
 
 
 class GroupRecommender:
@@ -88,31 +95,34 @@ class GroupRecommender:
             ranked = recommender.ranked(among, max(n, _CANDIDATES_EACH), filters)
             appeal[ranked] += np.linspace(1, 0.3, len(ranked)) / len(recommenders)
         rows = np.flatnonzero(appeal)
-        stars = self._grid(rows)[0]
-        worth = _APPEAL_OF_FITTING if host.is_described(filters) else 0 if self.sheet else _APPEAL
-        scores = (stars.min(0) + stars.mean(0)) / 2 + worth * appeal[rows]
-        hated = (stars < np.minimum(np.array(self._usual()) - _RISK, 3)[:, None]).any(0)
+        stars = self._stars_matrix(rows)[0]
+        bonus = _QUERY_RANK_BONUS if host.is_described(filters) else 0 if self.sheet else _RANK_BONUS
+        scores = (stars.min(0) + stars.mean(0)) / 2 + bonus * appeal[rows]
+        hated = (stars < np.minimum(np.array(self._usual_stars()) - _RISK, 3)[:, None]).any(0)
         return [self.people[0].library.catalogue.film(row) for row in rows[np.lexsort((-scores, hated))][:n]]
 
     def picks(self, films: Sequence[Film]) -> list[GroupPick]:
         """The films must be the catalogue's."""
-        stars, real = (grid.T.tolist() for grid in self._grid(np.array([film.row for film in films], int)))
-        names, usual = [state.profile.name for state in self.people], self._usual()
-        return [GroupPick(film, tuple(map(Seat, names, stars[at], real[at], usual))) for at, film in enumerate(films)]
+        stars, is_rating = (grid.T.tolist() for grid in self._stars_matrix(np.array([film.row for film in films], int)))
+        names, usual = [state.profile.name for state in self.people], self._usual_stars()
+        return [
+            GroupPick(film, tuple(map(PersonStars, names, stars[at], is_rating[at], usual)))
+            for at, film in enumerate(films)
+        ]
 
-    def _grid(self, rows: Array) -> tuple[Array, Array]:
+    def _stars_matrix(self, rows: Array) -> tuple[Array, Array]:
         """Two matrices of people by films: the stars, and whether each is a rating rather than a prediction."""
         stars = np.zeros((len(self.people), len(rows)))
-        real = np.zeros(stars.shape, bool)
+        is_rating = np.zeros(stars.shape, bool)
         for at, state in enumerate(self.people if len(rows) else ()):
             given = np.full(len(state.library) + 1, np.nan, np.float32)  # own films, at row -1, go in the extra slot
             given[state.history.films.row] = state.history.stars
             predicted = state.recommender(self._method).scorer.estimate(state.library.traits.take(rows)).stars
-            real[at] = ~np.isnan(given[rows])
-            stars[at] = np.where(real[at], given[rows], predicted)
-        return stars, real
+            is_rating[at] = ~np.isnan(given[rows])
+            stars[at] = np.where(is_rating[at], given[rows], predicted)
+        return stars, is_rating
 
-    def _usual(self) -> list[float]:
+    def _usual_stars(self) -> list[float]:
         """Each person's mean, pulled toward the community's while they have few ratings."""
         given = [state.history.stars for state in self.people]
         overall = self.people[0].library.overall_mean
@@ -130,7 +140,7 @@ class SheetGroupRecommender(GroupRecommender):
             raise MatineeError(f"{path.name} is not a survey sheet: choose a CSV or xlsx file.")
         self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         library = compile_library(path, Path(self._scratch.name), preview=True, encoding=encoding)
-        if len(library.members) > MOST_PEOPLE:
-            raise MatineeError(f"{path.name} has more than {MOST_PEOPLE} people, the most that a movie night seats.")
+        if len(library.members) > MAX_PEOPLE:
+            raise MatineeError(f"{path.name} has more than {MAX_PEOPLE} people, the most that a movie night seats.")
         methods = Methods(library)
-        super().__init__([SessionState.of_member(methods, name) for name in library.members], "baseline", sheet=True)
+        super().__init__([SessionState.for_member(methods, name) for name in library.members], "baseline", sheet=True)

@@ -12,15 +12,15 @@ from engine.profiles.viewing import Viewing
 from engine.state.session_state import SessionState
 
 
-class Outcome(StrEnum):
+class LogOutcome(StrEnum):
     LOGGED = "logged"
     ALREADY = "already"  # that film on that day, so that trying again adds no duplicate
     REFUSED = "refused"
 
 
-class Attendance(NamedTuple):
+class LogResult(NamedTuple):
     name: str
-    outcome: Outcome
+    outcome: LogOutcome
     why: str = ""  # of a refusal
     change: Change | None = None
 
@@ -29,23 +29,23 @@ class Attendance(NamedTuple):
 class SharedViewing:
     film: Film
     date: str | None
-    people: tuple[Attendance, ...]
+    people: tuple[LogResult, ...]
 
     @property
-    def is_whole(self) -> bool:
-        return all(each.outcome != Outcome.REFUSED for each in self.people)
+    def is_complete(self) -> bool:
+        return all(each.outcome != LogOutcome.REFUSED for each in self.people)
 
     @property
-    def account(self) -> list[str]:
+    def summary_lines(self) -> list[str]:
         """Who has it and who has not, in sentences."""
-        logged, already = self._named(Outcome.LOGGED), self._named(Outcome.ALREADY)
+        logged, already = self._names_with(LogOutcome.LOGGED), self._names_with(LogOutcome.ALREADY)
         when = f"on {self.date}" if self.date else "without a date"
         lines = [f"Logged {self.film.label} {when} for {logged or 'nobody'}."]
         if already:
             lines.append(f"{already} had it already.")
         return lines + [f"Not logged for {each.name}: {each.why}" for each in self.people if each.why]
 
-    def _named(self, outcome: Outcome) -> str:
+    def _names_with(self, outcome: LogOutcome) -> str:
         return ", ".join(each.name for each in self.people if each.outcome == outcome)
 
 
@@ -57,18 +57,18 @@ def log_together(people: Sequence[SessionState], film: Film, viewing: Viewing) -
     )
 
 
-def _log(state: SessionState, film: Film, viewing: Viewing) -> Attendance:
+def _log(state: SessionState, film: Film, viewing: Viewing) -> LogResult:
     profile = state.profile
     try:
-        state.follow()
+        state.refresh()
         record = state.edits.stored(film)
         earlier = record.viewings if record else ()
         if any(each.date == viewing.date for each in earlier):
-            return Attendance(profile.name, Outcome.ALREADY)
+            return LogResult(profile.name, LogOutcome.ALREADY)
         state.log(film, replace(viewing, rewatch=state.is_rewatch(film, viewing.date)))
     except MatineeError as error:
-        return Attendance(profile.name, Outcome.REFUSED, why=str(error))
+        return LogResult(profile.name, LogOutcome.REFUSED, why=str(error))
     latest = profile.next_change()
-    return Attendance(
-        profile.name, Outcome.LOGGED, change=latest if latest and latest.id in profile.made_here else None
+    return LogResult(
+        profile.name, LogOutcome.LOGGED, change=latest if latest and latest.id in profile.made_here else None
     )

@@ -17,8 +17,8 @@ from engine.progress import Progress
 from engine.recommend.recommender import Methods
 from engine.session.movie_night import MovieNight
 from engine.session.session import Session
-from engine.state.known_facts import KnownFacts
-from engine.state.posters import Posters
+from engine.state.known_facts import FactsCache
+from engine.state.posters import PosterCache
 from engine.state.session_state import SessionState
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class LatestUndo(NamedTuple):
 class UndoResult(NamedTuple):
     film: Film | None  # that the change was about
     names: list[str]  # in whose diaries
-    troubles: list[str]  # a sentence for each diary where it could not be
+    problems: list[str]  # a sentence for each diary where it could not be
 
 
 class AppContext:
@@ -54,9 +54,9 @@ class AppContext:
         self.home, self._profile_manager = home, ProfileManager(home)
         self._first_profile = self._profile_manager.open(profile)
         self._state: SessionState | None = None
-        self._posters = Posters(home)
+        self._posters = PosterCache(home)
         self._fact_store = OpenFactStore(home.facts)
-        self._facts = KnownFacts(self._fact_store, self._posters)
+        self._facts = FactsCache(self._fact_store, self._posters)
 
     @cached_property
     def _active_library(self) -> ActiveLibrary:
@@ -105,47 +105,47 @@ class AppContext:
 
         name, methods = self.profile_name, self._host.methods
 
-        def bring(batch: ImportBatch) -> Report:
+        def import_entries(batch: ImportBatch) -> Report:
             with closing(SessionState(methods, self._profile_manager.open(name))) as state:
                 return Session(state).import_batch(batch)
 
-        return Following(self.home, name, bring)
+        return Following(self.home, name, import_entries)
 
     @property
     def is_following(self) -> bool:
         return bool(self.home.personal("follow").get(self.profile_name))
 
-    def warn_once_of_carried_home(self) -> None:
+    def warn_once_if_home_is_synced(self) -> None:
         from engine.sync.folders import synced_home_warning
 
         if (warning := synced_home_warning(self.home)) and warning != self.home.setting("carried"):
             self._host.warn(warning)
             self.home.remember("carried", warning)
 
-    def follow_library(self) -> bool:
+    def refresh_library(self) -> bool:
         """Take up the library in use, if it is not the open one, and say whether the films are others now.
 
         New facts, and a new index of them, are taken up too. Those only change the session's stamp.
         """
         if self._state:
-            self._state.follow_facts()
+            self._state.refresh_facts()
         before = self._state.library if self._state else None
         library = self._active_library.newly_in_use(before)
         if library is None:
             return False
         if self._state is None:
-            self._seat(SessionState(Methods(library), self._first_profile, facts=self._facts))
+            self._set_host(SessionState(Methods(library), self._first_profile, facts=self._facts))
         else:
-            self._state.move_to(Methods(library), self._state.profile)
+            self._state.switch_to(Methods(library), self._state.profile)
         self._host.warn(self._active_library.notice)
         return before is not None and before.catalogue_id != library.catalogue_id
 
-    def follow_profiles(self) -> None:
+    def refresh_profiles(self) -> None:
         """Take in what other programs have done to the open profiles. Raises ProfileGoneError for the host's."""
-        self._host.follow()
-        self.movie_night.follow()
+        self._host.refresh()
+        self.movie_night.refresh()
 
-    def rest(self) -> None:
+    def on_idle(self) -> None:
         """Call when the person pauses: it lets go of the facts' file, and makes the backups that have come due."""
         self._fact_store.close_if_idle()
         for state in self._people:
@@ -165,10 +165,10 @@ class AppContext:
 
     def next_undo(self, *, redo: bool) -> LatestUndo | None:
         """At a movie night, the latest change may be in somebody else's diary."""
-        sessions = (self.session, *map(Session, self.movie_night.company))
+        sessions = (self.session, *map(Session, self.movie_night.others))
         found = [LatestUndo(each, action) for each in sessions if (action := each.next_undo(redo=redo))]
-        ours = [each for each in found if each.session is self.session or each.action.handled_at]
-        return max(ours, key=lambda each: each.action.handled_at, default=None)
+        eligible = [each for each in found if each.session is self.session or each.action.handled_at]
+        return max(eligible, key=lambda each: each.action.handled_at, default=None)
 
     def read_history(self, path: Path, answers: Answers) -> ImportBatch:
         """Safe in a thread, as `import_batch` is."""
@@ -178,8 +178,8 @@ class AppContext:
     def apply_undo(self, latest: LatestUndo) -> UndoResult:
         """A film that was logged for everybody is taken out of every diary, or put back in each."""
         film = latest.session.apply_undo(latest.action)
-        others, troubles = self.movie_night.undo_for_others(latest.session.name, latest.action)
-        return UndoResult(film, [latest.session.name, *others], troubles)
+        others, problems = self.movie_night.undo_for_others(latest.session.name, latest.action)
+        return UndoResult(film, [latest.session.name, *others], problems)
 
     def import_batch(self, batch: ImportBatch, progress: Progress, *, preview: bool) -> Report:
         """Safe in a thread: it has a connection of its own, so the screen never reads what is not yet saved."""
@@ -197,7 +197,7 @@ class AppContext:
         """From now on `session` and `movie_night` are others."""
         self._send_changes()
         host, night = self._host, self.movie_night
-        self._seat(SessionState(host.methods, self._profile_manager.open(name), facts=self._facts))
+        self._set_host(SessionState(host.methods, self._profile_manager.open(name), facts=self._facts))
         self._profile_manager.use(self.profile_name)
         night.close()
         host.close()
@@ -214,7 +214,7 @@ class AppContext:
         try:
             name = self._profile_manager.rename(name, new_name)
         finally:
-            self._host.move_to(self._host.methods, self._profile_manager.open(name))
+            self._host.switch_to(self._host.methods, self._profile_manager.open(name))
 
     def delete_profile(self) -> None:
         name = self.profile_name
@@ -222,13 +222,13 @@ class AppContext:
         try:
             self._profile_manager.delete(name)
         except BaseException:
-            self._host.move_to(self._host.methods, self._profile_manager.open(name))
+            self._host.switch_to(self._host.methods, self._profile_manager.open(name))
             raise
         self.use_profile(None)
 
     @property
     def _people(self) -> list[SessionState]:
-        return [self._state, *self.movie_night.company] if self._state else []
+        return [self._state, *self.movie_night.others] if self._state else []
 
     @property
     def _host(self) -> SessionState:
@@ -241,7 +241,7 @@ class AppContext:
                 for line in state.syncing(self.home).try_now(receive=False).messages:
                     self._host.warn(line)
 
-    def _seat(self, state: SessionState) -> None:
+    def _set_host(self, state: SessionState) -> None:
         self._state, self.session, self.movie_night = (
             state,
             Session(state),

@@ -16,7 +16,7 @@ from engine.profiles.manage.profile_manager import ProfileManager
 from engine.progress import Progress
 from engine.recommend.recommender import Methods
 from engine.session.session import Session
-from engine.state.known_facts import KnownFacts
+from engine.state.known_facts import FactsCache
 from engine.state.session_state import SessionState
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class CommandContext:
         self._home = home
         self._guests, self._active_library = Guests(ProfileManager(home)), ActiveLibrary(home)
         self._data, self._encoding, self.members = data, encoding, members
-        self._facts = KnownFacts(FactStore(home.facts))
+        self._facts = FactsCache(FactStore(home.facts))
         self._methods: Methods
         self._state: SessionState | None = None
 
@@ -44,7 +44,7 @@ class CommandContext:
         else:
             self._methods = Methods(self._active_library.open(progress))
         if profile is None:
-            return Session(SessionState.of_member(self._methods, name or "", self._facts))
+            return Session(SessionState.for_member(self._methods, name or "", self._facts))
         self._state = state = SessionState(self._methods, profile, store_links=not self._data, facts=self._facts)
         state.warn(self._active_library.notice)
         return Session(state)
@@ -73,7 +73,7 @@ class CommandContext:
             for line in dict.fromkeys(told):
                 state.warn(line)
 
-    def index_if_never(self, progress: Progress) -> None:
+    def index_facts_if_missing(self, progress: Progress) -> None:
         """For a library that is newer than the facts. A stale index will do, so a command never waits for a fetch."""
         library = self._methods.library
         if self._facts.stamp and library.index_stamp is None:
@@ -82,12 +82,12 @@ class CommandContext:
                 self._active_library.index(library, progress)
             library.follow_index()
 
-    def company(self, host: Session, names: tuple[str, ...]) -> list[Session]:
+    def open_others(self, host: Session, names: tuple[str, ...]) -> list[Session]:
         """The sessions of the others in a group, profiles or guests, each once."""
         others: dict[str, Session] = {}
         for name in names:
             if self.members:
-                other = Session(SessionState.of_member(self._methods, name))
+                other = Session(SessionState.for_member(self._methods, name))
             else:
                 other = Session(
                     SessionState(self._methods, self._guests.open_guest_or_profile(name), store_links=False)

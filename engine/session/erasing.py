@@ -28,7 +28,7 @@ class Erasure:
         self._former = None if is_in_use else former
 
     @property
-    def what(self) -> str:
+    def description(self) -> str:
         notes = "every note of the deleted profile" if self._is_deleted else "the deleted notes and tags of"
         return f"{notes} “{self.name}”, its undo history and its old backups"
 

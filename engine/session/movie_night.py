@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from engine.movie_night.shared_viewing import SharedViewing
 
 # A guest is asked about films until they have rated this many.
-_ENOUGH = 5
+_MIN_GUEST_RATINGS = 5
 
 
 class MovieNight:
@@ -42,7 +42,7 @@ class MovieNight:
         self.chosen = 0  # a position in `names`
 
     @property
-    def company(self) -> Sequence[SessionState]:
+    def others(self) -> Sequence[SessionState]:
         return self._others
 
     @property
@@ -54,41 +54,41 @@ class MovieNight:
         return self._sheet.people[0].library.name if self._sheet else None
 
     @property
-    def has_company(self) -> bool:
+    def has_others(self) -> bool:
         return bool(self._others or self._sheet)
 
     @property
     def session(self) -> Session:
         """Whose diary the keys change. A sheet's people have none."""
-        return Session(self._actor)
+        return Session(self._chosen_state)
 
     @property
     def acts_for_host(self) -> bool:
-        return self._actor is self._host
+        return self._chosen_state is self._host
 
     @property
     def acts_for_guest(self) -> bool:
-        return self._guests.holds(self._actor.profile)
+        return self._guests.holds(self._chosen_state.profile)
 
     @property
-    def least_willing(self) -> Session:
+    def least_consenting(self) -> Session:
         """Whose consent decides what Wikimedia is asked: the list reveals everybody's taste. Guests give none."""
         home = self._profile_manager.home
         unwilling = (each for each in self._people if consent_of(home, each.profile.name) is not Consent.OWN_FILMS)
-        return Session(next(unwilling, self._actor))
+        return Session(next(unwilling, self._chosen_state))
 
     @property
     def guest_names(self) -> list[str]:
         return self._guests.names()
 
     @property
-    def ratings_wanted(self) -> int:
+    def ratings_needed(self) -> int:
         """How many more films the chosen guest should rate before the group's list is worth showing."""
-        return max(_ENOUGH - len(self._actor.profile.records), 0) if self.acts_for_guest else 0
+        return max(_MIN_GUEST_RATINGS - len(self._chosen_state.profile.records), 0) if self.acts_for_guest else 0
 
     @property
     def version(self) -> Hashable:
-        return tuple(state.version for state in self._people), len(self._skipped_by_actor)
+        return tuple(state.version for state in self._people), len(self._skipped_by_chosen)
 
     def invitable(self) -> list[str]:
         names = dict.fromkeys([*self._profile_manager.names(), *self.guest_names])
@@ -101,11 +101,11 @@ class MovieNight:
         """Invite a profile or an earlier guest, or take them off."""
         leaving = next((state for state in self._others if state.profile.name == name), None)
         if leaving:
-            self._take_off(leaving)
+            self._remove(leaving)
         else:
-            self._others.append(self._seated(self._guests.open_guest_or_profile(name)))
+            self._others.append(self._open_state(self._guests.open_guest_or_profile(name)))
         self.close_sheet()
-        self.follow()
+        self.refresh()
 
     def add_guest(self, typed: str) -> None:
         """A new guest, or one who has been before. The keys then act for them."""
@@ -147,7 +147,7 @@ class MovieNight:
 
         Returns the names of those for whom that was done, and a sentence for each of the others.
         """
-        done, troubles = [], []
+        done, problems = [], []
         for shared_viewing in self._shared_viewings:
             changes = {state.profile.name: change for state, change in shared_viewing.items()}
             if changes.pop(name, None) != action.change:
@@ -157,8 +157,8 @@ class MovieNight:
                     self._undo_for(other, change, redo=action.redo)
                     done.append(other)
                 except MatineeError as error:
-                    troubles.append(f"Not for {other}: {error}")
-        return done, troubles
+                    problems.append(f"Not for {other}: {error}")
+        return done, problems
 
     def open_sheet(self, path: Path, encoding: str | None = None) -> None:
         from engine.movie_night.group_picks import SheetGroupRecommender
@@ -173,47 +173,47 @@ class MovieNight:
 
     def skip(self, film: Film) -> None:
         """The chosen guest has not seen it."""
-        self._skipped_by_actor.append(film)
+        self._skipped_by_chosen.append(film)
 
     def films(self, n: int, filters: Filters, search: str = "") -> list[Film]:
         """What was searched for; or questions, for a guest who has rated too few; or else the best for the group."""
-        if not self.has_company:
+        if not self.has_others:
             return []
         if search and not self._sheet:
             return [film for film in self.session.search(search, n).films if film.row is not None]
         if filters.query.terms_of(TITLE) and not self._sheet:
             # Looking a film up is how a guest rates it, so films that somebody has seen are found too.
             return self.session.recommendations.best_known(n, filters)
-        if self.ratings_wanted:
-            return self.session.recommendations.questions(n, self._skipped_by_actor, filters)
+        if self.ratings_needed:
+            return self.session.recommendations.questions(n, self._skipped_by_chosen, filters)
         return self._group_recommender.films(n, filters)
 
     def picks(self, films: Sequence[Film]) -> list[GroupPick]:
         return self._group_recommender.picks(films)
 
-    def terms(self, position: int, film: Film) -> BaselineTerms:
+    def baseline_terms(self, position: int, film: Film) -> BaselineTerms:
         return self._people[position].recommender().terms(film)
 
-    def follow(self) -> None:
+    def refresh(self) -> None:
         """Keep the others on the host's library, and in step with their files."""
         for state in list(self._others):
             if state.methods is not self._host.methods:
-                state.move_to(self._host.methods, state.profile)
+                state.switch_to(self._host.methods, state.profile)
             try:
-                state.follow()
+                state.refresh()
             except ProfileGoneError:
-                self._take_off(state)
+                self._remove(state)
                 self.chosen = 0
                 raise MatineeError(f"The diary of “{state.profile.name}” was deleted or moved meanwhile.") from None
 
     def close(self) -> None:
         for state in list(self._others):
-            self._take_off(state)
+            self._remove(state)
 
-    def _seated(self, profile: Profile) -> SessionState:
+    def _open_state(self, profile: Profile) -> SessionState:
         return SessionState(self._host.methods, profile, facts=self._host.facts)
 
-    def _take_off(self, state: SessionState) -> None:
+    def _remove(self, state: SessionState) -> None:
         self._others.remove(state)
         state.close()
         for warning in state.take_warnings():
@@ -223,7 +223,7 @@ class MovieNight:
         if present := next((each for each in (self._host, *self._others) if each.profile.name == name), None):
             present.profile.undo(redo=redo, expected=change)
             return
-        with closing(self._seated(self._guests.open_guest_or_profile(name))) as absent:
+        with closing(self._open_state(self._guests.open_guest_or_profile(name))) as absent:
             absent.profile.undo(redo=redo, expected=change)
 
     @property
@@ -231,12 +231,12 @@ class MovieNight:
         return self._sheet.people if self._sheet else [self._host, *self._others]
 
     @property
-    def _actor(self) -> SessionState:
+    def _chosen_state(self) -> SessionState:
         return self._host if self._sheet else self._people[self.chosen]
 
     @property
-    def _skipped_by_actor(self) -> list[Film]:
-        return self._skipped.setdefault(self._actor.profile.name, [])
+    def _skipped_by_chosen(self) -> list[Film]:
+        return self._skipped.setdefault(self._chosen_state.profile.name, [])
 
     @property
     def _group_recommender(self) -> GroupRecommender:

@@ -15,7 +15,7 @@ from engine.profiles.records import Record
 from engine.profiles.viewing import Viewing
 from engine.progress import Progress, silent
 from engine.state.session_state import SessionState
-from engine.state.values import ENOUGH_SEEN, LibraryInfo, Marks, StateVersion
+from engine.state.values import MIN_SEEN_FILMS, LibraryInfo, Marks, StateVersion
 
 # What only some commands need is imported when it is called for, so that the others start sooner.
 if TYPE_CHECKING:
@@ -114,7 +114,7 @@ class Session:
 
     @property
     def is_newcomer(self) -> bool:
-        return bool(self._state.history.seen.sum() < ENOUGH_SEEN)
+        return bool(self._state.history.seen.sum() < MIN_SEEN_FILMS)
 
     @property
     def library(self) -> LibraryInfo:
@@ -158,12 +158,12 @@ class Session:
         """The one film that `text` names beyond doubt. With `new`, an own film if there is no such film."""
         return self._state.finder.exactly(text, new=new)
 
-    def film_meant(self, text: str) -> Film:
+    def closest_film(self, text: str) -> Film:
         """The film that `text` most likely means, for commands that change nothing."""
         return self._state.finder.loosely(text)
 
     def film(self, record: Record) -> Film:
-        return self._state.linked.film(self.present_record(record) or record)
+        return self._state.linked.film(self.current_record(record) or record)
 
     def record(self, film: Film) -> Record | None:
         return self._state.edits.stored(film)
@@ -171,11 +171,11 @@ class Session:
     def marks(self, film: Film) -> Marks:
         return Marks.of(self.record(film))
 
-    def present(self, film: Film) -> Film | None:
+    def current_film(self, film: Film) -> Film | None:
         """A film that was handed out earlier, as it is after any change of the diary or of the library."""
-        return self._state.present(film)
+        return self._state.current_film(film)
 
-    def present_record(self, record: Record) -> Record | None:
+    def current_record(self, record: Record) -> Record | None:
         return self._state.profile.records.get(record.id)
 
     def clear_matches(self) -> list[ClearMatch]:

@@ -21,23 +21,23 @@ _CONNECTING = "a all an and are by film films from i in is movie movies my of on
 CONNECTING_WORDS = frozenset(_CONNECTING.split())
 
 
-def narrowed(state: SessionState, filters: Filters, among: Array) -> Array:
+def matching_positions(state: SessionState, filters: Filters, among: Array) -> Array:
     """The positions in the history, of those where `among` is true, that pass the filters."""
-    return np.flatnonzero(films_passing(state, filters, among))
+    return np.flatnonzero(matching_films(state, filters, among))
 
 
-def films_passing(state: SessionState, filters: Filters, among: Array) -> Array:
+def matching_films(state: SessionState, filters: Filters, among: Array) -> Array:
     """Which films of the history, of those where `among` is true."""
-    return _FilmPool(state).passing(filters, among) if filters.narrows else among
+    return _DiaryFilms(state).matching(filters, among) if filters.narrows else among
 
 
-def viewings_passing(state: SessionState, filters: Filters) -> Array:
+def matching_viewings(state: SessionState, filters: Filters) -> Array:
     """Which viewings of the diary. A film's other viewings do not count."""
     everything = np.ones(len(state.diary), bool)
-    return _ViewingPool(state, state.diary.positions).passing(filters, everything) if filters.narrows else everything
+    return _DiaryViewings(state, state.diary.positions).matching(filters, everything) if filters.narrows else everything
 
 
-class _FilmPool:
+class _DiaryFilms:
     """`positions` says which films of the history it holds. By default it holds them all."""
 
     def __init__(self, state: SessionState, positions: Array | None = None) -> None:
@@ -45,7 +45,7 @@ class _FilmPool:
         self._positions = slice(None) if positions is None else positions
         self.traits = state.history.films if positions is None else state.history.films.take(positions)
 
-    def passing(self, filters: Filters, among: Array) -> Array:
+    def matching(self, filters: Filters, among: Array) -> Array:
         # The result may be about to be edited or deleted, so a phrase that cannot be answered is an error here.
         lengths = [term for term in filters.query.terms if term.kind is MINUTES and term.is_phrase]
         if lengths and among.any() and not self.has_runtimes():
@@ -60,7 +60,7 @@ class _FilmPool:
             query = replace(
                 query, words=tuple(word for word in query.words if word not in unspaced), ends_mid_word=False
             )
-        return self._fitting(query, passed)
+        return self._matching_words(query, passed)
 
     def runtimes(self) -> Array:
         return self._index.runtimes()[self._positions]
@@ -75,10 +75,10 @@ class _FilmPool:
         return self._state.methods.clusters.label_of(level, self.traits.genres)
 
     def in_fine_clusters(self, keys: Sequence[FineKey]) -> Array:
-        return self._listed(self._state.methods.fine.films(keys))
+        return self._from_catalogue(self._state.methods.fine.films(keys))
 
     def match_diary_term(self, term: Term) -> Array:
-        return self._state.recorded.films(term)
+        return self._state.diary_terms.films(term)
 
     def match_text_term(self, term: Term) -> Array:
         if term.kind is WORD:
@@ -90,13 +90,13 @@ class _FilmPool:
         wanted = unspaced_pieces(term.value) or [f"{word}{end}" for word in words(term.value)]
         own = self._index.films_named(term.kind, *wanted)[self._positions]
         try:
-            return np.asarray(own | self._listed(self._state.methods.searcher.films(term)))
+            return np.asarray(own | self._from_catalogue(self._state.methods.searcher.films(term)))
         except QueryError:
             if own.any():
                 return own
             raise
 
-    def _fitting(self, query: Query, among: Array) -> Array:
+    def _matching_words(self, query: Query, among: Array) -> Array:
         """The films that have every word, or that match what the words mean, such as a name or "like Heat"."""
         if not query.words:
             return among
@@ -105,60 +105,62 @@ class _FilmPool:
         intent = searcher.intent(query)
         if intent.dropped or any(term.negated for term in intent.terms):
             # A denied word counts only beside its denial, as in the title "No Exit" or the note "not bad".
-            found = np.asarray(among & np.all([self._written(f"{word} ") for word in typed], axis=0))
+            found = np.asarray(among & np.all([self._in_title_or_viewings(f"{word} ") for word in typed], axis=0))
         else:
-            telling = [word for word in typed if word not in STOP_WORDS]
+            content_words = [word for word in typed if word not in STOP_WORDS]
             # "It" may be a title, unlike the start of "that film I saw in March 2022" or "films with no note".
             is_a_lead_in = len(typed) > 1 and any(term.is_phrase for term in query.terms)
             is_a_lead_in |= CONNECTING_WORDS.issuperset(typed) and any(
                 ":" not in query.text_at(term.span) for term in query.terms
             )
-            found = self._with_words(telling if telling or is_a_lead_in else typed, among, query)
-        can_tell = all(term.kind is not MINUTES for term in intent.terms) or self.has_runtimes()
-        if can_tell and (intent.terms or intent.examples or intent.year_words):
-            meant = matching_terms(intent.terms, self, among)
+            found = self._with_words(content_words if content_words or is_a_lead_in else typed, among, query)
+        is_answerable = all(term.kind is not MINUTES for term in intent.terms) or self.has_runtimes()
+        if is_answerable and (intent.terms or intent.examples or intent.year_words):
+            by_meaning = matching_terms(intent.terms, self, among)
             if intent.examples:
-                meant = meant & self._listed(searcher.similar_to(intent.examples))
+                by_meaning = by_meaning & self._from_catalogue(searcher.similar_to(intent.examples))
             if intent.year_words:
-                meant = meant & within(self.traits.year, intent.years)
-            found = found | self._with_words([word.text for word in (*intent.words, *intent.unknown)], meant, query)
+                by_meaning = by_meaning & within(self.traits.year, intent.years)
+            found = found | self._with_words(
+                [word.text for word in (*intent.words, *intent.unknown)], by_meaning, query
+            )
         return found
 
     def _with_words(self, typed: Sequence[str], among: Array, query: Query) -> Array:
         for word, before in dict(zip(typed, ["", *typed], strict=False)).items():
             if not among.any():
                 break
-            kind = self._of_kind(word, before, query)
+            kind = self._of_genre_or_country(word, before, query)
             if kind is None:
                 among = among & self._with_word(word, whole=False)
             else:
                 is_partial = query.ends_mid_word and word == query.words[-1].text
-                among = among & (kind | self._written(word if is_partial else f"{word} "))
+                among = among & (kind | self._in_title_or_viewings(word if is_partial else f"{word} "))
         return among
 
-    def _of_kind(self, word: str, before: str, query: Query) -> Array | None:
+    def _of_genre_or_country(self, word: str, before: str, query: Query) -> Array | None:
         """The films of the genre or country that a word names. None for other words, and for those of "cold war"."""
         from engine.recommend.asking.countries import COUNTRIES_OF, countries_meant, from_place
         from engine.recommend.asking.vocabulary import genre_meant, is_theme
 
         searcher = self._state.methods.searcher
-        about = searcher.fact_index
+        fact_index = searcher.fact_index
         if bits := genre_meant(word):
-            ends_a_theme = word == "war" and before and is_theme(about, f"{before} {word}")
+            ends_a_theme = word == "war" and before and is_theme(fact_index, f"{before} {word}")
             return None if ends_a_theme else np.asarray(self.traits.genres & bits != 0)
         intent = searcher.intent(query)
         if word not in COUNTRIES_OF or (intent.places and not intent.wants_country):
             return None
 
-        def answer() -> Array:
-            listed = from_place(about, countries_meant(about, word), about.languages.names.called(word))
+        def compute() -> Array:
+            listed = from_place(fact_index, countries_meant(fact_index, word), fact_index.languages.names.called(word))
             # For a film without facts, only its themes can show its country.
-            found = self._listed(listed | (searcher.lookup.with_word(word, whole=True) & ~about.has_facts))
+            found = self._from_catalogue(listed | (searcher.lookup.with_word(word, whole=True) & ~fact_index.has_facts))
             for country in COUNTRIES_OF[word]:
                 found = found | self._index.films_named(COUNTRY, *words(country))[self._positions]
             return found
 
-        return self._index.remembered((type(self).__name__, self._state.version, word), answer)
+        return self._index.cached((type(self).__name__, self._state.version, word), compute)
 
     def _with_unspaced(self, typed: str) -> Array:
         """Anywhere in a run of characters. A title may also have it in Latin letters, as Akira has アキラ."""
@@ -166,39 +168,39 @@ class _FilmPool:
         found = self._index.films_named(WORD, *pieces)
         if len(typed) > 1:
             found = found | self._index.films_named(TITLE, *(f"{word} " for word in words(typed)))
-        return np.asarray(found[self._positions] | self._in_entries(*pieces))
+        return np.asarray(found[self._positions] | self._in_viewings(*pieces))
 
-    def _written(self, start: str) -> Array:
+    def _in_title_or_viewings(self, start: str) -> Array:
         """In the title, or in the person's own notes and tags."""
-        return np.asarray(self._index.films_named(TITLE, start)[self._positions] | self._in_entries(start))
+        return np.asarray(self._index.films_named(TITLE, start)[self._positions] | self._in_viewings(start))
 
     def _with_word(self, word: str, *, whole: bool) -> Array:
         """In what the library knows of the film, in the record's own fields, or in the person's notes and tags."""
-        return self._index.remembered(
-            (type(self).__name__, self._state.version, word, whole), lambda: self._look_for(word, whole=whole)
+        return self._index.cached(
+            (type(self).__name__, self._state.version, word, whole), lambda: self._search_for(word, whole=whole)
         )
 
-    def _look_for(self, word: str, *, whole: bool) -> Array:
+    def _search_for(self, word: str, *, whole: bool) -> Array:
         listed = self._state.methods.searcher.lookup.with_word(word, whole=whole)
         if not whole:
             listed |= self._catalogue.search.containing(word)
-        found = self._listed(listed)
+        found = self._from_catalogue(listed)
         typed, stemmed = f"{word} " if whole else word, f"{stem(word)} "
         for start in [typed] if stemmed.startswith(typed) else [typed, stemmed]:
-            found = found | self._index.films_named(WORD, start)[self._positions] | self._in_entries(start)
+            found = found | self._index.films_named(WORD, start)[self._positions] | self._in_viewings(start)
         return found
 
-    def _in_entries(self, *starts: str) -> Array:
-        return self._state.recorded.with_a_viewing(self._index.viewings_with_words(*starts))
+    def _in_viewings(self, *starts: str) -> Array:
+        return self._state.diary_terms.with_a_viewing(self._index.viewings_with_words(*starts))
 
-    def _listed(self, column: Array) -> Array:
+    def _from_catalogue(self, column: Array) -> Array:
         """A column of the catalogue, with zero for own films."""
         return np.asarray(column[self.traits.row] * (self.traits.row >= 0))
 
 
-class _ViewingPool(_FilmPool):
+class _DiaryViewings(_DiaryFilms):
     def match_diary_term(self, term: Term) -> Array:
-        return self._state.recorded.viewings(term)
+        return self._state.diary_terms.viewings(term)
 
-    def _in_entries(self, *starts: str) -> Array:
+    def _in_viewings(self, *starts: str) -> Array:
         return self._index.viewings_with_words(*starts)

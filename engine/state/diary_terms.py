@@ -9,14 +9,14 @@ from engine.profiles.records import FilmList
 from engine.query import terms
 from engine.query.model import QueryError, Term, TermKind
 from engine.query.ranges import within
-from engine.state.history import HistoryKeeper
+from engine.state.history import HistoryCache
 from engine.state.record_index import RecordIndex
 
 
-class Recorded:
-    def __init__(self, keeper: HistoryKeeper, index: RecordIndex, lists: Iterable[FilmList]) -> None:
-        self._keeper, self._lists = keeper, lists
-        self.history, self.index = keeper.history, index
+class DiaryTerms:
+    def __init__(self, history_cache: HistoryCache, index: RecordIndex, lists: Iterable[FilmList]) -> None:
+        self._history_cache, self._lists = history_cache, lists
+        self.history, self.index = history_cache.history, index
 
     def films(self, term: Term) -> Array:
         """Which films of the history match the term. Unless it has an answer for films, any viewing will do."""
@@ -28,33 +28,33 @@ class Recorded:
         """Which viewings of the diary match the term. Unless it has an answer for viewings, the film decides."""
         if answer := FOR_VIEWINGS.get(term.kind):
             return answer(self, term)
-        return np.asarray(FOR_FILMS[term.kind](self, term)[self._keeper.diary.positions])
+        return np.asarray(FOR_FILMS[term.kind](self, term)[self._history_cache.diary.positions])
 
     def with_a_viewing(self, among: Array) -> Array:
         found = np.zeros(len(self.history), bool)
-        found[self._keeper.diary.positions[among]] = True
+        found[self._history_cache.diary.positions[among]] = True
         return found
 
     def in_list(self, term: Term) -> Array:
-        listed = [np.fromiter(each.items, np.int64) for each in _lists_meant(term, list(self._lists))]
-        return np.isin(self._keeper.records.ids, np.concatenate(listed))
+        listed = [np.fromiter(each.items, np.int64) for each in _matching_lists(term, list(self._lists))]
+        return np.isin(self._history_cache.records.ids, np.concatenate(listed))
 
     def with_any_note(self) -> Array:
         """On a viewing, on the watchlist or in a list."""
         in_lists = [number for each in self._lists for number, note in each.items.items() if note]
         of_viewings = self.with_a_viewing(self.index.viewings_with_a_note())
         return np.asarray(
-            of_viewings | self.index.with_a_watchlist_note() | np.isin(self._keeper.records.ids, in_lists)
+            of_viewings | self.index.with_a_watchlist_note() | np.isin(self._history_cache.records.ids, in_lists)
         )
 
     def rewatched(self) -> Array:
-        counts = np.bincount(self._keeper.diary.positions, minlength=len(self.history))
+        counts = np.bincount(self._history_cache.diary.positions, minlength=len(self.history))
         return np.asarray(self.with_a_viewing(self.index.rewatches()) | (counts > 1))
 
 
 # Each term about the diary has an answer in one of these tables, or in both.
-FOR_FILMS: dict[TermKind, Callable[[Recorded, Term], Array]] = {
-    terms.LIST: Recorded.in_list,
+FOR_FILMS: dict[TermKind, Callable[[DiaryTerms, Term], Array]] = {
+    terms.LIST: DiaryTerms.in_list,
     terms.STARS: lambda diary, term: within(diary.history.stars, term.bounds),
     terms.SEEN: lambda diary, term: diary.history.seen | diary.history.liked,
     terms.LIKED: lambda diary, term: diary.history.liked,
@@ -64,9 +64,9 @@ FOR_FILMS: dict[TermKind, Callable[[Recorded, Term], Array]] = {
     terms.HAS_NOTE: lambda diary, term: diary.with_any_note(),
     terms.HAS_RATING: lambda diary, term: np.isfinite(diary.history.stars) | diary.with_a_viewing(diary.viewings(term)),
 }
-FOR_VIEWINGS: dict[TermKind, Callable[[Recorded, Term], Array]] = {
+FOR_VIEWINGS: dict[TermKind, Callable[[DiaryTerms, Term], Array]] = {
     terms.WATCHED: lambda diary, term: within(diary.index.days(), term.bounds),
-    terms.TAG: lambda diary, term: diary.index.viewings_tagged(_meant(term, diary.index.tag_counts())),
+    terms.TAG: lambda diary, term: diary.index.viewings_tagged(_matching_names(term, diary.index.tag_counts())),
     terms.STARS: lambda diary, term: within(diary.index.stars(), term.bounds),
     terms.REWATCH: lambda diary, term: diary.index.rewatches(),
     terms.HAS_NOTE: lambda diary, term: diary.index.viewings_with_a_note(),
@@ -76,15 +76,15 @@ FOR_VIEWINGS: dict[TermKind, Callable[[Recorded, Term], Array]] = {
 }
 
 
-def _meant(term: Term, names: Collection[str]) -> set[str]:
+def _matching_names(term: Term, names: Collection[str]) -> set[str]:
     """The exact name, ignoring case. Failing that, while it is being typed, the names that start with it."""
     typed = term.value.casefold()
     whole = {name for name in names if name.casefold() == typed}
     return whole or {name for name in names if term.is_partial and name.casefold().startswith(typed)}
 
 
-def _lists_meant(term: Term, lists: Sequence[FilmList]) -> list[FilmList]:
-    if names := _meant(term, {each.name for each in lists}):
+def _matching_lists(term: Term, lists: Sequence[FilmList]) -> list[FilmList]:
+    if names := _matching_names(term, {each.name for each in lists}):
         return [each for each in lists if each.name in names]
     theirs = f"The lists are {', '.join(each.name for each in lists)}." if lists else "There are no lists yet."
     raise QueryError(f"No list is called “{term.value}”. {theirs}", term.span)

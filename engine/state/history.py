@@ -19,7 +19,7 @@ _Columns = dict[str, Array]
 _genre_bits = cache(genre_bits)
 
 
-class RecordsInOrder(Sequence[Record]):
+class RecordSequence(Sequence[Record]):
     """Records by position. Each is built when it is asked for."""
 
     def __init__(self, records: Records, ids: Array) -> None:
@@ -45,7 +45,7 @@ class RecordsInOrder(Sequence[Record]):
 class Diary(Sequence[DiaryEntry]):
     """Viewings as columns. An entry is built when it is asked for."""
 
-    def __init__(self, records: RecordsInOrder, ids: Array, positions: Array, days: Array) -> None:
+    def __init__(self, records: RecordSequence, ids: Array, positions: Array, days: Array) -> None:
         self._records = records
         self.ids = ids
         self.positions = positions  # of each viewing's film in the history
@@ -68,15 +68,15 @@ class Diary(Sequence[DiaryEntry]):
         return type(self)(self._records, self.ids[kept], self.positions[kept], self.days[kept])
 
 
-class HistoryKeeper:
+class HistoryCache:
     """Whatever it hands out stays as it was when the profile changes."""
 
     def __init__(self, linked: LinkedProfile) -> None:
         self._linked = linked
-        self._followed: int | None = None  # how much of `links.changed`
+        self._changes_seen: int | None = None  # how much of `links.changed`
         self._films: _Columns = {}
         self._viewings: _Columns = {}
-        self._records: RecordsInOrder
+        self._records: RecordSequence
         self._history: History
         self._diary: Diary | None = None
 
@@ -86,7 +86,7 @@ class HistoryKeeper:
         return self._history
 
     @property
-    def records(self) -> RecordsInOrder:
+    def records(self) -> RecordSequence:
         """Position i of the history is the i-th of these."""
         self._catch_up()
         return self._records
@@ -104,17 +104,17 @@ class HistoryKeeper:
 
     def _catch_up(self) -> None:
         changed, records = self._linked.links.changed, self._linked.profile.records
-        if self._followed == len(changed):
+        if self._changes_seen == len(changed):
             return
-        if self._followed is None:
+        if self._changes_seen is None:
             self._films, self._viewings = self._columns_of(list(records))
         else:
-            stale = sorted(set(changed[self._followed :]))
+            stale = sorted(set(changed[self._changes_seen :]))
             films, viewings = self._columns_of([number for number in stale if number in records])
-            self._films = _replaced(self._films, stale, films)
-            self._viewings = _replaced(self._viewings, stale, viewings)
-        self._followed, self._diary = len(changed), None
-        self._records = RecordsInOrder(records, self._films["film"])
+            self._films = _replace_films(self._films, stale, films)
+            self._viewings = _replace_films(self._viewings, stale, viewings)
+        self._changes_seen, self._diary = len(changed), None
+        self._records = RecordSequence(records, self._films["film"])
         self._history = self._as_history()
 
     def _as_history(self) -> History:
@@ -167,16 +167,18 @@ class HistoryKeeper:
             filled.update(
                 records.ids_with_detail("directors" if name == "director" else name, ids[column == 0].tolist())
             )
-        facts, lacking = records.intended_details(sorted(filled)), np.searchsorted(ids, sorted(filled))
+        details, positions = records.intended_details(sorted(filled)), np.searchsorted(ids, sorted(filled))
         recorded = {
-            "genres": [_genre_bits(tuple(each["genres"])) if "genres" in each else 0 for each in facts],
-            "year": [each.get("year", 0) for each in facts],
-            "director": [director_code(each["directors"]) if "directors" in each else 0 for each in facts],
-            "imdb_score": [each.get("imdb_score", 0) for each in facts],
-            "imdb_votes": [each.get("imdb_votes", 0) for each in facts],
+            "genres": [_genre_bits(tuple(each["genres"])) if "genres" in each else 0 for each in details],
+            "year": [each.get("year", 0) for each in details],
+            "director": [director_code(each["directors"]) if "directors" in each else 0 for each in details],
+            "imdb_score": [each.get("imdb_score", 0) for each in details],
+            "imdb_votes": [each.get("imdb_votes", 0) for each in details],
         }
         for name, column in traits.items():
-            column[lacking] = np.where(column[lacking] > 0, column[lacking], np.array(recorded[name], column.dtype))
+            column[positions] = np.where(
+                column[positions] > 0, column[positions], np.array(recorded[name], column.dtype)
+            )
         return traits | {"row": rows}
 
 
@@ -184,7 +186,7 @@ def _seconds(moments: Array) -> Array:
     return np.where(np.isnat(moments), np.nan, moments.astype("datetime64[s]").astype(np.int64))
 
 
-def _replaced(columns: _Columns, stale: list[int], new: _Columns) -> _Columns:
+def _replace_films(columns: _Columns, stale: list[int], new: _Columns) -> _Columns:
     """New columns, in which whatever belonged to the stale films has given way to `new`."""
     # Only the stretch from the first stale film to the last needs sorting, and as a rule that is one film.
     start, end = np.searchsorted(columns["film"], (stale[0], stale[-1] + 1))

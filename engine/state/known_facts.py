@@ -5,29 +5,29 @@ from collections.abc import Sequence
 from engine.catalogue.film import Film
 from engine.library.fact_store import FactStore
 from engine.library.facts import Facts
-from engine.state.posters import Posters
+from engine.state.posters import PosterCache
 
-_NOTHING = Facts(0)
+_NO_FACTS = Facts(0)
 
 
-class KnownFacts:
-    def __init__(self, store: FactStore | None = None, posters: Posters | None = None) -> None:
+class FactsCache:
+    def __init__(self, store: FactStore | None = None, posters: PosterCache | None = None) -> None:
         self._store = store
         self.posters = posters  # only the app has any
-        self._read: dict[int | None, Facts] = {None: _NOTHING}
+        self._cache: dict[int | None, Facts] = {None: _NO_FACTS}
         self.stamp = "" if store is None else store.stamp
 
-    def follow(self) -> None:
+    def refresh(self) -> None:
         """Take in what has arrived. Cheap enough to ask every second."""
         if self._store is not None and (stamp := self._store.stamp) != self.stamp:
             self._store.close()
-            self.stamp, self._read = stamp, {None: _NOTHING}
+            self.stamp, self._cache = stamp, {None: _NO_FACTS}
 
     def of(self, films: Sequence[Film]) -> list[Facts]:
         """A film of which nothing is known has empty facts."""
         if self._store is None or not self.stamp:
-            return [_NOTHING] * len(films)
-        if new := [film.imdb for film in films if film.imdb and film.imdb not in self._read]:
-            self._read.update(dict.fromkeys(new, _NOTHING))
-            self._read.update((facts.imdb, facts) for facts in self._store.some(new))
-        return [self._read[film.imdb or None] for film in films]
+            return [_NO_FACTS] * len(films)
+        if new := [film.imdb for film in films if film.imdb and film.imdb not in self._cache]:
+            self._cache.update(dict.fromkeys(new, _NO_FACTS))
+            self._cache.update((facts.imdb, facts) for facts in self._store.some(new))
+        return [self._cache[film.imdb or None] for film in films]

@@ -15,30 +15,30 @@ if TYPE_CHECKING:
 
     from engine.build.wikimedia.on_demand import OnDemandFetcher
 
-_AT_HAND = 40
-_AGAIN_AFTER_SECONDS = 60
+_MAX_CACHED = 40
+_RETRY_SECONDS = 60
 
 
-class Posters:
+class PosterCache:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._fetchers: dict[str, OnDemandFetcher] = {}
-        self._at_hand: dict[int, Image] = {}
+        self._posters: dict[int, Image] = {}
         self._tried_at: dict[int, float] = {}
 
     def consent(self, profile: str) -> Consent:
         return consent_of(self._home, profile)
 
-    def at_hand(self, imdb: int | None) -> Image | None:
-        return self._at_hand.get(imdb or 0)
+    def cached(self, imdb: int | None) -> Image | None:
+        return self._posters.get(imdb or 0)
 
     def is_worth_looking_up(self, profile: str, imdb: int | None, facts: Facts) -> bool:
-        if not imdb or imdb in self._at_hand:
+        if not imdb or imdb in self._posters:
             return False
-        if imdb in self._tried_at and time.monotonic() - self._tried_at[imdb] < _AGAIN_AFTER_SECONDS:
+        if imdb in self._tried_at and time.monotonic() - self._tried_at[imdb] < _RETRY_SECONDS:
             return False
-        may_be_kept = bool(facts.poster) and self._home.posters.is_dir()
-        return may_be_kept or self.consent(profile) is Consent.OWN_FILMS
+        may_be_on_disk = bool(facts.poster) and self._home.posters.is_dir()
+        return may_be_on_disk or self.consent(profile) is Consent.OWN_FILMS
 
     def look_up(self, profile: str, imdb: int, still_wanted: Callable[[], bool]) -> None:
         """For a thread. The facts go into the store."""
@@ -47,6 +47,6 @@ class Posters:
         fetcher = self._fetchers.setdefault(profile, OnDemandFetcher(self._home, profile))
         facts = fetcher.facts(imdb, still_wanted)
         if image := facts and fetcher.poster(facts, still_wanted):
-            self._at_hand = dict(list(self._at_hand.items())[-_AT_HAND:]) | {imdb: image}
+            self._posters = dict(list(self._posters.items())[-_MAX_CACHED:]) | {imdb: image}
         elif still_wanted():
             self._tried_at[imdb] = time.monotonic()

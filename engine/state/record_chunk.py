@@ -16,22 +16,22 @@ from engine.markup.reviews import readable_text
 from engine.profiles.linking.linked_profile import LinkedProfile
 from engine.query.model import TermKind
 from engine.query.terms import TITLE, WORD
-from engine.state.known_facts import KnownFacts
-from engine.state.word_search import Texts, spaced
+from engine.state.known_facts import FactsCache
+from engine.state.word_search import WordIndex, searchable_text
 
 # Titles that are alike for longer than this stay in the order in which they were added.
 _TITLE_KEY = "S48"
 _Stored = dict[str, Any]
 
 
-class RecordPart:
+class RecordChunk:
     """It keeps the records as they were when it was made. `is_current` says which of them have not changed since."""
 
-    def __init__(self, linked: LinkedProfile, facts: KnownFacts, ids: Array, traits: Traits) -> None:
-        self._records, self._catalogue, self._known = linked.profile.records, linked.library.catalogue, facts
+    def __init__(self, linked: LinkedProfile, facts: FactsCache, ids: Array, traits: Traits) -> None:
+        self._records, self._catalogue, self._facts_cache = linked.profile.records, linked.library.catalogue, facts
         self.ids, self._numbers, self._traits = ids, ids.tolist(), traits
         self.is_current = np.ones(len(ids), bool)
-        self._by_facts: dict[TermKind, Texts] = {}
+        self._word_indexes: dict[TermKind, WordIndex] = {}
         self._facts_stamp = facts.stamp
 
     @cached_property
@@ -65,15 +65,21 @@ class RecordPart:
         return {tag: np.array(positions) for tag, positions in found.items()}
 
     @cached_property
-    def entries(self) -> Texts:
+    def entries(self) -> WordIndex:
         """Notes, dates and tags. Their owners are positions in `viewings`."""
         notes, sources, dates, tags = self._viewing_columns("note", "source", "date", "tags")
-        tag_words = {each: spaced(*json.loads(each)) for each in set(tags)}
+        tag_words = {each: searchable_text(*json.loads(each)) for each in set(tags)}
         texts = (
-            " ".join((note and spaced(readable_text(note, source)), (date or "").replace("-", " "), tag_words[tagged]))
+            " ".join(
+                (
+                    note and searchable_text(readable_text(note, source)),
+                    (date or "").replace("-", " "),
+                    tag_words[tagged],
+                )
+            )
             for note, source, date, tagged in zip(notes, sources, dates, tags, strict=True)
         )
-        return Texts(range(len(notes)), texts)
+        return WordIndex(range(len(notes)), texts)
 
     @cached_property
     def runtimes(self) -> Array:
@@ -98,23 +104,23 @@ class RecordPart:
         (days,) = self._records.film_columns(self._numbers, "wanted_on")
         return np.array([(each or "")[:10] for each in days], "datetime64[D]")
 
-    def names(self, kind: TermKind) -> Texts:
+    def names(self, kind: TermKind) -> WordIndex:
         """The texts that a kind of term searches. For WORD, that is everything. The owners are positions in `ids`."""
-        if self._facts_stamp != self._known.stamp and (self._traits.row < 0).any():
-            self._by_facts, self._facts_stamp = {}, self._known.stamp
-        if kind not in self._by_facts:
-            self._by_facts[kind] = self._everything() if kind is WORD else self._names(kind)
-        return self._by_facts[kind]
+        if self._facts_stamp != self._facts_cache.stamp and (self._traits.row < 0).any():
+            self._word_indexes, self._facts_stamp = {}, self._facts_cache.stamp
+        if kind not in self._word_indexes:
+            self._word_indexes[kind] = self._everything() if kind is WORD else self._names(kind)
+        return self._word_indexes[kind]
 
-    def _names(self, kind: TermKind) -> Texts:
+    def _names(self, kind: TermKind) -> WordIndex:
         each_film = enumerate(zip(self._stored, self._facts(), strict=True))
         named = [(at, name) for at, (film, facts) in each_film for name in _names(kind, film, facts)]
-        return Texts((at for at, _ in named), (spaced(name) for _, name in named))
+        return WordIndex((at for at, _ in named), (searchable_text(name) for _, name in named))
 
-    def _everything(self) -> Texts:
+    def _everything(self) -> WordIndex:
         (notes,) = self._records.film_columns(self._numbers, "wanted_note")
         texts = map(_all_words, self._stored, self._traits.year.tolist(), notes, self._facts())
-        return Texts(range(len(notes)), texts)
+        return WordIndex(range(len(notes)), texts)
 
     @cached_property
     def _stored(self) -> list[_Stored]:
@@ -125,7 +131,7 @@ class RecordPart:
         found = [Facts(0)] * len(self.ids)
         own = [at for at in np.flatnonzero(self._traits.row < 0).tolist() if "imdb" in self._stored[at]]
         films = [Film("", imdb=self._stored[at]["imdb"]) for at in own]
-        for at, facts in zip(own, self._known.of(films), strict=True):
+        for at, facts in zip(own, self._facts_cache.of(films), strict=True):
             found[at] = facts
         return found
 
@@ -144,4 +150,4 @@ def _all_words(film: _Stored, year: int, note: str, facts: Facts) -> str:
     if facts.imdb:
         texts += [*facts.directors, *facts.cast, *facts.countries, *facts.languages, *facts.genres, facts.synopsis]
     # A title without letters, such as ★, gets a word only when it is split on its own.
-    return spaced(film["title"], " ".join(texts))
+    return searchable_text(film["title"], " ".join(texts))

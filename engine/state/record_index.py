@@ -14,89 +14,89 @@ from engine.catalogue.traits import Array
 from engine.profiles.linking.linked_profile import LinkedProfile
 from engine.query.model import TermKind
 from engine.query.terms import BY, PERSON, TITLE, WORD
-from engine.state.history import HistoryKeeper
-from engine.state.known_facts import KnownFacts
-from engine.state.record_chunk import RecordPart
+from engine.state.history import HistoryCache
+from engine.state.known_facts import FactsCache
+from engine.state.record_chunk import RecordChunk
 
-_Answer = TypeVar("_Answer")
+_Result = TypeVar("_Result")
 # A part of this size can be read between two keys without a noticeable delay.
-PART_SIZE = 2000
+CHUNK_SIZE = 2000
 # The changed records are read again at each change, until there are more of them than this.
-MOST_IN_FLUX = 50
-_MOST_ANSWERS = 200
+MAX_RECENT_RECORDS = 50
+_MAX_CACHED = 200
 
 
 class RecordIndex:
     """A column of films is in the history's order, and one of viewings in the diary's. Do not modify them."""
 
-    def __init__(self, linked: LinkedProfile, keeper: HistoryKeeper, facts: KnownFacts) -> None:
-        self._linked, self._keeper, self._facts = linked, keeper, facts
-        self._followed: int | None = None  # how much of `links.changed`
-        self._settled: list[RecordPart] = []
-        self._in_flux: list[RecordPart] = []
-        self._answers: dict[Hashable, Any] = {}
+    def __init__(self, linked: LinkedProfile, history_cache: HistoryCache, facts: FactsCache) -> None:
+        self._linked, self._history_cache, self._facts = linked, history_cache, facts
+        self._changes_seen: int | None = None  # how much of `links.changed`
+        self._stable_chunks: list[RecordChunk] = []
+        self._recent_chunks: list[RecordChunk] = []
+        self._cache: dict[Hashable, Any] = {}
         self._facts_stamp = facts.stamp
-        self._unread: list[Callable[[], object]] = []
+        self._preload_steps: list[Callable[[], object]] = []
 
-    def remembered(self, question: Hashable, answer: Callable[[], _Answer]) -> _Answer:
+    def cached(self, key: Hashable, compute: Callable[[], _Result]) -> _Result:
         """The answer, cached until the diary changes."""
         self._catch_up()
-        if question not in self._answers:
-            if len(self._answers) > _MOST_ANSWERS:
-                self._answers.clear()
-            self._answers[question] = answer()
-        found: _Answer = self._answers[question]
+        if key not in self._cache:
+            if len(self._cache) > _MAX_CACHED:
+                self._cache.clear()
+            self._cache[key] = compute()
+        found: _Result = self._cache[key]
         return found
 
-    def read_ahead(self) -> bool:
+    def preload_next(self) -> bool:
         """Read one thing that a query's first key would wait for, and say whether there was one."""
         self._catch_up()
-        if not self._unread:
+        if not self._preload_steps:
             return False
-        self._unread.pop()()
+        self._preload_steps.pop()()
         return True
 
     def runtimes(self) -> Array:
-        return self.remembered("runtimes", lambda: self._of_films(lambda part: part.runtimes))
+        return self.cached("runtimes", lambda: self._of_films(lambda chunk: chunk.runtimes))
 
     def title_keys(self) -> Array:
-        return self.remembered("titles", lambda: self._of_films(lambda part: part.title_keys))
+        return self.cached("titles", lambda: self._of_films(lambda chunk: chunk.title_keys))
 
     def wanted_on(self) -> Array:
-        return self.remembered("wanted", lambda: self._of_films(lambda part: part.wanted_on))
+        return self.cached("wanted", lambda: self._of_films(lambda chunk: chunk.wanted_on))
 
     def films_named(self, kind: TermKind, *starts: str) -> Array:
         """Which films have, in one name of that kind, words that begin with all of these."""
 
-        def in_part(part: RecordPart) -> Array:
-            return _only(part.names(kind).having(starts), len(part.ids))
+        def in_chunk(chunk: RecordChunk) -> Array:
+            return _mask(chunk.names(kind).having(starts), len(chunk.ids))
 
-        return self.remembered((kind, starts), lambda: self._of_films(in_part))
+        return self.cached((kind, starts), lambda: self._of_films(in_chunk))
 
     def stars(self) -> Array:
         """Of each viewing: its own, or else the film's. NaN for none."""
 
-        def answer() -> Array:
-            own = self._of_viewings(lambda part: part.viewings["stars"])
-            return np.where(np.isnan(own), self._keeper.history.stars[self._keeper.diary.positions], own)
+        def compute() -> Array:
+            own = self._of_viewings(lambda chunk: chunk.viewings["stars"])
+            return np.where(np.isnan(own), self._history_cache.history.stars[self._history_cache.diary.positions], own)
 
-        return self.remembered("stars", answer)
+        return self.cached("stars", compute)
 
     def rewatches(self) -> Array:
-        return self.remembered("rewatches", lambda: self._of_viewings(lambda part: part.viewings["rewatch"]))
+        return self.cached("rewatches", lambda: self._of_viewings(lambda chunk: chunk.viewings["rewatch"]))
 
     def viewings_with_a_note(self) -> Array:
-        return self.remembered("notes", lambda: self._of_viewings(lambda part: part.has_note))
+        return self.cached("notes", lambda: self._of_viewings(lambda chunk: chunk.has_note))
 
     def with_a_watchlist_note(self) -> Array:
-        return self.remembered("watchlist notes", lambda: self._of_films(lambda part: part.has_watchlist_note))
+        return self.cached("watchlist notes", lambda: self._of_films(lambda chunk: chunk.has_watchlist_note))
 
     def days(self) -> Array:
         """Of each viewing, as a number such as 20220314. Zero for none."""
 
-        def answer() -> Array:
+        def compute() -> Array:
             # Date arithmetic is slow, and the diary is in order, so each day is worked out once.
-            all_days = self._keeper.diary.days
+            all_days = self._history_cache.diary.days
             is_first = np.diff(all_days.view(np.int64), prepend=1 << 40) != 0
             days = all_days[is_first]
             months = days.astype("datetime64[M]")
@@ -104,97 +104,99 @@ class RecordIndex:
             numbers = (year + 1970) * 10_000 + (month + 1) * 100 + (days - months).view(np.int64) + 1
             return np.asarray(np.where(np.isnat(days), 0, numbers)[np.cumsum(is_first) - 1])
 
-        return self.remembered("days", answer)
+        return self.cached("days", compute)
 
     def viewings_with_words(self, *starts: str) -> Array:
-        def in_part(part: RecordPart) -> Array:
-            return _only(part.entries.having(starts), len(part.viewings))
+        def in_chunk(chunk: RecordChunk) -> Array:
+            return _mask(chunk.entries.having(starts), len(chunk.viewings))
 
-        return self.remembered(("words", starts), lambda: self._of_viewings(in_part))
+        return self.cached(("words", starts), lambda: self._of_viewings(in_chunk))
 
     def viewings_tagged(self, tags: Collection[str]) -> Array:
-        def in_part(part: RecordPart) -> Array:
-            found = np.zeros(len(part.viewings), bool)
-            for tag in part.tagged.keys() & tags:
-                found[part.tagged[tag]] = True
+        def in_chunk(chunk: RecordChunk) -> Array:
+            found = np.zeros(len(chunk.viewings), bool)
+            for tag in chunk.tagged.keys() & tags:
+                found[chunk.tagged[tag]] = True
             return found
 
-        return self.remembered(("tags", frozenset(tags)), lambda: self._of_viewings(in_part))
+        return self.cached(("tags", frozenset(tags)), lambda: self._of_viewings(in_chunk))
 
     def tag_counts(self) -> Counter[str]:
         """How many viewings have each tag, as it is spelled."""
 
-        def answer() -> Counter[str]:
+        def compute() -> Counter[str]:
             counts = Counter[str]()
-            for part in self._parts:
-                is_current = None if part.is_current.all() else part.is_current[part.viewings["film"]]
-                for tag, positions in part.tagged.items():
+            for chunk in self._chunks:
+                is_current = None if chunk.is_current.all() else chunk.is_current[chunk.viewings["film"]]
+                for tag, positions in chunk.tagged.items():
                     counts[tag] += len(positions) if is_current is None else int(is_current[positions].sum())
             return +counts
 
-        return self.remembered("tag counts", answer)
+        return self.cached("tag counts", compute)
 
     @property
-    def _parts(self) -> list[RecordPart]:
-        return self._settled + self._in_flux
+    def _chunks(self) -> list[RecordChunk]:
+        return self._stable_chunks + self._recent_chunks
 
-    def _of_films(self, column: Callable[[RecordPart], Array]) -> Array:
-        def places() -> Array:
-            ids = np.concatenate([np.where(part.is_current, part.ids, -1) for part in self._parts])
-            return _places(ids, self._keeper.records.ids)
+    def _of_films(self, column: Callable[[RecordChunk], Array]) -> Array:
+        def positions() -> Array:
+            ids = np.concatenate([np.where(chunk.is_current, chunk.ids, -1) for chunk in self._chunks])
+            return _positions_in(ids, self._history_cache.records.ids)
 
-        return self._gathered(column, self.remembered("places of films", places))
+        return self._gather(column, self.cached("places of films", positions))
 
-    def _of_viewings(self, column: Callable[[RecordPart], Array]) -> Array:
-        def places() -> Array:
+    def _of_viewings(self, column: Callable[[RecordChunk], Array]) -> Array:
+        def positions() -> Array:
             current = [
-                np.where(part.is_current[part.viewings["film"]], part.viewings["id"], -1) for part in self._parts
+                np.where(chunk.is_current[chunk.viewings["film"]], chunk.viewings["id"], -1) for chunk in self._chunks
             ]
-            return _places(np.concatenate(current), self._keeper.diary.ids)
+            return _positions_in(np.concatenate(current), self._history_cache.diary.ids)
 
-        return self._gathered(column, self.remembered("places of viewings", places))
+        return self._gather(column, self.cached("places of viewings", positions))
 
-    def _gathered(self, column: Callable[[RecordPart], Array], places: Array) -> Array:
-        return np.asarray(np.concatenate(list(map(column, self._parts)))[places])
+    def _gather(self, column: Callable[[RecordChunk], Array], positions: Array) -> Array:
+        return np.asarray(np.concatenate(list(map(column, self._chunks)))[positions])
 
     def _catch_up(self) -> None:
         changed = self._linked.links.changed
         if self._facts_stamp != self._facts.stamp:
-            self._answers, self._facts_stamp = {}, self._facts.stamp
-        if self._followed == len(changed):
+            self._cache, self._facts_stamp = {}, self._facts.stamp
+        if self._changes_seen == len(changed):
             return
-        ids = self._keeper.records.ids
-        stale = np.array(changed[self._followed or 0 :], np.int64)
-        for part in self._settled:
-            part.is_current &= ~np.isin(part.ids, stale)
-        self._settled = [part for part in self._settled if part.is_current.any()]
-        moving = np.concatenate([stale, *(part.ids for part in self._in_flux)])
-        positions = np.arange(len(ids)) if self._followed is None else np.flatnonzero(np.isin(ids, moving))
-        if len(positions) > MOST_IN_FLUX:
-            self._settled += [self._part(positions[at : at + PART_SIZE]) for at in range(0, len(positions), PART_SIZE)]
-            self._unread = [reading for part in self._settled for reading in _readings(part)]
+        ids = self._history_cache.records.ids
+        stale = np.array(changed[self._changes_seen or 0 :], np.int64)
+        for chunk in self._stable_chunks:
+            chunk.is_current &= ~np.isin(chunk.ids, stale)
+        self._stable_chunks = [chunk for chunk in self._stable_chunks if chunk.is_current.any()]
+        recent_ids = np.concatenate([stale, *(chunk.ids for chunk in self._recent_chunks)])
+        positions = np.arange(len(ids)) if self._changes_seen is None else np.flatnonzero(np.isin(ids, recent_ids))
+        if len(positions) > MAX_RECENT_RECORDS:
+            self._stable_chunks += [
+                self._make_chunk(positions[at : at + CHUNK_SIZE]) for at in range(0, len(positions), CHUNK_SIZE)
+            ]
+            self._preload_steps = [step for chunk in self._stable_chunks for step in _preload_steps_of(chunk)]
             positions = positions[:0]
-        self._in_flux = [self._part(positions)]
-        self._followed, self._answers = len(changed), {}
+        self._recent_chunks = [self._make_chunk(positions)]
+        self._changes_seen, self._cache = len(changed), {}
 
-    def _part(self, positions: Array) -> RecordPart:
-        ids, traits = self._keeper.records.ids[positions], self._keeper.history.films.take(positions)
-        return RecordPart(self._linked, self._facts, ids, traits)
-
-
-def _readings(part: RecordPart) -> Iterator[Callable[[], object]]:
-    yield from (partial(getattr, part, name) for name in ("title_keys", "runtimes", "tagged", "viewings", "entries"))
-    yield from (partial(part.names, kind) for kind in (TITLE, BY, PERSON, WORD))
+    def _make_chunk(self, positions: Array) -> RecordChunk:
+        ids, traits = self._history_cache.records.ids[positions], self._history_cache.history.films.take(positions)
+        return RecordChunk(self._linked, self._facts, ids, traits)
 
 
-def _only(positions: Array, length: int) -> Array:
+def _preload_steps_of(chunk: RecordChunk) -> Iterator[Callable[[], object]]:
+    yield from (partial(getattr, chunk, name) for name in ("title_keys", "runtimes", "tagged", "viewings", "entries"))
+    yield from (partial(chunk.names, kind) for kind in (TITLE, BY, PERSON, WORD))
+
+
+def _mask(positions: Array, length: int) -> Array:
     found = np.zeros(length, bool)
     found[positions] = True
     return found
 
 
-def _places(ids: Array, wanted: Array) -> Array:
+def _positions_in(ids: Array, wanted: Array) -> Array:
     """Where each of `wanted` is in `ids`."""
-    places = np.empty(len(wanted), np.intp)
-    places[np.argsort(wanted)] = np.argsort(ids)[len(ids) - len(wanted) :]
-    return places
+    positions = np.empty(len(wanted), np.intp)
+    positions[np.argsort(wanted)] = np.argsort(ids)[len(ids) - len(wanted) :]
+    return positions

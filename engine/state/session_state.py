@@ -20,14 +20,14 @@ from engine.profiles.viewing import Viewing
 from engine.query.model import Term
 from engine.recommend.interface import History
 from engine.recommend.recommender import Methods, PersonalRecommender
-from engine.state.history import Diary, HistoryKeeper, RecordsInOrder
-from engine.state.known_facts import KnownFacts
+from engine.state.history import Diary, HistoryCache, RecordSequence
+from engine.state.known_facts import FactsCache
 from engine.state.values import TASTE, LibraryInfo, Method, StateVersion
 
 if TYPE_CHECKING:
     from engine.profiles.editing.edits import Edits
     from engine.profiles.linking.finder import Finder
-    from engine.state.diary_terms import Recorded
+    from engine.state.diary_terms import DiaryTerms
     from engine.state.record_index import RecordIndex
     from engine.sync.syncing import Syncing
 
@@ -39,19 +39,19 @@ class ProfileGoneError(MatineeError):
 
 class SessionState:
     def __init__(
-        self, methods: Methods, profile: Profile, *, store_links: bool = True, facts: KnownFacts | None = None
+        self, methods: Methods, profile: Profile, *, store_links: bool = True, facts: FactsCache | None = None
     ) -> None:
-        self.facts = facts or KnownFacts()
+        self.facts = facts or FactsCache()
         self._store_links = store_links
-        self._openings = 0
+        self._switch_count = 0
         # The id of the viewing that was last logged here, for the diary's cursor to go to.
         self.last_logged: int | None = None
         self._warnings: list[str] = []
-        self._told_of_backup = ""
-        self.move_to(methods, profile)
+        self._reported_backup_problem = ""
+        self.switch_to(methods, profile)
 
     @classmethod
-    def of_member(cls, methods: Methods, member: str, facts: KnownFacts | None = None) -> Self:
+    def for_member(cls, methods: Methods, member: str, facts: FactsCache | None = None) -> Self:
         """A member of the community, in place of a profile."""
         library = methods.library
         rows, stars, times = (column.tolist() for column in library.member_ratings(member))
@@ -62,16 +62,16 @@ class SessionState:
                 writes.add_film(profile.db, library.catalogue.film(row), stars=given, rated_at=when)
         return cls(methods, profile, facts=facts)
 
-    def move_to(self, methods: Methods, profile: Profile) -> None:
+    def switch_to(self, methods: Methods, profile: Profile) -> None:
         """Go on with another library, or with the profile opened again. Whoever holds this person follows."""
         self.linked = LinkedProfile(methods.library, profile, store_links=self._store_links)
         self.methods, self.library, self.profile = methods, methods.library, profile
-        self._known_as = profile.name
-        self._keeper = HistoryKeeper(self.linked)
-        for made_for_the_last in ("edits", "finder", "index"):
-            vars(self).pop(made_for_the_last, None)
-        self._advisers: dict[Method, PersonalRecommender] = {}
-        self._openings += 1
+        self._last_name = profile.name
+        self._history_cache = HistoryCache(self.linked)
+        for cached_name in ("edits", "finder", "index"):
+            vars(self).pop(cached_name, None)
+        self._recommenders: dict[Method, PersonalRecommender] = {}
+        self._switch_count += 1
 
     @cached_property
     def edits(self) -> Edits:
@@ -89,24 +89,24 @@ class SessionState:
     def index(self) -> RecordIndex:
         from engine.state.record_index import RecordIndex
 
-        return RecordIndex(self.linked, self._keeper, self.facts)
+        return RecordIndex(self.linked, self._history_cache, self.facts)
 
-    def follow(self) -> None:
+    def refresh(self) -> None:
         """Take in what other programs have done to the profile, be that a change, a new name or a restore."""
         profile = self.profile
         if profile.is_gone():
             raise ProfileGoneError(profile.name)
         profile.refresh()
-        if profile.name != self._known_as:
-            self.warn(f"“{self._known_as}” is now called “{profile.name}”.")
-            self._known_as = profile.name
+        if profile.name != self._last_name:
+            self.warn(f"“{self._last_name}” is now called “{profile.name}”.")
+            self._last_name = profile.name
         if profile.was_restored:
             self.warn(f"“{profile.name}” was restored from a backup.")
             profile.was_restored = False
 
-    def follow_facts(self) -> None:
+    def refresh_facts(self) -> None:
         """Take in facts that have arrived, and an index that has been made of them."""
-        self.facts.follow()
+        self.facts.refresh()
         self.library.follow_index()
 
     def is_synced(self, home: Home) -> bool:
@@ -129,9 +129,9 @@ class SessionState:
             self._warnings.append(warning)
 
     def take_warnings(self) -> list[str]:
-        if self.profile.backup_error != self._told_of_backup:
-            self._told_of_backup = self.profile.backup_error
-            self.warn(self._told_of_backup)
+        if self.profile.backup_error != self._reported_backup_problem:
+            self._reported_backup_problem = self.profile.backup_error
+            self.warn(self._reported_backup_problem)
         warnings, self._warnings = self._warnings, []
         return warnings
 
@@ -150,26 +150,26 @@ class SessionState:
 
     @property
     def version(self) -> StateVersion:
-        return StateVersion(self.profile.revision, self._openings, self.facts.stamp, self.library.index_stamp)
+        return StateVersion(self.profile.revision, self._switch_count, self.facts.stamp, self.library.index_stamp)
 
     @property
     def history(self) -> History:
-        return self._keeper.history
+        return self._history_cache.history
 
     @property
-    def records(self) -> RecordsInOrder:
+    def records(self) -> RecordSequence:
         """In the history's order."""
-        return self._keeper.records
+        return self._history_cache.records
 
     @property
     def diary(self) -> Diary:
-        return self._keeper.diary
+        return self._history_cache.diary
 
     @property
-    def recorded(self) -> Recorded:
-        from engine.state.diary_terms import Recorded
+    def diary_terms(self) -> DiaryTerms:
+        from engine.state.diary_terms import DiaryTerms
 
-        return Recorded(self._keeper, self.index, self.profile.lists.values())
+        return DiaryTerms(self._history_cache, self.index, self.profile.lists.values())
 
     def is_rewatch(self, film: Film, day: str | None) -> bool:
         """Whether a new viewing on that day would be a rewatch."""
@@ -185,9 +185,9 @@ class SessionState:
 
     def recommender(self, method: Method = TASTE) -> PersonalRecommender:
         """The method's view of the profile as it now stands."""
-        history, last = self.history, self._advisers.get(method)
+        history, last = self.history, self._recommenders.get(method)
         if last is None or last.history is not history or last.index_stamp != self.library.index_stamp:
-            self._advisers[method] = PersonalRecommender(
+            self._recommenders[method] = PersonalRecommender(
                 self.methods,
                 history,
                 method.name,
@@ -196,16 +196,16 @@ class SessionState:
                 diary=self._match_diary_term,
                 previous=last,
             )
-        return self._advisers[method]
+        return self._recommenders[method]
 
-    def present(self, film: Film) -> Film | None:
+    def current_film(self, film: Film) -> Film | None:
         """A film that was handed out earlier, as it is after any change of the diary or of the library."""
         if film.row is None:
             record = self.edits.stored(film)
             return self.linked.film(record) if record else None
-        return self.linked.film_at(film.row) if self._is_listed(film, film.row) else self.matched(film)
+        return self.linked.film_at(film.row) if self._is_listed(film, film.row) else self.catalogue_match(film)
 
-    def matched(self, film: Film) -> Film | None:
+    def catalogue_match(self, film: Film) -> Film | None:
         """The catalogue's entry for a film that came from elsewhere."""
         from engine.catalogue.matching import match
 
@@ -213,7 +213,7 @@ class SessionState:
         return None if row is None else self.linked.film_at(row)
 
     def _match_diary_term(self, term: Term) -> Array:
-        return self.recorded.films(term)
+        return self.diary_terms.films(term)
 
     def _is_listed(self, film: Film, row: int) -> bool:
         if row >= len(self.library):

@@ -16,16 +16,16 @@ if TYPE_CHECKING:
 # From this many films on, a library counts as the full catalogue.
 _FULL_SIZE = 50_000
 # With this many films seen, the picks no longer need a newcomer's picked clusters to lean on.
-ENOUGH_SEEN = 3
+MIN_SEEN_FILMS = 3
 
 
 class StateVersion(NamedTuple):
     """Changes whenever anything that a session answers may have changed."""
 
     revision: str
-    opening: int
+    switch_count: int
     facts: str
-    index_of_facts: tuple[int, int] | None
+    fact_index: tuple[int, int] | None
 
 
 class Method(NamedTuple):
@@ -65,7 +65,7 @@ class Card(NamedTuple):
         return self.record is not None and self.record.watched
 
 
-class Community(NamedTuple):
+class CommunityRatings(NamedTuple):
     """What the community gave one film."""
 
     mean: float
@@ -73,11 +73,11 @@ class Community(NamedTuple):
     spread: tuple[int, ...]
 
 
-class Details(NamedTuple):
+class FilmInfo(NamedTuple):
     """What the pane shows of a film."""
 
     card: Card
-    community: Community | None
+    community: CommunityRatings | None
     lists: tuple[str, ...]
     facts: Facts  # all empty, with an id of 0, while nothing is known
     themes: tuple[str, ...]  # the weightiest first

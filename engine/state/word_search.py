@@ -9,7 +9,7 @@ import numpy as np
 from engine.catalogue.titles import words
 from engine.catalogue.traits import Array
 
-_AS_IN_WORDS = {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(128)}
+_ASCII_TO_WORD_CHARACTERS = {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(128)}
 # Scripts that do not put a space around every word: Thai, Lao, Tibetan, Burmese, Khmer, Chinese, Japanese and Korean.
 _UNSPACED = re.compile(
     "([\u0e00-\u109f\u1780-\u17ff\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uff66-\uff9f"
@@ -30,23 +30,23 @@ def unspaced_pieces(text: str) -> list[str]:
     return runs + words(between) if any(map(str.isalnum, between)) else runs
 
 
-def spaced(*texts: str) -> str:
+def searchable_text(*texts: str) -> str:
     """Their words with spaces between, which is the form that `Texts` takes."""
-    return " ".join(map(_spaced, texts))
+    return " ".join(map(_searchable, texts))
 
 
-def _spaced(text: str) -> str:
+def _searchable(text: str) -> str:
     # For a long note this is several times quicker than taking it apart.
-    plain = text.replace("&", " and ").replace("'", "").translate(_AS_IN_WORDS) if text.isascii() else " "
+    plain = text.replace("&", " and ").replace("'", "").translate(_ASCII_TO_WORD_CHARACTERS) if text.isascii() else " "
     return " ".join(words(text) + unspaced_pieces(text)) if plain.isspace() or not plain else plain
 
 
-class Texts:
+class WordIndex:
     """Each text belongs to one owner, and an owner can have several. Nothing is sorted, so it is cheap to build."""
 
-    def __init__(self, owners: Iterable[int], spaced_texts: Iterable[str]) -> None:
+    def __init__(self, owners: Iterable[int], searchable_texts: Iterable[str]) -> None:
         self._owners = np.fromiter(owners, np.int64)
-        letters = self._letters = np.frombuffer(" \n".join(["", *spaced_texts, ""]).encode(), np.uint8)
+        letters = self._letters = np.frombuffer(" \n".join(["", *searchable_texts, ""]).encode(), np.uint8)
         is_gap = letters <= ord(" ")
         # Only unspaced scripts are kept beyond ASCII, and in those a word can start at any character.
         self._starts = np.flatnonzero((is_gap[:-1] & ~is_gap[1:]) | (letters[1:] >= _FIRST_BYTE)) + 1
@@ -57,10 +57,10 @@ class Texts:
         """The owners of the texts in which words begin with each of these. One that ends in a space is a whole word."""
         found = np.ones(len(self._owners), bool)
         for start in starts:
-            found &= self._with(start.encode())
+            found &= self._texts_with(start.encode())
         return np.asarray(self._owners[found])
 
-    def _with(self, start: bytes) -> Array:
+    def _texts_with(self, start: bytes) -> Array:
         candidates = np.flatnonzero(self._initials == start[0])
         for offset, letter in enumerate(start[1:], 1):
             if not len(candidates):

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.catalogue.traits import Array
-from engine.stats.diary_columns import Labelled
+from engine.stats.diary_columns import FilmLabels
 
 # The rated films that somebody needs to be among the best rated: the most that still leaves a choice of people.
-_LEAST_RATED, _A_CHOICE = (5, 3, 2), 10
+_MIN_RATED_CHOICES, _ENOUGH_PEOPLE = (5, 3, 2), 10
 
 
 class Topic(StrEnum):
@@ -36,7 +36,7 @@ class Topic(StrEnum):
         return "viewing" if self in (Topic.MONTHS, Topic.YEARS, Topic.DAYS, Topic.WEEKDAYS) else "film"
 
 
-class Bar(NamedTuple):
+class ChartBar(NamedTuple):
     label: int
     name: str
     size: int
@@ -46,7 +46,7 @@ class Bar(NamedTuple):
 class _Sums:
     """For each label: how many films have it, how many of those are rated, and their stars together."""
 
-    def __init__(self, pairs: Labelled, stars: Array, least_labels: int) -> None:
+    def __init__(self, pairs: FilmLabels, stars: Array, least_labels: int) -> None:
         given = np.nan_to_num(stars).take(pairs.films)
         self.sizes = np.bincount(pairs.labels, minlength=least_labels)
         self.totals = np.bincount(pairs.labels, given, least_labels)
@@ -62,7 +62,7 @@ class Chart:
 
     least_rated = 0
 
-    def __init__(self, pairs: Labelled, stars: Array, ids: Array, least_labels: int = 0) -> None:
+    def __init__(self, pairs: FilmLabels, stars: Array, ids: Array, least_labels: int = 0) -> None:
         self._pairs, self._stars, self._ids = pairs, stars, ids
         self._sums = _Sums(pairs, stars, least_labels)
         self._sizes = self._sums.sizes
@@ -70,7 +70,7 @@ class Chart:
         known[pairs.films] = True
         self.unknown = len(ids) - int(np.count_nonzero(known))  # the films that it knows nothing about
 
-    def bars(self, most: int | None = None) -> list[Bar]:
+    def bars(self, most: int | None = None) -> list[ChartBar]:
         """Of equals, the better rated comes first."""
         labels = np.flatnonzero(self._sizes > 0)
         if most is not None and len(labels) > most:
@@ -78,15 +78,15 @@ class Chart:
             labels = labels[sizes >= np.sort(sizes)[-most]]
         return self._as_bars(labels[np.lexsort((-self._sums.means(labels), -self._sizes[labels]))[:most]])
 
-    def record_ids(self, bar: Bar) -> list[int]:
+    def record_ids(self, bar: ChartBar) -> list[int]:
         """Each film that the bar counts, once."""
         films = np.unique(self._pairs.films[self._pairs.labels == bar.label])
         ids: list[int] = self._ids[films[self._stars[films] > 0] if self.least_rated else films].tolist()
         return ids
 
-    def _as_bars(self, labels: Array) -> list[Bar]:
+    def _as_bars(self, labels: Array) -> list[ChartBar]:
         return [
-            Bar(label, self._pairs.name(label), self._sizes.item(label), mean or None)
+            ChartBar(label, self._pairs.name(label), self._sizes.item(label), mean or None)
             for label, mean in zip(labels.tolist(), self._sums.means(labels).tolist(), strict=True)
         ]
 
@@ -94,11 +94,11 @@ class Chart:
 class Timeline(Chart):
     """Its bars are in their labels' order. Those in `always` are there even when they are empty."""
 
-    def __init__(self, pairs: Labelled, stars: Array, ids: Array, always: range = range(0)) -> None:
+    def __init__(self, pairs: FilmLabels, stars: Array, ids: Array, always: range = range(0)) -> None:
         super().__init__(pairs, stars, ids, always.stop)
         self._always = always
 
-    def bars(self, most: int | None = None) -> list[Bar]:
+    def bars(self, most: int | None = None) -> list[ChartBar]:
         """The last `most`."""
         labels = np.array(self._always) if self._always else np.flatnonzero(self._sizes > 0)
         return self._as_bars(labels[-(most or 0) :])
@@ -110,20 +110,20 @@ class BestRated(Chart):
     def __init__(self, among: Chart) -> None:
         self._pairs, self._stars, self._ids, self._sums = among._pairs, among._stars, among._ids, among._sums
         self._sizes, self.unknown = among._sums.rated, among.unknown
-        enough = (least for least in _LEAST_RATED if np.count_nonzero(self._sizes >= least) >= _A_CHOICE)
-        self.least_rated = next(enough, _LEAST_RATED[-1])
+        enough = (least for least in _MIN_RATED_CHOICES if np.count_nonzero(self._sizes >= least) >= _ENOUGH_PEOPLE)
+        self.least_rated = next(enough, _MIN_RATED_CHOICES[-1])
 
-    def bars(self, most: int | None = None) -> list[Bar]:
+    def bars(self, most: int | None = None) -> list[ChartBar]:
         labels = np.flatnonzero(self._sizes >= self.least_rated)
         return self._as_bars(labels[np.lexsort((-self._sizes[labels], -self._sums.means(labels)))[:most]])
 
 
-def one_each(labels: Array, known: Array, name: Callable[[int], str]) -> Labelled:
+def labels_from_column(labels: Array, known: Array, name: Callable[[int], str]) -> FilmLabels:
     """For a column with a label for each film."""
-    return Labelled(np.flatnonzero(known), labels[known].astype(np.intp), name)
+    return FilmLabels(np.flatnonzero(known), labels[known].astype(np.intp), name)
 
 
-def by_bits(bits: Array, masks: Sequence[int], names: Sequence[str]) -> Labelled:
+def labels_from_bits(bits: Array, masks: Sequence[int], names: Sequence[str]) -> FilmLabels:
     films = [np.flatnonzero(bits & mask > 0) for mask in masks]
     labels = np.arange(len(masks)).repeat([len(each) for each in films])
-    return Labelled(np.concatenate(films), labels, names.__getitem__)
+    return FilmLabels(np.concatenate(films), labels, names.__getitem__)

@@ -14,7 +14,7 @@ from engine.catalogue.genres import SHOWN_GENRES
 from engine.catalogue.traits import Array
 from engine.library.facts import Facts
 from engine.library.labels import Labels, NameIndex
-from engine.state.history import RecordsInOrder
+from engine.state.history import RecordSequence
 from engine.state.session_state import SessionState
 
 # As `language:` has it, a film is not in a language that is heard in a single scene.
@@ -25,7 +25,7 @@ _MAIN_THEMES = 10
 _Table = tuple[Array, ...]
 
 
-class Labelled(NamedTuple):
+class FilmLabels(NamedTuple):
     """Film `films[i]` has the label `labels[i]`."""
 
     films: Array
@@ -33,10 +33,10 @@ class Labelled(NamedTuple):
     name: Callable[[int], str]
 
 
-class _Some(NamedTuple):
+class _FilmSubset(NamedTuple):
     """The films that a table is being made for."""
 
-    records: RecordsInOrder
+    records: RecordSequence
     rows: Array
     has_director: Array
 
@@ -68,7 +68,7 @@ class DiaryColumns:
 
     def __init__(self, state: SessionState) -> None:
         self.state = state
-        self._linked, self._about, self._facts_stamp = state.linked, state.library.fact_index, state.facts.stamp
+        self._linked, self._fact_index, self._facts_stamp = state.linked, state.library.fact_index, state.facts.stamp
         self._tables: dict[str, tuple[int, _Table]] = {}  # each with how much of `links.changed` it has followed
         self._numberings: dict[NameIndex, _Numbering] = {}
 
@@ -76,7 +76,7 @@ class DiaryColumns:
     def is_outdated(self) -> bool:
         """Whether the person has another library, or other facts, by now."""
         state = self.state
-        made_from = (self._linked, self._about, self._facts_stamp)
+        made_from = (self._linked, self._fact_index, self._facts_stamp)
         return made_from != (state.linked, state.library.fact_index, state.facts.stamp)
 
     @cached_property
@@ -86,9 +86,9 @@ class DiaryColumns:
     def runtimes(self, films: Array) -> Array:
         """Zero where unknown."""
 
-        def make(some: _Some) -> _Table:
-            stored, ids = self.state.profile.records, some.records.ids
-            minutes = self.state.library.catalogue.runtime[some.rows] * (some.rows >= 0)
+        def make(subset: _FilmSubset) -> _Table:
+            stored, ids = self.state.profile.records, subset.records.ids
+            minutes = self.state.library.catalogue.runtime[subset.rows] * (subset.rows >= 0)
             recorded = stored.ids_with_detail("runtime", ids[minutes == 0].tolist())
             minutes[np.searchsorted(ids, recorded)] = [
                 each.get("runtime", 0) for each in stored.intended_details(recorded)
@@ -96,25 +96,25 @@ class DiaryColumns:
             return ids, minutes
 
         ids, minutes = self._table("runtimes", make)
-        return looked_up(ids, minutes, films, 0)
+        return values_for_ids(ids, minutes, films, 0)
 
     def viewing_column(self, name: str, viewings: Array) -> Array:
         """A column of numbers of the table `viewings`, for those ids. NaN stands for none."""
 
-        def make(some: _Some) -> _Table:
+        def make(subset: _FilmSubset) -> _Table:
             stored = self.state.profile.records
-            films, ids, values = stored.viewing_columns(some.records.ids.tolist(), "film", "id", name)
+            films, ids, values = stored.viewing_columns(subset.records.ids.tolist(), "film", "id", name)
             return np.array(films, np.intp), np.array(ids, np.intp), np.array(values, float)
 
         _, ids, values = self._table(name, make)
-        return looked_up(ids, values, viewings, np.nan)
+        return values_for_ids(ids, values, viewings, np.nan)
 
-    def tags(self) -> Labelled:
+    def tags(self) -> FilmLabels:
         """Here `films` has the ids of viewings."""
 
-        def make(some: _Some) -> _Table:
+        def make(subset: _FilmSubset) -> _Table:
             stored = self.state.profile.records
-            films, ids, texts = stored.viewing_columns(some.records.ids.tolist(), "film", "id", "tags")
+            films, ids, texts = stored.viewing_columns(subset.records.ids.tolist(), "film", "id", "tags")
             tags_in = {text: json.loads(text) for text in set(texts)}
             each = [
                 (film, id_, tag) for film, id_, text in zip(films, ids, texts, strict=True) for tag in tags_in[text]
@@ -126,51 +126,51 @@ class DiaryColumns:
         # Numbered afresh, so that a tag which was renamed has its new spelling.
         numbering, spelled = _Numbering(), tags.tolist()
         numbers = {tag: numbering.number(tag) for tag in sorted(set(spelled))}
-        return Labelled(viewings, np.fromiter(map(numbers.__getitem__, spelled), np.intp), numbering.name)
+        return FilmLabels(viewings, np.fromiter(map(numbers.__getitem__, spelled), np.intp), numbering.name)
 
-    def directors(self) -> Labelled:
-        table = self._about.directors
+    def directors(self) -> FilmLabels:
+        table = self._fact_index.directors
 
-        def unlisted(some: _Some) -> Iterable[tuple[int, Sequence[str]]]:
-            lacks = (some.rows < 0) | (table.by_film.lengths(some.rows) == 0)
-            films = some.records.ids[lacks & some.has_director].tolist()
+        def unlisted(subset: _FilmSubset) -> Iterable[tuple[int, Sequence[str]]]:
+            lacks = (subset.rows < 0) | (table.by_film.lengths(subset.rows) == 0)
+            films = subset.records.ids[lacks & subset.has_director].tolist()
             recorded = zip(films, self.state.profile.records.intended_details(films), strict=True)
-            others = {film: facts.directors for film, facts in self._own_facts(some)}
+            others = {film: facts.directors for film, facts in self._own_facts(subset)}
             return (others | {film: each.get("directors", ()) for film, each in recorded}).items()
 
         return self._labelled("directors", table, unlisted)
 
-    def actors(self) -> Labelled:
-        return self._from_facts("cast", self._about.cast)
+    def actors(self) -> FilmLabels:
+        return self._from_facts("cast", self._fact_index.cast)
 
-    def countries(self) -> Labelled:
-        return self._from_facts("countries", self._about.countries)
+    def countries(self) -> FilmLabels:
+        return self._from_facts("countries", self._fact_index.countries)
 
-    def languages(self) -> Labelled:
-        return self._from_facts("languages", self._about.languages, _MAIN_LANGUAGES)
+    def languages(self) -> FilmLabels:
+        return self._from_facts("languages", self._fact_index.languages, _MAIN_LANGUAGES)
 
-    def themes(self) -> Labelled:
+    def themes(self) -> FilmLabels:
         """Without those that only repeat a genre."""
-        table = self._about.themes
+        table = self._fact_index.themes
 
-        def make(some: _Some) -> _Table:
-            films, labels = _listed(table, some, _MAIN_THEMES)
+        def make(subset: _FilmSubset) -> _Table:
+            films, labels = _listed(table, subset, _MAIN_THEMES)
             genres = [table.names.called(each) for each in (*SHOWN_GENRES, "science fiction", "animated")]
             kept = ~np.isin(labels, np.concatenate(genres))
             return films[kept], labels[kept]
 
         films, labels = self._table("themes", make)
-        return Labelled(films, labels, table.names.__getitem__)
+        return FilmLabels(films, labels, table.names.__getitem__)
 
-    def _own_facts(self, some: _Some) -> Iterable[tuple[int, Facts]]:
-        own = list(some.records.take(some.rows < 0)) if self._facts_stamp else []
+    def _own_facts(self, subset: _FilmSubset) -> Iterable[tuple[int, Facts]]:
+        own = list(subset.records.take(subset.rows < 0)) if self._facts_stamp else []
         return zip(
             (record.id for record in own), self.state.facts.of([record.intended_film for record in own]), strict=True
         )
 
-    def _from_facts(self, field: str, table: Labels, most: int | None = None) -> Labelled:
-        def unlisted(some: _Some) -> Iterable[tuple[int, Sequence[str]]]:
-            return ((film, getattr(facts, field)[:most]) for film, facts in self._own_facts(some))
+    def _from_facts(self, field: str, table: Labels, most: int | None = None) -> FilmLabels:
+        def unlisted(subset: _FilmSubset) -> Iterable[tuple[int, Sequence[str]]]:
+            return ((film, getattr(facts, field)[:most]) for film, facts in self._own_facts(subset))
 
         return self._labelled(field, table, unlisted, most)
 
@@ -178,44 +178,44 @@ class DiaryColumns:
         self,
         name: str,
         table: Labels,
-        unlisted: Callable[[_Some], Iterable[tuple[int, Sequence[str]]]],
+        unlisted: Callable[[_FilmSubset], Iterable[tuple[int, Sequence[str]]]],
         most: int | None = None,
-    ) -> Labelled:
+    ) -> FilmLabels:
         numbering = self._numberings.setdefault(table.names, _Numbering(table.names))
 
-        def make(some: _Some) -> _Table:
-            pairs = {(film, numbering.number(each)) for film, names in unlisted(some) for each in names}
-            return _joined(_listed(table, some, most), np.array(list(pairs), np.intp).reshape(-1, 2).T)
+        def make(subset: _FilmSubset) -> _Table:
+            pairs = {(film, numbering.number(each)) for film, names in unlisted(subset) for each in names}
+            return _concatenated(_listed(table, subset, most), np.array(list(pairs), np.intp).reshape(-1, 2).T)
 
         films, labels = self._table(name, make)
-        return Labelled(films, labels, numbering.name)
+        return FilmLabels(films, labels, numbering.name)
 
-    def _table(self, name: str, make: Callable[[_Some], _Table]) -> _Table:
+    def _table(self, name: str, make: Callable[[_FilmSubset], _Table]) -> _Table:
         records, films, changed = self.state.records, self.state.history.films, self._linked.links.changed
-        followed, table = self._tables.get(name, (None, ()))
-        if followed is None:
-            table = make(_Some(records, films.row, films.director > 0))
-        elif stale := changed[followed:]:
+        changes_seen, table = self._tables.get(name, (None, ()))
+        if changes_seen is None:
+            table = make(_FilmSubset(records, films.row, films.director > 0))
+        elif stale := changed[changes_seen:]:
             again, kept = np.isin(records.ids, stale), ~np.isin(table[0], stale)
-            new = make(_Some(records.take(again), films.row[again], films.director[again] > 0))
-            table = _joined([column[kept] for column in table], new)
+            new = make(_FilmSubset(records.take(again), films.row[again], films.director[again] > 0))
+            table = _concatenated([column[kept] for column in table], new)
         self._tables[name] = (len(changed), table)
         return table
 
 
-def looked_up(ids: Array, values: Array, wanted: Array, missing: float) -> Array:
+def values_for_ids(ids: Array, values: Array, wanted: Array, missing: float) -> Array:
     """The value of each wanted id. Ids are small numbers, so a table with a place for each is quickest."""
     table = np.full(ids.max(initial=0) + 2, missing, values.dtype)
     table[ids] = values
     return table.take(wanted, mode="clip")
 
 
-def _listed(table: Labels, some: _Some, most: int | None) -> tuple[Array, Array]:
+def _listed(table: Labels, subset: _FilmSubset, most: int | None) -> tuple[Array, Array]:
     """The first `most` labels of each film that the library has."""
-    lengths = (table.by_film.lengths(some.rows) * (some.rows >= 0)).clip(0, most)
-    places = (table.by_film.starts[some.rows] - (lengths.cumsum() - lengths)).repeat(lengths)
-    return some.records.ids.repeat(lengths), table.by_film.ids[places + np.arange(len(places))].astype(np.intp)
+    lengths = (table.by_film.lengths(subset.rows) * (subset.rows >= 0)).clip(0, most)
+    places = (table.by_film.starts[subset.rows] - (lengths.cumsum() - lengths)).repeat(lengths)
+    return subset.records.ids.repeat(lengths), table.by_film.ids[places + np.arange(len(places))].astype(np.intp)
 
 
-def _joined(first: Iterable[Array], second: Iterable[Array]) -> _Table:
+def _concatenated(first: Iterable[Array], second: Iterable[Array]) -> _Table:
     return tuple(map(np.concatenate, zip(first, second, strict=True)))

@@ -6,20 +6,20 @@ from engine.recommend.filters import EVERYTHING, Filters
 from engine.state.session_state import SessionState
 from engine.stats.bars import Topic
 from engine.stats.diary_columns import DiaryColumns
-from engine.stats.tally import Rated, Tally
+from engine.stats.tally import RatedFilm, Tally
 
 _SHOWN_FILMS = 8
 
 
 @dataclass(frozen=True)
-class Group:
+class GroupStatistics:
     name: str
     films: int
     mean: float | None
 
 
 @dataclass(frozen=True)
-class Year:
+class YearStatistics:
     """Only viewings with a date count in any year."""
 
     year: int
@@ -29,8 +29,8 @@ class Year:
     mean: float | None
     by_month: list[int]
     by_day: dict[str, int]
-    genres: list[Group]
-    favourites: list[Rated]
+    genres: list[GroupStatistics]
+    favourites: list[RatedFilm]
 
 
 @dataclass(frozen=True)
@@ -46,12 +46,12 @@ class Statistics:
     # How many ratings there are of each half star, from 0.5 to 5.
     spread: list[int]
     community_spread: list[int]
-    genres: list[Group]
-    decades: list[Group]
-    above_others: list[Rated]
-    below_others: list[Rated]
+    genres: list[GroupStatistics]
+    decades: list[GroupStatistics]
+    above_others: list[RatedFilm]
+    below_others: list[RatedFilm]
     by_year: dict[int, int]
-    year: Year
+    year: YearStatistics
 
 
 def statistics(state: SessionState, year: int | None = None, filters: Filters = EVERYTHING) -> Statistics:
@@ -75,7 +75,7 @@ def statistics(state: SessionState, year: int | None = None, filters: Filters = 
         above_others=whole.disagreements(_SHOWN_FILMS, above=True),
         below_others=whole.disagreements(_SHOWN_FILMS, above=False),
         by_year={bar.label: bar.size for bar in whole.chart(Topic.YEARS).bars()},
-        year=Year(
+        year=YearStatistics(
             year=one.calendar_year,
             viewings=one.viewings,
             films=one.films,
@@ -89,8 +89,8 @@ def statistics(state: SessionState, year: int | None = None, filters: Filters = 
     )
 
 
-def _groups(tally: Tally, topic: Topic) -> list[Group]:
+def _groups(tally: Tally, topic: Topic) -> list[GroupStatistics]:
     bars = tally.chart(topic).bars()
     if topic is Topic.GENRES:
         bars.sort(key=lambda bar: (-bar.size, bar.label))
-    return [Group(bar.name, bar.size, bar.mean) for bar in bars]
+    return [GroupStatistics(bar.name, bar.size, bar.mean) for bar in bars]

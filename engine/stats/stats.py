@@ -10,14 +10,14 @@ import numpy as np
 
 from engine.profiles.records import Record
 from engine.recommend.filters import EVERYTHING, Filters
-from engine.state.diary_filter import narrowed
+from engine.state.diary_filter import matching_positions
 from engine.state.session_state import SessionState
 
 if TYPE_CHECKING:
     from engine.stats.diary_columns import DiaryColumns
     from engine.stats.figures import Statistics
     from engine.stats.tally import Tally
-    from engine.stats.year_review.contents import Review
+    from engine.stats.year_review.contents import YearSummary
 
 
 class Stats:
@@ -34,7 +34,7 @@ class Stats:
             self._columns = DiaryColumns(self._state)
         return Tally(self._columns, year, filters)
 
-    def summary(self, year: int | None = None, filters: Filters = EVERYTHING) -> Statistics:
+    def statistics(self, year: int | None = None, filters: Filters = EVERYTHING) -> Statistics:
         from engine.stats.figures import statistics
 
         return statistics(self._state, year, filters)
@@ -42,22 +42,22 @@ class Stats:
     def records(self, ids: Sequence[int], filters: Filters = EVERYTHING) -> Sequence[Record]:
         """Those of a bar's films that are still there, the best rated first."""
         records = self._state.records
-        positions = narrowed(self._state, filters, np.isin(records.ids, ids))
+        positions = matching_positions(self._state, filters, np.isin(records.ids, ids))
         return records.take(positions[np.argsort(-self._state.history.stars[positions], kind="stable")])
 
-    def review(self, year: int, *, name: str = "", notes: bool = False) -> Review:
+    def year_summary(self, year: int, *, name: str = "", notes: bool = False) -> YearSummary:
         """Raises MatineeError for a year with no viewing."""
-        from engine.stats.year_summary import review
+        from engine.stats.year_summary import year_summary
 
-        return review(self._state, year, name=name, notes=notes)
+        return year_summary(self._state, year, name=name, notes=notes)
 
-    def as_markdown(self, review: Review) -> str:
+    def as_markdown(self, summary: YearSummary) -> str:
         from engine.stats.year_review.markdown import markdown
 
-        return markdown(review)
+        return markdown(summary)
 
-    def save_review(self, review: Review, path: Path, *, overwrite: bool = False) -> Path:
+    def save_review(self, summary: YearSummary, path: Path, *, overwrite: bool = False) -> Path:
         """As a card, a page or Markdown, by the name's ending. Raises ReviewInTheWayError."""
         from engine.stats.year_review.saving import save_review
 
-        return save_review(review, path, overwrite=overwrite)
+        return save_review(summary, path, overwrite=overwrite)

@@ -12,19 +12,19 @@ from engine.catalogue.genres import SHOWN_GENRES, genre_bits
 from engine.catalogue.traits import Array
 from engine.recommend.filters import EVERYTHING, Filters
 from engine.recommend.ranking import best
-from engine.state.diary_filter import films_passing, viewings_passing
-from engine.stats.bars import BestRated, Chart, Timeline, Topic, by_bits, one_each
-from engine.stats.diary_columns import DiaryColumns, Labelled, looked_up
+from engine.state.diary_filter import matching_films, matching_viewings
+from engine.stats.bars import BestRated, Chart, Timeline, Topic, labels_from_bits, labels_from_column
+from engine.stats.diary_columns import DiaryColumns, FilmLabels, values_for_ids
 from engine.stats.year_review.contents import MONTHS, WEEKDAYS
 
 # Fewer ratings than this are a few people's view, not everyone else's. A small community lowers it.
-_ENOUGH_RATINGS = 10
+_MIN_COMMUNITY_RATINGS = 10
 _GENRE_BITS = [genre_bits([name]) for name in SHOWN_GENRES]
 _A_MONDAY = np.datetime64("1970-01-05")
 
 
 @dataclass(frozen=True)
-class Rated:
+class RatedFilm:
     film: Film
     stars: float
     others: float | None = None
@@ -40,12 +40,12 @@ class Tally:
         self.year, self.filters, self._columns, state = year, filters, columns, columns.state
         self._library, self._linked = state.library, state.linked
         self._history, self._records, self._whole_diary = state.history, state.records, state.diary
-        diary, seen = state.diary.take(viewings_passing(state, filters)), state.history.seen
+        diary, seen = state.diary.take(matching_viewings(state, filters)), state.history.seen
         if year is not None:
             first, after = (np.datetime64(each - 1970, "Y") for each in (year, year + 1))
             diary = diary.take((diary.days >= first) & (diary.days < after))
         never_logged = seen & ~self._among(state.diary.positions) & (year is None)
-        unlogged = np.flatnonzero(films_passing(state, filters, never_logged))
+        unlogged = np.flatnonzero(matching_films(state, filters, never_logged))
         self.diary = diary
         self._positions = np.flatnonzero(self._among(np.append(diary.positions, unlogged)))
         self._ids = self._records.ids[self._positions]
@@ -104,23 +104,23 @@ class Tally:
 
     def chart(self, topic: Topic) -> Chart:
         if topic not in self._charts:
-            self._charts[topic] = self._counted(topic)
+            self._charts[topic] = self._build_chart(topic)
         return self._charts[topic]
 
-    def favourites(self, most: int) -> list[Rated]:
+    def favourites(self, most: int) -> list[RatedFilm]:
         """Ties go to films first seen in the chosen year, and then to liked films."""
         scores = np.nan_to_num(self._stars) * 8 + 2 * self._first_seen() + self._history.liked[self._positions]
         places = np.argsort(-scores.astype(np.int8), kind="stable")[: min(most, self.rated)]
-        return [Rated(self._film(place), self._stars.item(place)) for place in places.tolist()]
+        return [RatedFilm(self._film(place), self._stars.item(place)) for place in places.tolist()]
 
-    def disagreements(self, most: int, *, above: bool) -> list[Rated]:
+    def disagreements(self, most: int, *, above: bool) -> list[RatedFilm]:
         """The films that the person rates furthest above, or below, everybody else."""
         library, rows = self._library, self._history.films.row[self._positions]
-        enough = min(_ENOUGH_RATINGS, library.people // 2 + 1)
+        enough = min(_MIN_COMMUNITY_RATINGS, library.people // 2 + 1)
         compared = ~np.isnan(self._stars) & (rows >= 0) & (library.counts[rows] >= enough)
         gaps = np.where(compared, self._stars - library.means[rows], 0) * (1 if above else -1)
         places = [place for place in best(gaps, most).tolist() if gaps[place] > 0]
-        return [Rated(self._film(at), self._stars.item(at), library.means.item(rows[at])) for at in places]
+        return [RatedFilm(self._film(at), self._stars.item(at), library.means.item(rows[at])) for at in places]
 
     def _first_seen(self) -> Array:
         """Which films were first seen in the chosen year. A rewatch may not be marked as one, so dates count too."""
@@ -154,33 +154,33 @@ class Tally:
         """Of the dated viewings, which come first in a diary."""
         return np.asarray(self.diary.days[~np.isnat(self.diary.days)])
 
-    def _counted(self, topic: Topic) -> Chart:
+    def _build_chart(self, topic: Topic) -> Chart:
         stars, ids, columns = self._stars, self._ids, self._columns
         match topic:
             case Topic.RATINGS:
-                pairs = one_each(stars * 2, ~np.isnan(stars), lambda halves: f"{halves / 2:g}")
+                pairs = labels_from_column(stars * 2, ~np.isnan(stars), lambda halves: f"{halves / 2:g}")
                 return Timeline(pairs, stars, ids, range(1, 11))
             case Topic.MONTHS | Topic.YEARS | Topic.DAYS | Topic.WEEKDAYS:
                 return self._by_date(topic)
             case Topic.DECADES:
                 years = self._history.films.year[self._positions]
-                return Timeline(one_each(years // 10, years > 0, lambda tens: f"{tens}0s"), stars, ids)
+                return Timeline(labels_from_column(years // 10, years > 0, lambda tens: f"{tens}0s"), stars, ids)
             case Topic.GENRES:
-                pairs = by_bits(self._history.films.genres[self._positions], _GENRE_BITS, SHOWN_GENRES)
+                pairs = labels_from_bits(self._history.films.genres[self._positions], _GENRE_BITS, SHOWN_GENRES)
             case Topic.BEST_DIRECTORS:
                 return BestRated(self.chart(Topic.DIRECTORS))
             case Topic.BEST_ACTORS:
                 return BestRated(self.chart(Topic.ACTORS))
             case Topic.DIRECTORS:
-                pairs = self._here(columns.directors())
+                pairs = self._restricted(columns.directors())
             case Topic.ACTORS:
-                pairs = self._here(columns.actors())
+                pairs = self._restricted(columns.actors())
             case Topic.COUNTRIES:
-                pairs = self._here(columns.countries())
+                pairs = self._restricted(columns.countries())
             case Topic.LANGUAGES:
-                pairs = self._here(columns.languages())
+                pairs = self._restricted(columns.languages())
             case Topic.THEMES:
-                pairs = self._here(columns.themes())
+                pairs = self._restricted(columns.themes())
             case Topic.TAGS:
                 pairs = self._tagged()
             case _:
@@ -191,30 +191,30 @@ class Tally:
         days, always = self._days, range(0)
         films = self._viewed[: len(days)]
         if topic is Topic.YEARS:
-            pairs = Labelled(films, _in_units(days, "Y") + 1970, str)
+            pairs = FilmLabels(films, _in_units(days, "Y") + 1970, str)
         elif topic is Topic.MONTHS:
-            pairs, always = Labelled(films, _in_units(days, "M") % 12, MONTHS.__getitem__), range(12)
+            pairs, always = FilmLabels(films, _in_units(days, "M") % 12, MONTHS.__getitem__), range(12)
         elif topic is Topic.WEEKDAYS:
-            pairs, always = Labelled(films, (days - _A_MONDAY).astype(np.intp) % 7, WEEKDAYS.__getitem__), range(7)
+            pairs, always = FilmLabels(films, (days - _A_MONDAY).astype(np.intp) % 7, WEEKDAYS.__getitem__), range(7)
         else:
             first = date(self.calendar_year, 1, 1)
             since = (days - np.datetime64(first)).astype(np.intp)
-            pairs = Labelled(films[since >= 0], since[since >= 0], lambda day: str(first + timedelta(day)))
+            pairs = FilmLabels(films[since >= 0], since[since >= 0], lambda day: str(first + timedelta(day)))
         return Timeline(pairs, self._stars, self._ids, always)
 
-    def _tagged(self) -> Labelled:
+    def _tagged(self) -> FilmLabels:
         viewings, tags, name = self._columns.tags()
-        films = looked_up(self.diary.ids, self._viewed, viewings, -1)
+        films = values_for_ids(self.diary.ids, self._viewed, viewings, -1)
         # A film has a tag once, however many of its viewings have it.
         pairs = np.sort(tags[films >= 0] * self.films + films[films >= 0])
         tags, films = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], max(self.films, 1))
-        return Labelled(films, tags, name)
+        return FilmLabels(films, tags, name)
 
-    def _here(self, pairs: Labelled) -> Labelled:
+    def _restricted(self, pairs: FilmLabels) -> FilmLabels:
         """Only the films in question, each as its place among them."""
-        places = looked_up(self._ids, np.arange(self.films), pairs.films, -1)
+        places = values_for_ids(self._ids, np.arange(self.films), pairs.films, -1)
         kept = np.flatnonzero(places >= 0)
-        return Labelled(places.take(kept), pairs.labels.take(kept), pairs.name)
+        return FilmLabels(places.take(kept), pairs.labels.take(kept), pairs.name)
 
     def _among(self, positions: Array) -> Array:
         found = np.zeros(len(self._history), bool)

@@ -71,7 +71,7 @@ def paint(page):
 def time_page(name, page, session):
     page.viewport = Viewport(120, ROWS, hurried=True)
     first, steps = timed(paint, page), []
-    while session.browsing.read_ahead() and (step := timed(session.browsing.read_ahead)):
+    while session.browsing.preload_next() and (step := timed(session.browsing.preload_next)):
         steps.append(step)
     keys, loads = [], []
     for is_warm in (False, True):
@@ -101,7 +101,7 @@ def time_page(name, page, session):
 def time_pages(profile):
     session = CommandContext(Home()).open(profile, silent)
     bulk_edits = session.bulk_edits
-    everything = bulk_edits.of_films(session.browsing.seen().ids)
+    everything = bulk_edits.select_films(session.browsing.seen().ids)
     bulk_edits.mark("wanted", True, everything).carry_out()
     bulk_edits.add_to_list("All", everything).carry_out()
     a_list = WatchlistPage(session)

@@ -31,7 +31,7 @@ def shown(page, pane, act=lambda: None):
 
 
 def after_rating(session, page, pane):
-    session.edits.rate(session.film_meant("heat 1995"), 0.5)
+    session.edits.rate(session.closest_film("heat 1995"), 0.5)
     session.stats.tally()  # every page shares the work of bringing the history up to date
     took = shown(page, pane)
     session.apply_undo(session.next_undo())

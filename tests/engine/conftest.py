@@ -95,11 +95,11 @@ def with_facts(home, indexed):
 @pytest.fixture
 def context(home):
     with closing(AppContext(home)) as opened:
-        opened.follow_library()
+        opened.refresh_library()
         yield opened
 
 
 @pytest.fixture
 def session(with_facts, context):
-    context.follow_library()
+    context.refresh_library()
     return context.session

@@ -99,9 +99,9 @@ def recommend(
     if fine and (cluster is None or level is not None):
         raise click.UsageError("--fine goes with --cluster NAME, and without --count.")
     if cluster is not None:
-        filters = session.clusters.narrowed(filters, cluster, level, fine=fine)
+        filters = session.clusters.restrict(filters, cluster, level, fine=fine)
     if company:
-        group = session.group_recommender(current_context().company(session, company), method)
+        group = session.group_recommender(current_context().open_others(session, company), method)
         say_group_picks(session, group.picks(group.films(n, filters)), as_json)
         return
     recommendations, chosen = session.recommendations, Method(method, level)
@@ -120,16 +120,16 @@ def recommend(
 
 def say_group_picks(session: Session, picks: list[GroupPick], as_json: bool) -> None:
     def fields(pick: GroupPick) -> dict[str, Any]:
-        people = {seat.name: seat.stars for seat in pick.seats}
+        people = {person.name: person.stars for person in pick.people}
         return {"stars": pick.stars, "because": [pick.verdict], "suits": pick.suits, "people": people}
 
-    def seats(pick: GroupPick) -> str:
-        return ", ".join(f"{seat.name} {seat.stars:.1f}" for seat in pick.seats)
+    def people(pick: GroupPick) -> str:
+        return ", ".join(f"{person.name} {person.stars:.1f}" for person in pick.people)
 
     if as_json:
         say_json([film_json(pick.film, session.marks(pick.film)) | fields(pick) for pick in picks])
     else:
-        lines = [pick_lines(pick.stars, pick.film, f"{pick.verdict}: {seats(pick)}") for pick in picks]
+        lines = [pick_lines(pick.stars, pick.film, f"{pick.verdict}: {people(pick)}") for pick in picks]
         say(HEADING, *lines or [_NOTHING])
 
 
@@ -140,8 +140,8 @@ def say_group_picks(session: Session, picks: list[GroupPick], as_json: bool) -> 
 @json_option
 def predict(session: Session, title: str, method: str, as_json: bool) -> None:
     """How many stars you would give a film."""
-    film, recommendations, chosen = session.film_meant(title), session.recommendations, Method(method)
-    (card,), terms = recommendations.cards([film], chosen), recommendations.terms(film)
+    film, recommendations, chosen = session.closest_film(title), session.recommendations, Method(method)
+    (card,), terms = recommendations.cards([film], chosen), recommendations.baseline_terms(film)
     pick, rated = card.pick, card.record.stars if card.record else None
     if as_json:
         more = {"verdict": pick.verdict, "baseline": asdict(terms), "rated": rated}
@@ -171,7 +171,7 @@ def predict(session: Session, title: str, method: str, as_json: bool) -> None:
 @json_option
 def similar(session: Session, title: str, n: int, filters: Filters, as_json: bool) -> None:
     """Films like this one, by who liked them and by genre."""
-    film = session.film_meant(title)
+    film = session.closest_film(title)
     films = session.recommendations.similar(film, n, filters)
     if not as_json:
         say(f"Films like {one_line(film.label)}:")
@@ -197,7 +197,7 @@ def clusters(session: Session, *, threshold: float | None, level: int | None, fi
         return
     curve = session.clusters.curve(threshold or THRESHOLD)
     level = curve.stop if level is None else level
-    described = session.clusters.described(level)
+    described = session.clusters.at_level(level)
     if as_json:
         listed = [
             {
@@ -220,12 +220,12 @@ def clusters(session: Session, *, threshold: float | None, level: int | None, fi
 
 
 def _say_fine_clusters(session: Session, as_json: bool) -> None:
-    described, shown_by = session.clusters.fine(), session.clusters.shown_by
+    described, example_films = session.clusters.fine(), session.clusters.example_films
     if as_json:
         fields = ("name", "size", "seen", "rated", "mean", "standing", "expected")
         listed = [
             {name: getattr(each, name) for name in fields}
-            | {"films": [film_json(film, session.marks(film)) for film in shown_by(each)]}
+            | {"films": [film_json(film, session.marks(film)) for film in example_films(each)]}
             for each in described
         ]
         say_json({"clusters": listed})
@@ -237,7 +237,7 @@ def _say_fine_clusters(session: Session, as_json: bool) -> None:
         for each in group:
             yours = f"  your mean {each.mean:.2f} from {each.rated:,}" if each.mean else ""
             expected = f"  about {each.expected:.1f} for you" if each.expected else ""
-            titles = " · ".join(film.title for film in shown_by(each))
+            titles = " · ".join(film.title for film in example_films(each))
             say(f"  {each.name:<{width}}  {each.size:>6,} films{expected or yours}", f"      {one_line(titles)}")
 
 

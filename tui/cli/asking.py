@@ -20,7 +20,7 @@ from tui.render.notes import styled_note
 
 if TYPE_CHECKING:
     from engine.session.session import Session
-    from engine.state.values import Details
+    from engine.state.values import FilmInfo
 
 _MOST_NAMES = 12
 
@@ -44,7 +44,7 @@ def ask(session: Session, text: str, n: int, as_json: bool) -> None:
         if not query:
             raise click.UsageError("Say what kind of film you are after.")
         with progress_line() as progress:
-            current_context().index_if_never(progress)
+            current_context().index_facts_if_missing(progress)
         cards, reading = (
             recommendations.cards(recommendations.picks(n, Filters(query))),
             explainer.interpret(query, for_picks=True),
@@ -70,8 +70,8 @@ def ask(session: Session, text: str, n: int, as_json: bool) -> None:
 @json_option
 def show(session: Session, title: str, as_json: bool) -> None:
     """A film, its facts, and your record of it."""
-    film = session.film_meant(title)
-    details, because = session.recommendations.details(film), session.recommendations.because(film)
+    film = session.closest_film(title)
+    details, because = session.recommendations.film_info(film), session.recommendations.because(film)
     if as_json:
         say_json(_details_json(details, because))
     else:
@@ -84,7 +84,7 @@ def show(session: Session, title: str, as_json: bool) -> None:
         say("", *_source_lines(details))
 
 
-def _details_json(details: Details, because: list[str]) -> dict[str, Any]:
+def _details_json(details: FilmInfo, because: list[str]) -> dict[str, Any]:
     card, facts, record = details.card, details.facts, details.card.record
     viewings = [
         {name: getattr(viewing, name) for name in ("id", *FIELDS)} | {"note": editable_note(viewing)}
@@ -112,7 +112,7 @@ def _details_json(details: Details, because: list[str]) -> dict[str, Any]:
     }
 
 
-def _film_lines(details: Details) -> Iterator[str]:
+def _film_lines(details: FilmInfo) -> Iterator[str]:
     film, facts = details.card.film, details.facts
     yield one_line(film.label + (f"  {film.runtime} min" if film.runtime else ""))
     labelled = {
@@ -134,7 +134,7 @@ def _film_lines(details: Details) -> Iterator[str]:
         yield "`matinee data get facts` adds synopses, cast, countries and languages."
 
 
-def _record_lines(details: Details, because: list[str]) -> Iterator[str]:
+def _record_lines(details: FilmInfo, because: list[str]) -> Iterator[str]:
     pick, record, community = details.card.pick, details.card.record, details.community
     if record and record.stars:
         yield f"You rated it {record.stars:g}★"
@@ -150,7 +150,7 @@ def _record_lines(details: Details, because: list[str]) -> Iterator[str]:
         yield f"The community gives it {community.mean:.1f}★, from {counted(community.ratings, 'rating')}"
 
 
-def _source_lines(details: Details) -> Iterator[str]:
+def _source_lines(details: FilmInfo) -> Iterator[str]:
     yield f"Where to watch: {details.card.film.where_to_watch}"
     # With a synopsis, its credit has the address.
     if details.facts.article_address and not details.facts.synopsis:

@@ -15,7 +15,7 @@ from tui.cli.output import film_json, say, say_json
 from tui.cli.queries import parsed
 
 if TYPE_CHECKING:
-    from engine.diary.bulk_plan import Plan, Selection, Touched
+    from engine.diary.bulk_plan import AffectedEntry, BulkPlan, Selection
     from engine.diary.viewing_rows import DiaryRow
     from engine.query.model import Query
     from engine.session.session import Session
@@ -45,7 +45,7 @@ def selected(
     if ids and text is not None:
         raise click.UsageError("Choose a query or ids, not both.")
     if ids:
-        return session.bulk_edits.of_viewings(ids)
+        return session.bulk_edits.select_viewings(ids)
     with parsed(text or "") as query:
         selection = matching(query)
     if not len(selection.films):
@@ -53,29 +53,29 @@ def selected(
     return selection
 
 
-def carry_out(plan: Plan, *, yes: bool, dry_run: bool, as_json: bool, needs_yes: bool = False) -> None:
+def carry_out(plan: BulkPlan, *, yes: bool, dry_run: bool, as_json: bool, needs_yes: bool = False) -> None:
     """At a terminal it asks first. In a script it goes ahead, unless it `needs_yes`."""
-    summary, entries = one_line(plan.summary), list(map(_touched_json, plan.touched())) if as_json else []
+    summary, entries = one_line(plan.summary), list(map(_touched_json, plan.affected())) if as_json else []
     preview = plan.preview(None if dry_run and not as_json else _MOST_SHOWN)
-    if plan.touches and not (yes or dry_run):
+    if plan.count and not (yes or dry_run):
         if sys.stdin.isatty():
             say(*preview, err=True)
             preview = []
-            click.confirm(one_line(f"{summary}? {plan.about}").strip(), abort=True, err=True)
+            click.confirm(one_line(f"{summary}? {plan.explanation}").strip(), abort=True, err=True)
         elif needs_yes:
             say(*preview, err=True)
             raise MatineeError(f"“{summary}” needs confirming. Add --yes to do it, or --dry-run to list every entry.")
     said = f"Would {summary[0].lower()}{summary[1:]}" if dry_run else plan.carry_out()
     if as_json:
-        outcome = {"did": said, f"{plan.noun}s": plan.touches, "changed": bool(plan.touches) and not dry_run}
-        say_json(outcome | {"read_as": plan.reading or None, "entries": entries})
+        outcome = {"did": said, f"{plan.noun}s": plan.count, "changed": bool(plan.count) and not dry_run}
+        say_json(outcome | {"read_as": plan.interpretation or None, "entries": entries})
     else:
-        say(one_line(f"{said}. {plan.about}" if plan.about and plan.touches else said), *preview)
+        say(one_line(f"{said}. {plan.explanation}" if plan.explanation and plan.count else said), *preview)
 
 
 def viewing_json(row: DiaryRow) -> dict[str, Any]:
     return {"id": row.id, **film_json(row.film, row.marks), **row.fields}
 
 
-def _touched_json(entry: Touched) -> dict[str, Any]:
+def _touched_json(entry: AffectedEntry) -> dict[str, Any]:
     return viewing_json(entry.viewing) if entry.viewing else film_json(entry.film, entry.marks)

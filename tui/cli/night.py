@@ -60,7 +60,7 @@ _with_option = click.option(
 @contextmanager
 def _seated(session: Session, names: tuple[str, ...]) -> Iterator[list[Session]]:
     """Closing a diary is what backs it up."""
-    others = current_context().company(session, names)
+    others = current_context().open_others(session, names)
     try:
         with ExitStack() as opened:
             yield [opened.enter_context(closing(other)) for other in others]
@@ -85,7 +85,7 @@ def films(session: Session, query: str | None, company: tuple[str, ...], n: int,
     with _seated(session, company) as others, parsed(query or "") as asked:
         if asked:
             with progress_line() as progress:
-                current_context().index_if_never(progress)
+                current_context().index_facts_if_missing(progress)
         group = session.group_recommender(others, METHODS[0])
         say_group_picks(session, group.picks(group.films(n, Filters(asked))), as_json)
 
@@ -113,8 +113,8 @@ def log(
         ]
         say_json(film_json(film, session.marks(film)) | {"date": shared_viewing.date, "people": people})
     else:
-        say(*map(one_line, shared_viewing.account))
-    if not shared_viewing.is_whole:
+        say(*map(one_line, shared_viewing.summary_lines))
+    if not shared_viewing.is_complete:
         raise MatineeError("Not everybody has it. The same command logs it for those who lack it.")
 
 

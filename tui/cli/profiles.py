@@ -117,10 +117,10 @@ def erase(name: str | None, yes: bool) -> None:
         say(one_line(line), err=True)
     if not yes:
         if not sys.stdin.isatty():
-            raise MatineeError(f"This would erase {erasure.what}, and cannot be undone. Add --yes to go ahead.")
-        click.confirm(f"Erase {erasure.what}? It cannot be undone.", abort=True)
+            raise MatineeError(f"This would erase {erasure.description}, and cannot be undone. Add --yes to go ahead.")
+        click.confirm(f"Erase {erasure.description}? It cannot be undone.", abort=True)
     backup, not_reached = erasure.carry_out()
-    say(f"Erased {erasure.what}. Its one backup is now {backup}.")
+    say(f"Erased {erasure.description}. Its one backup is now {backup}.")
     for line in not_reached:
         say(line, err=True)
 

@@ -17,7 +17,7 @@ from tui.cli.queries import TakesMinuses, parsed, query_argument
 if TYPE_CHECKING:
     from engine.session.session import Session
     from engine.stats.figures import Statistics
-    from engine.stats.tally import Rated, Tally
+    from engine.stats.tally import RatedFilm, Tally
 
 _YEAR = click.IntRange(1888, 2200)
 _WIDTH, _CHART_ROWS, _EVERY_ROW = 60, 7, 400
@@ -37,13 +37,14 @@ def stats(session: Session, query: str | None, year: int | None, n: int, as_json
     matinee stats genre:horror year:80s
     """
     with progress_line() as progress:
-        current_context().index_if_never(progress)
+        current_context().index_facts_if_missing(progress)
     with parsed(query or "") as asked:
         filters = Filters(asked)
         tally = session.stats.tally(year, filters)
     if as_json:
         say_json(
-            _summary_json(session, session.stats.summary(year, filters)) | {"selection": _tally_json(session, tally, n)}
+            _summary_json(session, session.stats.statistics(year, filters))
+            | {"selection": _tally_json(session, tally, n)}
         )
     elif tally.films:
         say("\n\n".join(_drawn(session, tally, n)))
@@ -74,7 +75,7 @@ def _drawn(session: Session, tally: Tally, n: int) -> Iterator[str]:
         yield f"Not known for any of these films: {', '.join(blank)}. `matinee data get facts` fetches them."
 
 
-def _films_json(session: Session, rated: list[Rated]) -> list[dict[str, Any]]:
+def _films_json(session: Session, rated: list[RatedFilm]) -> list[dict[str, Any]]:
     return [
         film_json(each.film, session.marks(each.film)) | {"stars": each.stars, "others": each.others} for each in rated
     ]
@@ -126,8 +127,8 @@ def year_in_review(
 ) -> None:
     """A year in review, to post: a card, a web page or Markdown. With no --output it prints the Markdown."""
     with progress_line() as progress:
-        current_context().index_if_never(progress)
-    review = session.stats.review(year, name=name, notes=notes)
+        current_context().index_facts_if_missing(progress)
+    review = session.stats.year_summary(year, name=name, notes=notes)
     written = output and session.stats.save_review(review, output, overwrite=force)
     if as_json:
         say_json(asdict(review) | {"written": written and str(written)})

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from engine.diary.bulk_plan import Plan, Selection
+from engine.diary.bulk_plan import BulkPlan, Selection
 from engine.diary.tags import Tag
 from engine.errors import MatineeError
 from engine.session.session import Session
@@ -11,13 +11,13 @@ from engine.text import counted
 from tui.model.requests import Choose, Option, Request, ShowMessage, confirm
 
 _MOST_SHOWN = 8
-Propose = Callable[[Plan], Request]
+Propose = Callable[[BulkPlan], Request]
 
 
-def proposal(plan: Plan, done: Callable[[str], Request]) -> Request:
-    if not plan.touches:
+def proposal(plan: BulkPlan, done: Callable[[str], Request]) -> Request:
+    if not plan.count:
         return ShowMessage(plan.carry_out())
-    about = "\n".join([*plan.preview(_MOST_SHOWN), "", f"{plan.about} u undoes it all.".strip()])
+    about = "\n".join([*plan.preview(_MOST_SHOWN), "", f"{plan.explanation} u undoes it all.".strip()])
     return confirm(f"{plan.summary}?", about, "Yes", lambda: done(plan.carry_out()))
 
 

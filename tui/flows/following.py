@@ -24,7 +24,7 @@ def _start(context: AppContext, typed: str) -> Request:
     following = context.following
 
     def tell(news: FeedNews) -> Request:
-        context.follow_profiles()
+        context.refresh_profiles()
         return ShowMessage(str(news))
 
     return RunInThread("Reading the feed", lambda progress: following.start(typed), tell)

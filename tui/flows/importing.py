@@ -107,7 +107,7 @@ def _read_details(details: list[str], then: Callable[[], Request]) -> Request:
 
 
 def _finish(context: AppContext, report: Report) -> Request:
-    context.follow_profiles()
+    context.refresh_profiles()
     sentences = report.summary()
     if report.doubtful:
         sentences.append("Review them in Diary, with Tab.")

@@ -49,8 +49,8 @@ def _offer_erasing(context: AppContext) -> Request:
 
     def erase() -> Request:
         _, not_reached = erasure.carry_out()
-        context.follow_profiles()
-        return ShowMessage(" ".join([f"Erased {erasure.what}.", *not_reached]))
+        context.refresh_profiles()
+        return ShowMessage(" ".join([f"Erased {erasure.description}.", *not_reached]))
 
     about = "Its undo history and its old backups go with them, and one new backup is made. It cannot be undone."
     question = f"Erase the deleted notes of “{erasure.name}” for good?"

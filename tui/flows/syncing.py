@@ -90,7 +90,7 @@ def _run(context: AppContext, work: Callable[[Syncing], SyncResult], done: str =
     run = context.syncing.in_thread(work)
 
     def tell(synced: SyncResult) -> Request:
-        context.follow_profiles()
+        context.refresh_profiles()
         if len(synced.notices) > 1:
             return ShowText("Synced", [[plain(one_line(line))] for line in (done, *synced.messages) if line])
         return ShowMessage(" ".join(filter(None, [done, *synced.messages])) or "Nothing new.")

@@ -37,7 +37,7 @@ def start_review(session: Session, year: int) -> Request:
 def _write(session: Session, year: int, notes: bool, typed: str, *, overwrite: bool = False) -> Request:
     if not typed.strip():
         raise MatineeError("Type where to write it.")
-    review = session.stats.review(year, notes=notes)
+    review = session.stats.year_summary(year, notes=notes)
     try:
         return ShowMessage(f"Wrote {session.stats.save_review(review, Path(typed.strip()), overwrite=overwrite)}.")
     except ReviewInTheWayError as taken:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, ClassVar
 
 from engine.catalogue.film import Film
-from engine.discover.clusters import Curve, within
+from engine.discover.clusters import ErrorCurve, within
 from engine.errors import MatineeError
 from engine.recommend.clusters import Cluster
 from engine.session.session import Session
@@ -159,12 +159,12 @@ class ClustersPage(ClusterViews, ListPage[Cluster, Cluster]):
         self._turn(-1)
 
     def _turn(self, by: int) -> None:
-        heir = self.session.clusters.turn(by, self.cluster())
+        heir = self.session.clusters.change_level(by, self.cluster())
         self.refresh()
-        self.cursor.go_to(self.session.clusters.described(self.level)[heir])
+        self.cursor.go_to(self.session.clusters.at_level(self.level)[heir])
 
 
-def _curve(curve: Curve, level: int, width: int, height: int) -> list[Line]:
+def _curve(curve: ErrorCurve, level: int, width: int, height: int) -> list[Line]:
     """The errors at each level, with the level shown and the 20% rule's marked."""
     every, count = list(curve.errors), max(min(width, len(curve.errors)), 1)
     levels = [every[at * (len(every) - 1) // max(count - 1, 1)] for at in range(count)]
@@ -192,9 +192,9 @@ class ClusterFilmsPage(RankedPage):
     def load(self) -> list[Film]:
         clustering, cluster = self.session.clusters, self._cluster
         if isinstance(cluster, Cluster):
-            self._cluster = clustering.described(cluster.level)[cluster.number]
+            self._cluster = clustering.at_level(cluster.level)[cluster.number]
         else:
-            self._cluster = clustering.present(cluster) or cluster
+            self._cluster = clustering.current(cluster) or cluster
         recommendations, filters = self.session.recommendations, within(self._cluster, self.filters)
         if self._order == _Order.FOR_YOU:
             return recommendations.picks(self.wanted, filters)

@@ -9,7 +9,7 @@ import numpy as np
 from engine.catalogue.film import Film
 from engine.catalogue.traits import Array
 from engine.diary.browsing import Order
-from engine.diary.bulk_plan import Plan, Selection
+from engine.diary.bulk_plan import BulkPlan, Selection
 from engine.diary.collections import CollectionRecords
 from engine.errors import MatineeError
 from engine.profiles.records import Record
@@ -163,9 +163,9 @@ class ViewingsPage(Selecting[DiaryEntry, _ViewingRow], _Ordered[DiaryEntry, _Vie
         self.cursor.go(position + int(np.searchsorted(self._months.starts, position, "right")))
 
     def selection_of(self, ids: Array) -> Selection:
-        return self.session.bulk_edits.of_viewings(ids)
+        return self.session.bulk_edits.select_viewings(ids)
 
-    def deletion(self, selection: Selection) -> Plan:
+    def deletion(self, selection: Selection) -> BulkPlan:
         return self.session.bulk_edits.delete_viewings(selection)
 
     def key(self, item: DiaryEntry) -> Hashable:
@@ -192,7 +192,7 @@ class ViewingsPage(Selecting[DiaryEntry, _ViewingRow], _Ordered[DiaryEntry, _Vie
         ]
 
     def detail(self, item: DiaryEntry) -> Detail:
-        return film_detail(self.session, self.session.recommendations.details(self.film_of(item)), first=item.viewing)
+        return film_detail(self.session, self.session.recommendations.film_info(self.film_of(item)), first=item.viewing)
 
     def list_summary(self) -> str:
         return counted(self._count, "viewing")

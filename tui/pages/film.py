@@ -18,7 +18,7 @@ class FilmPage(FilmKeys[Film], TextPage[Film]):
         self._film = film
 
     def load(self) -> list[Film]:
-        return [self.session.present(self._film) or self._film]
+        return [self.session.current_film(self._film) or self._film]
 
     def film_of(self, item: Film) -> Film:
         return item
@@ -33,7 +33,7 @@ class FilmPage(FilmKeys[Film], TextPage[Film]):
 
     def detail(self, item: Film) -> Detail:
         recommendations = self.session.recommendations
-        details = recommendations.details(item)
+        details = recommendations.film_info(item)
         reasons = () if details.card.is_seen else recommendations.because(item)
         return film_detail(self.session, details, judgement=bulleted("Because", reasons), whole=True)
 

@@ -25,7 +25,7 @@ class FilmmakerPage(RankedPage):
 
     def load(self) -> list[Film]:
         films = self.session.filmmakers.films(self._name, self._order, self.filters)
-        standing = self.session.filmmakers.standing(films)
+        standing = self.session.filmmakers.seen_summary(films)
         mean = f"you average {standing.mean:.1f}" if standing.mean else ""
         self._record = dotted(f"{standing.seen:,} of {counted(len(films), 'film')} seen", mean)
         return films

@@ -26,16 +26,16 @@ class FineList(ListPage[FineCluster, FineCluster]):
         return item.name
 
     def present(self, item: FineCluster) -> FineCluster | None:
-        return self.session.clusters.present(item)
+        return self.session.clusters.current(item)
 
     def rows(self, items: Sequence[FineCluster]) -> Sequence[FineCluster]:
         return items
 
     def titles(self, cluster: FineCluster) -> Line:
-        return [dim(dotted(*(film.title for film in self.session.clusters.shown_by(cluster))))]
+        return [dim(dotted(*(film.title for film in self.session.clusters.example_films(cluster))))]
 
     def labels(self, cluster: FineCluster) -> list[Line]:
-        return [[plain(film.label)] for film in self.session.clusters.shown_by(cluster)]
+        return [[plain(film.label)] for film in self.session.clusters.example_films(cluster)]
 
     def cluster(self) -> FineCluster:
         if (current := self.cursor.current) is None:

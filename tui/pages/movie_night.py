@@ -30,8 +30,8 @@ _COLUMNS_BEFORE, _CELLS_BEFORE = 2, 19
 
 
 def _seat(position: int, pick: GroupPick) -> Line:
-    seat = pick.seats[position]
-    return [yours(f"★{seat.stars:.1f}") if seat.real else secondary(f"~{seat.stars:.1f}")]
+    person = pick.people[position]
+    return [yours(f"★{person.stars:.1f}") if person.is_rating else secondary(f"~{person.stars:.1f}")]
 
 
 class MovieNightPage(Ranking["GroupPick"]):
@@ -50,7 +50,7 @@ class MovieNightPage(Ranking["GroupPick"]):
     @property
     def query(self) -> Hashable:
         night = self._night
-        asked = night.chosen if night.ratings_wanted and not self._is_looking_up else None
+        asked = night.chosen if night.ratings_needed and not self._is_looking_up else None
         return self.filters, self.search, tuple(night.names), night.sheet_name, asked
 
     @property
@@ -68,7 +68,7 @@ class MovieNightPage(Ranking["GroupPick"]):
         return item if self._night.sheet_name else super().present(item)
 
     def point_at(self, film: Film) -> None:
-        if self._night.has_company and not self._night.sheet_name and film.row is not None:
+        if self._night.has_others and not self._night.sheet_name and film.row is not None:
             super().point_at(film)
 
     def rows(self, items: Sequence[Film]) -> Sequence[GroupPick]:
@@ -88,52 +88,52 @@ class MovieNightPage(Ranking["GroupPick"]):
     def detail(self, item: Film) -> Detail:
         night, (pick,) = self._night, self._night.picks([item])
         body: list[Line] = [BLANK, [key(pick.verdict)], [dim(f"The group averages {pick.stars:.1f}")]]
-        for at, seat in enumerate(pick.seats):
-            if night.sheet_name and not seat.real:
-                terms = night.terms(at, item)
-                body += [BLANK, [strong(f"{seat.name}: ~{seat.stars:.3f}")]]
+        for at, person in enumerate(pick.people):
+            if night.sheet_name and not person.is_rating:
+                terms = night.baseline_terms(at, item)
+                body += [BLANK, [strong(f"{person.name}: ~{person.stars:.3f}")]]
                 body += [[plain(f"  {terms.overall: .3f} overall mean")], [plain(f"  {terms.film:+.3f} this film")]]
                 body.append([plain(f"  {terms.person:+.3f} this person")])
-            elif at == night.chosen and not (seat.real or self.viewport.hurried):
-                body += bulleted(f"For {seat.name}", self.session.recommendations.because(item))
+            elif at == night.chosen and not (person.is_rating or self.viewport.hurried):
+                body += bulleted(f"For {person.name}", self.session.recommendations.because(item))
         if night.sheet_name:
             return Detail(subject=item.key, title="Film", summary=recorded_facts(item), body=body)
-        details = self.session.recommendations.details(item)
+        details = self.session.recommendations.film_info(item)
         body += [*self.matches(item), *what_it_is(details)]
-        return with_poster(Detail(item.key, "Film", summary(details), body), night.least_willing, details)
+        return with_poster(Detail(item.key, "Film", summary(details), body), night.least_consenting, details)
 
     def heading(self) -> Line:
         night = self._night
         if night.sheet_name:
             return [strong(f"The sheet {night.sheet_name}")]
         return [
-            strong(f"Which of these has {self.session.name} seen?" if night.ratings_wanted else "Films for all of you")
+            strong(f"Which of these has {self.session.name} seen?" if night.ratings_needed else "Films for all of you")
         ]
 
     def list_title(self) -> str:
-        return "★ real, ~ predicted" if self._night.has_company else "Nobody yet"
+        return "★ real, ~ predicted" if self._night.has_others else "Nobody yet"
 
     def list_summary(self) -> str:
         shown, count = self._people_shown(), len(self._night.names)
         return f"people {shown.start + 1}-{shown.stop} of {count}" if len(shown) < count else ""
 
     def note(self) -> str:
-        if left := self._night.ratings_wanted:
+        if left := self._night.ratings_needed:
             return f"Rate {left} more with 1-5. Space skips, / finds a film, ← shows the group's list."
         return "" if self._night.acts_for_host else f"Keys act for {self.session.name}."
 
     def hints(self) -> Sequence[str | Action]:
         if self._night.sheet_name:
             return (with_hint("back", "close sheet"), "sideways", "sheet", "next_screen")
-        if self._night.has_company:
+        if self._night.has_others:
             return ("log_for_all", "people", "guest", "sideways", "rate", "filter", "find", "sheet", "next_screen")
         return ("people", "guest", "sheet", "next_screen")
 
     def when_empty(self) -> str:
-        return super().when_empty() if self._night.has_company else self.when_unfiltered_and_empty()
+        return super().when_empty() if self._night.has_others else self.when_unfiltered_and_empty()
 
     def when_unfiltered_and_empty(self) -> str:
-        if self._night.has_company:
+        if self._night.has_others:
             return "No film of the catalogue matches." if self.search else "No film is left that none of you has seen."
         return (
             "Who is coming?\n\np  choose other profiles\n"
@@ -145,7 +145,7 @@ class MovieNightPage(Ranking["GroupPick"]):
         if night.sheet_name:
             return action not in FILM_ACTIONS | {"open", "skip", "filter", "log_for_all"}
         if action == "log_for_all":
-            return night.has_company
+            return night.has_others
         # These open pages that are about the profile in use.
         return night.acts_for_host or action not in ("open", "similar", "correct", "director", "cast")
 
@@ -173,18 +173,18 @@ class MovieNightPage(Ranking["GroupPick"]):
     def do_find(self) -> Request:
         """With other people present, the search stays here: on the Rate screen the keys would act for the host."""
         return Go(
-            Destination.SEARCH_HERE if self._night.has_company and not self._night.sheet_name else Destination.SEARCH
+            Destination.SEARCH_HERE if self._night.has_others and not self._night.sheet_name else Destination.SEARCH
         )
 
     def do_rate(self, key: str) -> Request:
         reply = super().do_rate(key)
-        if self._night.ratings_wanted and not self._is_looking_up and not self._outing_here:
+        if self._night.ratings_needed and not self._is_looking_up and not self._outing_here:
             self.refresh()
             self.move(1)
         return reply
 
     def do_skip(self) -> Request:
-        if self._night.ratings_wanted and not self.record():
+        if self._night.ratings_needed and not self.record():
             self._night.skip(self.subject())
             self.refresh()
         return self.move(1)
@@ -197,9 +197,9 @@ class MovieNightPage(Ranking["GroupPick"]):
 
         def log(day: str) -> Request:
             shared_viewing = self._outing = night.log_for_everybody(film, day)
-            if shared_viewing.is_whole:
-                return ShowMessage(" ".join(shared_viewing.account))
-            lines = [*shared_viewing.account, "", "L again logs it for those who lack it, and u takes it back."]
+            if shared_viewing.is_complete:
+                return ShowMessage(" ".join(shared_viewing.summary_lines))
+            lines = [*shared_viewing.summary_lines, "", "L again logs it for those who lack it, and u takes it back."]
             return ShowText("Not everybody has it", [[plain(line)] for line in lines])
 
         about = f"For {', '.join(night.names)}. Afterwards, ← → and 1-5 give each person's stars.\nThe date:"

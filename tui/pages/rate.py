@@ -80,8 +80,8 @@ class RatePage(Growing[_Found, Card], CardsPage[_Found]):
         if isinstance(item, Filmmaker):
             return item
         if is_new(item):
-            return self.session.present(self.session.film_named(self._text, new=True)) or item
-        return self.session.present(item)
+            return self.session.current_film(self.session.film_named(self._text, new=True)) or item
+        return self.session.current_film(item)
 
     def point_at(self, film: Film) -> None:
         self.cursor.pin(film)

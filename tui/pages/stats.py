@@ -7,8 +7,8 @@ from typing import Any
 
 from engine.profiles.records import Record
 from engine.session.session import Session
-from engine.stats.bars import Bar, Topic
-from engine.stats.tally import Rated, Tally
+from engine.stats.bars import ChartBar, Topic
+from engine.stats.tally import RatedFilm, Tally
 from engine.text import counted
 from tui.model.actions import FILM_ACTIONS, Action, with_hint
 from tui.model.requests import FilmsInBar, Go, OneFilm, Request, ShowMessage
@@ -51,7 +51,9 @@ class StatsPage(FilteredPage[Tally, Any]):
             return view._replace(detail=Detail("stats", "Your diary", body=[BLANK, [plain(self.trouble)]]))
         if self._line is None and (pointed := self._pointed()):
             topic, item = pointed
-            said = describe_bar(topic, item) if isinstance(item, Bar) and isinstance(topic, Topic) else _label(item)
+            said = (
+                describe_bar(topic, item) if isinstance(item, ChartBar) and isinstance(topic, Topic) else _label(item)
+            )
             return view._replace(note=[plain(said), plain("   "), *view.note])
         return view
 
@@ -140,7 +142,7 @@ class StatsPage(FilteredPage[Tally, Any]):
         if not (pointed := self._pointed()):
             return None
         topic, item = pointed
-        if isinstance(item, Rated):
+        if isinstance(item, RatedFilm):
             return Go(OneFilm(item.film))
         assert isinstance(topic, Topic)
         ids = self.item().chart(topic).record_ids(item)
@@ -178,7 +180,7 @@ class StatsPage(FilteredPage[Tally, Any]):
         point = board.settled(self._point)
         return (board, point) if point else None
 
-    def _pointed(self) -> tuple[PanelKind, Bar | Rated] | None:
+    def _pointed(self) -> tuple[PanelKind, ChartBar | RatedFilm] | None:
         if standing := self._standing():
             board, point = standing
             return point.kind, board.spot(point).item
@@ -189,8 +191,8 @@ class StatsPage(FilteredPage[Tally, Any]):
             self._point = step(*standing)
 
 
-def _label(item: Bar | Rated) -> str:
-    return item.film.label if isinstance(item, Rated) else item.name
+def _label(item: ChartBar | RatedFilm) -> str:
+    return item.film.label if isinstance(item, RatedFilm) else item.name
 
 
 class CountedPage(RecordsPage):

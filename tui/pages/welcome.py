@@ -20,7 +20,7 @@ from tui.render.wording import download_hint
 
 
 def _picks_so_far(session: Session, onboarding: Onboarding, count: int) -> Drawing:
-    cards = session.recommendations.cards(session.recommendations.picks(max(count, 5), onboarding.leaning))
+    cards = session.recommendations.cards(session.recommendations.picks(max(count, 5), onboarding.starting_filters))
     return lambda width: [BLANK, [strong(HEADING)], *short_picks(cards, width)]
 
 
@@ -153,7 +153,7 @@ class QuestionsPage(RankedPage):
         return self.move(1)
 
     def do_open(self) -> Request:
-        return Go(Picks(self._onboarding.leaning))
+        return Go(Picks(self._onboarding.starting_filters))
 
     def do_back(self) -> Request:
         return self.do_open()

@@ -8,9 +8,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from engine.stars import drawn
-from engine.stats.bars import Bar, Topic
-from engine.stats.tally import Rated, Tally
-from engine.stats.year_review.contents import MONTHS, WEEKDAYS, squares
+from engine.stats.bars import ChartBar, Topic
+from engine.stats.tally import RatedFilm, Tally
+from engine.stats.year_review.contents import MONTHS, WEEKDAYS, calendar_days
 from engine.text import counted
 from tui.model.styled_text import BLANK, Line, dim, dotted, plain, secondary, strong, yours
 from tui.render.charts import bar, columns
@@ -66,7 +66,7 @@ _WHEN_EMPTY: dict[PanelKind, str] = {
 class Spot(NamedTuple):
     """Where the cursor can stand: some cells of a panel, and the bar or the film that they show."""
 
-    item: Bar | Rated
+    item: ChartBar | RatedFilm
     across: range
     down: range
     mark: range  # the cells, of its last line, that light up
@@ -93,7 +93,7 @@ def kinds(tally: Tally) -> list[PanelKind]:
     return shown
 
 
-def describe_bar(topic: Topic, each: Bar) -> str:
+def describe_bar(topic: Topic, each: ChartBar) -> str:
     if topic is Topic.RATINGS:
         return dotted(f"Rated {each.name}", counted(each.size, "film"))
     name = f"#{each.name}" if topic is Topic.TAGS else each.name
@@ -184,7 +184,7 @@ def _months(tally: Tally, width: int, rows: int) -> Panel:
     return Panel(lines, _upright(bars, step, height))
 
 
-def _upright(bars: Sequence[Bar], step: int, height: int) -> list[Spot]:
+def _upright(bars: Sequence[ChartBar], step: int, height: int) -> list[Spot]:
     spots = []
     for at, each in enumerate(bars):
         if each.size:
@@ -195,7 +195,7 @@ def _upright(bars: Sequence[Bar], step: int, height: int) -> list[Spot]:
 
 def _calendar(tally: Tally, width: int) -> Panel:
     """A column a week and a line a weekday."""
-    days = squares(tally.calendar_year)
+    days = calendar_days(tally.calendar_year)
     step, margin = (2 if width >= 2 * CALENDAR_WIDTH - 4 else 1), 4
     watched = {each.label: each for each in tally.chart(Topic.DAYS).bars()}
     months, marks, spots = "", [[" "] * (days[-1].week + 1) for _ in WEEKDAYS], []
@@ -243,7 +243,7 @@ def _bars(tally: Tally, topic: Topic, width: int, rows: int) -> Panel:
     return Panel(lines, spots)
 
 
-def _films(kind: PanelKind, films: list[Rated], width: int) -> Panel:
+def _films(kind: PanelKind, films: list[RatedFilm], width: int) -> Panel:
     lines: list[Line] = [[strong(TITLES[kind])]]
     for each in films:
         others = secondary(f" all {each.others:.1f}" if each.others else f" {each.film.year or '':>4}")

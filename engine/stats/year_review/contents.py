@@ -17,7 +17,7 @@ ABOVE_OTHERS, BELOW_OTHERS = "Liked more than most", "Liked less than most"
 
 
 @dataclass(frozen=True)
-class Pick:
+class ListedFilm:
     title: str
     year: int | None
     directors: tuple[str, ...]
@@ -26,17 +26,17 @@ class Pick:
 
 
 @dataclass(frozen=True)
-class Count:
+class TopListItem:
     name: str
     films: int
     mean: float | None
 
 
 @dataclass(frozen=True)
-class Ranking:
+class TopList:
     topic: str
     title: str
-    counts: list[Count]
+    counts: list[TopListItem]
     unknown: int  # the films that it knows nothing about
     least_rated: int  # in a ranking by stars, the rated films that it takes; else 0
 
@@ -47,14 +47,14 @@ class Ranking:
 
 
 @dataclass(frozen=True)
-class Moment:
+class Highlight:
     title: str
     what: str
     when: str
 
 
 @dataclass(frozen=True)
-class Entry:
+class LoggedFilm:
     date: str
     title: str
     year: int | None
@@ -68,7 +68,7 @@ class Figure(NamedTuple):
     unit: str
 
 
-class Square(NamedTuple):
+class CalendarDay(NamedTuple):
     """A day's place in a calendar that has a column for each week."""
 
     day: date
@@ -77,7 +77,7 @@ class Square(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Review:
+class YearSummary:
     year: int
     name: str
     films: int
@@ -90,12 +90,12 @@ class Review:
     spread: list[int]  # films by half star, from 0.5 to 5
     by_month: list[int]
     by_day: dict[str, int]
-    favourites: list[Pick]
-    above_others: list[Pick]
-    below_others: list[Pick]
-    rankings: list[Ranking]
-    moments: list[Moment]
-    entries: list[Entry]  # the earliest first
+    favourites: list[ListedFilm]
+    above_others: list[ListedFilm]
+    below_others: list[ListedFilm]
+    rankings: list[TopList]
+    moments: list[Highlight]
+    entries: list[LoggedFilm]  # the earliest first
     credits: list[str]
 
     @property
@@ -128,10 +128,10 @@ class Review:
 
 
 @cache
-def squares(year: int) -> tuple[Square, ...]:
+def calendar_days(year: int) -> tuple[CalendarDay, ...]:
     first, last = date(year, 1, 1), date(year, 12, 31)
     days = map(date.fromordinal, range(first.toordinal(), last.toordinal() + 1))
-    return tuple(Square(day, *divmod(at, 7)) for at, day in enumerate(days, first.weekday()))
+    return tuple(CalendarDay(day, *divmod(at, 7)) for at, day in enumerate(days, first.weekday()))
 
 
 def day_and_month(day: str) -> str:

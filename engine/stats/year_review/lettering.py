@@ -16,7 +16,7 @@ REGULAR, BOLD, _CJK = "Inter-Regular.otf", "InterDisplay-Bold.otf", "NotoSansCJK
 _MOST_LETTERS = 200
 
 
-class Type(NamedTuple):
+class Typeface(NamedTuple):
     face: str
     size: int
     colour: str

@@ -8,10 +8,10 @@ from engine.stats.year_review.contents import (
     BELOW_OTHERS,
     MADE_WITH,
     MONTHS,
-    Entry,
-    Pick,
-    Ranking,
-    Review,
+    ListedFilm,
+    LoggedFilm,
+    TopList,
+    YearSummary,
     day_and_month,
 )
 from engine.text import counted, one_line, printable
@@ -19,23 +19,23 @@ from engine.text import counted, one_line, printable
 _LONGEST_BAR = 24
 
 
-def markdown(review: Review) -> str:
-    figures = " · ".join(f"**{figure.number}** {figure.unit}" for figure in review.figures)
-    blocks = [f"# {_text(review.title)}", figures]
-    if review.favourites:
-        lines = (f"{rank}. {_film(each)} {drawn(each.stars)}" for rank, each in enumerate(review.favourites, 1))
+def markdown(summary: YearSummary) -> str:
+    figures = " · ".join(f"**{figure.number}** {figure.unit}" for figure in summary.figures)
+    blocks = [f"# {_text(summary.title)}", figures]
+    if summary.favourites:
+        lines = (f"{rank}. {_film(each)} {drawn(each.stars)}" for rank, each in enumerate(summary.favourites, 1))
         blocks += ["## Highest rated", "\n".join(lines)]
-    moments = (f"- {each.title}: **{_text(each.what)}**, {each.when}" for each in review.moments)
-    blocks += ["## Month by month", _months(review.by_month), "\n".join(moments)]
-    for ranking in review.rankings:
-        blocks += _ranking(ranking)
-    for title, picks in ((ABOVE_OTHERS, review.above_others), (BELOW_OTHERS, review.below_others)):
+    moments = (f"- {each.title}: **{_text(each.what)}**, {each.when}" for each in summary.moments)
+    blocks += ["## Month by month", _months(summary.by_month), "\n".join(moments)]
+    for ranking in summary.rankings:
+        blocks += _top_list(ranking)
+    for title, picks in ((ABOVE_OTHERS, summary.above_others), (BELOW_OTHERS, summary.below_others)):
         if picks:
             lines = (f"- {_film(each)} {drawn(each.stars)}, where others give {each.others:.1f}" for each in picks)
             blocks += [f"## {title}", "\n".join(lines)]
-    if noted := [entry for entry in review.entries if entry.note]:
+    if noted := [entry for entry in summary.entries if entry.note]:
         blocks += ["## Notes", *map(_note, noted)]
-    return "\n\n".join([*blocks, "---", " ".join([MADE_WITH, *review.credits])]) + "\n"
+    return "\n\n".join([*blocks, "---", " ".join([MADE_WITH, *summary.credits])]) + "\n"
 
 
 def _months(counts: list[int]) -> str:
@@ -45,7 +45,7 @@ def _months(counts: list[int]) -> str:
     return "\n".join(["```", *lines, "```"])
 
 
-def _ranking(ranking: Ranking) -> list[str]:
+def _top_list(ranking: TopList) -> list[str]:
     lines = []
     for rank, each in enumerate(ranking.counts, 1):
         mean = f"{each.mean:.1f} stars over " if ranking.least_rated else ""
@@ -53,7 +53,7 @@ def _ranking(ranking: Ranking) -> list[str]:
     return [f"## {ranking.title}", "\n".join(lines), *([f"*{ranking.caveat}*"] if ranking.caveat else [])]
 
 
-def _note(entry: Entry) -> str:
+def _note(entry: LoggedFilm) -> str:
     heading = f"{_film(entry)} {drawn(entry.stars or 0)}".rstrip() + f", {day_and_month(entry.date)}"
     quoted = (f"> {_emphasised(line)}  " if line.strip() else ">" for line in printable(entry.note).split("\n"))
     return "\n".join([heading, "", *quoted]).rstrip()
@@ -68,7 +68,7 @@ def _emphasised(line: str) -> str:
     return "".join(pieces)
 
 
-def _film(film: Pick | Entry) -> str:
+def _film(film: ListedFilm | LoggedFilm) -> str:
     return f"**{_text(film.title)}**" + (f" ({film.year})" if film.year else "")
 
 

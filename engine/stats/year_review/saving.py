@@ -4,7 +4,7 @@ from pathlib import Path
 
 from engine.errors import MatineeError, reading
 from engine.home import replacing
-from engine.stats.year_review.contents import Review
+from engine.stats.year_review.contents import YearSummary
 
 
 class ReviewInTheWayError(MatineeError):
@@ -13,7 +13,7 @@ class ReviewInTheWayError(MatineeError):
         self.path = path
 
 
-def save_review(review: Review, path: Path, *, overwrite: bool = False) -> Path:
+def save_review(review: YearSummary, path: Path, *, overwrite: bool = False) -> Path:
     path = path.expanduser()
     content = _written(review, path)
     with reading(path):
@@ -27,7 +27,7 @@ def save_review(review: Review, path: Path, *, overwrite: bool = False) -> Path:
     return path
 
 
-def _written(review: Review, path: Path) -> bytes:
+def _written(review: YearSummary, path: Path) -> bytes:
     match path.suffix.lower():
         case ".png":
             from engine.stats.year_review.card import card

@@ -4,14 +4,14 @@ from pathlib import Path
 from engine.catalogue.film import Film
 from engine.library.fact_store import FactStore, OpenFactStore
 from engine.library.facts import Facts
-from engine.state.known_facts import KnownFacts
+from engine.state.known_facts import FactsCache
 
 HEAT = Film("Heat", imdb=113277)
 
 
 def test_a_screen_follows_facts_that_arrive_and_a_store_that_is_replaced(tmp_path):
     store, lingering = FactStore(tmp_path / "facts"), OpenFactStore(tmp_path / "facts")
-    known = KnownFacts(lingering)
+    known = FactsCache(lingering)
     for synopsis, is_replaced in (("A heist.", False), ("Two men.", False), ("A diner.", True)):
         if is_replaced:
             store.remove()

@@ -67,7 +67,7 @@ def test_errors_fall_at_every_level_and_match_the_labels(starter):
     labels = clusters.labels(16)
     by_hand = sum(((genres[labels == k] - genres[labels == k].mean(0)) ** 2).sum() for k in range(16))
     assert clusters.sse(16) == pytest.approx(by_hand)
-    assert len({each.name for each in unsaved(starter).clusters.described(40)}) == 40
+    assert len({each.name for each in unsaved(starter).clusters.at_level(40)}) == 40
 
 
 def test_the_same_data_gives_the_same_clusters(starter, tmp_path):

@@ -13,7 +13,7 @@ from engine.recommend.filters import Filters
 from engine.session.session import Session
 from engine.state import record_index
 from engine.state.session_state import SessionState
-from engine.state.word_search import Texts, spaced
+from engine.state.word_search import WordIndex, searchable_text
 
 _TEXT = st.text("abAB '&-\né★1", max_size=12)
 
@@ -21,14 +21,14 @@ _TEXT = st.text("abAB '&-\né★1", max_size=12)
 @given(st.lists(_TEXT, max_size=6), _TEXT, st.booleans())
 def test_a_scan_finds_what_reading_each_text_does(texts, typed, whole):
     for word in words(typed):
-        found = Texts(range(len(texts)), map(spaced, texts)).having([word + " " * whole]).tolist()
+        found = WordIndex(range(len(texts)), map(searchable_text, texts)).having([word + " " * whole]).tolist()
         fits = word.__eq__ if whole else lambda each: each.startswith(word)  # noqa: B023
         assert found == [at for at, text in enumerate(texts) if any(map(fits, words(text)))]
 
 
 def test_answers_follow_edits_and_undos(starter, monkeypatch):
-    monkeypatch.setattr(record_index, "PART_SIZE", 4)
-    monkeypatch.setattr(record_index, "MOST_IN_FLUX", 3)
+    monkeypatch.setattr(record_index, "CHUNK_SIZE", 4)
+    monkeypatch.setattr(record_index, "MAX_RECENT_RECORDS", 3)
     chance = random.Random(0)
     meanings = {
         "zebra": lambda record, viewing: "zebra" in viewing.note,

@@ -14,8 +14,8 @@ from engine.errors import MatineeError
 from engine.library.credits import MOVIELENS_CREDIT, WIKIDATA_CREDIT
 from engine.markup.emphasis import TextSpan, split_emphasis
 from engine.stats.year_review.card import SIZE, card
-from engine.stats.year_review.contents import Count, Entry, Moment, Pick, Ranking
-from engine.stats.year_review.lettering import BOLD, Type, legible
+from engine.stats.year_review.contents import Highlight, ListedFilm, LoggedFilm, TopList, TopListItem
+from engine.stats.year_review.lettering import BOLD, Typeface, legible
 from engine.stats.year_review.markdown import markdown
 from engine.stats.year_review.page import page
 from engine.stats.year_review.saving import ReviewInTheWayError
@@ -35,38 +35,38 @@ class Parsed(HTMLParser):
         self.text += data
 
 
-def rendered(review):
-    return MarkdownIt().enable(["strikethrough", "table"]).render(markdown(review))
+def rendered(summary):
+    return MarkdownIt().enable(["strikethrough", "table"]).render(markdown(summary))
 
 
-def saying(review, text, note=""):
+def saying(summary, text, note=""):
     """With `text` wherever a diary's own words can stand."""
     return replace(
-        review,
+        summary,
         name=text,
-        favourites=[Pick(text, 2000, (text,), 4, None)],
-        rankings=[Ranking("directors", "Directors", [Count(text, 2, 4)], 0, 0)],
-        moments=[Moment("First film", text, "1 March")],
-        entries=[Entry("2024-03-01", text, None, None, False, note)],
+        favourites=[ListedFilm(text, 2000, (text,), 4, None)],
+        rankings=[TopList("directors", "Directors", [TopListItem(text, 2, 4)], 0, 0)],
+        moments=[Highlight("First film", text, "1 March")],
+        entries=[LoggedFilm("2024-03-01", text, None, None, False, note)],
     )
 
 
 def test_it_tells_the_year(diary):
-    review = diary.stats.review(2024)
-    assert [each.title for each in review.favourites] == ["Heat", "The Sixth Sense", "Muriel's Wedding"]
-    assert Moment("Longest streak", "2 days", "1 March to 2 March") in review.moments
-    for text in (markdown(review), page(review)):
+    summary = diary.stats.year_summary(2024)
+    assert [each.title for each in summary.favourites] == ["Heat", "The Sixth Sense", "Muriel's Wedding"]
+    assert Highlight("Longest streak", "2 days", "1 March to 2 March") in summary.moments
+    for text in (markdown(summary), page(summary)):
         assert "Toni Collette" in text
         assert "In the Mood for Love" not in text
         assert MOVIELENS_CREDIT in text
         assert WIKIDATA_CREDIT in text
-    assert Parsed(page(review)).addresses == ["data:,"]
+    assert Parsed(page(summary)).addresses == ["data:,"]
 
 
 @pytest.mark.parametrize("form", [markdown, page])
 def test_notes_stay_out_unless_asked_for(diary, form):
-    assert "private" not in form(diary.stats.review(2023)) + repr(diary.stats.review(2023))
-    assert "A private thought" in form(diary.stats.review(2023, notes=True))
+    assert "private" not in form(diary.stats.year_summary(2023)) + repr(diary.stats.year_summary(2023))
+    assert "A private thought" in form(diary.stats.year_summary(2023, notes=True))
 
 
 @given(st.text("ab1 .<>&;*_[]()!#`~|\\-+=:/\"'", min_size=1, max_size=12).map(str.strip).filter(bool))
@@ -74,11 +74,11 @@ def test_notes_stay_out_unless_asked_for(diary, form):
 @example("![x](http://example.invalid/x.png)")
 @example("1. *batteries not included")
 def test_titles_stay_text(diary, text):
-    review = diary.stats.review(2024)
+    summary = diary.stats.year_summary(2024)
     # Only a note may have emphasis.
     note = text if split_emphasis(TextSpan(text)) == [TextSpan(text)] else "plain"
     for form in (rendered, page):
-        plain, parsed = Parsed(form(saying(review, "QQ", "NN"))), Parsed(form(saying(review, text, note)))
+        plain, parsed = Parsed(form(saying(summary, "QQ", "NN"))), Parsed(form(saying(summary, text, note)))
         assert parsed.tags == plain.tags
         assert parsed.text == plain.text.replace("QQ", text).replace("NN", note)
 
@@ -97,14 +97,14 @@ def test_a_card_has_letters_for_most_scripts_and_spells_out_the_rest():
         assert legible(title) == title
     assert legible("शोले 🎬").isascii()
     assert legible("Ame\u0301lie\n2") == "Amélie 2"
-    title = Type(BOLD, 64, "#fff")
+    title = Typeface(BOLD, 64, "#fff")
     assert 900 < title.width(title.cut("千 long " * 500, 1000)) <= 1000
 
 
 def test_nothing_on_a_card_reaches_its_margins(diary):
-    review = diary.stats.review(2024)
-    bare = replace(review, favourites=[], rankings=[], mean=None, credits=[])
-    cards = [Image.open(io.BytesIO(card(each))) for each in (bare, saying(review, "W千" * 250))]
+    summary = diary.stats.year_summary(2024)
+    bare = replace(summary, favourites=[], rankings=[], mean=None, credits=[])
+    cards = [Image.open(io.BytesIO(card(each))) for each in (bare, saying(summary, "W千" * 250))]
     assert cards[0].size == SIZE
     for margin in ((0, 0, 150, SIZE[1]), (2000, 0, *SIZE)):
         assert cards[0].crop(margin).tobytes() == cards[1].crop(margin).tobytes()
@@ -113,11 +113,11 @@ def test_nothing_on_a_card_reaches_its_margins(diary):
 def test_no_file_is_replaced_unasked(diary, tmp_path):
     path, stats = tmp_path / "post.MD", diary.stats
     for _ in range(2):
-        stats.save_review(stats.review(2023), path)
+        stats.save_review(stats.year_summary(2023), path)
     with pytest.raises(ReviewInTheWayError):
-        stats.save_review(stats.review(2024), path)
+        stats.save_review(stats.year_summary(2024), path)
     assert "2023 in film" in path.read_text("utf-8")
-    stats.save_review(stats.review(2024), path, overwrite=True)
+    stats.save_review(stats.year_summary(2024), path, overwrite=True)
     assert "2024 in film" in path.read_text("utf-8")
 
 
@@ -125,6 +125,6 @@ def test_what_cannot_be_written_is_explained(diary, tmp_path):
     (tmp_path / "folder.md").mkdir()
     for name, cause in {"card.jpg": "end in .png", "folder.md": "is a folder", "no/post.md": "Could not write"}.items():
         with pytest.raises(MatineeError, match=cause):
-            diary.stats.save_review(diary.stats.review(2024), tmp_path / name)
+            diary.stats.save_review(diary.stats.year_summary(2024), tmp_path / name)
     with pytest.raises(MatineeError, match="The diary has 2023, 2024"):
-        diary.stats.review(2020)
+        diary.stats.year_summary(2020)

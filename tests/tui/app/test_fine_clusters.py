@@ -15,7 +15,7 @@ async def test_tab_shows_the_fine_clusters_which_are_browsed_and_give_a_list(hom
         await app.type("f3", "tab", "j")
         cluster = app.page.cursor.current
         assert cluster.name in app.cursor_line
-        assert all(film.label in app.pane for film in app.session.clusters.shown_by(cluster))
+        assert all(film.label in app.pane for film in app.session.clusters.example_films(cluster))
         await app.type("enter", "5", "j", "5", "j", "5", "j", "5", "escape")
         assert "You love" in app.lines[4]
         assert cluster.name in app.lines[5]

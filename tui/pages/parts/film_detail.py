@@ -10,7 +10,7 @@ from engine.profiles.records import Record
 from engine.profiles.viewing import Viewing
 from engine.session.session import Session
 from engine.stars import drawn
-from engine.state.values import Details
+from engine.state.values import FilmInfo
 from engine.text import counted
 from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, secondary, shortened, strong, text_of, yours
 from tui.model.view import Detail
@@ -27,7 +27,7 @@ PAUSE_SECONDS = 0.15
 
 def film_detail(
     session: Session,
-    details: Details,
+    details: FilmInfo,
     *,
     judgement: Sequence[Line] = (),
     first: Viewing | None = None,
@@ -47,7 +47,7 @@ def film_detail(
     return with_poster(detail, session, details)
 
 
-def with_poster(detail: Detail, session: Session, details: Details) -> Detail:
+def with_poster(detail: Detail, session: Session, details: FilmInfo) -> Detail:
     """The poster that is at hand, or else a look for it, and for any facts that are missing."""
 
     async def look_up() -> None:
@@ -61,7 +61,7 @@ def bulleted(title: str, texts: Sequence[str]) -> list[Line]:
     return [BLANK, [strong(title)], *([secondary("• "), plain(text)] for text in texts)] if texts else []
 
 
-def summary(details: Details) -> list[Line]:
+def summary(details: FilmInfo) -> list[Line]:
     facts = details.facts
     lines = recorded_facts(details.card.film, details.card.directors)
     if origin := dotted(", ".join(facts.countries[:2]), ", ".join(facts.languages[:2])):
@@ -76,7 +76,7 @@ def recorded_facts(film: Film, directors: Sequence[str] = ()) -> list[Line]:
     return [[strong(film.label)], *([dim(text)] for text in about if text)]
 
 
-def what_it_is(details: Details, *, whole: bool = False) -> list[Line]:
+def what_it_is(details: FilmInfo, *, whole: bool = False) -> list[Line]:
     facts = details.facts
     labelled = {"With": facts.cast[: None if whole else _CAST]}
     if whole:
@@ -110,13 +110,13 @@ def standing(record: Record, lists: Sequence[str] = ()) -> list[Line]:
     return [*lines, *([plain(f"On “{name}”")] for name in lists)]
 
 
-def _gist(details: Details) -> list[Line]:
+def _gist(details: FilmInfo) -> list[Line]:
     """What it is about comes first for a film that the person has yet to see, since the synopsis may be out of view."""
     text = "" if details.card.is_seen else plot_summary(details.facts.synopsis)
     return [BLANK, [plain(cut(text, _GIST_LENGTH))]] if text else []
 
 
-def _scores(details: Details) -> list[Line]:
+def _scores(details: FilmInfo) -> list[Line]:
     card, community = details.card, details.community
     lines: list[Line] = []
     if card.record and card.record.stars:

@@ -147,11 +147,11 @@ class FilmKeys(Page[Item]):
         return Go(OneFilm(self.subject()))
 
     def do_director(self) -> Request:
-        directors = self.session.recommendations.details(self.subject()).card.directors
+        directors = self.session.recommendations.film_info(self.subject()).card.directors
         return Go(FilmsOf(directors[0])) if len(directors) == 1 else self._choose_among(dict.fromkeys(directors, ""))
 
     def do_cast(self) -> Request:
-        details = self.session.recommendations.details(self.subject())
+        details = self.session.recommendations.film_info(self.subject())
         return self._choose_among(
             dict.fromkeys(details.facts.cast, "") | dict.fromkeys(details.card.directors, "director")
         )

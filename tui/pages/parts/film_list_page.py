@@ -78,7 +78,7 @@ class Ranking(Growing[Film, Row]):
         return item.key
 
     def present(self, item: Film) -> Film | None:
-        return self.session.present(item)
+        return self.session.current_film(item)
 
     def point_at(self, film: Film) -> None:
         self.cursor.pin(film)
@@ -98,7 +98,7 @@ class RecordKeys(FilteredPage[Record, Row]):
         return item.id
 
     def present(self, item: Record) -> Record | None:
-        return self.session.present_record(item)
+        return self.session.current_record(item)
 
     def point_at(self, film: Film) -> None:
         if record := self.session.record(film):

@@ -75,7 +75,7 @@ class FilteredPage(FilmKeys[Item], ListPage[Item, Row]):
 
     def detail(self, item: Item) -> Detail:
         film, recommendations, method = self.film_of(item), self.session.recommendations, self.method
-        details, matches = recommendations.details(film, method), self.matches(film)
+        details, matches = recommendations.film_info(film, method), self.matches(film)
         if details.card.is_seen:
             return film_detail(self.session, details, judgement=matches)
         if details.card.reason or not self.viewport.hurried:

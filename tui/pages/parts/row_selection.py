@@ -22,7 +22,7 @@ from tui.pages.parts.filtered import FilteredPage
 from tui.pages.parts.lazy_items import ids_of
 
 if TYPE_CHECKING:
-    from engine.diary.bulk_plan import Plan, Selection
+    from engine.diary.bulk_plan import BulkPlan, Selection
 
 _NONE = np.empty(0, np.int64)
 _MARK_OF_KEY = {"like": "liked", "want": "wanted", "hide": "hidden", "seen": "seen"}
@@ -41,10 +41,10 @@ class Selecting(FilteredPage[Item, Row]):
     _selected_in: Hashable = None
 
     def selection_of(self, ids: Array) -> Selection:
-        return self.session.bulk_edits.of_films(ids)
+        return self.session.bulk_edits.select_films(ids)
 
-    def deletion(self, selection: Selection) -> Plan:
-        return self.session.bulk_edits.take_off(self._collection, selection)
+    def deletion(self, selection: Selection) -> BulkPlan:
+        return self.session.bulk_edits.remove_from(self._collection, selection)
 
     def refresh(self, *, hold: bool = True) -> None:
         super().refresh(hold=hold)
@@ -77,7 +77,7 @@ class Selecting(FilteredPage[Item, Row]):
         )
 
     def work_ahead(self) -> bool:
-        return super().work_ahead() or self.session.browsing.read_ahead()
+        return super().work_ahead() or self.session.browsing.preload_next()
 
     def do_select(self) -> Request:
         self._selected = np.setxor1d(self._selected, self._under_cursor)
@@ -87,7 +87,7 @@ class Selecting(FilteredPage[Item, Row]):
         if not self.filters.narrows:
             raise MatineeError("A selects all that a query matches, and there is none. f starts one.")
         if self.filters.query:
-            self.session.bulk_edits.checked_reading(self.filters.query)
+            self.session.bulk_edits.checked_interpretation(self.filters.query)
         self._selected = _NONE if len(self._selected_ids) == len(self._listed_ids) else self._listed_ids
         return None
 
@@ -162,7 +162,7 @@ class Selecting(FilteredPage[Item, Row]):
         reading = (
             str(self.session.query_explainer.interpret_for_diary(self.filters.query)) if self.filters.query else ""
         )
-        return self.selection_of(self._selected_ids)._replace(reading=reading)
+        return self.selection_of(self._selected_ids)._replace(interpretation=reading)
 
     def _select_none(self) -> None:
         self._selected = _NONE
@@ -182,7 +182,7 @@ class Selecting(FilteredPage[Item, Row]):
     def _delete_selected(self) -> Request:
         return self._propose(self.deletion(self._selection()))
 
-    def _propose(self, plan: Plan) -> Request:
+    def _propose(self, plan: BulkPlan) -> Request:
         from tui.flows.bulk_edits import proposal
 
         return proposal(plan, self._tidied)

@@ -22,7 +22,7 @@ from engine.profiles.records import KEEP_OWN, details_json
 from engine.profiles.store import rows, writes
 from engine.profiles.store.profile import Profile
 from engine.profiles.viewing import Viewing
-from engine.state.history import HistoryKeeper
+from engine.state.history import HistoryCache
 from tests.engine.profiles.strategies import apply_edit, edits
 from tests.support import Diarist, unsaved
 
@@ -102,7 +102,7 @@ def check_against_the_records(diarist, keeper):
 def test_catching_up_equals_a_fresh_reading(starter, rounds, store_links):
     diarist = Diarist(starter.library, Profile.unsaved("someone"), store_links)
     watcher = window_on(diarist.profile, starter.library, store_links=False)
-    keeper, watchers_keeper = HistoryKeeper(diarist.linked), HistoryKeeper(watcher.linked)
+    keeper, watchers_keeper = HistoryCache(diarist.linked), HistoryCache(watcher.linked)
     for steps in rounds:
         handed_out = keeper.records, keeper.diary
         contents = list(map(list, handed_out))
@@ -110,7 +110,7 @@ def test_catching_up_equals_a_fresh_reading(starter, rounds, store_links):
             act(diarist, action)
         watcher.profile.refresh()
         fresh = window_on(diarist.profile, starter.library, store_links=False)
-        expected = state(fresh, HistoryKeeper(fresh.linked))
+        expected = state(fresh, HistoryCache(fresh.linked))
         assert state(diarist, keeper) == expected
         assert state(watcher, watchers_keeper) == expected
         assert list(map(list, handed_out)) == contents
@@ -119,7 +119,7 @@ def test_catching_up_equals_a_fresh_reading(starter, rounds, store_links):
 
 def test_a_record_that_undo_brings_back_returns_to_its_place(starter):
     diarist = unsaved(starter)
-    keeper = HistoryKeeper(diarist.linked)
+    keeper = HistoryCache(diarist.linked)
     for title in ("Home movie (2020)", "Heat (1995)"):
         diarist.edits.log(diarist.finder.exactly(title, new=True), Viewing("2024-01-01"))
     diarist.edits.forget(diarist.finder.exactly("Home movie (2020)"))
@@ -139,7 +139,7 @@ def test_rating_and_listing_build_only_the_records_that_they_need(diarist, home,
     built, build = [], rows._record
     monkeypatch.setattr(rows, "_record", lambda row, viewings: built.append(row[0]) or build(row, viewings))
     with closing(Diarist(starter.library, ProfileManager(home).open())) as other:
-        keeper = HistoryKeeper(other.linked)
+        keeper = HistoryCache(other.linked)
         other.edits.rate(other.finder.exactly("Home movie 7 (2020)"), 4)
         assert (np.nansum(keeper.history.stars), keeper.diary[0].viewing.date) == (4, "2019-01-01")
     assert set(built) == {8, 50}

@@ -36,7 +36,7 @@ def diary(session, run, context):
     run("log", "Heat (1995)", "--date", "2022-03-05", "--stars", "5", "--tag", "cinema", "--note", "Rainy evening")
     run("log", "Heat (1995)", "--date", "2023-01-01", "--stars", "4")
     run("log", "Groundhog Day", "--date", "2022-04-01", "--stars", "3")
-    context.follow_profiles()
+    context.refresh_profiles()
     session.edits.rate(Film("Conclave", 2024, imdb=20215234), 4.5)
     return session
 
@@ -126,7 +126,7 @@ def test_seen_films_come_only_when_asked_for_and_own_films_have_facts(diary):
     for text in ("with:fiennes", "pope", "by:berger"):
         (record,) = diary.browsing.seen(asked(text))
         assert record.film.title == "Conclave"
-    details = diary.recommendations.details(diary.film(record))
+    details = diary.recommendations.film_info(diary.film(record))
     assert (details.card.directors, details.facts.cast) == (("Edward Berger",), ("Ralph Fiennes",))
     diary.edits.rate(details.card.film, 4)
     assert "Berger" not in diary.export("json")["matinee.json"]
@@ -185,12 +185,12 @@ def test_facts_are_used_as_they_arrive(home, context):
     for actor in ("Al Pacino", "Val Kilmer"):
         stamps, before = [session.version], session.search("pacino", 5).people
         store.merge([Facts(heat.imdb, cast=(actor,))])
-        context.follow_library()
+        context.refresh_library()
         stamps.append(session.version)
-        assert session.recommendations.details(heat).facts.cast == (actor,)
+        assert session.recommendations.film_info(heat).facts.cast == (actor,)
         assert not is_indexed(home, library) and session.search("pacino", 5).people == before
         index_facts(home, library)
-        context.follow_library()
+        context.refresh_library()
         assert len({*stamps, session.version}) == 3 and is_indexed(home, library)
         assert picks(session, actor) == ["Heat"]
     assert len(list(library.folder.glob("facts-*.bin"))) == 1 or sys.platform == "win32"

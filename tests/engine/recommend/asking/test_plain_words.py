@@ -88,7 +88,7 @@ def test_an_extra_gives_way_to_a_character_of_the_same_name_and_a_director_does_
     spies = [Facts(film.imdb, synopsis="Jim Cable meets Ann Quill, a spy.") for film in films[:10]]
     FactStore(home.facts).merge([*spies, Facts(films[10].imdb, cast=("Jim Cable",), directors=("Ann Quill",))])
     index_facts(home, ActiveLibrary(home).open())
-    context.follow_library()
+    context.refresh_library()
     assert len(set(picks(context.session, "jim cable", 11)) & set(films[:10])) == 10
     assert picks(context.session, "ann quill") == picks(context.session, 'with:"jim cable"') == [films[10]]
 
@@ -129,6 +129,6 @@ def test_own_lists_take_genres_and_countries_as_picks_do(session, run, context):
     assert seen(session, "war") == ["Platoon"]
     assert "Heat" not in seen(session, "no robbers") and "Platoon" in seen(session, "no robbers")
     run("log", "Heat (1995)", "--note", "A French kind of war")
-    context.follow_profiles()
+    context.refresh_profiles()
     assert (seen(session, "french"), seen(session, "war")) == (["Heat"], ["Heat", "Platoon"])
     assert str(session.query_explainer.interpret_for_diary(parse_query("the"))) == "“the”"
