@@ -1,22 +1,26 @@
 """Each use of a private part of Textual or textual-image still works, and no other module has one."""
 
 import ast
+import inspect
 import os
+import pkgutil
+import re
 import select
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
-import textual
 from textual.app import App
 from textual.screen import Screen
 from textual.scroll_view import ScrollView
 from textual.widgets import Input
 
 import tui
-from tui.runtime import textual_private
 from tui.runtime.textual_private import BareScreen, QuickEscapeParser, SteadyView
 
 ROOT = Path(tui.__file__).parent.parent
@@ -170,48 +174,50 @@ def test_the_app_gets_the_keys_typed_while_the_launch_asks_about_images(diary):
         terminal.wait_for("Bank job")
 
 
-def member_names(tree):
-    """The names that the classes in `tree` define, or use on `self`."""
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Attribute) and ast.unparse(node.value) == "self":
-            yield node.attr
-        elif isinstance(node, ast.ClassDef):
-            for member in node.body:
-                targets = getattr(member, "targets", [getattr(member, "target", member)])
-                yield from (getattr(each, "name", None) or getattr(each, "id", "") for each in targets)
-
-
 def is_private(name):
     return name.startswith("_") and not name.endswith("__")
 
 
-def private_imports(tree):
-    for node in ast.walk(tree):
+@cache
+def private_members(cls):
+    """The private names that a class defines, or uses on `self`."""
+    nodes = ast.walk(ast.parse(dedent(inspect.getsource(cls))))
+    used = {node.attr for node in nodes if isinstance(node, ast.Attribute) and ast.unparse(node.value) == "self"}
+    defined = {name for name, value in vars(cls).items() if inspect.isfunction(value) or isinstance(value, property)}
+    return set(filter(is_private, used | defined))
+
+
+def private_uses(module):
+    """Private imports, private attributes of other objects, and private members shared with a Textual base class."""
+    imports, attributes = set(), set()
+    for node in ast.walk(ast.parse(inspect.getsource(module))):
         if isinstance(node, ast.Import | ast.ImportFrom):
-            for alias in node.names:
-                parts = f"{getattr(node, 'module', '')}.{alias.name}".strip(".").split(".")
-                if parts[0] in ("textual", "textual_image") and ("drivers" in parts or any(map(is_private, parts))):
-                    yield ".".join(parts)
-
-
-def private_uses(path, textuals_names):
-    """Private imports, and private names shared with Textual's widgets in a module that could reach one."""
-    tree = ast.parse(path.read_text("utf-8"))
-    uses = set(private_imports(tree))
-    for node in ast.walk(tree):
-        # A class with no bases has only its own attributes.
-        if isinstance(node, ast.ClassDef) and node.bases and "textual" in path.read_text("utf-8"):
-            uses |= set(member_names(node)) & textuals_names
-        elif isinstance(node, ast.Attribute) and ast.unparse(node.value) != "self":
-            uses |= {node.attr} & textuals_names
+            imports |= {f"{getattr(node, 'module', '')}.{alias.name}".strip(".") for alias in node.names}
+        elif (
+            isinstance(node, ast.Attribute)
+            and is_private(node.attr)
+            and ast.unparse(node.value) not in ("self", "super()")
+        ):
+            attributes.add(node.attr)
+    uses = {name for name in imports if re.match(r"textual\S*\.(_|drivers)", name)}
+    if any(name.startswith("textual") for name in imports):
+        uses |= attributes - {"_replace", "_asdict"}  # those two are public parts of a named tuple
+    for _, cls in inspect.getmembers(module, inspect.isclass):
+        for base in cls.__mro__:
+            if cls.__module__ == module.__name__ and base.__module__.startswith("textual."):
+                uses |= private_members(cls) & private_members(base)
     return uses
 
 
 def test_no_other_module_uses_a_private_part_of_textual():
-    bases = ["app", "dom", "message_pump", "screen", "scroll_view", "widget"]
-    bases += [f"widgets/_{name}" for name in ("input", "option_list", "text_area", "toggle_button")]
-    sources = [Path(textual.__file__).parent / f"{name}.py" for name in bases]
-    names = {name for path in sources for name in member_names(ast.parse(path.read_text("utf-8"))) if is_private(name)}
-    found = {path: uses for path in (ROOT / "tui").rglob("*.py") if (uses := private_uses(path, names))}
-    assert found.pop(Path(textual_private.__file__)) >= {"_size_updated", "textual._xterm_parser.XTermParser"}
+    names = [each.name for each in pkgutil.walk_packages(tui.__path__, "tui.") if not each.name.endswith("__main__")]
+    found = {name: uses for name in names if (uses := private_uses(import_module(name)))}
+    assert found.pop("tui.runtime.textual_private") == {
+        "textual._xterm_parser.XTermParser",
+        "textual.drivers.linux_driver",
+        "textual_image._terminal",
+        "_size_updated",
+        "_extend_compose",
+        "_reset_focus",
+    }
     assert found == {}
