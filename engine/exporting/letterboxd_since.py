@@ -23,7 +23,7 @@ class ChangesSince:
         self._start = (datetime.combine(max(date.fromisoformat(since), date(1971, 1, 1)), time())).timestamp() * 1000
         with profile.reading():
             profile.refresh()
-            self._times = {kind: stable_ids.of_all(profile.db, kind) for kind in (FILM, VIEWING, LIST)}
+            self._times = {kind: stable_ids.get_all(profile.db, kind) for kind in (FILM, VIEWING, LIST)}
             self._ledger_rows = read_rows(profile.db)
 
     def records(self) -> Iterator[Record]:

@@ -24,9 +24,9 @@ def write(linked: LinkedProfile) -> str:
     profile = linked.profile
     # A profile that cannot be written to can still be exported.
     with suppress(MatineeError), profile.writing():
-        stable_ids.give_ids(profile.db)
+        stable_ids.assign_ids(profile.db)
     with profile.reading():
-        ids = {kind: defaultdict(StableId, stable_ids.of_all(profile.db, kind)) for kind in (FILM, VIEWING, LIST)}
+        ids = {kind: defaultdict(StableId, stable_ids.get_all(profile.db, kind)) for kind in (FILM, VIEWING, LIST)}
         profile.refresh()
         lists, ledger_rows = list(profile.lists.values()), read_rows(profile.db)
         drafts = DraftExporter(profile.db)

@@ -40,7 +40,7 @@ def _import(linked: LinkedProfile, batch: ImportBatch, progress: Progress) -> Re
     """Its working is let go before the profile reads the new records back."""
     profile = linked.profile
     if MATINEE in batch.sources:
-        stable_ids.give_ids(profile.db)
+        stable_ids.assign_ids(profile.db)
     rows = read_rows(profile.db)
     ledger = Ledger(rows.get(None, []))
     matcher = RecordMatcher(linked, rows, batch.entries)

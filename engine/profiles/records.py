@@ -102,11 +102,11 @@ def details_of(film: Film) -> dict[str, Any]:
     return {name: value for name in DETAILS if (value := getattr(film, name)) or name == "title"}
 
 
-def film_from_details(facts: dict[str, Any]) -> Film:
+def film_from_details(details: dict[str, Any]) -> Film:
     for name in ("genres", "other_titles", "directors"):
-        if name in facts:
-            facts[name] = tuple(facts[name])
-    return Film(**facts)
+        if name in details:
+            details[name] = tuple(details[name])
+    return Film(**details)
 
 
 def details_json(film: Film) -> str:

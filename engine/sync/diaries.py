@@ -8,13 +8,13 @@ from pathlib import Path
 from engine.profiles.records import film_from_details
 from engine.profiles.replica.entries import Entries
 from engine.profiles.replica.replica import Difference, compare
-from engine.profiles.replica.shards import lines
+from engine.profiles.replica.shards import split_documents
 from engine.profiles.replica.versions import merge_packed, unpacked
 from engine.profiles.store.schema import FILM, VIEWING
 from engine.stars import drawn
 from engine.sync import files, summary
-from engine.sync.folders import places_in
-from engine.sync.membership import listing
+from engine.sync.folders import diary_folders
+from engine.sync.membership import list_files
 
 _RECENT_SHOWN = 3
 
@@ -51,32 +51,32 @@ class FolderDiary:
 
 def diaries_in(folder: Path, entries: Entries) -> list[FolderDiary]:
     """`entries` checks what the files hold."""
-    found = [diary for place, name in places_in(folder).items() for diary in _diaries_at(place, name, entries)]
+    found = [diary for place, name in diary_folders(folder).items() for diary in _diaries_at(place, name, entries)]
     names = Counter(diary.name.casefold() for diary in found)
     for diary in found:
         if names[diary.name.casefold()] > 1 and diary.machines:
             diary.name = min(diary.machines)
         contents = list(compare({}, diary.documents))
-        diary.size, diary.recent = summary.amount(summary.counts(contents)), _recent(contents)
+        diary.size, diary.recent = summary.describe_counts(summary.count_changes(contents)), _recent(contents)
     return found
 
 
 def _diaries_at(place: Path, name: str, entries: Entries) -> list[FolderDiary]:
-    bundles, unreadable = [], 0
-    for file in sorted(listing(place)):
+    sync_files, unreadable = [], 0
+    for file_name in sorted(list_files(place)):
         try:
-            bundles.append(_checked(files.read(place / file), entries))
-        except (OSError, files.UnreadableError):
+            sync_files.append(_checked(files.read(place / file_name), entries))
+        except (OSError, files.UnreadableFileError):
             unreadable += 1
     diaries = []
-    for ids in _linked_ids(bundles):
+    for ids in _linked_ids(sync_files):
         diary = FolderDiary(place, name, ids, missing_files=unreadable)
-        own = [bundle for bundle in bundles if bundle.header.diary_ids[0] in ids]
-        for bundle in own:
-            merge_packed(diary.documents, lines(bundle.documents))
-        for machine, count in Counter(bundle.header.machine for bundle in own).items():
+        own = [file for file in sync_files if file.header.diary_ids[0] in ids]
+        for file in own:
+            merge_packed(diary.documents, split_documents(file.documents))
+        for machine, count in Counter(file.header.machine for file in own).items():
             # A machine's first file has its profile's present name.
-            headers = [bundle.header for bundle in own if bundle.header.machine == machine]
+            headers = [file.header for file in own if file.header.machine == machine]
             diary.machines[machine] = headers[0].host
             diary.profiles.add(headers[0].profile or name)
             diary.missing_files = max(diary.missing_files, *(each.file_count - count for each in headers))
@@ -84,18 +84,18 @@ def _diaries_at(place: Path, name: str, entries: Entries) -> list[FolderDiary]:
     return diaries or [FolderDiary(place, name, missing_files=unreadable)] * bool(unreadable)
 
 
-def _checked(bundle: files.Bundle, entries: Entries) -> files.Bundle:
-    with files.checking():
-        for key, text in lines(bundle.documents).items():
+def _checked(file: files.SyncFile, entries: Entries) -> files.SyncFile:
+    with files.parsing():
+        for key, text in split_documents(file.documents).items():
             entries.check(key, unpacked(text))
-    return bundle
+    return file
 
 
-def _linked_ids(bundles: list[files.Bundle]) -> list[set[str]]:
+def _linked_ids(sync_files: list[files.SyncFile]) -> list[set[str]]:
     """The ids of each diary. A diary that was merged from two has the ids of both."""
     groups: list[set[str]] = []
-    for bundle in bundles:
-        ids = set(bundle.header.diary_ids)
+    for file in sync_files:
+        ids = set(file.header.diary_ids)
         groups = [*(each for each in groups if not each & ids), ids.union(*(each for each in groups if each & ids))]
     return groups
 

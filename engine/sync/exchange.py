@@ -19,7 +19,7 @@ from engine.profiles.linking.links import Links
 from engine.profiles.replica import progress
 from engine.profiles.replica.entries import Entries
 from engine.profiles.replica.replica import Difference, Replica, captured, compare
-from engine.profiles.replica.shards import SHARDS, Shards, lines
+from engine.profiles.replica.shards import SHARDS, Shards, split_documents
 from engine.profiles.replica.versions import merge_packed, merged, packed, unpacked
 from engine.profiles.store.journal import SYNCED, Change
 from engine.profiles.store.profile import Profile
@@ -27,28 +27,28 @@ from engine.sync import duplicates, files, summary
 from engine.sync.membership import (
     OTHER_DIARY,
     Membership,
-    check_not_held,
-    listing,
+    check_not_paused,
+    list_files,
     membership,
     remember,
     signature,
 )
 
 # A sync that changes more films than this is backed up first.
-LARGE = 50
+BACK_UP_ABOVE = 50
 # A sync that removes this many entries says so.
 MANY_REMOVED = 5
-_LINES_KEPT = 200
-_COPIED = (
+_MAX_LINES_STORED = 200
+_NEW_ID_NOTICE = (
     "Another copy of this data folder was syncing under the same machine id, so this one has taken a new id. "
     "Nothing was lost."
 )
 Keep = Literal["all", "this"]
 
 
-class Exchanged(NamedTuple):
+class ExchangeResult(NamedTuple):
     label: str  # of the change that it made, if it made one
-    brought: list[str]
+    received: list[str]
     sent: bool
     notices: list[str]
     # Whether new files of another diary have turned up in this one's subfolder.
@@ -60,7 +60,7 @@ class Exchange:
 
     def __init__(self, home: Home, profile: Profile, links: Links | None) -> None:
         self._home, self._profile, self._links = home, profile, links
-        self._label, self._brought, self._notices = "", list[str](), list[str]()
+        self._label, self._received, self._notices = "", list[str](), list[str]()
         # The documents that have something new, packed, and the name of each machine that they are from, by its id.
         self._news: dict[str, str] = {}
         self._senders: dict[str, str] = {}
@@ -68,42 +68,42 @@ class Exchange:
         self._stale: set[str] = set()
         self._met_other_diary = False
 
-    def join(self, member: Membership, *, afresh: bool, is_merge: bool) -> Exchanged:
-        """`afresh` forgets all that earlier syncing recorded, so that no deletion on either side reaches the other.
+    def join(self, member: Membership, *, from_scratch: bool, is_merge: bool) -> ExchangeResult:
+        """`from_scratch` forgets all that earlier syncing recorded, so that no deletion on either side reaches the other.
 
         `is_merge` is False if the profile only follows its diary to another folder.
         """
-        with self._alone():
+        with self._locked():
             # With no published name, every file is written with its new header.
-            self._start_again(member._replace(published_name=""), afresh=afresh, forget_machines=True)
-            return self._run(is_join=is_merge, is_first=afresh)
+            self._reset(member._replace(published_name=""), from_scratch=from_scratch, forget_machines=True)
+            return self._run(is_join=is_merge, is_first=from_scratch)
 
-    def rehearse_join(self, theirs: dict[str, str], *, afresh: bool) -> tuple[list[Difference], list[Difference]]:
+    def rehearse_join(self, theirs: dict[str, str], *, from_scratch: bool) -> tuple[list[Difference], list[Difference]]:
         """What joining would change here, and in the diary with those documents."""
         db = self._profile.db
         db.execute("PRAGMA cache_spill = OFF")
         with self._profile.dry_run():
-            if afresh:
+            if from_scratch:
                 db.execute("DELETE FROM replica")
             ours = captured(db)
-            self._merge(theirs, is_first=afresh)
+            self._merge(theirs, is_first=from_scratch)
             both = captured(db)
         return summary.paired(compare(ours, both)), summary.paired(compare(theirs, both))
 
-    def run(self, *, keep: Keep | None = None) -> Exchanged:
+    def run(self, *, keep: Keep | None = None) -> ExchangeResult:
         """`keep` ends a pause."""
-        with self._alone():
+        with self._locked():
             member = membership(self._home, self._profile.name)
             if member is None:
                 raise MatineeError(f"“{self._profile.name}” is not synced.")
             self._member = member
             was_restored = self._profile.meta("restored") != member.restored
             if keep:
-                listing(member.place)
+                list_files(member.place)
                 with self._profile.reading():
-                    was_undone = progress.undone(self._profile.db, progress.read(self._profile.db).guarded)
-                self._start_again(member, afresh=bool(was_undone) and keep == "all")
-            return self._run(take_back=keep == "this" and was_restored)
+                    was_undone = progress.undone(self._profile.db, progress.read(self._profile.db).joins)
+                self._reset(member, from_scratch=bool(was_undone) and keep == "all")
+            return self._run(keep_this=keep == "this" and was_restored)
 
     def losses(self, member: Membership) -> list[str]:
         """What keeping this machine's diary would take from the others, as far as their files show."""
@@ -111,53 +111,53 @@ class Exchange:
         with profile.reading():
             theirs = Shards(profile.db).texts()
         if profile.meta("restored") != member.restored:
-            for name in listing(member.place):
-                with suppress(OSError, files.UnreadableError):
-                    bundle = files.read(Path(member.place, name))
-                    if set(bundle.header.diary_ids) & set(member.diary_ids):
-                        merge_packed(theirs, self._news_in(bundle.documents, None)[0])
+            for name in list_files(member.place):
+                with suppress(OSError, files.UnreadableFileError):
+                    file = files.read(Path(member.place, name))
+                    if set(file.header.diary_ids) & set(member.diary_ids):
+                        merge_packed(theirs, self._new_documents(file.documents, None)[0])
         with profile.dry_run():
-            return summary.described(compare(theirs, captured(profile.db)))
+            return summary.describe(compare(theirs, captured(profile.db)))
 
     @contextmanager
-    def _alone(self) -> Iterator[None]:
+    def _locked(self) -> Iterator[None]:
         with ExitStack() as lock:
             with saving(self._home.profiles):
                 lock.enter_context(FileLock(self._home.profiles / ".sync-lock", mode=0o600))
             yield
 
-    def _start_again(self, member: Membership, *, afresh: bool, forget_machines: bool = False) -> None:
+    def _reset(self, member: Membership, *, from_scratch: bool, forget_machines: bool = False) -> None:
         profile = self._profile
         with profile.writing():
             state = progress.read(profile.db)
-            undone = progress.undone(profile.db, state.guarded)
-            if afresh:
+            undone = progress.undone(profile.db, state.joins)
+            if from_scratch:
                 profile.db.execute("DELETE FROM replica")
-            state.files, state.guarded = {}, [number for number in state.guarded if number not in undone]
+            state.files, state.joins = {}, [number for number in state.joins if number not in undone]
             if forget_machines:
-                state.names, state.heard = {}, {}
+                state.hosts, state.last_seen = {}, {}
             progress.save(profile.db, state)
-        self._become(member._replace(restored=profile.meta("restored")))
+        self._save_membership(member._replace(restored=profile.meta("restored")))
 
-    def _become(self, member: Membership) -> None:
+    def _save_membership(self, member: Membership) -> None:
         remember(self._home, self._profile.name, member)
         self._member = member
 
     def _take_new_id(self) -> None:
-        self._become(self._member._replace(machine=new_id(), home=self._home.folder.stat().st_ino))
-        self._notices.append(_COPIED)
+        self._save_membership(self._member._replace(machine=new_id(), home=self._home.folder.stat().st_ino))
+        self._notices.append(_NEW_ID_NOTICE)
 
-    def _run(self, *, is_join: bool = False, is_first: bool = False, take_back: bool = False) -> Exchanged:
+    def _run(self, *, is_join: bool = False, is_first: bool = False, keep_this: bool = False) -> ExchangeResult:
         profile = self._profile
-        present = listing(self._member.place)
-        check_not_held(profile, self._member)
+        present = list_files(self._member.place)
+        check_not_paused(profile, self._member)
         if self._member.home != self._home.folder.stat().st_ino:
             self._take_new_id()
         with profile.reading():
             self._state = state = progress.read(profile.db)
         is_known = bool(state.files)
         state.files = {name: known for name, known in state.files.items() if name in present}
-        state.troubles = {name: trouble for name, trouble in state.troubles.items() if name in present}
+        state.problems = {name: problem for name, problem in state.problems.items() if name in present}
         self._capture()
         while self._links and (unread := sorted(name for name in present if state.files.get(name) != present[name])):
             diary_ids = self._member.diary_ids
@@ -166,11 +166,11 @@ class Exchange:
             if self._member.diary_ids == diary_ids:
                 break
             # Another machine has merged a second diary with this one, so that diary's files count now.
-            state.files = {name: known for name, known in state.files.items() if name not in state.troubles}
+            state.files = {name: known for name, known in state.files.items() if name not in state.problems}
         if self._news:
-            self._bring(is_join=is_join, is_first=is_first, take_back=take_back)
+            self._receive(is_join=is_join, is_first=is_first, keep_this=keep_this)
             self._capture()
-        return Exchanged(self._label, self._brought, self._send(present), self._notices, self._met_other_diary)
+        return ExchangeResult(self._label, self._received, self._send(present), self._notices, self._met_other_diary)
 
     def _capture(self) -> None:
         with self._profile.writing():
@@ -179,24 +179,24 @@ class Exchange:
     def _read(self, name: str, as_listed: str, *, is_known: bool) -> None:
         state, member = self._state, self._member
         is_own = name in map(member.file_name, range(SHARDS))
-        state.troubles.pop(name, None)
+        state.problems.pop(name, None)
         try:
             header, documents = files.read(Path(member.place, name))
             if not is_own and not set(header.diary_ids) & set(member.diary_ids):
                 self._met_other_diary = True
-                raise files.UnreadableError(OTHER_DIARY)
-            news, is_same = self._news_in(documents, int(Path(name).stem) if is_own else None)
+                raise files.UnreadableFileError(OTHER_DIARY)
+            news, is_same = self._new_documents(documents, int(Path(name).stem) if is_own else None)
         except OSError as error:
-            state.troubles[name] = f"cannot be read ({error.strerror or error})"
+            state.problems[name] = f"cannot be read ({error.strerror or error})"
             return
-        except files.UnreadableError as error:
-            if is_own and not isinstance(error, files.NewerError):
+        except files.UnreadableFileError as error:
+            if is_own and not isinstance(error, files.NewerFormatError):
                 self._stale.add(name)
                 self._notices.append(
                     f"This machine's file {name} in the sync folder could not be read, so it is written again."
                 )
             else:
-                state.troubles[name] = str(error)
+                state.problems[name] = str(error)
                 if is_own:
                     self._take_new_id()
             state.files[name] = as_listed
@@ -207,24 +207,26 @@ class Exchange:
         elif is_own and not is_same:
             self._stale.add(name)
         if not set(header.diary_ids) <= set(member.diary_ids):
-            self._become(self._member._replace(diary_ids=tuple(sorted({*member.diary_ids, *header.diary_ids}))))
+            self._save_membership(
+                self._member._replace(diary_ids=tuple(sorted({*member.diary_ids, *header.diary_ids})))
+            )
         if header.machine != self._member.machine:
-            state.names[header.machine], state.heard[header.machine] = header.host, time.time()
+            state.hosts[header.machine], state.last_seen[header.machine] = header.host, time.time()
         if news:
             self._senders[header.machine] = header.host
         merge_packed(self._news, news)
 
-    def _news_in(self, documents: bytes, own_shard: int | None) -> tuple[dict[str, str], bool]:
+    def _new_documents(self, documents: bytes, own_shard: int | None) -> tuple[dict[str, str], bool]:
         """The documents that add something, and whether the file is identical to the stored shard."""
         profile, news = self._profile, {}
         with profile.reading():
             shards, entries = Shards(profile.db), Entries(profile.db)
             if own_shard is not None and shards.stored(own_shard) == documents:
                 return {}, True
-            with files.checking():
-                theirs = lines(documents)
+            with files.parsing():
+                theirs = split_documents(documents)
                 ours = {key: shards.text(key) for key in theirs}
-        with files.checking():
+        with files.parsing():
             for key, text in theirs.items():
                 if text not in (ours[key], self._news.get(key)):
                     entries.check(key, document := unpacked(text))
@@ -234,13 +236,13 @@ class Exchange:
                     news[key] = text
         return news, False
 
-    def _bring(self, *, is_join: bool, is_first: bool, take_back: bool) -> None:
+    def _receive(self, *, is_join: bool, is_first: bool, keep_this: bool) -> None:
         profile, state = self._profile, self._state
-        if is_join or len(self._news) > LARGE:
+        if is_join or len(self._news) > BACK_UP_ABOVE:
             profile.back_up("sync")
             # Until it commits, other windows can then go on reading.
             profile.db.execute("PRAGMA cache_spill = OFF")
-        hosts = [files.machine_name(), *state.names.values()]
+        hosts = [files.machine_name(), *state.hosts.values()]
         senders = [f"{host} ({each})" if hosts.count(host) > 1 else host for each, host in self._senders.items()]
         label = f"{SYNCED}{' and '.join(sorted(senders))}"
         with profile.change(label, bulk=True):
@@ -248,17 +250,17 @@ class Exchange:
             (change,) = db.execute("SELECT change FROM recording").fetchone()
             differences = summary.paired(self._merge(self._news, is_first=is_first))
             is_change = db.execute("SELECT 1 FROM steps WHERE change = ?", (change,)).fetchone()
-            if is_change and not take_back:
-                self._label, self._brought = label, summary.described(differences)
-                state.change, state.label, state.brought_at = change, label, time.time()
-                state.brought = summary.shortened(self._brought, _LINES_KEPT)
-                state.guarded += [change] * is_join
+            if is_change and not keep_this:
+                self._label, self._received = label, summary.describe(differences)
+                state.change, state.label, state.received_at = change, label, time.time()
+                state.received = summary.shortened(self._received, _MAX_LINES_STORED)
+                state.joins += [change] * is_join
                 progress.save(db, replace(state, files=progress.read(db).files))
-        if is_change and take_back:
+        if is_change and keep_this:
             profile.reverse_sync(Change(change, label, bulk=True))
-        elif (removed := summary.counts(differences, removed=True)).total() >= MANY_REMOVED:
+        elif (removed := summary.count_changes(differences, removed=True)).total() >= MANY_REMOVED:
             self._notices.append(
-                f"The sync removed {summary.amount(removed)}. To get them back, run "
+                f"The sync removed {summary.describe_counts(removed)}. To get them back, run "
                 "`matinee sync --undo`, or press Ctrl+Y in the app."
             )
 
@@ -267,12 +269,12 @@ class Exchange:
         profile, replica = self._profile, Replica(self._profile.db)
         replica.capture()
         replica.take(((key, unpacked(text)) for key, text in documents.items()), is_first=is_first)
-        duplicates.drop_repeats(profile.db, replica.rivals)
-        if replica.meetings:
-            duplicates.join_viewings(profile, replica.meetings)
+        duplicates.drop_repeated_texts(profile.db, replica.text_conflicts)
+        if replica.same_day_viewings:
+            duplicates.join_viewings(profile, replica.same_day_viewings)
         if replica.new_films:
             duplicates.join_films(profile, self._links, replica.new_films)
-        duplicates.tell_lists_apart(profile.db)
+        duplicates.rename_clashing_lists(profile.db)
         return replica.differences
 
     def _send(self, present: dict[str, str]) -> bool:
@@ -280,7 +282,7 @@ class Exchange:
         if member.published_name != profile.name:
             with profile.writing():
                 profile.db.execute("UPDATE replica SET unsent = unsent + 1")
-            self._become(member := member._replace(published_name=profile.name))
+            self._save_membership(member := member._replace(published_name=profile.name))
         with profile.reading():
             unsent: dict[int, int] = dict(profile.db.execute("SELECT shard, unsent FROM replica"))
         header = files.Header(member.machine, files.machine_name(), member.diary_ids, profile.name, len(unsent))
@@ -298,8 +300,8 @@ class Exchange:
             query = "UPDATE replica SET unsent = 0 WHERE shard = ? AND unsent = ?"
             profile.db.executemany(query, sent.items())
             stored = progress.read(profile.db)
-            stored.files, stored.troubles = state.files, state.troubles
-            stored.names, stored.heard = state.names, state.heard
+            stored.files, stored.problems = state.files, state.problems
+            stored.hosts, stored.last_seen = state.hosts, state.last_seen
             progress.save(profile.db, stored)
         return bool(sent)
 

@@ -17,16 +17,18 @@ from engine.text import one_line, printable
 
 # Documents have the tables' columns, so a new schema is a new format.
 FORMAT = len(schema.MIGRATIONS)
-MOST_BYTES = 64_000_000
+MAX_BYTES = 64_000_000
 DAMAGED = "is damaged, or only half copied. It is read again when it changes"
-_EVICTED = "is not here yet, because iCloud has not downloaded it. Choose “Keep Downloaded” for the folder in Finder"
+_NOT_DOWNLOADED = (
+    "is not here yet, because iCloud has not downloaded it. Choose “Keep Downloaded” for the folder in Finder"
+)
 
 
-class UnreadableError(MatineeError):
+class UnreadableFileError(MatineeError):
     """Its message follows the file's name in a sentence."""
 
 
-class NewerError(UnreadableError):
+class NewerFormatError(UnreadableFileError):
     pass
 
 
@@ -40,7 +42,7 @@ class Header(NamedTuple):
     file_count: int
 
 
-class Bundle(NamedTuple):
+class SyncFile(NamedTuple):
     header: Header
     documents: bytes
 
@@ -54,28 +56,28 @@ def write(path: Path, header: Header, documents: bytes) -> None:
     fields |= {"diary": header.diary_ids, "profile": header.profile, "files": header.file_count}
     with saving(path.parent):
         path.parent.mkdir(0o700, exist_ok=True)
-        for left_by_a_kill in path.parent.glob(".*.draft"):
-            left_by_a_kill.unlink(missing_ok=True)
+        for leftover in path.parent.glob(".*.draft"):
+            leftover.unlink(missing_ok=True)
     with replacing(path) as draft:
         draft.write_bytes(gzip.compress(f"{json.dumps(fields)}\n".encode() + documents, 3, mtime=0))
 
 
-def read(path: Path) -> Bundle:
+def read(path: Path) -> SyncFile:
     if not path.exists() and placeholder_of(path).exists():
-        raise UnreadableError(_EVICTED)
+        raise UnreadableFileError(_NOT_DOWNLOADED)
     try:
         with gzip.open(path) as file:
-            text = file.read(MOST_BYTES + 1)
+            text = file.read(MAX_BYTES + 1)
         first, _, documents = text.partition(b"\n")
         header = json.loads(first)
     except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, RecursionError) as error:
-        raise UnreadableError(DAMAGED) from error
+        raise UnreadableFileError(DAMAGED) from error
     if not isinstance(header, dict):
-        raise UnreadableError(DAMAGED)
+        raise UnreadableFileError(DAMAGED)
     # The first release wrote none of these three.
     match {"diary": [NO_DIARY_ID], "profile": "", "files": 0} | header:
         case {"matinee": int(number)} if number > FORMAT:
-            raise NewerError("is from a newer Matinee. Upgrade this one to read it")
+            raise NewerFormatError("is from a newer Matinee. Upgrade this one to read it")
         case {
             "matinee": int(),
             "machine": str(machine),
@@ -83,18 +85,18 @@ def read(path: Path) -> Bundle:
             "diary": [_, *_] as ids,
             "profile": str(profile),
             "files": int(count),
-        } if len(text) <= MOST_BYTES:
-            return Bundle(Header(_name(machine), _name(host), tuple(map(str, ids)), _name(profile), count), documents)
-    raise UnreadableError(DAMAGED)
+        } if len(text) <= MAX_BYTES:
+            return SyncFile(Header(_name(machine), _name(host), tuple(map(str, ids)), _name(profile), count), documents)
+    raise UnreadableFileError(DAMAGED)
 
 
 @contextmanager
-def checking() -> Iterator[None]:
+def parsing() -> Iterator[None]:
     """Around code that parses a file's documents, which may be anything."""
     try:
         yield
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
-        raise UnreadableError(DAMAGED) from error
+        raise UnreadableFileError(DAMAGED) from error
 
 
 def _name(text: str) -> str:

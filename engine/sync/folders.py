@@ -6,7 +6,7 @@ from pathlib import Path
 
 from engine.errors import MatineeError
 from engine.home import Home, saving
-from engine.profiles.store.names import name_in, new_file
+from engine.profiles.store.names import name_from_path, path_for_name
 from engine.sync.membership import Membership
 
 _SYNCED_FOLDER_NAMES = (
@@ -19,7 +19,7 @@ _SYNCED_FOLDER_NAMES = (
     "iclouddrive",
 )
 _SYNC_TOOLS_FILES = (".stfolder", ".dropbox.cache")
-_INSTEAD = (
+_MOVE_ADVICE = (
     "A profile that is copied while it is in use loses changes. Move the data folder out, point MATINEE_HOME at it, "
     "and run `matinee sync FOLDER` on each machine."
 )
@@ -31,33 +31,35 @@ def synced_home_warning(home: Home) -> str:
     for folder in (profiles, *profiles.parents):
         has_synced_name = folder.name.casefold().startswith(_SYNCED_FOLDER_NAMES)
         if has_synced_name or any((folder / name).exists() for name in _SYNC_TOOLS_FILES):
-            return f"Matinee's data folder is in {folder}, which looks synced. {_INSTEAD}"
+            return f"Matinee's data folder is in {folder}, which looks synced. {_MOVE_ADVICE}"
     if copy := next(profiles.glob("diary-*conflict*"), None):
-        return f"{copy} looks like a sync tool's copy. {_INSTEAD}"
+        return f"{copy} looks like a sync tool's copy. {_MOVE_ADVICE}"
     return ""
 
 
-def places_in(folder: Path) -> dict[Path, str]:
+def diary_folders(folder: Path) -> dict[Path, str]:
     """The diaries' subfolders, each with the name that it was made for."""
-    return {path: name_in(path) for path in sorted(folder.glob("diary-*")) if path.is_dir()}
+    return {path: name_from_path(path) for path in sorted(folder.glob("diary-*")) if path.is_dir()}
 
 
 def check_folder(home: Home, folder: Path) -> None:
     """The folder need not exist yet, but the one that it is in must."""
     data, real = home.folder.resolve(), folder.resolve()
     if data.is_relative_to(real) or real.is_relative_to(data):
-        raise MatineeError(f"The folder to sync must be apart from Matinee's data folder, {home.folder}. {_INSTEAD}")
+        raise MatineeError(
+            f"The folder to sync must be apart from Matinee's data folder, {home.folder}. {_MOVE_ADVICE}"
+        )
     if not folder.is_dir() and (folder.exists() or not folder.parent.is_dir()):
         raise MatineeError(f"There is no folder {folder if folder.exists() else folder.parent}.")
-    if not places_in(folder) and folder.name.startswith("diary-") and any(folder.glob("*/*.matinee")):
+    if not diary_folders(folder) and folder.name.startswith("diary-") and any(folder.glob("*/*.matinee")):
         raise MatineeError(f"{folder} is one diary's own folder. Join the one that it is in: {folder.parent}")
 
 
-def new_place(home: Home, name: str, folder: Path) -> Path:
+def new_diary_folder(home: Home, name: str, folder: Path) -> Path:
     """Make a subfolder for a new diary. If the name is taken, it gets a number."""
-    taken = {each.casefold() for path, each in places_in(folder).items() if any(path.glob("*/*.matinee*"))}
+    taken = {each.casefold() for path, each in diary_folders(folder).items() if any(path.glob("*/*.matinee*"))}
     names = (f"{name} ({number})" if number > 1 else name for number in count(1))
-    place = folder / new_file(home, next(each for each in names if each.casefold() not in taken)).stem
+    place = folder / path_for_name(home, next(each for each in names if each.casefold() not in taken)).stem
     with saving(folder):
         folder.mkdir(exist_ok=True)
         place.mkdir(0o700, exist_ok=True)

@@ -20,14 +20,12 @@ _SETTING, _HOUR = "follow", 3600
 
 class Followed(NamedTuple):
     member: str
-    asked: float  # when the feed was last asked for, in seconds since 1970
+    checked_at: float  # when the feed was last asked for, in seconds since 1970
     # A checksum of each entry seen so far. Only other entries are imported, so what was undone stays undone.
     entries: list[str]
 
     def __str__(self) -> str:
-        return (
-            f"Following {self.member} on Letterboxd, last checked {datetime.fromtimestamp(self.asked):%Y-%m-%d %H:%M}."
-        )
+        return f"Following {self.member} on Letterboxd, last checked {datetime.fromtimestamp(self.checked_at):%Y-%m-%d %H:%M}."
 
 
 class FeedNews(NamedTuple):
@@ -45,27 +43,27 @@ class FeedNews(NamedTuple):
         if not self.is_news:
             return f"Nothing new from {self.member} on Letterboxd."
         missed = "The feed has only the latest 50 entries, so earlier ones may be missing: import an export for those."
-        counts = f"From {self.member} on Letterboxd: {self.added} added, {self.updated} updated."
-        return " ".join([counts, *self.skipped, *[missed] * self.may_have_missed])
+        count_changes = f"From {self.member} on Letterboxd: {self.added} added, {self.updated} updated."
+        return " ".join([count_changes, *self.skipped, *[missed] * self.may_have_missed])
 
 
 class Following:
-    """`bring` imports into the profile called `name`."""
+    """`import_batch` imports into the profile called `name`."""
 
-    def __init__(self, home: Home, name: str, bring: Callable[[ImportBatch], Report]) -> None:
-        self._home, self._name, self._bring = home, name, bring
+    def __init__(self, home: Home, name: str, import_batch: Callable[[ImportBatch], Report]) -> None:
+        self._home, self._name, self._import_batch = home, name, import_batch
 
     @property
     def followed(self) -> Followed | None:
         match self._home.personal(_SETTING).get(self._name):
-            case [str(member), float(asked), list(entries)]:
-                return Followed(member, asked, entries)
+            case [str(member), float(checked_at), list(entries)]:
+                return Followed(member, checked_at, entries)
         return None
 
     @property
     def is_due(self) -> bool:
         followed = self.followed
-        return followed is not None and not 0 <= time.time() - followed.asked < _HOUR
+        return followed is not None and not 0 <= time.time() - followed.checked_at < _HOUR
 
     def start(self, typed: str) -> FeedNews:
         """Nothing is remembered unless the feed can be read."""
@@ -77,7 +75,7 @@ class Following:
         """None if the last check was less than an hour ago, even if that check failed."""
         if not self.is_due or (followed := self.followed) is None:
             return None
-        self._remember(followed := followed._replace(asked=time.time()))
+        self._remember(followed := followed._replace(checked_at=time.time()))
         return self._read(followed, unless_stopped=True)
 
     def stop(self) -> str:
@@ -95,13 +93,13 @@ class Following:
             return news
         entries = {digest(each.viewing_id, repr(each.record)): each for each in batch.entries}
         skipped = {digest(each.title, each.reason): each for each in batch.skipped}
-        batch.entries = [entry for state, entry in entries.items() if state not in followed.entries]
+        batch.entries = [entry for checksum, entry in entries.items() if checksum not in followed.entries]
         if batch.entries:
-            report = self._bring(batch)
+            report = self._import_batch(batch)
             is_all_new = report.added + len(skipped) >= letterboxd_feed.LENGTH
             news = news._replace(added=report.added, updated=report.updated, may_have_missed=is_all_new)
         self._remember(followed._replace(entries=[*entries, *skipped]))
-        unread = [each for state, each in skipped.items() if state not in followed.entries]
+        unread = [each for checksum, each in skipped.items() if checksum not in followed.entries]
         return news._replace(skipped=tuple(f"Skipped {each.title}: {each.reason}." for each in unread))
 
     def _remember(self, followed: Followed | None) -> None:

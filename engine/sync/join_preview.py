@@ -59,7 +59,7 @@ class JoinPlan(NamedTuple):
             changes += ["Kept as separate viewings, though they may be the same one:", *doubles]
         return [*lines, *changes, "Joining deletes nothing. Both sides get everything, notes included."]
 
-    def how_to_mend(self, viewing_ids: dict[str, int]) -> list[str]:
+    def advice_on_doubles(self, viewing_ids: dict[str, int]) -> list[str]:
         """For after the join. `viewing_ids` has each viewing's number in the diary, by its entry's name."""
         lines = [
             f"{film}: "
@@ -70,7 +70,7 @@ class JoinPlan(NamedTuple):
         return [advice, *summary.shortened(lines, _DOUBLES_SHOWN)] if lines else []
 
 
-def named(diaries: list[FolderDiary], name: str) -> FolderDiary:
+def diary_named(diaries: list[FolderDiary], name: str) -> FolderDiary:
     wanted = name.casefold()
     found = [each for each in diaries if each.name.casefold() == wanted] or [
         each for each in diaries if wanted in map(str.casefold, (*each.profiles, *each.machines))
@@ -92,8 +92,8 @@ def _new_viewings(differences: tuple[Difference, ...]) -> dict[str, list[Differe
 def _changes(side: str, differences: tuple[Difference, ...]) -> list[str]:
     """Everything that replaces a value is listed. Of the additions, only the first few are."""
     gone = "merged with another record of the same film"
-    replaced = summary.described([each for each in differences if summary.replaces(each)], gone=gone)
-    added = summary.described([each for each in differences if not summary.replaces(each)])
+    replaced = summary.describe([each for each in differences if summary.replaces(each)], gone=gone)
+    added = summary.describe([each for each in differences if not summary.replaces(each)])
     lines = []
     if added:
         lines += [f"Added to {side}:", *(f"  {line}" for line in summary.shortened(added, _ADDITIONS_SHOWN))]

@@ -7,13 +7,13 @@ from engine.home import Home
 from engine.profiles.manage.profile_manager import DEFAULT
 from engine.profiles.replica.entries import Entries
 from engine.profiles.store import stable_ids
-from engine.profiles.store.names import name_in
+from engine.profiles.store.names import name_from_path
 from engine.profiles.store.profile import Profile
 from engine.profiles.store.schema import VIEWING
 from engine.sync import folders, summary
 from engine.sync.diaries import FolderDiary, diaries_in
-from engine.sync.exchange import Exchange, Exchanged, new_id
-from engine.sync.join_preview import DiaryChoice, JoinPlan, named
+from engine.sync.exchange import Exchange, ExchangeResult, new_id
+from engine.sync.join_preview import DiaryChoice, JoinPlan, diary_named
 from engine.sync.membership import NO_DIARY_ID, Membership, former_membership, membership
 
 
@@ -34,7 +34,7 @@ class Joiner:
             entries = Entries(self._profile.db)
         diaries = diaries_in(folder, entries)
         if name:
-            return self._plan_for(folder, named(diaries, name))
+            return self._plan_for(folder, diary_named(diaries, name))
         own = next((each for each in diaries if _is_in(self._member, each)), None)
         # Diaries that were started in the same subfolder before the machines met.
         others = [each for each in diaries if own and each is not own and each.place == own.place]
@@ -46,44 +46,44 @@ class Joiner:
             return DiaryChoice(folder, others) if len(others) > 1 else self._plan_for(folder, others[0])
         return self._plan_by_name(folder, diaries, can_choose=can_choose)
 
-    def join(self, plan: JoinPlan) -> Exchanged:
+    def join(self, plan: JoinPlan) -> ExchangeResult:
         earlier, diary = self._member, plan.diary
         if plan.is_own and (diary is None or self._is_synced_through(plan.folder)):
             return self._exchange.run()
-        place = diary.place if diary else folders.new_place(self._home, self._profile.name, plan.folder)
+        place = diary.place if diary else folders.new_diary_folder(self._home, self._profile.name, plan.folder)
         # A machine that comes back takes over its old files, so that they do not keep old notes for ever.
         known = earlier or (self._former if diary and _is_in(self._former, diary) else None)
         machine, home = (known.machine, known.home) if known else (new_id(), self._home.folder.stat().st_ino)
-        ids, afresh = set(diary.ids) if diary else {new_id()}, self._starts_afresh(diary)
-        if earlier and diary and not afresh:
+        ids, from_scratch = set(diary.ids) if diary else {new_id()}, self._starts_from_scratch(diary)
+        if earlier and diary and not from_scratch:
             ids.update(earlier.diary_ids)
         member = Membership(str(place), machine, home, None, tuple(sorted(ids)))
-        done = self._exchange.join(member, afresh=afresh, is_merge=not plan.is_own)
+        done = self._exchange.join(member, from_scratch=from_scratch, is_merge=not plan.is_own)
         if earlier and earlier.place != member.place:
             if self._is_synced_through(plan.folder):
                 folders.remove_own_files(earlier)
             else:
                 done.notices.append(f"It no longer syncs through {earlier.folder}.")
-        if diary is None and len(folders.places_in(plan.folder)) > 1:
+        if diary is None and len(folders.diary_folders(plan.folder)) > 1:
             done.notices.append(
                 f"This diary is kept apart from the folder's others. Your other machines join it with "
-                f"`--diary '{name_in(place)}'`."
+                f"`--diary '{name_from_path(place)}'`."
             )
         with self._profile.reading():
             viewing_ids = stable_ids.viewing_rows(self._profile.db) if plan.possible_doubles else {}
-        done.notices.extend(plan.how_to_mend({VIEWING + uid: row for uid, row in viewing_ids.items()}))
+        done.notices.extend(plan.advice_on_doubles({VIEWING + uid: row for uid, row in viewing_ids.items()}))
         return done
 
     def _plan_by_name(self, folder: Path, diaries: list[FolderDiary], *, can_choose: bool) -> JoinPlan | DiaryChoice:
         name = self._profile.name.casefold()
         left = [each for each in diaries if _is_in(self._former, each)]
-        namesakes = [each for each in diaries if name in map(str.casefold, each.profiles)]
+        same_name = [each for each in diaries if name in map(str.casefold, each.profiles)]
         if len(left) == 1:
             return self._plan_for(folder, left[0])
         # Anybody's profile may be called "default", so that name does not pick one diary out of several.
-        if len(namesakes) == 1 and (len(diaries) == 1 or name != DEFAULT):
-            return self._plan_for(folder, namesakes[0])
-        likely = namesakes or [each for each in diaries if name_in(each.place).casefold() == name]
+        if len(same_name) == 1 and (len(diaries) == 1 or name != DEFAULT):
+            return self._plan_for(folder, same_name[0])
+        likely = same_name or [each for each in diaries if name_from_path(each.place).casefold() == name]
         if self._member and not likely:
             raise MatineeError(
                 f"“{self._profile.name}” syncs through {self._member.folder}, and {folder} does not have its diary. "
@@ -107,15 +107,15 @@ class Joiner:
         plan = JoinPlan(folder, diary, must_ask=bool(size and diary.missing_files), size_here=size)
         if not (size and diary.size):
             return plan
-        here, there = self._exchange.rehearse_join(diary.documents, afresh=self._starts_afresh(diary))
-        differ = summary.described(here) or summary.described(there)
+        here, there = self._exchange.rehearse_join(diary.documents, from_scratch=self._starts_from_scratch(diary))
+        differ = summary.describe(here) or summary.describe(there)
         return plan._replace(must_ask=plan.must_ask or bool(differ), here=tuple(here), there=tuple(there))
 
     def _size(self) -> str:
         with self._profile.reading():
             return summary.size_of_profile(self._profile.db)
 
-    def _starts_afresh(self, diary: FolderDiary | None) -> bool:
+    def _starts_from_scratch(self, diary: FolderDiary | None) -> bool:
         """Not if this machine's files are in the diary's subfolder already, or if it moves within the folder."""
         member = self._member
         if member is None or diary is None:

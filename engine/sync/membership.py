@@ -85,7 +85,7 @@ def signature(file: os.stat_result) -> str:
     return f"{len(MIGRATIONS)} {file.st_size} {file.st_mtime_ns} {file.st_ctime_ns}"
 
 
-def listing(place: str | Path) -> dict[str, str]:
+def list_files(place: str | Path) -> dict[str, str]:
     """The signature of each file of a diary, including conflict copies and files that iCloud has not downloaded."""
     files = {}
     try:
@@ -110,17 +110,17 @@ def _entries(folder: str | Path) -> list[os.DirEntry[str]]:
         return sorted(entries, key=lambda entry: entry.name)
 
 
-def check_not_held(profile: Profile, member: Membership) -> None:
+def check_not_paused(profile: Profile, member: Membership) -> None:
     with profile.reading():
         if profile.meta("restored") != member.restored:
             raise SyncPausedError("a backup was restored here")
-        if progress.undone(profile.db, progress.read(profile.db).guarded):
+        if progress.undone(profile.db, progress.read(profile.db).joins):
             raise SyncPausedError("a first or large sync was undone here")
 
 
 def has_work(profile: Profile, member: Membership) -> bool:
-    files = listing(member.place)
-    check_not_held(profile, member)
+    files = list_files(member.place)
+    check_not_paused(profile, member)
     with profile.reading():
         is_renamed = member.published_name != profile.name
         return is_renamed or progress.has_unsent(profile.db) or progress.read(profile.db).files != files

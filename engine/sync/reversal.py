@@ -27,12 +27,12 @@ class SyncReversal(NamedTuple):
 def latest_reversal(profile: Profile) -> SyncReversal | None:
     """The latest sync whose changes are still in the diary. So reversing again goes further back."""
     with profile.reading():
-        syncs, joins = profile.journal.syncs(), progress.read(profile.db).guarded
+        syncs, joins = profile.journal.syncs(), progress.read(profile.db).joins
     for change in syncs:
         with profile.dry_run():
             before = captured(profile.db)
             profile.journal.apply(change, redo=False)
             differences = list(compare(before, captured(profile.db)))
-        if changes := summary.described(differences):
+        if changes := summary.describe(differences):
             return SyncReversal(change, changes, change.id in joins)
     return None

@@ -19,10 +19,10 @@ _MARKS = {
     "hidden": ("hidden", "no longer hidden"),
     "wanted": ("on the watchlist", "off the watchlist"),
 }
-_OTHERS = {"facts": "details changed", "correction": "match corrected", "wanted_note": "watchlist note changed"}
+_OTHER_CHANGES = {"facts": "details changed", "correction": "match corrected", "wanted_note": "watchlist note changed"}
 # What is counted, and what to call it.
-_ROWS = {VIEWING: "viewing", LIST: "list", ITEM: "listed film"}
-_COLUMNS = {
+_COUNTED_ROWS = {VIEWING: "viewing", LIST: "list", ITEM: "listed film"}
+_COUNTED_COLUMNS = {
     "stars": "rating",
     "wanted": "watchlist film",
     "seen": "seen mark",
@@ -32,15 +32,17 @@ _COLUMNS = {
 _NOT_SHOWN = ("edited", "source", "raw_score", TAG)
 
 
-def described(differences: Iterable[Difference], *, gone: str = "deleted") -> list[str]:
+def describe(differences: Iterable[Difference], *, gone: str = "deleted") -> list[str]:
     """A line for each film and each list. `gone` is what to say of one that is no longer there."""
-    said: dict[str, list[str]] = {}
+    by_subject: dict[str, list[str]] = {}
     differences = paired(differences)
     deleted = {subject_of(each) for each in differences if each.entry[0] in (FILM, LIST) and each.after is None}
     for each in differences:
-        if words := _words(each):
-            said.setdefault(subject_of(each), []).extend(words)
-    return [f"{subject}: {gone if subject in deleted else ', '.join(words)}" for subject, words in said.items()]
+        if phrases := _phrases(each):
+            by_subject.setdefault(subject_of(each), []).extend(phrases)
+    return [
+        f"{subject}: {gone if subject in deleted else ', '.join(phrases)}" for subject, phrases in by_subject.items()
+    ]
 
 
 def paired(differences: Iterable[Difference]) -> list[Difference]:
@@ -77,29 +79,33 @@ def replaces(difference: Difference) -> bool:
     return any(before[name] != after.get(name) for name in names)
 
 
-def amount(numbers: Counter[str]) -> str:
+def describe_counts(numbers: Counter[str]) -> str:
     """Such as "3 viewings, 2 ratings". Empty if there is nothing."""
-    return ", ".join(counted(numbers[noun], noun) for noun in (*_ROWS.values(), *_COLUMNS.values()) if numbers[noun])
+    return ", ".join(
+        counted(numbers[noun], noun) for noun in (*_COUNTED_ROWS.values(), *_COUNTED_COLUMNS.values()) if numbers[noun]
+    )
 
 
 def size_of_profile(db: Connection) -> str:
-    sources = {noun: TABLES[kind] for kind, noun in _ROWS.items()}
-    sources |= {noun: f"films WHERE {column}" for column, noun in _COLUMNS.items()}
+    sources = {noun: TABLES[kind] for kind, noun in _COUNTED_ROWS.items()}
+    sources |= {noun: f"films WHERE {column}" for column, noun in _COUNTED_COLUMNS.items()}
     numbers = {noun: db.execute(f"SELECT count(*) FROM {source}").fetchone()[0] for noun, source in sources.items()}
-    return amount(Counter(numbers))
+    return describe_counts(Counter(numbers))
 
 
-def counts(differences: Iterable[Difference], *, removed: bool = False) -> Counter[str]:
+def count_changes(differences: Iterable[Difference], *, removed: bool = False) -> Counter[str]:
     """How many things of each kind are added, or removed."""
     found = Counter[str]()
     for each in differences:
         without, having = (each.after, each.before) if removed else (each.before, each.after)
         if each.entry == FILM:
             found.update(
-                noun for name, noun in _COLUMNS.items() if name in (having or {}) and name not in (without or {})
+                noun
+                for name, noun in _COUNTED_COLUMNS.items()
+                if name in (having or {}) and name not in (without or {})
             )
-        elif each.entry[0] in _ROWS and without is None:
-            found[_ROWS[each.entry[0]]] += 1
+        elif each.entry[0] in _COUNTED_ROWS and without is None:
+            found[_COUNTED_ROWS[each.entry[0]]] += 1
     return found
 
 
@@ -107,36 +113,36 @@ def shortened(lines: Sequence[str], most: int) -> list[str]:
     return [*lines[:most], f"and {counted(len(lines) - most, 'other')}"] if len(lines) > most else list(lines)
 
 
-def _words(difference: Difference) -> list[str]:
+def _phrases(difference: Difference) -> list[str]:
     kind, before, after = difference.entry[0], difference.before, difference.after
     if kind == FILM:
-        return ["deleted"] if after is None else _of_film(before, after)
+        return ["deleted"] if after is None else _film_phrases(before, after)
     if kind == ITEM:
         verb = "added to" if before is None else "taken off" if after is None else "note changed on"
         return [f"{verb} “{difference.list_name}”"]
-    what = "added" if before is None else "deleted" if after is None else f"changed ({_differing(before, after)})"
+    what = "added" if before is None else "deleted" if after is None else f"changed ({_changed_fields(before, after)})"
     if kind == LIST:
         return [what]
     day = (after or before or {}).get("date")
     return [f"viewing of {day} {what}" if day else f"undated viewing {what}"]
 
 
-def _of_film(before: Values | None, after: Values) -> list[str]:
-    old, words = before or {}, []
+def _film_phrases(before: Values | None, after: Values) -> list[str]:
+    old, phrases = before or {}, []
     if old.get("stars") != after.get("stars"):
         was = f" (was {drawn(old['stars'])})" if "stars" in old else ""
-        words.append((f"rated {drawn(after['stars'])}" if "stars" in after else "rating cleared") + was)
-    words += [on if mark in after else off for mark, (on, off) in _MARKS.items() if old.get(mark) != after.get(mark)]
+        phrases.append((f"rated {drawn(after['stars'])}" if "stars" in after else "rating cleared") + was)
+    phrases += [on if mark in after else off for mark, (on, off) in _MARKS.items() if old.get(mark) != after.get(mark)]
     if before is None:
-        return words or ["added"]
-    return words + [text for name, text in _OTHERS.items() if old.get(name) != after.get(name)]
+        return phrases or ["added"]
+    return phrases + [text for name, text in _OTHER_CHANGES.items() if old.get(name) != after.get(name)]
 
 
-def _differing(before: Values, after: Values) -> str:
+def _changed_fields(before: Values, after: Values) -> str:
     names = {name for name in before.keys() | after.keys() if before.get(name) != after.get(name)}
-    words = {name: name for name in sorted(names) if not name.startswith(_NOT_SHOWN)}
-    if "date" in words and "date" in before:
-        words["date"] = f"date was {before['date']}"
-    if "stars" in words and "stars" in before and "stars" in after:
-        words["stars"] = f"{drawn(after['stars'])}, was {drawn(before['stars'])}"
-    return ", ".join(words.values()) or "source"
+    phrases = {name: name for name in sorted(names) if not name.startswith(_NOT_SHOWN)}
+    if "date" in phrases and "date" in before:
+        phrases["date"] = f"date was {before['date']}"
+    if "stars" in phrases and "stars" in before and "stars" in after:
+        phrases["stars"] = f"{drawn(after['stars'])}, was {drawn(before['stars'])}"
+    return ", ".join(phrases.values()) or "source"

@@ -18,17 +18,17 @@ from engine.profiles.store.profile import Profile
 from engine.sync.membership import (
     OTHER_DIARY,
     SyncPausedError,
-    check_not_held,
+    check_not_paused,
     former_membership,
     has_work,
     leave,
-    listing,
+    list_files,
     membership,
 )
 from engine.text import counted
 
 if TYPE_CHECKING:
-    from engine.sync.exchange import Exchange, Exchanged, Keep
+    from engine.sync.exchange import Exchange, ExchangeResult, Keep
     from engine.sync.join_preview import DiaryChoice, JoinPlan
     from engine.sync.reversal import SyncReversal
 
@@ -100,7 +100,7 @@ class Syncing:
     def join(self, plan: JoinPlan) -> SyncResult:
         from engine.sync.joiner import Joiner
 
-        return self._told(Joiner(self._home, self._profile, self._exchange()).join(plan))
+        return self._result(Joiner(self._home, self._profile, self._exchange()).join(plan))
 
     def now(self, *, receive: bool = True, keep: Keep | None = None) -> SyncResult:
         """Without `receive` it only sends. `keep` says what to keep when syncing is paused."""
@@ -112,11 +112,13 @@ class Syncing:
         if not keep and not has_work(self._profile, member):
             return SyncResult(problems=self._problems())
         done = self._exchange(receive=receive).run(keep=keep)
-        if done.met_other_diary and (merged := self._merge_if_plain(member.folder)):
-            return merged._replace(received=(*done.brought, *merged.received), notices=(*done.notices, *merged.notices))
-        return self._told(done)
+        if done.met_other_diary and (merged := self._merge_other_diary(member.folder)):
+            return merged._replace(
+                received=(*done.received, *merged.received), notices=(*done.notices, *merged.notices)
+            )
+        return self._result(done)
 
-    def _merge_if_plain(self, folder: Path) -> SyncResult | None:
+    def _merge_other_diary(self, folder: Path) -> SyncResult | None:
         """Two machines may each start a diary before the folder reaches the other. A join's usual rule applies."""
         from engine.sync.join_preview import JoinPlan
 
@@ -162,15 +164,15 @@ class Syncing:
             return SyncStatus(None)
         paused, problems = "", self._problems()
         try:
-            listing(member.place)
-            check_not_held(profile, member)
-        except SyncPausedError as held:
-            paused = held.cause
+            list_files(member.place)
+            check_not_paused(profile, member)
+        except SyncPausedError as error:
+            paused = error.cause
         except MatineeError as error:
             problems = (str(error),)
         with profile.reading():
             state, has_unsent = progress.read(profile.db), progress.has_unsent(profile.db)
-        machines = [Machine(each, name, _local(state.heard[each])) for each, name in state.names.items()]
+        machines = [Machine(each, name, _local(state.last_seen[each])) for each, name in state.hosts.items()]
         return SyncStatus(
             folder=member.folder,
             machines=tuple(sorted(machines, key=lambda each: each.heard, reverse=True)),
@@ -178,9 +180,9 @@ class Syncing:
             problems=problems,
             has_unsent=has_unsent,
             label=state.label,
-            received_at=_local(state.brought_at) if state.label else None,
-            received=tuple(state.brought),
-            has_other_diary=OTHER_DIARY in state.troubles.values(),
+            received_at=_local(state.received_at) if state.label else None,
+            received=tuple(state.received),
+            has_other_diary=OTHER_DIARY in state.problems.values(),
             machine=member.machine,
         )
 
@@ -193,11 +195,11 @@ class Syncing:
 
     def in_thread(self, work: Callable[[Syncing], _Result]) -> Callable[[], _Result]:
         """`work`, for another thread to call. It gets a connection of its own."""
-        name, head_start = self._profile.name, self._profile.head_start()
+        name, share_state = self._profile.name, self._profile.share_state()
 
         def run() -> _Result:
             with closing(ProfileManager(self._home).open(name)) as profile:
-                head_start(profile)
+                share_state(profile)
                 return work(Syncing(self._home, profile, self._library))
 
         return run
@@ -209,22 +211,22 @@ class Syncing:
             self._home, self._profile, Links(self._library, self._profile, stored=True) if receive else None
         )
 
-    def _told(self, done: Exchanged) -> SyncResult:
+    def _result(self, done: ExchangeResult) -> SyncResult:
         notices = (*done.notices, *filter(None, [self._profile.backup_error]))
         self._profile.backup_error = ""
-        return SyncResult(done.label, tuple(done.brought), done.sent, notices, self._problems())
+        return SyncResult(done.label, tuple(done.received), done.sent, notices, self._problems())
 
     def _problems(self) -> tuple[str, ...]:
         with self._profile.reading():
-            problems = progress.read(self._profile.db).troubles
+            problems = progress.read(self._profile.db).problems
         names: dict[str, list[str]] = {}
         for name, problem in sorted(problems.items()):
             names.setdefault(problem, []).append(name)
-        told = []
+        messages = []
         for problem, (first, *rest) in names.items():
             others = f" (like {counted(len(rest), 'other')})" if rest else ""
-            told.append(f"In the sync folder, {first}{others} {problem}.")
-        return tuple(told)
+            messages.append(f"In the sync folder, {first}{others} {problem}.")
+        return tuple(messages)
 
 
 def send_changes(home: Home, name: str) -> str:

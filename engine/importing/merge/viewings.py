@@ -208,7 +208,7 @@ class _Viewings:
 
     def _follow_exported(self, ours: Viewing, each: _Imported, exported: ExportedId) -> None:
         film = self._film
-        here = stable_ids.of(film.db, VIEWING, ours.id)
+        here = stable_ids.get(film.db, VIEWING, ours.id)
         if (followed := viewing_history.followed(film.ledger, ours, here, each.viewing, exported)) is None:
             return
         losses = [change for change in viewing_differences(film.record.intended_film, ours, followed) if change.is_loss]

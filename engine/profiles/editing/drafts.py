@@ -32,26 +32,26 @@ class Drafts:
 
     def kept(self) -> Draft | None:
         """What the form should open with: every window's draft as one."""
-        rows = self._profile.drafts_in_hand[self._form] = self._stored()
+        rows = self._profile.open_drafts[self._form] = self._stored()
         return reduce(_joined, map(self._up_to_date, rows.values())) if rows else None
 
     def keep(self, draft: Draft | None) -> None:
         """Store what the form holds now. None discards the draft."""
         profile = self._profile
         with profile.reading():
-            stored, wanted = list(self._mine().values()), self._rows(draft)
+            stored, wanted = list(self._own_rows().values()), self._rows(draft)
             if stored == wanted and [row.untouched for row in stored] == [row.untouched for row in wanted]:
                 return
         with profile.writing():
-            for name in self._mine():
+            for name in self._own_rows():
                 draft_rows.remove(profile.db, name)
             written = {draft_rows.add(profile.db, row): row for row in self._rows(draft)}
-        profile.drafts_in_hand[self._form] = written
+        profile.open_drafts[self._form] = written
 
-    def _mine(self) -> dict[str, DraftRow]:
+    def _own_rows(self) -> dict[str, DraftRow]:
         """The rows in hand that no other window has changed since."""
-        in_hand = self._profile.drafts_in_hand.get(self._form, {})
-        return {name: row for name, row in draft_rows.read(self._profile.db).items() if in_hand.get(name) == row}
+        opened = self._profile.open_drafts.get(self._form, {})
+        return {name: row for name, row in draft_rows.read(self._profile.db).items() if opened.get(name) == row}
 
     def _rows(self, draft: Draft | None) -> list[DraftRow]:
         """A draft whose entry was deleted meanwhile becomes that of the film's next viewing."""

@@ -91,7 +91,7 @@ class Edits(ListEdits):
             if has_new_stars and _is_latest(viewing, record, before):
                 first_and_past = record.rated_at is None and viewing.date != date.today().isoformat()
                 self._rate(record, viewing.stars, viewing.date if first_and_past else _now())
-        return label + self._rating_stays(film, unless=viewing.stars) if viewing.stars else label
+        return label + self._kept_rating_note(film, unless=viewing.stars) if viewing.stars else label
 
     def delete_viewing(self, film: Film, viewing: Viewing) -> str:
         label = f"Deleted the viewing of {film.label}{f' on {viewing.date}' if viewing.date else ''}"
@@ -99,7 +99,7 @@ class Edits(ListEdits):
             if not _viewing_of(self.stored(film), viewing.id):
                 raise MatineeError(f"That viewing of {film.label} is no longer in your diary.")
             self._db.execute("DELETE FROM viewings WHERE id = ?", (viewing.id,))
-        return label + self._rating_stays(film)
+        return label + self._kept_rating_note(film)
 
     def forget(self, film: Film) -> str:
         """Delete a film's rating, like and viewings. An own film that nothing else needs goes too."""
@@ -109,13 +109,13 @@ class Edits(ListEdits):
             bulk_writes.forget(self._db, [record.id], own=[record.id] if film.row is None else [])
         return label
 
-    def correct(self, film: Film, meant: Film | None) -> str:
+    def correct(self, film: Film, intended: Film | None) -> str:
         """Say which film a record really is. With None, it is none of the catalogue's."""
         found = self._linked.record(film)
         recorded = found.film.label if found else film.label
-        label = f"Matched {recorded} to {meant.label}" if meant else f"Kept {recorded} as your own film"
+        label = f"Matched {recorded} to {intended.label}" if intended else f"Kept {recorded} as your own film"
         with self._changing(film, label) as record:
-            self._correct(record, meant)
+            self._correct(record, intended)
         return label
 
     def accept_clear_matches(self) -> str:
@@ -128,12 +128,12 @@ class Edits(ListEdits):
                 self._correct(clear.record, clear.correction)
         return label
 
-    def _correct(self, record: Record, meant: Film | None) -> None:
-        holder = self._linked.record(meant) if meant else None
-        if holder and holder.id != record.id:
-            writes.join(self._db, holder, record)
+    def _correct(self, record: Record, intended: Film | None) -> None:
+        existing = self._linked.record(intended) if intended else None
+        if existing and existing.id != record.id:
+            writes.join(self._db, existing, record)
         else:
-            writes.set_film(self._db, record.id, correction=details_json(meant or KEEP_OWN))
+            writes.set_film(self._db, record.id, correction=details_json(intended or KEEP_OWN))
 
     def retitle(self, film: Film, typed: Film) -> str:
         """Mend the title or year of an own film."""
@@ -154,8 +154,8 @@ class Edits(ListEdits):
     def _record(self, film: Film) -> Record:
         if record := self.stored(film):
             return record
-        overruled = film.row is None and self._has_near_miss(film)
-        number = writes.add_film(self._db, film, correction=details_json(KEEP_OWN) if overruled else None)
+        is_own_by_choice = film.row is None and self._has_near_miss(film)
+        number = writes.add_film(self._db, film, correction=details_json(KEEP_OWN) if is_own_by_choice else None)
         if film.row is not None:
             self._linked.links.store({number: Match(film.row)})
         return Record(id=number, film=film)
@@ -173,7 +173,7 @@ class Edits(ListEdits):
         with self._profile.reading():
             return film.title in self._profile.journal.earlier_titles(record.id)
 
-    def _rating_stays(self, film: Film, unless: float | None = None) -> str:
+    def _kept_rating_note(self, film: Film, unless: float | None = None) -> str:
         record = self.stored(film)
         if record and record.stars and record.stars != unless:
             return f". Its rating stays {drawn(record.stars)}"

@@ -27,7 +27,7 @@ class ListEdits(ABC):
 
     def add_list(self, name: str, description: str = "", *, ranked: bool = False) -> str:
         with self._profile.change(label := f"Made the list “{name.strip()}”"):
-            list_writes.add_list(self._profile.db, self._free(name), description, ranked=ranked)
+            list_writes.add_list(self._profile.db, self._unused_name(name), description, ranked=ranked)
         return label
 
     def edit_list(
@@ -46,19 +46,19 @@ class ListEdits(ABC):
         else:
             label = f"Changed the description of “{film_list.name}”"
         with self._profile.change(label):
-            present = self._present(film_list)
+            current = self._current(film_list)
             values = (
-                present.name if name is None else self._free(name, present),
-                present.description if description is None else storable(description, "description", LONGEST_NOTE),
-                present.ranked if ranked is None else ranked,
+                current.name if name is None else self._unused_name(name, current),
+                current.description if description is None else storable(description, "description", LONGEST_NOTE),
+                current.ranked if ranked is None else ranked,
             )
             statement = "UPDATE lists SET name = ?, description = ?, ranked = ? WHERE id = ?"
-            self._profile.db.execute(statement, (*values, present.id))
+            self._profile.db.execute(statement, (*values, current.id))
         return label
 
     def delete_list(self, film_list: FilmList) -> str:
         with self._profile.change(label := f"Deleted the list “{film_list.name}”"):
-            self._profile.db.execute("DELETE FROM list_items WHERE list = ?", (self._present(film_list).id,))
+            self._profile.db.execute("DELETE FROM list_items WHERE list = ?", (self._current(film_list).id,))
             self._profile.db.execute("DELETE FROM lists WHERE id = ?", (film_list.id,))
         return label
 
@@ -69,7 +69,7 @@ class ListEdits(ABC):
         label = f"Added {film.label} to {f'“{known.name}”' if known else f'the new list “{name.strip()}”'}"
         with self._profile.change(label):
             db, record, found = self._profile.db, self._record(film), self.find_list(name)
-            number = found.id if found else list_writes.add_list(db, self._free(name))
+            number = found.id if found else list_writes.add_list(db, self._unused_name(name))
             list_writes.add_to_list(db, number, record.id, storable(note, "note", LONGEST_NOTE))
             if position is not None:
                 list_writes.move(db, number, record.id, position)
@@ -99,19 +99,19 @@ class ListEdits(ABC):
     @contextmanager
     def _changing_item(self, film: Film, film_list: FilmList, label: str) -> Iterator[Record]:
         with self._profile.change(label):
-            present, record = self._present(film_list), self._record(film)
-            if record.id not in present.items:
-                raise MatineeError(f"{film.label} is not on “{present.name}”.")
+            current, record = self._current(film_list), self._record(film)
+            if record.id not in current.items:
+                raise MatineeError(f"{film.label} is not on “{current.name}”.")
             yield record
 
-    def _present(self, film_list: FilmList) -> FilmList:
-        if (present := self._profile.lists.get(film_list.id)) is None:
+    def _current(self, film_list: FilmList) -> FilmList:
+        if (current := self._profile.lists.get(film_list.id)) is None:
             raise MatineeError(f"The list “{film_list.name}” was deleted meanwhile.")
-        return present
+        return current
 
-    def _free(self, name: str, but: FilmList | None = None) -> str:
+    def _unused_name(self, name: str, renaming: FilmList | None = None) -> str:
         if not name.strip():
             raise MatineeError("A list needs a name.")
-        if (taken := self.find_list(name)) and not (but and taken.id == but.id):
+        if (taken := self.find_list(name)) and not (renaming and taken.id == renaming.id):
             raise MatineeError(f"There is already a list called “{taken.name}”.")
         return storable(name.strip(), "name")

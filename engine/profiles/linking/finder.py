@@ -20,7 +20,7 @@ _IMDB_ID = re.compile(r"(?:https?://\S+/)?tt(\d{1,9})(?:/\S*)?", re.IGNORECASE)
 # A person is likelier to look for a film of their own than for most of the catalogue.
 _OWN_FAME = 0.85
 # How many times more ratings make a film the one that a title shared with others means.
-_DOMINANT = 20
+_DOMINANT_RATIO = 20
 
 
 @dataclass(frozen=True)
@@ -78,20 +78,20 @@ class Finder:
         if by_id := self._by_id(text):
             return by_id[0]
         title, year = split_typed_year(text)
-        dated = self._named(title, year, slack=0 if new else 1) if year else []
+        dated = self._named(title, year, max_years_off=0 if new else 1) if year else []
         if new:
             own = [film for film in self._named(text, None) if film.own_id and own_film(text).year in (None, film.year)]
             return next(iter(dated or own), None) or own_film(text)
-        films = self._stand_out(dated or self._named(text, None))
-        if len(films) == 1 and not self._known(films[0]):
-            films = [*self._overshadowing(films[0], Film(title, year) if dated else Film(text)), *films]
-        if len(films) == 1 and (dated or self._known(films[0])):
+        films = self._dominant(dated or self._named(text, None))
+        if len(films) == 1 and not self._is_safe_match(films[0]):
+            films = [*self._better_known_matches(films[0], Film(title, year) if dated else Film(text)), *films]
+        if len(films) == 1 and (dated or self._is_safe_match(films[0])):
             return films[0]
-        raise self._doubt(text, films)
+        raise self._not_found_error(text, films)
 
-    def listed_as(self, title: str) -> Film | None:
+    def catalogue_film(self, title: str) -> Film | None:
         """The catalogue's film that `exactly` would take a bare title for, if the person had no films of their own."""
-        films = self._stand_out(self._closest(self._listed(title), title, year=None, slack=0))
+        films = self._dominant(self._closest(self._in_catalogue(title), title, year=None, max_years_off=0))
         return films[0] if len(films) == 1 and self._fame(films[0]) >= WELL_KNOWN else None
 
     def loosely(self, text: str) -> Film:
@@ -101,7 +101,7 @@ class Finder:
         except MatineeError:
             found = self.search(text, 1)
             if not found.convincing:
-                raise self._doubt(text, [], writing=False) from None
+                raise self._not_found_error(text, [], writing=False) from None
             return found.films[0]
 
     def _by_id(self, text: str) -> list[Film]:
@@ -112,24 +112,24 @@ class Finder:
             return [self._linked.film_at(row)]
         records = self._linked.profile.records
         recorded = zip(records, records.intended_details(records), strict=True)
-        return [self._linked.film(records[each]) for each, facts in recorded if facts.get("imdb") == number]
+        return [self._linked.film(records[each]) for each, details in recorded if details.get("imdb") == number]
 
-    def _named(self, title: str, year: int | None, slack: int = 0) -> list[Film]:
+    def _named(self, title: str, year: int | None, max_years_off: int = 0) -> list[Film]:
         """The films of exactly this title, the person's own among them."""
-        listed = self._listed(title)
+        listed = self._in_catalogue(title)
         mine = [_Named(film, kind) for film, kind in self._own.named(title)]
         # A record that waits for review stands in for its candidate only while it is typed as it was recorded.
-        waiting = [each for each in mine if each.film.own_id in self._linked.links.pending and each.film.year == year]
-        if waiting and not any(self._linked.record(each.film) and each.film.year == year for each in listed):
-            return self._closest(waiting, title, year, slack)
-        return self._closest(listed + [each for each in mine if each not in waiting], title, year, slack)
+        pending = [each for each in mine if each.film.own_id in self._linked.links.pending and each.film.year == year]
+        if pending and not any(self._linked.record(each.film) and each.film.year == year for each in listed):
+            return self._closest(pending, title, year, max_years_off)
+        return self._closest(listed + [each for each in mine if each not in pending], title, year, max_years_off)
 
-    def _listed(self, title: str) -> list[_Named]:
+    def _in_catalogue(self, title: str) -> list[_Named]:
         return [
             _Named(self._linked.film_at(row), kind) for row, kind in self._catalogue.index.films_named(title).items()
         ]
 
-    def _closest(self, named: list[_Named], title: str, year: int | None, slack: int) -> list[Film]:
+    def _closest(self, named: list[_Named], title: str, year: int | None, max_years_off: int) -> list[Film]:
         """Of the films that the whole title names, those of the nearest year, the best known first."""
         named = [each for each in named if each.kind <= NameKind.RESPELLED]
         typed = words(with_article_first(title))
@@ -137,7 +137,7 @@ class Finder:
             # An article may be left out, but one that is typed counts: The Batman is not Batman.
             named = [each for each in named if (year and each.film.year == year) or _has_article(each.film, typed[0])]
         if year:
-            nearest = min([slack, *(self._years_off(each.film, year) for each in named)])
+            nearest = min([max_years_off, *(self._years_off(each.film, year) for each in named)])
             named = [each for each in named if self._years_off(each.film, year) == nearest]
         # A film named less closely is still a rival if it is better known: "godfather" may mean The Godfather.
         films: dict[object, Film] = {}
@@ -151,7 +151,7 @@ class Finder:
     def _years_off(self, film: Film, year: int) -> int:
         return abs((film.year or 0) - year) if film.row is None else self._catalogue.years_off(film.row, year)
 
-    def _overshadowing(self, obscure: Film, typed: Film) -> list[Film]:
+    def _better_known_matches(self, obscure: Film, typed: Film) -> list[Film]:
         """The well-known films that an import would take the text for, such as one whose title starts so."""
         from engine.catalogue.matching import match
 
@@ -161,7 +161,7 @@ class Finder:
             self._linked.film_at(row) for row in rows if row != obscure.row and self._catalogue.fame[row] >= WELL_KNOWN
         ]
 
-    def _stand_out(self, films: list[Film]) -> list[Film]:
+    def _dominant(self, films: list[Film]) -> list[Film]:
         """The first film, if it is far better known than the rest and none of those is too new to judge. Else all."""
         if len(films) < 2 or films[0].row is None:
             return films
@@ -170,17 +170,17 @@ class Finder:
             if film.row is None or self._linked.record(film):
                 return films
             too_new = (film.year or 0) > (first.year or 0) and (film.year or 0) >= library.last_year - 2
-            if too_new or library.counts[film.row] * _DOMINANT > library.counts[first.row]:
+            if too_new or library.counts[film.row] * _DOMINANT_RATIO > library.counts[first.row]:
                 return films
         return [first]
 
     def _fame(self, film: Film) -> float:
         return _OWN_FAME if film.row is None else float(self._catalogue.fame[film.row])
 
-    def _known(self, film: Film) -> bool:
+    def _is_safe_match(self, film: Film) -> bool:
         return not film.year or self._fame(film) >= WELL_KNOWN or self._linked.record(film) is not None
 
-    def _doubt(self, text: str, films: list[Film], *, writing: bool = True) -> MatineeError:
+    def _not_found_error(self, text: str, films: list[Film], *, writing: bool = True) -> MatineeError:
         if len(films) == 1:
             cause = f"The only film called “{text}” is little known, so add its year if you mean it"
         elif films:
@@ -189,7 +189,7 @@ class Finder:
             films = self.search(text, 5).films
             cause = f"No film is called “{text}”" + (". The nearest are" if films else "")
         listed = "".join(f"\n  {film.label}  {film.imdb_id or ''}".rstrip() for film in films[:8])
-        way_out = "If it is missing, its title with --new adds it as your own film, and " if writing else ""
+        advice = "If it is missing, its title with --new adds it as your own film, and " if writing else ""
         return MatineeError(
-            f"{cause}{':' if films else '.'}{listed}\n{way_out}`matinee data get all` fetches more films."
+            f"{cause}{':' if films else '.'}{listed}\n{advice}`matinee data get all` fetches more films."
         )

@@ -12,7 +12,7 @@ from engine.profiles.store.profile import Profile
 from engine.profiles.store.writes import with_details_from
 
 
-class _Shown(NamedTuple):
+class _CachedFilm(NamedTuple):
     record: Record
     row: int | None
     film: Film
@@ -22,9 +22,9 @@ class LinkedProfile:
     def __init__(self, library: Library, profile: Profile, *, store_links: bool = True) -> None:
         self.library, self.profile = library, profile
         self._links = Links(library, profile, stored=store_links)
-        self._films: dict[int, _Shown] = {}
+        self._films: dict[int, _CachedFilm] = {}
         profile.refresh()
-        self.links.settle_in()
+        self.links.drop_other_libraries()
 
     @property
     def links(self) -> Links:
@@ -51,7 +51,7 @@ class LinkedProfile:
                 film = self.library.catalogue.film(row)
                 if recorded.imdb_score or recorded.directors or (recorded.imdb and not film.imdb):
                     film = with_details_from(film, replace(recorded, movielens=None))
-            known = self._films[record.id] = _Shown(record, row, film)
+            known = self._films[record.id] = _CachedFilm(record, row, film)
         return known.film
 
     def film_at(self, row: int) -> Film:

@@ -24,14 +24,14 @@ class Links:
     def __init__(self, library: Library, profile: Profile, *, stored: bool) -> None:
         self._catalogue, self._profile, self._stored = library.catalogue, profile, stored
         self._library = f"{library.catalogue_id}/{RULES}"
-        self._followed: int | None = None  # how much of `profile.changed`
-        self._rivals: dict[int, list[int]] = {}  # for a row that several records match, those that did not get it
-        self._lost: dict[int, int] = {}  # the row of each of those
+        self._changes_seen: int | None = None  # how much of `profile.changed`
+        self._runners_up: dict[int, list[int]] = {}  # for a row that several records match, those that did not get it
+        self._lost_row: dict[int, int] = {}  # the row of each of those
         self.row_of: dict[int, int] = {}
         self.record_at: dict[int, int] = {}
         # The candidates of each record that waits for review, the likeliest first. Records are in order of id.
         self.pending: dict[int, tuple[int, ...]] = {}
-        self._doubts_in_order = True
+        self._pending_is_sorted = True
         # The other rows that a record could be, too unlikely to ask about. Like the candidates, they are not offered.
         self.maybe_seen: dict[int, tuple[int, ...]] = {}
         # It only grows: a record's id for each time that it changed, or won or lost a row.
@@ -40,17 +40,17 @@ class Links:
     def update(self) -> None:
         """Follow the profile's records."""
         changed = self._profile.changed
-        if self._followed == len(changed):
+        if self._changes_seen == len(changed):
             return
-        if self._followed is None:
+        if self._changes_seen is None:
             self._link_all()
         else:
-            self._link_again(set(changed[self._followed :]))
-        self._followed = len(changed)
-        if not self._doubts_in_order:
-            self.pending, self._doubts_in_order = dict(sorted(self.pending.items())), True
+            self._link_again(set(changed[self._changes_seen :]))
+        self._changes_seen = len(changed)
+        if not self._pending_is_sorted:
+            self.pending, self._pending_is_sorted = dict(sorted(self.pending.items())), True
 
-    def settle_in(self) -> None:
+    def drop_other_libraries(self) -> None:
         """On first meeting a library, drop the links to those before it."""
         profile = self._profile
         if not self._stored or not profile.records or profile.meta("library") == self._library:
@@ -64,10 +64,10 @@ class Links:
         if self._stored:
             self._profile.db.executemany(
                 "REPLACE INTO links SELECT id, ?, ?, ? FROM films WHERE id = ?",
-                [(self._library, found.row, _packed_others(found), number) for number, found in matches.items()],
+                [(self._library, found.row, _other_rows_json(found), number) for number, found in matches.items()],
             )
 
-    def link_newcomers(self, records: Iterable[Record]) -> list[list[int]]:
+    def link_new_records(self, records: Iterable[Record]) -> list[list[int]]:
         """Call inside the transaction that adds them. Returns each group of records that share a row with one."""
         matches = {record.id: self._match(record) for record in records}
         self.store(matches)
@@ -81,9 +81,9 @@ class Links:
         self.row_of = {number: row for number, row in rows.items() if row is not None}
         self.record_at = dict(zip(self.row_of.values(), self.row_of, strict=True))
         if len(self.record_at) < len(self.row_of):
-            claims = Counter(self.row_of.values())
+            contenders = Counter(self.row_of.values())
             for number, row in list(self.row_of.items()):
-                if claims[row] > 1:
+                if contenders[row] > 1:
                     self.record_at.pop(row, None)
                     matches[number] = Match(self.row_of.pop(number))
         for number in sorted(matches):
@@ -94,64 +94,64 @@ class Links:
         rows, matches = self._find({number for number in numbers if number in records}, every=False)
         matches |= {number: Match(row) for number, row in rows.items()}
         self.changed += numbers
-        waiting = {number: self.pending[number] for number in numbers if number in self.pending}
+        was_pending = {number: self.pending[number] for number in numbers if number in self.pending}
         # One that waits for the same candidates as before keeps its place among the doubts.
-        same = {number for number, found in matches.items() if found.candidates == waiting.get(number)}
-        freed = {self._unlink(number, keep_doubt=number in same) for number in numbers}
+        same = {number for number, found in matches.items() if found.candidates == was_pending.get(number)}
+        freed = {self._unlink(number, keep_pending=number in same) for number in numbers}
         for row in freed:
             if row is not None:
-                self._settle(row)
+                self._assign_row(row)
         for number in sorted(matches):
             self._link(number, matches[number])
 
     def _link(self, number: int, found: Match) -> None:
         if found.row is not None:
-            self._settle(found.row, number)
+            self._assign_row(found.row, number)
         elif found.candidates:
-            self._doubt(number, found.candidates)
+            self._add_pending(number, found.candidates)
         if found.maybe:
             self.maybe_seen[number] = found.maybe
 
-    def _unlink(self, number: int, *, keep_doubt: bool) -> int | None:
+    def _unlink(self, number: int, *, keep_pending: bool) -> int | None:
         """Forget a record, and return the row that it held."""
         self.maybe_seen.pop(number, None)
-        if not keep_doubt:
+        if not keep_pending:
             self.pending.pop(number, None)
-        if number in self._lost:
-            self._rivals[self._lost.pop(number)].remove(number)
+        if number in self._lost_row:
+            self._runners_up[self._lost_row.pop(number)].remove(number)
         row = self.row_of.pop(number, None)
         if row is not None:
             del self.record_at[row]
         return row
 
-    def _settle(self, row: int, *newcomers: int) -> None:
+    def _assign_row(self, row: int, *new_records: int) -> None:
         """Give a row to the record with the best claim. Any other that matches it waits for review."""
-        claims = [*newcomers, *self._rivals.pop(row, ())]
+        contenders = [*new_records, *self._runners_up.pop(row, ())]
         if row in self.record_at:
-            claims.append(self.record_at[row])
-        if not claims:
+            contenders.append(self.record_at[row])
+        if not contenders:
             return
-        if len(claims) > 1:
-            claims.sort(key=lambda number: self._weakness_of_claim(number, row))
-        holder, *others = claims
-        self.changed += claims
-        self.record_at[row] = holder
-        self.row_of[holder] = row
-        self.pending.pop(holder, None)
-        self._lost.pop(holder, None)
+        if len(contenders) > 1:
+            contenders.sort(key=lambda number: self._rank(number, row))
+        winner, *others = contenders
+        self.changed += contenders
+        self.record_at[row] = winner
+        self.row_of[winner] = row
+        self.pending.pop(winner, None)
+        self._lost_row.pop(winner, None)
         if others:
-            self._rivals[row] = others
+            self._runners_up[row] = others
         for number in others:
             self.row_of.pop(number, None)
-            self._lost[number] = row
-            self._doubt(number, (row,))
+            self._lost_row[number] = row
+            self._add_pending(number, (row,))
 
-    def _doubt(self, number: int, candidates: tuple[int, ...]) -> None:
+    def _add_pending(self, number: int, candidates: tuple[int, ...]) -> None:
         if number not in self.pending and number < next(reversed(self.pending), 0):
-            self._doubts_in_order = False
+            self._pending_is_sorted = False
         self.pending[number] = candidates
 
-    def _weakness_of_claim(self, number: int, row: int) -> tuple[bool, bool, int]:
+    def _rank(self, number: int, row: int) -> tuple[bool, bool, int]:
         """An id counts for most, then the row's own year, then having come first."""
         film = self._profile.records[number].intended_film
         return not film.imdb, film.year != self._catalogue.traits.year.item(row), number
@@ -159,13 +159,13 @@ class Links:
     def _find(self, numbers: Set[int], *, every: bool) -> tuple[dict[int, int | None], dict[int, Match]]:
         """Each record's stored link, or else a new one, which is stored: those that are just a row, and the rest."""
         profile = self._profile
-        among = "" if every else " AND film IN (SELECT value FROM json_each(:films))"
+        selected = "" if every else " AND film IN (SELECT value FROM json_each(:films))"
         values = {"library": self._library, "films": None if every else json.dumps(list(numbers))}
         with profile.reading():
-            films, listed = profile.db.execute(_PLAIN + among, values).fetchone()
-            with_others = profile.db.execute(_WITH_OTHERS + among, values).fetchall()
+            films, listed = profile.db.execute(_PLAIN + selected, values).fetchone()
+            with_others = profile.db.execute(_WITH_OTHERS + selected, values).fetchall()
         rows = dict(zip(json.loads(films), json.loads(listed), strict=True))
-        others = json.loads(f"[{','.join(packed for _, _, packed in with_others)}]")
+        others = json.loads(f"[{','.join(text for _, _, text in with_others)}]")
         matches = {
             number: Match(row, tuple(each["candidates"]), tuple(each["maybe"]))
             for (number, row, _), each in zip(with_others, others, strict=True)
@@ -175,10 +175,10 @@ class Links:
         for number in rows.keys() - numbers:
             del rows[number]
         if len(rows) + len(matches) < len(numbers):
-            matches |= self._match_anew(sorted(numbers - rows.keys() - matches.keys()))
+            matches |= self._match_and_store(sorted(numbers - rows.keys() - matches.keys()))
         return rows, matches
 
-    def _match_anew(self, numbers: list[int]) -> dict[int, Match]:
+    def _match_and_store(self, numbers: list[int]) -> dict[int, Match]:
         profile = self._profile
         new = {number: self._match(profile.records[number]) for number in numbers}
         if self._stored:
@@ -201,7 +201,7 @@ class Links:
         return found
 
 
-def _packed_others(found: Match) -> str:
+def _other_rows_json(found: Match) -> str:
     if not (found.candidates or found.maybe):
         return _NO_OTHERS
     return json.dumps({"candidates": found.candidates, "maybe": found.maybe})

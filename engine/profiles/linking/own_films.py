@@ -20,8 +20,8 @@ class OwnFilms:
         linked, records = self._linked, self._linked.profile.records
         if self._index is None or self._indexed_at != linked.profile.revision:
             rows, listed = linked.links.row_of, linked.library.catalogue.traits.director
-            undirected = [each for each in records.ids_with_detail("directors", rows) if not listed[rows[each]]]
-            numbers = linked.own_ids() + [each for each in undirected if records[each].film.directors]
+            no_director = [each for each in records.ids_with_detail("directors", rows) if not listed[rows[each]]]
+            numbers = linked.own_ids() + [each for each in no_director if records[each].film.directors]
             films = [linked.film(records[number]) for number in sorted(numbers)]
             if self._index is None or films != self._films:
                 self._films, self._index = films, TitleIndex(index_arrays(films))
@@ -31,16 +31,16 @@ class OwnFilms:
     def named(self, title: str) -> list[tuple[Film, NameKind]]:
         """The own films that go by this title. Only the few that might are built and indexed."""
         linked, records = self._linked, self._linked.profile.records
-        numbers, might_go_by = linked.own_ids(), _sieve(title)
+        numbers, might_match = linked.own_ids(), _prefilter(title)
         films = [
             linked.film(records[number])
-            for number, facts in zip(numbers, records.intended_details(numbers), strict=True)
-            if might_go_by(facts["title"]) or any(map(might_go_by, facts.get("other_titles", ())))
+            for number, details in zip(numbers, records.intended_details(numbers), strict=True)
+            if might_match(details["title"]) or any(map(might_match, details.get("other_titles", ())))
         ]
         return [(films[row], kind) for row, kind in TitleIndex(index_arrays(films)).films_named(title).items()]
 
 
-def _sieve(typed: str) -> Callable[[str], bool]:
+def _prefilter(typed: str) -> Callable[[str], bool]:
     """A quick test, passed by every title that the index would find for `typed` and by few others.
 
     A name in the index is some of a title's words run together, so it starts with one of them and ends with one.

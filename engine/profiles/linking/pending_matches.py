@@ -30,24 +30,24 @@ def clear_matches(linked: LinkedProfile) -> list[ClearMatch]:
     """Those that lack only a year, are what `rate` would take the title for, and are unlikely to have been remade."""
     finder, catalogue = Finder(linked), linked.library.catalogue
     taken = set(linked.links.record_at)
-    wary = _outlasts_library(linked)
+    is_outdated = _is_library_outdated(linked)
     clear = []
     for number, candidates in linked.links.pending.items():
         record = linked.profile.records[number]
         # Letterboxd gives every released film a year, so one without is an unreleased film of the same name.
         if record.intended_film.year or record.intended_film.letterboxd:
             continue
-        film = finder.listed_as(record.intended_film.title)
+        film = finder.catalogue_film(record.intended_film.title)
         if film is None or film.row is None or film.row not in candidates or film.row in taken:
             continue
-        if remakes(catalogue, film.row) or (wary and _invites_a_namesake(film)):
+        if remakes(catalogue, film.row) or (is_outdated and _title_may_be_reused(film)):
             continue
         taken.add(film.row)
         clear.append(ClearMatch(record, film))
     return clear
 
 
-def _outlasts_library(linked: LinkedProfile) -> bool:
+def _is_library_outdated(linked: LinkedProfile) -> bool:
     """Whether the person watches films that are newer than the library, going by the films that it lacks."""
     catalogue = linked.library.catalogue
     if catalogue.newest_year >= date.today().year - _YEARS_BEHIND:
@@ -62,5 +62,5 @@ def _outlasts_library(linked: LinkedProfile) -> bool:
     return newer > _NEWER_SHARE * len(linked.profile.records)
 
 
-def _invites_a_namesake(film: Film) -> bool:
+def _title_may_be_reused(film: Film) -> bool:
     return len(bare_words(film.title)) == 1 or not _OFTEN_REMADE.isdisjoint(film.genres)

@@ -8,16 +8,22 @@ from pathlib import Path
 from engine.errors import MatineeError
 from engine.profiles.ledger.storage import migrate_all
 from engine.profiles.manage.draft_erasing import clean_drafts
-from engine.profiles.manage.restoring import whole_copy
+from engine.profiles.manage.restoring import load_backup
 from engine.profiles.replica import progress
 from engine.profiles.replica.replica import Replica
 from engine.profiles.store import draft_rows
 from engine.profiles.store.backups import DELETION, Backups
-from engine.profiles.store.database import database_in_memory, explained, held, renew_mark, transaction
+from engine.profiles.store.database import (
+    database_in_memory,
+    open_exclusively,
+    renew_token,
+    transaction,
+    translating_errors,
+)
 from engine.profiles.store.rows import checked_records
 from engine.profiles.viewing import TEXT_FIELDS
 
-_EVERY_NOTE = (
+_CLEAR_ALL_NOTES = (
     *(f"UPDATE viewings SET {name} = ''" for name in TEXT_FIELDS),
     "UPDATE viewings SET tags = '[]'",
     "UPDATE films SET wanted_note = ''",
@@ -28,7 +34,7 @@ _EVERY_NOTE = (
 
 
 @dataclass(frozen=True)
-class Erased:
+class EraseResult:
     name: str
     # The one backup that the profile has now.
     backup: Path
@@ -38,28 +44,28 @@ class Erased:
     unknown_files: tuple[Path, ...]
 
 
-def erase(name: str, backups: Backups) -> Erased:
+def erase(name: str, backups: Backups) -> EraseResult:
     """The clean backup is on disk before anything is erased, so there is never a moment without one."""
     path = backups.profile_file
-    with held(path) as db, closing(database_in_memory(db)) as clean:
+    with open_exclusively(path) as db, closing(database_in_memory(db)) as clean:
         _scrub(clean, path)
         backup = backups.add(clean, "erasure")
         clean.backup(db)
         return _remove_others(name, backups, backup)
 
 
-def erase_deleted(name: str, backups: Backups) -> Erased:
+def erase_deleted(name: str, backups: Backups) -> EraseResult:
     """Every note of a deleted profile is a deleted note. Its ratings, viewings and lists can still be restored."""
-    newest = next(filter(None, (whole_copy(each.path) for each in backups.all())), None)
+    newest = next(filter(None, (load_backup(each.path) for each in backups.all())), None)
     if newest is None:
         raise MatineeError(f"No backup of “{name}” is whole, so nothing was erased. Its files are in {backups.folder}.")
-    with closing(newest) as clean, explained(backups.folder):
-        for statement in _EVERY_NOTE:
+    with closing(newest) as clean, translating_errors(backups.folder):
+        for statement in _CLEAR_ALL_NOTES:
             clean.execute(statement)
         for row in draft_rows.read(clean):
             draft_rows.remove(clean, row)
         _scrub(clean, backups.profile_file)
-        backups.take_journal()
+        backups.set_aside_journal()
         return _remove_others(name, backups, backups.add(clean, DELETION))
 
 
@@ -78,12 +84,12 @@ def _scrub(db: sqlite3.Connection, path: Path) -> None:
     db.execute("UPDATE films SET wanted_note = '' WHERE NOT wanted")
     with transaction(db):
         Replica(db).scrub()
-    renew_mark(db, "revision")
+    renew_token(db, "revision")
     # Deleted text lingers in the unused parts of pages until they are written afresh.
     db.execute("VACUUM")
 
 
-def _remove_others(name: str, backups: Backups, backup: Path) -> Erased:
+def _remove_others(name: str, backups: Backups, backup: Path) -> EraseResult:
     # A restore that was killed leaves its draft among the profiles.
     old = [path for path in (*backups.files(), *backups.profile_file.parent.glob(".*.draft")) if path != backup]
     failures = []
@@ -95,4 +101,4 @@ def _remove_others(name: str, backups: Backups, backup: Path) -> Erased:
     if failures:
         raise MatineeError(f"Deleted notes may remain in {', '.join(failures)}. Fix that and erase again.")
     unknown_files = tuple(path for path in sorted(backups.folder.iterdir()) if path != backup)
-    return Erased(name=name, backup=backup, removed=len(old), unknown_files=unknown_files)
+    return EraseResult(name=name, backup=backup, removed=len(old), unknown_files=unknown_files)

@@ -8,9 +8,9 @@ from contextlib import closing, suppress
 
 from engine.errors import MatineeError
 from engine.home import Home, moving
-from engine.profiles.manage.profile_manager import DEFAULT, ProfileManager, let_go_if_refused
-from engine.profiles.store.database import database_in_memory, held
-from engine.profiles.store.names import among, checked
+from engine.profiles.manage.profile_manager import DEFAULT, ProfileManager, move_open_file
+from engine.profiles.store.database import database_in_memory, open_exclusively
+from engine.profiles.store.names import find_name, valid_name
 from engine.profiles.store.profile import Profile
 
 
@@ -23,13 +23,13 @@ class Guests:
 
     def guest_named(self, name: str) -> str | None:
         """The guest of that name. Should a profile have come by the name too, it is the profile that is meant."""
-        found = among(self.names(), name)
-        return found if found and not among(self._profile_names(), name) else None
+        found = find_name(self.names(), name)
+        return found if found and not find_name(self._profile_names(), name) else None
 
     def find(self, name: str) -> str:
-        if found := among(self.names(), name):
+        if found := find_name(self.names(), name):
             return found
-        raise MatineeError(f"There is no guest called “{name}”. {self._listed()}")
+        raise MatineeError(f"There is no guest called “{name}”. {self._list_sentence()}")
 
     def holds(self, profile: Profile) -> bool:
         return profile.path.parent == self._files.home.profiles
@@ -38,14 +38,16 @@ class Guests:
         """A guest's diary or a profile. With no name, the profile in use."""
         if name is not None and (guest := self.guest_named(name)):
             return self._files.open(guest)
-        if name is not None and self.names() and not among(self._profile_names(), name):
-            known = f"The profiles are: {', '.join(self._profile_manager.names() or [DEFAULT])}. {self._listed()}"
+        if name is not None and self.names() and not find_name(self._profile_names(), name):
+            known = (
+                f"The profiles are: {', '.join(self._profile_manager.names() or [DEFAULT])}. {self._list_sentence()}"
+            )
             raise MatineeError(f"There is no profile called “{name}”, and no guest. {known}")
         return self._profile_manager.open(name)
 
     def add(self, name: str) -> str:
-        name = checked(name)
-        if taken := among([*self._profile_names(), *self.names()], name):
+        name = valid_name(name)
+        if taken := find_name([*self._profile_names(), *self.names()], name):
             raise MatineeError(f"A guest needs a name that no profile or other guest has, and “{taken}” is taken.")
         self._profile_manager.home.prepare(self._profile_manager.home.guests)
         self._files.make(name)
@@ -58,13 +60,13 @@ class Guests:
 
     def restore(self, name: str) -> str:
         """Go back to the newest backup that is whole and differs."""
-        return self._files.restore(among(self._files.deleted(), name) or self.find(name))[0]
+        return self._files.restore(find_name(self._files.deleted(), name) or self.find(name))[0]
 
     def promote(self, name: str, new_name: str | None = None) -> str:
         """Make a guest a profile, with all that they have rated and logged, and return its name."""
-        return self._files.hand_over(self.find(name), self._profile_manager, new_name)
+        return self._files.move_to_profiles(self.find(name), self._profile_manager, new_name)
 
-    def _listed(self) -> str:
+    def _list_sentence(self) -> str:
         return f"The guests are: {', '.join(self.names())}." if self.names() else "There are no guests."
 
     def _profile_names(self) -> list[str]:
@@ -77,20 +79,20 @@ class _GuestFiles(ProfileManager):
 
     def remove(self, name: str) -> None:
         backups = self._backups(name)
-        with self._alone(), moving(backups.profile_file, "delete"):
+        with self._locked(), moving(backups.profile_file, "delete"):
             backups.profile_file.unlink(missing_ok=True)
-            backups.take_journal()
+            backups.set_aside_journal()
             for path in backups.files():
                 path.unlink()
         with suppress(OSError):
             backups.folder.rmdir()
 
-    def hand_over(self, name: str, profile_manager: ProfileManager, new_name: str | None) -> str:
+    def move_to_profiles(self, name: str, profile_manager: ProfileManager, new_name: str | None) -> str:
         """The profile is whole before the guest goes, and no change can slip in between."""
         path = self._path(name)
-        with self._alone(), held(path) as db, closing(database_in_memory(db)) as contents:
+        with self._locked(), open_exclusively(path) as db, closing(database_in_memory(db)) as contents:
             profile = profile_manager.add(name if new_name is None else new_name, contents=contents, of_guest=name)
             with moving(path, "delete"):
-                let_go_if_refused(db, path.unlink)
+                move_open_file(db, path.unlink)
         self.remove(name)
         return profile

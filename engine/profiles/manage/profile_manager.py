@@ -12,13 +12,19 @@ from typing import TYPE_CHECKING
 from engine.errors import MatineeError
 from engine.home import Home, moving, saving, sync_folder
 from engine.profiles.store.backups import DELETION, Backup, Backups
-from engine.profiles.store.database import DamagedProfileError, copy_database, database_in_memory, held, open_database
-from engine.profiles.store.names import among, checked, known_files, new_file
+from engine.profiles.store.database import (
+    DamagedProfileError,
+    copy_database,
+    database_in_memory,
+    open_database,
+    open_exclusively,
+)
+from engine.profiles.store.names import find_name, known_files, path_for_name, valid_name
 from engine.profiles.store.profile import Profile, summarize_profile
 
 # Restoring and erasing are imported when they are called for, to keep the launch quick.
 if TYPE_CHECKING:
-    from engine.profiles.manage.erasing import Erased
+    from engine.profiles.manage.erasing import EraseResult
 
 DEFAULT = "default"
 # The personal settings that say where a profile syncs, and where it did before it left or was deleted.
@@ -37,15 +43,19 @@ class ProfileManager:
         return [name for name, path in known_files(self.home).items() if not path.exists() and self.backups(name)]
 
     def current(self) -> str:
-        names = self.names() + self._lost()
-        return among(names, str(self.home.setting("profile"))) or among(names, DEFAULT) or min(names, default=DEFAULT)
+        names = self.names() + self._missing()
+        return (
+            find_name(names, str(self.home.setting("profile")))
+            or find_name(names, DEFAULT)
+            or min(names, default=DEFAULT)
+        )
 
     def find(self, name: str) -> str:
         """The profile's name as it was first typed."""
-        if found := among(self.names(), name):
+        if found := find_name(self.names(), name):
             return found
-        names = self.names() + self._lost() or [DEFAULT]
-        if found := among(names, name):
+        names = self.names() + self._missing() or [DEFAULT]
+        if found := find_name(names, name):
             return found
         raise MatineeError(
             f"There is no profile called “{name}”. The profiles are: {', '.join(names)}. "
@@ -54,18 +64,18 @@ class ProfileManager:
 
     def find_including_deleted(self, name: str | None) -> str:
         name = name or self.current()
-        return among(self.names() + self.deleted(), name) or self.find(name)
+        return find_name(self.names() + self.deleted(), name) or self.find(name)
 
     def open(self, name: str | None = None) -> Profile:
         """Open a profile without reading its films: `refresh` does that."""
         name = self.current() if name is None else self.find(name)
-        backups = self._present(name)
+        backups = self._ensure_exists(name)
         return Profile(name, backups.profile_file, _connect(backups), backups, self.follow)
 
     def follow(self, profile: Profile) -> str | None:
         """Attach an open profile to its file after a rename or a restore, and return its name. None if it is gone."""
         names = self.names()
-        name = next((name for name in names if profile.is_at(self._path(name))), None) or among(names, profile.name)
+        name = next((name for name in names if profile.is_at(self._path(name))), None) or find_name(names, profile.name)
         if name and profile.moved():
             backups = self._backups(name)
             profile.attach(name, _connect(backups), backups)
@@ -73,9 +83,9 @@ class ProfileManager:
 
     def add(self, name: str, *, contents: sqlite3.Connection | None = None, of_guest: str | None = None) -> str:
         """Empty, or with the `contents` of the diary of a guest, whose name it may then take."""
-        name = self._free(name, guest=of_guest)
+        name = self._unused_name(name, guest=of_guest)
         # Adding a profile must not change whose diary the next command writes to.
-        if not self.names() and not self._lost() and name.casefold() != DEFAULT:
+        if not self.names() and not self._missing() and name.casefold() != DEFAULT:
             self._create(DEFAULT)
         self.use(self.current())
         self._create(name, contents)
@@ -87,21 +97,25 @@ class ProfileManager:
 
     def rename(self, old: str, new: str) -> str:
         old = self.find(old)
-        source = self._present(old)
-        with self._alone():
-            new, was_current = self._free(new, but=old), self.current() == old
-            target = Backups(self.home, new_file(self.home, new))
+        source = self._ensure_exists(old)
+        with self._locked():
+            new, was_current = self._unused_name(new, renaming=old), self.current() == old
+            target = Backups(self.home, path_for_name(self.home, new))
             # Holding the file finishes any interrupted write, whose journal would not follow it.
-            with held(source.profile_file) as db, ExitStack() as way_back, moving(source.profile_file, "rename"):
+            with (
+                open_exclusively(source.profile_file) as db,
+                ExitStack() as rollback,
+                moving(source.profile_file, "rename"),
+            ):
                 if not target.profile_file.exists():
-                    target.take_journal()
-                let_go_if_refused(db, lambda: source.profile_file.rename(target.profile_file))
-                way_back.callback(target.profile_file.rename, source.profile_file)
+                    target.set_aside_journal()
+                move_open_file(db, lambda: source.profile_file.rename(target.profile_file))
+                rollback.callback(target.profile_file.rename, source.profile_file)
                 for path in source.files():
-                    way_back.callback(path.rename(target.prepare() / path.name).rename, path)
+                    rollback.callback(path.rename(target.prepare() / path.name).rename, path)
                 if was_current:
                     self.use(new)
-                way_back.pop_all()
+                rollback.pop_all()
         sync_folder(self.home.profiles)
         self.home.move_personal(old, new)
         with suppress(OSError):
@@ -110,18 +124,18 @@ class ProfileManager:
 
     def delete(self, name: str) -> str:
         name = self.find(name)
-        backups = self._present(name)
+        backups = self._ensure_exists(name)
         path = backups.profile_file
-        with self._alone(), moving(path, "delete"):
+        with self._locked(), moving(path, "delete"):
             try:
-                with held(path) as db, ExitStack() as way_back:
+                with open_exclusively(path) as db, ExitStack() as rollback:
                     backup = backups.add(db, DELETION)
-                    way_back.callback(backup.unlink)
-                    let_go_if_refused(db, path.unlink)
-                    way_back.pop_all()
-                backups.rotate(DELETION, sparing=backup)
+                    rollback.callback(backup.unlink)
+                    move_open_file(db, path.unlink)
+                    rollback.pop_all()
+                backups.rotate(DELETION, keep=backup)
             except DamagedProfileError:
-                backups.take_damaged(DELETION)
+                backups.set_aside_damaged(DELETION)
         synced = self.home.personal(SYNC).get(name) or self.home.personal(FORMER_SYNC).get(name)
         self.home.move_personal(name, None)
         if synced:
@@ -133,7 +147,7 @@ class ProfileManager:
 
     def restorable(self, name: str | None) -> tuple[str, list[Backup]]:
         name = name or self.current()
-        found = among(self.names() + self.deleted(), name)
+        found = find_name(self.names() + self.deleted(), name)
         if not found or not (backups := self.backups(found)):
             raise MatineeError(f"There is no backup of a profile called “{found or name}”.")
         return found, backups
@@ -146,33 +160,33 @@ class ProfileManager:
         if number is not None and not 1 <= number <= len(backups):
             raise MatineeError(f"“{name}” has backups 1 to {len(backups)}, and no number {number}.")
         for backup in _differing_first(backups, self._path(name)) if number is None else [backups[number - 1]]:
-            if copy := restoring.whole_copy(backup.path):
-                with closing(copy), self._alone():
+            if copy := restoring.load_backup(backup.path):
+                with closing(copy), self._locked():
                     restoring.restore(copy, self._backups(name))
                 return name, backup
         which = "Every backup" if number is None else f"Backup {number}"
         raise MatineeError(f"{which} of “{name}” is damaged. Nothing was changed.")
 
-    def erase(self, name: str | None = None) -> Erased:
+    def erase(self, name: str | None = None) -> EraseResult:
         """Erase a profile's deleted notes for good, with its undo history. One new backup replaces all the others."""
         from engine.profiles.manage import erasing
 
         name = self.find_including_deleted(name)
-        if name in self.deleted() and name not in self._lost():
-            with self._alone():
+        if name in self.deleted() and name not in self._missing():
+            with self._locked():
                 return erasing.erase_deleted(name, self._backups(name))
-        backups = self._present(name)
-        with self._alone():
+        backups = self._ensure_exists(name)
+        with self._locked():
             return erasing.erase(name, backups)
 
-    def _lost(self) -> list[str]:
+    def _missing(self) -> list[str]:
         """Profiles whose file has gone without Matinee deleting it."""
-        return [name for name in self.deleted() if not self._backups(name).end_with_deletion()]
+        return [name for name in self.deleted() if not self._backups(name).newest_is_from_deletion()]
 
-    def _present(self, name: str) -> Backups:
+    def _ensure_exists(self, name: str) -> Backups:
         """The backups, and with them the file, of a profile that is made now if this is its first use."""
         if not (path := self._path(name)).exists():
-            if name in self._lost():
+            if name in self._missing():
                 raise MatineeError(
                     f"The profile “{name}” is missing from {path.parent}. `matinee profile restore` brings back "
                     "its latest backup, and `matinee profile add` starts it afresh."
@@ -181,7 +195,7 @@ class ProfileManager:
         return Backups(self.home, path)
 
     @contextmanager
-    def _alone(self) -> Iterator[None]:
+    def _locked(self) -> Iterator[None]:
         """Only one program at a time makes, moves or replaces profiles' files."""
         from filelock import FileLock
 
@@ -193,26 +207,26 @@ class ProfileManager:
     def _create(self, name: str, contents: sqlite3.Connection | None = None) -> None:
         from engine.profiles.manage import restoring
 
-        with self._alone():
+        with self._locked():
             backups = self._backups(name)
             if contents and backups.profile_file.exists():
                 raise MatineeError(f"There is already a profile called “{name}”.")
             if not backups.profile_file.exists():
-                backups.take_journal()
+                backups.set_aside_journal()
                 with closing(database_in_memory(contents)) as db:
                     restoring.skip_used_ids(db, backups, Counter())
                     copy_database(db, backups.profile_file)
 
-    def _free(self, name: str, but: str | None = None, guest: str | None = None) -> str:
-        name = checked(name)
-        if (taken := among(ProfileManager(Home(self.home.guests)).names(), name)) not in (None, guest):
+    def _unused_name(self, name: str, renaming: str | None = None, guest: str | None = None) -> str:
+        name = valid_name(name)
+        if (taken := find_name(ProfileManager(Home(self.home.guests)).names(), name)) not in (None, guest):
             raise MatineeError(f"“{taken}” is a guest. `matinee guest promote` makes a guest a profile.")
-        if (taken := among(self.names(), name)) not in (None, but):
+        if (taken := find_name(self.names(), name)) not in (None, renaming):
             raise MatineeError(f"There is already a profile called “{taken}”.")
         return name
 
     def _path(self, name: str) -> Path:
-        return known_files(self.home).get(name) or new_file(self.home, name)
+        return known_files(self.home).get(name) or path_for_name(self.home, name)
 
     def _backups(self, name: str) -> Backups:
         return Backups(self.home, self._path(name))
@@ -222,7 +236,7 @@ def _connect(backups: Backups) -> sqlite3.Connection:
     return open_database(backups.profile_file, before_migrating=lambda db: backups.make(db, "migration"))
 
 
-def let_go_if_refused(db: sqlite3.Connection, move: Callable[[], object]) -> None:
+def move_open_file(db: sqlite3.Connection, move: Callable[[], object]) -> None:
     """Move a file while holding it, so that no change slips in. Windows moves only a file that nobody has open."""
     try:
         move()

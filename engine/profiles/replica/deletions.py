@@ -13,7 +13,7 @@ from engine.profiles.replica.versions import (
     is_erased,
     merged,
     repeatable_version_id,
-    shown,
+    resolved,
 )
 from engine.profiles.store.schema import FILM, VIEWING
 from engine.profiles.store.stable_ids import digest
@@ -22,12 +22,12 @@ DELETION = "d"
 _CLEARED = ("stars", "liked", "seen")
 
 
-def noted(before: Document, here: dict[str, Values]) -> Document:
+def deletion_entry(before: Document, here: dict[str, Values]) -> Document:
     """A deletion entry, if `here` shows that the film was deleted. Clearing only a rating or a like does not count."""
     if FILM not in before or any(name[0] == VIEWING for name in here) or here.get(FILM, {}).keys() & _CLEARED:
         return {}
     had_viewings = any(name[0] == VIEWING and entry.versions for name, entry in before.items())
-    if not had_viewings and len((shown(before[FILM]) or {}).keys() & _CLEARED) < 2:
+    if not had_viewings and len((resolved(before[FILM]) or {}).keys() & _CLEARED) < 2:
         return {}
     seen = {
         version_id
@@ -41,7 +41,7 @@ def noted(before: Document, here: dict[str, Values]) -> Document:
     return {DELETION + digest(sorted(seen)): DocumentEntry(sorted(seen), {})}
 
 
-def brought_back(ours: Document, document: Document) -> Document:
+def restored_if_edited(ours: Document, document: Document) -> Document:
     """`document`, which is `ours` after a merge, without a new deletion that missed an edit."""
     deletions = sorted(name for name in document.keys() - ours.keys() if name[0] == DELETION)
     seen = {version_id for name in deletions for version_id in document[name].replaced}
@@ -58,7 +58,9 @@ def brought_back(ours: Document, document: Document) -> Document:
 
     def renewed(entry: DocumentEntry) -> DocumentEntry:
         # Several machines may do this. They share one id, so a late one cannot bring back a later deletion.
-        return edited(entry, shown(entry), repeatable_version_id(changed_at(entry), deletions, sorted(entry.versions)))
+        return edited(
+            entry, resolved(entry), repeatable_version_id(changed_at(entry), deletions, sorted(entry.versions))
+        )
 
     back = {
         name: renewed(entry)
@@ -75,6 +77,6 @@ def brought_back(ours: Document, document: Document) -> Document:
 
 def _edit_ids(film: DocumentEntry, field: str) -> set[str]:
     """The ids of the edits that led to a field's value. A blank has none."""
-    if field not in (shown(film) or {}):
+    if field not in (resolved(film) or {}):
         return set()
     return {version_id for version in film.versions.values() for version_id in version.edits.get(field, ())}

@@ -15,16 +15,16 @@ from engine.profiles.store.stable_ids import ID
 from engine.stars import HALF_STARS
 
 # An entry's name is its kind and then an id. A list item has its list's id.
-ITEM, MEMORY = "i", "m"
+ITEM, LEDGER = "i", "m"
 # The key of the document with the lists, and the import ledger's facts that are not about a film.
 LISTS = "0" * stable_ids.ID_LENGTH
-TABLES = stable_ids.TABLES | {ITEM: "list_items", MEMORY: "imported"}
+TABLES = stable_ids.TABLES | {ITEM: "list_items", LEDGER: "imported"}
 # These mean something in one profile only.
-_LOCAL = ("id", "film", "list", "position")
+_LOCAL_COLUMNS = ("id", "film", "list", "position")
 _TYPES = {"TEXT": (str,), "INTEGER": (int,), "REAL": (int, float)}
-_NEEDED = {FILM: "facts", LIST: "name", MEMORY: "fact"}
-_FACT_TYPES = {"title": str, "edition": str, "letterboxd": str, "imdb_score": int | float}
-_FACT_LISTS = ("genres", "other_titles", "directors")
+_REQUIRED_COLUMN = {FILM: "facts", LIST: "name", LEDGER: "fact"}
+_DETAIL_TYPES = {"title": str, "edition": str, "letterboxd": str, "imdb_score": int | float}
+_LIST_DETAILS = ("genres", "other_titles", "directors")
 
 
 class _Column(NamedTuple):
@@ -46,24 +46,24 @@ class Entries:
 
     def read(self, film: int | None) -> dict[str, EntryRow]:
         """A list comes without its order."""
-        held: dict[str, EntryRow] = {}
+        stored: dict[str, EntryRow] = {}
         if film is None:
-            held |= {LIST + self._uid(LIST, row): EntryRow(row, values) for row, _, values in self._rows(LIST, "1")}
+            stored |= {LIST + self._uid(LIST, row): EntryRow(row, values) for row, _, values in self._rows(LIST, "1")}
         else:
             ((_, _, values),) = self._rows(FILM, "id = ?", film)
-            held[FILM] = EntryRow(film, values)
+            stored[FILM] = EntryRow(film, values)
             for row, _, values in self._rows(VIEWING, "film = ?", film):
-                while (name := VIEWING + self._uid(VIEWING, row)) in held:
+                while (name := VIEWING + self._uid(VIEWING, row)) in stored:
                     # Joining two films can bring a viewing together with a copy of itself.
-                    stable_ids.name(self._db, VIEWING, row, stable_ids.digest(name))
-                held[name] = EntryRow(row, values)
+                    stable_ids.set_id(self._db, VIEWING, row, stable_ids.digest(name))
+                stored[name] = EntryRow(row, values)
             for row, film_list, values in self._rows(ITEM, "film = ?", film):
-                held[ITEM + self._uid(LIST, film_list)] = EntryRow(row, values)
-        for row, _, values in self._rows(MEMORY, "film IS ?", film):
+                stored[ITEM + self._uid(LIST, film_list)] = EntryRow(row, values)
+        for row, _, values in self._rows(LEDGER, "film IS ?", film):
             if "target" in values:
                 values["target"] = self._uid(LIST if film is None else VIEWING, values["target"])
-            held[MEMORY + stable_ids.digest(values["fact"])] = EntryRow(row, values)
-        return held
+            stored[LEDGER + stable_ids.digest(values["fact"])] = EntryRow(row, values)
+        return stored
 
     def _values_of(self, kind: str, row: dict[str, Any]) -> Values:
         values = {name: row[name] for name, column in self._columns[kind].items() if row[name] != column.blank}
@@ -77,7 +77,7 @@ class Entries:
         row: dict[str, Any] = {column: values.get(column, each.blank) for column, each in self._columns[kind].items()}
         if kind == VIEWING:
             row[TAGS] = json.dumps(values.get(TAGS, []), ensure_ascii=False)
-        if kind == MEMORY and (target := row["target"]):
+        if kind == LEDGER and (target := row["target"]):
             # A negative target is one that was deleted.
             row["target"] = self.target(values, film) or -int(target, 16)
         if present:
@@ -93,18 +93,18 @@ class Entries:
         query = f"INSERT INTO {TABLES[kind]} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
         number = db.execute(query, [*row.values()]).lastrowid or 0
         if kind in (VIEWING, LIST):
-            stable_ids.name(db, kind, number, uid)
+            stable_ids.set_id(db, kind, number, uid)
         return number
 
-    def target(self, memory: Values, film: int | None) -> int | None:
+    def target(self, ledger_values: Values, film: int | None) -> int | None:
         """The row of the viewing or list that an imported fact became, if it is here."""
-        uid = memory.get("target")
+        uid = ledger_values.get("target")
         return stable_ids.row_of(self._db, LIST if film is None else VIEWING, uid, film) if uid else None
 
-    def delete(self, name: str, held: EntryRow) -> None:
+    def delete(self, name: str, stored: EntryRow) -> None:
         if name[0] == LIST:
-            self._db.execute("DELETE FROM list_items WHERE list = ?", (held.row,))
-        self._db.execute(f"DELETE FROM {TABLES[name[0]]} WHERE id = ?", (held.row,))
+            self._db.execute("DELETE FROM list_items WHERE list = ?", (stored.row,))
+        self._db.execute(f"DELETE FROM {TABLES[name[0]]} WHERE id = ?", (stored.row,))
 
     def order(self, film_list: int) -> dict[str, int]:
         """The row of each of a list's items, by its film's id."""
@@ -125,18 +125,18 @@ class Entries:
         _require(ID.fullmatch(key))
         for name, entry in document.items():
             kind = name[0]
-            _require(kind in ((LIST, MEMORY) if key == LISTS else (FILM, VIEWING, ITEM, MEMORY, DELETION, APART)))
+            _require(kind in ((LIST, LEDGER) if key == LISTS else (FILM, VIEWING, ITEM, LEDGER, DELETION, APART)))
             _require(kind in TABLES or not entry.versions)
             _require(name == FILM if kind == FILM else ID.fullmatch(name[1:]))
             _require(_are_texts(entry.replaced))
             for values, edits in entry.versions.values():
                 _require(all(map(_are_texts, edits.values())))
-                _require(kind not in _NEEDED or _NEEDED[kind] in values.keys() & edits.keys())
-                _require(kind != MEMORY or name[1:] == stable_ids.digest(values["fact"]))
+                _require(kind not in _REQUIRED_COLUMN or _REQUIRED_COLUMN[kind] in values.keys() & edits.keys())
+                _require(kind != LEDGER or name[1:] == stable_ids.digest(values["fact"]))
                 for column, value in values.items():
-                    _require(self._fits(kind, column, value))
+                    _require(self._is_valid(kind, column, value))
 
-    def _fits(self, kind: str, column: str, value: Any) -> object:
+    def _is_valid(self, kind: str, column: str, value: Any) -> object:
         if column in (ORDER, TAGS):
             return _are_texts(value)
         if column.startswith(TAG):
@@ -146,8 +146,8 @@ class Entries:
         if type(value) not in self._columns[kind][column].types:
             return False
         if column in ("facts", "correction"):
-            facts = json.loads(value)
-            return "title" in facts and all(_is_fact(*each) for each in facts.items())
+            details = json.loads(value)
+            return "title" in details and all(_is_valid_detail(*each) for each in details.items())
         if column in ("date", "wanted_on", "rated_at"):
             return not value or date.fromisoformat(value[:10])
         if column == "stars":
@@ -163,7 +163,7 @@ class Entries:
         return found
 
     def _uid(self, kind: str, row: int) -> str:
-        return stable_ids.of(self._db, kind, row).uid or f"{abs(row):0{stable_ids.ID_LENGTH}x}"
+        return stable_ids.get(self._db, kind, row).uid or f"{abs(row):0{stable_ids.ID_LENGTH}x}"
 
 
 def _columns_of(db: Connection, table: str) -> dict[str, _Column]:
@@ -171,7 +171,7 @@ def _columns_of(db: Connection, table: str) -> dict[str, _Column]:
     return {
         name: _Column(_TYPES[kind], blank=("" if kind == "TEXT" else 0) if is_required else None)
         for name, kind, is_required in db.execute(query, (table,))
-        if name not in _LOCAL
+        if name not in _LOCAL_COLUMNS
     }
 
 
@@ -180,10 +180,10 @@ def _are_texts(value: object) -> bool:
     return isinstance(value, list) and "".join(value).encode() is not None
 
 
-def _is_fact(name: str, value: Any) -> bool:
-    if name in _FACT_LISTS:
+def _is_valid_detail(name: str, value: Any) -> bool:
+    if name in _LIST_DETAILS:
         return _are_texts(value)
-    return name in DETAILS and isinstance(value, _FACT_TYPES.get(name, int))
+    return name in DETAILS and isinstance(value, _DETAIL_TYPES.get(name, int))
 
 
 def _require(condition: object) -> None:

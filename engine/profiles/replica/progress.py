@@ -7,32 +7,44 @@ from sqlite3 import Connection
 from engine.profiles.store.database import read_meta
 
 _META = "sync"
+# These fields are stored under older names.
+_STORED_AS = {
+    "problems": "troubles",
+    "hosts": "names",
+    "last_seen": "heard",
+    "received_at": "brought_at",
+    "received": "brought",
+    "joins": "guarded",
+}
 
 
 @dataclass
 class SyncProgress:
-    # The size and times of each file, when it was read or written.
+    # Each file's signature (its size and times) when it was last read or written.
     files: dict[str, str] = field(default_factory=dict)
-    # What is wrong with those that could not be read.
-    troubles: dict[str, str] = field(default_factory=dict)
-    # Each other machine's name by its id, and when one of its files last arrived, in seconds by this machine's clock.
-    names: dict[str, str] = field(default_factory=dict)
-    heard: dict[str, float] = field(default_factory=dict)
-    # The last sync that brought anything: its change, its label, when, and what it brought.
+    # Why a file could not be read, by its name.
+    problems: dict[str, str] = field(default_factory=dict)
+    # By machine id: its host name, and when one of its files last arrived, in seconds by this machine's clock.
+    hosts: dict[str, str] = field(default_factory=dict)
+    last_seen: dict[str, float] = field(default_factory=dict)
+    # The last sync that received anything: the id and label of its change, its time, and a description of it.
     change: int = 0
     label: str = ""
-    brought_at: float = 0
-    brought: list[str] = field(default_factory=list)
-    # The changes that joined a folder. If one was undone, as used to be possible, syncing is paused.
-    guarded: list[int] = field(default_factory=list)
+    received_at: float = 0
+    received: list[str] = field(default_factory=list)
+    # The ids of the changes that joined a folder. An earlier release let undo reverse one, which pauses syncing.
+    joins: list[int] = field(default_factory=list)
 
 
 def read(db: Connection) -> SyncProgress:
-    return SyncProgress(**json.loads(read_meta(db, _META) or "{}"))
+    field_names = {key: name for name, key in _STORED_AS.items()}
+    stored = json.loads(read_meta(db, _META) or "{}")
+    return SyncProgress(**{field_names.get(key, key): value for key, value in stored.items()})
 
 
 def save(db: Connection, progress: SyncProgress) -> None:
-    db.execute("REPLACE INTO meta VALUES (?, ?)", (_META, json.dumps(vars(progress))))
+    stored = {_STORED_AS.get(name, name): value for name, value in vars(progress).items()}
+    db.execute("REPLACE INTO meta VALUES (?, ?)", (_META, json.dumps(stored)))
 
 
 def has_unsent(db: Connection) -> bool:
@@ -50,6 +62,6 @@ def erase_history(db: Connection) -> None:
     """Call before the undo history goes."""
     if read_meta(db, _META):
         progress = read(db)
-        progress.guarded = undone(db, progress.guarded)
-        progress.change, progress.label, progress.brought = 0, "", []
+        progress.joins = undone(db, progress.joins)
+        progress.change, progress.label, progress.received = 0, "", []
         save(db, progress)

@@ -14,7 +14,7 @@ from engine.profiles.store.stable_ids import digest
 APART = "a"
 
 
-class Meeting(NamedTuple):
+class SameDayViewings(NamedTuple):
     """A film's viewings of one day, or its undated ones, as row numbers in an order that all machines agree on."""
 
     film: int
@@ -22,21 +22,21 @@ class Meeting(NamedTuple):
     apart: list[set[int]]
 
 
-def noted(document: Document, here: dict[str, Values]) -> Document:
-    return {APART + digest(names): DocumentEntry(names, {}) for names in _not_yet_apart(document, here)}
+def apart_entries(document: Document, here: dict[str, Values]) -> Document:
+    return {APART + digest(names): DocumentEntry(names, {}) for names in _unresolved_days(document, here)}
 
 
-def meetings(document: Document, here: dict[str, Values], film: int, rows: dict[str, int]) -> Iterator[Meeting]:
-    for names in _not_yet_apart(document, here):
+def find(document: Document, here: dict[str, Values], film: int, rows: dict[str, int]) -> Iterator[SameDayViewings]:
+    for names in _unresolved_days(document, here):
         apart = [{rows[name] for name in group.intersection(names)} for group in _groups(document)]
-        yield Meeting(film, [rows[name] for name in names], apart)
+        yield SameDayViewings(film, [rows[name] for name in names], apart)
 
 
 def _groups(document: Document) -> list[set[str]]:
     return [set(entry.replaced) for name, entry in document.items() if name[0] == APART]
 
 
-def _not_yet_apart(document: Document, here: dict[str, Values]) -> list[list[str]]:
+def _unresolved_days(document: Document, here: dict[str, Values]) -> list[list[str]]:
     days = defaultdict(list)
     for name in sorted(name for name in here if name[0] == VIEWING):
         days[here[name].get("date")].append(name)

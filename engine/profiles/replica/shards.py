@@ -13,7 +13,7 @@ def shard_of(key: str) -> int:
     return int(key[:2], 16) % SHARDS
 
 
-def lines(text: bytes) -> dict[str, str]:
+def split_documents(text: bytes) -> dict[str, str]:
     """Each packed document, by its id."""
     return dict(line.split(" ", 1) for line in text.decode("ascii").splitlines())
 
@@ -23,7 +23,7 @@ class Shards:
 
     def __init__(self, db: Connection) -> None:
         self._db = db
-        self._open: dict[int, dict[str, str]] = {}
+        self._loaded: dict[int, dict[str, str]] = {}
         self._changed: set[int] = set()
 
     def stored(self, shard: int) -> bytes:
@@ -41,7 +41,7 @@ class Shards:
             self._documents(shard_of(key))[key] = text
             self._changed.add(shard_of(key))
 
-    def mentioning(self, word: str) -> Iterator[str]:
+    def keys_containing(self, word: str) -> Iterator[str]:
         for shard in range(SHARDS):
             yield from [key for key, text in self._documents(shard).items() if word in text]
 
@@ -61,6 +61,6 @@ class Shards:
         self._changed.clear()
 
     def _documents(self, shard: int) -> dict[str, str]:
-        if shard not in self._open:
-            self._open[shard] = lines(self.stored(shard))
-        return self._open[shard]
+        if shard not in self._loaded:
+            self._loaded[shard] = split_documents(self.stored(shard))
+        return self._loaded[shard]

@@ -101,8 +101,8 @@ def without_outdated_text(name: str, entry: DocumentEntry) -> DocumentEntry:
         return edit_id in erased_ids or (bool(erased_ids) and len(edit_id) == _OLD_EDIT_ID_LENGTH)
 
     def is_outdated(version: Version, field: str) -> bool:
-        is_overtaken = version not in _not_overtaken(list(entry.versions.values()), field)
-        return is_overtaken or all(map(was_erased, version.edits.get(field, ())))
+        is_superseded = version not in _not_superseded(list(entry.versions.values()), field)
+        return is_superseded or all(map(was_erased, version.edits.get(field, ())))
 
     kept = {}
     for key, version in entry.versions.items():
@@ -156,32 +156,34 @@ def edited(entry: DocumentEntry, values: Values | None, version_id: str) -> Docu
     replaced = sorted({*entry.replaced, *entry.versions})
     if values is None:
         return DocumentEntry(replaced, {})
-    before = shown(entry) or {}
+    before = resolved(entry) or {}
     edits: dict[str, list[str]] = {}
     for _, version in sorted(entry.versions.items()):
         for field, version_ids in version.edits.items():
             edits[field] = list(dict.fromkeys([*edits.get(field, ()), *version_ids]))
     for field in {_field(name) for name in before.keys() | values.keys() if before.get(name) != values.get(name)}:
-        if field != ORDER or is_moved(before.get(ORDER, []), values.get(ORDER, [])) or field not in edits:
+        if field != ORDER or is_reordered(before.get(ORDER, []), values.get(ORDER, [])) or field not in edits:
             edits[field] = [*edits.get(field, ()), version_id]
     return DocumentEntry(replaced, {version_id: Version(values, edits)})
 
 
-def shown(entry: DocumentEntry) -> Values | None:
+def resolved(entry: DocumentEntry) -> Values | None:
     """The row that an entry's versions add up to. None if it is deleted."""
     versions = [version for _, version in sorted(entry.versions.items())]
     if len(versions) < 2:
         return versions[0].values if versions else None
     values: Values = {}
     for field in {field for version in versions for field in version.edits}:
-        rivals = sorted(_not_overtaken(versions, field), key=_rank(field), reverse=True)
-        values |= _columns(rivals[0].values, field)
+        candidates = sorted(_not_superseded(versions, field), key=_rank(field), reverse=True)
+        values |= _columns(candidates[0].values, field)
         if field in TEXT_COLUMNS and field in values:
-            values[field] = _every_text([each.values[field] for each in rivals if field in each.values])
+            values[field] = _joined_texts([each.values[field] for each in candidates if field in each.values])
         elif field == ORDER:
-            values[field] = reduce(_woven, [each.values.get(field, []) for each in rivals + versions])
+            values[field] = reduce(_interleaved, [each.values.get(field, []) for each in candidates + versions])
         elif field == TAGS:
-            values[field] = list(dict.fromkeys(key for each in rivals + versions for key in each.values.get(field, ())))
+            values[field] = list(
+                dict.fromkeys(key for each in candidates + versions for key in each.values.get(field, ()))
+            )
     return _with_present_tags(values)
 
 
@@ -193,13 +195,13 @@ def _columns(values: Values, field: str) -> Values:
     return {name: value for name, value in values.items() if _field(name) == field}
 
 
-def is_moved(before: list[str], after: list[str]) -> bool:
+def is_reordered(before: list[str], after: list[str]) -> bool:
     """Adding to a list or taking from it does not conflict with rearranging it."""
     staying = set(before) & set(after)
     return [key for key in before if key in staying] != [key for key in after if key in staying]
 
 
-def _woven(order: list[str], other: list[str]) -> list[str]:
+def _interleaved(order: list[str], other: list[str]) -> list[str]:
     """`order`, with what only `other` has: after the film that it follows there, or last if it is last there."""
     known, waiting = set(order), list[str]()
     following: dict[str | None, list[str]] = {}
@@ -213,17 +215,17 @@ def _woven(order: list[str], other: list[str]) -> list[str]:
     return [*following.get(None, ()), *middle, *waiting]
 
 
-def rival_texts(entry: DocumentEntry) -> dict[str, list[str]]:
-    """The texts that `shown` has had to put together, by their column."""
-    values, found = shown(entry) or {}, {}
+def conflicting_texts(entry: DocumentEntry) -> dict[str, list[str]]:
+    """The texts that `resolved` has had to put together, by their column."""
+    values, found = resolved(entry) or {}, {}
     for field in values.keys() & TEXT_COLUMNS:
-        rivals = _not_overtaken(list(entry.versions.values()), field)
-        if len(texts := {each.values[field] for each in rivals if field in each.values}) > 1:
+        candidates = _not_superseded(list(entry.versions.values()), field)
+        if len(texts := {each.values[field] for each in candidates if field in each.values}) > 1:
             found[field] = sorted(texts)
     return found
 
 
-def _not_overtaken(versions: list[Version], field: str) -> list[Version]:
+def _not_superseded(versions: list[Version], field: str) -> list[Version]:
     seen = [set(version.edits.get(field, ())) for version in versions]
     return [version for version, own in zip(versions, seen, strict=True) if not any(own < other for other in seen)]
 
@@ -239,7 +241,7 @@ def _rank(field: str) -> Callable[[Version], tuple[object, ...]]:
     return rank
 
 
-def _every_text(texts: list[str]) -> str:
+def _joined_texts(texts: list[str]) -> str:
     """The texts joined, earliest first, without repeating a shared beginning or paragraph."""
     whole, *others = reversed(texts)
     for text in others:

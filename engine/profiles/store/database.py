@@ -38,7 +38,7 @@ class NotSavedError(WriteError):
 
 
 @contextmanager
-def explained(path: Path) -> Iterator[None]:
+def translating_errors(path: Path) -> Iterator[None]:
     """Turn SQLite's errors into messages."""
     try:
         yield
@@ -52,15 +52,15 @@ def explained(path: Path) -> Iterator[None]:
         raise NotSavedError(path, _CAUSES.get(code, f"SQLite {sqlite3.sqlite_version} says “{error}”")) from error
 
 
-def address(path: PurePath) -> str:
+def file_uri(path: PurePath) -> str:
     """The URI that opens a file and never makes one. SQLite takes a network share's server as part of the path."""
-    place = path.as_uri().removeprefix("file://")
-    return f"file://{place}?mode=rw" if place.startswith("/") else f"file:////{place}?mode=rw"
+    location = path.as_uri().removeprefix("file://")
+    return f"file://{location}?mode=rw" if location.startswith("/") else f"file:////{location}?mode=rw"
 
 
 def connect(path: Path) -> sqlite3.Connection:
     # The rollback journal, not WAL: a profile is then one file, and SQLite notices when it is moved.
-    db = sqlite3.connect(address(path.absolute()), timeout=_WAIT_SECONDS, isolation_level=None, uri=True)
+    db = sqlite3.connect(file_uri(path.absolute()), timeout=_WAIT_SECONDS, isolation_level=None, uri=True)
     try:
         db.execute("PRAGMA foreign_keys = ON")
         # Deleting the journal is what commits, and only EXTRA waits for that to reach the disk.
@@ -88,22 +88,22 @@ def transaction(db: sqlite3.Connection, kind: str = "IMMEDIATE") -> Iterator[Non
 
 
 @contextmanager
-def held(path: Path) -> Iterator[sqlite3.Connection]:
+def open_exclusively(path: Path) -> Iterator[sqlite3.Connection]:
     """A whole profile that nobody else can read or write until this connection closes."""
-    with explained(path), closing(connect(path)) as db:
+    with translating_errors(path), closing(connect(path)) as db:
         with transaction(db, "EXCLUSIVE"):
             db.execute("PRAGMA locking_mode = EXCLUSIVE")
-            checked_version(db, path)
-            check_whole(db, path)
+            read_version(db, path)
+            check_integrity(db, path)
         yield db
 
 
 def open_database(path: Path, before_migrating: Callable[[sqlite3.Connection], object]) -> sqlite3.Connection:
-    with explained(path):
+    with translating_errors(path):
         db = connect(path)
         try:
-            if checked_version(db, path) < len(schema.MIGRATIONS):
-                check_whole(db, path)
+            if read_version(db, path) < len(schema.MIGRATIONS):
+                check_integrity(db, path)
                 before_migrating(db)
                 _migrate(db)
         except BaseException:
@@ -112,7 +112,7 @@ def open_database(path: Path, before_migrating: Callable[[sqlite3.Connection], o
     return db
 
 
-def checked_version(db: sqlite3.Connection, path: Path) -> int:
+def read_version(db: sqlite3.Connection, path: Path) -> int:
     # New profiles appear whole, so a file without the mark is damaged, never just empty.
     if db.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
         raise DamagedProfileError(path, "it is empty, or no profile")
@@ -122,9 +122,9 @@ def checked_version(db: sqlite3.Connection, path: Path) -> int:
     return version
 
 
-def check_whole(db: sqlite3.Connection, path: Path) -> None:
-    if (verdict := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-        raise DamagedProfileError(path, verdict.splitlines()[-1])
+def check_integrity(db: sqlite3.Connection, path: Path) -> None:
+    if (result := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+        raise DamagedProfileError(path, result.splitlines()[-1])
 
 
 def file_of(db: sqlite3.Connection) -> Path:
@@ -136,7 +136,7 @@ def read_meta(db: sqlite3.Connection, name: str) -> str | None:
     return row[0] if row else None
 
 
-def renew_mark(db: sqlite3.Connection, name: str) -> None:
+def renew_token(db: sqlite3.Connection, name: str) -> None:
     """Marks are random, not counted, so that a restored backup can never be mistaken for a later state."""
     db.execute("REPLACE INTO meta VALUES (?, lower(hex(randomblob(8))))", (name,))
 
@@ -153,15 +153,15 @@ def database_in_memory(source: sqlite3.Connection | None = None) -> sqlite3.Conn
     return db
 
 
-def write_copy(db: sqlite3.Connection, draft: Path) -> None:
+def write_copy(db: sqlite3.Connection, destination: Path) -> None:
     """Fill a draft from `replacing`, which sees to it that the copy is whole and on disk."""
-    with closing(sqlite3.connect(draft)) as copy:
+    with closing(sqlite3.connect(destination)) as copy:
         copy.execute("PRAGMA journal_mode = OFF")
         copy.execute("PRAGMA synchronous = OFF")
         _copy_pages(db, copy)
 
 
-def write_quick_copy(db: sqlite3.Connection, path: Path, draft: Path) -> None:
+def write_quick_copy(db: sqlite3.Connection, path: Path, destination: Path) -> None:
     """Like `write_copy`, for the file at `path`, in one piece instead of page by page. Call between transactions."""
     with transaction(db, "DEFERRED"):
         # This takes the lock that keeps writers out, and finishes any interrupted write.
@@ -169,14 +169,14 @@ def write_quick_copy(db: sqlite3.Connection, path: Path, draft: Path) -> None:
         is_one_file = db.execute("PRAGMA journal_mode").fetchone()[0] == "delete"
         # Closing a file ends every lock that the process has on it, and another thread may be relying on one.
         if is_one_file and threading.active_count() == 1:
-            shutil.copyfile(path, draft)
+            shutil.copyfile(path, destination)
         else:
-            write_copy(db, draft)
+            write_copy(db, destination)
 
 
 def copy_database(db: sqlite3.Connection, path: Path) -> None:
-    with explained(path), replacing(path) as draft:
-        write_copy(db, draft)
+    with translating_errors(path), replacing(path) as destination:
+        write_copy(db, destination)
 
 
 def _copy_pages(db: sqlite3.Connection, copy: sqlite3.Connection) -> None:

@@ -9,7 +9,7 @@ from engine.home import Home
 from engine.profiles.store.backup_schedule import DAY
 
 # In bytes. A smaller file is checked too quickly for it to be worth remembering.
-QUICK_TO_CHECK = 1_000_000
+MIN_CACHED_BYTES = 1_000_000
 _SETTING = "checked"
 
 
@@ -52,6 +52,6 @@ class IntegrityCache:
     def _present_state(self) -> str:
         with suppress(OSError):
             file = self._path.stat()
-            if file.st_size > QUICK_TO_CHECK:
+            if file.st_size > MIN_CACHED_BYTES:
                 return f"{file.st_ino} {file.st_size} {file.st_mtime_ns} {file.st_ctime_ns}"
         return ""

@@ -9,20 +9,20 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from engine.profiles.store.database import read_meta, renew_mark
+from engine.profiles.store.database import read_meta, renew_token
 from engine.profiles.store.replay import Row, Step, replay
-from engine.profiles.store.schema import CHANGED_WITH, UNDONE_TABLES
+from engine.profiles.store.schema import CHANGED_WITH, UNDOABLE_TABLES
 
 # How the label of a change that came from other machines begins. Undo passes over those changes.
 SYNCED = "Synced with "
 _IS_SYNC = f"(bulk AND label GLOB '{SYNCED}*')"
-_NOTE_TIMES = """
+_RECORD_TIMES = """
     INSERT INTO earlier_times
     SELECT column1, column2, (SELECT changed FROM lasting WHERE kind = column1 AND row = column2)
-    FROM (VALUES {named}) WHERE true ON CONFLICT (kind, row) DO NOTHING;
+    FROM (VALUES {changed_rows}) WHERE true ON CONFLICT (kind, row) DO NOTHING;
     INSERT INTO lasting (kind, row, changed, unsent)
     SELECT column1, column2, CAST((julianday('now') - 2440587.5) * 86400000 AS INTEGER), EXISTS (SELECT 1 FROM replica)
-    FROM (VALUES {named}) WHERE true
+    FROM (VALUES {changed_rows}) WHERE true
     ON CONFLICT (kind, row) DO UPDATE SET changed = excluded.changed, unsent = excluded.unsent;"""
 
 
@@ -46,7 +46,7 @@ class Journal:
     @cached_property
     def _columns(self) -> dict[str, list[str]]:
         query = "SELECT name FROM pragma_table_info(?) ORDER BY cid"
-        return {table: [name for (name,) in self._db.execute(query, (table,))] for table in UNDONE_TABLES}
+        return {table: [name for (name,) in self._db.execute(query, (table,))] for table in UNDOABLE_TABLES}
 
     def watch(self) -> None:
         """Set up the triggers. They are temporary, so the file holds none that a migration would have to remake."""
@@ -55,7 +55,7 @@ class Journal:
         self._db.execute(
             "CREATE TEMP TABLE IF NOT EXISTS earlier_times (kind, row, changed, PRIMARY KEY (kind, row)) WITHOUT ROWID"
         )
-        for table, film in UNDONE_TABLES.items():
+        for table, film in UNDOABLE_TABLES.items():
             columns = self._columns[table]
             old, new = (f"json_array({', '.join(f'{row}.{name}' for name in columns)})" for row in ("old", "new"))
             for event, rows, before, after in (
@@ -63,7 +63,7 @@ class Journal:
                 ("UPDATE", ["new", "old"], old, new),
                 ("DELETE", ["old"], old, "NULL"),
             ):
-                named = ", ".join(
+                changed_rows = ", ".join(
                     f"('{kind}', coalesce({row}.{column}, 0))"
                     for kind, column in CHANGED_WITH[table].items()
                     for row in rows
@@ -74,7 +74,7 @@ class Journal:
                     INSERT INTO steps (change, table_name, film, before, after)
                     SELECT change, '{table}', {f"{rows[0]}.{film}" if film else "NULL"}, {before}, {after}
                     FROM recording;
-                    {_NOTE_TIMES.format(named=named)} END"""
+                    {_RECORD_TIMES.format(changed_rows=changed_rows)} END"""
                 )
 
     def begin(self, label: str, bulk: bool) -> Change:
@@ -132,13 +132,13 @@ class Journal:
 
     def replay(self, change: Change, *, redo: bool) -> bool:
         """Undo or redo a change. Returns what `apply` does."""
-        is_whole = self.apply(change, redo=redo)
+        is_complete = self.apply(change, redo=redo)
         self._db.execute("UPDATE changes SET undone = ? WHERE id = ?", (not redo, change.id))
         (times,) = self._db.execute("SELECT times FROM changes WHERE id = ?", (change.id,)).fetchone()
         self._db.execute("UPDATE lasting SET changed = NULL WHERE (kind, row) IN (SELECT kind, row FROM earlier_times)")
         self._db.executemany("UPDATE lasting SET changed = ? WHERE kind = ? AND row = ?", json.loads(times))
         self._keep_earlier_times(change)
-        return is_whole
+        return is_complete
 
     def _keep_earlier_times(self, change: Change) -> None:
         """For reversing what was just done, which puts the times of change back too."""
@@ -154,12 +154,14 @@ class Journal:
     def earlier_titles(self, film: int) -> set[str]:
         """The titles that a record has had, as far as the history goes."""
         rows = self.earlier_rows("films", film)
-        return {json.loads(facts)["title"] for row in rows for facts in (row["facts"], row["correction"]) if facts}
+        return {
+            json.loads(details)["title"] for row in rows for details in (row["facts"], row["correction"]) if details
+        }
 
     def revise(self, change: Change) -> str:
         """Give the profile a new revision, and note that this change, made or reversed, is all that led to it."""
         before = read_meta(self._db, "revision")
-        renew_mark(self._db, "revision")
+        renew_token(self._db, "revision")
         after = read_meta(self._db, "revision") or ""
         # After a sync, undo and redo may have written to other rows than those that the steps name.
         if not self.syncs(after=change.id):

@@ -16,21 +16,21 @@ _PREFIX, _SUFFIX = "diary-", ".sqlite"
 _NOT_IN_FILE_NAMES = re.compile(r'[%./\\:*?"<>|]')
 
 
-def checked(name: str) -> str:
-    name = _plain(name)
+def valid_name(name: str) -> str:
+    name = _normalised(name)
     if not name or len(name) > LONGEST_NAME or not name.isprintable():
         raise MatineeError(f"A profile's name needs 1 to {LONGEST_NAME} characters, and no control codes.")
     return name
 
 
-def among(names: Iterable[str], wanted: str) -> str | None:
+def find_name(names: Iterable[str], wanted: str) -> str | None:
     """Letter case counts only where two names differ in nothing else, as on some systems it does not in file names."""
-    wanted = _plain(wanted)
+    wanted = _normalised(wanted)
     alike = [name for name in names if name.casefold() == wanted.casefold()]
     return wanted if wanted in alike else next(iter(alike), None)
 
 
-def new_file(home: Home, name: str) -> Path:
+def path_for_name(home: Home, name: str) -> Path:
     escaped = _NOT_IN_FILE_NAMES.sub(lambda found: f"%{ord(found[0]):02X}", name)
     return home.profiles / f"{_PREFIX}{escaped}{_SUFFIX}"
 
@@ -46,18 +46,18 @@ def known_files(home: Home) -> dict[str, Path]:
     files: dict[str, Path] = {}
     for paths in (present, gone):
         # Where two files read as one name, the one that Matinee named keeps it.
-        for path in sorted(paths, key=lambda path: (path != new_file(home, name_in(path)), path.name)):
-            name, number = name_in(path), 1
+        for path in sorted(paths, key=lambda path: (path != path_for_name(home, name_from_path(path)), path.name)):
+            name, number = name_from_path(path), 1
             while name in files:
                 number += 1
-                name = f"{name_in(path)} ({number})"
+                name = f"{name_from_path(path)} ({number})"
             files[name] = path
     return dict(sorted(files.items(), key=lambda item: item[0].casefold()))
 
 
-def name_in(path: Path) -> str:
-    return _plain(one_line(unquote(path.name.removeprefix(_PREFIX).removesuffix(_SUFFIX)))) or "unnamed"
+def name_from_path(path: Path) -> str:
+    return _normalised(one_line(unquote(path.name.removeprefix(_PREFIX).removesuffix(_SUFFIX)))) or "unnamed"
 
 
-def _plain(name: str) -> str:
+def _normalised(name: str) -> str:
     return unicodedata.normalize("NFC", name.strip())

@@ -10,34 +10,34 @@ from typing import NamedTuple, Self
 from engine.errors import MatineeError
 from engine.profiles.records import FilmList
 from engine.profiles.store import draft_rows
-from engine.profiles.store.backup_schedule import Schedule
+from engine.profiles.store.backup_schedule import BackupSchedule
 from engine.profiles.store.backups import Backups
 from engine.profiles.store.database import (
     DamagedProfileError,
-    check_whole,
-    checked_version,
+    check_integrity,
     connect,
     database_in_memory,
-    explained,
     read_meta,
+    read_version,
     transaction,
+    translating_errors,
 )
 from engine.profiles.store.integrity_cache import IntegrityCache
 from engine.profiles.store.journal import SYNCED, Change, Journal
 from engine.profiles.store.rows import Records, checked_records, read_lists
 
 # Up to this many films, a backup is too quick to notice, and a change waits for the one that it starts.
-QUICK_TO_COPY = 2000
+MAX_FILMS_TO_WAIT_FOR = 2000
 
 
-def _file_number(path: Path) -> int | None:
+def _inode_of(path: Path) -> int | None:
     try:
         return path.stat().st_ino
     except OSError:
         return None
 
 
-class _Revised(NamedTuple):
+class _Update(NamedTuple):
     revision: str
     touched: list[int]
     records: Records  # has those of the touched that are still there
@@ -57,19 +57,19 @@ class Profile:
         backups: Backups | None,
         follow: Callable[["Profile"], object] | None = None,
     ) -> None:
-        self._schedule = Schedule(backups) if backups else None
+        self._schedule = BackupSchedule(backups) if backups else None
         self._follow = follow
         self._use(name, path, db, backups)
         # The changes made, undone or redone through this object, each with when. Undo reverses those without asking.
         self.made_here: dict[int, float] = {}
         # For `Drafts`: the stored rows that each of this window's forms has read or written.
-        self.drafts_in_hand: dict[str, dict[str, draft_rows.DraftRow]] = {}
+        self.open_drafts: dict[str, dict[str, draft_rows.DraftRow]] = {}
         self.revision = ""
         # Set when `refresh` finds that a backup was restored. Whoever tells the person clears it.
         self.was_restored = False
         # Whether the last undo or redo left something alone, because another machine had changed it since.
         self.was_reversed_in_part = False
-        self._restore_mark: str | None = None
+        self._restore_token: str | None = None
         self._has_idled = False
         self.records = Records.empty(path)
         # It only grows: a record's id for each time that it was added, edited or removed, here or elsewhere.
@@ -88,12 +88,12 @@ class Profile:
     @property
     def backup_error(self) -> str:
         """Why the latest backup could not be made, to show to the person. Empty when it was made."""
-        return self._schedule.trouble if self._schedule else ""
+        return self._schedule.problem if self._schedule else ""
 
     @backup_error.setter
-    def backup_error(self, trouble: str) -> None:
+    def backup_error(self, problem: str) -> None:
         if self._schedule:
-            self._schedule.trouble = trouble
+            self._schedule.problem = problem
 
     def close(self) -> None:
         if self._schedule:
@@ -112,12 +112,12 @@ class Profile:
         with self.reading():
             if (revision := read_meta(self.db, "revision") or "") == self.revision:
                 return False
-            restore_mark = read_meta(self.db, "restored")
-            if self.revision and restore_mark != self._restore_mark:
+            restore_token = read_meta(self.db, "restored")
+            if self.revision and restore_token != self._restore_token:
                 self.was_restored = True
                 self.made_here.clear()
-            self._take_in(self._read_up_to(revision))
-            self._restore_mark = restore_mark
+            self._apply(self._read_up_to(revision))
+            self._restore_token = restore_token
         return True
 
     @property
@@ -129,18 +129,18 @@ class Profile:
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        self._keep_up()
-        with explained(self.path), transaction(self.db, "DEFERRED"):
+        self._follow_file()
+        with translating_errors(self.path), transaction(self.db, "DEFERRED"):
             yield
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """A transaction on a file that is known to be whole."""
         self._prepare_to_write()
-        with explained(self.path), transaction(self.db):
-            was_whole = self._is_known_whole
+        with translating_errors(self.path), transaction(self.db):
+            was_intact = self._is_known_intact
             yield
-        if self._integrity and was_whole:
+        if self._integrity and was_intact:
             self._integrity.written()
 
     @contextmanager
@@ -152,8 +152,8 @@ class Profile:
             yield
             if not self.journal.end(change):
                 return
-            revised = self._revise(change)
-        self._show(change, revised)
+            update = self._revise(change)
+        self._committed(change, update)
 
     @contextmanager
     def dry_run(self) -> Iterator[None]:
@@ -181,9 +181,9 @@ class Profile:
             if expected not in (None, change):
                 raise MatineeError("The profile was changed elsewhere meanwhile, so nothing was reversed.")
             self.was_reversed_in_part = not self.journal.replay(change, redo=redo)
-            revised = self._revise(change)
-            self._keep_drafts_of([number for number in revised.touched if number not in revised.records])
-        self._show(change, revised)
+            update = self._revise(change)
+            self._keep_drafts_of([number for number in update.touched if number not in update.records])
+        self._committed(change, update)
         return change
 
     def reverse_sync(self, sync: Change) -> None:
@@ -200,13 +200,13 @@ class Profile:
     def back_up(self, reason: str) -> None:
         """Back up before a large change. Damage stops that change; any other failure goes to `backup_error`."""
         if self._schedule:
-            self._keep_up()
+            self._follow_file()
             self._schedule.before(reason)
 
     def back_up_changes(self) -> None:
         """On ending: back up the changes that have no backup yet. A failure goes to `backup_error`."""
         if self._schedule and not self.is_gone():
-            self._schedule.finish(known_whole=self._is_known_whole)
+            self._schedule.finish(known_intact=self._is_known_intact)
 
     def back_up_if_due(self) -> None:
         """For the app to call about once a second while no key is pressed. It never raises.
@@ -231,23 +231,23 @@ class Profile:
     def is_gone(self) -> bool:
         """Whether another program has deleted the file, so that there is none to follow."""
         with suppress(MatineeError):
-            self._keep_up()
+            self._follow_file()
         return self.moved()
 
     def is_at(self, path: Path) -> bool:
-        return self._file == _file_number(path)
+        return self._inode == _inode_of(path)
 
-    def head_start(self) -> Callable[["Profile"], None]:
+    def share_state(self) -> Callable[["Profile"], None]:
         """For a thread that opens this profile again: saves it reading and checking the file again."""
-        records, revision, checked, file = self.records, self.revision, self._checked, self._file
+        records, revision, checked, inode = self.records, self.revision, self._is_ready_to_write, self._inode
 
         def give(other: Profile) -> None:
-            if other._file == file:
+            if other._inode == inode:
                 other.records, other.revision = records, revision
                 if checked:
-                    with explained(other.path):
+                    with translating_errors(other.path):
                         other.journal.watch()
-                    other._checked = True
+                    other._is_ready_to_write = True
 
         return give
 
@@ -262,31 +262,31 @@ class Profile:
     def _use(self, name: str, path: Path, db: Connection, backups: Backups | None) -> None:
         self.name, self.path, self.db = name, path, db
         self.journal = Journal(db)
-        self._checked = False
+        self._is_ready_to_write = False
         self._integrity = IntegrityCache(backups.home, path) if backups else None
-        self._file = _file_number(path)
+        self._inode = _inode_of(path)
 
     @property
-    def _is_known_whole(self) -> bool:
+    def _is_known_intact(self) -> bool:
         return self._integrity is not None and self._integrity.is_known
 
-    def _keep_up(self) -> None:
+    def _follow_file(self) -> None:
         # A connection to a moved file cannot write, and would take a newcomer's journal for its own.
         if self._follow and not self.db.in_transaction and self.moved():
             self._follow(self)
 
     def _prepare_to_write(self) -> None:
-        self._keep_up()
-        if not self._checked:
-            with explained(self.path):
-                if not self._is_known_whole:
+        self._follow_file()
+        if not self._is_ready_to_write:
+            with translating_errors(self.path):
+                if not self._is_known_intact:
                     self._check()
                 self.journal.watch()
-            self._checked = True
+            self._is_ready_to_write = True
 
     def _check(self) -> None:
         with transaction(self.db, "DEFERRED"):
-            check_whole(self.db, self.path)
+            check_integrity(self.db, self.path)
             self.records.check()
             if self._integrity:
                 self._integrity.checked()
@@ -298,29 +298,29 @@ class Profile:
             if (subject := draft_rows.of_record(number)) in drafted and number in self.records:
                 draft_rows.move(self.db, subject, to=draft_rows.of_film(self.records[number].intended_film))
 
-    def _revise(self, change: Change) -> _Revised:
+    def _revise(self, change: Change) -> _Update:
         return self._read_up_to(self.journal.revise(change))
 
-    def _read_up_to(self, revision: str) -> _Revised:
+    def _read_up_to(self, revision: str) -> _Update:
         touched = self.journal.films_touched_between(self.revision, revision)
         if touched is not None:
-            return _Revised(revision, touched, checked_records(self.db, self.path, touched))
+            return _Update(revision, touched, checked_records(self.db, self.path, touched))
         records = Records.read(self.db, self.path)
-        if not self._is_known_whole:
+        if not self._is_known_intact:
             records.check()
-        return _Revised(revision, records.differing_from(self.records), records)
+        return _Update(revision, records.differing_from(self.records), records)
 
-    def _take_in(self, revised: _Revised) -> None:
-        self.records = self.records.updated(revised.touched, revised.records) if self.records else revised.records
-        self.changed += revised.touched
-        self._lists, self.revision = None, revised.revision
+    def _apply(self, update: _Update) -> None:
+        self.records = self.records.updated(update.touched, update.records) if self.records else update.records
+        self.changed += update.touched
+        self._lists, self.revision = None, update.revision
 
-    def _show(self, change: Change, revised: _Revised) -> None:
+    def _committed(self, change: Change, update: _Update) -> None:
         self.made_here[change.id] = time.perf_counter()
-        self._take_in(revised)
+        self._apply(update)
         if self._schedule:
             self._schedule.changed()
-            if len(self.records) <= QUICK_TO_COPY:
+            if len(self.records) <= MAX_FILMS_TO_WAIT_FOR:
                 self._schedule.wait()
 
 
@@ -334,9 +334,9 @@ def summarize_profile(path: Path) -> ProfileSummary | None:
     """What a profile or a backup holds, without changing it. None for one that is missing or damaged."""
     if not path.exists():
         return None
-    with suppress(DamagedProfileError), explained(path), closing(connect(path)) as db:
-        checked_version(db, path)
-        check_whole(db, path)
+    with suppress(DamagedProfileError), translating_errors(path), closing(connect(path)) as db:
+        read_version(db, path)
+        check_integrity(db, path)
         profile = Profile("", path, db, None)
         profile.refresh()
         change = profile.latest_change()

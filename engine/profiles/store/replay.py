@@ -11,9 +11,21 @@ from engine.profiles.store.schema import FILM, LIST, VIEWING
 Row = dict[str, Any]
 
 # These say what a row is about, so they stay when only its contents are taken back.
-_IDENTIFYING = ("id", "film", "list", "facts", "correction", "date", "name", "position", "fact", "source", "target")
+_IDENTITY_COLUMNS = (
+    "id",
+    "film",
+    "list",
+    "facts",
+    "correction",
+    "date",
+    "name",
+    "position",
+    "fact",
+    "source",
+    "target",
+)
 # Columns that only make sense together.
-_GROUPS = (RATING, ("wanted", "wanted_on"))
+_COLUMN_GROUPS = (RATING, ("wanted", "wanted_on"))
 _PARENTS = {"film": "films", "list": "lists"}
 _KINDS = {"films": FILM, "viewings": VIEWING, "lists": LIST}
 
@@ -43,19 +55,19 @@ class _Writer:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
-    def write(self, table: str, expected: Row | None, wanted: Row | None) -> bool:
-        """Turn the row `expected` into `wanted`, and say whether that could be done in full."""
-        either = expected or wanted or {}
-        present = self._read(table, either)
-        if present == wanted:
+    def write(self, table: str, expected: Row | None, target: Row | None) -> bool:
+        """Turn the row `expected` into `target`, and say whether that could be done in full."""
+        known = expected or target or {}
+        present = self._read(table, known)
+        if present == target:
             return True
         if present is None:
-            return expected is None and self._try(f"INSERT INTO {table} VALUES ({_slots(either)})", either)
-        if present == expected and wanted is None and self._try(f"DELETE FROM {table} WHERE id = :id", present):
+            return expected is None and self._try(f"INSERT INTO {table} VALUES ({_placeholders(known)})", known)
+        if present == expected and target is None and self._try(f"DELETE FROM {table} WHERE id = :id", present):
             return True
-        row = _with_change(present, expected or self._blank(table, either), wanted or self._blank(table, either))
-        update = f"UPDATE {table} SET ({', '.join(row)}) = ({_slots(row)}) WHERE id = :id"
-        return self._try(update, row) and row == wanted
+        row = _with_change(present, expected or self._blank(table, known), target or self._blank(table, known))
+        update = f"UPDATE {table} SET ({', '.join(row)}) = ({_placeholders(row)}) WHERE id = :id"
+        return self._try(update, row) and row == target
 
     def _try(self, statement: str, row: Row) -> bool:
         """False if the row's film or list has been deleted since, or if newer rows still refer to it."""
@@ -65,9 +77,9 @@ class _Writer:
             return False
         return True
 
-    def _read(self, table: str, like: Row) -> Row | None:
-        cells = self._db.execute(f"SELECT * FROM {table} WHERE id = :id", like).fetchone()
-        return dict(zip(like, cells, strict=True)) if cells else None
+    def _read(self, table: str, example: Row) -> Row | None:
+        cells = self._db.execute(f"SELECT * FROM {table} WHERE id = :id", example).fetchone()
+        return dict(zip(example, cells, strict=True)) if cells else None
 
     def _blank(self, table: str, row: Row) -> Row:
         query = 'SELECT name, type, "notnull" FROM pragma_table_info(?)'
@@ -75,7 +87,7 @@ class _Writer:
             name: ("[]" if name == "tags" else "" if kind == "TEXT" else 0) if is_required else None
             for name, kind, is_required in self._db.execute(query, (table,))
         }
-        return blank | {name: row[name] for name in _IDENTIFYING if name in row}
+        return blank | {name: row[name] for name in _IDENTITY_COLUMNS if name in row}
 
 
 class _NewIds:
@@ -117,27 +129,27 @@ def _content(table: str, row: Row) -> tuple[object, ...]:
     return table, *(row.get(name) for name in names)
 
 
-def _slots(row: Row) -> str:
+def _placeholders(row: Row) -> str:
     return ", ".join(f":{name}" for name in row)
 
 
-def _with_change(present: Row, expected: Row, wanted: Row) -> Row:
-    """`present`, with the change from `expected` to `wanted` made in the columns that nobody has changed since."""
+def _with_change(present: Row, expected: Row, target: Row) -> Row:
+    """`present`, with the change from `expected` to `target` made in the columns that nobody has changed since."""
     if present == expected:
-        return wanted
+        return target
     row = dict(present)
     for name in row:
-        group = next((each for each in _GROUPS if name in each and row.keys() >= set(each)), (name,))
+        group = next((each for each in _COLUMN_GROUPS if name in each and row.keys() >= set(each)), (name,))
         if name == "edited":
             continue  # it also stands for the other machine's edit
         if all(present[each] == expected[each] for each in group):
-            row[name] = wanted[name]
+            row[name] = target[name]
         elif name == "tags":
-            tags = _with_items_changed(*(json.loads(each[name]) for each in (present, expected, wanted)))
+            tags = _with_items_changed(*(json.loads(each[name]) for each in (present, expected, target)))
             row[name] = json.dumps(tags, ensure_ascii=False)
         elif name in TEXT_COLUMNS:
             # Two machines' texts are joined as paragraphs. If the text was rewritten instead, it stays.
-            now, before, after = (_paragraphs(each[name]) for each in (present, expected, wanted))
+            now, before, after = (_paragraphs(each[name]) for each in (present, expected, target))
             if before and set(before) <= set(now):
                 row[name] = "\n\n".join(_with_items_changed(now, before, after))
     return row
@@ -147,6 +159,6 @@ def _paragraphs(text: str) -> list[str]:
     return text.split("\n\n") if text else []
 
 
-def _with_items_changed(present: list[str], expected: list[str], wanted: list[str]) -> list[str]:
-    kept = [each for each in wanted if each in present or each not in expected]
-    return kept + [each for each in present if each not in expected and each not in wanted]
+def _with_items_changed(present: list[str], expected: list[str], target: list[str]) -> list[str]:
+    kept = [each for each in target if each in present or each not in expected]
+    return kept + [each for each in present if each not in expected and each not in target]

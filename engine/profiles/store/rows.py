@@ -14,12 +14,12 @@ from engine.profiles.viewing import FIELDS, FieldType, Viewing
 
 # Rows stay as SQLite gives them, because naming the fields of each would take as long again as reading it.
 _Row = tuple[Any, ...]
-_FILM = (
+_FILM_COLUMNS = (
     "id", "facts", "correction", "stars", "rated_at", "rating_source", "raw_score",
     "seen", "liked", "hidden", "wanted", "wanted_on", "wanted_note",
 )  # fmt: skip
-_VIEWING = ("film", "id", *FIELDS, "source", "raw_score", "edited")
-_FACTS, _CORRECTION = _FILM.index("facts"), _FILM.index("correction")
+_VIEWING_COLUMNS = ("film", "id", *FIELDS, "source", "raw_score", "edited")
+_DETAILS, _CORRECTION = _FILM_COLUMNS.index("facts"), _FILM_COLUMNS.index("correction")
 
 
 @lru_cache(4096)
@@ -50,12 +50,14 @@ class Records(Mapping[int, Record]):
     @classmethod
     def read(cls, db: Connection, path: Path, only: list[int] | None = None) -> Self:
         """All the records, or those with the ids in `only`."""
-        among = "NOTNULL" if only is None else "IN (SELECT value FROM json_each(:only))"
+        selected = "NOTNULL" if only is None else "IN (SELECT value FROM json_each(:only))"
         values = {"only": json.dumps(only)}
         viewings: dict[int, list[_Row]] = {}
-        for row in db.execute(f"SELECT {', '.join(_VIEWING)} FROM viewings WHERE film {among} ORDER BY id", values):
+        for row in db.execute(
+            f"SELECT {', '.join(_VIEWING_COLUMNS)} FROM viewings WHERE film {selected} ORDER BY id", values
+        ):
             viewings.setdefault(row[0], []).append(row)
-        films = db.execute(f"SELECT {', '.join(_FILM)} FROM films WHERE id {among} ORDER BY id", values)
+        films = db.execute(f"SELECT {', '.join(_FILM_COLUMNS)} FROM films WHERE id {selected} ORDER BY id", values)
         return cls(path, {row[0]: row for row in films}, viewings, {})
 
     def __getitem__(self, number: int) -> Record:
@@ -65,7 +67,7 @@ class Records(Mapping[int, Record]):
             try:
                 record = self._built[number] = _record(row, self._viewings.get(number, ()))
             except (ValueError, TypeError) as error:
-                raise self._damage() from error
+                raise self._damaged_error() from error
         return record
 
     def __contains__(self, number: object) -> bool:
@@ -82,37 +84,37 @@ class Records(Mapping[int, Record]):
 
     def film_columns(self, numbers: Iterable[int], *names: str) -> list[list[Any]]:
         """The named columns of the table `films`, for those records."""
-        return _columns([self._films[number] for number in numbers], map(_FILM.index, names))
+        return _columns([self._films[number] for number in numbers], map(_FILM_COLUMNS.index, names))
 
     def viewing_columns(self, numbers: Iterable[int], *names: str) -> list[list[Any]]:
         """The named columns of the table `viewings`, for every viewing of those records."""
         viewed = filter(None, map(self._viewings.get, numbers))
-        return _columns([row for rows in viewed for row in rows], map(_VIEWING.index, names))
+        return _columns([row for rows in viewed for row in rows], map(_VIEWING_COLUMNS.index, names))
 
     def intended_details(self, numbers: Iterable[int]) -> list[dict[str, Any]]:
         """The stored fields of each record's `meant` film. Those that are unknown are left out."""
         rows = [self._films[number] for number in numbers]
-        with self._reading():
-            facts = _parsed(row[_FACTS] for row in rows)
+        with self._parsing():
+            details = _parsed(row[_DETAILS] for row in rows)
             for at, row in enumerate(rows):
                 if row[_CORRECTION] and (correction := json.loads(row[_CORRECTION])).get("title"):
-                    facts[at] = correction
-        return facts
+                    details[at] = correction
+        return details
 
     def ids_with_detail(self, name: str, numbers: Iterable[int]) -> list[int]:
         """Which of those records may have that field. Far quicker than reading it, and it misses none."""
         key, films = f'"{name}"', self._films
-        return [number for number in numbers if key in films[number][_FACTS] or films[number][_CORRECTION]]
+        return [number for number in numbers if key in films[number][_DETAILS] or films[number][_CORRECTION]]
 
     def check(self) -> None:
         """Raise now what building a garbled record would raise later."""
-        films, corrections = _columns(list(self._films.values()), (_FACTS, _CORRECTION))
+        films, corrections = _columns(list(self._films.values()), (_DETAILS, _CORRECTION))
         (tags,) = self.viewing_columns(self._viewings, "tags")
-        with self._reading():
+        with self._parsing():
             _parsed(set(tags))
             for names in set(map(tuple, _parsed([*films, *filter(None, corrections)]))):
                 if "title" not in names or not set(names) <= set(DETAILS):
-                    raise self._damage()
+                    raise self._damaged_error()
 
     def differing_from(self, other: Self) -> list[int]:
         """The ids of the records that only one of the two has, or that are not the same in both."""
@@ -142,13 +144,13 @@ class Records(Mapping[int, Record]):
         return type(self)(newer._path, films, viewings, built)
 
     @contextmanager
-    def _reading(self) -> Iterator[None]:
+    def _parsing(self) -> Iterator[None]:
         try:
             yield
         except (ValueError, TypeError) as error:
-            raise self._damage() from error
+            raise self._damaged_error() from error
 
-    def _damage(self) -> DamagedProfileError:
+    def _damaged_error(self) -> DamagedProfileError:
         return DamagedProfileError(self._path, "an entry cannot be read")
 
 
@@ -171,8 +173,8 @@ def read_lists(db: Connection, records: Container[int]) -> dict[int, FilmList]:
     return lists
 
 
-def _columns(rows: list[_Row], places: Iterable[int]) -> list[list[Any]]:
-    return [[row[place] for row in rows] for place in places]
+def _columns(rows: list[_Row], indexes: Iterable[int]) -> list[list[Any]]:
+    return [[row[index] for row in rows] for index in indexes]
 
 
 def _parsed(texts: Iterable[str]) -> list[Any]:
@@ -182,10 +184,10 @@ def _parsed(texts: Iterable[str]) -> list[Any]:
 
 
 def _record(row: _Row, viewings: Iterable[_Row]) -> Record:
-    number, facts, correction, stars, rated_at, source, raw_score, seen, liked, hidden, wanted, since, note = row
+    number, details, correction, stars, rated_at, source, raw_score, seen, liked, hidden, wanted, since, note = row
     return Record(
         id=number,
-        film=film_from_details(json.loads(facts)),
+        film=film_from_details(json.loads(details)),
         correction=film_from_details(json.loads(correction)) if correction else None,
         stars=stars,
         rated_at=rated_at,
@@ -202,7 +204,7 @@ def _record(row: _Row, viewings: Iterable[_Row]) -> Record:
 
 
 def _viewing(row: _Row) -> Viewing:
-    values = dict(zip(_VIEWING[1:], row[1:], strict=True))
+    values = dict(zip(_VIEWING_COLUMNS[1:], row[1:], strict=True))
     for name, read in FIELD_READERS.items():
         values[name] = read(values[name])
     values["edited"] = bool(values["edited"])

@@ -4,7 +4,7 @@
 APPLICATION_ID = 0x4D746E65
 
 # Migration n takes a profile from version n to n + 1. Never edit a released one: add another, and a fixture.
-# One that changes a table in UNDONE_TABLES must also rewrite or clear that table's rows in `steps`.
+# One that changes a table in UNDOABLE_TABLES must also rewrite or clear that table's rows in `steps`.
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
         "CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID",
@@ -106,7 +106,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
 )
 
 # The tables that undo covers, each with its column that names the film a row is about.
-UNDONE_TABLES = {"films": "id", "viewings": "film", "lists": None, "list_items": "film", "imported": "film"}
+UNDOABLE_TABLES = {"films": "id", "viewings": "film", "lists": None, "list_items": "film", "imported": "film"}
 
 # The kinds of row in `stable_id`. Film 0 stands for what is about no film.
 FILM, VIEWING, LIST = "f", "v", "l"

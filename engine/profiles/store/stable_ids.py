@@ -35,13 +35,13 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:ID_LENGTH]
 
 
-def of(db: Connection, kind: str, row: int) -> StableId:
+def get(db: Connection, kind: str, row: int) -> StableId:
     """This is kept after the row is deleted."""
     found = db.execute("SELECT uid, changed FROM lasting WHERE kind = ? AND row = ?", (kind, row)).fetchone()
     return StableId(*found or ())
 
 
-def of_all(db: Connection, kind: str) -> dict[int, StableId]:
+def get_all(db: Connection, kind: str) -> dict[int, StableId]:
     query = "SELECT row, uid, changed FROM lasting WHERE kind = ?"
     return {row: StableId(uid, changed) for row, uid, changed in db.execute(query, (kind,))}
 
@@ -62,15 +62,15 @@ def viewing_rows(db: Connection) -> dict[str, int]:
     )
 
 
-def name(db: Connection, kind: str, row: int, uid: str | None) -> None:
+def set_id(db: Connection, kind: str, row: int, uid: str | None) -> None:
     query = "INSERT INTO lasting (kind, row, uid) VALUES (?, ?, ?) ON CONFLICT (kind, row) DO UPDATE SET uid = ?"
     db.execute(query, (kind, row, uid, uid))
 
 
 def adopt(db: Connection, kind: str, row: int, theirs: StableId, film: int | None = None) -> None:
     """Give a row that an import has just written the id and the time that it came with."""
-    if theirs.uid and of(db, kind, row).uid is None and row_of(db, kind, theirs.uid, film) is None:
-        name(db, kind, row, theirs.uid)
+    if theirs.uid and get(db, kind, row).uid is None and row_of(db, kind, theirs.uid, film) is None:
+        set_id(db, kind, row, theirs.uid)
     if theirs.uid:
         set_changed(db, kind, row, theirs.changed)
 
@@ -79,34 +79,34 @@ def set_changed(db: Connection, kind: str, row: int, changed: int | None) -> Non
     db.execute("UPDATE lasting SET changed = ? WHERE kind = ? AND row = ?", (changed, kind, row))
 
 
-def give_ids(db: Connection, films: Iterable[int] | None = None) -> None:
+def assign_ids(db: Connection, films: Iterable[int] | None = None) -> None:
     """Give ids to the lists, and to these films and their viewings. With no `films`, to all of them."""
-    among = "NOTNULL" if films is None else "IN (SELECT value FROM json_each(:films))"
+    selected = "NOTNULL" if films is None else "IN (SELECT value FROM json_each(:films))"
     values = {"films": json.dumps(list(films or ()))}
     without_id = "NOT EXISTS (SELECT 1 FROM lasting WHERE kind = '{}' AND row = id AND uid NOTNULL) ORDER BY id".format
     for row, title in db.execute(f"SELECT id, name FROM lists WHERE {without_id(LIST)}").fetchall():
         imported = _imported_as(db, None, row, ImportedList)
-        _give(db, LIST, row, name_key(imported.name if imported else title))
-    query = f"SELECT id, facts FROM films WHERE id {among} AND {without_id(FILM)}"
+        _assign(db, LIST, row, name_key(imported.name if imported else title))
+    query = f"SELECT id, facts FROM films WHERE id {selected} AND {without_id(FILM)}"
     for row, text in db.execute(query, values).fetchall():
-        facts = json.loads(text)
-        described = [title_key(facts["title"]), facts.get("year"), facts.get("tmdb"), facts.get("letterboxd")]
-        _give(db, FILM, row, facts.get("imdb") or described)
+        details = json.loads(text)
+        identity = [title_key(details["title"]), details.get("year"), details.get("tmdb"), details.get("letterboxd")]
+        _assign(db, FILM, row, details.get("imdb") or identity)
     columns = "id, film, date, stars, note, source, edited"
-    query = f"SELECT {columns} FROM viewings WHERE film {among} AND {without_id(VIEWING)}"
+    query = f"SELECT {columns} FROM viewings WHERE film {selected} AND {without_id(VIEWING)}"
     for row, film, day, stars, note, source, is_edited in db.execute(query, values).fetchall():
         if source is None:
-            particulars = [day, stars, note, row]
+            identity = [day, stars, note, row]
         else:
             # An imported viewing whose date was corrected here is still the one that another machine imported.
             claim = _imported_as(db, film, row, ViewingClaim) if is_edited else None
-            particulars = [(claim.date if claim else day) or note]
-        _give(db, VIEWING, row, [of(db, FILM, film).uid, *particulars], film)
+            identity = [(claim.date if claim else day) or note]
+        _assign(db, VIEWING, row, [get(db, FILM, film).uid, *identity], film)
 
 
-def _give(db: Connection, kind: str, row: int, seed: object, film: int | None = None) -> None:
-    uids = (digest(kind, seed, turn) for turn in count())
-    name(db, kind, row, next(uid for uid in uids if row_of(db, kind, uid, film) is None))
+def _assign(db: Connection, kind: str, row: int, seed: object, film: int | None = None) -> None:
+    uids = (digest(kind, seed, attempt) for attempt in count())
+    set_id(db, kind, row, next(uid for uid in uids if row_of(db, kind, uid, film) is None))
 
 
 def _imported_as(db: Connection, film: int | None, target: int, kind: type[EntryType]) -> EntryType | None:

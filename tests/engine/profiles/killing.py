@@ -14,7 +14,7 @@ from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.store import schema
-from engine.profiles.store.database import check_whole, connect
+from engine.profiles.store.database import check_integrity, connect
 from engine.profiles.viewing import Viewing
 from engine.recommend.recommender import Methods
 from tests.support import Diarist, bring
@@ -38,7 +38,7 @@ def opened():
 def state():
     """The profile's contents. Opening it rolls back what a kill left half done."""
     with closing(ProfileManager(home).open()) as profile:
-        check_whole(profile.db, profile.path)
+        check_integrity(profile.db, profile.path)
         profile.refresh()
         return [
             (each.film.title, each.stars, each.wanted, [one.note for one in each.viewings])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.profiles.store.names import new_file
+from engine.profiles.store.names import path_for_name
 from engine.session.erasing import Erasure
 from tests.engine.sync.machines import settle
 from tests.engine.sync.test_erasing import unpacked
@@ -36,7 +36,7 @@ def laptop(machine):
     laptop = machine()
     shutil.copytree(FIXTURE / "folder", laptop.folder)
     laptop.close()
-    shutil.copy(FIXTURE / "laptop.sqlite", new_file(laptop.home, "default"))
+    shutil.copy(FIXTURE / "laptop.sqlite", path_for_name(laptop.home, "default"))
     membership = [str(laptop.folder / "diary-default"), LAPTOP_ID, laptop.home.folder.stat().st_ino, None]
     laptop.home.remember_personal("sync", {"default": membership})
     laptop.reopen()

@@ -17,9 +17,9 @@ from engine.errors import MatineeError
 from engine.home import replacing
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.store import profile as profile_module
-from engine.profiles.store.backup_schedule import DAY, PATIENCE
+from engine.profiles.store.backup_schedule import BACKUP_DELAY, DAY
 from engine.profiles.store.backups import KEPT, Backups
-from engine.profiles.store.database import address
+from engine.profiles.store.database import file_uri
 from engine.profiles.store.profile import summarize_profile
 from tests.engine.profiles.windows import window
 from tests.support import ROOT, bring, films
@@ -77,9 +77,9 @@ def test_an_idle_app_backs_up_changes_that_have_waited_and_only_once(diarist, ho
     rate(diarist, "alien")
     diarist.profile.back_up_if_due()
     assert reasons(home) == ["daily"]
-    later(PATIENCE + 1)
+    later(BACKUP_DELAY + 1)
     diarist.profile.back_up_if_due()
-    later(PATIENCE + 1)
+    later(BACKUP_DELAY + 1)
     diarist.profile.back_up_if_due()
     diarist.profile.back_up_changes()
     assert reasons(home) == ["daily", "latest"]
@@ -97,7 +97,7 @@ def test_the_next_launch_backs_up_what_a_killed_one_did_not(diarist, home, start
 
 
 def test_a_large_profile_goes_on_changing_while_its_backup_is_written(diarist, home, monkeypatch):
-    monkeypatch.setattr(profile_module, "QUICK_TO_COPY", 0)
+    monkeypatch.setattr(profile_module, "MAX_FILMS_TO_WAIT_FOR", 0)
     disk_answers, fsync = threading.Event(), os.fsync
     monkeypatch.setattr(os, "fsync", lambda handle: disk_answers.wait(20) and fsync(handle))
     rate(diarist, "heat")
@@ -123,7 +123,7 @@ def test_a_failed_backup_is_told_and_rests_and_is_made_up_for(diarist, home, mon
     assert (sum(tries), len(films(diarist)), list(home.backups.rglob("*.draft"))) == (1, 3, [])
     assert "is saved, but there is no backup" in diarist.profile.backup_error
     assert "No space left" in diarist.profile.backup_error
-    later(PATIENCE + 1)
+    later(BACKUP_DELAY + 1)
     diarist.profile.back_up_if_due()
     diarist.profile.back_up_changes()
     assert (reasons(home), diarist.profile.backup_error) == (["daily", "latest"], "")
@@ -207,8 +207,8 @@ def test_a_replaced_file_is_synced_before_its_rename_and_its_folder_after(tmp_pa
 
 
 def test_a_network_share_is_addressed_as_sqlite_wants():
-    assert address(PureWindowsPath(r"\\server\share\a b#.sqlite")) == "file:////server/share/a%20b%23.sqlite?mode=rw"
-    assert address(PureWindowsPath(r"C:\data\a.sqlite")) == "file:///C:/data/a.sqlite?mode=rw"
+    assert file_uri(PureWindowsPath(r"\\server\share\a b#.sqlite")) == "file:////server/share/a%20b%23.sqlite?mode=rw"
+    assert file_uri(PureWindowsPath(r"C:\data\a.sqlite")) == "file:///C:/data/a.sqlite?mode=rw"
 
 
 def test_no_statement_needs_the_returning_clause_that_sqlite_3_34_lacks():

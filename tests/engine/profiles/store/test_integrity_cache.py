@@ -14,11 +14,11 @@ from engine.profiles.store.backup_schedule import DAY
 @pytest.fixture
 def checks(run, monkeypatch):
     """What has been checked since a first command on a profile that counts as large."""
-    monkeypatch.setattr(integrity_cache, "QUICK_TO_CHECK", 0)
+    monkeypatch.setattr(integrity_cache, "MIN_CACHED_BYTES", 0)
     run("log", "alien", "--note", "words " * 3000)
-    made, check = [], profile.check_whole
-    monkeypatch.setattr(profile, "check_whole", lambda *what: made.append("profile") or check(*what))
-    monkeypatch.setattr(backups, "check_whole", lambda *what: made.append("copy") or check(*what))
+    made, check = [], profile.check_integrity
+    monkeypatch.setattr(profile, "check_integrity", lambda *what: made.append("profile") or check(*what))
+    monkeypatch.setattr(backups, "check_integrity", lambda *what: made.append("copy") or check(*what))
     return made
 
 
