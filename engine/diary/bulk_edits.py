@@ -11,7 +11,7 @@ from engine.diary.bulk_plan import BulkPlan, PlanWording, Selection
 from engine.diary.collections import BuiltInCollection
 from engine.errors import MatineeError
 from engine.profiles.records import FilmList
-from engine.profiles.store import bulk_writes, list_writes
+from engine.profiles.store import writes
 from engine.query.model import Query
 from engine.recommend.filters import Filters
 from engine.state.diary_filter import matching_positions, matching_viewings
@@ -74,7 +74,7 @@ class BulkEdits:
     def mark(self, mark: str, on: bool, selection: Selection) -> BulkPlan:
         """Set or clear "seen", "liked", "hidden" or "wanted"."""
         films = selection.films[self._marked(mark, selection, on=on) != on]
-        write = partial(bulk_writes.mark, films=films.tolist(), name=mark, on=on)
+        write = partial(writes.mark, films=films.tolist(), name=mark, on=on)
         explanation = _unchanged_note(selection, films)
         if mark == "seen" and not on:
             explanation = "A film with a rating or a viewing still counts as seen."
@@ -96,7 +96,7 @@ class BulkEdits:
         films = selection.films[~np.isin(selection.films, list(found.items) if found else [])]
 
         def write(db: Connection) -> None:
-            bulk_writes.add_to_list(db, films.tolist(), found.id if found else list_writes.add_list(db, name.strip()))
+            writes.add_all_to_list(db, films.tolist(), found.id if found else writes.add_list(db, name.strip()))
 
         wording = PlanWording("Add", "Added", f"{{}} to “{found.name if found else name.strip()}”")
         explanation = _unchanged_note(selection, films) if found else "The list is new."
@@ -112,12 +112,12 @@ class BulkEdits:
 
     def remove_from_list(self, film_list: FilmList, selection: Selection) -> BulkPlan:
         films = selection.films[np.isin(selection.films, list(film_list.items))]
-        write = partial(bulk_writes.remove_from_list, films=films.tolist(), film_list=film_list.id)
+        write = partial(writes.remove_from_list, films=films.tolist(), film_list=film_list.id)
         wording = PlanWording("Take", "Took", f"{{}} off “{film_list.name}”")
         return BulkPlan(self._state, wording, write, ids=films, noun="film", interpretation=selection.interpretation)
 
     def delete_viewings(self, selection: Selection) -> BulkPlan:
-        write = partial(bulk_writes.delete_viewings, viewings=selection.viewings.tolist())
+        write = partial(writes.delete_viewings, viewings=selection.viewings.tolist())
         wording, explanation = (
             PlanWording("Delete", "Deleted"),
             "Their notes and tags go too. The films keep their ratings.",
@@ -139,7 +139,7 @@ class BulkEdits:
         positions = positions[(history.seen | history.liked)[positions]]
         films = self._state.records.ids[positions]
         own = films[history.films.row[positions] < 0]
-        write = partial(bulk_writes.forget, films=films.tolist(), own=own.tolist())
+        write = partial(writes.forget, films=films.tolist(), own=own.tolist())
         viewings = counted(len(self.select_films(films).viewings), "viewing")
         explanation = f"Their ratings and likes go, and {viewings} with their notes." if len(films) else ""
         wording = PlanWording("Delete", "Deleted", "{} from the diary")

@@ -10,7 +10,7 @@ import numpy as np
 from engine.catalogue.traits import Array
 from engine.diary.bulk_plan import BulkPlan, PlanWording, Selection
 from engine.errors import MatineeError
-from engine.profiles.store import bulk_writes
+from engine.profiles.store import writes
 from engine.state.session_state import SessionState
 from engine.text import counted, storable, typed_tags
 
@@ -100,11 +100,11 @@ class Tags:
         self,
         wording: PlanWording,
         viewings: Array,
-        change: bulk_writes.Retag,
+        change: writes.Retag,
         explanation: str,
         selection: Selection | None = None,
     ) -> BulkPlan:
-        write = partial(bulk_writes.retag, viewings=viewings.tolist(), change=change)
+        write = partial(writes.retag, viewings=viewings.tolist(), change=change)
         interpretation = selection.interpretation if selection else ""
         return BulkPlan(
             self._state,

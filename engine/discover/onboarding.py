@@ -1,8 +1,9 @@
 """A newcomer's first minute: a few picked clusters, then a run of questions that each answer steers."""
 
+import json
+
 from engine.catalogue.film import Film
 from engine.discover.recommendations import Recommendations
-from engine.profiles.editing.first_picks import first_picks, keep_first_picks
 from engine.recommend.filters import EVERYTHING, Filters, FineKey
 from engine.state.session_state import SessionState
 from engine.state.values import MIN_SEEN_FILMS
@@ -10,12 +11,15 @@ from engine.state.values import MIN_SEEN_FILMS
 GOOD_START = 10
 # One question in so many looks outside the picked clusters, where there may be more to like.
 _LOOK_OUTSIDE_EVERY = 3
+# The profile's meta key for the picked clusters: by name, the IMDb ids of some films that are typical of each.
+_PICKS = "first picks"
 
 
 class Onboarding:
     def __init__(self, state: SessionState) -> None:
         self._state, self._recommendations = state, Recommendations(state)
-        self._picked = [FineKey(name, tuple(ids)) for name, ids in first_picks(state.profile).items()]
+        stored = json.loads(state.profile.meta(_PICKS) or "{}")
+        self._picked = [FineKey(name, tuple(ids)) for name, ids in stored.items()]
         self._asked: list[Film] = []
         self._skipped: list[Film] = []
 
@@ -36,7 +40,7 @@ class Onboarding:
     def toggle(self, key: FineKey) -> None:
         before = self.picked.fine
         picked = [each for each in before if each != key] if key in before else [*before, key]
-        keep_first_picks(self._state.profile, dict(picked))
+        self._state.profile.set_meta(_PICKS, json.dumps(dict(picked)))
         self._picked = picked
 
     def questions(self) -> list[Film]:

@@ -1,9 +1,10 @@
 """What a profile holds, as values."""
 
 import json
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.catalogue.film import Film
@@ -111,3 +112,18 @@ def film_from_details(details: dict[str, Any]) -> Film:
 
 def details_json(film: Film) -> str:
     return as_json(details_of(film))
+
+
+def with_details_from(film: Film, other: Film) -> Film:
+    """`film`, with whatever only `other` knows filled in."""
+    gaps = {name: value for name in DETAILS if not getattr(film, name) and (value := getattr(other, name))}
+    if film.movielens or not other.movielens:
+        gaps.pop("edition", None)
+    elif "movielens" in gaps:
+        gaps["edition"] = other.edition
+    return replace(film, **gaps) if gaps else film
+
+
+def list_name_key(name: str) -> str:
+    """The same for any two ways of typing one name."""
+    return unicodedata.normalize("NFC", name.strip()).casefold()

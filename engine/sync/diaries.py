@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from engine.profiles.records import film_from_details
+from engine.profiles.replica.differences import Difference, compare
 from engine.profiles.replica.entries import Entries
-from engine.profiles.replica.replica import Difference, compare
 from engine.profiles.replica.shards import split_documents
 from engine.profiles.replica.versions import merge_packed, unpacked
 from engine.profiles.store.schema import FILM, VIEWING

@@ -6,7 +6,7 @@ A kill at any point loses nothing: documents are stored before they are sent, an
 import os
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -17,13 +17,12 @@ from engine.errors import MatineeError
 from engine.home import Home, saving
 from engine.profiles.linking.links import Links
 from engine.profiles.replica import progress
-from engine.profiles.replica.entries import Entries
-from engine.profiles.replica.replica import Difference, Replica, captured, compare
-from engine.profiles.replica.shards import SHARDS, Shards, split_documents
-from engine.profiles.replica.versions import merge_packed, merged, packed, unpacked
-from engine.profiles.store.journal import SYNCED, Change
+from engine.profiles.replica.capture import capture
+from engine.profiles.replica.shards import SHARDS, Shards
+from engine.profiles.replica.versions import merge_packed
+from engine.profiles.store.journal import SYNCED
 from engine.profiles.store.profile import Profile
-from engine.sync import duplicates, files, summary
+from engine.sync import files, summary
 from engine.sync.membership import (
     OTHER_DIARY,
     Membership,
@@ -33,6 +32,7 @@ from engine.sync.membership import (
     remember,
     signature,
 )
+from engine.sync.merging import merge_documents, new_documents
 
 # A sync that changes more films than this is backed up first.
 BACK_UP_ABOVE = 50
@@ -69,7 +69,7 @@ class Exchange:
         self._met_other_diary = False
 
     def join(self, member: Membership, *, from_scratch: bool, is_merge: bool) -> ExchangeResult:
-        """`from_scratch` forgets all that earlier syncing recorded, so that no deletion on either side reaches the other.
+        """`from_scratch` forgets all earlier syncing, so that no deletion on either side reaches the other.
 
         `is_merge` is False if the profile only follows its diary to another folder.
         """
@@ -77,18 +77,6 @@ class Exchange:
             # With no published name, every file is written with its new header.
             self._reset(member._replace(published_name=""), from_scratch=from_scratch, forget_machines=True)
             return self._run(is_join=is_merge, is_first=from_scratch)
-
-    def rehearse_join(self, theirs: dict[str, str], *, from_scratch: bool) -> tuple[list[Difference], list[Difference]]:
-        """What joining would change here, and in the diary with those documents."""
-        db = self._profile.db
-        db.execute("PRAGMA cache_spill = OFF")
-        with self._profile.dry_run():
-            if from_scratch:
-                db.execute("DELETE FROM replica")
-            ours = captured(db)
-            self._merge(theirs, is_first=from_scratch)
-            both = captured(db)
-        return summary.paired(compare(ours, both)), summary.paired(compare(theirs, both))
 
     def run(self, *, keep: Keep | None = None) -> ExchangeResult:
         """`keep` ends a pause."""
@@ -104,20 +92,6 @@ class Exchange:
                     was_undone = progress.undone(self._profile.db, progress.read(self._profile.db).joins)
                 self._reset(member, from_scratch=bool(was_undone) and keep == "all")
             return self._run(keep_this=keep == "this" and was_restored)
-
-    def losses(self, member: Membership) -> list[str]:
-        """What keeping this machine's diary would take from the others, as far as their files show."""
-        profile = self._profile
-        with profile.reading():
-            theirs = Shards(profile.db).texts()
-        if profile.meta("restored") != member.restored:
-            for name in list_files(member.place):
-                with suppress(OSError, files.UnreadableFileError):
-                    file = files.read(Path(member.place, name))
-                    if set(file.header.diary_ids) & set(member.diary_ids):
-                        merge_packed(theirs, self._new_documents(file.documents, None)[0])
-        with profile.dry_run():
-            return summary.describe(compare(theirs, captured(profile.db)))
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
@@ -167,14 +141,14 @@ class Exchange:
                 break
             # Another machine has merged a second diary with this one, so that diary's files count now.
             state.files = {name: known for name, known in state.files.items() if name not in state.problems}
-        if self._news:
-            self._receive(is_join=is_join, is_first=is_first, keep_this=keep_this)
+        if self._links and self._news:
+            self._receive(self._links, is_join=is_join, is_first=is_first, keep_this=keep_this)
             self._capture()
         return ExchangeResult(self._label, self._received, self._send(present), self._notices, self._met_other_diary)
 
     def _capture(self) -> None:
         with self._profile.writing():
-            Replica(self._profile.db).capture()
+            capture(self._profile.db)
 
     def _read(self, name: str, as_listed: str, *, is_known: bool) -> None:
         state, member = self._state, self._member
@@ -182,10 +156,11 @@ class Exchange:
         state.problems.pop(name, None)
         try:
             header, documents = files.read(Path(member.place, name))
-            if not is_own and not set(header.diary_ids) & set(member.diary_ids):
+            if not is_own and not member.is_same_diary(header.diary_ids):
                 self._met_other_diary = True
                 raise files.UnreadableFileError(OTHER_DIARY)
-            news, is_same = self._new_documents(documents, int(Path(name).stem) if is_own else None)
+            is_same = is_own and documents == self._stored_shard(int(Path(name).stem))
+            news = {} if is_same else new_documents(self._profile, documents, checked=self._news)
         except OSError as error:
             state.problems[name] = f"cannot be read ({error.strerror or error})"
             return
@@ -216,27 +191,11 @@ class Exchange:
             self._senders[header.machine] = header.host
         merge_packed(self._news, news)
 
-    def _new_documents(self, documents: bytes, own_shard: int | None) -> tuple[dict[str, str], bool]:
-        """The documents that add something, and whether the file is identical to the stored shard."""
-        profile, news = self._profile, {}
-        with profile.reading():
-            shards, entries = Shards(profile.db), Entries(profile.db)
-            if own_shard is not None and shards.stored(own_shard) == documents:
-                return {}, True
-            with files.parsing():
-                theirs = split_documents(documents)
-                ours = {key: shards.text(key) for key in theirs}
-        with files.parsing():
-            for key, text in theirs.items():
-                if text not in (ours[key], self._news.get(key)):
-                    entries.check(key, document := unpacked(text))
-                    if packed(merged(unpacked(ours[key]), document)) == ours[key]:
-                        continue
-                if text != ours[key]:
-                    news[key] = text
-        return news, False
+    def _stored_shard(self, shard: int) -> bytes:
+        with self._profile.reading():
+            return Shards(self._profile.db).stored(shard)
 
-    def _receive(self, *, is_join: bool, is_first: bool, keep_this: bool) -> None:
+    def _receive(self, links: Links, *, is_join: bool, is_first: bool, keep_this: bool) -> None:
         profile, state = self._profile, self._state
         if is_join or len(self._news) > BACK_UP_ABOVE:
             profile.back_up("sync")
@@ -245,37 +204,24 @@ class Exchange:
         hosts = [files.machine_name(), *state.hosts.values()]
         senders = [f"{host} ({each})" if hosts.count(host) > 1 else host for each, host in self._senders.items()]
         label = f"{SYNCED}{' and '.join(sorted(senders))}"
-        with profile.change(label, bulk=True):
+        with profile.change(label, bulk=True) as change:
             db = profile.db
-            (change,) = db.execute("SELECT change FROM recording").fetchone()
-            differences = summary.paired(self._merge(self._news, is_first=is_first))
-            is_change = db.execute("SELECT 1 FROM steps WHERE change = ?", (change,)).fetchone()
+            differences = summary.paired(merge_documents(profile, links, self._news, is_first=is_first))
+            is_change = profile.journal.has_steps(change)
             if is_change and not keep_this:
                 self._label, self._received = label, summary.describe(differences)
-                state.change, state.label, state.received_at = change, label, time.time()
+                state.change, state.label, state.received_at = change.id, label, time.time()
                 state.received = summary.shortened(self._received, _MAX_LINES_STORED)
-                state.joins += [change] * is_join
+                if is_join:
+                    state.joins.append(change.id)
                 progress.save(db, replace(state, files=progress.read(db).files))
         if is_change and keep_this:
-            profile.reverse_sync(Change(change, label, bulk=True))
+            profile.reverse_sync(change)
         elif (removed := summary.count_changes(differences, removed=True)).total() >= MANY_REMOVED:
             self._notices.append(
                 f"The sync removed {summary.describe_counts(removed)}. To get them back, run "
                 "`matinee sync --undo`, or press Ctrl+Y in the app."
             )
-
-    def _merge(self, documents: dict[str, str], *, is_first: bool) -> list[Difference]:
-        assert self._links is not None
-        profile, replica = self._profile, Replica(self._profile.db)
-        replica.capture()
-        replica.take(((key, unpacked(text)) for key, text in documents.items()), is_first=is_first)
-        duplicates.drop_repeated_texts(profile.db, replica.text_conflicts)
-        if replica.same_day_viewings:
-            duplicates.join_viewings(profile, replica.same_day_viewings)
-        if replica.new_films:
-            duplicates.join_films(profile, self._links, replica.new_films)
-        duplicates.rename_clashing_lists(profile.db)
-        return replica.differences
 
     def _send(self, present: dict[str, str]) -> bool:
         profile, state, member = self._profile, self._state, self._member
@@ -291,9 +237,7 @@ class Exchange:
             name = member.file_name(shard)
             # A file that another program has written is not replaced until it has been read.
             if name not in present or ((changes or name in self._stale) and state.files.get(name) == present[name]):
-                with profile.reading():
-                    documents = Shards(profile.db).stored(shard)
-                files.write(path := Path(member.place, name), header, documents)
+                files.write(path := Path(member.place, name), header, self._stored_shard(shard))
                 with saving(path):
                     state.files[name], sent[shard] = signature(path.stat()), changes
         with profile.writing():

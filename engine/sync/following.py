@@ -20,12 +20,13 @@ _SETTING, _HOUR = "follow", 3600
 
 class Followed(NamedTuple):
     member: str
-    checked_at: float  # when the feed was last asked for, in seconds since 1970
+    checked_at: float  # in seconds since 1970
     # A checksum of each entry seen so far. Only other entries are imported, so what was undone stays undone.
     entries: list[str]
 
     def __str__(self) -> str:
-        return f"Following {self.member} on Letterboxd, last checked {datetime.fromtimestamp(self.checked_at):%Y-%m-%d %H:%M}."
+        when = datetime.fromtimestamp(self.checked_at)
+        return f"Following {self.member} on Letterboxd, last checked {when:%Y-%m-%d %H:%M}."
 
 
 class FeedNews(NamedTuple):

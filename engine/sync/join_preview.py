@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.errors import MatineeError
-from engine.profiles.replica.replica import Difference
+from engine.profiles.replica.differences import Difference
 from engine.profiles.store.schema import VIEWING
 from engine.sync import summary
 from engine.sync.diaries import FolderDiary

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from engine.errors import MatineeError
 from engine.home import Home
+from engine.profiles.linking.links import Links
 from engine.profiles.manage.profile_manager import DEFAULT
 from engine.profiles.replica.entries import Entries
 from engine.profiles.store import stable_ids
@@ -15,11 +16,13 @@ from engine.sync.diaries import FolderDiary, diaries_in
 from engine.sync.exchange import Exchange, ExchangeResult, new_id
 from engine.sync.join_preview import DiaryChoice, JoinPlan, diary_named
 from engine.sync.membership import NO_DIARY_ID, Membership, former_membership, membership
+from engine.sync.previews import preview_join
 
 
 class Joiner:
-    def __init__(self, home: Home, profile: Profile, exchange: Exchange) -> None:
-        self._home, self._profile, self._exchange = home, profile, exchange
+    def __init__(self, home: Home, profile: Profile, links: Links) -> None:
+        self._home, self._profile, self._links = home, profile, links
+        self._exchange = Exchange(home, profile, links)
         self._member, self._former = membership(home, profile.name), former_membership(home, profile.name)
 
     def plan(self, folder: Path, *, name: str | None, separate: bool, can_choose: bool) -> JoinPlan | DiaryChoice:
@@ -70,7 +73,7 @@ class Joiner:
                 f"`--diary '{name_from_path(place)}'`."
             )
         with self._profile.reading():
-            viewing_ids = stable_ids.viewing_rows(self._profile.db) if plan.possible_doubles else {}
+            viewing_ids = stable_ids.rows_by_id(self._profile.db, VIEWING) if plan.possible_doubles else {}
         done.notices.extend(plan.advice_on_doubles({VIEWING + uid: row for uid, row in viewing_ids.items()}))
         return done
 
@@ -107,7 +110,9 @@ class Joiner:
         plan = JoinPlan(folder, diary, must_ask=bool(size and diary.missing_files), size_here=size)
         if not (size and diary.size):
             return plan
-        here, there = self._exchange.rehearse_join(diary.documents, from_scratch=self._starts_from_scratch(diary))
+        here, there = preview_join(
+            self._profile, self._links, diary.documents, from_scratch=self._starts_from_scratch(diary)
+        )
         differ = summary.describe(here) or summary.describe(there)
         return plan._replace(must_ask=plan.must_ask or bool(differ), here=tuple(here), there=tuple(there))
 

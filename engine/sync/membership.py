@@ -1,6 +1,7 @@
 """Which folder a profile has joined, and whether there is anything to do. An idle sync loads nothing else."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -36,6 +37,9 @@ class Membership(NamedTuple):
     @property
     def folder(self) -> Path:
         return Path(self.place).parent
+
+    def is_same_diary(self, diary_ids: Iterable[str]) -> bool:
+        return not set(self.diary_ids).isdisjoint(diary_ids)
 
     def file_name(self, shard: int) -> str:
         return f"{self.machine}/{shard:02}{ENDING}"

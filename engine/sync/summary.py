@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
 
 from engine.profiles.records import TEXT_COLUMNS, film_from_details
+from engine.profiles.replica.differences import Difference
 from engine.profiles.replica.entries import ITEM, TABLES
-from engine.profiles.replica.replica import Difference
 from engine.profiles.replica.versions import ORDER, TAG, TAGS, Values
 from engine.profiles.store.schema import FILM, LIST, VIEWING
 from engine.stars import drawn

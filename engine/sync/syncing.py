@@ -28,9 +28,9 @@ from engine.sync.membership import (
 from engine.text import counted
 
 if TYPE_CHECKING:
-    from engine.sync.exchange import Exchange, ExchangeResult, Keep
+    from engine.sync.exchange import ExchangeResult, Keep
     from engine.sync.join_preview import DiaryChoice, JoinPlan
-    from engine.sync.reversal import SyncReversal
+    from engine.sync.previews import SyncReversal
 
 _Result = TypeVar("_Result")
 
@@ -94,13 +94,13 @@ class Syncing:
         """What joining the folder would do. Nothing is written. See `Joiner.plan`."""
         from engine.sync.joiner import Joiner
 
-        joiner = Joiner(self._home, self._profile, self._exchange())
+        joiner = Joiner(self._home, self._profile, self._links())
         return joiner.plan(folder.expanduser().absolute(), name=diary, separate=separate, can_choose=can_choose)
 
     def join(self, plan: JoinPlan) -> SyncResult:
         from engine.sync.joiner import Joiner
 
-        return self._result(Joiner(self._home, self._profile, self._exchange()).join(plan))
+        return self._result(Joiner(self._home, self._profile, self._links()).join(plan))
 
     def now(self, *, receive: bool = True, keep: Keep | None = None) -> SyncResult:
         """Without `receive` it only sends. `keep` says what to keep when syncing is paused."""
@@ -111,7 +111,9 @@ class Syncing:
             raise MatineeError("Syncing is not paused, so there is nothing to choose.")
         if not keep and not has_work(self._profile, member):
             return SyncResult(problems=self._problems())
-        done = self._exchange(receive=receive).run(keep=keep)
+        from engine.sync.exchange import Exchange
+
+        done = Exchange(self._home, self._profile, self._links() if receive else None).run(keep=keep)
         if done.met_other_diary and (merged := self._merge_other_diary(member.folder)):
             return merged._replace(
                 received=(*done.received, *merged.received), notices=(*done.notices, *merged.notices)
@@ -126,7 +128,7 @@ class Syncing:
         return self.join(plan) if isinstance(plan, JoinPlan) and not plan.must_ask and not plan.is_own else None
 
     def next_reversal(self) -> SyncReversal:
-        from engine.sync.reversal import latest_reversal
+        from engine.sync.previews import latest_reversal
 
         if reversal := latest_reversal(self._profile):
             return reversal
@@ -140,8 +142,10 @@ class Syncing:
 
     def losses(self) -> list[str]:
         """While syncing is paused: what `keep="this"` would change on the other machines, a line a film or list."""
+        from engine.sync.previews import preview_keeping_this
+
         member = membership(self._home, self._profile.name)
-        return self._exchange().losses(member) if member and self.status().paused else []
+        return preview_keeping_this(self._profile, member) if member and self.status().paused else []
 
     def try_now(self, *, receive: bool = True) -> SyncResult:
         """It never raises: a problem with the folder must not keep a person from using their diary."""
@@ -204,12 +208,8 @@ class Syncing:
 
         return run
 
-    def _exchange(self, *, receive: bool = True) -> Exchange:
-        from engine.sync.exchange import Exchange
-
-        return Exchange(
-            self._home, self._profile, Links(self._library, self._profile, stored=True) if receive else None
-        )
+    def _links(self) -> Links:
+        return Links(self._library, self._profile, stored=True)
 
     def _result(self, done: ExchangeResult) -> SyncResult:
         notices = (*done.notices, *filter(None, [self._profile.backup_error]))

@@ -9,7 +9,6 @@ import click
 from engine.errors import AmbiguousFileError, MatineeError
 from engine.home import Home
 from engine.profiles.manage.profile_manager import ProfileManager
-from engine.profiles.manage.stored_tags import stored_tags
 from engine.profiles.store.draft_rows import Draft
 from engine.profiles.viewing import FIELDS, YES, FieldType, ViewingField
 from engine.text import LONGEST_NOTE, one_line
@@ -38,7 +37,7 @@ def complete_tag(ctx: click.Context, param: click.Parameter, typed: str) -> list
     profile = ctx.params.get("profile") or ctx.find_root().params.get("profile")
     if profile_manager.names():
         with suppress(MatineeError), closing(profile_manager.open(profile)) as opened:
-            names = stored_tags(opened)
+            names = opened.stored_tags()
     return [one_line(name) for name in names if name.casefold().startswith(typed.casefold())]
 
 

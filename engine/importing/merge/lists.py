@@ -9,7 +9,7 @@ from engine.importing.merge.marks import merged_note
 from engine.importing.report import DiaryField, FieldChange, RowOutcome
 from engine.profiles.ledger.entries import ImportedList, ListClaim, NoteClaim
 from engine.profiles.ledger.storage import Ledger
-from engine.profiles.store import list_writes, stable_ids
+from engine.profiles.store import stable_ids, writes
 from engine.profiles.store.profile import Profile
 from engine.profiles.store.schema import LIST
 
@@ -46,7 +46,7 @@ class ListMerger:
         elif not earlier or self._batch.answers.restore_deleted:
             if name.casefold() not in self._by_name:
                 is_ranked = name in self._batch.ranked_lists
-                self._by_name[name.casefold()] = list_writes.add_list(self._db, name, description, ranked=is_ranked)
+                self._by_name[name.casefold()] = writes.add_list(self._db, name, description, ranked=is_ranked)
             self.ids[name] = self._by_name[name.casefold()]
             if earlier:
                 self._ledger.remove(earlier)
@@ -73,7 +73,7 @@ class ListMerger:
 
     def save(self) -> None:
         for item in sorted(self._items):
-            list_writes.add_to_list(self._db, item.film_list, item.film, item.note)
+            writes.add_to_list(self._db, item.film_list, item.film, item.note)
         for name, exported in self._batch.list_ids.items():
             if name in self.ids and self.ids[name] not in self._present:
                 stable_ids.adopt(self._db, LIST, self.ids[name], exported)

@@ -17,10 +17,9 @@ from engine.profiles.ledger.entries import FilmName, RatingClaim
 from engine.profiles.ledger.rows import LedgerRow
 from engine.profiles.ledger.storage import Ledger
 from engine.profiles.linking.linked_profile import LinkedProfile
-from engine.profiles.records import KEEP_OWN, Record, have_different_ids
+from engine.profiles.records import KEEP_OWN, Record, have_different_ids, with_details_from
 from engine.profiles.store import stable_ids
 from engine.profiles.store.schema import FILM
-from engine.profiles.store.writes import with_details_from
 
 _Key = tuple[Any, ...]
 _FEATURE_MINUTES, _SIMILAR_TITLE = 60, 80

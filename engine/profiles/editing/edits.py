@@ -13,7 +13,7 @@ from engine.errors import MatineeError
 from engine.profiles.editing.list_edits import ListEdits
 from engine.profiles.linking.linked_profile import LinkedProfile
 from engine.profiles.records import KEEP_OWN, Record, details_json
-from engine.profiles.store import bulk_writes, writes
+from engine.profiles.store import joins, writes
 from engine.profiles.viewing import Viewing, with_edit
 from engine.stars import drawn
 from engine.text import counted
@@ -106,7 +106,7 @@ class Edits(ListEdits):
         if self.stored(film) is None:
             raise MatineeError(f"{film.label} is not in your diary.")
         with self._changing(film, label := f"Deleted {film.label} from the diary") as record:
-            bulk_writes.forget(self._db, [record.id], own=[record.id] if film.row is None else [])
+            writes.forget(self._db, [record.id], own=[record.id] if film.row is None else [])
         return label
 
     def correct(self, film: Film, intended: Film | None) -> str:
@@ -131,7 +131,7 @@ class Edits(ListEdits):
     def _correct(self, record: Record, intended: Film | None) -> None:
         existing = self._linked.record(intended) if intended else None
         if existing and existing.id != record.id:
-            writes.join(self._db, existing, record)
+            joins.join_records(self._db, existing, record)
         else:
             writes.set_film(self._db, record.id, correction=details_json(intended or KEEP_OWN))
 

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
-from engine.profiles.records import FilmList, Record
-from engine.profiles.store import list_writes
+from engine.profiles.records import FilmList, Record, list_name_key
+from engine.profiles.store import writes
 from engine.profiles.store.profile import Profile
 from engine.text import LONGEST_NOTE, storable
 
@@ -22,12 +22,12 @@ class ListEdits(ABC):
         """The film's record, made now if there is none."""
 
     def find_list(self, name: str) -> FilmList | None:
-        wanted = list_writes.name_key(name)
-        return next((each for each in self._profile.lists.values() if list_writes.name_key(each.name) == wanted), None)
+        wanted = list_name_key(name)
+        return next((each for each in self._profile.lists.values() if list_name_key(each.name) == wanted), None)
 
     def add_list(self, name: str, description: str = "", *, ranked: bool = False) -> str:
         with self._profile.change(label := f"Made the list “{name.strip()}”"):
-            list_writes.add_list(self._profile.db, self._unused_name(name), description, ranked=ranked)
+            writes.add_list(self._profile.db, self._unused_name(name), description, ranked=ranked)
         return label
 
     def edit_list(
@@ -69,10 +69,10 @@ class ListEdits(ABC):
         label = f"Added {film.label} to {f'“{known.name}”' if known else f'the new list “{name.strip()}”'}"
         with self._profile.change(label):
             db, record, found = self._profile.db, self._record(film), self.find_list(name)
-            number = found.id if found else list_writes.add_list(db, self._unused_name(name))
-            list_writes.add_to_list(db, number, record.id, storable(note, "note", LONGEST_NOTE))
+            number = found.id if found else writes.add_list(db, self._unused_name(name))
+            writes.add_to_list(db, number, record.id, storable(note, "note", LONGEST_NOTE))
             if position is not None:
-                list_writes.move(db, number, record.id, position)
+                writes.move_in_list(db, number, record.id, position)
         if found and record.id in found.items and not note and position is None:
             return f"{film.label} is on “{found.name}” already"
         return label
@@ -85,7 +85,7 @@ class ListEdits(ABC):
     def move_in_list(self, film: Film, film_list: FilmList, position: int) -> str:
         label = f"Moved {film.label} to number {position:,} in “{film_list.name}”"
         with self._changing_item(film, film_list, label) as record:
-            list_writes.move(self._profile.db, film_list.id, record.id, position)
+            writes.move_in_list(self._profile.db, film_list.id, record.id, position)
         return label
 
     def note_in_list(self, film: Film, film_list: FilmList, note: str) -> str:

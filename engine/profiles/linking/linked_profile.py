@@ -7,9 +7,8 @@ from typing import NamedTuple
 from engine.catalogue.film import Film
 from engine.library.library import Library
 from engine.profiles.linking.links import Links
-from engine.profiles.records import Record
+from engine.profiles.records import Record, with_details_from
 from engine.profiles.store.profile import Profile
-from engine.profiles.store.writes import with_details_from
 
 
 class _CachedFilm(NamedTuple):

@@ -8,7 +8,7 @@ from contextlib import suppress
 from engine.catalogue.match import RULES, Match
 from engine.library.library import Library
 from engine.profiles.records import KEEP_OWN, Record
-from engine.profiles.store.database import NotSavedError
+from engine.profiles.store.database import NotSavedError, write_meta
 from engine.profiles.store.profile import Profile
 
 _NO_OTHERS = "[]"
@@ -57,7 +57,7 @@ class Links:
             return
         with suppress(NotSavedError), profile.writing():
             profile.db.execute("DELETE FROM links WHERE library != ?", (self._library,))
-            profile.db.execute("REPLACE INTO meta VALUES ('library', ?)", (self._library,))
+            write_meta(profile.db, "library", self._library)
 
     def store(self, matches: dict[int, Match]) -> None:
         """Call inside a transaction."""

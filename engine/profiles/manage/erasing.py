@@ -10,7 +10,7 @@ from engine.profiles.ledger.storage import migrate_all
 from engine.profiles.manage.draft_erasing import clean_drafts
 from engine.profiles.manage.restoring import load_backup
 from engine.profiles.replica import progress
-from engine.profiles.replica.replica import Replica
+from engine.profiles.replica.capture import erase_deleted_text
 from engine.profiles.store import draft_rows
 from engine.profiles.store.backups import DELETION, Backups
 from engine.profiles.store.database import (
@@ -83,7 +83,7 @@ def _scrub(db: sqlite3.Connection, path: Path) -> None:
     db.execute("DELETE FROM changes")
     db.execute("UPDATE films SET wanted_note = '' WHERE NOT wanted")
     with transaction(db):
-        Replica(db).scrub()
+        erase_deleted_text(db)
     renew_token(db, "revision")
     # Deleted text lingers in the unused parts of pages until they are written afresh.
     db.execute("VACUUM")

@@ -21,6 +21,7 @@ from engine.profiles.store.database import (
 )
 from engine.profiles.store.names import find_name, known_files, path_for_name, valid_name
 from engine.profiles.store.profile import Profile, summarize_profile
+from engine.profiles.store.profile_file import ProfileFile
 
 # Restoring and erasing are imported when they are called for, to keep the launch quick.
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ class ProfileManager:
         backups = self._ensure_exists(name)
         return Profile(name, backups.profile_file, _connect(backups), backups, self.follow)
 
-    def follow(self, profile: Profile) -> str | None:
+    def follow(self, profile: ProfileFile) -> str | None:
         """Attach an open profile to its file after a rename or a restore, and return its name. None if it is gone."""
         names = self.names()
         name = next((name for name in names if profile.is_at(self._path(name))), None) or find_name(names, profile.name)

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, field
 from sqlite3 import Connection
 
-from engine.profiles.store.database import read_meta
+from engine.profiles.store.database import read_meta, write_meta
 
 _META = "sync"
 # These fields are stored under older names.
@@ -44,7 +44,7 @@ def read(db: Connection) -> SyncProgress:
 
 def save(db: Connection, progress: SyncProgress) -> None:
     stored = {_STORED_AS.get(name, name): value for name, value in vars(progress).items()}
-    db.execute("REPLACE INTO meta VALUES (?, ?)", (_META, json.dumps(stored)))
+    write_meta(db, _META, json.dumps(stored))
 
 
 def has_unsent(db: Connection) -> bool:

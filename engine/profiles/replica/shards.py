@@ -4,7 +4,8 @@ import zlib
 from collections.abc import Iterator
 from sqlite3 import Connection
 
-from engine.profiles.replica.versions import Document, packed, unpacked
+from engine.profiles.replica.entries import ITEM, LISTS
+from engine.profiles.replica.versions import NO_ENTRY, Document, DocumentEntry, packed, unpacked
 
 SHARDS = 64
 
@@ -26,6 +27,10 @@ class Shards:
         self._loaded: dict[int, dict[str, str]] = {}
         self._changed: set[int] = set()
 
+    def exist(self) -> bool:
+        """False until the first capture."""
+        return self._db.execute("SELECT 1 FROM replica").fetchone() is not None
+
     def stored(self, shard: int) -> bytes:
         found = self._db.execute("SELECT pages FROM replica WHERE shard = ?", (shard,)).fetchone()
         return zlib.decompress(found[0]) if found else b""
@@ -45,13 +50,26 @@ class Shards:
         for shard in range(SHARDS):
             yield from [key for key, text in self._documents(shard).items() if word in text]
 
+    def list_items(self, list_entry: str) -> list[DocumentEntry]:
+        """The entries of a list's items, which are in their films' documents. `list_entry` is the list's entry name."""
+        name = ITEM + list_entry[1:]
+        return [self.document(key).get(name, NO_ENTRY) for key in self.keys_containing(name)]
+
+    def has_unseen_items(self, list_entry: str, deletion: DocumentEntry) -> bool:
+        """Whether a list has a version of an item that the machine which deleted the list had not seen."""
+        seen = set(deletion.replaced)
+        return any(item.versions.keys() - seen for item in self.list_items(list_entry))
+
     def texts(self) -> dict[str, str]:
         """Every packed document, by its key."""
         return {key: text for shard in range(SHARDS) for key, text in self._documents(shard).items()}
 
-    def save(self, *also: int) -> None:
-        """`unsent` counts a shard's changes, so that one made while it is being sent still gets sent."""
-        for shard in self._changed.union(also):
+    def save(self, *, is_first: bool = False) -> None:
+        """Call when the documents match the rows. With `is_first`, a shard is stored even for an empty diary."""
+        if is_first:
+            self._changed.add(shard_of(LISTS))
+        # A shard's `unsent` counts its changes, so that one made while it is being sent still gets sent.
+        for shard in self._changed:
             text = "".join(f"{key} {document}\n" for key, document in sorted(self._documents(shard).items()))
             self._db.execute(
                 """INSERT INTO replica VALUES (?, 1, ?)
@@ -59,6 +77,7 @@ class Shards:
                 (shard, zlib.compress(text.encode(), 1)),
             )
         self._changed.clear()
+        self._db.execute("UPDATE lasting INDEXED BY lasting_unsent SET unsent = 0 WHERE unsent")
 
     def _documents(self, shard: int) -> dict[str, str]:
         if shard not in self._loaded:

@@ -136,6 +136,10 @@ def read_meta(db: sqlite3.Connection, name: str) -> str | None:
     return row[0] if row else None
 
 
+def write_meta(db: sqlite3.Connection, name: str, value: str) -> None:
+    db.execute("REPLACE INTO meta VALUES (?, ?)", (name, value))
+
+
 def renew_token(db: sqlite3.Connection, name: str) -> None:
     """Marks are random, not counted, so that a restored backup can never be mistaken for a later state."""
     db.execute("REPLACE INTO meta VALUES (?, lower(hex(randomblob(8))))", (name,))

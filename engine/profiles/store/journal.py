@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from engine.profiles.store.database import read_meta, renew_token
+from engine.profiles.store.database import read_meta, renew_token, write_meta
 from engine.profiles.store.replay import Row, Step, replay
 from engine.profiles.store.schema import CHANGED_WITH, UNDOABLE_TABLES
 
@@ -85,13 +85,16 @@ class Journal:
     def end(self, change: Change) -> bool:
         """Whether anything changed. An empty change leaves no trace. Neither it nor a sync ends what can be redone."""
         self._db.execute("DELETE FROM recording")
-        changed = self._db.execute("SELECT 1 FROM steps WHERE change = ? LIMIT 1", (change.id,)).fetchone()
+        changed = self.has_steps(change)
         self._keep_earlier_times(change)
         if not changed:
             self._db.execute("DELETE FROM changes WHERE id = ?", (change.id,))
         elif not change.is_sync:
             self._db.execute("DELETE FROM changes WHERE undone = 1")
-        return bool(changed)
+        return changed
+
+    def has_steps(self, change: Change) -> bool:
+        return self._db.execute("SELECT 1 FROM steps WHERE change = ? LIMIT 1", (change.id,)).fetchone() is not None
 
     def next(self, *, redo: bool) -> Change | None:
         """What undo, or redo, would act on."""
@@ -165,17 +168,14 @@ class Journal:
         after = read_meta(self._db, "revision") or ""
         # After a sync, undo and redo may have written to other rows than those that the steps name.
         if not self.syncs(after=change.id):
-            self._db.execute("REPLACE INTO meta VALUES ('last step', ?)", (f"{before} {after} {change.id}",))
+            write_meta(self._db, "last step", f"{before} {after} {change.id}")
         return after
 
     def films_touched_between(self, before: str, after: str) -> list[int] | None:
         """None unless the one revision led straight to the other."""
         revisions, _, number = (read_meta(self._db, "last step") or "").rpartition(" ")
-        return self._films_of(int(number)) if revisions == f"{before} {after}" and number.isdecimal() else None
+        return self.films_touched(int(number)) if revisions == f"{before} {after}" and number.isdecimal() else None
 
-    def films_touched(self, change: Change) -> list[int]:
-        return self._films_of(change.id)
-
-    def _films_of(self, change: int) -> list[int]:
+    def films_touched(self, change_id: int) -> list[int]:
         query = "SELECT DISTINCT film FROM steps WHERE change = ? AND film IS NOT NULL"
-        return [film for (film,) in self._db.execute(query, (change,))]
+        return [film for (film,) in self._db.execute(query, (change_id,))]

@@ -5,36 +5,26 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from sqlite3 import Connection
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from engine.errors import MatineeError
 from engine.profiles.records import FilmList
 from engine.profiles.store import draft_rows
-from engine.profiles.store.backup_schedule import BackupSchedule
 from engine.profiles.store.backups import Backups
 from engine.profiles.store.database import (
     DamagedProfileError,
     check_integrity,
     connect,
-    database_in_memory,
     read_meta,
     read_version,
-    transaction,
     translating_errors,
 )
-from engine.profiles.store.integrity_cache import IntegrityCache
-from engine.profiles.store.journal import SYNCED, Change, Journal
+from engine.profiles.store.journal import SYNCED, Change
+from engine.profiles.store.profile_file import ProfileFile
 from engine.profiles.store.rows import Records, checked_records, read_lists
 
 # Up to this many films, a backup is too quick to notice, and a change waits for the one that it starts.
 MAX_FILMS_TO_WAIT_FOR = 2000
-
-
-def _inode_of(path: Path) -> int | None:
-    try:
-        return path.stat().st_ino
-    except OSError:
-        return None
 
 
 class _Update(NamedTuple):
@@ -43,11 +33,8 @@ class _Update(NamedTuple):
     records: Records  # has those of the touched that are still there
 
 
-class Profile:
-    """`records` and `lists` only ever show what is on disk.
-
-    `follow` attaches the profile to its file again when another program has moved that, so `db` must not be kept.
-    """
+class Profile(ProfileFile):
+    """`records` and `lists` only ever show what has been committed to the file."""
 
     def __init__(
         self,
@@ -55,11 +42,9 @@ class Profile:
         path: Path,
         db: Connection,
         backups: Backups | None,
-        follow: Callable[["Profile"], object] | None = None,
+        follow: Callable[[ProfileFile], object] | None = None,
     ) -> None:
-        self._schedule = BackupSchedule(backups) if backups else None
-        self._follow = follow
-        self._use(name, path, db, backups)
+        super().__init__(name, path, db, backups, follow)
         # The changes made, undone or redone through this object, each with when. Undo reverses those without asking.
         self.made_here: dict[int, float] = {}
         # For `Drafts`: the stored rows that each of this window's forms has read or written.
@@ -70,42 +55,10 @@ class Profile:
         # Whether the last undo or redo left something alone, because another machine had changed it since.
         self.was_reversed_in_part = False
         self._restore_token: str | None = None
-        self._has_idled = False
         self.records = Records.empty(path)
         # It only grows: a record's id for each time that it was added, edited or removed, here or elsewhere.
         self.changed: list[int] = []
         self._lists: dict[int, FilmList] | None = None
-
-    @classmethod
-    def unsaved(cls, name: str) -> Self:
-        """A profile that lasts only while it is open: a guest's, or a member of the community's."""
-        return cls(name, Path("memory"), database_in_memory(), None)
-
-    @property
-    def is_unsaved(self) -> bool:
-        return self._schedule is None
-
-    @property
-    def backup_error(self) -> str:
-        """Why the latest backup could not be made, to show to the person. Empty when it was made."""
-        return self._schedule.problem if self._schedule else ""
-
-    @backup_error.setter
-    def backup_error(self, problem: str) -> None:
-        if self._schedule:
-            self._schedule.problem = problem
-
-    def close(self) -> None:
-        if self._schedule:
-            self._schedule.wait()
-        if self._integrity:
-            self._integrity.remember()
-        self._follow = None
-        self.db.close()
-
-    def meta(self, name: str) -> str | None:
-        with self.reading():
-            return read_meta(self.db, name)
 
     def refresh(self) -> bool:
         """Take in what other programs have changed, and say whether there was anything."""
@@ -127,29 +80,20 @@ class Profile:
                 self._lists = read_lists(self.db, self.records)
         return self._lists
 
-    @contextmanager
-    def reading(self) -> Iterator[None]:
-        self._follow_file()
-        with translating_errors(self.path), transaction(self.db, "DEFERRED"):
-            yield
+    def stored_tags(self) -> list[str]:
+        """This reads no records, so it is quick enough for shell completion."""
+        with self.reading():
+            return [
+                tag for (tag,) in self.db.execute("SELECT DISTINCT value FROM viewings, json_each(tags) ORDER BY 1")
+            ]
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
-        """A transaction on a file that is known to be whole."""
-        self._prepare_to_write()
-        with translating_errors(self.path), transaction(self.db):
-            was_intact = self._is_known_intact
-            yield
-        if self._integrity and was_intact:
-            self._integrity.written()
-
-    @contextmanager
-    def change(self, label: str, *, bulk: bool = False) -> Iterator[None]:
+    def change(self, label: str, *, bulk: bool = False) -> Iterator[Change]:
         """One transaction and one undo. `records` shows the state before it until it is on disk."""
         with self.writing():
             self.refresh()
             change = self.journal.begin(label, bulk)
-            yield
+            yield change
             if not self.journal.end(change):
                 return
             update = self._revise(change)
@@ -169,7 +113,7 @@ class Profile:
 
     def films_touched(self, change: Change) -> list[int]:
         with self.reading():
-            return self.journal.films_touched(change)
+            return self.journal.films_touched(change.id)
 
     def undo(self, *, redo: bool = False, expected: Change | None = None) -> Change:
         """Reverse this machine's latest change, or redo the latest undone. `expected` is the one agreed to."""
@@ -193,50 +137,6 @@ class Profile:
                 raise MatineeError("The profile was changed elsewhere meanwhile, so nothing was reversed.")
             self.journal.apply(sync, redo=False)
 
-    def latest_change(self) -> Change | None:
-        with self.reading():
-            return self.journal.latest()
-
-    def back_up(self, reason: str) -> None:
-        """Back up before a large change. Damage stops that change; any other failure goes to `backup_error`."""
-        if self._schedule:
-            self._follow_file()
-            self._schedule.before(reason)
-
-    def back_up_changes(self) -> None:
-        """On ending: back up the changes that have no backup yet. A failure goes to `backup_error`."""
-        if self._schedule and not self.is_gone():
-            self._schedule.finish(known_intact=self._is_known_intact)
-
-    def back_up_if_due(self) -> None:
-        """For the app to call about once a second while no key is pressed. It never raises.
-
-        It starts a backup of changes that have waited for some minutes. The first call also checks the file, which
-        would otherwise fall on the first change.
-        """
-        if not self._schedule or self.is_gone():
-            return
-        if not self._has_idled:
-            self._has_idled = True
-            with suppress(MatineeError):
-                self._prepare_to_write()
-                if self.latest_change():
-                    self._schedule.catch_up(self.meta("revision") or "")
-        self._schedule.idle()
-
-    def moved(self) -> bool:
-        """Whether another program has renamed, deleted or replaced the file, and it has not been followed."""
-        return not self.is_at(self.path)
-
-    def is_gone(self) -> bool:
-        """Whether another program has deleted the file, so that there is none to follow."""
-        with suppress(MatineeError):
-            self._follow_file()
-        return self.moved()
-
-    def is_at(self, path: Path) -> bool:
-        return self._inode == _inode_of(path)
-
     def share_state(self) -> Callable[["Profile"], None]:
         """For a thread that opens this profile again: saves it reading and checking the file again."""
         records, revision, checked, inode = self.records, self.revision, self._is_ready_to_write, self._inode
@@ -251,45 +151,8 @@ class Profile:
 
         return give
 
-    def attach(self, name: str, db: Connection, backups: Backups) -> None:
-        """Go on with the file that `backups` belongs to."""
-        if self._schedule:
-            self._schedule.wait()
-            self._schedule.backups = backups
-        self.db.close()
-        self._use(name, backups.profile_file, db, backups)
-
-    def _use(self, name: str, path: Path, db: Connection, backups: Backups | None) -> None:
-        self.name, self.path, self.db = name, path, db
-        self.journal = Journal(db)
-        self._is_ready_to_write = False
-        self._integrity = IntegrityCache(backups.home, path) if backups else None
-        self._inode = _inode_of(path)
-
-    @property
-    def _is_known_intact(self) -> bool:
-        return self._integrity is not None and self._integrity.is_known
-
-    def _follow_file(self) -> None:
-        # A connection to a moved file cannot write, and would take a newcomer's journal for its own.
-        if self._follow and not self.db.in_transaction and self.moved():
-            self._follow(self)
-
-    def _prepare_to_write(self) -> None:
-        self._follow_file()
-        if not self._is_ready_to_write:
-            with translating_errors(self.path):
-                if not self._is_known_intact:
-                    self._check()
-                self.journal.watch()
-            self._is_ready_to_write = True
-
-    def _check(self) -> None:
-        with transaction(self.db, "DEFERRED"):
-            check_integrity(self.db, self.path)
-            self.records.check()
-            if self._integrity:
-                self._integrity.checked()
+    def _check_contents(self) -> None:
+        self.records.check()
 
     def _keep_drafts_of(self, gone: list[int]) -> None:
         """Undoing a film's first rating takes its record away, but not what is being written about it."""

@@ -17,7 +17,7 @@ from engine.catalogue.titles import title_key
 from engine.profiles.ledger.entries import ImportedList, ViewingClaim
 from engine.profiles.ledger.rows import LedgerRow
 from engine.profiles.ledger.storage import EntryType, Ledger
-from engine.profiles.store.list_writes import name_key
+from engine.profiles.records import list_name_key
 from engine.profiles.store.schema import FILM, LIST, VIEWING
 
 TABLES = {FILM: "films", VIEWING: "viewings", LIST: "lists"}
@@ -55,11 +55,10 @@ def row_of(db: Connection, kind: str, uid: str | None, film: int | None = None) 
     return found[0] if found else None
 
 
-def viewing_rows(db: Connection) -> dict[str, int]:
-    """The row of each viewing that has an id, by that id."""
-    return dict(
-        db.execute(f"SELECT uid, id FROM viewings JOIN lasting ON kind = '{VIEWING}' AND row = id AND uid NOTNULL")
-    )
+def rows_by_id(db: Connection, kind: str) -> dict[str, int]:
+    """The row of each film, viewing or list that has a stable id."""
+    query = f"SELECT uid, id FROM {TABLES[kind]} CROSS JOIN lasting ON kind = ? AND row = id AND uid NOTNULL"
+    return dict(db.execute(query, (kind,)))
 
 
 def set_id(db: Connection, kind: str, row: int, uid: str | None) -> None:
@@ -86,7 +85,7 @@ def assign_ids(db: Connection, films: Iterable[int] | None = None) -> None:
     without_id = "NOT EXISTS (SELECT 1 FROM lasting WHERE kind = '{}' AND row = id AND uid NOTNULL) ORDER BY id".format
     for row, title in db.execute(f"SELECT id, name FROM lists WHERE {without_id(LIST)}").fetchall():
         imported = _imported_as(db, None, row, ImportedList)
-        _assign(db, LIST, row, name_key(imported.name if imported else title))
+        _assign(db, LIST, row, list_name_key(imported.name if imported else title))
     query = f"SELECT id, facts FROM films WHERE id {selected} AND {without_id(FILM)}"
     for row, text in db.execute(query, values).fetchall():
         details = json.loads(text)

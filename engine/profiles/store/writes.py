@@ -1,16 +1,19 @@
 """The writes that edits and imports are made of. Each runs inside a `Profile.change`."""
 
-from dataclasses import replace
+import json
+from collections.abc import Callable, Sequence
+from datetime import date, datetime
 from sqlite3 import Connection
 from typing import Any
 
 from engine.catalogue.film import Film
-from engine.profiles.records import DETAILS, MARKS, RATING, Record, as_json, details_json
-from engine.profiles.store import draft_rows
-from engine.profiles.store.database import file_of
-from engine.profiles.store.rows import Records
-from engine.profiles.viewing import FIELDS, FieldType, Viewing, merged
-from engine.text import LONGEST_NOTE, both, storable
+from engine.errors import MatineeError
+from engine.profiles.records import as_json, details_json
+from engine.profiles.viewing import FIELDS, FieldType, Viewing
+from engine.text import LONGEST_NOTE, both, counted, storable
+
+Retag = Callable[[tuple[str, ...]], tuple[str, ...]]
+_IN_IDS = "IN (SELECT value FROM json_each(?))"
 
 
 def add_film(db: Connection, film: Film, **columns: Any) -> int:
@@ -29,57 +32,87 @@ def set_viewing(db: Connection, viewing: Viewing) -> None:
     _update(db, "viewings", viewing.id, _viewing_columns(viewing))
 
 
-def with_details_from(film: Film, other: Film) -> Film:
-    """`film`, with whatever only `other` knows filled in."""
-    gaps = {name: value for name in DETAILS if not getattr(film, name) and (value := getattr(other, name))}
-    if film.movielens or not other.movielens:
-        gaps.pop("edition", None)
-    elif "movielens" in gaps:
-        gaps["edition"] = other.edition
-    return replace(film, **gaps) if gaps else film
+def mark(db: Connection, films: Sequence[int], name: str, on: bool) -> None:
+    """`name` is one of MARKS."""
+    db.execute(f"UPDATE films SET {name} = ? WHERE id {_IN_IDS} AND {name} != ?", (on, *_ids(films), on))
+    if name == "wanted":
+        day = date.today().isoformat() if on else None
+        db.execute(f"UPDATE films SET wanted_on = ? WHERE id {_IN_IDS}", (day, *_ids(films)))
 
 
-def stars_agree(viewing: Viewing, other: Viewing) -> bool:
-    """Whether two viewings can be merged without losing the stars of one."""
-    return not (viewing.stars and other.stars) or viewing.stars == other.stars
-
-
-def join_viewings(db: Connection, kept: Viewing, other: Viewing) -> Viewing:
-    set_viewing(db, joined := replace(merged(kept, other), edited=kept.edited or other.edited))
-    draft_rows.move(db, draft_rows.of_viewing(other.id), to=draft_rows.of_viewing(kept.id))
-    db.execute("DELETE FROM viewings WHERE id = ?", (other.id,))
-    return joined
-
-
-def join(db: Connection, kept: Record, other: Record) -> None:
-    """Make two records of one film into one. The newest dated rating stands."""
-    # An earlier join in the same change may have added to either.
-    stored = Records.read(db, file_of(db), [kept.id, other.id])
-    kept, other = stored[kept.id], stored[other.id]
-    rated = max((kept, other), key=lambda record: (record.stars is not None, record.rated_at or ""))
-    set_film(
-        db,
-        kept.id,
-        facts=details_json(with_details_from(kept.film, other.film)),
-        wanted_on=kept.wanted_on or other.wanted_on,
-        wanted_note=both(kept.wanted_note, other.wanted_note),
-        **{name: getattr(rated, name) for name in RATING},
-        **{mark: getattr(kept, mark) or getattr(other, mark) for mark in MARKS},
+def retag(db: Connection, viewings: Sequence[int], change: Retag) -> None:
+    stored = db.execute(f"SELECT id, tags FROM viewings WHERE id {_IN_IDS}", _ids(viewings)).fetchall()
+    distinct = {tags for _, tags in stored}
+    changed = {old: json.dumps(change(tuple(json.loads(old))), ensure_ascii=False) for old in distinct}
+    db.executemany(
+        "UPDATE viewings SET tags = ?, edited = 1 WHERE id = ?", [(changed[old], number) for number, old in stored]
     )
-    alike = {viewing.date or viewing.note: viewing for viewing in kept.viewings if viewing.date or viewing.note}
-    for viewing in other.viewings:
-        if (same := alike.get(key := viewing.date or viewing.note)) and stars_agree(same, viewing):
-            join_viewings(db, alike.pop(key), viewing)
-    query = "SELECT list, note FROM list_items WHERE film = ? AND note != ''"
-    kept_notes = dict(db.execute(query, (kept.id,)))
-    for film_list, note in db.execute(query, (other.id,)).fetchall():
-        note = both(kept_notes.get(film_list, ""), note)
-        db.execute("UPDATE list_items SET note = ? WHERE list = ? AND film = ?", (note, film_list, kept.id))
-    for table in ("viewings", "list_items", "imported"):
-        db.execute(f"UPDATE OR IGNORE {table} SET film = ? WHERE film = ?", (kept.id, other.id))
-        db.execute(f"DELETE FROM {table} WHERE film = ?", (other.id,))
-    db.execute("DELETE FROM films WHERE id = ?", (other.id,))
-    draft_rows.move(db, draft_rows.of_record(other.id), to=draft_rows.of_record(kept.id))
+
+
+def delete_viewings(db: Connection, viewings: Sequence[int]) -> None:
+    db.execute(f"DELETE FROM viewings WHERE id {_IN_IDS}", _ids(viewings))
+
+
+def forget(db: Connection, films: Sequence[int], *, own: Sequence[int]) -> None:
+    """Delete ratings, likes and viewings. Those of the `own` films that nothing else needs go too."""
+    db.execute(
+        f"""UPDATE films SET stars = NULL, rated_at = ?, rating_source = NULL, raw_score = NULL
+        WHERE stars NOTNULL AND id {_IN_IDS}""",
+        (datetime.now().isoformat(timespec="seconds"), *_ids(films)),
+    )
+    db.execute(f"UPDATE films SET seen = 0, liked = 0 WHERE id {_IN_IDS}", _ids(films))
+    db.execute(f"DELETE FROM viewings WHERE film {_IN_IDS}", _ids(films))
+    db.execute(
+        f"""DELETE FROM films WHERE id {_IN_IDS} AND NOT wanted AND NOT hidden
+        AND NOT EXISTS (SELECT 1 FROM list_items WHERE film = films.id)
+        AND NOT EXISTS (SELECT 1 FROM imported WHERE film = films.id)""",
+        _ids(own),
+    )
+
+
+def add_list(db: Connection, name: str, description: str = "", *, ranked: bool = False) -> int:
+    values = (storable(name, "name"), storable(description, "text", LONGEST_NOTE), ranked)
+    return db.execute("INSERT INTO lists (name, description, ranked) VALUES (?, ?, ?)", values).lastrowid or 0
+
+
+def add_to_list(db: Connection, film_list: int, film: int, note: str = "") -> None:
+    """A film that is on the list already keeps its place, and both notes."""
+    query = "SELECT id, note FROM list_items WHERE list = ? AND film = ?"
+    if item := db.execute(query, (film_list, film)).fetchone():
+        number, present = item
+        db.execute("UPDATE list_items SET note = ? WHERE id = ?", (both(present, note), number))
+        return
+    db.execute(
+        """INSERT INTO list_items (list, film, position, note)
+        SELECT :list, :film, coalesce(max(position), 0) + 1, :note FROM list_items WHERE list = :list""",
+        {"list": film_list, "film": film, "note": note},
+    )
+
+
+def add_all_to_list(db: Connection, films: Sequence[int], film_list: int) -> None:
+    for film in films:
+        add_to_list(db, film_list, film)
+
+
+def remove_from_list(db: Connection, films: Sequence[int], film_list: int) -> None:
+    db.execute(f"DELETE FROM list_items WHERE list = ? AND film {_IN_IDS}", (film_list, *_ids(films)))
+
+
+def move_in_list(db: Connection, film_list: int, film: int, position: int) -> None:
+    """`position` counts from 1. Only the films between the old place and the new are written."""
+    query = "SELECT film, position FROM list_items WHERE list = ? ORDER BY position, id"
+    stored: dict[int, int] = dict(db.execute(query, (film_list,)))
+    if not 1 <= position <= len(stored):
+        raise MatineeError(f"The list has {counted(len(stored), 'film')}, so a position is from 1 to {len(stored):,}.")
+    order = [each for each in stored if each != film]
+    order.insert(position - 1, film)
+    slots = list(stored.values())
+    if len(set(slots)) < len(slots):
+        slots = list(range(1, len(slots) + 1))
+    wanted = dict(zip(order, slots, strict=True))
+    # The moved film is written first, which makes it the one that an undo points at.
+    moved = [(wanted[each], film_list, each) for each in dict.fromkeys([film, *order]) if wanted[each] != stored[each]]
+    db.executemany("UPDATE list_items SET position = ? WHERE list = ? AND film = ?", moved)
 
 
 def _viewing_columns(viewing: Viewing) -> dict[str, Any]:
@@ -104,3 +137,7 @@ def _insert(db: Connection, table: str, **columns: Any) -> int:
 def _update(db: Connection, table: str, number: int, columns: dict[str, Any]) -> None:
     settings = ", ".join(f"{name} = ?" for name in columns)
     db.execute(f"UPDATE {table} SET {settings} WHERE id = ?", [*columns.values(), number])
+
+
+def _ids(numbers: Sequence[int]) -> tuple[str]:
+    return (json.dumps(list(numbers)),)

@@ -11,7 +11,7 @@ import pytest
 
 from engine.errors import MatineeError
 from engine.profiles.editing import edits
-from engine.profiles.replica import replica, versions
+from engine.profiles.replica import capture, receive, shards, versions
 from engine.profiles.store import profile
 from engine.sync import files
 from tests.engine.sync.machines import carry, deliver, settle
@@ -50,7 +50,10 @@ class World:
         rng, machine = self.rng, self.rng.choice(self.machines)
         skew = self.skews[machine]
         self.monkeypatch.setattr(edits, "_now", lambda: (datetime.now() + timedelta(seconds=skew)).isoformat()[:19])
-        self.monkeypatch.setattr(replica, "new_version_id", lambda at: versions.new_version_id((at or 0) + skew * 1000))
+        for module in (capture, receive):
+            self.monkeypatch.setattr(
+                module, "new_version_id", lambda at: versions.new_version_id((at or 0) + skew * 1000)
+            )
         rng.choices([self.edit, self.sync, self.sync_and_die, self.deliver], [8, 4, 1, 5])[0](machine)
 
     def edit(self, machine):
@@ -125,7 +128,7 @@ class World:
             return wrapped
 
         with self.monkeypatch.context() as patch, suppress(Killed):
-            for owner, name in ((files, "write"), (replica.Replica, "_finish"), (profile.Profile, "_show")):
+            for owner, name in ((files, "write"), (shards.Shards, "save"), (profile.Profile, "_committed")):
                 patch.setattr(owner, name, mortal(getattr(owner, name)))
             self.sync(machine)
         machine.reopen()

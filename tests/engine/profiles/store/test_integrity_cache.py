@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from engine.profiles.manage.profile_manager import ProfileManager
-from engine.profiles.store import backups, integrity_cache, profile
+from engine.profiles.store import backups, integrity_cache, profile, profile_file
 from engine.profiles.store.backup_schedule import DAY
 
 
@@ -16,8 +16,8 @@ def checks(run, monkeypatch):
     """What has been checked since a first command on a profile that counts as large."""
     monkeypatch.setattr(integrity_cache, "MIN_CACHED_BYTES", 0)
     run("log", "alien", "--note", "words " * 3000)
-    made, check = [], profile.check_integrity
-    monkeypatch.setattr(profile, "check_integrity", lambda *what: made.append("profile") or check(*what))
+    made, check = [], profile_file.check_integrity
+    monkeypatch.setattr(profile_file, "check_integrity", lambda *what: made.append("profile") or check(*what))
     monkeypatch.setattr(backups, "check_integrity", lambda *what: made.append("copy") or check(*what))
     return made
 

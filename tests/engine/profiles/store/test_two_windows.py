@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from engine.catalogue.film import Film
 from engine.profiles.editing.drafts import Drafts
-from engine.profiles.store import list_writes, writes
+from engine.profiles.store import joins, writes
 from engine.profiles.viewing import Viewing
 from tests.engine.profiles.windows import form, notes, typed, window
 
@@ -105,7 +105,7 @@ def test_joining_several_records_in_one_change_drops_no_note_or_draft(diarist):
     Drafts(profile, kept.film, others[0], None).keep(typed("next time"))
     with profile.change("Joined them"):
         for other in others:
-            writes.join(profile.db, kept, other)
+            joins.join_records(profile.db, kept, other)
     (record,) = profile.records.values()
     assert record.wanted_note == "wanted a\n\nwanted b\n\nwanted c"
     assert [(each.note, each.edited) for each in record.viewings] == [("seen a\n\nseen b\n\nseen c", True)]
@@ -115,7 +115,7 @@ def test_joining_several_records_in_one_change_drops_no_note_or_draft(diarist):
 def test_a_film_put_on_a_list_twice_keeps_both_notes(diarist):
     profile = diarist.profile
     with profile.change("Listed it"):
-        film, film_list = writes.add_film(profile.db, Film("Ours")), list_writes.add_list(profile.db, "Best")
+        film, film_list = writes.add_film(profile.db, Film("Ours")), writes.add_list(profile.db, "Best")
         for note in ("one", "", "two"):
-            list_writes.add_to_list(profile.db, film_list, film, note)
+            writes.add_to_list(profile.db, film_list, film, note)
     assert profile.lists[film_list].items == {film: "one\n\ntwo"}

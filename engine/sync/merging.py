@@ -1,7 +1,8 @@
-"""Merging the films and viewings that two machines recorded separately, and renaming lists that share a name."""
+"""Merging other machines' documents into a profile, including the films and viewings that both sides recorded."""
 
 import json
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
 from sqlite3 import Connection
@@ -9,25 +10,65 @@ from sqlite3 import Connection
 from engine.catalogue.titles import title_key
 from engine.markup.reviews import as_text
 from engine.profiles.linking.links import Links
-from engine.profiles.records import KEEP_OWN, Record, have_different_ids
-from engine.profiles.replica.replica import TextConflict
+from engine.profiles.records import KEEP_OWN, Record, have_different_ids, list_name_key
+from engine.profiles.replica.capture import capture
+from engine.profiles.replica.differences import Difference
+from engine.profiles.replica.entries import Entries
+from engine.profiles.replica.receive import Receiver, TextConflict
 from engine.profiles.replica.same_day import SameDayViewings
-from engine.profiles.store import stable_ids, writes
-from engine.profiles.store.list_writes import name_key
+from engine.profiles.replica.shards import Shards, split_documents
+from engine.profiles.replica.versions import merged, packed, unpacked
+from engine.profiles.store import joins, stable_ids, writes
 from engine.profiles.store.profile import Profile
 from engine.profiles.store.rows import Records
 from engine.profiles.store.schema import FILM, LIST
 from engine.profiles.viewing import Viewing
+from engine.sync import files
 
 
-def drop_repeated_texts(db: Connection, conflicts: list[TextConflict]) -> None:
+def new_documents(profile: Profile, content: bytes, checked: Mapping[str, str]) -> dict[str, str]:
+    """The packed documents in a file that would add something to the profile. Raises UnreadableFileError.
+
+    `checked` has documents that were already found to be valid and new, which saves checking them again.
+    """
+    with profile.reading():
+        shards, entries = Shards(profile.db), Entries(profile.db)
+        with files.parsing():
+            theirs = split_documents(content)
+            ours = {key: shards.text(key) for key in theirs}
+
+    def is_new(key: str, text: str) -> bool:
+        if text == checked.get(key):
+            return True
+        entries.check(key, document := unpacked(text))
+        return packed(merged(unpacked(ours[key]), document)) != ours[key]
+
+    with files.parsing():
+        return {key: text for key, text in theirs.items() if text != ours[key] and is_new(key, text)}
+
+
+def merge_documents(profile: Profile, links: Links, documents: dict[str, str], *, is_first: bool) -> list[Difference]:
+    """Call inside a transaction. See `Receiver.receive` for `is_first`."""
+    capture(profile.db)
+    receiver = Receiver(profile.db)
+    receiver.receive(((key, unpacked(text)) for key, text in documents.items()), is_first=is_first)
+    _drop_repeated_texts(profile.db, receiver.text_conflicts)
+    if receiver.same_day_viewings:
+        _join_viewings(profile, receiver.same_day_viewings)
+    if receiver.new_films:
+        _join_films(profile, links, receiver.new_films)
+    _rename_clashing_lists(profile.db)
+    return receiver.differences
+
+
+def _drop_repeated_texts(db: Connection, conflicts: list[TextConflict]) -> None:
     """A feed and an export can give the same text with different HTML. Keep only one of them."""
     for table, row, column, texts in conflicts:
         if len(set(map(_plain_text, texts))) == 1:
             db.execute(f"UPDATE {table} SET {column} = ? WHERE id = ?", (min(texts, key=len), row))
 
 
-def join_viewings(profile: Profile, same_day_viewings: list[SameDayViewings]) -> None:
+def _join_viewings(profile: Profile, same_day_viewings: list[SameDayViewings]) -> None:
     """Merge viewings of the same day, and undated ones with the same note.
 
     Two stay apart if their stars differ, or if some machine has had both of them.
@@ -45,12 +86,12 @@ def join_viewings(profile: Profile, same_day_viewings: list[SameDayViewings]) ->
                 beside = set().union(*(group for group in apart if other.id in group))
                 fitting = (at for at, each in enumerate(kept) if not by_note or texts[each.id] == texts[other.id])
                 at = next(
-                    (at for at in fitting if kept[at].id not in beside and writes.stars_agree(kept[at], other)), None
+                    (at for at in fitting if kept[at].id not in beside and joins.stars_agree(kept[at], other)), None
                 )
                 if at is None:
                     kept.append(other)
                     continue
-                kept[at] = writes.join_viewings(db, kept[at], replace(other, note="") if by_note else other)
+                kept[at] = joins.join_viewings(db, kept[at], replace(other, note="") if by_note else other)
                 db.execute(
                     "UPDATE imported SET target = ? WHERE film = ? AND target = ?", (kept[at].id, film, other.id)
                 )
@@ -60,7 +101,7 @@ def join_viewings(profile: Profile, same_day_viewings: list[SameDayViewings]) ->
             left = kept
 
 
-def join_films(profile: Profile, links: Links, new_films: list[int]) -> None:
+def _join_films(profile: Profile, links: Links, new_films: list[int]) -> None:
     """Every machine keeps the same one of two, so it does not matter how many of them do this."""
     db = profile.db
     new = Records.read(db, profile.path, new_films)
@@ -72,21 +113,21 @@ def join_films(profile: Profile, links: Links, new_films: list[int]) -> None:
             for kept in alike[:at]:
                 if kept in records and (kept in new or other in new) and _are_same_film(records[kept], records[other]):
                     _unify_notes(db, records[kept], records[other])
-                    writes.join(db, records[kept], records.pop(other))
+                    joins.join_records(db, records[kept], records.pop(other))
                     records[kept] = Records.read(db, profile.path, [kept])[kept]
                     break
 
 
-def rename_clashing_lists(db: Connection) -> None:
+def _rename_clashing_lists(db: Connection) -> None:
     query = f"SELECT id, name FROM lists CROSS JOIN lasting ON kind = '{LIST}' AND row = id ORDER BY uid"
     lists = db.execute(query).fetchall()
-    taken, seen = {name_key(name) for _, name in lists}, set()
+    taken, seen = {list_name_key(name) for _, name in lists}, set()
     for number, name in lists:
-        if name_key(name) in seen:
-            free = next(each for number in count(2) if name_key(each := f"{name} ({number})") not in taken)
-            taken.add(name_key(free))
+        if list_name_key(name) in seen:
+            free = next(each for number in count(2) if list_name_key(each := f"{name} ({number})") not in taken)
+            taken.add(list_name_key(free))
             db.execute("UPDATE lists SET name = ? WHERE id = ?", (free, number))
-        seen.add(name_key(name))
+        seen.add(list_name_key(name))
 
 
 def _plain_text(text: str) -> str:
