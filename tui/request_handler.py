@@ -33,40 +33,40 @@ class RequestHandler:
     ) -> None:
         self._app, self._home, self._window = app, home, window
         self._dialogs, self._status, self._background = dialogs, status, background
-        # Whether work is going on in a thread, which quitting need not wait for.
+        # True while work runs in a thread. Quitting does not wait for it.
         self.is_busy = False
 
-    async def carry_out(self, reply: Request, controls: Controls) -> None:
-        match reply:
+    async def carry_out(self, request: Request, controls: Controls) -> None:
+        match request:
             case None:
                 pass
             case ShowMessage():
-                self._status.say(reply.text)
+                self._status.say(request.text)
             case Go():
-                controls.navigation.go(reply.route)
-                self._status.say(reply.message)
+                controls.navigation.go(request.route)
+                self._status.say(request.message)
             case RunInThread():
-                await self.carry_out(await self._behind(reply), controls)
+                await self.carry_out(await self._run_in_thread(request), controls)
             case OpenUrl():
-                self._app.open_url(reply.address)
-                self._status.say(reply.address)
+                self._app.open_url(request.address)
+                self._status.say(request.address)
             case SetTheme():
-                self._app.theme = reply.name
-                self._home.remember("theme", reply.name)
+                self._app.theme = request.name
+                self._home.remember("theme", request.name)
             case RunJob():
-                self._background.start(reply.job)
-                self._status.say(reply.message)
+                self._background.start(request.job)
+                self._status.say(request.message)
             case StopJob():
                 self._background.stop_download()
             case ScrollPane():
-                self._window.pane.scroll_by(reply.lines)
+                self._window.pane.scroll_by(request.lines)
             case Quit():
                 self._app.exit()
             case _:
                 controls.navigation.stop_typing()
-                await self._dialogs.open(reply)
+                await self._dialogs.open(request)
 
-    async def _behind(self, request: RunInThread) -> Request:
+    async def _run_in_thread(self, request: RunInThread) -> Request:
         loop = asyncio.get_running_loop()
 
         def show(text: str) -> None:

@@ -130,7 +130,7 @@ async def running(home, size=(80, 24)):
     async with app.run_test(size=size) as pilot:
         driver = Driver(app, pilot)
         # Until the first pause, the pane goes without its reasons.
-        await driver.until(lambda: app._has_paused or driver.has_ended)
+        await driver.until(lambda: app.presenter.has_paused or driver.has_ended)
         await driver.settle()
         yield driver
     # A job's process is ended by its worker, which must finish before the test's loop is closed.

@@ -1,4 +1,4 @@
-"""Choosing one of some options, which typing can narrow. The command palette is one of these."""
+"""A list of options that typing can filter, such as the command palette."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
@@ -17,10 +17,10 @@ from tui.widgets.line_input import LineInput
 from tui.widgets.painting import as_content
 from tui.widgets.paragraphs import Paragraphs
 
-_MOST_ROWS = 12
-# More than this are never read: typing narrows them.
-_MOST_OPTIONS = 200
-_WIDEST, _FRAME = 76, 5
+_MAX_ROWS = 12
+# Nobody reads further than this: they type to filter instead.
+_MAX_OPTIONS = 200
+_MAX_WIDTH, _FRAME = 76, 5
 
 
 class _Options(OptionList, SteadyView, can_focus=False):
@@ -50,21 +50,21 @@ class ChoiceDialog(Dialog[Choose]):
 
     def fill(self) -> None:
         request = self.request
-        self.frame(request.title, request.keys)
+        self.set_border_text(request.title, request.keys)
         self._about.show([[plain(request.about)]])
         self._about.display, self._field.display = bool(request.about), bool(request.placeholder)
         self._field.value, self._field.placeholder, self._shown_for = "", request.placeholder, None
-        self.typed()
-        self._list.styles.height = _MOST_ROWS if request.placeholder else min(len(self._shown), _MOST_ROWS)
+        self.after_typing()
+        self._list.styles.height = _MAX_ROWS if request.placeholder else min(len(self._shown), _MAX_ROWS)
 
     def first_field(self) -> Widget | None:
         return self._field if self.request.placeholder else None
 
-    def typed(self) -> None:
+    def after_typing(self) -> None:
         typed = self._field.value.strip()
         if typed == self._shown_for:
             return
-        self._shown_for, self._shown = typed, _matching(self.request, typed)[:_MOST_OPTIONS]
+        self._shown_for, self._shown = typed, _matching(self.request, typed)[:_MAX_OPTIONS]
         self._lay_out()
         self._list.highlighted = 0 if self._shown else None
 
@@ -73,15 +73,15 @@ class ChoiceDialog(Dialog[Choose]):
 
     def _lay_out(self) -> None:
         # A short window gives the dialog a scrollbar of its own.
-        width = min(_WIDEST, self.app.size.width) - _FRAME - self.show_vertical_scrollbar
-        lines = [_line(option, width) for option in self._shown] or [[dim("Nothing fits.")]]
+        width = min(_MAX_WIDTH, self.app.size.width) - _FRAME - self.show_vertical_scrollbar
+        lines = [_line(option, width) for option in self._shown] or [[dim("No matches.")]]
         if lines != self._lines:
             self._lines, highlighted = lines, self._list.highlighted
             self._list.set_options(as_content([line]) for line in lines)
             self._list.highlighted = highlighted
 
     def keys(self) -> Mapping[str, KeyHandler]:
-        moves = {"down": 1, "up": -1, "pagedown": _MOST_ROWS, "pageup": -_MOST_ROWS}
+        moves = {"down": 1, "up": -1, "pagedown": _MAX_ROWS, "pageup": -_MAX_ROWS}
         handlers: dict[str, KeyHandler] = {"escape": Closed, "enter": self._choose_highlighted, "tab": self._complete}
         if not self.request.placeholder:
             moves |= {"j": 1, "k": -1}
@@ -112,7 +112,7 @@ class ChoiceDialog(Dialog[Choose]):
         if self._highlighted and self._highlighted.completion:
             self._field.value = one_line(self._highlighted.completion)
             self._field.cursor_position = len(self._field.value)
-            self.typed()
+            self.after_typing()
 
 
 def _line(option: Option, width: int) -> Line:
@@ -121,7 +121,7 @@ def _line(option: Option, width: int) -> Line:
 
 
 def _matching(request: Choose, typed: str) -> list[Option]:
-    """The very thing that was typed comes first, then what starts with it."""
+    """The options that contain every typed word. An exact match comes first, then those that start with the text."""
     wanted = typed.casefold()
     found = [
         option

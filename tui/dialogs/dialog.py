@@ -1,4 +1,4 @@
-"""What every dialog shares."""
+"""The base class of the dialogs."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Generic, NamedTuple, TypeVar
@@ -19,20 +19,20 @@ RequestT = TypeVar("RequestT")
 
 
 class Closed(NamedTuple):
-    """The dialog is done, and this is what comes of it."""
+    """Returned by a key handler to close the dialog, with a request for the app to carry out."""
 
-    reply: Request = None
+    request: Request = None
 
 
-# A key that raises MatineeError leaves the dialog open, with the cause shown and what was typed kept.
+# If a handler raises MatineeError, the dialog stays open, shows the error and keeps what was typed.
 KeyHandler = Callable[[], Closed | None]
 
 
 class Dialog(Vertical, Generic[RequestT]):
-    """Each is mounted once, hidden, and filled in when it is wanted: pushing a modal screen takes far longer."""
+    """A dialog is mounted once, hidden, and filled in each time it opens. Pushing a modal screen is far slower."""
 
     class Pressed(Message):
-        """The mouse did what this key does."""
+        """A click that means the same as pressing `key`."""
 
         def __init__(self, key: str) -> None:
             super().__init__()
@@ -43,11 +43,11 @@ class Dialog(Vertical, Generic[RequestT]):
     def __init__(self) -> None:
         super().__init__()
         self.display = False
-        self._complaint = Paragraphs()
+        self._error = Paragraphs()
 
     def compose(self) -> ComposeResult:
         yield from self.body()
-        yield self._complaint
+        yield self._error
 
     def body(self) -> Iterable[Widget]:
         raise NotImplementedError
@@ -57,7 +57,7 @@ class Dialog(Vertical, Generic[RequestT]):
         raise NotImplementedError
 
     def keys(self) -> Mapping[str, KeyHandler]:
-        """The keys that it takes itself. Any other goes to the focused field."""
+        """The keys that the dialog handles itself. Any other key goes to the focused field."""
         return {"escape": Closed}
 
     def field(self) -> Widget | None:
@@ -68,35 +68,35 @@ class Dialog(Vertical, Generic[RequestT]):
     def first_field(self) -> Widget | None:
         return None
 
-    def typed(self) -> None:
-        """The focused field has just taken a key."""
+    def after_typing(self) -> None:
+        """Called after a key has gone to the focused field."""
 
     def save_draft(self) -> None:
         """Called every second while it is open, and when the app ends."""
 
     def unsaved_text(self) -> str:
-        """What would be lost if the app had to end now."""
+        """What would be lost if the app had to stop now."""
         return ""
 
     def open(self, request: RequestT) -> None:
         self.request, self.display = request, True
-        self._complaint.display = False
+        self._error.display = False
         self.screen.set_focus(None)
         self.fill()
         if field := self.first_field():
             self.focus_on(field)
 
     def close(self) -> None:
-        # Its field loses the focus on being hidden, which is after the paint.
+        # Textual takes the focus from the hidden field after the next paint.
         self.display = False
 
-    def complain(self, error: MatineeError) -> None:
-        self._complaint.display = True
-        self._complaint.show([[TextSpan(str(error), TextStyle.ERROR)]])
+    def show_error(self, error: MatineeError) -> None:
+        self._error.display = True
+        self._error.show([[TextSpan(str(error), TextStyle.ERROR)]])
 
-    def frame(self, title: str, keys: str) -> None:
+    def set_border_text(self, title: str, keys: str) -> None:
         self.border_title, self.border_subtitle = Content(one_line(title)), Content(keys)
 
     def focus_on(self, field: Widget) -> None:
-        """At once, where `focus` would wait for the next message and let a fast key land elsewhere."""
+        """Move the focus at once. `focus` waits for the next message, so a fast key could go to the wrong field."""
         self.screen.set_focus(field, scroll_visible=self.max_scroll_y > 0)

@@ -1,4 +1,4 @@
-"""Forms: labelled fields, with a mistake pointed out in place."""
+"""Dialogs with text fields and tick boxes."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
@@ -26,7 +26,7 @@ class TextField(LineInput):
 
 
 class TickBox(Checkbox):
-    """Textual's own box tells on from off by colour alone."""
+    """Shows [x] or [ ], because Textual's checkbox shows its state by colour alone."""
 
     def __init__(self, label: str) -> None:
         super().__init__(label, compact=True)
@@ -42,7 +42,7 @@ def labelled(label: str, widget: Widget) -> Horizontal:
 
 class Form(Dialog[RequestT]):
     def fields(self) -> Sequence[Widget]:
-        """Those on show, in the order that Tab goes through them."""
+        """The visible fields, in Tab order."""
         raise NotImplementedError
 
     def save(self) -> Closed:
@@ -54,7 +54,7 @@ class Form(Dialog[RequestT]):
     def keys(self) -> Mapping[str, KeyHandler]:
         following, previous = partial(self._step, 1), partial(self._step, -1)
         handlers: dict[str, KeyHandler] = {"ctrl+s": self.save, "tab": following, "shift+tab": previous}
-        # In a note these keys are for writing.
+        # A multi-line field needs these keys for itself.
         if isinstance(self.screen.focused, Input | Checkbox | None):
             handlers |= {"enter": self.save, "down": following, "up": previous}
         return {**super().keys(), **handlers}
@@ -80,7 +80,7 @@ class QuestionDialog(Form[AskText]):
         return [self._field]
 
     def fill(self) -> None:
-        self.frame(self.request.title, "Enter save · Esc cancel")
+        self.set_border_text(self.request.title, "Enter save · Esc cancel")
         self._about.show([[plain(self.request.about)]])
         self._about.display = bool(self.request.about)
         self._field.fill(self.request.value)

@@ -1,4 +1,4 @@
-"""A dialog that is only read: the keys, or a long report."""
+"""A dialog of read-only text, such as the help or a long report."""
 
 from collections.abc import Iterable, Mapping
 from functools import partial
@@ -21,7 +21,7 @@ class ReaderDialog(Dialog[ShowText]):
         yield self._text
 
     def fill(self) -> None:
-        self.frame(self.request.title, "j k scroll · Esc close")
+        self.set_border_text(self.request.title, "j k scroll · Esc close")
         self._text.show(self.request.text)
         self._scroll(-_FAR)
 

@@ -1,4 +1,4 @@
-"""A field of tags between commas, which offers those that are in use."""
+"""A field of comma-separated tags, which suggests tags that are already in use."""
 
 from collections.abc import Callable, Collection
 
@@ -6,30 +6,31 @@ from textual.suggester import Suggester
 
 from tui.dialogs.form import TextField
 
-Starting = Callable[[str, Collection[str]], list[str]]
+# Takes the start of a tag and the tags to leave out, and returns the matching tags.
+FindTags = Callable[[str, Collection[str]], list[str]]
 
 
 class TagsField(TextField):
     def __init__(self, placeholder: str) -> None:
         super().__init__(placeholder)
-        self.starting: Starting = lambda typed, but: []
-        self.suggester = _RestOfTag(self)
+        self.find_tags: FindTags = lambda typed, excluded: []
+        self.suggester = _TagSuggester(self)
 
-    def offered(self, text: str) -> list[str]:
-        """The tags that the last one in `text` may become."""
+    def suggestions(self, text: str) -> list[str]:
+        """The tags that could complete the last one in `text`."""
         *earlier, last = (tag.strip() for tag in text.split(","))
-        return self.starting(last, [*earlier, last])
+        return self.find_tags(last, [*earlier, last])
 
     def completed(self, text: str) -> str | None:
         typed = text.rpartition(",")[2].lstrip()
-        offered = self.offered(text)
-        return text.removesuffix(typed) + offered[0] if offered else None
+        suggestions = self.suggestions(text)
+        return text.removesuffix(typed) + suggestions[0] if suggestions else None
 
     def complete(self) -> None:
         self.fill(self.completed(self.value) or self.value)
 
 
-class _RestOfTag(Suggester):
+class _TagSuggester(Suggester):
     def __init__(self, field: TagsField) -> None:
         super().__init__(use_cache=False, case_sensitive=True)
         self._field = field

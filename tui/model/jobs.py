@@ -1,4 +1,4 @@
-"""The jobs that run behind the app, as far as their events have told."""
+"""The progress of the background jobs."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ class JobState:
         self.progress, self.done = "Starting" if job else "", 0.0
         self.failures: list[str] = []
 
-    def take(self, event: Event) -> None:
+    def update(self, event: Event) -> None:
         from engine.build.events import Finished, SourceFailed
         from engine.progress import ProgressUpdate
 
@@ -29,7 +29,7 @@ class JobState:
 
 
 class Jobs:
-    """One that gets or compiles a library, and beside it one that gets facts."""
+    """Two jobs can run at once: one that downloads or compiles a library, and one that fetches facts."""
 
     def __init__(self) -> None:
         self.library, self.facts = JobState(), JobState()
@@ -50,5 +50,5 @@ class Jobs:
 
     @property
     def badge(self) -> str:
-        """Facts can take hours, so they get a corner and not the status line."""
+        """Fetching facts can take hours, so its progress goes in a corner of the footer, not on the status line."""
         return f"facts {self.facts.done:.0%}" if self.facts.job and self.facts.done else ""

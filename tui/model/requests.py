@@ -1,4 +1,4 @@
-"""What a page, a flow or a dialog asks of the app. They hold no reference to it, so they return one of these."""
+"""What a page, flow or dialog can ask the app to do. They have no reference to the app, so they return a request."""
 
 from __future__ import annotations
 
@@ -23,13 +23,13 @@ class ShowMessage(NamedTuple):
 
 
 class Destination(Enum):
-    """Where to go, for the places that need nothing more said."""
+    """The routes that take no arguments."""
 
     BACK = auto()
-    TOP_OF_TAB = auto()  # closes the pages that were opened from the tab's own
+    TOP_OF_TAB = auto()  # closes the pages that were opened from the tab's first page
     SEARCH = auto()  # the Rate screen, with its box empty
     SEARCH_HERE = auto()  # this page's own box
-    TYPING = auto()  # the box that the page shows, as it is
+    TYPING = auto()  # the box that the page shows, keeping its text
     OUT_OF_SEARCH = auto()
     QUESTIONS = auto()
     PAST_WELCOME = auto()
@@ -61,17 +61,17 @@ class FilmsOf(NamedTuple):
 
 
 class FilmsInBar(NamedTuple):
-    """The films of one bar of Stats."""
+    """The films counted in one bar of a Stats chart."""
 
     title: str
     record_ids: tuple[int, ...]
 
 
 class ListsOverview(NamedTuple):
-    """The overview of the person's lists."""
+    """The overview of the user's lists."""
 
     at: int | None = None  # the id of the list under the cursor
-    opened: bool = False  # that list, over the overview
+    opened: bool = False  # whether to open that list as well
 
 
 SubpageRoute = OneFilm | SimilarTo | InCluster | FilmsOf | FilmsInBar
@@ -85,14 +85,14 @@ class Go(NamedTuple):
 
 class Option(NamedTuple):
     text: str
-    act: Callable[[], Request] | None  # with none, choosing it only types its `completion`
+    act: Callable[[], Request] | None  # if None, choosing it only types its `completion`
     aside: str = ""
-    key: str = ""  # chooses it at once, where there is nothing to type in
+    key: str = ""  # a shortcut, for dialogs with no text field
     completion: str = ""  # what Tab types
 
 
 class Choose(NamedTuple):
-    """With a `placeholder` it has a field, which narrows the options. `more` gives further ones for what is typed."""
+    """A list of options. A `placeholder` adds a field that filters them, and `more` adds options for its text."""
 
     title: str
     options: Sequence[Option]
@@ -121,7 +121,7 @@ class EditEntry(NamedTuple):
 
 
 class RunInThread(NamedTuple):
-    """Do `work` in a thread, while keys wait, and go on with its result."""
+    """Run `work` in a thread, then call `then` with its result. Keys wait until it is done."""
 
     label: str
     work: Callable[[Progress], Any]
@@ -160,6 +160,6 @@ Request = (
 
 
 def confirm(question: str, about: str, yes: str, act: Callable[[], Request], *, default_no: bool = False) -> Choose:
-    """With `default_no`, for what cannot be undone, Enter means no."""
+    """A yes or no question. Use `default_no` for what cannot be undone, so that Enter means no."""
     options = [Option(yes, act, key="y"), Option("No", lambda: None, key="n")]
     return Choose(question, options[::-1] if default_no else options, about=about)

@@ -1,4 +1,4 @@
-"""What the person was last told."""
+"""The message on the status line."""
 
 from collections.abc import Callable, Sequence
 
@@ -18,16 +18,17 @@ class Status:
     def clear(self) -> None:
         self.message = None
 
-    def complain(self, text: str) -> None:
+    def show_error(self, text: str) -> None:
         self.message = TextSpan(text, TextStyle.ERROR)
 
     def add_warnings(self, warnings: Sequence[str]) -> None:
         if warnings:
-            said = [self.message.text] if self.message else []
-            self.complain(" ".join([*said, *warnings]))
+            earlier = [self.message.text] if self.message else []
+            self.show_error(" ".join([*earlier, *warnings]))
 
     def attempt(self, work: Callable[[], object]) -> None:
+        """Run `work`, and show its error if it fails."""
         try:
             work()
         except MatineeError as error:
-            self.complain(str(error))
+            self.show_error(str(error))

@@ -1,4 +1,4 @@
-"""Text with a role, for the app and the commands alike. It is never markup; app.tcss says how each role looks."""
+"""Styled text for the app and the commands. It is never parsed as markup. app.tcss says how each style looks."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -11,15 +11,15 @@ class TextStyle(StrEnum):
     ITALIC = "text--italic"
     STRONG_ITALIC = "text--strong-italic"
     DIM = "text--dim"
-    YOURS = "text--yours"  # what the person gave: stars, marks, their bars
-    SECONDARY = "text--secondary"  # predictions, and what others gave
+    YOURS = "text--yours"  # the user's own stars, marks and bars
+    SECONDARY = "text--secondary"  # predictions, other people's ratings, themes and tags
     KEY = "text--key"
     CHOSEN = "text--chosen"
     ERROR = "text--error"
 
 
 class Link(NamedTuple):
-    """The action that a click performs, and the key that it is given if it takes one."""
+    """The action that a click performs, and the key to pass to it, if it takes one."""
 
     action: str
     key: str | None = None
@@ -60,21 +60,21 @@ def key(text: str) -> TextSpan:
 
 
 def dotted(*parts: str | None) -> str:
-    """The parts that say anything, with dots between them."""
+    """Join the parts that are not empty, with dots between them."""
     return " · ".join(filter(None, parts))
 
 
 def text_of(line: Line) -> str:
-    return "".join(piece.text for piece in line)
+    return "".join(span.text for span in line)
 
 
 def shortened(line: Line, length: int) -> list[TextSpan]:
-    """Its first characters."""
+    """The first `length` characters of the line."""
     kept = []
-    for piece in line:
+    for span in line:
         if length > 0:
-            kept.append(piece._replace(text=piece.text[:length]))
-        length -= len(piece.text)
+            kept.append(span._replace(text=span.text[:length]))
+        length -= len(span.text)
     return kept
 
 

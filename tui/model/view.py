@@ -1,4 +1,4 @@
-"""The frozen values that a page hands to the widgets."""
+"""The immutable values that a page gives the widgets to draw."""
 
 from __future__ import annotations
 
@@ -17,27 +17,27 @@ Row = TypeVar("Row")
 
 
 class Canvas(NamedTuple):
-    """Lines that already fit, of which only those in view are asked for."""
+    """Clickable lines that already fit the pane's width. Only the visible ones are drawn."""
 
     length: int
     line: Callable[[int], Line]
-    link_at: Callable[[int, int], Link | None]  # what a click on that cell of that line performs
+    link_at: Callable[[int, int], Link | None]  # what a click at (x, y) does
     focus: range  # the lines around the cursor, which are brought into view when it moves
-    cursor: tuple[int, int]  # its cell and its line
+    cursor: tuple[int, int]  # x and y
 
 
-# Lines, which are wrapped where they are too long; or a chart, which is drawn for the width that it gets.
+# Either lines, which are wrapped if too long, or a function that draws a chart for a given width.
 Drawing = Sequence[Line] | Callable[[int], Sequence[Line]]
 
 
 class Heading(NamedTuple):
-    """A row that the cursor passes over."""
+    """A row that the cursor skips."""
 
     text: str
 
 
 class Banner(NamedTuple):
-    """A row that is not in columns."""
+    """A row that spans all the columns."""
 
     line: Line
 
@@ -45,27 +45,27 @@ class Banner(NamedTuple):
 class ListColumn(NamedTuple, Generic[Row]):
     title: str
     cell: Callable[[Row], Line]
-    width: int  # its least
-    share: int = 0  # of the cells that are left over
+    width: int  # the minimum
+    share: int = 0  # its share of the spare width
     widest: int = 1000
-    from_width: int = 0  # it is left out of a narrower list
-    right: bool = False
-    chosen: bool = False
-    # What stays in view at the end of a cell that is cut, such as a film's marks.
+    from_width: int = 0  # the column is hidden in a list narrower than this
+    right: bool = False  # align to the right
+    chosen: bool = False  # highlight its title
+    # What stays visible at the end of a truncated cell, such as a film's marks.
     tail: Callable[[Row], Line] | None = None
 
 
 class ListContent(NamedTuple, Generic[Row]):
-    identity: Hashable  # each list keeps its own place
+    identity: Hashable  # the scroll position is remembered for each identity
     columns: Sequence[ListColumn[Row]]
     length: int
     cursor: int
-    # Only the rows in view are ever asked for, so a list's length costs nothing.
+    # Called only for the visible rows, so a long list is as quick as a short one.
     rows: Callable[[range], Sequence[Row | Banner | Heading]]
     title: str = ""
     summary: str = ""
     when_empty: str = ""
-    jumps: int = 0  # when it changes, the cursor's row goes to the top
+    jumps: int = 0  # when this count changes, the cursor's row scrolls to the top
     selected: Array | None = None  # true or false for each position
 
 
@@ -73,14 +73,14 @@ NO_ROWS: ListContent[Any] = ListContent(identity=None, columns=(), length=0, cur
 
 
 class Detail(NamedTuple):
-    subject: Hashable  # the pane scrolls back to its top for another subject
+    subject: Hashable  # the pane scrolls back to the top when this changes
     title: str = ""
     summary: Drawing = ()  # beside the poster
     body: Drawing = ()
     poster: Image | None = None
-    # Finds out more, after which the page is shown again. It is cancelled when the subject changes.
+    # Loads slow details, after which the page is drawn again. It is cancelled if the subject changes.
     later: Callable[[], Awaitable[None]] | None = None
-    canvas: Callable[[int], Canvas] | None = None  # in place of all text, drawn for the width that it gets
+    canvas: Callable[[int], Canvas] | None = None  # shown instead of the text, and drawn for a given width
 
 
 NO_DETAIL = Detail(None)
@@ -92,19 +92,19 @@ class SearchBox(NamedTuple):
 
 
 class View(NamedTuple):
-    person: str  # whom the keys act for
+    person: str  # whose diary the keys change
     heading: Line
     aside: Line = BLANK
-    box: SearchBox | None = None  # it stands in the heading's place
-    listing: ListContent[Any] | None = None  # with none, the pane has the whole width
+    box: SearchBox | None = None  # shown instead of the heading
+    listing: ListContent[Any] | None = None  # if None, the pane takes the whole width
     detail: Detail = NO_DETAIL
     note: Line = BLANK
     hints: Sequence[Action] = ()
 
 
 class Viewport(NamedTuple):
-    """What the window can show just now."""
+    """How much of a page the window can show."""
 
     list_width: int = 0
-    rows: range = range(0)  # the positions in view, or that would be if the list were long enough
-    hurried: bool = False  # the person is typing, or has only just launched the app
+    rows: range = range(0)  # the visible positions, which may go past the end of the list
+    hurried: bool = False  # skip slow details, because the user is typing or the app has just started

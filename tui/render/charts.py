@@ -10,7 +10,7 @@ def sparkline(values: Sequence[float]) -> str:
 
 
 def columns(values: Sequence[float], height: int, top: float | None = None) -> list[str]:
-    """One character a value, the top line first. Anything above zero shows."""
+    """A column chart with one character per value, top line first. Any value above zero is visible."""
     top = top or max(values, default=0) or 1
     eighths = [max(round(8 * height * value / top), value > 0) for value in values]
     return ["".join(_RISING[min(max(each - 8 * level, 0), 8)] for each in eighths) for level in reversed(range(height))]

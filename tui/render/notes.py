@@ -1,4 +1,4 @@
-"""A note's paragraphs and emphasis, as inks."""
+"""A note's paragraphs and emphasis, as styled text."""
 
 from engine.markup.reviews import emphasised_note
 from engine.profiles.viewing import Viewing
@@ -13,5 +13,5 @@ _BY_ITALIC_AND_BOLD = {
 
 
 def styled_note(viewing: Viewing) -> list[TextSpan]:
-    """Its line breaks are in the pieces' text."""
+    """Line breaks stay in the text of the spans."""
     return [TextSpan(each.text, _BY_ITALIC_AND_BOLD[each.italic, each.bold]) for each in emphasised_note(viewing)]

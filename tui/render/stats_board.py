@@ -1,5 +1,7 @@
-"""The panels of Stats side by side, with a cursor. A panel's place never depends on its figures, so only those in
-view are counted and drawn."""
+"""The panels of Stats side by side, with a cursor.
+
+A panel's position never depends on its figures, so only the visible panels are counted and drawn.
+"""
 
 from __future__ import annotations
 
@@ -18,9 +20,9 @@ from tui.model.view import Canvas
 from tui.render.fitting import fitted
 from tui.render.stats_charts import CALENDAR_WIDTH, NARROW, Panel, PanelKind, Spot, kinds, panel
 
-_GAP, _WIDE_GAP, _WIDE_FROM, _ROOMY = 3, 4, 120, 44
+_GAP, _WIDE_GAP, _WIDE_FROM, _WIDE_PANEL = 3, 4, 120, 44
 _ROWS, _WIDE_ROWS, _UNFOLDED_ROWS = 7, 10, 40
-_LEAST_ROWS: dict[PanelKind, int] = {Topic.DAYS: 8, Topic.GENRES: 12, Topic.DECADES: 12}
+_MIN_ROWS: dict[PanelKind, int] = {Topic.DAYS: 8, Topic.GENRES: 12, Topic.DECADES: 12}
 
 
 class Point(NamedTuple):
@@ -39,6 +41,8 @@ class _Placed(NamedTuple):
 
 
 class Board:
+    """Panels are laid out in bands, which are rows of panels of the same height."""
+
     def __init__(self, tally: Tally, width: int, unfolded: PanelKind | None) -> None:
         self.tally, self.width, self.unfolded = tally, width, unfolded
         self._panels: dict[PanelKind, Panel] = {}
@@ -52,14 +56,14 @@ class Board:
         last, focus, cursor = self._bands[-1][0], range(0), (0, 0)
         if point:
             placed = self._placed[point.kind]
-            focus, cursor = range(placed.y, placed.y + placed.rows + 1), self._place(point)
+            focus, cursor = range(placed.y, placed.y + placed.rows + 1), self._position(point)
         return Canvas(last.y + last.rows + 1, partial(self._line, point), self._link_at, focus, cursor)
 
     def spot(self, point: Point) -> Spot:
         return self._spots(point.kind)[point.spot]
 
     def settled(self, point: Point | None) -> Point | None:
-        """The nearest place that this board has."""
+        """The nearest point that exists on this board."""
         if point and point.kind in self._placed and (spots := self._spots(point.kind)):
             return point._replace(spot=min(point.spot, len(spots) - 1))
         order = list(self._placed)
@@ -75,13 +79,13 @@ class Board:
         return next((Point(kind, 0) for kind in list(self._placed)[::-by] if self._spots(kind)), None)
 
     def down(self, point: Point, by: int, *, leave: bool = False) -> Point:
-        """To the nearest spot below or above: in this panel unless `leave`, and else in the next band with any."""
-        x, y = self._place(point)
+        """The nearest spot below or above. It looks in this panel first, unless `leave` is set, then in other bands."""
+        x, y = self._position(point)
         band = self._band_at(y)
         further = self._bands[band + 1 :] if by > 0 else self._bands[:band][::-1]
         for panels in ([] if leave else [[self._placed[point.kind]]]) + further:
             for placed in sorted(panels, key=lambda each: max(each.x - x, x - each.x - each.width)):
-                ahead = [each for each in self._points(placed.kind) if (self._place(each)[1] - y) * by > 0]
+                ahead = [each for each in self._points(placed.kind) if (self._position(each)[1] - y) * by > 0]
                 if ahead:
                     # In a calendar, the same week comes before the next weekday.
                     weight = 8 if placed.kind is point.kind else 0.01
@@ -89,9 +93,9 @@ class Board:
         return point
 
     def sideways(self, point: Point, by: int) -> Point:
-        """To the nearest spot on that side: in this panel, and else in the next one that has any."""
-        x, y = self._place(point)
-        if ahead := [each for each in self._points(point.kind) if (self._place(each)[0] - x) * by > 0]:
+        """The nearest spot to the left or right, in this panel or else in the next one that has any."""
+        x, y = self._position(point)
+        if ahead := [each for each in self._points(point.kind) if (self._position(each)[0] - x) * by > 0]:
             return min(ahead, key=lambda each: self._distance(each, x, y, 8))
         placed = self._placed[self.next_panel(point, by).kind]
         edge = placed.x if by > 0 else placed.x + placed.width
@@ -99,13 +103,13 @@ class Board:
         return min(self._points(placed.kind), key=lambda each: self._distance(each, edge, row, 8))
 
     def point_named(self, name: str) -> Point | None:
-        """The spot that a link was for."""
+        """The point that a clicked link names."""
         kind, spot = name.split()
         return self.settled(next((Point(each, int(spot)) for each in self._placed if each == kind), None))
 
     def _lay_out(self) -> None:
         is_wide = self.width >= _WIDE_FROM
-        gap, least, rows = (_WIDE_GAP, _ROOMY, _WIDE_ROWS) if is_wide else (_GAP, NARROW, _ROWS)
+        gap, least, rows = (_WIDE_GAP, _WIDE_PANEL, _WIDE_ROWS) if is_wide else (_GAP, NARROW, _ROWS)
         across = max((self.width + gap) // (least + gap), 1)
         step = (self.width - is_wide + gap) // across
         waiting = [kind for kind in kinds(self.tally) if kind is not Topic.DAYS or self.width >= CALENDAR_WIDTH]
@@ -117,7 +121,7 @@ class Board:
                 if sum(spans.values()) + span <= across:
                     spans[kind] = span
             waiting = [kind for kind in waiting if kind not in spans]
-            height = _UNFOLDED_ROWS if self.unfolded in spans else max(rows, *(_LEAST_ROWS.get(k, 0) for k in spans))
+            height = _UNFOLDED_ROWS if self.unfolded in spans else max(rows, *(_MIN_ROWS.get(k, 0) for k in spans))
             band, x = [], 0
             for kind, span in spans.items():
                 band.append(_Placed(kind, x, span * step - gap, y, height))
@@ -138,13 +142,13 @@ class Board:
     def _points(self, kind: PanelKind) -> list[Point]:
         return [Point(kind, at) for at in range(len(self._spots(kind)))]
 
-    def _place(self, point: Point) -> tuple[int, int]:
+    def _position(self, point: Point) -> tuple[int, int]:
         placed, spot = self._placed[point.kind], self.spot(point)
         return placed.x + spot.across.start, placed.y + spot.down[-1]
 
     def _distance(self, point: Point, x: int, y: int, weight: float) -> float:
-        """`weight` is what a cell across counts for, against a line down."""
-        its_x, its_y = self._place(point)
+        """`weight` is how much one cell across counts, compared with one line down."""
+        its_x, its_y = self._position(point)
         return abs(its_x - x) * weight + abs(its_y - y)
 
     def _band_at(self, y: int) -> int:
@@ -164,9 +168,9 @@ class Board:
         if point:
             placed, spot = self._placed[point.kind], self.spot(point)
             if y - placed.y in spot.down:
-                line = list(_inked(line, placed.x, spot.across, TextStyle.STRONG))
+                line = list(_restyled(line, placed.x, spot.across, TextStyle.STRONG))
             if y - placed.y == spot.down[-1]:
-                line = list(_inked(line, placed.x, spot.mark, TextStyle.CHOSEN))
+                line = list(_restyled(line, placed.x, spot.mark, TextStyle.CHOSEN))
         return line
 
     def _joined(self, y: int) -> Line:
@@ -179,15 +183,15 @@ class Board:
         return line
 
 
-def _inked(line: Line, origin: int, cells: range, style: TextStyle) -> Iterator[TextSpan]:
+def _restyled(line: Line, origin: int, cells: range, style: TextStyle) -> Iterator[TextSpan]:
     """The line with another style in those cells, which are counted from `origin`."""
     x = -origin
-    for piece in line:
-        start, x = x, x + cell_len(piece.text)
+    for span in line:
+        start, x = x, x + cell_len(span.text)
         if x <= cells.start or start >= cells.stop:
-            yield piece
+            yield span
             continue
-        places = list(accumulate(map(cell_len, piece.text), initial=start))
-        first, last = bisect_left(places, cells.start), bisect_left(places, cells.stop)
-        before, within, after = piece.text[:first], piece.text[first:last], piece.text[last:]
-        yield from (TextSpan(before, piece.style), TextSpan(within, style), TextSpan(after, piece.style))
+        offsets = list(accumulate(map(cell_len, span.text), initial=start))
+        first, last = bisect_left(offsets, cells.start), bisect_left(offsets, cells.stop)
+        before, within, after = span.text[:first], span.text[first:last], span.text[last:]
+        yield from (TextSpan(before, span.style), TextSpan(within, style), TextSpan(after, span.style))

@@ -1,4 +1,4 @@
-"""Each of a diary's charts, drawn. The app lays the panels side by side; `matinee stats` prints them in turn."""
+"""Drawing each chart of the stats. The app lays the panels side by side; `matinee stats` prints them in turn."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from tui.render.charts import bar, columns
 from tui.render.fitting import fitted, width_of
 
 NARROW, CALENDAR_WIDTH = 36, 58
-_ROOM_FOR_WORDS = 45
+_LONG_TITLES_FROM = 45
 _DAY_MARKS = "·▪■█"
 
 
@@ -52,7 +52,7 @@ TITLES: dict[PanelKind, str] = {
     Extra.ABOVE: "You like these more than others do",
     Extra.BELOW: "You like these less than others do",
 }
-_GET_FACTS = "Not known. Ctrl+G gets more facts."
+_GET_FACTS = "Unknown. Ctrl+G downloads facts."
 _WHEN_EMPTY: dict[PanelKind, str] = {
     Topic.DIRECTORS: _GET_FACTS,
     Topic.ACTORS: _GET_FACTS,
@@ -64,12 +64,12 @@ _WHEN_EMPTY: dict[PanelKind, str] = {
 
 
 class Spot(NamedTuple):
-    """Where the cursor can stand: some cells of a panel, and the bar or the film that they show."""
+    """A place for the cursor: some cells of a panel, and the bar or film that they show."""
 
     item: ChartBar | RatedFilm
     across: range
     down: range
-    mark: range  # the cells, of its last line, that light up
+    mark: range  # the cells to highlight in its last line
 
 
 class Panel(NamedTuple):
@@ -78,14 +78,14 @@ class Panel(NamedTuple):
 
 
 def headline(tally: Tally) -> str:
-    mean = f", mean {tally.mean:.2f}" if tally.mean else ""
+    mean = f", average {tally.mean:.2f}" if tally.mean else ""
     return dotted(
         f"{counted(tally.films, 'film')} seen", f"{tally.rated:,} rated{mean}", counted(tally.viewings, "viewing")
     )
 
 
 def kinds(tally: Tally) -> list[PanelKind]:
-    """In order. A diary with no dates has no charts of them, and one year has no chart of years."""
+    """The panels to show, in order. Date charts need dated viewings, and a single year shows weekdays, not years."""
     shown = [kind for kind in TITLES if tally.years or not (isinstance(kind, Topic) and kind.unit == "viewing")]
     if tally.year and tally.years:
         shown.remove(Topic.WEEKDAYS)
@@ -97,7 +97,7 @@ def describe_bar(topic: Topic, each: ChartBar) -> str:
     if topic is Topic.RATINGS:
         return dotted(f"Rated {each.name}", counted(each.size, "film"))
     name = f"#{each.name}" if topic is Topic.TAGS else each.name
-    return dotted(name, counted(each.size, topic.unit), f"mean {each.mean:.2f}" if each.mean else None)
+    return dotted(name, counted(each.size, topic.unit), f"average {each.mean:.2f}" if each.mean else None)
 
 
 def panel(tally: Tally, kind: PanelKind, width: int, rows: int) -> Panel:
@@ -136,32 +136,38 @@ def _overview(tally: Tally, width: int) -> Panel:
         return figure(f"{number:,}", noun if number == 1 else f"{noun}s", remark)
 
     hours = round(tally.minutes / 60)
-    is_whole = tally.year is None and not tally.filters.narrows
+    is_unfiltered = tally.year is None and not tally.filters.narrows
     lines = [
         [strong(f"{tally.year} in review" if tally.year else TITLES[Extra.OVERVIEW])],
-        count(tally.films, "film", f", and {tally.watchlist:,} to watch" if is_whole and tally.watchlist else None),
-        count(tally.viewings, "viewing", f", {tally.rewatches:,} again" if tally.rewatches else None),
+        count(
+            tally.films, "film", f", and {tally.watchlist:,} to watch" if is_unfiltered and tally.watchlist else None
+        ),
+        count(tally.viewings, "viewing", f", {_rewatches(tally.rewatches)}" if tally.rewatches else None),
     ]
     if hours:
         lines.append(count(hours, "hour", f", or {hours / 24:,.0f} days" if hours >= 48 else None))
     if tally.untimed:
         lines.append([dim(f"{tally.untimed:>7,} of unknown length")])
     if tally.mean:
-        lines.append(figure(f"{tally.mean:.2f}", "stars", f", everyone {tally.community_mean:.2f}"))
+        lines.append(figure(f"{tally.mean:.2f}", "average stars", f", others {tally.community_mean:.2f}"))
     if (busiest := max(tally.chart(Topic.MONTHS).bars(), key=lambda month: month.size)).size:
         lines.append(figure(busiest.name[:3], "is the busiest month"))
     if tally.undated and not tally.filters.narrows:
-        lines.append([dim(f"In no year: {counted(tally.undated, 'undated film')}")])
+        lines.append([dim(f"{tally.undated:>7,} {'film has' if tally.undated == 1 else 'films have'} no date")])
     return Panel([fitted(line, width) for line in lines])
+
+
+def _rewatches(number: int) -> str:
+    return "1 rewatch" if number == 1 else f"{number:,} rewatches"
 
 
 def _ratings(tally: Tally, width: int, rows: int) -> Panel:
     bars, height, step = tally.chart(Topic.RATINGS).bars(), rows - 2, max(min(width // 10, 5), 2)
     counts = ([each.size for each in bars], tally.community_spread)
-    own, all_ = ([count / (sum(each) or 1) for count in each] for each in counts)
-    top = max(*own, *all_)
+    own, everyone = ([count / (sum(each) or 1) for count in each] for each in counts)
+    top = max(*own, *everyone)
     lines = [_title(TITLES[Topic.RATINGS], _left_out(tally, Topic.RATINGS), width)]
-    for own_marks, all_marks in zip(columns(own, height, top), columns(all_, height, top), strict=True):
+    for own_marks, all_marks in zip(columns(own, height, top), columns(everyone, height, top), strict=True):
         line = []
         for own_mark, all_mark in zip(own_marks, all_marks, strict=True):
             line += [yours(own_mark * 2), secondary(("░" if all_mark in "▄▅▆▇█" else "").ljust(step - 2))]
@@ -169,7 +175,7 @@ def _ratings(tally: Tally, width: int, rows: int) -> Panel:
     names = (f"{each.label // 2 or ''}{'½' if each.label % 2 else '★'}" for each in bars)
     lines.append([dim("".join(name.ljust(step) for name in names))])
     lines.append([yours("██"), dim(" you  "), secondary("░"), dim(" everyone")])
-    return Panel(lines, _upright(bars, step, height))
+    return Panel(lines, _column_spots(bars, step, height))
 
 
 def _months(tally: Tally, width: int, rows: int) -> Panel:
@@ -178,13 +184,13 @@ def _months(tally: Tally, width: int, rows: int) -> Panel:
     for marks in columns([each.size for each in bars], height):
         lines.append([yours("".join(mark * (step - 1) + " " for mark in marks))])
     lines.append([dim("".join(each.name[: 3 if step > 3 else 1].ljust(step) for each in bars))])
-    # Numbers that would run together are left to the cursor.
+    # Numbers that would run together are left out. The cursor still shows them.
     if all(len(str(each.size)) < step for each in bars):
         lines.append([plain("".join(str(each.size).ljust(step) for each in bars))])
-    return Panel(lines, _upright(bars, step, height))
+    return Panel(lines, _column_spots(bars, step, height))
 
 
-def _upright(bars: Sequence[ChartBar], step: int, height: int) -> list[Spot]:
+def _column_spots(bars: Sequence[ChartBar], step: int, height: int) -> list[Spot]:
     spots = []
     for at, each in enumerate(bars):
         if each.size:
@@ -194,7 +200,7 @@ def _upright(bars: Sequence[ChartBar], step: int, height: int) -> list[Spot]:
 
 
 def _calendar(tally: Tally, width: int) -> Panel:
-    """A column a week and a line a weekday."""
+    """One column per week, and one line per weekday."""
     days = calendar_days(tally.calendar_year)
     step, margin = (2 if width >= 2 * CALENDAR_WIDTH - 4 else 1), 4
     watched = {each.label: each for each in tally.chart(Topic.DAYS).bars()}
@@ -221,7 +227,7 @@ def _bars(tally: Tally, topic: Topic, width: int, rows: int) -> Panel:
     chart = tally.chart(topic)
     bars = chart.bars(rows)
     title = TITLES[topic]
-    if chart.least_rated and bars and width >= _ROOM_FOR_WORDS:
+    if chart.least_rated and bars and width >= _LONG_TITLES_FROM:
         title += f", {chart.least_rated}+ films"
     elif topic in (Topic.YEARS, Topic.DECADES) and len(chart.bars(rows + 1)) > rows:
         title += f", last {rows}"
@@ -246,7 +252,7 @@ def _bars(tally: Tally, topic: Topic, width: int, rows: int) -> Panel:
 def _films(kind: PanelKind, films: list[RatedFilm], width: int) -> Panel:
     lines: list[Line] = [[strong(TITLES[kind])]]
     for each in films:
-        others = secondary(f" all {each.others:.1f}" if each.others else f" {each.film.year or '':>4}")
+        others = secondary(f" others {each.others:.1f}" if each.others else f" {each.film.year or '':>4}")
         title = fitted([plain(each.film.title)], max(width - 6 - len(others.text), 1))
         lines.append([yours(f"{drawn(each.stars):<6}"), *title, others if each.others else dim(others.text)])
     spots = [Spot(each, range(width), range(y, y + 1), range(6, width)) for y, each in enumerate(films, 1)]

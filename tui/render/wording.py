@@ -15,9 +15,9 @@ def describe_match(match: ClearMatch) -> str:
 
 
 def clear_matches_caveat(library: LibraryInfo) -> str:
-    return f"This library's ratings end in {library.last_year}: check for remakes since. c corrects a match."
+    return f"This library's ratings end in {library.last_year}, so check for later remakes. Press c to correct a match."
 
 
 def download_hint(library: LibraryInfo, lead: str = "") -> str:
-    """A line that offers the full catalogue, unless it is there already."""
+    """A line that offers the full catalogue, unless it is already installed."""
     return "" if library.is_full else f"{lead} Ctrl+G gets today's films.".strip()

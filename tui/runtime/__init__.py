@@ -1,1 +1,1 @@
-"""How the app runs on Textual: keys, threads and themes."""
+"""How the app runs on Textual: keys, threads, themes, and the uses of its private API."""

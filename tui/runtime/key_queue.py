@@ -1,4 +1,4 @@
-"""Keys, clicks and slow work, taken strictly one after another, so that none lands on the wrong film or field."""
+"""Handling keys, clicks and slow work strictly in order, so that none goes to the wrong film or field."""
 
 import asyncio
 from collections import deque
@@ -12,23 +12,23 @@ from textual.widgets import Input
 
 from engine.text import one_line, printable
 
-Typed = events.Key | events.Paste
+KeyOrPaste = events.Key | events.Paste
 Step = Callable[[], Awaitable[object]]
 _PAINT_SECONDS = 0.015
-_PATIENCE_SECONDS = 5
+_TIMEOUT_SECONDS = 5
 
 
 class KeyQueue:
-    """Textual hands a key to whatever has the focus just then, though an earlier key may be about to move it.
+    """Textual sends a key to whatever has the focus, even if an earlier key is about to move the focus. This waits.
 
-    `settled` is called when the queue has run empty. `work_ahead` does one small step of what the next key may need,
-    and returns False when there is none left. Once `is_over`, no further step is taken.
+    `on_empty` is called after the last waiting step. `work_ahead` does one small piece of work that a later key may
+    need, and returns False when there is none left. No step runs once `has_quit` returns True.
     """
 
     def __init__(
-        self, settled: Callable[[], None], work_ahead: Callable[[], Awaitable[bool]], *, is_over: Callable[[], bool]
+        self, *, on_empty: Callable[[], None], work_ahead: Callable[[], Awaitable[bool]], has_quit: Callable[[], bool]
     ) -> None:
-        self._settled, self._work_ahead, self._is_over = settled, work_ahead, is_over
+        self._on_empty, self._work_ahead, self._has_quit = on_empty, work_ahead, has_quit
         self._waiting: deque[Step] = deque()
         self._arrived = asyncio.Event()
         self.idle = asyncio.Event()
@@ -42,43 +42,43 @@ class KeyQueue:
         self._arrived.set()
 
     async def run(self) -> None:
-        while not self._is_over():
+        while not self._has_quit():
             self._arrived.clear()
-            while self._waiting and not self._is_over():
+            while self._waiting and not self._has_quit():
                 await self._waiting.popleft()()
                 if self._waiting:
                     await asyncio.sleep(0)
-                elif not self._is_over():
-                    self._settled()
+                elif not self._has_quit():
+                    self._on_empty()
             self._arrived.clear()
             self.idle.set()
             # The pause lets the last key be painted first.
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._arrived.wait(), _PAINT_SECONDS)
-            while not (self._arrived.is_set() or self._is_over()) and await self._work_ahead():
+            while not (self._arrived.is_set() or self._has_quit()) and await self._work_ahead():
                 await asyncio.sleep(0.001)
             await self._arrived.wait()
 
 
-def as_typed(event: Typed) -> list[Typed]:
-    """A terminal sends Esc and a letter typed just after it as it does Alt and that letter."""
+def split_alt_key(event: KeyOrPaste) -> list[KeyOrPaste]:
+    """Treat Alt and a letter as Esc followed by that letter, because a terminal sends both the same way."""
     if isinstance(event, events.Key) and event.key.startswith("alt+") and event.character and event.is_printable:
         return [events.Key("escape", None), events.Key(event.key.removeprefix("alt+"), event.character)]
     return [event]
 
 
-def key_name(event: Typed) -> str:
+def key_name(event: KeyOrPaste) -> str:
     """The character, or Textual's name for a key that has none. Empty for a paste."""
     if isinstance(event, events.Paste):
         return ""
     return event.character if event.character and event.is_printable and event.key != "space" else event.key
 
 
-async def type_into(field: Widget, event: Typed) -> None:
-    """Hand it to Textual, and wait until the field and everything above it have dealt with it."""
+async def type_into(field: Widget, event: KeyOrPaste) -> None:
+    """Send a key or paste to a field, and wait until the field and its ancestors have handled it."""
     field.screen.set_focus(field, scroll_visible=False)
     if isinstance(event, events.Paste):
-        # A field of one line would take only the first line of it.
+        # A one-line field would keep only the first line of a paste.
         event = events.Paste(one_line(event.text.strip("\r\n")) if isinstance(field, Input) else printable(event.text))
     await App.on_event(field.app, event)
     # A character stops at the field. Any other key travels up to the app, which holds the bindings.
@@ -87,4 +87,4 @@ async def type_into(field: Widget, event: Typed) -> None:
         reached = asyncio.Event()
         if node.call_later(reached.set):
             with suppress(TimeoutError):
-                await asyncio.wait_for(reached.wait(), _PATIENCE_SECONDS)
+                await asyncio.wait_for(reached.wait(), _TIMEOUT_SECONDS)

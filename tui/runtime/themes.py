@@ -1,4 +1,4 @@
-"""Matinee's own colours: a dark house, gold for what is yours, and the blue of a projector's beam for predictions."""
+"""Matinee's own themes. The user's ratings and marks are gold, and predictions are blue."""
 
 from typing import Any
 
@@ -37,14 +37,14 @@ LIGHT = Theme(
 
 
 def install(app: App[Any], chosen: object) -> None:
-    """Add Matinee's themes to Textual's, and start with the one that the person chose."""
+    """Add Matinee's themes to Textual's, and start with the one that the user chose."""
     app.register_theme(DARK)
     app.register_theme(LIGHT)
     app.theme = chosen if isinstance(chosen, str) and chosen in app.available_themes else DARK.name
     app.stylesheet.set_variables(app.get_css_variables())
 
 
-def described(app: App[Any]) -> dict[str, str]:
+def descriptions(app: App[Any]) -> dict[str, str]:
     """A few words about each theme: Matinee's first, then those that use the terminal's own colours."""
     ordered = sorted(app.available_themes.values(), key=lambda theme: (theme not in (DARK, LIGHT), not theme.ansi))
     words = {}

@@ -7,7 +7,10 @@ from concurrent.futures import Future
 
 
 async def in_the_background(work: Callable[[Callable[[], bool]], None]) -> None:
-    """`work` can ask whether it is still wanted. Unlike with `asyncio.to_thread`, quitting does not wait for it."""
+    """Run `work` in a thread that quitting does not wait for, unlike `asyncio.to_thread`.
+
+    `work` is given a function that returns False once nobody is waiting for it.
+    """
     done: Future[None] = Future()
     done.set_running_or_notify_cancel()
     abandoned = threading.Event()

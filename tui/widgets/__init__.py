@@ -1,1 +1,1 @@
-"""The widgets that every page shares. They take frozen values and post messages."""
+"""The widgets that every page shares. They take immutable values and post messages."""

@@ -1,4 +1,4 @@
-"""A text view that can show a canvas instead: lines that are drawn only once they are in view, and can be clicked."""
+"""A text view that can show a canvas instead: clickable lines that are drawn only when visible."""
 
 from collections.abc import Callable
 
@@ -41,9 +41,9 @@ class CanvasView(TextView):
         return self._painter.strip(line).adjust_cell_length(self._width, self.visual_style.rich_style)
 
     def on_click(self, event: events.Click) -> None:
-        if event.widget is self.vertical_scrollbar or (place := event.get_content_offset(self)) is None:
+        if event.widget is self.vertical_scrollbar or (offset := event.get_content_offset(self)) is None:
             return
-        if self._canvas and (link := self._canvas.link_at(place.x, self.top + place.y)):
+        if self._canvas and (link := self._canvas.link_at(offset.x, self.top + offset.y)):
             self.post_message(TextBar.Clicked(Link("open") if event.chain == 2 else link))
 
     def _line_at(self, y: int) -> Line:

@@ -7,7 +7,7 @@ from tui.model.styled_text import TextSpan, TextStyle, plain
 from tui.model.view import ListColumn, Row
 from tui.render.fitting import fitted, width_of
 
-_AIRY_FROM = 84
+_WIDE_GAPS_FROM = 84  # the width from which columns are two spaces apart
 
 
 class ColumnLayout(Generic[Row]):
@@ -15,9 +15,9 @@ class ColumnLayout(Generic[Row]):
         self._width = width
         self._columns = [column for column in columns if column.from_width <= width]
         self._widths = [column.width for column in self._columns]
-        self._gap = plain("  " if width >= _AIRY_FROM else " ")
+        self._gap = plain("  " if width >= _WIDE_GAPS_FROM else " ")
         spare = self._spare()
-        # Those that stop growing soonest go first, so that what they cannot use goes to the others.
+        # Columns that reach their maximum soonest go first, so that the others get the width they cannot use.
         growing = [at for at, column in enumerate(self._columns) if column.share]
         growing.sort(key=lambda at: (self._columns[at].widest - self._columns[at].width) / self._columns[at].share)
         shares = sum(self._columns[at].share for at in growing)
@@ -54,6 +54,6 @@ class ColumnLayout(Generic[Row]):
         return self._width - sum(self._widths) - (len(self._widths) - 1) * len(self._gap.text)
 
     def _joined(self, cells: list[list[TextSpan]]) -> list[TextSpan]:
-        line = [piece for cell in cells for piece in (self._gap, *cell)][1:]
+        line = [span for cell in cells for span in (self._gap, *cell)][1:]
         spare = self._spare()
         return [*line, plain(" " * spare)] if spare >= 0 else fitted(line, self._width)

@@ -1,4 +1,4 @@
-"""The one pane, about whatever is under the cursor."""
+"""The pane that describes whatever is under the cursor."""
 
 from textual.app import ComposeResult
 from textual.content import Content
@@ -15,14 +15,14 @@ from tui.widgets.text_view import NO_CORNER, TextView
 
 
 class DetailPane(Widget):
-    class MoreKnown(Message):
-        """A detail's `later` has finished. It carries no result, so none can be stale: the page is shown anew."""
+    class Loaded(Message):
+        """A detail's `later` has finished. It carries no result, which could be stale: the page is drawn again."""
 
     def __init__(self, id: str, text: TextView | None = None) -> None:
         super().__init__(id=id)
         self._text, self._poster = text or TextView(), Poster()
         self._detail = NO_DETAIL
-        self._filling: Worker[None] | None = None
+        self._loading: Worker[None] | None = None
 
     def compose(self) -> ComposeResult:
         yield self._text
@@ -38,7 +38,7 @@ class DetailPane(Widget):
         before, self._detail = self._detail, detail
         if detail.subject != before.subject:
             self._text.jump_to(0)
-            self._stop_filling()
+            self._stop_loading()
             if self.is_attached and self.screen.selections:
                 self.screen.clear_selection()
         if detail.title != before.title:
@@ -49,8 +49,8 @@ class DetailPane(Widget):
         if isinstance(self._text, CanvasView):
             self._text.show_canvas(detail.canvas)
         self._text.show(detail.body, detail.summary, size + Size(1, 0) if detail.poster else NO_CORNER)
-        if detail.later and not self._filling:
-            self._filling = self.run_worker(self._fill_in)
+        if detail.later and not self._loading:
+            self._loading = self.run_worker(self._load)
 
     def scroll_by(self, lines: int) -> None:
         self._text.jump_to(self._text.top + lines)
@@ -59,13 +59,13 @@ class DetailPane(Widget):
         if self._poster.display:
             self._poster.styles.offset = (0, -self._text.top)
 
-    def _stop_filling(self) -> None:
-        if self._filling:
-            self._filling.cancel()
-            self._filling = None
+    def _stop_loading(self) -> None:
+        if self._loading:
+            self._loading.cancel()
+            self._loading = None
 
-    async def _fill_in(self) -> None:
+    async def _load(self) -> None:
         if self._detail.later:
             await self._detail.later()
-        self._filling = None
-        self.post_message(self.MoreKnown())
+        self._loading = None
+        self.post_message(self.Loaded())

@@ -1,4 +1,4 @@
-"""What the list and the text view share."""
+"""The base class of the list and the text view."""
 
 from collections.abc import Sequence
 
@@ -10,13 +10,13 @@ from tui.runtime.textual_private import SteadyView
 
 
 class LinesView(SteadyView, can_focus=False, inherit_bindings=False):
-    """Its scrollbar's place is always kept, so a new length needs no new layout, which costs more than a key's work."""
+    """It always leaves room for its scrollbar, so that a change of length does not need a slow new layout."""
 
     virtual_size = Reactive(Size(0, 0), repaint=False)
 
     @property
     def inner(self) -> Size:
-        """Unlike `size`, this is still known while it is hidden."""
+        """The size without the scrollbar. Unlike `size`, it is still known while the view is hidden."""
         width, height = self.container_size
         return Size(max(width - self.styles.scrollbar_size_vertical, 0), height)
 
@@ -25,12 +25,12 @@ class LinesView(SteadyView, can_focus=False, inherit_bindings=False):
         return round(self.scroll_y)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        """Its colours all come from the theme, so there are none to translate."""
+        """Its colours all come from the theme, so there are no ANSI colours to convert."""
         return [each for each in super().get_line_filters() if not isinstance(each, ANSIToTruecolor)]
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
-        # Textual repaints the part in view, which is nothing while it is hidden.
+        # Textual repaints only the visible part, which would leave a hidden view out of date.
         if round(old_value) != round(new_value):
             self.refresh()
 
@@ -40,7 +40,7 @@ class LinesView(SteadyView, can_focus=False, inherit_bindings=False):
             if self.is_mounted:
                 bar = self.vertical_scrollbar
                 bar.window_virtual_size = lines
-                # Textual makes it at the first layout, and until it is mounted keeps what it first drew.
+                # Textual creates the scrollbar at the first layout, and does not repaint it until it is mounted.
                 if not bar.is_mounted:
                     bar.call_later(bar.refresh)
             self.jump_to(self.top)

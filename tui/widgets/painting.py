@@ -1,4 +1,4 @@
-"""Turning lines of inked text into what Textual draws. Control codes are taken out here, for every widget."""
+"""Turning lines of styled text into what Textual draws. Control codes are removed here, for every widget."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -19,10 +19,10 @@ def as_content(lines: Sequence[Line]) -> Content:
     """For text that Textual wraps and selects."""
     texts, spans, at = [], [], 0
     for line in lines:
-        for piece in line:
-            text = printable(piece.text)
-            if piece.style != TextStyle.PLAIN and text.strip():
-                spans.append(Span(at, at + len(text), f".{piece.style}"))
+        for span in line:
+            text = printable(span.text)
+            if span.style != TextStyle.PLAIN and text.strip():
+                spans.append(Span(at, at + len(text), f".{span.style}"))
             texts.append(text)
             at += len(text)
         texts.append("\n")
@@ -32,7 +32,7 @@ def as_content(lines: Sequence[Line]) -> Content:
 
 @lru_cache(128)
 def wrapped(line: tuple[TextSpan, ...], width: int) -> Sequence[Sequence[Line]]:
-    """Each of its paragraphs, as the lines that Textual breaks it into."""
+    """Split the text into paragraphs, and wrap each into lines."""
     text = text_of(line)
     if text.isprintable() and cell_len(text) <= width:
         return [[line]]
@@ -41,18 +41,18 @@ def wrapped(line: tuple[TextSpan, ...], width: int) -> Sequence[Sequence[Line]]:
 
 
 def _as_line(content: Content) -> Line:
-    text, pieces, at = content.plain, [], 0
+    text, spans, at = content.plain, [], 0
     for span in sorted(content.spans, key=lambda span: span.start):
-        pieces += [
+        spans += [
             TextSpan(text[at : span.start]),
             TextSpan(text[span.start : span.end], TextStyle(str(span.style)[1:])),
         ]
         at = span.end
-    return [*pieces, TextSpan(text[at:])]
+    return [*spans, TextSpan(text[at:])]
 
 
 def component_style(widget: Widget, name: str) -> Style:
-    """Only what app.tcss says of it. Textual's own partial style loses the background, and reverse video."""
+    """Only the rules that app.tcss sets for it. Textual's own partial style loses the background and reverse video."""
     styles = widget.get_component_styles(name)
     return Style(
         background=styles.background if styles.has_rule("background") else None,
@@ -66,7 +66,7 @@ def component_style(widget: Widget, name: str) -> Style:
 
 
 class LinePainter:
-    """For Line API widgets: each ink's style on one background."""
+    """Turns lines into strips for a Line API widget, on top of one base style."""
 
     def __init__(self, widget: Widget, base: Style) -> None:
         self._styles: dict[TextStyle, RichStyle] = {
@@ -74,5 +74,5 @@ class LinePainter:
         }
 
     def strip(self, line: Line) -> Strip:
-        """`line` has been fitted or wrapped, which also took the control codes out."""
-        return Strip([Segment(piece.text, self._styles[piece.style]) for piece in line if piece.text])
+        """`line` must already be fitted or wrapped, which also removes control codes."""
+        return Strip([Segment(span.text, self._styles[span.style]) for span in line if span.text])

@@ -1,4 +1,4 @@
-"""A poster in the pane's corner: real pixels where the terminal has them, and else half blocks."""
+"""A poster in the pane's corner: a real image if the terminal can draw one, or else half blocks."""
 
 from __future__ import annotations
 
@@ -14,12 +14,12 @@ if TYPE_CHECKING:
     from PIL.Image import Image
     from textual_image.widget import AutoImage, SixelImage
 
-_NARROWEST, _WIDEST = 10, 22
+_MIN_WIDTH, _MAX_WIDTH = 10, 22
 
 
 def size_for(image: Image, pane_width: int) -> Size:
     """In cells, which are twice as tall as they are wide."""
-    width = min(max(pane_width // 3, _NARROWEST), _WIDEST)
+    width = min(max(pane_width // 3, _MIN_WIDTH), _MAX_WIDTH)
     height = min(max(round(width * image.height / image.width / 2), 1), width * 3 // 4)
     return Size(min(max(round(2 * height * image.width / image.height), 1), width), height)
 

@@ -1,4 +1,4 @@
-"""The one list. Only the rows in view are drawn, and only those that change are painted again."""
+"""The list that every page uses. It draws only the visible rows, and repaints only those that change."""
 
 from collections.abc import Hashable
 from typing import Any, ClassVar, NamedTuple
@@ -17,7 +17,7 @@ from tui.widgets.columns import ColumnLayout
 from tui.widgets.lines_view import LinesView
 from tui.widgets.painting import LinePainter, component_style
 
-# The rows kept in view beyond the cursor.
+# How many rows stay visible above and below the cursor.
 _MARGIN = 2
 _CURSOR, _NO_CURSOR, _GAP = key("▸ "), plain("  "), plain(" ")
 _SELECTED = "●"
@@ -29,7 +29,7 @@ class _Drawn(NamedTuple):
 
 
 class _Frame(NamedTuple):
-    """The lines in view, and the size and place that they were drawn for."""
+    """The lines in view, and the size and scroll position that they were drawn for."""
 
     size: Size
     top: int
@@ -56,7 +56,7 @@ class RowList(LinesView):
         self._tops: dict[Hashable, int] = {}
         self._frame = _Frame(Size(0, 0), 0, [])
         self._painter: dict[bool, LinePainter] = {}
-        self._is_steering = False
+        self._is_scrolling_itself = False
 
     @property
     def row_width(self) -> int:
@@ -67,7 +67,7 @@ class RowList(LinesView):
         return range(self.top, self.top + max(self.inner.height - 1, 0))
 
     @property
-    def cursor_reach(self) -> range:
+    def cursor_range(self) -> range:
         """Where the cursor can be without making the list scroll."""
         rows, margin, length = self.rows_in_view, self._margin, self._listing.length
         return range(rows.start + margin if rows.start else 0, length if rows.stop >= length else rows.stop - margin)
@@ -75,9 +75,9 @@ class RowList(LinesView):
     def show(self, listing: ListContent[Any]) -> None:
         before, self._listing = self._listing, listing
         self._tops[before.identity] = self.top
-        self._is_steering = True
+        self._is_scrolling_itself = True
         self.set_length(listing.length + 1)
-        self._is_steering = False
+        self._is_scrolling_itself = False
         if (listing.title, listing.summary) != (before.title, before.summary):
             self.border_title, self.border_subtitle = (Content(one_line(x)) for x in (listing.title, listing.summary))
         if listing.identity == before.identity and listing.jumps != before.jumps:
@@ -91,7 +91,7 @@ class RowList(LinesView):
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
-        if not self._is_steering and round(old_value) != round(new_value):
+        if not self._is_scrolling_itself and round(old_value) != round(new_value):
             self.post_message(self.Moved())
 
     def on_resize(self) -> None:
@@ -99,11 +99,11 @@ class RowList(LinesView):
         self.post_message(self.Moved())
 
     def on_click(self, event: events.Click) -> None:
-        if event.widget is self.vertical_scrollbar or (place := event.get_content_offset(self)) is None:
+        if event.widget is self.vertical_scrollbar or (offset := event.get_content_offset(self)) is None:
             return
-        position = self.rows_in_view.start + place.y - 1
-        column = ColumnLayout(self._listing.columns, self.row_width).column_at(place.x - len(_CURSOR.text))
-        on_row = place.y > 0 and position < self._listing.length
+        position = self.rows_in_view.start + offset.y - 1
+        column = ColumnLayout(self._listing.columns, self.row_width).column_at(offset.x - len(_CURSOR.text))
+        on_row = offset.y > 0 and position < self._listing.length
         self.post_message(self.Clicked(position if on_row else None, column, twice=event.chain == 2))
 
     def notify_style_update(self) -> None:
@@ -126,9 +126,9 @@ class RowList(LinesView):
     def _reveal_cursor(self, top: int) -> None:
         cursor, height = self._listing.cursor, len(self.rows_in_view)
         top = min(max(top, cursor + self._margin + 1 - height), cursor - self._margin)
-        self._is_steering = True
+        self._is_scrolling_itself = True
         self.jump_to(top)
-        self._is_steering = False
+        self._is_scrolling_itself = False
 
     def _draw(self) -> _Frame:
         width, height = self.inner

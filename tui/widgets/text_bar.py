@@ -41,7 +41,7 @@ class TextBar(Widget):
 
     def on_click(self, event: events.Click) -> None:
         x = event.x - self.gutter.left
-        for piece in spread(self._left, self._right, self.size.width):
-            if 0 <= x < cell_len(piece.text) and piece.link:
-                self.post_message(self.Clicked(piece.link))
-            x -= cell_len(piece.text)
+        for span in spread(self._left, self._right, self.size.width):
+            if 0 <= x < cell_len(span.text) and span.link:
+                self.post_message(self.Clicked(span.link))
+            x -= cell_len(span.text)

@@ -1,4 +1,4 @@
-"""Text that Textual wraps, and that scrolls and can be selected. Only the lines in view are rendered."""
+"""Wrapped text that scrolls and can be selected. Only the visible lines are rendered."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,12 +17,12 @@ from tui.widgets.painting import LinePainter, component_style, wrapped
 
 NO_CORNER = Size(0, 0)
 # With fewer cells than this beside the corner, the body starts below it.
-_LEAST_BESIDE = 32
+_MIN_WIDTH_BESIDE = 32
 
 
 class _Wrapped(NamedTuple):
     line: Line
-    goes_on: bool = False  # in the next line
+    continues: bool = False  # the paragraph continues on the next line
 
 
 class TextView(LinesView):
@@ -32,11 +32,11 @@ class TextView(LinesView):
         self._body: Drawing = ()
         self._corner = NO_CORNER
         self._lines: list[_Wrapped] = []
-        self._width = 0  # that they were wrapped to
+        self._width = 0  # the width that the lines were wrapped to
         self._painter: LinePainter | None = None
 
     def show(self, body: Drawing, lead: Drawing = (), corner: Size = NO_CORNER) -> None:
-        """`lead` comes first, and stands beside a `corner` that is left free for a picture."""
+        """`lead` comes first, and goes beside a `corner` that is left free for a picture."""
         if (lead, body, corner) != (self._lead, self._body, self._corner):
             self._lead, self._body, self._corner = lead, body, corner
             self._wrap()
@@ -58,10 +58,10 @@ class TextView(LinesView):
     def get_selection(self, selection: Selection) -> tuple[str, str]:
         """A paragraph is copied as one line."""
         texts = []
-        for at, (line, goes_on) in enumerate(self._lines):
+        for at, (line, continues) in enumerate(self._lines):
             if span := selection.get_span(at):
                 start, end = span
-                texts += [text_of(line)[start : None if end < 0 else end].strip(), " " if goes_on else "\n"]
+                texts += [text_of(line)[start : None if end < 0 else end].strip(), " " if continues else "\n"]
         return "".join(texts[:-1]), "\n"
 
     def notify_style_update(self) -> None:
@@ -87,7 +87,7 @@ class TextView(LinesView):
     def _around_corner(self, width: int) -> list[_Wrapped]:
         indent, height = self._corner
         lines = [each for line in _drawn(self._lead, width - indent) for each in _fit(line, width, indent)]
-        if width - indent < _LEAST_BESIDE:
+        if width - indent < _MIN_WIDTH_BESIDE:
             lines += [_Wrapped(BLANK)] * (height - len(lines))
         for line in _drawn(self._body, width):
             lines += _fit(line, width, indent if len(lines) < height else 0)
@@ -101,7 +101,7 @@ def _drawn(drawing: Drawing, width: int) -> Sequence[Line]:
 def _fit(line: Line, width: int, indent: int) -> list[_Wrapped]:
     margin = [plain(" " * indent)] if indent else []
     return [
-        _Wrapped([*margin, *each], goes_on=at < len(paragraph))
+        _Wrapped([*margin, *each], continues=at < len(paragraph))
         for paragraph in wrapped(tuple(line), max(width - indent, 1))
         for at, each in enumerate(paragraph, 1)
     ]

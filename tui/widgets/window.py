@@ -1,4 +1,4 @@
-"""The shell: tabs, heading, list beside pane, status and footer. It is mounted once, and every page is shown in it."""
+"""The app's one screen: tabs, heading, list, detail pane, status line and footer. Every page is shown in it."""
 
 from __future__ import annotations
 
@@ -26,9 +26,9 @@ from tui.widgets.text_bar import TextBar
 if TYPE_CHECKING:
     from textual.widgets import Input
 
-_LONGEST_TYPED = 1000
+_MAX_SEARCH_LENGTH = 1000
 _PANE_BESIDE_FROM, _PANE_BELOW_FROM = 72, 20
-_LONGEST_NAME = 14
+_MAX_NAME_WIDTH = 14
 
 
 class Window(BareScreen, inherit_bindings=False):
@@ -54,16 +54,16 @@ class Window(BareScreen, inherit_bindings=False):
 
     @cached_property
     def search(self) -> Input:
-        """Mounted when first wanted, like the whole pane, because a launch needs neither."""
+        """The search box. It is mounted on first use, because the launch does not need it."""
         from tui.widgets.line_input import LineInput
 
-        box = LineInput(id="search", max_length=_LONGEST_TYPED)
+        box = LineInput(id="search", max_length=_MAX_SEARCH_LENGTH)
         box.display = False
         self.mount(box)
         return box
 
     @cached_property
-    def _whole_pane(self) -> DetailPane:
+    def _full_width_pane(self) -> DetailPane:
         """A page with no list has a pane of its own, so that changing screens resizes nothing."""
         pane = DetailPane(id="whole", text=CanvasView())
         pane.display = False
@@ -71,8 +71,9 @@ class Window(BareScreen, inherit_bindings=False):
         return pane
 
     def warm_up(self) -> None:
+        """Mount the search box and the full-width pane before a key needs them."""
         self.search.display = self._has_box
-        self._whole_pane.display = not self.has_list
+        self._full_width_pane.display = not self.has_list
 
     def on_resize(self, event: events.Resize) -> None:
         width, height = event.size
@@ -85,19 +86,19 @@ class Window(BareScreen, inherit_bindings=False):
 
     @property
     def pane(self) -> DetailPane:
-        return self._side_pane if self.has_list else self._whole_pane
+        return self._side_pane if self.has_list else self._full_width_pane
 
     def viewport(self, *, hurried: bool) -> Viewport:
         return Viewport(list_width=self.rows.row_width, rows=self.rows.rows_in_view, hurried=hurried)
 
     def show(self, tab: str, view: View, badge: str) -> None:
         width = self.app.size.width
-        person = [TextSpan(f" {cut(view.person, _LONGEST_NAME)} ", TextStyle.SECONDARY, Link("profiles"))]
+        person = [TextSpan(f" {cut(view.person, _MAX_NAME_WIDTH)} ", TextStyle.SECONDARY, Link("profiles"))]
         self._tabs.show(_tabs(tab, width - width_of(person) - 2), person)
         self._heading.show(view.heading, view.aside)
         self.show_box(view.box)
         if self.has_list != (view.listing is not None):
-            self._split.display, self._whole_pane.display = view.listing is not None, view.listing is None
+            self._split.display, self._full_width_pane.display = view.listing is not None, view.listing is None
         if view.listing is not None:
             self.rows.show(view.listing)
         self.pane.show(view.detail)
@@ -123,7 +124,7 @@ class Window(BareScreen, inherit_bindings=False):
 
 
 def _tabs(shown: str, width: int) -> Line:
-    """In the fullest form that fits."""
+    """The tabs, with as much detail as fits."""
 
     def tabs(form: str) -> Line:
         return [
@@ -141,7 +142,7 @@ def _tabs(shown: str, width: int) -> Line:
 
 
 def _hints(actions: Sequence[Action], width: int) -> Line:
-    """The actions that fit. Help always does, and comes last."""
+    """The footer: as many hints as fit, always ending with the help key."""
 
     def shown(action: Action) -> Line:
         keys = action.shown_keys if action.by_key else action.shown_keys.split()[0]
