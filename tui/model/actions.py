@@ -1,6 +1,6 @@
 """Every action, declared once. Keys, the footer, help, the palette and the key reference all come from this table.
 
-An action is on offer wherever the page, or else `Controls`, has a method `do_<name>`.
+An action is available wherever the page, or else `Controls`, has a method `do_<name>`.
 """
 
 from typing import NamedTuple
@@ -11,7 +11,7 @@ class Action(NamedTuple):
     keys: tuple[str, ...]  # a character, or Textual's name for the key
     hint: str  # a word or two, for the footer
     help: str
-    # Whether the method is given the key, because each of them means something different.
+    # Whether the method is passed the key, for actions in which each key means something different.
     by_key: bool = False
 
     @property
@@ -30,48 +30,48 @@ SCREEN_KEYS = {f"f{number}": name for number, name in enumerate(SCREENS, 1)}
 GROUPS = {
     "The film under the cursor": (
         Action("rate", tuple("12345"), "rate", "Rate it", by_key=True),
-        Action("half_up", ("+", "="), "half up", "Half a star more"),
-        Action("half_down", ("-",), "half down", "Half a star less"),
+        Action("half_up", ("+", "="), "half up", "Add half a star"),
+        Action("half_down", ("-",), "half down", "Take off half a star"),
         Action("clear", ("0",), "clear", "Clear the rating"),
         Action("log", ("l",), "log", "Log a viewing"),
-        Action("seen", ("v",), "seen", "Seen, without a date"),
-        Action("want", ("w",), "watchlist", "On or off the watchlist"),
-        Action("hide", ("x",), "not for me", "Not for me, or bring it back"),
+        Action("seen", ("v",), "seen", "Mark as seen, with no date"),
+        Action("want", ("w",), "watchlist", "Put on or take off watchlist"),
+        Action("hide", ("x",), "not for me", "Not for me: hide or unhide it"),
         Action("like", ("h",), "like", "Like it"),
         Action("add_to_list", ("a",), "add to list", "Add it to a list"),
         Action("edit", ("e",), "edit", "Edit the entry"),
         Action("delete", ("d",), "delete", "Delete the entry"),
         Action("similar", ("s",), "similar", "Similar films"),
         Action("director", ("r",), "director", "Its director's films"),
-        Action("cast", ("C",), "cast", "Films of one of its cast"),
+        Action("cast", ("C",), "cast", "Films with one of its actors"),
         Action("where", ("V",), "where", "Where to watch it"),
         Action("correct", ("c",), "correct", "Correct which film it is"),
         Action("imdb", ("b",), "IMDb", "Open its IMDb page"),
         Action("letterboxd", ("B",), "Letterboxd", "Open its Letterboxd page"),
     ),
     "This screen": (
-        Action("open", ("enter",), "open", "Open it, or go on"),
-        Action("skip", ("space",), "not seen", "Haven't seen it, next"),
+        Action("open", ("enter",), "open", "Open it, or continue"),
+        Action("skip", ("space",), "not seen", "Not seen: skip to the next"),
         Action("pick", ("space",), "pick", "Pick this cluster"),
-        Action("filter", ("f",), "filter", "Ask, or filter, as you type"),
-        Action("watchlist_filter", ("W",), "watchlist", "Never, or only, the watchlist"),
+        Action("filter", ("f",), "filter", "Filter, or describe a film"),
+        Action("watchlist_filter", ("W",), "watchlist", "Watchlist films: none or only"),
         Action("order", ("o",), "order", "Change the order"),
         Action("reverse", ("O",), "reverse", "Reverse the order"),
         Action("jump", ("z",), "jump", "Jump to a month or a year"),
-        Action("select", ("space",), "select", "Select this row, or leave it out"),
+        Action("select", ("space",), "select", "Select or deselect this row"),
         Action("select_all", ("A",), "select all", "Select all that match"),
-        Action("tag", ("@",), "tag", "Tag it, or those selected"),
-        Action("tidy", ("X",), "tidy", "Change those selected"),
+        Action("tag", ("@",), "tag", "Tag it, or the selected rows"),
+        Action("tidy", ("X",), "change", "Change the selected rows"),
         Action("tags", ("ctrl+t",), "tags", "List, rename or merge tags"),
         Action("method", ("m",), "method", "Change the method"),
-        Action("dial_down", ("<",), "less", "Less obscure, less detail"),
-        Action("dial_up", (">",), "more", "More obscure, more detail"),
+        Action("dial_down", ("<",), "less", "Less obscure, or less detail"),
+        Action("dial_up", (">",), "more", "More obscure, or more detail"),
         Action("next_view", ("tab",), "view", "Next view, list or chart"),
         Action("previous_view", ("shift+tab",), "view", "Previous view, list or chart"),
         Action("for_cluster", ("y",), "you may like", "Picks from this cluster"),
-        Action("accept", ("y",), "yes", "Accept the candidate (review)"),
-        Action("accept_all", ("Y",), "all clear ones", "Accept all clear candidates"),
-        Action("reject", ("n",), "none of these", "Keep as your own film (review)"),
+        Action("accept", ("y",), "yes", "Accept the match (Review)"),
+        Action("accept_all", ("Y",), "all clear ones", "Accept all clear matches"),
+        Action("reject", ("n",), "none of these", "Keep as your own film (Review)"),
         Action("tonight", ("t",), "tonight", "Pick one for tonight"),
         Action("new_list", ("n",), "new list", "Make a list"),
         Action("rename_list", ("R",), "rename", "Rename the list"),
@@ -80,15 +80,15 @@ GROUPS = {
         Action("move_up", ("K",), "move up", "Move it up the list"),
         Action("move_to", ("M",), "move to", "Move it to a position"),
         Action("list_note", ("N",), "note", "Write its note on the list"),
-        Action("rank_list", ("#",), "numbers", "Number the list, or stop"),
+        Action("rank_list", ("#",), "numbers", "Turn list numbering on or off"),
         Action("describe_list", ("e",), "describe", "Describe the list (Lists)"),
         Action("log_for_all", ("L",), "log for all", "Log it for everybody"),
         Action("people", ("p",), "people", "Choose who is coming"),
         Action("guest", ("n",), "guest", "Add a guest (Movie night)"),
         Action("sheet", ("S",), "sheet", "Open a survey sheet"),
-        Action("unfold", ("space",), "more", "More, or less, of this chart"),
+        Action("unfold", ("space",), "more", "Expand or collapse this chart"),
         Action("year_review", ("y",), "year in review", "Write a year in review"),
-        Action("sideways", ("left", "right"), "person", "Another person, candidate or bar", by_key=True),
+        Action("sideways", ("left", "right"), "person", "Choose a person, match or bar", by_key=True),
     ),
     "Moving": (
         Action("down", ("j", "down"), "down", "Down"),
@@ -99,10 +99,10 @@ GROUPS = {
         Action("bottom", ("G", "end"), "bottom", "To the bottom"),
         Action("pane_down", (".", "shift+down"), "pane down", "Scroll the pane down"),
         Action("pane_up", (",", "shift+up"), "pane up", "Scroll the pane up"),
-        Action("screen", tuple(SCREEN_KEYS), "screen", "Straight to a screen", by_key=True),
+        Action("screen", tuple(SCREEN_KEYS), "screen", "Go straight to a screen", by_key=True),
         Action("next_screen", ("]",), "screen", "Next screen"),
         Action("previous_screen", ("[",), "screen", "Previous screen"),
-        Action("back", ("escape",), "back", "Back; clear the filter"),
+        Action("back", ("escape",), "back", "Go back, or clear the filter"),
     ),
     "Everywhere": (
         Action("find", ("/",), "find", "Find a film or a person"),
@@ -116,7 +116,7 @@ GROUPS = {
         Action("follow", ("F",), "follow", "Follow your Letterboxd diary"),
         Action("profiles", ("P",), "profile", "Switch or add a profile"),
         Action("theme", ("T",), "theme", "Choose a theme, light or dark"),
-        Action("help", ("?",), "keys", "These keys"),
+        Action("help", ("?",), "keys", "Show these keys"),
         Action("palette", ("ctrl+p",), "palette", "Command palette"),
         Action("quit", ("q", "ctrl+c", "ctrl+q"), "quit", "Quit"),
     ),
@@ -126,7 +126,7 @@ FILM_ACTIONS = {action.name for action in GROUPS["The film under the cursor"]}
 
 
 def with_hint(name: str, hint: str) -> Action:
-    """An action under other words, for one page's footer."""
+    """An action with a different hint, for one page's footer."""
     return ACTIONS[name]._replace(hint=hint)
 
 
@@ -135,10 +135,10 @@ def key_reference() -> str:
     lines = [
         "# Keys",
         "",
-        "A key means the same on every screen that has a use for it. `?` lists those of the screen you are on.",
+        "A key means the same on every screen that uses it. Press `?` for the keys of the screen you are on.",
     ]
     for title, group in GROUPS.items():
-        lines += ["", f"## {title}", "", "| Key | Does |", "|---|---|"]
+        lines += ["", f"## {title}", "", "| Key | Action |", "|---|---|"]
         lines += [
             f"| {' '.join(f'`{key}`' for key in action.shown_keys.split())} | {action.help} |" for action in group
         ]

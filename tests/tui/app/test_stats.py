@@ -9,7 +9,7 @@ from tests.tui.driver import running
 async def test_stats_are_drawn_and_the_year_turns(diary, run):
     async with running(diary, (200, 70)) as app:
         await app.type("f6")
-        for shown in ("6 films seen", "Calendar of 2024", "In no year: 2 undated films", "Decades", "less than others"):
+        for shown in ("6 films seen", "Calendar of 2024", "2 films have no date", "Decades", "less than others"):
             assert shown in app.text
             assert shown in run("stats")
         await app.type("<", "<", "<")
@@ -37,7 +37,7 @@ async def test_a_click_points_and_a_double_click_opens(diary):
     async with running(diary, (160, 60)) as app:
         await app.type("f6")
         await app.click("1990s")
-        assert "1990s · 2 films · mean 4.50" in app.status
+        assert "1990s · 2 films · average 4.50" in app.status
         await app.click("1970s", times=2)
         assert app.listed == ["Alien", "Jaws"]
 

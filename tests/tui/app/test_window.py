@@ -171,7 +171,7 @@ async def test_open_choices_and_fields_follow_a_resize(diary, size):
         assert re.search(r"Rate it: 2 +2[^│]{0,3}│", app.lines[first + 1])
         assert app.app.dialogs.current._highlighted.text == "Rate it: 2"
         await app.type("qqq")
-        assert app.dialog.startswith("qqq Nothing fits.")
+        assert app.dialog.startswith("qqq No matches.")
         await app.type("down", "enter", "escape", "f", "and so on " * 14 + "finish")
         await app.pilot.resize_terminal(45, 24)
         await app.settle()
