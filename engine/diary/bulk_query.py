@@ -11,7 +11,7 @@ from engine.errors import MatineeError
 from engine.query.model import Query, QueryError, Span, Term, Word
 from engine.query.parsing import quoted
 from engine.query.ranges import YEAR_PATTERN, written_years
-from engine.query.terms import GENRE, HAS_TAG, KINDS, NO_RUNTIMES, STARS, WORD, main_genres
+from engine.query.terms import GENRE, HAS_TAG, KINDS, NO_RUNTIMES, STARS, WORD, YEAR, main_genres
 from engine.recommend.asking.explanation import PartRole
 from engine.recommend.asking.intent import QueryIntent
 from engine.recommend.filters import Filters
@@ -29,6 +29,9 @@ _FIELD_WORDS = {
     for name in (kind.name, *kind.aliases)
 }
 _FIELD_WORDS |= {"star": STARS, "rated": STARS, "tagged": HAS_TAG}
+# In a diary, any other way of naming a year could also mean when a film was watched.
+_PLAINLY_RELEASE = re.compile(r":|released|made|0['’]?s\b|ties\b", re.I)
+_DAY_WORDS = ("today", "tonight", "yesterday", "week", "month", "weekend")
 _HINT = 'Use exact terms, or title:"…" for a title.'
 
 
@@ -56,7 +59,7 @@ def checked_interpretation(state: SessionState, query: Query) -> str:
 def _doubtful_terms(state: SessionState, query: Query, intent: QueryIntent) -> Iterator[QueryError]:
     for term in (*query.terms, *intent.terms):
         typed, corrected = query.text_at(term.span), state.methods.searcher.lookup.corrected(term)
-        if term.is_ambiguous:
+        if term.kind is YEAR and not _PLAINLY_RELEASE.search(typed):
             first, last = term.bounds[0]
             yield _ambiguous_years(typed, written_years(int(first), int(last)), term.span, negated=term.negated)
         elif corrected.misspelt:
@@ -87,6 +90,10 @@ def _doubtful_words(query: Query, intent: QueryIntent) -> Iterator[QueryError]:
     for word in (*intent.dropped, *(word for word in skipped if is_only_filler or word.text not in CONNECTING_WORDS)):
         yield _not_understood(query, word.span)
     yield from (_field_name_as_word(word.text, word.span) for word in searched if singular(word.text) in _FIELD_WORDS)
+    for word in searched:
+        if word.text in _DAY_WORDS:
+            choices = f'watched:YYYY-MM-DD for a day, or title:"{word.text}" for a title'
+            yield QueryError(f"“{word.text}” would only be searched for as a word. Write {choices}.", word.span)
     # Beside a title, as in "heat 1995", a number is clear enough. Alone, it also matches the dates of viewings.
     vague = searched if all(_is_vague(query, word) for word in searched) else list(intent.year_words)
     for word in vague:

@@ -42,10 +42,11 @@ class QueryExplainer:
         """There, words only narrow. A title is just its words, and a word that no film has may be in a note."""
         from engine.recommend.asking.explanation import PartRole, QueryPart
 
-        reading, years = self.interpret(query), {term.span for term in query.terms if term.kind is YEAR}
+        reading, terms = self.interpret(query), (*query.terms, *self._state.methods.searcher.intent(query).terms)
+        years = {term.span for term in terms if term.kind is YEAR}
         parts = []
         for part in reading.parts:
-            if part.role in (PartRole.UNKNOWN, PartRole.TITLE):
+            if part.role in (PartRole.UNKNOWN, PartRole.TITLE, PartRole.WORDS):
                 parts.append(QueryPart(PartRole.WORDS, f"“{query.text_at(part.span)}”", part.span))
             else:
                 parts.append(_as_release(part) if part.span in years or part.role is PartRole.FIRST else part)

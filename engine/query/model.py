@@ -142,7 +142,7 @@ class Term:
     bounds: tuple[Bounds, ...] = ()  # a film must be within one of these
     is_partial: bool = False  # still being typed, so the value may be only the start of one
     is_phrase: bool = False  # a range in plain words, which is skipped if the library cannot answer it
-    is_ambiguous: bool = False  # years in plain words, which could be of release or of watching
+
     misspelt: str = ""  # what was typed, if the value is a correction
 
     @property

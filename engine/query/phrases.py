@@ -1,7 +1,6 @@
 """Plain phrases that mean exact terms: "90s", "under 100 minutes", "no horror", "march 2022". terms.py uses them."""
 
 import re
-from dataclasses import replace
 
 from engine.catalogue.genres import genre_bits, genre_names
 from engine.catalogue.stems import singular
@@ -140,11 +139,11 @@ def _decades(kind: TermKind, found: re.Match[str]) -> list[Term]:
 
 
 def _years(kind: TermKind, found: re.Match[str]) -> list[Term]:
-    return _of_years(kind, found, parse_year_range(f"{found['first']}-{found['last']}"))
+    return _term(kind, found, parse_year_range(f"{found['first']}-{found['last']}"))
 
 
 def _side_of_a_year(kind: TermKind, found: re.Match[str]) -> list[Term]:
-    return _of_years(kind, found, years_between(*_side_of(found)))
+    return _term(kind, found, years_between(*_side_of(found)))
 
 
 def _side_of(found: re.Match[str]) -> tuple[int, int]:
@@ -153,12 +152,6 @@ def _side_of(found: re.Match[str]) -> tuple[int, int]:
     sides = {"before": (FIRST_YEAR, first - 1), "after": (last + 1, LAST_YEAR), "since": (first, LAST_YEAR)}
     side = {"pre": "before", "post": "after"}.get(found["side"], found["side"])
     return sides.get(side, (first, last))
-
-
-def _of_years(kind: TermKind, found: re.Match[str], value: ParsedRange) -> list[Term]:
-    """In a diary, "before 2020" could also mean when a film was watched, unless it says "released" or "made"."""
-    (term,) = _term(kind, found, value)
-    return [replace(term, is_ambiguous=not found[0].startswith(("released", "made")))]
 
 
 def _no_genre(kind: TermKind, found: re.Match[str]) -> list[Term]:
