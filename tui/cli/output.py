@@ -1,4 +1,4 @@
-"""What commands print."""
+"""What the commands print."""
 
 from __future__ import annotations
 
@@ -15,13 +15,18 @@ import click
 
 from engine.catalogue.film import Film, Printable
 from engine.progress import Progress, ProgressUpdate, silent, timed
+from engine.recommend.picks import HEADING
 from engine.text import one_line, printable
 from tui.model.styled_text import Line, TextStyle
 
 if TYPE_CHECKING:
+    from engine.movie_night.group_picks import GroupPick
+    from engine.recommend.picks import Pick
+    from engine.session.session import Session
     from engine.state.values import Marks
 
 _BOLD, _ITALIC = (TextStyle.STRONG, TextStyle.STRONG_ITALIC), (TextStyle.ITALIC, TextStyle.STRONG_ITALIC)
+NO_MATCH = "No film passes those filters."
 
 
 def say(*lines: str, err: bool = False) -> None:
@@ -82,3 +87,41 @@ def progress_line() -> Iterator[Progress]:
     finally:
         if written:
             write("")
+
+
+def say_films(session: Session, films: list[Film], as_json: bool, empty: str) -> None:
+    if as_json:
+        say_json([film_json(film, session.marks(film)) for film in films])
+    else:
+        say(*[film_line(film) for film in films] or [empty])
+
+
+def pick_json(session: Session, pick: Pick, because: list[str]) -> dict[str, Any]:
+    prediction = {"stars": pick.stars, "low": pick.low, "high": pick.high, "because": because}
+    return film_json(pick.film, session.marks(pick.film)) | prediction
+
+
+def pick_lines(stars: float, film: Film, about: str) -> str:
+    return f"{stars:.1f}  {film_line(film)}\n     {one_line(about)}"
+
+
+def say_group_picks(session: Session, picks: list[GroupPick], as_json: bool) -> None:
+    def fields(pick: GroupPick) -> dict[str, Any]:
+        people = {person.name: person.stars for person in pick.people}
+        return {"stars": pick.stars, "because": [pick.verdict], "suits": pick.suits, "people": people}
+
+    def people(pick: GroupPick) -> str:
+        return ", ".join(f"{person.name} {person.stars:.1f}" for person in pick.people)
+
+    if as_json:
+        say_json([film_json(pick.film, session.marks(pick.film)) | fields(pick) for pick in picks])
+    else:
+        lines = [pick_lines(pick.stars, pick.film, f"{pick.verdict}: {people(pick)}") for pick in picks]
+        say(HEADING, *lines or [NO_MATCH])
+
+
+def say_done(session: Session, label: str, film: Film, as_json: bool, **fields: Any) -> None:
+    if as_json:
+        say_json(film_json(film, session.marks(film)) | fields)
+    else:
+        say(f"{label} (your own film)" if film.row is None else label)

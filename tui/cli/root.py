@@ -3,8 +3,7 @@
 import io
 import os
 import sys
-from collections.abc import Iterable
-from importlib import import_module
+from collections.abc import Iterator
 from typing import Any
 
 import click
@@ -13,38 +12,93 @@ from engine.errors import MatineeError
 from engine.text import printable
 from tui.cli.options import profile_option
 
-# The commands that each file of this package lists in its COMMANDS. Only the file that is called for is imported.
-_FILES = {
-    "advice": ("search", "recommend", "predict", "similar", "clusters", "evaluate"),
-    "asking": ("show", "ask"),
-    "data": ("data",),
-    "diary": ("rate", "log", "watchlist", "review", "undo", "redo"),
-    "films": ("film",),
-    "lists": ("list", "tonight"),
-    "night": ("night", "guest"),
-    "profiles": ("profile",),
-    "stats": ("stats", "year"),
-    "syncing": ("sync", "follow"),
-    "tidying": ("tag", "mark"),
-    "transfer": ("import", "export"),
-    "viewings": ("diary",),
-}
+
+def _commands(name: str | None) -> Iterator[click.Command]:
+    """The commands in the same file as `name`, or all of them for None. Importing every file would slow each run."""
+    if name in (None, "clusters"):
+        from tui.cli.commands.clusters import clusters
+
+        yield clusters
+    if name in (None, "data"):
+        from tui.cli.commands.data import data
+
+        yield data
+    if name in (None, "diary"):
+        from tui.cli.commands.diary import diary
+
+        yield diary
+    if name in (None, "export"):
+        from tui.cli.commands.export import export
+
+        yield export
+    if name in (None, "film", "review"):
+        from tui.cli.commands.film import film, review
+
+        yield from (film, review)
+    if name in (None, "import"):
+        from tui.cli.commands.import_history import import_history
+
+        yield import_history
+    if name in (None, "list"):
+        from tui.cli.commands.lists import lists
+
+        yield lists
+    if name in (None, "log", "rate", "mark"):
+        from tui.cli.commands.log import log, mark, rate
+
+        yield from (log, rate, mark)
+    if name in (None, "night", "guest"):
+        from tui.cli.commands.night import guest, night
+
+        yield from (night, guest)
+    if name in (None, "profile"):
+        from tui.cli.commands.profile import profile
+
+        yield profile
+    if name in (None, "recommend", "ask", "predict", "similar", "evaluate"):
+        from tui.cli.commands.recommend import ask, evaluate, predict, recommend, similar
+
+        yield from (recommend, ask, predict, similar, evaluate)
+    if name in (None, "search", "show"):
+        from tui.cli.commands.search import search, show
+
+        yield from (search, show)
+    if name in (None, "stats", "year"):
+        from tui.cli.commands.stats import stats, year_in_review
+
+        yield from (stats, year_in_review)
+    if name in (None, "sync", "follow"):
+        from tui.cli.commands.sync import follow, sync
+
+        yield from (sync, follow)
+    if name in (None, "tag"):
+        from tui.cli.commands.tag import tag
+
+        yield tag
+    if name in (None, "undo", "redo"):
+        from tui.cli.commands.undo import redo, undo
+
+        yield from (undo, redo)
+    if name in (None, "watchlist", "tonight"):
+        from tui.cli.commands.watchlist import tonight, watchlist
+
+        yield from (watchlist, tonight)
 
 
 class _Matinee(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        self._load(_FILES)
+        self._load(None)
         return super().list_commands(ctx)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        # A name that is unknown needs them all, for click to suggest the nearest.
-        self._load([file for file, names in _FILES.items() if cmd_name in names] or _FILES)
+        self._load(cmd_name)
+        if cmd_name not in self.commands:
+            self._load(None)  # so that click can suggest the closest name
         return super().get_command(ctx, cmd_name)
 
-    def _load(self, files: Iterable[str]) -> None:
-        for file in files:
-            for command in import_module(f"tui.cli.{file}").COMMANDS:
-                self.add_command(command)
+    def _load(self, name: str | None) -> None:
+        for command in _commands(name):
+            self.add_command(command)
 
     def invoke(self, ctx: click.Context) -> Any:
         for stream in (sys.stdout, sys.stderr):

@@ -219,7 +219,10 @@ def test_the_key_reference_is_current_and_every_action_is_carried_out():
 
 def test_each_command_is_found_without_loading_the_others():
     names = matinee.list_commands(click.Context(matinee))
-    assert sorted(name for listed in root._FILES.values() for name in listed) == sorted({*names} - {"completion"})
+    for name in {*names} - {"completion"}:
+        commands = list(root._commands(name))
+        assert name in [command.name for command in commands]
+        assert len({command.callback.__module__ for command in commands}) == 1
 
 
 def test_every_command_and_option_is_in_the_manual():

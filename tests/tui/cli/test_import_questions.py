@@ -11,7 +11,7 @@ COUPLE = "Film,Year,Anna,Ben,Date\nHeat,1995,8,6,01/02/2024\n"
 @pytest.fixture
 def answer(home, monkeypatch):
     """Run the import as if at a terminal, typing `keys`."""
-    monkeypatch.setattr("tui.cli.questions.is_terminal", lambda: True)
+    monkeypatch.setattr("tui.cli.commands.import_history.is_terminal", lambda: True)
     return lambda keys, *words: CliRunner().invoke(matinee, ["import", *map(str, words)], input=keys)
 
 

@@ -1,16 +1,14 @@
-"""Commands that answer questions: search, recommend, predict, similar, clusters and evaluate."""
+"""`matinee recommend`, and the other commands that use the recommender: ask, predict, similar and evaluate."""
 
 from __future__ import annotations
 
 from dataclasses import asdict, replace
-from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from engine.catalogue.film import Film
 from engine.recommend.filters import Filters
-from engine.recommend.picks import BROWSING_LEVEL, HEADING, THRESHOLD, Pick
+from engine.recommend.picks import BROWSING_LEVEL, HEADING
 from engine.state.values import Method
 from engine.text import one_line
 from tui.cli.options import (
@@ -24,42 +22,21 @@ from tui.cli.options import (
     with_filters,
     with_session,
 )
-from tui.cli.output import film_json, film_line, say, say_json
+from tui.cli.output import (
+    NO_MATCH,
+    film_line,
+    pick_json,
+    pick_lines,
+    progress_line,
+    say,
+    say_films,
+    say_group_picks,
+    say_json,
+)
+from tui.cli.queries import TakesMinuses, parsed, query_argument
 
 if TYPE_CHECKING:
-    from engine.movie_night.group_picks import GroupPick
     from engine.session.session import Session
-
-_NOTHING = "No film passes those filters."
-
-
-def _say_films(session: Session, films: list[Film], as_json: bool, empty: str) -> None:
-    if as_json:
-        say_json([film_json(film, session.marks(film)) for film in films])
-    else:
-        say(*[film_line(film) for film in films] or [empty])
-
-
-def pick_json(session: Session, pick: Pick, because: list[str]) -> dict[str, Any]:
-    prediction = {"stars": pick.stars, "low": pick.low, "high": pick.high, "because": because}
-    return film_json(pick.film, session.marks(pick.film)) | prediction
-
-
-def pick_lines(stars: float, film: Film, about: str) -> str:
-    return f"{stars:.1f}  {film_line(film)}\n     {one_line(about)}"
-
-
-@click.command()
-@title_argument("text")
-@count_option
-@with_session()
-@json_option
-def search(session: Session, text: str, n: int, as_json: bool) -> None:
-    """Find films by title, year, director or actor."""
-    found = session.search(text, n)
-    theirs = [film for each in found.people if each.is_named_in_full for film in session.filmmakers.films(each.name)]
-    films = list(dict.fromkeys([*found.films, *theirs] if found.convincing else [*theirs, *found.films]))
-    _say_films(session, films[:n], as_json, "No film matches. `matinee data get all` fetches more films.")
 
 
 @click.command()
@@ -115,22 +92,46 @@ def recommend(
     lines = [
         pick_lines(pick.stars, pick.film, " · ".join(recommendations.because(pick.film, chosen))) for pick in picks
     ]
-    say(*lines or [_NOTHING])
+    say(*lines or [NO_MATCH])
 
 
-def say_group_picks(session: Session, picks: list[GroupPick], as_json: bool) -> None:
-    def fields(pick: GroupPick) -> dict[str, Any]:
-        people = {person.name: person.stars for person in pick.people}
-        return {"stars": pick.stars, "because": [pick.verdict], "suits": pick.suits, "people": people}
+@click.command(cls=TakesMinuses)
+@query_argument("text", required=True)
+@count_option
+@with_session()
+@json_option
+def ask(session: Session, text: str, n: int, as_json: bool) -> None:
+    """Unseen films that fit a description.
 
-    def people(pick: GroupPick) -> str:
-        return ", ".join(f"{person.name} {person.stars:.1f}" for person in pick.people)
-
+    \b
+    matinee ask slow-burn korean thriller
+    matinee ask like Heat but funny
+    matinee ask 90s, under 100 minutes, no horror
+    matinee ask by:kubrick is:seen stars:4-5
+    """
+    recommendations, explainer = session.recommendations, session.query_explainer
+    with parsed(text) as query:
+        if not query:
+            raise click.UsageError("Say what kind of film you are after.")
+        with progress_line() as progress:
+            current_context().index_facts_if_missing(progress)
+        cards, reading = (
+            recommendations.cards(recommendations.picks(n, Filters(query))),
+            explainer.interpret(query, for_picks=True),
+        )
+    reasons = [
+        [match.text for match in explainer.match_reasons(card.film, query)] or recommendations.because(card.film)
+        for card in cards
+    ]
     if as_json:
-        say_json([film_json(pick.film, session.marks(pick.film)) | fields(pick) for pick in picks])
+        say_json([pick_json(session, card.pick, because) for card, because in zip(cards, reasons, strict=True)])
     else:
-        lines = [pick_lines(pick.stars, pick.film, f"{pick.verdict}: {people(pick)}") for pick in picks]
-        say(HEADING, *lines or [_NOTHING])
+        lines = [
+            pick_lines(card.pick.stars, card.film, " · ".join(each)) for card, each in zip(cards, reasons, strict=True)
+        ]
+        say(f"Read as: {one_line(str(reading)) or 'any film'}", *lines or ["No film fits that."])
+    if reading.hint:
+        say(one_line(reading.hint), err=True)
 
 
 @click.command()
@@ -175,70 +176,7 @@ def similar(session: Session, title: str, n: int, filters: Filters, as_json: boo
     films = session.recommendations.similar(film, n, filters)
     if not as_json:
         say(f"Films like {one_line(film.label)}:")
-    _say_films(session, films, as_json, _NOTHING)
-
-
-@click.command()
-@click.option(
-    "--threshold",
-    type=click.FloatRange(0, 1, min_open=True, max_open=True),
-    help=f"Stop when one more cluster cuts the errors by less than this share.  [default: {THRESHOLD}]",
-)
-@click.option("--count", "level", type=int, metavar="K", help="This many clusters, from 2 to 40.")
-@click.option("--fine", is_flag=True, help="The fine clusters instead: kinds of film, by audience and themes.")
-@with_session()
-@json_option
-def clusters(session: Session, *, threshold: float | None, level: int | None, fine: bool, as_json: bool) -> None:
-    """The genre clusters or the fine ones, and your mean in each."""
-    if (threshold is not None) + (level is not None) + fine > 1:
-        raise click.UsageError("Choose one of --threshold, --count and --fine.")
-    if fine:
-        _say_fine_clusters(session, as_json)
-        return
-    curve = session.clusters.curve(threshold or THRESHOLD)
-    level = curve.stop if level is None else level
-    described = session.clusters.at_level(level)
-    if as_json:
-        listed = [
-            {
-                "name": each.name,
-                "size": each.size,
-                "mean": each.mean,
-                "rated": each.rated,
-                "genres": dict(each.genre_shares),
-            }
-            for each in described
-        ]
-        say_json({"sse": curve.errors[level], "clusters": listed})
-        return
-    say(f"{level} clusters, SSE {curve.errors[level]:.1f}")
-    width = max(len(each.name) for each in described)
-    for each in described:
-        yours = f"  your mean {each.mean:.4f} from {each.rated:,}" if each.mean else ""
-        say(f"{each.number + 1:>2}  {each.name:<{width}}  {each.size:>6,} films{yours}")
-    say("SSE, the sum of squared errors, is how mixed the clusters are inside. --fine lists kinds of film instead.")
-
-
-def _say_fine_clusters(session: Session, as_json: bool) -> None:
-    described, example_films = session.clusters.fine(), session.clusters.example_films
-    if as_json:
-        fields = ("name", "size", "seen", "rated", "mean", "standing", "expected")
-        listed = [
-            {name: getattr(each, name) for name in fields}
-            | {"films": [film_json(film, session.marks(film)) for film in example_films(each)]}
-            for each in described
-        ]
-        say_json({"clusters": listed})
-        return
-    width = max(len(each.name) for each in described)
-    for standing, group in groupby(described, key=lambda each: each.standing):
-        if described[0].standing.is_personal:
-            say(f"{standing.heading}:")
-        for each in group:
-            yours = f"  your mean {each.mean:.2f} from {each.rated:,}" if each.mean else ""
-            expected = f"  about {each.expected:.1f} for you" if each.expected else ""
-            titles = " · ".join(film.title for film in example_films(each))
-            say(f"  {each.name:<{width}}  {each.size:>6,} films{expected or yours}", f"      {one_line(titles)}")
+    say_films(session, films, as_json, NO_MATCH)
 
 
 @click.command()
@@ -268,6 +206,3 @@ def evaluate(session: Session, as_json: bool) -> None:
     )
     if current_context().members:
         say("This member's ratings were in the training data, which flatters the figures.")
-
-
-COMMANDS = (search, recommend, predict, similar, clusters, evaluate)

@@ -1,8 +1,8 @@
-"""Commands that put a film of the diary right: which film it is, what it is called, and whether it is there at all."""
+"""`matinee film` and `matinee review`: correcting which film a record is, renaming it or deleting it."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,6 +10,7 @@ from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.profiles.linking.finder import own_film
 from engine.profiles.records import Record
+from engine.state.values import Marks, PendingMatch
 from engine.text import one_line
 from tui.cli.options import json_option, title_argument, with_session
 from tui.cli.output import film_json, say, say_json
@@ -103,4 +104,34 @@ def delete(session: Session, title: str, as_json: bool) -> None:
     _confirm(session, f"{session.edits.forget(found)}. `matinee undo` brings it back.", found, as_json)
 
 
-COMMANDS = (film,)
+@click.command()
+@click.option("--accept-clear", is_flag=True, help="Accept every match that lacks only a year and has no real rival.")
+@with_session(members=False)
+@json_option
+def review(session: Session, accept_clear: bool, as_json: bool) -> None:
+    """Your own films that may be films of the catalogue."""
+    from tui.render.wording import clear_matches_caveat, describe_match
+
+    done = []
+    if accept_clear:
+        if clear := session.clear_matches():
+            done = [*map(describe_match, clear), clear_matches_caveat(session.library)]
+        done.append(session.edits.accept_clear_matches())
+    waiting = [session.browsing.pending_match(record) for record in session.browsing.to_review()]
+    if as_json:
+        say_json([_doubt_json(session, each) for each in waiting])
+        return
+    for each in waiting:
+        say(one_line(f"{each.record.intended_film.label}  may be  {' or '.join(map(_told_apart, each.candidates))}"))
+    for line in done:
+        say(one_line(line))
+    say(f"{len(waiting):,} to review: in the app, go to Diary and press Tab." if waiting else "0 to review")
+
+
+def _told_apart(film: Film) -> str:
+    return f"{film.label} {film.imdb_id or ''}".strip()
+
+
+def _doubt_json(session: Session, doubt: PendingMatch) -> dict[str, Any]:
+    candidates = [film_json(film, session.marks(film)) for film in doubt.candidates]
+    return film_json(doubt.record.intended_film, Marks.of(doubt.record)) | {"candidates": candidates}

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from engine.build.installed.active_library import ActiveLibrary
     from engine.build.installed.manage import InstalledLibrary
 
+
 contact_option = click.option(
     "--contact",
     metavar="ADDRESS",

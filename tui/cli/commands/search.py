@@ -1,4 +1,4 @@
-"""Commands about what films are: show and ask."""
+"""`matinee search` and `matinee show`: finding a film, and reading about it."""
 
 from __future__ import annotations
 
@@ -9,13 +9,10 @@ import click
 
 from engine.markup.reviews import editable_note
 from engine.profiles.viewing import FIELDS
-from engine.recommend.filters import Filters
 from engine.state.values import Marks
 from engine.text import counted, one_line
-from tui.cli.advice import pick_json, pick_lines
-from tui.cli.options import count_option, current_context, json_option, title_argument, with_session
-from tui.cli.output import film_json, progress_line, say, say_inked, say_json
-from tui.cli.queries import TakesMinuses, parsed, query_argument
+from tui.cli.options import count_option, json_option, title_argument, with_session
+from tui.cli.output import film_json, say, say_films, say_inked, say_json
 from tui.render.notes import styled_note
 
 if TYPE_CHECKING:
@@ -25,43 +22,17 @@ if TYPE_CHECKING:
 _MOST_NAMES = 12
 
 
-@click.command(cls=TakesMinuses)
-@query_argument("text", required=True)
+@click.command()
+@title_argument("text")
 @count_option
 @with_session()
 @json_option
-def ask(session: Session, text: str, n: int, as_json: bool) -> None:
-    """Unseen films that fit a description.
-
-    \b
-    matinee ask slow-burn korean thriller
-    matinee ask like Heat but funny
-    matinee ask 90s, under 100 minutes, no horror
-    matinee ask by:kubrick is:seen stars:4-5
-    """
-    recommendations, explainer = session.recommendations, session.query_explainer
-    with parsed(text) as query:
-        if not query:
-            raise click.UsageError("Say what kind of film you are after.")
-        with progress_line() as progress:
-            current_context().index_facts_if_missing(progress)
-        cards, reading = (
-            recommendations.cards(recommendations.picks(n, Filters(query))),
-            explainer.interpret(query, for_picks=True),
-        )
-    reasons = [
-        [match.text for match in explainer.match_reasons(card.film, query)] or recommendations.because(card.film)
-        for card in cards
-    ]
-    if as_json:
-        say_json([pick_json(session, card.pick, because) for card, because in zip(cards, reasons, strict=True)])
-    else:
-        lines = [
-            pick_lines(card.pick.stars, card.film, " · ".join(each)) for card, each in zip(cards, reasons, strict=True)
-        ]
-        say(f"Read as: {one_line(str(reading)) or 'any film'}", *lines or ["No film fits that."])
-    if reading.hint:
-        say(one_line(reading.hint), err=True)
+def search(session: Session, text: str, n: int, as_json: bool) -> None:
+    """Find films by title, year, director or actor."""
+    found = session.search(text, n)
+    theirs = [film for each in found.people if each.is_named_in_full for film in session.filmmakers.films(each.name)]
+    films = list(dict.fromkeys([*found.films, *theirs] if found.convincing else [*theirs, *found.films]))
+    say_films(session, films[:n], as_json, "No film matches. `matinee data get all` fetches more films.")
 
 
 @click.command()
@@ -156,6 +127,3 @@ def _source_lines(details: FilmInfo) -> Iterator[str]:
     if details.facts.article_address and not details.facts.synopsis:
         yield f"Wikipedia: {details.facts.article_address}"
     yield from details.credits
-
-
-COMMANDS = (show, ask)

@@ -1,4 +1,4 @@
-"""Commands that add the diary up: stats and year."""
+"""`matinee stats` and `matinee year`: a diary's charts, and its year in review."""
 
 from __future__ import annotations
 
@@ -134,6 +134,3 @@ def year_in_review(
         say_json(asdict(review) | {"written": written and str(written)})
     else:
         say(f"Wrote {written}." if written else session.stats.as_markdown(review).rstrip())
-
-
-COMMANDS = (stats, year_in_review)

@@ -1,4 +1,6 @@
-"""Commands that manage profiles."""
+"""`matinee profile`: adding, switching, deleting and restoring profiles."""
+
+from __future__ import annotations
 
 import sys
 from contextlib import closing
@@ -123,6 +125,3 @@ def erase(name: str | None, yes: bool) -> None:
     say(f"Erased {erasure.description}. Its one backup is now {backup}.")
     for line in not_reached:
         say(line, err=True)
-
-
-COMMANDS = (profile,)

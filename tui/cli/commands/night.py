@@ -1,4 +1,4 @@
-"""Commands for a movie night and its guests."""
+"""`matinee night` and `matinee guest`: a movie night and its guests."""
 
 from __future__ import annotations
 
@@ -17,7 +17,6 @@ from engine.profiles.viewing import Viewing
 from engine.recommend.filters import Filters
 from engine.recommend.picks import METHODS
 from engine.text import one_line, typed_tags
-from tui.cli.advice import say_group_picks
 from tui.cli.options import (
     complete_profile,
     count_option,
@@ -27,7 +26,7 @@ from tui.cli.options import (
     title_argument,
     with_session,
 )
-from tui.cli.output import film_json, progress_line, say, say_json
+from tui.cli.output import film_json, progress_line, say, say_group_picks, say_json
 from tui.cli.queries import TakesMinuses, parsed, query_argument
 
 if TYPE_CHECKING:
@@ -182,6 +181,3 @@ def _confirm(sentence: str, name: str, as_json: bool) -> None:
         say_json({"name": name})
     else:
         say(sentence)
-
-
-COMMANDS = (night, guest)

@@ -1,4 +1,4 @@
-"""Commands that keep a diary the same on several machines, and follow a Letterboxd feed."""
+"""`matinee sync` and `matinee follow`: syncing between machines, and following a Letterboxd feed."""
 
 from __future__ import annotations
 
@@ -189,6 +189,3 @@ def follow(session: Session, service: str | None, name: str | None, stop: bool, 
         say_json({"following": followed and followed.member, "read": news and news._asdict()})
     else:
         say(one_line(line))
-
-
-COMMANDS = (sync, follow)

@@ -1,4 +1,4 @@
-"""Commands that tidy: tag and mark."""
+"""`matinee tag`: listing, renaming, adding and removing tags."""
 
 from __future__ import annotations
 
@@ -8,16 +8,13 @@ import click
 
 from engine.text import one_line
 from tui.cli.bulk import bulk_options, carry_out, id_option, selected
-from tui.cli.diary import say_done
-from tui.cli.options import complete_title, json_option, new_option, with_session
+from tui.cli.options import json_option, with_session
 from tui.cli.output import say, say_json
 from tui.cli.queries import TakesMinuses, query_argument
 from tui.cli.viewing_options import complete_tag
 
 if TYPE_CHECKING:
     from engine.session.session import Session
-
-_MARKS = {"seen": "seen", "liked": "liked", "hidden": "hidden", "watchlist": "wanted"}
 
 
 @click.group()
@@ -72,46 +69,3 @@ def remove(session: Session, name: str, query: str | None, ids: tuple[int, ...],
     is_everywhere = query is None and not ids
     selection = None if is_everywhere else selected(session, query, ids, session.bulk_edits.viewings_matching)
     carry_out(session.tags.remove(name, selection), **how)
-
-
-@click.command()
-@click.argument("title", nargs=-1, shell_complete=complete_title)
-@click.argument("name", metavar="seen|liked|hidden|watchlist", type=click.Choice(list(_MARKS), case_sensitive=False))
-@click.option("--off", is_flag=True, help="Take the mark off.")
-@click.option("--query", metavar="QUERY", help="All of your own films that match, in place of a title.")
-@id_option
-@new_option
-@with_session(members=False)
-@bulk_options
-def mark(
-    session: Session,
-    *,
-    title: tuple[str, ...],
-    name: str,
-    off: bool,
-    query: str | None,
-    ids: tuple[int, ...],
-    new: bool,
-    **how: bool,
-) -> None:
-    """Mark a film as seen, liked or hidden, or put it on the watchlist."""
-    if bool(title) == (query is not None or bool(ids)):
-        raise click.UsageError("Name a film, or else choose several with --query or --id.")
-    if not title:
-        selection = selected(session, query, ids, session.bulk_edits.films_matching)
-        carry_out(session.bulk_edits.mark(_MARKS[name], not off, selection), **how)
-        return
-    if how["dry_run"]:
-        raise click.UsageError("--dry-run goes with --query or --id.")
-    film = session.film_named(" ".join(title), new=new)
-    record = session.record(film)
-    if off and not (record and getattr(record, _MARKS[name])):
-        label = f"{film.label} has no such mark to take off"
-    else:
-        label = session.edits.mark(film, _MARKS[name], not off)
-    if off and name == "seen" and session.marks(film).seen:
-        label += ". Its rating or viewing still counts as seen"
-    say_done(session, label, film, how["as_json"])
-
-
-COMMANDS = (tag, mark)

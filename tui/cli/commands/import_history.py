@@ -1,26 +1,30 @@
-"""Commands that move a history: import and export."""
+"""`matinee import`: its options, the questions it asks, and its report."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
+from engine.errors import AmbiguousFileError
 from engine.importing.answers import CHOICES, EARLIER_CHOICES, Answers, Earlier
+from engine.importing.batch import SkipKind
 from engine.importing.mapping import ANY_OTHER, BLANK, MEANINGS, ROLES
-from engine.importing.services.own_formats import FORMATS
-from engine.text import counted, one_line
+from engine.text import one_line
 from tui.cli.options import Command, json_option, with_session
 from tui.cli.output import progress_line, say, say_json
-from tui.cli.questions import with_questions
 
 if TYPE_CHECKING:
     from engine.importing.report import Report
     from engine.session.session import Session
 
 _NAMED = 10
+Result = TypeVar("Result")
+_ROUTINE_NAMED = 10
 
 
 def _reading_option(name: str, about: str) -> Callable[[Command], Command]:
@@ -84,8 +88,6 @@ def import_history(
     If a file can be read in more than one way, Matinee asks. A script gives the answers as options. For a folder, zip
     or workbook, start an option's value with FILE: to apply it to one table only.
     """
-    from tui.cli.reading import reading_lines, skipped_lines
-
     answers = Answers(earlier=earlier, restore_deleted=restore_deleted, viewer=viewer, afresh=afresh)
     for option, choices in reading_options.items():
         for choice in choices:
@@ -125,54 +127,50 @@ def import_history(
     return say(*map(one_line, lines))
 
 
-@click.command()
-@click.option(
-    "--format",
-    "kind",
-    type=click.Choice(FORMATS, case_sensitive=False),
-    help="What to write: json, unless the output ends in .csv.",
-)
-@click.option("--output", type=click.Path(path_type=Path), help="A file, a folder or a zip; else standard output.")
-@click.option("--since", metavar="DATE", help="For Letterboxd: only what is new here from that day on.")
-@click.option("--force", is_flag=True, help="Replace a file that is not this profile's own untouched export.")
-@with_session()
-@json_option
-def export(
-    session: Session, kind: str | None, output: Path | None, since: str | None, force: bool, as_json: bool
-) -> None:
-    """Write the whole diary out."""
-    from engine.dates import typed_date
-    from engine.exporting.letterboxd_files import UPLOAD_WARNING
-
-    if since is not None and not (since := typed_date(since)):
-        raise click.UsageError("--since needs a date, such as 2026-03-01.")
-    ending = output.suffix.lower() if output else ""
-    if ending in (".xlsx", ".xls", ".ods"):
-        raise click.UsageError("Matinee writes no workbooks. A spreadsheet program opens its CSV: --output NAME.csv")
-    kind = kind or ("csv" if ending == ".csv" else "json")
-    if output and str(output) != "-":
-        saved = session.save_export(kind, output, overwrite=force, since=since)
-        if kind == "letterboxd":
-            say(UPLOAD_WARNING, err=True)
-        if as_json:
-            paths = {"written": saved.written, "removed": saved.removed, "left": saved.left}
-            return say_json({name: list(map(str, each)) for name, each in paths.items()})
-        return say(
-            *(f"Wrote {path}" for path in saved.written),
-            *(f"Removed {path}, a part of the export before" for path in saved.removed),
-            *(f"Left {path}, which is no part of this export" for path in saved.left),
-        )
-    files = session.export(kind, since)
-    first, *rest = files
-    click.echo(files[first].encode(), nl=False)
-    if kind == "letterboxd":
-        say(UPLOAD_WARNING, err=True)
-    if rest:
-        say(
-            f"This is only {first}. Give --output to get the other {counted(len(rest), 'file')} too: {', '.join(rest)}",
-            err=True,
-        )
-    return None
+def is_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
 
 
-COMMANDS = (import_history, export)
+def with_questions(attempt: Callable[[Answers], Result], answers: Answers, *, as_json: bool) -> Result:
+    """Ask each question that `attempt` raises, and try again. A script gets the error, which names the option."""
+    while True:
+        try:
+            return attempt(answers)
+        except AmbiguousFileError as question:
+            if as_json or not is_terminal():
+                raise
+            answers = answers.with_answer(question.option, _ask(question))
+
+
+def _ask(question: AmbiguousFileError) -> str:
+    """There is no default, so a stray Enter decides nothing."""
+    say(question.cause, *map(one_line, question.detail_lines()))
+    for number, (value, description) in enumerate(question.choices.items(), 1):
+        preview = f": {question.previews[value]}" if value in question.previews else ""
+        say(f"  {number}. {one_line(description + preview)}")
+    chosen: int = click.prompt("Type a number, or Ctrl+C to stop", type=click.IntRange(1, len(question.choices)))
+    say("")
+    return list(question.choices)[chosen - 1]
+
+
+def reading_lines(report: Report, *, with_rows: bool) -> Iterator[str]:
+    from engine.importing.tables.preview import describe_mapping, distinct_tables, preview_row
+
+    for table in distinct_tables(report.tables):
+        remembered = ", with your earlier answers (--afresh forgets them)," if table.mapping.is_remembered else ""
+        yield f"Reading {table.file}{remembered} as:"
+        yield from (f"  --{option:<7} {text}" for option, text in describe_mapping(table.mapping).items())
+        if with_rows:
+            yield from (f"    {' · '.join(filter(None, preview_row(entry)))}" for entry in table.first_rows)
+
+
+def skipped_lines(report: Report) -> Iterator[str]:
+    from engine.importing.tables.preview import is_routine
+
+    counts: Counter[SkipKind] = Counter()
+    for each in report.skipped:
+        counts[each.kind] += is_routine(each)
+        if counts[each.kind] <= _ROUTINE_NAMED:
+            yield f"Skipped {each.location} {each.title}: {each.reason}"
+    if unnamed := sum(max(count - _ROUTINE_NAMED, 0) for count in counts.values()):
+        yield f"Skipped {unnamed:,} more such rows, which --json lists."

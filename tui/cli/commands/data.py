@@ -1,4 +1,4 @@
-"""Commands that manage the libraries."""
+"""`matinee data`: downloading, switching and removing libraries."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ import click
 from engine.build.offers import ALL, FACTS, OFFERS, WELL_KNOWN_FILMS, offers_named
 from engine.errors import MatineeError
 from engine.home import Home
-from tui.cli import facts
+from tui.cli.commands import data_facts
 from tui.cli.options import json_option, profile_option
 from tui.cli.output import progress_line, say, say_json
 
@@ -69,7 +69,7 @@ def list_data(as_json: bool) -> None:
     say(*map(_listed_line, listed) if listed else ["* starter: bundled, and compiled on first use"])
     if offer := prompts.pending_offer(active.home):
         say(f"{offer.line} `matinee data get {offer.name}` does that.")
-    facts.say_listing(active.home, listed)
+    data_facts.say_listing(active.home, listed)
     if downloaded := active.store.downloaded():
         say(f"\nDownloaded, and kept until `matinee data remove NAME`: {', '.join(downloaded)}")
     say("\nTo fetch with `matinee data get NAME`; `all` is ml-32m and imdb:")
@@ -86,7 +86,7 @@ def list_data(as_json: bool) -> None:
     default=None,
     help="For facts: also look up your own films, which tells Wikimedia which those are; or do not. Remembered.",
 )
-@facts.contact_option
+@data_facts.contact_option
 @click.option(
     "--films", type=click.IntRange(0), help=f"For facts: how many well-known films.  [default: {WELL_KNOWN_FILMS}]"
 )
@@ -97,7 +97,9 @@ def get(
 ) -> None:
     """Download and put to use: all, ml-32m, imdb, a smaller edition, or facts."""
     if name.strip().lower() == FACTS:
-        facts.get(_active_library(), profile, own_films, contact, WELL_KNOWN_FILMS if films is None else films, as_json)
+        data_facts.get(
+            _active_library(), profile, own_films, contact, WELL_KNOWN_FILMS if films is None else films, as_json
+        )
     elif (own_films, contact, films) != (None, None, None):
         raise click.UsageError("--own-films, --well-known, --contact and --films are for `matinee data get facts`.")
     else:
@@ -133,7 +135,7 @@ def use(wanted: str, encoding: str | None, as_json: bool) -> None:
     if is_facts_file(path := Path(wanted).expanduser()):
         if encoding:
             raise click.UsageError("A facts file is always UTF-8, so it takes no --encoding.")
-        facts.use(active, path, as_json)
+        data_facts.use(active, path, as_json)
         return
     with progress_line() as progress:
         library = manage.use(active, wanted, progress, encoding=encoding)
@@ -174,8 +176,7 @@ def check(as_json: bool) -> None:
         click.get_current_context().exit(1)
 
 
-data.add_command(facts.consent)
-data.add_command(facts.save)
+data.add_command(data_facts.consent)
 
 
-COMMANDS = (data,)
+data.add_command(data_facts.save)

@@ -176,6 +176,3 @@ def collect(session: Session, name: str, query: str | None, ids: tuple[int, ...]
         carry_out(bulk_edits.remove_from_list(film_list, selection), **how)
     else:
         raise MatineeError(f"No list is called “{name}”.")
-
-
-COMMANDS = (diary,)

@@ -1,4 +1,4 @@
-"""Commands for a person's lists, and for picking tonight's film from one."""
+"""`matinee list`: making and editing lists of films."""
 
 from __future__ import annotations
 
@@ -8,13 +8,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from engine.catalogue.film import Film
-from engine.errors import MatineeError
 from engine.profiles.records import FilmList
 from engine.recommend.filters import Filters
 from engine.stars import drawn
 from engine.state.values import Marks
 from engine.text import one_line
-from tui.cli.advice import pick_json, pick_lines
 from tui.cli.options import json_option, new_option, title_argument, with_session
 from tui.cli.output import film_json, say, say_json
 from tui.cli.queries import TakesMinuses, parsed, query_argument
@@ -24,7 +22,10 @@ if TYPE_CHECKING:
     from engine.diary.lists import ListProgress
     from engine.session.session import Session
 
+
 _name_argument = click.argument("name")
+
+
 _description_option = click.option("--description", metavar="TEXT", help="- reads it from standard input.")
 
 
@@ -213,28 +214,3 @@ def export(session: Session, name: str, output: Path | None, force: bool, as_jso
         return say_json({"written": [str(path)]}) if as_json else say(f"Wrote {path}")
     markdown = session.lists.markdown(film_list)
     return say_json({"markdown": markdown}) if as_json else click.echo(markdown.encode(), nl=False)
-
-
-@click.command(cls=TakesMinuses)
-@query_argument()
-@click.option("--list", "name", metavar="NAME", help="From this list, in place of the watchlist.")
-@with_session(members=False)
-@json_option
-def tonight(session: Session, query: str | None, name: str | None, as_json: bool) -> None:
-    """Pick one of the best twenty on the watchlist by chance. A query narrows it."""
-    browsing = session.browsing
-    with parsed(query or "") as asked:
-        filters = Filters(asked)
-        among = browsing.watchlist(filters) if name is None else browsing.in_list(session.lists.named(name), filters)
-    if (record := browsing.tonight(among)) is None:
-        where = "the watchlist" if name is None else f"“{name}”"
-        raise MatineeError(f"No film on {where} fits that." if query else f"There is no film on {where}.")
-    (card,) = session.recommendations.cards([session.film(record)])
-    because = session.recommendations.because(card.film)
-    if as_json:
-        say_json(pick_json(session, card.pick, because))
-    else:
-        say(pick_lines(card.pick.stars, card.film, " · ".join(because)))
-
-
-COMMANDS = (lists, tonight)

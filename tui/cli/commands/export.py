@@ -1,0 +1,66 @@
+"""`matinee export`: writing the diary to a file."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from engine.importing.services.own_formats import FORMATS
+from engine.text import counted
+from tui.cli.options import json_option, with_session
+from tui.cli.output import say, say_json
+
+if TYPE_CHECKING:
+    from engine.session.session import Session
+
+
+@click.command()
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    help="What to write: json, unless the output ends in .csv.",
+)
+@click.option("--output", type=click.Path(path_type=Path), help="A file, a folder or a zip; else standard output.")
+@click.option("--since", metavar="DATE", help="For Letterboxd: only what is new here from that day on.")
+@click.option("--force", is_flag=True, help="Replace a file that is not this profile's own untouched export.")
+@with_session()
+@json_option
+def export(
+    session: Session, kind: str | None, output: Path | None, since: str | None, force: bool, as_json: bool
+) -> None:
+    """Write the whole diary out."""
+    from engine.dates import typed_date
+    from engine.exporting.letterboxd_files import UPLOAD_WARNING
+
+    if since is not None and not (since := typed_date(since)):
+        raise click.UsageError("--since needs a date, such as 2026-03-01.")
+    ending = output.suffix.lower() if output else ""
+    if ending in (".xlsx", ".xls", ".ods"):
+        raise click.UsageError("Matinee writes no workbooks. A spreadsheet program opens its CSV: --output NAME.csv")
+    kind = kind or ("csv" if ending == ".csv" else "json")
+    if output and str(output) != "-":
+        saved = session.save_export(kind, output, overwrite=force, since=since)
+        if kind == "letterboxd":
+            say(UPLOAD_WARNING, err=True)
+        if as_json:
+            paths = {"written": saved.written, "removed": saved.removed, "left": saved.left}
+            return say_json({name: list(map(str, each)) for name, each in paths.items()})
+        return say(
+            *(f"Wrote {path}" for path in saved.written),
+            *(f"Removed {path}, a part of the export before" for path in saved.removed),
+            *(f"Left {path}, which is no part of this export" for path in saved.left),
+        )
+    files = session.export(kind, since)
+    first, *rest = files
+    click.echo(files[first].encode(), nl=False)
+    if kind == "letterboxd":
+        say(UPLOAD_WARNING, err=True)
+    if rest:
+        say(
+            f"This is only {first}. Give --output to get the other {counted(len(rest), 'file')} too: {', '.join(rest)}",
+            err=True,
+        )
+    return None

@@ -1,0 +1,95 @@
+"""`matinee watchlist`, and `matinee tonight`, which picks a film from it."""
+
+from __future__ import annotations
+
+from contextlib import nullcontext
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import click
+
+from engine.errors import MatineeError
+from engine.recommend.filters import NO_QUERY, Filters
+from tui.cli.options import json_option, new_option, title_argument, with_filters, with_session
+from tui.cli.output import film_json, film_line, pick_json, pick_lines, say, say_done, say_json
+from tui.cli.queries import TakesMinuses, parsed, query_argument
+
+if TYPE_CHECKING:
+    from engine.session.session import Session
+
+_WATCHLIST_ORDERS = ("predicted", "added", "title", "year", "length")
+
+
+@click.group()
+def watchlist() -> None:
+    """Films you mean to watch."""
+
+
+@watchlist.command("list", cls=TakesMinuses)
+@query_argument()
+@click.option("--sort", type=click.Choice(_WATCHLIST_ORDERS), default=_WATCHLIST_ORDERS[0], help="The order.")
+@with_session(members=False)
+@with_filters
+@json_option
+def list_watchlist(session: Session, query: str | None, sort: str, filters: Filters, as_json: bool) -> None:
+    """The watchlist, by predicted stars."""
+    from engine.diary.browsing import Order
+
+    with nullcontext(NO_QUERY) if query is None else parsed(query) as asked:
+        if asked:
+            filters = Filters(replace(asked, terms=(*asked.terms, *filters.query.terms)))
+        films = [session.film(record) for record in session.browsing.watchlist(filters, Order(sort))]
+    picks = [card.pick for card in session.recommendations.cards(films)]
+    if as_json:
+        say_json([film_json(pick.film, session.marks(pick.film)) | {"stars": pick.stars} for pick in picks])
+    elif picks:
+        say(*(f"{pick.stars:.1f}  {film_line(pick.film)}" for pick in picks))
+    elif filters.narrows:
+        say("No film on the watchlist passes those filters.")
+    else:
+        say("No films. `matinee watchlist add` adds one.")
+
+
+@watchlist.command()
+@title_argument()
+@new_option
+@with_session(members=False)
+@json_option
+def add(session: Session, title: str, new: bool, as_json: bool) -> None:
+    """Put a film on the watchlist."""
+    film = session.film_named(title, new=new)
+    say_done(session, session.edits.mark(film, "wanted", True), film, as_json)
+
+
+@watchlist.command()
+@title_argument()
+@with_session(members=False)
+@json_option
+def remove(session: Session, title: str, as_json: bool) -> None:
+    """Take a film off the watchlist."""
+    film = session.film_named(title)
+    if not ((record := session.record(film)) and record.wanted):
+        raise MatineeError(f"{film.label} is not on the watchlist.")
+    say_done(session, session.edits.mark(film, "wanted", False), film, as_json)
+
+
+@click.command(cls=TakesMinuses)
+@query_argument()
+@click.option("--list", "name", metavar="NAME", help="From this list, in place of the watchlist.")
+@with_session(members=False)
+@json_option
+def tonight(session: Session, query: str | None, name: str | None, as_json: bool) -> None:
+    """Pick one of the best twenty on the watchlist by chance. A query narrows it."""
+    browsing = session.browsing
+    with parsed(query or "") as asked:
+        filters = Filters(asked)
+        among = browsing.watchlist(filters) if name is None else browsing.in_list(session.lists.named(name), filters)
+    if (record := browsing.tonight(among)) is None:
+        where = "the watchlist" if name is None else f"“{name}”"
+        raise MatineeError(f"No film on {where} fits that." if query else f"There is no film on {where}.")
+    (card,) = session.recommendations.cards([session.film(record)])
+    because = session.recommendations.because(card.film)
+    if as_json:
+        say_json(pick_json(session, card.pick, because))
+    else:
+        say(pick_lines(card.pick.stars, card.film, " · ".join(because)))
