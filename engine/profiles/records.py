@@ -1,4 +1,4 @@
-"""What a profile holds, as values."""
+"""What a profile contains, as immutable values."""
 
 import json
 import unicodedata
@@ -10,16 +10,18 @@ from typing import Any
 from engine.catalogue.film import Film
 from engine.profiles.viewing import TEXT_FIELDS, Viewing
 
-# The fields of a film that a profile stores. They are part of its format, so a new field of Film does not join them.
+# A film's details: the fields of Film that a profile stores, as JSON in the column `facts`. They are part of the file
+# format, so a new field of Film is not added automatically.
 DETAILS = (
     "title", "year", "genres", "imdb", "tmdb", "movielens", "edition", "letterboxd",
     "other_titles", "directors", "runtime", "imdb_score", "imdb_votes",
 )  # fmt: skip
+# "wanted" is the stored name of the watchlist mark.
 MARKS = ("seen", "liked", "hidden", "wanted")
 # The columns, in any table, that hold what a person wrote.
 TEXT_COLUMNS = (*TEXT_FIELDS, "wanted_note", "description")
 RATING = ("stars", "rated_at", "rating_source", "raw_score")
-# The correction that says: no film in the catalogue is this one.
+# As a correction, this says that the film is not in the catalogue and must not be matched to it.
 KEEP_OWN = Film("")
 as_json = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -39,14 +41,14 @@ class Record:
     seen: bool = False  # the mark "seen, date unknown"; `watched` also counts ratings and viewings
     liked: bool = False
     hidden: bool = False
-    wanted: bool = False
+    wanted: bool = False  # on the watchlist
     wanted_on: str | None = None
     wanted_note: str = ""
     viewings: tuple[Viewing, ...] = ()
 
     @property
     def intended_film(self) -> Film:
-        """The film as recorded, or as corrected."""
+        """The corrected film if there is one, and otherwise the recorded film."""
         return self.correction if self.correction and self.correction.title else self.film
 
     @property
@@ -76,7 +78,7 @@ class FilmList:
     ranked: bool = False  # its order is a ranking, and its films are shown with numbers
 
     def positions(self) -> dict[int, int]:
-        """By record, counting from 1."""
+        """Each record's position in the list, counting from 1."""
         return {number: at for at, number in enumerate(self.items, 1)}
 
 
@@ -94,7 +96,7 @@ def have_different_ids(one: Film, other: Film) -> bool:
     if one.imdb and other.imdb:
         return one.imdb != other.imdb and not (one.tmdb and one.tmdb == other.tmdb)
     if one.letterboxd and other.letterboxd:
-        # Letterboxd changed the form of its addresses, so only two of one form compare.
+        # Letterboxd changed the form of its addresses, so only two of the same form can be compared.
         return one.letterboxd != other.letterboxd and ("/film/" in one.letterboxd) == ("/film/" in other.letterboxd)
     return bool(one.tmdb and other.tmdb and one.tmdb != other.tmdb)
 
@@ -115,7 +117,7 @@ def details_json(film: Film) -> str:
 
 
 def with_details_from(film: Film, other: Film) -> Film:
-    """`film`, with whatever only `other` knows filled in."""
+    """`film`, with its missing details filled in from `other`."""
     gaps = {name: value for name in DETAILS if not getattr(film, name) and (value := getattr(other, name))}
     if film.movielens or not other.movielens:
         gaps.pop("edition", None)
@@ -125,5 +127,5 @@ def with_details_from(film: Film, other: Film) -> Film:
 
 
 def list_name_key(name: str) -> str:
-    """The same for any two ways of typing one name."""
+    """Two list names are the same if their keys are, whatever their letter case or Unicode form."""
     return unicodedata.normalize("NFC", name.strip()).casefold()

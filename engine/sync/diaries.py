@@ -35,7 +35,7 @@ class FolderDiary:
     documents: dict[str, str] = field(default_factory=dict)
     # How many files cannot be read, or have not arrived.
     missing_files: int = 0
-    size: str = ""
+    size: str = ""  # such as "3 viewings, 2 ratings"
     recent: list[str] = field(default_factory=list)
 
     @property
@@ -50,7 +50,7 @@ class FolderDiary:
 
 
 def diaries_in(folder: Path, entries: Entries) -> list[FolderDiary]:
-    """`entries` checks what the files hold."""
+    """`entries` is used to validate the files' contents."""
     found = [diary for place, name in diary_folders(folder).items() for diary in _diaries_at(place, name, entries)]
     names = Counter(diary.name.casefold() for diary in found)
     for diary in found:
@@ -74,14 +74,17 @@ def _diaries_at(place: Path, name: str, entries: Entries) -> list[FolderDiary]:
         own = [file for file in sync_files if file.header.diary_ids[0] in ids]
         for file in own:
             merge_packed(diary.documents, split_documents(file.documents))
-        for machine, count in Counter(file.header.machine for file in own).items():
-            # A machine's first file has its profile's present name.
+        for machine in dict.fromkeys(file.header.machine for file in own):
+            # A machine's first file has its profile's current name.
             headers = [file.header for file in own if file.header.machine == machine]
             diary.machines[machine] = headers[0].host
             diary.profiles.add(headers[0].profile or name)
-            diary.missing_files = max(diary.missing_files, *(each.file_count - count for each in headers))
+            expected = max(each.file_count for each in headers)
+            diary.missing_files = max(diary.missing_files, expected - len(headers))
         diaries.append(diary)
-    return diaries or [FolderDiary(place, name, missing_files=unreadable)] * bool(unreadable)
+    if unreadable and not diaries:
+        return [FolderDiary(place, name, missing_files=unreadable)]
+    return diaries
 
 
 def _checked(file: files.SyncFile, entries: Entries) -> files.SyncFile:
@@ -96,12 +99,13 @@ def _linked_ids(sync_files: list[files.SyncFile]) -> list[set[str]]:
     groups: list[set[str]] = []
     for file in sync_files:
         ids = set(file.header.diary_ids)
-        groups = [*(each for each in groups if not each & ids), ids.union(*(each for each in groups if each & ids))]
+        linked = [group for group in groups if group & ids]
+        groups = [group for group in groups if group not in linked] + [ids.union(*linked)]
     return groups
 
 
 def _recent(contents: list[Difference]) -> list[str]:
-    """The latest viewings and ratings, one for a film. Notes are not shown: the diary may be somebody else's."""
+    """The latest viewings and ratings, one per film. Notes are not shown: the diary may be somebody else's."""
     latest: dict[str, tuple[str, float | None]] = {}
     for each in contents:
         if each.film and each.after and (each.entry[0] == VIEWING or (each.entry == FILM and "stars" in each.after)):

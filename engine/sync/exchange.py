@@ -1,6 +1,6 @@
 """One sync: read the files that have changed, merge them in one change, and write this machine's own.
 
-A kill at any point loses nothing: documents are stored before they are sent, and reading a file twice is harmless.
+It is safe to kill at any point: documents are stored before they are sent, and reading a file twice is harmless.
 """
 
 import os
@@ -36,7 +36,7 @@ from engine.sync.merging import merge_documents, new_documents
 
 # A sync that changes more films than this is backed up first.
 BACK_UP_ABOVE = 50
-# A sync that removes this many entries says so.
+# If a sync removes at least this many entries, the person is told how to get them back.
 MANY_REMOVED = 5
 _MAX_LINES_STORED = 200
 _NEW_ID_NOTICE = (
@@ -60,11 +60,14 @@ class Exchange:
 
     def __init__(self, home: Home, profile: Profile, links: Links | None) -> None:
         self._home, self._profile, self._links = home, profile, links
-        self._label, self._received, self._notices = "", list[str](), list[str]()
-        # The documents that have something new, packed, and the name of each machine that they are from, by its id.
+        self._label = ""
+        self._received: list[str] = []
+        self._notices: list[str] = []
+        # The packed documents that have something new, by key.
         self._news: dict[str, str] = {}
+        # The host names of the machines that they came from, by machine id.
         self._senders: dict[str, str] = {}
-        # This machine's files that do not hold what it wrote.
+        # This machine's files that no longer contain what it wrote, and must be written again.
         self._stale: set[str] = set()
         self._met_other_diary = False
 
@@ -129,14 +132,14 @@ class Exchange:
             self._take_new_id()
         with profile.reading():
             self._state = state = progress.read(profile.db)
-        is_known = bool(state.files)
+        has_synced_before = bool(state.files)
         state.files = {name: known for name, known in state.files.items() if name in present}
         state.problems = {name: problem for name, problem in state.problems.items() if name in present}
         self._capture()
         while self._links and (unread := sorted(name for name in present if state.files.get(name) != present[name])):
             diary_ids = self._member.diary_ids
             for name in unread:
-                self._read(name, present[name], is_known=is_known)
+                self._read(name, present[name], has_synced_before=has_synced_before)
             if self._member.diary_ids == diary_ids:
                 break
             # Another machine has merged a second diary with this one, so that diary's files count now.
@@ -150,7 +153,8 @@ class Exchange:
         with self._profile.writing():
             capture(self._profile.db)
 
-    def _read(self, name: str, as_listed: str, *, is_known: bool) -> None:
+    def _read(self, name: str, as_listed: str, *, has_synced_before: bool) -> None:
+        """Collect a file's new documents, or record why it cannot be read. `as_listed` is its signature."""
         state, member = self._state, self._member
         is_own = name in map(member.file_name, range(SHARDS))
         state.problems.pop(name, None)
@@ -177,7 +181,8 @@ class Exchange:
             state.files[name] = as_listed
             return
         state.files[name] = as_listed
-        if is_own and news and is_known:
+        if is_own and news and has_synced_before:
+            # Something else is writing this machine's files.
             self._take_new_id()
         elif is_own and not is_same:
             self._stale.add(name)
@@ -199,7 +204,7 @@ class Exchange:
         profile, state = self._profile, self._state
         if is_join or len(self._news) > BACK_UP_ABOVE:
             profile.back_up("sync")
-            # Until it commits, other windows can then go on reading.
+            # Keep the changes in memory, so that other windows can go on reading until the commit.
             profile.db.execute("PRAGMA cache_spill = OFF")
         hosts = [files.machine_name(), *state.hosts.values()]
         senders = [f"{host} ({each})" if hosts.count(host) > 1 else host for each, host in self._senders.items()]
@@ -214,6 +219,7 @@ class Exchange:
                 state.received = summary.shortened(self._received, _MAX_LINES_STORED)
                 if is_join:
                     state.joins.append(change.id)
+                # The files count as read only once `_send` has finished.
                 progress.save(db, replace(state, files=progress.read(db).files))
         if is_change and keep_this:
             profile.reverse_sync(change)

@@ -1,4 +1,4 @@
-"""A file in the sync folder: a header line and then a line for each document, in gzip, whose checksum shows damage."""
+"""A file in the sync folder: a header line and then a line for each document. Its gzip checksum reveals damage."""
 
 import gzip
 import json
@@ -18,7 +18,7 @@ from engine.text import one_line, printable
 # Documents have the tables' columns, so a new schema is a new format.
 FORMAT = len(schema.MIGRATIONS)
 MAX_BYTES = 64_000_000
-DAMAGED = "is damaged, or only half copied. It is read again when it changes"
+DAMAGED = "is damaged, or only half copied. It will be read again when it changes"
 _NOT_DOWNLOADED = (
     "is not here yet, because iCloud has not downloaded it. Choose “Keep Downloaded” for the folder in Finder"
 )
@@ -74,7 +74,7 @@ def read(path: Path) -> SyncFile:
         raise UnreadableFileError(DAMAGED) from error
     if not isinstance(header, dict):
         raise UnreadableFileError(DAMAGED)
-    # The first release wrote none of these three.
+    # Files from the first release do not have these three fields.
     match {"diary": [NO_DIARY_ID], "profile": "", "files": 0} | header:
         case {"matinee": int(number)} if number > FORMAT:
             raise NewerFormatError("is from a newer Matinee. Upgrade this one to read it")
@@ -92,7 +92,7 @@ def read(path: Path) -> SyncFile:
 
 @contextmanager
 def parsing() -> Iterator[None]:
-    """Around code that parses a file's documents, which may be anything."""
+    """Turn the errors from parsing a file's documents into UnreadableFileError. A file may contain anything."""
     try:
         yield
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:

@@ -26,7 +26,7 @@ _MOVE_ADVICE = (
 
 
 def synced_home_warning(home: Home) -> str:
-    """Empty unless the data folder looks as if something syncs it."""
+    """A warning if the data folder seems to be inside Dropbox or the like. Otherwise empty."""
     profiles = home.profiles.resolve()
     for folder in (profiles, *profiles.parents):
         has_synced_name = folder.name.casefold().startswith(_SYNCED_FOLDER_NAMES)
@@ -38,21 +38,21 @@ def synced_home_warning(home: Home) -> str:
 
 
 def diary_folders(folder: Path) -> dict[Path, str]:
-    """The diaries' subfolders, each with the name that it was made for."""
+    """The diaries' subfolders, each with the profile name that it was created for."""
     return {path: name_from_path(path) for path in sorted(folder.glob("diary-*")) if path.is_dir()}
 
 
 def check_folder(home: Home, folder: Path) -> None:
-    """The folder need not exist yet, but the one that it is in must."""
+    """The folder need not exist yet, but its parent must."""
     data, real = home.folder.resolve(), folder.resolve()
     if data.is_relative_to(real) or real.is_relative_to(data):
         raise MatineeError(
-            f"The folder to sync must be apart from Matinee's data folder, {home.folder}. {_MOVE_ADVICE}"
+            f"The folder to sync must be separate from Matinee's data folder, {home.folder}. {_MOVE_ADVICE}"
         )
     if not folder.is_dir() and (folder.exists() or not folder.parent.is_dir()):
         raise MatineeError(f"There is no folder {folder if folder.exists() else folder.parent}.")
     if not diary_folders(folder) and folder.name.startswith("diary-") and any(folder.glob("*/*.matinee")):
-        raise MatineeError(f"{folder} is one diary's own folder. Join the one that it is in: {folder.parent}")
+        raise MatineeError(f"{folder} is the subfolder of one diary. Join the folder that contains it: {folder.parent}")
 
 
 def new_diary_folder(home: Home, name: str, folder: Path) -> Path:

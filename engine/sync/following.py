@@ -43,13 +43,16 @@ class FeedNews(NamedTuple):
     def __str__(self) -> str:
         if not self.is_news:
             return f"Nothing new from {self.member} on Letterboxd."
-        missed = "The feed has only the latest 50 entries, so earlier ones may be missing: import an export for those."
-        count_changes = f"From {self.member} on Letterboxd: {self.added} added, {self.updated} updated."
-        return " ".join([count_changes, *self.skipped, *[missed] * self.may_have_missed])
+        sentences = [f"From {self.member} on Letterboxd: {self.added} added, {self.updated} updated.", *self.skipped]
+        if self.may_have_missed:
+            sentences.append(
+                "The feed has only the latest 50 entries, so earlier ones may be missing: import an export for those."
+            )
+        return " ".join(sentences)
 
 
 class Following:
-    """`import_batch` imports into the profile called `name`."""
+    """`import_batch` must import into the profile called `name`."""
 
     def __init__(self, home: Home, name: str, import_batch: Callable[[ImportBatch], Report]) -> None:
         self._home, self._name, self._import_batch = home, name, import_batch
@@ -83,7 +86,7 @@ class Following:
         if (followed := self.followed) is None:
             raise MatineeError(f"“{self._name}” follows nobody.")
         self._remember(None)
-        return f"No longer following {followed.member}. What came from the feed stays."
+        return f"No longer following {followed.member}. What came from the feed stays in your diary."
 
     def _read(self, followed: Followed, *, unless_stopped: bool = False) -> FeedNews:
         from engine.importing.services import letterboxd_feed

@@ -1,4 +1,4 @@
-"""Choosing which of a folder's diaries to join, and what the person is shown before they agree."""
+"""The plan for joining a sync folder, and the preview that the person sees before they agree to it."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -35,7 +35,7 @@ class JoinPlan(NamedTuple):
 
     @property
     def possible_doubles(self) -> dict[str, list[Difference]]:
-        """By film, where each side has a viewing that the other does not: one of them may have been corrected."""
+        """The films where each side has a viewing that the other does not. One may be a correction of the other."""
         ours, theirs = _new_viewings(self.there), _new_viewings(self.here)
         return {film: ours[film] + theirs[film] for film in sorted(ours.keys() & theirs.keys())}
 
@@ -60,7 +60,7 @@ class JoinPlan(NamedTuple):
         return [*lines, *changes, "Joining deletes nothing. Both sides get everything, notes included."]
 
     def advice_on_doubles(self, viewing_ids: dict[str, int]) -> list[str]:
-        """For after the join. `viewing_ids` has each viewing's number in the diary, by its entry's name."""
+        """Lines to show after the join. `viewing_ids` has each viewing's row id, by entry name."""
         lines = [
             f"{film}: "
             + " and ".join(f"{summary.viewing_name(each)} (id {viewing_ids.get(each.entry)})" for each in both)
@@ -77,7 +77,7 @@ def diary_named(diaries: list[FolderDiary], name: str) -> FolderDiary:
     ]
     if len(found) != 1:
         names = ", ".join(f"“{each.name}”" for each in diaries) or "none"
-        raise MatineeError(f"“{name}” does not name one diary in the folder. Its diaries are: {names}.")
+        raise MatineeError(f"“{name}” does not name exactly one diary in the folder. Its diaries are: {names}.")
     return found[0]
 
 

@@ -1,4 +1,4 @@
-"""Joining a folder: finding the profile's diary there, rehearsing the merge, and then making it."""
+"""Joining a folder: finding the profile's diary there, previewing the merge, and then carrying it out."""
 
 from pathlib import Path
 
@@ -26,9 +26,9 @@ class Joiner:
         self._member, self._former = membership(home, profile.name), former_membership(home, profile.name)
 
     def plan(self, folder: Path, *, name: str | None, separate: bool, can_choose: bool) -> JoinPlan | DiaryChoice:
-        """`name` picks a diary, and `separate` starts a new one. Without either, the profile's own is looked for.
+        """`name` picks a diary, and `separate` starts a new one. With neither, this looks for the profile's own.
 
-        Without `can_choose`, as in a script, a likely diary is planned for, but must be agreed to.
+        If the person cannot choose, as in a script, the plan is for the likeliest diary and needs confirmation.
         """
         folders.check_folder(self._home, folder)
         if separate and not self._member:
@@ -57,10 +57,11 @@ class Joiner:
         # A machine that comes back takes over its old files, so that they do not keep old notes for ever.
         known = earlier or (self._former if diary and _is_in(self._former, diary) else None)
         machine, home = (known.machine, known.home) if known else (new_id(), self._home.folder.stat().st_ino)
-        ids, from_scratch = set(diary.ids) if diary else {new_id()}, self._starts_from_scratch(diary)
+        from_scratch = self._starts_from_scratch(diary)
+        ids = set(diary.ids) if diary else {new_id()}
         if earlier and diary and not from_scratch:
             ids.update(earlier.diary_ids)
-        member = Membership(str(place), machine, home, None, tuple(sorted(ids)))
+        member = Membership(str(place), machine, home, restored=None, diary_ids=tuple(sorted(ids)))
         done = self._exchange.join(member, from_scratch=from_scratch, is_merge=not plan.is_own)
         if earlier and earlier.place != member.place:
             if self._is_synced_through(plan.folder):
@@ -69,7 +70,7 @@ class Joiner:
                 done.notices.append(f"It no longer syncs through {earlier.folder}.")
         if diary is None and len(folders.diary_folders(plan.folder)) > 1:
             done.notices.append(
-                f"This diary is kept apart from the folder's others. Your other machines join it with "
+                f"This diary is kept apart from the others in the folder. To join it from your other machines, use "
                 f"`--diary '{name_from_path(place)}'`."
             )
         with self._profile.reading():
@@ -78,6 +79,7 @@ class Joiner:
         return done
 
     def _plan_by_name(self, folder: Path, diaries: list[FolderDiary], *, can_choose: bool) -> JoinPlan | DiaryChoice:
+        """For a profile whose own diary is not in the folder: prefer one that it left, then one of the same name."""
         name = self._profile.name.casefold()
         left = [each for each in diaries if _is_in(self._former, each)]
         same_name = [each for each in diaries if name in map(str.casefold, each.profiles)]
@@ -90,7 +92,7 @@ class Joiner:
         if self._member and not likely:
             raise MatineeError(
                 f"“{self._profile.name}” syncs through {self._member.folder}, and {folder} does not have its diary. "
-                "To start anew there, stop syncing first: `matinee sync --leave`."
+                "To start a new diary there, stop syncing first: `matinee sync --leave`."
             )
         if len(likely) == 1 and (not can_choose or not likely[0].ids):
             return self._plan_for(folder, likely[0])._replace(must_ask=True)
@@ -121,7 +123,7 @@ class Joiner:
             return summary.size_of_profile(self._profile.db)
 
     def _starts_from_scratch(self, diary: FolderDiary | None) -> bool:
-        """Not if this machine's files are in the diary's subfolder already, or if it moves within the folder."""
+        """Whether to forget earlier syncing. It is kept for the same diary or subfolder, and for a new diary."""
         member = self._member
         if member is None or diary is None:
             return member is None

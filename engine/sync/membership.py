@@ -1,4 +1,4 @@
-"""Which folder a profile has joined, and whether there is anything to do. An idle sync loads nothing else."""
+"""Which folder a profile has joined, and whether there is anything to sync. This check needs few imports."""
 
 import os
 from collections.abc import Iterable
@@ -23,8 +23,10 @@ OTHER_DIARY = (
 
 
 class Membership(NamedTuple):
+    """It is stored in the settings as a list, so the order of the fields must not change."""
+
     place: str  # the diary's own folder, inside the one that was joined
-    machine: str
+    machine: str  # this machine's random id
     # The data folder's inode number, which differs in a copy.
     home: int
     # Identifies the last restore of a backup that syncing has dealt with.
@@ -46,7 +48,7 @@ class Membership(NamedTuple):
 
 
 class SyncPausedError(MatineeError):
-    """Going on would either take back what the person did here, or take much from the other machines."""
+    """Syncing would either undo what the person did here, or remove a lot from the other machines."""
 
     def __init__(self, cause: str) -> None:
         super().__init__(
@@ -103,7 +105,7 @@ def list_files(place: str | Path) -> dict[str, str]:
     except OSError as error:
         cause = "is missing. Is it mounted?" if isinstance(error, FileNotFoundError) else f"says “{error.strerror}”."
         raise MatineeError(
-            f"Not synced: {place} {cause} Your diary is whole here, and changes are sent once it is back."
+            f"Not synced: {place} {cause} Your diary is safe here, and changes will be sent once the folder is back."
         ) from error
     return files
 

@@ -71,7 +71,7 @@ def _drop_repeated_texts(db: Connection, conflicts: list[TextConflict]) -> None:
 def _join_viewings(profile: Profile, same_day_viewings: list[SameDayViewings]) -> None:
     """Merge viewings of the same day, and undated ones with the same note.
 
-    Two stay apart if their stars differ, or if some machine has had both of them.
+    Two stay apart if their stars differ, or if they were ever both in one machine's diary.
     """
     db = profile.db
     records = Records.read(db, profile.path, list({each.film for each in same_day_viewings}))
@@ -83,12 +83,15 @@ def _join_viewings(profile: Profile, same_day_viewings: list[SameDayViewings]) -
         for by_note in (True, False) if left[0].date else (True,):
             kept: list[Viewing] = []
             for other in left:
-                beside = set().union(*(group for group in apart if other.id in group))
-                fitting = (at for at, each in enumerate(kept) if not by_note or texts[each.id] == texts[other.id])
-                at = next(
-                    (at for at in fitting if kept[at].id not in beside and joins.stars_agree(kept[at], other)), None
+                separate = set().union(*(group for group in apart if other.id in group))
+                fitting = (
+                    at
+                    for at, each in enumerate(kept)
+                    if each.id not in separate
+                    and joins.stars_agree(each, other)
+                    and (not by_note or texts[each.id] == texts[other.id])
                 )
-                if at is None:
+                if (at := next(fitting, None)) is None:
                     kept.append(other)
                     continue
                 kept[at] = joins.join_viewings(db, kept[at], replace(other, note="") if by_note else other)
@@ -102,7 +105,7 @@ def _join_viewings(profile: Profile, same_day_viewings: list[SameDayViewings]) -
 
 
 def _join_films(profile: Profile, links: Links, new_films: list[int]) -> None:
-    """Every machine keeps the same one of two, so it does not matter how many of them do this."""
+    """Join new records with others of the same film. All machines keep the same record, so each can safely do this."""
     db = profile.db
     new = Records.read(db, profile.path, new_films)
     groups = links.link_new_records(new.values()) + _same_title_groups(db, new)
@@ -135,7 +138,7 @@ def _plain_text(text: str) -> str:
 
 
 def _unify_notes(db: Connection, kept: Record, other: Record) -> None:
-    """So that joining the two sees which are the same."""
+    """Make notes that differ only in their HTML identical, so that joining the records does not repeat them."""
     notes = {(each.date, _plain_text(each.note)): each.note for each in kept.viewings}
     for each in other.viewings:
         writes.set_viewing(db, replace(each, note=notes.get((each.date, _plain_text(each.note)), each.note)))
@@ -154,7 +157,7 @@ def _same_title_groups(db: Connection, new: Records) -> list[list[int]]:
 
 
 def _are_same_film(one: Record, other: Record) -> bool:
-    """Two films that are less alike than this both stay, and one of them waits for review."""
+    """If this is false, both records are kept, and one of them becomes a pending match."""
     if (one.correction == KEEP_OWN) != (other.correction == KEEP_OWN) or have_different_ids(
         one.intended_film, other.intended_film
     ):

@@ -21,7 +21,7 @@ class SyncReversal(NamedTuple):
     change: Change
     # A line for each film or list that would change.
     changes: list[str]
-    # The other machines had their entries before a join, so they do not follow its reversal.
+    # The other machines had their entries before a join, so reversing one must not reach them.
     is_join: bool
 
     @property
@@ -33,7 +33,7 @@ class SyncReversal(NamedTuple):
 
 
 def latest_reversal(profile: Profile) -> SyncReversal | None:
-    """The latest sync whose changes are still in the diary. So reversing again goes further back."""
+    """The latest sync whose changes are still in the diary, so that reversing again goes further back."""
     with profile.reading():
         syncs, joins = profile.journal.syncs(), progress.read(profile.db).joins
     for change in syncs:

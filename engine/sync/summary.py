@@ -1,4 +1,4 @@
-"""Describing the changes of a sync. No note or tag is quoted, so erasing does not have to look here."""
+"""Describing the changes of a sync. Notes and tags are never quoted, so stored descriptions cannot leak them."""
 
 import json
 from collections import Counter
@@ -20,7 +20,7 @@ _MARKS = {
     "wanted": ("on the watchlist", "off the watchlist"),
 }
 _OTHER_CHANGES = {"facts": "details changed", "correction": "match corrected", "wanted_note": "watchlist note changed"}
-# What is counted, and what to call it.
+# The things that are counted, each with its noun.
 _COUNTED_ROWS = {VIEWING: "viewing", LIST: "list", ITEM: "listed film"}
 _COUNTED_COLUMNS = {
     "stars": "rating",

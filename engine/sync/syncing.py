@@ -66,10 +66,10 @@ class Machine(NamedTuple):
 class SyncStatus(NamedTuple):
     folder: Path | None
     machines: tuple[Machine, ...] = ()
-    paused: str = ""  # why
+    paused: str = ""  # the reason, if it is paused
     problems: tuple[str, ...] = ()
     has_unsent: bool = False
-    # The last sync that brought anything.
+    # The last sync that received anything.
     label: str = ""
     received_at: datetime | None = None
     received: tuple[str, ...] = ()
@@ -78,10 +78,16 @@ class SyncStatus(NamedTuple):
 
     @property
     def remarks(self) -> list[str]:
-        lines = [*map(str, self.machines)] or ["No other machine has been heard from yet."]
-        lines += [f"This machine is {self.machine}."] * bool(self.machines)
-        lines += [f"Syncing is paused, because {self.paused}."] * bool(self.paused)
-        return [*lines, *self.problems, *["Some changes here have not been sent yet."] * self.has_unsent]
+        if self.machines:
+            lines = [*map(str, self.machines), f"This machine is {self.machine}."]
+        else:
+            lines = ["No other machine has been heard from yet."]
+        if self.paused:
+            lines.append(f"Syncing is paused, because {self.paused}.")
+        lines += self.problems
+        if self.has_unsent:
+            lines.append("Some changes here have not been sent yet.")
+        return lines
 
 
 class Syncing:
@@ -121,7 +127,7 @@ class Syncing:
         return self._result(done)
 
     def _merge_other_diary(self, folder: Path) -> SyncResult | None:
-        """Two machines may each start a diary before the folder reaches the other. A join's usual rule applies."""
+        """Two machines may each start a diary before their files meet. Merge the two if that needs no confirmation."""
         from engine.sync.join_preview import JoinPlan
 
         plan = self.plan_join(folder)
@@ -141,14 +147,14 @@ class Syncing:
         return self.try_now(receive=False) if member and not left else SyncResult(notices=tuple(left))
 
     def losses(self) -> list[str]:
-        """While syncing is paused: what `keep="this"` would change on the other machines, a line a film or list."""
+        """While syncing is paused: what `keep="this"` would change on the other machines, one line per film or list."""
         from engine.sync.previews import preview_keeping_this
 
         member = membership(self._home, self._profile.name)
         return preview_keeping_this(self._profile, member) if member and self.status().paused else []
 
     def try_now(self, *, receive: bool = True) -> SyncResult:
-        """It never raises: a problem with the folder must not keep a person from using their diary."""
+        """Like `now`, but it returns errors as problems, because they must not stop a person from using their diary."""
         try:
             return self.now(receive=receive)
         except MatineeError as error:
@@ -192,13 +198,13 @@ class Syncing:
 
     @property
     def home_warning(self) -> str:
-        """What to do instead, if the data folder itself looks synced."""
+        """A warning, if the data folder itself seems to be synced by another program."""
         from engine.sync.folders import synced_home_warning
 
         return synced_home_warning(self._home)
 
     def in_thread(self, work: Callable[[Syncing], _Result]) -> Callable[[], _Result]:
-        """`work`, for another thread to call. It gets a connection of its own."""
+        """Wrap `work` so that another thread can call it, with its own connection to the profile."""
         name, share_state = self._profile.name, self._profile.share_state()
 
         def run() -> _Result:
@@ -224,7 +230,7 @@ class Syncing:
             names.setdefault(problem, []).append(name)
         messages = []
         for problem, (first, *rest) in names.items():
-            others = f" (like {counted(len(rest), 'other')})" if rest else ""
+            others = f" (and {counted(len(rest), 'other')})" if rest else ""
             messages.append(f"In the sync folder, {first}{others} {problem}.")
         return tuple(messages)
 

@@ -12,10 +12,10 @@ from engine.text import both, split_tags
 
 
 class Drafts:
-    """The draft of one viewing, or of a film's next one.
+    """The draft of an existing viewing, or of a film's next viewing.
 
-    A window replaces only the drafts that `kept` gave it or that it wrote, so another window's stay beside its own.
-    `untouched` is what the form holds without a draft.
+    A window replaces only the drafts that it has loaded or saved, so it never overwrites another window's.
+    `untouched` is what the form would contain if there were no draft.
     """
 
     def __init__(
@@ -31,7 +31,7 @@ class Drafts:
         self._form = draft_rows.of_viewing(viewing.id) if viewing else draft_rows.of_film(film)
 
     def kept(self) -> Draft | None:
-        """What the form should open with: every window's draft as one."""
+        """The drafts of all windows, joined into one."""
         rows = self._profile.open_drafts[self._form] = self._stored()
         return reduce(_joined, map(self._up_to_date, rows.values())) if rows else None
 
@@ -49,12 +49,12 @@ class Drafts:
         profile.open_drafts[self._form] = written
 
     def _own_rows(self) -> dict[str, DraftRow]:
-        """The rows in hand that no other window has changed since."""
+        """The rows that this window has loaded or saved, and that no other window has changed since."""
         opened = self._profile.open_drafts.get(self._form, {})
         return {name: row for name, row in draft_rows.read(self._profile.db).items() if opened.get(name) == row}
 
     def _rows(self, draft: Draft | None) -> list[DraftRow]:
-        """A draft whose entry was deleted meanwhile becomes that of the film's next viewing."""
+        """If the viewing has been deleted meanwhile, the draft moves to the film's next viewing."""
         if draft is None:
             return []
         untouched = self._untouched and without_texts(self._untouched)
@@ -81,7 +81,7 @@ class Drafts:
             return {name: row for name, row in draft_rows.read(self._profile.db).items() if row.subject in subjects}
 
     def _up_to_date(self, row: DraftRow) -> Draft:
-        """Saving a draft must not take back what was saved since it was begun."""
+        """Add the changes made to the viewing since the draft was begun, so that saving it does not undo them."""
         draft, was, now = row.draft, row.untouched, self._untouched
         if self._viewing and row.begun_from not in (None, checksum(self._viewing.note)):
             draft = draft | {"note": both(now["note"] if now else self._viewing.note, draft["note"])}

@@ -1,4 +1,4 @@
-"""Everything a person can change by hand. Each edit is one undo, and returns what it did in words."""
+"""Everything a person can change by hand. Each edit is one undoable change, and returns a description of itself."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -36,7 +36,7 @@ class Edits(ListEdits):
         return self._profile.db
 
     def stored(self, film: Film) -> Record | None:
-        """The record of a film, which may be a new own film that was typed before."""
+        """A film's record, if it has one. An own film that was typed again is found by its title and year."""
         record = self._linked.record(film)
         if film.row is not None or (record and self._is_record_of(film, record)):
             return record
@@ -49,7 +49,7 @@ class Edits(ListEdits):
             return label
 
     def rate(self, film: Film, stars: float | None, viewing: Viewing | None = None) -> str:
-        """With `viewing`, that entry gets the stars too."""
+        """With `viewing`, that viewing gets the stars too."""
         label = f"Rated {film.label} {drawn(stars)}" if stars else f"Cleared the rating of {film.label}"
         with self._changing(film, label) as record:
             if record.stars != stars:
@@ -71,7 +71,7 @@ class Edits(ListEdits):
     def log(self, film: Film, viewing: Viewing, was: Viewing | None = None) -> str:
         """Add a viewing, or change the one with the same id. Only what differs from `was` is then written.
 
-        A viewing that was deleted meanwhile is logged anew.
+        A viewing that was deleted meanwhile is logged again as a new one.
         """
         self._profile.refresh()
         verb = "Edited" if viewing.id and _viewing_of(self.stored(film), viewing.id) else "Logged"
@@ -102,7 +102,7 @@ class Edits(ListEdits):
         return label + self._kept_rating_note(film)
 
     def forget(self, film: Film) -> str:
-        """Delete a film's rating, like and viewings. An own film that nothing else needs goes too."""
+        """Delete a film's rating, like and viewings. An own film is deleted too, unless it is still in use."""
         if self.stored(film) is None:
             raise MatineeError(f"{film.label} is not in your diary.")
         with self._changing(film, label := f"Deleted {film.label} from the diary") as record:
@@ -110,7 +110,7 @@ class Edits(ListEdits):
         return label
 
     def correct(self, film: Film, intended: Film | None) -> str:
-        """Say which film a record really is. With None, it is none of the catalogue's."""
+        """Say which film a record really is. None means that it is not in the catalogue."""
         found = self._linked.record(film)
         recorded = found.film.label if found else film.label
         label = f"Matched {recorded} to {intended.label}" if intended else f"Kept {recorded} as your own film"
@@ -119,7 +119,7 @@ class Edits(ListEdits):
         return label
 
     def accept_clear_matches(self) -> str:
-        """Accept, as one change, every match waiting for review that lacks only a year and has no real rival."""
+        """Accept, as one change, every pending match that is missing only a year and has one obvious candidate."""
         from engine.profiles.linking.pending_matches import clear_matches
 
         label = f"Accepted {counted(len(clear_matches(self._linked)), 'clear candidate')}"
@@ -136,7 +136,7 @@ class Edits(ListEdits):
             writes.set_film(self._db, record.id, correction=details_json(intended or KEEP_OWN))
 
     def retitle(self, film: Film, typed: Film) -> str:
-        """Mend the title or year of an own film."""
+        """Correct the title or year of an own film."""
         with self._changing(film, label := f"Renamed {film.label} to {typed.label}") as record:
             writes.set_film(
                 self._db,
@@ -161,13 +161,13 @@ class Edits(ListEdits):
         return Record(id=number, film=film)
 
     def _has_near_miss(self, film: Film) -> bool:
-        """Someone who adds a film has seen the catalogue's near miss, and means another."""
+        """If the catalogue has a similar film, the person was shown it and chose to add their own instead."""
         from engine.catalogue.matching import match
 
         return match(self._linked.library.catalogue, film).row is not None
 
     def _is_record_of(self, film: Film, record: Record) -> bool:
-        """After a restore, the id that an open form holds may be another film's."""
+        """After a restore, the record id in an open form may belong to another film."""
         if film.title in (record.film.title, record.intended_film.title):
             return True
         with self._profile.reading():
@@ -192,7 +192,7 @@ def _viewing_of(record: Record | None, number: int) -> Viewing | None:
 
 
 def _is_latest(viewing: Viewing, record: Record, before: Viewing | None) -> bool:
-    """Whether a viewing's stars are the person's present opinion. Logging an old viewing does not undo a newer one."""
+    """Whether a viewing's stars should become the film's rating. An old viewing must not replace a newer rating."""
     if record.stars is None:
         return True
     # A date in the future comes from another machine's fast clock, and counts as today.

@@ -1,4 +1,4 @@
-"""What a person can change in their lists. Each edit is one undo, and returns what it did in words."""
+"""What a person can change in their lists. Each edit is one undoable change, and returns a description of itself."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ class ListEdits(ABC):
 
     @abstractmethod
     def _record(self, film: Film) -> Record:
-        """The film's record, made now if there is none."""
+        """The film's record, which is created if there is none."""
 
     def find_list(self, name: str) -> FilmList | None:
         wanted = list_name_key(name)
@@ -38,7 +38,7 @@ class ListEdits(ABC):
         description: str | None = None,
         ranked: bool | None = None,
     ) -> str:
-        """What is not given stays as it is."""
+        """Fields that are not given are left unchanged."""
         if name is not None:
             label = f"Renamed the list “{film_list.name}” to “{name.strip()}”"
         elif description is None and ranked is not None:
@@ -63,7 +63,7 @@ class ListEdits(ABC):
         return label
 
     def add_to_list(self, film: Film, name: str, *, note: str = "", position: int | None = None) -> str:
-        """At the end, unless a position is given. The list is made if there is none of that name."""
+        """The film goes at the end, unless a position is given. The list is created if it does not exist."""
         self._profile.refresh()
         known = self.find_list(name)
         label = f"Added {film.label} to {f'“{known.name}”' if known else f'the new list “{name.strip()}”'}"
@@ -89,7 +89,7 @@ class ListEdits(ABC):
         return label
 
     def note_in_list(self, film: Film, film_list: FilmList, note: str) -> str:
-        """An empty one takes the note away."""
+        """An empty note removes the existing one."""
         label = f"{'Wrote a' if note else 'Removed the'} note on {film.label} in “{film_list.name}”"
         with self._changing_item(film, film_list, label) as record:
             values = (storable(note, "note", LONGEST_NOTE), film_list.id, record.id)

@@ -1,1 +1,1 @@
-"""The import ledger: what earlier imports said, so that importing again doubles nothing and revives nothing."""
+"""The import ledger: what earlier imports said, so that importing again adds no duplicates and undoes no deletions."""

@@ -20,7 +20,7 @@ _from_json = json.JSONDecoder().raw_decode
 _BY_KIND = {each.KIND: each for each in ENTRY_TYPES}
 # The target has a column of its own, because ids differ between profiles.
 _FIELDS = {each: {field.name: field for field in fields(each) if field.name != "target"} for each in ENTRY_TYPES}
-# As `isinstance` takes them, which is without the types of a dictionary's items.
+# Each field's type in a form that `isinstance` accepts, so `dict` rather than `dict[str, str]`.
 _TYPES: dict[type[LedgerEntry], dict[str, Any]] = {
     each: {name: dict | None if name == "values" else field.type for name, field in known.items()}
     for each, known in _FIELDS.items()
@@ -30,7 +30,7 @@ _Stored = tuple[LedgerEntry, str]
 
 
 def migrate_all(db: Connection) -> None:
-    """Rewrite every version 1 entry, some of which quote tags."""
+    """Rewrite every version 1 entry, because some of them contain tags."""
     for film, rows in read_rows(db).items():
         if any(map(_is_version_1, rows)):
             Ledger(rows).save(db, film, migrate=True)
@@ -104,7 +104,7 @@ class Ledger:
 def _entries_in(rows: list[LedgerRow]) -> Iterator[_Stored]:
     old = []
     for row in rows:
-        # A JSON export that was edited by hand can bring anything.
+        # A JSON export that was edited by hand can contain anything.
         try:
             parsed, _ = _from_json(row.text)
         except (ValueError, RecursionError):

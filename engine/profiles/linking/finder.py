@@ -17,9 +17,9 @@ from engine.profiles.linking.own_films import OwnFilms
 from engine.text import storable
 
 _IMDB_ID = re.compile(r"(?:https?://\S+/)?tt(\d{1,9})(?:/\S*)?", re.IGNORECASE)
-# A person is likelier to look for a film of their own than for most of the catalogue.
+# How well known an own film counts as. People look for these more often than for most films in the catalogue.
 _OWN_FAME = 0.85
-# How many times more ratings make a film the one that a title shared with others means.
+# A title that several films share means the one that has at least this many times more ratings than the others.
 _DOMINANT_RATIO = 20
 
 
@@ -46,7 +46,7 @@ def own_film(text: str) -> Film:
     title, year = split_typed_year(storable(text, "title"))
     if not title or _IMDB_ID.fullmatch(title):
         raise MatineeError("A film of your own needs a title, such as “Conclave (2024)”.")
-    # Nobody has seen a film from years ahead, so in Blade Runner 2049 the number is no year.
+    # Nobody has seen a film from years ahead, so in Blade Runner 2049 the number is not a year.
     if year and year > date.today().year + 5 and not text.rstrip().endswith((")", "]")):
         return Film(text.strip())
     return Film(title, year)
@@ -90,7 +90,7 @@ class Finder:
         raise self._not_found_error(text, films)
 
     def catalogue_film(self, title: str) -> Film | None:
-        """The catalogue's film that `exactly` would take a bare title for, if the person had no films of their own."""
+        """The film that `exactly` would find for a title with no year, ignoring the person's own films."""
         films = self._dominant(self._closest(self._in_catalogue(title), title, year=None, max_years_off=0))
         return films[0] if len(films) == 1 and self._fame(films[0]) >= WELL_KNOWN else None
 
@@ -115,10 +115,10 @@ class Finder:
         return [self._linked.film(records[each]) for each, details in recorded if details.get("imdb") == number]
 
     def _named(self, title: str, year: int | None, max_years_off: int = 0) -> list[Film]:
-        """The films of exactly this title, the person's own among them."""
+        """The films with exactly this title, including the person's own."""
         listed = self._in_catalogue(title)
         mine = [_Named(film, kind) for film, kind in self._own.named(title)]
-        # A record that waits for review stands in for its candidate only while it is typed as it was recorded.
+        # A pending match is preferred to its candidate only if the year is typed just as it was recorded.
         pending = [each for each in mine if each.film.own_id in self._linked.links.pending and each.film.year == year]
         if pending and not any(self._linked.record(each.film) and each.film.year == year for each in listed):
             return self._closest(pending, title, year, max_years_off)
@@ -130,7 +130,7 @@ class Finder:
         ]
 
     def _closest(self, named: list[_Named], title: str, year: int | None, max_years_off: int) -> list[Film]:
-        """Of the films that the whole title names, those of the nearest year, the best known first."""
+        """The films whose whole title matches and whose year is nearest, with the best known first."""
         named = [each for each in named if each.kind <= NameKind.RESPELLED]
         typed = words(with_article_first(title))
         if typed != without_article(typed):
@@ -139,7 +139,7 @@ class Finder:
         if year:
             nearest = min([max_years_off, *(self._years_off(each.film, year) for each in named)])
             named = [each for each in named if self._years_off(each.film, year) == nearest]
-        # A film named less closely is still a rival if it is better known: "godfather" may mean The Godfather.
+        # A less exact match is still a candidate if it is better known: "godfather" may mean The Godfather.
         films: dict[object, Film] = {}
         closest = NameKind.RESPELLED
         for each in sorted(named, key=lambda each: -self._fame(each.film)):
@@ -152,7 +152,7 @@ class Finder:
         return abs((film.year or 0) - year) if film.row is None else self._catalogue.years_off(film.row, year)
 
     def _better_known_matches(self, obscure: Film, typed: Film) -> list[Film]:
-        """The well-known films that an import would take the text for, such as one whose title starts so."""
+        """The well-known films that an import would match the text to, such as one whose title starts with it."""
         from engine.catalogue.matching import match
 
         found = match(self._catalogue, typed)
@@ -162,7 +162,7 @@ class Finder:
         ]
 
     def _dominant(self, films: list[Film]) -> list[Film]:
-        """The first film, if it is far better known than the rest and none of those is too new to judge. Else all."""
+        """Only the first film, if it is far better known than the rest and none is too new to judge. Otherwise all."""
         if len(films) < 2 or films[0].row is None:
             return films
         library, (first, *rest) = self._linked.library, films

@@ -1,4 +1,4 @@
-"""A profile seen through a library: its films as the catalogue knows them."""
+"""A profile together with a library, which gives each record its film in the catalogue."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -39,7 +39,7 @@ class LinkedProfile:
         return self.profile.records.get(number or 0)
 
     def film(self, record: Record) -> Film:
-        """The catalogue's film, plus what only the record knows; or else the record as an own film."""
+        """The catalogue's film, with any missing details filled in from the record. If unlinked, an own film."""
         row = self.links.row_of.get(record.id)
         known = self._films.get(record.id)
         if known is None or known.record is not record or known.row != row:

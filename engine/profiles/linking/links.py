@@ -1,4 +1,4 @@
-"""Which film of the open library each of a profile's records is. Linking never changes a record."""
+"""Linking each of a profile's records to a row of the catalogue. Linking never changes a record."""
 
 import json
 from collections import Counter
@@ -12,33 +12,34 @@ from engine.profiles.store.database import NotSavedError, write_meta
 from engine.profiles.store.profile import Profile
 
 _NO_OTHERS = "[]"
-# Nearly every link is a row and no more, so those are read as two columns.
+# Nearly every link is just a row with no other candidates, so those are read quickly, as two JSON arrays.
 _PLAIN = """SELECT json_group_array(film), json_group_array(row) FROM links
     WHERE candidates = '[]' AND library = :library"""
 _WITH_OTHERS = "SELECT film, row, candidates FROM links WHERE candidates != '[]' AND library = :library"
 
 
 class Links:
-    """With `stored` false nothing is written: the library is open for this call only."""
+    """If `stored` is false, links are not saved in the profile. That suits a library opened for a single command."""
 
     def __init__(self, library: Library, profile: Profile, *, stored: bool) -> None:
         self._catalogue, self._profile, self._stored = library.catalogue, profile, stored
         self._library = f"{library.catalogue_id}/{RULES}"
-        self._changes_seen: int | None = None  # how much of `profile.changed`
-        self._runners_up: dict[int, list[int]] = {}  # for a row that several records match, those that did not get it
-        self._lost_row: dict[int, int] = {}  # the row of each of those
+        self._changes_seen: int | None = None  # how much of `profile.changed` has been processed
+        # When several records match one row: the records that did not get each row, and the row that each one lost.
+        self._runners_up: dict[int, list[int]] = {}
+        self._lost_row: dict[int, int] = {}
         self.row_of: dict[int, int] = {}
         self.record_at: dict[int, int] = {}
-        # The candidates of each record that waits for review, the likeliest first. Records are in order of id.
+        # The candidate rows of each pending match, with the likeliest first. Records are in order of id.
         self.pending: dict[int, tuple[int, ...]] = {}
         self._pending_is_sorted = True
-        # The other rows that a record could be, too unlikely to ask about. Like the candidates, they are not offered.
+        # Other rows that a record could be, too unlikely to ask about. Like candidates, they are never recommended.
         self.maybe_seen: dict[int, tuple[int, ...]] = {}
-        # It only grows: a record's id for each time that it changed, or won or lost a row.
+        # An append-only log of the ids of records that changed, or that gained or lost a row.
         self.changed: list[int] = []
 
     def update(self) -> None:
-        """Follow the profile's records."""
+        """Catch up with the changes to the profile's records."""
         changed = self._profile.changed
         if self._changes_seen == len(changed):
             return
@@ -51,7 +52,7 @@ class Links:
             self.pending, self._pending_is_sorted = dict(sorted(self.pending.items())), True
 
     def drop_other_libraries(self) -> None:
-        """On first meeting a library, drop the links to those before it."""
+        """The first time that a library is used, delete the stored links to earlier ones."""
         profile = self._profile
         if not self._stored or not profile.records or profile.meta("library") == self._library:
             return
@@ -68,7 +69,7 @@ class Links:
             )
 
     def link_new_records(self, records: Iterable[Record]) -> list[list[int]]:
-        """Call inside the transaction that adds them. Returns each group of records that share a row with one."""
+        """Call inside the transaction that adds them. Returns the groups of records that now share a row."""
         matches = {record.id: self._match(record) for record in records}
         self.store(matches)
         query = """SELECT json_group_array(film) FROM links
@@ -95,7 +96,7 @@ class Links:
         matches |= {number: Match(row) for number, row in rows.items()}
         self.changed += numbers
         was_pending = {number: self.pending[number] for number in numbers if number in self.pending}
-        # One that waits for the same candidates as before keeps its place among the doubts.
+        # A pending match whose candidates have not changed keeps its position in `pending`.
         same = {number for number, found in matches.items() if found.candidates == was_pending.get(number)}
         freed = {self._unlink(number, keep_pending=number in same) for number in numbers}
         for row in freed:
@@ -125,7 +126,7 @@ class Links:
         return row
 
     def _assign_row(self, row: int, *new_records: int) -> None:
-        """Give a row to the record with the best claim. Any other that matches it waits for review."""
+        """Give a row to the record that matches it best. The others become pending matches."""
         contenders = [*new_records, *self._runners_up.pop(row, ())]
         if row in self.record_at:
             contenders.append(self.record_at[row])
@@ -152,12 +153,12 @@ class Links:
         self.pending[number] = candidates
 
     def _rank(self, number: int, row: int) -> tuple[bool, bool, int]:
-        """An id counts for most, then the row's own year, then having come first."""
+        """Lower is better: first a record with an IMDb id, then one with the same year, then the oldest."""
         film = self._profile.records[number].intended_film
         return not film.imdb, film.year != self._catalogue.traits.year.item(row), number
 
     def _find(self, numbers: Set[int], *, every: bool) -> tuple[dict[int, int | None], dict[int, Match]]:
-        """Each record's stored link, or else a new one, which is stored: those that are just a row, and the rest."""
+        """Read the records' links, making any that are missing. Returns the plain rows, and the full matches."""
         profile = self._profile
         selected = "" if every else " AND film IN (SELECT value FROM json_each(:films))"
         values = {"library": self._library, "films": None if every else json.dumps(list(numbers))}
@@ -182,7 +183,7 @@ class Links:
         profile = self._profile
         new = {number: self._match(profile.records[number]) for number in numbers}
         if self._stored:
-            # Links can be found again, so a profile that cannot be written to can still be read.
+            # Links can always be worked out again, so a read-only profile is still usable.
             with suppress(NotSavedError), profile.writing():
                 if profile.meta("revision") == profile.revision:
                     self.store(new)
@@ -194,7 +195,7 @@ class Links:
         if record.correction == KEEP_OWN:
             return Match()
         found = match(self._catalogue, record.intended_film)
-        # A match accepted in bulk has no year (see review.py), and holds only until a library knows of a remake.
+        # A match accepted in bulk has no year (see pending_matches.py). If this library has a remake, ask again.
         guessed = record.correction is not None and not record.correction.year and not record.film.year
         if guessed and found.row is not None and (later := remakes(self._catalogue, found.row)):
             return Match(candidates=(*later, found.row))

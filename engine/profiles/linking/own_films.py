@@ -1,4 +1,4 @@
-"""Looking titles up among the films that only the person's records know."""
+"""Looking up titles among the person's own films, which are not in the catalogue."""
 
 from collections.abc import Callable
 
@@ -16,7 +16,7 @@ class OwnFilms:
         self._index: TitleIndex | None = None
 
     def indexed(self) -> tuple[list[Film], TitleIndex]:
-        """Every own film, and with them the films whose directors only the person's records know."""
+        """The own films, plus the catalogue's films whose directors are known only from the person's records."""
         linked, records = self._linked, self._linked.profile.records
         if self._index is None or self._indexed_at != linked.profile.revision:
             rows, listed = linked.links.row_of, linked.library.catalogue.traits.director
@@ -29,7 +29,7 @@ class OwnFilms:
         return self._films, self._index
 
     def named(self, title: str) -> list[tuple[Film, NameKind]]:
-        """The own films that go by this title. Only the few that might are built and indexed."""
+        """The own films with this title. For speed, only those that pass a quick filter are indexed."""
         linked, records = self._linked, self._linked.profile.records
         numbers, might_match = linked.own_ids(), _prefilter(title)
         films = [
@@ -47,7 +47,7 @@ def _prefilter(typed: str) -> Callable[[str], bool]:
     """
     keys = spellings(words(with_article_first(typed)))
     if not any(each.isascii() and each.isalnum() for each in typed) or NAME_LENGTH in map(len, keys):
-        return lambda title: True  # a key that was cut short, or made of symbols, has no such ends
+        return lambda title: True  # a key that was cut short, or made of symbols, cannot be tested this way
     starts = with_long_forms({key[:end] for key in keys for end in range(1, len(key) + 1)})
     ends = with_long_forms({key[start:] for key in keys for start in range(len(key))})
 

@@ -1,4 +1,4 @@
-"""The matches that wait for review, and which of them can be accepted without looking at each."""
+"""Finding the pending matches that are clear enough to accept all at once."""
 
 from dataclasses import replace
 from datetime import date
@@ -11,7 +11,7 @@ from engine.profiles.linking.finder import Finder
 from engine.profiles.linking.linked_profile import LinkedProfile
 from engine.profiles.records import Record
 
-# A diary has outgrown a library that is this many years old and is missing more than this share of its films.
+# A library is outdated if it is this many years old, and more than this share of the diary's films are newer than it.
 _YEARS_BEHIND, _NEWER_SHARE = 3, 0.05
 _OFTEN_REMADE = frozenset(("Animation", "Children", "Horror", "Musical"))
 
@@ -22,12 +22,12 @@ class ClearMatch(NamedTuple):
 
     @property
     def correction(self) -> Film:
-        """What to store on accepting it. It gains no year, so a library that knows of a remake will ask again."""
+        """What to store when it is accepted. It has no year, so a later library with a remake will ask again."""
         return replace(self.film, year=None)
 
 
 def clear_matches(linked: LinkedProfile) -> list[ClearMatch]:
-    """Those that lack only a year, are what `rate` would take the title for, and are unlikely to have been remade."""
+    """Pending matches that only need a year, that `rate` would accept, and that probably have no remake."""
     finder, catalogue = Finder(linked), linked.library.catalogue
     taken = set(linked.links.record_at)
     is_outdated = _is_library_outdated(linked)
@@ -48,7 +48,7 @@ def clear_matches(linked: LinkedProfile) -> list[ClearMatch]:
 
 
 def _is_library_outdated(linked: LinkedProfile) -> bool:
-    """Whether the person watches films that are newer than the library, going by the films that it lacks."""
+    """Whether the person watches films that are newer than the library, judging by their own films."""
     catalogue = linked.library.catalogue
     if catalogue.newest_year >= date.today().year - _YEARS_BEHIND:
         return False

@@ -1,4 +1,4 @@
-"""Taking deleted notes and tags out of drafts. A draft starts as a copy of its entry, so it can outlive them."""
+"""Erasing deleted notes and tags from drafts. A draft starts as a copy of its entry, so it may still contain them."""
 
 import json
 import re
@@ -18,12 +18,12 @@ class CleanDraft(NamedTuple):
     name: str  # of its row
     film: str
     row: DraftRow
-    # Whether new writing goes too, because it cannot be told apart from the deleted note that it was typed into.
+    # Whether new text is erased too, because it cannot be separated from the deleted note that it was typed into.
     loses_writing: bool
 
 
 def clean_drafts(db: Connection, records: Collection[Record]) -> Iterator[CleanDraft]:
-    """What the drafts of recorded films become. The deleted texts are read from the undo history."""
+    """The drafts of recorded films, without deleted text. The deleted texts are read from the undo history."""
     subjects = draft_rows.subjects(records) | {draft_rows.of_film(each.intended_film): each for each in records}
     for name, row in draft_rows.read(db).items():
         if record := subjects.get(row.subject):
@@ -37,7 +37,7 @@ def clean_drafts(db: Connection, records: Collection[Record]) -> Iterator[CleanD
 
 
 def _without_notes(row: DraftRow, record: Record, earlier: set[str]) -> tuple[DraftRow, bool]:
-    """The draft with the deleted notes cut out of it, and whether its new writing had to go too."""
+    """The draft with the deleted notes cut out of it, and whether its new writing had to be erased too."""
     present = next((each.note for each in record.viewings if draft_rows.of_viewing(each.id) == row.subject), "")
     deleted = [note for note in earlier if note.strip() and not any(note in each.note for each in record.viewings)]
     rest = row.draft["note"]

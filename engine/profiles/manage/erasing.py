@@ -36,7 +36,7 @@ _CLEAR_ALL_NOTES = (
 @dataclass(frozen=True)
 class EraseResult:
     name: str
-    # The one backup that the profile has now.
+    # The profile's only remaining backup.
     backup: Path
     # How many older backups, damaged files and unfinished copies were removed.
     removed: int
@@ -55,10 +55,12 @@ def erase(name: str, backups: Backups) -> EraseResult:
 
 
 def erase_deleted(name: str, backups: Backups) -> EraseResult:
-    """Every note of a deleted profile is a deleted note. Its ratings, viewings and lists can still be restored."""
+    """Erase all the notes of a deleted profile. Its ratings, viewings and lists can still be restored."""
     newest = next(filter(None, (load_backup(each.path) for each in backups.all())), None)
     if newest is None:
-        raise MatineeError(f"No backup of “{name}” is whole, so nothing was erased. Its files are in {backups.folder}.")
+        raise MatineeError(
+            f"Every backup of “{name}” is damaged, so nothing was erased. Its files are in {backups.folder}."
+        )
     with closing(newest) as clean, translating_errors(backups.folder):
         for statement in _CLEAR_ALL_NOTES:
             clean.execute(statement)
@@ -76,7 +78,7 @@ def _scrub(db: sqlite3.Connection, path: Path) -> None:
         draft_rows.remove(db, draft.name)
         draft_rows.add(db, draft.row)
     progress.erase_history(db)
-    # Version 1 of the ledger quoted tags, and so did the copies of CSV exports that Matinee used to keep.
+    # Version 1 of the ledger contained tags, and so did the copies of CSV exports that Matinee used to keep.
     migrate_all(db)
     db.execute("DELETE FROM meta WHERE name = 'csv exports'")
     db.execute("DELETE FROM steps")
@@ -85,12 +87,12 @@ def _scrub(db: sqlite3.Connection, path: Path) -> None:
     with transaction(db):
         erase_deleted_text(db)
     renew_token(db, "revision")
-    # Deleted text lingers in the unused parts of pages until they are written afresh.
+    # Deleted text lingers in the unused parts of pages until they are rewritten.
     db.execute("VACUUM")
 
 
 def _remove_others(name: str, backups: Backups, backup: Path) -> EraseResult:
-    # A restore that was killed leaves its draft among the profiles.
+    # A restore that was killed leaves its unfinished copy in the profiles folder.
     old = [path for path in (*backups.files(), *backups.profile_file.parent.glob(".*.draft")) if path != backup]
     failures = []
     for path in old:

@@ -1,7 +1,7 @@
 """Guests: people with a diary on this machine, who are not among its profiles.
 
-They have a home of their own inside the usual one, so their files are kept, locked and backed up as profiles are,
-and nothing that goes through the profiles, such as fetching facts, ever meets them.
+They have their own data folder inside the usual one. So their files are stored, locked and backed up like profiles,
+but tasks that go through all the profiles, such as fetching facts, never include them.
 """
 
 from contextlib import closing, suppress
@@ -22,7 +22,7 @@ class Guests:
         return self._files.names()
 
     def guest_named(self, name: str) -> str | None:
-        """The guest of that name. Should a profile have come by the name too, it is the profile that is meant."""
+        """The guest of that name. None if there is no such guest, or if a profile has the same name."""
         found = find_name(self.names(), name)
         return found if found and not find_name(self._profile_names(), name) else None
 
@@ -35,7 +35,7 @@ class Guests:
         return profile.path.parent == self._files.home.profiles
 
     def open_guest_or_profile(self, name: str | None) -> Profile:
-        """A guest's diary or a profile. With no name, the profile in use."""
+        """With no name, this opens the profile in use."""
         if name is not None and (guest := self.guest_named(name)):
             return self._files.open(guest)
         if name is not None and self.names() and not find_name(self._profile_names(), name):
@@ -54,12 +54,12 @@ class Guests:
         return name
 
     def forget(self, name: str) -> str:
-        """For good: the backups go too."""
+        """Delete a guest for good, with their backups."""
         self._files.remove(name := self.find(name))
         return name
 
     def restore(self, name: str) -> str:
-        """Go back to the newest backup that is whole and differs."""
+        """Restore the newest backup that is intact and differs from the current diary."""
         return self._files.restore(find_name(self._files.deleted(), name) or self.find(name))[0]
 
     def promote(self, name: str, new_name: str | None = None) -> str:
@@ -88,7 +88,7 @@ class _GuestFiles(ProfileManager):
             backups.folder.rmdir()
 
     def move_to_profiles(self, name: str, profile_manager: ProfileManager, new_name: str | None) -> str:
-        """The profile is whole before the guest goes, and no change can slip in between."""
+        """The guest's file stays locked until the profile is complete, so no change can be lost in between."""
         path = self._path(name)
         with self._locked(), open_exclusively(path) as db, closing(database_in_memory(db)) as contents:
             profile = profile_manager.add(name if new_name is None else new_name, contents=contents, of_guest=name)

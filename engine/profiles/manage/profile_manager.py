@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from engine.profiles.manage.erasing import EraseResult
 
 DEFAULT = "default"
-# The personal settings that say where a profile syncs, and where it did before it left or was deleted.
+# Per-profile settings: where a profile syncs, and where it synced before it left that folder or was deleted.
 SYNC, FORMER_SYNC = "sync", "former-sync"
 
 
@@ -83,7 +83,7 @@ class ProfileManager:
         return name
 
     def add(self, name: str, *, contents: sqlite3.Connection | None = None, of_guest: str | None = None) -> str:
-        """Empty, or with the `contents` of the diary of a guest, whose name it may then take."""
+        """Add an empty profile, or one with the `contents` of the guest `of_guest`, whose name it may then use."""
         name = self._unused_name(name, guest=of_guest)
         # Adding a profile must not change whose diary the next command writes to.
         if not self.names() and not self._missing() and name.casefold() != DEFAULT:
@@ -102,7 +102,7 @@ class ProfileManager:
         with self._locked():
             new, was_current = self._unused_name(new, renaming=old), self.current() == old
             target = Backups(self.home, path_for_name(self.home, new))
-            # Holding the file finishes any interrupted write, whose journal would not follow it.
+            # Locking the file rolls back any interrupted write, whose journal would otherwise be left behind.
             with (
                 open_exclusively(source.profile_file) as db,
                 ExitStack() as rollback,
@@ -154,7 +154,7 @@ class ProfileManager:
         return found, backups
 
     def restore(self, name: str | None = None, number: int | None = None) -> tuple[str, Backup]:
-        """Bring back backup `number` (1 is the newest), or else the newest that is whole and not the present state."""
+        """Restore backup `number` (1 is the newest), or else the newest intact one that differs from the profile."""
         from engine.profiles.manage import restoring
 
         name, backups = self.restorable(name)
@@ -185,12 +185,12 @@ class ProfileManager:
         return [name for name in self.deleted() if not self._backups(name).newest_is_from_deletion()]
 
     def _ensure_exists(self, name: str) -> Backups:
-        """The backups, and with them the file, of a profile that is made now if this is its first use."""
+        """Create the profile if this is its first use. Returns its backups, which also give its path."""
         if not (path := self._path(name)).exists():
             if name in self._missing():
                 raise MatineeError(
                     f"The profile “{name}” is missing from {path.parent}. `matinee profile restore` brings back "
-                    "its latest backup, and `matinee profile add` starts it afresh."
+                    "its latest backup, and `matinee profile add` starts it again, empty."
                 )
             self._create(name)
         return Backups(self.home, path)
@@ -238,7 +238,7 @@ def _connect(backups: Backups) -> sqlite3.Connection:
 
 
 def move_open_file(db: sqlite3.Connection, move: Callable[[], object]) -> None:
-    """Move a file while holding it, so that no change slips in. Windows moves only a file that nobody has open."""
+    """Move a file while it is locked, so that no change is lost. On Windows, it has to be closed first."""
     try:
         move()
     except PermissionError:
@@ -248,7 +248,7 @@ def move_open_file(db: sqlite3.Connection, move: Callable[[], object]) -> None:
 
 def _differing_first(backups: list[Backup], path: Path) -> Iterator[Backup]:
     present, same = None, []
-    # Whatever keeps the profile from being read is either fixed by restoring, or reported by it.
+    # If the profile cannot be read, the restore will either fix that or report it.
     with suppress(MatineeError):
         present = summarize_profile(path)
     for backup in backups:

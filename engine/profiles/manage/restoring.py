@@ -25,7 +25,7 @@ from engine.profiles.store.database import (
 from engine.profiles.store.draft_rows import DraftRow
 from engine.profiles.store.rows import checked_records
 
-# The ids that are passed over when a file is lost or damaged, and with it the count of those it gave out.
+# If a file is lost or damaged, the last id that it used is unknown, so this many ids are skipped.
 _IDS_TO_SKIP = 100_000
 
 
@@ -39,7 +39,7 @@ class _CurrentState:
 
 
 def load_backup(path: Path) -> sqlite3.Connection | None:
-    """A backup in memory, where rotation cannot take it away. None if it is damaged."""
+    """Copy a backup into memory, where rotation cannot delete it. Returns None if it is damaged."""
     with suppress(DamagedProfileError), translating_errors(path), closing(connect(path)) as db:
         read_version(db, path)
         check_integrity(db, path)
@@ -50,7 +50,7 @@ def load_backup(path: Path) -> sqlite3.Connection | None:
 
 
 def restore(copy: sqlite3.Connection, backups: Backups) -> None:
-    """Make `copy` the profile. A whole file is written in place, in one transaction, so that windows keep it open."""
+    """Replace the profile with `copy`. An intact file is overwritten in place, so windows can keep it open."""
     path = backups.profile_file
     if path.exists():
         with suppress(DamagedProfileError), open_exclusively(path) as db:
@@ -72,7 +72,7 @@ def restore(copy: sqlite3.Connection, backups: Backups) -> None:
 
 
 def skip_used_ids(db: sqlite3.Connection, backups: Backups, used: Counter[str], skip: int = 0) -> None:
-    """Never give out an id that this profile has used: an open form may still hold it."""
+    """Make sure that no row id is used again, because an open form may still refer to it."""
     used = used | _last_ids(db)
     for backup in backups.all():
         with suppress(MatineeError), translating_errors(backup.path), closing(connect(backup.path)) as old:

@@ -80,7 +80,7 @@ class _Capture:
                     stable_ids.set_id(self._db, VIEWING, row, _random_id())
 
     def _keep_new_lists_apart(self) -> None:
-        """A list made here must not write over the items of a namesake that has only partly arrived."""
+        """A list made here must not overwrite the items of a list with the same id that has only partly arrived."""
         lists_document = self._shards.document(LISTS)
         for uid, row in stable_ids.rows_by_id(self._db, LIST).items():
             entry = lists_document.get(LIST + uid, NO_ENTRY)
@@ -88,7 +88,7 @@ class _Capture:
                 stable_ids.set_id(self._db, LIST, row, _random_id())
 
     def _capture_lists(self, touched: set[int]) -> list[str]:
-        """Returns the ids of the lists that had been deleted, and are there again."""
+        """Returns the ids of the lists that had been deleted, and now exist again."""
         document, stored, revived = self._shards.document(LISTS), self._entries.read(None), []
         for name in document.keys() | stored.keys():
             entry, here = document.get(name, NO_ENTRY), stored.get(name)

@@ -42,7 +42,7 @@ def deletion_entry(before: Document, here: dict[str, Values]) -> Document:
 
 
 def restored_if_edited(ours: Document, document: Document) -> Document:
-    """`document`, which is `ours` after a merge, without a new deletion that missed an edit."""
+    """`document` is `ours` after a merge. If that merge deleted a film that was edited here, restore the film."""
     deletions = sorted(name for name in document.keys() - ours.keys() if name[0] == DELETION)
     seen = {version_id for name in deletions for version_id in document[name].replaced}
     if not deletions or FILM not in ours:
@@ -57,7 +57,7 @@ def restored_if_edited(ours: Document, document: Document) -> Document:
         return document
 
     def renewed(entry: DocumentEntry) -> DocumentEntry:
-        # Several machines may do this. They share one id, so a late one cannot bring back a later deletion.
+        # Several machines may do this. They all make the same id, so a late one cannot undo a later deletion.
         return edited(
             entry, resolved(entry), repeatable_version_id(changed_at(entry), deletions, sorted(entry.versions))
         )

@@ -16,10 +16,10 @@ from engine.stars import HALF_STARS
 
 # An entry's name is its kind and then an id. A list item has its list's id.
 ITEM, LEDGER = "i", "m"
-# The key of the document with the lists, and the import ledger's facts that are not about a film.
+# The key of the document with the lists, and the ledger entries that are not about a film.
 LISTS = "0" * stable_ids.ID_LENGTH
 TABLES = stable_ids.TABLES | {ITEM: "list_items", LEDGER: "imported"}
-# These mean something in one profile only.
+# These columns differ between machines, so they are not synced.
 _LOCAL_COLUMNS = ("id", "film", "list", "position")
 _TYPES = {"TEXT": (str,), "INTEGER": (int,), "REAL": (int, float)}
 _REQUIRED_COLUMN = {FILM: "facts", LIST: "name", LEDGER: "fact"}
@@ -38,14 +38,14 @@ class EntryRow(NamedTuple):
 
 
 class Entries:
-    """`film` is a film's row throughout, or None for the document of lists."""
+    """In every method, `film` is a film's row id, or None for the document of lists."""
 
     def __init__(self, db: Connection) -> None:
         self._db = db
         self._columns = {kind: _columns_of(db, table) for kind, table in TABLES.items()}
 
     def read(self, film: int | None) -> dict[str, EntryRow]:
-        """A list comes without its order."""
+        """A document's rows, by entry name. A list's values do not include its order: see `order`."""
         stored: dict[str, EntryRow] = {}
         if film is None:
             stored |= {LIST + self._uid(LIST, row): EntryRow(row, values) for row, _, values in self._rows(LIST, "1")}
@@ -97,7 +97,7 @@ class Entries:
         return number
 
     def target(self, ledger_values: Values, film: int | None) -> int | None:
-        """The row of the viewing or list that an imported fact became, if it is here."""
+        """The row of the viewing or list that a ledger entry refers to, if it is here."""
         uid = ledger_values.get("target")
         return stable_ids.row_of(self._db, LIST if film is None else VIEWING, uid, film) if uid else None
 
@@ -121,7 +121,7 @@ class Entries:
             self._db.executemany(query, [(at, items[key]) for at, key in enumerate(wanted, 1)])
 
     def check(self, key: str, document: Document) -> None:
-        """Raises ValueError, or the like, for a document that would leave the profile unreadable."""
+        """Raises ValueError, TypeError or a similar error for a document that would leave the profile unreadable."""
         _require(ID.fullmatch(key))
         for name, entry in document.items():
             kind = name[0]
@@ -176,7 +176,7 @@ def _columns_of(db: Connection, table: str) -> dict[str, _Column]:
 
 
 def _are_texts(value: object) -> bool:
-    """Raises for one that cannot be stored."""
+    """Raises for an item that is not text, or that cannot be encoded as UTF-8."""
     return isinstance(value, list) and "".join(value).encode() is not None
 
 

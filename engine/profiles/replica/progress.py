@@ -59,7 +59,7 @@ def undone(db: Connection, changes: list[int]) -> list[int]:
 
 
 def erase_history(db: Connection) -> None:
-    """Call before the undo history goes."""
+    """Call before the undo history is deleted."""
     if read_meta(db, _META):
         progress = read(db)
         progress.joins = undone(db, progress.joins)

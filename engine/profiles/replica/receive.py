@@ -49,7 +49,7 @@ class Receiver:
         self.text_conflicts: list[TextConflict] = []
 
     def receive(self, documents: Iterable[tuple[str, Document]], *, is_first: bool = False) -> None:
-        """Merge other machines' documents, and make the rows show them. Call `capture` first.
+        """Merge other machines' documents, and update the rows to match. Call `capture` first.
 
         With `is_first`, nothing has been sent yet, so an entry that the others have too needs no version of its own.
         """
@@ -81,7 +81,7 @@ class Receiver:
         self._shards.save()
 
     def _keep_edited_lists(self, earlier: Document) -> None:
-        """A list's deletion names the versions of items that it saw. Files arrive apart, so it may have missed one."""
+        """Keep a list that another machine deleted without having seen one of its items. Files can arrive apart."""
         lists_document = self._shards.document(LISTS)
         for name, entry in earlier.items():
             is_deleted = name[0] == LIST and entry.versions and not lists_document[name].versions
@@ -103,7 +103,7 @@ class Receiver:
             values = {column: each for column, each in wanted[name].items() if column != ORDER}
             present = stored.get(name)
             is_changed = present is None or present.values != values
-            # What a memory points at may have come back, under another row.
+            # The viewing or list that a ledger entry refers to may have come back with another row id.
             if is_changed or self._entries.target(values, film):
                 row = rows[name] = self._entries.write(name, values, film, present)
                 if len(document[name].versions) > 1:
@@ -132,7 +132,7 @@ class Receiver:
 
 
 def _resolved_ledger_entries(document: Document) -> Document:
-    """If one machine's import ledger has a viewing as deleted and another's as present, the one that is right wins."""
+    """If machines disagree about which viewing a ledger entry refers to, choose one that still exists."""
     result = {}
     for name, entry in document.items():
         if name[0] == LEDGER and len(entry.versions) > 1:

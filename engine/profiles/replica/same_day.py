@@ -1,6 +1,7 @@
-"""Telling a film that was seen twice on one day from one viewing that two machines recorded.
+"""Distinguishing a film that was seen twice on one day from a single viewing that two machines recorded.
 
-An entry lists the same-day viewings that some machine has had side by side. Others are merged.
+When one machine has several viewings of a film on the same day, an "apart" entry lists them, and they stay separate.
+Any other viewings on the same day are merged.
 """
 
 from collections import defaultdict
@@ -19,7 +20,7 @@ class SameDayViewings(NamedTuple):
 
     film: int
     viewings: list[int]
-    apart: list[set[int]]
+    apart: list[set[int]]  # groups of them that must stay separate
 
 
 def apart_entries(document: Document, here: dict[str, Values]) -> Document:

@@ -15,12 +15,12 @@ def shard_of(key: str) -> int:
 
 
 def split_documents(text: bytes) -> dict[str, str]:
-    """Each packed document, by its id."""
+    """The packed documents in a shard, by key."""
     return dict(line.split(" ", 1) for line in text.decode("ascii").splitlines())
 
 
 class Shards:
-    """Lasts for one transaction."""
+    """It caches what it reads, so use it within one transaction."""
 
     def __init__(self, db: Connection) -> None:
         self._db = db

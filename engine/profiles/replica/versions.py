@@ -1,4 +1,4 @@
-"""Merging. The result is the same in any order and after any number of repeats, and no clock is trusted.
+"""Merging documents. The result is the same in any order and after any number of repeats, and no clock is trusted.
 
 A document is one film with everything about it. Each of its entries, such as a viewing, has the versions that nobody
 has replaced yet, and the ids of those that have been replaced. A deletion replaces the versions it saw with none.
@@ -23,7 +23,7 @@ _TIME_DIGITS = 11
 _TIMED = re.compile(f"[0-9a-f]{{{_TIME_DIGITS + 10}}}")
 # Among an entry's replaced ids, this prefix says that the texts written by that version were erased for good.
 _ERASED = "x"
-# What a profile had before it joined used to get edit ids of this length, which no deletion lists.
+# An earlier release gave edit ids of this length to data from before a join. No deletion lists those ids.
 _OLD_EDIT_ID_LENGTH = 10
 # Columns that make sense only together are one field.
 _FIELD_OF = {
@@ -38,10 +38,11 @@ class Version(NamedTuple):
 
 
 class DocumentEntry(NamedTuple):
-    replaced: list[str]
+    replaced: list[str]  # version ids
     versions: dict[str, Version]  # by id
 
 
+# An entry's name is a letter for its kind and then an id.
 Document = dict[str, DocumentEntry]
 NO_ENTRY = DocumentEntry([], {})
 
@@ -89,7 +90,7 @@ def is_erased(entry: DocumentEntry) -> bool:
 
 
 def without_outdated_text(name: str, entry: DocumentEntry) -> DocumentEntry:
-    """A version from a machine that was behind may still have notes and tags that were since rewritten or erased.
+    """Remove the notes and tags that were rewritten or erased, which a machine that was behind may still send.
 
     An erased viewing stays deleted, unless that machine wrote in its note.
     """
@@ -127,7 +128,7 @@ def _with_present_tags(values: Values) -> Values:
 
 
 def new_version_id(changed: int | None) -> str:
-    """Random, so that no copied or restored profile repeats one. Its time only breaks ties between rival edits."""
+    """Random, so that no copied or restored profile repeats one. The time only breaks ties between edits."""
     return _time_digits(changed) + urandom(5).hex()
 
 
@@ -152,7 +153,7 @@ def changed_at(entry: DocumentEntry) -> int | None:
 
 
 def edited(entry: DocumentEntry, values: Values | None, version_id: str) -> DocumentEntry:
-    """`entry` with a new version in place of all that it has, or with none."""
+    """`entry` with all its versions replaced by a new one. If `values` is None, the entry is deleted."""
     replaced = sorted({*entry.replaced, *entry.versions})
     if values is None:
         return DocumentEntry(replaced, {})
@@ -168,7 +169,7 @@ def edited(entry: DocumentEntry, values: Values | None, version_id: str) -> Docu
 
 
 def resolved(entry: DocumentEntry) -> Values | None:
-    """The row that an entry's versions add up to. None if it is deleted."""
+    """The row that results from combining an entry's versions. None if it is deleted."""
     versions = [version for _, version in sorted(entry.versions.items())]
     if len(versions) < 2:
         return versions[0].values if versions else None
@@ -196,13 +197,13 @@ def _columns(values: Values, field: str) -> Values:
 
 
 def is_reordered(before: list[str], after: list[str]) -> bool:
-    """Adding to a list or taking from it does not conflict with rearranging it."""
+    """Adding or removing films does not count, so that it does not conflict with reordering on another machine."""
     staying = set(before) & set(after)
     return [key for key in before if key in staying] != [key for key in after if key in staying]
 
 
 def _interleaved(order: list[str], other: list[str]) -> list[str]:
-    """`order`, with what only `other` has: after the film that it follows there, or last if it is last there."""
+    """Add the films that only `other` has to `order`. Each goes after the film it follows in `other`, or at the end."""
     known, waiting = set(order), list[str]()
     following: dict[str | None, list[str]] = {}
     previous = None
@@ -216,7 +217,7 @@ def _interleaved(order: list[str], other: list[str]) -> list[str]:
 
 
 def conflicting_texts(entry: DocumentEntry) -> dict[str, list[str]]:
-    """The texts that `resolved` has had to put together, by their column."""
+    """The texts that `resolved` had to join, by column."""
     values, found = resolved(entry) or {}, {}
     for field in values.keys() & TEXT_COLUMNS:
         candidates = _not_superseded(list(entry.versions.values()), field)
@@ -242,7 +243,7 @@ def _rank(field: str) -> Callable[[Version], tuple[object, ...]]:
 
 
 def _joined_texts(texts: list[str]) -> str:
-    """The texts joined, earliest first, without repeating a shared beginning or paragraph."""
+    """Join the texts, earliest first, without repeating a shared beginning or paragraph."""
     whole, *others = reversed(texts)
     for text in others:
         if text.startswith(whole):

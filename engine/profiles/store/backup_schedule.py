@@ -1,4 +1,4 @@
-"""When an open profile is backed up. Its changes decide that, never the way the program ends."""
+"""Deciding when to back up an open profile. Changes trigger backups, so a program that is killed still leaves one."""
 
 import threading
 import time
@@ -10,30 +10,30 @@ from engine.profiles.store.backups import Backups
 from engine.profiles.store.database import connect, read_meta, translating_errors
 
 DAY = 24 * 60 * 60
-# In seconds: how long a change may wait for a backup while the app is open, and how long a failure rests.
+# In seconds: how long a change may wait for a backup while the app is open, and the wait before a retry.
 BACKUP_DELAY = 5 * 60
 
 
 class BackupSchedule:
-    """Copies are made on a thread with a connection of its own, so that a large profile holds up no key."""
+    """Copies are made on a thread with its own connection, so that backing up a large profile does not delay keys."""
 
     def __init__(self, backups: Backups) -> None:
         self.backups = backups
         self.problem = ""
-        # Times are by the wall clock, which goes on while the machine sleeps.
+        # These are wall-clock times, because that clock keeps running while the machine sleeps.
         self._waiting_since: float | None = None
         self._daily_at: float | None = None
         self._failed_at: float | None = None
         self._copying: threading.Thread | None = None
 
     def changed(self) -> None:
-        """Take note of a committed change, and start the daily backup if that is due."""
+        """Call after a change is committed. Starts the daily backup if it is due."""
         self._waiting_since = self._waiting_since or time.time()
         if self._can_start() and self._daily_is_due():
             self._start("daily")
 
     def catch_up(self, revision: str) -> None:
-        """Take on the changes that a killed program left without a backup."""
+        """Schedule a backup if the newest one is not at this revision, as happens when a program is killed."""
         for newest in self.backups.all()[:1]:
             with suppress(MatineeError), translating_errors(newest.path), closing(connect(newest.path)) as db:
                 if read_meta(db, "revision") == revision:
@@ -45,13 +45,13 @@ class BackupSchedule:
             self._start(*self._take_due_reasons())
 
     def finish(self, *, known_intact: bool) -> None:
-        """Back up whatever is waiting, now. Of a file that is known to be whole, only a daily copy is checked."""
+        """Back up any waiting changes now. If the profile is known to be intact, only a daily copy is checked."""
         self.wait()
         if self._waiting_since:
             self._make(*self._take_due_reasons(), known_intact=known_intact)
 
     def before(self, job: str) -> None:
-        """Back up ahead of a large change. That can be undone, so it goes ahead even without."""
+        """Back up before a large change. The change can be undone, so it goes ahead even if the backup fails."""
         self.wait()
         try:
             self._copy(job)
@@ -106,5 +106,5 @@ class BackupSchedule:
 
 
 def _is_within(seconds: float, moment: float | None) -> bool:
-    """A moment well in the future comes from a wrong clock, and must not hold backups off until then."""
+    """A time far in the future comes from a wrong clock, and must not delay backups until then."""
     return moment is not None and abs(time.time() - moment) < seconds

@@ -1,4 +1,4 @@
-"""The folder of a profile's automatic copies."""
+"""The folder of a profile's automatic backups."""
 
 import re
 import sqlite3
@@ -10,12 +10,12 @@ from typing import NamedTuple
 from engine.home import Home, replacing, saving
 from engine.profiles.store.database import check_integrity, translating_errors, write_copy, write_quick_copy
 
-# Kept for each reason apart, so that a run of imports cannot push out last week's copy.
+# Each reason has its own limit, so that a series of imports cannot push out last week's daily backup.
 KEPT_PER_REASON = 7
 DELETION = "deletion"
 _STAMP = "%Y%m%dT%H%M%S.%fZ"
 _NAME = re.compile(r"(?P<stamp>[12]\d{7}T\d{6}\.\d{6}Z)-(?P<reason>[a-z]+)(?P<ending>.*)")
-# What SQLite keeps beside a file, and would apply to any file that came to have the name.
+# SQLite keeps these beside a database, and would apply them to any other file that later had the same name.
 _JOURNAL_SUFFIXES = ("-journal", "-wal", "-shm")
 
 
@@ -36,7 +36,7 @@ class Backups:
         return self._with_suffix(".sqlite")
 
     def files(self) -> list[Path]:
-        """All that Matinee put in the folder, and a sync tool's copies of it: backups, damaged files and drafts."""
+        """Matinee's backups, damaged files and unfinished copies in the folder, and a sync tool's copies of them."""
         return [path for path in self._all_files() if _NAME.fullmatch(path.name) or path.match(".*.draft")]
 
     def newest_is_from_deletion(self) -> bool:
@@ -61,21 +61,21 @@ class Backups:
         return path
 
     def rotate(self, reason: str, *, keep: Path) -> None:
-        """`keep` stays even if a wrong clock has dated the others later."""
+        """Delete the oldest backups. `keep` stays even if a wrong clock has given the others later dates."""
         others = [each for each in self.all() if each.reason == reason and each.path != keep]
         for old in others[KEPT_PER_REASON - 1 :]:
-            # One that cannot be removed now goes the next time.
+            # If it cannot be removed now, the next rotation tries again.
             with suppress(OSError):
                 old.path.unlink()
 
     def set_aside_damaged(self, reason: str) -> None:
-        """Move the profile here as it is, for someone to salvage."""
+        """Move the damaged profile into this folder unchanged, in case its data can be recovered."""
         aside = self._new_path(reason, ".damaged")
         self.profile_file.rename(aside)
         self.set_aside_journal(aside)
 
     def set_aside_journal(self, owner: Path | None = None) -> None:
-        """Move away what SQLite left beside a profile that is gone, before another file takes the name."""
+        """Move away the journal files of a profile that is gone, before another file takes its name."""
         for ending in _JOURNAL_SUFFIXES:
             if (left := Path(f"{self.profile_file}{ending}")).exists():
                 owner = owner or self._new_path("leftover", ".damaged")

@@ -16,7 +16,7 @@ _CAUSES = {
     sqlite3.SQLITE_FULL: "the disk is full",
     sqlite3.SQLITE_IOERR: "the disk is full or failing",
     sqlite3.SQLITE_READONLY: "it is read-only, or was renamed or deleted meanwhile",
-    sqlite3.SQLITE_CANTOPEN: "it or its folder is missing, read-only or not yours to open",
+    sqlite3.SQLITE_CANTOPEN: "it or its folder is missing or read-only, or you do not have permission to open it",
     sqlite3.SQLITE_PERM: "it or its folder is read-only",
     sqlite3.SQLITE_BUSY: "another program is keeping it locked",
 }
@@ -31,7 +31,7 @@ class DamagedProfileError(MatineeError):
 
 
 class NotSavedError(WriteError):
-    """The file could not be used, though nothing shows it to be damaged."""
+    """The file could not be used, but there is no sign that it is damaged."""
 
     def __init__(self, path: Path, cause: str) -> None:
         super().__init__(f"Nothing was saved to {path}: {cause}.", cause)
@@ -45,7 +45,7 @@ def translating_errors(path: Path) -> Iterator[None]:
     except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
         raise
     except sqlite3.DatabaseError as error:
-        # The one error without a code is Python's own, for stored text that is no longer UTF-8.
+        # The only error without a code is the one that Python raises for stored text that is not valid UTF-8.
         code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
         if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             raise DamagedProfileError(path, error) from error
@@ -53,13 +53,13 @@ def translating_errors(path: Path) -> Iterator[None]:
 
 
 def file_uri(path: PurePath) -> str:
-    """The URI that opens a file and never makes one. SQLite takes a network share's server as part of the path."""
+    """A URI that opens a file but never creates it. SQLite expects a network share's server as part of the path."""
     location = path.as_uri().removeprefix("file://")
     return f"file://{location}?mode=rw" if location.startswith("/") else f"file:////{location}?mode=rw"
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    # The rollback journal, not WAL: a profile is then one file, and SQLite notices when it is moved.
+    # With the rollback journal instead of WAL, a profile is a single file, and SQLite notices when it is moved.
     db = sqlite3.connect(file_uri(path.absolute()), timeout=_WAIT_SECONDS, isolation_level=None, uri=True)
     try:
         db.execute("PRAGMA foreign_keys = ON")
@@ -67,7 +67,7 @@ def connect(path: Path) -> sqlite3.Connection:
         db.execute("PRAGMA synchronous = EXTRA")
         db.execute("PRAGMA fullfsync = ON")
     except UnicodeDecodeError as error:
-        # SQLite's complaint about a garbled schema quotes the garbage.
+        # SQLite's message about a corrupt schema quotes the corrupt bytes, which Python then cannot decode.
         db.close()
         raise DamagedProfileError(path, "its tables cannot be read") from error
     except BaseException:
@@ -78,7 +78,7 @@ def connect(path: Path) -> sqlite3.Connection:
 
 @contextmanager
 def transaction(db: sqlite3.Connection, kind: str = "IMMEDIATE") -> Iterator[None]:
-    """Joins the transaction that is open already, if there is one."""
+    """If a transaction is already open, this becomes part of it."""
     if db.in_transaction:
         yield
         return
@@ -89,7 +89,7 @@ def transaction(db: sqlite3.Connection, kind: str = "IMMEDIATE") -> Iterator[Non
 
 @contextmanager
 def open_exclusively(path: Path) -> Iterator[sqlite3.Connection]:
-    """A whole profile that nobody else can read or write until this connection closes."""
+    """Open a profile and check its integrity. Nobody else can read or write it until this connection closes."""
     with translating_errors(path), closing(connect(path)) as db:
         with transaction(db, "EXCLUSIVE"):
             db.execute("PRAGMA locking_mode = EXCLUSIVE")
@@ -113,9 +113,10 @@ def open_database(path: Path, before_migrating: Callable[[sqlite3.Connection], o
 
 
 def read_version(db: sqlite3.Connection, path: Path) -> int:
-    # New profiles appear whole, so a file without the mark is damaged, never just empty.
+    """The schema version. Raises for a file that is not a profile, or that is from a newer Matinee."""
+    # New profiles are created atomically, so a file without the application id is damaged rather than new.
     if db.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
-        raise DamagedProfileError(path, "it is empty, or no profile")
+        raise DamagedProfileError(path, "it is empty, or is not a profile")
     version: int = db.execute("PRAGMA user_version").fetchone()[0]
     if version > len(schema.MIGRATIONS):
         raise MatineeError(f"The profile in {path} is from a newer Matinee and was left as it is. Upgrade to open it.")
@@ -141,12 +142,12 @@ def write_meta(db: sqlite3.Connection, name: str, value: str) -> None:
 
 
 def renew_token(db: sqlite3.Connection, name: str) -> None:
-    """Marks are random, not counted, so that a restored backup can never be mistaken for a later state."""
+    """Set a meta value at random. With a counter, a restored backup could be mistaken for a later state."""
     db.execute("REPLACE INTO meta VALUES (?, lower(hex(randomblob(8))))", (name,))
 
 
 def database_in_memory(source: sqlite3.Connection | None = None) -> sqlite3.Connection:
-    """An empty profile, or a copy of `source`, at the present schema."""
+    """An empty profile, or a copy of `source`, migrated to the current schema."""
     db = sqlite3.connect(":memory:", isolation_level=None)
     if source:
         _copy_pages(source, db)
@@ -158,7 +159,7 @@ def database_in_memory(source: sqlite3.Connection | None = None) -> sqlite3.Conn
 
 
 def write_copy(db: sqlite3.Connection, destination: Path) -> None:
-    """Fill a draft from `replacing`, which sees to it that the copy is whole and on disk."""
+    """`destination` must come from `replacing`, which makes the write atomic and flushes it to disk."""
     with closing(sqlite3.connect(destination)) as copy:
         copy.execute("PRAGMA journal_mode = OFF")
         copy.execute("PRAGMA synchronous = OFF")
@@ -166,7 +167,7 @@ def write_copy(db: sqlite3.Connection, destination: Path) -> None:
 
 
 def write_quick_copy(db: sqlite3.Connection, path: Path, destination: Path) -> None:
-    """Like `write_copy`, for the file at `path`, in one piece instead of page by page. Call between transactions."""
+    """Like `write_copy`, but copies the file at `path` in one piece if it safely can. Call between transactions."""
     with transaction(db, "DEFERRED"):
         # This takes the lock that keeps writers out, and finishes any interrupted write.
         db.execute("PRAGMA user_version").fetchone()
@@ -185,7 +186,7 @@ def copy_database(db: sqlite3.Connection, path: Path) -> None:
 
 def _copy_pages(db: sqlite3.Connection, copy: sqlite3.Connection) -> None:
     with transaction(db, "DEFERRED"):
-        # Take the lock first: `backup` would wait for it for ever.
+        # Take the lock first: `backup` would wait for it with no timeout.
         db.execute("PRAGMA user_version").fetchone()
         db.backup(copy)
 

@@ -67,7 +67,7 @@ def of_film(film: Film) -> str:
 
 
 def subjects(records: Iterable[Record]) -> dict[str, Record]:
-    """Each subject that these records and their viewings give, with its record."""
+    """The subjects of these records and of their viewings, each with its record."""
     found = {}
     for record in records:
         found[of_record(record.id)] = record
@@ -80,7 +80,7 @@ def read(db: Connection) -> dict[str, DraftRow]:
     rows = {}
     for name, value in db.execute("SELECT name, value FROM meta WHERE name GLOB 'draft *'").fetchall():
         if named := _NAME.fullmatch(name):
-            # One garbled draft must not stand in the way of the others, or of undo.
+            # One garbled draft must not stop the others from being read, or stop undo.
             with suppress(AttributeError, KeyError, TypeError, ValueError):
                 stored = json.loads(value)
                 stored = _named(stored) if isinstance(stored, list) else stored

@@ -1,4 +1,4 @@
-"""Knowing that a large profile is whole without reading all of it for every command."""
+"""Remembering that a large profile passed its integrity check, so that not every command has to read all of it."""
 
 import time
 from contextlib import suppress
@@ -8,15 +8,15 @@ from engine.errors import MatineeError
 from engine.home import Home
 from engine.profiles.store.backup_schedule import DAY
 
-# In bytes. A smaller file is checked too quickly for it to be worth remembering.
+# Checking a smaller file is so quick that the result is not worth remembering.
 MIN_CACHED_BYTES = 1_000_000
 _SETTING = "checked"
 
 
 class IntegrityCache:
-    """A check holds for a day, and only while nothing but Matinee's own writes has touched the file.
+    """A check is valid for a day, and only while nothing but Matinee has written to the file.
 
-    What is remembered may be lost at any time. That only costs a check.
+    The cache can be lost at any time. The file is then simply checked again.
     """
 
     def __init__(self, home: Home, path: Path) -> None:
@@ -35,7 +35,7 @@ class IntegrityCache:
         self._checked_at, self._state = time.time(), self._present_state()
 
     def written(self) -> None:
-        """Call after writing to a file that `is_known` just before."""
+        """Call after a write, if `is_known` was true just before it."""
         self._state = self._present_state()
 
     def remember(self) -> None:

@@ -13,7 +13,7 @@ from engine.text import both
 
 
 def join_records(db: Connection, kept: Record, other: Record) -> None:
-    """Make two records of one film into one. The newest dated rating stands."""
+    """Make two records of one film into one. The most recent rating is kept."""
     # An earlier join in the same change may have added to either.
     stored = Records.read(db, file_of(db), [kept.id, other.id])
     kept, other = stored[kept.id], stored[other.id]

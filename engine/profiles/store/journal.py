@@ -1,6 +1,6 @@
-"""Undo and redo. Triggers write down every row before and after, so no edit needs an inverse of its own.
+"""Undo and redo. Triggers record every row before and after a write, so no edit needs its own inverse.
 
-They also note when each film, viewing and list last changed, so no edit needs to know of syncing.
+They also record when each film, viewing and list last changed, so no edit needs to know about syncing.
 """
 
 import json
@@ -13,9 +13,10 @@ from engine.profiles.store.database import read_meta, renew_token, write_meta
 from engine.profiles.store.replay import Row, Step, replay
 from engine.profiles.store.schema import CHANGED_WITH, UNDOABLE_TABLES
 
-# How the label of a change that came from other machines begins. Undo passes over those changes.
+# The label of a change that came from other machines starts with this. Undo skips those changes.
 SYNCED = "Synced with "
 _IS_SYNC = f"(bulk AND label GLOB '{SYNCED}*')"
+# Part of each trigger. It saves the old times of change for undo, sets the new ones, and marks the rows as unsent.
 _RECORD_TIMES = """
     INSERT INTO earlier_times
     SELECT column1, column2, (SELECT changed FROM lasting WHERE kind = column1 AND row = column2)
@@ -29,7 +30,7 @@ _RECORD_TIMES = """
 class Change(NamedTuple):
     id: int
     label: str
-    # An import or the like: too large to reverse without asking.
+    # Whether it is too large to reverse without asking, as an import is.
     bulk: bool
 
     @property
@@ -49,7 +50,7 @@ class Journal:
         return {table: [name for (name,) in self._db.execute(query, (table,))] for table in UNDOABLE_TABLES}
 
     def watch(self) -> None:
-        """Set up the triggers. They are temporary, so the file holds none that a migration would have to remake."""
+        """Create the triggers. They are temporary, so migrations never have to update them."""
         self._db.execute("PRAGMA temp_store = MEMORY")
         self._db.execute("CREATE TEMP TABLE IF NOT EXISTS recording (change INTEGER)")
         self._db.execute(
@@ -83,7 +84,7 @@ class Journal:
         return Change(number, label, bulk)
 
     def end(self, change: Change) -> bool:
-        """Whether anything changed. An empty change leaves no trace. Neither it nor a sync ends what can be redone."""
+        """Returns whether anything changed. An empty change is dropped. Others, except syncs, clear the redo list."""
         self._db.execute("DELETE FROM recording")
         changed = self.has_steps(change)
         self._keep_earlier_times(change)
@@ -97,7 +98,7 @@ class Journal:
         return self._db.execute("SELECT 1 FROM steps WHERE change = ? LIMIT 1", (change.id,)).fetchone() is not None
 
     def next(self, *, redo: bool) -> Change | None:
-        """What undo, or redo, would act on."""
+        """The change that undo, or redo, would act on."""
         which = "undone = 1 ORDER BY id" if redo else f"undone = 0 AND NOT {_IS_SYNC} ORDER BY id DESC"
         return next(self._changes(f"{which} LIMIT 1"), None)
 
@@ -114,7 +115,7 @@ class Journal:
         return (Change(number, label, bool(bulk)) for number, label, bulk in rows)
 
     def apply(self, change: Change, *, redo: bool) -> bool:
-        """Write a change's steps again, or backwards. Returns False if later changes kept part of it from happening."""
+        """Write a change's steps forwards or backwards. Returns False if later changes prevented some of them."""
         steps = self._steps(f"change = {change.id}", newest_first=not redo)
         if not redo:
             steps = (Step(table, after, before) for table, before, after in steps)
@@ -134,7 +135,7 @@ class Journal:
         return dict(zip(self._columns[table], json.loads(state), strict=True))
 
     def replay(self, change: Change, *, redo: bool) -> bool:
-        """Undo or redo a change. Returns what `apply` does."""
+        """Undo or redo a change: `apply` it, update the history, and put its rows' times of change back."""
         is_complete = self.apply(change, redo=redo)
         self._db.execute("UPDATE changes SET undone = ? WHERE id = ?", (not redo, change.id))
         (times,) = self._db.execute("SELECT times FROM changes WHERE id = ?", (change.id,)).fetchone()
@@ -144,7 +145,7 @@ class Journal:
         return is_complete
 
     def _keep_earlier_times(self, change: Change) -> None:
-        """For reversing what was just done, which puts the times of change back too."""
+        """Store the times that the change has overwritten, so that reversing it can put them back."""
         times = "SELECT json_group_array(json_array(changed, kind, row)) FROM earlier_times WHERE changed NOTNULL"
         self._db.execute(f"UPDATE changes SET times = ({times}) WHERE id = ?", (change.id,))
         self._db.execute("DELETE FROM earlier_times")
@@ -162,17 +163,17 @@ class Journal:
         }
 
     def revise(self, change: Change) -> str:
-        """Give the profile a new revision, and note that this change, made or reversed, is all that led to it."""
+        """Give the profile a new revision, and record that only this change separates it from the last one."""
         before = read_meta(self._db, "revision")
         renew_token(self._db, "revision")
         after = read_meta(self._db, "revision") or ""
-        # After a sync, undo and redo may have written to other rows than those that the steps name.
+        # After a sync, undo and redo may have written to rows that the steps do not name.
         if not self.syncs(after=change.id):
             write_meta(self._db, "last step", f"{before} {after} {change.id}")
         return after
 
     def films_touched_between(self, before: str, after: str) -> list[int] | None:
-        """None unless the one revision led straight to the other."""
+        """None unless exactly one change separates the two revisions."""
         revisions, _, number = (read_meta(self._db, "last step") or "").rpartition(" ")
         return self.films_touched(int(number)) if revisions == f"{before} {after}" and number.isdecimal() else None
 

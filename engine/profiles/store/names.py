@@ -1,4 +1,4 @@
-"""Profiles' names, and the files that they stand for."""
+"""Profile names, and the file that each name refers to."""
 
 import re
 import unicodedata
@@ -11,7 +11,7 @@ from engine.home import Home
 from engine.text import one_line
 
 LONGEST_NAME = 50
-# The prefix keeps a name such as CON from meaning something to Windows.
+# The prefix avoids file names that Windows reserves, such as CON.
 _PREFIX, _SUFFIX = "diary-", ".sqlite"
 _NOT_IN_FILE_NAMES = re.compile(r'[%./\\:*?"<>|]')
 
@@ -19,12 +19,12 @@ _NOT_IN_FILE_NAMES = re.compile(r'[%./\\:*?"<>|]')
 def valid_name(name: str) -> str:
     name = _normalised(name)
     if not name or len(name) > LONGEST_NAME or not name.isprintable():
-        raise MatineeError(f"A profile's name needs 1 to {LONGEST_NAME} characters, and no control codes.")
+        raise MatineeError(f"A profile's name needs 1 to {LONGEST_NAME} characters, and no control characters.")
     return name
 
 
 def find_name(names: Iterable[str], wanted: str) -> str | None:
-    """Letter case counts only where two names differ in nothing else, as on some systems it does not in file names."""
+    """Letter case is ignored, as some file systems ignore it, unless two names differ only in case."""
     wanted = _normalised(wanted)
     alike = [name for name in names if name.casefold() == wanted.casefold()]
     return wanted if wanted in alike else next(iter(alike), None)
@@ -36,16 +36,16 @@ def path_for_name(home: Home, name: str) -> Path:
 
 
 def known_files(home: Home) -> dict[str, Path]:
-    """The file of each profile by name, with those that are gone and have left a folder of backups.
+    """Each profile's file, by name. This includes profiles whose file is gone but whose backups remain.
 
-    Sync tools and people name files too, so a file is found by looking, never worked out from its name.
+    Sync tools and people also name files, so the folder is searched instead of deriving each path from a name.
     """
     present = [path for path in home.profiles.glob(f"{_PREFIX}*{_SUFFIX}") if path.is_file()]
     backed_up = (home.profiles / f"{folder.name}{_SUFFIX}" for folder in home.backups.glob(f"{_PREFIX}*"))
     gone = [path for path in backed_up if not path.exists()]
     files: dict[str, Path] = {}
     for paths in (present, gone):
-        # Where two files read as one name, the one that Matinee named keeps it.
+        # If two files give the same name, the one that Matinee named keeps it and the other gets a number.
         for path in sorted(paths, key=lambda path: (path != path_for_name(home, name_from_path(path)), path.name)):
             name, number = name_from_path(path), 1
             while name in files:

@@ -1,4 +1,4 @@
-"""An open profile: its contents in memory, kept in step with its file."""
+"""An open profile: its contents in memory, kept up to date with its file."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -23,14 +23,14 @@ from engine.profiles.store.journal import SYNCED, Change
 from engine.profiles.store.profile_file import ProfileFile
 from engine.profiles.store.rows import Records, checked_records, read_lists
 
-# Up to this many films, a backup is too quick to notice, and a change waits for the one that it starts.
+# With up to this many films a backup is too quick to notice, so a change waits for it to finish.
 MAX_FILMS_TO_WAIT_FOR = 2000
 
 
 class _Update(NamedTuple):
     revision: str
     touched: list[int]
-    records: Records  # has those of the touched that are still there
+    records: Records  # includes every touched record that still exists
 
 
 class Profile(ProfileFile):
@@ -45,23 +45,23 @@ class Profile(ProfileFile):
         follow: Callable[[ProfileFile], object] | None = None,
     ) -> None:
         super().__init__(name, path, db, backups, follow)
-        # The changes made, undone or redone through this object, each with when. Undo reverses those without asking.
+        # When each change was made, undone or redone through this object. Undo reverses these without asking.
         self.made_here: dict[int, float] = {}
         # For `Drafts`: the stored rows that each of this window's forms has read or written.
         self.open_drafts: dict[str, dict[str, draft_rows.DraftRow]] = {}
         self.revision = ""
-        # Set when `refresh` finds that a backup was restored. Whoever tells the person clears it.
+        # Set when `refresh` finds that a backup was restored. The code that reports this clears it.
         self.was_restored = False
         # Whether the last undo or redo left something alone, because another machine had changed it since.
         self.was_reversed_in_part = False
         self._restore_token: str | None = None
         self.records = Records.empty(path)
-        # It only grows: a record's id for each time that it was added, edited or removed, here or elsewhere.
+        # An append-only log of the ids of records that were added, edited or removed, by any program.
         self.changed: list[int] = []
         self._lists: dict[int, FilmList] | None = None
 
     def refresh(self) -> bool:
-        """Take in what other programs have changed, and say whether there was anything."""
+        """Read what other programs have changed. Returns whether there was anything."""
         with self.reading():
             if (revision := read_meta(self.db, "revision") or "") == self.revision:
                 return False
@@ -89,7 +89,7 @@ class Profile(ProfileFile):
 
     @contextmanager
     def change(self, label: str, *, bulk: bool = False) -> Iterator[Change]:
-        """One transaction and one undo. `records` shows the state before it until it is on disk."""
+        """One transaction, which is undone as a whole. `records` is not updated until it has been committed."""
         with self.writing():
             self.refresh()
             change = self.journal.begin(label, bulk)
@@ -116,7 +116,7 @@ class Profile(ProfileFile):
             return self.journal.films_touched(change.id)
 
     def undo(self, *, redo: bool = False, expected: Change | None = None) -> Change:
-        """Reverse this machine's latest change, or redo the latest undone. `expected` is the one agreed to."""
+        """Reverse this machine's latest change, or redo the latest undone. `expected` is the one confirmed."""
         with self.writing():
             self.refresh()
             change = self.journal.next(redo=redo)
@@ -131,14 +131,14 @@ class Profile(ProfileFile):
         return change
 
     def reverse_sync(self, sync: Change) -> None:
-        """Take back what a sync brought. That is a change of this machine's, which can be undone like any other."""
+        """Reverse what a sync received. This counts as a new change, which can be undone like any other."""
         with self.change(f"Reversed the sync with {sync.label.removeprefix(SYNCED)}", bulk=True):
             if sync not in self.journal.syncs():
                 raise MatineeError("The profile was changed elsewhere meanwhile, so nothing was reversed.")
             self.journal.apply(sync, redo=False)
 
     def share_state(self) -> Callable[["Profile"], None]:
-        """For a thread that opens this profile again: saves it reading and checking the file again."""
+        """Returns a function that passes this state to another thread's copy, which then need not read the file."""
         records, revision, checked, inode = self.records, self.revision, self._is_ready_to_write, self._inode
 
         def give(other: Profile) -> None:
@@ -155,7 +155,7 @@ class Profile(ProfileFile):
         self.records.check()
 
     def _keep_drafts_of(self, gone: list[int]) -> None:
-        """Undoing a film's first rating takes its record away, but not what is being written about it."""
+        """Undoing a film's first rating deletes its record, but its draft must be kept."""
         drafted = {row.subject for row in draft_rows.read(self.db).values()}
         for number in gone:
             if (subject := draft_rows.of_record(number)) in drafted and number in self.records:
@@ -194,7 +194,7 @@ class ProfileSummary(NamedTuple):
 
 
 def summarize_profile(path: Path) -> ProfileSummary | None:
-    """What a profile or a backup holds, without changing it. None for one that is missing or damaged."""
+    """Read a profile or a backup without changing it. Returns None if it is missing or damaged."""
     if not path.exists():
         return None
     with suppress(DamagedProfileError), translating_errors(path), closing(connect(path)) as db:

@@ -42,7 +42,7 @@ class ProfileFile:
 
     @classmethod
     def unsaved(cls, name: str) -> Self:
-        """A profile that lasts only while it is open: a guest's, or a member of the community's."""
+        """A profile that exists only in memory, such as that of a member of the community."""
         return cls(name, Path("memory"), database_in_memory(), None)
 
     @property
@@ -75,7 +75,7 @@ class ProfileFile:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """A transaction on a file that is known to be whole."""
+        """A write transaction. The file's integrity is checked before the first one."""
         self._prepare_to_write()
         with translating_errors(self.path), transaction(self.db):
             was_intact = self._is_known_intact
@@ -103,15 +103,15 @@ class ProfileFile:
             self._schedule.before(reason)
 
     def back_up_changes(self) -> None:
-        """On ending: back up the changes that have no backup yet. A failure goes to `backup_error`."""
+        """Call on exit, to back up the changes that have no backup yet. A failure goes to `backup_error`."""
         if self._schedule and not self.is_gone():
             self._schedule.finish(known_intact=self._is_known_intact)
 
     def back_up_if_due(self) -> None:
         """For the app to call about once a second while no key is pressed. It never raises.
 
-        It starts a backup of changes that have waited for some minutes. The first call also checks the file, which
-        would otherwise fall on the first change.
+        It starts a backup of changes that have waited for some minutes. The first call also checks the file, so
+        that the first change does not have to wait for that.
         """
         if not self._schedule or self.is_gone():
             return
@@ -124,7 +124,7 @@ class ProfileFile:
         self._schedule.idle()
 
     def moved(self) -> bool:
-        """Whether another program has renamed, deleted or replaced the file, and it has not been followed."""
+        """Whether another program has renamed, deleted or replaced the file, since it was attached."""
         return not self.is_at(self.path)
 
     def is_gone(self) -> bool:
@@ -137,7 +137,7 @@ class ProfileFile:
         return self._inode == _inode_of(path)
 
     def attach(self, name: str, db: Connection, backups: Backups) -> None:
-        """Go on with the file that `backups` belongs to."""
+        """Switch to the file that `backups` belongs to."""
         if self._schedule:
             self._schedule.wait()
             self._schedule.backups = backups
@@ -156,7 +156,7 @@ class ProfileFile:
         return self._integrity is not None and self._integrity.is_known
 
     def _follow_file(self) -> None:
-        # A connection to a moved file cannot write, and would take a newcomer's journal for its own.
+        # A connection to a moved file cannot write, and would use the journal of any new file at its old path.
         if self._follow and not self.db.in_transaction and self.moved():
             self._follow(self)
 

@@ -10,7 +10,7 @@ from engine.profiles.store.schema import FILM, LIST, VIEWING
 
 Row = dict[str, Any]
 
-# These say what a row is about, so they stay when only its contents are taken back.
+# These columns identify a row, so they are kept when it cannot be deleted and is blanked instead.
 _IDENTITY_COLUMNS = (
     "id",
     "film",
@@ -31,7 +31,7 @@ _KINDS = {"films": FILM, "viewings": VIEWING, "lists": LIST}
 
 
 class Step(NamedTuple):
-    """A row before and after one write. None is no row."""
+    """A row before and after one write. None means that the row did not exist."""
 
     table: str
     before: Row | None
@@ -39,9 +39,9 @@ class Step(NamedTuple):
 
 
 def replay(db: sqlite3.Connection, steps: Iterable[Step], later: Iterable[Step] | None) -> bool:
-    """Returns False if later changes kept part of it from happening.
+    """Write the steps. Returns False if later changes prevented some of them.
 
-    `later` has the insertions of those changes. It is None if no sync is involved, so that every row has kept its id.
+    `later` has the rows that later changes inserted. It is None if no sync is involved, since no id can have changed.
     """
     writer = _Writer(db)
     if later is not None:
@@ -56,7 +56,7 @@ class _Writer:
         self._db = db
 
     def write(self, table: str, expected: Row | None, target: Row | None) -> bool:
-        """Turn the row `expected` into `target`, and say whether that could be done in full."""
+        """Turn the row `expected` into `target`. Returns whether that could be done in full."""
         known = expected or target or {}
         present = self._read(table, known)
         if present == target:
@@ -109,7 +109,7 @@ class _NewIds:
         return row | {"id": self._present_id(table, row)}
 
     def _present_id(self, table: str, row: Row) -> int:
-        """It is recognised by its stable id or, if it was never synced, by what it says."""
+        """A row is recognised by its stable id or, if it was never synced, by its contents."""
         number: int = row["id"]
         if (table, number) not in self._new_ids and not self._exists(table, number):
             query = """SELECT other.row FROM lasting AS this JOIN lasting AS other USING (kind, uid)
@@ -141,7 +141,7 @@ def _with_change(present: Row, expected: Row, target: Row) -> Row:
     for name in row:
         group = next((each for each in _COLUMN_GROUPS if name in each and row.keys() >= set(each)), (name,))
         if name == "edited":
-            continue  # it also stands for the other machine's edit
+            continue  # the other machine may have set it too
         if all(present[each] == expected[each] for each in group):
             row[name] = target[name]
         elif name == "tags":

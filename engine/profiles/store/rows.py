@@ -12,7 +12,7 @@ from engine.profiles.records import DETAILS, FilmList, Record, film_from_details
 from engine.profiles.store.database import DamagedProfileError
 from engine.profiles.viewing import FIELDS, FieldType, Viewing
 
-# Rows stay as SQLite gives them, because naming the fields of each would take as long again as reading it.
+# Rows are kept as plain tuples, because converting them to named tuples would double the time to read a profile.
 _Row = tuple[Any, ...]
 _FILM_COLUMNS = (
     "id", "facts", "correction", "stars", "rated_at", "rating_source", "raw_score",
@@ -33,9 +33,9 @@ FIELD_READERS = {name: _READERS[field.type] for name, field in FIELDS.items() if
 
 
 class Records(Mapping[int, Record]):
-    """A profile's records at one moment, in order of id. It never changes, and never goes back to the file.
+    """An immutable snapshot of a profile's records, in order of id.
 
-    It holds the stored rows, and builds a Record when one is first asked for. To ask something of many, use columns.
+    It keeps the stored rows, and builds each Record on first use. To read many records quickly, use the column methods.
     """
 
     def __init__(
@@ -92,7 +92,7 @@ class Records(Mapping[int, Record]):
         return _columns([row for rows in viewed for row in rows], map(_VIEWING_COLUMNS.index, names))
 
     def intended_details(self, numbers: Iterable[int]) -> list[dict[str, Any]]:
-        """The stored fields of each record's `meant` film. Those that are unknown are left out."""
+        """The details of each record's `intended_film`. Unknown details are left out."""
         rows = [self._films[number] for number in numbers]
         with self._parsing():
             details = _parsed(row[_DETAILS] for row in rows)
@@ -102,12 +102,12 @@ class Records(Mapping[int, Record]):
         return details
 
     def ids_with_detail(self, name: str, numbers: Iterable[int]) -> list[int]:
-        """Which of those records may have that field. Far quicker than reading it, and it misses none."""
+        """The records that may have this detail. This is much quicker than parsing, and can include extra ones."""
         key, films = f'"{name}"', self._films
         return [number for number in numbers if key in films[number][_DETAILS] or films[number][_CORRECTION]]
 
     def check(self) -> None:
-        """Raise now what building a garbled record would raise later."""
+        """Raise DamagedProfileError now if building any record would raise it later."""
         films, corrections = _columns(list(self._films.values()), (_DETAILS, _CORRECTION))
         (tags,) = self.viewing_columns(self._viewings, "tags")
         with self._parsing():
@@ -125,7 +125,7 @@ class Records(Mapping[int, Record]):
         return sorted(changed | (other.keys() - self.keys()) | (other._viewings.keys() - self._viewings.keys()))
 
     def updated(self, numbers: Iterable[int], newer: Self) -> Self:
-        """These records, with those of the given ids as `newer` has them, or gone if it has not."""
+        """A copy in which the given records are taken from `newer`, or removed if `newer` does not have them."""
         films, viewings, built = self._films.copy(), self._viewings.copy(), self._built.copy()
         in_order = True
         for number in sorted(numbers):
@@ -178,7 +178,7 @@ def _columns(rows: list[_Row], indexes: Iterable[int]) -> list[list[Any]]:
 
 
 def _parsed(texts: Iterable[str]) -> list[Any]:
-    """One call for them all is several times faster than one each."""
+    """Parsing them in one call is several times faster than parsing each."""
     values: list[Any] = json.loads(f"[{','.join(texts)}]")
     return values
 

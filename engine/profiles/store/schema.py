@@ -3,6 +3,13 @@
 # Marks an SQLite file as a Matinee profile: "Mtne".
 APPLICATION_ID = 0x4D746E65
 
+# Some stored names are older than the words that the code uses:
+#   films.facts    a film's details
+#   films.wanted   the watchlist mark
+#   imported       the import ledger, with an entry's text in `fact`
+#   lasting        stable ids and times of change
+#   replica.pages  a shard of sync documents
+#
 # Migration n takes a profile from version n to n + 1. Never edit a released one: add another, and a fixture.
 # One that changes a table in UNDOABLE_TABLES must also rewrite or clear that table's rows in `steps`.
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
@@ -108,9 +115,9 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
 # The tables that undo covers, each with its column that names the film a row is about.
 UNDOABLE_TABLES = {"films": "id", "viewings": "film", "lists": None, "list_items": "film", "imported": "film"}
 
-# The kinds of row in `stable_id`. Film 0 stands for what is about no film.
+# The kinds of row in `stable_id`. Film 0 stands for the ledger entries that are not about a film.
 FILM, VIEWING, LIST = "f", "v", "l"
-# For each of those tables, the things that a write to it changes, and the columns that name them.
+# For each undoable table, the kinds of row that count as changed by a write to it, and the column with each one's id.
 CHANGED_WITH = {
     "films": {FILM: "id"},
     "viewings": {FILM: "film", VIEWING: "id"},

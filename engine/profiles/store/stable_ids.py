@@ -1,7 +1,7 @@
-"""The ids that films, viewings and lists go by outside the profile, and when each last changed.
+"""Stable ids, which identify films, viewings and lists in exports and on other machines, and when each last changed.
 
-An id is given when it is first needed, and then stays. It is made from what the thing is, so that two machines that
-record the same film, import the same day's viewing or make a list of the same name give it the same id.
+An id is assigned when it is first needed, and then kept. It is derived from the content, so two machines agree on it if
+they record the same film, import the same day's viewing or make a list of the same name.
 A viewing that was logged by hand shares its id only with exact copies, because its date may still be corrected.
 """
 
@@ -36,7 +36,7 @@ def digest(*parts: object) -> str:
 
 
 def get(db: Connection, kind: str, row: int) -> StableId:
-    """This is kept after the row is deleted."""
+    """A row's stable id is kept after the row is deleted."""
     found = db.execute("SELECT uid, changed FROM lasting WHERE kind = ? AND row = ?", (kind, row)).fetchone()
     return StableId(*found or ())
 
@@ -47,7 +47,7 @@ def get_all(db: Connection, kind: str) -> dict[int, StableId]:
 
 
 def row_of(db: Connection, kind: str, uid: str | None, film: int | None = None) -> int | None:
-    """The row that has this id now. A viewing's counts only within its `film`."""
+    """The row that has this id now. A viewing is looked for only within its `film`."""
     within = "AND film = :film" if kind == VIEWING else ""
     query = f"""SELECT row FROM lasting INDEXED BY lasting_ids CROSS JOIN {TABLES[kind]} ON id = row
         WHERE kind = :kind AND uid = :uid {within} ORDER BY row"""
@@ -79,7 +79,7 @@ def set_changed(db: Connection, kind: str, row: int, changed: int | None) -> Non
 
 
 def assign_ids(db: Connection, films: Iterable[int] | None = None) -> None:
-    """Give ids to the lists, and to these films and their viewings. With no `films`, to all of them."""
+    """Assign ids to all lists, and to these films and their viewings. Without `films`, every film is included."""
     selected = "NOTNULL" if films is None else "IN (SELECT value FROM json_each(:films))"
     values = {"films": json.dumps(list(films or ()))}
     without_id = "NOT EXISTS (SELECT 1 FROM lasting WHERE kind = '{}' AND row = id AND uid NOTNULL) ORDER BY id".format

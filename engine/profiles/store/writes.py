@@ -1,4 +1,4 @@
-"""The writes that edits and imports are made of. Each runs inside a `Profile.change`."""
+"""The SQL writes behind edits and imports. Call them inside a `Profile.change`."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -54,7 +54,7 @@ def delete_viewings(db: Connection, viewings: Sequence[int]) -> None:
 
 
 def forget(db: Connection, films: Sequence[int], *, own: Sequence[int]) -> None:
-    """Delete ratings, likes and viewings. Those of the `own` films that nothing else needs go too."""
+    """Delete ratings, likes and viewings. Records of the `own` films are deleted too, unless still in use."""
     db.execute(
         f"""UPDATE films SET stars = NULL, rated_at = ?, rating_source = NULL, raw_score = NULL
         WHERE stars NOTNULL AND id {_IN_IDS}""",
@@ -76,7 +76,7 @@ def add_list(db: Connection, name: str, description: str = "", *, ranked: bool =
 
 
 def add_to_list(db: Connection, film_list: int, film: int, note: str = "") -> None:
-    """A film that is on the list already keeps its place, and both notes."""
+    """If the film is already on the list, it keeps its position and the two notes are joined."""
     query = "SELECT id, note FROM list_items WHERE list = ? AND film = ?"
     if item := db.execute(query, (film_list, film)).fetchone():
         number, present = item
@@ -110,7 +110,7 @@ def move_in_list(db: Connection, film_list: int, film: int, position: int) -> No
     if len(set(slots)) < len(slots):
         slots = list(range(1, len(slots) + 1))
     wanted = dict(zip(order, slots, strict=True))
-    # The moved film is written first, which makes it the one that an undo points at.
+    # The moved film is written first, so that it is the one shown after an undo.
     moved = [(wanted[each], film_list, each) for each in dict.fromkeys([film, *order]) if wanted[each] != stored[each]]
     db.executemany("UPDATE list_items SET position = ? WHERE list = ? AND film = ?", moved)
 

@@ -58,7 +58,7 @@ def test_two_people_called_default_keep_separate_diaries_in_one_folder(run, refu
     assert second.titles() == ["Fargo"]
     run("profile", "add", "Other")
     assert "--diary 'default (2)'" in refused("sync", stranger.folder, "--profile", "Other", "--yes")
-    assert "does not name one diary" in refused("sync", stranger.folder, "--profile", "Other", "--diary", "x")
+    assert "does not name exactly one diary" in refused("sync", stranger.folder, "--profile", "Other", "--diary", "x")
 
 
 def test_a_renamed_profile_is_found_under_its_new_name(stranger, machine):

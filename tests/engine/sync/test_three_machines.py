@@ -117,13 +117,13 @@ class World:
         left = self.rng.randrange(8)
 
         def mortal(work):
-            def wrapped(*args):
+            def wrapped(*args, **options):
                 nonlocal left
                 if (left := left - 1) < 0:
                     if self.rng.random() < 0.5:
-                        work(*args)
+                        work(*args, **options)
                     raise Killed
-                return work(*args)
+                return work(*args, **options)
 
             return wrapped
 
