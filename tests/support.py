@@ -99,9 +99,13 @@ def bring(diarist, path, content=None, **answers):
 
 
 def exported(diarist):
-    """Without stable ids and times of change, which are no part of what a diary says."""
+    return without_ids(export(diarist.linked, "json")["matinee.json"])
+
+
+def without_ids(json_export):
+    """Parse an export, leaving out stable ids and change times, which differ between two equal diaries."""
     return json.loads(
-        export(diarist.linked, "json")["matinee.json"],
+        json_export,
         object_hook=lambda fields: {name: value for name, value in fields.items() if name not in ("id", "changed")},
     )
 

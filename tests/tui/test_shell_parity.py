@@ -1,50 +1,77 @@
-"""Whatever the app can do to a diary, the shell can."""
+"""A key and its command make the same change to a diary."""
 
+import json
+import re
 import shlex
+import shutil
+from contextlib import closing
+from difflib import unified_diff
+from typing import NamedTuple
 
 import pytest
 
+from engine.home import Home
+from tests.engine.build.server import serving
+from tests.engine.sync.machines import Machine
+from tests.engine.sync.test_following import feed, item
+from tests.support import copy_home, without_ids
+from tests.tui.driver import running
 from tui.model.actions import ACTIONS
 
-# For each action that changes a diary, a command that makes the same change to the diary below.
-COMMANDS = {
-    "rate": "rate vertigo 4",
-    "half_up": "rate fargo 4.5",
-    "half_down": "rate fargo 3.5",
-    "clear": "rate fargo none",
-    "log": "log vertigo",
-    "seen": "mark vertigo seen",
-    "want": "watchlist add vertigo",
-    "hide": "mark vertigo hidden",
-    "like": "mark vertigo liked",
-    "add_to_list": "list add top vertigo",
-    "edit": "diary edit 1 --note Again",
-    "delete": "film delete fargo",
-    "tag": "tag add loud title:heat --yes",
-    "tags": "tag rename cinema theatre --yes",
-    "tidy": "diary collect top genre:crime --yes",
-    "correct": "film match fargo --to vertigo",
-    "accept": "film match psycho --to 'psycho 1960'",
-    "accept_all": "review --accept-clear",
-    "reject": "film match psycho --own",
-    "new_list": "list new Other",
-    "rename_list": "list edit top --name Other",
-    "describe_list": "list edit top --description Mine",
-    "rank_list": "list edit top --ranked",
-    "delete_list": "list delete top",
-    "move_down": "list move top heat 2",
-    "move_up": "list move top alien 1",
-    "move_to": "list move top heat 2",
-    "list_note": "list note top heat Loud",
-    "log_for_all": "night log vertigo --with Sam",
-    "undo": "undo",
-    "redo": "redo",
-    "import": "import more.csv",
+
+class Pair(NamedTuple):
+    """Two ways to make one change to the `full` diary. `keys` are split into words as a shell would split them."""
+
+    keys: str
+    command: str
+
+
+TOP_LIST = "ctrl+l enter"
+REVIEW = "f4 shift+tab"
+PAIRS = {
+    "rate": Pair("/ vertigo enter 4", "rate vertigo 4"),
+    "half_up": Pair("/ fargo enter +", "rate fargo 4.5"),
+    "half_down": Pair("/ fargo enter -", "rate fargo 3.5"),
+    "clear": Pair("/ fargo enter 0", "rate fargo none"),
+    # The form opens with the film's rating filled in. The command gives a viewing only the stars that it is told.
+    "log": Pair("/ fargo enter l 2024-05-01 enter", "log fargo --date 2024-05-01 --stars 4"),
+    "seen": Pair("/ casino enter v", "mark casino seen"),
+    "want": Pair("/ vertigo enter w", "watchlist add vertigo"),
+    "hide": Pair("/ casino enter x", "mark casino hidden"),
+    "like": Pair("/ vertigo enter h", "mark vertigo liked"),
+    "add_to_list": Pair("/ vertigo enter a Top enter", "list add top vertigo"),
+    "edit": Pair("/ heat enter e tab tab tab tab ' again' ctrl+s", "diary edit 1 --note 'Bank job again'"),
+    "delete": Pair("/ fargo enter d", "film delete fargo"),
+    "tag": Pair("f4 f title:heat enter @ loud enter y", "tag add loud title:heat --yes"),
+    "tags": Pair("ctrl+t cinema enter r theatre enter y", "tag rename cinema theatre --yes"),
+    "tidy": Pair("f4 f genre:thriller enter A X a Top enter y", "diary collect top genre:thriller --yes"),
+    "correct": Pair("/ fargo enter c vertigo enter", "film match fargo --to vertigo"),
+    "accept": Pair(f"{REVIEW} f psycho enter y", "film match psycho --to 'psycho 1960'"),
+    "accept_all": Pair(f"{REVIEW} Y y", "review --accept-clear"),
+    "reject": Pair(f"{REVIEW} f psycho enter n", "film match psycho --own"),
+    "new_list": Pair("ctrl+l n Other enter", "list new Other"),
+    "rename_list": Pair("ctrl+l R ctrl+u Other enter", "list edit top --name Other"),
+    "describe_list": Pair("ctrl+l e Mine enter", "list edit top --description Mine"),
+    "rank_list": Pair("ctrl+l '#'", "list edit top --ranked"),
+    "delete_list": Pair("ctrl+l D", "list delete top"),
+    "move_down": Pair(f"{TOP_LIST} J", "list move top heat 2"),
+    "move_up": Pair(f"{TOP_LIST} G K", "list move top alien 1"),
+    "move_to": Pair(f"{TOP_LIST} M 2 enter", "list move top heat 2"),
+    "list_note": Pair(f"{TOP_LIST} N Loud enter", "list note top heat Loud"),
+    "log_for_all": Pair(
+        "f7 p enter / vertigo enter L ctrl+u 2024-05-01 enter", "night log vertigo --with Sam --date 2024-05-01"
+    ),
+    "undo": Pair("u y", "undo"),
+    "redo": Pair("U y", "redo"),
+    "import": Pair("i more.csv enter y", "import more.csv"),
+    "guest": Pair("f7 n Kim enter", "guest add Kim"),
+    "people": Pair("f7 p down down enter enter enter", "guest promote Sam"),
+    "profiles": Pair("P Kim enter", "profile add Kim"),
+    "sync": Pair("ctrl+y folder enter enter y", "sync folder --yes"),
+    "follow": Pair("F ann enter", "follow letterboxd ann"),
 }
-# These change who has a diary, and leave the one in use as it is.
-ABOUT_PEOPLE = {"guest": "guest add Kim", "people": "guest promote Sam", "profiles": "profile add Kim"}
-# These need a folder or a feed. tests/engine/sync runs their commands, which have the same names.
-FROM_ELSEWHERE = ("sync", "follow")
+# Every other command above also answers in JSON.
+WITHOUT_JSON = ("profiles",)
 CHANGE_NO_DIARY = """
     similar director cast where imdb letterboxd open skip pick filter watchlist_filter order method dial_down dial_up
     next_view previous_view for_cluster tonight sheet sideways down up page_down page_up top bottom pane_down pane_up
@@ -54,30 +81,65 @@ CHANGE_NO_DIARY = """
 
 
 def test_every_action_has_a_command_or_changes_no_diary():
-    assert sorted([*COMMANDS, *ABOUT_PEOPLE, *FROM_ELSEWHERE, *CHANGE_NO_DIARY.split()]) == sorted(ACTIONS)
+    assert sorted([*PAIRS, *CHANGE_NO_DIARY.split()]) == sorted(ACTIONS)
 
 
 @pytest.fixture
-def full(diary, run, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "more.csv").write_text("Title,Year,Rating\nVertigo,1958,4\n")
+def full(diary, run, tmp_path):
+    """A diary with pending matches, a guest, a list, and a change that can be redone."""
     (tmp_path / "undated.csv").write_text("Title,Rating\nPulp Fiction,4\n")
-    for line in ("import undated.csv", "guest add Sam", "list add Top heat", "list add Top alien", "log jaws", "undo"):
+    run("import", tmp_path / "undated.csv")
+    for line in ("guest add Sam", "list add Top heat", "list add Top alien", "log jaws", "undo"):
         run(*shlex.split(line))
+    return diary
 
 
-@pytest.mark.parametrize("line", dict.fromkeys(COMMANDS.values()))
-def test_the_command_changes_the_diary_and_answers_in_json(full, run, line):
-    before = run("export", "--json")
-    run(*shlex.split(line), "--json")
-    assert run("export", "--json") != before
+@pytest.fixture
+def sources(starter, tmp_path, monkeypatch):
+    """Films to bring in from a file, a sync folder and a Letterboxd feed. Gives the folder that holds the first two."""
+    folder = tmp_path / "sources"
+    folder.mkdir()
+    with closing(Machine(starter.library, tmp_path / "desktop", folder / "folder")) as other:
+        other.log("Vertigo (1958)", "2024-03-01", "From the desktop")
+        other.join()
+    (folder / "more.csv").write_text("Title,Year,Rating\nVertigo,1958,4\n")
+    with serving(monkeypatch, ["MATINEE_LETTERBOXD_URL"]) as site:
+        site.files["ann/rss/"] = feed(item(1, "Vertigo", 1958, "2024-01-01"))
+        yield folder
 
 
-@pytest.mark.parametrize("line", ABOUT_PEOPLE.values())
-def test_the_command_changes_who_has_a_diary(full, run, line):
-    before = run("profile", "list") + run("guest", "list")
-    run(*shlex.split(line))
-    assert run("profile", "list") + run("guest", "list") != before
+def all_diaries(run):
+    """The export of every profile and every guest, as lines of text."""
+    diaries = {
+        f"{kind} {each['name']}": without_ids(run("export", "--format", "json", "--profile", each["name"]))
+        for kind in ("profile", "guest")
+        for each in run(kind, "list", "--json")
+    }
+    # The key and the command may rate a film a second apart.
+    return re.sub(r'"rated_at": (?!null).*', '"rated_at": a time', json.dumps(diaries, indent=1)).splitlines()
+
+
+@pytest.mark.parametrize("action", PAIRS)
+async def test_a_key_and_its_command_make_the_same_change(full, sources, run, tmp_path, monkeypatch, action):
+    def use_a_copy(name):
+        monkeypatch.chdir(shutil.copytree(sources, tmp_path / name))
+        monkeypatch.setenv("MATINEE_HOME", str(copy_home(full.folder, tmp_path / name / "home")))
+
+    keys, command = map(shlex.split, PAIRS[action])
+    assert set(keys) & set(ACTIONS[action].keys)
+    before = all_diaries(run)
+
+    use_a_copy("by-command")
+    run(*command, *([] if action in WITHOUT_JSON else ["--json"]))
+    by_command = all_diaries(run)
+    assert by_command != before
+
+    use_a_copy("by-key")
+    async with running(Home()) as app:
+        await app.type(*keys)
+        screen = app.text
+    difference = "\n".join(unified_diff(by_command, all_diaries(run), "by command", "by key", lineterm=""))
+    assert not difference, f"{difference}\n{screen}"
 
 
 def test_settling_a_match(full, run, refused):
