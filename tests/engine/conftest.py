@@ -1,10 +1,14 @@
 import os
+import shutil
 import time
 from contextlib import closing
 from pathlib import Path
+from string import ascii_uppercase
 
 import pytest
 
+from engine.build.fetching import prompts
+from engine.build.installed import active_library, store
 from engine.build.installed.active_library import ActiveLibrary
 from engine.build.installed.indexing import index_facts
 from engine.home import Home
@@ -15,7 +19,7 @@ from engine.importing.tables.saved_answers import saved_answers
 from engine.library.fact_store import FactStore
 from engine.library.facts import Facts, FilmKind
 from engine.session.app_context import AppContext
-from tests.support import copy_home, unsaved
+from tests.support import copy_home, unsaved, write_movielens
 
 
 @pytest.fixture
@@ -84,6 +88,36 @@ def indexed(build_once, compiled):
         index_facts(home, ActiveLibrary(home).open())
 
     return build_once("indexed", build)
+
+
+# The films that tests name, and enough others to fill a list of picks.
+SMALL_STARTER = (
+    (101, "Heat (1995)", "Action|Crime|Thriller", 113277),
+    (102, "Fargo (1996)", "Comedy|Crime|Drama|Thriller", 116282),
+    (103, "Toy Story (1995)", "Animation|Comedy", 114709),
+    *((110 + number, f"Filler {word} (1990)", "Drama", 900 + number) for number, word in enumerate(ascii_uppercase)),
+)
+
+
+@pytest.fixture
+def small_starter(build_once, monkeypatch):
+    """Replace the bundled starter with SMALL_STARTER, which compiles and indexes many times faster."""
+    folder = build_once("small-assets", lambda folder: write_movielens(folder / "starter", SMALL_STARTER))
+    for module in (active_library, store):
+        monkeypatch.setattr(module, "assets", lambda: folder)
+    return SMALL_STARTER
+
+
+@pytest.fixture
+def small_starter_home(small_starter, build_once, empty_home):
+    """Like `home`, for tests that rebuild the library and do not care which films are in it."""
+
+    def build(folder):
+        ActiveLibrary(Home(folder)).open()
+        prompts.note_asked(Home(folder))
+
+    shutil.copytree(build_once("small-starter", build), empty_home.folder, dirs_exist_ok=True)
+    return empty_home
 
 
 @pytest.fixture

@@ -20,6 +20,11 @@ HEAT = {"imdb": "tt0113277", "title": "Heat", "year": 1995, "cast": ["Al Pacino"
 
 
 @pytest.fixture
+def home(small_starter_home):
+    return small_starter_home
+
+
+@pytest.fixture
 def store(empty_home):
     return FactStore(empty_home.facts)
 

@@ -30,13 +30,20 @@ from tests.support import FILMS, damaged, write_movielens
 
 
 @pytest.fixture
-def fails(refused, run):
+def home(small_starter_home):
+    return small_starter_home
+
+
+@pytest.fixture
+def fails(refused, run, small_starter):
     """`data get` must fail, say what to do next, and leave the starter working."""
 
     def get(name="ml-32m"):
         message = refused("data", "get", name)
         assert "again" in message
-        assert [(each["name"], each["films"]) for each in run("data", "list", "--json")] == [("starter", 9125)]
+        assert [(each["name"], each["films"]) for each in run("data", "list", "--json")] == [
+            ("starter", len(small_starter))
+        ]
         assert len(run("recommend", "--json")) == 15
         return message
 

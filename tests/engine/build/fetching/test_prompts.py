@@ -2,10 +2,17 @@
 
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from engine.build.fetching import prompts
 from engine.build.fetching.fetch import fetch
 from engine.build.installed.active_library import ActiveLibrary
 from engine.progress import silent
+
+
+@pytest.fixture
+def home(small_starter_home):
+    return small_starter_home
 
 
 def test_this_years_titles_come_first_and_a_stopped_fetch_resumes(site, run, home):

@@ -22,6 +22,11 @@ from tui.cli.root import matinee
 
 
 @pytest.fixture
+def home(small_starter_home):
+    return small_starter_home
+
+
+@pytest.fixture
 def keep_diary(tmp_path):
     """Log, undo and export. Returns what the commands wrote to stderr, which must be the same each time."""
 
@@ -184,7 +189,7 @@ def test_a_source_that_is_now_broken_is_tried_once(home, run, keep_diary, small_
     assert keep_diary() == ""
 
 
-def test_with_no_room_for_any_library_the_diary_still_works(empty_home, keep_diary, monkeypatch):
+def test_with_no_room_for_any_library_the_diary_still_works(empty_home, small_starter, keep_diary, monkeypatch):
     def full(*args):
         saves.append(args)
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -196,7 +201,7 @@ def test_with_no_room_for_any_library_the_diary_still_works(empty_home, keep_dia
     assert not list(empty_home.libraries.glob("library-*"))
 
 
-def test_a_diary_does_not_wait_for_another_programs_install(empty_home, keep_diary):
+def test_a_diary_does_not_wait_for_another_programs_install(empty_home, small_starter, keep_diary):
     shutil.unpack_archive(FORMAT_1, empty_home.folder)
     with FileLock(empty_home.libraries / ".lock"):
         assert "the starter is in use" in keep_diary()

@@ -18,6 +18,11 @@ from tests.engine.build.server import FORMAT_1
 from tests.support import FILMS, ROOT
 
 
+@pytest.fixture
+def home(small_starter_home):
+    return small_starter_home
+
+
 async def events_of(home, job):
     return [event async for event in run_job(home, job)]
 

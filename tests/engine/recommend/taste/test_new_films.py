@@ -6,16 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.build.compiler.compile import compile_library, recompile_catalogue
+from engine.build.compiler.compile import recompile_catalogue
 from engine.catalogue.film import Film
 from engine.catalogue.genres import genre_bits
 from engine.query.parsing import shorthand
 from engine.recommend.filters import Filters
 from engine.recommend.interface import History
 from engine.recommend.recommender import Methods, PersonalRecommender
-from tests.support import ROOT
 
-STARTER = ROOT / "assets" / "starter"
 GENRES = ("Horror", "Comedy", "Drama", "Action")
 LATELY = Filters(shorthand(years=(2024, 2027)))
 
@@ -37,10 +35,12 @@ def made_up_releases():
 
 
 @pytest.fixture(scope="module")
-def plain(tmp_path_factory):
+def plain(starter, tmp_path_factory):
     """The starter data, with new films of which only titles, years and genres are known."""
     bare = [replace(film, imdb_score=None, imdb_votes=None) for film in made_up_releases()]
-    return Methods(compile_library(STARTER, tmp_path_factory.mktemp("plain"), enrich=lambda films: [*films, *bare]))
+    return Methods(
+        recompile_catalogue(starter.library, tmp_path_factory.mktemp("plain"), lambda films: [*films, *bare])
+    )
 
 
 @pytest.fixture(scope="module")

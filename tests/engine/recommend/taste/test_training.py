@@ -79,8 +79,13 @@ def test_a_film_outside_the_core_joins_the_audience_that_rated_it():
 
 def test_training_twice_gives_the_same_arrays_and_progress_only_rises():
     ratings, films, steps = two_camps(60), plain_films(FILMS), []
-    first = train_lists(ratings, films, lambda step, done: steps.append(done)) | train_stars(ratings, films, silent)
-    second = train_lists(ratings, films, silent) | train_stars(ratings, films, silent)
+
+    def train(progress):
+        lists = train_lists(ratings, films, progress, CommunitySettings(examples=300))
+        return lists | train_stars(ratings, films, silent)
+
+    first, second = train(lambda step, done: steps.append(done)), train(silent)
+    assert Reranker(first).network
     assert all(np.array_equal(first[name], second[name]) for name in first)
     assert steps == sorted(steps)
     assert 0 == steps[0] < steps[-1] <= 1
