@@ -1,13 +1,16 @@
 PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test lint check-install bench docs
+.PHONY: run test coverage lint check-install bench docs
 
 run: .venv/installed
 	@$(BIN)/matinee
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest -n auto --maxprocesses 4
+
+coverage: .venv/installed-dev
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --cov --cov-report=term --cov-report=html
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
