@@ -2,12 +2,19 @@
 
 import json
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-from engine.errors import MatineeError
-from engine.importing.tables.column_roles import is_film_header
-from engine.importing.tables.table import header_key
+from engine.errors import AmbiguousFileError, MatineeError
+from engine.importing.detect.find_tables import FoundTable, table_with_header, under_known_header
+from engine.importing.detect.free_form import as_list, in_rows
+from engine.importing.services import known_tables, spreadsheet
+from engine.importing.tables.column_types import ColumnSample
+from engine.importing.tables.headers import is_film_header, is_title_header
+from engine.importing.tables.headings import is_period, medium_from_headings
+from engine.importing.tables.table import ImportContext, header_key, kind_from_name
+from engine.importing.typed_logs.lines import TypedLine
 from engine.tables import MAX_CELLS, NumberedRow, check_rows, check_size
 
 YAML_SUFFIXES = (".yml", ".yaml")
@@ -16,6 +23,7 @@ _MAX_YAML_BYTES = 2 << 20
 # What each value adds to a document's size, on top of its text.
 _BYTES_PER_VALUE = 50
 _MAX_DEPTH = 20
+_MAX_PARTS, _MAX_PARTS_OFFERED = 10_000, 8
 
 
 class NestedArray(NamedTuple):
@@ -122,3 +130,62 @@ def as_text(value: Any, depth: int = 0) -> str:
         inner = value.values() if isinstance(value, dict) else value
         return ", ".join(filter(None, (as_text(each, depth + 1) for each in inner))) if depth < _MAX_DEPTH else ""
     return "" if value in (None, "~") else str(value)
+
+
+def in_document(document: Any, path: PurePosixPath, context: ImportContext) -> list[FoundTable]:
+    """The tables in some JSON or YAML. If it has none, its arrays of titles are read as a list."""
+    if rows := known_tables.simkl_rows(document):
+        check_rows(len(rows), str(path))
+        return [in_rows(rows, path, context)]
+    arrays = list(islice(nested_arrays(document), _MAX_PARTS + 1))
+    if len(arrays) > _MAX_PARTS:
+        raise MatineeError(f"{path} has more than {_MAX_PARTS:,} separate arrays, the most that Matinee reads.")
+    tables = {part.name: found for part in arrays if part.is_table and (found := _table_in(part, path, context))}
+    if not tables:
+        return [as_list(_lines_in(arrays), path, context)]
+    # Beside a table whose headers show it to be about films, other tables are not.
+    tables = {name: found for name, found in tables.items() if is_film_header(found.table.keys)} or tables
+    chosen = {name: tables[name] for name in _chosen_tables(list(tables), path, context)}
+    for name, found in chosen.items():
+        if len(chosen) > 1 or kind_from_name(name) or medium_from_headings([name]):
+            found.table.path = path.with_name(f"{path.name} {name}")
+    return list(chosen.values())
+
+
+def _table_in(part: NestedArray, path: PurePosixPath, context: ImportContext) -> FoundTable | None:
+    rows = as_rows(part, path)
+    if found := under_known_header(rows[:1], rows, path, context):
+        return found._replace(is_guess=found.describe is spreadsheet.describe)
+    table = table_with_header(rows, 0, path, context)
+    shapes = [ColumnSample(table.column(index)) for index in range(len(table.keys))]
+    has_films = any(shape.years or shape.imdb_ids or shape.mostly(context.is_film) for shape in shapes)
+    return FoundTable(table, is_guess=True) if has_films or any(shape.dated_titles for shape in shapes) else None
+
+
+def _lines_in(arrays: list[NestedArray]) -> list[TypedLine]:
+    lines = []
+    for part in arrays:
+        if not part.is_table:
+            lines += [(part.name or "Films", 1), *((as_text(item), 0) for item in part.items)]
+    return [
+        TypedLine(index, text, is_marked=not level, heading_level=level)
+        for index, (text, level) in enumerate(lines)
+        if text
+    ]
+
+
+def _chosen_tables(names: list[str], path: PurePosixPath, context: ImportContext) -> list[str]:
+    """Tables that are not named for a year, a medium or a kind of list may be different people's."""
+    chosen = context.batch.answers.for_file(str(path)).part
+    if chosen in names:
+        return [chosen]
+    last_words = [name.rpartition(" ")[2] for name in names]
+    are_explained = len(set(last_words)) == len(names) and all(
+        kind_from_name(word) or is_period(word) or medium_from_headings([word]) or is_title_header(word)
+        for word in last_words
+    )
+    if chosen == "all" or (chosen is None and (len(names) == 1 or are_explained)):
+        return names
+    choices = {"all": "Import all of them"} | {name: f"Only “{name}”" for name in names[:_MAX_PARTS_OFFERED]}
+    cause = f"has no table called “{chosen}”" if chosen else f"has {len(names):,} tables of films"
+    raise AmbiguousFileError(f"{path} {cause}.", "part", choices)

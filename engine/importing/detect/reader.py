@@ -11,15 +11,15 @@ from engine.decoding import decode, is_utf8
 from engine.errors import AmbiguousFileError, MatineeError
 from engine.importing.answers import CHOICES, Answers
 from engine.importing.batch import SPREADSHEET, ImportBatch, SheetInfo
-from engine.importing.detect import find_tables, json_and_yaml
+from engine.importing.detect import find_tables, free_form, json_and_yaml
 from engine.importing.detect.files import MAX_OWN_ROWS, files_at, is_matinee_export
 from engine.importing.detect.find_tables import FoundTable
 from engine.importing.services import imdb, matinee_json, netflix, spreadsheet, trakt
 from engine.importing.services.own_formats import as_standard_csv
-from engine.importing.tables.column_roles import NotAFilmLogError, UnknownTitlesError, with_titles_rejoined
+from engine.importing.tables.column_roles import NotAFilmLogError, UnknownTitlesError
 from engine.importing.tables.infer_mapping import check_all_used, infer_mapping
+from engine.importing.tables.repairs import with_titles_rejoined, with_whole_dates
 from engine.importing.tables.rows_to_entries import add_entries
-from engine.importing.tables.split_dates import with_whole_dates
 from engine.importing.tables.table import ImportContext
 from engine.tables import MAX_ROWS, check_rows, is_workbook, read_sheets, split_rows
 
@@ -129,7 +129,7 @@ class _FileReader:
         find_tables.refuse_markup(data, name)
         if name.suffix.lower() in json_and_yaml.YAML_SUFFIXES:
             self._add_tables(
-                find_tables.in_document(
+                json_and_yaml.in_document(
                     json_and_yaml.parse_yaml(decode(data, str(name), encoding), name), name, context
                 )
             )
@@ -137,16 +137,16 @@ class _FileReader:
             self._read_json(json_and_yaml.parse_json(decode(data, str(name), encoding), name), name)
         elif is_matinee_export(data):
             text = decode(as_standard_csv(data), str(name), encoding)
-            self._add_tables([find_tables.in_rows(split_rows(text, str(name), MAX_OWN_ROWS), name, context)])
+            self._add_tables([free_form.in_rows(split_rows(text, str(name), MAX_OWN_ROWS), name, context)])
         elif is_workbook(data):
             tabs = {tab: rows for tab, rows in read_sheets(data, str(name)).items() if rows}
             self._context.has_several_tables |= len(tabs) > 1
             for tab, rows in tabs.items():
                 path = name.with_name(f"{name.name} {tab.replace('/', ' ')}") if len(tabs) > 1 else name
                 with self._reading(path):
-                    self._add_tables([find_tables.in_rows(rows, path, context)])
+                    self._add_tables([free_form.in_rows(rows, path, context)])
         else:
-            self._add_tables(find_tables.in_text(decode(data, str(name), encoding), name, context))
+            self._add_tables(free_form.in_text(decode(data, str(name), encoding), name, context))
 
     def _encoding(self, name: PurePosixPath, data: bytes) -> str | None:
         chosen = self._batch.answers.for_file(str(name)).encoding
@@ -185,4 +185,4 @@ class _FileReader:
         elif trakt.is_list_index(name) and not self._context.is_one_file:
             self._trakt.read_list_index(document)
         else:
-            self._add_tables(find_tables.in_document(document, name, self._context))
+            self._add_tables(json_and_yaml.in_document(document, name, self._context))

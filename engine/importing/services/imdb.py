@@ -10,7 +10,7 @@ from engine.decoding import is_utf8
 from engine.importing.batch import SkipKind, SkipRowError
 from engine.importing.mapping import BLANK, Meaning, Role
 from engine.importing.tables.cell_values import parse_title, whole_number
-from engine.importing.tables.infer_mapping import saved_kind
+from engine.importing.tables.saved_answers import saved_kind
 from engine.importing.tables.table import Service, Table, TableRow
 from engine.stars import number
 from engine.text import split_tags, storable

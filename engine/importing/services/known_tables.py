@@ -13,7 +13,8 @@ from engine.importing.mapping import BLANK, Meaning, Role
 from engine.importing.services import imdb, letterboxd, netflix
 from engine.importing.tables.cell_values import known_date, text_at
 from engine.importing.tables.column_types import medium_of
-from engine.importing.tables.infer_mapping import saved_answers_for, scale_question
+from engine.importing.tables.infer_mapping import scale_question
+from engine.importing.tables.saved_answers import saved_answers_for
 from engine.importing.tables.table import Service, Table, TableRow
 from engine.stars import number
 from engine.tables import NumberedRow, column_key

@@ -7,7 +7,7 @@ from engine.errors import AmbiguousFileError
 from engine.importing.batch import ImportEntry, SkipKind, SkipRowError
 from engine.importing.mapping import KINDS, Role
 from engine.importing.tables.cell_values import parse_title
-from engine.importing.tables.infer_mapping import saved_kind
+from engine.importing.tables.saved_answers import saved_kind
 from engine.importing.tables.table import Service, Table, TableRow
 from engine.markup.reviews import LETTERBOXD, as_text
 from engine.profiles.records import Record

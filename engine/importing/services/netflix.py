@@ -11,7 +11,7 @@ from engine.errors import AmbiguousFileError, MatineeError
 from engine.importing.batch import ImportEntry, SkipKind, SkipRowError
 from engine.importing.mapping import BLANK, Meaning, Role
 from engine.importing.services.netflix_titles import TitleMatcher
-from engine.importing.tables.infer_mapping import saved_answers_for
+from engine.importing.tables.saved_answers import saved_answers_for
 from engine.importing.tables.table import DoubtfulRowRule, Service, Table, TableRow
 from engine.tables import column_key
 

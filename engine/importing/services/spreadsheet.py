@@ -8,8 +8,8 @@ from engine.catalogue.film import Film
 from engine.catalogue.titles import split_closing_year, with_article_first
 from engine.importing.batch import SPREADSHEET, ImportEntry, SkipKind, SkipRowError
 from engine.importing.mapping import BLANK, Meaning, Role, TableKind
-from engine.importing.tables.column_roles import is_watch_date_header
 from engine.importing.tables.column_types import TELEVISION, is_month, medium_of
+from engine.importing.tables.headers import is_watch_date_header
 from engine.importing.tables.headings import medium_from_headings
 from engine.importing.tables.table import DoubtfulRowRule, Service, Table, TableRow, kind_from_name
 from engine.markup.reviews import as_text

@@ -1,51 +1,23 @@
 """Proposing a role for each column of a person's own table. The header suggests a role, and the values must fit it."""
 
 import re
-from collections.abc import Collection
-from dataclasses import replace
 
 from engine.errors import AmbiguousFileError, MatineeError
 from engine.importing.mapping import ROLES, Role
 from engine.importing.tables.cell_values import YES
-from engine.importing.tables.column_types import ColumnSample, is_score, is_year
+from engine.importing.tables.column_types import ColumnSample, is_episode, is_score, is_year
+from engine.importing.tables.headers import (
+    ROLE_HEADERS,
+    TOP_OF_SCALE,
+    header_rank,
+    is_film_header,
+    is_known_header,
+    is_watch_date_header,
+    stated_scale,
+)
 from engine.importing.tables.table import Table
-from engine.tables import BLANKS, column_key
+from engine.tables import BLANKS
 
-_SCORE = "(star)?([⭐★]+\ufe0f?|rating|score|stars?|grade|bewertung|voto|puntuaci[oó]n)(stars)?"
-_OUT_OF = r"((out)?of|[01]to|[01](?=4|5|10|20)|sur)?(?P<scale>\d{1,3})?"
-# For each role, the headers that suggest it, the surest first. "My rating" beats a "Rating" beside it.
-_HEADERS = {
-    Role.TITLE: ("(film|movie)?titles?", "(film|movie)(s|name)?|titel|titre|titolo|t[ií]tulo|pel[ií]cula", "name"),
-    Role.YEAR: (
-        "(release|film|movie)?(year|yr)|year(of)?released?|jahr|ann[eé]e|anno|a[nñ]o",
-        "released|releasedate|pubdate|premiere",
-    ),
-    Role.RATING: (f"(my|your|personal|our|own|user){_SCORE}{_OUT_OF}", f"{_SCORE}{_OUT_OF}", f"(note|nota){_OUT_OF}"),
-    Role.DATE: (
-        "(watch(ed)?|view(ed|ing)|seen)(date|on|at)|date(watched|seen|viewed)",
-        "date(logged)?|when|datum|fecha|data",
-        "year(watched|seen)",
-    ),
-    Role.RATED: ("daterated|rated(on|at|date)",),
-    Role.NOTE: (
-        "(my)?(notes?|nota|reviews?|comm?ent(s|arios?|ários?|[oi])?|thoughts|avis|bemerkung(en)?|remarks?|memo)|notiz(en)?|kommentar|commentaires?",
-    ),
-    Role.STATUS: ("seen(it)?|watched|gesehen|vu|visto", ".*status"),
-    Role.IMDB: ("imdb(id|url|link)", "imdb"),
-    Role.TMDB: ("tmdbid",),
-    Role.LETTERBOXD: ("letterboxduri",),
-    Role.DIRECTORS: ("directors?|directedby",),
-    Role.GENRES: ("genres?",),
-    Role.TYPE: ("type|kind",),
-    Role.TAGS: ("tags?",),
-    Role.LISTS: ("lists",),
-    Role.REWATCH: ("rewatch(ed)?",),
-    Role.WATCHLIST: ("watchlist",),
-    Role.LIKED: ("liked?|favou?rite",),
-    Role.HIDDEN: ("hidden",),
-    Role.VIEWING_STARS: ("viewingstars",),
-    Role.EPISODE: ("(seasons?|episodes?|eps?|staffel|folge|saison|épisode|temporada|episodio|stagione)(number|no)?",),
-}
 # Headers that explain a column of numbers, so there is no need to ask about it.
 _NOT_A_RATING = re.compile(
     r"imdb|tmdb|letterboxd|rotten|tomato|meta(critic|score)|^rt|average|avg|public|critic|audience|votes|id$|runtime"
@@ -58,11 +30,10 @@ _PERSONAL = re.compile("my|your|personal|our|own")
 # Headers that show a table was copied from a film site, along with that site's scores.
 _FROM_A_SITE = re.compile("votes|votecount|popularity|overview|plot|synopsis")
 _NOT_FILMS = re.compile(r"authors?|isbn\d*|pages|artist|album|console")
-_TOP_OF_SCALE = re.compile(r"(/|of |[01] ?[-–] ?)(?P<scale>\d{1,3})\)?$")
 _ANY_TITLE = re.compile("tit[elor]|t[ií]tul|tytu|name|original|назван|名")
 _DONE = re.compile("watched|seen|viewed|done|finish|complet")
 _ABOUT_THE_FILM = re.compile("plot|synops|overview|summary|tagline|title|cast|award|director|genre")
-_ROWS_LOOKED_UP, _MAX_COMMAS, _MAX_STATUSES = 40, 5, 4
+_ROWS_LOOKED_UP, _MAX_STATUSES = 40, 4
 _RELEASE = re.compile("releas|premier|sortie|estreno|erschein")
 _EPISODE_NUMBER = re.compile(r"(?i)(s|e|ep\.?|season|episode)? ?\d{1,3}(\D{1,3}\d{1,3})?|-|n/?a")
 _CERTIFICATE = re.compile(r"G|PG(-?13)?|R|NC-?17|NR|U")
@@ -76,70 +47,6 @@ class UnknownTitlesError(AmbiguousFileError):
     """Nothing shows that the table is about films."""
 
 
-def header_rank(role: Role, key: str) -> int | None:
-    return next((rank for rank, pattern in enumerate(_HEADERS[role]) if re.fullmatch(pattern, key)), None)
-
-
-def is_film_header(keys: Collection[str]) -> bool:
-    """Whether these names alone show a table of films."""
-    named = {role for role in _HEADERS for key in keys if header_rank(role, key) is not None}
-    if all(header_rank(Role.TITLE, key) in (None, 2) for key in keys):
-        # Anything can have a name and a date.
-        evidence = any(header_rank(role, key) in (0, 1) for role in (Role.YEAR, Role.RATING) for key in keys)
-        return Role.TITLE in named and evidence
-    return len(keys) == 1 or len(named) > 1
-
-
-def is_title_header(key: str) -> bool:
-    return header_rank(Role.TITLE, key) is not None
-
-
-def is_known_header(key: str) -> bool:
-    return any(header_rank(role, key) is not None for role in _HEADERS)
-
-
-def is_episode(cell: str) -> bool:
-    """Some programs write 0 for a film's season and episode."""
-    return bool(re.search("[1-9]", cell))
-
-
-def is_viewing_header(key: str) -> bool:
-    return any(header_rank(role, key) is not None for role in (Role.DATE, Role.RATING, Role.STATUS))
-
-
-def is_date_header(key: str) -> bool:
-    return header_rank(Role.DATE, key) in (0, 1)
-
-
-def is_watch_date_header(key: str) -> bool:
-    return header_rank(Role.DATE, key) == 0
-
-
-def with_titles_rejoined(table: Table) -> Table:
-    """A comma that was typed without quotes splits a title, and pushes the year out of its column."""
-    width = len(table.keys)
-    title, year = (
-        next((index for index, key in enumerate(table.keys) if header_rank(role, key) is not None), -1)
-        for role in (Role.TITLE, Role.YEAR)
-    )
-
-    def rejoined(cells: list[str]) -> list[str]:
-        extra = next((by for by in range(min(len(cells) - width, _MAX_COMMAS) + 1) if is_year(cells[year + by])), 0)
-        end = title + extra + 1
-        return [*cells[:title], ", ".join(cells[title:end]), *cells[end:]]
-
-    if not 0 <= title < year or all(len(cells) <= width for _, cells in table.rows):
-        return table
-    return replace(table, rows=[(line, rejoined(cells) if len(cells) > width else cells) for line, cells in table.rows])
-
-
-def stated_scale(header: str) -> int | None:
-    """The 10 of "Rating (out of 10)"."""
-    named = next(filter(None, (re.fullmatch(each, column_key(header)) for each in _HEADERS[Role.RATING])), None)
-    found = named or _TOP_OF_SCALE.search(header)
-    return int(found["scale"]) if found and found["scale"] and int(found["scale"]) in (4, 5, 10, 20, 100) else None
-
-
 class RoleFinder:
     """`chosen` has the columns whose role the user gave, and `fixed` the roles that no other column may have."""
 
@@ -149,7 +56,7 @@ class RoleFinder:
 
     def roles(self) -> list[Role]:
         """Raises AmbiguousFileError if only the user can know."""
-        for role in _HEADERS:
+        for role in ROLE_HEADERS:
             if role not in (Role.RATING, Role.DATE, Role.NOTE, Role.STATUS, Role.EPISODE):
                 self._assign(role, list(self._named(role))[:1])
         self._assign(Role.IMDB, [index for index in self._unnamed() if self._samples[index].imdb_ids][:1])
@@ -327,7 +234,7 @@ class RoleFinder:
     def _check_scale(self) -> None:
         """School grades from 1 to 6 run from best to worst, and fit no scale that Matinee has."""
         index = self._proposed(Role.RATING)
-        if index is not None and _TOP_OF_SCALE.search(label := self._table.labels[index]) and not stated_scale(label):
+        if index is not None and TOP_OF_SCALE.search(label := self._table.labels[index]) and not stated_scale(label):
             raise self._question(
                 Role.RATING, [index], "Matinee does not know its scale, and would read it out of 5 or 10."
             )

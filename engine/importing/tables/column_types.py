@@ -173,3 +173,8 @@ class ColumnSample:
     @property
     def prose(self) -> bool:
         return self.mostly(lambda text: len(text.split()) >= _WORDS_OF_PROSE)
+
+
+def is_episode(cell: str) -> bool:
+    """Some programs write 0 for a film's season and episode."""
+    return bool(re.search("[1-9]", cell))

@@ -1,6 +1,5 @@
 """Deciding how to read a table, from the user's answers, its service and its values."""
 
-import hashlib
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -21,9 +20,11 @@ from engine.importing.mapping import (
     Role,
     TableKind,
 )
-from engine.importing.tables.column_roles import RoleFinder, stated_scale
+from engine.importing.tables.column_roles import RoleFinder
 from engine.importing.tables.column_types import meaning_of
+from engine.importing.tables.headers import stated_scale
 from engine.importing.tables.headings import is_specific, medium_from_headings
+from engine.importing.tables.saved_answers import file_key, layout_key, named_layout_key, saved_answers_for, saved_kind
 from engine.importing.tables.table import Service, Table, header_key
 from engine.stars import number
 from engine.tables import BLANKS
@@ -32,30 +33,6 @@ from engine.text import plain_digits
 _DATED = (Role.DATE, Role.RATED, Role.ADDED, Role.STATUS)
 _SCORES_TO_DOUBT_SCALE = 8
 _USUAL_SCALES = (5, 10, 100)
-
-
-def layout_key(table: Table) -> str:
-    """Equal for tables with the same columns, in any order. One with no header is known by its name too."""
-    return "|".join(sorted(table.keys) if table.has_header else [table.path.name.casefold(), *table.keys])
-
-
-def table_fingerprint(table: Table) -> str:
-    digest = hashlib.sha256(ascii(table.path.name.casefold()).encode())
-    for _, cells in table.rows:
-        digest.update(ascii(cells).encode())
-    return digest.hexdigest()[:12]
-
-
-def _named_layout(table: Table) -> str:
-    """Answers about one table of several are remembered under its name, since others may have the same columns."""
-    return f"{layout_key(table)} in {str(table.path).casefold()}"
-
-
-def saved_answers_for(table: Table, key: str | None = None) -> Answers:
-    saved = {} if table.answers.afresh else table.context.saved
-    if key:
-        return saved.get(key, Answers())
-    return saved.get(_named_layout(table)) or saved.get(layout_key(table), Answers())
 
 
 def status_key(text: str) -> str:
@@ -108,28 +85,15 @@ def infer_mapping(table: Table, service: Service) -> ColumnMapping:
         dates=(given.dates if mapping.dates else None) or saved_before.dates,
         viewer=service.viewer if given.viewer else saved_before.viewer,
     )
-    is_named = table.context.has_several_tables or _named_layout(table) in table.context.saved
+    is_named = table.context.has_several_tables or named_layout_key(table) in table.context.saved
     if given.afresh:
         batch.choices[layout_key(table)] = Answers()
     if choices != saved_before or given.afresh:
-        batch.choices[_named_layout(table) if is_named else layout_key(table)] = choices
+        batch.choices[named_layout_key(table) if is_named else layout_key(table)] = choices
     given_kind = kind if kind in (given.kind, batch.answers.kind) else None
     if kind and (given_kind or given.afresh):
-        batch.choices[_own_key(table, service.source)] = Answers(kind=given_kind)
+        batch.choices[file_key(table, service.source)] = Answers(kind=given_kind)
     return mapping
-
-
-def saved_kind(table: Table, source: str) -> TableKind | None:
-    """None if the user now gives a kind, or if the table is one of several and its name gives one."""
-    context = table.context
-    if table.answers.kind or not context.saved or (context.has_several_tables and table.named_kind):
-        return None
-    return saved_answers_for(table, _own_key(table, source)).kind
-
-
-def _own_key(table: Table, source: str) -> str:
-    """A watchlist and a diary can have the same columns, so the kind is remembered for one file only."""
-    return f"{layout_key(table)} {table.path.name.casefold() if source == SPREADSHEET else table_fingerprint(table)}"
 
 
 def _roles(table: Table, service: Service, column_choices: list[ColumnChoice]) -> list[Role]:

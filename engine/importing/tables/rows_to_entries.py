@@ -24,10 +24,9 @@ from engine.importing.batch import (
 from engine.importing.mapping import BLANK, ColumnMapping, Meaning, Role
 from engine.importing.tables import questions
 from engine.importing.tables.cell_values import YES, parse_imdb_id, parse_title, parse_year, rated_record, whole_number
-from engine.importing.tables.column_roles import is_episode
-from engine.importing.tables.column_types import is_year
-from engine.importing.tables.infer_mapping import status_key, table_fingerprint
-from engine.importing.tables.table import Service, Table, TableRow
+from engine.importing.tables.column_types import is_episode, is_year
+from engine.importing.tables.infer_mapping import status_key
+from engine.importing.tables.table import Service, Table, TableRow, table_fingerprint
 from engine.profiles.records import Record
 from engine.profiles.viewing import Viewing
 from engine.stars import number

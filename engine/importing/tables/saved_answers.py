@@ -11,7 +11,9 @@ from sqlite3 import Connection
 
 from engine.errors import MatineeError
 from engine.importing.answers import Answers, ColumnChoice
-from engine.importing.mapping import Meaning, Role
+from engine.importing.batch import SPREADSHEET
+from engine.importing.mapping import Meaning, Role, TableKind
+from engine.importing.tables.table import Table, table_fingerprint
 from engine.profiles.ledger.entries import SavedAnswers
 from engine.profiles.ledger.rows import LedgerRow
 from engine.profiles.ledger.storage import Ledger
@@ -67,3 +69,33 @@ def _stored_in_meta(db: Connection) -> dict[str, Answers]:
         statuses = tuple((value, Meaning(meaning)) for value, meaning in fields.pop("statuses", ()))
         choices[layout] = Answers(columns=columns, statuses=statuses, **fields)
     return choices
+
+
+def layout_key(table: Table) -> str:
+    """Equal for tables with the same columns, in any order. One with no header is known by its name too."""
+    return "|".join(sorted(table.keys) if table.has_header else [table.path.name.casefold(), *table.keys])
+
+
+def named_layout_key(table: Table) -> str:
+    """Answers about one table of several are remembered under its name, since others may have the same columns."""
+    return f"{layout_key(table)} in {str(table.path).casefold()}"
+
+
+def file_key(table: Table, source: str) -> str:
+    """A watchlist and a diary can have the same columns, so the kind is remembered for one file only."""
+    return f"{layout_key(table)} {table.path.name.casefold() if source == SPREADSHEET else table_fingerprint(table)}"
+
+
+def saved_answers_for(table: Table, key: str | None = None) -> Answers:
+    saved = {} if table.answers.afresh else table.context.saved
+    if key:
+        return saved.get(key, Answers())
+    return saved.get(named_layout_key(table)) or saved.get(layout_key(table), Answers())
+
+
+def saved_kind(table: Table, source: str) -> TableKind | None:
+    """None if the user now gives a kind, or if the table is one of several and its name gives one."""
+    context = table.context
+    if table.answers.kind or not context.saved or (context.has_several_tables and table.named_kind):
+        return None
+    return saved_answers_for(table, file_key(table, source)).kind

@@ -1,5 +1,6 @@
 """A table found in a file, and how a service describes its own tables."""
 
+import hashlib
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -188,3 +189,10 @@ class Service:
     film: Callable[[Film, TableRow, str | None], Film] | None = None
     entry: Callable[[ImportEntry, TableRow], ImportEntry] | None = None
     doubt: DoubtfulRowRule | None = None
+
+
+def table_fingerprint(table: Table) -> str:
+    digest = hashlib.sha256(ascii(table.path.name.casefold()).encode())
+    for _, cells in table.rows:
+        digest.update(ascii(cells).encode())
+    return digest.hexdigest()[:12]

@@ -2,10 +2,10 @@
 
 import re
 
-from engine.importing.tables.column_roles import is_film_header
 from engine.importing.tables.column_types import ColumnSample, is_month, is_year, meaning_of
+from engine.importing.tables.headers import is_film_header
 from engine.importing.tables.table import header_key, kind_from_name
-from engine.importing.typed_logs.typed_lines import TypedLine
+from engine.importing.typed_logs.lines import TypedLine
 from engine.tables import NumberedRow
 
 _FIELD = re.compile(r"(?:- )?(?P<name>[^\W\d][^:]{0,30}?)::?(?:\s+(?P<value>.*))?")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from engine.importing.typed_logs.typed_lines import TypedLine, plain_items
+from engine.importing.typed_logs.lines import TypedLine, parse_lines
 from engine.tables import NumberedRow
 
 _FRONT_MATTER = re.compile(r"---\r?\n.{0,5000}?\n---(?=\r?\n|$)", re.DOTALL)
@@ -86,7 +86,7 @@ def _with_depth(items: list[TypedLine], depth: int, *, starts_item: bool) -> lis
     placed = []
     for item in items:
         is_first = starts_item and item is items[0]
-        for plain in [item] if is_first else plain_items([(item.line, item.text)]):
+        for plain in [item] if is_first else parse_lines([(item.line, item.text)]):
             item.text, item.is_marked = plain.text, is_first or plain.is_marked
             item.depth = 2 * depth + (depth > 0 and not is_first)
             placed += [item] if item.text else []

@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 
 from engine.dates import month_number
-from engine.importing.tables.column_roles import is_date_header
+from engine.importing.mapping import Role
 from engine.importing.tables.column_types import ColumnSample, is_year
+from engine.importing.tables.headers import header_rank, is_date_header
 from engine.importing.tables.table import Table, unique_labels
 from engine.stars import number
 
@@ -13,6 +14,7 @@ from engine.stars import number
 _LONE_YEAR = re.compile(r"(?<!\d)(?<!\d[-_./ ])(20\d\d)(?![-_./ ]?\d)")
 _IN_NUMBERS = re.compile(r"(\d\d?([/.-])\d\d?)\.?")
 _NAMED = re.compile(r"\d\d?(?:st|nd|rd|th|\.)?[ -]([^\W\d]+)\.?|([^\W\d]+)\.? \d\d?(?:st|nd|rd|th)?")
+_MAX_COMMAS = 5
 
 
 def with_whole_dates(table: Table) -> Table:
@@ -83,3 +85,21 @@ def _add_year(text: str, year: str) -> str:
         return f"{found[1]}{found[2]}{year}"
     found = _NAMED.fullmatch(text.strip())
     return f"{found[0].replace('-', ' ')} {year}" if found and month_number(found[1] or found[2]) else text
+
+
+def with_titles_rejoined(table: Table) -> Table:
+    """A comma that was typed without quotes splits a title, and pushes the year out of its column."""
+    width = len(table.keys)
+    title, year = (
+        next((index for index, key in enumerate(table.keys) if header_rank(role, key) is not None), -1)
+        for role in (Role.TITLE, Role.YEAR)
+    )
+
+    def rejoined(cells: list[str]) -> list[str]:
+        extra = next((by for by in range(min(len(cells) - width, _MAX_COMMAS) + 1) if is_year(cells[year + by])), 0)
+        end = title + extra + 1
+        return [*cells[:title], ", ".join(cells[title:end]), *cells[end:]]
+
+    if not 0 <= title < year or all(len(cells) <= width for _, cells in table.rows):
+        return table
+    return replace(table, rows=[(line, rejoined(cells) if len(cells) > width else cells) for line, cells in table.rows])

@@ -1,0 +1,201 @@
+"""Reading one typed line: a film's title, and the year, date, score, tags and note around it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date
+
+from engine.dates import is_month_name
+from engine.importing.tables.column_types import TELEVISION, is_date, is_year
+from engine.importing.tables.table import ImportContext
+from engine.importing.typed_logs.lines import CHECKBOX, MAX_LINE_LENGTH, YEAR, TypedLine, before_pictures
+from engine.stars import read_score
+
+HEADER = ("Title", "Year", "Rating", "Date", "Status", "Note", "Tags", "IMDb id", "Type")
+TICKED, UNTICKED = "ticked", "unticked"
+PUNCTUATION = " \t-–—|,;:"
+# A mark such as [-] or ? means something only to the person who wrote it.
+_OWN_MARK = re.compile(r"(\[[^\w\s]\]|[?!~]+) +")
+_CLOSING_TICK = re.compile(r"\s*[☑✓✔✅]\ufe0f?")
+_ADDRESS = re.compile(r"<?https?://[^\s>]+>?")
+BRACKETED_YEAR = re.compile(
+    rf"(?<=\S)\s*[(\[（](?:(?P<before>[^()\[\]]{{1,60}}), )?(?P<year>{YEAR})"
+    r"(?:[,;] ?(?P<after>[^()\[\]]{1,60}))?[)\]）]"
+)
+_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+_DATE = re.compile(
+    rf"(?<![\w/])(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?([-/.])\d\d?\1(?:\d{{4}}|\d\d)|\d{{4}}年\d\d?月\d\d?日"
+    rf"|{_DAY} (?:de |of )?[^\W\d]{{3,12}}\.?,? (?:de )?\d{{4}}|[^\W\d]{{3,9}}\.? {_DAY},? \d{{4}})(?![\w/])"
+)
+_DAY_AND_MONTH = re.compile(
+    rf"({_DAY} (?P<one>[^\W\d]{{3,12}})|(?P<other>[^\W\d]{{3,9}})\.? {_DAY}|\d\d?[/.]\d\d?\.?)"
+    r"(?=:| [-–—|] |\t|(?:(?<=/\d)|(?<=/\d\d)) )"
+)
+FRACTION = re.compile(r"(\d\d?)/(\d\d?)(?=[\s:])")
+_NUMBER = r"\d{1,3}(?:[.,]\d\d?)?½?"
+_STATED_SCORE = re.compile(
+    rf"(?<![\w/.])(?:{_NUMBER} ?(?:/ ?|out of )(?:100|10|20|5|4)(?![\d/])"
+    rf"|{_NUMBER} ?(?:stars?\b|[★⭐]\ufe0f?(?![★⭐])))"
+    r"|(?:[★⭐]\ufe0f?)+½?☆*|(?<!\S)(?:\*{2,5}½?|\*½)(?!\S)"
+)
+_BRACKETED_SCORE = re.compile(rf"[(\[](?:(?i:rating|score):+ ?)?({_NUMBER}%?)[)\]]")
+_LEADING_SCORE = re.compile(rf"(?i:(?:rating|score|rated):? ?)?({_NUMBER}%?)(?=$|\s*[-–—|;:]\s|,\s|\t)")
+_SEPARATOR = re.compile(r"\s[-–—|]+\s|\t+|[,;:]\s")
+TRAILING_NUMBER = re.compile(r"( [-–—|]|[,:]) \d\d?$")
+_PUBLIC_SCORE = re.compile(r"(?i)\b(imdb|tmdb|rt|tomatoes|metacritic|letterboxd)\b\W*((rating|score)\W*)?$")
+_STATED_YEAR = re.compile(rf"(?i)(?:year|released): ({YEAR})")
+_STATED_STATUS = re.compile(
+    r"(?i)[(\[]?((un|not (yet )?)?(seen|watched)( yet)?|not yet|(want )?to (watch|see)|watchlist)[)\]]?"
+)
+_TAG = re.compile(r"(?<=\s)#([^\W\d][\w/-]*)")
+_WEEKDAY = re.compile(r"(?i)^(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?\.?,? ")
+_CLOSING_DECIMAL = re.compile(r" \d[.,]\d$")
+_LEADS_TO_DATE = re.compile(r"(?i)\b(watched|seen|saw it|on)( on)?:?\s*$")
+
+
+@dataclass
+class FilmLine:
+    line: int
+    title: str = ""
+    year: str = ""
+    rating: str = ""
+    date: str = ""
+    status: str = ""
+    notes: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    imdb: str = ""
+    medium: str = ""
+    is_year_guessed: bool = False
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether the line has more than words on it."""
+        return bool(self.year or self.rating or self.imdb)
+
+    @property
+    def cells(self) -> list[str]:
+        return [
+            self.title,
+            self.year,
+            self.rating,
+            self.date,
+            self.status,
+            "\n".join(self.notes),
+            ",".join(self.tags),
+            self.imdb,
+            self.medium,
+        ]
+
+
+def lone_value(item: TypedLine, context: ImportContext) -> tuple[str, str]:
+    """The name and the value of a date or a score that has a line to itself."""
+    text = _WEEKDAY.sub("", item.text.strip(PUNCTUATION))
+    name = "date" if _DATE.fullmatch(text) and is_date(text) else "rating" if _STATED_SCORE.fullmatch(text) else ""
+    return (name, text) if name and not context.is_title(text) else ("", "")
+
+
+def parse_film_line(
+    item: TypedLine, year_watched: str, context: ImportContext, *, starts_with_scores: bool
+) -> FilmLine:
+    film, text = FilmLine(item.line, status=TICKED if item.is_struck_out else ""), item.text
+    if box := CHECKBOX.match(text):
+        film.status, text = UNTICKED if box["open"] else TICKED, text[box.end() :]
+    elif mark := _OWN_MARK.match(text):
+        film.status, text = f"the mark {mark[1]}", text[mark.end() :]
+    text, beyond = text[:MAX_LINE_LENGTH], text[MAX_LINE_LENGTH:]
+    if imdb := re.search(r"imdb\.com/\S*?(tt\d{7,9})", f"{item.address} {text}"):
+        film.imdb = imdb[1]
+    text, ticks = _CLOSING_TICK.subn("", _ADDRESS.sub("", text))
+    film.status = TICKED if ticks else film.status
+    if (weekday := _WEEKDAY.match(text)) and _DATE.match(text[weekday.end() :]):
+        text = text[weekday.end() :]
+    if (day := _DATE.match(text)) and is_date(day[0]) and text[day.end() :].strip(PUNCTUATION):
+        film.date, text = day[0], text[day.end() :]
+    elif (
+        (day := _DAY_AND_MONTH.match(text))
+        and not (starts_with_scores and FRACTION.match(text))
+        and is_month_name(day["one"] or day["other"] or "jan")
+        and not context.is_title(BRACKETED_YEAR.split(text)[0])
+    ):
+        joint = "/" if "/" in day[0] else "." if day[0][-1].isdigit() and not day["other"] else " "
+        film.date, text = f"{day[0].rstrip('.')}{joint}{year_watched}".rstrip(joint), text[day.end() :]
+    text = text.strip(PUNCTUATION)
+    if (score := _STATED_SCORE.match(text)) and text[score.end() :].strip(PUNCTUATION) and not context.is_title(text):
+        film.rating, text = score[0], text[score.end() :].strip(PUNCTUATION)
+    rest = _take_title(film, text, context)
+    if TELEVISION.match(rest.strip(PUNCTUATION + "()[]")) or (
+        TELEVISION.search(film.title) and not context.is_title(film.title)
+    ):
+        film.medium = "series"
+    add_remarks(film, rest + beyond)
+    return film
+
+
+def _take_title(film: FilmLine, text: str, context: ImportContext) -> str:
+    """Set the film's title and year, and return the text that follows them."""
+    if dated := BRACKETED_YEAR.search(text):
+        film.title, film.year = unquoted(text[: dated.start()]), dated["year"]
+        return " - ".join(filter(None, (text[dated.end() :], dated["before"], dated["after"])))
+    is_whole = context.is_title(text) or (TRAILING_NUMBER.search(text) and context.is_known(text))
+    end = len(text) if is_whole else min([before_pictures(text), *_ends_of_title(text)])
+    if (score := _CLOSING_DECIMAL.search(text, 0, end)) and not is_whole and context.is_title(text[: score.start()]):
+        end = score.start()
+    title, rest = text[:end].strip(PUNCTUATION), text[end:].strip(PUNCTUATION)
+    if is_year(rest[:4]) and not rest[4:5].strip(PUNCTUATION) and not _DATE.match(rest):
+        film.year, rest = rest[:4], rest[4:]
+    elif re.search(rf". {YEAR}$", title) and int(title[-4:]) <= date.today().year and not context.is_title(title):
+        title, film.year, film.is_year_guessed = title[:-5], title[-4:], True
+    film.title = unquoted(title)
+    return rest
+
+
+def _ends_of_title(text: str) -> Iterator[int]:
+    """Where something starts that is not part of a title."""
+    for pattern in (_STATED_SCORE, _BRACKETED_SCORE, _TAG):
+        if (found := pattern.search(text)) and found.start():
+            yield found.start()
+    if (day := _DATE.search(text)) and day.start() and is_date(day[0]):
+        lead = _LEADS_TO_DATE.search(text[: day.start()])
+        yield len(text[: lead.start() if lead else day.start()].rstrip(" (["))
+    for separator in _SEPARATOR.finditer(text):
+        value = _SEPARATOR.split(text[separator.end() :], 1)[0].strip()
+        if is_year(value) or (len(value) < 5 and read_score(value)):
+            yield separator.start()
+            return
+
+
+def unquoted(title: str) -> str:
+    title = title.strip(PUNCTUATION)
+    return title[1:-1] if len(title) > 2 and title[0] + title[-1] in ('""', "“”", "«»", "„“", "《》", "『』") else title
+
+
+def add_remarks(film: FilmLine, text: str) -> None:
+    """Take a date, a score and tags from what follows a title. The rest is a note."""
+    if not text.strip(PUNCTUATION):
+        return
+    if not film.date and (day := _DATE.search(text)) and is_date(day[0]):
+        film.date, text = day[0], _without(_LEADS_TO_DATE.sub("", text[: day.start()]), text[day.end() :])
+    if not film.rating:
+        text = text.lstrip(PUNCTUATION)
+        scores = (*_STATED_SCORE.finditer(text), *_BRACKETED_SCORE.finditer(text), _LEADING_SCORE.match(text))
+        own = (
+            each for each in scores if each and not _PUBLIC_SCORE.search(text[max(each.start() - 30, 0) : each.start()])
+        )
+        if found := next(own, None):
+            before = re.sub(r"(?i)\b(rating|score|rated):*\s*$", "", text[: found.start()])
+            film.rating, text = found[found.lastindex or 0], _without(before, text[found.end() :])
+    film.tags += _TAG.findall(f" {text}")
+    note = _TAG.sub("", f" {text}").strip(PUNCTUATION)
+    if (year := _STATED_YEAR.fullmatch(note)) and not film.year:
+        film.year = year[1]
+    elif (status := _STATED_STATUS.fullmatch(note)) and not film.status:
+        film.status = status[1]
+    elif note:
+        film.notes.append(note)
+
+
+def _without(before: str, after: str) -> str:
+    """The text either side of something that was taken out, without the brackets that were around it."""
+    if before.rstrip().endswith(("(", "[")) and after.lstrip().startswith((")", "]")):
+        before, after = before.rstrip()[:-1], after.lstrip()[1:]
+    return " - ".join(filter(None, (before.strip(PUNCTUATION), after.strip(PUNCTUATION + "."))))
