@@ -144,8 +144,8 @@ class ImportBatch:
     file_fingerprints: dict[str, str] = field(default_factory=dict)
     tables: list[MappedTable] = field(default_factory=list)
     odd_cells: list[OddCell] = field(default_factory=list)
-    # What to remember for the next table of each layout.
-    choices: dict[str, Answers] = field(default_factory=dict)
+    # The answers to save for the next table of each layout.
+    answers_to_save: dict[str, Answers] = field(default_factory=dict)
     sources: list[str] = field(default_factory=list)
     # How the files were read, and which were passed over.
     remarks: list[str] = field(default_factory=list)

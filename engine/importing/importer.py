@@ -75,7 +75,7 @@ def _import(linked: LinkedProfile, batch: ImportBatch, progress: Progress) -> Re
     merger.lists.save()
     for number, exported in new_ids.items():
         stable_ids.adopt(profile.db, FILM, number, exported)
-    save_answers(profile.db, batch.choices)
+    save_answers(profile.db, batch.answers_to_save)
     exported_drafts.restore_of_films(profile.db, batch.drafts, ledger)
     ledger.save(profile.db, None)
     if not had_lists:

@@ -1,6 +1,7 @@
-"""The files that a path holds, within the limits."""
+"""Reading the files in a path, which may be a folder or a zip, within the size limits."""
 
 import io
+import re
 import zipfile
 from codecs import BOM_UTF8
 from collections.abc import Collection
@@ -14,15 +15,24 @@ from engine.importing.services.own_formats import OWN_STARTS
 from engine.tables import check_size, is_workbook, read_file, unzipping
 
 MAX_FILES = 10_000
-# A diary's JSON is many times the size of the sheets that it was made from.
+# Higher limits for Matinee's own exports, whose JSON is many times the size of the same diary as a sheet.
 MAX_OWN_BYTES, MAX_OWN_ROWS = 2 << 30, 10_000_000
 
 _HEAD_BYTES = 200
+_MARKUP = re.compile(
+    r"\s*(<\?xml|<!doctype|<[a-z][\w:-]*(\s[^<>]*)?>\s*<|<!--.*?-->\s*<|\{\\rtf|%PDF|BEGIN:V)", re.I | re.S
+)
 
 
 def is_matinee_export(data: bytes) -> bool:
     """Whether a file starts like one of Matinee's own exports."""
     return data[:_HEAD_BYTES].removeprefix(BOM_UTF8).replace(b"\r", b"").startswith(OWN_STARTS)
+
+
+def is_markup(data: bytes) -> bool:
+    """Whether a file is HTML, XML or similar. Looking at bytes avoids asking for the encoding of an unreadable file."""
+    start = data[:5000].removeprefix(BOM_UTF8).lstrip(b"\xff\xfe").replace(b"\0", b"").decode("latin-1")
+    return bool(_MARKUP.match(start))
 
 
 def files_at(path: Path) -> dict[PurePosixPath, bytes]:
@@ -42,7 +52,7 @@ def _files_to_read(names: Collection[PurePosixPath]) -> set[PurePosixPath]:
 
 def _check_count(count: int, name: str) -> None:
     if count > MAX_FILES:
-        raise MatineeError(f"{name} holds more than {MAX_FILES:,} files, so it is not an export.")
+        raise MatineeError(f"{name} has more than {MAX_FILES:,} files, the most that Matinee reads.")
 
 
 def _first_bytes(path: Path) -> bytes:
@@ -69,10 +79,8 @@ def _in_folder(folder: Path) -> dict[PurePosixPath, bytes]:
         chosen = _files_to_read(named)
         named = {name: path for name, path in named.items() if name in chosen and path.is_file()}
         check_size(sum(path.stat().st_size for path in named.values()), folder.name, MAX_OWN_BYTES)
-        check_size(
-            sum(path.stat().st_size for path in named.values() if not is_matinee_export(_first_bytes(path))),
-            folder.name,
-        )
+        foreign = [path for path in named.values() if not is_matinee_export(_first_bytes(path))]
+        check_size(sum(path.stat().st_size for path in foreign), folder.name)
         return {_with_parent_folders(folder, name): read_file(path, MAX_OWN_BYTES) for name, path in named.items()}
 
 
@@ -92,12 +100,8 @@ def _in_file(path: Path) -> dict[PurePosixPath, bytes]:
         _check_count(len(members), path.name)
         named = {PurePosixPath(member.filename.replace("\\", "/")): member for member in members}
         named = {name: named[name] for name in _files_to_read(named)}
-        check_size(
-            sum(
-                each.file_size for each in named.values() if not is_matinee_export(archive.open(each).read(_HEAD_BYTES))
-            ),
-            path.name,
-        )
+        foreign = [each for each in named.values() if not is_matinee_export(archive.open(each).read(_HEAD_BYTES))]
+        check_size(sum(member.file_size for member in foreign), path.name)
         check_size(sum(member.file_size for member in named.values()), path.name, MAX_OWN_BYTES)
         # Reading only as much as is declared keeps a zip that lies about its sizes from filling memory.
         return {name: archive.open(member).read(member.file_size + 1) for name, member in named.items()}

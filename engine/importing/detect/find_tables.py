@@ -1,25 +1,19 @@
-"""Finding the tables in a file: under a header, with none, in Markdown, Org, JSON or YAML, or as a typed list."""
+"""Finding a table by its header row."""
 
-import re
-from codecs import BOM_UTF8
 from collections.abc import Callable
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from engine.errors import MatineeError
-from engine.importing.batch import RowLocation, SkipKind, SkipRowError
 from engine.importing.services import known_tables, netflix, spreadsheet
-from engine.importing.tables.column_roles import NotAFilmLogError
 from engine.importing.tables.headers import is_film_header
 from engine.importing.tables.table import ImportContext, Service, Table, header_key, unique_labels
-from engine.importing.typed_logs.lines import TypedLine
 from engine.tables import NumberedRow
 
 MAX_COLUMNS = 500
+# The header must be among this many first rows.
 HEADER_WITHIN = 30
-_MARKUP = re.compile(
-    r"\s*(<\?xml|<!doctype|<[a-z][\w:-]*(\s[^<>]*)?>\s*<|<!--.*?-->\s*<|\{\\rtf|%PDF|BEGIN:V)", re.I | re.S
-)
+CSV_SUFFIXES = (".csv", ".tsv")
 
 
 class FoundTable(NamedTuple):
@@ -27,29 +21,16 @@ class FoundTable(NamedTuple):
     describe: Callable[[Table], Service] = spreadsheet.describe
     # Whether only its values suggest that it is a table of films.
     is_guess: bool = False
-    # The lines around a list that are not part of it.
-    others: tuple[TypedLine, ...] = ()
-
-    def skip_others(self) -> None:
-        for item in self.others:
-            error = SkipRowError(SkipKind.UNCLEAR, "it is not part of the list")
-            self.table.context.batch.skip(RowLocation(str(self.table.path), item.line), item.text, error)
-
-
-def refuse_markup(data: bytes, path: PurePosixPath) -> None:
-    """This looks at the bytes, so that nobody is asked for the encoding of a file that cannot be read anyway."""
-    start = data[:5000].removeprefix(BOM_UTF8).lstrip(b"\xff\xfe").replace(b"\0", b"").decode("latin-1")
-    if _MARKUP.match(start):
-        raise NotAFilmLogError(
-            f"{path} is HTML, XML or a similar document. A spreadsheet program can save a table in it as CSV."
-        )
+    # The number and text of each line around a typed list that is not part of it.
+    stray_lines: tuple[tuple[int, str], ...] = ()
 
 
 def under_known_header(
-    first: list[NumberedRow], rows: list[NumberedRow], path: PurePosixPath, context: ImportContext
+    rows: list[NumberedRow], path: PurePosixPath, context: ImportContext, *, within: int = HEADER_WITHIN
 ) -> FoundTable | None:
-    headers = [{header_key(cell) for cell in cells} - {""} for _, cells in first]
-    # A title such as "Films" above the header is not taken for one, unless the table has a single column.
+    """The table under the first row that is a service's header, or else a header about films."""
+    headers = [{header_key(cell) for cell in cells} - {""} for _, cells in rows[:within]]
+    # A title such as "Films" above the table is not its header, unless the table has a single column.
     candidates = [index for index, header in enumerate(headers) if len(header) > 1]
     for index in candidates:
         if describe := known_tables.find_service(headers[index]):

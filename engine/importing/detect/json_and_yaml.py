@@ -1,6 +1,5 @@
-"""JSON and YAML files, and the tables and lists inside them."""
+"""Finding the tables and lists in a JSON or YAML document that is not a known export."""
 
-import json
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import PurePosixPath
@@ -8,7 +7,7 @@ from typing import Any, NamedTuple
 
 from engine.errors import AmbiguousFileError, MatineeError
 from engine.importing.detect.find_tables import FoundTable, table_with_header, under_known_header
-from engine.importing.detect.free_form import as_list, in_rows
+from engine.importing.detect.free_form import as_list
 from engine.importing.services import known_tables, spreadsheet
 from engine.importing.tables.column_types import ColumnSample
 from engine.importing.tables.headers import is_film_header, is_title_header
@@ -17,13 +16,12 @@ from engine.importing.tables.table import ImportContext, header_key, kind_from_n
 from engine.importing.typed_logs.lines import TypedLine
 from engine.tables import MAX_CELLS, NumberedRow, check_rows, check_size
 
-YAML_SUFFIXES = (".yml", ".yaml")
 # The YAML parser is slow.
 _MAX_YAML_BYTES = 2 << 20
 # What each value adds to a document's size, on top of its text.
 _BYTES_PER_VALUE = 50
 _MAX_DEPTH = 20
-_MAX_PARTS, _MAX_PARTS_OFFERED = 10_000, 8
+_MAX_ARRAYS, _MAX_TABLES_OFFERED = 10_000, 8
 
 
 class NestedArray(NamedTuple):
@@ -41,13 +39,6 @@ class NestedArray(NamedTuple):
         return any(isinstance(item, dict) for item in self.items)
 
 
-def parse_json(text: str, path: PurePosixPath) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise MatineeError(f"{path} is not valid JSON ({error}).") from error
-
-
 def parse_yaml(text: str, path: PurePosixPath) -> Any:
     """Every value stays text, so that the film "No" is not false and "1917" is not a number."""
     import yaml
@@ -62,7 +53,7 @@ def parse_yaml(text: str, path: PurePosixPath) -> Any:
 
 
 def _expanded_size(value: Any, sizes: dict[int, int]) -> int:
-    """An alias repeats a value without copying it, so a small file can stand for a huge one."""
+    """An alias repeats a value without copying it, so a small file can expand to a huge one."""
     if isinstance(value, str):
         return _BYTES_PER_VALUE + len(value)
     if id(value) not in sizes:
@@ -117,7 +108,7 @@ def as_rows(array: NestedArray, path: PurePosixPath) -> list[NumberedRow]:
 
 
 def _flat_fields(record: dict[str, Any], prefix: str = "", depth: int = 0) -> Iterator[tuple[str, Any]]:
-    """A title under "movie" gets the header "movie title"."""
+    """Flatten nested objects: a "title" inside "movie" gets the header "movie title"."""
     for name, value in record.items():
         if isinstance(value, dict) and depth < _MAX_DEPTH:
             yield from _flat_fields(value, f"{prefix}{name} ", depth + 1)
@@ -136,14 +127,14 @@ def in_document(document: Any, path: PurePosixPath, context: ImportContext) -> l
     """The tables in some JSON or YAML. If it has none, its arrays of titles are read as a list."""
     if rows := known_tables.simkl_rows(document):
         check_rows(len(rows), str(path))
-        return [in_rows(rows, path, context)]
-    arrays = list(islice(nested_arrays(document), _MAX_PARTS + 1))
-    if len(arrays) > _MAX_PARTS:
-        raise MatineeError(f"{path} has more than {_MAX_PARTS:,} separate arrays, the most that Matinee reads.")
-    tables = {part.name: found for part in arrays if part.is_table and (found := _table_in(part, path, context))}
+        return [FoundTable(table_with_header(rows, 0, path, context), known_tables.describe_simkl)]
+    arrays = list(islice(nested_arrays(document), _MAX_ARRAYS + 1))
+    if len(arrays) > _MAX_ARRAYS:
+        raise MatineeError(f"{path} has more than {_MAX_ARRAYS:,} separate arrays, the most that Matinee reads.")
+    tables = {array.name: found for array in arrays if array.is_table and (found := _table_in(array, path, context))}
     if not tables:
         return [as_list(_lines_in(arrays), path, context)]
-    # Beside a table whose headers show it to be about films, other tables are not.
+    # If some tables have headers about films, ignore the others.
     tables = {name: found for name, found in tables.items() if is_film_header(found.table.keys)} or tables
     chosen = {name: tables[name] for name in _chosen_tables(list(tables), path, context)}
     for name, found in chosen.items():
@@ -152,21 +143,21 @@ def in_document(document: Any, path: PurePosixPath, context: ImportContext) -> l
     return list(chosen.values())
 
 
-def _table_in(part: NestedArray, path: PurePosixPath, context: ImportContext) -> FoundTable | None:
-    rows = as_rows(part, path)
-    if found := under_known_header(rows[:1], rows, path, context):
+def _table_in(array: NestedArray, path: PurePosixPath, context: ImportContext) -> FoundTable | None:
+    rows = as_rows(array, path)
+    if found := under_known_header(rows, path, context, within=1):
         return found._replace(is_guess=found.describe is spreadsheet.describe)
     table = table_with_header(rows, 0, path, context)
-    shapes = [ColumnSample(table.column(index)) for index in range(len(table.keys))]
-    has_films = any(shape.years or shape.imdb_ids or shape.mostly(context.is_film) for shape in shapes)
-    return FoundTable(table, is_guess=True) if has_films or any(shape.dated_titles for shape in shapes) else None
+    samples = [ColumnSample(table.column(index)) for index in range(len(table.keys))]
+    has_films = any(sample.years or sample.imdb_ids or sample.mostly(context.is_film) for sample in samples)
+    return FoundTable(table, is_guess=True) if has_films or any(sample.dated_titles for sample in samples) else None
 
 
 def _lines_in(arrays: list[NestedArray]) -> list[TypedLine]:
     lines = []
-    for part in arrays:
-        if not part.is_table:
-            lines += [(part.name or "Films", 1), *((as_text(item), 0) for item in part.items)]
+    for array in arrays:
+        if not array.is_table:
+            lines += [(array.name or "Films", 1), *((as_text(item), 0) for item in array.items)]
     return [
         TypedLine(index, text, is_marked=not level, heading_level=level)
         for index, (text, level) in enumerate(lines)
@@ -175,7 +166,7 @@ def _lines_in(arrays: list[NestedArray]) -> list[TypedLine]:
 
 
 def _chosen_tables(names: list[str], path: PurePosixPath, context: ImportContext) -> list[str]:
-    """Tables that are not named for a year, a medium or a kind of list may be different people's."""
+    """Ask unless the tables are named for years, media or kinds of list, since they may be different people's."""
     chosen = context.batch.answers.for_file(str(path)).part
     if chosen in names:
         return [chosen]
@@ -186,6 +177,6 @@ def _chosen_tables(names: list[str], path: PurePosixPath, context: ImportContext
     )
     if chosen == "all" or (chosen is None and (len(names) == 1 or are_explained)):
         return names
-    choices = {"all": "Import all of them"} | {name: f"Only “{name}”" for name in names[:_MAX_PARTS_OFFERED]}
+    choices = {"all": "Import all of them"} | {name: f"Only “{name}”" for name in names[:_MAX_TABLES_OFFERED]}
     cause = f"has no table called “{chosen}”" if chosen else f"has {len(names):,} tables of films"
     raise AmbiguousFileError(f"{path} {cause}.", "part", choices)

@@ -1,30 +1,32 @@
-"""Working out what a path holds, and handing each file in it to its reader."""
+"""Working out what a path holds, and passing each file in it to the right reader."""
 
 import hashlib
+import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 from engine.catalogue.catalogue import Catalogue
 from engine.decoding import decode, is_utf8
 from engine.errors import AmbiguousFileError, MatineeError
 from engine.importing.answers import CHOICES, Answers
-from engine.importing.batch import SPREADSHEET, ImportBatch, SheetInfo
-from engine.importing.detect import find_tables, free_form, json_and_yaml
-from engine.importing.detect.files import MAX_OWN_ROWS, files_at, is_matinee_export
+from engine.importing.batch import SPREADSHEET, ImportBatch, RowLocation, SheetInfo, SkipKind, SkipRowError
+from engine.importing.detect import find_tables
+from engine.importing.detect.files import MAX_OWN_ROWS, files_at, is_markup, is_matinee_export
 from engine.importing.detect.find_tables import FoundTable
 from engine.importing.services import imdb, matinee_json, netflix, spreadsheet, trakt
 from engine.importing.services.own_formats import as_standard_csv
-from engine.importing.tables.column_roles import NotAFilmLogError, UnknownTitlesError
+from engine.importing.tables.headings import are_list_headings
 from engine.importing.tables.infer_mapping import check_all_used, infer_mapping
+from engine.importing.tables.questions import NotAFilmLogError, UnknownTitlesError
 from engine.importing.tables.repairs import with_titles_rejoined, with_whole_dates
 from engine.importing.tables.rows_to_entries import add_entries
 from engine.importing.tables.table import ImportContext
-from engine.tables import MAX_ROWS, check_rows, is_workbook, read_sheets, split_rows
+from engine.tables import MAX_ROWS, NumberedRow, check_rows, is_workbook, read_sheets, split_rows
 
+_YAML_SUFFIXES = (".yml", ".yaml")
 _JSON_STARTS = (b'{"', b"{\n", b"{\r", b"{ ", b"[{", b"[\n", b"[\r")
-# Files that name films by address go first, so that the diary, which names them by title, finds them.
+# Files that identify films by URL go first, so that the diary, which has only titles, can be matched to them.
 _READ_FIRST = (netflix.FILES[0], "watched.csv", "ratings.csv", "watchlist.csv", "films.csv", "diary.csv", "reviews.csv")
 _SUPPORTED_FORMATS = (
     "Matinee reads the exports of film services, tables of films (CSV, xlsx, Markdown, Org, JSON or YAML) "
@@ -35,7 +37,7 @@ _SUPPORTED_FORMATS = (
 def read_history(
     path: Path, answers: Answers, catalogue: Catalogue | None = None, saved: Mapping[str, Answers] | None = None
 ) -> ImportBatch:
-    """The `catalogue` is for recognising titles. `saved` has the choices made for earlier layouts."""
+    """`catalogue` is used to recognise titles. `saved` has the answers saved by earlier imports, by layout."""
     path = path.expanduser().absolute()
     batch, files = ImportBatch(path.name, answers), files_at(path)
     names = frozenset(name.name.lower() for name in files)
@@ -56,7 +58,7 @@ def read_history(
     known = dict.fromkeys([*file_names, *(table.file for table in batch.tables)])
     for answer in answers.by_file:
         if answer.file not in known:
-            raise MatineeError(f"No table is called {answer.file}. There are: {', '.join(known)}.")
+            raise MatineeError(f"No table is called {answer.file}. The tables are: {', '.join(known)}.")
     check_all_used(answers, batch.tables)
     return batch
 
@@ -66,7 +68,7 @@ def _reading_order(name: PurePosixPath) -> tuple[bool, int, PurePosixPath]:
 
 
 class _NamedQuestionError(AmbiguousFileError):
-    """Its choices already name their table."""
+    """A question whose choices already start with their table's name."""
 
 
 def _about_one_table(question: AmbiguousFileError, path: PurePosixPath) -> _NamedQuestionError:
@@ -79,11 +81,11 @@ def _about_one_table(question: AmbiguousFileError, path: PurePosixPath) -> _Name
 
 
 class _FileReader:
-    """The files that came together, some of which say how to read others."""
+    """Reads the files of one import, some of which affect how others are read."""
 
     def __init__(self, files: dict[PurePosixPath, bytes], context: ImportContext) -> None:
         self._files, self._context, self._batch = files, context, context.batch
-        self._most_rows = MAX_OWN_ROWS if any(map(is_matinee_export, files.values())) else MAX_ROWS
+        self._max_rows = MAX_OWN_ROWS if any(map(is_matinee_export, files.values())) else MAX_ROWS
         self._trakt = trakt.TraktExport(context.names, self._batch)
         self._guesses: list[tuple[FoundTable, str]] = []
         # The name and the fingerprint of the current file.
@@ -91,69 +93,85 @@ class _FileReader:
 
     def read(self) -> None:
         for name in sorted(self._files, key=_reading_order):
-            with self._reading(name):
+            with self._handling_errors(name):
                 self._read_file(name, self._files.pop(name))
         self._trakt.finish()
-        # A service's export has other tables in it, about its member or their comments, that are not logs.
-        is_an_export = any(source != SPREADSHEET for source in self._batch.sources)
+        # A service's export also has tables that are not film logs, such as account details and comments.
+        is_service_export = any(source != SPREADSHEET for source in self._batch.sources)
         for found, content in self._guesses:
-            with self._reading(found.table.path):
-                if is_an_export:
+            with self._handling_errors(found.table.path):
+                if is_service_export:
                     raise NotAFilmLogError(f"{found.table.path} has no header that Matinee knows.")
                 self._read_table(found, content)
 
     @contextmanager
-    def _reading(self, path: PurePosixPath) -> Iterator[None]:
-        """Among several tables, pass over one that is not a film log, and make a question name its table."""
+    def _handling_errors(self, path: PurePosixPath) -> Iterator[None]:
+        """Among several tables, skip one that cannot be read, and put the table's name in a question's choices."""
         try:
             yield
         except _NamedQuestionError:
             raise
         except MatineeError as error:
-            is_a_question = isinstance(error, AmbiguousFileError)
-            if self._context.has_several_tables and isinstance(error, UnknownTitlesError):
-                self._batch.remarks.append(f"Passed over: {error.cause}")
-            elif self._context.has_several_tables and not is_a_question:
-                self._batch.remarks.append(f"Passed over: {error}")
-            elif self._context.has_several_tables and isinstance(error, AmbiguousFileError):
-                raise _about_one_table(error, path) from error
-            elif isinstance(error, NotAFilmLogError):
-                raise MatineeError(f"{error} {_SUPPORTED_FORMATS}") from error
-            else:
+            if not self._context.has_several_tables:
+                if isinstance(error, NotAFilmLogError):
+                    raise MatineeError(f"{error} {_SUPPORTED_FORMATS}") from error
                 raise
-        check_rows(len(self._batch.entries) + len(self._batch.skipped), self._batch.name, self._most_rows)
+            if isinstance(error, UnknownTitlesError):
+                self._batch.remarks.append(f"Not imported: {error.cause}")
+            elif isinstance(error, AmbiguousFileError):
+                raise _about_one_table(error, path) from error
+            else:
+                self._batch.remarks.append(f"Not imported: {error}")
+        check_rows(len(self._batch.entries) + len(self._batch.skipped), self._batch.name, self._max_rows)
 
     def _read_file(self, name: PurePosixPath, data: bytes) -> None:
-        encoding, context = self._encoding(name, data), self._context
+        """The readers for unusual files are imported here, so that an everyday import does not load them."""
         self._name, self._content = str(name), hashlib.sha256(data).hexdigest()[:24]
-        find_tables.refuse_markup(data, name)
-        if name.suffix.lower() in json_and_yaml.YAML_SUFFIXES:
-            self._add_tables(
-                json_and_yaml.in_document(
-                    json_and_yaml.parse_yaml(decode(data, str(name), encoding), name), name, context
-                )
+        suffix = name.suffix.lower()
+        if is_markup(data):
+            raise NotAFilmLogError(
+                f"{name} is HTML, XML or a similar document. A spreadsheet program can save a table in it as CSV."
             )
-        elif name.suffix.lower() == ".json" or data[:1000].lstrip(b"\xef\xbb\xbf \r\n\t").startswith(_JSON_STARTS):
-            self._read_json(json_and_yaml.parse_json(decode(data, str(name), encoding), name), name)
-        elif is_matinee_export(data):
-            text = decode(as_standard_csv(data), str(name), encoding)
-            self._add_tables([free_form.in_rows(split_rows(text, str(name), MAX_OWN_ROWS), name, context)])
-        elif is_workbook(data):
-            tabs = {tab: rows for tab, rows in read_sheets(data, str(name)).items() if rows}
-            self._context.has_several_tables |= len(tabs) > 1
-            for tab, rows in tabs.items():
-                path = name.with_name(f"{name.name} {tab.replace('/', ' ')}") if len(tabs) > 1 else name
-                with self._reading(path):
-                    self._add_tables([free_form.in_rows(rows, path, context)])
-        else:
-            self._add_tables(free_form.in_text(decode(data, str(name), encoding), name, context))
+        if suffix in _YAML_SUFFIXES:
+            from engine.importing.detect.json_and_yaml import in_document, parse_yaml
 
-    def _encoding(self, name: PurePosixPath, data: bytes) -> str | None:
+            self._add_tables(in_document(parse_yaml(self._decode(name, data), name), name, self._context))
+        elif suffix == ".json" or data[:1000].lstrip(b"\xef\xbb\xbf \r\n\t").startswith(_JSON_STARTS):
+            self._read_json(self._decode(name, data), name)
+        elif is_matinee_export(data):
+            self._read_rows(split_rows(self._decode(name, as_standard_csv(data)), str(name), MAX_OWN_ROWS), name)
+        elif is_workbook(data):
+            self._read_workbook(data, name)
+        elif suffix in find_tables.CSV_SUFFIXES:
+            self._read_rows(split_rows(self._decode(name, data), str(name)), name)
+        else:
+            from engine.importing.detect.free_form import in_text
+
+            self._add_tables(in_text(self._decode(name, data), name, self._context))
+
+    def _read_workbook(self, data: bytes, name: PurePosixPath) -> None:
+        tabs = {tab: rows for tab, rows in read_sheets(data, str(name)).items() if rows}
+        self._context.has_several_tables |= len(tabs) > 1
+        for tab, rows in tabs.items():
+            path = name.with_name(f"{name.name} {tab.replace('/', ' ')}") if len(tabs) > 1 else name
+            with self._handling_errors(path):
+                self._read_rows(rows, path)
+
+    def _read_rows(self, rows: list[NumberedRow], path: PurePosixPath) -> None:
+        may_be_lists = rows and are_list_headings(rows[0][1])
+        found = None if may_be_lists else find_tables.under_known_header(rows, path, self._context)
+        if found is None:
+            from engine.importing.detect.free_form import in_rows
+
+            found = in_rows(rows, path, self._context)
+        self._add_tables([found])
+
+    def _decode(self, name: PurePosixPath, data: bytes) -> str:
         chosen = self._batch.answers.for_file(str(name)).encoding
-        # Among several files, the answer is about the ones that raised the question.
+        # Among several files, --encoding applies only to those that are not UTF-8.
         if chosen and not self._context.is_one_file and is_utf8(data) and b"\0" not in data:
-            return None
-        return chosen or imdb.encoding_of(data)
+            return decode(data, str(name), None)
+        return decode(data, str(name), chosen or imdb.encoding_of(data))
 
     def _add_tables(self, tables: list[FoundTable]) -> None:
         self._context.has_several_tables |= len(tables) > 1
@@ -162,7 +180,7 @@ class _FileReader:
             if found.is_guess:
                 self._guesses.append((found, content))
             else:
-                with self._reading(found.table.path):
+                with self._handling_errors(found.table.path):
                     self._read_table(found, content)
 
     def _read_table(self, found: FoundTable, content: str) -> None:
@@ -172,11 +190,17 @@ class _FileReader:
         service = found.describe(table)
         mapping = infer_mapping(table, service)
         add_entries(table, service, mapping)
-        found.skip_others()
+        for line, text in found.stray_lines:
+            error = SkipRowError(SkipKind.UNCLEAR, "it is not part of the list")
+            self._batch.skip(RowLocation(str(table.path), line), text, error)
         if service.source == SPREADSHEET:
             self._batch.sheets[str(table.path)] = SheetInfo(spreadsheet.is_matinee_csv(table), content)
 
-    def _read_json(self, document: Any, name: PurePosixPath) -> None:
+    def _read_json(self, text: str, name: PurePosixPath) -> None:
+        try:
+            document = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise MatineeError(f"{name} is not valid JSON ({error}).") from error
         if matinee_json.recognises(document):
             matinee_json.read(document, str(name), self._batch)
         elif trakt.recognises(document):
@@ -185,4 +209,6 @@ class _FileReader:
         elif trakt.is_list_index(name) and not self._context.is_one_file:
             self._trakt.read_list_index(document)
         else:
-            self._add_tables(json_and_yaml.in_document(document, name, self._context))
+            from engine.importing.detect.json_and_yaml import in_document
+
+            self._add_tables(in_document(document, name, self._context))

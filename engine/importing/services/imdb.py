@@ -83,22 +83,22 @@ def describe(table: Table) -> Service:
     return service(columns=columns, kind=kind, keeps_rated_films_on_watchlist=True)
 
 
-def _skip_other_media(line: TableRow) -> None:
+def _skip_other_media(row: TableRow) -> None:
     for kind, words in _NOT_FILMS.items():
-        if words.search(line.values.get(Role.TYPE, "").lower()):
+        if words.search(row.values.get(Role.TYPE, "").lower()):
             raise SkipRowError(kind)
 
 
-def _film(film: Film, line: TableRow, day: str | None) -> Film:
-    original, score = storable(line("originaltitle"), "title"), number(line("imdbrating"))
-    title = parse_title(original) if original and Role.TITLE not in line.values else film.title
+def _film(film: Film, row: TableRow, day: str | None) -> Film:
+    original, score = storable(row.cell("originaltitle"), "title"), number(row.cell("imdbrating"))
+    title = parse_title(original) if original and Role.TITLE not in row.values else film.title
     return replace(
         film,
         title=title,
         other_titles=(original,) if original and original != title else (),
-        runtime=whole_number(line("runtimemins")),
+        runtime=whole_number(row.cell("runtimemins")),
         imdb_score=score if score and score <= 10 else None,
-        imdb_votes=whole_number(line("numvotes")),
+        imdb_votes=whole_number(row.cell("numvotes")),
     )
 
 

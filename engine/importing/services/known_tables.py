@@ -24,9 +24,9 @@ _FILM = {"title": Role.TITLE, "year": Role.YEAR, "imdbid": Role.IMDB, "tmdbid": 
 _SCORES_TO_TRUST_SCALE = 20
 
 
-def _films_only(line: TableRow) -> None:
+def _films_only(row: TableRow) -> None:
     """For services that say what every row is. Their anime are series, unless marked as films."""
-    medium = column_key(line.values.get(Role.TYPE, ""))
+    medium = column_key(row.values.get(Role.TYPE, ""))
     if medium not in ("movie", "animemovie", ""):
         other = SkipKind.TELEVISION if medium == "anime" else SkipKind.OTHER_MEDIUM
         raise SkipRowError(medium_of(medium) or other)
@@ -48,7 +48,7 @@ def _movielens(table: Table) -> Service:
     if table.has("tag"):
         raise MatineeError(f"{table.path.name} holds MovieLens tags, which Matinee does not read.")
 
-    def film(film: Film, line: TableRow, day: str | None) -> Film:
+    def film(film: Film, row: TableRow, day: str | None) -> Film:
         title, year, others = read_movielens_title(film.title)
         return replace(film, title=title, year=year, other_titles=others)
 
@@ -60,8 +60,8 @@ def _movielens(table: Table) -> Service:
 
 
 def _criticker(table: Table) -> Service:
-    def check(line: TableRow) -> None:
-        if "/tv/" in line("url"):
+    def check(row: TableRow) -> None:
+        if "/tv/" in row.cell("url"):
             raise SkipRowError(SkipKind.TELEVISION)
 
     columns = _FILM | {
@@ -110,6 +110,10 @@ _SIMKL = Service(
 )
 
 
+def describe_simkl(table: Table) -> Service:
+    return _SIMKL
+
+
 def simkl_rows(backup: object) -> list[NumberedRow]:
     """SimklBackup.json as the rows of Simkl's CSV, or nothing for any other JSON."""
     sections = {"movies": "movie", "shows": "show", "anime": "anime"}
@@ -151,7 +155,7 @@ _YAMTRACK = Service(
         "dropped": Meaning.SKIP,
     },
     check=_films_only,
-    film=lambda film, line, day: film if line("source") == "tmdb" else replace(film, tmdb=None),
+    film=lambda film, row, day: film if row.cell("source") == "tmdb" else replace(film, tmdb=None),
 )
 
 
@@ -167,7 +171,7 @@ def _movary(table: Table) -> Service:
     )
 
 
-def _checked_or_marked(entry: ImportEntry, line: TableRow) -> ImportEntry:
+def _checked_or_marked(entry: ImportEntry, row: TableRow) -> ImportEntry:
     """An export of one of the site's lists has every film on it."""
     record = entry.record
     if not (record.watched or record.wanted or record.liked or record.hidden):
@@ -205,7 +209,7 @@ _KNOWN = (
     _KnownService(("tmdbid name yourrating",), _tmdb),
     _KnownService(("movieid imdbid title",), _movielens),
     _KnownService(tuple(f"score filmname {key}" for key in ("minireview", "imdbid", "url")), _criticker),
-    _KnownService(("simklid title type",), lambda table: _SIMKL),
+    _KnownService(("simklid title type",), describe_simkl),
     _KnownService(("mediaid source mediatype title",), lambda table: _YAMTRACK),
     _KnownService(tuple(f"title year tmdbid imdbid {key}" for key in ("watchedat", "userrating", "addedat")), _movary),
     _KnownService(("title imdburl checked favorite",), lambda table: _ICHECKMOVIES),

@@ -52,17 +52,17 @@ def describe(table: Table) -> Service:
     return service(columns=_FILM | {"date": Role.ADDED if kind == "watchlist" else Role.NONE}, kind=kind)
 
 
-def _skip_deleted(line: TableRow) -> None:
+def _skip_deleted(row: TableRow) -> None:
     raise SkipRowError(SkipKind.DELETED)
 
 
-def _diary_entry(entry: ImportEntry, line: TableRow, *, has_ratings: bool) -> ImportEntry:
+def _diary_entry(entry: ImportEntry, row: TableRow, *, has_ratings: bool) -> ImportEntry:
     record = entry.record
     if has_ratings:
         record = Record(0, record.film, viewings=record.viewings)
     elif record.stars:
         record = replace(record, rating_source=FROM_DIARY)
-    return ImportEntry(entry.location, SOURCE, record, storable(line("letterboxduri"), "address") or None)
+    return ImportEntry(entry.location, SOURCE, record, storable(row.cell("letterboxduri"), "address") or None)
 
 
 def _list_name(table: Table) -> str:

@@ -41,7 +41,7 @@ def describe_history(table: Table) -> Service:
         columns={"title": Role.TITLE, "date": Role.DATE},
         every_row_is_a_viewing=True,
         check=_check_title,
-        film=lambda film, line, day: titles.film(film.title, day),
+        film=lambda film, row, day: titles.film(film.title, day),
     )
 
 
@@ -64,13 +64,13 @@ def describe_marks(table: Table) -> Service:
         kind=None if table.has("thumbsvalue") else "watchlist",
         # No stars, or a negative number of them, stand for "not interested".
         cleaners={Role.RATED: _in_utc, Role.RATING: lambda text: "" if text.startswith(("0", "-")) else text},
-        film=lambda film, line, day: titles.film(film.title, day, may_be_series=True),
+        film=lambda film, row, day: titles.film(film.title, day, may_be_series=True),
         doubt=DoubtfulRowRule(_is_unplayed, "that nobody played as a film, so a series of the same name may be meant"),
     )
 
 
-def _is_unplayed(film: Film, line: TableRow) -> bool:
-    return line.values[Role.TITLE] not in line.table.context.played
+def _is_unplayed(film: Film, row: TableRow) -> bool:
+    return row.values[Role.TITLE] not in row.table.context.played
 
 
 @dataclass
@@ -92,27 +92,27 @@ def describe_activity(table: Table) -> Service:
     table.context.played.update(title for title, minutes in furthest.items() if minutes >= _SAMPLE_MINUTES / 4)
     viewing_of = _group_sittings(table, service.viewer, furthest)
 
-    def check(line: TableRow) -> None:
-        _check_viewer(line, service.viewer)
-        if line("supplementalvideotype"):
+    def check(row: TableRow) -> None:
+        _check_viewer(row, service.viewer)
+        if row.cell("supplementalvideotype"):
             raise SkipRowError(SkipKind.TRAILER, "a trailer or the like")
-        _check_title(line)
+        _check_title(row)
 
-    def film(film: Film, line: TableRow, day: str | None) -> Film:
+    def film(film: Film, row: TableRow, day: str | None) -> Film:
         titles.skip_if_episode(film.title)
-        viewing = viewing_of.get(line.location.line)
-        if viewing and viewing.first_line != line.location.line:
+        viewing = viewing_of.get(row.location.line)
+        if viewing and viewing.first_line != row.location.line:
             raise SkipRowError(SkipKind.SAME_VIEWING, f"a sitting of the viewing at line {viewing.first_line}")
         if viewing and viewing.minutes < _SAMPLE_MINUTES:
             raise _sampled_error(viewing)
-        found = titles.film(film.title, day, minutes=furthest[line("title")])
+        found = titles.film(film.title, day, minutes=furthest[row.cell("title")])
         if viewing and viewing.minutes < _SAMPLE_SHARE * (found.runtime or 0):
             raise _sampled_error(viewing)
         return found
 
-    def with_viewing_id(entry: ImportEntry, line: TableRow) -> ImportEntry:
+    def with_viewing_id(entry: ImportEntry, row: TableRow) -> ImportEntry:
         # The UTC time names the viewing, so that importing it in another time zone does not double it.
-        viewing = viewing_of.get(line.location.line)
+        viewing = viewing_of.get(row.location.line)
         return replace(entry, viewing_id=viewing.began.isoformat()) if viewing else entry
 
     details = dict.fromkeys(("profilename", "duration", "bookmark", "supplementalvideotype"), Role.DETAIL)
@@ -167,21 +167,21 @@ def _in_utc(text: str) -> str:
     return f"{text.replace(' ', 'T')}Z" if re.fullmatch(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d", text) else text
 
 
-def _check_title(line: TableRow) -> None:
-    if Role.TITLE not in line.values:
+def _check_title(row: TableRow) -> None:
+    if Role.TITLE not in row.values:
         raise SkipRowError(SkipKind.UNCLEAR, "it has no title")
 
 
-def _check_viewer(line: TableRow, viewer: str | None) -> None:
-    if line("profilename") != viewer:
-        raise SkipRowError(SkipKind.OTHER_VIEWER, f"of the profile {line('profilename')[:40]}")
+def _check_viewer(row: TableRow, viewer: str | None) -> None:
+    if row.cell("profilename") != viewer:
+        raise SkipRowError(SkipKind.OTHER_VIEWER, f"of the profile {row.cell('profilename')[:40]}")
 
 
 def _for_one_viewer(table: Table) -> Service:
     counts = Counter(table.cell(cells, "profilename") for _, cells in table.rows)
     viewer = table.context.viewer = table.context.viewer or _viewer(table, counts)
     viewers = tuple(name for name, _ in counts.most_common())
-    return Service(source=SOURCE, viewer=viewer, viewers=viewers, check=lambda line: _check_viewer(line, viewer))
+    return Service(source=SOURCE, viewer=viewer, viewers=viewers, check=lambda row: _check_viewer(row, viewer))
 
 
 def _viewer(table: Table, counts: Counter[str]) -> str | None:

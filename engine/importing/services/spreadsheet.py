@@ -47,7 +47,7 @@ def describe(table: Table) -> Service:
         kind = given or "list"
     last_day: dict[Film, str | None] = {}
 
-    def with_rating_date(entry: ImportEntry, line: TableRow) -> ImportEntry:
+    def with_rating_date(entry: ImportEntry, row: TableRow) -> ImportEntry:
         record = entry.record
         day = last_day[record.film] = record.rated_at or record.last_viewed or last_day.get(record.film)
         return replace(entry, record=replace(record, rated_at=day)) if record.stars else entry
@@ -68,24 +68,24 @@ def _titled_watchlist(table: Table) -> TableKind | None:
     return "watchlist" if "watchlist" in map(kind_from_name, titles) else None
 
 
-def _is_unknown(film: Film, line: TableRow) -> bool:
-    has_year = film.year and line.location.line not in line.table.guessed_years
-    return not (has_year or film.imdb or film.tmdb or film.letterboxd or line.table.context.is_known(film.title))
+def _is_unknown(film: Film, row: TableRow) -> bool:
+    has_year = film.year and row.location.line not in row.table.guessed_years
+    return not (has_year or film.imdb or film.tmdb or film.letterboxd or row.table.context.is_known(film.title))
 
 
-def _skip_non_films(usual_medium: str, line: TableRow) -> None:
-    values = line.values
+def _skip_non_films(usual_medium: str, row: TableRow) -> None:
+    values = row.values
     if (name := values.get(Role.TYPE, usual_medium)) and (medium := medium_of(column_key(name))):
         raise SkipRowError(medium)
     title = values.get(Role.TITLE, "")
-    if TELEVISION.search(title) and not line.table.context.is_title(split_closing_year(title)[0]):
+    if TELEVISION.search(title) and not row.table.context.is_title(split_closing_year(title)[0]):
         raise SkipRowError(SkipKind.TELEVISION)
-    is_alone = len(values) == 1 and len(line.cells) > 2 and sum(map(bool, line.cells)) == 1
+    is_alone = len(values) == 1 and len(row.cells) > 2 and sum(map(bool, row.cells)) == 1
     if is_alone and is_month(values.get(Role.TITLE, "")):
         raise SkipRowError(SkipKind.UNCLEAR, "it is the heading of a month, not a film")
 
 
-def _film(film: Film, line: TableRow, day: str | None) -> Film:
+def _film(film: Film, row: TableRow, day: str | None) -> Film:
     title, year = split_closing_year(film.title)
     title = with_article_first(title)
     return film if title == film.title else replace(film, title=title, year=film.year or year)
@@ -98,4 +98,4 @@ def _only_imdb_id(text: str) -> str:
 
 def _unescape_formula(text: str) -> str:
     """Take off the apostrophe that keeps a spreadsheet from running a cell as a formula."""
-    return text[1:] if re.match(r"'+\s*[=+\-@]", text) else text
+    return text[1:] if text.startswith("'") and re.match(r"'+\s*[=+\-@]", text) else text

@@ -1,4 +1,4 @@
-"""What a column looks like, going by its values alone."""
+"""Recognising what a column holds from its values alone."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -25,7 +25,7 @@ _NOT_SEEN = re.compile(
     r"|someday|un(seen|watched|ticked)|plan(s|ned|ning)?|plantowatch|backlog(ged)?|queued?|\w*list|todo|tbw|pending"
     r"|upcoming|schedul\w*|\w+n['’]t|à voir|pendiente|por ver|da vedere)\b|^watch$|[✗✘❌☐]"
 )
-# Words that can accompany those and keep the meaning "not seen yet".
+# Words that can go with the ones above and still mean "not seen yet".
 _ABOUT_WATCHING = re.compile(
     rf"{_NOT_SEEN.pattern}|\b(watch(ed)?|see|seen|view(ed)?|start(ed)?|done|yet|do|did|be|have|i|it|on|in|my|the|up|for|still"
     r"|noch|encore|gesehen|gezien|vue?|vist[oa]|assistido)\b"
@@ -73,7 +73,7 @@ def is_month(text: str) -> bool:
 
 
 def is_date(text: str) -> bool:
-    """A bare number is not one, though a column that is known to hold dates may count days."""
+    """A bare number does not count here, though a column that is known to hold dates may have day numbers."""
     if not re.search(r"\d.*\D.*\d", text) or read_score(text):
         return False
     try:
@@ -89,12 +89,12 @@ def is_score(text: str) -> bool:
 
 
 def _is_remark(text: str) -> bool:
-    """Chinese and Japanese have no capitals or spaces, so there it goes by how a sentence ends."""
+    """Whether it reads like a sentence. Chinese and Japanese have no capitals or spaces, so their endings decide."""
     return any(len(word) > 3 and word.islower() for word in text.split()[1:]) or bool(_SENTENCE_END.search(text))
 
 
 class ColumnSample:
-    """Each property is true if it holds for most of the column's first values."""
+    """A column's first values. Each property says whether most of them are of that type."""
 
     def __init__(self, values: Iterable[str]) -> None:
         self.values = list(islice(values, _SAMPLE_SIZE))
@@ -119,7 +119,7 @@ class ColumnSample:
 
     @property
     def stars(self) -> bool:
-        """Scores that cannot be anything else, as ★★★ and 8/10 cannot. A percentage can."""
+        """Values such as ★★★ and 8/10, which can only be ratings. A percentage could be something else."""
         return self.mostly(lambda text: (score := read_score(text)) and score.out_of in (5, 10))
 
     @property
@@ -129,6 +129,7 @@ class ColumnSample:
 
     @property
     def counts_rows(self) -> bool:
+        """Whether the values are row numbers."""
         numbers = [number(value) or 0 for value in self.values]
         return len(numbers) > 1 and numbers[0] <= 1 and all(one + 1 == other for one, other in pairwise(numbers))
 
@@ -151,7 +152,7 @@ class ColumnSample:
 
     @property
     def sentences(self) -> bool:
-        """Remarks, unlike names and titles, which have capitals, and categories, which repeat."""
+        """Comments, as opposed to names and titles, which have capitals, and categories, which repeat."""
         varied = 2 * len(set(self.values)) > len(self.values)
         return varied and self.words and self.mostly(_is_remark)
 

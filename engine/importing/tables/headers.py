@@ -8,7 +8,7 @@ from engine.tables import column_key
 
 _SCORE = "(star)?([⭐★]+\ufe0f?|rating|score|stars?|grade|bewertung|voto|puntuaci[oó]n)(stars)?"
 _OUT_OF = r"((out)?of|[01]to|[01](?=4|5|10|20)|sur)?(?P<scale>\d{1,3})?"
-# For each role, the headers that suggest it, the surest first. "My rating" beats a "Rating" beside it.
+# For each role, patterns for the headers that suggest it, the best first. "My rating" beats a "Rating" next to it.
 ROLE_HEADERS = {
     Role.TITLE: ("(film|movie)?titles?", "(film|movie)(s|name)?|titel|titre|titolo|t[ií]tulo|pel[ií]cula", "name"),
     Role.YEAR: (
@@ -45,11 +45,12 @@ TOP_OF_SCALE = re.compile(r"(/|of |[01] ?[-–] ?)(?P<scale>\d{1,3})\)?$")
 
 
 def header_rank(role: Role, key: str) -> int | None:
+    """How well a header suggests a role: 0 is the best, and None is not at all."""
     return next((rank for rank, pattern in enumerate(ROLE_HEADERS[role]) if re.fullmatch(pattern, key)), None)
 
 
 def is_film_header(keys: Collection[str]) -> bool:
-    """Whether these names alone show a table of films."""
+    """Whether a header row is enough to show that its table is about films."""
     named = {role for role in ROLE_HEADERS for key in keys if header_rank(role, key) is not None}
     if all(header_rank(Role.TITLE, key) in (None, 2) for key in keys):
         # Anything can have a name and a date.
@@ -67,6 +68,7 @@ def is_known_header(key: str) -> bool:
 
 
 def is_viewing_header(key: str) -> bool:
+    """Whether the column would show that a film was seen."""
     return any(header_rank(role, key) is not None for role in (Role.DATE, Role.RATING, Role.STATUS))
 
 
@@ -75,11 +77,12 @@ def is_date_header(key: str) -> bool:
 
 
 def is_watch_date_header(key: str) -> bool:
+    """True for "Date watched", but not for a plain "Date"."""
     return header_rank(Role.DATE, key) == 0
 
 
 def stated_scale(header: str) -> int | None:
-    """The 10 of "Rating (out of 10)"."""
+    """The scale that a header gives, such as the 10 of "Rating (out of 10)"."""
     named = next(filter(None, (re.fullmatch(each, column_key(header)) for each in ROLE_HEADERS[Role.RATING])), None)
     found = named or TOP_OF_SCALE.search(header)
     return int(found["scale"]) if found and found["scale"] and int(found["scale"]) in (4, 5, 10, 20, 100) else None

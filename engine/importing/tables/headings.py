@@ -28,6 +28,13 @@ def is_specific(heading: str) -> bool:
     return bool(_specific_words(heading))
 
 
+def are_list_headings(cells: list[str]) -> bool:
+    """True for "Watched, To watch" or "2023, 2024" over lists side by side, but not "Film watched, Watched with"."""
+    headings = [cell.strip() for cell in cells if cell.strip()]
+    kinds = [kind_from_name(text) for text in headings if not (is_year(text) or is_month(text))]
+    return len(headings) > 1 and len(kinds) == len(set(kinds) & {"watched", "watchlist"})
+
+
 @lru_cache(maxsize=100)
 def kind_from_heading(heading: str) -> TableKind | None:
     """Whether the heading says that its films were seen, or are still to be seen."""
@@ -38,7 +45,7 @@ def kind_from_heading(heading: str) -> TableKind | None:
 
 
 def medium_from_headings(headings: Sequence[str]) -> str:
-    """The medium that the nearest heading such as "TV shows" or "Books 2024" names. Empty for films."""
+    """The medium named by the nearest heading, such as "TV shows" or "Books 2024". Empty for films."""
     for heading in reversed(headings):
         if any(map(_FILM_WORDS.fullmatch, _words(heading))):
             break

@@ -1,4 +1,4 @@
-"""Deciding how to read a table, from the user's answers, its service and its values."""
+"""Working out a table's column mapping from the user's answers, its service and its values."""
 
 import re
 from collections import Counter
@@ -20,17 +20,17 @@ from engine.importing.mapping import (
     Role,
     TableKind,
 )
-from engine.importing.tables.column_roles import RoleFinder
+from engine.importing.tables.column_roles import find_roles
 from engine.importing.tables.column_types import meaning_of
 from engine.importing.tables.headers import stated_scale
 from engine.importing.tables.headings import is_specific, medium_from_headings
-from engine.importing.tables.saved_answers import file_key, layout_key, named_layout_key, saved_answers_for, saved_kind
+from engine.importing.tables.saved_answers import queue_for_saving, saved_answers_for, saved_kind
 from engine.importing.tables.table import Service, Table, header_key
 from engine.stars import number
 from engine.tables import BLANKS
 from engine.text import plain_digits
 
-_DATED = (Role.DATE, Role.RATED, Role.ADDED, Role.STATUS)
+_ROLES_WITH_DATES = (Role.DATE, Role.RATED, Role.ADDED, Role.STATUS)
 _SCORES_TO_DOUBT_SCALE = 8
 _USUAL_SCALES = (5, 10, 100)
 
@@ -40,59 +40,51 @@ def status_key(text: str) -> str:
 
 
 def infer_mapping(table: Table, service: Service) -> ColumnMapping:
-    """Raises AmbiguousFileError if only the user can know. The answers to remember are noted in the batch."""
-    batch, saved_before = table.context.batch, saved_answers_for(table)
-    given = table.answers
+    """Raises AmbiguousFileError if only the user can know. Also adds the answers worth saving to the batch."""
+    given, saved = table.answers, saved_answers_for(table)
     # Among several files, a general answer does not apply to a service's file, whose columns are known.
     is_fixed = service.columns is not None and not table.context.is_one_file
     column_choices = [
         ColumnChoice(role, header)
-        for role, header, file in (*saved_before.columns, *given.columns)
+        for role, header, file in (*saved.columns, *given.columns)
         if (header_key(header) in table.position if header else file or not is_fixed)
     ]
     roles = _roles(table, service, column_choices)
-    answered = {status_key(value): meaning for value, meaning in (*saved_before.statuses, *given.statuses)}
-    kind_before = saved_kind(table, service.source) if service.kind else None
-    kind = kind_before or service.kind
-    chosen_kind = kind_before or given.kind
+
+    earlier_kind = saved_kind(table, service.source) if service.kind else None
+    kind, chosen_kind = earlier_kind or service.kind, earlier_kind or given.kind
     if service.source == SPREADSHEET and kind and not chosen_kind:
         _check_kind(table, roles, kind)
+
+    answered = {status_key(value): meaning for value, meaning in (*saved.statuses, *given.statuses)}
     statuses, guessed = _statuses(table, service, roles, kind, answered)
     if (chosen_kind or table.named_kind) and Role.STATUS not in roles:
         guessed.discard(BLANK)
     if ANY_OTHER in answered:
         answered = dict.fromkeys(guessed - {BLANK}, answered[ANY_OTHER]) | answered
+    answered_here = {value: answered[value] for value in statuses if value in answered}
+
     given_scale = None if is_fixed and service.scale else given.scale
     mapping = ColumnMapping(
         columns=tuple(map(MappedColumn, table.labels, roles)),
-        dates=_dates(table, roles, given.dates, saved_before.dates or service.dates),
-        scale=_scale(table, service, roles, given_scale, saved_before.scale),
-        statuses={value: answered.get(value, meaning) for value, meaning in statuses.items()},
+        dates=_date_order(table, roles, given.dates, saved.dates or service.dates),
+        scale=_scale(table, service, roles, given_scale, saved.scale),
+        statuses=statuses | answered_here,
         guessed_statuses=frozenset(guessed - answered.keys()),
         kind=kind,
         viewer=service.viewer,
         viewers=service.viewers,
-        is_remembered=saved_before != Answers() or kind_before is not None,
+        is_remembered=saved != Answers() or earlier_kind is not None,
     )
-    choices = Answers(
+    used = Answers(
+        # A repeated choice keeps its last position, because a later choice overrides an earlier one.
         columns=tuple(reversed(dict.fromkeys(reversed(column_choices)))),
-        statuses=tuple(
-            (
-                dict(saved_before.statuses) | {each: answered[each] for each in mapping.statuses if each in answered}
-            ).items()
-        ),
-        scale=(given_scale if mapping.scale else None) or saved_before.scale,
-        dates=(given.dates if mapping.dates else None) or saved_before.dates,
-        viewer=service.viewer if given.viewer else saved_before.viewer,
+        statuses=tuple((dict(saved.statuses) | answered_here).items()),
+        scale=(given_scale if mapping.scale else None) or saved.scale,
+        dates=(given.dates if mapping.dates else None) or saved.dates,
+        viewer=service.viewer if given.viewer else saved.viewer,
     )
-    is_named = table.context.has_several_tables or named_layout_key(table) in table.context.saved
-    if given.afresh:
-        batch.choices[layout_key(table)] = Answers()
-    if choices != saved_before or given.afresh:
-        batch.choices[named_layout_key(table) if is_named else layout_key(table)] = choices
-    given_kind = kind if kind in (given.kind, batch.answers.kind) else None
-    if kind and (given_kind or given.afresh):
-        batch.choices[file_key(table, service.source)] = Answers(kind=given_kind)
+    queue_for_saving(table, service.source, used, kind)
     return mapping
 
 
@@ -106,20 +98,22 @@ def _roles(table: Table, service: Service, column_choices: list[ColumnChoice]) -
         if header:
             chosen[table.position[header_key(header)]] = role
     if service.columns is None:
-        roles = RoleFinder(table, chosen, fixed).roles()
+        roles = find_roles(table, chosen, fixed)
     else:
         declared = [service.columns.get(key, Role.NONE) for key in table.keys]
         roles = [chosen.get(index, Role.NONE if role in fixed else role) for index, role in enumerate(declared)]
     if Role.TITLE not in roles and Role.IMDB not in roles:
         choices = {f"{Role.TITLE}={label}": label for label in table.labels}
-        raise AmbiguousFileError(f"No column of {table.path} is read as the title.", "column", choices)
+        raise AmbiguousFileError(f"Which column of {table.path} holds the title?", "column", choices)
     return roles
 
 
-def _dates(
+def _date_order(
     table: Table, roles: list[Role], given: DateOrderName | None, usual: DateOrderName | None
 ) -> DateOrderName | None:
-    needed = {text: None for index, role in enumerate(roles) if role in _DATED for text in table.column(index)}
+    needed = {
+        text: None for index, role in enumerate(roles) if role in _ROLES_WITH_DATES for text in table.column(index)
+    }
     if not needs_order(needed):
         return None
     if given:
@@ -133,28 +127,26 @@ def _dates(
         raise
 
 
-def _scale(
-    table: Table, service: Service, roles: list[Role], given: str | None, saved_before: str | None
-) -> int | None:
+def _scale(table: Table, service: Service, roles: list[Role], given: str | None, saved: str | None) -> int | None:
     if Role.RATING not in roles:
         return None
     if given:
         return int(given)
     index = roles.index(Role.RATING)
     known = service.scale or stated_scale(table.labels[index])
-    if known and not saved_before:
+    if known and not saved:
         return known
     scores = [score for text in table.column(index) if (score := number(text)) and score <= _USUAL_SCALES[-1]]
-    if saved_before and _fits_scale(scores, int(saved_before)):
+    if saved and _fits_scale(scores, int(saved)):
         # Somebody else's table may have the same columns and a smaller scale.
-        if len(scores) >= _SCORES_TO_DOUBT_SCALE and 2 * max(scores) <= int(saved_before):
+        if len(scores) >= _SCORES_TO_DOUBT_SCALE and 2 * max(scores) <= int(saved):
             raise scale_question(table, scores)
-        return int(saved_before)
+        return int(saved)
     return known or (_infer_scale(table, scores) if scores else None)
 
 
 def _fits_scale(scores: Sequence[float], scale: int) -> bool:
-    """A few scores beyond a scale are odd cells, not evidence."""
+    """A few scores beyond the scale are taken as typing mistakes."""
     beyond = sum(score > scale for score in scores)
     return not beyond or (beyond <= max(1, len(scores) // 20) and median(scores) <= scale)
 
@@ -175,28 +167,28 @@ def scale_question(table: Table, scores: Sequence[float]) -> AmbiguousFileError:
 
 
 def _check_kind(table: Table, roles: list[Role], kind: TableKind) -> None:
-    """Ask if the table's name is the only sign of whether its films were seen, and is a poor one."""
+    """Ask if only the table's name says whether its films were seen, and the name is unclear."""
     if Role.STATUS in roles:
         return
     choices = {kind: KINDS[kind] for kind in ("watched", "watchlist")}
     if kind == "watchlist" and Role.DATE in roles and any(table.column(roles.index(Role.DATE))):
         raise AmbiguousFileError(f"{table.path} is called a watchlist, but has dates like a diary.", "kind", choices)
-    is_plain = Role.DATE not in roles and Role.RATING not in roles
-    if is_plain and is_specific(table.tab) and not (table.named_kind or medium_from_headings([table.tab])):
+    has_only_titles = Role.DATE not in roles and Role.RATING not in roles
+    if has_only_titles and is_specific(table.tab) and not (table.named_kind or medium_from_headings([table.tab])):
         raise AmbiguousFileError(f"{table.path} does not say whether you have seen its films.", "kind", choices)
 
 
 def _statuses(
     table: Table, service: Service, roles: list[Role], kind: TableKind | None, answered: dict[str, Meaning]
 ) -> tuple[dict[str, Meaning], set[str]]:
-    """What each status means, the commonest first, and which of those meanings are guesses."""
+    """The meaning of each status, the most common first, and the statuses whose meaning is a guess."""
     statuses, guessed = {}, set()
     has_column = Role.STATUS in roles
     for text, _ in Counter(table.column(roles.index(Role.STATUS)) if has_column else ()).most_common():
         value = status_key(text)
         if meaning := answered.get(value) or service.statuses.get(value) or meaning_of(value):
             statuses[value] = meaning
-        # In a table's status column, anything else with a digit is the day of a viewing.
+        # In a status column, any other value with a digit is the date of a viewing.
         elif not (table.has_header and re.search("[1-9]", value)):
             statuses[value] = Meaning.WATCHLIST if kind == "watchlist" else Meaning.BY_DATE
             guessed.add(value)
@@ -211,12 +203,12 @@ def _statuses(
 
 
 def _has_bare_row(table: Table, roles: list[Role]) -> bool:
+    """Whether the table has a status, date or rating column, and some row leaves all of them blank."""
     columns = [index for index, role in enumerate(roles) if role in (Role.STATUS, Role.DATE, Role.RATING)]
-    return bool(columns) and any(not any(_is_filled(cells, index) for index in columns) for _, cells in table.rows)
-
-
-def _is_filled(cells: list[str], index: int) -> bool:
-    return index < len(cells) and cells[index].strip().lower() not in BLANKS
+    bare = [cells for _, cells in table.rows]
+    for index in columns:
+        bare = [cells for cells in bare if index >= len(cells) or cells[index].strip().lower() in BLANKS]
+    return bool(columns and bare)
 
 
 def check_all_used(answers: Answers, tables: Sequence[MappedTable]) -> None:
@@ -224,14 +216,14 @@ def check_all_used(answers: Answers, tables: Sequence[MappedTable]) -> None:
     for _, header, file in answers.columns:
         mappings = [table.mapping for table in tables if file in ("", table.file)]
         if file and not mappings:
-            raise MatineeError(f"No table is called {file}. There are: {', '.join(each.file for each in tables)}.")
+            raise MatineeError(f"No table is called {file}. The tables are: {', '.join(each.file for each in tables)}.")
         headers = dict.fromkeys(column.header for mapping in mappings for column in mapping.columns)
         if header and header_key(header) not in map(header_key, headers):
-            raise MatineeError(f"No column is headed “{header}”. There are: {', '.join(headers) or 'none'}.")
+            raise MatineeError(f"No column is called “{header}”. The columns are: {', '.join(headers) or 'none'}.")
     values = dict.fromkeys(value for table in tables for value in table.mapping.statuses)
     named = {
         f"{table.file.lower()}:{value}" for table in tables for value in (BLANK, ANY_OTHER, *table.mapping.statuses)
     }
     for value, _ in answers.statuses:
         if status_key(value) not in (BLANK, ANY_OTHER, *values, *map(status_key, named)):
-            raise MatineeError(f"No row has the status “{value}”. There are: {', '.join(values) or 'none'}.")
+            raise MatineeError(f"No row has the status “{value}”. The statuses are: {', '.join(values) or 'none'}.")

@@ -1,4 +1,4 @@
-"""A table's reading and its first rows in words, for both the app and the command."""
+"""A table's column mapping and first rows as text, for both the app and the command."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -14,7 +14,7 @@ _ROUTINE = (SkipKind.TELEVISION, SkipKind.TRAILER, SkipKind.OTHER_VIEWER, SkipKi
 class PreviewRow(NamedTuple):
     film: str
     stars: str
-    # The day of the viewing, or else what becomes of the film.
+    # The date of the viewing, and the film's marks.
     state: str
     note: str
 
@@ -58,7 +58,7 @@ def describe_status(value: str, mapping: ColumnMapping) -> str:
 
 
 def describe_mapping(mapping: ColumnMapping) -> dict[str, str]:
-    """Each part that the table has, by the option that changes it."""
+    """Each part of the mapping that applies to the table, keyed by the option that changes it."""
     statuses = [f"{describe_status(value, mapping)} → {meaning}" for value, meaning in mapping.statuses.items()]
     more = f" and {len(statuses) - _STATUSES_SHOWN:,} more" if len(statuses) > _STATUSES_SHOWN else ""
     parts = {
@@ -73,7 +73,7 @@ def describe_mapping(mapping: ColumnMapping) -> dict[str, str]:
 
 
 def is_routine(skipped: Skipped) -> bool:
-    """A streaming history has thousands of such rows, and nobody needs to check them."""
+    """A streaming history has thousands of such skipped rows, and nobody needs to check them."""
     return skipped.kind in _ROUTINE
 
 

@@ -1,9 +1,9 @@
-"""The questions to ask when a table's rows could only be read by guessing."""
+"""The errors and questions for a table that could only be read by guessing."""
 
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from engine.errors import AmbiguousFileError
+from engine.errors import AmbiguousFileError, MatineeError
 from engine.importing.mapping import ANY_OTHER, BLANK, Meaning
 from engine.text import counted
 
@@ -34,3 +34,11 @@ def unknown_status(path: PurePosixPath, films: dict[str, list[str]]) -> Ambiguou
         choices[f"{ANY_OTHER}={Meaning.WATCHED}"] = f"Seen, and so are {rest}"
         choices[f"{ANY_OTHER}={Meaning.WATCHLIST}"] = f"Watchlist, and so are {rest}"
     return AmbiguousFileError(cause, "status", choices, details=films[status])
+
+
+class NotAFilmLogError(MatineeError):
+    """The file is readable, but is neither a table nor a list of films."""
+
+
+class UnknownTitlesError(AmbiguousFileError):
+    """Nothing shows that the table is about films."""

@@ -1,4 +1,4 @@
-"""Putting together the dates that a table spreads over three columns, or whose year it gives once."""
+"""Repairing a table before it is read: titles split by a comma, and dates that are split or have no year."""
 
 import re
 from dataclasses import replace
@@ -88,7 +88,7 @@ def _add_year(text: str, year: str) -> str:
 
 
 def with_titles_rejoined(table: Table) -> Table:
-    """A comma that was typed without quotes splits a title, and pushes the year out of its column."""
+    """Undo an unquoted comma in a title, which splits the title and pushes the year out of its column."""
     width = len(table.keys)
     title, year = (
         next((index for index, key in enumerate(table.keys) if header_rank(role, key) is not None), -1)

@@ -1,6 +1,6 @@
-"""The user's answers about each layout of table, kept for the next table with that layout.
+"""The user's answers about a table, saved for the next table with the same layout.
 
-They are stored in the ledger of imports, so undoing an import also forgets its answers.
+They are stored in the import ledger, so undoing an import also forgets its answers.
 """
 
 import json
@@ -23,21 +23,21 @@ _ORIGIN = "answers"
 
 
 def saved_answers(db: Connection) -> dict[str, Answers]:
-    choices = _stored_in_meta(db)
+    by_layout = _stored_by_older_versions(db)
     for saved in _ledger(db).of(SavedAnswers):
         # The ledger can come from a JSON export that was edited by hand.
         with suppress(MatineeError, TypeError, ValueError):
             answers, words = Answers(), shlex.split(saved.options)
             for option, choice in zip(words[::2], words[1::2], strict=True):
                 answers = answers.with_answer(option, choice)
-            choices[saved.layout] = answers
-    return choices
+            by_layout[saved.layout] = answers
+    return by_layout
 
 
-def save_answers(db: Connection, choices: Mapping[str, Answers]) -> None:
+def save_answers(db: Connection, by_layout: Mapping[str, Answers]) -> None:
     """Empty answers replace earlier ones too, which is how a layout is forgotten."""
     before, ledger = saved_answers(db), _ledger(db)
-    changed = {layout: answers for layout, answers in choices.items() if answers != before.get(layout, Answers())}
+    changed = {layout: answers for layout, answers in by_layout.items() if answers != before.get(layout, Answers())}
     for saved in ledger.of(SavedAnswers):
         if saved.layout in changed:
             ledger.remove(saved)
@@ -61,41 +61,55 @@ def _as_options(answers: Answers) -> list[tuple[str, str]]:
     ]
 
 
-def _stored_in_meta(db: Connection) -> dict[str, Answers]:
-    """Earlier versions kept the answers here."""
-    choices = {}
+def _stored_by_older_versions(db: Connection) -> dict[str, Answers]:
+    """These are in the table `meta`."""
+    by_layout = {}
     for layout, fields in json.loads(read_meta(db, "readings") or "{}").items():
         columns = tuple(ColumnChoice(Role(role), header) for role, header, _ in fields.pop("columns", ()))
         statuses = tuple((value, Meaning(meaning)) for value, meaning in fields.pop("statuses", ()))
-        choices[layout] = Answers(columns=columns, statuses=statuses, **fields)
-    return choices
+        by_layout[layout] = Answers(columns=columns, statuses=statuses, **fields)
+    return by_layout
 
 
-def layout_key(table: Table) -> str:
-    """Equal for tables with the same columns, in any order. One with no header is known by its name too."""
+def _layout_key(table: Table) -> str:
+    """The same for tables with the same columns in any order. A table with no header also needs the same name."""
     return "|".join(sorted(table.keys) if table.has_header else [table.path.name.casefold(), *table.keys])
 
 
-def named_layout_key(table: Table) -> str:
-    """Answers about one table of several are remembered under its name, since others may have the same columns."""
-    return f"{layout_key(table)} in {str(table.path).casefold()}"
+def _named_layout_key(table: Table) -> str:
+    """Answers about one table of several are saved under its name, since others may have the same columns."""
+    return f"{_layout_key(table)} in {str(table.path).casefold()}"
 
 
-def file_key(table: Table, source: str) -> str:
-    """A watchlist and a diary can have the same columns, so the kind is remembered for one file only."""
-    return f"{layout_key(table)} {table.path.name.casefold() if source == SPREADSHEET else table_fingerprint(table)}"
+def _kind_key(table: Table, source: str) -> str:
+    """A watchlist and a diary can have the same columns, so the kind is saved for one file only."""
+    return f"{_layout_key(table)} {table.path.name.casefold() if source == SPREADSHEET else table_fingerprint(table)}"
 
 
 def saved_answers_for(table: Table, key: str | None = None) -> Answers:
     saved = {} if table.answers.afresh else table.context.saved
     if key:
         return saved.get(key, Answers())
-    return saved.get(named_layout_key(table)) or saved.get(layout_key(table), Answers())
+    return saved.get(_named_layout_key(table)) or saved.get(_layout_key(table), Answers())
 
 
 def saved_kind(table: Table, source: str) -> TableKind | None:
-    """None if the user now gives a kind, or if the table is one of several and its name gives one."""
+    """None if the user has just given a kind, or if the table is one of several and its name gives one."""
     context = table.context
     if table.answers.kind or not context.saved or (context.has_several_tables and table.named_kind):
         return None
-    return saved_answers_for(table, file_key(table, source)).kind
+    return saved_answers_for(table, _kind_key(table, source)).kind
+
+
+def queue_for_saving(table: Table, source: str, used: Answers, kind: TableKind | None) -> None:
+    """Put the answers that a table was read with in its batch, so that importing the batch saves them."""
+    context, given = table.context, table.answers
+    to_save = context.batch.answers_to_save
+    if given.afresh:
+        to_save[_layout_key(table)] = Answers()
+    if given.afresh or used != saved_answers_for(table):
+        is_named = context.has_several_tables or _named_layout_key(table) in context.saved
+        to_save[_named_layout_key(table) if is_named else _layout_key(table)] = used
+    given_kind = kind if kind in (given.kind, context.batch.answers.kind) else None
+    if kind and (given_kind or given.afresh):
+        to_save[_kind_key(table, source)] = Answers(kind=given_kind)

@@ -25,7 +25,7 @@ _TAB = re.compile(r"\.[A-Za-z]\w* (.*)")
 
 
 def kind_from_name(name: str) -> TableKind | None:
-    """What the name of a file, a tab or a heading says that its films are."""
+    """The kind of list that the name of a file, a tab or a heading suggests."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower()
     named = [kind for kind, pattern in _KIND_WORDS.items() if re.search(pattern, words)]
     return named[0] if len(named) == 1 else None
@@ -42,16 +42,17 @@ class ImportContext:
     # Also true for one file with several tables, such as a workbook with tabs.
     has_several_tables: bool
     catalogue: Catalogue | None
-    # What was chosen for earlier tables, by layout.
+    # The answers saved by earlier imports, by layout.
     saved: Mapping[str, Answers]
-    # The keys of titles that some file has shown to be series.
+    # The title keys that one of the files has shown to be series.
     series: set[str] = field(default_factory=set)
     # The titles that somebody on a Netflix account played. An episode has a longer title than its series.
     played: set[str] = field(default_factory=set)
-    # The profile of a Netflix account that its first file was read for.
+    # The Netflix profile that was chosen for the account's first file.
     viewer: str | None = None
 
     def is_title(self, text: str) -> bool:
+        """Whether the catalogue has a film with exactly this title."""
         return bool(self.catalogue and self.catalogue.index.films_called(text))
 
     def is_known(self, text: str) -> bool:
@@ -59,7 +60,7 @@ class ImportContext:
         return bool(self.catalogue and (self.is_title(text) or self.catalogue.index.films_named(text)))
 
     def is_film(self, text: str, year: str = "") -> bool:
-        """Almost any word is the title of some film, so this needs a film of that year, or else a well-known one."""
+        """Almost any word is some film's title, so the film must be from that year or, with no year, well known."""
         if self.catalogue is None:
             return False
         rows = self.catalogue.index.films_called(text)
@@ -71,14 +72,14 @@ class ImportContext:
 @dataclass(kw_only=True)
 class Table:
     path: PurePosixPath
-    # As written, but never empty and never twice the same.
+    # The headers as written, but never empty or repeated.
     labels: list[str]
     rows: list[NumberedRow]
     context: ImportContext
     above: list[NumberedRow] = field(default_factory=list)
     # False where Matinee made the labels up: for a list, or a table that starts with its first film.
     has_header: bool = True
-    # The lines of a list whose year is only a number at the end of the title, as in "Summer 2023".
+    # The lines of a list where a number at the end of the title was taken as the year, as in "Summer 2023".
     guessed_years: frozenset[int] = frozenset()
 
     @cached_property
@@ -93,7 +94,7 @@ class Table:
         return all(key in self.position for key in keys)
 
     def column(self, index: int) -> Iterator[str]:
-        """The cells that hold anything."""
+        """The column's cells, without the blank ones."""
         texts = (cells[index].strip() for _, cells in self.rows if index < len(cells))
         return (text for text in texts if text.lower() not in BLANKS)
 
@@ -106,7 +107,7 @@ class Table:
         """The user's answers that apply to this table."""
         batch = self.context.batch
         is_in_export = any(source != SPREADSHEET for source in batch.sources)
-        # Among several tables, a --kind that names none of them is only for those that could be anything.
+        # Among several tables, a --kind with no FILE: applies only to those whose kind is otherwise unknown.
         is_exempt = self.context.has_several_tables and (self.named_kind or is_in_export)
         return (replace(batch.answers, kind=None) if is_exempt else batch.answers).for_file(str(self.path))
 
@@ -123,12 +124,12 @@ class Table:
 
     @property
     def kind(self) -> TableKind | None:
-        """What a plain list of films is, according to the user or else the file's name."""
+        """What kind of list this is, according to the user or else the file's name."""
         return self.answers.kind or self.named_kind
 
 
 def header_key(label: str) -> str:
-    """A header that is all signs, such as # or ★, is its own key."""
+    """A header without case, spaces or punctuation. One that is only symbols, such as # or ★, stays as it is."""
     return column_key(label) or label.strip()
 
 
@@ -144,7 +145,7 @@ def unique_labels(header: list[str]) -> list[str]:
 
 @dataclass(frozen=True, slots=True)
 class TableRow:
-    """One row, for a service's own rules. Calling it gives the cell under a header's key."""
+    """One row of a table, as a service's own rules see it."""
 
     table: Table
     location: RowLocation
@@ -152,7 +153,7 @@ class TableRow:
     # The text under each role.
     values: dict[Role, str]
 
-    def __call__(self, key: str) -> str:
+    def cell(self, key: str) -> str:
         return self.table.cell(self.cells, key)
 
 
@@ -165,16 +166,16 @@ class DoubtfulRowRule(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Service:
-    """What is known about a table before its values are read. `applying` does the rest, in one way for all."""
+    """What is known about a table before its values are read. `add_entries` reads every table from this."""
 
     source: str
-    # By key. None leaves the columns to be judged by their names and values.
+    # The role of each header key. With None, the roles are worked out from the headers and values.
     columns: Mapping[str, Role] | None = None
     scale: int | None = None
-    # The order of dates that could be in either.
+    # The order to assume when the dates themselves do not show it.
     dates: DateOrderName | None = None
     statuses: Mapping[str, Meaning] = field(default_factory=dict)
-    # What the films are, where one header serves for several kinds of list.
+    # For a header that serves for several kinds of list.
     kind: TableKind | None = None
     # Set if the table is a named list, whatever the user says.
     list_name: str | None = None
@@ -182,7 +183,7 @@ class Service:
     viewers: tuple[str, ...] = ()
     every_row_is_a_viewing: bool = False
     keeps_rated_films_on_watchlist: bool = False
-    # Each turns a cell of the service's into a plain one.
+    # Functions that clean up a cell before it is parsed.
     cleaners: Mapping[Role, Callable[[str], str]] = field(default_factory=dict)
     # `check` raises SkipRowError for a row that is not a film. `film` and `entry` adjust what a row became.
     check: Callable[[TableRow], None] | None = None
@@ -192,6 +193,7 @@ class Service:
 
 
 def table_fingerprint(table: Table) -> str:
+    """A checksum of the table's name and rows."""
     digest = hashlib.sha256(ascii(table.path.name.casefold()).encode())
     for _, cells in table.rows:
         digest.update(ascii(cells).encode())

@@ -8,16 +8,16 @@ from datetime import date
 from engine.dates import is_month_name
 from engine.importing.tables.column_types import TELEVISION, is_date, is_year
 from engine.importing.tables.table import ImportContext
-from engine.importing.typed_logs.lines import CHECKBOX, MAX_LINE_LENGTH, YEAR, TypedLine, before_pictures
+from engine.importing.typed_logs.lines import CHECKBOX, MAX_LINE_LENGTH, YEAR, TypedLine, start_of_emoji
 from engine.stars import read_score
 
 HEADER = ("Title", "Year", "Rating", "Date", "Status", "Note", "Tags", "IMDb id", "Type")
 TICKED, UNTICKED = "ticked", "unticked"
 PUNCTUATION = " \t-–—|,;:"
 # A mark such as [-] or ? means something only to the person who wrote it.
-_OWN_MARK = re.compile(r"(\[[^\w\s]\]|[?!~]+) +")
-_CLOSING_TICK = re.compile(r"\s*[☑✓✔✅]\ufe0f?")
-_ADDRESS = re.compile(r"<?https?://[^\s>]+>?")
+_CUSTOM_MARK = re.compile(r"(\[[^\w\s]\]|[?!~]+) +")
+_TICK = re.compile(r"\s*[☑✓✔✅]\ufe0f?")
+_URL = re.compile(r"<?https?://[^\s>]+>?")
 BRACKETED_YEAR = re.compile(
     rf"(?<=\S)\s*[(\[（](?:(?P<before>[^()\[\]]{{1,60}}), )?(?P<year>{YEAR})"
     r"(?:[,;] ?(?P<after>[^()\[\]]{1,60}))?[)\]）]"
@@ -28,7 +28,7 @@ _DATE = re.compile(
     rf"|{_DAY} (?:de |of )?[^\W\d]{{3,12}}\.?,? (?:de )?\d{{4}}|[^\W\d]{{3,9}}\.? {_DAY},? \d{{4}})(?![\w/])"
 )
 _DAY_AND_MONTH = re.compile(
-    rf"({_DAY} (?P<one>[^\W\d]{{3,12}})|(?P<other>[^\W\d]{{3,9}})\.? {_DAY}|\d\d?[/.]\d\d?\.?)"
+    rf"({_DAY} (?P<month_last>[^\W\d]{{3,12}})|(?P<month_first>[^\W\d]{{3,9}})\.? {_DAY}|\d\d?[/.]\d\d?\.?)"
     r"(?=:| [-–—|] |\t|(?:(?<=/\d)|(?<=/\d\d)) )"
 )
 FRACTION = re.compile(r"(\d\d?)/(\d\d?)(?=[\s:])")
@@ -49,8 +49,8 @@ _STATED_STATUS = re.compile(
 )
 _TAG = re.compile(r"(?<=\s)#([^\W\d][\w/-]*)")
 _WEEKDAY = re.compile(r"(?i)^(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?\.?,? ")
-_CLOSING_DECIMAL = re.compile(r" \d[.,]\d$")
-_LEADS_TO_DATE = re.compile(r"(?i)\b(watched|seen|saw it|on)( on)?:?\s*$")
+_TRAILING_DECIMAL = re.compile(r" \d[.,]\d$")
+_WORDS_BEFORE_DATE = re.compile(r"(?i)\b(watched|seen|saw it|on)( on)?:?\s*$")
 
 
 @dataclass
@@ -68,8 +68,8 @@ class FilmLine:
     is_year_guessed: bool = False
 
     @property
-    def is_sure(self) -> bool:
-        """Whether the line has more than words on it."""
+    def has_film_details(self) -> bool:
+        """Whether the line has a year, a rating or an IMDb link, which show that it is a film."""
         return bool(self.year or self.rating or self.imdb)
 
     @property
@@ -88,7 +88,7 @@ class FilmLine:
 
 
 def lone_value(item: TypedLine, context: ImportContext) -> tuple[str, str]:
-    """The name and the value of a date or a score that has a line to itself."""
+    """("date", text) or ("rating", text) for a line that holds nothing else. Empty strings for any other line."""
     text = _WEEKDAY.sub("", item.text.strip(PUNCTUATION))
     name = "date" if _DATE.fullmatch(text) and is_date(text) else "rating" if _STATED_SCORE.fullmatch(text) else ""
     return (name, text) if name and not context.is_title(text) else ("", "")
@@ -100,25 +100,14 @@ def parse_film_line(
     film, text = FilmLine(item.line, status=TICKED if item.is_struck_out else ""), item.text
     if box := CHECKBOX.match(text):
         film.status, text = UNTICKED if box["open"] else TICKED, text[box.end() :]
-    elif mark := _OWN_MARK.match(text):
+    elif mark := _CUSTOM_MARK.match(text):
         film.status, text = f"the mark {mark[1]}", text[mark.end() :]
-    text, beyond = text[:MAX_LINE_LENGTH], text[MAX_LINE_LENGTH:]
-    if imdb := re.search(r"imdb\.com/\S*?(tt\d{7,9})", f"{item.address} {text}"):
+    text, overflow = text[:MAX_LINE_LENGTH], text[MAX_LINE_LENGTH:]
+    if imdb := re.search(r"imdb\.com/\S*?(tt\d{7,9})", f"{item.imdb_url} {text}"):
         film.imdb = imdb[1]
-    text, ticks = _CLOSING_TICK.subn("", _ADDRESS.sub("", text))
+    text, ticks = _TICK.subn("", _URL.sub("", text))
     film.status = TICKED if ticks else film.status
-    if (weekday := _WEEKDAY.match(text)) and _DATE.match(text[weekday.end() :]):
-        text = text[weekday.end() :]
-    if (day := _DATE.match(text)) and is_date(day[0]) and text[day.end() :].strip(PUNCTUATION):
-        film.date, text = day[0], text[day.end() :]
-    elif (
-        (day := _DAY_AND_MONTH.match(text))
-        and not (starts_with_scores and FRACTION.match(text))
-        and is_month_name(day["one"] or day["other"] or "jan")
-        and not context.is_title(BRACKETED_YEAR.split(text)[0])
-    ):
-        joint = "/" if "/" in day[0] else "." if day[0][-1].isdigit() and not day["other"] else " "
-        film.date, text = f"{day[0].rstrip('.')}{joint}{year_watched}".rstrip(joint), text[day.end() :]
+    film.date, text = _leading_date(text, year_watched, context, starts_with_scores=starts_with_scores)
     text = text.strip(PUNCTUATION)
     if (score := _STATED_SCORE.match(text)) and text[score.end() :].strip(PUNCTUATION) and not context.is_title(text):
         film.rating, text = score[0], text[score.end() :].strip(PUNCTUATION)
@@ -127,8 +116,24 @@ def parse_film_line(
         TELEVISION.search(film.title) and not context.is_title(film.title)
     ):
         film.medium = "series"
-    add_remarks(film, rest + beyond)
+    add_remarks(film, rest + overflow)
     return film
+
+
+def _leading_date(text: str, year_watched: str, context: ImportContext, *, starts_with_scores: bool) -> tuple[str, str]:
+    """The date at the start of a line, if any, and the rest of the line. A date with no year gets `year_watched`."""
+    if (weekday := _WEEKDAY.match(text)) and _DATE.match(text[weekday.end() :]):
+        text = text[weekday.end() :]
+    if (day := _DATE.match(text)) and is_date(day[0]) and text[day.end() :].strip(PUNCTUATION):
+        return day[0], text[day.end() :]
+    day = _DAY_AND_MONTH.match(text)
+    if not day or (starts_with_scores and FRACTION.match(text)):
+        return "", text
+    month = day["month_last"] or day["month_first"]
+    if (month and not is_month_name(month)) or context.is_title(BRACKETED_YEAR.split(text)[0]):
+        return "", text
+    separator = " " if month else "/" if "/" in day[0] else "."
+    return f"{day[0].rstrip('.')}{separator}{year_watched}".rstrip(separator), text[day.end() :]
 
 
 def _take_title(film: FilmLine, text: str, context: ImportContext) -> str:
@@ -136,9 +141,13 @@ def _take_title(film: FilmLine, text: str, context: ImportContext) -> str:
     if dated := BRACKETED_YEAR.search(text):
         film.title, film.year = unquoted(text[: dated.start()]), dated["year"]
         return " - ".join(filter(None, (text[dated.end() :], dated["before"], dated["after"])))
-    is_whole = context.is_title(text) or (TRAILING_NUMBER.search(text) and context.is_known(text))
-    end = len(text) if is_whole else min([before_pictures(text), *_ends_of_title(text)])
-    if (score := _CLOSING_DECIMAL.search(text, 0, end)) and not is_whole and context.is_title(text[: score.start()]):
+    is_all_title = context.is_title(text) or (TRAILING_NUMBER.search(text) and context.is_known(text))
+    end = len(text) if is_all_title else min([start_of_emoji(text), *_ends_of_title(text)])
+    if (
+        (score := _TRAILING_DECIMAL.search(text, 0, end))
+        and not is_all_title
+        and context.is_title(text[: score.start()])
+    ):
         end = score.start()
     title, rest = text[:end].strip(PUNCTUATION), text[end:].strip(PUNCTUATION)
     if is_year(rest[:4]) and not rest[4:5].strip(PUNCTUATION) and not _DATE.match(rest):
@@ -150,12 +159,12 @@ def _take_title(film: FilmLine, text: str, context: ImportContext) -> str:
 
 
 def _ends_of_title(text: str) -> Iterator[int]:
-    """Where something starts that is not part of a title."""
+    """The positions where a score, a tag, a date or a year may end the title."""
     for pattern in (_STATED_SCORE, _BRACKETED_SCORE, _TAG):
         if (found := pattern.search(text)) and found.start():
             yield found.start()
     if (day := _DATE.search(text)) and day.start() and is_date(day[0]):
-        lead = _LEADS_TO_DATE.search(text[: day.start()])
+        lead = _WORDS_BEFORE_DATE.search(text[: day.start()])
         yield len(text[: lead.start() if lead else day.start()].rstrip(" (["))
     for separator in _SEPARATOR.finditer(text):
         value = _SEPARATOR.split(text[separator.end() :], 1)[0].strip()
@@ -174,7 +183,7 @@ def add_remarks(film: FilmLine, text: str) -> None:
     if not text.strip(PUNCTUATION):
         return
     if not film.date and (day := _DATE.search(text)) and is_date(day[0]):
-        film.date, text = day[0], _without(_LEADS_TO_DATE.sub("", text[: day.start()]), text[day.end() :])
+        film.date, text = day[0], _without(_WORDS_BEFORE_DATE.sub("", text[: day.start()]), text[day.end() :])
     if not film.rating:
         text = text.lstrip(PUNCTUATION)
         scores = (*_STATED_SCORE.finditer(text), *_BRACKETED_SCORE.finditer(text), _LEADING_SCORE.match(text))
@@ -195,7 +204,7 @@ def add_remarks(film: FilmLine, text: str) -> None:
 
 
 def _without(before: str, after: str) -> str:
-    """The text either side of something that was taken out, without the brackets that were around it."""
+    """Join the text on both sides of a value that was taken out, dropping any brackets around the value."""
     if before.rstrip().endswith(("(", "[")) and after.lstrip().startswith((")", "]")):
         before, after = before.rstrip()[:-1], after.lstrip()[1:]
     return " - ".join(filter(None, (before.strip(PUNCTUATION), after.strip(PUNCTUATION + "."))))

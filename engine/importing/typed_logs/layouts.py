@@ -2,9 +2,10 @@
 
 import re
 
-from engine.importing.tables.column_types import ColumnSample, is_month, is_year, meaning_of
+from engine.importing.tables.column_types import ColumnSample, meaning_of
 from engine.importing.tables.headers import is_film_header
-from engine.importing.tables.table import header_key, kind_from_name
+from engine.importing.tables.headings import are_list_headings
+from engine.importing.tables.table import header_key
 from engine.importing.typed_logs.lines import TypedLine
 from engine.tables import NumberedRow
 
@@ -16,7 +17,7 @@ def lists_side_by_side(rows: list[NumberedRow]) -> list[TypedLine]:
     """Join columns of titles headed Watched, To watch, 2024 or March into one list. Empty for other layouts."""
     line, header = rows[0] if rows else (0, [])
     headings = {index: cell.strip() for index, cell in enumerate(header) if cell.strip()}
-    if not _names_lists([*headings.values()]):
+    if not are_list_headings(header):
         return []
     items = []
     for index, heading in headings.items():
@@ -31,12 +32,6 @@ def lists_side_by_side(rows: list[NumberedRow]) -> list[TypedLine]:
         items += [TypedLine(line, heading, heading_level=1), *films]
     is_all = all(index in headings for _, cells in rows for index, cell in enumerate(cells) if cell.strip())
     return items if is_all else []
-
-
-def _names_lists(headings: list[str]) -> bool:
-    """Film watched and Watched with are the columns of one table."""
-    kinds = [kind_from_name(text) for text in headings if not (is_year(text) or is_month(text))]
-    return len(headings) > 1 and len(kinds) == len(set(kinds) & {"watched", "watchlist"})
 
 
 def blocks_as_rows(text: str) -> list[NumberedRow]:

@@ -20,7 +20,7 @@ class MarkdownTable:
     heading: str
     rows: list[NumberedRow] = field(default_factory=list)
     # The IMDb link of each row that has one, by its line.
-    addresses: dict[int, str] = field(default_factory=dict)
+    imdb_urls: dict[int, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -70,19 +70,19 @@ def _link_text(link: re.Match[str]) -> str:
 def _add_cell(table: MarkdownTable, items: list[TypedLine]) -> None:
     line, cells = table.rows[-1]
     cells.append("\n".join(item.text for item in items))
-    if address := next(filter(None, (item.address for item in items)), ""):
-        table.addresses.setdefault(line, address)
+    if imdb_url := next(filter(None, (item.imdb_url for item in items)), ""):
+        table.imdb_urls.setdefault(line, imdb_url)
 
 
 def _malformed_table(items: list[TypedLine], heading: str) -> MarkdownTable:
-    """Its rule under the header is missing or has too few columns, so Markdown takes it for a paragraph."""
+    """A table whose rule under the header is missing or too short, so that Markdown sees a paragraph."""
     rows = [(item.line, [cell.strip() for cell in item.text[1:].removesuffix("|").split("|")]) for item in items]
     filled = [row for row in rows if "".join(row[1]).strip("-: ")]
-    return MarkdownTable(heading, filled or rows, {item.line: item.address for item in items if item.address})
+    return MarkdownTable(heading, filled or rows, {item.line: item.imdb_url for item in items if item.imdb_url})
 
 
 def _with_depth(items: list[TypedLine], depth: int, *, starts_item: bool) -> list[TypedLine]:
-    """The lines of a paragraph. In a list, those after an item's first belong to it."""
+    """Set the depth of a paragraph's lines. In a list item, later lines are nested under the first."""
     placed = []
     for item in items:
         is_first = starts_item and item is items[0]
@@ -105,8 +105,8 @@ def _lines(inline: Token, line: int) -> list[TypedLine]:
             parts[-1].append(child.content)
         elif child.type == "s_open":
             items[-1].is_struck_out = True
-        elif child.type == "link_open" and "imdb.com/" in (address := str(child.attrs["href"])):
-            items[-1].address = items[-1].address or address
+        elif child.type == "link_open" and "imdb.com/" in (imdb_url := str(child.attrs["href"])):
+            items[-1].imdb_url = items[-1].imdb_url or imdb_url
     for item, texts in zip(items, parts, strict=True):
         item.text = "".join(texts).strip()
     return items

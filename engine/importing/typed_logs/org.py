@@ -1,4 +1,4 @@
-"""An Org mode file, rewritten line for line as the Markdown that says the same."""
+"""Converting an Org mode file to Markdown, keeping its line numbers."""
 
 import re
 from itertools import zip_longest

@@ -15,12 +15,11 @@ from engine.text import plain_digits
 _ABOUT_FILMS = re.compile(r"(?i)\b(films|movies|filme|pel[ií]culas|(film|movie) (log|diary|list|journal))\b")
 # Markdown's headings have levels 1 to 6.
 _BELOW_MARKDOWN = 7
+# A later year on a line of its own is a heading, even if some film has it as its title.
 _LAST_YEAR_AS_A_TITLE = "2012"
 
 
 class Outline:
-    """Which lines of a list are headings, and which are notes."""
-
     def __init__(self, items: list[TypedLine], context: ImportContext, answers: Answers) -> None:
         self._first, self._context, self._is_title = items[:1], context, context.is_title
         self._indented = answers.indented
@@ -48,6 +47,7 @@ class Outline:
         self._unclear[child.line] = f"“{child.text[:30]}” under “{parent.text[:30]}”"
 
     def is_note(self, item: TypedLine, film: FilmLine, parent: TypedLine) -> bool:
+        """Whether a line is a note on the film at `parent`."""
         if item.heading_level or not (parent.heading_level or item.depth > parent.depth):
             return False
         if item.is_marked and (film.year or CHECKBOX.match(item.text)):
@@ -96,9 +96,8 @@ class Outline:
             return is_first or not self._is_title(text) or plain_digits(text) > _LAST_YEAR_AS_A_TITLE
         if is_a_film or film.date or len(text.split()) > 8 or (self._is_title(text) and not item.text.endswith(":")):
             return False
-        is_named = (
-            kind_from_name(text) or kind_from_heading(text) == "watchlist" or medium_from_headings([text])
-        ) and len(text.split()) <= 4
+        names_a_list = kind_from_name(text) or kind_from_heading(text) == "watchlist" or medium_from_headings([text])
+        is_named = names_a_list and len(text.split()) <= 4
         is_above_bullets = self.is_bulleted and following is not None and following.is_marked
         if item.text.endswith(":") or is_named or is_above_bullets or (is_first and _ABOUT_FILMS.search(text)):
             return True
@@ -106,7 +105,7 @@ class Outline:
 
 
 def heading_level_of(heading: TypedLine) -> int:
-    """For a heading with no markup. Years come inside named sections, and months inside years."""
+    """The level of a heading with no markup. Years nest inside named sections, and months inside years."""
     if kind_from_heading(heading.text) or is_specific(heading.text):
         return _BELOW_MARKDOWN + 3 * heading.depth
     return _BELOW_MARKDOWN + 3 * heading.depth + (1 if re.search(YEAR, heading.text) else 2)

@@ -18,8 +18,6 @@ _MAX_SPLITS = 4
 
 
 class TitleSplitter:
-    """Lines such as "Rocky - Creed", whose title could be the first part, the last part or the whole."""
-
     def __init__(self, context: ImportContext, answers: Answers) -> None:
         self._context, self._answer = context, answers.split
         self._lines: list[str] = []
@@ -34,7 +32,7 @@ class TitleSplitter:
         return AmbiguousFileError(cause, "split", choices, details=self._lines)
 
     def apply(self, film: FilmLine) -> None:
-        """Use the part that the user chose, or the other part on a line where only that one is a film."""
+        """Keep the part that the user chose as the title, or the other part if only that one is a film."""
         if film.medium or film.imdb or not (parts := self._parts(film)):
             return
         self._lines.append(film.title)

@@ -66,7 +66,7 @@ def test_a_services_status_can_be_read_otherwise_and_back(me, take, files):
 @pytest.mark.parametrize(
     ("answers", "cause"),
     [
-        ({"column": ["rating=Nobody"]}, "No column is headed “Nobody”. There are: Title, Year"),
+        ({"column": ["rating=Nobody"]}, "No column is called “Nobody”. The columns are: Title, Year"),
         ({"column": ["colour=Year"]}, "is not ROLE=HEADER"),
         ({"column": ["other.csv:year=Year"]}, "No table is called other.csv"),
         ({"status": ["owned=skip"]}, "No row has the status “owned”"),
