@@ -13,11 +13,11 @@ ROOT = Path(__file__).parent.parent
 OPEN_THE_APP = """
 import asyncio
 from engine.home import Home
-from engine.session.app_context import Desk
+from engine.session.app_context import AppContext
 from tui.app import MatineeApp
 
 async def main():
-    app = MatineeApp(Desk(Home()))
+    app = MatineeApp(AppContext(Home()))
     async with app.run_test() as pilot:
         await pilot.press("escape", "4")
         await app.queue.idle.wait()
