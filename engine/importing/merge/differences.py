@@ -28,11 +28,27 @@ class Differences:
         self._of_this_film: list[_PendingChange] = []
         self._pending: list[_PendingChange] = []
         self._needs_answer = False
+        self._film: MatchedRecord
+        # Changes that need no question, but are listed if there is one.
+        self._routine: list[FieldChange] = []
         self._absent: Counter[str] = Counter()
         self.conflicts: list[Conflict] = []
 
+    def start_film(self, matched: MatchedRecord) -> None:
+        self._film = matched
+
+    def may_follow_rule(self, change: FieldChange) -> bool:
+        """For a change that follows a documented rule, and so goes ahead unless the person has chosen `keep`."""
+        if self._answer == "keep" or (self._answer is None and self._declined() in self._film.ledger):
+            return self.may_change(change)
+        self._routine.append(change)
+        return True
+
+    def allows(self, change: FieldChange) -> bool:
+        return self._answer == "replace" or (self._answer == "update" and bool(change.after))
+
     def may_change(self, change: FieldChange) -> bool:
-        if self._answer == "replace" or (self._answer == "update" and change.after):
+        if self.allows(change):
             return True
         self._of_this_film.append(_PendingChange(change, None, needs_answer=True))
         return False
@@ -43,25 +59,27 @@ class Differences:
             self._of_this_film.append(_PendingChange(change, file, ask))
         return self._answer == "replace"
 
-    def finish_film(self, matched: MatchedRecord) -> None:
+    def finish_film(self) -> None:
         """The person is not asked twice about the same rows."""
         if not self._of_this_film:
             return
         pending, self._of_this_film = self._of_this_film, []
         if any(each.needs_answer for each in pending):
-            contents = [(entry.record, [(name, note) for name, note, _ in entry.lists]) for entry in matched.entries]
-            declined = Declined(origin=self._sources, rows=fingerprint(repr(contents)))
-            self._needs_answer |= self._answer is None and declined not in matched.ledger
-            matched.ledger.add(declined)
+            self._needs_answer |= self._answer is None and self._declined() not in self._film.ledger
+            self._film.ledger.add(self._declined())
         self._pending += pending
         for file in {each.file for each in pending if each.file}:
             viewings = sum(each.file == file and each.change.field is DiaryField.VIEWING for each in pending)
             self._absent[file] += viewings or 1
 
+    def _declined(self) -> Declined:
+        rows = [(entry.record, [(name, note) for name, note, _ in entry.lists]) for entry in self._film.entries]
+        return Declined(origin=self._sources, rows=fingerprint(repr(rows)))
+
     def ask_if_needed(self) -> None:
         if not self._needs_answer:
             return
-        changes = [each.change for each in self._pending]
+        changes = [*(each.change for each in self._pending), *self._routine]
         is_mixed = len({bool(change.after) for change in changes}) > 1
         choices = {answer: words for answer, words in EARLIER_CHOICES.items() if is_mixed or answer != "update"}
         cause = f"{self._name} differs from your diary in {counted(len(changes), 'place')}. Nothing has been imported."

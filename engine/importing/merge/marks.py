@@ -122,5 +122,7 @@ def _leave_watchlist(film: FilmImport, claims: list[MarkClaim]) -> None:
     earlier = {viewing.id for viewing in film.before.viewings}
     days = [viewing.date or "" for viewing in record.viewings if viewing.id not in earlier]
     is_imported = any(not claim.by_hand for claim in independent_claims(claims))
-    if days and not (is_imported and max(days) < (record.wanted_on or "")):
+    if not days or (is_imported and max(days) < (record.wanted_on or "")):
+        return
+    if film.differences.may_follow_rule(film.change(DiaryField.WATCHLIST, True, False)):
         film.record = _with_mark(record, "wanted", False)

@@ -54,6 +54,7 @@ class RecordMerger:
         if is_own_csv:
             # An untouched export leaves no trace, not even of how it names its films.
             matched.ledger.revert()
+        self.differences.start_film(matched)
         film = FilmImport(
             db=self._db,
             origins=self.origins,
@@ -78,7 +79,7 @@ class RecordMerger:
             added = merge_viewings(film, self._says_rewatch)
         number = film.record.id
         changes = self.lists.merge(film) + self._changes(film)
-        self.differences.finish_film(matched)
+        self.differences.finish_film()
         for entry in matched.entries:
             if entry.drafts:
                 exported_drafts.restore_of_record(self._db, entry, film.record, matched.ledger, is_new=not before.id)

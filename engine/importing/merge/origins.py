@@ -119,7 +119,9 @@ class Origins:
             for file, info in self._batch.sheets.items():
                 same_bytes, same_name = sheet.content == info.content, sheet.name == _sheet_name(file)
                 shared = len(earlier_rows & rows[file])
-                if same_bytes or 2 * shared > len(earlier_rows) or (same_name and _overlap(earlier_rows, rows[file])):
+                # An export repeats the sheets that the diary came from, and is no new version of them.
+                is_a_copy = 2 * shared > len(earlier_rows) and not info.is_matinee_csv
+                if same_bytes or is_a_copy or (same_name and _overlap(earlier_rows, rows[file])):
                     likely.append((same_bytes, same_name, shared, origin, file))
         for *_, origin, file in sorted(likely, reverse=True):
             if origin not in self._sheet_origins.values():

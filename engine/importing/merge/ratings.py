@@ -36,10 +36,14 @@ def merge_rating(film: FilmImport) -> None:
     elif source_of_ours:
         remaining = [claim for claim in earlier.values() if claim not in withdrawn]
         is_resolved = _follow_withdrawal(film, source_of_ours, rated, remaining)
+    elif rated:
+        newest = _newest(rated)
+        is_continued = any(_is_source_of(each, ours) and film.origins.replacing(each) for each in earlier.values())
+        is_resolved = _take_if_newer(film, newest, is_new=newest in new.values(), is_continued=is_continued)
+        if replaced and new and ours.rating_source is None and film.record.stars != newest.record.stars:
+            film.conflict(DiaryField.RATING, ours.stars, newest.record.stars)
     else:
-        is_resolved = not rated or _take_if_newer(film, newest := _newest(rated), is_new=newest in new.values())
-        if replaced and new and ours.rating_source is None and film.record.stars != _newest(rated).record.stars:
-            film.conflict(DiaryField.RATING, ours.stars, _newest(rated).record.stars)
+        is_resolved = True
     if is_resolved:
         # The claims of a rating that was cleared here stay, so that no version of the file brings it back.
         if ours.stars:
@@ -69,8 +73,11 @@ def _is_source_of(claim: RatingClaim, ours: Record) -> bool:
     return is_same and (claim.origin == OWN_CSV or _service(claim.origin) == _service(ours.rating_source))
 
 
-def _take_if_newer(film: FilmImport, entry: ImportEntry, *, is_new: bool) -> bool:
-    """The newest dated rating wins. Returns False if that is left for the person to decide."""
+def _take_if_newer(film: FilmImport, entry: ImportEntry, *, is_new: bool, is_continued: bool) -> bool:
+    """The newest dated rating wins. Returns False if that is left for the person to decide.
+
+    `is_continued` means that the present rating came from an earlier version of the same file.
+    """
     ours, theirs = film.record, entry.record
     new_date, old_date = theirs.rated_at or "", ours.rated_at or ""
     if ours.stars is None:
@@ -83,10 +90,15 @@ def _take_if_newer(film: FilmImport, entry: ImportEntry, *, is_new: bool) -> boo
     is_overruled = theirs.rating_source == letterboxd.SOURCE and not _is_stated(ours)
     if theirs.stars is None or not (is_corrected or (is_new and (new_date > old_date or is_overruled))):
         return True
-    is_across_services = None not in (service, theirs.rating_source) and not is_same_service
-    # After a rewatch, the earlier stars are still on the earlier viewing.
-    is_still_recorded = not is_corrected and any(each.stars == ours.stars for each in ours.viewings)
-    return _take(film, entry, ask=not (is_across_services or is_still_recorded))
+    if theirs.stars == ours.stars:
+        return _take(film, entry, ask=False)
+    is_across_services = not is_same_service and not {service, theirs.rating_source} & {None, SPREADSHEET}
+    # After a rewatch is added to a sheet, the earlier stars are still on the earlier viewing.
+    is_rewatch = is_continued and not is_corrected and any(each.stars == ours.stars for each in ours.viewings)
+    if not (is_across_services or is_rewatch):
+        return _take(film, entry, ask=True)
+    change = film.change(DiaryField.RATING, ours.stars, theirs.stars)
+    return film.differences.may_follow_rule(change) and _take(film, entry, ask=False)
 
 
 def _follow_withdrawal(
@@ -100,6 +112,8 @@ def _follow_withdrawal(
     if rated and (other is None or (_newest(rated).record.rated_at or "") >= (other.rated_at or "")):
         return _take(film, _newest(rated), ask=True)
     ours = film.record
+    if not film.origins.has_own_csv and any(each.edited and each.stars == ours.stars for each in ours.viewings):
+        return False  # That viewing stays, since it was edited here, and so does its rating.
     now = replace(ours, stars=None, rated_at=None, rating_source=None, raw_score=None)
     if other and other.stars:
         now = replace(now, stars=float(other.stars), rated_at=other.rated_at, rating_source=_service(other.origin))
@@ -115,6 +129,12 @@ def _take(film: FilmImport, entry: ImportEntry, *, ask: bool) -> bool:
         if ask and not film.may_change(film.change(DiaryField.RATING, ours.stars, theirs.stars)):
             return False
         film.count(entry, RowOutcome.UPDATED if ours.stars else RowOutcome.ADDED)
+    elif ask and (theirs.rated_at or "") < (ours.rated_at or ""):
+        # A viewing's date has its own question, which covers the rating that is dated by it.
+        change = film.change(DiaryField.RATED_ON, ours.rated_at, theirs.rated_at)
+        is_dated_by_viewing = any(each.date == ours.rated_at for each in ours.viewings)
+        if not (film.differences.allows(change) if is_dated_by_viewing else film.may_change(change)):
+            return False
     film.record = replace(
         ours,
         stars=theirs.stars,

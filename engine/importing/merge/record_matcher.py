@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 from engine.catalogue.film import Film
 from engine.catalogue.matching import Match, match
 from engine.catalogue.titles import title_key
-from engine.importing.batch import MATINEE, ImportEntry
+from engine.importing.batch import MATINEE, SPREADSHEET, ImportEntry
 from engine.importing.services import imdb
 from engine.profiles.ledger.entries import FilmName, RatingClaim
 from engine.profiles.ledger.rows import LedgerRow
@@ -83,6 +83,8 @@ class RecordMatcher:
         # Those that the entries are about, and those that the profile has, by id.
         self.matched_records: dict[MatchedRecord, None] = {}
         self.by_record_id: dict[int, MatchedRecord] = {}
+        self._by_title: dict[str, list[MatchedRecord]] = defaultdict(list)
+        has_no_years = any(entry.source == SPREADSHEET and not entry.record.film.year for entry in entries)
         for record in linked.records:
             matched = self.by_record_id[record.id] = MatchedRecord(record, record.film, Ledger(rows.get(record.id, [])))
             if record.film.imdb not in self._imported_ids and (key := _production_key(record.film)):
@@ -92,6 +94,8 @@ class RecordMatcher:
                 self._add_keys(matched, [identity, identity[:2], *_id_keys(identity)])
             for film in {record.film, record.intended_film}:
                 self._add_keys(matched, [*_id_keys(_identity(film)), *_title_keys(film)])
+            if not record.film.year or has_no_years:
+                self._by_title[title_key(record.film.title)].append(matched)
             if record.id in linked.links.row_of:
                 self._by_row[linked.links.row_of[record.id]] = matched
                 self._linked.add(matched)
@@ -100,7 +104,10 @@ class RecordMatcher:
         film, identity = entry.record.film, _identity(entry.record.film)
         # Matinee's own export has one entry a record, so two of its entries are never one film.
         is_own_record = entry.source == MATINEE
-        known = chain(self._by_stable_id(entry), self._candidates(film, identity))
+        named, alike = self._candidates(film, identity), self._with_year_missing(entry)
+        # Without a year, a viewing's date tells remakes apart better than the title does.
+        is_told_by_date = not film.year and entry.record.last_viewed
+        known = chain(self._by_stable_id(entry), *((alike, named) if is_told_by_date else (named, alike)))
         matched = next((each for each in known if not (is_own_record and each.entries)), None)
         if matched is None and entry.source == imdb.SOURCE:
             matched = self._under_former_id(entry)
@@ -130,6 +137,24 @@ class RecordMatcher:
         self._by_key.clear()
         self._by_row.clear()
         self._linked.clear()
+
+    def _with_year_missing(self, entry: ImportEntry) -> list[MatchedRecord]:
+        """A sheet may gain or lose its Year column. A row is still its record if the title and the viewing agree."""
+        row = entry.record
+        if not self._by_title or entry.source != SPREADSHEET:
+            return []
+
+        def is_same(matched: MatchedRecord) -> bool:
+            record = matched.record
+            if (record.film.year and row.film.year) or have_different_ids(record.film, row.film):
+                return False
+            if row.last_viewed:
+                return any(viewing.date == row.last_viewed for viewing in record.viewings)
+            is_from_a_sheet = any(name.origin == SPREADSHEET for name in matched.ledger.of(FilmName))
+            return is_from_a_sheet and (record.stars, record.wanted) == (row.stars, row.wanted)
+
+        found = list(filter(is_same, self._by_title.get(title_key(row.film.title), ())))
+        return found if len(found) == 1 else []
 
     def _by_stable_id(self, entry: ImportEntry) -> list[MatchedRecord]:
         number = stable_ids.row_of(self._db, FILM, entry.stable_id.uid) if entry.stable_id else None

@@ -116,6 +116,8 @@ class _Viewings:
         self._pair_by(_values, imported, claims)
         undated = [claim for claim in claims if not claim.date]
         self._pair_by(lambda claim: (claim.values or {}).get("note", ""), imported, undated)
+        imported = [each for each in imported if not each.claim.date]
+        self._pair_by(lambda claim: (claim.values or {}).get("note"), imported, claims)
 
     def _pair_by(
         self, key: Callable[[ViewingClaim], Hashable], imported: list[_Imported], claims: list[ViewingClaim]
@@ -146,13 +148,20 @@ class _Viewings:
     def _merge_one(self, each: _Imported) -> None:
         film, earlier = self._film, each.earlier
         if earlier and earlier.date != each.claim.date and self._is_time_zone_shift(earlier, each.claim.date):
-            each.claim, each.viewing = replace(each.claim, date=earlier.date), replace(each.viewing, date=earlier.date)
+            self._keep_date(each, earlier.date)
         if earlier and earlier.target not in self._live and film.restore:
             film.ledger.remove(earlier)
             earlier = None
         if earlier and not each.claim.key and not self._may_move(earlier, each):
-            earlier = None
-        target = earlier.target if earlier else self._by_stable_id(each) or self._free_that_day(each)
+            if each.claim.date:
+                earlier = None
+            else:
+                # A row that has only lost its date is no second viewing.
+                self._keep_date(each, earlier.date)
+        if earlier:
+            target = earlier.target
+        else:
+            target = self._by_stable_id(each) or self._free_that_day(each) or self._with_same_note(each)
         values: dict[str, str] | None = each.claim.values
         day = each.claim.date
         if target is None and not earlier:
@@ -175,6 +184,16 @@ class _Viewings:
         film.ledger.add(claim)
         self._claims[target].append(claim)
 
+    def _keep_date(self, each: _Imported, day: str | None) -> None:
+        each.claim, each.viewing = replace(each.claim, date=day), replace(each.viewing, date=day)
+
+    def _with_same_note(self, each: _Imported) -> int | None:
+        """An undated row is the viewing that has its note."""
+        if each.claim.date or not (note := (each.claim.values or {}).get("note")):
+            return None
+        free = (viewing for viewing in self._live.values() if viewing.id not in self._taken[each.claim.origin])
+        return next((viewing.id for viewing in free if fingerprints(viewing).get("note") == note), None)
+
     def _is_time_zone_shift(self, earlier: ViewingClaim, day: str | None) -> bool:
         """Trakt and Netflix give UTC times, so the same file has other dates when it is read in another time zone."""
         if day is None or earlier.origin not in (trakt.SOURCE, netflix.SOURCE):
@@ -187,7 +206,7 @@ class _Viewings:
         ours, day = self._live.get(earlier.target or 0), each.claim.date
         if ours is None or not earlier.date or earlier.date == day or ours.date != earlier.date:
             return True
-        return self._film.may_change(self._film.change(_DATE, ours.date, day, day or ours.date))
+        return self._film.may_change(self._film.change(_DATE, ours.date, day, ours.date))
 
     def _by_stable_id(self, each: _Imported) -> int | None:
         film = self._film
@@ -238,7 +257,7 @@ class _Viewings:
         if earlier and earlier.date != day and ours.date != day:
             if ours.date != earlier.date:
                 film.conflict(_DATE, ours.date, day, ours.date)
-            elif not (ours.date and each.claim.key) or film.may_change(film.change(_DATE, ours.date, day, day)):
+            elif not (ours.date and each.claim.key) or film.may_change(film.change(_DATE, ours.date, day, ours.date)):
                 followed = replace(followed, date=day)
             else:
                 day = earlier.date
@@ -289,10 +308,10 @@ class _Viewings:
             self._film.conflict(FIELDS[name], shown_value(ours, name), shown_value(theirs, name), ours.date)
             return ours
         changed = replace(ours, **{name: value})
-        losses = [
-            each for each in viewing_differences(self._film.record.intended_film, ours, changed) if old and each.is_loss
-        ]
-        return changed if all(map(self._film.may_change, losses)) else None
+        film = self._film
+        losses = [each for each in viewing_differences(film.record.intended_film, ours, changed) if each.is_loss]
+        # With nothing said before, this only joins a second source's text to the first.
+        return changed if all(map(film.may_change if old else film.differences.may_follow_rule, losses)) else None
 
     def _withdraw(self, target: int | None, claims: list[ViewingClaim]) -> None:
         """A viewing goes only if all who spoke of it have withdrawn it, and it was not edited or logged here."""
@@ -308,6 +327,17 @@ class _Viewings:
             film.db.execute("DELETE FROM viewings WHERE id = ?", (ours.id,))
             del self._live[ours.id]
             film.forget(claims)
+            self._unmark_first_viewing()
+
+    def _unmark_first_viewing(self) -> None:
+        """If it was a rewatch only because of the viewing that has gone, it is not one now."""
+        first = min(self._live.values(), key=lambda viewing: viewing.date or "", default=None)
+        if first is None or not first.rewatch or first.edited:
+            return
+        claims = self._claims.get(first.id, [])
+        if claims and not any(each.by_hand or each.values is None or "rewatch" in each.values for each in claims):
+            self._live[first.id] = replace(first, rewatch=False)
+            writes.set_viewing(self._film.db, self._live[first.id])
 
     def _mark_rewatches(self, imported: list[_Imported]) -> None:
         """Where the file does not say, a viewing after another is a rewatch."""

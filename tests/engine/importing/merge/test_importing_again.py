@@ -98,6 +98,57 @@ def test_a_sheet_without_its_note_column_is_a_question(sheet, asked):
     assert asked("Title,Year,Date\nHeat,1995,2024-03-15") == ["Heat (1995), 2024-03-15: note “the diner” → none"]
 
 
+@pytest.mark.parametrize("answer", ["keep", "update"])
+@pytest.mark.parametrize("name", ["log.csv", "other.csv"])
+def test_a_sheet_without_its_date_column_doubles_nothing(me, sheet, name, answer):
+    sheet(HEADER + HEAT + FARGO)
+    before = diary(me)
+    sheet("Title,Year,Rating,Note,Tags\nHeat,1995,4,teh diner,cinema\nFargo,1996,3,cold,", name, earlier=answer)
+    assert diary(me) == before
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_sheet_can_lose_or_gain_its_year_column(me, sheet, order):
+    texts = [
+        "Title,Year,Rating,Date\nHeat,1995,4,2024-03-15\nFargo,1996,3,",
+        "Title,Rating,Date\nHeat,4,2024-03-15\nFargo,3,",
+    ]
+    reports = [sheet(text, unknown="add") for text in texts[::order]]
+    assert (reports[1].added, reports[1].absent) == (0, ())
+    assert [(film["year"], len(film["viewings"])) for film in exported(me)["films"]] == [(1995, 1), (1996, 0)]
+
+
+def test_a_partners_later_ratings_are_a_question_and_keep_changes_nothing(me, sheet, asked):
+    sheet(HEADER + HEAT + REST)
+    before = diary(me)
+    partner = (
+        "Title,Year,Rating,Date,Note\nHeat,1995,1,2024-08-01,\nFargo,1996,3,2024-04-20,dull\nAlien,1979,2,2024-08-03,"
+    )
+    assert asked(partner, "partner.csv") == [
+        "Heat (1995): rating ★★★★ → ★",
+        "Fargo (1996), 2024-04-20: note “cold” → “cold\n\ndull”",
+        "Alien (1979): watchlist yes → no",
+    ]
+    for answer in ("keep", None):
+        sheet(None, "partner.csv", earlier=answer)
+        assert (films(me)["Heat"]["stars"], films(me)["Alien"]["watchlist"]) == (4, True)
+        assert diary(me)["Fargo", 1996] == before["Fargo", 1996]
+
+
+def test_a_viewing_that_stays_because_it_was_edited_keeps_its_rating(me, sheet):
+    sheet(HEADER + HEAT + REST)
+    me.edits.log(me.finder.exactly("heat"), replace(only_viewing(me, "heat"), note="mine"))
+    sheet(HEADER + REST, earlier="replace")
+    assert (films(me)["Heat"]["stars"], only_viewing(me, "heat").note) == (4, "mine")
+
+
+def test_an_export_is_compared_with_the_diary_and_not_with_the_sheet_that_it_repeats(me, sheet, asked):
+    sheet(HEADER + HEAT + REST)
+    text = export(me.linked, "csv")["matinee.csv"]
+    me.edits.rate(me.finder.exactly("jaws"), 5)
+    assert asked(text, "matinee.csv") == ["Jaws (1975): rating ★★★★★ → none"]
+
+
 def test_update_takes_new_values_and_removes_nothing(me, sheet):
     sheet(HEADER + HEAT + REST)
     with pytest.raises(AmbiguousFileError, match="--earlier update"):
@@ -139,10 +190,12 @@ def test_next_years_log_only_adds(me, sheet, name):
 @pytest.mark.parametrize(("answer", "dates"), [("replace", ["2025-03-15"]), ("keep", ["2024-03-15", "2025-03-15"])])
 def test_the_same_film_on_another_date_is_a_question(me, sheet, asked, answer, dates):
     sheet(HEADER + HEAT)
-    assert asked(HEADER + HEAT.replace("2024", "2025")) == ["Heat (1995), 2025-03-15: date “2024-03-15” → “2025-03-15”"]
+    assert asked(HEADER + HEAT.replace("2024", "2025")) == ["Heat (1995), 2024-03-15: date “2024-03-15” → “2025-03-15”"]
     sheet(None, earlier=answer)
     sheet(None)
     assert days(films(me)["Heat"]) == dates
+    sheet(None, earlier="replace")
+    assert (only_viewing(me, "heat").date, only_viewing(me, "heat").rewatch) == ("2025-03-15", False)
 
 
 @pytest.mark.parametrize(
@@ -164,7 +217,7 @@ def test_the_same_film_on_another_date_is_a_question(me, sheet, asked, answer, d
             "diary.csv",
             DIARY + "2024-03-01,Heat,1995,https://boxd.it/e1,,,,2024-02-01",
             DIARY + "2024-03-01,Heat,1995,https://boxd.it/e1,,,,2024-02-02",
-            "Heat (1995), 2024-02-02: date “2024-02-01” → “2024-02-02”",
+            "Heat (1995), 2024-02-01: date “2024-02-01” → “2024-02-02”",
         ),
     ],
 )
@@ -290,7 +343,7 @@ def test_what_was_edited_here_stays_and_is_named(me, sheet):
 def test_a_removed_row_takes_nothing_of_another_sources(me, sheet):
     sheet(IMDB + "tt0113277,4,2020-01-01,Heat,movie,1995", "imdb.csv")
     me.edits.log(me.finder.exactly("heat"), Viewing("2024-03-15", note="by hand"))
-    sheet(HEADER + HEAT + REST)
+    sheet(HEADER + HEAT + REST, earlier="replace")
     sheet(WATCHED + "2020-01-01,Alien,1979,https://boxd.it/a", "watchlist.csv")
     sheet(HEADER + HEAT.replace("teh", "the") + REST, earlier="replace")
     sheet(HEADER + FARGO, earlier="replace")
