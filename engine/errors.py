@@ -10,6 +10,14 @@ class MatineeError(Exception):
     """Something the user can put right. The message names the cause."""
 
 
+class FileInTheWayError(MatineeError):
+    """Nothing was written, because it would have replaced `path`."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is already there. Choose another name, or replace it with --force.")
+        self.path = path
+
+
 class AmbiguousFileError(MatineeError):
     """A file can be read in more than one way, and only the user knows which.
 

@@ -91,6 +91,11 @@ def saving(path: Path) -> Iterator[None]:
         raise WriteError(message, cause) from error
 
 
+def expand_home(path: Path) -> Path:
+    """Expand a leading ~. Unlike `Path.expanduser`, this leaves a name such as ~draft.csv alone."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 @contextmanager
 def moving(path: Path, verb: str) -> Iterator[None]:
     """Turn a failure to rename or delete `path` into a message. Windows refuses both while a file is open."""

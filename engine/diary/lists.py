@@ -59,7 +59,7 @@ class FilmLists:
         return list_markdown.write(self._state.linked, film_list)
 
     def save_markdown(self, film_list: FilmList, path: Path, *, overwrite: bool = False) -> Path:
-        """Raises FileTakenError where it would replace a file unasked."""
+        """Raises FileInTheWayError where it would replace a file unasked."""
         from engine.exporting import list_markdown
 
         return list_markdown.save(self._state.linked, film_list, path, overwrite=overwrite)

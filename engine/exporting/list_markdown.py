@@ -3,18 +3,12 @@
 import re
 from pathlib import Path
 
-from engine.errors import MatineeError
-from engine.home import replacing, saving
+from engine.exporting.saving import save_file
+from engine.home import expand_home, saving
 from engine.markup.markdown_escape import escaped
 from engine.profiles.linking.linked_profile import LinkedProfile
 from engine.profiles.records import FilmList
 from engine.text import one_line, printable
-
-
-class FileTakenError(MatineeError):
-    def __init__(self, path: Path) -> None:
-        super().__init__(f"{path} is already there. Choose another name, or replace it with --force.")
-        self.path = path
 
 
 def write(linked: LinkedProfile, film_list: FilmList) -> str:
@@ -36,20 +30,12 @@ def file_name(film_list: FilmList) -> str:
 
 
 def save(linked: LinkedProfile, film_list: FilmList, path: Path, *, overwrite: bool) -> Path:
-    """Write to a file, or into a folder, and return the file."""
-    try:
-        path = path.expanduser()
-    except RuntimeError:
-        raise MatineeError(f"There is no home folder for {path}.") from None
+    """Write to a file, or into a folder, and return the file's path."""
+    path = expand_home(path)
     with saving(path):
         if path.is_dir():
             path /= file_name(film_list)
-        if path.exists() and not path.is_file():
-            raise MatineeError(f"{path} is not an ordinary file, so nothing was written.")
-        if path.exists() and not overwrite:
-            raise FileTakenError(path)
-    with replacing(path.resolve()) as draft:
-        draft.write_bytes(write(linked, film_list).encode())
+    save_file(path, write(linked, film_list).encode(), overwrite=overwrite)
     return path
 
 

@@ -57,7 +57,7 @@ class Stats:
         return markdown(summary)
 
     def save_review(self, summary: YearSummary, path: Path, *, overwrite: bool = False) -> Path:
-        """As a card, a page or Markdown, by the name's ending. Raises ReviewInTheWayError."""
+        """As a card, a page or Markdown, by the name's ending. Raises FileInTheWayError."""
         from engine.stats.year_review.saving import save_review
 
         return save_review(summary, path, overwrite=overwrite)

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.dates import typed_date
-from engine.errors import MatineeError
-from engine.exporting.exporter import FileInTheWayError
+from engine.errors import FileInTheWayError, MatineeError
 from engine.exporting.letterboxd_files import UPLOAD_WARNING
 from engine.session.session import Session
 from engine.text import counted

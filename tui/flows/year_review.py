@@ -4,9 +4,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.errors import MatineeError
+from engine.errors import FileInTheWayError, MatineeError
 from engine.session.session import Session
-from engine.stats.year_review.saving import ReviewInTheWayError
 from tui.model.requests import AskText, Choose, Option, Request, ShowMessage, confirm
 
 
@@ -40,6 +39,6 @@ def _write(session: Session, year: int, notes: bool, typed: str, *, overwrite: b
     review = session.stats.year_summary(year, notes=notes)
     try:
         return ShowMessage(f"Wrote {session.stats.save_review(review, Path(typed.strip()), overwrite=overwrite)}.")
-    except ReviewInTheWayError as taken:
+    except FileInTheWayError as taken:
         replace = partial(_write, session, year, notes, typed, overwrite=True)
         return confirm("Replace it?", f"{taken.path} is already there.", "Replace it", replace, default_no=True)

@@ -9,7 +9,7 @@ from engine.build import disk
 from engine.build.installed.active_library import ActiveLibrary
 from engine.build.installed.store import FACTS_LOCK
 from engine.build.wikimedia.consent import withdraw_all
-from engine.errors import MatineeError
+from engine.errors import FileInTheWayError, MatineeError
 from engine.home import Home, moving
 from engine.library.contents import UnusableLibraryError
 from engine.library.fact_store import FactStore
@@ -30,7 +30,7 @@ def write_facts(home: Home, path: Path, *, overwrite: bool = False, with_private
     if not is_facts_file(path) or (path.exists() and not path.is_file()):
         raise MatineeError(f"{path} cannot be a facts file. Name a file that ends in .jsonl.gz or .jsonl.")
     if os.path.lexists(path) and not overwrite:
-        raise MatineeError(f"{path} is already there. Choose another name, or replace it with --force.")
+        raise FileInTheWayError(path)
     return save_facts(FactStore(home.facts), path, with_private=with_private)
 
 

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from engine.catalogue.catalogue import Catalogue
 from engine.decoding import decode, is_utf8
 from engine.errors import AmbiguousFileError, MatineeError
+from engine.home import expand_home
 from engine.importing.answers import CHOICES, Answers
 from engine.importing.batch import SPREADSHEET, ImportBatch, RowLocation, SheetInfo, SkipKind, SkipRowError
 from engine.importing.detect import find_tables
@@ -38,7 +39,7 @@ def read_history(
     path: Path, answers: Answers, catalogue: Catalogue | None = None, saved: Mapping[str, Answers] | None = None
 ) -> ImportBatch:
     """`catalogue` is used to recognise titles. `saved` has the answers saved by earlier imports, by layout."""
-    path = path.expanduser().absolute()
+    path = expand_home(path).absolute()
     batch, files = ImportBatch(path.name, answers), files_at(path)
     names = frozenset(name.name.lower() for name in files)
     context = ImportContext(

@@ -2,28 +2,15 @@
 
 from pathlib import Path
 
-from engine.errors import MatineeError, reading
-from engine.home import replacing
+from engine.errors import MatineeError
+from engine.exporting.saving import save_file
+from engine.home import expand_home
 from engine.stats.year_review.contents import YearSummary
 
 
-class ReviewInTheWayError(MatineeError):
-    def __init__(self, path: Path) -> None:
-        super().__init__(f"{path} is already there. Choose another name, or replace it with --force.")
-        self.path = path
-
-
 def save_review(review: YearSummary, path: Path, *, overwrite: bool = False) -> Path:
-    path = path.expanduser()
-    content = _written(review, path)
-    with reading(path):
-        if path.exists() and not path.is_file():
-            raise MatineeError(f"{path} is a folder or a device. Name a file.")
-        size = path.stat().st_size if path.exists() else 0
-        if size and not overwrite and (size != len(content) or path.read_bytes() != content):
-            raise ReviewInTheWayError(path)
-    with replacing(path) as draft:
-        draft.write_bytes(content)
+    path = expand_home(path)
+    save_file(path, _written(review, path), overwrite=overwrite)
     return path
 
 

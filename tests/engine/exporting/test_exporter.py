@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from engine import tables
-from engine.errors import MatineeError
+from engine.errors import FileInTheWayError, MatineeError
 from engine.exporting import letterboxd_files
-from engine.exporting.exporter import FileInTheWayError, export, save_export
+from engine.exporting.exporter import export, save_export
 from engine.importing.detect import reader
 from engine.markup.reviews import as_text, readable_note
 from engine.profiles.editing.drafts import Drafts

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from PIL import Image
 
-from engine.errors import MatineeError
+from engine.errors import FileInTheWayError, MatineeError
 from engine.library.credits import MOVIELENS_CREDIT, WIKIDATA_CREDIT
 from engine.markup.emphasis import TextSpan, split_emphasis
 from engine.stats.year_review.card import SIZE, card
@@ -18,7 +18,6 @@ from engine.stats.year_review.contents import Highlight, ListedFilm, LoggedFilm,
 from engine.stats.year_review.lettering import BOLD, Typeface, legible
 from engine.stats.year_review.markdown import markdown
 from engine.stats.year_review.page import page
-from engine.stats.year_review.saving import ReviewInTheWayError
 
 
 class Parsed(HTMLParser):
@@ -114,7 +113,7 @@ def test_no_file_is_replaced_unasked(diary, tmp_path):
     path, stats = tmp_path / "post.MD", diary.stats
     for _ in range(2):
         stats.save_review(stats.year_summary(2023), path)
-    with pytest.raises(ReviewInTheWayError):
+    with pytest.raises(FileInTheWayError):
         stats.save_review(stats.year_summary(2024), path)
     assert "2023 in film" in path.read_text("utf-8")
     stats.save_review(stats.year_summary(2024), path, overwrite=True)

@@ -176,6 +176,7 @@ async def test_lists_in_the_app(top, run, tmp_path, monkeypatch):
         await app.type("u", "E", "enter", "enter")
         written = "# Top\n\nOne  \nTwo\n\n1. Fargo (1996)\n\n   Snow\n\n2. Heat (1995)\n\n3. Casino (1995)\n"
         assert (tmp_path / "list-top.md").read_text() == written
+        (tmp_path / "list-top.md").write_text("mine")
         await app.type("E", "enter", "enter")
         assert "already there" in app.dialog
         await app.type("enter", "f", "casino", "enter")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from engine.errors import MatineeError
+from engine.errors import FileInTheWayError, MatineeError
 from engine.profiles.records import FilmList
 from engine.text import one_line
 from tui.model.requests import AskText, Choose, Option, Request, ShowMessage, confirm
@@ -64,14 +64,12 @@ class ListKeys(Page[Item]):
         return whole_diary._replace(options=options)
 
     def _write(self, film_list: FilmList, typed: str, *, overwrite: bool = False) -> Request:
-        from engine.exporting.list_markdown import FileTakenError
-
         if not typed.strip():
             raise MatineeError("Type where to write it.")
         listing = self.session.lists
         try:
             path = listing.save_markdown(listing.named(film_list.name), Path(typed.strip()), overwrite=overwrite)
-        except FileTakenError as taken:
+        except FileInTheWayError as taken:
             replace = partial(self._write, film_list, typed, overwrite=True)
             return confirm("Replace it?", f"{taken.path} is already there.", "Replace it", replace, default_no=True)
         return ShowMessage(f"Wrote {path}.")
