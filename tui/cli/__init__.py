@@ -7,13 +7,13 @@ import sys
 
 
 def main() -> None:
-    # Start-up makes many objects and no garbage, so looking for garbage then only costs time.
+    # Start-up creates many objects and no garbage, so collecting then only costs time.
     gc.set_threshold(200_000)
-    # Nor is there any point in looking for it on the way out.
+    # Collecting at exit is wasted time too.
     atexit.register(gc.freeze)
-    # Everyday sums are too small to share out, and compiling runs threads of its own.
+    # Everyday matrix products are too small to gain from threads, and compiling starts its own.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # On its own it opens the app, which should not wait for the parser and the commands to load.
+    # With no arguments it opens the app, which should not wait for click and the commands to load.
     if len(sys.argv) == 1 and "_MATINEE_COMPLETE" not in os.environ:
         from tui.launch import launch
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from engine.query.model import Query
     from engine.session.session import Session
 
-_MOST_SHOWN = 20
+_MAX_SHOWN = 20
 VIEWING_ID = click.IntRange(1, 2**62)
 id_option = click.option(
     "--id",
@@ -28,14 +28,14 @@ id_option = click.option(
     multiple=True,
     type=VIEWING_ID,
     metavar="ID",
-    help="This viewing, instead of a query. Repeat it for more.",
+    help="Choose a viewing by its id instead of by a query. Repeat it for more.",
 )
 
 
 def bulk_options(command: Command) -> Command:
-    """The command passes them on to `carry_out`."""
+    """Adds --yes, --dry-run and --json, which the command passes on to `carry_out`."""
     yes = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
-    dry_run = click.option("--dry-run", is_flag=True, help="List what it would change, and change nothing.")
+    dry_run = click.option("--dry-run", is_flag=True, help="List what would change, but change nothing.")
     return yes(dry_run(json_option(command)))
 
 
@@ -54,9 +54,9 @@ def selected(
 
 
 def carry_out(plan: BulkPlan, *, yes: bool, dry_run: bool, as_json: bool, needs_yes: bool = False) -> None:
-    """At a terminal it asks first. In a script it goes ahead, unless it `needs_yes`."""
+    """At a terminal, ask first. In a script, go ahead unless `needs_yes` is set."""
     summary, entries = one_line(plan.summary), list(map(_touched_json, plan.affected())) if as_json else []
-    preview = plan.preview(None if dry_run and not as_json else _MOST_SHOWN)
+    preview = plan.preview(None if dry_run and not as_json else _MAX_SHOWN)
     if plan.count and not (yes or dry_run):
         if sys.stdin.isatty():
             say(*preview, err=True)
@@ -65,12 +65,12 @@ def carry_out(plan: BulkPlan, *, yes: bool, dry_run: bool, as_json: bool, needs_
         elif needs_yes:
             say(*preview, err=True)
             raise MatineeError(f"“{summary}” needs confirming. Add --yes to do it, or --dry-run to list every entry.")
-    said = f"Would {summary[0].lower()}{summary[1:]}" if dry_run else plan.carry_out()
+    message = f"Would {summary[0].lower()}{summary[1:]}" if dry_run else plan.carry_out()
     if as_json:
-        outcome = {"did": said, f"{plan.noun}s": plan.count, "changed": bool(plan.count) and not dry_run}
+        outcome = {"did": message, f"{plan.noun}s": plan.count, "changed": bool(plan.count) and not dry_run}
         say_json(outcome | {"read_as": plan.interpretation or None, "entries": entries})
     else:
-        say(one_line(f"{said}. {plan.explanation}" if plan.explanation and plan.count else said), *preview)
+        say(one_line(f"{message}. {plan.explanation}" if plan.explanation and plan.count else message), *preview)
 
 
 def viewing_json(row: DiaryRow) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The options that several commands share, and opening what they name."""
+"""The options that several commands share, and opening the session that they choose."""
 
 from __future__ import annotations
 
@@ -22,10 +22,11 @@ if TYPE_CHECKING:
     from engine.session.command_context import CommandContext
 
 Command = Callable[..., Any]
-MOST_FILMS = 10_000
+MAX_FILMS = 10_000
 
 
-def _starting(names: Callable[[], Sequence[str]]) -> Callable[[click.Context, click.Parameter, str], list[str]]:
+def complete_from(names: Callable[[], Sequence[str]]) -> Callable[[click.Context, click.Parameter, str], list[str]]:
+    """Shell completion from a list of names."""
     return lambda ctx, param, typed: [name for name in names() if name.lower().startswith(typed.lower())]
 
 
@@ -37,31 +38,33 @@ def complete_title(ctx: click.Context, param: click.Parameter, typed: str) -> li
     return [one_line(library.catalogue.film(hit.row).label) for hit in hits if library]
 
 
-complete_profile = _starting(lambda: ProfileManager(Home()).names())
-profile_option = click.option("--profile", metavar="NAME", shell_complete=complete_profile, help="Whose diary to use.")
+complete_profile = complete_from(lambda: ProfileManager(Home()).names())
+profile_option = click.option("--profile", metavar="NAME", shell_complete=complete_profile, help="The profile to use.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 method_option = click.option(
     "--method",
     type=click.Choice(METHODS, case_sensitive=False),
     default=METHODS[0],
     show_default=True,
-    help="How to judge films.",
+    help="The recommendation method.",
 )
 count_option = click.option(
-    "-n", type=click.IntRange(1, MOST_FILMS), default=15, show_default=True, help="How many films."
+    "-n", type=click.IntRange(1, MAX_FILMS), default=15, show_default=True, help="How many films to list."
 )
-_user_option = click.option("--user", metavar="ID", help="A member of the community, in place of a profile.")
+_user_option = click.option("--user", metavar="ID", help="Use a community member's ratings instead of a profile.")
 _data_option = click.option(
-    "--data", type=click.Path(path_type=Path), help="A MovieLens folder or zip, or a survey sheet, for this call only."
+    "--data",
+    type=click.Path(path_type=Path),
+    help="Use a MovieLens folder or zip, or a survey sheet, for this run only.",
 )
 _data_encoding_option = click.option(
-    "--data-encoding", metavar="E", help="The encoding of that survey sheet, if it is not UTF-8."
+    "--data-encoding", metavar="NAME", help="The encoding of that survey sheet, if it is not UTF-8."
 )
-new_option = click.option("--new", is_flag=True, help="Add it as your own film if the catalogue lacks it.")
+new_option = click.option("--new", is_flag=True, help="Add it as your own film if it is not in the catalogue.")
 
 
 def title_argument(name: str = "title") -> Callable[[Command], Command]:
-    """A title in one argument or in several, so that it needs no quotes."""
+    """A title, which may be typed as several words without quotes."""
     return click.argument(
         name,
         nargs=-1,
@@ -72,7 +75,7 @@ def title_argument(name: str = "title") -> Callable[[Command], Command]:
 
 
 def with_session(*, members: bool = True) -> Callable[[Command], Command]:
-    """Adds --profile, --data and, for commands that only read, --user. The command gets the session they name."""
+    """Adds --profile, --data and, for commands that only read, --user. The command is passed the session."""
 
     def decorate(command: Command) -> Command:
         @wraps(command)
@@ -100,7 +103,7 @@ def with_session(*, members: bool = True) -> Callable[[Command], Command]:
         options = [_data_encoding_option, _data_option, profile_option]
         if members:
             options.insert(0, _user_option)
-        return _with_options(run, options)
+        return with_options(run, options)
 
     return decorate
 
@@ -110,19 +113,25 @@ def _synced(context: CommandContext, command: str | None) -> AbstractContextMana
 
 
 def current_context() -> CommandContext:
-    """What opened the running command's session."""
+    """The context that opened the running command's session."""
     context: CommandContext = click.get_current_context().obj
     return context
 
 
-def _with_options(command: Command, options: Sequence[Callable[[Command], Command]]) -> Command:
+def ensure_facts_index() -> None:
+    """Build the index that queries about facts need, if it has never been built."""
+    with progress_line() as progress:
+        current_context().index_facts_if_missing(progress)
+
+
+def with_options(command: Command, options: Sequence[Callable[[Command], Command]]) -> Command:
     for option in options:
         command = option(command)
     return command
 
 
 def with_filters(command: Command) -> Command:
-    """Adds the options that narrow a list by a film's facts. The command gets them as `filters`."""
+    """Adds the options that filter a list of films. The command gets them as `filters`."""
 
     @wraps(command)
     def run(*args: Any, genre: tuple[str, ...], without: tuple[str, ...], years: str | None, **options: Any) -> None:
@@ -139,23 +148,27 @@ def with_filters(command: Command) -> Command:
         )
         command(*args, filters=Filters(query), **options)
 
-    genres, minutes = _starting(lambda: SHOWN_GENRES), click.IntRange(1, 100_000)
+    genres, minutes = complete_from(lambda: SHOWN_GENRES), click.IntRange(1, 100_000)
     options = (
-        click.option("--text", default="", help="Only with these words in the title or the director's name."),
-        click.option("--max-minutes", type=minutes, metavar="N", help="Only this long or shorter."),
-        click.option("--min-minutes", type=minutes, metavar="N", help="Only this long or longer."),
-        click.option("--years", metavar="SPAN", help="Only from 1990-1999, 1994, 1990s or 2010-."),
-        click.option("--without", multiple=True, metavar="G", shell_complete=genres, help="Never this genre."),
+        click.option("--text", default="", help="Only films with these words in the title or the director's name."),
+        click.option("--max-minutes", type=minutes, metavar="N", help="Only films this long or shorter."),
+        click.option("--min-minutes", type=minutes, metavar="N", help="Only films this long or longer."),
+        click.option("--years", metavar="SPAN", help="Only films from these years: 1990-1999, 1994, 1990s or 2010-."),
+        click.option("--without", multiple=True, metavar="GENRE", shell_complete=genres, help="Leave out this genre."),
         click.option(
-            "--genre", multiple=True, metavar="G", shell_complete=genres, help="Only this genre; again for both."
+            "--genre",
+            multiple=True,
+            metavar="GENRE",
+            shell_complete=genres,
+            help="Only this genre. Repeat it to require several.",
         ),
     )
-    return _with_options(run, options)
+    return with_options(run, options)
 
 
 obscurity_option = click.option(
     "--obscurity",
     type=click.IntRange(0, MOST_OBSCURE),
     default=0,
-    help=f"From 0, familiar, to {MOST_OBSCURE}, obscure.",
+    help=f"How obscure the films are, from 0 (familiar) to {MOST_OBSCURE}.",
 )

@@ -1,4 +1,4 @@
-"""What the commands print."""
+"""What several commands print, and the questions they ask."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from engine.catalogue.film import Film, Printable
+from engine.errors import MatineeError
 from engine.progress import Progress, ProgressUpdate, silent, timed
 from engine.recommend.picks import HEADING
 from engine.text import one_line, printable
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from engine.state.values import Marks
 
 _BOLD, _ITALIC = (TextStyle.STRONG, TextStyle.STRONG_ITALIC), (TextStyle.ITALIC, TextStyle.STRONG_ITALIC)
-NO_MATCH = "No film passes those filters."
+NO_MATCH = "No films match those filters."
 
 
 def say(*lines: str, err: bool = False) -> None:
@@ -38,12 +39,12 @@ def say_json(value: object) -> None:
 
 
 def say_json_rows(rows: Iterable[object]) -> None:
-    """A long list, on one line: indenting it would take ten times as long."""
+    """Print a long list on one line, because indenting it would take ten times as long."""
     click.echo(json.dumps(list(rows), check_circular=False))
 
 
 def film_json(film: Printable, marks: Marks) -> dict[str, Any]:
-    """A film as every command prints it: with the person's `rating`, `seen`, `liked`, `watchlist` and `hidden`."""
+    """A film as every command prints it: with the user's `rating`, `seen`, `liked`, `watchlist` and `hidden`."""
     return film.as_json() | _marks_json(marks)
 
 
@@ -52,8 +53,8 @@ def _marks_json(marks: Marks) -> dict[str, Any]:
     return marks._asdict()
 
 
-def say_inked(line: Line, indent: str = "") -> None:
-    """With its emphasis on a terminal, and as plain text elsewhere."""
+def say_styled(line: Line, indent: str = "") -> None:
+    """Print with bold and italics on a terminal, and as plain text elsewhere."""
     styled = [
         click.style(printable(text), bold=style in _BOLD or None, italic=style in _ITALIC or None)
         for text, style, _ in line
@@ -62,10 +63,18 @@ def say_inked(line: Line, indent: str = "") -> None:
 
 
 def film_line(film: Film) -> str:
-    facts = [film.label, ", ".join(film.genres), ", ".join(film.directors)]
+    parts = [film.label, ", ".join(film.genres), ", ".join(film.directors)]
     if film.row is None:
-        facts.append("(your own film)")
-    return one_line("  ".join(filter(None, facts)))
+        parts.append("(your own film)")
+    return one_line("  ".join(filter(None, parts)))
+
+
+def require_confirmation(question: str, refusal: str, *, yes: bool) -> None:
+    """Unless `yes` was given, ask at a terminal, and fail with `refusal` in a script."""
+    if not yes:
+        if not sys.stdin.isatty():
+            raise MatineeError(refusal)
+        click.confirm(question, abort=True, err=True)
 
 
 @contextmanager
@@ -77,10 +86,10 @@ def progress_line() -> Iterator[Progress]:
         width = shutil.get_terminal_size().columns - 1
         click.echo(f"\r{text[:width]:<{width}}\r", err=True, nl=False)
 
-    def show(progressed: ProgressUpdate) -> None:
+    def show(update: ProgressUpdate) -> None:
         nonlocal written
         written = True
-        write(one_line(str(progressed)))
+        write(one_line(str(update)))
 
     try:
         yield timed(show) if sys.stderr.isatty() else silent

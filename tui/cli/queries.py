@@ -9,10 +9,10 @@ from engine.query.model import Query, QueryError
 from engine.text import one_line
 from tui.cli.options import Command
 
-_AROUND_AN_ERROR = 30
+_CONTEXT_CHARACTERS = 30
 
 
-class TakesMinuses(click.Command):
+class QueryCommand(click.Command):
     """A query may have a term such as -genre:horror, which must not be read as a bundle of short options."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -26,8 +26,8 @@ class TakesMinuses(click.Command):
         return super().parse_args(ctx, [f" {word}" if is_term(word) else word for word in args])
 
 
-def as_typed(words: tuple[str, ...]) -> str:
-    """The shell takes the quotes off by:"wong kar-wai" where it is one argument among several."""
+def _join_words(words: tuple[str, ...]) -> str:
+    """Join the arguments, putting back the quotes that the shell removed from a term like by:"wong kar-wai"."""
     from engine.query.parsing import PREFIXES, quoted
 
     def restored(word: str) -> str:
@@ -38,17 +38,19 @@ def as_typed(words: tuple[str, ...]) -> str:
     return " ".join(restored(word.strip()) for word in words)
 
 
-def _pointed(error: QueryError, text: str) -> click.ClickException:
+def _error_with_caret(error: QueryError, text: str) -> click.ClickException:
     start, end = error.span
-    before, term = text[max(start - _AROUND_AN_ERROR, 0) : start], text[start:end][:_AROUND_AN_ERROR]
-    line = "".join(each if each.isprintable() else " " for each in text[start - len(before) :][: 3 * _AROUND_AN_ERROR])
+    before, term = text[max(start - _CONTEXT_CHARACTERS, 0) : start], text[start:end][:_CONTEXT_CHARACTERS]
+    line = "".join(
+        each if each.isprintable() else " " for each in text[start - len(before) :][: 3 * _CONTEXT_CHARACTERS]
+    )
     return click.ClickException(f"{one_line(str(error))}\n  {line}\n  {' ' * len(before)}{'^' * len(term)}")
 
 
 def query_argument(name: str = "query", *, required: bool = False) -> Callable[[Command], Command]:
     """A query in one argument or several. The command gets None if there is none, and "" for an empty one."""
     return click.argument(
-        name, nargs=-1, required=required, callback=lambda ctx, param, words: as_typed(words) if words else None
+        name, nargs=-1, required=required, callback=lambda ctx, param, words: _join_words(words) if words else None
     )
 
 
@@ -60,4 +62,4 @@ def parsed(text: str) -> Iterator[Query]:
     try:
         yield parse_query(text)
     except QueryError as error:
-        raise _pointed(error, text) from error
+        raise _error_with_caret(error, text) from error

@@ -1,4 +1,4 @@
-"""The commands gathered under one name, and how any of them fails."""
+"""The `matinee` group, which loads each command on demand and reports its errors."""
 
 import io
 import os
@@ -112,9 +112,9 @@ class _Matinee(click.Group):
             click.echo("\nStopped.", err=True)
             ctx.exit(130)
         except BrokenPipeError:
-            raise  # click ends quietly on this one
+            raise  # click exits quietly on this one
         except OSError as error:
-            # Whatever could not be written must not be tried again, and fail again, on the way out.
+            # Discard unwritten output, or Python would try to write it again at exit and fail again.
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
             place = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(printable(f"{place}{error.strerror or error}.")) from error
@@ -135,7 +135,10 @@ def matinee(ctx: click.Context, profile: str | None) -> None:
 @matinee.command()
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
 def completion(shell: str) -> None:
-    """Print the script that completes commands, titles and names in a shell."""
+    """Print a tab completion script for your shell.
+
+    It completes commands, film titles and names.
+    """
     from click.shell_completion import shell_complete
 
     shell_complete(matinee, {}, "matinee", "_MATINEE_COMPLETE", f"{shell}_source")

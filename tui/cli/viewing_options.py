@@ -44,7 +44,7 @@ def complete_tag(ctx: click.Context, param: click.Parameter, typed: str) -> list
 def standard_input() -> str:
     from engine.decoding import decode
 
-    # Four bytes are the most that a character takes, so a longer input is refused for its length and not read on.
+    # A character takes at most four bytes, so this is enough to tell that a note is too long.
     data = sys.stdin.buffer.read(4 * LONGEST_NOTE + 4)
     try:
         return decode(data, "The note").replace("\r\n", "\n").rstrip()
@@ -58,7 +58,7 @@ def _option(field: ViewingField) -> Any:
         case FieldType.FLAG:
             return click.option(f"--{name}/--no-{name}", default=None, help=about)
         case FieldType.TAGS:
-            option, about = f"--{name.removesuffix('s')}", "Repeat it for more."
+            option, about = f"--{name.removesuffix('s')}", "A tag. Repeat it for more."
             return click.option(option, name, multiple=True, metavar="TAG", shell_complete=complete_tag, help=about)
     return click.option(f"--{name}", metavar=field.type.name, help=about)
 

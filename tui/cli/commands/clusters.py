@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from engine.recommend.picks import THRESHOLD
-from engine.text import one_line
+from engine.text import counted, one_line
 from tui.cli.options import json_option, with_session
 from tui.cli.output import film_json, say, say_json
 
@@ -20,14 +20,14 @@ if TYPE_CHECKING:
 @click.option(
     "--threshold",
     type=click.FloatRange(0, 1, min_open=True, max_open=True),
-    help=f"Stop when one more cluster cuts the errors by less than this share.  [default: {THRESHOLD}]",
+    help=f"Stop adding clusters when one more reduces the error by less than this fraction.  [default: {THRESHOLD}]",
 )
-@click.option("--count", "level", type=int, metavar="K", help="This many clusters, from 2 to 40.")
-@click.option("--fine", is_flag=True, help="The fine clusters instead: kinds of film, by audience and themes.")
+@click.option("--count", "level", type=int, metavar="K", help="The number of clusters, from 2 to 40.")
+@click.option("--fine", is_flag=True, help="List the fine clusters, which group films by audience and themes.")
 @with_session()
 @json_option
 def clusters(session: Session, *, threshold: float | None, level: int | None, fine: bool, as_json: bool) -> None:
-    """The genre clusters or the fine ones, and your mean in each."""
+    """List the clusters of films, with your average rating in each."""
     if (threshold is not None) + (level is not None) + fine > 1:
         raise click.UsageError("Choose one of --threshold, --count and --fine.")
     if fine:
@@ -52,9 +52,9 @@ def clusters(session: Session, *, threshold: float | None, level: int | None, fi
     say(f"{level} clusters, SSE {curve.errors[level]:.1f}")
     width = max(len(each.name) for each in described)
     for each in described:
-        yours = f"  your mean {each.mean:.4f} from {each.rated:,}" if each.mean else ""
+        yours = f"  your average {each.mean:.4f} from {counted(each.rated, 'film')}" if each.mean else ""
         say(f"{each.number + 1:>2}  {each.name:<{width}}  {each.size:>6,} films{yours}")
-    say("SSE, the sum of squared errors, is how mixed the clusters are inside. --fine lists kinds of film instead.")
+    say("SSE (sum of squared errors) is lower when each cluster's films are more alike. --fine lists finer clusters.")
 
 
 def _say_fine_clusters(session: Session, as_json: bool) -> None:
@@ -73,7 +73,7 @@ def _say_fine_clusters(session: Session, as_json: bool) -> None:
         if described[0].standing.is_personal:
             say(f"{standing.heading}:")
         for each in group:
-            yours = f"  your mean {each.mean:.2f} from {each.rated:,}" if each.mean else ""
+            yours = f"  your average {each.mean:.2f} from {counted(each.rated, 'film')}" if each.mean else ""
             expected = f"  about {each.expected:.1f} for you" if each.expected else ""
             titles = " · ".join(film.title for film in example_films(each))
             say(f"  {each.name:<{width}}  {each.size:>6,} films{expected or yours}", f"      {one_line(titles)}")

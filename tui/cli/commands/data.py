@@ -49,13 +49,16 @@ def _listed_line(listed: InstalledLibrary) -> str:
 
 @click.group()
 def data() -> None:
-    """The catalogue, the community's ratings, and facts about films."""
+    """Download and manage the film data.
+
+    That is the catalogue, the community's ratings, and facts about films.
+    """
 
 
 @data.command("list")
 @json_option
 def list_data(as_json: bool) -> None:
-    """What is installed, and what can be fetched."""
+    """List what is installed, and what can be downloaded."""
     from engine.build.fetching import prompts
     from engine.build.installed.manage import listing
 
@@ -72,9 +75,9 @@ def list_data(as_json: bool) -> None:
     data_facts.say_listing(active.home, listed)
     if downloaded := active.store.downloaded():
         say(f"\nDownloaded, and kept until `matinee data remove NAME`: {', '.join(downloaded)}")
-    say("\nTo fetch with `matinee data get NAME`; `all` is ml-32m and imdb:")
+    say("\nTo download one of these, run `matinee data get NAME` (`all` means ml-32m and imdb):")
     say(*(f"  {offer}" for offer in OFFERS.values()))
-    say(f"  {FACTS}: cast, countries, synopses and more. Half an hour to hours. Wikidata: CC0; Wikipedia: CC BY-SA.")
+    say(f"  {FACTS}: cast, countries, synopses and more. Can take hours. Wikidata: CC0; Wikipedia: CC BY-SA.")
 
 
 @data.command()
@@ -84,24 +87,32 @@ def list_data(as_json: bool) -> None:
 @click.option(
     "--own-films/--well-known",
     default=None,
-    help="For facts: also look up your own films, which tells Wikimedia which those are; or do not. Remembered.",
+    help="For facts: also look up the films in your diary, which reveals them to Wikimedia, or only well-known "
+    "films. Matinee remembers your choice.",
 )
 @data_facts.contact_option
 @click.option(
-    "--films", type=click.IntRange(0), help=f"For facts: how many well-known films.  [default: {WELL_KNOWN_FILMS}]"
+    "--films",
+    type=click.IntRange(0),
+    help=f"For facts: how many well-known films to look up.  [default: {WELL_KNOWN_FILMS}]",
 )
 @profile_option
 @json_option
 def get(
     name: str, own_films: bool | None, contact: str | None, films: int | None, profile: str | None, as_json: bool
 ) -> None:
-    """Download and put to use: all, ml-32m, imdb, a smaller edition, or facts."""
+    """Download data and start using it.
+
+    NAME is all, ml-32m, imdb, a smaller MovieLens edition, or facts.
+    """
     if name.strip().lower() == FACTS:
         data_facts.get(
             _active_library(), profile, own_films, contact, WELL_KNOWN_FILMS if films is None else films, as_json
         )
     elif (own_films, contact, films) != (None, None, None):
-        raise click.UsageError("--own-films, --well-known, --contact and --films are for `matinee data get facts`.")
+        raise click.UsageError(
+            "--own-films, --well-known, --contact and --films only work with `matinee data get facts`."
+        )
     else:
         _get_library(name, as_json)
 
@@ -126,7 +137,11 @@ def _get_library(name: str, as_json: bool) -> None:
 @click.option("--encoding", metavar="NAME", help="The encoding of a survey sheet that is not UTF-8, such as cp1252.")
 @json_option
 def use(wanted: str, encoding: str | None, as_json: bool) -> None:
-    """Switch to a library, a MovieLens folder or zip, or a survey sheet; or add IMDb's files or a facts file."""
+    """Switch to another library, or add data from a file.
+
+    Give an installed library's name, a MovieLens folder or zip, or a survey sheet to switch to it. Give IMDb's files
+    or a facts file to add them.
+    """
     from engine.build.installed import manage
     from engine.build.installed.summary import summarise_library
     from engine.library.facts_file import is_facts_file
@@ -146,14 +161,18 @@ def use(wanted: str, encoding: str | None, as_json: bool) -> None:
 @data.command()
 @click.argument("name")
 def remove(name: str) -> None:
-    """Delete a library that is not in use, with its download; or IMDb's films; or the facts and posters."""
+    """Delete a library or other downloaded data.
+
+    NAME is a library that is not in use (its download is deleted too), imdb for IMDb's films, or facts for the facts
+    and posters.
+    """
     from engine.build.fetching.manage_facts import remove_facts
     from engine.build.installed import manage
 
     active = _active_library()
     if name == FACTS and not manage.is_here(active, name):
         remove_facts(active)
-        say("Removed the facts and posters. Wikimedia is asked nothing more until you say yes again.")
+        say("Removed the facts and posters. Matinee will not contact Wikimedia until you agree again.")
     else:
         manage.remove(active, name)
         say(f"Removed {name}.")
@@ -162,7 +181,10 @@ def remove(name: str) -> None:
 @data.command()
 @json_option
 def check(as_json: bool) -> None:
-    """Make one small request to each source, and say what works. It tells them nothing of your films."""
+    """Check that each download source can be reached.
+
+    This makes one small request to each, and tells them nothing about your films.
+    """
     from engine.build.fetching.check import check_sources
 
     found = []

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from engine.build.wikimedia import consent as agreed
+from engine.build.wikimedia import consent as consents
 from engine.build.wikimedia.consent import Consent
 from engine.errors import MatineeError
 from engine.home import Home
@@ -26,11 +26,12 @@ if TYPE_CHECKING:
 contact_option = click.option(
     "--contact",
     metavar="ADDRESS",
-    help='Your e-mail address, site or wiki user page, for Wikimedia\'s higher limit. Remembered; "" forgets it.',
+    help="Your email address, website or wiki user page. Wikimedia allows faster downloads if you give one. "
+    'Matinee remembers it until you give "".',
 )
 
 
-def _whose(home: Home, profile: str | None) -> str:
+def _profile_name(home: Home, profile: str | None) -> str:
     profile_manager = ProfileManager(home)
     profile = profile or click.get_current_context().find_root().params["profile"]
     return profile_manager.current() if profile is None else profile_manager.find(profile)
@@ -46,15 +47,15 @@ def _can_ask() -> bool:
     return sys.stdin.isatty() and sys.stderr.isatty()
 
 
-def _settle_consent(home: Home, profile: str, own_films: bool | None) -> Consent:
-    """Running the command is the yes to the well-known films. Only an option or an answer adds the person's own."""
+def _ask_consent(home: Home, profile: str, own_films: bool | None) -> Consent:
+    """Running the command is consent for well-known films. The user's own films need an option or an answer."""
     if own_films is None:
-        if (earlier := agreed.consent_of(home, profile)).allows_fetching:
+        if (earlier := consents.consent_of(home, profile)).allows_fetching:
             return earlier
-        say(agreed.WHAT_WIKIMEDIA_LEARNS, err=True)
+        say(consents.WHAT_WIKIMEDIA_LEARNS, err=True)
         own_films = _can_ask() and click.confirm("Look up your own films too?", default=False, err=True)
     answer = Consent.OWN_FILMS if own_films else Consent.WELL_KNOWN
-    agreed.set_consent(home, profile, answer)
+    consents.set_consent(home, profile, answer)
     return answer
 
 
@@ -65,14 +66,14 @@ def get(
     from engine.build.wikimedia.bulk_fetch import fetch_facts
 
     home = active.home
-    profile = _whose(home, profile)
+    profile = _profile_name(home, profile)
     if contact is not None:
-        agreed.set_contact(home, contact)
-    say(agreed.WHAT_FACTS_ARE, err=True)
-    answer = _settle_consent(home, profile, own_films)
+        consents.set_contact(home, contact)
+    say(consents.WHAT_FACTS_ARE, err=True)
+    answer = _ask_consent(home, profile, own_films)
     say(answer.meaning + (" --own-films adds them." if answer is Consent.WELL_KNOWN else ""), err=True)
-    if not agreed.contact_of(home):
-        say(f"{agreed.WHY_A_CONTACT} --contact gives yours.", err=True)
+    if not consents.contact_of(home):
+        say(f"{consents.WHY_A_CONTACT} --contact gives yours.", err=True)
     arrived, failures = set[int](), []
     with progress_line() as progress:
         for event in fetch_facts(active, profile, progress, most):
@@ -84,8 +85,8 @@ def get(
         _say_added(home, len(arrived), as_json)
     if failures:
         raise MatineeError("\n".join(failures))
-    if not agreed.consent_of(home, profile).allows_fetching:
-        say("The fetch stopped, since consent was withdrawn.", err=True)
+    if not consents.consent_of(home, profile).allows_fetching:
+        say("The download stopped because consent was withdrawn.", err=True)
 
 
 def use(active: ActiveLibrary, path: Path, as_json: bool) -> None:
@@ -103,7 +104,7 @@ def _say_added(home: Home, added: int, as_json: bool) -> None:
     elif not added:
         say(f"There was nothing new. Matinee has facts about {counted(known, 'film')}.")
     else:
-        say(f"Took in facts about {counted(added, 'film')}, and now has them for {known:,}.")
+        say(f"Added facts about {counted(added, 'film')}. Matinee now has them for {known:,}.")
         say(WIKIDATA_CREDIT, WIKIPEDIA_CREDIT)
 
 
@@ -117,9 +118,9 @@ def say_listing(home: Home, libraries: list[InstalledLibrary]) -> None:
         say(WIKIDATA_CREDIT, WIKIPEDIA_CREDIT)
     else:
         say("\nFacts: none")
-    answers = {name: agreed.consent_of(home, name) for name in ProfileManager(home).names()}
-    said_yes = [f"{name}: {answer.meaning}" for name, answer in answers.items() if answer.allows_fetching]
-    say(*said_yes or [Consent.NO.meaning])
+    answers = {name: consents.consent_of(home, name) for name in ProfileManager(home).names()}
+    allowed = [f"{name}: {answer.meaning}" for name, answer in answers.items() if answer.allows_fetching]
+    say(*allowed or [Consent.NO.meaning])
 
 
 @click.command()
@@ -128,27 +129,34 @@ def say_listing(home: Home, libraries: list[InstalledLibrary]) -> None:
 @profile_option
 @json_option
 def consent(answer: str | None, contact: str | None, profile: str | None, as_json: bool) -> None:
-    """Show, give or withdraw your yes to asking Wikimedia. Looking up own films tells it which those are."""
+    """Show or change what Matinee may ask Wikimedia.
+
+    well-known looks up only well-known films. own-films also looks up the films in your diary, which reveals them to
+    Wikimedia. no looks up nothing.
+    """
     home = Home()
-    profile = _whose(home, profile)
+    profile = _profile_name(home, profile)
     if contact is not None:
-        agreed.set_contact(home, contact)
+        consents.set_contact(home, contact)
     if answer:
-        agreed.set_consent(home, profile, Consent(answer))
-    now, contact = agreed.consent_of(home, profile), agreed.contact_of(home)
+        consents.set_consent(home, profile, Consent(answer))
+    now, contact = consents.consent_of(home, profile), consents.contact_of(home)
     if as_json:
         say_json({"profile": profile, "consent": now, "contact": contact or None})
     else:
-        say(f"{profile}: {now.meaning}", f"Contact: {contact or 'none'}", "", agreed.WHAT_WIKIMEDIA_LEARNS)
+        say(f"{profile}: {now.meaning}", f"Contact: {contact or 'none'}", "", consents.WHAT_WIKIMEDIA_LEARNS)
 
 
 @click.command()
 @click.argument("path", metavar="FILE", type=click.Path(path_type=Path))
 @click.option("--force", is_flag=True, help="Replace a file that is already there.")
-@click.option("--own-films", is_flag=True, help="Include films that were looked up only because of a diary.")
+@click.option("--own-films", is_flag=True, help="Include films that were looked up only because they are in a diary.")
 @json_option
 def save(path: Path, force: bool, own_films: bool, as_json: bool) -> None:
-    """Write the facts to a file such as facts.jsonl.gz, for `data use` on another machine."""
+    """Save the facts to a file, such as facts.jsonl.gz.
+
+    Load it on another machine with `matinee data use`.
+    """
     from engine.build.fetching.manage_facts import write_facts
 
     films = write_facts(Home(), path.expanduser(), overwrite=force, with_private=own_films)

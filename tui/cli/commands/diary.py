@@ -13,29 +13,30 @@ from engine.stars import drawn
 from engine.state.values import Marks
 from engine.text import one_line
 from tui.cli.bulk import VIEWING_ID, bulk_options, carry_out, id_option, selected, viewing_json
-from tui.cli.options import Command, json_option, with_session
+from tui.cli.options import Command, json_option, with_options, with_session
 from tui.cli.output import film_json, film_line, say, say_json, say_json_rows
-from tui.cli.queries import TakesMinuses, parsed, query_argument
+from tui.cli.queries import QueryCommand, parsed, query_argument
 from tui.cli.viewing_options import typed_options, viewing_options
 
 if TYPE_CHECKING:
     from engine.diary.viewing_rows import DiaryRow
     from engine.session.session import Session
 
-# By what is typed, the name of each Order.
+# Each value of --sort, and the name of its Order.
 _ORDERS = {"date": "latest", "stars": "stars", "release": "year", "length": "length", "title": "title"}
 _NOTE_SHOWN = 60
 
 
 def _listing_options(command: Command) -> Command:
-    for option in (
+    options = (
         json_option,
         click.option("-n", type=click.IntRange(1), metavar="N", help="Only the first N."),
-        click.option("--reverse", is_flag=True, help="The other way round."),
-        click.option("--sort", type=click.Choice(list(_ORDERS)), default="date", show_default=True, help="The order."),
-    ):
-        command = option(command)
-    return command
+        click.option("--reverse", is_flag=True, help="Reverse the order."),
+        click.option(
+            "--sort", type=click.Choice(list(_ORDERS)), default="date", show_default=True, help="The sort order."
+        ),
+    )
+    return with_options(command, options)
 
 
 @cache
@@ -62,17 +63,17 @@ def _entry_json(session: Session, number: int) -> dict[str, Any]:
 
 @click.group()
 def diary() -> None:
-    """Your viewings."""
+    """List, edit and delete your viewings."""
 
 
-@diary.command("list", cls=TakesMinuses)
+@diary.command("list", cls=QueryCommand)
 @query_argument()
 @with_session(members=False)
 @_listing_options
 def list_viewings(
     session: Session, *, query: str | None, sort: str, reverse: bool, n: int | None, as_json: bool
 ) -> None:
-    """Viewings, the newest first, each with its id.
+    """List your viewings with their ids, newest first.
 
     \b
     matinee diary list march 2022 tag:cinema
@@ -91,15 +92,15 @@ def list_viewings(
         say("No viewing matches that." if asked else "No viewings. `matinee log` adds one.", err=True)
 
 
-@diary.command(cls=TakesMinuses)
+@diary.command(cls=QueryCommand)
 @query_argument()
-@click.option("--hidden", is_flag=True, help="The films that you have hidden instead.")
+@click.option("--hidden", is_flag=True, help="List the films you have hidden instead.")
 @with_session(members=False)
 @_listing_options
 def films(
     session: Session, *, query: str | None, hidden: bool, sort: str, reverse: bool, n: int | None, as_json: bool
 ) -> None:
-    """Every film that you have seen, with a viewing or without."""
+    """List every film you have seen, even those with no viewing."""
     from engine.diary.browsing import Order
 
     collection = session.browsing.hidden if hidden else session.browsing.seen
@@ -136,8 +137,8 @@ def edit(session: Session, number: int, editor: bool, as_json: bool, **options: 
 
 @diary.command()
 @click.argument("ids", metavar="ID...", nargs=-1, type=VIEWING_ID)
-@click.option("--query", metavar="QUERY", help="All the viewings that match, in place of ids.")
-@click.option("--films", "whole", is_flag=True, help="Whole films: their ratings, likes and every viewing.")
+@click.option("--query", metavar="QUERY", help="Delete every viewing that matches, instead of giving ids.")
+@click.option("--films", "whole", is_flag=True, help="Delete whole films: their ratings, likes and all their viewings.")
 @with_session(members=False)
 @bulk_options
 def delete(session: Session, ids: tuple[int, ...], query: str | None, whole: bool, **how: bool) -> None:
@@ -159,7 +160,7 @@ def delete(session: Session, ids: tuple[int, ...], query: str | None, whole: boo
     carry_out(plan, needs_yes=whole or not ids, **how)
 
 
-@diary.command(cls=TakesMinuses)
+@diary.command(cls=QueryCommand)
 @click.argument("name", metavar="LIST")
 @query_argument()
 @id_option
@@ -167,7 +168,10 @@ def delete(session: Session, ids: tuple[int, ...], query: str | None, whole: boo
 @with_session(members=False)
 @bulk_options
 def collect(session: Session, name: str, query: str | None, ids: tuple[int, ...], off: bool, **how: bool) -> None:
-    """Add all of your own films that match to a list, which is made if need be."""
+    """Add the films in your diary that match a query to a list.
+
+    The list is created if needed.
+    """
     bulk_edits, film_list = session.bulk_edits, session.edits.find_list(name)
     selection = selected(session, query, ids, bulk_edits.films_matching)
     if not off:

@@ -21,17 +21,19 @@ if TYPE_CHECKING:
     "--format",
     "kind",
     type=click.Choice(FORMATS, case_sensitive=False),
-    help="What to write: json, unless the output ends in .csv.",
+    help="The format. The default is json, or csv if --output ends in .csv.",
 )
-@click.option("--output", type=click.Path(path_type=Path), help="A file, a folder or a zip; else standard output.")
-@click.option("--since", metavar="DATE", help="For Letterboxd: only what is new here from that day on.")
-@click.option("--force", is_flag=True, help="Replace a file that is not this profile's own untouched export.")
+@click.option(
+    "--output", type=click.Path(path_type=Path), help="The file, folder or zip to write to. By default it is printed."
+)
+@click.option("--since", metavar="DATE", help="For Letterboxd: only what was added in Matinee from that day on.")
+@click.option("--force", is_flag=True, help="Replace a file even if it is not an unchanged export of this profile.")
 @with_session()
 @json_option
 def export(
     session: Session, kind: str | None, output: Path | None, since: str | None, force: bool, as_json: bool
 ) -> None:
-    """Write the whole diary out."""
+    """Export the whole diary."""
     from engine.dates import typed_date
     from engine.exporting.letterboxd_files import UPLOAD_WARNING
 
@@ -39,7 +41,9 @@ def export(
         raise click.UsageError("--since needs a date, such as 2026-03-01.")
     ending = output.suffix.lower() if output else ""
     if ending in (".xlsx", ".xls", ".ods"):
-        raise click.UsageError("Matinee writes no workbooks. A spreadsheet program opens its CSV: --output NAME.csv")
+        raise click.UsageError(
+            "Matinee cannot write workbooks. Any spreadsheet program can open a CSV file: use --output NAME.csv"
+        )
     kind = kind or ("csv" if ending == ".csv" else "json")
     if output and str(output) != "-":
         saved = session.save_export(kind, output, overwrite=force, since=since)
@@ -50,8 +54,8 @@ def export(
             return say_json({name: list(map(str, each)) for name, each in paths.items()})
         return say(
             *(f"Wrote {path}" for path in saved.written),
-            *(f"Removed {path}, a part of the export before" for path in saved.removed),
-            *(f"Left {path}, which is no part of this export" for path in saved.left),
+            *(f"Removed {path}, which was part of the previous export" for path in saved.removed),
+            *(f"Left {path}, which is not part of this export" for path in saved.left),
         )
     files = session.export(kind, since)
     first, *rest = files

@@ -22,13 +22,13 @@ if TYPE_CHECKING:
     from engine.importing.report import Report
     from engine.session.session import Session
 
-_NAMED = 10
+_MAX_FILMS_NAMED = 10
 Result = TypeVar("Result")
-_ROUTINE_NAMED = 10
+_MAX_ROUTINE_SKIPS_NAMED = 10
 
 
-def _reading_option(name: str, about: str) -> Callable[[Command], Command]:
-    """It can be given several times, since each of several files may need its own answer."""
+def _answer_option(name: str, about: str) -> Callable[[Command], Command]:
+    """An option that answers a question about a file. It can be repeated, since each file may need its own answer."""
     return click.option(f"--{name}", metavar=f"[FILE:]{'|'.join(CHOICES[name])}", multiple=True, help=about)
 
 
@@ -38,7 +38,7 @@ def _reading_option(name: str, about: str) -> Callable[[Command], Command]:
     "--column",
     metavar="[FILE:]ROLE=HEADER",
     multiple=True,
-    help=f"What a column holds: {', '.join(ROLES)}. ROLE= says that no column has the role.",
+    help=f"What a column holds: {', '.join(ROLES)}. Leave HEADER empty if no column has that role.",
 )
 @click.option(
     "--status",
@@ -47,12 +47,12 @@ def _reading_option(name: str, about: str) -> Callable[[Command], Command]:
     help=f"What a status means: {', '.join(MEANINGS)}. The value {BLANK} is a row with no status, date or rating, "
     f"and {ANY_OTHER} is every status or heading that Matinee does not understand.",
 )
-@_reading_option("dates", "How to read 01/02/2024, if the file does not show.")
-@_reading_option("scale", "What the scores are out of.")
-@_reading_option("kind", "What a plain list of films is.")
-@_reading_option("unknown", "What to do with titles that may not be films.")
-@_reading_option("split", "Which part of a line such as “Rocky - Creed” is the title.")
-@_reading_option("indented", "What the indented lines of a list are: notes, films under a group's name, or more films.")
+@_answer_option("dates", "How to read 01/02/2024, if the file does not make it clear.")
+@_answer_option("scale", "What the scores are out of.")
+@_answer_option("kind", "What the films in a plain list are.")
+@_answer_option("unknown", "What to do with titles that may not be films.")
+@_answer_option("split", "Which part of a line such as “Rocky - Creed” is the title.")
+@_answer_option("indented", "What the indented lines of a list are: notes, films under a group's name, or more films.")
 @click.option(
     "--part", metavar="[FILE:]NAME", multiple=True, help="Which table of a JSON or YAML file to read, or all."
 )
@@ -66,8 +66,8 @@ def _reading_option(name: str, about: str) -> Callable[[Command], Command]:
     "replace it with what the file says, or update values but remove nothing.",
 )
 @click.option("--restore-deleted", is_flag=True, help="Bring back entries that you imported before and then deleted.")
-@click.option("--viewer", metavar="NAME", help="Whose history to take from a Netflix account's download.")
-@click.option("--afresh", is_flag=True, help="Forget what was chosen for earlier tables with these columns.")
+@click.option("--viewer", metavar="NAME", help="Whose history to import from a Netflix account's download.")
+@click.option("--afresh", is_flag=True, help="Forget your earlier answers for tables with these columns.")
 @click.option("--dry-run", is_flag=True, help="Report what would happen, and change nothing.")
 @with_session(members=False)
 @json_option
@@ -81,15 +81,15 @@ def import_history(
     afresh: bool,
     dry_run: bool,
     as_json: bool,
-    **reading_options: tuple[str, ...],
+    **answer_options: tuple[str, ...],
 ) -> None:
-    """Bring in an export from another service, a spreadsheet or a list.
+    """Import from another service, a spreadsheet or a list.
 
     If a file can be read in more than one way, Matinee asks. A script gives the answers as options. For a folder, zip
     or workbook, start an option's value with FILE: to apply it to one table only.
     """
     answers = Answers(earlier=earlier, restore_deleted=restore_deleted, viewer=viewer, afresh=afresh)
-    for option, choices in reading_options.items():
+    for option, choices in answer_options.items():
         for choice in choices:
             answers = answers.with_answer(option, choice)
 
@@ -98,10 +98,10 @@ def import_history(
         with progress_line() as progress:
             return session.import_batch(batch, progress, preview=dry_run)
 
-    report = with_questions(attempt, answers, as_json=as_json)
+    report = _with_questions(attempt, answers, as_json=as_json)
     if as_json:
         return say_json(report.as_json())
-    lines = [*reading_lines(report, with_rows=dry_run or len(report.tables) == 1), *skipped_lines(report)]
+    lines = [*_mapping_lines(report, with_rows=dry_run or len(report.tables) == 1), *_skipped_lines(report)]
     lines += map(str, report.odd_cells)
     lines += [f"Changed {change}" for change in report.changes]
     lines += map(str, report.conflicts)
@@ -111,17 +111,17 @@ def import_history(
         (report.doubtful, "To review"),
     ):
         if films:
-            more = f" and {len(films) - _NAMED:,} more" if len(films) > _NAMED else ""
-            lines.append(f"{state}: {', '.join(film.label for film in films[:_NAMED])}{more}")
+            more = f" and {len(films) - _MAX_FILMS_NAMED:,} more" if len(films) > _MAX_FILMS_NAMED else ""
+            lines.append(f"{state}: {', '.join(film.label for film in films[:_MAX_FILMS_NAMED])}{more}")
     lines += [*report.remarks, *report.summary()]
     if report.absent:
         lines.append("To remove what the file no longer has, import it again with --earlier replace.")
     if report.deleted_here:
         lines.append("To get back what you deleted, import it again with --restore-deleted.")
     if report.unmatched and not session.library.is_full:
-        lines.append("`matinee data get all` fetches the full catalogue, and your own films then link up.")
+        lines.append("`matinee data get all` fetches the full catalogue, and then matches your own films to it.")
     if report.doubtful:
-        lines.append("`matinee review` lists what to review, and its --accept-clear takes the clear matches.")
+        lines.append("`matinee review` lists what to review, and --accept-clear accepts the clear matches.")
     if dry_run:
         lines.append("This was a dry run: nothing was changed.")
     return say(*map(one_line, lines))
@@ -131,7 +131,7 @@ def is_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
-def with_questions(attempt: Callable[[Answers], Result], answers: Answers, *, as_json: bool) -> Result:
+def _with_questions(attempt: Callable[[Answers], Result], answers: Answers, *, as_json: bool) -> Result:
     """Ask each question that `attempt` raises, and try again. A script gets the error, which names the option."""
     while True:
         try:
@@ -153,7 +153,7 @@ def _ask(question: AmbiguousFileError) -> str:
     return list(question.choices)[chosen - 1]
 
 
-def reading_lines(report: Report, *, with_rows: bool) -> Iterator[str]:
+def _mapping_lines(report: Report, *, with_rows: bool) -> Iterator[str]:
     from engine.importing.tables.preview import describe_mapping, distinct_tables, preview_row
 
     for table in distinct_tables(report.tables):
@@ -164,13 +164,13 @@ def reading_lines(report: Report, *, with_rows: bool) -> Iterator[str]:
             yield from (f"    {' · '.join(filter(None, preview_row(entry)))}" for entry in table.first_rows)
 
 
-def skipped_lines(report: Report) -> Iterator[str]:
+def _skipped_lines(report: Report) -> Iterator[str]:
     from engine.importing.tables.preview import is_routine
 
     counts: Counter[SkipKind] = Counter()
     for each in report.skipped:
         counts[each.kind] += is_routine(each)
-        if counts[each.kind] <= _ROUTINE_NAMED:
+        if counts[each.kind] <= _MAX_ROUTINE_SKIPS_NAMED:
             yield f"Skipped {each.location} {each.title}: {each.reason}"
-    if unnamed := sum(max(count - _ROUTINE_NAMED, 0) for count in counts.values()):
-        yield f"Skipped {unnamed:,} more such rows, which --json lists."
+    if unnamed := sum(max(count - _MAX_ROUTINE_SKIPS_NAMED, 0) for count in counts.values()):
+        yield f"Skipped {unnamed:,} more rows like these. --json lists them all."

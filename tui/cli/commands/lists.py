@@ -15,7 +15,7 @@ from engine.state.values import Marks
 from engine.text import one_line
 from tui.cli.options import json_option, new_option, title_argument, with_session
 from tui.cli.output import film_json, say, say_json
-from tui.cli.queries import TakesMinuses, parsed, query_argument
+from tui.cli.queries import QueryCommand, parsed, query_argument
 from tui.cli.viewing_options import standard_input
 
 if TYPE_CHECKING:
@@ -26,7 +26,9 @@ if TYPE_CHECKING:
 _name_argument = click.argument("name")
 
 
-_description_option = click.option("--description", metavar="TEXT", help="- reads it from standard input.")
+_description_option = click.option(
+    "--description", metavar="TEXT", help="The description, or - to read it from standard input."
+)
 
 
 def _text(given: str) -> str:
@@ -39,14 +41,14 @@ def _list_json(progress: ListProgress) -> dict[str, Any]:
     return about | {"size": progress.films, "seen": progress.seen}
 
 
-def _confirm_list(session: Session, label: str, name: str, as_json: bool) -> None:
+def _say_list_result(session: Session, label: str, name: str, as_json: bool) -> None:
     if as_json:
         say_json(_list_json(session.lists.progress(session.lists.named(name))))
     else:
         say(one_line(label))
 
 
-def _confirm_item(session: Session, label: str, film: Film, name: str, as_json: bool) -> None:
+def _say_item_result(session: Session, label: str, film: Film, name: str, as_json: bool) -> None:
     if not as_json:
         say(one_line(f"{label} (your own film)" if film.row is None else label))
         return
@@ -58,16 +60,19 @@ def _confirm_item(session: Session, label: str, film: Film, name: str, as_json: 
 
 @click.group("list")
 def lists() -> None:
-    """Your own lists of films."""
+    """Make and edit lists of films."""
 
 
-@lists.command(cls=TakesMinuses)
+@lists.command(cls=QueryCommand)
 @click.argument("name", required=False)
 @query_argument()
 @with_session(members=False)
 @json_option
 def show(session: Session, name: str | None, query: str | None, as_json: bool) -> None:
-    """All the lists; or the films of one, which a query narrows."""
+    """Show all your lists, or the films in one.
+
+    Add a query to filter the films.
+    """
     if name is None:
         _say_overview(session.lists.overview(), as_json)
         return
@@ -99,11 +104,13 @@ def _say_list(session: Session, film_list: FilmList, filters: Filters, as_json: 
     lines, width = [_headline(progress), *film_list.description.splitlines(), ""], len(str(len(notes)))
     for record in records:
         lead = f"{positions[record.id]:>{width}}. " if film_list.ranked else ""
-        standing = drawn(record.stars) if record.stars else "seen" if record.watched or record.liked else ""
-        lines.append(f"{lead}{one_line(session.film(record).label)}  {standing}".rstrip())
+        status = drawn(record.stars) if record.stars else "seen" if record.watched or record.liked else ""
+        lines.append(f"{lead}{one_line(session.film(record).label)}  {status}".rstrip())
         lines += [f"{' ' * len(lead)}  {line}".rstrip() for line in notes[record.id].splitlines()]
     if not records:
-        lines.append("No film of it fits that." if notes else "It is empty. `matinee list add NAME TITLE` adds a film.")
+        lines.append(
+            "No film in this list matches that." if notes else "It is empty. `matinee list add NAME TITLE` adds a film."
+        )
     say(*lines)
 
 
@@ -115,12 +122,12 @@ def _say_list(session: Session, film_list: FilmList, filters: Filters, as_json: 
 @json_option
 def new_list(session: Session, name: str, description: str | None, ranked: bool, as_json: bool) -> None:
     """Make an empty list."""
-    _confirm_list(session, session.edits.add_list(name, _text(description or ""), ranked=ranked), name, as_json)
+    _say_list_result(session, session.edits.add_list(name, _text(description or ""), ranked=ranked), name, as_json)
 
 
 @lists.command()
 @_name_argument
-@click.option("--name", "new_name", metavar="NAME", help="Another name.")
+@click.option("--name", "new_name", metavar="NAME", help="The new name.")
 @_description_option
 @click.option("--ranked/--unranked", default=None, help="Whether its films are numbered.")
 @with_session(members=False)
@@ -128,12 +135,12 @@ def new_list(session: Session, name: str, description: str | None, ranked: bool,
 def edit(
     session: Session, *, name: str, new_name: str | None, description: str | None, ranked: bool | None, as_json: bool
 ) -> None:
-    """Rename, describe or rank a list."""
+    """Rename, describe or number a list."""
     if new_name is None and description is None and ranked is None:
         raise click.UsageError("Say what to change: --name, --description, --ranked or --unranked.")
     film_list, description = session.lists.named(name), description and _text(description)
     label = session.edits.edit_list(film_list, name=new_name, description=description, ranked=ranked)
-    _confirm_list(session, label, new_name or name, as_json)
+    _say_list_result(session, label, new_name or name, as_json)
 
 
 @lists.command()
@@ -153,16 +160,16 @@ def delete(session: Session, name: str, as_json: bool) -> None:
 @lists.command()
 @_name_argument
 @title_argument()
-@click.option("--note", default="", help="The list's note on it; - reads it from standard input.")
-@click.option("--at", "position", type=int, metavar="N", help="Its position; else it goes last.")
+@click.option("--note", default="", help="A note on the film, or - to read it from standard input.")
+@click.option("--at", "position", type=int, metavar="N", help="Its position in the list. By default it goes last.")
 @new_option
 @with_session(members=False)
 @json_option
 def add(session: Session, *, name: str, title: str, note: str, position: int | None, new: bool, as_json: bool) -> None:
-    """Add a film to a list, which is made if there is none of that name."""
+    """Add a film to a list, creating the list if needed."""
     film = session.film_named(title, new=new)
     label = session.edits.add_to_list(film, name, note=_text(note), position=position)
-    _confirm_item(session, label, film, name, as_json)
+    _say_item_result(session, label, film, name, as_json)
 
 
 @lists.command()
@@ -173,7 +180,7 @@ def add(session: Session, *, name: str, title: str, note: str, position: int | N
 def remove(session: Session, name: str, title: str, as_json: bool) -> None:
     """Take a film off a list."""
     film_list, film = session.lists.named(name), session.film_named(title)
-    _confirm_item(session, session.edits.remove_from_list(film, film_list), film, name, as_json)
+    _say_item_result(session, session.edits.remove_from_list(film, film_list), film, name, as_json)
 
 
 @lists.command()
@@ -185,7 +192,7 @@ def remove(session: Session, name: str, title: str, as_json: bool) -> None:
 def move(session: Session, name: str, title: str, position: int, as_json: bool) -> None:
     """Move a film to a position, where 1 is the top."""
     film_list, film = session.lists.named(name), session.film_named(title)
-    _confirm_item(session, session.edits.move_in_list(film, film_list, position), film, name, as_json)
+    _say_item_result(session, session.edits.move_in_list(film, film_list, position), film, name, as_json)
 
 
 @lists.command("note")
@@ -195,15 +202,20 @@ def move(session: Session, name: str, title: str, position: int, as_json: bool) 
 @with_session(members=False)
 @json_option
 def write_note(session: Session, name: str, title: str, text: str, as_json: bool) -> None:
-    """Replace the list's note on a film. "" removes it, and - reads it from standard input."""
+    """Replace the list's note on a film.
+
+    Give "" to remove the note, or - to read it from standard input.
+    """
     film_list, film = session.lists.named(name), session.film_named(title)
-    _confirm_item(session, session.edits.note_in_list(film, film_list, _text(text)), film, name, as_json)
+    _say_item_result(session, session.edits.note_in_list(film, film_list, _text(text)), film, name, as_json)
 
 
 @lists.command()
 @_name_argument
-@click.option("--output", type=click.Path(path_type=Path), help="A file or a folder; else standard output.")
-@click.option("--force", is_flag=True, help="Replace a file that is there.")
+@click.option(
+    "--output", type=click.Path(path_type=Path), help="The file or folder to write to. By default it is printed."
+)
+@click.option("--force", is_flag=True, help="Replace a file that is already there.")
 @with_session(members=False)
 @json_option
 def export(session: Session, name: str, output: Path | None, force: bool, as_json: bool) -> None:

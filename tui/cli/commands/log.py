@@ -52,7 +52,7 @@ def log(session: Session, *, title: str, editor: bool, new: bool, as_json: bool,
 @json_option
 def rate(session: Session, title: str, stars: str, new: bool, as_json: bool) -> None:
     """Rate a film from 0.5 to 5, or clear its rating with "none"."""
-    # Unknown options are let through only so that -1 is told it is off the scale.
+    # Unknown options are let through only so that a rating of -1 gets an error about the scale.
     if unknown := [word for word in (*title.split(), stars) if word.startswith("--") and word[2:3].isalpha()]:
         raise click.NoSuchOption(unknown[0])
     given = None if stars.lower() == "none" else read_stars(stars)
@@ -63,8 +63,8 @@ def rate(session: Session, title: str, stars: str, new: bool, as_json: bool) -> 
 @click.command()
 @click.argument("title", nargs=-1, shell_complete=complete_title)
 @click.argument("name", metavar="seen|liked|hidden|watchlist", type=click.Choice(list(_MARKS), case_sensitive=False))
-@click.option("--off", is_flag=True, help="Take the mark off.")
-@click.option("--query", metavar="QUERY", help="All of your own films that match, in place of a title.")
+@click.option("--off", is_flag=True, help="Remove the mark.")
+@click.option("--query", metavar="QUERY", help="Mark every film in your diary that matches, instead of one title.")
 @id_option
 @new_option
 @with_session(members=False)
@@ -80,19 +80,19 @@ def mark(
     new: bool,
     **how: bool,
 ) -> None:
-    """Mark a film as seen, liked or hidden, or put it on the watchlist."""
+    """Mark a film as seen, liked, hidden or on the watchlist."""
     if bool(title) == (query is not None or bool(ids)):
-        raise click.UsageError("Name a film, or else choose several with --query or --id.")
+        raise click.UsageError("Name a film, or choose several with --query or --id.")
     if not title:
         selection = selected(session, query, ids, session.bulk_edits.films_matching)
         carry_out(session.bulk_edits.mark(_MARKS[name], not off, selection), **how)
         return
     if how["dry_run"]:
-        raise click.UsageError("--dry-run goes with --query or --id.")
+        raise click.UsageError("--dry-run only works with --query or --id.")
     film = session.film_named(" ".join(title), new=new)
     record = session.record(film)
     if off and not (record and getattr(record, _MARKS[name])):
-        label = f"{film.label} has no such mark to take off"
+        label = f"{film.label} does not have that mark"
     else:
         label = session.edits.mark(film, _MARKS[name], not off)
     if off and name == "seen" and session.marks(film).seen:

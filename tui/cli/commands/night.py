@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from typing import TYPE_CHECKING
@@ -18,16 +17,18 @@ from engine.recommend.filters import Filters
 from engine.recommend.picks import METHODS
 from engine.text import one_line, typed_tags
 from tui.cli.options import (
+    complete_from,
     complete_profile,
     count_option,
     current_context,
+    ensure_facts_index,
     json_option,
     new_option,
     title_argument,
     with_session,
 )
-from tui.cli.output import film_json, progress_line, say, say_group_picks, say_json
-from tui.cli.queries import TakesMinuses, parsed, query_argument
+from tui.cli.output import film_json, require_confirmation, say, say_group_picks, say_json
+from tui.cli.queries import QueryCommand, parsed, query_argument
 
 if TYPE_CHECKING:
     from engine.session.session import Session
@@ -37,8 +38,7 @@ def _guests() -> Guests:
     return Guests(ProfileManager(Home()))
 
 
-def _complete_guest(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
-    return [name for name in _guests().names() if name.lower().startswith(typed.lower())]
+_complete_guest = complete_from(lambda: _guests().names())
 
 
 def _complete_anybody(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
@@ -52,13 +52,13 @@ _with_option = click.option(
     required=True,
     metavar="NAME",
     shell_complete=_complete_anybody,
-    help="A profile or a guest; give it again for more.",
+    help="A profile or a guest. Repeat it for more.",
 )
 
 
 @contextmanager
-def _seated(session: Session, names: tuple[str, ...]) -> Iterator[list[Session]]:
-    """Closing a diary is what backs it up."""
+def _open_sessions(session: Session, names: tuple[str, ...]) -> Iterator[list[Session]]:
+    """Open the other people's diaries, and close them afterwards, which also backs them up."""
     others = current_context().open_others(session, names)
     try:
         with ExitStack() as opened:
@@ -70,21 +70,23 @@ def _seated(session: Session, names: tuple[str, ...]) -> Iterator[list[Session]]
 
 @click.group()
 def night() -> None:
-    """A movie night: films for a group, and logging one for everybody."""
+    """Choose a film for a group, and log it for everybody."""
 
 
-@night.command(cls=TakesMinuses)
+@night.command(cls=QueryCommand)
 @query_argument()
 @_with_option
 @count_option
 @with_session()
 @json_option
 def films(session: Session, query: str | None, company: tuple[str, ...], n: int, as_json: bool) -> None:
-    """The best films that none of you has seen. A query narrows them."""
-    with _seated(session, company) as others, parsed(query or "") as asked:
+    """List the best films that none of you has seen.
+
+    Add a query to narrow them.
+    """
+    with _open_sessions(session, company) as others, parsed(query or "") as asked:
         if asked:
-            with progress_line() as progress:
-                current_context().index_facts_if_missing(progress)
+            ensure_facts_index()
         group = session.group_recommender(others, METHODS[0])
         say_group_picks(session, group.picks(group.films(n, Filters(asked))), as_json)
 
@@ -92,19 +94,24 @@ def films(session: Session, query: str | None, company: tuple[str, ...], n: int,
 @night.command()
 @title_argument()
 @_with_option
-@click.option("--date", "day", default="today", metavar="D", help='Today, or "yesterday", a date, "none".')
-@click.option("--tag", multiple=True, metavar="T", help="A tag for everybody's entry; give it again for more.")
+@click.option(
+    "--date", "day", default="today", metavar="DATE", help='A date, "yesterday" or "none". The default is today.'
+)
+@click.option("--tag", multiple=True, metavar="TAG", help="A tag for everybody's viewing. Repeat it for more.")
 @new_option
 @with_session(members=False)
 @json_option
 def log(
     session: Session, *, title: str, company: tuple[str, ...], day: str, tag: tuple[str, ...], new: bool, as_json: bool
 ) -> None:
-    """Log a film for you and for everybody named. It fails if any diary refuses, and can then be run again."""
+    """Log a film for you and for everybody named.
+
+    If any diary cannot be changed, the command fails, and it is safe to run it again.
+    """
     from engine.dates import typed_date
 
     viewing, film = Viewing(date=typed_date(day), tags=typed_tags(",".join(tag))), session.film_named(title, new=new)
-    with _seated(session, company) as others:
+    with _open_sessions(session, company) as others:
         shared_viewing = session.log_together(others, film, viewing)
     if as_json:
         people = [
@@ -114,18 +121,21 @@ def log(
     else:
         say(*map(one_line, shared_viewing.summary_lines))
     if not shared_viewing.is_complete:
-        raise MatineeError("Not everybody has it. The same command logs it for those who lack it.")
+        raise MatineeError("It was not logged for everybody. Run the same command again to log it for the rest.")
 
 
 @click.group()
 def guest() -> None:
-    """People who come to movie nights, and have no profile. --profile and --with take their names."""
+    """Manage movie night guests, who have no profile.
+
+    You can give a guest's name to --profile and --with.
+    """
 
 
 @guest.command("list")
 @json_option
 def list_guests(as_json: bool) -> None:
-    """The guests."""
+    """List the guests."""
     names = _guests().names()
     if as_json:
         say_json([{"name": name} for name in names])
@@ -139,7 +149,7 @@ def list_guests(as_json: bool) -> None:
 def add(name: str, as_json: bool) -> None:
     """Add a guest."""
     name = _guests().add(name)
-    _confirm(f"Added the guest “{name}”. `matinee rate TITLE STARS --profile NAME` rates for them.", name, as_json)
+    _say_result(f"Added the guest “{name}”. `matinee rate TITLE STARS --profile NAME` rates for them.", name, as_json)
 
 
 @guest.command()
@@ -147,14 +157,12 @@ def add(name: str, as_json: bool) -> None:
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 @json_option
 def forget(name: str, yes: bool, as_json: bool) -> None:
-    """Delete a guest for good, with their ratings and backups."""
+    """Permanently delete a guest, with their ratings and backups."""
     guests = _guests()
     name = guests.find(name)
-    if not yes:
-        if not sys.stdin.isatty():
-            raise MatineeError(f"This would delete all that “{name}” has rated, for good. Add --yes to go ahead.")
-        click.confirm(f"Delete all that “{name}” has rated? It cannot be undone.", abort=True, err=True)
-    _confirm(f"Forgot “{guests.forget(name)}”.", name, as_json)
+    refusal = f"This would permanently delete everything that “{name}” has rated. Add --yes to go ahead."
+    require_confirmation(f"Delete everything that “{name}” has rated? It cannot be undone.", refusal, yes=yes)
+    _say_result(f"Forgot “{guests.forget(name)}”.", name, as_json)
 
 
 @guest.command()
@@ -162,21 +170,24 @@ def forget(name: str, yes: bool, as_json: bool) -> None:
 @click.argument("new_name", required=False)
 @json_option
 def promote(name: str, new_name: str | None, as_json: bool) -> None:
-    """Make a guest a profile, with all that they have rated and logged."""
+    """Turn a guest into a profile, keeping their ratings and viewings."""
     profile = _guests().promote(name, new_name)
-    _confirm(f"“{profile}” is a profile now. `matinee profile use` switches to it.", profile, as_json)
+    _say_result(f"“{profile}” is a profile now. `matinee profile use` switches to it.", profile, as_json)
 
 
 @guest.command()
 @click.argument("name", shell_complete=_complete_guest)
 @json_option
 def restore(name: str, as_json: bool) -> None:
-    """Bring back the latest backup of a guest whose file is damaged or missing."""
+    """Restore a guest from their latest backup.
+
+    Use this if the guest's file is damaged or missing.
+    """
     name = _guests().restore(name)
-    _confirm(f"Restored the guest “{name}” from a backup.", name, as_json)
+    _say_result(f"Restored the guest “{name}” from a backup.", name, as_json)
 
 
-def _confirm(sentence: str, name: str, as_json: bool) -> None:
+def _say_result(sentence: str, name: str, as_json: bool) -> None:
     if as_json:
         say_json({"name": name})
     else:

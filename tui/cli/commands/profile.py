@@ -15,7 +15,7 @@ from engine.profiles.store.backups import Backup
 from engine.profiles.store.profile import summarize_profile
 from engine.text import counted, one_line
 from tui.cli.options import complete_profile, json_option
-from tui.cli.output import say, say_json
+from tui.cli.output import require_confirmation, say, say_json
 
 
 def _when(backup: Backup) -> str:
@@ -32,13 +32,13 @@ def _contents(path: Path) -> str:
 
 @click.group()
 def profile() -> None:
-    """Each person's own diary."""
+    """Manage profiles. Each one is a person's own diary."""
 
 
 @profile.command("list")
 @json_option
 def list_profiles(as_json: bool) -> None:
-    """The profiles; * marks the one in use."""
+    """List the profiles. A * marks the one in use."""
     profile_manager = ProfileManager(Home())
     current = profile_manager.current()
     names = profile_manager.names() or [current]
@@ -60,7 +60,7 @@ def add(name: str) -> None:
 @profile.command()
 @click.argument("name", shell_complete=complete_profile)
 def use(name: str) -> None:
-    """Make this the profile that the app and the commands use."""
+    """Switch the app and the commands to this profile."""
     say(f"Now using the profile “{ProfileManager(Home()).use(name)}”.")
 
 
@@ -68,13 +68,13 @@ def use(name: str) -> None:
 @click.argument("name", shell_complete=complete_profile)
 @click.argument("new_name")
 def rename(name: str, new_name: str) -> None:
-    """Give a profile another name."""
+    """Rename a profile."""
     from engine.sync.syncing import send_changes
 
     new_name = ProfileManager(Home()).rename(name, new_name)
     say(f"Renamed “{name}” to “{new_name}”.")
-    if trouble := send_changes(Home(), new_name):
-        say(trouble, err=True)
+    if problem := send_changes(Home(), new_name):
+        say(problem, err=True)
 
 
 @profile.command()
@@ -91,10 +91,16 @@ def delete(name: str, yes: bool) -> None:
 
 @profile.command()
 @click.argument("name", required=False, shell_complete=complete_profile)
-@click.option("--list", "only_list", is_flag=True, help="Show the backups, and restore none.")
-@click.option("--backup", "number", type=int, metavar="N", help="Which to restore; by default the newest that differs.")
+@click.option("--list", "only_list", is_flag=True, help="List the backups instead of restoring one.")
+@click.option(
+    "--backup",
+    "number",
+    type=int,
+    metavar="N",
+    help="The number from --list. The default is the newest backup that differs.",
+)
 def restore(name: str | None, only_list: bool, number: int | None) -> None:
-    """Bring a profile back from a backup. What it holds now is backed up first."""
+    """Restore a profile from a backup. Its current contents are backed up first."""
     from engine.sync.syncing import after_restoring
 
     profile_manager = ProfileManager(Home())
@@ -103,25 +109,26 @@ def restore(name: str | None, only_list: bool, number: int | None) -> None:
         return say(*(f"{at:>2}  {_when(each)}: {_contents(each.path)}" for at, each in enumerate(backups, 1)))
     name, backup = profile_manager.restore(name, number)
     with closing(profile_manager.open(name)) as restored:
-        said = f"Restored “{name}” from {_when(backup)}: {_contents(restored.path)}."
-        return say(said, *filter(None, [after_restoring(profile_manager.home, restored)]))
+        message = f"Restored “{name}” from {_when(backup)}: {_contents(restored.path)}."
+        return say(message, *filter(None, [after_restoring(profile_manager.home, restored)]))
 
 
 @profile.command()
 @click.argument("name", required=False, shell_complete=complete_profile)
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 def erase(name: str | None, yes: bool) -> None:
-    """Erase deleted notes and tags for good, with the undo history and the old backups."""
+    """Permanently erase deleted notes and tags.
+
+    This also erases the undo history and the old backups.
+    """
     from engine.session.erasing import Erasure
 
     erasure = Erasure(Home(), name)
     for line in erasure.also_removed():
         say(one_line(line), err=True)
-    if not yes:
-        if not sys.stdin.isatty():
-            raise MatineeError(f"This would erase {erasure.description}, and cannot be undone. Add --yes to go ahead.")
-        click.confirm(f"Erase {erasure.description}? It cannot be undone.", abort=True)
+    refusal = f"This would erase {erasure.description}, and cannot be undone. Add --yes to go ahead."
+    require_confirmation(f"Erase {erasure.description}? It cannot be undone.", refusal, yes=yes)
     backup, not_reached = erasure.carry_out()
-    say(f"Erased {erasure.description}. Its one backup is now {backup}.")
+    say(f"Erased {erasure.description}. Its only backup is now {backup}.")
     for line in not_reached:
         say(line, err=True)

@@ -15,6 +15,7 @@ from tui.cli.options import (
     complete_profile,
     count_option,
     current_context,
+    ensure_facts_index,
     json_option,
     method_option,
     obscurity_option,
@@ -27,13 +28,12 @@ from tui.cli.output import (
     film_line,
     pick_json,
     pick_lines,
-    progress_line,
     say,
     say_films,
     say_group_picks,
     say_json,
 )
-from tui.cli.queries import TakesMinuses, parsed, query_argument
+from tui.cli.queries import QueryCommand, parsed, query_argument
 
 if TYPE_CHECKING:
     from engine.session.session import Session
@@ -44,17 +44,26 @@ if TYPE_CHECKING:
 @method_option
 @with_session()
 @with_filters
-@click.option("--watchlist/--no-watchlist", default=None, help="Only, or never, films on the watchlist.")
+@click.option("--watchlist/--no-watchlist", default=None, help="Only include, or leave out, films on the watchlist.")
 @click.option(
-    "--cluster", metavar="NAME", help="Only from this cluster: a genre one by name or number, or a fine one by name."
+    "--cluster", metavar="NAME", help="Only this cluster: a genre cluster's name or number, or a fine cluster's name."
 )
-@click.option("--fine", is_flag=True, help="Take --cluster to name a fine cluster, even if a genre one has that name.")
+@click.option("--fine", is_flag=True, help="Treat --cluster as a fine cluster, even if a genre cluster has that name.")
 @click.option(
-    "--count", "level", type=int, metavar="K", help=f"How many clusters: for --cluster, {BROWSING_LEVEL} unless given."
+    "--count",
+    "level",
+    type=int,
+    metavar="K",
+    help=f"The number of genre clusters. With --cluster, the default is {BROWSING_LEVEL}.",
 )
 @obscurity_option
 @click.option(
-    "--with", "company", multiple=True, metavar="NAME", shell_complete=complete_profile, help="A profile or a guest."
+    "--with",
+    "company",
+    multiple=True,
+    metavar="NAME",
+    shell_complete=complete_profile,
+    help="Recommend for you and this profile or guest. Repeat it for more.",
 )
 @json_option
 def recommend(
@@ -71,10 +80,10 @@ def recommend(
     company: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Films you may also like, and why."""
+    """Recommend films you may like, and say why."""
     filters = replace(filters, watchlist=watchlist, obscurity=obscurity)
     if fine and (cluster is None or level is not None):
-        raise click.UsageError("--fine goes with --cluster NAME, and without --count.")
+        raise click.UsageError("--fine needs --cluster NAME, and cannot be used with --count.")
     if cluster is not None:
         filters = session.clusters.restrict(filters, cluster, level, fine=fine)
     if company:
@@ -95,13 +104,13 @@ def recommend(
     say(*lines or [NO_MATCH])
 
 
-@click.command(cls=TakesMinuses)
+@click.command(cls=QueryCommand)
 @query_argument("text", required=True)
 @count_option
 @with_session()
 @json_option
 def ask(session: Session, text: str, n: int, as_json: bool) -> None:
-    """Unseen films that fit a description.
+    """Find unseen films that fit a description.
 
     \b
     matinee ask slow-burn korean thriller
@@ -112,9 +121,8 @@ def ask(session: Session, text: str, n: int, as_json: bool) -> None:
     recommendations, explainer = session.recommendations, session.query_explainer
     with parsed(text) as query:
         if not query:
-            raise click.UsageError("Say what kind of film you are after.")
-        with progress_line() as progress:
-            current_context().index_facts_if_missing(progress)
+            raise click.UsageError("Describe the kind of film you want.")
+        ensure_facts_index()
         cards, reading = (
             recommendations.cards(recommendations.picks(n, Filters(query))),
             explainer.interpret(query, for_picks=True),
@@ -140,7 +148,7 @@ def ask(session: Session, text: str, n: int, as_json: bool) -> None:
 @with_session()
 @json_option
 def predict(session: Session, title: str, method: str, as_json: bool) -> None:
-    """How many stars you would give a film."""
+    """Predict how many stars you would give a film."""
     film, recommendations, chosen = session.closest_film(title), session.recommendations, Method(method)
     (card,), terms = recommendations.cards([film], chosen), recommendations.baseline_terms(film)
     pick, rated = card.pick, card.record.stars if card.record else None
@@ -154,14 +162,14 @@ def predict(session: Session, title: str, method: str, as_json: bool) -> None:
     else:
         say(
             f"  {terms.overall: .6f}  overall mean",
-            f"  {terms.film:+.6f}  the film's mean, less the overall mean",
-            f"  {terms.person:+.6f}  the person's mean, less the overall mean",
+            f"  {terms.film:+.6f}  the film's mean, minus the overall mean",
+            f"  {terms.person:+.6f}  the person's mean, minus the overall mean",
             f"= {pick.stars: .6f}  stars: {pick.verdict}",
         )
     for reason in recommendations.because(film, chosen):
         say(f"  {one_line(reason)}")
     if rated:
-        say(f"  Rated {rated:g} already")
+        say(f"  Already rated {rated:g}")
 
 
 @click.command()
@@ -171,7 +179,10 @@ def predict(session: Session, title: str, method: str, as_json: bool) -> None:
 @with_filters
 @json_option
 def similar(session: Session, title: str, n: int, filters: Filters, as_json: bool) -> None:
-    """Films like this one, by who liked them and by genre."""
+    """List films like this one.
+
+    Films are alike if the same people liked them and they share genres.
+    """
     film = session.closest_film(title)
     films = session.recommendations.similar(film, n, filters)
     if not as_json:
@@ -183,7 +194,7 @@ def similar(session: Session, title: str, n: int, filters: Filters, as_json: boo
 @with_session()
 @json_option
 def evaluate(session: Session, as_json: bool) -> None:
-    """Hold out your own ratings, and see how each method does on them."""
+    """Test each recommendation method on your own ratings."""
     from engine.recommend.evaluation import TOP
 
     results = session.recommendations.evaluate()
@@ -195,14 +206,14 @@ def evaluate(session: Session, as_json: bool) -> None:
         return "-" if value is None else f"{value:.3f}"
 
     say(
-        f"Each fifth of the ratings was hidden in turn, and each method picked {TOP} films.",
+        f"The ratings were hidden a fifth at a time, and each method picked {TOP} films.",
         f"\n{'method':<12}{'NDCG@10':>8}{'picks':>7}{'liked':>7}{'duds':>6}{'RMSE':>7}",
         *(
             f"{each.method:<12}{figure(each.ndcg):>8}{each.picks:>7}{each.liked:>7}{each.duds:>6}{figure(each.rmse):>7}"
             for each in results
         ),
-        "\nLiked picks were hidden ratings of 4 or more; duds, of 2.5 or less. NDCG@10 also counts",
-        "how high the liked ones came (higher is better). RMSE is the error in stars (lower is better).",
+        "\nLiked picks had a hidden rating of 4 or more, and duds 2.5 or less. NDCG@10 also counts",
+        "how high the liked ones ranked (higher is better). RMSE is the error in stars (lower is better).",
     )
     if current_context().members:
-        say("This member's ratings were in the training data, which flatters the figures.")
+        say("This member's ratings were in the training data, so the figures look better than they should.")

@@ -12,14 +12,14 @@ from engine.profiles.viewing import FIELDS
 from engine.state.values import Marks
 from engine.text import counted, one_line
 from tui.cli.options import count_option, json_option, title_argument, with_session
-from tui.cli.output import film_json, say, say_films, say_inked, say_json
+from tui.cli.output import film_json, say, say_films, say_json, say_styled
 from tui.render.notes import styled_note
 
 if TYPE_CHECKING:
     from engine.session.session import Session
     from engine.state.values import FilmInfo
 
-_MOST_NAMES = 12
+_MAX_NAMES = 12
 
 
 @click.command()
@@ -30,8 +30,8 @@ _MOST_NAMES = 12
 def search(session: Session, text: str, n: int, as_json: bool) -> None:
     """Find films by title, year, director or actor."""
     found = session.search(text, n)
-    theirs = [film for each in found.people if each.is_named_in_full for film in session.filmmakers.films(each.name)]
-    films = list(dict.fromkeys([*found.films, *theirs] if found.convincing else [*theirs, *found.films]))
+    by_people = [film for each in found.people if each.is_named_in_full for film in session.filmmakers.films(each.name)]
+    films = list(dict.fromkeys([*found.films, *by_people] if found.convincing else [*by_people, *found.films]))
     say_films(session, films[:n], as_json, "No film matches. `matinee data get all` fetches more films.")
 
 
@@ -40,7 +40,7 @@ def search(session: Session, text: str, n: int, as_json: bool) -> None:
 @with_session()
 @json_option
 def show(session: Session, title: str, as_json: bool) -> None:
-    """A film, its facts, and your record of it."""
+    """Show a film's facts, and your ratings and viewings of it."""
     film = session.closest_film(title)
     details, because = session.recommendations.film_info(film), session.recommendations.because(film)
     if as_json:
@@ -48,10 +48,10 @@ def show(session: Session, title: str, as_json: bool) -> None:
     else:
         say(*_film_lines(details), "", *_record_lines(details, because))
         for viewing in details.card.record.viewings if details.card.record else ():
-            said = [viewing.date or "undated", f"{viewing.stars:g}★" if viewing.stars else ""]
-            say(one_line("  ".join(filter(None, ["Watched", *said, *(f"#{tag}" for tag in viewing.tags)]))))
+            parts = [viewing.date or "undated", f"{viewing.stars:g}★" if viewing.stars else ""]
+            say(one_line("  ".join(filter(None, ["Watched", *parts, *(f"#{tag}" for tag in viewing.tags)]))))
             if viewing.note:
-                say_inked(styled_note(viewing), indent="  ")
+                say_styled(styled_note(viewing), indent="  ")
         say("", *_source_lines(details))
 
 
@@ -98,7 +98,7 @@ def _film_lines(details: FilmInfo) -> Iterator[str]:
     }
     for label, names in labelled.items():
         if names:
-            yield f"{label:<10}{one_line(', '.join(names[:_MOST_NAMES]))}"
+            yield f"{label:<10}{one_line(', '.join(names[:_MAX_NAMES]))}"
     if facts.synopsis:
         yield "\n" + click.wrap_text("\n\n".join(map(one_line, facts.synopsis.splitlines())), preserve_paragraphs=True)
     elif film.imdb and not facts.imdb:
@@ -110,7 +110,7 @@ def _record_lines(details: FilmInfo, because: list[str]) -> Iterator[str]:
     if record and record.stars:
         yield f"You rated it {record.stars:g}★"
     else:
-        yield ", ".join(filter(None, (f"For you {pick.stars:.1f}★", pick.likely)))
+        yield ", ".join(filter(None, (f"Predicted for you: {pick.stars:.1f}★", pick.likely)))
         yield from (f"  {one_line(reason)}" for reason in because)
     if record:
         marks = {"Seen": record.seen, "Liked": record.liked, "On the watchlist": record.wanted, "Hidden": record.hidden}
@@ -123,7 +123,7 @@ def _record_lines(details: FilmInfo, because: list[str]) -> Iterator[str]:
 
 def _source_lines(details: FilmInfo) -> Iterator[str]:
     yield f"Where to watch: {details.card.film.where_to_watch}"
-    # With a synopsis, its credit has the address.
+    # If there is a synopsis, its credit already gives the address.
     if details.facts.article_address and not details.facts.synopsis:
         yield f"Wikipedia: {details.facts.article_address}"
     yield from details.credits

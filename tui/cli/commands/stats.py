@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from engine.recommend.filters import Filters
-from tui.cli.options import MOST_FILMS, current_context, json_option, with_session
-from tui.cli.output import film_json, progress_line, say, say_json
-from tui.cli.queries import TakesMinuses, parsed, query_argument
+from tui.cli.options import MAX_FILMS, ensure_facts_index, json_option, with_session
+from tui.cli.output import film_json, say, say_json
+from tui.cli.queries import QueryCommand, parsed, query_argument
 
 if TYPE_CHECKING:
     from engine.session.session import Session
@@ -23,21 +23,24 @@ _YEAR = click.IntRange(1888, 2200)
 _WIDTH, _CHART_ROWS, _EVERY_ROW = 60, 7, 400
 
 
-@click.command(cls=TakesMinuses)
+@click.command(cls=QueryCommand)
 @query_argument()
 @click.option("--year", type=_YEAR, metavar="YEAR", help="Only what was watched in this year.")
-@click.option("-n", type=click.IntRange(1, MOST_FILMS), default=10, show_default=True, help="How many of each list.")
+@click.option(
+    "-n", type=click.IntRange(1, MAX_FILMS), default=10, show_default=True, help="How many rows in each list."
+)
 @with_session()
 @json_option
 def stats(session: Session, query: str | None, year: int | None, n: int, as_json: bool) -> None:
-    """Your ratings, hours, people, places and themes, drawn: of all time, a year or any query.
+    """Show charts of your ratings and viewings.
+
+    They cover all time, one year, or the films that match a query.
 
     \b
     matinee stats --year 2024
     matinee stats genre:horror year:80s
     """
-    with progress_line() as progress:
-        current_context().index_facts_if_missing(progress)
+    ensure_facts_index()
     with parsed(query or "") as asked:
         filters = Filters(asked)
         tally = session.stats.tally(year, filters)
@@ -47,16 +50,16 @@ def stats(session: Session, query: str | None, year: int | None, n: int, as_json
             | {"selection": _tally_json(session, tally, n)}
         )
     elif tally.films:
-        say("\n\n".join(_drawn(session, tally, n)))
+        say("\n\n".join(_charts(session, tally, n)))
     elif filters.narrows:
         say("No film that you have seen fits that.")
     elif year:
         say(f"No viewing has a date in {year}.")
     else:
-        say("Nothing seen yet. `matinee rate`, `matinee log` or `matinee import` gives this something to draw.")
+        say("Nothing seen yet. `matinee rate`, `matinee log` or `matinee import` adds films.")
 
 
-def _drawn(session: Session, tally: Tally, n: int) -> Iterator[str]:
+def _charts(session: Session, tally: Tally, n: int) -> Iterator[str]:
     from engine.stats.bars import Topic
     from tui.model.styled_text import plain_text
     from tui.render.stats_charts import Extra, PanelKind, headline, kinds, panel
@@ -70,9 +73,9 @@ def _drawn(session: Session, tally: Tally, n: int) -> Iterator[str]:
             yield plain_text(drawn.lines)
     if not tally.year and (latest := session.stats.tally(tally.calendar_year, tally.filters)).films:
         yield plain_text(panel(latest, Extra.OVERVIEW, _WIDTH, n).lines)
-    of_facts = (Topic.DIRECTORS, Topic.ACTORS, Topic.COUNTRIES, Topic.LANGUAGES)
-    if blank := [topic for topic in of_facts if tally.chart(topic).unknown == tally.films]:
-        yield f"Not known for any of these films: {', '.join(blank)}. `matinee data get facts` fetches them."
+    need_facts = (Topic.DIRECTORS, Topic.ACTORS, Topic.COUNTRIES, Topic.LANGUAGES)
+    if blank := [topic for topic in need_facts if tally.chart(topic).unknown == tally.films]:
+        yield f"Unknown for all of these films: {', '.join(blank)}. `matinee data get facts` fetches them."
 
 
 def _films_json(session: Session, rated: list[RatedFilm]) -> list[dict[str, Any]]:
@@ -116,18 +119,22 @@ def _tally_json(session: Session, tally: Tally, n: int) -> dict[str, Any]:
 
 @click.command("year")
 @click.argument("year", type=_YEAR)
-@click.option("--output", "-o", type=click.Path(path_type=Path), metavar="FILE", help="A .png, .html or .md to write.")
-@click.option("--name", default="", help="Whose year it is, for the title. Without it, no name is shown.")
-@click.option("--notes", is_flag=True, help="Put your notes in too. A card has no room for them.")
+@click.option(
+    "--output", "-o", type=click.Path(path_type=Path), metavar="FILE", help="The .png, .html or .md file to write."
+)
+@click.option("--name", default="", help="A name to put in the title. By default there is none.")
+@click.option("--notes", is_flag=True, help="Include your notes. A .png has no room for them.")
 @click.option("--force", is_flag=True, help="Replace a file that is already there.")
 @with_session(members=False)
 @json_option
 def year_in_review(
     session: Session, *, year: int, output: Path | None, name: str, notes: bool, force: bool, as_json: bool
 ) -> None:
-    """A year in review, to post: a card, a web page or Markdown. With no --output it prints the Markdown."""
-    with progress_line() as progress:
-        current_context().index_facts_if_missing(progress)
+    """Write a year in review to share.
+
+    It can be an image, a web page or Markdown. With no --output, the Markdown is printed.
+    """
+    ensure_facts_index()
     review = session.stats.year_summary(year, name=name, notes=notes)
     written = output and session.stats.save_review(review, output, overwrite=force)
     if as_json:

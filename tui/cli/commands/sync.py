@@ -13,7 +13,7 @@ from engine.errors import MatineeError
 from engine.home import Home
 from engine.text import counted, one_line
 from tui.cli.options import current_context, json_option, with_session
-from tui.cli.output import say, say_json
+from tui.cli.output import require_confirmation, say, say_json
 
 if TYPE_CHECKING:
     from engine.session.session import Session
@@ -26,14 +26,14 @@ _SHOWN = 20
 @click.command()
 @click.argument("folder", required=False, type=click.Path(path_type=Path))
 @click.option("--diary", metavar="NAME", help="Which of the FOLDER's diaries to join.")
-@click.option("--separate", is_flag=True, help="Keep this diary apart from those that the FOLDER has.")
-@click.option("--undo", is_flag=True, help="Reverse what the last sync brought. It shows what would change first.")
-@click.option("--status", "only_show", is_flag=True, help="Show the machines and what the last sync brought.")
+@click.option("--separate", is_flag=True, help="Keep this diary separate from those already in the FOLDER.")
+@click.option("--undo", is_flag=True, help="Reverse the changes from the last sync, after showing them.")
+@click.option("--status", "only_show", is_flag=True, help="Show the machines and the changes from the last sync.")
 @click.option("--leave", is_flag=True, help="Stop syncing. The diary and the folder stay as they are.")
 @click.option(
     "--keep",
     type=click.Choice(["all", "this"]),
-    help="When syncing is paused: bring back what the others have, or make them like this machine.",
+    help="Resume a paused sync. `all` brings back what the other machines have, and `this` makes them match this one.",
 )
 @click.option("--yes", "-y", is_flag=True, help="Do not ask before joining, --undo or --keep this.")
 @with_session(members=False)
@@ -51,7 +51,11 @@ def sync(
     yes: bool,
     as_json: bool,
 ) -> None:
-    """Sync now, or join a FOLDER that Syncthing, Dropbox, rsync or git keeps in sync."""
+    """Sync your diary with your other machines.
+
+    The first time, give a FOLDER that Syncthing, Dropbox, rsync or git keeps in sync. After that, run it with no
+    FOLDER to sync now.
+    """
     if sum(map(bool, (folder, undo, only_show, leave, keep))) > 1:
         raise click.UsageError("Give only one of FOLDER, --undo, --status, --leave and --keep.")
     if (diary or separate) and (not folder or (diary and separate)):
@@ -69,14 +73,14 @@ def sync(
     elif undo:
         reversal = syncing.next_reversal()
         say(*map(one_line, reversal.preview), err=True)
-        _confirm("Reverse it?", "Nothing was changed. Add --yes to reverse that sync.", yes=yes)
+        require_confirmation("Reverse it?", "Nothing was changed. Add --yes to reverse that sync.", yes=yes)
         synced, lines = syncing.reverse(reversal), [f"Reversed “{reversal.change.label}”."]
     else:
         if keep == "this" and (losses := syncing.losses()):
-            say(f"The other machines get {counted(len(losses), 'change')}:", err=True)
+            say(f"The other machines will get {counted(len(losses), 'change')}:", err=True)
             say(*(f"  {one_line(line)}" for line in losses), err=True)
             if not yes and sys.stdin.isatty():
-                click.confirm("Make them like this one?", abort=True, err=True)
+                click.confirm("Make them match this machine?", abort=True, err=True)
         synced = syncing.now(keep=keep)
         lines = _synced_lines(synced)
     if as_json:
@@ -114,7 +118,7 @@ def _join(syncing: Syncing, folder: Path, *, diary: str | None, separate: bool, 
 
 
 def _choose_diary(choice: DiaryChoice) -> str | None:
-    """The name of the diary that the person picks, or None for a separate one."""
+    """The name of the diary that the user picks, or None for a separate one."""
     if not sys.stdin.isatty():
         options = [f"  --diary {shlex.quote(each.name)}  {each}" for each in choice.diaries]
         raise MatineeError("\n".join(["Say which diary is yours:", *options, "  --separate  none of them"]))
@@ -124,19 +128,15 @@ def _choose_diary(choice: DiaryChoice) -> str | None:
     return choice.diaries[number - 1].name if number < len(options) else None
 
 
-def _confirm(question: str, refusal: str, *, yes: bool) -> None:
-    if not yes:
-        if not sys.stdin.isatty():
-            raise MatineeError(refusal)
-        click.confirm(question, abort=True, err=True)
-
-
 def _synced_lines(synced: SyncResult) -> list[str]:
     if synced.problems and not synced.received:
         return ["Not everything in the folder could be read."]
     if len(synced.received) > 1:
         return [*synced.received[:_SHOWN], *["…"] * (len(synced.received) > _SHOWN), synced.news]
-    return [synced.news or ("Nothing new came. This machine's files are written." if synced.sent else "Nothing new.")]
+    return [
+        synced.news
+        or ("Nothing new was received. This machine's changes were sent." if synced.sent else "Nothing new.")
+    ]
 
 
 def _status_lines(name: str, status: SyncStatus) -> list[str]:
@@ -173,17 +173,20 @@ def _as_json(status: SyncStatus, synced: SyncResult | None) -> dict[str, object]
 @with_session(members=False)
 @json_option
 def follow(session: Session, service: str | None, name: str | None, stop: bool, as_json: bool) -> None:
-    """Bring in what NAME logs on Letterboxd. With no name, read the feed if it is an hour since the last time."""
+    """Import what NAME logs on Letterboxd, and keep checking.
+
+    With no NAME, check for new entries, unless the last check was less than an hour ago.
+    """
     from engine.sync.following import Following
 
     following, news = Following(Home(), session.name, session.import_batch), None
     if stop:
         line = following.stop()
     elif not name and following.followed is None:
-        raise MatineeError(f"“{session.name}” follows nobody. `matinee follow letterboxd NAME` starts.")
+        raise MatineeError(f"“{session.name}” follows nobody. To start, run `matinee follow letterboxd NAME`.")
     else:
         news = following.start(name) if name else following.check()
-        line = str(news) if news else f"{following.followed} The feed is read at most hourly."
+        line = str(news) if news else f"{following.followed} The feed is read at most once an hour."
     if as_json:
         followed = following.followed
         say_json({"following": followed and followed.member, "read": news and news._asdict()})

@@ -10,7 +10,7 @@ from engine.text import one_line
 from tui.cli.bulk import bulk_options, carry_out, id_option, selected
 from tui.cli.options import json_option, with_session
 from tui.cli.output import say, say_json
-from tui.cli.queries import TakesMinuses, query_argument
+from tui.cli.queries import QueryCommand, query_argument
 from tui.cli.viewing_options import complete_tag
 
 if TYPE_CHECKING:
@@ -19,14 +19,14 @@ if TYPE_CHECKING:
 
 @click.group()
 def tag() -> None:
-    """The tags of your viewings."""
+    """Manage the tags on your viewings."""
 
 
 @tag.command("list")
 @with_session(members=False)
 @json_option
 def list_tags(session: Session, as_json: bool) -> None:
-    """Every tag, the most used first."""
+    """List every tag, most used first."""
     tags = session.tags.all()
     if as_json:
         say_json([{"tag": each.name, "viewings": each.viewings} for each in tags])
@@ -43,11 +43,11 @@ def list_tags(session: Session, as_json: bool) -> None:
 @with_session(members=False)
 @bulk_options
 def rename(session: Session, old: str, new: str, **how: bool) -> None:
-    """Rename a tag. To the name of another, it merges the two."""
+    """Rename a tag. If the new name is in use, the two tags are merged."""
     carry_out(session.tags.rename(old, new), **how)
 
 
-@tag.command(cls=TakesMinuses)
+@tag.command(cls=QueryCommand)
 @click.argument("name", metavar="TAG", shell_complete=complete_tag)
 @query_argument()
 @id_option
@@ -58,14 +58,17 @@ def add(session: Session, name: str, query: str | None, ids: tuple[int, ...], **
     carry_out(session.tags.add(name, selected(session, query, ids, session.bulk_edits.viewings_matching)), **how)
 
 
-@tag.command(cls=TakesMinuses)
+@tag.command(cls=QueryCommand)
 @click.argument("name", metavar="TAG", shell_complete=complete_tag)
 @query_argument()
 @id_option
 @with_session(members=False)
 @bulk_options
 def remove(session: Session, name: str, query: str | None, ids: tuple[int, ...], **how: bool) -> None:
-    """Take a tag off the viewings that match, or with no query off them all."""
+    """Remove a tag from the viewings that match a query.
+
+    With no query, it is removed from every viewing.
+    """
     is_everywhere = query is None and not ids
     selection = None if is_everywhere else selected(session, query, ids, session.bulk_edits.viewings_matching)
     carry_out(session.tags.remove(name, selection), **how)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from typing import TYPE_CHECKING
 
 import click
@@ -10,7 +9,7 @@ import click
 from engine.errors import MatineeError
 from engine.text import one_line
 from tui.cli.options import json_option, with_session
-from tui.cli.output import say, say_json
+from tui.cli.output import require_confirmation, say, say_json
 
 if TYPE_CHECKING:
     from engine.diary.undo import UndoAction
@@ -18,17 +17,16 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.option("--yes", "-y", is_flag=True, help="Do not ask before undoing an import or the like.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask before undoing an import or another large change.")
 @with_session(members=False)
 @json_option
 def undo(session: Session, yes: bool, as_json: bool) -> None:
-    """Reverse this machine's latest change, whenever it was made."""
+    """Undo the latest change made on this machine."""
     action = _next_undo(session, redo=False)
-    if action.undoes_bulk_change and not yes:
+    if action.undoes_bulk_change:
         label = one_line(action.label)
-        if not sys.stdin.isatty():
-            raise MatineeError(f"The latest change is “{label}”, which is not undone unasked. --yes undoes it.")
-        click.confirm(f"Undo “{label}”?", abort=True, err=True)
+        refusal = f"The latest change is “{label}”, which is a large one. Add --yes to undo it."
+        require_confirmation(f"Undo “{label}”?", refusal, yes=yes)
     session.apply_undo(action)
     if as_json:
         say_json({"undid": action.label})
@@ -40,7 +38,7 @@ def undo(session: Session, yes: bool, as_json: bool) -> None:
 @with_session(members=False)
 @json_option
 def redo(session: Session, as_json: bool) -> None:
-    """Make the change that was last undone again."""
+    """Redo the change that was last undone."""
     action = _next_undo(session, redo=True)
     session.apply_undo(action)
     if as_json:

@@ -12,7 +12,7 @@ from engine.errors import MatineeError
 from engine.recommend.filters import NO_QUERY, Filters
 from tui.cli.options import json_option, new_option, title_argument, with_filters, with_session
 from tui.cli.output import film_json, film_line, pick_json, pick_lines, say, say_done, say_json
-from tui.cli.queries import TakesMinuses, parsed, query_argument
+from tui.cli.queries import QueryCommand, parsed, query_argument
 
 if TYPE_CHECKING:
     from engine.session.session import Session
@@ -22,17 +22,17 @@ _WATCHLIST_ORDERS = ("predicted", "added", "title", "year", "length")
 
 @click.group()
 def watchlist() -> None:
-    """Films you mean to watch."""
+    """Manage the films you want to watch."""
 
 
-@watchlist.command("list", cls=TakesMinuses)
+@watchlist.command("list", cls=QueryCommand)
 @query_argument()
-@click.option("--sort", type=click.Choice(_WATCHLIST_ORDERS), default=_WATCHLIST_ORDERS[0], help="The order.")
+@click.option("--sort", type=click.Choice(_WATCHLIST_ORDERS), default=_WATCHLIST_ORDERS[0], help="The sort order.")
 @with_session(members=False)
 @with_filters
 @json_option
 def list_watchlist(session: Session, query: str | None, sort: str, filters: Filters, as_json: bool) -> None:
-    """The watchlist, by predicted stars."""
+    """List the watchlist, best predicted rating first."""
     from engine.diary.browsing import Order
 
     with nullcontext(NO_QUERY) if query is None else parsed(query) as asked:
@@ -45,7 +45,7 @@ def list_watchlist(session: Session, query: str | None, sort: str, filters: Filt
     elif picks:
         say(*(f"{pick.stars:.1f}  {film_line(pick.film)}" for pick in picks))
     elif filters.narrows:
-        say("No film on the watchlist passes those filters.")
+        say("No film on the watchlist matches those filters.")
     else:
         say("No films. `matinee watchlist add` adds one.")
 
@@ -73,13 +73,16 @@ def remove(session: Session, title: str, as_json: bool) -> None:
     say_done(session, session.edits.mark(film, "wanted", False), film, as_json)
 
 
-@click.command(cls=TakesMinuses)
+@click.command(cls=QueryCommand)
 @query_argument()
-@click.option("--list", "name", metavar="NAME", help="From this list, in place of the watchlist.")
+@click.option("--list", "name", metavar="NAME", help="Pick from this list instead of the watchlist.")
 @with_session(members=False)
 @json_option
 def tonight(session: Session, query: str | None, name: str | None, as_json: bool) -> None:
-    """Pick one of the best twenty on the watchlist by chance. A query narrows it."""
+    """Pick a film for tonight from the watchlist.
+
+    It is chosen at random from the best twenty. Add a query to narrow the choice.
+    """
     browsing = session.browsing
     with parsed(query or "") as asked:
         filters = Filters(asked)
