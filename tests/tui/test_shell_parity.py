@@ -145,7 +145,7 @@ async def test_a_key_and_its_command_make_the_same_change(full, sources, run, tm
 def test_settling_a_match(full, run, refused):
     assert "several candidates" in refused("film", "match", "psycho", "--accept")
     assert "one of --accept" in refused("film", "match", "psycho", "--accept", "--own")
-    assert "waits for no review" in refused("film", "match", "heat", "--accept")
+    assert "has no match to review" in refused("film", "match", "heat", "--accept")
     assert "not in your diary" in refused("film", "match", "vertigo", "--own")
     assert run("film", "match", "psycho", "--to", "Psycho (1998)", "--json")["year"] == 1998
     assert run("show", "psycho 1998", "--json")["stars"] == 3

@@ -21,12 +21,18 @@ if TYPE_CHECKING:
     from engine.session.session import Session
 
 _MAX_SHOWN = 20
-VIEWING_ID = click.IntRange(1, 2**62)
+
+
+def viewing_id(text: str) -> int:
+    """A function, because click would print the limits of a range in --help."""
+    return click.IntRange(1, 2**62)(click.INT(text))
+
+
 id_option = click.option(
     "--id",
     "ids",
     multiple=True,
-    type=VIEWING_ID,
+    type=viewing_id,
     metavar="ID",
     help="Choose a viewing by its id instead of by a query. Repeat it for more.",
 )

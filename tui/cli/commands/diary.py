@@ -12,7 +12,7 @@ from engine.recommend.filters import Filters
 from engine.stars import drawn
 from engine.state.values import Marks
 from engine.text import one_line
-from tui.cli.bulk import VIEWING_ID, bulk_options, carry_out, id_option, selected, viewing_json
+from tui.cli.bulk import bulk_options, carry_out, id_option, selected, viewing_id, viewing_json
 from tui.cli.options import Command, json_option, with_options, with_session
 from tui.cli.output import film_json, film_line, say, say_json, say_json_rows
 from tui.cli.queries import QueryCommand, parsed, query_argument
@@ -115,7 +115,7 @@ def films(
 
 
 @diary.command()
-@click.argument("number", metavar="ID", type=VIEWING_ID)
+@click.argument("number", metavar="ID", type=viewing_id)
 @viewing_options
 @with_session(members=False)
 @json_option
@@ -136,7 +136,7 @@ def edit(session: Session, number: int, editor: bool, as_json: bool, **options: 
 
 
 @diary.command()
-@click.argument("ids", metavar="ID...", nargs=-1, type=VIEWING_ID)
+@click.argument("ids", metavar="ID...", nargs=-1, type=viewing_id)
 @click.option("--query", metavar="QUERY", help="Delete every viewing that matches, instead of giving ids.")
 @click.option("--films", "whole", is_flag=True, help="Delete whole films: their ratings, likes and all their viewings.")
 @with_session(members=False)

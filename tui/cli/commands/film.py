@@ -8,7 +8,6 @@ import click
 
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
-from engine.profiles.linking.finder import own_film
 from engine.profiles.records import Record
 from engine.state.values import Marks, PendingMatch
 from engine.text import one_line
@@ -100,6 +99,8 @@ def rename(session: Session, title: str, new_title: str, as_json: bool) -> None:
 
     Give the year in brackets, as in "Conclave (2024)".
     """
+    from engine.profiles.linking.finder import own_film
+
     record = _find_record(session, title)
     if (found := session.film(record)).row is not None:
         raise MatineeError(

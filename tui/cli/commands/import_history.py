@@ -12,13 +12,13 @@ import click
 
 from engine.errors import AmbiguousFileError
 from engine.importing.answers import CHOICES, EARLIER_CHOICES, Answers, Earlier
-from engine.importing.batch import SkipKind
 from engine.importing.mapping import ANY_OTHER, BLANK, MEANINGS, ROLES
 from engine.text import one_line
 from tui.cli.options import Command, json_option, with_session
 from tui.cli.output import progress_line, say, say_json
 
 if TYPE_CHECKING:
+    from engine.importing.batch import SkipKind
     from engine.importing.report import Report
     from engine.session.session import Session
 

@@ -7,13 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from engine.markup.reviews import editable_note
 from engine.profiles.viewing import FIELDS
 from engine.state.values import Marks
 from engine.text import counted, one_line
 from tui.cli.options import count_option, json_option, title_argument, with_session
 from tui.cli.output import film_json, say, say_films, say_json, say_styled
-from tui.render.notes import styled_note
 
 if TYPE_CHECKING:
     from engine.session.session import Session
@@ -41,6 +39,8 @@ def search(session: Session, text: str, n: int, as_json: bool) -> None:
 @json_option
 def show(session: Session, title: str, as_json: bool) -> None:
     """Show a film's facts, and your ratings and viewings of it."""
+    from tui.render.notes import styled_note
+
     film = session.closest_film(title)
     details, because = session.recommendations.film_info(film), session.recommendations.because(film)
     if as_json:
@@ -56,6 +56,8 @@ def show(session: Session, title: str, as_json: bool) -> None:
 
 
 def _details_json(details: FilmInfo, because: list[str]) -> dict[str, Any]:
+    from engine.markup.reviews import editable_note
+
     card, facts, record = details.card, details.facts, details.card.record
     viewings = [
         {name: getattr(viewing, name) for name in ("id", *FIELDS)} | {"note": editable_note(viewing)}
