@@ -17,24 +17,24 @@ _TYPED = (
 )
 
 
-class TextSpan(NamedTuple):
+class EmphasisSpan(NamedTuple):
     text: str
     italic: bool = False
     bold: bool = False
 
 
-def split_emphasis(span: TextSpan) -> list[TextSpan]:
+def split_emphasis(span: EmphasisSpan) -> list[EmphasisSpan]:
     """Its pieces, without the marks."""
     text, pieces, index = span.text, [], 0
     for found in re.finditer(_TYPED, text) if "*" in text or "_" in text else ():
         kind = found.lastgroup or ""
-        inner = TextSpan(found[kind], span.italic or kind != "bold", span.bold or kind in ("bold", "both"))
+        inner = EmphasisSpan(found[kind], span.italic or kind != "bold", span.bold or kind in ("bold", "both"))
         pieces += [span._replace(text=text[index : found.start()]), *split_emphasis(inner)]
         index = found.end()
     return [piece for piece in (*pieces, span._replace(text=text[index:])) if piece.text]
 
 
-def as_typed(spans: Sequence[TextSpan]) -> str:
+def as_typed(spans: Sequence[EmphasisSpan]) -> str:
     """With marks where they would be read back. Emphasis on a part of a word cannot be typed, and is left out."""
     typed: list[str] = []
     for index, span in enumerate(spans):
@@ -42,12 +42,12 @@ def as_typed(spans: Sequence[TextSpan]) -> str:
         before = typed[-1][-1:] if typed else ""
         after = spans[index + 1].text[:1] if index + 1 < len(spans) else ""
         marked = re.sub(r"\S(?:[^\n]*\S)?", rf"{marks}\g<0>{marks}", span.text) if marks else span.text
-        read_back = "".join(each.text for each in split_emphasis(TextSpan(before + marked + after)))
+        read_back = "".join(each.text for each in split_emphasis(EmphasisSpan(before + marked + after)))
         typed.append(marked if read_back == before + span.text + after else span.text)
     return "".join(typed)
 
 
-def trimmed(spans: Sequence[TextSpan]) -> list[TextSpan]:
+def trimmed(spans: Sequence[EmphasisSpan]) -> list[EmphasisSpan]:
     """Neighbours of one kind as one, without white space before the first or after the last."""
     whole = "".join(span.text for span in spans)
     start, end = len(whole) - len(whole.lstrip()), len(whole.rstrip())
@@ -55,6 +55,6 @@ def trimmed(spans: Sequence[TextSpan]) -> list[TextSpan]:
     for (italic, bold), alike in groupby(spans, lambda span: (span.italic, span.bold)):
         length = sum(len(span.text) for span in alike)
         if text := whole[max(index, start) : min(index + length, end)]:
-            joined.append(TextSpan(text, italic, bold))
+            joined.append(EmphasisSpan(text, italic, bold))
         index += length
     return joined

@@ -2,7 +2,7 @@
 
 from html.parser import HTMLParser
 
-from engine.markup.emphasis import TextSpan
+from engine.markup.emphasis import EmphasisSpan
 
 _BLOCKS = frozenset(("p", "div", "blockquote", "ul", "ol"))
 _INLINE = frozenset(("a", "b", "cite", "code", "del", "em", "i", "s", "span", "strike", "strong", "sub", "sup", "u"))
@@ -16,7 +16,7 @@ class HtmlTextReader(HTMLParser):
 
     def __init__(self) -> None:
         super().__init__()
-        self.pieces: list[TextSpan] = []
+        self.pieces: list[EmphasisSpan] = []
         self._open: set[str] = set()
         self._address = ""
         self._new_paragraph = False
@@ -28,7 +28,7 @@ class HtmlTextReader(HTMLParser):
             if self.pieces:
                 self.pieces[-1] = self.pieces[-1]._replace(text=self.pieces[-1].text.rstrip())
             data, self._new_paragraph = f"\n\n{data.lstrip()}", False
-        self.pieces.append(TextSpan(data, italic=bool(self._open & _ITALIC), bold=bool(self._open & _BOLD)))
+        self.pieces.append(EmphasisSpan(data, italic=bool(self._open & _ITALIC), bold=bool(self._open & _BOLD)))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag in _BLOCKS:

@@ -2,7 +2,7 @@
 
 import html
 
-from engine.markup.emphasis import TextSpan, as_typed, split_emphasis, trimmed
+from engine.markup.emphasis import EmphasisSpan, as_typed, split_emphasis, trimmed
 from engine.profiles.viewing import Viewing
 from engine.text import printable
 
@@ -18,9 +18,9 @@ def readable_text(note: str, source: str | None) -> str:
     return as_text(note) if _is_html(source) else note
 
 
-def emphasised_note(viewing: Viewing) -> list[TextSpan]:
+def emphasised_note(viewing: Viewing) -> list[EmphasisSpan]:
     """A viewing's note as it is to be shown."""
-    spans = _spans(viewing.note) if _is_html(viewing.source) else [TextSpan(viewing.note)]
+    spans = _spans(viewing.note) if _is_html(viewing.source) else [EmphasisSpan(viewing.note)]
     return [inner for span in spans for inner in split_emphasis(span)]
 
 
@@ -38,7 +38,7 @@ def note_to_store(viewing: Viewing, typed: str) -> str:
     if not _is_html(viewing.source):
         return typed
     pieces = []
-    for span in split_emphasis(TextSpan(typed)):
+    for span in split_emphasis(EmphasisSpan(typed)):
         piece = html.escape(span.text, quote=False)
         piece = f"<i>{piece}</i>" if span.italic else piece
         pieces.append(f"<b>{piece}</b>" if span.bold else piece)
@@ -49,9 +49,9 @@ def as_text(markup: str) -> str:
     return "".join(span.text for span in _spans(markup))
 
 
-def _spans(markup: str) -> list[TextSpan]:
+def _spans(markup: str) -> list[EmphasisSpan]:
     if "<" not in markup and "&" not in markup:
-        return [TextSpan(markup)]
+        return [EmphasisSpan(markup)]
     from engine.markup.html_text import HtmlTextReader
 
     reader = HtmlTextReader()
@@ -59,7 +59,7 @@ def _spans(markup: str) -> list[TextSpan]:
         reader.feed(markup)
         reader.close()
     except AssertionError:  # how the parser refuses "<![" followed by nonsense
-        return [TextSpan(markup)]
+        return [EmphasisSpan(markup)]
     return trimmed(reader.pieces)
 
 

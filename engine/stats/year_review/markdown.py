@@ -1,6 +1,6 @@
 """A year in review as Markdown. It has no tables, which many forums cannot show."""
 
-from engine.markup.emphasis import TextSpan, split_emphasis
+from engine.markup.emphasis import EmphasisSpan, split_emphasis
 from engine.markup.markdown_escape import escaped
 from engine.stars import drawn
 from engine.stats.year_review.contents import (
@@ -62,7 +62,7 @@ def _note(entry: LoggedFilm) -> str:
 def _emphasised(line: str) -> str:
     """The writer's own emphasis stays, and anything else that looks like Markdown is text."""
     pieces = []
-    for stretch in split_emphasis(TextSpan(one_line(line).strip())):
+    for stretch in split_emphasis(EmphasisSpan(one_line(line).strip())):
         marks, words = "*" * (stretch.italic + 2 * stretch.bold), stretch.text.strip()
         pieces.append(stretch.text.replace(words, f"{marks}{escaped(words)}{marks}", 1) if words else stretch.text)
     return "".join(pieces)

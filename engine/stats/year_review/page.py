@@ -5,7 +5,7 @@ from importlib.resources import files
 from itertools import groupby
 from xml.etree.ElementTree import Element, tostring
 
-from engine.markup.emphasis import TextSpan, split_emphasis
+from engine.markup.emphasis import EmphasisSpan, split_emphasis
 from engine.stars import HALF_STARS, drawn
 from engine.stats.year_review.contents import (
     ABOVE_OTHERS,
@@ -142,7 +142,7 @@ def _entry(entry: LoggedFilm) -> Element:
 
 def _emphasised(note: str) -> list[Element]:
     elements = []
-    for stretch in split_emphasis(TextSpan(printable(note))):
+    for stretch in split_emphasis(EmphasisSpan(printable(note))):
         element = _tag("em" if stretch.italic else "span", stretch.text)
         elements.append(_tag("strong", element) if stretch.bold else element)
     return elements

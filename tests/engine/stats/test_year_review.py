@@ -12,7 +12,7 @@ from PIL import Image
 
 from engine.errors import FileInTheWayError, MatineeError
 from engine.library.credits import MOVIELENS_CREDIT, WIKIDATA_CREDIT
-from engine.markup.emphasis import TextSpan, split_emphasis
+from engine.markup.emphasis import EmphasisSpan, split_emphasis
 from engine.stats.year_review.card import SIZE, card
 from engine.stats.year_review.contents import Highlight, ListedFilm, LoggedFilm, TopList, TopListItem
 from engine.stats.year_review.lettering import BOLD, Typeface, legible
@@ -75,7 +75,7 @@ def test_notes_stay_out_unless_asked_for(diary, form):
 def test_titles_stay_text(diary, text):
     summary = diary.stats.year_summary(2024)
     # Only a note may have emphasis.
-    note = text if split_emphasis(TextSpan(text)) == [TextSpan(text)] else "plain"
+    note = text if split_emphasis(EmphasisSpan(text)) == [EmphasisSpan(text)] else "plain"
     for form in (rendered, page):
         plain, parsed = Parsed(form(saying(summary, "QQ", "NN"))), Parsed(form(saying(summary, text, note)))
         assert parsed.tags == plain.tags
