@@ -27,7 +27,7 @@ class EntryForm:
         self._start = viewing or Viewing(stars=record.stars if record else None, rewatch=state.is_rewatch(film, None))
         self._untouched = as_typed(self._start) | ({"date": "today"} if self.is_new else {})
         self._is_rewatch_given = False
-        kept = self._drafts().kept()
+        kept = self._drafts().load()
         self.has_draft, self.opening = kept is not None, kept or self._untouched
         self.tags_starting = Tags(state).starting
         if note_file := self._note_file():
@@ -35,7 +35,7 @@ class EntryForm:
 
     def keep(self, typed: Draft) -> None:
         """Keep what is typed for the next time that this film or entry is opened."""
-        self._drafts().keep(None if typed == self._untouched else typed)
+        self._drafts().save(None if typed == self._untouched else typed)
 
     def write_in_editor(self, typed: Draft) -> None:
         """Wait for the person's editor. Whatever happens, both `opening` and the draft then have the note."""
@@ -72,7 +72,7 @@ class EntryForm:
         label = self._log(self.opening)
         # The entry is already saved, so a failure to remove the draft must not look like a failure to save.
         with suppress(MatineeError):
-            drafts.keep(None)
+            drafts.save(None)
         return label
 
     def _log(self, typed: Draft) -> str:

@@ -24,7 +24,7 @@ class Erasure:
         self._is_deleted = self.name in self._profile_manager.deleted()
         self._editor_folders = self._find_editor_folders()
         former, member = former_membership(home, self.name), membership(home, self.name)
-        is_in_use = former and member and (former.place, former.machine) == (member.place, member.machine)
+        is_in_use = former and member and (former.subfolder, former.machine) == (member.subfolder, member.machine)
         self._former = None if is_in_use else former
 
     @property
@@ -35,7 +35,7 @@ class Erasure:
     def also_removed(self) -> list[str]:
         """What else goes, for the person to see first."""
         lines = [f"The files that an editor left in {folder} go too." for folder in self._editor_folders]
-        if self._former and (path := Path(self._former.place, self._former.machine)).is_dir():
+        if self._former and (path := Path(self._former.subfolder, self._former.machine)).is_dir():
             lines.append(f"This machine's old files in {path} go too.")
         if not self._is_deleted:
             with closing(self._profile_manager.open(self.name)) as profile, profile.reading():

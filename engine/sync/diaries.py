@@ -23,7 +23,7 @@ _RECENT_SHOWN = 3
 class FolderDiary:
     """The machines in one subfolder that share a diary id. Two diaries can be started there before they meet."""
 
-    place: Path
+    subfolder: Path
     # What `--diary` calls it. No other diary in the folder has this name.
     name: str
     ids: set[str] = field(default_factory=set)
@@ -51,7 +51,9 @@ class FolderDiary:
 
 def diaries_in(folder: Path, entries: Entries) -> list[FolderDiary]:
     """`entries` is used to validate the files' contents."""
-    found = [diary for place, name in diary_folders(folder).items() for diary in _diaries_at(place, name, entries)]
+    found = [
+        diary for subfolder, name in diary_folders(folder).items() for diary in _diaries_at(subfolder, name, entries)
+    ]
     names = Counter(diary.name.casefold() for diary in found)
     for diary in found:
         if names[diary.name.casefold()] > 1 and diary.machines:
@@ -61,16 +63,16 @@ def diaries_in(folder: Path, entries: Entries) -> list[FolderDiary]:
     return found
 
 
-def _diaries_at(place: Path, name: str, entries: Entries) -> list[FolderDiary]:
+def _diaries_at(subfolder: Path, name: str, entries: Entries) -> list[FolderDiary]:
     sync_files, unreadable = [], 0
-    for file_name in sorted(list_files(place)):
+    for file_name in sorted(list_files(subfolder)):
         try:
-            sync_files.append(_checked(files.read(place / file_name), entries))
+            sync_files.append(_checked(files.read(subfolder / file_name), entries))
         except (OSError, files.UnreadableFileError):
             unreadable += 1
     diaries = []
     for ids in _linked_ids(sync_files):
-        diary = FolderDiary(place, name, ids, missing_files=unreadable)
+        diary = FolderDiary(subfolder, name, ids, missing_files=unreadable)
         own = [file for file in sync_files if file.header.diary_ids[0] in ids]
         for file in own:
             merge_packed(diary.documents, split_documents(file.documents))
@@ -83,7 +85,7 @@ def _diaries_at(place: Path, name: str, entries: Entries) -> list[FolderDiary]:
             diary.missing_files = max(diary.missing_files, expected - len(headers))
         diaries.append(diary)
     if unreadable and not diaries:
-        return [FolderDiary(place, name, missing_files=unreadable)]
+        return [FolderDiary(subfolder, name, missing_files=unreadable)]
     return diaries
 
 

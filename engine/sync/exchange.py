@@ -90,7 +90,7 @@ class Exchange:
             self._member = member
             was_restored = self._profile.meta("restored") != member.restored
             if keep:
-                list_files(member.place)
+                list_files(member.subfolder)
                 with self._profile.reading():
                     was_undone = progress.undone(self._profile.db, progress.read(self._profile.db).joins)
                 self._reset(member, from_scratch=bool(was_undone) and keep == "all")
@@ -126,7 +126,7 @@ class Exchange:
 
     def _run(self, *, is_join: bool = False, is_first: bool = False, keep_this: bool = False) -> ExchangeResult:
         profile = self._profile
-        present = list_files(self._member.place)
+        present = list_files(self._member.subfolder)
         check_not_paused(profile, self._member)
         if self._member.home != self._home.folder.stat().st_ino:
             self._take_new_id()
@@ -159,7 +159,7 @@ class Exchange:
         is_own = name in map(member.file_name, range(SHARDS))
         state.problems.pop(name, None)
         try:
-            header, documents = files.read(Path(member.place, name))
+            header, documents = files.read(Path(member.subfolder, name))
             if not is_own and not member.is_same_diary(header.diary_ids):
                 self._met_other_diary = True
                 raise files.UnreadableFileError(OTHER_DIARY)
@@ -243,7 +243,7 @@ class Exchange:
             name = member.file_name(shard)
             # A file that another program has written is not replaced until it has been read.
             if name not in present or ((changes or name in self._stale) and state.files.get(name) == present[name]):
-                files.write(path := Path(member.place, name), header, self._stored_shard(shard))
+                files.write(path := Path(member.subfolder, name), header, self._stored_shard(shard))
                 with saving(path):
                     state.files[name], sent[shard] = signature(path.stat()), changes
         with profile.writing():

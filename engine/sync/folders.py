@@ -59,14 +59,14 @@ def new_diary_folder(home: Home, name: str, folder: Path) -> Path:
     """Make a subfolder for a new diary. If the name is taken, it gets a number."""
     taken = {each.casefold() for path, each in diary_folders(folder).items() if any(path.glob("*/*.matinee*"))}
     names = (f"{name} ({number})" if number > 1 else name for number in count(1))
-    place = folder / path_for_name(home, next(each for each in names if each.casefold() not in taken)).stem
+    subfolder = folder / path_for_name(home, next(each for each in names if each.casefold() not in taken)).stem
     with saving(folder):
         folder.mkdir(exist_ok=True)
-        place.mkdir(0o700, exist_ok=True)
-    return place
+        subfolder.mkdir(0o700, exist_ok=True)
+    return subfolder
 
 
 def remove_own_files(member: Membership) -> None:
-    if (path := Path(member.place, member.machine)).is_dir():
+    if (path := Path(member.subfolder, member.machine)).is_dir():
         with saving(path):
             shutil.rmtree(path)

@@ -14,7 +14,7 @@ from engine.profiles.store.schema import VIEWING
 from engine.sync import folders, summary
 from engine.sync.diaries import FolderDiary, diaries_in
 from engine.sync.exchange import Exchange, ExchangeResult, new_id
-from engine.sync.join_preview import DiaryChoice, JoinPlan, diary_named
+from engine.sync.join_plan import DiaryChoice, JoinPlan, diary_named
 from engine.sync.membership import NO_DIARY_ID, Membership, former_membership, membership
 from engine.sync.previews import preview_join
 
@@ -40,7 +40,7 @@ class Joiner:
             return self._plan_for(folder, diary_named(diaries, name))
         own = next((each for each in diaries if _is_in(self._member, each)), None)
         # Diaries that were started in the same subfolder before the machines met.
-        others = [each for each in diaries if own and each is not own and each.place == own.place]
+        others = [each for each in diaries if own and each is not own and each.subfolder == own.subfolder]
         if not others and (own or self._is_synced_through(folder)):
             return JoinPlan(folder, own, is_own=True)
         if separate:
@@ -53,7 +53,7 @@ class Joiner:
         earlier, diary = self._member, plan.diary
         if plan.is_own and (diary is None or self._is_synced_through(plan.folder)):
             return self._exchange.run()
-        place = diary.place if diary else folders.new_diary_folder(self._home, self._profile.name, plan.folder)
+        subfolder = diary.subfolder if diary else folders.new_diary_folder(self._home, self._profile.name, plan.folder)
         # A machine that comes back takes over its old files, so that they do not keep old notes for ever.
         known = earlier or (self._former if diary and _is_in(self._former, diary) else None)
         machine, home = (known.machine, known.home) if known else (new_id(), self._home.folder.stat().st_ino)
@@ -61,9 +61,9 @@ class Joiner:
         ids = set(diary.ids) if diary else {new_id()}
         if earlier and diary and not from_scratch:
             ids.update(earlier.diary_ids)
-        member = Membership(str(place), machine, home, restored=None, diary_ids=tuple(sorted(ids)))
+        member = Membership(str(subfolder), machine, home, restored=None, diary_ids=tuple(sorted(ids)))
         done = self._exchange.join(member, from_scratch=from_scratch, is_merge=not plan.is_own)
-        if earlier and earlier.place != member.place:
+        if earlier and earlier.subfolder != member.subfolder:
             if self._is_synced_through(plan.folder):
                 folders.remove_own_files(earlier)
             else:
@@ -71,7 +71,7 @@ class Joiner:
         if diary is None and len(folders.diary_folders(plan.folder)) > 1:
             done.notices.append(
                 f"This diary is kept apart from the others in the folder. To join it from your other machines, use "
-                f"`--diary '{name_from_path(place)}'`."
+                f"`--diary '{name_from_path(subfolder)}'`."
             )
         with self._profile.reading():
             viewing_ids = stable_ids.rows_by_id(self._profile.db, VIEWING) if plan.possible_doubles else {}
@@ -88,7 +88,7 @@ class Joiner:
         # Anybody's profile may be called "default", so that name does not pick one diary out of several.
         if len(same_name) == 1 and (len(diaries) == 1 or name != DEFAULT):
             return self._plan_for(folder, same_name[0])
-        likely = same_name or [each for each in diaries if name_from_path(each.place).casefold() == name]
+        likely = same_name or [each for each in diaries if name_from_path(each.subfolder).casefold() == name]
         if self._member and not likely:
             raise MatineeError(
                 f"“{self._profile.name}” syncs through {self._member.folder}, and {folder} does not have its diary. "
@@ -105,8 +105,8 @@ class Joiner:
             return JoinPlan(folder, diary, is_own=True)
         if not diary.ids:
             raise MatineeError(
-                f"The files in {diary.place} are not here yet, or cannot be read. Try again once they have arrived, "
-                "or start a diary of your own with `--separate`."
+                f"The files in {diary.subfolder} are not here yet, or cannot be read. "
+                "Try again once they have arrived, or start a diary of your own with `--separate`."
             )
         size = self._size()
         plan = JoinPlan(folder, diary, must_ask=bool(size and diary.missing_files), size_here=size)
@@ -127,7 +127,7 @@ class Joiner:
         member = self._member
         if member is None or diary is None:
             return member is None
-        return not _is_in(member, diary) and diary.place.resolve() != Path(member.place).resolve()
+        return not _is_in(member, diary) and diary.subfolder.resolve() != Path(member.subfolder).resolve()
 
     def _is_synced_through(self, folder: Path) -> bool:
         return self._member is not None and self._member.folder.resolve() == folder.resolve()

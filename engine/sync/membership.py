@@ -25,7 +25,7 @@ OTHER_DIARY = (
 class Membership(NamedTuple):
     """It is stored in the settings as a list, so the order of the fields must not change."""
 
-    place: str  # the diary's own folder, inside the one that was joined
+    subfolder: str  # the diary's own folder, inside the one that was joined
     machine: str  # this machine's random id
     # The data folder's inode number, which differs in a copy.
     home: int
@@ -38,7 +38,7 @@ class Membership(NamedTuple):
 
     @property
     def folder(self) -> Path:
-        return Path(self.place).parent
+        return Path(self.subfolder).parent
 
     def is_same_diary(self, diary_ids: Iterable[str]) -> bool:
         return not set(self.diary_ids).isdisjoint(diary_ids)
@@ -60,10 +60,10 @@ class SyncPausedError(MatineeError):
 
 def membership(home: Home, name: str, setting: str = SYNC) -> Membership | None:
     match home.personal(setting).get(name):
-        case [str(place), str(machine), int(number), str() | None as restored]:
-            return Membership(place, machine, number, restored)
-        case [str(place), str(machine), int(number), str() | None as restored, list(ids), str(published_name)]:
-            return Membership(place, machine, number, restored, tuple(ids), published_name)
+        case [str(subfolder), str(machine), int(number), str() | None as restored]:
+            return Membership(subfolder, machine, number, restored)
+        case [str(subfolder), str(machine), int(number), str() | None as restored, list(ids), str(published_name)]:
+            return Membership(subfolder, machine, number, restored, tuple(ids), published_name)
     return None
 
 
@@ -91,11 +91,11 @@ def signature(file: os.stat_result) -> str:
     return f"{len(MIGRATIONS)} {file.st_size} {file.st_mtime_ns} {file.st_ctime_ns}"
 
 
-def list_files(place: str | Path) -> dict[str, str]:
+def list_files(subfolder: str | Path) -> dict[str, str]:
     """The signature of each file of a diary, including conflict copies and files that iCloud has not downloaded."""
     files = {}
     try:
-        for machine in [entry for entry in _entries(place) if entry.is_dir() and not entry.name.startswith(".")]:
+        for machine in [entry for entry in _entries(subfolder) if entry.is_dir() and not entry.name.startswith(".")]:
             # A sync tool may remove a file right after it was listed.
             with suppress(FileNotFoundError):
                 for entry in _entries(machine.path):
@@ -105,7 +105,7 @@ def list_files(place: str | Path) -> dict[str, str]:
     except OSError as error:
         cause = "is missing. Is it mounted?" if isinstance(error, FileNotFoundError) else f"says “{error.strerror}”."
         raise MatineeError(
-            f"Not synced: {place} {cause} Your diary is safe here, and changes will be sent once the folder is back."
+            f"Not synced: {subfolder} {cause} Your diary is safe here, and changes will be sent once it is back."
         ) from error
     return files
 
@@ -125,7 +125,7 @@ def check_not_paused(profile: Profile, member: Membership) -> None:
 
 
 def has_work(profile: Profile, member: Membership) -> bool:
-    files = list_files(member.place)
+    files = list_files(member.subfolder)
     check_not_paused(profile, member)
     with profile.reading():
         is_renamed = member.published_name != profile.name

@@ -66,9 +66,9 @@ def preview_keeping_this(profile: Profile, member: Membership) -> list[str]:
     with profile.reading():
         theirs = Shards(profile.db).texts()
     if profile.meta("restored") != member.restored:
-        for name in list_files(member.place):
+        for name in list_files(member.subfolder):
             with suppress(OSError, files.UnreadableFileError):
-                file = files.read(Path(member.place, name))
+                file = files.read(Path(member.subfolder, name))
                 if member.is_same_diary(file.header.diary_ids):
                     merge_packed(theirs, new_documents(profile, file.documents, checked={}))
     with profile.dry_run():

@@ -29,7 +29,7 @@ from engine.text import counted
 
 if TYPE_CHECKING:
     from engine.sync.exchange import ExchangeResult, Keep
-    from engine.sync.join_preview import DiaryChoice, JoinPlan
+    from engine.sync.join_plan import DiaryChoice, JoinPlan
     from engine.sync.previews import SyncReversal
 
 _Result = TypeVar("_Result")
@@ -128,7 +128,7 @@ class Syncing:
 
     def _merge_other_diary(self, folder: Path) -> SyncResult | None:
         """Two machines may each start a diary before their files meet. Merge the two if that needs no confirmation."""
-        from engine.sync.join_preview import JoinPlan
+        from engine.sync.join_plan import JoinPlan
 
         plan = self.plan_join(folder)
         return self.join(plan) if isinstance(plan, JoinPlan) and not plan.must_ask and not plan.is_own else None
@@ -166,7 +166,7 @@ class Syncing:
         if (member := membership(self._home, name)) is None:
             raise MatineeError(f"“{name}” is not synced.")
         leave(self._home, name, member)
-        return f"“{name}” no longer syncs. Its diary stays here, and {member.place} stays for the other machines."
+        return f"“{name}” no longer syncs. Its diary stays here, and {member.subfolder} stays for the other machines."
 
     def status(self) -> SyncStatus:
         profile, member = self._profile, membership(self._home, self._profile.name)
@@ -174,7 +174,7 @@ class Syncing:
             return SyncStatus(None)
         paused, problems = "", self._problems()
         try:
-            list_files(member.place)
+            list_files(member.subfolder)
             check_not_paused(profile, member)
         except SyncPausedError as error:
             paused = error.cause

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from engine.errors import MatineeError
 from engine.session.app_context import AppContext
-from engine.sync.join_preview import DiaryChoice, JoinPlan
+from engine.sync.join_plan import DiaryChoice, JoinPlan
 from engine.sync.previews import SyncReversal
 from engine.sync.syncing import Syncing, SyncResult
 from engine.text import counted, one_line

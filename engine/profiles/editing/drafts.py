@@ -30,12 +30,12 @@ class Drafts:
         self._profile, self._film, self._record, self._viewing = profile, film, record, viewing
         self._form = draft_rows.of_viewing(viewing.id) if viewing else draft_rows.of_film(film)
 
-    def kept(self) -> Draft | None:
+    def load(self) -> Draft | None:
         """The drafts of all windows, joined into one."""
         rows = self._profile.open_drafts[self._form] = self._stored()
         return reduce(_joined, map(self._up_to_date, rows.values())) if rows else None
 
-    def keep(self, draft: Draft | None) -> None:
+    def save(self, draft: Draft | None) -> None:
         """Store what the form holds now. None discards the draft."""
         profile = self._profile
         with profile.reading():

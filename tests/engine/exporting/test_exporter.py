@@ -96,15 +96,15 @@ def test_drafts_travel_once(me, starter, tmp_path):
         me.edits.log(me.finder.exactly("heat"), Viewing("2024-01-01"))
     drafts = [complete({"date": "today", "stars": "4", "note": note}) for note in ("an edit", "the next", "a first")]
     for form, draft in zip(forms(me), drafts, strict=True):
-        form.keep(draft)
+        form.save(draft)
     save_export(me.linked, "json", tmp_path / "a.json")
     bring(restored := unsaved(starter), tmp_path / "a.json")
     assert exported(restored) == exported(me)
     for form, draft in zip(forms(restored), drafts, strict=True):
-        assert form.kept() == draft
-        form.keep(None)
+        assert form.load() == draft
+        form.save(None)
     bring(restored, tmp_path / "a.json")
-    assert [form.kept() for form in forms(restored)] == [None] * 3
+    assert [form.load() for form in forms(restored)] == [None] * 3
 
 
 def test_a_review_is_readable_here_and_goes_back_as_it_came(me, tmp_path):

@@ -122,11 +122,11 @@ def test_erasing_reaches_a_draft_of_a_rewritten_note(machine, typed, left, is_an
     one = machine()
     one.log(HEAT, "2024-01-01", "A SECRET note.", tags=("SECRET tag", "cinema"))
     form, untouched = drafts(one)
-    form.keep(untouched | {"note": typed, "tags": "SECRET tag, cinema, new"})
+    form.save(untouched | {"note": typed, "tags": "SECRET tag, cinema, new"})
     edit(one, note="Public", tags=("cinema",))
     assert bool(Erasure(one.home, None).also_removed()) == is_announced
     erase(one)
-    kept = drafts(one)[0].kept()
+    kept = drafts(one)[0].load()
     assert (traces(one), kept["note"], kept["tags"]) == ([], left, "cinema, new")
 
 

@@ -9,7 +9,7 @@ import pytest
 from engine.errors import MatineeError
 from engine.profiles.editing import edits
 from engine.profiles.manage.profile_manager import ProfileManager
-from engine.sync.join_preview import DiaryChoice
+from engine.sync.join_plan import DiaryChoice
 from tests.engine.sync.machines import carry, join, settle
 from tests.engine.sync.test_merging import EXPORT, entries
 from tests.engine.sync.test_syncing import ALIEN, FARGO, HEAT

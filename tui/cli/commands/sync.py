@@ -17,7 +17,7 @@ from tui.cli.output import require_confirmation, say, say_json
 
 if TYPE_CHECKING:
     from engine.session.session import Session
-    from engine.sync.join_preview import DiaryChoice
+    from engine.sync.join_plan import DiaryChoice
     from engine.sync.syncing import Syncing, SyncResult, SyncStatus
 
 _SHOWN = 20
@@ -94,7 +94,7 @@ def sync(
 
 
 def _join(syncing: Syncing, folder: Path, *, diary: str | None, separate: bool, yes: bool) -> SyncResult:
-    from engine.sync.join_preview import DiaryChoice
+    from engine.sync.join_plan import DiaryChoice
 
     plan = syncing.plan_join(folder, diary=diary, separate=separate, can_choose=sys.stdin.isatty() and not yes)
     if isinstance(plan, DiaryChoice):

@@ -40,8 +40,8 @@ def test_a_home_of_the_first_release_opens_whole_and_undoes(released, run, home,
     for name, expected in released["profiles"].items():
         assert holds(run("export", "--json", "--profile", name), expected)
     with closing(window(home, starter, "default")) as diarist:
-        assert form(diarist, "heat", 0).kept()["note"] == "The diner scene, and the airport"
-        assert form(diarist, "vertigo").kept()["note"] == "Half a thought"
+        assert form(diarist, "heat", 0).load()["note"] == "The diner scene, and the airport"
+        assert form(diarist, "vertigo").load()["note"] == "Half a thought"
         assert diarist.profile.undo(redo=True).label.startswith("Rated Toy Story")
         undone = []
         while diarist.profile.next_change():
@@ -105,13 +105,13 @@ def test_drafts_outlive_a_restore_even_of_entries_that_it_takes_away(diarist, ho
     log(diarist, "heat", "kept")
     log(diarist, "heat", "dropped")
     log(diarist, "alien", "dropped")
-    form(diarist, "heat", 0).keep(typed("one"))
-    form(diarist, "heat", 1).keep(typed("two"))
-    form(diarist, "alien", 0).keep(typed("three"))
-    form(diarist, "fargo").keep(typed("four"))
+    form(diarist, "heat", 0).save(typed("one"))
+    form(diarist, "heat", 1).save(typed("two"))
+    form(diarist, "alien", 0).save(typed("three"))
+    form(diarist, "fargo").save(typed("four"))
     ProfileManager(home).restore()
     forms = [form(diarist, "heat", 0), form(diarist, "heat"), form(diarist, "alien"), form(diarist, "fargo")]
-    assert [each.kept()["note"] for each in forms] == ["one", "two", "three", "four"]
+    assert [each.load()["note"] for each in forms] == ["one", "two", "three", "four"]
 
 
 @pytest.mark.parametrize("fate", ["whole", "damaged", "lost", "deleted"])
@@ -154,12 +154,12 @@ def test_a_form_left_open_over_a_rename_saves_to_the_renamed_profile(diarist, ho
     ProfileManager(home).rename("default", "Me")
     ProfileManager(home).add("default")
     assert diarist.profile.moved()
-    drafts.keep(typed("half"))
+    drafts.save(typed("half"))
     diarist.edits.log(heat, replace(viewing, note="edited"), viewing)
     diarist.profile.back_up_changes()
     assert (diarist.profile.name, ProfileManager(home).backups("default")) == ("Me", [])
     with closing(window(home, starter, "Me")) as renamed, closing(window(home, starter, "default")) as new:
-        assert (notes(renamed), form(renamed, "fargo").kept()["note"], notes(new)) == ({"Heat": ["edited"]}, "half", {})
+        assert (notes(renamed), form(renamed, "fargo").load()["note"], notes(new)) == ({"Heat": ["edited"]}, "half", {})
 
 
 @pytest.mark.parametrize(
@@ -266,7 +266,7 @@ def holding(home, text):
 def test_erasing_leaves_no_byte_of_a_deleted_note_and_keeps_the_rest(diarist, run, home, tmp_path):
     diarist.profile.db.execute("PRAGMA secure_delete = OFF")
     heat, viewing = log(diarist, "heat", "SECRET " * 3000, tags=("SECRET",))
-    form(diarist, "heat", 0).keep(typed("SECRET draft"))
+    form(diarist, "heat", 0).save(typed("SECRET draft"))
     bring(diarist, tmp_path / "mine.csv", "Title,Year,Date,Notes\nAlien,1979,2020-01-01,SECRET import\n")
     fargo, edited = log(diarist, "fargo", "SECRET at first")
     diarist.edits.add_to_list(fargo, "SECRET list")
@@ -275,7 +275,7 @@ def test_erasing_leaves_no_byte_of_a_deleted_note_and_keeps_the_rest(diarist, ru
     diarist.edits.delete_viewing(heat, viewing)
     diarist.edits.forget(diarist.finder.exactly("alien"))
     diarist.edits.log(fargo, replace(edited, note="public"), edited)
-    form(diarist, "fargo", 0).keep(typed("still writing"))
+    form(diarist, "fargo", 0).save(typed("still writing"))
     folder = home.backups / "diary-default"
     for leftover in (
         "20260101T000000.000000Z-restore.damaged",
@@ -295,7 +295,7 @@ def test_erasing_leaves_no_byte_of_a_deleted_note_and_keeps_the_rest(diarist, ru
         [erased.backup],
     )
     assert run("export", "--json")["films"] == before
-    assert (form(diarist, "fargo", 0).kept()["note"], diarist.profile.next_change()) == ("still writing", None)
+    assert (form(diarist, "fargo", 0).load()["note"], diarist.profile.next_change()) == ("still writing", None)
     log(diarist, "casino", "after")
     run("profile", "restore")
     assert notes(diarist) == {"Fargo": ["public"]}

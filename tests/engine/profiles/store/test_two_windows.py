@@ -51,28 +51,28 @@ def test_editing_an_entry_that_was_deleted_meanwhile_logs_it_anew(diarist, secon
 
 def test_the_draft_of_an_entry_that_was_deleted_meanwhile_opens_with_the_film(diarist, second, heat, was):
     drafts = form(diarist, "heat", 0)
-    drafts.keep(typed("half"))
+    drafts.save(typed("half"))
     second.edits.delete_viewing(heat, was)
-    drafts.keep(typed("half"))
-    assert form(second, "heat").kept() == typed("half")
+    drafts.save(typed("half"))
+    assert form(second, "heat").load() == typed("half")
 
 
 def test_a_draft_does_not_hide_a_note_that_was_saved_after_it(diarist, second, heat, was):
-    form(diarist, "heat", 0).keep(typed("drafted"))
-    assert form(diarist, "heat", 0).kept()["note"] == "drafted"
+    form(diarist, "heat", 0).save(typed("drafted"))
+    assert form(diarist, "heat", 0).load()["note"] == "drafted"
     second.edits.log(heat, replace(was, note="saved"), was)
-    assert form(diarist, "heat", 0).kept()["note"] == "saved\n\ndrafted"
+    assert form(diarist, "heat", 0).load()["note"] == "saved\n\ndrafted"
 
 
 def test_saving_one_form_leaves_the_other_windows_draft(diarist, second):
     left, right = form(diarist, "heat"), form(second, "heat")
-    left.keep(typed("left"))
-    right.keep(typed("right"))
-    left.keep(None)
+    left.save(typed("left"))
+    right.save(typed("right"))
+    left.save(None)
     again = form(diarist, "heat")
-    assert again.kept() == typed("right")
-    again.keep(None)
-    assert form(second, "heat").kept() is None
+    assert again.load() == typed("right")
+    again.save(None)
+    assert form(second, "heat").load() is None
 
 
 @settings(max_examples=25)
@@ -81,18 +81,18 @@ def test_forms_typing_in_any_order_keep_each_ones_last_text_once(diarist, second
     last = {}
     for moment, turn in enumerate(turns):
         last[turn] = f"<{turn} at {moment}>"
-        Drafts((diarist, second)[turn].profile, heat, None, None).keep(typed(last[turn]))
+        Drafts((diarist, second)[turn].profile, heat, None, None).save(typed(last[turn]))
     drafts = Drafts(diarist.profile, heat, None, None)
-    assert sorted(drafts.kept()["note"].split("\n\n")) == sorted(last.values())
-    drafts.keep(None)
+    assert sorted(drafts.load()["note"].split("\n\n")) == sorted(last.values())
+    drafts.save(None)
 
 
 def test_a_draft_outlives_the_undoing_of_its_films_first_rating(diarist, heat):
     diarist.edits.rate(heat, 4)
-    form(diarist, "heat").keep(typed("half"))
+    form(diarist, "heat").save(typed("half"))
     diarist.profile.undo()
     diarist.edits.rate(heat, 3)
-    assert form(diarist, "heat").kept() == typed("half")
+    assert form(diarist, "heat").load() == typed("half")
 
 
 def test_joining_several_records_in_one_change_drops_no_note_or_draft(diarist):
@@ -102,14 +102,14 @@ def test_joining_several_records_in_one_change_drops_no_note_or_draft(diarist):
             number = writes.add_film(profile.db, Film("Ours"), wanted_note=f"wanted {name}")
             writes.add_viewing(profile.db, number, Viewing(date="2020-01-01", note=f"seen {name}", edited=name == "c"))
     kept, *others = profile.records.values()
-    Drafts(profile, kept.film, others[0], None).keep(typed("next time"))
+    Drafts(profile, kept.film, others[0], None).save(typed("next time"))
     with profile.change("Joined them"):
         for other in others:
             joins.join_records(profile.db, kept, other)
     (record,) = profile.records.values()
     assert record.wanted_note == "wanted a\n\nwanted b\n\nwanted c"
     assert [(each.note, each.edited) for each in record.viewings] == [("seen a\n\nseen b\n\nseen c", True)]
-    assert Drafts(profile, record.film, record, None).kept() == typed("next time")
+    assert Drafts(profile, record.film, record, None).load() == typed("next time")
 
 
 def test_a_film_put_on_a_list_twice_keeps_both_notes(diarist):
