@@ -3,6 +3,7 @@
 from engine.profiles.editing.drafts import Drafts
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.store.draft_rows import complete
+from engine.profiles.viewing import Viewing
 from tests.support import Diarist
 
 
@@ -28,3 +29,10 @@ def notes(diarist):
     return {
         record.intended_film.title: [each.note for each in record.viewings] for record in records if record.viewings
     }
+
+
+def log(diarist, title, note, **fields):
+    film = diarist.finder.exactly(title, new="(" in title)
+    diarist.edits.log(film, Viewing(note=note, **fields))
+    record = diarist.edits.stored(film)
+    return diarist.linked.film(record), record.viewings[-1]

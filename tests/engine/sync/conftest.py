@@ -5,7 +5,7 @@ from tests.engine.sync.machines import Machine
 
 
 def _unflushed(path):
-    """No power is cut here, and waiting for the disk would be most of the time."""
+    """These tests do not simulate power cuts, and waiting for the disk would take most of their time."""
     db = connect(path)
     db.execute("PRAGMA synchronous = OFF")
     return db

@@ -1,13 +1,22 @@
-"""Machines with a data folder and a copy of the shared folder each, and a carrier between them."""
+"""Machines with a data folder and a copy of the shared folder each, and helpers that copy files between them."""
 
+import base64
+import gzip
 import json
+import re
 import shutil
+import sqlite3
+import zlib
+from contextlib import closing, suppress
+from dataclasses import replace
 
 from engine.home import Home
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.viewing import Viewing
 from engine.sync.syncing import Syncing
 from tests.support import Diarist
+
+HEAT, ALIEN, FARGO = "Heat (1995)", "Alien (1979)", "Fargo (1996)"
 
 
 class Machine(Diarist):
@@ -50,23 +59,23 @@ class Machine(Diarist):
         return sorted(self.folder.glob(f"*/{machine}/*.matinee"))
 
     def diary(self):
-        """All that a person owns and all that imports said, with nothing that counts in one profile only."""
+        """The whole diary and its import ledger, without row ids, which differ between machines."""
         profile = self.profile
         profile.refresh()
         db, films = profile.db, []
         for record in profile.records.values():
             row = db.execute("SELECT * FROM films WHERE id = ?", (record.id,)).fetchone()[1:]
             query = "SELECT date, stars, note, tags, rewatch, source, raw_score, edited FROM viewings WHERE film = ?"
-            said = """SELECT fact, imported.source, date, note FROM imported
+            ledger = """SELECT fact, imported.source, date, note FROM imported
                 LEFT JOIN viewings ON viewings.id = target WHERE imported.film = ?"""
-            films.append(json.dumps([row, *(sorted(db.execute(q, (record.id,)), key=repr) for q in (query, said))]))
+            films.append(json.dumps([row, *(sorted(db.execute(q, (record.id,)), key=repr) for q in (query, ledger))]))
         query = "SELECT fact, name FROM imported LEFT JOIN lists ON lists.id = target WHERE film ISNULL"
         about = sorted((each.name, each.description, [*each.items.values()]) for each in profile.lists.values())
         return {
             "films": sorted(films),
             "about": about,
             "lists": self.lists(),
-            "said": sorted(db.execute(query), key=repr),
+            "ledger": sorted(db.execute(query), key=repr),
         }
 
     def lists(self):
@@ -79,7 +88,7 @@ class Machine(Diarist):
         return sorted(record.film.title for record in self.profile.records.values())
 
 
-def carry(source, target):
+def copy_files(source, target):
     for path in source.own_files():
         deliver(target, path.relative_to(source.folder), path.read_bytes())
 
@@ -95,20 +104,20 @@ def join(*machines):
     """Each has the earlier ones' files by the time that it joins."""
     for at, each in enumerate(machines):
         for earlier in machines[:at]:
-            carry(earlier, each)
+            copy_files(earlier, each)
         each.join()
     settle(*machines)
     return machines
 
 
 def settle(*machines):
-    """Sync and carry until nobody has anything to send, and check that all have one diary."""
+    """Sync and copy files until nobody has anything to send, and check that all have the same diary."""
     for turn in range(8):
         sent = [each.sync().sent for each in machines]
         for source in machines:
             for target in machines:
                 if source.folder != target.folder:
-                    carry(source, target)
+                    copy_files(source, target)
         if turn and not any(sent):
             break
     else:
@@ -129,3 +138,26 @@ def undo_join(profile):
 def copy_of(machine, root):
     shutil.copytree(machine.home.folder, root / "home")
     return Machine(machine.library, root, machine.folder)
+
+
+def edit(machine, title=HEAT, **fields):
+    machine.edits.log(machine.film(title), replace(machine.record(title).viewings[0], **fields))
+
+
+def entries(machine, title=FARGO):
+    machine.profile.refresh()
+    return sorted((each.date, each.note) for each in machine.record(title).viewings)
+
+
+def decompressed(path):
+    """A file's bytes, including the decompressed form of anything compressed in it."""
+    data = path.read_bytes()
+    if path.suffix == ".matinee":
+        return gzip.decompress(data)
+    if path.suffix == ".sqlite":
+        with closing(sqlite3.connect(path)) as db:
+            data += b"".join(zlib.decompress(each) for (each,) in db.execute("SELECT pages FROM replica"))
+            for packed in re.findall(r"[\w+/=]{40,}", str(db.execute("SELECT value FROM meta").fetchall())):
+                with suppress(ValueError, zlib.error):
+                    data += zlib.decompress(base64.b64decode(packed))
+    return data

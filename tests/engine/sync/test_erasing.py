@@ -1,11 +1,6 @@
 """Erased text is in none of a machine's bytes, and no other machine brings it back."""
 
-import base64
-import gzip
-import re
-import sqlite3
-import zlib
-from contextlib import closing, suppress
+from contextlib import closing
 
 import pytest
 
@@ -16,28 +11,12 @@ from engine.profiles.editing.drafts import Drafts
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.store import draft_rows
 from engine.session.erasing import Erasure
-from tests.engine.sync.machines import join, settle
-from tests.engine.sync.test_merging import entries
-from tests.engine.sync.test_syncing import HEAT, edit
+from tests.engine.sync.machines import HEAT, decompressed, edit, entries, join, settle
 
 
-def unpacked(path):
-    """A file's bytes, with everything in it that is compressed."""
-    data = path.read_bytes()
-    if path.suffix == ".matinee":
-        return gzip.decompress(data)
-    if path.suffix == ".sqlite":
-        with closing(sqlite3.connect(path)) as db:
-            data += b"".join(zlib.decompress(each) for (each,) in db.execute("SELECT pages FROM replica"))
-            for packed in re.findall(r"[\w+/=]{40,}", str(db.execute("SELECT value FROM meta").fetchall())):
-                with suppress(ValueError, zlib.error):
-                    data += zlib.decompress(base64.b64decode(packed))
-    return data
-
-
-def traces(machine, *, folder=True):
+def copies_of_secret(machine, *, folder=True):
     paths = [*machine.home.folder.rglob("*"), *(machine.folder.rglob("*") if folder else machine.own_files())]
-    found = [path for path in paths if path.is_file() and b"SECRET" in unpacked(path)]
+    found = [path for path in paths if path.is_file() and b"SECRET" in decompressed(path)]
     machine.profile.refresh()
     return found + ["export"] * ("SECRET" in export(machine.linked, "json")["matinee.json"])
 
@@ -78,13 +57,13 @@ def test_a_machine_that_was_offline_does_not_bring_erased_text_back(pair, remova
         one.edits.forget(one.film(HEAT))
     else:
         edit(one, note="Public", tags=("cinema",))
-    assert traces(one, folder=False)
+    assert copies_of_secret(one, folder=False)
     erase(one)
-    assert traces(one, folder=False) == []
+    assert copies_of_secret(one, folder=False) == []
     OFFLINE_CHANGES[change](other)
     other.sync(receive=False)
     settle(one, other)
-    assert traces(one) == []
+    assert copies_of_secret(one) == []
     assert [note for _, note in entries(other, HEAT)] == ["Public"] * (removal == "text")
 
 
@@ -94,7 +73,7 @@ def test_a_note_that_the_offline_machine_wrote_itself_is_kept(pair):
     erase(one)
     edit(other, note="New words")
     settle(one, other)
-    assert (entries(one, HEAT), traces(one)) == ([("2024-01-01", "New words")], [])
+    assert (entries(one, HEAT), copies_of_secret(one)) == ([("2024-01-01", "New words")], [])
 
 
 def test_an_erased_list_comes_back_without_its_texts(machine):
@@ -107,7 +86,7 @@ def test_an_erased_list_comes_back_without_its_texts(machine):
     erase(one)
     other.edits.add_to_list(other.film("Jaws (1975)"), "Best")
     settle(one, other)
-    assert (one.lists(), traces(one)) == ({"Best": ["Jaws"]}, [])
+    assert (one.lists(), copies_of_secret(one)) == ({"Best": ["Jaws"]}, [])
 
 
 @pytest.mark.parametrize(
@@ -127,7 +106,7 @@ def test_erasing_reaches_a_draft_of_a_rewritten_note(machine, typed, left, is_an
     assert bool(Erasure(one.home, None).also_removed()) == is_announced
     erase(one)
     kept = drafts(one)[0].load()
-    assert (traces(one), kept["note"], kept["tags"]) == ([], left, "cinema, new")
+    assert (copies_of_secret(one), kept["note"], kept["tags"]) == ([], left, "cinema, new")
 
 
 def test_erasing_removes_an_editors_files_but_not_another_profiles(machine):
@@ -141,7 +120,7 @@ def test_erasing_removes_an_editors_files_but_not_another_profiles(machine):
         path.write_text(text)
     assert str(ours) in Erasure(one.home, None).also_removed()[0]
     erase(one)
-    assert (traces(one), (theirs / "note.md").read_text()) == ([], "Theirs")
+    assert (copies_of_secret(one), (theirs / "note.md").read_text()) == ([], "Theirs")
 
 
 @pytest.mark.parametrize("fate", ["left", "deleted"])

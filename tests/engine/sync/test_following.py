@@ -6,24 +6,10 @@ import pytest
 from engine.exporting.exporter import export
 from engine.profiles.viewing import Viewing
 from tests.engine.build.server import serving
+from tests.engine.sync.feeds import HEADER, REVIEW, feed, item
 
-HEADER = "Date,Name,Year,Letterboxd URI,Rating,Rewatch,Review,Tags,Watched Date\n"
 HEAT = '2024-01-02,Heat,1995,https://boxd.it/a,4,,"It\'s <i>good</i>.\n\nLong.",cinema,2024-01-01\n'
 ALIEN = "2024-02-02,Alien,1979,https://boxd.it/b,3,,,,2024-02-01\n"
-REVIEW = "<p>It&#039;s <i>good</i>.</p> <p>Long.</p>"
-
-
-def item(number, title, year, day, stars=4, review=""):
-    fields = {"watchedDate": day, "rewatch": "No", "filmTitle": title, "filmYear": year, "memberRating": stars}
-    return (
-        f'<item><title>{title}</title><guid isPermaLink="false">letterboxd-{"review" if review else "watch"}-{number}</guid>'
-        + "".join(f"<letterboxd:{name}>{value}</letterboxd:{name}>" for name, value in fields.items())
-        + f'<description><![CDATA[ <p><img src="x.jpg"/></p> {review or "<p>Watched on Monday.</p>"} ]]></description></item>'
-    )
-
-
-def feed(*items):
-    return f'<?xml version="1.0" encoding="utf-8"?><rss version="2.0" xmlns:letterboxd="https://letterboxd.com"><channel>{"".join(items)}</channel></rss>'.encode()
 
 
 @pytest.fixture
@@ -92,7 +78,7 @@ def test_each_failure_is_one_line_and_follows_nobody(refused, site, monkeypatch)
         "page/rss/": b"<!DOCTYPE html><html><p>Just a moment",
         "cut/rss/": feed(item(1, "Heat", 1995, ""))[:-30],
     }
-    for name, told in (
+    for name, message in (
         ("nobody", "no member"),
         ("page", "web page"),
         ("cut", "cut short"),
@@ -102,7 +88,7 @@ def test_each_failure_is_one_line_and_follows_nobody(refused, site, monkeypatch)
         ("https://boxd.it/2bg8", "boxd.it link does not say whose profile it leads to. Give your member name"),
     ):
         (line,) = refused("follow", "letterboxd", name).splitlines()
-        assert told in line
+        assert message in line
     site.shutdown()
     site.server_close()
     assert "could not be reached" in refused("follow", "letterboxd", "ann")
@@ -118,7 +104,7 @@ def test_real_feeds(run, site, shared, name):
     assert set(notes) <= {"", "Review text replaced."}
 
 
-def test_a_newer_export_offers_to_remove_what_it_lacks(run, tmp_path):
+def test_a_newer_export_offers_to_remove_what_it_no_longer_has(run, tmp_path):
     wanted = "Date,Name,Year,Letterboxd URI\n2024-01-01,Jaws,1975,https://boxd.it/j\n"
     rated = "Date,Name,Year,Letterboxd URI,Rating\n2024-02-02,Alien,1979,https://boxd.it/al,3\n"
     folder = write_export(

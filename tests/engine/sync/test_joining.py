@@ -10,9 +10,8 @@ from engine.errors import MatineeError
 from engine.profiles.editing import edits
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.sync.join_plan import DiaryChoice
-from tests.engine.sync.machines import carry, join, settle
-from tests.engine.sync.test_merging import EXPORT, entries
-from tests.engine.sync.test_syncing import ALIEN, FARGO, HEAT
+from tests.engine.sync.feeds import EXPORT
+from tests.engine.sync.machines import ALIEN, FARGO, HEAT, copy_files, entries, join, settle
 from tests.support import bring
 
 
@@ -37,10 +36,10 @@ def test_a_script_is_shown_the_other_diary_and_nothing_is_written(run, refused, 
     run("log", "fargo", "--note", "My secret")
     run("rate", "heat", 5)
     before = contents(stranger.folder)
-    told = refused("sync", stranger.folder)
+    message = refused("sync", stranger.folder)
     for expected in ("“default” on", "1 viewing, 1 rating", "2024-01-01 Heat (1995) ★", "★★★★★ (was ★)", "--yes"):
-        assert expected in told
-    assert "secret" not in told
+        assert expected in message
+    assert "secret" not in message
     assert (contents(stranger.folder), run("sync", "--status", "--json")["folder"]) == (before, None)
     run("sync", stranger.folder, "--yes")
     stranger.sync()
@@ -89,8 +88,8 @@ def test_diaries_that_were_started_apart_do_not_merge_when_they_meet(machine, wa
     other.log(FARGO, "2024-02-02", "Other's")
     one.join()
     other.join()
-    carry(one, other)
-    carry(other, one)
+    copy_files(one, other)
+    copy_files(other, one)
     for each in (one, other):
         assert "belongs to another diary" in each.sync().problems[0]
         assert len(each.titles()) == 1

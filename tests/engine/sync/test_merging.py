@@ -1,4 +1,4 @@
-"""What two machines did apart, before joining or since."""
+"""Merging what two machines did separately, before or after joining."""
 
 import re
 from contextlib import closing
@@ -13,21 +13,9 @@ from engine.importing.importer import import_batch
 from engine.importing.services import letterboxd_feed
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.viewing import Viewing
-from tests.engine.sync.machines import carry, copy_of, join, settle, undo_join
-from tests.engine.sync.test_following import HEADER, REVIEW, feed, item
-from tests.engine.sync.test_syncing import ALIEN, FARGO, HEAT, edit
+from tests.engine.sync.feeds import EXPORT, HEADER, REVIEW, feed, item
+from tests.engine.sync.machines import ALIEN, FARGO, HEAT, copy_files, copy_of, edit, entries, join, settle, undo_join
 from tests.support import bring, process
-
-EXPORT = HEADER + (
-    "2024-01-02,Heat,1995,https://boxd.it/a,4,,Bank job,cinema,2024-01-01\n"
-    "2024-02-02,Alien,1979,https://boxd.it/b,3,,Cat,,2024-02-01\n"
-    "2024-03-02,Fargo,1996,https://boxd.it/c,5,,Snow,,2024-03-01\n"
-)
-
-
-def entries(machine, title=FARGO):
-    machine.profile.refresh()
-    return sorted((each.date, each.note) for each in machine.record(title).viewings)
 
 
 def follow(machine, *items):
@@ -61,7 +49,7 @@ def test_a_late_machine_does_not_bring_back_what_was_deleted_since(machine):
     join(one, other, late)
     other.edits.rate(other.film(FARGO), 5)
     other.sync()
-    carry(other, late)
+    copy_files(other, late)
     late.sync()
     one.edits.forget(one.film(FARGO))
     settle(one, other)
@@ -81,7 +69,7 @@ def test_a_new_rating_does_not_bring_back_one_deleted_viewing(machine):
 
 
 @pytest.mark.parametrize("origin", ["logged", "export", "sheet"])
-def test_a_date_corrected_before_joining_is_shown_and_easy_to_mend(machine, tmp_path, origin):
+def test_a_date_corrected_before_joining_is_shown_and_easy_to_fix(machine, tmp_path, origin):
     one = machine()
     if origin == "logged":
         one.log(FARGO, "2024-03-01", "Snow")
@@ -179,7 +167,7 @@ def test_what_was_logged_before_joining_is_new_on_every_machine(machine):
         assert "2019-05-05" in export(each.linked, "letterboxd", str(date.today() - timedelta(1)))["diary.csv"]
 
 
-def test_a_film_put_into_a_list_is_no_rival_to_rearranging_it(machine):
+def test_adding_a_film_to_a_list_does_not_conflict_with_reordering_it(machine):
     one, other = machine(), machine()
     for title in (HEAT, ALIEN, FARGO):
         one.edits.add_to_list(one.film(title), "Top")
@@ -190,7 +178,7 @@ def test_a_film_put_into_a_list_is_no_rival_to_rearranging_it(machine):
     assert one.lists() == {"Top": ["Alien", "Jaws", "Fargo", "Heat"]}
 
 
-def test_a_description_with_and_without_html_is_one(machine):
+def test_a_description_with_and_without_html_is_not_repeated(machine):
     one, other = machine(), machine()
     for each, text in ((one, '<b>Cops</b> &amp; <a href="https://x.example">robbers</a>'), (other, None)):
         each.edits.add_list("Top")
@@ -208,7 +196,7 @@ def test_a_joined_profile_moves_only_to_a_folder_that_has_its_diary(machine, tmp
     assert "no longer syncs through" in one.join(moved).notices[0]
 
 
-def test_machines_of_one_name_are_told_apart_and_a_deletion_is_told_once(machine):
+def test_machines_with_the_same_name_are_distinguished_and_a_deletion_is_reported_once(machine):
     one, other, third = machine(), machine(), machine()
     one.edits.log(Film("Zzyx", 2001), Viewing("2024-01-01"))
     join(one, other, third)
@@ -221,7 +209,7 @@ def test_machines_of_one_name_are_told_apart_and_a_deletion_is_told_once(machine
 
 
 @pytest.mark.parametrize("cause", ["restore", "undo"])
-def test_what_keeping_this_machine_takes_from_the_others_is_told_first(machine, cause):
+def test_what_keeping_this_machine_removes_from_the_others_is_shown_first(machine, cause):
     one, other = machine(), machine()
     one.log(FARGO, "2024-03-01")
     if cause == "restore":

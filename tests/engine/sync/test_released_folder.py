@@ -9,9 +9,7 @@ import pytest
 
 from engine.profiles.store.names import path_for_name
 from engine.session.erasing import Erasure
-from tests.engine.sync.machines import settle
-from tests.engine.sync.test_erasing import unpacked
-from tests.engine.sync.test_syncing import edit
+from tests.engine.sync.machines import decompressed, edit, settle
 from tests.support import exported
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "sync-v2"
@@ -76,9 +74,9 @@ def test_erasing_reaches_what_the_release_wrote(laptop, machine):
     settle(laptop, offline)
     assert offline.record("Jaws (1975)").viewings == ()
     for path in (*laptop.home.folder.rglob("*.sqlite"), *laptop.own_files(), *offline.own_files()):
-        assert not re.search(b"beach|summer", unpacked(path))
+        assert not re.search(b"beach|summer", decompressed(path))
 
 
-def test_undo_passes_over_the_syncs_in_the_released_history(laptop):
+def test_undo_skips_the_syncs_in_the_released_history(laptop):
     assert laptop.profile.undo().label.startswith("Rated Jaws")
     assert (laptop.record("Jaws (1975)").stars, laptop.record("Alien (1979)").stars) == (4, 4)

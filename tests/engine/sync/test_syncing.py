@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import zlib
-from dataclasses import replace
 
 import pytest
 
@@ -16,10 +15,9 @@ from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.store import writes
 from engine.profiles.viewing import Viewing
 from engine.sync import files
-from tests.engine.sync.machines import copy_of, settle, undo_join
+from tests.engine.sync.machines import ALIEN, FARGO, HEAT, copy_of, edit, settle, undo_join
 from tests.support import bring, process
 
-HEAT, ALIEN, FARGO = "Heat (1995)", "Alien (1979)", "Fargo (1996)"
 DIARY = """Date,Name,Year,Letterboxd URI,Rating,Rewatch,Tags,Watched Date
 2020-01-02,Heat,1995,https://boxd.it/a,4,,cinema,2020-01-01
 2020-02-02,Zzyx,2001,https://boxd.it/b,2,,,2020-02-01
@@ -36,10 +34,6 @@ def pair(machine):
     other.join()
     settle(one, other)
     return one, other
-
-
-def edit(machine, title=HEAT, **fields):
-    machine.edits.log(machine.film(title), replace(machine.record(title).viewings[0], **fields))
 
 
 def best(machine):
@@ -61,7 +55,7 @@ def test_changes_to_different_fields_both_survive_and_two_notes_keep_both_texts(
     assert one.record(HEAT).viewings[0].note == "Settled"
 
 
-def test_a_deletion_travels_but_gives_way_to_an_edit_that_it_did_not_see(pair):
+def test_a_deletion_is_synced_but_loses_to_an_edit_that_it_did_not_see(pair):
     one, other = pair
     one.edits.forget(one.film(HEAT))
     one.edits.delete_list(best(one))
@@ -104,7 +98,7 @@ def test_a_list_that_one_rearranges_and_another_adds_to_keeps_both(pair):
     assert other.lists() == {"Best": ["Fargo", "Heat", "Jaws"]}
 
 
-def test_a_write_that_no_edit_knows_of_travels(pair):
+def test_a_write_made_outside_any_edit_is_synced(pair):
     one, other = pair
     with one.profile.change("By hand"):
         one.profile.db.execute("UPDATE lists SET ranked = 1, description = 'Mine'")
@@ -179,7 +173,7 @@ def _reworded(change):
 
 
 @pytest.mark.parametrize(
-    ("spoil", "told"),
+    ("spoil", "message"),
     [
         (lambda data: data[:-9], "half copied"),
         (lambda data: b"", "half copied"),
@@ -191,7 +185,7 @@ def _reworded(change):
         ),
     ],
 )
-def test_a_file_that_cannot_be_read_is_told_of_and_read_once_it_can(pair, spoil, told):
+def test_an_unreadable_file_is_reported_and_read_once_it_is_fixed(pair, spoil, message):
     one, other = pair
     before, unchanged = other.diary(), {path: path.read_bytes() for path in one.own_files()}
     one.edits.rate(one.film(HEAT), 2)
@@ -199,14 +193,14 @@ def test_a_file_that_cannot_be_read_is_told_of_and_read_once_it_can(pair, spoil,
     (path,) = (path for path in one.own_files() if path.read_bytes() != unchanged[path])
     path.write_bytes(spoil(whole := path.read_bytes()))
     for _ in range(2):
-        assert told in other.sync().problems[0]
+        assert message in other.sync().problems[0]
     assert other.diary() == before
     path.write_bytes(whole)
     assert (other.sync().problems, other.record(HEAT).stars) == ((), 2)
 
 
 @pytest.mark.parametrize("is_disk_image", [False, True])
-def test_a_copied_data_folder_is_told_of_and_loses_nothing(pair, tmp_path, is_disk_image):
+def test_a_copied_data_folder_is_reported_and_loses_nothing(pair, tmp_path, is_disk_image):
     one, other = pair
     copy = copy_of(one, tmp_path / "copy")
     if is_disk_image:
@@ -255,7 +249,7 @@ def test_undoing_a_join_does_not_empty_the_others_unasked(pair, way_on):
     assert "Later" in one.lists()
 
 
-def test_what_a_sync_brought_can_be_seen_and_reversed(pair):
+def test_what_a_sync_received_can_be_seen_and_reversed(pair):
     one, other = pair
     one.edits.rate(one.film(HEAT), 2)
     edit(one, note="Secret")
@@ -307,14 +301,14 @@ def test_the_commands_sync_by_themselves_and_undo_means_the_persons_own_change(r
     assert "no longer syncs" in run("sync", "--leave")
 
 
-def test_a_command_on_an_unsynced_profile_loads_none_of_it(run):
+def test_a_command_on_an_unsynced_profile_imports_no_sync_code(run):
     run("rate", "alien", 3)
     loaded = process("rate", "heat", 4, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "engine.profiles.store.journal" in loaded
     assert not re.search(r"replica|transfer\.sync|session\.syncing|feedparser", loaded)
 
 
-def test_a_data_folder_that_looks_synced_is_told_what_to_do(home, refused):
+def test_a_data_folder_that_looks_synced_gets_a_warning(home, refused):
     (home.folder.parent / ".stfolder").mkdir()
     assert "Move the data folder out" in refused("sync")
 

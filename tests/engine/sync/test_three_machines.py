@@ -14,7 +14,7 @@ from engine.profiles.editing import edits
 from engine.profiles.replica import capture, receive, shards, versions
 from engine.profiles.store import profile
 from engine.sync import files
-from tests.engine.sync.machines import carry, deliver, settle
+from tests.engine.sync.machines import copy_files, deliver, settle
 from tests.support import bring
 
 TITLES = ("Heat (1995)", "Alien (1979)", "Fargo (1996)", "Jaws (1975)")
@@ -32,7 +32,7 @@ class Killed(BaseException):
 
 
 class World:
-    """Every note and tag is a new word. One may be missing in the end only if somebody who had it took it away."""
+    """Every note and tag is a new word. It may be missing at the end only if a machine that had it removed it."""
 
     def __init__(self, machines, rng, monkeypatch):
         self.machines, self.rng, self.monkeypatch = machines, rng, monkeypatch
@@ -116,7 +116,7 @@ class World:
         """Just before or after any one commit or file."""
         left = self.rng.randrange(8)
 
-        def mortal(work):
+        def killable(work):
             def wrapped(*args, **options):
                 nonlocal left
                 if (left := left - 1) < 0:
@@ -129,7 +129,7 @@ class World:
 
         with self.monkeypatch.context() as patch, suppress(Killed):
             for owner, name in ((files, "write"), (shards.Shards, "save"), (profile.Profile, "_committed")):
-                patch.setattr(owner, name, mortal(getattr(owner, name)))
+                patch.setattr(owner, name, killable(getattr(owner, name)))
             self.sync(machine)
         machine.reopen()
 
@@ -157,7 +157,7 @@ def test_three_machines_end_the_same_and_lose_no_confirmed_change(machine, monke
         for _ in range(3):
             world.edit(each)
         if each is not machines[0]:
-            carry(machines[0], each)
+            copy_files(machines[0], each)
         each.join()
     for _ in range(120):
         world.step()
@@ -167,7 +167,7 @@ def test_three_machines_end_the_same_and_lose_no_confirmed_change(machine, monke
     assert world.written - world.taken_away <= world.words(machines[0])
     assert len(set(machines[0].titles())) == len(machines[0].titles())
     assert not any(each.syncing.status().problems for each in machines)
-    # Whatever the clocks say, a change made after seeing all the others stands.
+    # Whatever the clocks say, a change made after seeing all the others wins.
     last = rng.choice(machines)
     last.edits.rate(last.film(TITLES[0]), 4)
     settle(*machines)

@@ -5,9 +5,7 @@ import pytest
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.profiles.viewing import Viewing
-from tests.engine.sync.machines import join, settle
-from tests.engine.sync.test_merging import entries
-from tests.engine.sync.test_syncing import ALIEN, FARGO, HEAT, edit
+from tests.engine.sync.machines import ALIEN, FARGO, HEAT, edit, entries, join, settle
 
 
 @pytest.fixture
@@ -18,7 +16,7 @@ def pair(machine):
     return one, other
 
 
-def test_undo_passes_over_a_sync(run, machine):
+def test_undo_skips_a_sync(run, machine):
     other = machine()
     run("log", "heat", "--note", "Bank job")
     run("sync", other.folder)
@@ -35,7 +33,7 @@ def test_undo_passes_over_a_sync(run, machine):
     assert (other.titles(), entries(other)) == (["Casino", "Fargo"], [("2024-03-01", "Snow")])
 
 
-def test_only_this_machines_fields_go_back_and_redo_outlasts_a_sync(pair):
+def test_undo_reverses_only_this_machines_fields_and_redo_survives_a_sync(pair):
     one, other = pair
     edit(one, note="Mine", tags=("cinema", "mine"), date="2024-01-02")
     edit(other, note="Theirs", tags=("cinema", "theirs"), rewatch=True)
@@ -83,7 +81,7 @@ def test_undoing_a_new_list_keeps_the_films_that_others_put_on_it(pair):
     assert other.lists() == {"Best": ["Alien"]}
 
 
-def test_undoing_a_deletion_that_a_sync_has_taken_back_doubles_nothing(pair):
+def test_undoing_a_deletion_that_a_sync_has_already_reversed_doubles_nothing(pair):
     one, other = pair
     one.edits.delete_viewing(one.film(HEAT), one.record(HEAT).viewings[0])
     edit(other, date="2024-01-09")
@@ -118,11 +116,11 @@ def test_a_sync_that_removes_much_says_so_and_can_be_reversed_later(run, refused
     for film in films:
         other.edits.forget(film)
     other.sync()
-    told = refused("diary", "delete", 999)
-    assert "removed 6 viewings" in told and "matinee sync --undo" in told
+    message = refused("diary", "delete", 999)
+    assert "removed 6 viewings" in message and "matinee sync --undo" in message
     run("rate", "heat", 4)
-    told = refused("sync", "--undo")
-    assert "Zzyx f (2001): added, viewing of 2024-01-01 added" in told and "--yes" in told
+    message = refused("sync", "--undo")
+    assert "Zzyx f (2001): added, viewing of 2024-01-01 added" in message and "--yes" in message
     assert run("diary", "list", "--json") == []
     run("sync", "--undo", "--yes")
     other.sync()

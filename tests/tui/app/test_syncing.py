@@ -4,8 +4,8 @@ import pytest
 
 from engine.profiles.manage.profile_manager import ProfileManager
 from tests.engine.build.server import serving
+from tests.engine.sync.feeds import feed, item
 from tests.engine.sync.machines import Machine, undo_join
-from tests.engine.sync.test_following import feed, item
 from tests.tui.driver import running
 
 

@@ -43,7 +43,7 @@ def entry(diarist, starter):
     return Entry(state, heat)
 
 
-def test_fields_that_it_never_touched_take_their_present_values(entry):
+def test_fields_that_were_not_typed_in_take_their_current_values(entry):
     entry.draft(note="drafted")
     entry.change(date="2020-02-02", stars=2, tags=("new",), rewatch=True)
     saved = entry.save()
@@ -51,7 +51,7 @@ def test_fields_that_it_never_touched_take_their_present_values(entry):
     assert saved.note == "drafted"
 
 
-def test_those_that_it_touched_stand_and_tags_have_both_changes(entry):
+def test_fields_that_were_typed_win_and_tags_get_both_changes(entry):
     entry.draft(date="2020-03-03", tags="kept, mine")
     entry.change(date="2020-02-02", note="rewritten", tags=("old", "kept", "theirs"))
     saved = entry.save()

@@ -104,7 +104,7 @@ def test_an_entry_of_a_later_version_stops_the_import_instead_of_being_ignored()
     "text",
     ["", "7", "[]", '["row",1]', '{"kind":[]}', '{"kind":"viewing"}', '{"kind":"viewing","origin":"x","values":[1]}'],
 )
-def test_a_garbled_entry_is_passed_over(text):
+def test_a_garbled_entry_is_skipped(text):
     assert Ledger([LedgerRow(text, "x", None)]).of(ViewingClaim) == []
 
 

@@ -1,4 +1,4 @@
-"""Records and the library: links, review, and what a change of library may not do."""
+"""Records and the library: links, pending matches, and changing to another library."""
 
 from contextlib import suppress
 
@@ -95,13 +95,13 @@ def test_what_rate_calls_doubtful_is_not_accepted_in_bulk(run, tmp_path):
 
 
 @pytest.mark.parametrize("title", ["Dune", "The Batman", "Hamlet", "Parasite"])
-def test_a_title_alone_is_not_clear_if_it_was_used_again_or_is_not_exact(starter, title):
+def test_a_title_without_a_year_is_not_clear_if_it_was_reused_or_is_not_exact(starter, title):
     diarist = unsaved(starter)
     add(diarist, Film(title))
     assert (len(diarist.linked.links.pending), clear_labels(diarist)) == (1, [])
 
 
-def test_a_diary_that_outlasts_the_library_keeps_likely_remakes_in_review(starter):
+def test_likely_remakes_stay_pending_if_the_library_is_outdated(starter):
     diarist = unsaved(starter)
     add(diarist, Film("Pulp Fiction"), Film("The Lion King"), Film("Twister"))
     assert clear_labels(diarist) == ["Pulp Fiction (1994)", "The Lion King (1994)", "Twister (1996)"]

@@ -1,5 +1,4 @@
 import json
-import os
 import shutil
 import sqlite3
 from contextlib import closing, suppress
@@ -10,18 +9,10 @@ import pytest
 
 from engine.errors import MatineeError
 from engine.profiles.manage.profile_manager import ProfileManager
-from engine.profiles.viewing import Viewing
-from tests.engine.profiles.windows import form, notes, typed, window
-from tests.support import ROOT, bring, holds
+from tests.engine.profiles.windows import form, log, notes, typed, window
+from tests.support import ROOT, holds
 
 RELEASED = ROOT / "tests/fixtures/home-v1"
-
-
-def log(diarist, title, note, **fields):
-    film = diarist.finder.exactly(title, new="(" in title)
-    diarist.edits.log(film, Viewing(note=note, **fields))
-    record = diarist.edits.stored(film)
-    return diarist.linked.film(record), record.viewings[-1]
 
 
 def titles(run, *words):
@@ -101,7 +92,7 @@ def test_an_open_window_sees_a_restore_and_goes_on_working(diarist, home):
     assert notes(diarist) == {"Heat": ["kept"], "Alien": ["dropped"]}
 
 
-def test_drafts_outlive_a_restore_even_of_entries_that_it_takes_away(diarist, home):
+def test_drafts_survive_a_restore_even_if_it_removes_their_entries(diarist, home):
     log(diarist, "heat", "kept")
     log(diarist, "heat", "dropped")
     log(diarist, "alien", "dropped")
@@ -115,7 +106,7 @@ def test_drafts_outlive_a_restore_even_of_entries_that_it_takes_away(diarist, ho
 
 
 @pytest.mark.parametrize("fate", ["whole", "damaged", "lost", "deleted"])
-def test_a_form_left_open_over_a_restore_lands_on_no_other_entry(diarist, home, starter, fate):
+def test_a_form_left_open_during_a_restore_is_not_saved_to_another_entry(diarist, home, starter, fate):
     log(diarist, "heat", "first")
     heat, viewing = log(diarist, "heat", "second", date="2020-01-01")
     own, own_viewing = log(diarist, "Our Wedding (2019)", "ours")
@@ -250,79 +241,9 @@ def test_windows_keeps_a_damaged_profile_in_place_while_it_is_open(diarist, run,
     assert "1 film," in run("profile", "restore")
 
 
-def test_a_rename_that_cannot_take_a_backup_along_is_taken_back(run, refused, home, like_windows):
+def test_a_rename_is_rolled_back_if_a_backup_cannot_be_moved(run, refused, home, like_windows):
     run("rate", "heat", 4)
     before = everything(home)
     with ProfileManager(home).backups("default")[-1].path.open("rb"):
         assert "Nothing was changed" in refused("profile", "rename", "default", "Me")
     assert (everything(home), run("profile", "list")) == (before, "* default\n")
-
-
-def holding(home, text):
-    files = (path for folder in (home.profiles, home.backups) for path in folder.rglob("*") if path.is_file())
-    return [path for path in files if text.encode() in path.read_bytes()]
-
-
-def test_erasing_leaves_no_byte_of_a_deleted_note_and_keeps_the_rest(diarist, run, home, tmp_path):
-    diarist.profile.db.execute("PRAGMA secure_delete = OFF")
-    heat, viewing = log(diarist, "heat", "SECRET " * 3000, tags=("SECRET",))
-    form(diarist, "heat", 0).save(typed("SECRET draft"))
-    bring(diarist, tmp_path / "mine.csv", "Title,Year,Date,Notes\nAlien,1979,2020-01-01,SECRET import\n")
-    fargo, edited = log(diarist, "fargo", "SECRET at first")
-    diarist.edits.add_to_list(fargo, "SECRET list")
-    diarist.profile.back_up_changes()
-    diarist.edits.delete_list(diarist.edits.find_list("SECRET list"))
-    diarist.edits.delete_viewing(heat, viewing)
-    diarist.edits.forget(diarist.finder.exactly("alien"))
-    diarist.edits.log(fargo, replace(edited, note="public"), edited)
-    form(diarist, "fargo", 0).save(typed("still writing"))
-    folder = home.backups / "diary-default"
-    for leftover in (
-        "20260101T000000.000000Z-restore.damaged",
-        "20260101T000000.000000Z-restore.damaged-journal",
-        ".ab.draft",
-    ):
-        (folder / leftover).write_text("SECRET")
-    (home.profiles / ".cd.draft").write_text("SECRET")
-    (folder / "mine.txt").write_text("not Matinee's")
-    before = run("export", "--json")["films"]
-
-    erased = ProfileManager(home).erase()
-
-    assert holding(home, "SECRET") == []
-    assert (erased.unknown_files, [each.path for each in ProfileManager(home).backups("default")]) == (
-        (folder / "mine.txt",),
-        [erased.backup],
-    )
-    assert run("export", "--json")["films"] == before
-    assert (form(diarist, "fargo", 0).load()["note"], diarist.profile.next_change()) == ("still writing", None)
-    log(diarist, "casino", "after")
-    run("profile", "restore")
-    assert notes(diarist) == {"Fargo": ["public"]}
-
-
-def test_erasing_a_deleted_profile_takes_every_note_and_leaves_it_restorable(run, home):
-    run("log", "heat", "--note", "mine")
-    run("profile", "add", "Guest")
-    run("log", "alien", "--note", "SECRET", "--stars", 4, "--profile", "Guest")
-    run("profile", "delete", "Guest")
-    run("profile", "erase", "guest", "--yes")
-    assert holding(home, "SECRET") == [] and len(holding(home, "mine")) == 3
-    assert "Deleted, and can be restored: Guest" in run("profile", "list")
-    run("profile", "restore", "Guest")
-    assert run("export", "--json", "--profile", "Guest")["films"][0]["stars"] == 4
-
-
-@pytest.mark.parametrize("fate", [os.unlink, lambda path: path.write_bytes(b"x" * 5000)])
-def test_erasing_spares_the_backups_of_a_lost_or_damaged_profile(run, refused, home, fate):
-    run("rate", "heat", 4)
-    before = ProfileManager(home).backups("default")
-    fate(home.profiles / "diary-default.sqlite")
-    assert "matinee profile restore" in refused("profile", "erase", "--yes")
-    assert ProfileManager(home).backups("default") == before
-
-
-def test_erasing_needs_a_yes(run, refused, diarist):
-    run("rate", "heat", 4)
-    assert "--yes" in refused("profile", "erase")
-    assert diarist.profile.next_change().label.startswith("Rated Heat")

@@ -18,7 +18,7 @@ from engine.home import replacing
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.store import profile as profile_module
 from engine.profiles.store.backup_schedule import BACKUP_DELAY, DAY
-from engine.profiles.store.backups import KEPT, Backups
+from engine.profiles.store.backups import KEPT_PER_REASON, Backups
 from engine.profiles.store.database import file_uri
 from engine.profiles.store.profile import summarize_profile
 from tests.engine.profiles.windows import window
@@ -108,7 +108,7 @@ def test_a_large_profile_goes_on_changing_while_its_backup_is_written(diarist, h
     assert reasons(home) == ["daily"]
 
 
-def test_a_failed_backup_is_told_and_rests_and_is_made_up_for(diarist, home, monkeypatch, later):
+def test_a_failed_backup_is_reported_and_retried_after_a_while(diarist, home, monkeypatch, later):
     tries = []
 
     def full(handle):
@@ -162,11 +162,11 @@ def test_deleting_restoring_and_erasing_stop_if_they_cannot_back_up(run, refused
 
 def test_backups_dated_in_the_future_neither_stop_nor_push_out_new_ones(diarist, home):
     folder = Backups(home, diarist.profile.path).prepare()
-    for day in range(1, KEPT + 1):
+    for day in range(1, KEPT_PER_REASON + 1):
         shutil.copy(diarist.profile.path, folder / f"2999010{day}T000000.000000Z-daily.sqlite")
     rate(diarist, "heat")
     assert [summarize_profile(each.path).films for each in ProfileManager(home).backups("default")] == [0] * (
-        KEPT - 1
+        KEPT_PER_REASON - 1
     ) + [1]
 
 
@@ -211,7 +211,7 @@ def test_a_network_share_is_addressed_as_sqlite_wants():
     assert file_uri(PureWindowsPath(r"C:\data\a.sqlite")) == "file:///C:/data/a.sqlite?mode=rw"
 
 
-def test_no_statement_needs_the_returning_clause_that_sqlite_3_34_lacks():
+def test_no_statement_uses_returning_which_sqlite_3_34_does_not_have():
     assert [path.name for path in (ROOT / "engine").rglob("*.py") if "RETURNING" in path.read_text("utf-8")] == []
 
 

@@ -1,4 +1,4 @@
-"""What is built on demand, or brought up to date step by step, equals what a full reading gives."""
+"""Data that is built on demand or updated step by step must equal what reading everything gives."""
 
 import sqlite3
 from collections import defaultdict
@@ -26,7 +26,7 @@ from engine.state.history import HistoryCache
 from tests.engine.profiles.strategies import apply_edit, edits
 from tests.support import Diarist, unsaved
 
-# Several are one film, and some know more than the catalogue does.
+# Several are the same film, and some have more details than the catalogue does.
 RECORDED = (
     Film("Heat", 1995),
     Film("Heat", 1996, directors=("Michael Mann",), imdb_score=8.3),
@@ -57,22 +57,22 @@ def window_on(profile, library, **options):
     return Diarist(library, other, **options)
 
 
-def state(diarist, keeper):
-    links, history = diarist.linked.links, keeper.history
+def state(diarist, cache):
+    links, history = diarist.linked.links, cache.history
     columns = {each.name: getattr(history.films, each.name) for each in fields(Traits)}
     columns |= {name: getattr(history, name) for name in ("stars", "seen", "liked", "hidden", "wanted", "times")}
     return {
         "records": list(diarist.profile.records.items()),
         "links": (dict(links.row_of), dict(links.record_at), list(links.pending.items()), dict(links.maybe_seen)),
-        "in order": list(keeper.records),
+        "in order": list(cache.records),
         "columns": {name: (column.dtype, repr(column.tolist())) for name, column in columns.items()},
-        "diary": list(keeper.diary),
+        "diary": list(cache.diary),
     }
 
 
-def check_against_the_records(diarist, keeper):
+def check_against_the_records(diarist, cache):
     """Work everything out the slow way, one record at a time."""
-    records, history, library = list(diarist.linked.records), keeper.history, diarist.library
+    records, history, library = list(diarist.linked.records), cache.history, diarist.library
     assert [each.id for each in records] == sorted(diarist.profile.records)
     claims = defaultdict(list)
     for each in records:
@@ -94,7 +94,7 @@ def check_against_the_records(diarist, keeper):
     np.testing.assert_array_equal(history.times, np.where(np.isnat(latest), np.nan, latest.astype(np.int64)))
     entries = [(each, viewing) for each in records for viewing in each.viewings]
     entries.sort(key=lambda entry: (entry[1].date or "", entry[1].id), reverse=True)
-    assert [(entry.record, entry.viewing) for entry in keeper.diary] == entries
+    assert [(entry.record, entry.viewing) for entry in cache.diary] == entries
 
 
 @settings(max_examples=40)
@@ -102,30 +102,30 @@ def check_against_the_records(diarist, keeper):
 def test_catching_up_equals_a_fresh_reading(starter, rounds, store_links):
     diarist = Diarist(starter.library, Profile.unsaved("someone"), store_links)
     watcher = window_on(diarist.profile, starter.library, store_links=False)
-    keeper, watchers_keeper = HistoryCache(diarist.linked), HistoryCache(watcher.linked)
+    cache, watchers_cache = HistoryCache(diarist.linked), HistoryCache(watcher.linked)
     for steps in rounds:
-        handed_out = keeper.records, keeper.diary
+        handed_out = cache.records, cache.diary
         contents = list(map(list, handed_out))
         for action in steps:
             act(diarist, action)
         watcher.profile.refresh()
         fresh = window_on(diarist.profile, starter.library, store_links=False)
         expected = state(fresh, HistoryCache(fresh.linked))
-        assert state(diarist, keeper) == expected
-        assert state(watcher, watchers_keeper) == expected
+        assert state(diarist, cache) == expected
+        assert state(watcher, watchers_cache) == expected
         assert list(map(list, handed_out)) == contents
-        check_against_the_records(diarist, keeper)
+        check_against_the_records(diarist, cache)
 
 
 def test_a_record_that_undo_brings_back_returns_to_its_place(starter):
     diarist = unsaved(starter)
-    keeper = HistoryCache(diarist.linked)
+    cache = HistoryCache(diarist.linked)
     for title in ("Home movie (2020)", "Heat (1995)"):
         diarist.edits.log(diarist.finder.exactly(title, new=True), Viewing("2024-01-01"))
     diarist.edits.forget(diarist.finder.exactly("Home movie (2020)"))
-    assert [each.id for each in keeper.records] == [2]
+    assert [each.id for each in cache.records] == [2]
     diarist.profile.undo()
-    assert list(diarist.profile.records) == [each.id for each in keeper.records] == [1, 2]
+    assert list(diarist.profile.records) == [each.id for each in cache.records] == [1, 2]
 
 
 def test_rating_and_listing_build_only_the_records_that_they_need(diarist, home, starter, monkeypatch):
@@ -139,9 +139,9 @@ def test_rating_and_listing_build_only_the_records_that_they_need(diarist, home,
     built, build = [], rows._record
     monkeypatch.setattr(rows, "_record", lambda row, viewings: built.append(row[0]) or build(row, viewings))
     with closing(Diarist(starter.library, ProfileManager(home).open())) as other:
-        keeper = HistoryCache(other.linked)
+        cache = HistoryCache(other.linked)
         other.edits.rate(other.finder.exactly("Home movie 7 (2020)"), 4)
-        assert (np.nansum(keeper.history.stars), keeper.diary[0].viewing.date) == (4, "2019-01-01")
+        assert (np.nansum(cache.history.stars), cache.diary[0].viewing.date) == (4, "2019-01-01")
     assert set(built) == {8, 50}
 
 

@@ -22,7 +22,7 @@ def checks(run, monkeypatch):
     return made
 
 
-def test_a_check_holds_across_commands_and_each_still_leaves_a_backup(checks, run, home):
+def test_a_check_is_reused_across_commands_and_each_still_leaves_a_backup(checks, run, home):
     run("rate", "heat", 4)
     run("rate", "fargo", 4)
     assert checks == []
@@ -33,7 +33,7 @@ def test_a_check_holds_across_commands_and_each_still_leaves_a_backup(checks, ru
 
 
 @pytest.mark.parametrize(("seconds", "expected"), [(DAY + 1, ["profile", "copy"]), (-60, ["profile"])])
-def test_a_check_holds_for_a_day_and_not_if_it_lies_ahead(checks, run, monkeypatch, seconds, expected):
+def test_a_check_expires_after_a_day_or_if_it_is_dated_in_the_future(checks, run, monkeypatch, seconds, expected):
     now = time.time
     monkeypatch.setattr(time, "time", lambda: now() + seconds)
     run("rate", "heat", 4)
@@ -41,7 +41,7 @@ def test_a_check_holds_for_a_day_and_not_if_it_lies_ahead(checks, run, monkeypat
 
 
 @pytest.mark.parametrize("setting", ["", "[]", '{"diary-default.sqlite": {"at": "x", "state": 1}}'])
-def test_a_check_that_cannot_be_recalled_is_made_again(checks, run, home, setting):
+def test_a_check_is_repeated_if_the_cache_cannot_be_read(checks, run, home, setting):
     (home.folder / "settings/checked.json").write_text(setting)
     run("rate", "heat", 4)
     assert checks == ["profile"]
@@ -55,7 +55,7 @@ def test_the_backup_has_what_a_write_ahead_log_holds(checks, run, home):
         assert profile.summarize_profile(ProfileManager(home).backups("default")[0].path).films == 2
 
 
-def spoil_a_table(path, db):
+def corrupt_a_table(path, db):
     (page,) = db.execute("SELECT rootpage FROM sqlite_master WHERE name = 'imported'").fetchone()
     with path.open("r+b") as file:
         file.seek((page - 1) * 4096)
@@ -63,12 +63,12 @@ def spoil_a_table(path, db):
 
 
 @pytest.mark.parametrize("goes_on_writing", [False, True])
-def test_damage_by_another_program_ends_the_check_even_where_nothing_reads(checks, refused, home, goes_on_writing):
+def test_damage_by_another_program_is_found_even_in_a_table_that_is_not_read(checks, refused, home, goes_on_writing):
     opened = ProfileManager(home).open()
     with opened.writing():
         pass
     time.sleep(0.02)  # file times are coarse
-    spoil_a_table(opened.path, opened.db)
+    corrupt_a_table(opened.path, opened.db)
     if goes_on_writing:
         with opened.writing():
             opened.db.execute("REPLACE INTO meta VALUES ('something', 'new')")

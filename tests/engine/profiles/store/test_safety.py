@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from engine.errors import MatineeError
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.store import schema
-from engine.profiles.store.backups import KEPT
+from engine.profiles.store.backups import KEPT_PER_REASON
 from engine.profiles.viewing import Viewing
 from tests.support import COMMAND, ROOT, exported, films, holds, process
 
@@ -85,7 +85,7 @@ def test_a_damaged_profile_is_never_empty_or_overwritten_and_one_command_restore
 def test_backups_rotate_and_there_is_one_before_an_import(run, home, tmp_path):
     for stars in range(1, 11):
         run("rate", "heat", stars / 2)
-    assert [each.reason for each in ProfileManager(home).backups("default")].count("latest") == KEPT
+    assert [each.reason for each in ProfileManager(home).backups("default")].count("latest") == KEPT_PER_REASON
     (tmp_path / "mine.csv").write_text("Title,Year\nAlien,1979\n")
     run("import", tmp_path / "mine.csv")
     assert "(import)" in run("profile", "restore")
@@ -173,13 +173,13 @@ def test_many_commands_at_once_lose_nothing(home, diarist):
 
 @posix
 @pytest.mark.parametrize("job", ["rate", "import", "undo", "migrate"])
-def test_a_kill_at_any_moment_keeps_what_was_confirmed_and_halves_nothing(home, job):
+def test_a_kill_at_any_moment_keeps_what_was_confirmed_and_leaves_nothing_half_done(home, job):
     script = [sys.executable, "-m", "tests.engine.profiles.killing", job, "75", str(random.Random(job).random())]
     result = subprocess.run(
         script, capture_output=True, text=True, cwd=ROOT, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     )
     assert result.returncode == 0, result.stderr
-    # Unless some kills fell inside a transaction and some after it, nothing was shown.
+    # The test proves nothing unless some kills came during a transaction and some after it.
     counts = json.loads(result.stdout)
     assert counts["interrupted"] > 0 < counts["finished"]
 

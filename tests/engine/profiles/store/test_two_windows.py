@@ -87,7 +87,7 @@ def test_forms_typing_in_any_order_keep_each_ones_last_text_once(diarist, second
     drafts.save(None)
 
 
-def test_a_draft_outlives_the_undoing_of_its_films_first_rating(diarist, heat):
+def test_a_draft_survives_undoing_its_films_first_rating(diarist, heat):
     diarist.edits.rate(heat, 4)
     form(diarist, "heat").save(typed("half"))
     diarist.profile.undo()
