@@ -14,6 +14,7 @@ from engine.profiles.store.stable_ids import digest
 if TYPE_CHECKING:
     from engine.importing.batch import ImportBatch
     from engine.importing.report import Report
+    from engine.profiles.records import Record
 
 _SETTING, _HOUR = "follow", 3600
 
@@ -95,7 +96,7 @@ class Following:
         batch = letterboxd_feed.read(letterboxd_feed.fetch(followed.member), followed.member)
         if unless_stopped and self.followed != followed:
             return news
-        entries = {digest(each.viewing_id, repr(each.record)): each for each in batch.entries}
+        entries = {digest(each.viewing_id, _checksum_text(each.record)): each for each in batch.entries}
         skipped = {digest(each.title, each.reason): each for each in batch.skipped}
         batch.entries = [entry for checksum, entry in entries.items() if checksum not in followed.entries]
         if batch.entries:
@@ -108,3 +109,21 @@ class Following:
 
     def _remember(self, followed: Followed | None) -> None:
         self._home.remember_personal(_SETTING, {self._name: followed})
+
+
+def _checksum_text(record: Record) -> str:
+    """Everything that the feed can say about an entry.
+
+    Checksums of this text are stored, so its form must not change: every entry would look new. It is how an earlier
+    release printed a record.
+    """
+    film, (viewing,) = record.film, record.viewings
+    return (
+        f"Record(id=0, film=Film(title={film.title!r}, year={film.year}, genres=(), imdb=None, tmdb={film.tmdb}, "
+        "movielens=None, edition=None, letterboxd=None, other_titles=(), directors=(), runtime=None, imdb_score=None, "
+        f"imdb_votes=None, imdb_year=None, row=None, own_id=None), correction=None, stars={record.stars}, "
+        f"rated_at={record.rated_at!r}, rating_source={record.rating_source!r}, raw_score={record.raw_score!r}, "
+        f"seen={record.seen}, liked={record.liked}, hidden=False, wanted=False, wanted_on=None, wanted_note='', "
+        f"viewings=(Viewing(date={viewing.date!r}, stars={viewing.stars}, note={viewing.note!r}, tags=(), "
+        f"rewatch={viewing.rewatch}, source={viewing.source!r}, raw_score={viewing.raw_score!r}, edited=False, id=0),))"
+    )

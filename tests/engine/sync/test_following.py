@@ -143,3 +143,13 @@ def test_since_leaves_out_what_was_changed_before(diarist):
     diarist.edits.log(diarist.finder.exactly("heat"), Viewing("2018-01-01"))
     text = export(diarist.linked, "letterboxd", str(date.today() - timedelta(2)))["diary.csv"]
     assert ("2018-01-01" in text, "2019-05-05" in text) == (True, False)
+
+
+def test_entries_that_the_released_version_has_seen_are_not_imported_again(run, site, home):
+    """The checksums are the ones that it stored for these two entries."""
+    run("rate", "fargo", 4)
+    items = item(1, "Heat", 1995, "2024-01-01"), item(2, "Alien", 1979, "2024-02-01", review=REVIEW)
+    site.files["ann/rss/"] = feed(*items)
+    home.remember_personal("follow", {"default": ["ann", 0.0, ["78c95439e44bb07", "db08e621f5f28d3"]]})
+    assert "Nothing new" in run("follow")
+    assert (list(viewings(run)), len(site.requests)) == (["Fargo"], 1)
