@@ -24,6 +24,7 @@ from engine.sync.membership import (
     leave,
     list_files,
     membership,
+    remember,
 )
 from engine.text import counted
 
@@ -122,7 +123,9 @@ class Syncing:
         done = Exchange(self._home, self._profile, self._links() if receive else None).run(keep=keep)
         if done.met_other_diary and (merged := self._merge_other_diary(member.folder)):
             return merged._replace(
-                received=(*done.received, *merged.received), notices=(*done.notices, *merged.notices)
+                label=done.label or merged.label,
+                received=(*done.received, *merged.received),
+                notices=(*done.notices, *merged.notices),
             )
         return self._result(done)
 
@@ -142,9 +145,17 @@ class Syncing:
 
     def reverse(self, reversal: SyncReversal) -> SyncResult:
         member = membership(self._home, self._profile.name)
-        left = [self.leave()] if member and reversal.is_join else []
-        self._profile.reverse_sync(reversal.change)
-        return self.try_now(receive=False) if member and not left else SyncResult(notices=tuple(left))
+        if member is None or not reversal.is_join:
+            self._profile.reverse_sync(reversal.change)
+            return self.try_now(receive=False) if member else SyncResult()
+        # Leave first, so that the reversal cannot reach the other machines even if this program is killed.
+        notice = self.leave()
+        try:
+            self._profile.reverse_sync(reversal.change)
+        except MatineeError:
+            remember(self._home, self._profile.name, member)
+            raise
+        return SyncResult(notices=(notice,))
 
     def losses(self) -> list[str]:
         """While syncing is paused: what `keep="this"` would change on the other machines, one line per film or list."""

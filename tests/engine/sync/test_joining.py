@@ -211,3 +211,15 @@ def test_a_header_with_odd_fields_counts_as_damage(stranger, machine):
     path = stranger.own_files()[0]
     path.write_bytes(gzip.compress(b'{"matinee": 2, "machine": "a", "name": "b", "diary": 7}\n'))
     assert "damaged" in other.sync().problems[0]
+
+
+def test_a_sync_that_also_meets_an_empty_diary_still_names_the_sender(machine):
+    one, other = join(machine(folder=None), machine(folder=None))
+    early = machine(folder=None)
+    early.join()
+    other.log(FARGO, "2024-02-02")
+    other.sync()
+    copy_files(other, one)
+    copy_files(early, one)
+    result = one.sync()
+    assert (result.problems, result.news.startswith("Synced with")) == ((), True)

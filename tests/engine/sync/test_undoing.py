@@ -158,3 +158,13 @@ def test_reversing_a_join_leaves_the_folder_and_the_others_keep_everything(pair,
     one.sync()
     assert (newcomer.titles(), newcomer.syncing.status().folder) == (["Fargo"], None)
     assert entries(one, HEAT) == [("2024-01-01", "Bank job")]
+
+
+def test_a_join_that_cannot_be_reversed_goes_on_syncing(pair, machine):
+    newcomer = machine()
+    newcomer.join()
+    reversal = newcomer.syncing.next_reversal()
+    newcomer.profile.db.execute("PRAGMA query_only = ON")
+    with pytest.raises(MatineeError, match="Nothing was saved"):
+        newcomer.syncing.reverse(reversal)
+    assert newcomer.syncing.status().folder == newcomer.folder
