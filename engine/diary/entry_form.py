@@ -87,7 +87,7 @@ class EntryForm:
     def _note_file(self) -> NoteFile | None:
         profile = self._state.profile
         subject = draft_rows.of_viewing(self._viewing.id) if self._viewing else draft_rows.of_film(self.film)
-        return None if profile.is_unsaved else NoteFile(Home(profile.path.parents[1]), f"{profile.name}\n{subject}")
+        return None if profile.is_unsaved else NoteFile(Home(profile.path.parents[1]), profile.name, subject)
 
     def _viewing_from(self, typed: Draft) -> Viewing:
         """A field that was left alone keeps exactly what it had, even where it could not be shown exactly."""

@@ -8,10 +8,12 @@ import signal
 import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from engine.decoding import decode
 from engine.errors import MatineeError
 from engine.home import Home, saving
+from engine.profiles.store.names import editor_key
 from engine.text import printable
 
 # The file is given this modification time, in the year 2000, so that any save by the editor shows.
@@ -32,15 +34,20 @@ def editor_command() -> list[str]:
         raise MatineeError(f"The editor's command, {typed}, cannot be read: {error}.") from None
 
 
+def note_folder(home: Home, profile_key: str, subject: str) -> Path:
+    digest = hashlib.sha256(f"{profile_key}\n{subject}".encode(errors="replace")).hexdigest()
+    return home.folder / "editing" / digest[:16]
+
+
 class NoteFile:
     """One subject always has the same file, so that Matinee finds it after a crash, and an editor its swap file.
 
     `keep` is given the file's text, and has to store it: the file is removed only once that has returned.
     """
 
-    def __init__(self, home: Home, subject: str) -> None:
-        self._home, self._parent = home, home.folder / "editing"
-        self.folder = self._parent / hashlib.sha256(subject.encode(errors="replace")).hexdigest()[:16]
+    def __init__(self, home: Home, profile_name: str, subject: str) -> None:
+        self.folder = note_folder(home, editor_key(home, profile_name), subject)
+        self._home, self._parent = home, self.folder.parent
         self._file, self._lock = self.folder / "note.md", self.folder / ".lock"
 
     def edit(self, text: str, keep: Callable[[str, bool], None]) -> None:

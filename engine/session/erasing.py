@@ -6,12 +6,13 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from engine.diary.note_file import NoteFile
+from engine.diary.note_file import note_folder
 from engine.errors import MatineeError
 from engine.home import Home, saving
 from engine.profiles.manage.draft_erasing import clean_drafts
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.store import draft_rows
+from engine.profiles.store.names import editor_key
 from engine.sync.folders import remove_own_files
 from engine.sync.membership import former_membership, membership
 from engine.sync.syncing import send_changes
@@ -73,7 +74,8 @@ class Erasure:
                     *(draft_rows.of_film(each.intended_film) for each in records),
                 ]
                 subjects += [row.subject for row in draft_rows.read(profile.db).values()]
-                folders -= {NoteFile(self._home, f"{name}\n{subject}").folder for subject in subjects}
+                key = editor_key(self._home, name)
+                folders -= {note_folder(self._home, key, subject) for subject in subjects}
         return sorted(folders)
 
 

@@ -19,7 +19,7 @@ from engine.profiles.store.database import (
     open_database,
     open_exclusively,
 )
-from engine.profiles.store.names import find_name, known_files, path_for_name, valid_name
+from engine.profiles.store.names import EDITOR_KEY, editor_key, find_name, known_files, path_for_name, valid_name
 from engine.profiles.store.profile import Profile, summarize_profile
 from engine.profiles.store.profile_file import ProfileFile
 
@@ -118,6 +118,7 @@ class ProfileManager:
                     self.use(new)
                 rollback.pop_all()
         sync_folder(self.home.profiles)
+        self.home.remember_personal(EDITOR_KEY, {old: editor_key(self.home, old)})
         self.home.move_personal(old, new)
         with suppress(OSError):
             source.folder.rmdir()

@@ -11,6 +11,8 @@ from engine.home import Home
 from engine.text import one_line
 
 LONGEST_NAME = 50
+# A per-profile setting, which only renamed profiles have.
+EDITOR_KEY = "editor-key"
 # The prefix avoids file names that Windows reserves, such as CON.
 _PREFIX, _SUFFIX = "diary-", ".sqlite"
 _NOT_IN_FILE_NAMES = re.compile(r'[%./\\:*?"<>|]')
@@ -21,6 +23,16 @@ def valid_name(name: str) -> str:
     if not name or len(name) > LONGEST_NAME or not name.isprintable():
         raise MatineeError(f"A profile's name needs 1 to {LONGEST_NAME} characters, and no control characters.")
     return name
+
+
+def editor_key(home: Home, name: str) -> str:
+    """What a profile's notes are filed under while an editor has them. It is the name that the profile had first."""
+    keys = home.personal(EDITOR_KEY)
+    key: str = keys.get(name, name)
+    # A renamed profile may still be using this name as its key. No name contains a tab.
+    while name not in keys and key in keys.values():
+        key += "\t"
+    return key
 
 
 def find_name(names: Iterable[str], wanted: str) -> str | None:

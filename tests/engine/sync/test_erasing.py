@@ -114,7 +114,8 @@ def test_erasing_removes_an_editors_files_but_not_another_profiles(machine):
     ProfileManager(one.home).add("Other")
     with closing(ProfileManager(one.home).open("Other")) as other, other.writing():
         draft_rows.add(other.db, draft_rows.DraftRow("film Heat (1995)", draft_rows.complete({"note": "x"})))
-    ours, theirs = (NoteFile(one.home, name).folder for name in ("default\nviewing 7", "Other\nfilm Heat (1995)"))
+    ours = NoteFile(one.home, "default", "viewing 7").folder
+    theirs = NoteFile(one.home, "Other", "film Heat (1995)").folder
     for path, text in ((ours / "note.md", "SECRET"), (ours / ".note.md.swp", "SECRET"), (theirs / "note.md", "Theirs")):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)

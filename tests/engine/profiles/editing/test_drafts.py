@@ -3,11 +3,15 @@
 import json
 import sys
 import zlib
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
 from engine.diary.entry_form import EntryForm
+from engine.diary.note_file import NoteFile
+from engine.profiles.manage.profile_manager import ProfileManager
+from engine.profiles.store import draft_rows
 from engine.profiles.viewing import Viewing
 from engine.state.session_state import SessionState
 
@@ -99,3 +103,17 @@ def test_an_option_that_says_rewatch_is_kept_through_the_editor(entry, monkeypat
     entry.form(is_new=True).save_through_editor({"date": "2010-01-01", "rewatch": "yes"})
     logged = entry.state.edits.stored(entry.film).viewings[1]
     assert (logged.date, logged.stars, logged.note, logged.rewatch) == ("2010-01-01", None, "again", True)
+
+
+def test_a_note_that_an_editor_left_follows_its_profile_through_renames(diarist, starter, home):
+    heat = diarist.finder.exactly("heat")
+    folder = NoteFile(home, "default", draft_rows.of_film(heat)).folder
+    folder.mkdir(parents=True)
+    (folder / "note.md").write_text("saved after the crash")
+    profiles = ProfileManager(home)
+    profiles.rename("default", "Ann")
+    profiles.add("default")
+    profiles.rename("Ann", "Anna")
+    for name, expected in (("default", ""), ("Anna", "saved after the crash")):
+        with closing(profiles.open(name)) as profile:
+            assert EntryForm(SessionState(starter, profile), heat, None).opening["note"] == expected
