@@ -51,7 +51,7 @@ def test_a_program_that_never_ends_cleanly_leaves_a_backup(home):
 import os
 from engine.catalogue.film import Film
 from engine.home import Home
-from engine.profiles import writes
+from engine.profiles.store import writes
 from engine.profiles.manage.profile_manager import ProfileManager
 profile = ProfileManager(Home()).open()
 with profile.change("Rated it"):
