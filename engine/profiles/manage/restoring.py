@@ -102,7 +102,7 @@ def _carry_over(current: _CurrentState, copy: sqlite3.Connection, backups: Backu
     if not current.drafts:
         return
     restored = draft_rows.subjects(checked_records(copy, backups.profile_file).values())
-    existing = set(draft_rows.read(copy).values())
+    existing = list(draft_rows.read(copy).values())
     for row in current.drafts:
         record = current.subjects.get(row.subject)
         if record and row.subject not in restored:
