@@ -282,7 +282,7 @@ def test_erasing_reaches_the_profile_at_once_and_the_folder_once_each_has_synced
 def test_the_commands_sync_by_themselves_and_undo_means_the_persons_own_change(run, refused, home, machine, tmp_path):
     other = machine()
     assert "not synced" in refused("sync")
-    assert "apart from" in refused("sync", home.folder / "inside")
+    assert "separate from" in refused("sync", home.folder / "inside")
     assert "no folder" in refused("sync", tmp_path / "not" / "mounted")
     run("sync", other.folder)
     other.join()
