@@ -1,4 +1,4 @@
-"""The floor that Textual sets: an empty app that answers a key, or with an argument a 200-row DataTable.
+"""The fastest that any Textual app can be: an empty app that answers a key or, given an argument, a 200-row table.
 
 Over the table, Ctrl+P opens Textual's own palette, and m a modal form as large as the log form.
 """
@@ -41,4 +41,5 @@ def with_table():
     return Table()
 
 
-(Empty() if len(sys.argv) == 1 else with_table()).run()
+if __name__ == "__main__":
+    (Empty() if len(sys.argv) == 1 else with_table()).run()
