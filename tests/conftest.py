@@ -16,10 +16,17 @@ from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.recommend.recommender import Methods
-from tests.support import ROOT, Diarist, copy_home, write_movielens
+from tests.support import EFFORT, ROOT, Diarist, copy_home, write_movielens
 from tui.cli.root import matinee
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
+settings.register_profile(
+    "seeded",
+    max_examples=100 * EFFORT,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=HealthCheck,
+)
 settings.load_profile("seeded")
 
 MEMORY_DISK = Path("/dev/shm")

@@ -1,4 +1,4 @@
-"""Small things that tests of several areas need."""
+"""Helpers that tests of several areas share."""
 
 import csv
 import json
@@ -9,6 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from hypothesis import settings
 from hypothesis import strategies as st
 
 from engine.exporting.exporter import export
@@ -22,6 +23,8 @@ from engine.profiles.store.profile import Profile
 
 ROOT = Path(__file__).parent.parent
 COMMAND = (sys.executable, "-m", "tui.cli")
+# Property tests try this many times their usual number of examples.
+EFFORT = int(os.environ.get("MATINEE_TEST_EFFORT", "1"))
 
 # MovieLens id, title, genres and IMDb id. The ids differ from the starter's on purpose.
 FILMS = (
@@ -41,7 +44,7 @@ FILMS = (
 
 
 def write_movielens(folder, films=FILMS):
-    """A made-up community of thirty, in MovieLens's CSV layout."""
+    """Write a made-up community of thirty people, in MovieLens's CSV layout."""
     folder.mkdir(parents=True)
     rng = random.Random(0)
     ratings = [
@@ -75,7 +78,7 @@ def copy_home(source, target):
 
 
 class Diarist:
-    """A profile opened with a library, below the session: what tests of the store and of imports work on."""
+    """A profile opened with a library but without a session, for tests of storage and importing."""
 
     def __init__(self, library, profile, store_links=True):
         self.library, self.profile = library, profile
@@ -111,7 +114,7 @@ def without_ids(json_export):
 
 
 def holds(found, expected):
-    """Whether `found` has all that `expected` has. An export may gain fields, and with them a higher format number."""
+    """Whether `found` contains everything in `expected`. A newer export may have more fields and a higher format."""
     if isinstance(expected, dict):
         return all(holds(found[name], value) for name, value in expected.items() if name != "matinee")
     if isinstance(expected, list):
@@ -120,7 +123,7 @@ def holds(found, expected):
 
 
 def films(diarist):
-    """What the profile holds, by title."""
+    """The profile's exported films, by title."""
     return {film["title"]: film for film in exported(diarist)["films"]}
 
 
@@ -130,8 +133,13 @@ def process(*words, **options):
     )
 
 
+def examples(count):
+    """Decorate a property test to try `count` examples, times MATINEE_TEST_EFFORT."""
+    return settings(max_examples=count * EFFORT)
+
+
 def damaged(data):
-    """`data` with a few stretches replaced."""
+    """A Hypothesis strategy for `data` with a few short pieces replaced."""
     pieces = st.binary(max_size=4) | st.sampled_from([b",", b'"', b"\n", b";", b"-1", b"9" * 30, b"1e9", b"nan", b"\r"])
     edits = st.lists(st.tuples(st.integers(0, len(data)), st.integers(0, 12), pieces), min_size=1, max_size=4)
 

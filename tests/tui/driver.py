@@ -1,8 +1,9 @@
-"""Driving the app through Pilot, and reading its screen as text."""
+"""Drives the app through Textual's Pilot, and reads its screen as text."""
 
 import asyncio
 import re
 from contextlib import asynccontextmanager, closing
+from functools import partial
 
 from textual import events
 from textual.keys import _character_to_key
@@ -27,7 +28,7 @@ class Driver:
         self.app, self.pilot = app, pilot
 
     async def type(self, *texts):
-        """Every key arrives at once, as from a very fast typist. A text that names a key is that key."""
+        """Send all the keys at once, like a very fast typist. A text such as "enter" is sent as that key."""
         for text in texts:
             named = text in NAMED or text.startswith(("ctrl+", "shift+"))
             for key in [text] if named else text:
@@ -36,12 +37,15 @@ class Driver:
         await self.settle()
 
     async def settle(self):
-        for _ in range(2):  # a new layout can send the list a size, and the app a step
+        for _ in range(2):  # a new layout can resize the list, which queues more work
             taken = asyncio.Event()
             if self.app.call_later(taken.set):
-                await self.until(lambda: self.has_ended or (taken.is_set() and self.app.queue.idle.is_set()), 0)  # noqa: B023
+                await self.until(partial(self._is_idle_after, taken), every=0.001)
             if not self.has_ended:
                 await self.pilot.pause(0)
+
+    def _is_idle_after(self, taken):
+        return self.has_ended or (taken.is_set() and self.app.queue.idle.is_set())
 
     async def until(self, condition, every=0.02):
         async with asyncio.timeout(120):
@@ -49,7 +53,7 @@ class Driver:
                 await asyncio.sleep(every)
 
     async def click(self, text, **options):
-        """On the first place where the screen has `text`."""
+        """Click the first place where the screen shows `text`."""
         y = next(y for y, line in enumerate(self.lines) if text in line)
         await self.pilot.click(offset=(self.lines[y].index(text), y), **options)
         await self.settle()
@@ -119,7 +123,7 @@ class Driver:
 
 
 def stored(home, name=None):
-    """What is on disk, read through a connection of its own."""
+    """The films saved on disk, read through a separate connection."""
     with closing(Diarist(ActiveLibrary(home).ready(), ProfileManager(home).open(name), store_links=False)) as diarist:
         return films(diarist)
 
@@ -129,7 +133,7 @@ async def running(home, size=(80, 24)):
     app = MatineeApp(AppContext(home))
     async with app.run_test(size=size) as pilot:
         driver = Driver(app, pilot)
-        # Until the first pause, the pane goes without its reasons.
+        # The pane shows no reasons until the app has first been idle.
         await driver.until(lambda: app.presenter.has_paused or driver.has_ended)
         await driver.settle()
         yield driver

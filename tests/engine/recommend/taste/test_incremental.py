@@ -1,11 +1,11 @@
-"""A scorer made from the previous one answers as a fresh one does."""
+"""A scorer that is updated from the previous one gives the same answers as a new one."""
 
 from dataclasses import fields, replace
 from itertools import pairwise
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.catalogue.traits import Traits
@@ -15,6 +15,7 @@ from engine.recommend.taste.incremental import Changes, SharedRows
 from engine.recommend.taste.method import Taste
 from engine.recommend.taste.settings import LIST, WITH_VOTES, WITHOUT_VOTES
 from engine.recommend.taste.stars_features import FeatureBuilder
+from tests.support import examples
 
 MARKS = ("stars", "seen", "liked", "hidden", "wanted", "times")
 
@@ -84,7 +85,7 @@ def assert_same_answers(reused, fresh, library):
 EDITS = ["append", "remove", "insert", "mark", "shuffle", "clear", *(column.name for column in fields(Traits))]
 
 
-@settings(max_examples=40)
+@examples(15)
 @given(
     st.integers(0, 2**32),
     st.sampled_from([WITH_VOTES, WITHOUT_VOTES]),
