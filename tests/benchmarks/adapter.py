@@ -1,4 +1,4 @@
-"""Matinee for the judge: the app's own compile step and default list.
+"""Connects Matinee to judge.py. It compiles a library as the app does, and recommends with the default method.
 
 python tests/benchmarks/judge.py tests/benchmarks/adapter.py DATASET
 """

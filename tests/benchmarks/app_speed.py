@@ -1,4 +1,4 @@
-"""Times the app in a pseudo-terminal, against the floor that Textual sets in the same run."""
+"""Times the app in a pseudo-terminal, and compares it with the bare Textual apps of floor.py in the same run."""
 
 import json
 import statistics
@@ -33,7 +33,7 @@ def launch(words, env, first_paint, answer):
 
 
 def second_pick(matinee, env):
-    """The end of its label, which only the pane shows, and only once the cursor has moved."""
+    """The end of the film's label. It appears in the pane once the cursor has moved to the film."""
     first, second = json.loads(subprocess.check_output([matinee, "recommend", "-n", "2", "--json"], env=env))
     ends = [f"{pick['title'].split()[-1]} ({pick['year']})" for pick in (first, second)]
     assert ends[0] != ends[1]
@@ -58,7 +58,7 @@ def slowest(presses):
 
 
 class Turns:
-    """Times keys by name. The machine's speed drifts, so every few keys the DataTable gets as many of its own."""
+    """Times keys by name. The machine's speed drifts, so the bare DataTable is timed after every few keys."""
 
     def __init__(self, terminal, table):
         self.press, self._table = terminal.press, table

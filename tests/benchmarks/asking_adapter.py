@@ -1,7 +1,7 @@
-"""Matinee for the judge of asking: what `matinee ask` answers somebody with an empty diary.
+"""Connects Matinee to asking.py. It answers as `matinee ask` does for somebody with an empty diary.
 
-MATINEE_HOME=HOME PYTHONPATH=. python asking.py tests/benchmarks/asking_adapter.py
-MATINEE_HOME=HOME python -m tests.benchmarks.asking_adapter questions.jsonl.gz    # each half apart
+MATINEE_HOME=HOME PYTHONPATH=. python tests/benchmarks/asking.py tests/benchmarks/asking_adapter.py
+MATINEE_HOME=HOME python -m tests.benchmarks.asking_adapter questions.jsonl.gz    # scores each half separately
 """
 
 import gzip

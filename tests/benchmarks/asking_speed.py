@@ -1,4 +1,4 @@
-"""The engine's share of a keystroke: parsing, the list, its rows and the account, for somebody with 500 ratings.
+"""The engine's time for each key of a query, for somebody with 500 ratings: parsing, ranking, rows and explanation.
 
 MATINEE_HOME=HOME python -m tests.benchmarks.asking_speed
 """

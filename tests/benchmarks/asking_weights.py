@@ -24,9 +24,9 @@ from engine.recommend.recommender import Methods
 
 FOCUS = 0.7
 SIGNS = settings.Features._fields
-# Few of the questions name a person, a country or a genre, so these are held where everyday requests need them.
+# Few of the questions name a person, a country or a genre, so these are fixed at values that suit everyday requests.
 LEAST = {"name": 3, "place": 3.5, "genre": 1.2, "theme": 1, "year": 1.5, "coverage": 2.5, "plot": 0.8, "title": 0.3}
-# Shortlists favour the famous already, which hides from the fit that a remembered film is likelier a known one.
+# Shortlists already favour famous films, so fitting would miss that a half-remembered film is usually well known.
 LEAST_IN_A_STORY = {"fame": 3, "name": 1}
 
 
@@ -48,7 +48,7 @@ def loss(weights, lessons):
     total, slope = 0.02 * weights @ weights, 0.04 * weights
     for features, right in lessons:
         scores = weights @ features
-        # Some suggestions have little to do with the wish, so those that fit count for more.
+        # Some suggestions have little to do with the request, so those that fit count for more.
         answers = FOCUS * scores[right]
         total += logsumexp(scores) - logsumexp(answers) / FOCUS
         slope += features @ softmax(scores) - features[:, right] @ softmax(answers)

@@ -1,4 +1,4 @@
-"""Times every feature through both fronts, on an installed copy. `make bench BENCH="--help"` lists the options."""
+"""Times every feature in the app and as a command, on an installed copy. `make bench BENCH="--help"` lists the options."""
 
 import argparse
 import csv

@@ -62,7 +62,7 @@ def timed(work, *arguments):
 
 
 def paint(page):
-    """All that a page does for a paint: its list, its pane, and the rows in view."""
+    """Do everything that a page does to draw itself: its list, its pane, and the rows in view."""
     page.refresh()
     listing = page.view().listing
     listing.rows(range(min(len(ROWS), listing.length)))

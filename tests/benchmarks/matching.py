@@ -1,7 +1,7 @@
 """How well title and year alone find a film: python -m tests.benchmarks.matching DATA
 
-DATA is the folder of real data sets and exports. Films have their ids taken away, and those ids then judge each match.
-The rules were developed on the first half of each kind of history, so the second is reported apart.
+DATA is the folder of real data sets and exports. Each film is matched without its ids, which then check the match.
+The rules were developed on the first half of each kind of history, so the second is reported separately.
 """
 
 import csv
@@ -77,7 +77,7 @@ def exported_films(data, names=ENGLISH):
 
 
 def diary_films(data, people=range(1, 26)):
-    """What these people have seen, as far as it has an id to judge by."""
+    """The films that these people have seen, leaving out those with no id to check a match against."""
     with gzip.open(data / "data/today/diaries.csv.gz", "rt", encoding="utf-8", newline="") as file:
         return [
             Film(row["title"], int(row["year"] or 0) or None, imdb=int(row["imdb"].removeprefix("tt")))
@@ -87,7 +87,7 @@ def diary_films(data, people=range(1, 26)):
 
 
 def catalogue_of(films, counts):
-    """A catalogue needs no ratings but how many each film has. Films past the end of `counts` have none."""
+    """Build a catalogue from films and their numbers of ratings. Films past the end of `counts` have none."""
     return Catalogue(catalogue_arrays(films, np.pad(counts, (0, len(films) - len(counts)))), "benchmark")
 
 

@@ -8,8 +8,8 @@ Hidden years. In each fold a community loses a fifth of its people and every rat
 --hide-after. Those people then come with 10 ratings, or with 80% of them, and are scored on their other
 ratings of the hidden films that have an IMDb score.
 
-Real exports. Each IMDb ratings export meets the starter data, with and without IMDb's files, five times,
-each time lacking another fifth of its ratings. It is scored on the films that the community never rated.
+Real exports. Each IMDb ratings export is tested on the starter data, with and without IMDb's files, five times,
+each time without a different fifth of its ratings. It is scored on the films that the community never rated.
 """
 
 import argparse

@@ -6,7 +6,7 @@ Held-out people answer with their real stars, or "haven't seen" where they have 
 gives a taste list, scored by NDCG@10 on the person's other ratings of 4 or more.
 
 Asking about a favourite uses it up, which would punish asking about famous films. So the films asked about by
-either way are taken out of both lists and out of the answer key: both meet exactly the same test.
+either way are taken out of both lists and out of the answer key: both get exactly the same test.
 """
 
 import argparse

@@ -2,8 +2,8 @@
 
     python tests/benchmarks/ranges.py DATASET [--seed N] [--folds K]
 
-In each fold a fifth of the people (2,000 at most) are left out of training. Each is then met with a random
-few of their ratings, and scored on the others. "By rating" pools all hidden ratings, so heavy raters count
+In each fold a fifth of the people (2,000 at most) are left out of training. The model is then given a
+few of each one's ratings, and scored on the rest. "By rating" pools all hidden ratings, so heavy raters count
 most; "by person" gives everybody one vote.
 """
 

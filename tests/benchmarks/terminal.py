@@ -109,8 +109,8 @@ class Terminal:
         os.write(self._ours, keys.encode())
 
     def wait(self):
-        """Until the program has ended."""
-        with suppress(OSError):  # Linux's way of saying so
+        """Read until the program has ended."""
+        with suppress(OSError):  # Linux raises this once the program has ended
             while select.select([self._ours], [], [], 30)[0] and os.read(self._ours, 1 << 16):
                 pass
         self.job.wait(30)

@@ -1,8 +1,8 @@
-"""Matinee for the judge of today's viewers: the default list of the library in MATINEE_HOME.
+"""Connects Matinee to today.py. It recommends with the default method and the library in MATINEE_HOME.
 
-MATINEE_HOME=HOME PYTHONPATH=. python today.py tests/benchmarks/today_adapter.py
+MATINEE_HOME=HOME PYTHONPATH=. python tests/benchmarks/today.py tests/benchmarks/today_adapter.py
 
-Like a spreadsheet's import, it takes stars and dates but no likes, and a film that the catalogue lacks is an own film.
+Like a spreadsheet import, it uses stars and dates but not likes. A film that is not in the catalogue is an own film.
 """
 
 from dataclasses import replace

@@ -29,13 +29,13 @@ def me(starter):
 
 @pytest.fixture
 def files():
-    """Small made-up files whose very bytes matter."""
+    """The folder of small made-up files whose exact bytes matter."""
     return Path(__file__).parent / "importing/files"
 
 
 @pytest.fixture
 def take(me, tmp_path):
-    """Import as a session does, with the library and what the profile remembers. A name is a file to write first."""
+    """Import a file as a session does, using the library and saved answers. If `text` is given, write it first."""
 
     def take(path, text=None, *, into=me, **answers):
         path = tmp_path / path

@@ -22,7 +22,7 @@ def site(monkeypatch, small_edition, tmp_path):
 
 @pytest.fixture
 def wikimedia(monkeypatch):
-    """It knows all but the last film of the small edition."""
+    """A local Wikimedia that knows all but the last film of the small edition."""
     with serving_wikimedia(monkeypatch) as site:
         site.add(*(made_up(film[3]) for film in FILMS[:-1]))
         yield site

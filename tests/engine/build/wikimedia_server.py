@@ -31,14 +31,14 @@ class Request(NamedTuple):
 
 class Answer(NamedTuple):
     status: int = 200
-    body: bytes | None = None  # None for the true reply
+    body: bytes | None = None  # None for the normal reply
     headers: dict | None = None
     cut: int | None = None  # the connection ends after this many bytes
-    seconds: float = 0  # that it takes
+    seconds: float = 0  # how long the reply takes
 
 
 class Clock:
-    """In place of the `time` module, so that hours of pacing take no time."""
+    """Replaces the `time` module, so that waiting for a rate limit takes no real time."""
 
     def __init__(self):
         self.now = 1_800_000_000.0
@@ -100,7 +100,7 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class Wikimedia(ThreadingHTTPServer):
-    """`scripts` has, by path, the answers to give before the true ones."""
+    """`scripts` lists, for each path, the answers to give before the normal replies."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -181,7 +181,7 @@ class Wikimedia(ThreadingHTTPServer):
 
 @contextmanager
 def serving_wikimedia(monkeypatch=None):
-    """Without `monkeypatch` it is a site that no setting names."""
+    """Without `monkeypatch`, Matinee is not pointed at this site."""
     with Wikimedia() as site:
         threading.Thread(target=site.serve_forever, args=(0.01,), daemon=True).start()
         if monkeypatch:

@@ -29,27 +29,27 @@ def test_tags_become_themes_from_a_folder_a_zip_and_an_old_library(small_edition
         assert 1 >= weights[0] > weights[1] > weights[2] > 0
 
 
-def test_a_theme_may_have_a_word_of_a_remark():
+def test_a_theme_may_share_a_word_with_a_personal_remark():
     labels = ["god", "greek god", "hot air balloon", "protagonist is painter"]
     text = HEADER + "".join(f"1,1,{label},1\n" for label in labels)
     assert sorted(read_themes(text, "tags.csv", np.arange(3)).names.tolist()) == labels
 
 
-def test_in_a_large_community_one_persons_label_is_no_theme():
+def test_in_a_large_community_one_persons_label_is_not_a_theme():
     rows = [f"{person},1,heist,1" for person in range(2000)] + [f"7,{film},attic shelf,1" for film in range(1, 50)]
     assert read_themes(HEADER + "\n".join(rows), "tags.csv", np.arange(1, 50)).names.tolist() == ["heist"]
 
 
 @pytest.mark.parametrize("text", ["", HEADER, HEADER + "1,1,dvd,1\n"])
-def test_no_tags_are_no_themes(text):
+def test_without_tags_there_are_no_themes(text):
     assert not len(read_themes(text, "tags.csv", np.arange(3)).rows)
 
 
-def test_rows_above_the_header_are_passed_over():
+def test_rows_above_the_header_are_skipped():
     text = "sep=;\nMy tags\n\nuserId;movieId;tag\n1;2;heist\n"
     assert read_themes(text, "tags.csv", np.arange(3)).names.tolist() == ["heist"]
 
 
-def test_a_file_that_holds_no_tags_is_named():
+def test_the_error_names_a_file_that_is_not_a_tags_file():
     with pytest.raises(MatineeError, match=r"tags\.csv has no header"):
         read_themes("a,b\n1,2\n", "tags.csv", np.arange(3))

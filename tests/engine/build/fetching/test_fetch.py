@@ -64,7 +64,7 @@ def test_grouplens_own_zip_and_imdb_samples_are_fetched_and_compiled(shared, sit
     assert not list(home.downloads.iterdir())
 
 
-def test_all_states_size_and_licence_and_adds_what_movielens_lacks(site, run):
+def test_getting_all_states_size_and_licence_and_adds_what_movielens_lacks(site, run):
     said = run("data", "get", "all")
     assert "240 MB" in said
     assert "for research purposes, non-commercial" in said
@@ -120,7 +120,7 @@ def test_imdbs_title_replaces_a_working_title_which_still_finds_the_film(run, tm
     assert [each["title"] for each in run("diary", "list", "--json")] == [working_title]
 
 
-def test_no_network(fails, monkeypatch):
+def test_a_missing_network_is_reported(fails, monkeypatch):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -128,7 +128,7 @@ def test_no_network(fails, monkeypatch):
         assert "Could not reach" in fails()
 
 
-def test_not_found(site, fails):
+def test_a_missing_file_is_reported(site, fails):
     assert "404" in fails("ml-1m")
 
 
@@ -182,7 +182,7 @@ def test_too_little_space_is_noticed_first(site, fails, monkeypatch):
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
-def test_a_disk_that_fills_while_downloading(site, fails, home):
+def test_a_disk_that_fills_while_downloading_is_reported(site, fails, home):
     home.prepare(home.downloads)
     (home.prepare(home.downloads / "ml-32m") / "ml-32m.zip.part").symlink_to("/dev/full")
     assert "disk filled" in fails()
@@ -202,7 +202,7 @@ def test_a_disk_that_fills_while_compiling_keeps_the_download(site, fails, run, 
     assert run("search", "conclave", "--json")[0]["year"] == 2024
 
 
-def test_a_zip_with_paths_that_point_outside(site, fails, tmp_path):
+def test_a_zip_with_paths_that_point_outside_is_refused(site, fails, tmp_path):
     packed = io.BytesIO(site.files["ml-32m.zip"])
     with zipfile.ZipFile(packed, "a") as archive:
         archive.writestr("../../escaped.txt", "x")
@@ -306,7 +306,7 @@ def test_a_bad_certificate_is_reported_and_imdb_is_still_fetched(
     assert run("search", "conclave", "--json")[0]["year"] == 2024
 
 
-def test_all_fetches_only_what_failed_when_it_is_run_again(site, run, refused):
+def test_getting_all_fetches_only_what_failed_when_it_is_run_again(site, run, refused):
     site.statuses["ml-32m.zip"] = 503
     assert "ml-32m: The server answered 503" in refused("data", "get", "all")
     site.statuses.clear()

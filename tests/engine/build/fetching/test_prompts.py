@@ -1,4 +1,4 @@
-"""Today's films: each part is put to use as it lands, and is offered at the right moments."""
+"""Downloading today's films: when it is offered, and that each part is used as soon as it arrives."""
 
 from datetime import UTC, datetime, timedelta
 

@@ -1,4 +1,4 @@
-"""`data get facts`: what it asks, in what order, and what it makes of the answers."""
+"""`data get facts`: what it asks, in what order, and how it reads the replies."""
 
 import re
 import time
@@ -80,7 +80,7 @@ def test_a_director_who_also_acts_is_not_taken_for_the_star():
     assert by_first_mention(("Ed Oz", "Ann Lee", "Cy Do", "Bo Ma"), lead) == ("Bo Ma", "Cy Do", "Ann Lee", "Ed Oz")
 
 
-def test_with_well_known_only_the_requests_are_those_of_an_empty_diary(wikimedia, home, run):
+def test_with_consent_to_well_known_films_only_the_requests_reveal_nothing_of_the_diary(wikimedia, home, run):
     wikimedia.add(*map(made_up, [OBSCURE, *well_known(ActiveLibrary(home).ready(), 30)]))
     run(*GET, "--films", 150)
     empty = [request.fields for request in wikimedia.requests]

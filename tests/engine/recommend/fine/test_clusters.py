@@ -20,7 +20,7 @@ def listed(run):
     return run("clusters", "--fine", "--json")["clusters"]
 
 
-def test_the_starter_has_dozens_with_distinct_names_and_three_films_each(run):
+def test_the_starter_has_dozens_of_clusters_with_distinct_names_and_three_films_each(run):
     clusters = listed(run)
     assert len({each["name"] for each in clusters}) == len(clusters) > 30
     assert len({film["imdb"] for each in clusters for film in each["films"]}) == 3 * len(clusters)
@@ -40,7 +40,7 @@ def test_a_name_is_true_of_its_examples_and_of_most_of_its_films(starter):
     assert decades >= 3
 
 
-def test_every_film_that_a_few_people_rated_is_in_one(starter):
+def test_every_film_that_a_few_people_rated_is_in_a_cluster(starter):
     library = starter.library
     assert (library.fact_index.fine["labels"][library.counts >= 5] != NO_CLUSTER).all()
 
@@ -52,7 +52,7 @@ def test_a_preview_has_the_very_same_clusters(starter):
         assert np.array_equal(preview.fact_index.fine[name], array), name
 
 
-def test_a_sheet_and_a_tiny_community_have_none_and_say_so(refused, small_edition):
+def test_a_sheet_and_a_tiny_community_have_no_clusters_and_say_so(refused, small_edition):
     for data in (ROOT / "assets/survey.csv", small_edition):
         assert "too few films" in refused("clusters", "--fine", "--data", data)
 

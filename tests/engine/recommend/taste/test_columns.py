@@ -60,7 +60,7 @@ def report_from(folder):
     return json.loads(done.stdout)
 
 
-def test_reversing_every_set_of_columns_changes_the_signature_and_no_column_s_values(tmp_path):
+def test_reversing_every_set_of_columns_changes_the_signature_and_no_columns_values(tmp_path):
     shutil.copytree(ROOT / "engine", tmp_path / "engine")
     path = tmp_path / "engine/recommend/taste/columns.py"
     source = ast.parse(path.read_text("utf-8"))
@@ -77,7 +77,7 @@ def test_reversing_every_set_of_columns_changes_the_signature_and_no_column_s_va
 
 
 @pytest.mark.parametrize("name", ALL_SETS)
-def test_the_signature_follows_each_set_s_order(name, monkeypatch):
+def test_the_signature_follows_each_sets_order(name, monkeypatch):
     before, names = signature(), getattr(columns, name).names
     assert len(set(names)) == len(names)
     monkeypatch.setattr(getattr(columns, name), "names", [names[1], names[0], *names[2:]])

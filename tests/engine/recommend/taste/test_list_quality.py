@@ -1,4 +1,4 @@
-"""A floor on the lists' quality: against a plain EASE, on members of the starter whom neither was trained on."""
+"""Recommendations must beat a plain EASE, for members of the starter that neither method was trained on."""
 
 import csv
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ TOP, LIKED_FROM, DUD_UP_TO = 10, 4, 2.5
 DISCOUNT = 1 / np.log2(np.arange(2, TOP + 2))
 # The best for these people's mean NDCG, of penalties from 100 to 1,600 and weights from 0 to 1.
 EASE_PENALTY, EASE_UNLIKED = 400, 0.5
-# The sound model has 1.15, and each fault below leaves 1.08 or less.
+# The working model scores 1.15 times EASE. With any of the faults below, it scores 1.08 or less.
 LEAST_GAIN = 1.11
 
 
@@ -33,7 +33,7 @@ class Ease:
         watched = np.array([self.vector(member) for member in members])
         self.films = np.argsort(-np.count_nonzero(watched, 0), kind="stable")[:3000]
         watched = watched[:, self.films]
-        # The inverse of the penalised Gram matrix, but for a factor, through the smaller matrix of people.
+        # The inverse of the penalised Gram matrix, up to a constant factor, computed from the smaller matrix of people.
         people = watched @ watched.T + penalty * np.eye(len(watched), dtype=np.float32)
         inverse = np.eye(len(self.films), dtype=np.float32) - watched.T @ np.linalg.solve(people, watched)
         self.weights = inverse / -inverse.diagonal()
@@ -95,7 +95,7 @@ class Trial:
             with (folder / name).open("w", encoding="utf-8", newline="") as file:
                 csv.writer(file).writerows(rows)
 
-    def marks(self, top):
+    def scores(self, top):
         """`top` makes a list from a history and the films allowed."""
         ndcgs, picked = [], []
         for case in self.cases:
@@ -105,14 +105,14 @@ class Trial:
             liked_count = sum(each >= LIKED_FROM for each in case.held_out.values())
             ndcgs.append(DISCOUNT @ (stars >= LIKED_FROM) / DISCOUNT[:liked_count].sum())
             picked += stars[np.isfinite(stars)].tolist()
-        return Marks(ndcg=np.mean(ndcgs), dud_share=np.mean(np.array(picked) <= DUD_UP_TO))
+        return Scores(ndcg=np.mean(ndcgs), dud_share=np.mean(np.array(picked) <= DUD_UP_TO))
 
-    def taste_marks(self, taste):
-        return self.marks(lambda history, allowed: taste.scorer(history).rank(allowed, TOP))
+    def taste_scores(self, taste):
+        return self.scores(lambda history, allowed: taste.scorer(history).rank(allowed, TOP))
 
 
 @dataclass
-class Marks:
+class Scores:
     ndcg: float
     dud_share: float
 
@@ -124,11 +124,11 @@ def trial(starter, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def ease(trial):
-    return trial.marks(Ease(trial.members, len(trial.library)).top)
+    return trial.scores(Ease(trial.members, len(trial.library)).top)
 
 
 def test_lists_beat_a_plain_ease(trial, ease):
-    taste = trial.taste_marks(Taste(trial.library))
+    taste = trial.taste_scores(Taste(trial.library))
     assert taste.ndcg > LEAST_GAIN * ease.ndcg > 0.25
     assert taste.dud_share < ease.dud_share
 
@@ -149,7 +149,7 @@ def lose_the_links(taste):
 
 
 @pytest.mark.parametrize("fault", [reorder_twenty_inputs, lose_the_network, lose_the_links])
-def test_a_broken_model_falls_through_the_floor(trial, ease, fault):
+def test_a_broken_model_fails_that_test(trial, ease, fault):
     taste = Taste(trial.library)
     fault(taste)
-    assert trial.taste_marks(taste).ndcg < LEAST_GAIN * ease.ndcg
+    assert trial.taste_scores(taste).ndcg < LEAST_GAIN * ease.ndcg

@@ -116,7 +116,7 @@ def test_one_series_does_not_crowd_the_list(scored):
 
 @settings(max_examples=30)
 @given(st.integers(0, 30), st.integers(1, 30), st.integers(1990, 2027), st.integers(1, 40), st.integers(0, 4))
-def test_a_list_is_allowed_full_and_the_start_of_any_longer_one(scored, old, new, since, n, obscurity):
+def test_a_list_obeys_its_filter_is_full_and_is_the_start_of_any_longer_one(scored, old, new, since, n, obscurity):
     recommender, filters = linked(scored, old, new), Filters(shorthand(years=(since, 2027)), obscurity=obscurity)
     allowed, longer = recommender.allowed(filters), recommender.rows(700, filters)
     assert len(set(longer.tolist())) == len(longer) == min(700, allowed.sum())

@@ -112,7 +112,7 @@ def test_someone_who_gives_everything_five_stars_gets_high_predictions(starter):
 
 def test_own_films_inform_genre_year_and_director_weights(starter):
     def taught(one, other):
-        """How much more a lover of the one prefers it than a lover of the other does."""
+        """How much more a fan of the first film prefers it than a fan of the second does."""
         people = (starter.model.fit(history_of(Traits.of([one, other] * 6), it * 6)) for it in ([5, 2], [2, 5]))
         return np.subtract(*(np.subtract(*stars_for(person, one, other)) for person in people))
 

@@ -43,7 +43,7 @@ def evidence_of(arrays, films):
     return CollaborativeSignals(Tables(arrays), History.of_ratings(films, np.full(len(films), 4.5, np.float32)))
 
 
-@pytest.mark.parametrize("people", [150, 3000], ids=["teachers take turns", "teachers are spared"])
+@pytest.mark.parametrize("people", [150, 3000], ids=["small, held out in folds", "large, held out once"])
 def test_the_model_finds_what_was_planted(people):
     films = plain_films(FILMS)
     arrays = train_lists(
