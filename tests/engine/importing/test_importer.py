@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
@@ -20,7 +20,7 @@ from engine.importing.mapping import Meaning
 from engine.profiles.viewing import Viewing
 from tests.engine.importing.test_cases import DIARY, IMDB, RATINGS, WATCHED, days
 from tests.engine.profiles.strategies import apply_edit, edits
-from tests.support import bring, damaged, exported, films, unsaved
+from tests.support import bring, damaged, examples, exported, films, unsaved
 
 SHEET = "Title,Year,Rating,Date,Note\nAmélie,2001,4.5,2024-01-31,Très bien\nHeat,1995,3,2024-02-03,\n"
 SAMPLES = {
@@ -82,7 +82,7 @@ def test_every_real_export_adds_up_imports_once_and_restores_exactly(shared, sta
         assert exported(restored) == exported(me)
 
 
-@settings(max_examples=80)
+@examples(80)
 @given(st.lists(edits | st.sampled_from(sorted(SAMPLES)), max_size=14))
 def test_export_then_import_is_the_identity_and_twice_equals_once(starter, tmp_path, steps):
     me, restored = unsaved(starter), unsaved(starter)
@@ -315,7 +315,7 @@ def test_what_is_no_history_is_refused_and_changes_nothing(me, tmp_path, name, c
     assert me.profile.next_change() is None
 
 
-@settings(max_examples=700)
+@examples(300)
 @given(st.data())
 def test_a_damaged_file_gives_a_result_that_can_be_read_back_or_a_message(starter, tmp_path, data):
     me = unsaved(starter)

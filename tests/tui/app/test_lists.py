@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -9,7 +9,7 @@ from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.exporting import list_markdown
 from engine.text import printable
-from tests.support import unsaved
+from tests.support import examples, unsaved
 from tests.tui.driver import running
 from tui.pages.parts.list_keys import ask_for_text
 
@@ -108,7 +108,7 @@ PIECES = [
 AWKWARD = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
 
 
-@settings(max_examples=60)
+@examples(60)
 @given(name=AWKWARD, description=AWKWARD, title=AWKWARD, note=AWKWARD, ranked=st.booleans())
 def test_markdown_renders_as_the_text_that_was_typed(starter, name, description, title, note, ranked):
     me, name, title = unsaved(starter), f"{name}q", f"{title}q"
@@ -124,7 +124,7 @@ def test_markdown_renders_as_the_text_that_was_typed(starter, name, description,
     assert "".join(shown.split()) == "".join(printable(name + description + title + note).split())
 
 
-@settings(max_examples=20)
+@examples(20)
 @given(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 5)), max_size=8))
 def test_moves_do_what_they_do_to_a_plain_list(starter, moves):
     me, titles = unsaved(starter), [f"Own {letter}" for letter in "vwxyz"]

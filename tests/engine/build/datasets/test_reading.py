@@ -3,7 +3,7 @@ import shutil
 import zipfile
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
@@ -12,7 +12,7 @@ from engine.build.datasets.survey import read_survey
 from engine.build.installed.active_library import ActiveLibrary
 from engine.errors import MatineeError
 from engine.progress import silent
-from tests.support import damaged, write_movielens
+from tests.support import damaged, examples, write_movielens
 
 SHEET = "Critic,Amélie,Heat\n1,4.5,\n2,NA,3\n"
 STARS = ((4.5, None), (None, 3.0))
@@ -148,7 +148,7 @@ def test_a_malformed_survey_names_the_cause(tmp_path, text, cause):
         read_survey(tmp_path / "sheet.csv")
 
 
-@settings(max_examples=300)
+@examples(300)
 @given(st.data())
 def test_a_damaged_data_set_gives_ratings_on_the_scale_or_a_message(tmp_path, data):
     if not (tmp_path / "set").exists():

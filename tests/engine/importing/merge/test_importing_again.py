@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import AmbiguousFileError
@@ -13,7 +13,7 @@ from engine.exporting.exporter import export
 from engine.importing.report import DiaryField
 from engine.profiles.viewing import FIELDS, Viewing
 from tests.engine.importing.test_cases import DIARY, IMDB, RATINGS, WATCHED, days
-from tests.support import bring, exported, films, unsaved
+from tests.support import bring, examples, exported, films, unsaved
 
 HEADER = "Title,Year,Rating,Date,Note,Tags,Watched\n"
 HEAT, FARGO = "Heat,1995,4,2024-03-15,teh diner,cinema,yes\n", "Fargo,1996,3,2024-04-20,cold,,yes\n"
@@ -418,7 +418,7 @@ def _comparable(seen):
     return seen
 
 
-@settings(max_examples=200)
+@examples(200)
 @given(_sheets)
 def test_a_sheet_that_replaces_another_equals_that_sheet_alone(starter, tmp_path, sheets):
     me, path = unsaved(starter), tmp_path / "log.csv"
@@ -428,7 +428,7 @@ def test_a_sheet_that_replaces_another_equals_that_sheet_alone(starter, tmp_path
     assert _comparable(diary(me)) == _comparable(diary(fresh))
 
 
-@settings(max_examples=200)
+@examples(200)
 @given(_sheets, st.sampled_from([None, "keep"]), st.sampled_from(["log.csv", "other.csv"]))
 def test_no_value_is_lost_without_the_persons_word(starter, tmp_path, sheets, answer, name):
     me = unsaved(starter)

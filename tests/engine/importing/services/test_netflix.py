@@ -3,12 +3,12 @@
 import csv
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import AmbiguousFileError, MatineeError
 from tests.engine.importing.typed_logs.test_logs import held
-from tests.support import damaged, films, unsaved
+from tests.support import damaged, examples, films, unsaved
 
 HISTORY = """Title,Date
 Pulp Fiction,3/25/16
@@ -115,7 +115,7 @@ def test_a_part_or_the_movie_is_not_taken_for_television(me, take):
     ]
 
 
-@settings(max_examples=100)
+@examples(100)
 @given(st.data())
 def test_a_damaged_file_adds_only_films_of_the_library(starter, take, data):
     name, text = data.draw(

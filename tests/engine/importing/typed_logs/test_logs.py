@@ -3,11 +3,11 @@
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import AmbiguousFileError, MatineeError
-from tests.support import damaged, films, unsaved
+from tests.support import damaged, examples, films, unsaved
 
 
 def held(diarist):
@@ -217,7 +217,7 @@ _TITLES = [
 ]
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(
     st.lists(st.sampled_from(_TITLES), min_size=1, unique=True),
     _MARKERS,
@@ -230,7 +230,7 @@ def test_a_list_says_the_same_however_it_is_typed(starter, take, titles, marker,
     assert held(me) == {title[:-7]: "4*" for title in titles}
 
 
-@settings(max_examples=60)
+@examples(60)
 @given(
     st.lists(
         st.text(st.characters(exclude_categories=["Cc", "Cs"], exclude_characters='",'), max_size=12),
@@ -245,7 +245,7 @@ def test_no_cell_costs_its_row(starter, take, cells):
     assert (report.added, report.skipped) == (2, ())
 
 
-@settings(max_examples=400)
+@examples(400)
 @given(st.data())
 def test_a_damaged_log_is_read_once_or_refused(starter, take, files, data):
     name, me = data.draw(st.sampled_from([*TYPED, *(name for name in FILES if "." in name)])), unsaved(starter)

@@ -3,13 +3,13 @@
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from engine.errors import AmbiguousFileError, MatineeError
 from tests.engine.importing.typed_logs.test_logs import held
-from tests.support import damaged, films, unsaved
+from tests.support import damaged, examples, films, unsaved
 
 DIARY = {"Heat": "2024-03-15", "Fargo": "2024-03-22", "Twister": "2024-04-02"}
 HEAT_AND_JAWS = {"Heat": "seen", "Jaws": "watchlist"}
@@ -243,7 +243,7 @@ _DOCUMENTS = st.recursive(
 _LOGS = [(name, text.encode()) for name, text, *_ in (*NO_QUESTION, *QUESTIONS) if text]
 
 
-@settings(max_examples=200)
+@examples(200)
 @given(st.data())
 def test_any_document_or_damaged_log_is_read_or_refused_whole(starter, take, data):
     name, text = data.draw(st.sampled_from(_LOGS))

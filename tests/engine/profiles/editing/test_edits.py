@@ -2,7 +2,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.build.compiler.compile import compile_library
@@ -14,7 +14,7 @@ from engine.recommend.recommender import Methods
 from engine.state.session_state import SessionState
 from engine.stats.figures import statistics
 from tests.engine.profiles.strategies import apply_edit, edits
-from tests.support import Diarist, bring, exported, films, unsaved
+from tests.support import Diarist, bring, examples, exported, films, unsaved
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def test_logging_an_old_viewing_leaves_the_present_rating(diarist):
     assert films(diarist)["Heat"]["stars"] == 5
 
 
-@settings(max_examples=60)
+@examples(60)
 @given(st.lists(edits, max_size=25))
 def test_undo_retraces_every_state_and_redo_returns(starter, steps):
     diarist = unsaved(starter)

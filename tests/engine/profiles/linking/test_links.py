@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.build.compiler.compile import compile_library
@@ -15,7 +15,7 @@ from engine.profiles.store import writes
 from engine.profiles.store.profile import Profile
 from engine.profiles.viewing import Viewing
 from tests.engine.profiles.strategies import apply_edit, edits
-from tests.support import FILMS, Diarist, bring, exported, unsaved, write_movielens
+from tests.support import FILMS, Diarist, bring, examples, exported, unsaved, write_movielens
 
 LATER_FILMS = (
     (13, "Obi-Wan Kenobi: A Jedi's Return (2022)", "Documentary", 21860836),
@@ -146,7 +146,7 @@ def test_a_series_and_its_documentary_stay_two_films_in_any_library(diarist, lat
     assert exported(Diarist(starter.library, diarist.profile)) == before
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(actions)
 def test_going_to_another_library_and_back_changes_nothing(starter, later, actions):
     diarist = unsaved(starter)
@@ -157,7 +157,7 @@ def test_going_to_another_library_and_back_changes_nothing(starter, later, actio
     assert exported(Diarist(starter.library, diarist.profile)) == export
 
 
-@settings(max_examples=60)
+@examples(60)
 @given(actions)
 def test_updating_the_changed_records_equals_a_full_update(later, actions):
     diarist = Diarist(later, Profile.unsaved("someone"))

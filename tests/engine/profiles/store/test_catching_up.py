@@ -7,7 +7,7 @@ from dataclasses import fields
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.catalogue.film import Film
@@ -24,7 +24,7 @@ from engine.profiles.store.profile import Profile
 from engine.profiles.viewing import Viewing
 from engine.state.history import HistoryCache
 from tests.engine.profiles.strategies import apply_edit, edits
-from tests.support import Diarist, unsaved
+from tests.support import Diarist, examples, unsaved
 
 # Several are the same film, and some have more details than the catalogue does.
 RECORDED = (
@@ -97,7 +97,7 @@ def check_against_the_records(diarist, cache):
     assert [(entry.record, entry.viewing) for entry in cache.diary] == entries
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(st.lists(st.lists(actions, min_size=1, max_size=3), max_size=10), st.booleans())
 def test_catching_up_equals_a_fresh_reading(starter, rounds, store_links):
     diarist = Diarist(starter.library, Profile.unsaved("someone"), store_links)
@@ -178,7 +178,7 @@ _PIECES = _WORDS.split()
 titles = st.lists(st.sampled_from([*_PIECES, "", "word " * 15]), min_size=1, max_size=6).map(" ".join).filter(str.strip)
 
 
-@settings(max_examples=60)
+@examples(60)
 @given(st.lists(st.tuples(titles, st.lists(titles, max_size=1)), min_size=1, max_size=6), titles)
 def test_an_own_film_is_found_by_every_name_that_a_full_index_knows(starter, named, typed):
     diarist = unsaved(starter)

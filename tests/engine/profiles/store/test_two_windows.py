@@ -2,7 +2,7 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.catalogue.film import Film
@@ -10,6 +10,7 @@ from engine.profiles.editing.drafts import Drafts
 from engine.profiles.store import joins, writes
 from engine.profiles.viewing import Viewing
 from tests.engine.profiles.windows import form, notes, typed, window
+from tests.support import examples
 
 
 @pytest.fixture
@@ -75,7 +76,7 @@ def test_saving_one_form_leaves_the_other_windows_draft(diarist, second):
     assert form(second, "heat").load() is None
 
 
-@settings(max_examples=25)
+@examples(25)
 @given(st.lists(st.integers(0, 1), min_size=1, max_size=12))
 def test_forms_typing_in_any_order_keep_each_ones_last_text_once(diarist, second, heat, turns):
     last = {}

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.build.compiler.compile import compile_library
@@ -13,7 +13,7 @@ from engine.catalogue.traits import Traits
 from engine.recommend.interface import History
 from engine.recommend.taste.method import Taste
 from engine.recommend.taste.settings import LIST
-from tests.support import ROOT
+from tests.support import ROOT, examples
 
 ASSETS = ROOT / "assets"
 NOW, DAY = 1.8e9, 86_400
@@ -279,7 +279,7 @@ def test_a_narrow_filter_is_filled_from_films_that_hardly_anybody_rated(bench):
     assert len(bench.top(bench.member("2"), 25, among=bench.library.counts == 0)) == 25
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(st.integers(0, 2**32), st.integers(0, 40), st.sampled_from([0, 0.001, 0.05, 1]), st.integers(0, 4))
 def test_any_history_gets_a_full_list_whose_start_does_not_depend_on_its_length(bench, seed, size, share, obscurity):
     rng = np.random.default_rng(seed)

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.build.compiler.compile import recompile_catalogue
@@ -13,6 +13,7 @@ from engine.query.parsing import shorthand
 from engine.recommend.filters import Filters
 from engine.recommend.interface import History
 from engine.recommend.recommender import Methods, PersonalRecommender
+from tests.support import examples
 
 GENRES = ("Horror", "Comedy", "Drama", "Action")
 LATELY = Filters(shorthand(years=(2024, 2027)))
@@ -114,7 +115,7 @@ def test_one_series_does_not_crowd_the_list(scored):
     assert Counter(film.title.split()[0] for film in films_for(linked(scored, 20, 20), 10))["Saga"] == 2
 
 
-@settings(max_examples=30)
+@examples(30)
 @given(st.integers(0, 30), st.integers(1, 30), st.integers(1990, 2027), st.integers(1, 40), st.integers(0, 4))
 def test_a_list_obeys_its_filter_is_full_and_is_the_start_of_any_longer_one(scored, old, new, since, n, obscurity):
     recommender, filters = linked(scored, old, new), Filters(shorthand(years=(since, 2027)), obscurity=obscurity)

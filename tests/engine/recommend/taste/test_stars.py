@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.build.datasets.detect import read_dataset
@@ -15,7 +15,7 @@ from engine.progress import silent
 from engine.recommend.interface import History
 from engine.recommend.taste.stars import StarsModel
 from engine.recommend.taste.training.stars import train_stars
-from tests.support import ROOT
+from tests.support import ROOT, examples
 
 NEWCOMERS = 200
 
@@ -141,7 +141,7 @@ any_film = st.builds(
 any_stars = st.integers(1, 10).map(lambda halves: halves / 2) | st.just(np.nan)
 
 
-@settings(max_examples=60)
+@examples(60)
 @given(st.lists(st.tuples(any_film, any_stars), max_size=12), any_film)
 def test_any_history_gives_valid_stars_whatever_its_order(starter, rated, film):
     history, film = history_of(Traits.of([it for it, _ in rated]), [stars for _, stars in rated]), Traits.of([film])
@@ -159,7 +159,7 @@ def test_twenty_thousand_ratings_are_handled(starter):
     assert_sound(found)
 
 
-@settings(max_examples=25)
+@examples(25)
 @given(st.lists(st.lists(st.integers(0, 10), min_size=3, max_size=3), min_size=1, max_size=5).filter(np.any))
 def test_the_tiniest_communities_train(sheet):
     sheet = np.array(sheet, np.uint8)

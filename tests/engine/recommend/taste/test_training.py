@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.catalogue.film import Film
@@ -17,6 +17,7 @@ from engine.recommend.taste.tables import Tables
 from engine.recommend.taste.training.lists import train_lists
 from engine.recommend.taste.training.settings import CommunitySettings
 from engine.recommend.taste.training.stars import train_stars
+from tests.support import examples
 
 FILMS = 240
 
@@ -91,7 +92,7 @@ def test_training_twice_gives_the_same_arrays_and_progress_only_rises():
     assert 0 == steps[0] < steps[-1] <= 1
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(st.integers(0, 2**32), st.integers(1, 8), st.integers(1, 8), st.booleans())
 def test_any_tiny_community_gives_finite_scores(seed, people, film_count, dated):
     rng = np.random.default_rng(seed)
