@@ -12,8 +12,8 @@ from engine.query.model import Query, QueryError, Span, Term, Word
 from engine.query.parsing import quoted
 from engine.query.ranges import YEAR_PATTERN, written_years
 from engine.query.terms import GENRE, HAS_TAG, KINDS, NO_RUNTIMES, STARS, WORD, YEAR, main_genres
-from engine.recommend.asking.explanation import PartRole
 from engine.recommend.asking.intent import QueryIntent
+from engine.recommend.asking.interpretation import PartRole
 from engine.recommend.filters import Filters
 from engine.state.diary_filter import CONNECTING_WORDS, matching_films
 from engine.state.session_state import SessionState

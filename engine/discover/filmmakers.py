@@ -45,7 +45,7 @@ class Filmmakers:
         ]
         if (
             not len(numbers)
-            and (corrected := self._state.methods.searcher.lookup.name_corrector.meant(words(text))) is not None
+            and (corrected := self._state.methods.searcher.lookup.name_corrector.correct(words(text))) is not None
         ):
             numbers = np.array([corrected])
         is_whole = np.isin(numbers, fact_index.people.called(text)) & (" " in text.strip())

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.catalogue.traits import Array
 from engine.query.model import FilmSet, QueryError, Term
-from engine.query.terms import LIKE
+from engine.query.terms import exact_terms
 from engine.recommend.filters import Filters, FineKey
 
 
@@ -31,9 +31,7 @@ def matching_filters(filters: Filters, pool: FilterableFilms, among: Array) -> A
         passes &= pool.in_fine_clusters(filters.fine)
     if filters.watchlist is not None:
         passes &= pool.wanted() == filters.watchlist
-    # Being like a film is a matter of degree, so it is handled with the words.
-    exact = [term for term in filters.query.terms if term.kind is not LIKE or term.negated]
-    return matching_terms(exact, pool, passes)
+    return matching_terms(exact_terms(filters.query.terms), pool, passes)
 
 
 def matching_terms(terms: Sequence[Term], pool: FilterableFilms, among: Array) -> Array:

@@ -2,7 +2,7 @@
 
     MATINEE_HOME=HOME python -m tests.benchmarks.asking_weights questions.jsonl.gz
 
-The shortlists and the leaders depend on the weights, so run it again after putting them in.
+The shortlists and the feedback films depend on the weights, so run it again after putting them in.
 """
 
 import gzip
@@ -17,36 +17,35 @@ from scipy.special import logsumexp, softmax
 from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
 from engine.query.parsing import parse_query
-from engine.recommend.asking import weights as settings
-from engine.recommend.asking.intent_parser import IntentParser
-from engine.recommend.asking.ranking import OF_WORDS, ExampleSimilarity, Ranker, word_weight
+from engine.recommend.asking.ranking import WORD_FEATURES, ExampleSimilarity, Ranker, word_weight
+from engine.recommend.asking.weights import PLOT_WEIGHTS, REQUEST_WEIGHTS, SHORTLIST, Features
 from engine.recommend.recommender import Methods
 
 FOCUS = 0.7
-SIGNS = settings.Features._fields
+FEATURES = Features._fields
 # Few of the questions name a person, a country or a genre, so these are fixed at values that suit everyday requests.
-LEAST = {"name": 3, "place": 3.5, "genre": 1.2, "theme": 1, "year": 1.5, "coverage": 2.5, "plot": 0.8, "title": 0.3}
+MINIMUM = {"name": 3, "place": 3.5, "genre": 1.2, "theme": 1, "year": 1.5, "coverage": 2.5, "plot": 0.8, "title": 0.3}
 # Shortlists already favour famous films, so fitting would miss that a half-remembered film is usually well known.
-LEAST_IN_A_STORY = {"fame": 3, "name": 1}
+MINIMUM_FOR_PLOTS = {"fame": 3, "name": 1}
 
 
-def lesson(methods, question):
+def training_example(methods, question):
     library = methods.library
-    intent = IntentParser(library, parse_query(question["text"])).parse()
+    intent = methods.searcher.intent(parse_query(question["text"]))
     tables = methods.taste.tables
     ranker = Ranker(library, tables, intent, partial(ExampleSimilarity.to, library, tables))
-    rows = ranker.shortlist(methods.is_canonical, settings.SHORTLIST)
+    rows = ranker.shortlist(methods.is_canonical, SHORTLIST)
     right = np.isin(library.catalogue.imdb[rows], [int(film[2:]) for film in question["films"]])
     if not right.any():
         return None
     features = ranker.features(rows)
-    features[:OF_WORDS] *= word_weight(intent)
+    features[:WORD_FEATURES] *= word_weight(intent)
     return np.vstack([(1 - intent.plot_score) * features, intent.plot_score * features]), right
 
 
-def loss(weights, lessons):
+def loss(weights, examples):
     total, slope = 0.02 * weights @ weights, 0.04 * weights
-    for features, right in lessons:
+    for features, right in examples:
         scores = weights @ features
         # Some suggestions have little to do with the request, so those that fit count for more.
         answers = FOCUS * scores[right]
@@ -68,13 +67,15 @@ def main(path):
     with gzip.open(path, "rt", encoding="utf-8") as file:
         questions = [json.loads(line) for line in file]
     tasks = {task: [each for each in questions if each["task"] == task] for task in ("wishes", "memories")}
-    found = {task: [lesson(methods, each) for each in asked] for task, asked in tasks.items()}
-    lessons = [each for lessons in found.values() for each in lessons[::2] if each]
-    bounds = [(LEAST.get(name, 0), None) for name in SIGNS] + [(LEAST_IN_A_STORY.get(name, 0), None) for name in SIGNS]
-    start = np.array([*settings.REQUEST_WEIGHTS, *settings.PLOT_WEIGHTS], float)
-    weights = minimize(loss, start, (lessons,), "L-BFGS-B", jac=True, bounds=bounds).x.round(1)
-    for name, part in zip(("REQUEST", "STORY"), np.split(weights, 2), strict=True):
-        print(f"{name} = {settings.Features(*part.tolist())}")
+    found = {task: [training_example(methods, each) for each in asked] for task, asked in tasks.items()}
+    examples = [each for examples in found.values() for each in examples[::2] if each]
+    bounds = [(MINIMUM.get(name, 0), None) for name in FEATURES] + [
+        (MINIMUM_FOR_PLOTS.get(name, 0), None) for name in FEATURES
+    ]
+    start = np.array([*REQUEST_WEIGHTS, *PLOT_WEIGHTS], float)
+    weights = minimize(loss, start, (examples,), "L-BFGS-B", jac=True, bounds=bounds).x.round(1)
+    for name, part in zip(("REQUEST_WEIGHTS", "PLOT_WEIGHTS"), np.split(weights, 2), strict=True):
+        print(f"{name} = {Features(*part.tolist())}")
     for task, asked in tasks.items():
         scores = [ndcg(weights, *pair) for pair in zip(found[task], asked, strict=True)]
         reached = np.mean([each is not None for each in found[task][::2]])

@@ -27,16 +27,17 @@ COUNTRIES_OF = {
 
 
 def from_place(fact_index: FactIndex, countries: Array, languages: Array) -> Array:
-    """The films made in one of the countries, or first of all in one of the languages."""
+    """Which films were made in one of the countries, or have one of the languages as their main one."""
     return np.asarray(
         (fact_index.countries.strengths(countries) > 0) | (fact_index.languages.strengths(languages) >= 1)
     )
 
 
 def countries_meant(fact_index: FactIndex, text: str, *, unfinished: bool = False) -> Array:
+    """The numbers of the countries that a name, an adjective or a region means."""
     names = fact_index.countries.names
     if countries := COUNTRIES_OF.get("".join(words(text))):
         return np.concatenate([names.having(country, whole=False) for country in countries])
     found = names.meant(text, unfinished=unfinished)
-    # The United States is one country, whether its name goes on "of America" or not.
+    # Also match whole words, so that "United States" finds "United States of America".
     return np.concatenate([found, names.having(text, whole=True)])

@@ -1,14 +1,17 @@
-"""What a query's plain words were taken to mean."""
+"""What a query's plain words ask for."""
 
 from dataclasses import dataclass, replace
 
 from engine.catalogue.traits import Array
 from engine.query.model import Bounds, Span, Term, Word
 
+# The most words that a short request has, not counting stop words.
+SHORT_REQUEST = 4
+
 
 @dataclass(frozen=True)
 class ExampleFilm:
-    """A film that the answers should be like."""
+    """A film that the results should be like."""
 
     row: int
     span: Span
@@ -16,20 +19,20 @@ class ExampleFilm:
 
 @dataclass(frozen=True)
 class QueryIntent:
-    terms: tuple[Term, ...]  # exact terms that the words stood for: people, a length, and what is ruled out
+    terms: tuple[Term, ...]  # exact terms found among the words: people, a length, and what is ruled out
     examples: tuple[ExampleFilm, ...]
-    words: tuple[Word, ...]  # those that rank, with a half-typed one completed
-    unknown: tuple[Word, ...]  # those that mean nothing here
-    dropped: tuple[Word, ...]  # those that were denied, but rule nothing out
-    stems: Array  # the numbers of `words` in the index
-    themes: Array  # those that some of the words spell out
-    places: tuple[Word, ...]
+    words: tuple[Word, ...]  # the words to rank by, with a half-typed one completed
+    unknown: tuple[Word, ...]  # words that describe no film in this library
+    dropped: tuple[Word, ...]  # negated words that rule nothing out
+    stems: Array  # the numbers of `words` in the fact index
+    themes: Array  # the numbers of the themes that the words name
+    places: tuple[Word, ...]  # words such as "korean", which name the `countries` and `languages`
     countries: Array
     languages: Array
-    wants_country: bool  # as in "korean thriller", and not in "korean war" or a long text
-    genres: int
+    wants_country: bool  # true for "korean thriller", but not for "korean war" or a long text
+    genres: int  # as bits
     years: tuple[Bounds, ...]
-    year_words: tuple[Word, ...]  # as in "2024 horror" and "recent horror", where the films of `years` come first
+    year_words: tuple[Word, ...]  # as in "2024 horror" or "recent horror": films from `years` come first
     words_required: bool  # the words must match too, as in "like Heat but funny"
     title_row: int | None  # the film whose title is the whole text
     series_rows: Array  # the well-known films of the series that the text names
@@ -37,10 +40,11 @@ class QueryIntent:
 
     @property
     def needs_ranking(self) -> bool:
+        """Whether the words order the results, rather than only filtering them."""
         return bool(self.examples or self.words or self.unknown or self.year_words or self.title_row is not None)
 
     def for_ranking(self) -> "QueryIntent":
-        """A title alone is followed by films like it, and not by films that share a word with it."""
+        """After a film that is asked for by title come films like it, not films that share a word with it."""
         if self.title_row is None or self.examples:
             return self
         nothing, example = self.stems[:0], ExampleFilm(self.title_row, Span(0, 0))

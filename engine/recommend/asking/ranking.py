@@ -1,4 +1,4 @@
-"""The films that fit a wish, best first: a rough score for all, then the whole evidence for a shortlist."""
+"""Ranking films for a query in two passes: a rough score for every film, then every feature for a shortlist."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -13,16 +13,16 @@ from engine.query.ranges import within
 from engine.recommend.asking.countries import from_place
 from engine.recommend.asking.intent import QueryIntent
 from engine.recommend.asking.weights import (
-    LEADERS,
-    NEAR_ENOUGH,
-    PER_STAR,
+    FEEDBACK_FILMS,
+    MIN_SHARE_OF_BEST,
+    MIN_SIMILARITY,
+    PERSONALISED_FILMS,
     PLOT_WEIGHTS,
     REQUEST_WEIGHTS,
-    SHARE_OF_NEAREST,
+    REQUIRED_WORDS,
     SHORTLIST,
-    TASTED,
+    TASTE_PER_STAR,
     WORDS_BESIDE_EXAMPLES,
-    WORDS_INSISTED_ON,
     Features,
 )
 from engine.recommend.picks import MOST_OBSCURE
@@ -30,21 +30,22 @@ from engine.recommend.ranking import best
 from engine.recommend.taste.similar import likeness
 from engine.recommend.taste.tables import Tables, unit
 
-# The stars predicted for a person, minus those predicted for a stranger.
-Leaning = Callable[[Traits], Array]
-OF_WORDS = Features._fields.index("example_audience")
-_OF_FIT = Features._fields.index("fame")
-# Fame beyond this is `renown`: having been heard of helps more than being known to everybody.
-_HEARD_OF = 0.65
-_YEARS_OFF = 4
+# The stars predicted for a person, minus those predicted for a new user.
+PersonalGain = Callable[[Traits], Array]
+# How many of the leading features come from the words, and how many from the query as a whole.
+WORD_FEATURES = Features._fields.index("example_audience")
+_QUERY_FEATURES = Features._fields.index("fame")
+# Fame beyond this is a separate feature: having been heard of helps more than being known to everybody.
+_HIGH_FAME = 0.65
+_YEAR_DECAY = 4
 
 
 def word_weight(intent: QueryIntent) -> float:
-    """How much the words count, beside the films that are given as examples."""
+    """How much the words count, compared with the example films."""
     if not intent.examples:
         return 1
     return intent.plot_score + (1 - intent.plot_score) * (
-        WORDS_INSISTED_ON if intent.words_required else WORDS_BESIDE_EXAMPLES
+        REQUIRED_WORDS if intent.words_required else WORDS_BESIDE_EXAMPLES
     )
 
 
@@ -62,7 +63,7 @@ class ExampleSimilarity(NamedTuple):
 
     genres: Array
     audience: Array
-    meaning: Array  # of the sketched films
+    meaning: Array  # only for the films in `FactIndex.sketched_rows`
 
     @classmethod
     def to(cls, library: Library, tables: Tables | None, rows: tuple[int, ...]) -> Self:
@@ -84,102 +85,105 @@ class ExampleSimilarity(NamedTuple):
 
 
 class Ranker:
-    """One wish in one library. `tables` is None until the taste model has been trained."""
+    """Ranks one library's films for one intent. `tables` is None until the taste model has been trained."""
 
     def __init__(
         self,
         library: Library,
         tables: Tables | None,
         intent: QueryIntent,
-        near: Callable[[tuple[int, ...]], ExampleSimilarity],
+        similarity_to: Callable[[tuple[int, ...]], ExampleSimilarity],
     ) -> None:
-        self._near = near
+        self._similarity_to = similarity_to
         self._library, self._fact_index, self._tables, self._intent = library, library.fact_index, tables, intent
         self._examples = np.array([example.row for example in intent.examples], np.intp)
         weights = (1 - intent.plot_score) * np.array(REQUEST_WEIGHTS) + intent.plot_score * np.array(PLOT_WEIGHTS)
-        weights[:OF_WORDS] *= word_weight(intent)
+        weights[:WORD_FEATURES] *= word_weight(intent)
         self._weights = Features(*weights.tolist())
         rarity = self._fact_index.rarity[intent.stems]
         # Many words are more evidence than few, but not in proportion.
-        self._shares = rarity / np.sqrt(np.square(rarity).sum() + 1e-9)
+        self._word_weights = rarity / np.sqrt(np.square(rarity).sum() + 1e-9)
 
-    def rank(self, allowed: Array, n: int, obscurity: int = 0, leaning: Leaning | None = None) -> Array:
+    def rank(self, allowed: Array, n: int, obscurity: int = 0, personal_gain: PersonalGain | None = None) -> Array:
+        """The rows of the best `n` of the allowed films."""
         rows = self.shortlist(allowed, max(n, SHORTLIST))
         if not len(rows):
             return rows
         weights, features = self._weights, self.features(rows)
         scores = np.array(weights) @ features
         scores -= 1.5 * weights.fame * obscurity / MOST_OBSCURE * self._library.catalogue.fame[rows]
-        if leaning:
-            leading = best(scores, TASTED)
-            leans = leaning(self._library.traits.take(rows[leading]))
-            # Raised so that none falls behind a film whose taste was not asked.
-            scores[leading] += PER_STAR * (1 - self._intent.plot_score / 2) * (leans - leans.min())
-        for is_first in self.firsts:
-            scores += np.ptp(scores) * is_first[rows]
+        if personal_gain:
+            leading = best(scores, PERSONALISED_FILMS)
+            gains = personal_gain(self._library.traits.take(rows[leading]))
+            # Shifted to be positive, so that no film falls behind one that was not personalised.
+            scores[leading] += TASTE_PER_STAR * (1 - self._intent.plot_score / 2) * (gains - gains.min())
+        for in_group in self.priority_groups:
+            scores += np.ptp(scores) * in_group[rows]
         scores[rows == self._intent.title_row] = np.inf
         return np.asarray(rows[best(scores, n)])
 
-    def fits_any(self, allowed: Array) -> bool:
-        return bool((self._rough[1] & allowed).any())
+    def has_match(self, allowed: Array) -> bool:
+        return bool((self._first_pass[1] & allowed).any())
 
     def shortlist(self, allowed: Array, n: int) -> Array:
-        rough, fits = self._rough
-        rows = np.flatnonzero(fits & allowed)
+        rough, is_match = self._first_pass
+        rows = np.flatnonzero(is_match & allowed)
         return np.asarray(rows[best(rough[rows], n)])
 
     @cached_property
-    def firsts(self) -> list[Array]:
-        """The films that lead whatever their scores: those of a year that have the genre, of a country, of a series."""
-        intent, traits, firsts = self._intent, self._library.traits, []
+    def priority_groups(self) -> list[Array]:
+        """Masks of the films that come first whatever their scores: those of the wanted years, country or series."""
+        intent, traits, priority_groups = self._intent, self._library.traits, []
         if intent.year_words:
-            firsts.append(within(traits.year, intent.years) & (traits.genres & intent.genres == intent.genres))
+            priority_groups.append(within(traits.year, intent.years) & (traits.genres & intent.genres == intent.genres))
         if intent.wants_country:
-            firsts.append(from_place(self._fact_index, intent.countries, intent.languages))
+            priority_groups.append(from_place(self._fact_index, intent.countries, intent.languages))
         if len(intent.series_rows):
-            firsts.append(np.isin(traits.row, intent.series_rows))
-        return firsts
+            priority_groups.append(np.isin(traits.row, intent.series_rows))
+        return priority_groups
 
     @cached_property
-    def _rough(self) -> tuple[Array, Array]:
-        """A score for every film, and whether it fits at all."""
+    def _first_pass(self) -> tuple[Array, Array]:
+        """A rough score for every film, and whether it matches at all."""
         fact_index, weights, hits, count = self._fact_index, self._weights, self._hits, len(self._library)
         by_field = np.array([getattr(weights, name) for name in FIELDS]) + weights.coverage / 2
-        rough = np.bincount(hits.rows, hits.weights * self._shares[hits.words] * by_field[hits.fields], count)
+        rough = np.bincount(hits.rows, hits.weights * self._word_weights[hits.words] * by_field[hits.fields], count)
         rough = rough.astype(np.float32)
-        fits = rough > 0
+        is_match = rough > 0
         if self._meaning.any():
-            nearness = fact_index.sketches @ unit(self._meaning[None, : fact_index.sketches.shape[1]])[0]
-            rough[fact_index.sketched_rows] += (weights.plot_meaning + weights.topic_meaning) * nearness.clip(0)
-            fits[fact_index.sketched_rows] |= nearness >= max(NEAR_ENOUGH, SHARE_OF_NEAREST * nearness.max())
+            similarity = fact_index.sketches @ unit(self._meaning[None, : fact_index.sketches.shape[1]])[0]
+            rough[fact_index.sketched_rows] += (weights.plot_meaning + weights.topic_meaning) * similarity.clip(0)
+            is_match[fact_index.sketched_rows] |= similarity >= max(
+                MIN_SIMILARITY, MIN_SHARE_OF_BEST * similarity.max()
+            )
         if self._intent.places:
-            rough += weights.place * self._from_place
-            fits |= self._from_place > 0
+            rough += weights.place * self._place_scores
+            is_match |= self._place_scores > 0
         if self._intent.genres:
             in_genre = self._library.traits.genres & self._intent.genres != 0
             rough += np.float32(weights.genre) * in_genre
-            fits |= in_genre
+            is_match |= in_genre
         if len(self._examples):
-            rough += self._roughly_like_examples()
+            rough += self._rough_example_scores()
             # Required words, such as those after "but", must match however similar a film is to the examples.
-            fits |= not (self._intent.words_required and fits.any())
-            fits[self._examples] = False
+            is_match |= not (self._intent.words_required and is_match.any())
+            is_match[self._examples] = False
         if self._intent.years:
-            nearness = self._near_years(self._library.traits.year)
-            rough += weights.year * nearness
-            fits |= (nearness == 1) & (len(self._intent.stems) <= (0 if self._intent.year_words else 1))
+            similarity = self._year_scores(self._library.traits.year)
+            rough += weights.year * similarity
+            is_match |= (similarity == 1) & (len(self._intent.stems) <= (0 if self._intent.year_words else 1))
         rough += weights.fame * self._library.catalogue.fame
         if self._intent.year_words:
-            rough += np.ptp(rough) * self.firsts[0]
-        rough[self._intent.series_rows], fits[self._intent.series_rows] = np.inf, True
+            rough += np.ptp(rough) * self.priority_groups[0]
+        rough[self._intent.series_rows], is_match[self._intent.series_rows] = np.inf, True
         if self._intent.title_row is not None:
-            rough[self._intent.title_row], fits[self._intent.title_row] = np.inf, True
-        return rough, fits
+            rough[self._intent.title_row], is_match[self._intent.title_row] = np.inf, True
+        return rough, is_match
 
     def features(self, rows: Array) -> Array:
-        """A matrix with a row for each kind of evidence and a column for each film."""
+        """A matrix with a row for each feature and a column for each film."""
         fact_index, intent, films = self._fact_index, self._intent, self._library.traits.take(rows)
-        matched, zeros = self._matched(rows), np.zeros(len(rows), np.float32)
+        matched, zeros = self._match_weights(rows), np.zeros(len(rows), np.float32)
         plots = unpacked(fact_index.plot_vectors[rows])
         topics = unpacked(fact_index.topic_vectors[rows])
         audiences = self._tables.audiences_of(films) if self._tables else np.zeros((len(rows), 0), np.float32)
@@ -192,16 +196,16 @@ class Ranker:
 
         shared = np.bitwise_count(films.genres[:, None] & examples.genres)
         either = np.bitwise_count(films.genres[:, None] | examples.genres)
-        by_field = dict(zip(FIELDS, self._shares @ matched, strict=True))
+        by_field = dict(zip(FIELDS, self._word_weights @ matched, strict=True))
         features = Features(
             **by_field,
-            coverage=np.square(self._shares) @ np.minimum(2 * matched.max(0), 1),
+            coverage=np.square(self._word_weights) @ np.minimum(2 * matched.max(0), 1),
             plot_meaning=plots @ self._meaning,
             topic_meaning=topics @ self._topics,
-            theme=self._themed(rows),
-            place=self._from_place[rows] if intent.places else zeros,
+            theme=self._theme_scores(rows),
+            place=self._place_scores[rows] if intent.places else zeros,
             genre=np.bitwise_count(films.genres & intent.genres) / max(intent.genres.bit_count(), 1),
-            year=self._near_years(films.year) if intent.years else zeros,
+            year=self._year_scores(films.year) if intent.years else zeros,
             example_audience=like_examples(audiences @ self._example_audiences.T),
             example_links=self._linked_to_examples(films),
             example_topics=like_examples(topics @ unpacked(fact_index.topic_vectors[self._examples]).T),
@@ -209,22 +213,22 @@ class Ranker:
             example_genres=like_examples(shared / np.maximum(either, 1)),
             example_director=like_examples((films.director[:, None] == examples.director) & (examples.director > 0)),
             example_era=like_examples(np.exp(-abs(films.year[:, None] - examples.year) / 12)),
-            fame=np.minimum(fame, _HEARD_OF),
-            renown=np.maximum(fame - _HEARD_OF, 0),
+            fame=np.minimum(fame, _HIGH_FAME),
+            high_fame=np.maximum(fame - _HIGH_FAME, 0),
             quality=self._quality(films),
             recency=(films.year.clip(1950, 2015) - 1990) / 30,
-            leaders_audience=zeros,
-            leaders_topics=zeros,
+            feedback_audience=zeros,
+            feedback_topics=zeros,
         )
-        # The leaders are chosen by fit alone, or every wish would lead to the audience of the famous.
-        scores = np.array(self._weights[:_OF_FIT]) @ np.array(features[:_OF_FIT])
-        leaders = best(scores, LEADERS)
-        trust = np.exp((scores[leaders] - scores[leaders[0]]) / 3).astype(np.float32)
-        trust /= trust.sum()
+        # Fame plays no part in choosing the feedback films, or every query would drift toward famous films.
+        scores = np.array(self._weights[:_QUERY_FEATURES]) @ np.array(features[:_QUERY_FEATURES])
+        leaders = best(scores, FEEDBACK_FILMS)
+        shares = np.exp((scores[leaders] - scores[leaders[0]]) / 3).astype(np.float32)
+        shares /= shares.sum()
         return np.array(
             features._replace(
-                leaders_audience=audiences @ (trust @ audiences[leaders]),
-                leaders_topics=topics @ (trust @ topics[leaders]),
+                feedback_audience=audiences @ (shares @ audiences[leaders]),
+                feedback_topics=topics @ (shares @ topics[leaders]),
             )
         )
 
@@ -236,7 +240,7 @@ class Ranker:
             parts.append(_Hits(np.full(len(at), field), words, postings.ids[at], postings.weights[at]))
         return _Hits(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def _matched(self, rows: Array) -> Array:
+    def _match_weights(self, rows: Array) -> Array:
         """An array indexed by field, word and film."""
         hits, place = self._hits, np.full(len(self._library), -1, np.int32)
         place[rows] = np.arange(len(rows))
@@ -253,8 +257,8 @@ class Ranker:
     def _topics(self) -> Array:
         return self._fact_index.as_topics(self._meaning)
 
-    def _themed(self, rows: Array) -> Array:
-        """How strongly films have the themes that were spelled out, the rarer ones above all."""
+    def _theme_scores(self, rows: Array) -> Array:
+        """How strongly the films have the themes that the words name. Rare themes count most."""
         themes, count = self._fact_index.themes.by_label, len(self._library)
         lengths, at = themes.lengths(self._intent.themes), themes.positions(self._intent.themes)
         rarity = np.log(count / np.maximum(lengths, 5)).clip(0) / np.log(count + 1)
@@ -262,17 +266,17 @@ class Ranker:
         return np.asarray(np.sqrt(found[rows]))
 
     @cached_property
-    def _from_place(self) -> Array:
+    def _place_scores(self) -> Array:
         fact_index, intent = self._fact_index, self._intent
         country = fact_index.countries.strengths(intent.countries) ** 2
         return (
             (country + fact_index.languages.strengths(intent.languages) ** 2) / 2 if len(intent.languages) else country
         )
 
-    def _near_years(self, years: Array) -> Array:
+    def _year_scores(self, years: Array) -> Array:
         every = np.arange(int(years.max(initial=0)) + 1)
         off = np.min([np.maximum(low - every, every - high).clip(0) for low, high in self._intent.years], axis=0)
-        return np.asarray(np.exp(-off / _YEARS_OFF).astype(np.float32)[years])
+        return np.asarray(np.exp(-off / _YEAR_DECAY).astype(np.float32)[years])
 
     @cached_property
     def _example_audiences(self) -> Array:
@@ -287,10 +291,10 @@ class Ranker:
         examples = (self._library.traits.take([row]) for row in self._examples)
         return np.asarray(np.max([likeness(self._tables, example, films) for example in examples], axis=0))
 
-    def _roughly_like_examples(self) -> Array:
-        weights, near = self._weights, self._near(tuple(self._examples.tolist()))
-        rough = weights.example_genres * near.genres + weights.example_audience * near.audience
-        rough[self._fact_index.sketched_rows] += (weights.example_topics + weights.example_plot) * near.meaning
+    def _rough_example_scores(self) -> Array:
+        weights, similarity = self._weights, self._similarity_to(tuple(self._examples.tolist()))
+        rough = weights.example_genres * similarity.genres + weights.example_audience * similarity.audience
+        rough[self._fact_index.sketched_rows] += (weights.example_topics + weights.example_plot) * similarity.meaning
         return np.asarray(rough)
 
     def _quality(self, films: Traits) -> Array:

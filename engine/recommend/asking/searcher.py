@@ -1,4 +1,4 @@
-"""Answers queries from one library. A screen repeats a query several times per key, so the last few are cached."""
+"""Searching one library. A screen repeats a query several times per key, so the last few results are cached."""
 
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
@@ -10,28 +10,29 @@ from engine.catalogue.traits import Array
 from engine.library.library import Library
 from engine.query.model import Query, Term
 from engine.query.terms import LIKE
+from engine.recommend.asking.entities import film_for_like_term
 from engine.recommend.asking.intent import ExampleFilm, QueryIntent
-from engine.recommend.asking.intent_parser import IntentParser
+from engine.recommend.asking.intent_parser import parse_intent
 from engine.recommend.asking.ranking import ExampleSimilarity, Ranker
 from engine.recommend.asking.term_lookup import TermLookup
 from engine.recommend.taste.tables import Tables
 
-_KEPT = 16
+_CACHE_SIZE = 16
 # How many films count as similar to another, when `like:` filters a list instead of ranking it.
-_ALIKE = 600
+_SIMILAR_FILMS = 600
 
 
 class Searcher:
     def __init__(self, library: Library, tables: Tables | None) -> None:
         self.library, self.fact_index, self._tables = library, library.fact_index, tables
         self.lookup = TermLookup(library)
-        self.intent, self.films = lru_cache(_KEPT)(self._intent), lru_cache(_KEPT)(self._films)
-        self._near = lru_cache(1)(partial(ExampleSimilarity.to, library, tables))
+        self.intent, self.films = lru_cache(_CACHE_SIZE)(self._intent), lru_cache(_CACHE_SIZE)(self._films)
+        self._similarity_to = lru_cache(1)(partial(ExampleSimilarity.to, library, tables))
         self._last: tuple[QueryIntent, Ranker] | None = None
 
     def ranker(self, intent: QueryIntent) -> Ranker:
         if self._last is None or self._last[0] is not intent:
-            self._last = intent, Ranker(self.library, self._tables, intent.for_ranking(), self._near)
+            self._last = intent, Ranker(self.library, self._tables, intent.for_ranking(), self._similarity_to)
         return self._last[1]
 
     @cached_property
@@ -44,13 +45,13 @@ class Searcher:
         """Which films are similar to the examples."""
         found = np.zeros(len(self.library), bool)
         intent = replace(self.intent(Query()), examples=examples)
-        found[self.ranker(intent).rank(~found, _ALIKE)] = True
+        found[self.ranker(intent).rank(~found, _SIMILAR_FILMS)] = True
         return found
 
     def _intent(self, query: Query) -> QueryIntent:
-        return IntentParser(self.library, query, self.lookup.name_corrector).parse()
+        return parse_intent(self.library, query, self.lookup.name_corrector)
 
     def _films(self, term: Term) -> Array:
         if term.kind is not LIKE:
             return self.lookup.films(term)
-        return self.similar_to((IntentParser(self.library, Query(), self.lookup.name_corrector).example(term),))
+        return self.similar_to((film_for_like_term(self.library.catalogue, term),))

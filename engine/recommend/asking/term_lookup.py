@@ -1,4 +1,4 @@
-"""Which films of the catalogue have the names or words in a term."""
+"""Looking up which films of the catalogue have the names or words in a term."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -25,14 +25,17 @@ class TermLookup:
         self.name_corrector = NameCorrector(self._fact_index)
 
     def films(self, term: Term) -> Array:
-        """Ignores negation. Raises QueryError for an unknown genre, or for facts that this library does not have."""
+        """Which films match, ignoring negation. Raises QueryError for an unknown genre, or for missing facts."""
         fact_index, names = self._fact_index, term.kind.names
         if term.kind is TITLE:
             return self._library.catalogue.search.containing(term.value)
         if names is None:
             return np.asarray(np.all([self.with_word(word, whole=True) for word in words(term.value)], axis=0))
         if names.needs_facts and not fact_index.has_facts.any():
-            raise QueryError(f"{term.kind.name}: needs the facts about films. {FETCH_FACTS} fetches them.", term.span)
+            raise QueryError(
+                f"{term.kind.name}: needs facts about films, and there are none yet. {FETCH_FACTS} fetches them.",
+                term.span,
+            )
         if names.if_missing and not any(self.tables(term)):
             raise QueryError(names.if_missing, term.span)
         labelled = [(labels, self.numbers(term, labels)) for labels in self.tables(term)]
@@ -47,7 +50,7 @@ class TermLookup:
         return term.kind.names.in_library(self._fact_index) if term.kind.names else ()
 
     def numbers(self, term: Term, labels: Labels) -> Array:
-        """The labels that a term means."""
+        """The numbers of the labels in this table that the term matches."""
         names, value = labels.names, term.value
         match _matching(term):
             case NameMatching.COUNTRY:
@@ -63,11 +66,11 @@ class TermLookup:
         return np.union1d(names.meant(value, unfinished=term.is_partial), names.having(value, whole=True))
 
     def corrected(self, term: Term) -> Term:
-        """A name that nobody has is taken for the well-known person whose name it nearly is."""
+        """The term with its name corrected, if nobody has that name and a well-known person's is close to it."""
         people = self._fact_index.people
         if _matching(term) is not NameMatching.PERSON or len(people.meant(term.value)):
             return term
-        number = self.name_corrector.meant(words(term.value), is_certainly_name=True)
+        number = self.name_corrector.correct(words(term.value), is_certainly_name=True)
         return term if number is None else replace(term, value=people[number], misspelt=term.value)
 
     def with_word(self, word: str, *, whole: bool) -> Array:

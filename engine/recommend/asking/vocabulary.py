@@ -1,11 +1,12 @@
-"""What single words and short phrases stand for."""
+"""What single words and short phrases mean: genres, themes, characters and lengths."""
 
 import numpy as np
 
 from engine.catalogue.genres import genre_bits
-from engine.catalogue.stems import singular
+from engine.catalogue.stems import STOP_WORDS, singular, stem
 from engine.catalogue.titles import words
 from engine.library.fact_index import FactIndex
+from engine.library.labels import sorted_range
 from engine.query.model import Span, Term
 from engine.query.ranges import minutes_between
 from engine.query.terms import MINUTES
@@ -14,11 +15,14 @@ MOODS = {"funny": "Comedy", "scary": "Horror"}
 GENRES_OF = MOODS | {"romantic": "Romance", "animated": "Animation", "kids": "Children"}
 # With this many films, a theme outweighs a film or a person of the same name.
 COMMON_THEME = 12
-_PARTS_OF_AN_EXTRA, _FILMS_OF_A_CHARACTER = 2, 8
+# A half-typed word or name needs this many letters to be completed.
+SHORTEST_PREFIX = 2
+_MAX_PARTS_OF_AN_EXTRA, _MIN_FILMS_OF_A_CHARACTER = 2, 8
 _SHORT_FEATURE = minutes_between(40, 100)
 
 
 def genre_meant(text: str) -> int:
+    """The bits of the genres that a word names, or 0."""
     return genre_bits({GENRES_OF.get(text, text), singular(text), text.removesuffix("s")})
 
 
@@ -37,7 +41,7 @@ def _keys(text: str) -> list[str]:
     return [key, key + "s"]
 
 
-def uses(fact_index: FactIndex, word: str) -> dict[str, int]:
+def film_counts(fact_index: FactIndex, word: str) -> dict[str, int]:
     """How many films have the word, in each field."""
     number = fact_index.stem_number(word)
     stems = np.array([] if number is None else [number], np.intp)
@@ -45,20 +49,45 @@ def uses(fact_index: FactIndex, word: str) -> dict[str, int]:
 
 
 def is_character(fact_index: FactIndex, person: int) -> bool:
-    """Whether the name more likely means a character, as for an extra who is called James Bond."""
+    """Whether a person's name more likely means a character, as with an extra who happens to be called James Bond."""
     directed, played = (
         role.by_label.lengths(np.array([person])).item() for role in (fact_index.directors, fact_index.cast)
     )
-    if directed or played > _PARTS_OF_AN_EXTRA:
+    if directed or played > _MAX_PARTS_OF_AN_EXTRA:
         return False
     stems = [fact_index.stem_number(word) for word in words(fact_index.people[person])]
     for postings in (fact_index.postings["title"], fact_index.postings["plot"]):
-        films = [set() if stem is None else set(postings.ids[postings.at(stem)].tolist()) for stem in stems]
-        if len(set.intersection(*films)) >= _FILMS_OF_A_CHARACTER:
+        films = [set() if each is None else set(postings.ids[postings.at(each)].tolist()) for each in stems]
+        if len(set.intersection(*films)) >= _MIN_FILMS_OF_A_CHARACTER:
             return True
     return False
 
 
-def short(span: Span) -> Term:
+def short_length_term(span: Span) -> Term:
     """What "short" and "not too long" ask for."""
     return Term(MINUTES, _SHORT_FEATURE.label, span, bounds=(_SHORT_FEATURE.bounds,), is_phrase=True)
+
+
+def without_comparative(fact_index: FactIndex, word: str) -> str:
+    """Next to an example film, "slower" asks for slow films, and "funnier" for funny ones."""
+    if not word.endswith("er") or is_common_theme(fact_index, word):
+        return word
+    forms = (word[:-3] + "y" if word.endswith("ier") else word[:-2], word[:-1], stem(word[:-2]))
+    return next((form for form in forms if form in GENRES_OF or is_common_theme(fact_index, form)), word)
+
+
+def complete_word(fact_index: FactIndex, prefix: str) -> str:
+    """Complete a half-typed word to the commonest word that starts with it, unless it is common enough as it is."""
+    if prefix in STOP_WORDS:
+        return prefix
+    if len(prefix) < SHORTEST_PREFIX:
+        return "a"  # a stop word, so that it is ignored
+    candidates = np.array(sorted_range(fact_index.stems, prefix, whole=False), np.intp)
+    own_counts = film_counts(fact_index, prefix)
+    if not len(candidates) or own_counts["topic"] >= COMMON_THEME:
+        return prefix
+    postings = fact_index.postings
+    scores = 5 * postings["topic"].lengths(candidates) + sum(each.lengths(candidates) for each in postings.values())
+    if 20 * sum(own_counts.values()) > scores.max():
+        return prefix
+    return fact_index.spelling(int(candidates[scores.argmax()]))

@@ -1,4 +1,4 @@
-"""How much each kind of evidence counts. `tests/benchmarks/asking_weights.py` fits the two tables."""
+"""How much each feature counts in the ranking. `tests/benchmarks/asking_weights.py` fits the two sets of weights."""
 
 from typing import Generic, NamedTuple, TypeVar
 
@@ -6,7 +6,7 @@ _Each = TypeVar("_Each")
 
 
 class Features(NamedTuple, Generic[_Each]):
-    """The evidence that a film fits: as a column for some films, or as the weight of that column."""
+    """The evidence that a film matches a query. Each field holds either a value per film, or that feature's weight."""
 
     # How well the words are matched in each field, by BM25, and how many of them are matched anywhere.
     plot: _Each
@@ -14,15 +14,15 @@ class Features(NamedTuple, Generic[_Each]):
     title: _Each
     name: _Each
     coverage: _Each
-    # How near the words are in meaning.
+    # How close the words are in meaning.
     plot_meaning: _Each
     topic_meaning: _Each
-    # What the words spell out.
+    # What the words name outright.
     theme: _Each
     place: _Each
     genre: _Each
     year: _Each
-    # How like the films given as examples.
+    # How similar the film is to the example films.
     example_audience: _Each
     example_links: _Each
     example_topics: _Each
@@ -30,14 +30,14 @@ class Features(NamedTuple, Generic[_Each]):
     example_genres: _Each
     example_director: _Each
     example_era: _Each
-    # What speaks for a film whatever was asked.
+    # What favours a film whatever the query is.
     fame: _Each
-    renown: _Each
+    high_fame: _Each
     quality: _Each
     recency: _Each
-    # How like the films that fit best.
-    leaders_audience: _Each
-    leaders_topics: _Each
+    # How similar it is to the best matches (pseudo-relevance feedback).
+    feedback_audience: _Each
+    feedback_topics: _Each
 
 
 REQUEST_WEIGHTS = Features(
@@ -60,11 +60,11 @@ REQUEST_WEIGHTS = Features(
     example_director=0.0,
     example_era=0.0,
     fame=8.8,
-    renown=3.9,
+    high_fame=3.9,
     quality=2.2,
     recency=0.8,
-    leaders_audience=1.4,
-    leaders_topics=0.6,
+    feedback_audience=1.4,
+    feedback_topics=0.6,
 )
 PLOT_WEIGHTS = Features(
     plot=3.7,
@@ -86,17 +86,19 @@ PLOT_WEIGHTS = Features(
     example_director=0.0,
     example_era=0.7,
     fame=3.0,
-    renown=0.0,
+    high_fame=0.0,
     quality=0.0,
     recency=0.3,
-    leaders_audience=2.2,
-    leaders_topics=0.9,
+    feedback_audience=2.2,
+    feedback_topics=0.9,
 )
 
-# What a star counts for that this person would give beyond what a stranger would. It does not help to recall a film.
-PER_STAR = 2.5
-# Beside an example, words count for this much of their usual weight: in passing, and as in "like Heat but funny".
-WORDS_BESIDE_EXAMPLES, WORDS_INSISTED_ON = 0.6, 1.3
-SHORTLIST, TASTED, LEADERS = 1000, 250, 30
-# A film with none of the words fits only if it is this near in meaning, and nearly as near as any.
-NEAR_ENOUGH, SHARE_OF_NEAREST = 0.25, 0.6
+# The weight of each star that this person is predicted to give beyond what a new user would.
+TASTE_PER_STAR = 2.5
+# How much words count next to an example film: normally, and when they are required, as in "like Heat but funny".
+WORDS_BESIDE_EXAMPLES, REQUIRED_WORDS = 0.6, 1.3
+# How many of the best films get every feature, are adjusted for the person's taste, and are used as feedback.
+SHORTLIST, PERSONALISED_FILMS, FEEDBACK_FILMS = 1000, 250, 30
+# A film with none of the words matches only if it is this similar in meaning, and has this share of the best
+# similarity.
+MIN_SIMILARITY, MIN_SHARE_OF_BEST = 0.25, 0.6

@@ -1,4 +1,4 @@
-"""The words of a short request that say when: "2024 horror", "recent korean thriller"."""
+"""The words of a short request that give a time: "2024 horror", "recent korean thriller"."""
 
 import re
 from collections.abc import Sequence
@@ -16,32 +16,32 @@ _RECENT = frozenset(("recent", "new", "newer", "newest", "latest"))
 _RECENT_YEARS, _FIRST_LIKELY_YEAR = 3, 1920
 
 
-def find_year_words(library: Library, telling: Sequence[Word]) -> dict[Word, Bounds]:
-    """Empty unless the other words name a kind of film, and not one film."""
-    fact_index, texts = library.fact_index, [word.text for word in telling]
+def find_year_words(library: Library, words: Sequence[Word]) -> dict[Word, Bounds]:
+    """The years that each such word means. Empty unless the other words name a kind of film, rather than one film."""
+    fact_index, texts = library.fact_index, [word.text for word in words]
     if not any(text in _RECENT or re.fullmatch(YEAR_PATTERN, text) for text in texts):
         return {}
     # A catalogue also lists films that are only announced.
     last = int(library.traits.year[library.catalogue.fame >= WELL_KNOWN].max(initial=_FIRST_LIKELY_YEAR))
     found = {}
-    for word, following in zip(telling, [*texts[1:], ""], strict=True):
+    for word, following in zip(words, [*texts[1:], ""], strict=True):
         if re.fullmatch(YEAR_PATTERN, word.text) and _FIRST_LIKELY_YEAR <= int(word.text) <= last + _RECENT_YEARS:
             found[word] = Bounds(int(word.text), int(word.text))
-        elif word.text in _RECENT and not (word.text == "new" and _makes_a_name(fact_index, following)):
+        elif word.text in _RECENT and not (word.text == "new" and _forms_a_name(fact_index, following)):
             found[word] = Bounds(last - _RECENT_YEARS, LAST_YEAR)
-    others = [word.text for word in telling if word not in found]
+    others = [word.text for word in words if word not in found]
     are_themes = all(is_common_theme(fact_index, text) for text in others) or is_common_theme(
         fact_index, " ".join(others)
     )
-    return found if are_themes or any(map(_is_a_kind, others)) else {}
+    return found if are_themes or any(map(_is_category, others)) else {}
 
 
-def _is_a_kind(text: str) -> bool:
+def _is_category(text: str) -> bool:
     return bool(genre_meant(text)) or text in COUNTRIES_OF or text in ("sci", "science")
 
 
-def _makes_a_name(fact_index: FactIndex, after_new: str) -> bool:
+def _forms_a_name(fact_index: FactIndex, after_new: str) -> bool:
     """Whether the word forms a name with "new", as "york" and "wave" do."""
-    if not after_new or _is_a_kind(after_new):
+    if not after_new or _is_category(after_new):
         return False
     return is_theme(fact_index, f"new {after_new}") or not is_common_theme(fact_index, after_new)

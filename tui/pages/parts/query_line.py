@@ -10,7 +10,7 @@ from engine.query.terms import TAG
 from tui.model.styled_text import BLANK, Line, TextSpan, TextStyle, dim, key, plain, secondary
 
 if TYPE_CHECKING:
-    from engine.recommend.asking.explanation import Interpretation
+    from engine.recommend.asking.interpretation import Interpretation
 
 _MOST_TAGS = 6
 

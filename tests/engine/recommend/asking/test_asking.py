@@ -14,7 +14,8 @@ from engine.library.fact_store import FactStore
 from engine.library.facts import Facts
 from engine.query.model import QueryError
 from engine.query.parsing import parse_query
-from engine.recommend.asking.explanation import MatchedField, MatchReason, PartRole
+from engine.recommend.asking.interpretation import PartRole
+from engine.recommend.asking.match_reasons import MatchedField, MatchReason
 from engine.recommend.filters import Filters
 from tests.support import ROOT
 
