@@ -1,4 +1,4 @@
-"""A person's own films and viewings, narrowed and put in order."""
+"""A person's own films and viewings, filtered and sorted."""
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,7 +12,6 @@ from engine.catalogue.titles import title_key
 from engine.catalogue.traits import Array
 from engine.diary.collections import BuiltInCollection, CollectionRecords
 from engine.diary.viewing_rows import DiaryRow, diary_rows
-from engine.errors import MatineeError
 from engine.profiles.records import FilmList, Record
 from engine.recommend.filters import EVERYTHING, Filters
 from engine.state.diary_filter import matching_films, matching_viewings
@@ -24,7 +23,7 @@ _TONIGHT_CANDIDATES = 20
 
 
 class Order(StrEnum):
-    """The greatest or newest comes first, but for titles and lengths."""
+    """The highest or newest comes first, except that titles and lengths are in ascending order."""
 
     PREDICTED = "predicted"
     LATEST = "latest"
@@ -42,7 +41,7 @@ class Browsing:
         self._state = state
 
     def viewings(self, filters: Filters = EVERYTHING, order: Order = Order.LATEST, *, reverse: bool = False) -> Diary:
-        """Of equals, the latest comes first."""
+        """Ties are broken by date, the latest first."""
         state, diary = self._state, self._state.diary
         passed = matching_viewings(state, filters)
         if order == Order.LATEST and not reverse:
@@ -58,14 +57,13 @@ class Browsing:
         return diary.take(positions[passed[positions]])
 
     def rows(self, viewings: Diary) -> Iterator[DiaryRow]:
-        """For reading a long list to its end."""
+        """A faster way to read every viewing of a long list."""
         return diary_rows(self._state, viewings)
 
     def entry(self, number: int) -> DiaryEntry:
         diary = self._state.diary
-        for at in np.flatnonzero(diary.ids == number).tolist():
-            return diary[int(at)]
-        raise MatineeError(f"No viewing has the id {number}. `matinee diary list` shows the ids.")
+        (at,) = diary.positions_of(np.array([number])).tolist()
+        return diary[int(at)]
 
     def seen(
         self, filters: Filters = EVERYTHING, order: Order = Order.LATEST, *, reverse: bool = False
@@ -89,7 +87,7 @@ class Browsing:
         return np.asarray(times.astype("datetime64[s]").astype("datetime64[D]"))
 
     def preload_next(self) -> bool:
-        """Do one small thing that a query's first key would wait for, and say whether there was one."""
+        """Do one small piece of the work that the first query would wait for. Returns False if none is left."""
         return self._state.index.preload_next()
 
     @property
@@ -124,7 +122,7 @@ class Browsing:
         return self._state.is_rewatch(film, day)
 
     def tonight(self, records: Sequence[Record], but: Record | None = None) -> Record | None:
-        """One of the most promising films, by chance, the better ones more often. Those not yet out are passed over."""
+        """A random choice among the best predicted films, weighted toward the top. Unreleased films are skipped."""
         among = self._mask_of([record.id for record in records])
         years = self._state.history.films.year
         released = among & ~self._mask_of([but.id] if but else []) & (years > 0) & (years <= date.today().year)
@@ -157,12 +155,12 @@ class Browsing:
         if not len(positions):
             return positions
         if order not in (Order.PREDICTED, Order.TITLE):
-            # Of equals, the film that was added last comes first.
+            # In a tie, the film that was added last comes first.
             positions = positions[::-1]
         return np.asarray(positions[_sorted(self._keys(order, positions), reverse=reverse)])
 
     def _keys(self, order: Order, positions: Array) -> Array:
-        """For the films at those positions of the history: the least comes first, and NaN is unknown."""
+        """Sort keys for the films at those positions of the history. The smallest comes first, and NaN is unknown."""
         state, history = self._state, self._state.history
         match order:
             case Order.PREDICTED:

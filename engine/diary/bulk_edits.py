@@ -1,4 +1,4 @@
-"""Choosing many films or viewings, and marking, listing or deleting them at once."""
+"""Selecting many films or viewings, and marking, listing or deleting them at once."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -31,17 +31,14 @@ _MARK_WORDING = {
 
 
 class BulkEdits:
-    """Nothing changes until a plan is carried out."""
+    """Its edits return a plan. Nothing changes until the plan is carried out."""
 
     def __init__(self, state: SessionState) -> None:
         self._state = state
 
     def select_viewings(self, ids: Sequence[int] | Array) -> Selection:
         diary, wanted = self._state.diary, np.asarray(ids, np.int64)
-        if len(missing := np.setdiff1d(wanted, diary.ids)):
-            raise MatineeError(f"No viewing has the id {missing[0]}. `matinee diary list` shows the ids.")
-        by_id = np.argsort(diary.ids)
-        positions = diary.positions[by_id[np.searchsorted(diary.ids[by_id], wanted)]]
+        positions = diary.positions[diary.positions_of(wanted)]
         return Selection(_unique_in_order(self._state.records.ids[positions]), _unique_in_order(wanted))
 
     def select_films(self, ids: Array) -> Selection:
@@ -54,7 +51,7 @@ class BulkEdits:
         return self.select_viewings(ids)._replace(interpretation=interpretation)
 
     def films_matching(self, query: Query) -> Selection:
-        """Among the films that are seen, marked or on a list."""
+        """Searches the films that are seen, marked or on a list."""
         state, history, interpretation = self._state, self._state.history, self.checked_interpretation(query)
         listed = [number for each in state.profile.lists.values() for number in each.items]
         among = history.seen | history.liked | history.wanted | history.hidden | np.isin(state.records.ids, listed)
@@ -63,7 +60,7 @@ class BulkEdits:
         )
 
     def checked_interpretation(self, query: Query) -> str:
-        """How the query is read. Raises MatineeError unless every part is clear enough for a bulk change."""
+        """How the query is understood. Raises MatineeError unless every part is clear enough for a bulk change."""
         from engine.diary.bulk_query import checked_interpretation
 
         return checked_interpretation(self._state, query)
@@ -89,7 +86,7 @@ class BulkEdits:
         )
 
     def add_to_list(self, name: str, selection: Selection) -> BulkPlan:
-        """The list is made if there is none of that name."""
+        """The list is created if there is none with that name."""
         if not name.strip():
             raise MatineeError("A list needs a name.")
         found = self._state.edits.find_list(name)
@@ -120,7 +117,7 @@ class BulkEdits:
         write = partial(writes.delete_viewings, viewings=selection.viewings.tolist())
         wording, explanation = (
             PlanWording("Delete", "Deleted"),
-            "Their notes and tags go too. The films keep their ratings.",
+            "Their notes and tags are deleted too. The films keep their ratings.",
         )
         ids = selection.viewings
         return BulkPlan(
@@ -141,7 +138,7 @@ class BulkEdits:
         own = films[history.films.row[positions] < 0]
         write = partial(writes.forget, films=films.tolist(), own=own.tolist())
         viewings = counted(len(self.select_films(films).viewings), "viewing")
-        explanation = f"Their ratings and likes go, and {viewings} with their notes." if len(films) else ""
+        explanation = f"This deletes their ratings and likes, and {viewings} with their notes." if len(films) else ""
         wording = PlanWording("Delete", "Deleted", "{} from the diary")
         return BulkPlan(
             self._state,
@@ -154,7 +151,7 @@ class BulkEdits:
         )
 
     def remove_from(self, collection: BuiltInCollection | FilmList, selection: Selection) -> BulkPlan:
-        """What deleting means in a list of films."""
+        """Remove films from a collection. For the seen films, that deletes their ratings and viewings."""
         if isinstance(collection, FilmList):
             return self.remove_from_list(collection, selection)
         return (
@@ -164,7 +161,7 @@ class BulkEdits:
         )
 
     def _marked(self, mark: str, selection: Selection, *, on: bool) -> Array:
-        """A film with a rating or a viewing needs no seen mark, and has none to take off."""
+        """Which films have the mark. A rating or a viewing makes a seen mark unnecessary, but is not one to remove."""
         if mark == "seen" and on:
             return np.asarray(self._state.history.seen[self._positions(selection)])
         return np.array(self._state.profile.records.film_columns(selection.films.tolist(), mark)[0], bool)

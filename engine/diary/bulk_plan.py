@@ -18,15 +18,15 @@ from engine.text import counted, one_line
 
 
 class Selection(NamedTuple):
-    """Ids, in the order of their list. Chosen viewings bring their films, and chosen films their viewings."""
+    """Ids, in list order. Selecting viewings also selects their films, and selecting films their viewings."""
 
     films: Array
     viewings: Array
-    interpretation: str = ""  # how the query that chose them was read
+    interpretation: str = ""  # how the query that selected them was understood
 
 
 class PlanWording(NamedTuple):
-    """In `rest`, which follows the verb, {} stands for how many."""
+    """How a plan is described. `rest` follows the verb, with {} for the number of entries."""
 
     verb: str
     past: str
@@ -51,9 +51,9 @@ class AffectedEntry(NamedTuple):
 
 
 class BulkPlan:
-    """`ids` are those of the films or viewings that it changes, and `reading` is how their query was read.
+    """A change to the films or viewings with these `ids`.
 
-    `about` says what it leaves alone or what else is removed. If it changes nothing, `about` says why.
+    `explanation` says what it leaves alone or what else it removes. If it changes nothing, it says why.
     """
 
     def __init__(

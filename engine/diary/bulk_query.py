@@ -36,15 +36,15 @@ _HINT = 'Use exact terms, or title:"…" for a title.'
 
 
 def checked_interpretation(state: SessionState, query: Query) -> str:
-    """How the query is read on the person's own lists. Raises MatineeError for the first part that is in doubt."""
+    """How the query is understood in the person's own lists. Raises MatineeError for the first unclear part."""
     if not query:
-        raise MatineeError("An empty query never means everything. Say which, or is:seen for all that you have seen.")
+        raise MatineeError("An empty query selects nothing. Say which films you mean, or use is:seen for all of them.")
     if query.is_plot:
         raise MatineeError("That query is too long to be read exactly, so it cannot be used for a bulk change.")
     if query.unfinished or any(term.is_partial for term in query.terms):
         raise MatineeError("The query is not finished. Press f, finish it, and press Enter.")
     if not query.words and all(term.kind is WORD for term in query.terms):
-        raise MatineeError("Words that are only ruled out leave nearly everything. Add is:seen if you mean that.")
+        raise MatineeError("Ruling out words alone would select nearly everything. Add is:seen if you mean that.")
     intent, interpretation = state.methods.searcher.intent(query), QueryExplainer(state).interpret_for_diary(query)
     errors = [QueryError(NO_RUNTIMES, part.span) for part in interpretation.parts if part.role is PartRole.UNAPPLIED]
     errors += _doubtful_terms(state, query, intent)
@@ -117,7 +117,9 @@ def _rules_nothing_out(state: SessionState, term: Term) -> bool:
 
 
 def _not_understood(query: Query, span: Span) -> QueryError:
-    return QueryError(f"“{query.text_at(span)}” was not understood, and a bulk change skips nothing. {_HINT}", span)
+    return QueryError(
+        f"“{query.text_at(span)}” was not understood, and a bulk change needs every part to be clear. {_HINT}", span
+    )
 
 
 def _field_name_as_word(word: str, span: Span) -> QueryError:

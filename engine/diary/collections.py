@@ -1,4 +1,4 @@
-"""A list of the person's films that knows what it is a list of, and so what deleting from it means."""
+"""A sequence of records that remembers which collection it is from, so that deleting from it does the right thing."""
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum

@@ -1,4 +1,4 @@
-"""Logging a viewing or editing one, from typed text: what the form starts with, its draft, and saving it."""
+"""The form for logging or editing a viewing: its starting values, its draft, and saving it."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -25,17 +25,17 @@ class EntryForm:
         self.film, self.is_new = film, viewing is None
         record = state.edits.stored(film)
         self._start = viewing or Viewing(stars=record.stars if record else None, rewatch=state.is_rewatch(film, None))
-        self._untouched = as_typed(self._start) | ({"date": "today"} if self.is_new else {})
+        self._unedited = as_typed(self._start) | ({"date": "today"} if self.is_new else {})
         self._is_rewatch_given = False
         kept = self._drafts().load()
-        self.has_draft, self.opening = kept is not None, kept or self._untouched
+        self.has_draft, self.opening = kept is not None, kept or self._unedited
         self.tags_starting = Tags(state).starting
         if note_file := self._note_file():
-            note_file.recover(lambda text: self._take_note(self.opening, text, is_whole=False))
+            note_file.recover(lambda text: self._store_note(self.opening, text, is_whole=False))
 
     def keep(self, typed: Draft) -> None:
         """Keep what is typed for the next time that this film or entry is opened."""
-        self._drafts().save(None if typed == self._untouched else typed)
+        self._drafts().save(None if typed == self._unedited else typed)
 
     def write_in_editor(self, typed: Draft) -> None:
         """Wait for the person's editor. Whatever happens, both `opening` and the draft then have the note."""
@@ -43,16 +43,18 @@ class EntryForm:
             raise MatineeError("A guest has no diary on disk, so an editor cannot be used.")
         self.opening = typed
         self.keep(typed)
-        note_file.recover(lambda text: self._take_note(typed, text, is_whole=False))
-        begun = self.opening
-        note_file.edit(begun["note"], lambda text, is_whole: self._take_note(begun, text, is_whole=is_whole))
+        note_file.recover(lambda text: self._store_note(typed, text, is_whole=False))
+        before_editing = self.opening
+        note_file.edit(
+            before_editing["note"], lambda text, is_whole: self._store_note(before_editing, text, is_whole=is_whole)
+        )
 
     def amend(self, given: Draft) -> str:
-        """Save with only the given fields changed. A draft that was kept stays one."""
-        return self._log(self._untouched | given)
+        """Save with only the given fields changed. Any existing draft is kept."""
+        return self._log(self._unedited | given)
 
     def save_through_editor(self, given: Draft) -> str:
-        """Go on from any draft with the given fields, wait for the person's editor, and save."""
+        """Apply the given fields to any draft, wait for the person's editor, and save."""
         typed = self.opening | given
         if self.is_new:
             # The form offers the film's rating as a start, but a command has no chance to accept it.
@@ -67,7 +69,7 @@ class EntryForm:
         self.opening = typed
         if note_file := self._note_file():
             # An editor that did not wait may have saved the note since.
-            note_file.recover(lambda text: self._take_note(typed, text, is_whole=False))
+            note_file.recover(lambda text: self._store_note(typed, text, is_whole=False))
         drafts = self._drafts()
         label = self._log(self.opening)
         # The entry is already saved, so a failure to remove the draft must not look like a failure to save.
@@ -78,10 +80,10 @@ class EntryForm:
     def _log(self, typed: Draft) -> str:
         return self._state.log(self.film, self._viewing_from(typed), self._viewing)
 
-    def _take_note(self, typed: Draft, text: str, *, is_whole: bool) -> None:
+    def _store_note(self, typed: Draft, text: str, *, is_whole: bool) -> None:
         """After a crash the file may be cut short, so the earlier note is kept too unless one contains the other."""
         self.opening = typed | {"note": text if is_whole else both(typed["note"].rstrip(), text)}
-        self.has_draft = self.opening != self._untouched
+        self.has_draft = self.opening != self._unedited
         self.keep(self.opening)
 
     def _note_file(self) -> NoteFile | None:
@@ -91,7 +93,7 @@ class EntryForm:
 
     def _viewing_from(self, typed: Draft) -> Viewing:
         """A field that was left alone keeps exactly what it had, even where it could not be shown exactly."""
-        changed = {name: text.rstrip() for name, text in typed.items() if text != self._untouched[name]}
+        changed = {name: text.rstrip() for name, text in typed.items() if text != self._unedited[name]}
         if self.is_new:
             changed["date"] = typed["date"]
         viewing = replace(self._start, **read_fields(changed, self._start))
@@ -101,4 +103,4 @@ class EntryForm:
 
     def _drafts(self) -> Drafts:
         record = self._state.edits.stored(self.film)
-        return Drafts(self._state.profile, self.film, record, self._viewing, self._untouched)
+        return Drafts(self._state.profile, self.film, record, self._viewing, self._unedited)

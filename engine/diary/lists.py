@@ -1,4 +1,4 @@
-"""A person's lists as wholes: finding one, how much of it is seen, and taking it out."""
+"""A person's lists: finding one, counting how much of it they have seen, and exporting it."""
 
 from itertools import islice
 from pathlib import Path
@@ -27,7 +27,7 @@ class ListProgress(NamedTuple):
 
 
 class FilmLists:
-    """A list's films come from `browsing`, and its edits from `edits`."""
+    """A list's films come from `Browsing`, and it is changed through `Edits`."""
 
     def __init__(self, state: SessionState) -> None:
         self._state = state
@@ -50,8 +50,8 @@ class FilmLists:
         if found := self._state.edits.find_list(name):
             return found
         names = ", ".join(f"“{each.name}”" for each in self._state.profile.lists.values())
-        theirs = f"The lists are {names}." if names else "There are no lists yet."
-        raise MatineeError(f"No list is called “{name}”. {theirs}")
+        choices = f"The lists are {names}." if names else "There are no lists yet."
+        raise MatineeError(f"No list is called “{name}”. {choices}")
 
     def markdown(self, film_list: FilmList) -> str:
         from engine.exporting import list_markdown

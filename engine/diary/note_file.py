@@ -1,4 +1,4 @@
-"""A note in a private file, for as long as the person's own editor has it."""
+"""Editing a note in the person's own editor, through a private temporary file."""
 
 import hashlib
 import os
@@ -40,9 +40,10 @@ def note_folder(home: Home, profile_key: str, subject: str) -> Path:
 
 
 class NoteFile:
-    """One subject always has the same file, so that Matinee finds it after a crash, and an editor its swap file.
+    """The file for one subject: a viewing, or a film that is being logged.
 
-    `keep` is given the file's text, and has to store it: the file is removed only once that has returned.
+    A subject always has the same path, so that after a crash Matinee finds the file and the editor finds its swap file.
+    The `keep` callbacks must store the text that they are given, because the file is removed when they return.
     """
 
     def __init__(self, home: Home, profile_name: str, subject: str) -> None:
@@ -70,15 +71,15 @@ class NoteFile:
                 )
             keep(self._read(), not problem and self._file.exists())
             self._file.unlink(missing_ok=True)
-        # What a crashed editor leaves beside the file is what had not been saved.
+        # Files that a crashed editor leaves behind may hold unsaved text.
         if problem and any(path != self._lock for path in self.folder.iterdir()):
-            raise EditorError(f"{problem} The note is kept as a draft, and the editor's own files in {self.folder}.")
+            raise EditorError(f"{problem} The note is kept as a draft, and the editor's files are in {self.folder}.")
         shutil.rmtree(self.folder, ignore_errors=True)
         if problem:
             raise EditorError(f"{problem} The note is kept as a draft.")
 
     def recover(self, keep: Callable[[str], None]) -> None:
-        """Take in what an editor saved after Matinee stopped waiting. The folder stays, in case it saves again."""
+        """Pick up what an editor saved after Matinee stopped waiting. The folder stays, in case it saves again."""
         if self._file.exists():
             with suppress(MatineeError, OSError), self._locked():
                 if not self._is_unsaved():
@@ -109,7 +110,7 @@ class NoteFile:
 
 
 def _run(command: list[str]) -> str:
-    """Returns what went wrong, if anything did."""
+    """Run the editor. Returns a sentence about what went wrong, or an empty string."""
     # Ctrl+C reaches this program too, and is meant for the editor.
     before = signal.signal(signal.SIGINT, lambda number, frame: None)
     try:

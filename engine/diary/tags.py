@@ -25,7 +25,7 @@ class Tags:
         self._state = state
 
     def all(self, selection: Selection | None = None) -> list[Tag]:
-        """The most used first. With a selection, those that it has."""
+        """The most used come first. With a selection, only the tags of its viewings are counted."""
         tags = self._state.index.cached("tags", self._count_tags)
         if selection is None:
             return tags
@@ -49,23 +49,23 @@ class Tags:
         return next((tag for tag in self.all() if tag.name.casefold() == wanted), None)
 
     def add(self, typed: str, selection: Selection) -> BulkPlan:
-        """Several are separated by commas. A tag that is in use keeps its spelling."""
+        """Add tags, separated by commas. A tag that is already in use keeps its spelling."""
         names = tuple(known.name if (known := self.find(name)) else name for name in _parse_tags(typed))
         have_all = selection.viewings
         for name in names:
             have_all = np.intersect1d(have_all, self._viewings_with([name]))
         untagged = np.setdiff1d(selection.viewings, have_all)
         viewed = self._state.records.ids[self._state.diary.positions]
-        explanation = [f"{counted(len(have_all), 'viewing')} had it already."] if len(have_all) else []
+        explanation = [f"{counted(len(have_all), 'viewing')} already had it."] if len(have_all) else []
         if unviewed := np.count_nonzero(~np.isin(selection.films, viewed)):
-            explanation.append(f"Tags go on viewings, and {counted(int(unviewed), 'film')} here had none.")
+            explanation.append(f"Skipped {counted(int(unviewed), 'film')} with no viewing to tag.")
         wording = PlanWording("Tag", "Tagged", "{} " + " ".join(f"#{name}" for name in names))
         return self._plan(
             wording, untagged, lambda tags: _without_repeats((*tags, *names)), " ".join(explanation), selection
         )
 
     def remove(self, name: str, selection: Selection | None = None) -> BulkPlan:
-        """Without a selection, from every viewing."""
+        """Without a selection, it is removed from every viewing."""
         removed = self._existing(name).name
 
         def without(tags: tuple[str, ...]) -> tuple[str, ...]:
@@ -76,7 +76,7 @@ class Tags:
         return self._plan(wording, having, without, "" if len(having) else f"None of those has #{removed}.", selection)
 
     def rename(self, name: str, typed: str) -> BulkPlan:
-        """To the name of another tag, it merges the two."""
+        """Renaming a tag to the name of another merges the two."""
         old, (new, *others) = self._existing(name).name, _parse_tags(typed)
         if others:
             raise MatineeError("A tag cannot have a comma in it.")

@@ -8,11 +8,11 @@ from engine.state.session_state import SessionState
 
 
 class UndoAction(NamedTuple):
-    """What undo, or redo, would act on."""
+    """The change that undo, or redo, would act on."""
 
     change: Change
     redo: bool
-    # When this program last made or reversed it. Zero for a change from before this launch or from elsewhere.
+    # When this program last made, undid or redid it. Zero for a change from before this launch or from elsewhere.
     handled_at: float
 
     @property
@@ -21,7 +21,7 @@ class UndoAction(NamedTuple):
 
     @property
     def undoes_bulk_change(self) -> bool:
-        """An import or the like, which is never undone without asking."""
+        """Whether it undoes something as large as an import, which always needs confirming."""
         return self.change.bulk and not self.redo
 
     @property
@@ -43,7 +43,7 @@ def apply_undo(state: SessionState, action: UndoAction) -> Film | None:
     before = [state.linked.film(profile.records[number]) for number in touched if number in profile.records]
     profile.undo(redo=action.redo, expected=action.change)
     if profile.was_reversed_in_part:
-        state.warn("What another machine has changed since was left as it is.")
+        state.warn("Later changes from another machine were kept.")
     after = [state.linked.film(profile.records[number]) for number in touched if number in profile.records]
     if after or not before:
         return next(iter(after), None)

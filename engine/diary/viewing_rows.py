@@ -1,4 +1,4 @@
-"""Many viewings as plain rows, read from the stored columns: building a record for each would take far longer."""
+"""Many viewings as plain rows. They are read from the stored columns, which is far faster than building records."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -26,11 +26,11 @@ class DiaryRow(NamedTuple):
 
 def diary_rows(state: SessionState, viewings: Diary) -> Iterator[DiaryRow]:
     history = state.history
-    # The columns are read in the order of the history, which is the quicker by far, and then put in the diary's.
+    # It is much faster to read the columns in the history's order, and then rearrange them into the diary's.
     positions, film_of = np.unique(viewings.positions, return_inverse=True)
     films = _films(state, positions)
-    standing = np.nan_to_num(history.stars), history.liked, history.wanted, history.hidden
-    marks = list(map(cache(_marks), *(column[positions].tolist() for column in standing)))
+    mark_columns = np.nan_to_num(history.stars), history.liked, history.wanted, history.hidden
+    marks = list(map(cache(_marks), *(column[positions].tolist() for column in mark_columns)))
     numbers = state.records.ids[positions].tolist()
     ids, sources, *stored = state.profile.records.viewing_columns(numbers, "id", "source", *FIELDS)
     columns = dict(zip(FIELDS, stored, strict=True))
@@ -38,8 +38,8 @@ def diary_rows(state: SessionState, viewings: Diary) -> Iterator[DiaryRow]:
         columns[name] = list(map(read, columns[name]))
     rows = list(zip(*columns.values(), strict=True))
     by_id = np.argsort(ids)
-    places = by_id[np.searchsorted(np.array(ids)[by_id], viewings.ids)]
-    for at, film in zip(places.tolist(), film_of.tolist(), strict=True):
+    order = by_id[np.searchsorted(np.array(ids)[by_id], viewings.ids)]
+    for at, film in zip(order.tolist(), film_of.tolist(), strict=True):
         fields = dict(zip(FIELDS, rows[at], strict=True))
         if fields["note"]:
             fields["note"] = editable_text(fields["note"], sources[at])
@@ -51,20 +51,20 @@ def _marks(stars: float, liked: bool, wanted: bool, hidden: bool) -> Marks:
 
 
 def _films(state: SessionState, positions: Array) -> list[Printable]:
-    """The catalogue's, unless it has none, or lacks something that the record may know."""
+    """The catalogue's film, unless it has no such film or is missing a detail that the record has."""
     catalogue, records = state.library.catalogue, state.profile.records
     ids, rows = state.records.ids[positions], state.history.films.row[positions]
     films: list[Printable] = list(catalogue.summaries(np.maximum(rows, 0)))
-    lacking = {
+    catalogue_columns = {
         "imdb": catalogue.imdb,
         "directors": catalogue.traits.director,
         "runtime": catalogue.runtime,
         "genres": catalogue.traits.genres,
         "year": catalogue.traits.year,
     }
-    knowing = set(ids[rows < 0].tolist())
-    for name, column in lacking.items():
-        knowing.update(records.ids_with_detail(name, ids[column[rows] == 0].tolist()))
-    for number, at in zip(knowing, np.searchsorted(ids, list(knowing)).tolist(), strict=True):
+    from_record = set(ids[rows < 0].tolist())
+    for name, column in catalogue_columns.items():
+        from_record.update(records.ids_with_detail(name, ids[column[rows] == 0].tolist()))
+    for number, at in zip(from_record, np.searchsorted(ids, list(from_record)).tolist(), strict=True):
         films[at] = state.linked.film(records[number])
     return films

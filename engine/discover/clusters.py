@@ -1,4 +1,4 @@
-"""The clusters as one person sees them: the fine ones, and the genre ones at the level that they have dialled."""
+"""The clusters as one person sees them: the fine clusters, and the genre clusters at the chosen level."""
 
 from __future__ import annotations
 
@@ -44,27 +44,27 @@ class Clusters:
 
     @property
     def level(self) -> int:
-        """Where the dial stands. A library with few genres has few levels."""
+        """The chosen number of genre clusters, limited to what the library has."""
         try:
             return min(self._level, self._state.methods.clusters.finest)
         except MatineeError:
-            return self._level  # one with none says so when its clusters are asked for
+            return self._level  # a library with no genres reports that when its clusters are listed
 
     def change_level(self, by: int, cluster: Cluster) -> int:
-        """Turn the dial, and return the number of the cluster that `cluster` becomes."""
+        """Returns the number of the cluster that takes the place of `cluster` at the new level."""
         clusters = self._state.methods.clusters
         self._level = min(max(self.level + by, FEWEST_CLUSTERS), clusters.finest)
         return clusters.nearest_at_level(cluster, self._level)
 
     def at_level(self, level: int) -> list[Cluster]:
-        """In order of their numbers."""
+        """The genre clusters, in order of their numbers."""
         return self._state.methods.clusters.describe(level, self._state.history)
 
     def largest_first(self, level: int) -> list[Cluster]:
         return sorted(self.at_level(level), key=lambda cluster: -cluster.size)
 
     def restrict(self, filters: Filters, text: str, level: int | None, *, fine: bool) -> Filters:
-        """To the genre cluster with this name or number, or else to the fine cluster with this name."""
+        """Limit the filters to the genre cluster with this name or number, or else the fine cluster with this name."""
         methods = self._state.methods
         if not fine:
             try:
@@ -75,7 +75,7 @@ class Clusters:
         return replace(filters, fine=(methods.fine.named(text),))
 
     def names_in(self, filters: Filters) -> list[str]:
-        """Of the clusters that the filters keep to."""
+        """The names of the clusters that the filters are limited to."""
         genre = [self.at_level(filters.level)[number] for number in filters.clusters]
         fine = self._state.methods.fine.present(filters.fine) if filters.fine else ()
         return [each.name for each in genre] + [each.name for each in fine]
@@ -101,7 +101,7 @@ class Clusters:
         return self._fine[state.version]
 
     def current(self, cluster: FineCluster) -> FineCluster | None:
-        """A fine cluster that was handed out earlier, or what has taken its place since."""
+        """The current version of a fine cluster that was returned earlier, or the one that has replaced it."""
         keys = self._state.methods.fine.present([cluster.key])
         return next(each for each in self.fine() if each.key in keys) if keys else None
 

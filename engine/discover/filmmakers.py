@@ -54,19 +54,19 @@ class Filmmakers:
         return [self._filmmaker(number, text) for number in numbers[best(scores, limit)].tolist()]
 
     def films(self, name: str, order: FilmOrder = FilmOrder.BEST_KNOWN, filters: Filters = EVERYTHING) -> list[Film]:
-        """What somebody directed or acted in, seen or not. The person's own films come after the well known."""
+        """The films that somebody directed or acted in, seen or not. Own films come last."""
         state = self._state
         named = Term(PERSON, name, Span(0, 0))
         their_films = replace(filters, query=replace(filters.query, terms=(*filters.query.terms, named)))
         rows = state.recommender().best_known(len(state.library), their_films)
         films = [state.linked.film_at(row) for row in rows.tolist()]
-        # A record can know a director whom the library does not.
+        # A record can name a director that the library does not have.
         recorded = matching_positions(state, their_films, np.ones(len(state.history), bool))
         films = list(dict.fromkeys([*films, *(state.linked.film(state.records[at]) for at in recorded.tolist())]))
         return sorted(films, key=lambda film: -(film.year or 0)) if order is FilmOrder.NEWEST else films
 
     def seen_summary(self, films: list[Film]) -> SeenSummary:
-        """How many of these the person has seen, and what they gave them."""
+        """How many of these films the person has seen, and their average rating."""
         seen = [record for record in map(self._state.linked.record, films) if record and record.watched]
         given = [record.stars for record in seen if record.stars]
         return SeenSummary(seen=len(seen), mean=sum(given) / len(given) if given else None)

@@ -1,4 +1,4 @@
-"""A newcomer's first minute: a few picked clusters, then a run of questions that each answer steers."""
+"""Getting a newcomer started: they pick a few clusters, and then rate films that are chosen by their answers."""
 
 import json
 
@@ -9,7 +9,7 @@ from engine.state.session_state import SessionState
 from engine.state.values import MIN_SEEN_FILMS
 
 GOOD_START = 10
-# One question in so many looks outside the picked clusters, where there may be more to like.
+# Every third question is from outside the picked clusters, where there may be more to like.
 _LOOK_OUTSIDE_EVERY = 3
 # The profile's meta key for the picked clusters: by name, the IMDb ids of some films that are typical of each.
 _PICKS = "first picks"
@@ -25,12 +25,12 @@ class Onboarding:
 
     @property
     def picked(self) -> Filters:
-        """The fine clusters that were picked, or those that have taken their place since."""
+        """The fine clusters that were picked, or those that have replaced them since."""
         return Filters(fine=self._state.methods.fine.present(self._picked)) if self._picked else EVERYTHING
 
     @property
     def starting_filters(self) -> Filters:
-        """What the picks are narrowed to, for as long as there are too few ratings to go by."""
+        """The filters for the picks, which use the picked clusters until there are enough ratings."""
         return self.picked if self.seen_count < MIN_SEEN_FILMS else EVERYTHING
 
     @property
@@ -44,7 +44,7 @@ class Onboarding:
         self._picked = picked
 
     def questions(self) -> list[Film]:
-        """Those asked so far, ending with one that has no answer yet."""
+        """The films asked about so far. The last one has not been answered yet."""
         self._asked = list(filter(None, map(self._state.current_film, self._asked)))
         # Undoing an answer asks its question again, in place of the one that followed from it.
         while len(self._asked) > 1 and not any(map(self.is_answered, self._asked[-2:])):

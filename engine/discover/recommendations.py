@@ -1,4 +1,4 @@
-"""What the recommenders say to one person."""
+"""Recommendations for one person, with what is shown about each film."""
 
 import heapq
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ class Recommendations:
         self._state = state
 
     def picks(self, n: int, filters: Filters = EVERYTHING, method: Method = TASTE) -> list[Film]:
-        """The person's own films can be among them only by way of their watchlist, or of a query for seen films."""
+        """The best films. Own films are included only when the filters ask for the watchlist or for seen films."""
         state, recommender = self._state, self._state.recommender(method)
         films = self._films(recommender.rows(n, filters))
         if not (filters.only_watchlist or filters.query.asks_for_seen):
@@ -49,7 +49,7 @@ class Recommendations:
         return self._films(self._state.recommender().best_known(n, filters, by_stars=by_stars))
 
     def questions(self, n: int, skipped: Sequence[Film] = (), filters: Filters = EVERYTHING) -> list[Film]:
-        """Films that the person has probably seen, and that say much about them."""
+        """Films that the person has probably seen, and whose ratings would say most about their taste."""
         rows = [film.row for film in map(self._state.current_film, skipped) if film and film.row is not None]
         return self._films(self._state.recommender().questions(n, rows, filters))
 
@@ -90,7 +90,7 @@ class Recommendations:
         )
 
     def because(self, film: Film, method: Method = TASTE) -> list[str]:
-        """The reasons for a film's place, the weightiest first."""
+        """The reasons for recommending a film, the strongest first."""
         return self._state.recommender(method).because(film)
 
     def baseline_terms(self, film: Film) -> BaselineTerms:
@@ -98,11 +98,11 @@ class Recommendations:
         return self._state.recommender().terms(film)
 
     def method_used(self, method: Method) -> str:
-        """The baseline stands in for the taste method while that is being trained."""
+        """The baseline method is used while the taste method is being trained."""
         return self._state.recommender(method).method
 
     def note(self, method: Method = TASTE) -> str:
-        """What a reader of the picks should know about them."""
+        """Any caveat to show with the picks."""
         return self._state.recommender(method).note
 
     def evaluate(self) -> list["MethodResult"]:

@@ -1,4 +1,4 @@
-"""Films for several people at once, which none of them will hate."""
+"""Recommending films for a group, avoiding any that one of them would hate."""
 
 import tempfile
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ _CANDIDATES_EACH = 100
 _RANK_BONUS = 1.0
 # The bonus is larger when the lists are ranked by how well films match a query.
 _QUERY_RANK_BONUS = 5.0
-# A film is a risk for someone this far below their usual stars, and suits them from their usual stars up.
+# A film is a risk for someone if it is this far below their usual stars, and also below 3 stars.
 _RISK = 0.5
 
 
@@ -32,7 +32,7 @@ _RISK = 0.5
 class PersonStars:
     name: str
     stars: float
-    is_rating: bool  # a rating, not a prediction
+    is_rating: bool  # False for a prediction
     usual: float
 
 
@@ -61,7 +61,7 @@ class GroupPick:
         )
         happiest = max(self.people, key=lambda person: person.stars - person.usual).name
         if not suits:
-            verdict = "Suits nobody much" if at_risk else "Fine for everyone"
+            verdict = "Not a good fit for anyone" if at_risk else "Fine for everyone"
         elif len(suits) == len(self.people):
             verdict = f"Suits everyone, and {happiest} most of all"
         else:
@@ -70,18 +70,18 @@ class GroupPick:
 
 
 class GroupRecommender:
-    """The people share one library. On a survey sheet, the sheet's own films are the choice, seen or not."""
+    """Everyone must use the same library. With `sheet`, films that they have seen are recommended too."""
 
     def __init__(self, people: Sequence[SessionState], method: str = METHODS[0], *, sheet: bool = False) -> None:
         self.people, self.sheet = list(people), sheet
         self._method = Method(method)
 
     def films(self, n: int, filters: Filters = EVERYTHING) -> list[Film]:
-        """The best films for the group. The least happy person counts as much as everybody's mean."""
+        """The best films for the group. The least happy person's stars count as much as the group's mean."""
         recommenders = [state.recommender(self._method) for state in self.people]
         unseen = np.logical_and.reduce([recommender.offerable(filters) | self.sheet for recommender in recommenders])
         host = recommenders[0]
-        # A diary's tags, lists and dates are the first person's.
+        # Terms about a diary, such as tags, lists and dates, refer to the first person's.
         personal = [term for term in filters.query.terms if term.kind.select is from_diary]
         of_host = [term for term in personal if term.kind is not ON_WATCHLIST]
         unseen = host.allowed(Filters(Query(terms=tuple(of_host))), unseen)
@@ -102,7 +102,7 @@ class GroupRecommender:
         return [self.people[0].library.catalogue.film(row) for row in rows[np.lexsort((-scores, hated))][:n]]
 
     def picks(self, films: Sequence[Film]) -> list[GroupPick]:
-        """The films must be the catalogue's."""
+        """Everyone's stars for each film. The films must be in the catalogue."""
         stars, is_rating = (grid.T.tolist() for grid in self._stars_matrix(np.array([film.row for film in films], int)))
         names, usual = [state.profile.name for state in self.people], self._usual_stars()
         return [
@@ -141,6 +141,6 @@ class SheetGroupRecommender(GroupRecommender):
         self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         library = compile_library(path, Path(self._scratch.name), preview=True, encoding=encoding)
         if len(library.members) > MAX_PEOPLE:
-            raise MatineeError(f"{path.name} has more than {MAX_PEOPLE} people, the most that a movie night seats.")
+            raise MatineeError(f"{path.name} has more than {MAX_PEOPLE} people, which is the limit for a movie night.")
         methods = Methods(library)
         super().__init__([SessionState.for_member(methods, name) for name in library.members], "baseline", sheet=True)

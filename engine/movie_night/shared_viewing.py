@@ -1,4 +1,4 @@
-"""One viewing in the diaries of everybody who was there."""
+"""Logging one viewing in the diary of everybody who was there."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,14 +14,14 @@ from engine.state.session_state import SessionState
 
 class LogOutcome(StrEnum):
     LOGGED = "logged"
-    ALREADY = "already"  # that film on that day, so that trying again adds no duplicate
+    ALREADY = "already"  # the diary has that film on that day, so trying again adds no duplicate
     REFUSED = "refused"
 
 
 class LogResult(NamedTuple):
     name: str
     outcome: LogOutcome
-    why: str = ""  # of a refusal
+    why: str = ""  # the reason for a refusal
     change: Change | None = None
 
 
@@ -37,12 +37,12 @@ class SharedViewing:
 
     @property
     def summary_lines(self) -> list[str]:
-        """Who has it and who has not, in sentences."""
+        """Sentences that say for whom it was logged, and for whom it was not."""
         logged, already = self._names_with(LogOutcome.LOGGED), self._names_with(LogOutcome.ALREADY)
         when = f"on {self.date}" if self.date else "without a date"
         lines = [f"Logged {self.film.label} {when} for {logged or 'nobody'}."]
         if already:
-            lines.append(f"{already} had it already.")
+            lines.append(f"Already logged for {already}.")
         return lines + [f"Not logged for {each.name}: {each.why}" for each in self.people if each.why]
 
     def _names_with(self, outcome: LogOutcome) -> str:

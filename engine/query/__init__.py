@@ -1,1 +1,1 @@
-"""The query language: its terms, and parsing text into them. It needs no library and no diary."""
+"""The query language: its terms, and parsing text into them. It needs neither a library nor a diary."""

@@ -1,4 +1,4 @@
-"""The parts of a parsed query, and what declares a kind of term. The declarations themselves are in terms.py."""
+"""The parts of a parsed query, and the fields that declare a kind of term. The declarations are in terms.py."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _TELEVISION = frozenset(("tv", "television", "series", "miniseries", "episode", 
 
 
 class Span(NamedTuple):
-    """A stretch of a query's text: `text[start:end]`."""
+    """A part of a query's text: `text[start:end]`."""
 
     start: int
     end: int
@@ -36,7 +36,7 @@ class Bounds(NamedTuple):
 
 
 class ParsedRange(NamedTuple):
-    """A range that was typed, and the words that show how it was read."""
+    """A range that was typed, and a label that shows how it was understood."""
 
     bounds: Bounds
     label: str
@@ -70,7 +70,7 @@ class NameMatching(Enum):
     """How a term's value is compared with the names that a library knows."""
 
     WORDS = auto()  # any words of the name
-    PERSON = auto()  # the same, and a misspelling is forgiven
+    PERSON = auto()  # the same, with misspellings corrected
     WHOLE_NAME = auto()
     TOPIC = auto()  # singular or plural
     COUNTRY = auto()  # a country, its adjective, or a region
@@ -96,12 +96,12 @@ class Phrase(NamedTuple):
     parse: Callable[[TermKind, re.Match[str]], list[Term]]
     # If given, the pattern is tried only on a text that contains one of these. Most queries then never compile it.
     needs: tuple[str, ...] = ()
-    is_about_diary: bool = False  # so it is left as plain words in the description of a plot
+    is_about_diary: bool = False  # if so, it is left as plain words in the description of a plot
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TermKind:
-    """Everything about one kind of term."""
+    """The declaration of one kind of term."""
 
     # As typed before the colon, such as "year". A term that takes no value has its whole text, such as "is:liked".
     name: str
@@ -113,11 +113,11 @@ class TermKind:
     negated_label: str = ""
     # Parses a range. Without it the value is kept as text.
     parse: Callable[[str], ParsedRange] | None = None
-    # While it is being typed, a range that ends below this is taken for the first digits of a longer number.
+    # While it is being typed, a range that ends below this is treated as the first digits of a longer number.
     smallest_likely: float = 0
     phrases: tuple[Phrase, ...] = ()
     names: NameSource | None = None
-    # Whether asking for it means asking for films that the person has seen. Every term about the diary must say.
+    # Whether asking for it means asking for films that the person has seen. Required for terms about the diary.
     implies_seen: bool | None = None
     # Whether it can match one viewing of a film and not another.
     per_viewing: bool = False
@@ -136,7 +136,7 @@ class TermKind:
 @dataclass(frozen=True, slots=True)
 class Term:
     kind: TermKind
-    value: str  # for a range, the words that show how it was read
+    value: str  # for a range, its label
     span: Span
     negated: bool = False
     bounds: tuple[Bounds, ...] = ()  # a film must be within one of these
@@ -152,7 +152,7 @@ class Term:
         return wording.format(self.value)
 
     def negated_from(self, start: int) -> Term:
-        """The same term, negated by a denial such as "not" that starts at that place in the text."""
+        """The same term, negated by a word such as "not" that starts at `start` in the text."""
         return replace(self, negated=True, span=Span(start, self.span.end))
 
 
@@ -169,7 +169,7 @@ class Query:
     # A last term that is not valid yet. It is left out until more is typed.
     unfinished: Span | None = None
     ends_mid_word: bool = False  # the last word is still being typed
-    is_plot: bool = False  # so long that it is probably a half-remembered plot, whose phrases rule no film out
+    is_plot: bool = False  # so long that it is probably a half-remembered plot, so its phrases do not filter
 
     def __bool__(self) -> bool:
         return bool(self.terms or self.words)

@@ -14,27 +14,27 @@ from engine.query.ranges import written_years
 from engine.query.terms import GENRE, KINDS, WORD
 
 LONGEST_QUERY = 10_000
-# A text with more words than this is taken for a half-remembered plot.
-_LONGEST_REQUEST = 30
-_NAMED = {name: kind for kind in KINDS for name in (kind.name, *kind.aliases)}
+# A text with more words than this is treated as a half-remembered plot.
+_MAX_REQUEST_WORDS = 30
+_KIND_BY_NAME = {name: kind for kind in KINDS for name in (kind.name, *kind.aliases)}
 # What can come before the colon of a term.
-PREFIXES = tuple(dict.fromkeys(name.partition(":")[0] for name in _NAMED))
+PREFIXES = tuple(dict.fromkeys(name.partition(":")[0] for name in _KIND_BY_NAME))
 _QUOTED = r"""["“”](?P<quoted>(?:[^"“”]|"")*)(?P<closed>["“”])?"""
 _TOKEN = re.compile(
     rf"(?P<minus>-)?(?:(?P<prefix>{'|'.join(PREFIXES)}):)?(?:{_QUOTED}|(?P<bare>\S*))", re.IGNORECASE | re.ASCII
 )
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*|&")
 _OR_ANOTHER = re.compile(r"(?:,? n?or |/)(?:an? |any )?([a-z]+)")
-_HALF_A_PHRASE = re.compile(r"\b(?:(?:under|over|before|after|since) [0-9]{1,3} ?|(?<=[, ])[0-9]{1,2})$")
+_PARTIAL_PHRASE = re.compile(r"\b(?:(?:under|over|before|after|since) [0-9]{1,3} ?|(?<=[, ])[0-9]{1,2})$")
 
 
 def parse_query(text: str, *, typing: bool = False) -> Query:
     """Raises QueryError. With `typing`, an invalid last term is not an error until a space ends it."""
     if len(text) > LONGEST_QUERY:
-        raise QueryError(f"A query can have {LONGEST_QUERY:,} characters at most.", Span(LONGEST_QUERY, len(text)))
+        raise QueryError(f"A query can have at most {LONGEST_QUERY:,} characters.", Span(LONGEST_QUERY, len(text)))
     if not text:
         return Query()
-    is_plot = len(text.split()) > _LONGEST_REQUEST
+    is_plot = len(text.split()) > _MAX_REQUEST_WORDS
     terms: list[Term] = []
     unfinished = None
     # Terms are blanked out of both texts. Quoted words are also blanked out of `unquoted`, where phrases are found.
@@ -60,8 +60,8 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
     for term in () if is_plot else phrase_terms(unquoted):
         terms.append(term)
         plain, unquoted = _blanked(plain, term.span), _blanked(unquoted, term.span)
-    if typing and (half := _HALF_A_PHRASE.search(unquoted)) and (terms or not half[0].isdecimal()):
-        unfinished = Span(*half.span())
+    if typing and (partial_phrase := _PARTIAL_PHRASE.search(unquoted)) and (terms or not partial_phrase[0].isdecimal()):
+        unfinished = Span(*partial_phrase.span())
         plain = _blanked(plain, unfinished)
     found = tuple(Word(word, Span(*each.span())) for each in _WORD.finditer(plain) for word in words(each[0]))
     return Query(
@@ -92,22 +92,22 @@ def phrase_terms(plain: str) -> list[Term]:
                     for term in (apply_negation(each, plain) for each in parse(kind, found)):
                         plain = _blanked(plain, term.span)
                         terms.append(term)
-    return terms + list(_carried_on(terms, plain))
+    return terms + list(_continued_negations(terms, plain))
 
 
-def _carried_on(terms: Sequence[Term], plain: str) -> Iterator[Term]:
-    """The rest of "no note or rating", where the denial also covers what follows "or"."""
+def _continued_negations(terms: Sequence[Term], plain: str) -> Iterator[Term]:
+    """The rest of "no note or rating", where the negation also covers what follows "or"."""
     for term in terms:
         end = term.span.end
         while term.negated and term.kind.name.startswith("has:") and (found := _OR_ANOTHER.match(plain, end)):
-            if (kind := _NAMED.get(f"has:{found[1]}") or _NAMED.get(f"has:{singular(found[1])}")) is None:
+            if (kind := _KIND_BY_NAME.get(f"has:{found[1]}") or _KIND_BY_NAME.get(f"has:{singular(found[1])}")) is None:
                 break
             yield Term(kind, kind.fixed_value, Span(*found.span()), negated=True)
             end = found.end()
 
 
 def _blanked(text: str, span: Span) -> str:
-    """No phrase can reach across the blank, and every other character keeps its place."""
+    """Blank out a span, so that no phrase can match across it and every other character keeps its position."""
     return text[: span.start] + "\0" * (span.end - span.start) + text[span.end :]
 
 
@@ -116,10 +116,10 @@ def _term(token: re.Match[str], is_partial: bool) -> Term:
     value = (token["bare"].rstrip(",;") if token["quoted"] is None else token["quoted"].replace('""', '"')).strip()
     if not value:
         raise MatineeError(f"“{token[0]}” needs something after it.")
-    if prefix and prefix not in _NAMED:
+    if prefix and prefix not in _KIND_BY_NAME:
         kind = _kind_without_value(prefix, value, is_partial)
         return Term(kind, kind.fixed_value, span, negated)
-    kind = _NAMED[prefix] if prefix else WORD
+    kind = _KIND_BY_NAME[prefix] if prefix else WORD
     if kind.parse:
         bounds, label = kind.parse(value)
         if is_partial and bounds.high < kind.smallest_likely:
@@ -133,11 +133,11 @@ def _term(token: re.Match[str], is_partial: bool) -> Term:
 def _kind_without_value(prefix: str, value: str, is_partial: bool) -> TermKind:
     """For a term such as is:liked."""
     typed = f"{prefix}:{value.lower()}"
-    for name, kind in _NAMED.items():
+    for name, kind in _KIND_BY_NAME.items():
         if name == typed or (is_partial and name.startswith(typed)):
             return kind
     choices = ", ".join(sorted(kind.name for kind in KINDS if kind.name.startswith(f"{prefix}:")))
-    raise MatineeError(f"“{prefix}:{value}” means nothing. Write {choices}.")
+    raise MatineeError(f"“{prefix}:{value}” is not a known term. Use one of {choices}.")
 
 
 def quoted(value: str) -> str:
@@ -156,7 +156,7 @@ def shorthand(
     longest: int | None = None,
     text: str = "",
 ) -> Query:
-    """The query that the shell's filter options stand for."""
+    """The query that the command line's filter options are short for."""
     parts = [f"genre:{quoted(name)}" for name in genres] + [f"-genre:{quoted(name)}" for name in without]
     if years:
         parts.append(f"year:{written_years(*years)}")

@@ -28,7 +28,7 @@ _SHORTER = r"under|less than|shorter than|at most|up to|within|max|no (?:more|lo
 _LONGER = r"over|more than|longer than|at least|>=?|≥"
 _NUMBER = r"[0-9]{1,3}(?:\.[0-9])?|(?<![a-z])(?:an?|one|two|three)"
 _COUNT = rf"(?P<count>{_NUMBER})(?: and a half)?"
-_FEATURE_LENGTHS = range(70, 241, 5)
+_FEATURE_FILM_MINUTES = range(70, 241, 5)
 _UNIT = r"(?P<unit>m(?:in(?:ute)?s?)?|minut?|h(?:ou?r?s?|rs?)?)(?: and a half)?"
 _GENRE = r"(?:sci(?:ence)?[ -]?fi(?:ction)?|film[ -]noir|[a-z]+)"
 # A time that a story is set in, or somebody's age, is not a year of release.
@@ -36,7 +36,9 @@ _NOT_A_RELEASE = re.compile(
     r"\b(?:(?:set|place|during|about)\s+(?:in\s+)?(?:the\s+)?|(?:my|his|her|their)\s+)(?:\w+[ -])?$"
 )
 # The end of a phrase about the diary, so that "with a note in a bottle" and "not rated R" stay plain words.
-_END = r"(?= *(?:$|[^\w ]|[0-9]|(?:and|but|or|yet|no|not|with|without|by|from|before|after|since|watched|tagged)\b))"
+_PHRASE_END = (
+    r"(?= *(?:$|[^\w ]|[0-9]|(?:and|but|or|yet|no|not|with|without|by|from|before|after|since|watched|tagged)\b))"
+)
 _ENTRIES = r"(?:(?:entries|viewings) (?:that )?)?"
 _PARTS_OF_A_DECADE = {"early": (0, 4), "mid": (3, 7), "late": (5, 9)}
 
@@ -69,10 +71,10 @@ def having(nouns: str, participles: str, needs: tuple[str, ...]) -> tuple[Phrase
     never = r"(?:not|never|(?:have|has|is|are)n['’]?t)(?: yet| been)?"
     return (
         absent(rf"{_ENTRIES}(?:{without}|empty|blank)[ -]+{noun}", needs),
-        absent(rf"(?:{nouns}) (?:is |are )?(?:missing|empty|blank|unknown){_END}", needs),
-        absent(rf"{_ENTRIES}{never}[ -]+(?:{participles}){_END}(?: yet)?", needs),
+        absent(rf"(?:{nouns}) (?:is |are )?(?:missing|empty|blank|unknown){_PHRASE_END}", needs),
+        absent(rf"{_ENTRIES}{never}[ -]+(?:{participles}){_PHRASE_END}(?: yet)?", needs),
         absent(rf"un-?(?:{participles})(?: entries| viewings)?", needs),
-        plain(rf"{_ENTRIES}(?:with|has|have|having) {noun}{_END}")._replace(needs=needs, is_about_diary=True),
+        plain(rf"{_ENTRIES}(?:with|has|have|having) {noun}{_PHRASE_END}")._replace(needs=needs, is_about_diary=True),
     )
 
 
@@ -85,7 +87,7 @@ def _watched(kind: TermKind, found: re.Match[str]) -> list[Term]:
     return _term(kind, found, parse_date_range(f"{found['month']} {found['year']}"))
 
 
-def _watched_around_a_month(kind: TermKind, found: re.Match[str]) -> list[Term]:
+def _watched_relative_to_month(kind: TermKind, found: re.Match[str]) -> list[Term]:
     month = parse_date_range(f"{found['month']} {found['year']}")
     first, last = month.bounds
     sides = {"before": Bounds(1, first - 1), "after": Bounds(last + 1, LAST_DAY), "since": Bounds(first, LAST_DAY)}
@@ -93,7 +95,7 @@ def _watched_around_a_month(kind: TermKind, found: re.Match[str]) -> list[Term]:
 
 
 def _watched_in_years(kind: TermKind, found: re.Match[str]) -> list[Term]:
-    return _term(kind, found, parse_date_range(written_years(*_side_of(found))))
+    return _term(kind, found, parse_date_range(written_years(*_relative_years(found))))
 
 
 def _year_or_decade(text: str) -> ParsedRange:
@@ -115,7 +117,7 @@ def _lengths_between(kind: TermKind, found: re.Match[str]) -> list[Term]:
 def _rough_length(kind: TermKind, found: re.Match[str]) -> list[Term]:
     """Only lengths that a feature film could have, since "48 hours" and "88 minutes" are titles."""
     minutes = _minutes(found)
-    if minutes not in _FEATURE_LENGTHS:
+    if minutes not in _FEATURE_FILM_MINUTES:
         return []
     return _term(kind, found, minutes_between(minutes - minutes // 8, minutes + minutes // 8))
 
@@ -142,11 +144,11 @@ def _years(kind: TermKind, found: re.Match[str]) -> list[Term]:
     return _term(kind, found, parse_year_range(f"{found['first']}-{found['last']}"))
 
 
-def _side_of_a_year(kind: TermKind, found: re.Match[str]) -> list[Term]:
-    return _term(kind, found, years_between(*_side_of(found)))
+def _years_relative_to(kind: TermKind, found: re.Match[str]) -> list[Term]:
+    return _term(kind, found, years_between(*_relative_years(found)))
 
 
-def _side_of(found: re.Match[str]) -> tuple[int, int]:
+def _relative_years(found: re.Match[str]) -> tuple[int, int]:
     """The first and last year of "before 2020", "since the 90s" or "in 1994"."""
     first, last = map(int, _year_or_decade(found["year"]).bounds)
     sides = {"before": (FIRST_YEAR, first - 1), "after": (last + 1, LAST_YEAR), "since": (first, LAST_YEAR)}
@@ -170,7 +172,7 @@ _MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS) + "|sept"
 DATES = (
     Phrase(
         rf"(?:watched |seen )?(?P<side>before|after|since) (?P<month>{_MONTH}),? (?P<year>{YEAR_PATTERN})",
-        _watched_around_a_month,
+        _watched_relative_to_month,
         needs=("before", "after", "since"),
         is_about_diary=True,
     ),
@@ -199,9 +201,9 @@ YEARS = (
     ),
     Phrase(
         rf"(?:released |made )?(?P<side>before|after|since|pre|post)[ -](?:the )?(?P<year>{_DECADE}|{YEAR_PATTERN})",
-        _side_of_a_year,
+        _years_relative_to,
     ),
-    Phrase(rf"(?P<side>from|of|made in|released in) (?P<year>{YEAR_PATTERN})", _side_of_a_year),
+    Phrase(rf"(?P<side>from|of|made in|released in) (?P<year>{YEAR_PATTERN})", _years_relative_to),
     Phrase(
         rf"(?:(?P<part>early|mid|late)[ -])?{_DECADE}(?P<more>(?:(?: ?[-–/,] ?| or | and | to )(?:the )?{_DECADE})*)",
         _decades,

@@ -1,4 +1,4 @@
-"""Reading the years, lengths, stars and dates in a query, and putting them into words."""
+"""Parsing the ranges of years, lengths, stars and dates in a query, and labelling them."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ def read_years(text: str) -> tuple[int, int]:
         first, last = int(found[1] or FIRST_YEAR), int(found[3] or (LAST_YEAR if found[2] else found[1]))
         if first <= last:
             return first, last
-    raise MatineeError(f"“{text}” is not a span of years. Write 1990-1999, 1994, 1990s or 2010-.")
+    raise MatineeError(f"“{text}” is not a range of years. Write 1990-1999, 1994, 1990s or 2010-.")
 
 
 def written_years(first: int, last: int) -> str:
@@ -63,11 +63,11 @@ def written_years(first: int, last: int) -> str:
 
 
 def years_between(first: int, last: int) -> ParsedRange:
-    return ParsedRange(Bounds(first, last), _said(first, last, Bounds(FIRST_YEAR, LAST_YEAR)))
+    return ParsedRange(Bounds(first, last), _range_label(first, last, Bounds(FIRST_YEAR, LAST_YEAR)))
 
 
 def minutes_between(shortest: float, longest: float) -> ParsedRange:
-    return ParsedRange(Bounds(shortest, longest), f"{_said(shortest, longest, Bounds(1, MAX_MINUTES))} min")
+    return ParsedRange(Bounds(shortest, longest), f"{_range_label(shortest, longest, Bounds(1, MAX_MINUTES))} min")
 
 
 def parse_year_range(text: str) -> ParsedRange:
@@ -76,7 +76,7 @@ def parse_year_range(text: str) -> ParsedRange:
 
 def parse_minutes_range(text: str) -> ParsedRange:
     """A single number is an upper limit."""
-    bounds = _numbers(f"-{text}" if text.isdecimal() else text, Bounds(1, MAX_MINUTES))
+    bounds = _parse_numbers(f"-{text}" if text.isdecimal() else text, Bounds(1, MAX_MINUTES))
     if bounds is None:
         raise MatineeError(f"“{text}” is not a number of minutes. Write -100, 90-120 or 150-.")
     return minutes_between(*bounds)
@@ -84,10 +84,10 @@ def parse_minutes_range(text: str) -> ParsedRange:
 
 def parse_stars_range(text: str) -> ParsedRange:
     scale = Bounds(0.5, 5)
-    bounds = _numbers(text.replace(",", ".").replace("½", ".5").replace("+", "-"), scale)
+    bounds = _parse_numbers(text.replace(",", ".").replace("½", ".5").replace("+", "-"), scale)
     if bounds is None or any(end * 2 % 1 for end in bounds):
-        raise MatineeError(f"“{text}” is not stars from 0.5 to 5, in halves. Write 4, 4-5 or -2.5.")
-    return ParsedRange(bounds, f"{_said(*bounds, scale)}★")
+        raise MatineeError(f"“{text}” is not a rating from 0.5 to 5 in half stars. Write 4, 4-5 or -2.5.")
+    return ParsedRange(bounds, f"{_range_label(*bounds, scale)}★")
 
 
 def parse_date_range(text: str) -> ParsedRange:
@@ -97,7 +97,9 @@ def parse_date_range(text: str) -> ParsedRange:
     found = _DAYS.fullmatch(plain)
     if found and (found[1] or found[3]) and (found[2] or not found[3]):
         first, last = found[1], found[3] if found[2] else found[1]
-        bounds = Bounds(_day(first, text).low if first else 1, _day(last, text).high if last else LAST_DAY)
+        bounds = Bounds(
+            _day_bounds(first, text).low if first else 1, _day_bounds(last, text).high if last else LAST_DAY
+        )
         if bounds.low <= bounds.high:
             label = first if first == last else f"{first} to {last}"
             return ParsedRange(bounds, label if first and last else f"from {first}" if first else f"up to {last}")
@@ -108,7 +110,7 @@ def _month_number(name: str) -> int | None:
     return next((number for number, month in enumerate(MONTHS, 1) if month.startswith(name)), None)
 
 
-def _day(part: str, typed: str) -> Bounds:
+def _day_bounds(part: str, typed: str) -> Bounds:
     """The first and last day of a year, a month or a day."""
     year, *rest = map(int, part.split("-"))
     month, day = [*rest, 1, 1][:2]
@@ -124,7 +126,7 @@ def _not_a_date(text: str) -> MatineeError:
     return MatineeError(f"“{text}” is not a date. Write 2022, 2022-03, 2022-03-14 or 2021-06..2022.")
 
 
-def _numbers(text: str, scale: Bounds) -> Bounds | None:
+def _parse_numbers(text: str, scale: Bounds) -> Bounds | None:
     found = _NUMBERS.fullmatch(text.strip())
     if not (found and (found[1] or found[3]) and (found[2] or not found[3])):
         return None
@@ -132,7 +134,7 @@ def _numbers(text: str, scale: Bounds) -> Bounds | None:
     return Bounds(max(low, scale.low), high) if max(low, scale.low) <= high <= scale.high else None
 
 
-def _said(low: float, high: float, scale: Bounds) -> str:
+def _range_label(low: float, high: float, scale: Bounds) -> str:
     if low == high:
         return f"{low:g}"
     if low == scale.low:

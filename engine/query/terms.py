@@ -1,4 +1,4 @@
-"""Every kind of query term, each declared once. `Kind` in model.py explains the fields.
+"""Every kind of query term, each declared once. `TermKind` in model.py explains the fields.
 
 To add a term, declare it here and describe it in docs/reference/queries.md. A term about the diary also needs a line in
 engine/state/diary_terms.py, because this layer cannot see a diary.
@@ -31,7 +31,7 @@ def from_names(films: FilmSet, term: Term) -> Array:
 
 
 def main_genres(term: Term) -> int:
-    """The bits of the main genres that a `genre:` names or, while it is being typed, may become."""
+    """The bits of the main genres that a `genre:` names or, while it is being typed, could still name."""
     bits = genre_bits([term.value]) or genre_bits([singular(term.value.lower())])
     if not bits and term.is_partial:
         return genre_bits(name for name in SHOWN_GENRES if title_key(name).startswith(title_key(term.value)))
@@ -54,7 +54,7 @@ def _of_length(films: FilmSet, term: Term) -> Array:
     return within(films.runtimes(), term.bounds)
 
 
-def _has(field: str, wording: str, alias: str, said_as: tuple[Phrase, ...]) -> TermKind:
+def _has(field: str, wording: str, alias: str, plain_phrases: tuple[Phrase, ...]) -> TermKind:
     """A term that asks whether a field of a viewing is filled in."""
     return TermKind(
         f"has:{field}",
@@ -62,7 +62,7 @@ def _has(field: str, wording: str, alias: str, said_as: tuple[Phrase, ...]) -> T
         aliases=(f"has:{alias}",),
         label=f"with {wording}",
         negated_label=f"no {field}",
-        phrases=said_as,
+        phrases=plain_phrases,
         implies_seen=True,
         per_viewing=True,
     )
@@ -176,7 +176,7 @@ BY = TermKind(
         lambda library: (library.directors,),
         lambda film, facts: film.get("directors") or facts.directors,
         NameMatching.PERSON,
-        if_missing="This library knows no directors. Ctrl+G, or `matinee data get imdb`, adds them.",
+        if_missing="This library has no directors. Ctrl+G, or `matinee data get imdb`, adds them.",
     ),
 )
 WITH = TermKind(

@@ -1,4 +1,4 @@
-"""What narrows or reorders a list: a query, and the settings that single keys change."""
+"""What filters or reorders a list: a query, and the settings that the app's keys change."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -26,7 +26,7 @@ class Filters:
 
     @property
     def narrows(self) -> bool:
-        """Whether it keeps any film out. Obscurity only changes the order."""
+        """Whether it excludes any film. Obscurity only changes the order."""
         return bool(self.query or self.clusters or self.fine or self.watchlist is not None)
 
     @property
@@ -34,7 +34,7 @@ class Filters:
         return bool(self.watchlist) or self.query.asks_for_watchlist
 
     def described(self) -> list[str]:
-        """As typed. `Session.reading` says how the query is understood."""
+        """Short descriptions for a list's title, with the query as it was typed."""
         parts = [" ".join(self.query.text.split())] if self.query else []
         if self.watchlist is not None:
             parts.append("on the watchlist" if self.watchlist else "not on the watchlist")

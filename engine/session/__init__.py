@@ -1,1 +1,1 @@
-"""One person with one library: what a page or a command calls, and the frozen values that it gets."""
+"""What pages and commands call: a Session for each person, and the contexts that open them."""

@@ -1,4 +1,4 @@
-"""What the app keeps open for as long as it runs, and how that follows what other programs do."""
+"""What the app keeps open while it runs, and how that stays up to date with other programs' changes."""
 
 from __future__ import annotations
 
@@ -32,16 +32,16 @@ if TYPE_CHECKING:
 
 
 class LatestUndo(NamedTuple):
-    """What undo or redo would act on, and in whose diary."""
+    """The change that undo or redo would act on, and the session whose diary it is in."""
 
     session: Session
     action: UndoAction
 
 
 class UndoResult(NamedTuple):
-    film: Film | None  # that the change was about
-    names: list[str]  # in whose diaries
-    problems: list[str]  # a sentence for each diary where it could not be
+    film: Film | None  # the film that the change was about
+    names: list[str]  # the people whose diaries changed
+    problems: list[str]  # a sentence for each diary that could not be changed
 
 
 class AppContext:
@@ -100,7 +100,7 @@ class AppContext:
 
     @property
     def following(self) -> Following:
-        """Safe in a thread, and it keeps to the profile that is open now."""
+        """The Letterboxd follower for the profile that is open now. Safe to use in a thread."""
         from engine.sync.following import Following
 
         name, methods = self.profile_name, self._host.methods
@@ -123,9 +123,9 @@ class AppContext:
             self.home.remember("carried", warning)
 
     def refresh_library(self) -> bool:
-        """Take up the library in use, if it is not the open one, and say whether the films are others now.
+        """Switch to the active library if it has changed. Returns whether the catalogue is a different one now.
 
-        New facts, and a new index of them, are taken up too. Those only change the session's stamp.
+        New facts, and a new index of them, are picked up too. Those only change the session's version.
         """
         if self._state:
             self._state.refresh_facts()
@@ -141,15 +141,15 @@ class AppContext:
         return before is not None and before.catalogue_id != library.catalogue_id
 
     def refresh_profiles(self) -> None:
-        """Take in what other programs have done to the open profiles. Raises ProfileGoneError for the host's."""
+        """Pick up other programs' changes to the open profiles. Raises ProfileGoneError if the host's is gone."""
         self._host.refresh()
         self.movie_night.refresh()
 
     def on_idle(self) -> None:
-        """Call when the person pauses: it lets go of the facts' file, and makes the backups that have come due."""
+        """Call when the person pauses. It closes the facts file, and makes any backups that are due."""
         self._fact_store.close_if_idle()
         for state in self._people:
-            state.rest()
+            state.profile.back_up_if_due()
 
     def take_warnings(self) -> list[str]:
         return [warning for state in self._people for warning in state.take_warnings()]
@@ -176,13 +176,13 @@ class AppContext:
             return Session(state).read_history(path, answers)
 
     def apply_undo(self, latest: LatestUndo) -> UndoResult:
-        """A film that was logged for everybody is taken out of every diary, or put back in each."""
+        """A viewing that was logged for everybody is removed from every diary, or put back in each."""
         film = latest.session.apply_undo(latest.action)
         others, problems = self.movie_night.undo_for_others(latest.session.name, latest.action)
         return UndoResult(film, [latest.session.name, *others], problems)
 
     def import_batch(self, batch: ImportBatch, progress: Progress, *, preview: bool) -> Report:
-        """Safe in a thread: it has a connection of its own, so the screen never reads what is not yet saved."""
+        """Safe in a thread: it uses its own connection, so the screen never reads uncommitted changes."""
         state = SessionState(self._host.methods, self._profile_manager.open(self.profile_name))
         with closing(state):
             report = Session(state).import_batch(batch, progress, preview=preview)
@@ -194,7 +194,7 @@ class AppContext:
         return self._profile_manager.names()
 
     def use_profile(self, name: str | None) -> None:
-        """From now on `session` and `movie_night` are others."""
+        """Switch profile. This replaces `session` and `movie_night`."""
         self._send_changes()
         host, night = self._host, self.movie_night
         self._set_host(SessionState(host.methods, self._profile_manager.open(name), facts=self._facts))
@@ -242,8 +242,6 @@ class AppContext:
                     self._host.warn(line)
 
     def _set_host(self, state: SessionState) -> None:
-        self._state, self.session, self.movie_night = (
-            state,
-            Session(state),
-            MovieNight(state, self._profile_manager),
-        )
+        self._state = state
+        self.session = Session(state)
+        self.movie_night = MovieNight(state, self._profile_manager)

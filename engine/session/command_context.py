@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class CommandContext:
-    """With `data`, that data set stands in for the library. With `members`, names are the community's members."""
+    """With `data`, that data set is used as the library. With `members`, names refer to community members."""
 
     def __init__(
         self, home: Home, *, data: Path | None = None, encoding: str | None = None, members: bool = False
@@ -37,7 +37,7 @@ class CommandContext:
         self._state: SessionState | None = None
 
     def open(self, name: str | None, progress: Progress) -> Session:
-        """The session that the command is for. A profile that cannot be opened is found out before any compiling."""
+        """Open the command's session. The profile is opened first, so that any error comes before slow compiling."""
         profile = None if self.members else self._guests.open_guest_or_profile(name)
         if self._data:
             self._methods = Methods(self._active_library.open_dataset(self._data, progress, encoding=self._encoding))
@@ -52,46 +52,45 @@ class CommandContext:
     @property
     def syncing(self) -> Syncing:
         if self._state is None or self._data or self._guests.holds(self._state.profile):
-            raise MatineeError("Only a profile can be synced, and not a guest or with --data.")
+            raise MatineeError("Only profiles can be synced. Guests cannot, and neither can a command with --data.")
         return self._state.syncing(self._home)
 
     @contextmanager
     def synced(self) -> Iterator[None]:
-        """Around a command: take in the other machines' changes first, and send this one's afterwards."""
+        """Wraps a command: receive the other machines' changes first, and send this machine's afterwards."""
         state = self._state
         if state is None or not state.is_synced(self._home):
             yield
             return
         syncing = state.syncing(self._home)
-        told = syncing.try_now(receive=not self._data).messages
+        messages = syncing.try_now(receive=not self._data).messages
         revision = state.profile.revision
         try:
             yield
         finally:
             if state.profile.revision != revision:
-                told += syncing.try_now(receive=False).messages
-            for line in dict.fromkeys(told):
+                messages += syncing.try_now(receive=False).messages
+            for line in dict.fromkeys(messages):
                 state.warn(line)
 
     def index_facts_if_missing(self, progress: Progress) -> None:
-        """For a library that is newer than the facts. A stale index will do, so a command never waits for a fetch."""
+        """Index the facts for a library that has no index yet. A stale index is kept, so commands stay fast."""
         library = self._methods.library
         if self._facts.stamp and library.index_stamp is None:
-            # On a disk that takes nothing, the answers come from what there is, and say so.
+            # If the index cannot be written, results come from the data there is, and say so.
             with suppress(WriteError):
                 self._active_library.index(library, progress)
             library.follow_index()
 
     def open_others(self, host: Session, names: tuple[str, ...]) -> list[Session]:
-        """The sessions of the others in a group, profiles or guests, each once."""
+        """Sessions for the other people in a group, whether profiles or guests, without duplicates."""
         others: dict[str, Session] = {}
         for name in names:
             if self.members:
                 other = Session(SessionState.for_member(self._methods, name))
             else:
-                other = Session(
-                    SessionState(self._methods, self._guests.open_guest_or_profile(name), store_links=False)
-                )
+                profile = self._guests.open_guest_or_profile(name)
+                other = Session(SessionState(self._methods, profile, store_links=False))
             if other.name != host.name:
                 others.setdefault(other.name, other)
         if not others:

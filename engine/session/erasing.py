@@ -34,22 +34,22 @@ class Erasure:
         return f"{notes} “{self.name}”, its undo history and its old backups"
 
     def also_removed(self) -> list[str]:
-        """What else goes, for the person to see first."""
-        lines = [f"The files that an editor left in {folder} go too." for folder in self._editor_folders]
+        """What else will be erased, to show to the person first."""
+        lines = [f"The files that an editor left in {folder} will be erased too." for folder in self._editor_folders]
         if self._former and (path := Path(self._former.subfolder, self._former.machine)).is_dir():
-            lines.append(f"This machine's old files in {path} go too.")
+            lines.append(f"This machine's old files in {path} will be erased too.")
         if not self._is_deleted:
             with closing(self._profile_manager.open(self.name)) as profile, profile.reading():
                 profile.refresh()
                 lines += [
-                    f"The note in your draft for {each.film} goes too, because it was typed into a deleted note."
+                    f"Your draft note for {each.film} will be erased too, because it was typed into a deleted note."
                     for each in clean_drafts(profile.db, profile.records.values())
                     if each.loses_writing
                 ]
         return lines
 
     def carry_out(self) -> tuple[Path, list[str]]:
-        """Returns the one backup that is left, and a line for everything that was not reached."""
+        """Returns the one backup that is left, and a line for each thing that could not be erased."""
         erased = self._profile_manager.erase(self.name)
         left = [f"Left alone, because Matinee did not make it: {path}" for path in erased.unknown_files]
         for folder in self._editor_folders:
@@ -63,7 +63,7 @@ class Erasure:
         return erased.backup, [*left, *filter(None, [send_changes(self._home, self.name)])]
 
     def _find_editor_folders(self) -> list[Path]:
-        """A folder's name is a digest, so the only way to tell whose it is is to try other profiles' entries."""
+        """The editor folders that belong to no other profile. Their names are hashes, so each must be tried."""
         folders = {path for path in (self._home.folder / "editing").glob("*") if path.is_dir()}
         for name in set(self._profile_manager.names()) - {self.name} if folders else ():
             with suppress(MatineeError), closing(self._profile_manager.open(name)) as profile, profile.reading():

@@ -1,4 +1,4 @@
-"""Who is at a movie night, and which of them the keys act for."""
+"""Who is at a movie night, and whose diary the keys change."""
 
 from __future__ import annotations
 
@@ -59,7 +59,10 @@ class MovieNight:
 
     @property
     def session(self) -> Session:
-        """Whose diary the keys change. A sheet's people have none."""
+        """The session whose diary the keys change.
+
+        People from a survey sheet have no diary, so it is then the host's.
+        """
         return Session(self._chosen_state)
 
     @property
@@ -72,7 +75,10 @@ class MovieNight:
 
     @property
     def least_consenting(self) -> Session:
-        """Whose consent decides what Wikimedia is asked: the list reveals everybody's taste. Guests give none."""
+        """The session whose consent limits what Wikimedia is asked, since the list reveals everybody's taste.
+
+        Guests never count as having consented.
+        """
         home = self._profile_manager.home
         unwilling = (each for each in self._people if consent_of(home, each.profile.name) is not Consent.OWN_FILMS)
         return Session(next(unwilling, self._chosen_state))
@@ -98,7 +104,7 @@ class MovieNight:
         return any(state.profile.name == name for state in self._others)
 
     def toggle(self, name: str) -> None:
-        """Invite a profile or an earlier guest, or take them off."""
+        """Add a profile or an earlier guest to the group, or remove them."""
         leaving = next((state for state in self._others if state.profile.name == name), None)
         if leaving:
             self._remove(leaving)
@@ -108,7 +114,7 @@ class MovieNight:
         self.refresh()
 
     def add_guest(self, typed: str) -> None:
-        """A new guest, or one who has been before. The keys then act for them."""
+        """Add a new or returning guest, and choose them."""
         name = self._guests.guest_named(typed) or self._guests.add(typed)
         if not self.is_coming(name):
             self.toggle(name)
@@ -143,9 +149,9 @@ class MovieNight:
         return shared_viewing
 
     def undo_for_others(self, name: str, action: UndoAction) -> tuple[list[str], list[str]]:
-        """If what was reversed for `name` was logged for everybody, do the same for the rest, even those who have left.
+        """If the action undid or redid a shared viewing for `name`, do the same for the others, even if they left.
 
-        Returns the names of those for whom that was done, and a sentence for each of the others.
+        Returns the names of those for whom it worked, and a sentence about each failure.
         """
         done, problems = [], []
         for shared_viewing in self._shared_viewings:
@@ -157,7 +163,7 @@ class MovieNight:
                     self._undo_for(other, change, redo=action.redo)
                     done.append(other)
                 except MatineeError as error:
-                    problems.append(f"Not for {other}: {error}")
+                    problems.append(f"It failed for {other}: {error}")
         return done, problems
 
     def open_sheet(self, path: Path, encoding: str | None = None) -> None:
@@ -176,7 +182,7 @@ class MovieNight:
         self._skipped_by_chosen.append(film)
 
     def films(self, n: int, filters: Filters, search: str = "") -> list[Film]:
-        """What was searched for; or questions, for a guest who has rated too few; or else the best for the group."""
+        """Search results, or films for a new guest to rate, or else the best films for the group."""
         if not self.has_others:
             return []
         if search and not self._sheet:
@@ -195,7 +201,7 @@ class MovieNight:
         return self._people[position].recommender().terms(film)
 
     def refresh(self) -> None:
-        """Keep the others on the host's library, and in step with their files."""
+        """Keep the others on the host's library, and up to date with their files."""
         for state in list(self._others):
             if state.methods is not self._host.methods:
                 state.switch_to(self._host.methods, state.profile)
@@ -204,7 +210,7 @@ class MovieNight:
             except ProfileGoneError:
                 self._remove(state)
                 self.chosen = 0
-                raise MatineeError(f"The diary of “{state.profile.name}” was deleted or moved meanwhile.") from None
+                raise MatineeError(f"The diary of “{state.profile.name}” has been deleted or moved.") from None
 
     def close(self) -> None:
         for state in list(self._others):

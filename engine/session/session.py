@@ -1,4 +1,4 @@
-"""One person with one library: the front that every page and command calls."""
+"""The interface that every page and command uses: one person's profile with one library."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from engine.progress import Progress, silent
 from engine.state.session_state import SessionState
 from engine.state.values import MIN_SEEN_FILMS, LibraryInfo, Marks, StateVersion
 
-# What only some commands need is imported when it is called for, so that the others start sooner.
+# Parts are imported on first use, so that commands that do not need them start sooner.
 if TYPE_CHECKING:
     from engine.diary.browsing import Browsing
     from engine.diary.bulk_edits import BulkEdits
@@ -43,7 +43,7 @@ _MOST_PEOPLE = 5
 
 
 class Session:
-    """Its parts, such as `advice`, `browsing` and `edits`, return only frozen values."""
+    """Its parts, such as `recommendations`, `browsing` and `edits`, return only immutable values."""
 
     def __init__(self, state: SessionState) -> None:
         self._state, self.recommendations = state, Recommendations(state)
@@ -121,14 +121,17 @@ class Session:
         return self._state.library_info
 
     def take_warnings(self) -> list[str]:
-        """What the person should be told and has not been yet, such as that a backup failed."""
+        """Warnings that the person has not been shown yet, such as that a backup failed."""
         return self._state.take_warnings()
 
     def close(self) -> None:
         self._state.close()
 
     def warm_up_steps(self) -> Iterator[object]:
-        """Each step does once, while the person pauses, what is slow the first time: its imports, and its pages."""
+        """Steps to run while the app is idle, so that the first search, query and similar list are not slow.
+
+        Each step imports some modules or reads some of the memory-mapped library for the first time.
+        """
         from engine.query.parsing import parse_query
         from engine.recommend.filters import Filters
 
@@ -150,12 +153,12 @@ class Session:
         return replace(self._state.finder.search(text, limit), people=tuple(people))
 
     def look_up(self, film: Film, still_wanted: Callable[[], bool]) -> None:
-        """For a thread: fetch what Wikimedia has of the film, as far as this person has agreed. It never raises."""
+        """Fetch the film's facts and poster from Wikimedia, if this person has agreed. For a thread. Never raises."""
         if (posters := self._state.facts.posters) and film.imdb:
             posters.look_up(self.name, film.imdb, still_wanted)
 
     def film_named(self, text: str, *, new: bool = False) -> Film:
-        """The one film that `text` names beyond doubt. With `new`, an own film if there is no such film."""
+        """The one film that `text` clearly names. With `new`, an own film is made if there is no such film."""
         return self._state.finder.exactly(text, new=new)
 
     def closest_film(self, text: str) -> Film:
@@ -172,7 +175,7 @@ class Session:
         return Marks.of(self.record(film))
 
     def current_film(self, film: Film) -> Film | None:
-        """A film that was handed out earlier, as it is after any change of the diary or of the library."""
+        """The current version of a film that was returned before the diary or the library changed."""
         return self._state.current_film(film)
 
     def current_record(self, record: Record) -> Record | None:
@@ -212,7 +215,7 @@ class Session:
         return undo.apply_undo(self._state, action)
 
     def read_history(self, path: Path, answers: Answers) -> ImportBatch:
-        """What a file holds, with the choices that this profile remembers for its layout. Nothing is changed."""
+        """Read a file to import, using any answers that this profile has saved for its layout. Nothing is changed."""
         from engine.importing.detect.reader import read_history
         from engine.importing.tables.saved_answers import saved_answers
 

@@ -1,1 +1,1 @@
-"""One profile opened with one library, and the indexes that keep up with its changes."""
+"""One profile opened with one library, and the indexes that are kept up to date with its changes."""

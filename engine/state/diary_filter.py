@@ -1,4 +1,4 @@
-"""Filtering a person's own films and viewings. Here plain words narrow a list, and do not change its order."""
+"""Filtering a person's own films and viewings. Here plain words filter a list, and do not change its order."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,23 +22,23 @@ CONNECTING_WORDS = frozenset(_CONNECTING.split())
 
 
 def matching_positions(state: SessionState, filters: Filters, among: Array) -> Array:
-    """The positions in the history, of those where `among` is true, that pass the filters."""
+    """The same as `matching_films`, as positions in the history."""
     return np.flatnonzero(matching_films(state, filters, among))
 
 
 def matching_films(state: SessionState, filters: Filters, among: Array) -> Array:
-    """Which films of the history, of those where `among` is true."""
+    """Which films of the history pass the filters, out of those where `among` is true."""
     return _DiaryFilms(state).matching(filters, among) if filters.narrows else among
 
 
 def matching_viewings(state: SessionState, filters: Filters) -> Array:
-    """Which viewings of the diary. A film's other viewings do not count."""
+    """Which viewings of the diary pass the filters. A film's other viewings do not count."""
     everything = np.ones(len(state.diary), bool)
     return _DiaryViewings(state, state.diary.positions).matching(filters, everything) if filters.narrows else everything
 
 
 class _DiaryFilms:
-    """`positions` says which films of the history it holds. By default it holds them all."""
+    """The films of the history at `positions`, or all of them, in the form that the filtering code needs."""
 
     def __init__(self, state: SessionState, positions: Array | None = None) -> None:
         self._state, self._catalogue, self._index = state, state.library.catalogue, state.index
@@ -104,16 +104,17 @@ class _DiaryFilms:
         searcher = self._state.methods.searcher
         intent = searcher.intent(query)
         if intent.dropped or any(term.negated for term in intent.terms):
-            # A denied word counts only beside its denial, as in the title "No Exit" or the note "not bad".
+            # A negated word matches only together with its negation, as in the title "No Exit" or the note "not bad".
             found = np.asarray(among & np.all([self._in_title_or_viewings(f"{word} ") for word in typed], axis=0))
         else:
             content_words = [word for word in typed if word not in STOP_WORDS]
-            # "It" may be a title, unlike the start of "that film I saw in March 2022" or "films with no note".
-            is_a_lead_in = len(typed) > 1 and any(term.is_phrase for term in query.terms)
-            is_a_lead_in |= CONNECTING_WORDS.issuperset(typed) and any(
+            # "It" may be a title, but the stop words in "that film I saw in March 2022" or "films with no note" are
+            # filler.
+            is_filler = len(typed) > 1 and any(term.is_phrase for term in query.terms)
+            is_filler |= CONNECTING_WORDS.issuperset(typed) and any(
                 ":" not in query.text_at(term.span) for term in query.terms
             )
-            found = self._with_words(content_words if content_words or is_a_lead_in else typed, among, query)
+            found = self._with_words(content_words if content_words or is_filler else typed, among, query)
         is_answerable = all(term.kind is not MINUTES for term in intent.terms) or self.has_runtimes()
         if is_answerable and (intent.terms or intent.examples or intent.year_words):
             by_meaning = matching_terms(intent.terms, self, among)
@@ -163,7 +164,7 @@ class _DiaryFilms:
         return self._index.cached((type(self).__name__, self._state.version, word), compute)
 
     def _with_unspaced(self, typed: str) -> Array:
-        """Anywhere in a run of characters. A title may also have it in Latin letters, as Akira has アキラ."""
+        """Search anywhere in a run of characters. A title may also match in Latin letters, as Akira matches アキラ."""
         pieces = unspaced_pieces(typed)
         found = self._index.films_named(WORD, *pieces)
         if len(typed) > 1:
@@ -171,11 +172,10 @@ class _DiaryFilms:
         return np.asarray(found[self._positions] | self._in_viewings(*pieces))
 
     def _in_title_or_viewings(self, start: str) -> Array:
-        """In the title, or in the person's own notes and tags."""
         return np.asarray(self._index.films_named(TITLE, start)[self._positions] | self._in_viewings(start))
 
     def _with_word(self, word: str, *, whole: bool) -> Array:
-        """In what the library knows of the film, in the record's own fields, or in the person's notes and tags."""
+        """Which films have the word in the library's index, in their own record, or in the person's notes and tags."""
         return self._index.cached(
             (type(self).__name__, self._state.version, word, whole), lambda: self._search_for(word, whole=whole)
         )
@@ -194,11 +194,13 @@ class _DiaryFilms:
         return self._state.diary_terms.with_a_viewing(self._index.viewings_with_words(*starts))
 
     def _from_catalogue(self, column: Array) -> Array:
-        """A column of the catalogue, with zero for own films."""
+        """A column of the catalogue for these films, with zero for own films."""
         return np.asarray(column[self.traits.row] * (self.traits.row >= 0))
 
 
 class _DiaryViewings(_DiaryFilms):
+    """The same for viewings: terms and words about the diary are matched against each viewing on its own."""
+
     def match_diary_term(self, term: Term) -> Array:
         return self._state.diary_terms.viewings(term)
 

@@ -1,4 +1,4 @@
-"""The answers to query terms about a person's diary. The terms are declared in engine/query/terms.py."""
+"""Matching the query terms that are about a person's diary. The terms are declared in engine/query/terms.py."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 
@@ -19,15 +19,15 @@ class DiaryTerms:
         self.history, self.index = history_cache.history, index
 
     def films(self, term: Term) -> Array:
-        """Which films of the history match the term. Unless it has an answer for films, any viewing will do."""
-        if answer := FOR_FILMS.get(term.kind):
-            return answer(self, term)
+        """Which films of the history match the term. For a term about viewings, any viewing of the film counts."""
+        if select := FOR_FILMS.get(term.kind):
+            return select(self, term)
         return self.with_a_viewing(FOR_VIEWINGS[term.kind](self, term))
 
     def viewings(self, term: Term) -> Array:
-        """Which viewings of the diary match the term. Unless it has an answer for viewings, the film decides."""
-        if answer := FOR_VIEWINGS.get(term.kind):
-            return answer(self, term)
+        """Which viewings of the diary match the term. For a term about films, the viewing's film counts."""
+        if select := FOR_VIEWINGS.get(term.kind):
+            return select(self, term)
         return np.asarray(FOR_FILMS[term.kind](self, term)[self._history_cache.diary.positions])
 
     def with_a_viewing(self, among: Array) -> Array:
@@ -40,7 +40,7 @@ class DiaryTerms:
         return np.isin(self._history_cache.records.ids, np.concatenate(listed))
 
     def with_any_note(self) -> Array:
-        """On a viewing, on the watchlist or in a list."""
+        """Which films have a note on a viewing, on the watchlist or in a list."""
         in_lists = [number for each in self._lists for number, note in each.items.items() if note]
         of_viewings = self.with_a_viewing(self.index.viewings_with_a_note())
         return np.asarray(
@@ -52,7 +52,7 @@ class DiaryTerms:
         return np.asarray(self.with_a_viewing(self.index.rewatches()) | (counts > 1))
 
 
-# Each term about the diary has an answer in one of these tables, or in both.
+# Each term about the diary is in one of these tables, or in both.
 FOR_FILMS: dict[TermKind, Callable[[DiaryTerms, Term], Array]] = {
     terms.LIST: DiaryTerms.in_list,
     terms.STARS: lambda diary, term: within(diary.history.stars, term.bounds),
@@ -86,5 +86,5 @@ def _matching_names(term: Term, names: Collection[str]) -> set[str]:
 def _matching_lists(term: Term, lists: Sequence[FilmList]) -> list[FilmList]:
     if names := _matching_names(term, {each.name for each in lists}):
         return [each for each in lists if each.name in names]
-    theirs = f"The lists are {', '.join(each.name for each in lists)}." if lists else "There are no lists yet."
-    raise QueryError(f"No list is called “{term.value}”. {theirs}", term.span)
+    choices = f"The lists are {', '.join(each.name for each in lists)}." if lists else "There are no lists yet."
+    raise QueryError(f"No list is called “{term.value}”. {choices}", term.span)

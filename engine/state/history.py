@@ -1,4 +1,4 @@
-"""A profile's records as the columns that recommenders read. After a change only what changed is worked out again."""
+"""A profile's records as the columns that recommenders read. After a change, only the changed records are reread."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.catalogue.genres import genre_bits
 from engine.catalogue.traits import FILM_TRAITS, Array, Traits, director_code
+from engine.errors import MatineeError
 from engine.profiles.linking.linked_profile import LinkedProfile
 from engine.profiles.records import Record
 from engine.profiles.store.rows import Records
@@ -64,16 +65,23 @@ class Diary(Sequence[DiaryEntry]):
         record, number = self._records[self.positions.item(at)], self.ids.item(at)
         return DiaryEntry(record, next(viewing for viewing in record.viewings if viewing.id == number))
 
+    def positions_of(self, ids: Array) -> Array:
+        """Where the viewings with these ids are in the diary. Raises MatineeError for an unknown id."""
+        if len(missing := np.setdiff1d(ids, self.ids)):
+            raise MatineeError(f"No viewing has the id {missing[0]}. `matinee diary list` shows the ids.")
+        by_id = np.argsort(self.ids)
+        return by_id[np.searchsorted(self.ids[by_id], ids)]
+
     def take(self, kept: Array | slice) -> Self:
         return type(self)(self._records, self.ids[kept], self.positions[kept], self.days[kept])
 
 
 class HistoryCache:
-    """Whatever it hands out stays as it was when the profile changes."""
+    """Keeps the columns up to date. Values that it has returned are never modified by later changes."""
 
     def __init__(self, linked: LinkedProfile) -> None:
         self._linked = linked
-        self._changes_seen: int | None = None  # how much of `links.changed`
+        self._changes_seen: int | None = None  # how many entries of `links.changed` have been applied
         self._films: _Columns = {}
         self._viewings: _Columns = {}
         self._records: RecordSequence
@@ -98,7 +106,7 @@ class HistoryCache:
         if self._diary is None:
             ids, films, days = (self._viewings[name] for name in ("id", "film", "day"))
             positions = np.searchsorted(self._records.ids, films)
-            latest_first = np.lexsort((ids, days.view(np.int64)))[::-1]  # NaT is the least of all numbers
+            latest_first = np.lexsort((ids, days.view(np.int64)))[::-1]  # NaT is the smallest integer
             self._diary = Diary(self._records, ids, positions, days).take(latest_first)
         return self._diary
 
@@ -187,8 +195,8 @@ def _seconds(moments: Array) -> Array:
 
 
 def _replace_films(columns: _Columns, stale: list[int], new: _Columns) -> _Columns:
-    """New columns, in which whatever belonged to the stale films has given way to `new`."""
-    # Only the stretch from the first stale film to the last needs sorting, and as a rule that is one film.
+    """New columns, with the stale films' rows replaced by `new`."""
+    # Only the rows from the first stale film to the last need sorting, and usually that is one film.
     start, end = np.searchsorted(columns["film"], (stale[0], stale[-1] + 1))
     kept = start + np.flatnonzero(~np.isin(columns["film"][start:end], stale))
     order = np.argsort(np.append(columns["film"][kept], new["film"]), kind="stable")

@@ -1,4 +1,4 @@
-"""The facts about films as they are in the store just now. They are shown, and never go into a profile."""
+"""A cache of the facts in the store. Facts are only shown, and are never saved in a profile."""
 
 from collections.abc import Sequence
 
@@ -13,18 +13,18 @@ _NO_FACTS = Facts(0)
 class FactsCache:
     def __init__(self, store: FactStore | None = None, posters: PosterCache | None = None) -> None:
         self._store = store
-        self.posters = posters  # only the app has any
+        self.posters = posters  # None outside the app
         self._cache: dict[int | None, Facts] = {None: _NO_FACTS}
         self.stamp = "" if store is None else store.stamp
 
     def refresh(self) -> None:
-        """Take in what has arrived. Cheap enough to ask every second."""
+        """Pick up newly fetched facts. Cheap enough to call every second."""
         if self._store is not None and (stamp := self._store.stamp) != self.stamp:
             self._store.close()
             self.stamp, self._cache = stamp, {None: _NO_FACTS}
 
     def of(self, films: Sequence[Film]) -> list[Facts]:
-        """A film of which nothing is known has empty facts."""
+        """Each film's facts, which are empty if nothing is known about it."""
         if self._store is None or not self.stamp:
             return [_NO_FACTS] * len(films)
         if new := [film.imdb for film in films if film.imdb and film.imdb not in self._cache]:

@@ -1,4 +1,4 @@
-"""Looking up the film under the cursor, and keeping the latest posters at hand."""
+"""Fetching the facts and poster of the film under the cursor, and caching the latest posters."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class PosterCache:
         return may_be_on_disk or self.consent(profile) is Consent.OWN_FILMS
 
     def look_up(self, profile: str, imdb: int, still_wanted: Callable[[], bool]) -> None:
-        """For a thread. The facts go into the store."""
+        """Call this from a worker thread. The facts are saved in the store."""
         from engine.build.wikimedia.on_demand import OnDemandFetcher
 
         fetcher = self._fetchers.setdefault(profile, OnDemandFetcher(self._home, profile))

@@ -1,4 +1,4 @@
-"""Some of a person's records, in the forms needed for filtering and sorting. Each is built on first use."""
+"""A chunk of a person's records, in the forms needed for filtering and sorting. Each form is built on first use."""
 
 import json
 from collections import defaultdict
@@ -19,13 +19,13 @@ from engine.query.terms import TITLE, WORD
 from engine.state.known_facts import FactsCache
 from engine.state.word_search import WordIndex, searchable_text
 
-# Titles that are alike for longer than this stay in the order in which they were added.
+# Titles are sorted by their first 48 characters. Ties stay in the order in which they were added.
 _TITLE_KEY = "S48"
 _Stored = dict[str, Any]
 
 
 class RecordChunk:
-    """It keeps the records as they were when it was made. `is_current` says which of them have not changed since."""
+    """A snapshot of some records. `is_current` says which of them have not changed since it was made."""
 
     def __init__(self, linked: LinkedProfile, facts: FactsCache, ids: Array, traits: Traits) -> None:
         self._records, self._catalogue, self._facts_cache = linked.profile.records, linked.library.catalogue, facts
@@ -55,18 +55,18 @@ class RecordChunk:
     @cached_property
     def tagged(self) -> dict[str, Array]:
         """For each tag, positions in `viewings`."""
-        alike: dict[str, list[int]] = defaultdict(list)
+        by_tag_list: dict[str, list[int]] = defaultdict(list)
         found: dict[str, list[int]] = defaultdict(list)
         for at, tags in enumerate(self._viewing_columns("tags")[0]):
-            alike[tags].append(at)
-        for tags, positions in alike.items():
+            by_tag_list[tags].append(at)
+        for tags, positions in by_tag_list.items():
             for tag in set(json.loads(tags)):
                 found[tag] += positions
         return {tag: np.array(positions) for tag, positions in found.items()}
 
     @cached_property
     def entries(self) -> WordIndex:
-        """Notes, dates and tags. Their owners are positions in `viewings`."""
+        """The words of each viewing's note, date and tags. The owners are positions in `viewings`."""
         notes, sources, dates, tags = self._viewing_columns("note", "source", "date", "tags")
         tag_words = {each: searchable_text(*json.loads(each)) for each in set(tags)}
         texts = (
@@ -109,7 +109,7 @@ class RecordChunk:
         if self._facts_stamp != self._facts_cache.stamp and (self._traits.row < 0).any():
             self._word_indexes, self._facts_stamp = {}, self._facts_cache.stamp
         if kind not in self._word_indexes:
-            self._word_indexes[kind] = self._everything() if kind is WORD else self._names(kind)
+            self._word_indexes[kind] = self._all_words_index() if kind is WORD else self._names(kind)
         return self._word_indexes[kind]
 
     def _names(self, kind: TermKind) -> WordIndex:
@@ -117,7 +117,7 @@ class RecordChunk:
         named = [(at, name) for at, (film, facts) in each_film for name in _names(kind, film, facts)]
         return WordIndex((at for at, _ in named), (searchable_text(name) for _, name in named))
 
-    def _everything(self) -> WordIndex:
+    def _all_words_index(self) -> WordIndex:
         (notes,) = self._records.film_columns(self._numbers, "wanted_note")
         texts = map(_all_words, self._stored, self._traits.year.tolist(), notes, self._facts())
         return WordIndex(range(len(notes)), texts)

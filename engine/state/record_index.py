@@ -1,6 +1,6 @@
 """Columns of all a person's records, for filtering and sorting.
 
-The records are read in parts. A change adds one small part and leaves the others, so it costs the same in any diary.
+The records are read in chunks. An edit adds one small chunk and leaves the rest, so it is as fast in any diary.
 """
 
 from collections import Counter
@@ -19,9 +19,9 @@ from engine.state.known_facts import FactsCache
 from engine.state.record_chunk import RecordChunk
 
 _Result = TypeVar("_Result")
-# A part of this size can be read between two keys without a noticeable delay.
+# A chunk of this size can be read between two key presses without a noticeable delay.
 CHUNK_SIZE = 2000
-# The changed records are read again at each change, until there are more of them than this.
+# Recently changed records are reread after each change, until there are more of them than this.
 MAX_RECENT_RECORDS = 50
 _MAX_CACHED = 200
 
@@ -31,7 +31,7 @@ class RecordIndex:
 
     def __init__(self, linked: LinkedProfile, history_cache: HistoryCache, facts: FactsCache) -> None:
         self._linked, self._history_cache, self._facts = linked, history_cache, facts
-        self._changes_seen: int | None = None  # how much of `links.changed`
+        self._changes_seen: int | None = None  # how many entries of `links.changed` have been applied
         self._stable_chunks: list[RecordChunk] = []
         self._recent_chunks: list[RecordChunk] = []
         self._cache: dict[Hashable, Any] = {}
@@ -39,7 +39,7 @@ class RecordIndex:
         self._preload_steps: list[Callable[[], object]] = []
 
     def cached(self, key: Hashable, compute: Callable[[], _Result]) -> _Result:
-        """The answer, cached until the diary changes."""
+        """The result of `compute`, cached until the diary changes."""
         self._catch_up()
         if key not in self._cache:
             if len(self._cache) > _MAX_CACHED:
@@ -49,7 +49,7 @@ class RecordIndex:
         return found
 
     def preload_next(self) -> bool:
-        """Read one thing that a query's first key would wait for, and say whether there was one."""
+        """Build one column that the first query would otherwise wait for. Returns False if none is left."""
         self._catch_up()
         if not self._preload_steps:
             return False
@@ -66,7 +66,7 @@ class RecordIndex:
         return self.cached("wanted", lambda: self._of_films(lambda chunk: chunk.wanted_on))
 
     def films_named(self, kind: TermKind, *starts: str) -> Array:
-        """Which films have, in one name of that kind, words that begin with all of these."""
+        """Which films have a name of that kind with words that start with all of `starts`."""
 
         def in_chunk(chunk: RecordChunk) -> Array:
             return _mask(chunk.names(kind).having(starts), len(chunk.ids))
@@ -74,7 +74,7 @@ class RecordIndex:
         return self.cached((kind, starts), lambda: self._of_films(in_chunk))
 
     def stars(self) -> Array:
-        """Of each viewing: its own, or else the film's. NaN for none."""
+        """Each viewing's stars, or else its film's rating. NaN if there is neither."""
 
         def compute() -> Array:
             own = self._of_viewings(lambda chunk: chunk.viewings["stars"])
@@ -92,7 +92,7 @@ class RecordIndex:
         return self.cached("watchlist notes", lambda: self._of_films(lambda chunk: chunk.has_watchlist_note))
 
     def days(self) -> Array:
-        """Of each viewing, as a number such as 20220314. Zero for none."""
+        """Each viewing's date as a number such as 20220314, or zero if it has none."""
 
         def compute() -> Array:
             # Date arithmetic is slow, and the diary is in order, so each day is worked out once.

@@ -1,4 +1,4 @@
-"""One profile opened with one library: the working parts behind a Session. Nothing outside this package sees it."""
+"""One profile opened with one library: the state that a Session's parts share. Pages and commands never see it."""
 
 from __future__ import annotations
 
@@ -34,7 +34,9 @@ if TYPE_CHECKING:
 
 class ProfileGoneError(MatineeError):
     def __init__(self, name: str) -> None:
-        super().__init__(f"The profile “{name}” was deleted meanwhile. `matinee profile restore NAME` brings it back.")
+        super().__init__(
+            f"The profile “{name}” was deleted while it was open. `matinee profile restore NAME` brings it back."
+        )
 
 
 class SessionState:
@@ -44,7 +46,7 @@ class SessionState:
         self.facts = facts or FactsCache()
         self._store_links = store_links
         self._switch_count = 0
-        # The id of the viewing that was last logged here, for the diary's cursor to go to.
+        # The id of the viewing that was last logged in this session, so that the diary's cursor can go to it.
         self.last_logged: int | None = None
         self._warnings: list[str] = []
         self._reported_backup_problem = ""
@@ -52,7 +54,7 @@ class SessionState:
 
     @classmethod
     def for_member(cls, methods: Methods, member: str, facts: FactsCache | None = None) -> Self:
-        """A member of the community, in place of a profile."""
+        """A session state for a member of the community, whose ratings fill a temporary profile."""
         library = methods.library
         rows, stars, times = (column.tolist() for column in library.member_ratings(member))
         profile = Profile.unsaved(member)
@@ -63,7 +65,7 @@ class SessionState:
         return cls(methods, profile, facts=facts)
 
     def switch_to(self, methods: Methods, profile: Profile) -> None:
-        """Go on with another library, or with the profile opened again. Whoever holds this person follows."""
+        """Continue with another library, or with the profile reopened. Everything that holds this state follows."""
         self.linked = LinkedProfile(methods.library, profile, store_links=self._store_links)
         self.methods, self.library, self.profile = methods, methods.library, profile
         self._last_name = profile.name
@@ -92,7 +94,7 @@ class SessionState:
         return RecordIndex(self.linked, self._history_cache, self.facts)
 
     def refresh(self) -> None:
-        """Take in what other programs have done to the profile, be that a change, a new name or a restore."""
+        """Pick up what other programs have done to the profile: edits, a new name or a restore."""
         profile = self.profile
         if profile.is_gone():
             raise ProfileGoneError(profile.name)
@@ -105,7 +107,7 @@ class SessionState:
             profile.was_restored = False
 
     def refresh_facts(self) -> None:
-        """Take in facts that have arrived, and an index that has been made of them."""
+        """Pick up newly fetched facts, and any new index of them."""
         self.facts.refresh()
         self.library.follow_index()
 
@@ -116,9 +118,6 @@ class SessionState:
         from engine.sync.syncing import Syncing
 
         return Syncing(home, self.profile, self.library)
-
-    def rest(self) -> None:
-        self.profile.back_up_if_due()
 
     def close(self) -> None:
         with closing(self.profile):
@@ -184,7 +183,7 @@ class SessionState:
         return label
 
     def recommender(self, method: Method = TASTE) -> PersonalRecommender:
-        """The method's view of the profile as it now stands."""
+        """The method's recommender for the profile as it is now."""
         history, last = self.history, self._recommenders.get(method)
         if last is None or last.history is not history or last.index_stamp != self.library.index_stamp:
             self._recommenders[method] = PersonalRecommender(
@@ -199,14 +198,14 @@ class SessionState:
         return self._recommenders[method]
 
     def current_film(self, film: Film) -> Film | None:
-        """A film that was handed out earlier, as it is after any change of the diary or of the library."""
+        """The current version of a film that was returned before the diary or the library changed."""
         if film.row is None:
             record = self.edits.stored(film)
             return self.linked.film(record) if record else None
-        return self.linked.film_at(film.row) if self._is_listed(film, film.row) else self.catalogue_match(film)
+        return self.linked.film_at(film.row) if self._is_at_row(film, film.row) else self.catalogue_match(film)
 
     def catalogue_match(self, film: Film) -> Film | None:
-        """The catalogue's entry for a film that came from elsewhere."""
+        """The catalogue's entry for a film that came from another library or profile."""
         from engine.catalogue.matching import match
 
         row = match(self.library.catalogue, film).row
@@ -215,7 +214,7 @@ class SessionState:
     def _match_diary_term(self, term: Term) -> Array:
         return self.diary_terms.films(term)
 
-    def _is_listed(self, film: Film, row: int) -> bool:
+    def _is_at_row(self, film: Film, row: int) -> bool:
         if row >= len(self.library):
             return False
         listed = self.library.catalogue.film(row)
@@ -223,9 +222,9 @@ class SessionState:
         return same_ids and listed.edition == film.edition and listed.title == film.title
 
     def _maybe_seen(self) -> list[int]:
-        """Every other film that a seen or hidden one could be."""
+        """The rows of the films that a seen or hidden record might really be."""
         links, history = self.linked.links, self.history
-        may_be = [*links.pending.items(), *links.maybe_seen.items()]
-        positions = np.searchsorted(self.records.ids, [number for number, _ in may_be])
+        candidates = [*links.pending.items(), *links.maybe_seen.items()]
+        positions = np.searchsorted(self.records.ids, [number for number, _ in candidates])
         ruled_out = (history.seen | history.liked | history.hidden)[positions].tolist()
-        return [row for (_, rows), is_out in zip(may_be, ruled_out, strict=True) if is_out for row in rows]
+        return [row for (_, rows), is_out in zip(candidates, ruled_out, strict=True) if is_out for row in rows]

@@ -1,4 +1,4 @@
-"""The frozen values that a session hands to pages and commands."""
+"""The immutable values that a session returns to pages and commands."""
 
 from __future__ import annotations
 
@@ -15,12 +15,12 @@ if TYPE_CHECKING:
 
 # From this many films on, a library counts as the full catalogue.
 _FULL_SIZE = 50_000
-# With this many films seen, the picks no longer need a newcomer's picked clusters to lean on.
+# With this many films seen, picks are no longer limited to the clusters that a newcomer chose.
 MIN_SEEN_FILMS = 3
 
 
 class StateVersion(NamedTuple):
-    """Changes whenever anything that a session answers may have changed."""
+    """Changes whenever any result of a session may have changed."""
 
     revision: str
     switch_count: int
@@ -51,14 +51,14 @@ class LibraryInfo(NamedTuple):
 
 
 class Card(NamedTuple):
-    """What a row of a list shows of a film."""
+    """What one row of a list shows about a film."""
 
     film: Film
     record: Record | None
     pick: Pick
-    # Empty until `Advice.because` has been asked: reasons cost too much to work out for every row at once.
+    # Empty until `Recommendations.because` has been called: reasons are too slow to work out for every row.
     reason: str
-    directors: tuple[str, ...]  # by the facts, where the film itself names none
+    directors: tuple[str, ...]  # from the facts, if the film itself has none
 
     @property
     def is_seen(self) -> bool:
@@ -66,7 +66,7 @@ class Card(NamedTuple):
 
 
 class CommunityRatings(NamedTuple):
-    """What the community gave one film."""
+    """The community's ratings of one film."""
 
     mean: float
     ratings: int
@@ -74,17 +74,17 @@ class CommunityRatings(NamedTuple):
 
 
 class FilmInfo(NamedTuple):
-    """What the pane shows of a film."""
+    """What the detail pane shows about a film."""
 
     card: Card
     community: CommunityRatings | None
     lists: tuple[str, ...]
     facts: Facts  # all empty, with an id of 0, while nothing is known
-    themes: tuple[str, ...]  # the weightiest first
+    themes: tuple[str, ...]  # the most important first
     credits: tuple[str, ...]  # to be shown with the facts
     poster: Image | None = None
     can_be_looked_up: bool = False  # `Session.look_up` may find more
-    could_have_facts: bool = False  # it has none, and the person has never been asked about getting them
+    could_have_facts: bool = False  # it has no facts, and the person has not been asked about fetching them
 
 
 class DiaryEntry(NamedTuple):
@@ -93,7 +93,7 @@ class DiaryEntry(NamedTuple):
 
 
 class Marks(NamedTuple):
-    """Where a film stands with the person."""
+    """The person's rating and marks for a film."""
 
     rating: float | None = None
     seen: bool = False
@@ -107,7 +107,7 @@ class Marks(NamedTuple):
 
 
 class PendingMatch(NamedTuple):
-    """A record that waits for review, with the films that it may be."""
+    """A record that is waiting for review, with the films that it may be."""
 
     record: Record
     candidates: tuple[Film, ...]

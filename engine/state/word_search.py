@@ -20,7 +20,7 @@ _FIRST_BYTE = 0xC0
 
 
 def unspaced_pieces(text: str) -> list[str]:
-    """Each run of an unspaced script as it is, and the words between the runs. Empty for a text without such a run."""
+    """Each run of an unspaced script, and the words between the runs. Empty if the text has no such run."""
     if text.isascii():
         return []
     parts = _UNSPACED.split(unicodedata.normalize("NFKC", text))
@@ -31,18 +31,21 @@ def unspaced_pieces(text: str) -> list[str]:
 
 
 def searchable_text(*texts: str) -> str:
-    """Their words with spaces between, which is the form that `Texts` takes."""
+    """The words of the texts, separated by spaces, which is the form that `WordIndex` takes."""
     return " ".join(map(_searchable, texts))
 
 
 def _searchable(text: str) -> str:
-    # For a long note this is several times quicker than taking it apart.
+    # For a long note, this is several times faster than splitting it into words.
     plain = text.replace("&", " and ").replace("'", "").translate(_ASCII_TO_WORD_CHARACTERS) if text.isascii() else " "
     return " ".join(words(text) + unspaced_pieces(text)) if plain.isspace() or not plain else plain
 
 
 class WordIndex:
-    """Each text belongs to one owner, and an owner can have several. Nothing is sorted, so it is cheap to build."""
+    """Finds words by how they start. Nothing is sorted, so it is cheap to build.
+
+    Each text has an owner, such as a film's position, and an owner can have several texts.
+    """
 
     def __init__(self, owners: Iterable[int], searchable_texts: Iterable[str]) -> None:
         self._owners = np.fromiter(owners, np.int64)
@@ -54,7 +57,10 @@ class WordIndex:
         self._text_of_word = np.searchsorted(np.flatnonzero(letters == ord("\n")), self._starts) - 1
 
     def having(self, starts: Iterable[str]) -> Array:
-        """The owners of the texts in which words begin with each of these. One that ends in a space is a whole word."""
+        """The owners of the texts with words that start with each of `starts`.
+
+        End one with a space for a whole word.
+        """
         found = np.ones(len(self._owners), bool)
         for start in starts:
             found &= self._texts_with(start.encode())

@@ -9,7 +9,7 @@ import numpy as np
 from engine.catalogue.traits import Array
 from engine.stats.diary_columns import FilmLabels
 
-# The rated films that somebody needs to be among the best rated: the most that still leaves a choice of people.
+# How many rated films a person needs to be among the best rated: the first of these that leaves enough people.
 _MIN_RATED_CHOICES, _ENOUGH_PEOPLE = (5, 3, 2), 10
 
 
@@ -44,7 +44,7 @@ class ChartBar(NamedTuple):
 
 
 class _Sums:
-    """For each label: how many films have it, how many of those are rated, and their stars together."""
+    """For each label: how many films have it, how many of those are rated, and the sum of their stars."""
 
     def __init__(self, pairs: FilmLabels, stars: Array, least_labels: int) -> None:
         given = np.nan_to_num(stars).take(pairs.films)
@@ -58,7 +58,7 @@ class _Sums:
 
 
 class Chart:
-    """Its bars, the largest first. `stars` and `ids` have one place for each film in question."""
+    """Bars with the largest first. `stars` and `ids` have one entry for each film that is counted."""
 
     least_rated = 0
 
@@ -68,10 +68,10 @@ class Chart:
         self._sizes = self._sums.sizes
         known = np.zeros(len(ids), bool)
         known[pairs.films] = True
-        self.unknown = len(ids) - int(np.count_nonzero(known))  # the films that it knows nothing about
+        self.unknown = len(ids) - int(np.count_nonzero(known))  # how many films have no label
 
     def bars(self, most: int | None = None) -> list[ChartBar]:
-        """Of equals, the better rated comes first."""
+        """In a tie, the better rated comes first."""
         labels = np.flatnonzero(self._sizes > 0)
         if most is not None and len(labels) > most:
             sizes = self._sizes[labels]
@@ -92,20 +92,20 @@ class Chart:
 
 
 class Timeline(Chart):
-    """Its bars are in their labels' order. Those in `always` are there even when they are empty."""
+    """Bars in the order of their labels. The labels in `always` get a bar even when it is empty."""
 
     def __init__(self, pairs: FilmLabels, stars: Array, ids: Array, always: range = range(0)) -> None:
         super().__init__(pairs, stars, ids, always.stop)
         self._always = always
 
     def bars(self, most: int | None = None) -> list[ChartBar]:
-        """The last `most`."""
+        """The last `most` bars."""
         labels = np.array(self._always) if self._always else np.flatnonzero(self._sizes > 0)
         return self._as_bars(labels[-(most or 0) :])
 
 
 class BestRated(Chart):
-    """Another chart's labels by their mean. Only rated films count, and it takes `least_rated` of them."""
+    """Another chart's labels, sorted by mean rating. A label needs `least_rated` rated films to be included."""
 
     def __init__(self, among: Chart) -> None:
         self._pairs, self._stars, self._ids, self._sums = among._pairs, among._stars, among._ids, among._sums
@@ -119,7 +119,7 @@ class BestRated(Chart):
 
 
 def labels_from_column(labels: Array, known: Array, name: Callable[[int], str]) -> FilmLabels:
-    """For a column with a label for each film."""
+    """For a column with one label per film. `known` says which films have one."""
     return FilmLabels(np.flatnonzero(known), labels[known].astype(np.intp), name)
 
 

@@ -1,6 +1,6 @@
 """The people, places, themes, lengths and tags of a person's films, as columns.
 
-Each table is made when it is first asked for. After a change, only the changed films are looked at again.
+Each table is built on first use. After a change, only the changed films are reread.
 """
 
 import json
@@ -17,9 +17,9 @@ from engine.library.labels import Labels, NameIndex
 from engine.state.history import RecordSequence
 from engine.state.session_state import SessionState
 
-# As `language:` has it, a film is not in a language that is heard in a single scene.
+# As with `language:`, a language that is heard in only one scene does not count.
 _MAIN_LANGUAGES = 2
-# A much-tagged film has hundreds of themes, and is about the first few.
+# A popular film has hundreds of themes, and only the first few describe it well.
 _MAIN_THEMES = 10
 # Columns of equal length. The first has records' ids.
 _Table = tuple[Array, ...]
@@ -42,7 +42,7 @@ class _FilmSubset(NamedTuple):
 
 
 class _Numbering:
-    """The library's names, and after its last those that it lacks. Case makes no difference."""
+    """Numbers for names, ignoring case. A name in the library keeps its number, and others are numbered after."""
 
     def __init__(self, names: NameIndex | None = None) -> None:
         self._names, self._listed = names, len(names or ())
@@ -64,17 +64,17 @@ class _Numbering:
 
 
 class DiaryColumns:
-    """A film is its record's id. The library answers where it can, and else the record and the facts."""
+    """Films are identified by their records' ids. Data comes from the library, or else the record and its facts."""
 
     def __init__(self, state: SessionState) -> None:
         self.state = state
         self._linked, self._fact_index, self._facts_stamp = state.linked, state.library.fact_index, state.facts.stamp
-        self._tables: dict[str, tuple[int, _Table]] = {}  # each with how much of `links.changed` it has followed
+        self._tables: dict[str, tuple[int, _Table]] = {}  # each with how many of `links.changed` it includes
         self._numberings: dict[NameIndex, _Numbering] = {}
 
     @property
     def is_outdated(self) -> bool:
-        """Whether the person has another library, or other facts, by now."""
+        """Whether the library or the facts have changed since this was made."""
         state = self.state
         made_from = (self._linked, self._fact_index, self._facts_stamp)
         return made_from != (state.linked, state.library.fact_index, state.facts.stamp)
@@ -99,7 +99,7 @@ class DiaryColumns:
         return values_for_ids(ids, minutes, films, 0)
 
     def viewing_column(self, name: str, viewings: Array) -> Array:
-        """A column of numbers of the table `viewings`, for those ids. NaN stands for none."""
+        """A numeric column of the `viewings` table, for those viewing ids. NaN means no value."""
 
         def make(subset: _FilmSubset) -> _Table:
             stored = self.state.profile.records
@@ -123,7 +123,7 @@ class DiaryColumns:
             return tagged.astype(np.intp), viewings.astype(np.intp), tags
 
         _, viewings, tags = self._table("tags", make)
-        # Numbered afresh, so that a tag which was renamed has its new spelling.
+        # Numbered again each time, so that a renamed tag gets its new spelling.
         numbering, spelled = _Numbering(), tags.tolist()
         numbers = {tag: numbering.number(tag) for tag in sorted(set(spelled))}
         return FilmLabels(viewings, np.fromiter(map(numbers.__getitem__, spelled), np.intp), numbering.name)
@@ -150,7 +150,7 @@ class DiaryColumns:
         return self._from_facts("languages", self._fact_index.languages, _MAIN_LANGUAGES)
 
     def themes(self) -> FilmLabels:
-        """Without those that only repeat a genre."""
+        """The main themes, except those that only repeat a genre."""
         table = self._fact_index.themes
 
         def make(subset: _FilmSubset) -> _Table:
@@ -204,7 +204,7 @@ class DiaryColumns:
 
 
 def values_for_ids(ids: Array, values: Array, wanted: Array, missing: float) -> Array:
-    """The value of each wanted id. Ids are small numbers, so a table with a place for each is quickest."""
+    """The value for each wanted id. Ids are small numbers, so a lookup array is fastest."""
     table = np.full(ids.max(initial=0) + 2, missing, values.dtype)
     table[ids] = values
     return table.take(wanted, mode="clip")

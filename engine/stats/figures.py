@@ -1,4 +1,4 @@
-"""A diary's main figures as one value, with one year beside them. `matinee stats --json` prints it."""
+"""A diary's main figures for all time and for one year, as `matinee stats --json` prints them."""
 
 from dataclasses import dataclass
 
@@ -40,7 +40,7 @@ class Statistics:
     viewings: int
     undated: int  # films seen with no dated viewing
     watchlist: int
-    no_genres: int  # films seen whose genres nobody knows
+    no_genres: int  # films seen whose genres are unknown
     mean: float | None
     community_mean: float
     # How many ratings there are of each half star, from 0.5 to 5.
@@ -55,36 +55,36 @@ class Statistics:
 
 
 def statistics(state: SessionState, year: int | None = None, filters: Filters = EVERYTHING) -> Statistics:
-    """Of all time, but for the field `year`, which by default is the latest with a viewing."""
+    """`year` chooses the year for the field of that name. By default it is the latest with a viewing."""
     columns = DiaryColumns(state)
-    whole = Tally(columns, None, filters)
-    one = Tally(columns, year or whole.calendar_year, filters)
+    all_time = Tally(columns, None, filters)
+    one_year = Tally(columns, year or all_time.calendar_year, filters)
     return Statistics(
-        seen=whole.films,
-        rated=whole.rated,
-        viewings=whole.viewings,
-        undated=whole.chart(Topic.YEARS).unknown,
-        no_genres=whole.chart(Topic.GENRES).unknown,
-        watchlist=whole.watchlist,
-        mean=whole.mean,
-        community_mean=whole.community_mean,
-        spread=[bar.size for bar in whole.chart(Topic.RATINGS).bars()],
-        community_spread=list(whole.community_spread),
-        genres=_groups(whole, Topic.GENRES),
-        decades=_groups(whole, Topic.DECADES),
-        above_others=whole.disagreements(_SHOWN_FILMS, above=True),
-        below_others=whole.disagreements(_SHOWN_FILMS, above=False),
-        by_year={bar.label: bar.size for bar in whole.chart(Topic.YEARS).bars()},
+        seen=all_time.films,
+        rated=all_time.rated,
+        viewings=all_time.viewings,
+        undated=all_time.chart(Topic.YEARS).unknown,
+        no_genres=all_time.chart(Topic.GENRES).unknown,
+        watchlist=all_time.watchlist,
+        mean=all_time.mean,
+        community_mean=all_time.community_mean,
+        spread=[bar.size for bar in all_time.chart(Topic.RATINGS).bars()],
+        community_spread=list(all_time.community_spread),
+        genres=_groups(all_time, Topic.GENRES),
+        decades=_groups(all_time, Topic.DECADES),
+        above_others=all_time.disagreements(_SHOWN_FILMS, above=True),
+        below_others=all_time.disagreements(_SHOWN_FILMS, above=False),
+        by_year={bar.label: bar.size for bar in all_time.chart(Topic.YEARS).bars()},
         year=YearStatistics(
-            year=one.calendar_year,
-            viewings=one.viewings,
-            films=one.films,
-            rewatches=one.rewatches,
-            mean=one.mean,
-            by_month=[bar.size for bar in one.chart(Topic.MONTHS).bars()],
-            by_day={bar.name: bar.size for bar in one.chart(Topic.DAYS).bars()},
-            genres=_groups(one, Topic.GENRES),
-            favourites=one.favourites(_SHOWN_FILMS),
+            year=one_year.calendar_year,
+            viewings=one_year.viewings,
+            films=one_year.films,
+            rewatches=one_year.rewatches,
+            mean=one_year.mean,
+            by_month=[bar.size for bar in one_year.chart(Topic.MONTHS).bars()],
+            by_day={bar.name: bar.size for bar in one_year.chart(Topic.DAYS).bars()},
+            genres=_groups(one_year, Topic.GENRES),
+            favourites=one_year.favourites(_SHOWN_FILMS),
         ),
     )
 

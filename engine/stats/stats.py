@@ -1,4 +1,4 @@
-"""Adding a diary up: the part of a session behind Stats and the year in review."""
+"""The part of a session that provides statistics and the year in review."""
 
 from __future__ import annotations
 
@@ -12,11 +12,11 @@ from engine.profiles.records import Record
 from engine.recommend.filters import EVERYTHING, Filters
 from engine.state.diary_filter import matching_positions
 from engine.state.session_state import SessionState
+from engine.stats.diary_columns import DiaryColumns
+from engine.stats.tally import Tally
 
 if TYPE_CHECKING:
-    from engine.stats.diary_columns import DiaryColumns
     from engine.stats.figures import Statistics
-    from engine.stats.tally import Tally
     from engine.stats.year_review.contents import YearSummary
 
 
@@ -26,10 +26,7 @@ class Stats:
         self._columns: DiaryColumns | None = None
 
     def tally(self, year: int | None = None, filters: Filters = EVERYTHING) -> Tally:
-        """With no year, all time."""
-        from engine.stats.diary_columns import DiaryColumns
-        from engine.stats.tally import Tally
-
+        """The statistics of one year or, with no year, of all time."""
         if self._columns is None or self._columns.is_outdated:
             self._columns = DiaryColumns(self._state)
         return Tally(self._columns, year, filters)
@@ -40,7 +37,7 @@ class Stats:
         return statistics(self._state, year, filters)
 
     def records(self, ids: Sequence[int], filters: Filters = EVERYTHING) -> Sequence[Record]:
-        """Those of a bar's films that are still there, the best rated first."""
+        """The records with these ids that still exist and pass the filters, the best rated first."""
         records = self._state.records
         positions = matching_positions(self._state, filters, np.isin(records.ids, ids))
         return records.take(positions[np.argsort(-self._state.history.stars[positions], kind="stable")])

@@ -17,7 +17,7 @@ from engine.stats.bars import BestRated, Chart, Timeline, Topic, labels_from_bit
 from engine.stats.diary_columns import DiaryColumns, FilmLabels, values_for_ids
 from engine.stats.year_review.contents import MONTHS, WEEKDAYS
 
-# Fewer ratings than this are a few people's view, not everyone else's. A small community lowers it.
+# A film needs this many ratings for a comparison with the community. The limit is lower in a small community.
 _MIN_COMMUNITY_RATINGS = 10
 _GENRE_BITS = [genre_bits([name]) for name in SHOWN_GENRES]
 _A_MONDAY = np.datetime64("1970-01-05")
@@ -83,18 +83,18 @@ class Tally:
 
     @cached_property
     def minutes(self) -> int:
-        """Every viewing counts, and so does a film that was seen and never logged."""
+        """The total running time. Every viewing counts, and so does a film that was seen but never logged."""
         times = np.maximum(np.bincount(self._viewed, minlength=self.films), 1)
         return int(times @ self._runtimes)
 
     @property
     def untimed(self) -> int:
-        """The films of unknown length."""
+        """How many films have an unknown length."""
         return self.films - int(np.count_nonzero(self._runtimes))
 
     @cached_property
     def undated(self) -> int:
-        """The films of the whole diary that have no dated viewing."""
+        """How many seen films in the whole diary have no dated viewing."""
         dated = self._whole_diary.positions[~np.isnat(self._whole_diary.days)]
         return int(np.count_nonzero(self._history.seen & ~self._among(dated)))
 
@@ -136,7 +136,7 @@ class Tally:
 
     @cached_property
     def _stars(self) -> Array:
-        """A film's rating; but where viewings were singled out, the stars of the latest, if it has any."""
+        """Each film's rating. If a year or a query selects viewings, the stars of its latest viewing are preferred."""
         stars: Array = self._history.stars[self._positions].astype(np.float64)
         if self.year is None and not any(term.kind.per_viewing for term in self.filters.query.terms):
             return stars
@@ -151,7 +151,7 @@ class Tally:
 
     @cached_property
     def _days(self) -> Array:
-        """Of the dated viewings, which come first in a diary."""
+        """The dates of the dated viewings, which come first in a diary."""
         return np.asarray(self.diary.days[~np.isnat(self.diary.days)])
 
     def _build_chart(self, topic: Topic) -> Chart:
@@ -211,7 +211,7 @@ class Tally:
         return FilmLabels(films, tags, name)
 
     def _restricted(self, pairs: FilmLabels) -> FilmLabels:
-        """Only the films in question, each as its place among them."""
+        """Keep only the films that are being counted, and replace their ids with their positions."""
         places = values_for_ids(self._ids, np.arange(self.films), pairs.films, -1)
         kept = np.flatnonzero(places >= 0)
         return FilmLabels(places.take(kept), pairs.labels.take(kept), pairs.name)

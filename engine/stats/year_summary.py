@@ -1,4 +1,4 @@
-"""Choosing what a year in review says."""
+"""Choosing the contents of a year in review."""
 
 from datetime import date
 from itertools import groupby
@@ -24,7 +24,7 @@ from engine.text import counted, storable
 
 _FAVOURITES, _RANKED, _DISAGREEMENTS = 10, 5, 3
 _LONGEST_NAME = 60
-# A smaller difference from everybody else, in stars, is nothing to tell people about.
+# A smaller difference from the community's rating, in stars, is not worth mentioning.
 _MIN_DISAGREEMENT = 0.75
 _RANKINGS = {
     Topic.GENRES: "Genres",
@@ -37,14 +37,14 @@ _RANKINGS = {
     Topic.LANGUAGES: "Languages",
     Topic.DECADES: "Decades",
 }
-# With one film, nobody is the most watched.
+# For these topics, one film is not enough to be listed.
 _ONLY_REPEATED = (Topic.DIRECTORS, Topic.ACTORS, Topic.THEMES)
 
 
 def year_summary(state: SessionState, year: int, *, name: str, notes: bool) -> YearSummary:
     tally = Tally(DiaryColumns(state), year)
     if not tally.viewings:
-        years = f"The diary has {', '.join(map(str, tally.years))}." if tally.years else "`matinee log` adds one."
+        years = f"Try {', '.join(map(str, tally.years))}." if tally.years else "`matinee log` adds one."
         raise MatineeError(f"No viewing has a date in {year}. {years}")
 
     def entry(logged: DiaryEntry) -> LoggedFilm:
@@ -106,7 +106,7 @@ def _highlights(entries: list[LoggedFilm], days: dict[str, int]) -> list[Highlig
     busiest = max(days, key=days.__getitem__)
     if days[busiest] > 1:
         moments.append(Highlight("Busiest day", counted(days[busiest], "film"), day_and_month(busiest)))
-    # Days in a row are all the same distance from their places in the list.
+    # Consecutive days all have the same difference between their date and their position in the list.
     runs = groupby(enumerate(days), lambda each: date.fromisoformat(each[1]).toordinal() - each[0])
     streak = max(([day for _, day in run] for _, run in runs), key=len)
     if len(streak) > 1:

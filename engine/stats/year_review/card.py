@@ -1,4 +1,4 @@
-"""A year in review as a picture, in the upright 4:5 shape that feeds show whole."""
+"""A year in review as a picture, in the 4:5 portrait shape that social feeds show uncropped."""
 
 import io
 import textwrap
@@ -18,7 +18,7 @@ _DAY_COLOURS = (_RULE, "#7d5a2c", "#c48a32", _GOLD)
 _HEADING, _SMALL = Typeface(BOLD, 38, _GOLD), Typeface(REGULAR, 40, _DIM)
 _MOST_FILMS, _MOST_FIGURES, _MOST_NAMES = 5, 4, 3
 _COLUMNS = ("directors", "actors", "genres", "countries", "decades")
-# The heights of the parts, which share out the room that a short year leaves.
+# The heights of the sections. Any spare room is shared out between them.
 _TOP, _BOTTOM = 690, 2480
 _FIGURES, _FILM, _CALENDAR, _NAME, _TITLE = 160, 104, 300, 66, 40
 
@@ -63,7 +63,7 @@ def _figures(draw: ImageDraw.ImageDraw, summary: YearSummary, top: int) -> None:
 
 
 def _films(draw: ImageDraw.ImageDraw, summary: YearSummary, top: int) -> None:
-    """The highest rated, or with no ratings the last that were seen."""
+    """The highest rated films or, if none is rated, the last that were seen."""
     if summary.favourites:
         heading, rows = "Highest rated", [(each.title, each.year, drawn(each.stars)) for each in summary.favourites]
     else:

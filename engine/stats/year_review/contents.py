@@ -1,4 +1,4 @@
-"""What a year in review says, in whichever form."""
+"""The contents of a year in review, which the card, the page and the Markdown all show."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -37,8 +37,8 @@ class TopList:
     topic: str
     title: str
     counts: list[TopListItem]
-    unknown: int  # the films that it knows nothing about
-    least_rated: int  # in a ranking by stars, the rated films that it takes; else 0
+    unknown: int  # how many films have no data on this topic
+    least_rated: int  # in a list by stars, the rated films needed to be included; otherwise 0
 
     @property
     def caveat(self) -> str:
@@ -113,7 +113,7 @@ class YearSummary:
 
     @property
     def figures(self) -> list[Figure]:
-        """Those that say something, the most telling first. Hours have a plus where some lengths are unknown."""
+        """The headline figures, the most interesting first. Hours have a plus sign if some lengths are unknown."""
         figures = [_figure(self.films, "film")]
         if hours := round(self.minutes / 60):
             figures.append(Figure(f"{hours:,}+", "hours") if self.untimed else _figure(hours, "hour"))

@@ -1,4 +1,4 @@
-"""Setting a line of text in the bundled fonts. Pillow has no fallback from one font to the next, so this is one."""
+"""Drawing text in the bundled fonts. Pillow cannot fall back from one font to another, so this module does."""
 
 import unicodedata
 from functools import cache
@@ -38,7 +38,7 @@ class Typeface(NamedTuple):
         """Returns where the text ends."""
         x -= self.width(text) if at == "right" else 0
         for font, run in self._runs(text):
-            # The one weight of the CJK font is thickened to stand beside bold letters.
+            # The CJK font has only one weight, so it is thickened to match bold letters.
             thicker = self.face == BOLD and font is _font(_CJK, self.size)
             draw.text((x, baseline), run, self.colour, font, anchor="ls", stroke_width=int(thicker))
             x += font.getlength(run)
@@ -50,14 +50,14 @@ class Typeface(NamedTuple):
 
 
 def legible(text: str) -> str:
-    """Whatever no font has is spelled in Latin letters, and never drawn as a box."""
+    """Transliterate characters that no font has, so that none is drawn as a box."""
     letters = unicodedata.normalize("NFC", one_line(text))
     spelled = "".join(each if _has(REGULAR, each) or _has(_CJK, each) else _in_latin(each) for each in letters)
     return " ".join(spelled.split())
 
 
 def _in_latin(letter: str) -> str:
-    """An emoji is left out, and not named."""
+    """An emoji is dropped rather than spelled out."""
     return "" if unicodedata.category(letter) == "So" else anyascii(letter)
 
 
@@ -69,5 +69,5 @@ def _has(face: str, letter: str) -> bool:
 
 @cache
 def _font(face: str, size: int) -> ImageFont.FreeTypeFont:
-    # The basic layout needs no library of the system's, so a card is the same on every machine.
+    # The basic layout needs no system library, so a card is the same on every machine.
     return ImageFont.truetype(str(files(__package__) / "fonts" / face), size, layout_engine=ImageFont.Layout.BASIC)

@@ -48,7 +48,7 @@ def _months(counts: list[int]) -> str:
 def _top_list(ranking: TopList) -> list[str]:
     lines = []
     for rank, each in enumerate(ranking.counts, 1):
-        mean = f"{each.mean:.1f} stars over " if ranking.least_rated else ""
+        mean = f"{each.mean:.1f} stars from " if ranking.least_rated else ""
         lines.append(f"{rank}. {_text(each.name)}, {mean}{counted(each.films, 'film')}")
     return [f"## {ranking.title}", "\n".join(lines), *([f"*{ranking.caveat}*"] if ranking.caveat else [])]
 
@@ -60,7 +60,7 @@ def _note(entry: LoggedFilm) -> str:
 
 
 def _emphasised(line: str) -> str:
-    """The writer's own emphasis stays, and anything else that looks like Markdown is text."""
+    """Keep the writer's emphasis, and escape anything else that looks like Markdown."""
     pieces = []
     for stretch in split_emphasis(EmphasisSpan(one_line(line).strip())):
         marks, words = "*" * (stretch.italic + 2 * stretch.bold), stretch.text.strip()

@@ -1,4 +1,4 @@
-"""A year in review as one HTML page. It is built as a tree, so whatever a title holds is text."""
+"""A year in review as one HTML page. It is built as an element tree, so titles and notes are always escaped."""
 
 from collections.abc import Sequence
 from importlib.resources import files
@@ -34,7 +34,7 @@ def page(summary: YearSummary) -> str:
         _tag("meta", property="og:title", content=one_line(summary.title)),
         _tag("meta", property="og:description", content=description),
         _tag("title", one_line(summary.title)),
-        _tag("link", rel="icon", href="data:,"),  # or a browser asks the server for one
+        _tag("link", rel="icon", href="data:,"),  # otherwise a browser requests one
         _tag("style", files(__package__).joinpath("page.css").read_text("utf-8")),
     )
     opinions = [_picks(ABOVE_OTHERS, summary.above_others), _picks(BELOW_OTHERS, summary.below_others)]
@@ -157,7 +157,7 @@ def _section(title: str, *children: Element | None) -> Element:
 
 
 def _image(selector: str, label: str, *children: Element | str) -> Element:
-    """What a screen reader should take as a whole."""
+    """An element that a screen reader announces as a single image."""
     return _tag(selector, *children, role="img", **{"aria-label": label})
 
 
