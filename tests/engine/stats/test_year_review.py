@@ -125,5 +125,5 @@ def test_what_cannot_be_written_is_explained(diary, tmp_path):
     for name, cause in {"card.jpg": "end in .png", "folder.md": "is a folder", "no/post.md": "Could not write"}.items():
         with pytest.raises(MatineeError, match=cause):
             diary.stats.save_review(diary.stats.year_summary(2024), tmp_path / name)
-    with pytest.raises(MatineeError, match="The diary has 2023, 2024"):
+    with pytest.raises(MatineeError, match="Try 2023, 2024"):
         diary.stats.year_summary(2020)

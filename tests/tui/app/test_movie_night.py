@@ -135,7 +135,7 @@ async def test_one_key_logs_for_everybody_and_one_undoes_it(company, run):
         assert dates(run, film.title) == [["2024-05-01"]] * 3
         run("rate", "vertigo", 4, "--profile", "club")
         await app.type("u")
-        assert "Not for club" in app.dialog
+        assert "It failed for club" in app.dialog
         assert dates(run, film.title) == [[], ["2024-05-01"], []]
         assert run("show", "vertigo", "--json", "--profile", "club")["stars"] == 4
 

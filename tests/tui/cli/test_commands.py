@@ -50,7 +50,7 @@ def test_rating_echoes_the_film_that_it_wrote(run, title):
         (("recommend", "--data", "nowhere"), "no file or folder"),
         (("recommend", "--data", ROOT / "docs"), "not a MovieLens data set"),
         (("recommend", "--genre", "Spooky"), "no genre called"),
-        (("recommend", "--years", "1999-1990"), "not a span of years"),
+        (("recommend", "--years", "1999-1990"), "not a range of years"),
         (("recommend", "--max-minutes", 90), "matinee data get imdb"),
         (("recommend", "--with", "default"), "somebody other"),
         (("data", "use", "nowhere"), "neither an installed library"),

@@ -65,13 +65,13 @@ def test_an_edit_changes_only_what_is_given(run, diary):
         (("diary", "delete", 1, 99), "No viewing has the id 99"),
         (("diary", "delete", "--query", "is:seen"), "Delete 4 viewings"),
         *(
-            ((*start, *empty), "never means everything")
+            ((*start, *empty), "An empty query selects nothing")
             for start in (("tag", "add", "x"), ("tag", "remove", "home"), ("diary", "collect", "L"))
             for empty in ([""], ["  "])
         ),
-        (("tag", "add", "x"), "never means everything"),
-        (("diary", "delete", "--yes", "--query", ""), "never means everything"),
-        (("mark", "--query", " ", "liked"), "never means everything"),
+        (("tag", "add", "x"), "An empty query selects nothing"),
+        (("diary", "delete", "--yes", "--query", ""), "An empty query selects nothing"),
+        (("mark", "--query", " ", "liked"), "An empty query selects nothing"),
         (("mark", "liked"), "Name a film"),
         (("tag", "add", "x", "list:nope"), "^^^^^^^^^"),
         (("tag", "add", " , ", "is:seen"), "needs a name"),
