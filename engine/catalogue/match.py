@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 # The version of the matching rules. Increase it when they change, so that stored links are worked out again.
-RULES = 3
+RULES = 4
 
 
 class Match(NamedTuple):

@@ -14,8 +14,8 @@ from engine.catalogue.search import WELL_KNOWN
 from engine.catalogue.similar_titles import TitleSimilarity, named_alike, spelled_alike
 from engine.catalogue.titles import without_article, words
 
-# Differences in fame. The first breaks a tie, and the second outweighs a year that is off by one.
-FAR_BETTER, OVERWHELMING = 0.25, 0.55
+# The difference in fame that breaks a tie.
+FAR_BETTER = 0.25
 _FAMOUS = 0.5
 _FAME_PER_FIT = 0.08  # the fame that one step of fit is worth when sorting candidates
 # Years between a film's premiere and its release: normally, and when it was banned or shelved.
@@ -119,15 +119,11 @@ class _ByTitleAndYear:
             # Terminator 2 (1991) is not the imitation that went by that name a year before.
             if fits[row] == _Fit.PART and self._fame(row) >= _FAMOUS and self._is_better_known(row, [best], FAR_BETTER):
                 return None if fits[best] == _Fit.SAME else row
+        if any(fits[row] <= _Fit.NEXT_YEAR and self._fame(row) > self._fame(best) for row in rest):
+            # Whiplash (2013) is the short, but Split (2016) is the famous film that MovieLens dates 2017.
+            return None
         equals = [row for row in rest if fits[row] == fits[best]]
-        better_known = [row for row in rest if fits[row] <= _Fit.NEXT_YEAR and self._fame(row) > self._fame(best)]
-        if not better_known:
-            return best if self._is_better_known(best, equals, FAR_BETTER) else None
-        famous = max(better_known, key=self._fame)
-        others = [row for row in rows if canonical[row] != canonical[famous]]
-        # If IMDb's year is known and also differs, an earlier premiere cannot explain the recorded year.
-        may_be_misdated = fits[famous] == _Fit.NEXT_YEAR and not self._catalogue.imdb_year[famous]
-        return famous if may_be_misdated and self._is_better_known(famous, others, OVERWHELMING) else None
+        return best if self._is_better_known(best, equals, FAR_BETTER) else None
 
     def _is_better_known(self, row: int, others: list[int], margin: float) -> bool:
         return all(self._fame(row) - self._fame(other) > margin for other in others)

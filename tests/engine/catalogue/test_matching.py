@@ -91,21 +91,22 @@ def test_a_movielens_id_counts_only_with_its_edition(starter):
     assert catalogue.film(found.row).title == "GoldenEye"
 
 
-@pytest.mark.parametrize("imdb_year", [None, 2016])
-def test_a_famous_film_one_year_off_is_not_outranked_by_unknown_namesakes(imdb_year):
+def test_a_famous_film_wins_over_its_namesakes_when_imdb_gives_it_their_year():
     catalogue = made_up(
         (Film("Split", 2016, ("Comedy",), imdb=1), OBSCURE),
         (Film("Split", 2016, ("Drama",), imdb=2), OBSCURE),
-        (Film("Split", 2017, imdb=3, imdb_year=imdb_year), FAMOUS),
+        (Film("Split", 2017, imdb=3, imdb_year=2016), FAMOUS),
     )
     found = match(catalogue, Film("Split", 2016))
     assert (found.row, set(found.maybe)) == (3, {1, 2})
 
 
-def test_a_famous_film_is_only_the_first_candidate_when_imdb_confirms_its_other_year():
-    catalogue = made_up((Film("The Father", 2019), OBSCURE), (Film("The Father", 2020, imdb_year=2020), FAMOUS))
-    found = match(catalogue, Film("The Father", 2019))
-    assert labels(catalogue, found.candidates) == ["The Father (2020)", "The Father (2019)"]
+@pytest.mark.parametrize("imdb_year", [None, 2014])
+def test_a_famous_film_one_year_off_is_never_linked_in_place_of_an_exact_match(imdb_year):
+    catalogue = made_up((Film("Whiplash", 2013), OBSCURE), (Film("Whiplash", 2014, imdb_year=imdb_year), FAMOUS))
+    found = match(catalogue, Film("Whiplash", 2013))
+    assert (found.row, labels(catalogue, found.candidates)) == (None, ["Whiplash (2014)", "Whiplash (2013)"])
+    assert matched(catalogue, "Whiplash", 2014) == "Whiplash (2014)"
 
 
 def test_a_film_released_years_after_its_premiere_is_reviewed_or_found_by_imdbs_year():
