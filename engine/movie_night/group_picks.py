@@ -10,6 +10,7 @@ import numpy as np
 from engine.catalogue.film import Film
 from engine.catalogue.traits import Array
 from engine.errors import MatineeError
+from engine.profiles.manage.profile_manager import DEFAULT
 from engine.query.model import Query
 from engine.query.terms import ON_WATCHLIST, from_diary
 from engine.recommend.filters import EVERYTHING, Filters
@@ -63,10 +64,14 @@ class GroupPick:
         if not suits:
             verdict = "Not a good fit for anyone" if at_risk else "Fine for everyone"
         elif len(suits) == len(self.people):
-            verdict = f"Suits everyone, and {happiest} most of all"
+            verdict = f"Suits everyone, and {self._listed([happiest])} most of all"
         else:
-            verdict = f"Suits {', '.join(suits)}"
-        return f"{verdict}; a risk for {', '.join(at_risk)}" if at_risk else verdict
+            verdict = f"Suits {self._listed(suits)}"
+        return f"{verdict}; a risk for {self._listed(at_risk)}" if at_risk else verdict
+
+    def _listed(self, names: Sequence[str]) -> str:
+        """A host who never named their profile is "you" in a sentence."""
+        return ", ".join("you" if name == self.people[0].name == DEFAULT else name for name in names)
 
 
 class GroupRecommender:
