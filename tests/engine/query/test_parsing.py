@@ -51,7 +51,7 @@ def test_terms_and_phrases(text, labels, words):
 
 
 @pytest.mark.parametrize("term", ["year:199", "year:2000-1990", "stars:6", "stars:3.3", "minutes:x", "is:good", "watched:2022-13", "watched:2023-02-30", 'tag:""'])  # fmt: skip
-def test_an_invalid_term_is_pointed_at(term):
+def test_the_error_for_an_invalid_term_gives_its_span(term):
     text = f"funny {term} film"
     for typing in (False, True):
         with pytest.raises(QueryError) as raised:
@@ -59,11 +59,11 @@ def test_an_invalid_term_is_pointed_at(term):
         assert text[slice(*raised.value.span)] == term
 
 
-def test_a_long_recollection_rules_nothing_out():
+def test_a_long_plot_description_has_no_filters():
     assert read("I saw it in the 90s and it was not horror -at all " + "and so on " * 10)[0] == []
 
 
-def test_every_start_of_a_valid_query_can_be_typed():
+def test_every_prefix_of_a_valid_query_parses_while_typing():
     text = (
         'like:heat -genre:horror by:"wong kar-wai" year:1990-1999 minutes:90-120 watched:2022-03-14 stars:3.5-5 is:seen'
     )
@@ -75,7 +75,7 @@ def test_every_start_of_a_valid_query_can_be_typed():
 
 
 @given(texts, st.booleans())
-def test_any_text_is_read_or_refused_at_a_place_in_it(text, typing):
+def test_any_text_parses_or_raises_with_a_valid_span(text, typing):
     try:
         query = parse_query(text, typing=typing)
     except QueryError as error:
@@ -94,7 +94,7 @@ def test_any_value_can_be_quoted(value):
 
 
 @given(st.integers(1870, 2100), st.integers(1870, 2100))
-def test_options_are_shorthand(one, other):
+def test_filter_options_become_a_query(one, other):
     years = (min(one, other), max(one, other))
     query = shorthand(genres=["Sci-Fi"], years=years, text="no horror 90s")
     assert (query.years, query.words) == (years, ())

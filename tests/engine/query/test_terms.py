@@ -27,7 +27,7 @@ def test_a_term_is_in_the_manual(kind):
 
 
 @pytest.mark.parametrize("kind", KINDS, ids=repr)
-def test_a_term_about_the_diary_has_an_answer_and_says_whether_it_implies_seen(kind):
+def test_a_diary_term_is_implemented_and_says_whether_it_implies_seen(kind):
     is_about_the_diary = kind.select is from_diary
     assert (kind in FOR_FILMS or kind in FOR_VIEWINGS) == is_about_the_diary
     assert (kind.implies_seen is not None) == is_about_the_diary

@@ -42,13 +42,13 @@ def test_a_year_has_its_own_films_and_the_stars_given_then(diary):
     assert sizes(tally(diary, None, "by:mann"), Topic.RATINGS) == {"5": 1}
 
 
-def test_a_query_reaches_films_that_were_never_logged(diary):
+def test_a_query_includes_films_that_were_never_logged(diary):
     found = tally(diary, None, "stars:5")
     assert (found.films, found.viewings) == (2, 1)
     assert sizes(found, Topic.COUNTRIES) == {"United States": 1, "South Korea": 1}
 
 
-def test_nobody_is_best_rated_for_one_film(diary):
+def test_one_film_is_not_enough_to_be_best_rated(diary):
     found = tally(diary)
     assert [(bar.name, bar.size, bar.mean) for bar in found.chart(Topic.BEST_ACTORS).bars()] == [
         ("Toni Collette", 2, 3)
@@ -56,7 +56,7 @@ def test_nobody_is_best_rated_for_one_film(diary):
     assert found.chart(Topic.BEST_DIRECTORS).bars() == []
 
 
-def test_own_films_bring_their_facts_and_each_viewing_its_hours(diary):
+def test_own_films_use_their_facts_and_every_viewing_adds_its_running_time(diary):
     diary.edits.log(Film("Holiday Reel", 2020, directors=("michael mann",), runtime=90), Viewing("2025-01-01"))
     diary.edits.log(diary.film_named("Holiday Reel"), Viewing("2025-01-02"))
     diary.edits.log(Film("Conclave", 2024, imdb=20215234), Viewing("2025-02-01"))
@@ -84,7 +84,7 @@ STEPS = st.tuples(st.sampled_from(FILMS), st.sampled_from(["rate", "log", "tag",
 
 @settings(max_examples=15)
 @given(st.lists(STEPS, max_size=4))
-def test_kept_columns_follow_every_change(diary, steps):
+def test_cached_columns_stay_correct_after_every_change(diary, steps):
     def everything(stats):
         tallies = [stats.tally(year, Filters(parse_query(text))) for year, text in ((None, ""), (2024, "stars:2-5"))]
         return [(each.minutes, each.rewatches, [each.chart(topic).bars() for topic in Topic]) for each in tallies]

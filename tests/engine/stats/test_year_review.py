@@ -38,8 +38,8 @@ def rendered(summary):
     return MarkdownIt().enable(["strikethrough", "table"]).render(markdown(summary))
 
 
-def saying(summary, text, note=""):
-    """With `text` wherever a diary's own words can stand."""
+def with_user_text(summary, text, note=""):
+    """The summary with `text` in every place where text from a diary can appear."""
     return replace(
         summary,
         name=text,
@@ -50,7 +50,7 @@ def saying(summary, text, note=""):
     )
 
 
-def test_it_tells_the_year(diary):
+def test_it_summarises_the_chosen_year_only(diary):
     summary = diary.stats.year_summary(2024)
     assert [each.title for each in summary.favourites] == ["Heat", "The Sixth Sense", "Muriel's Wedding"]
     assert Highlight("Longest streak", "2 days", "1 March to 2 March") in summary.moments
@@ -72,17 +72,20 @@ def test_notes_stay_out_unless_asked_for(diary, form):
 @example("<script>alert(1)</script>")
 @example("![x](http://example.invalid/x.png)")
 @example("1. *batteries not included")
-def test_titles_stay_text(diary, text):
+def test_titles_and_notes_are_escaped(diary, text):
     summary = diary.stats.year_summary(2024)
     # Only a note may have emphasis.
     note = text if split_emphasis(EmphasisSpan(text)) == [EmphasisSpan(text)] else "plain"
     for form in (rendered, page):
-        plain, parsed = Parsed(form(saying(summary, "QQ", "NN"))), Parsed(form(saying(summary, text, note)))
+        plain, parsed = (
+            Parsed(form(with_user_text(summary, "QQ", "NN"))),
+            Parsed(form(with_user_text(summary, text, note))),
+        )
         assert parsed.tags == plain.tags
         assert parsed.text == plain.text.replace("QQ", text).replace("NN", note)
 
 
-def test_a_card_has_letters_for_most_scripts_and_spells_out_the_rest():
+def test_a_card_draws_most_scripts_and_transliterates_the_rest():
     for title in (
         "千と千尋の神隠し",
         "기생충",
@@ -103,7 +106,7 @@ def test_a_card_has_letters_for_most_scripts_and_spells_out_the_rest():
 def test_nothing_on_a_card_reaches_its_margins(diary):
     summary = diary.stats.year_summary(2024)
     bare = replace(summary, favourites=[], rankings=[], mean=None, credits=[])
-    cards = [Image.open(io.BytesIO(card(each))) for each in (bare, saying(summary, "W千" * 250))]
+    cards = [Image.open(io.BytesIO(card(each))) for each in (bare, with_user_text(summary, "W千" * 250))]
     assert cards[0].size == SIZE
     for margin in ((0, 0, 150, SIZE[1]), (2000, 0, *SIZE)):
         assert cards[0].crop(margin).tobytes() == cards[1].crop(margin).tobytes()

@@ -20,7 +20,7 @@ from engine.recommend.filters import Filters
 from tests.support import ROOT
 
 
-def asked(text, **how):
+def filters_for(text, **how):
     return Filters(parse_query(text, **how))
 
 
@@ -29,7 +29,7 @@ def titles(films):
 
 
 def picks(session, text, n=10, **how):
-    return titles(session.recommendations.picks(n, asked(text, **how)))
+    return titles(session.recommendations.picks(n, filters_for(text, **how)))
 
 
 @pytest.fixture
@@ -61,12 +61,14 @@ def test_exact_terms_filter(session):
     assert picks(session, "toni collette, no horror") == ["Muriel's Wedding"]  # fmt: skip
     assert len(picks(session, "toni coll", typing=True)) == 2
     assert picks(session, "language:french") == picks(session, "qzxqzx") == []
-    films = session.recommendations.picks(30, asked("funny science fiction 80s -genre:horror"))
+    films = session.recommendations.picks(30, filters_for("funny science fiction 80s -genre:horror"))
     assert len(films) > 5 and all(1980 <= film.year < 1990 and "Horror" not in film.genres for film in films)
 
 
 def test_an_example_and_a_word_both_count(session):
-    plain, funny = (session.recommendations.picks(10, asked(text)) for text in ("like Heat", "like Heat but a comedy"))
+    plain, funny = (
+        session.recommendations.picks(10, filters_for(text)) for text in ("like Heat", "like Heat but a comedy")
+    )
     assert "Heat" not in titles(plain) and sum("Crime" in film.genres for film in plain) >= 6
     assert sum("Comedy" in film.genres for film in funny) > sum("Comedy" in film.genres for film in plain)
     assert picks(session, "like Heat but funnier") == picks(session, "like Heat but funny")
@@ -80,20 +82,20 @@ def test_an_example_and_a_word_both_count(session):
     assert str(reading) == "like Heat (1995) · funny · “qzxqzx” (not found) · 1990-1999"
 
 
-def test_answers_say_what_matched(session):
+def test_results_say_what_matched(session):
     found = session.query_explainer.match_reasons(
         session.film_named("Old Boy (2003)"), parse_query("korean prisoner by:park")
     )
     assert {MatchReason(MatchedField.DIRECTOR, ("Park Chan-wook",)), MatchReason(MatchedField.COUNTRY, ("South Korea",)), MatchReason(MatchedField.SYNOPSIS, ("“prisoner”",))} <= set(found)  # fmt: skip
 
 
-def test_taste_orders_the_films_that_fit(session):
+def test_taste_orders_the_matching_films(session):
     def children():
-        return sum("Children" in film.genres for film in session.recommendations.picks(15, asked("adventure")))
+        return sum("Children" in film.genres for film in session.recommendations.picks(15, filters_for("adventure")))
 
     rated = (
-        session.recommendations.best_known(12, asked("genre:children")),
-        session.recommendations.best_known(12, asked("genre:war")),
+        session.recommendations.best_known(12, filters_for("genre:children")),
+        session.recommendations.best_known(12, filters_for("genre:war")),
     )
     counts = []
     for stars in ((5, 1), (1, 5)):
@@ -116,8 +118,8 @@ def test_taste_orders_the_films_that_fit(session):
         ("like Goodfellas watched:2023", ["2023-01-01"]),
     ],
 )
-def test_the_diary_is_narrowed(diary, text, dates):
-    assert [entry.viewing.date for entry in diary.browsing.viewings(asked(text))] == dates
+def test_a_query_filters_the_diary(diary, text, dates):
+    assert [entry.viewing.date for entry in diary.browsing.viewings(filters_for(text))] == dates
 
 
 def test_seen_films_come_only_when_asked_for_and_own_films_have_facts(diary):
@@ -125,7 +127,7 @@ def test_seen_films_come_only_when_asked_for_and_own_films_have_facts(diary):
     assert picks(diary, "with:pacino is:seen") == picks(diary, "tag:cinema") == picks(diary, "is:rewatch") == ["Heat"]
     assert picks(diary, "stars:4.5") == ["Conclave"]
     for text in ("with:fiennes", "pope", "by:berger"):
-        (record,) = diary.browsing.seen(asked(text))
+        (record,) = diary.browsing.seen(filters_for(text))
         assert record.film.title == "Conclave"
     details = diary.recommendations.film_info(diary.film(record))
     assert (details.card.directors, details.facts.cast) == (("Edward Berger",), ("Ralph Fiennes",))
@@ -134,7 +136,7 @@ def test_seen_films_come_only_when_asked_for_and_own_films_have_facts(diary):
 
 
 def test_every_ranking_takes_the_query(session, context):
-    filters, alien = asked("vampire year:-1999"), session.film_named("Alien (1979)")
+    filters, alien = filters_for("vampire year:-1999"), session.film_named("Alien (1979)")
     context.movie_night.add_guest("Guest")
     context.movie_night.choose(0)
     recommendations = session.recommendations
@@ -148,7 +150,7 @@ def test_every_ranking_takes_the_query(session, context):
 
 
 @pytest.mark.parametrize("term", ["genre:qzx", "like:qzxqzxqzx", "list:none"])
-def test_what_the_library_cannot_answer_is_pointed_at_once_it_is_typed(session, term):
+def test_an_unknown_value_is_an_error_only_once_it_is_fully_typed(session, term):
     with pytest.raises(QueryError) as raised:
         picks(session, f"war {term}")
     assert raised.value.span == (4, 4 + len(term))
@@ -157,9 +159,9 @@ def test_what_the_library_cannot_answer_is_pointed_at_once_it_is_typed(session, 
 
 @settings(max_examples=60)
 @given(st.lists(st.sampled_from([*['like', 'Heat', 'no', 'not', '-', 'by:', 'with:', 'genre:', 'theme:', 'country:', '-like:', 'title:', 'tag:', 'is:seen', '"', 'toni', 'collette', 'korean', '1995', 'the', '★', '千', 'h'], " ", " ", " "]), max_size=8).map("".join))  # fmt: skip
-def test_whatever_is_typed_is_answered_or_pointed_at(session, text):
+def test_any_typed_text_gives_results_or_a_query_error(session, text):
     with suppress(QueryError):
-        filters = asked(text, typing=True)
+        filters = filters_for(text, typing=True)
         films = session.recommendations.picks(3, filters)
         assert len(set(films)) == len(films)
         assert all(
@@ -184,15 +186,15 @@ def test_facts_are_used_as_they_arrive(home, context):
         is_indexed(home, library) and "data get facts" in session.query_explainer.interpret(parse_query("heist")).hint
     )
     for actor in ("Al Pacino", "Val Kilmer"):
-        stamps, before = [session.version], session.search("pacino", 5).people
+        versions, before = [session.version], session.search("pacino", 5).people
         store.merge([Facts(heat.imdb, cast=(actor,))])
         context.refresh_library()
-        stamps.append(session.version)
+        versions.append(session.version)
         assert session.recommendations.film_info(heat).facts.cast == (actor,)
         assert not is_indexed(home, library) and session.search("pacino", 5).people == before
         index_facts(home, library)
         context.refresh_library()
-        assert len({*stamps, session.version}) == 3 and is_indexed(home, library)
+        assert len({*versions, session.version}) == 3 and is_indexed(home, library)
         assert picks(session, actor) == ["Heat"]
     assert len(list(library.folder.glob("facts-*.bin"))) == 1 or sys.platform == "win32"
     store.remove()
@@ -200,7 +202,7 @@ def test_facts_are_used_as_they_arrive(home, context):
     assert is_indexed(home, library) and not (library.folder / "facts.json").exists()
 
 
-def test_a_damaged_index_counts_as_none(with_facts):
+def test_a_damaged_index_is_treated_as_missing(with_facts):
     library = ActiveLibrary(with_facts).open()
     next(library.folder.glob("facts-*.bin")).write_bytes(b"broken")
     assert not is_indexed(with_facts, library) and not library.fact_index.cast and library.fact_index.themes
@@ -218,7 +220,7 @@ sys.exit(" ".join({"pandas", "scipy", "sklearn", "safetensors", "wordllama"} & s
     assert done.returncode == 0, done.stderr
 
 
-def test_the_commands(diary, run, refused):
+def test_the_show_ask_and_search_commands(diary, run, refused):
     shown = run("show", "heat", "1995", "--json")
     assert (shown["cast"], shown["countries"], shown["stars"]) == (
         ["Al Pacino", "Robert De Niro"],

@@ -13,7 +13,7 @@ def picks(session, text, n=10):
     return session.recommendations.picks(n, Filters(parse_query(text)))
 
 
-def reading(session, text):
+def interpret(session, text):
     return session.query_explainer.interpret(parse_query(text), for_picks=True)
 
 
@@ -26,7 +26,7 @@ def rate(session, *titles):
         session.edits.rate(session.film_named(title), 4)
 
 
-def test_what_is_denied_never_counts_in_favour(session):
+def test_negated_words_never_count_in_a_films_favour(session):
     expected = {
         "action without superheroes": "action · no superheroes",
         "no zombies, horror": "no zombies · horror",
@@ -47,7 +47,7 @@ def test_what_is_denied_never_counts_in_favour(session):
         "no pesky superhero": "no superhero · “pesky” (left out)",
         "like No Country for Old Men": "like No Country for Old Men (2007)",
     }
-    assert {text: str(reading(session, text)) for text in expected} == expected
+    assert {text: str(interpret(session, text)) for text in expected} == expected
     assert not set(picks(session, "superhero", 5)) & set(picks(session, "action without superheroes", 50))
     assert not set(picks(session, "like heat")) & set(picks(session, "not like heat", 200))
 
@@ -59,10 +59,10 @@ def test_a_seen_film_that_fits_best_is_named(session, run):
         "with:pacino by:mann": "Heat (1995)",
         "the one where a man relives the same day": "Groundhog Day (1993)",
     }.items():
-        assert reading(session, text).hint.startswith(f"You have seen {film}, which fits best; is:seen shows it.")
+        assert interpret(session, text).hint.startswith(f"You have seen {film}, which fits best; is:seen shows it.")
         assert film not in [each.label for each in picks(session, text)]
         assert picks(session, f"{text} is:seen")[0].label == film
-    assert not any("You have seen" in reading(session, text).hint for text in ("crime", "heat is:seen", "jumanji"))
+    assert not any("You have seen" in interpret(session, text).hint for text in ("crime", "heat is:seen", "jumanji"))
 
 
 def test_a_title_is_followed_by_films_like_it(session):
@@ -83,7 +83,7 @@ def test_a_title_is_followed_by_its_sequels_but_not_by_its_namesakes(session):
     assert [film.title for film in picks(session, "psycho", 4)].count("Psycho") == 1
 
 
-def test_an_extra_gives_way_to_a_character_of_the_same_name_and_a_director_does_not(home, context):
+def test_a_character_outranks_an_extra_of_the_same_name_but_not_a_director(home, context):
     films = context.session.recommendations.best_known(12)
     spies = [Facts(film.imdb, synopsis="Jim Cable meets Ann Quill, a spy.") for film in films[:10]]
     FactStore(home.facts).merge([*spies, Facts(films[10].imdb, cast=("Jim Cable",), directors=("Ann Quill",))])
@@ -97,17 +97,17 @@ def test_years_lengths_and_the_watchlist(session):
     assert all(film.year == 1999 and "Horror" in film.genres for film in picks(session, "1999 horror", 3))
     assert picks(session, "horror 1999") == picks(session, "1999 horror")
     assert all(film.year > 2010 and "Horror" in film.genres for film in picks(session, "new horror", 3))
-    assert "first" not in str(reading(session, "new york crime"))
+    assert "first" not in str(interpret(session, "new york crime"))
     for text, label in {"<100 min": "up to 100 min", "2 hours or less": "up to 120 min", "on my watchlist": "watchlist"}.items():  # fmt: skip
         assert [term.label for term in parse_query(f"thriller {text}").terms] == [label]
 
 
-def test_a_phrase_applies_what_it_can(session):
+def test_a_length_phrase_is_skipped_when_there_are_no_running_times(session):
     text = "90s, under 100 minutes, no horror"
     assert picks(session, text) == picks(session, "90s, no horror")
-    assert "up to 100 min (not applied)" in str(reading(session, text)) and "Ctrl+G" in reading(session, text).hint
-    assert str(reading(session, "something short and funny")) == "40-100 min (not applied) · funny"
-    assert "only 6 films" in reading(session, "heist").hint
+    assert "up to 100 min (not applied)" in str(interpret(session, text)) and "Ctrl+G" in interpret(session, text).hint
+    assert str(interpret(session, "something short and funny")) == "40-100 min (not applied) · funny"
+    assert "only 6 films" in interpret(session, "heist").hint
     rate(session, "Heat (1995)")
     for ask, refused in ((picks, "minutes:-100"), (seen, "under 100 minutes")):
         with pytest.raises(QueryError, match="no running times"):
@@ -115,14 +115,14 @@ def test_a_phrase_applies_what_it_can(session):
 
 
 def test_a_name_may_be_misspelt(session):
-    assert str(reading(session, "tony colette")) == "Toni Collette (for “tony colette”)"
+    assert str(interpret(session, "tony colette")) == "Toni Collette (for “tony colette”)"
     for text in ("tony colette", "colette", "with:colette"):
         assert set(picks(session, text)) == set(picks(session, "toni collette"))
     assert [each.name for each in session.search("tony colette", 5).people] == ["Toni Collette"]
-    assert str(reading(session, "weatherman western")) == "“weatherman” (not found) · western"
+    assert str(interpret(session, "weatherman western")) == "“weatherman” (not found) · western"
 
 
-def test_own_lists_take_genres_and_countries_as_picks_do(session, run, context):
+def test_genres_and_countries_mean_the_same_in_own_lists_as_in_picks(session, run, context):
     rate(session, "In the Mood for Love (2000)", "Old Boy (2003)", "Platoon", "The Warriors (1979)", "Heat (1995)")
     assert seen(session, "french") == []
     assert seen(session, "korean") == ["Old Boy"]
