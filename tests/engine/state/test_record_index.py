@@ -64,6 +64,6 @@ def test_results_stay_correct_through_edits_and_undos(starter, monkeypatch):
                 )
             assert sum(tag.viewings for tag in session.tags.all()) == sum(len(each.tags) for _, each in entries)
             rows = session.browsing.rows(viewings := session.browsing.viewings())
-            assert [(row.id, row.note, row.film.as_json()) for row in rows] == [
+            assert [(row.id, row.fields["note"], row.film.as_json()) for row in rows] == [
                 (viewing.id, viewing.note, session.film(record).as_json()) for record, viewing in viewings
             ]
