@@ -1,4 +1,4 @@
-"""Dates as people type them and as files write them."""
+"""Parsing dates, both as people type them and as files store them."""
 
 import re
 import warnings
@@ -10,10 +10,12 @@ from engine.errors import AmbiguousFileError, MatineeError
 from engine.tables import BLANKS
 from engine.text import plain_digits
 
-_IN_NUMBERS = re.compile(r"(\d{1,2})([/.\- ]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?!\d)")
+_NUMERIC_DATE = re.compile(r"(\d{1,2})([/.\- ]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?!\d)")
 _WITHOUT_YEAR = re.compile(r"(\d{1,2})([/.\-])(\d{1,2})\.?")
-_NAMED_WITHOUT_YEAR = re.compile(r"\d{1,2}(st|nd|rd|th|\.)?( of |[ -])?[a-z]+\.?|[a-z]+\.?[ -]?\d{1,2}(st|nd|rd|th)?")
-# Stars, or a score out of ten: 4, 4.5, 4½, 3/5, 8/10, ★★★. A date in this form can be written 04.05 or 4.5. instead.
+_MONTH_NAME_WITHOUT_YEAR = re.compile(
+    r"\d{1,2}(st|nd|rd|th|\.)?( of |[ -])?[a-z]+\.?|[a-z]+\.?[ -]?\d{1,2}(st|nd|rd|th)?"
+)
+# A rating typed where a date belongs: 4, 4.5, 4½, 3/5, 8/10, ★★★. For a date, 04.05 and 4.5. still work.
 _RATING = re.compile(r"(10|\d)([.,]\d|½)?( ?stars?)?|[1-5]([.,]5|½)?/5|(10|[1-9])([.,]5)?/10|[★*]+½?")
 _AGO = re.compile(r"(\d{1,4}|an?) (day|week)s? ago")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -55,10 +57,6 @@ ORDER_NAMES = {
 }
 
 
-class PartialDateError(MatineeError):
-    """A date without its day or its year."""
-
-
 def typed_date(text: str, today: date | None = None, *, near: date | None = None) -> str | None:
     """The day that a person means by "yesterday", "last friday", "25 dec" or a date. None for no date.
 
@@ -89,7 +87,7 @@ def _written_date(text: str, today: date, year: int) -> date:
     try:
         if found := _WITHOUT_YEAR.fullmatch(text):
             start = f"{found[1]}{found[2]}{found[3]}{found[2]}"
-        elif _NAMED_WITHOUT_YEAR.fullmatch(text.lower()):
+        elif _MONTH_NAME_WITHOUT_YEAR.fullmatch(text.lower()):
             start = f"{text} "
         else:
             return _typed_day(text)
@@ -104,7 +102,7 @@ def _written_date(text: str, today: date, year: int) -> date:
 
 
 def _typed_day(text: str) -> date:
-    # At a keyboard, whoever puts a short year first writes dashes.
+    # People who type a two-digit year first use dashes.
     return date.fromisoformat(parse_datetime(text, date_order([text], year_first="-" in text))[:10])
 
 
@@ -113,12 +111,12 @@ def _list_orders(orders: Iterable[str]) -> str:
     return " or ".join(parts[DateOrder(order)] for order in orders)
 
 
-def _in_numbers(texts: Iterable[str]) -> list[re.Match[str]]:
-    return [found for text in texts if (found := _IN_NUMBERS.match(plain_digits(text).strip()))]
+def _numeric_dates(texts: Iterable[str]) -> list[re.Match[str]]:
+    return [found for text in texts if (found := _NUMERIC_DATE.match(plain_digits(text).strip()))]
 
 
 def _in_order(found: re.Match[str], order: DateOrder) -> date | None:
-    """None where the date cannot be in that order."""
+    """The date when read in that order, or None if that is impossible."""
     first, second, third = int(found[1]), int(found[3]), int(found[4])
     try:
         if order is DateOrder.YEAR_FIRST:
@@ -136,20 +134,23 @@ def _full_year(year: int) -> int:
 
 
 def needs_order(texts: Iterable[str]) -> bool:
-    """Whether any is written in numbers like 01/02/24, where the order matters."""
-    return any(_IN_NUMBERS.match(plain_digits(text).strip()) for text in texts)
+    """Whether any of the texts is a numeric date like 01/02/24, whose order matters."""
+    return any(_NUMERIC_DATE.match(plain_digits(text).strip()) for text in texts)
 
 
 def date_order(needed: Iterable[str], others: Iterable[str] = (), *, year_first: bool = True) -> DateOrder:
-    """Which way round a file writes dates such as 01/02/24. Its `others` dates may settle it."""
-    numeric = _in_numbers(needed)
+    """The order in which a file writes dates such as 01/02/24. `others` are more dates that may show it.
+
+    Raises AmbiguousFileError if more than one order fits and they give different days.
+    """
+    numeric = _numeric_dates(needed)
     if not numeric:
         return DateOrder.DAY_FIRST
-    candidates = [{order: _in_order(found, order) for order in DateOrder} for found in numeric + _in_numbers(others)]
+    candidates = [{order: _in_order(found, order) for order in DateOrder} for found in numeric + _numeric_dates(others)]
     # A value that is not a date in any order says nothing about the order.
     candidates = [each for each in candidates if any(each.values())]
     orders = [order for order in DateOrder if all(each[order] for each in candidates)]
-    # Nobody's diary goes back to 1931, so 31/12/24 has its year last.
+    # A diary is unlikely to go back to 1931, so 31/12/24 has its year last.
     if not year_first or any((day := each[DateOrder.YEAR_FIRST]) and day.year < 2000 for each in candidates):
         orders = [order for order in orders if order is not DateOrder.YEAR_FIRST]
     # No country that writes dots puts the month first.
@@ -177,9 +178,9 @@ def parse_datetime(text: str, order: DateOrder = DateOrder.DAY_FIRST) -> str:
 
 
 def _local_time(moment: datetime) -> datetime:
-    # Windows knows no local time before 1970, so an earlier moment takes the offset of its day in 1972, a leap year.
-    known = moment if moment.year > 1970 else moment.replace(year=1972)
-    return moment.astimezone(known.astimezone().tzinfo).replace(tzinfo=None)
+    # Windows has no local time before 1970, so use the offset of the same day in 1972, a leap year.
+    supported = moment if moment.year > 1970 else moment.replace(year=1972)
+    return moment.astimezone(supported.astimezone().tzinfo).replace(tzinfo=None)
 
 
 def month_number(word: str) -> int | None:
@@ -194,8 +195,9 @@ def is_month_name(word: str) -> bool:
     return month_number(word) is not None
 
 
-def _in_english(text: str) -> str:
-    # Notion adds the zone that the time is in already.
+def _normalised(text: str) -> str:
+    """Rewrite a date with a foreign month name, or in a Chinese, Japanese or Korean form, as year-month-day."""
+    # Notion appends the name of the time zone, which needs no conversion.
     text = re.sub(r" ?\([A-Z]{2,5}([+-][\d:]+)?\)$", "", text)
     text = re.sub(r"^(\d{4}) ?[年년.] ?(\d\d?) ?[月월.] ?(\d\d?)[日일.]?", r"\1-\2-\3", text)
     found = _DAY_AND_NAMED_MONTH.match(text)
@@ -212,8 +214,8 @@ def _parse(text: str, order: DateOrder) -> datetime:
         return datetime.fromtimestamp(int(text[:10]), UTC)
     if re.match(r"\d{4}-\d\d-\d\d(T|$)", text):
         return datetime.fromisoformat(text)
-    text = _in_english(text)
-    if found := _IN_NUMBERS.match(text):
+    text = _normalised(text)
+    if found := _NUMERIC_DATE.match(text):
         day = (
             _in_order(found, order) or _in_order(found, DateOrder.DAY_FIRST) or _in_order(found, DateOrder.MONTH_FIRST)
         )
@@ -223,12 +225,12 @@ def _parse(text: str, order: DateOrder) -> datetime:
     if len(re.findall(r"(?<![+\d])(?<!:\d\d-)(?<!:\d\d -)\d{4}", text)) > 1:
         raise ValueError  # several dates, the second of which the parser would take for a time zone
     if re.fullmatch(r"\D*(19|20)\d\d\D*", text):
-        raise PartialDateError(f"“{text[:40]}” has no day")
+        raise MatineeError(f"“{text[:40]}” has no day")
     from dateutil import parser
 
     # What is missing from the text is taken from the default, so two different defaults reveal it.
     with warnings.catch_warnings(action="ignore"):
         one, other = (parser.parse(text[:80], default=datetime(2000 + 4 * n, 1 + 2 * n, 1 + n)) for n in (0, 1))
     if one != other:
-        raise PartialDateError(f"“{text[:40]}” is only part of a date")
+        raise MatineeError(f"“{text[:40]}” is only part of a date")
     return one

@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 class MatineeError(Exception):
-    """Something the user can put right. The message names the cause."""
+    """A problem that the user can fix. The message names the cause."""
 
 
 class FileInTheWayError(MatineeError):
@@ -19,11 +19,11 @@ class FileInTheWayError(MatineeError):
 
 
 class AmbiguousFileError(MatineeError):
-    """A file can be read in more than one way, and only the user knows which.
+    """A file can be read in more than one way, and only the user knows which is right.
 
-    `option` is the setting that settles it; `choices` maps each of its values to a description.
-    If one line shows the doubt, `line` is its number, and `previews` has it as each choice would read it.
-    `details` lists the things that the answer decides.
+    `option` is the command-line option that decides it, and `choices` describes each of its values.
+    If one line shows the problem, `line` is its number, and `previews` shows it as each choice would read it.
+    `details` lists the things that the answer affects.
     """
 
     def __init__(

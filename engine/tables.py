@@ -1,4 +1,4 @@
-"""The only reader of tables that people have saved: CSV in any dialect, or a workbook."""
+"""Reading the tables that people save: CSV in any dialect, or an Excel workbook."""
 
 import csv
 import io
@@ -15,17 +15,17 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from engine.decoding import decode as decode
+from engine.decoding import decode
 from engine.errors import MatineeError, reading
 
 # Counted after unzipping. The largest real export seen is under 1 MB and 5,000 rows.
 MAX_BYTES, MAX_ROWS = 64 << 20, 500_000
-# What a cell holds when its owner meant "nothing".
+# What people put in a cell to mean "nothing".
 BLANKS = frozenset(("", "-", "–", "—", "?", "na", "n/a", "n.a.", "#n/a", "nan", "none", "null", "unknown"))
-# In order of preference: commas also turn up inside values, so they separate only when they do so best.
+# In order of preference. Commas also appear inside values, so they lose a tie.
 _SEPARATORS = "\t;|,"
 _SAMPLE_ROWS = 50
-# A workbook's empty cells count too: one value far to the right of every row, or far below them, makes millions.
+# A workbook's empty cells count too: one value far to the right or far below adds millions of them.
 MAX_CELLS, _LAST_ROW = 10_000_000, 1 << 20
 _NUMBER_OR_DATE = re.compile(r"\s*\d[\d./-]*\s*")
 
@@ -69,14 +69,14 @@ def is_workbook(data: bytes) -> bool:
 
 
 def read_sheets(data: bytes, name: str, encoding: str | None = None) -> dict[str, list[NumberedRow]]:
-    """The rows that are not empty, by sheet. A text file is one sheet with no name."""
+    """The non-empty rows of each sheet. A text file is one sheet with no name."""
     if is_workbook(data):
         return _workbook_sheets(data, name)
     return {"": split_rows(decode(data, name, encoding), name)}
 
 
 def split_rows(text: str, name: str, max_rows: int = MAX_ROWS) -> list[NumberedRow]:
-    # Notes span lines, so there may be several lines to a row.
+    # A quick check before parsing. It allows several lines for each row, since notes can span lines.
     check_rows(max(text.count("\n"), text.count("\r")) // 4, name, max_rows)
     lines = io.StringIO(text, newline="").readlines()
     rows = list(islice(_rows(lines, sniff_separator(lines), name), max_rows + 1))
@@ -98,7 +98,7 @@ def column_key(text: str) -> str:
 def _separator_score(separator: str, sample: list[str]) -> tuple[int, int]:
     """Score a separator by how many of the first rows it splits, and how many get the same width."""
     widths = Counter(map(len, csv.reader(sample, delimiter=separator, skipinitialspace=True)))
-    # A wrong separator breaks quoted notes into extra rows, so those that it leaves whole count against it.
+    # A wrong separator breaks quoted notes into extra rows, so every row that it does not split counts against it.
     unsplit = widths.pop(1, 0)
     return (-unsplit if widths else -_SAMPLE_ROWS), max(widths.values(), default=0)
 
@@ -129,7 +129,7 @@ def _rows(lines: list[str], separator: str, name: str) -> Iterator[NumberedRow]:
 
 
 def _check_no_row_inside(cells: list[str], first_line: str, separator: str, where: str) -> None:
-    """Two stray quotes pair up, and the rows between them would look like the lines of one note."""
+    """Two stray quotes can pair up, which would turn the rows between them into one long note."""
     numeric = [index for index, cell in enumerate(first_line.split(separator)) if _NUMBER_OR_DATE.fullmatch(cell)]
     for column, cell in enumerate(cells):
         inner = cell.splitlines()[1:]
@@ -169,7 +169,7 @@ def _workbook_sheets(data: bytes, name: str) -> dict[str, list[NumberedRow]]:
                         check_rows(len(rows), name)
     except MatineeError:
         raise
-    except Exception as error:  # openpyxl lets through whatever its XML parser and its own checks raise
+    except Exception as error:  # openpyxl raises many types, including those of its XML parser
         raise MatineeError(f"{name} is a damaged workbook ({error}).") from error
     return sheets
 

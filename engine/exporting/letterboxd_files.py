@@ -15,7 +15,7 @@ from engine.profiles.viewing import Viewing, merged
 from engine.text import one_line
 
 LETTERBOXD_BYTES = 1_000_000
-# Letterboxd would show the apostrophe that stops a spreadsheet from running a cell, so these files have none.
+# These files do not escape formulas, because Letterboxd would show the apostrophe that does it.
 UPLOAD_WARNING = (
     "This export is for uploading to Letterboxd. Do not open it in a spreadsheet, which may run a review as a formula."
 )
@@ -46,12 +46,12 @@ def write(linked: LinkedProfile, since: str | None = None) -> dict[str, str]:
 
 
 def _film_cells(film: Film, record: Record) -> list[str]:
-    address = None if record.correction else record.film.letterboxd
-    return [str(cell or "") for cell in (film.imdb_id, film.tmdb, address, film.title, film.year)]
+    url = None if record.correction else record.film.letterboxd
+    return [str(cell or "") for cell in (film.imdb_id, film.tmdb, url, film.title, film.year)]
 
 
 def _diary_cells(record: Record) -> Iterator[list[str]]:
-    # Letterboxd keeps one entry for a film and a day, so two are joined here rather than one lost there.
+    # Letterboxd keeps one entry for each film and day, so two viewings on one day are merged to lose nothing.
     on_day: dict[str, Viewing] = {}
     for viewing in record.viewings:
         day, reviewed = viewing.date or "", replace(viewing, note=as_review(viewing))
@@ -61,12 +61,13 @@ def _diary_cells(record: Record) -> Iterator[list[str]]:
         stars = viewing.stars
         rewatch, review = "true" if viewing.rewatch else "", viewing.note.replace("\n", "<br>")
         yield [stars_cell(stars), day, rewatch, ", ".join(viewing.tags), review]
-    # A row with no date adds no diary entry, and sets the film's present rating.
+    # A row with no date adds no diary entry, but sets the film's current rating.
     if record.watched and (not on_day or record.stars not in (None, stars)):
         yield [stars_cell(record.stars), "", "", "", ""]
 
 
 def _split_into_files(name: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> dict[str, str]:
+    """Letterboxd limits the size of an upload, so a long table becomes several files."""
     parts: list[list[str]] = [[]]
     size = 0
     for line in map(_letterboxd_line, rows):

@@ -1,4 +1,4 @@
-"""What has been added to a diary since a day, and did not come from Letterboxd."""
+"""What has been added to a diary since a date, leaving out what came from Letterboxd."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -16,7 +16,7 @@ from engine.profiles.store.stable_ids import StableId
 
 
 class ChangesSince:
-    """What has no time of change, because it is older than they are, goes by its own date."""
+    """Rows from before Matinee recorded times of change are judged by their own date."""
 
     def __init__(self, profile: Profile, since: str) -> None:
         self._profile, self._since = profile, since
@@ -27,7 +27,7 @@ class ChangesSince:
             self._ledger_rows = read_rows(profile.db)
 
     def records(self) -> Iterator[Record]:
-        """Each with only what is new of it."""
+        """Every record, cut down to what is new in it."""
         for record in self._profile.records.values():
             viewings = tuple(
                 each
@@ -43,7 +43,7 @@ class ChangesSince:
             yield replace(
                 record,
                 viewings=viewings,
-                # An entry's stars set the film's rating there, so the present one has to follow them.
+                # On Letterboxd a diary entry's stars also set the rating, so the current rating must be sent too.
                 stars=record.stars if has_new_rating or viewings else None,
                 seen=is_only_seen and is_changed and not self._is_marked_on_letterboxd(record.id, "seen"),
                 wanted=record.wanted and is_wanted_since and not self._is_marked_on_letterboxd(record.id, "wanted"),

@@ -1,4 +1,4 @@
-"""A list as Markdown, in which every name, title and note stays text."""
+"""Writing a list as Markdown. Names, titles and notes are escaped, so they are never read as markup."""
 
 import re
 from pathlib import Path
@@ -12,7 +12,7 @@ from engine.text import one_line, printable
 
 
 def write(linked: LinkedProfile, film_list: FilmList) -> str:
-    """It has the list's own words, and nothing else of the diary."""
+    """Only the list's own text is included, and nothing else from the diary."""
     blocks = [f"# {escaped(one_line(film_list.name))}", *_paragraphs(film_list.description)]
     items = []
     for position, (number, note) in enumerate(film_list.items.items(), 1):
@@ -40,6 +40,6 @@ def save(linked: LinkedProfile, film_list: FilmList, path: Path, *, overwrite: b
 
 
 def _paragraphs(text: str) -> list[str]:
-    """Two spaces at the end of a line keep its break."""
+    """In Markdown, two spaces at the end of a line keep the line break."""
     found = re.split(r"\n\s*\n", printable(text).strip())
     return ["  \n".join(map(escaped, each.split("\n"))) for each in found if each]

@@ -22,7 +22,7 @@ from engine.profiles.store.stable_ids import StableId
 
 def write(linked: LinkedProfile) -> str:
     profile = linked.profile
-    # A profile that cannot be written to can still be exported.
+    # A read-only profile can still be exported.
     with suppress(MatineeError), profile.writing():
         stable_ids.assign_ids(profile.db)
     with profile.reading():
@@ -93,7 +93,7 @@ def _record_json(record: Record) -> dict[str, Any]:
 
 
 def _by_position(rows: list[LedgerRow], ids: list[int]) -> list[LedgerRow]:
-    """Ledger rows with ids turned into positions. What has been deleted gets a negative one."""
+    """Ledger rows with each target id replaced by its position. A deleted target gets a negative number."""
     positions: dict[int | None, int | None] = {None: None} | {number: index for index, number in enumerate(ids)}
     kept = sorted((row for row in rows if row.source != MATINEE), key=lambda row: row.text)
     return [row._replace(target=positions.setdefault(row.target, -len(positions))) for row in kept]

@@ -14,7 +14,6 @@ Indented = Literal["notes", "groups", "films"]
 Earlier = Literal["keep", "replace", "update"]
 
 SCALES: tuple[Scale, ...] = get_args(Scale)
-DATE_ORDERS: tuple[DateOrderName, ...] = get_args(DateOrderName)
 EARLIER_CHOICES = {
     "keep": "Keep my diary as it is, and only add what is new",
     "replace": "Follow the file: make every change listed",
@@ -22,7 +21,7 @@ EARLIER_CHOICES = {
 }
 # The options that take one of a few values. FILE:VALUE gives the value for one table of several.
 CHOICES: dict[str, tuple[str, ...]] = {
-    "dates": DATE_ORDERS,
+    "dates": get_args(DateOrderName),
     "scale": SCALES,
     "kind": tuple(KINDS),
     "unknown": get_args(Unknown),
@@ -33,7 +32,7 @@ _COLUMN_CHOICE = re.compile(rf"(?:(?P<file>.+?):)?? *(?P<role>{'|'.join(ROLES)})
 
 
 class ColumnChoice(NamedTuple):
-    """A column's role, as the user gives it. With no header, no column has the role. With no file, it is for all."""
+    """A role that the user gave a column. An empty header means no column, and an empty file means all files."""
 
     role: Role
     header: str
@@ -50,23 +49,23 @@ class FileAnswer(NamedTuple):
 
 @dataclass(frozen=True)
 class Answers:
-    """What the user has said about how a file is read. Each field is named as its option is."""
+    """What the user has said about how to read a file. Each field has the name of its command-line option."""
 
     dates: DateOrderName | None = None
     scale: Scale | None = None
     kind: TableKind | None = None
     encoding: str | None = None
-    # What becomes of titles that may not be films.
+    # What to do with titles that may not be films.
     unknown: Unknown | None = None
     # Which part of a line such as "Rocky - Creed" is the title, and what a list's indented lines are.
     split: Split | None = None
     indented: Indented | None = None
     # Which of the tables in a JSON or YAML file to read, or "all".
     part: str | None = None
-    # What to do where the file differs from what an earlier import brought.
+    # What to do where the file differs from an earlier import.
     earlier: Earlier | None = None
     restore_deleted: bool = False
-    # In the order given, so that a later one overrules.
+    # In the order given, because a later choice overrides an earlier one.
     columns: tuple[ColumnChoice, ...] = ()
     statuses: tuple[tuple[str, Meaning], ...] = ()
     viewer: str | None = None
@@ -75,13 +74,13 @@ class Answers:
     by_file: tuple[FileAnswer, ...] = ()
 
     def with_answer(self, option: str, choice: str) -> Self:
-        """These answers and one more, spelled as at the command line or as an AmbiguousFileError offers it."""
+        """A copy with one more answer, written as on the command line or in an AmbiguousFileError's choices."""
         if option == "column":
             found = _COLUMN_CHOICE.fullmatch(choice)
             if not found:
                 raise MatineeError(f"“{choice}” is not ROLE=HEADER. The roles are {', '.join(ROLES)}.")
-            picked = ColumnChoice(Role(found["role"].lower()), found["header"].strip(), found["file"] or "")
-            return replace(self, columns=(*self.columns, picked))
+            column = ColumnChoice(Role(found["role"].lower()), found["header"].strip(), found["file"] or "")
+            return replace(self, columns=(*self.columns, column))
         if option == "status":
             value, equals, meaning = choice.lower().rpartition("=")
             if not equals or (meaning := meaning.strip()) not in MEANINGS:
@@ -97,10 +96,10 @@ class Answers:
         return replace(self, **answer)
 
     def for_file(self, file: str) -> Self:
-        """The answers that apply to one file or table: those for all files, overruled by those that name it."""
+        """The answers that apply to one file or table: the general ones, overridden by those that name it."""
         prefix = f"{file.lower()}:"
         general = [(value, meaning) for value, meaning in self.statuses if not value.startswith(prefix)]
         own = [(value.removeprefix(prefix), meaning) for value, meaning in self.statuses if value.startswith(prefix)]
         values: dict[str, Any] = {each.option: each.choice for each in self.by_file if each.file == file}
-        columns = tuple(picked for picked in self.columns if picked.file in ("", file))
+        columns = tuple(column for column in self.columns if column.file in ("", file))
         return replace(self, columns=columns, statuses=(*general, *own), **values)

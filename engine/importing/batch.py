@@ -1,4 +1,4 @@
-"""What a reader makes of a file, before any of it touches a profile."""
+"""The entries that a reader makes from a file, before they are merged into a profile."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -27,7 +27,7 @@ class RowLocation:
 
 class ExportedId(NamedTuple):
     stable_id: StableId
-    # Checksums of the states of the viewing that this one has taken in.
+    # Checksums of the viewing's earlier states, which this one replaces.
     follows: tuple[str, ...]
 
 
@@ -41,22 +41,22 @@ class OnList(NamedTuple):
 class ExportedDraft:
     draft: Draft
     begun_from: int | None
-    # The position of the viewing that it edits, and the label of a film that has no record.
+    # The position of the viewing that it edits, if any. `film` is the label of a film that has no record.
     viewing: int | None
     film: str
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class ImportEntry:
-    """One row: what it says about one film, as a fragment of a record."""
+    """One row of a file. `record` holds only what the row says about its film."""
 
     location: RowLocation
     source: str
     record: Record
-    # The service's own name for the viewing, which ties a review to its diary entry.
+    # The service's own id for the viewing, which links a review to its diary entry.
     viewing_id: str | None = None
     lists: tuple[OnList, ...] = ()
-    # Only in Matinee's own export, with a viewing given by its position in `record.viewings`.
+    # The rest come only from Matinee's JSON, which refers to a viewing by its position in `record.viewings`.
     ledger_rows: tuple[LedgerRow, ...] = ()
     drafts: tuple[ExportedDraft, ...] = ()
     stable_id: StableId | None = None
@@ -65,21 +65,21 @@ class ImportEntry:
 
 class SkipKind(StrEnum):
     TELEVISION = "television"
-    GAME = "a game"
-    PODCAST = "a podcast"
-    OTHER_MEDIUM = "of another medium"
-    TRAILER = "trailers"
-    OTHER_VIEWER = "somebody else's"
-    SAMPLED = "only sampled"
+    GAME = "game"
+    PODCAST = "podcast"
+    OTHER_MEDIUM = "not a film"
+    TRAILER = "trailer"
+    OTHER_VIEWER = "another person's profile"
+    SAMPLED = "barely watched"
     SAME_VIEWING = "part of another viewing"
-    UNCLEAR = "not clearly a film"
+    UNCLEAR = "may not be a film"
     STATUS = "left out by status"
     DELETED = "deleted on Letterboxd"
-    BAD_VALUE = "with a bad value"
+    BAD_VALUE = "invalid value"
 
 
 class SkipRowError(MatineeError):
-    """A row that has nothing wrong with it, and does not belong in a film diary."""
+    """The row is valid, but does not belong in a film diary."""
 
     def __init__(self, kind: SkipKind, reason: str = "") -> None:
         super().__init__(reason or kind.value)
@@ -91,21 +91,21 @@ class Skipped:
     location: RowLocation
     title: str
     kind: SkipKind
-    reason: str  # in words
+    reason: str
 
 
 @dataclass(frozen=True)
 class SheetInfo:
-    """Of a person's own spreadsheet."""
+    """What is known about a table that is not from a service."""
 
     is_matinee_csv: bool
-    # A fingerprint of its file's bytes, and of which table of that file it is.
+    # A fingerprint of the file's bytes, followed by the table's name within the file.
     content: str
 
 
 @dataclass(frozen=True)
 class OddCell:
-    """A value that could not be read as what its column holds, and went into the note."""
+    """A cell that could not be parsed, and was added to the row's note instead."""
 
     location: RowLocation
     title: str
@@ -140,14 +140,14 @@ class ImportBatch:
     drafts: list[ExportedDraft] = field(default_factory=list)
     # The spreadsheets among the files, by `RowLocation.file`.
     sheets: dict[str, SheetInfo] = field(default_factory=dict)
-    # The services' files that could be read another way, each with a fingerprint of its name and rows.
+    # Fingerprints of the services' files that could be imported again with other options, by file name.
     file_fingerprints: dict[str, str] = field(default_factory=dict)
     tables: list[MappedTable] = field(default_factory=list)
     odd_cells: list[OddCell] = field(default_factory=list)
     # The answers to save for the next table of each layout.
     answers_to_save: dict[str, Answers] = field(default_factory=dict)
     sources: list[str] = field(default_factory=list)
-    # How the files were read, and which were passed over.
+    # Notes for the user on how the files were read, and on any that were not imported.
     remarks: list[str] = field(default_factory=list)
 
     def add_source(self, source: str) -> None:

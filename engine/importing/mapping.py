@@ -1,4 +1,4 @@
-"""The reading of a table: what each column holds, and what its values mean."""
+"""A column mapping: what each column of a table holds, and what its values mean."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -10,7 +10,7 @@ TableKind = Literal["watched", "watchlist", "likes", "list"]
 KINDS = {"watched": "Films I have seen", "watchlist": "My watchlist", "likes": "Films I like", "list": "A list"}
 # The status of a row that has none, and no date or rating either.
 BLANK = "blank"
-# In --status, this stands for every status that Matinee does not understand.
+# In --status, this means every status that Matinee does not understand.
 ANY_OTHER = "*"
 
 
@@ -50,22 +50,22 @@ ROLES = {
     Role.RATING: "your rating",
     Role.DATE: "when you watched it",
     Role.STATUS: "whether you watched it",
-    Role.NOTE: "a note; several columns can be",
+    Role.NOTE: "a note (more than one column is allowed)",
     Role.TAGS: "tags",
     Role.REWATCH: "yes for a rewatch",
     Role.RATED: "when you rated it",
     Role.ADDED: "when it went on the watchlist",
     Role.LIKED: "yes if you like it",
     Role.WATCHLIST: "yes if it is on the watchlist",
-    Role.HIDDEN: "yes if it is never to be offered",
+    Role.HIDDEN: "yes if it should never be recommended",
     Role.LISTS: "its lists, with | between them",
     Role.TYPE: "film, series, book or game",
-    Role.IMDB: "its IMDb id or address",
+    Role.IMDB: "its IMDb id or URL",
     Role.TMDB: "its TMDB id",
-    Role.LETTERBOXD: "its Letterboxd address",
+    Role.LETTERBOXD: "its Letterboxd URL",
     Role.DIRECTORS: "its directors",
     Role.GENRES: "its genres",
-    Role.VIEWING_STARS: "the stars of that one viewing",
+    Role.VIEWING_STARS: "your rating of that one viewing",
     Role.OTHER_TITLE: "the title for rows that have none",
     Role.EPISODE: "a season or episode number, which marks television",
 }
@@ -87,9 +87,9 @@ MEANINGS = {
     Meaning.WATCHED: "seen",
     Meaning.REWATCHED: "seen again",
     Meaning.WATCHLIST: "not seen yet",
-    Meaning.BY_DATE: "seen if it has a date, and else not yet",
+    Meaning.BY_DATE: "seen if it has a date, otherwise not seen yet",
     Meaning.LIKED: "seen and liked",
-    Meaning.HIDDEN: "never to be offered",
+    Meaning.HIDDEN: "never to be recommended",
     Meaning.SKIP: "left out",
 }
 
@@ -101,12 +101,12 @@ class MappedColumn(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class ColumnMapping:
-    """A part is None, or empty, where the table has nothing that it would apply to."""
+    """A field is None or empty if the table has nothing that it applies to."""
 
     columns: tuple[MappedColumn, ...]
     scale: int | None
     dates: DateOrderName | None
-    # By the value in lower case.
+    # Keyed by the status in lower case.
     statuses: dict[str, Meaning]
     # The statuses whose meaning is only a guess. If one of them decides a row, the user is asked.
     guessed_statuses: frozenset[str]

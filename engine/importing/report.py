@@ -14,13 +14,13 @@ from engine.profiles.viewing import FIELDS, Viewing, ViewingField
 from engine.stars import drawn
 from engine.text import counted
 
-# Stars are a float, a mark is a bool, tags are a tuple, and the rest is text. None is nothing.
+# Stars are a float, a mark is a bool, tags are a tuple, and the rest is text. None means no value.
 Value = float | bool | str | tuple[str, ...] | None
 _MAX_SHOWN_LENGTH = 60
 
 
 class RowOutcome(IntEnum):
-    """What a row did. A row that says several things counts as the greatest."""
+    """What importing a row did. A row with several outcomes counts as the highest."""
 
     ALREADY_THERE = 0
     UPDATED = 1
@@ -45,7 +45,7 @@ class DiaryField(StrEnum):
 
 @dataclass(frozen=True)
 class FieldChange:
-    """One value that the profile held, and that the import changed."""
+    """One value in the profile that the import changes."""
 
     film: Film
     field: DiaryField | ViewingField
@@ -55,14 +55,14 @@ class FieldChange:
 
     @property
     def is_loss(self) -> bool:
-        """Filling a blank or adding a tag is none."""
+        """Whether something is overwritten or removed. Filling a blank or adding a tag is not a loss."""
         if isinstance(self.before, tuple) and isinstance(self.after, tuple):
             return not set(self.before) <= set(self.after)
         return bool(self.before)
 
     @property
     def label(self) -> str:
-        """Which value it is."""
+        """Which film and field it is about."""
         film = f"{self.film.label}, {self.viewed_on}" if self.viewed_on else self.film.label
         return f"{film}: {self.field}"
 
@@ -78,7 +78,7 @@ class FieldChange:
 
 @dataclass(frozen=True)
 class Conflict:
-    """A value that stays as the diary has it, although the file says otherwise."""
+    """A value that was kept as the diary has it, although the file differs."""
 
     film: Film
     field: DiaryField | ViewingField
@@ -154,7 +154,7 @@ def differences(before: Record, after: Record) -> Iterator[FieldChange]:
 
 @dataclass(frozen=True)
 class MissingFromFile:
-    """What an earlier import brought and a file no longer has. It was kept."""
+    """Entries from an earlier import that are no longer in the file, and were kept."""
 
     file: str
     rows: int
@@ -172,10 +172,10 @@ class Report:
     changes: tuple[FieldChange, ...]
     conflicts: tuple[Conflict, ...]
     absent: tuple[MissingFromFile, ...]
-    # How many rows say something that was imported before and then deleted here.
+    # How many rows were imported before and have since been deleted from the diary.
     deleted_here: int
     films: int
-    # Of those films, the ones that the catalogue lacks, and the ones that wait for review.
+    # Of those films, the ones that are not in the catalogue, and the ones with a pending match.
     unmatched: tuple[Film, ...]
     doubtful: tuple[Film, ...]
     tables: tuple[MappedTable, ...]
@@ -187,12 +187,14 @@ class Report:
         return self.added + self.updated + self.already_there + len(self.skipped)
 
     def absent_lines(self) -> list[str]:
-        return [f"Not in {each.file}, but kept: {change.label}" for each in self.absent for change in each.removals]
+        return [
+            f"Kept, though no longer in {each.file}: {change.label}" for each in self.absent for change in each.removals
+        ]
 
     def summary(self) -> list[str]:
         own, doubtful = len(self.unmatched), len(self.doubtful)
         kinds = Counter(each.kind for each in self.skipped)
-        why = ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common(3))
+        why = ", ".join(f"{kind}: {count:,}" for kind, count in kinds.most_common(3))
         lines = [
             f"{counted(self.rows, 'row')} from {' and '.join(self.sources)}: {self.added:,} added, "
             f"{self.updated:,} updated, {self.already_there:,} already there, {len(self.skipped):,} skipped"
@@ -203,15 +205,15 @@ class Report:
         if unclear := kinds[SkipKind.UNCLEAR]:
             lines.append(f"Not added: {counted(unclear, 'row')} that may not be films.")
         if self.odd_cells:
-            lines.append(f"{counted(len(self.odd_cells), 'odd cell')} kept in the notes.")
+            lines.append(f"Moved {counted(len(self.odd_cells), 'unreadable cell')} into the notes.")
         if self.changes:
             lines.append(f"{counted(len(self.changes), 'change')} to what was already in your diary.")
         if self.conflicts:
-            lines.append(f"Kept {counted(len(self.conflicts), 'value')} of your diary where the file differs.")
+            lines.append(f"Kept {counted(len(self.conflicts), 'value')} from your diary where the file differs.")
         for each in self.absent:
             lines.append(f"Kept {counted(each.rows, 'item')} that {each.file} no longer has.")
         if self.deleted_here:
-            lines.append(f"Left out what you had deleted here, from {counted(self.deleted_here, 'row')}.")
+            lines.append(f"Left out {counted(self.deleted_here, 'row')} that you imported before and then deleted.")
         return lines
 
     def as_json(self) -> dict[str, Any]:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-# Marks count only around whole words and within a line, so f*ck, 2 * 3, snake_case and "*** of *****" stay as they are.
-# No pattern reads past the next mark of its own kind, which keeps a note full of them quick.
+# Marks count only around whole words and within a line, so f*ck, 2 * 3, snake_case and "*** of *****" are unchanged.
+# No pattern reads past the next mark of its own kind, so a note full of marks is still parsed quickly.
 _TYPED = (
     r"(?<![\w*])(?:"
     r"\*\*\*(?P<both>[^\s*][^*\n]*+)(?<!\s)\*\*\*"
     r"|\*\*(?P<bold>[^\s*](?:[^*\n]|\*(?!\*))*+)(?<!\s)\*\*"
     r"|\*(?P<italic>[^\s*][^*\n]*+)(?<!\s)\*"
-    r"|(?<!/)_(?P<low>[^\s_][^_\n]*+)(?<!\s)_"
+    r"|(?<!/)_(?P<underscored>[^\s_][^_\n]*+)(?<!\s)_"
     r")(?![\w*])"
 )
 
@@ -24,7 +24,7 @@ class EmphasisSpan(NamedTuple):
 
 
 def split_emphasis(span: EmphasisSpan) -> list[EmphasisSpan]:
-    """Its pieces, without the marks."""
+    """Split a span at its typed marks, and remove them."""
     text, pieces, index = span.text, [], 0
     for found in re.finditer(_TYPED, text) if "*" in text or "_" in text else ():
         kind = found.lastgroup or ""
@@ -35,7 +35,7 @@ def split_emphasis(span: EmphasisSpan) -> list[EmphasisSpan]:
 
 
 def as_typed(spans: Sequence[EmphasisSpan]) -> str:
-    """With marks where they would be read back. Emphasis on a part of a word cannot be typed, and is left out."""
+    """The spans as text with marks. Emphasis on part of a word cannot be typed, so it is dropped."""
     typed: list[str] = []
     for index, span in enumerate(spans):
         marks = "*" * (span.italic + 2 * span.bold)
@@ -48,7 +48,7 @@ def as_typed(spans: Sequence[EmphasisSpan]) -> str:
 
 
 def trimmed(spans: Sequence[EmphasisSpan]) -> list[EmphasisSpan]:
-    """Neighbours of one kind as one, without white space before the first or after the last."""
+    """Join adjacent spans of the same style, and strip white space from both ends."""
     whole = "".join(span.text for span in spans)
     start, end = len(whole) - len(whole.lstrip()), len(whole.rstrip())
     joined, index = [], 0

@@ -1,4 +1,4 @@
-"""Reading a little HTML as text with emphasis."""
+"""Converting simple HTML to text with emphasis."""
 
 from html.parser import HTMLParser
 
@@ -10,7 +10,7 @@ _ITALIC, _BOLD = frozenset(("i", "em", "cite")), frozenset(("b", "strong"))
 
 
 class HtmlTextReader(HTMLParser):
-    """What only looks like a tag, such as <spoiler>, is the writer's text, and stays."""
+    """Something that only looks like a tag, such as <spoiler>, is kept as text."""
 
     CDATA_CONTENT_ELEMENTS = ()  # type: ignore[misc]
 
@@ -18,7 +18,7 @@ class HtmlTextReader(HTMLParser):
         super().__init__()
         self.pieces: list[EmphasisSpan] = []
         self._open: set[str] = set()
-        self._address = ""
+        self._link_url = ""
         self._new_paragraph = False
 
     def handle_data(self, data: str) -> None:
@@ -38,7 +38,7 @@ class HtmlTextReader(HTMLParser):
         elif tag == "li":
             self.handle_data("\n• ")
         elif tag == "a":
-            self._address = dict(attrs).get("href") or ""
+            self._link_url = dict(attrs).get("href") or ""
         elif tag in _INLINE:
             self._open.add(tag)
         else:
@@ -49,8 +49,8 @@ class HtmlTextReader(HTMLParser):
         if tag in _BLOCKS:
             self._new_paragraph = True
         elif tag == "a":
-            if self._address and [piece.text for piece in self.pieces[-1:]] != [self._address]:
-                self.handle_data(f" ({self._address})")
-            self._address = ""
+            if self._link_url and [piece.text for piece in self.pieces[-1:]] != [self._link_url]:
+                self.handle_data(f" ({self._link_url})")
+            self._link_url = ""
         elif tag not in _INLINE and tag not in ("br", "li"):
             self.handle_data(f"</{tag}>")

@@ -2,7 +2,7 @@
 
 import re
 
-# What has a meaning anywhere in a line, what has one at its start, and what some renderers make a link or an emoji of.
+# Markup anywhere in a line, markup at its start, and text that some renderers turn into a link or an emoji.
 _MARKUP = re.compile(r"[\\`*_\[\]<>&~|#$^{}@]|^[-+=:]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 _NUMBERED = re.compile(r"^(\d+)([.)])")
 

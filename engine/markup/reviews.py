@@ -1,4 +1,4 @@
-"""Letterboxd's reviews are HTML. They are stored as they came, so that they can go back unchanged."""
+"""Notes that are Letterboxd reviews. These are HTML, and are stored as they came so that they export unchanged."""
 
 import html
 
@@ -19,7 +19,7 @@ def readable_text(note: str, source: str | None) -> str:
 
 
 def emphasised_note(viewing: Viewing) -> list[EmphasisSpan]:
-    """A viewing's note as it is to be shown."""
+    """A viewing's note as styled spans, for display."""
     spans = _spans(viewing.note) if _is_html(viewing.source) else [EmphasisSpan(viewing.note)]
     return [inner for span in spans for inner in split_emphasis(span)]
 
@@ -34,7 +34,7 @@ def editable_text(note: str, source: str | None) -> str:
 
 
 def note_to_store(viewing: Viewing, typed: str) -> str:
-    """What to store as this viewing's note, so that it shows as typed."""
+    """The text to store as this viewing's note, so that it is displayed as it was typed."""
     if not _is_html(viewing.source):
         return typed
     pieces = []
@@ -58,7 +58,7 @@ def _spans(markup: str) -> list[EmphasisSpan]:
     try:
         reader.feed(markup)
         reader.close()
-    except AssertionError:  # how the parser refuses "<![" followed by nonsense
+    except AssertionError:  # the parser raises this for "<![" followed by nonsense
         return [EmphasisSpan(markup)]
     return trimmed(reader.pieces)
 
@@ -73,7 +73,7 @@ def as_html(note: str) -> str:
 
 
 def _on_one_line(markup: str) -> str:
-    """The importer's rules say nothing about line breaks or backslashes."""
+    """Letterboxd does not document how its importer treats line breaks and backslashes, so both are encoded."""
     return printable(markup).replace("\\", "&#92;").replace("\n", "<br>")
 
 

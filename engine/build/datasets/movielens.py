@@ -18,9 +18,10 @@ from engine.catalogue.film import Film
 from engine.catalogue.genres import GENRES
 from engine.catalogue.titles import read_movielens_title
 from engine.catalogue.traits import Array
+from engine.decoding import decode
 from engine.errors import MatineeError
 from engine.progress import Progress
-from engine.tables import NumberedRow, column_key, decode, split_rows, unzipping
+from engine.tables import NumberedRow, column_key, split_rows, unzipping
 
 MOST_RATING_BYTES, MOST_FILM_BYTES, MOST_TAG_BYTES = 4 << 30, 64 << 20, 256 << 20
 # The order of the flags that end each line of the 100K edition's u.item.

@@ -1,4 +1,4 @@
-"""IMDb's ratings, watchlists and check-ins, in every header generation and account language."""
+"""IMDb's ratings, watchlists and check-ins, with every version of their header and in every account language."""
 
 import re
 from dataclasses import replace
@@ -60,7 +60,7 @@ _GENRE_STEMS = {
 
 
 def encoding_of(data: bytes) -> str | None:
-    """The exports of 2018 to 2021 are Windows-1252. They kept their header for a while after they became UTF-8."""
+    """The exports of 2018 to 2021 are Windows-1252. The same header was used for a while after the move to UTF-8."""
     if _OLDER_HEADER.match(data) and not is_utf8(data):
         return "cp1252"
     return None
@@ -76,7 +76,7 @@ def describe(table: Table) -> Service:
         return service(columns=columns, statuses={BLANK: Meaning.WATCHLIST})
     if not table.has("position") and any(map(table.has, _SCORE)):
         return service(columns=_COLUMNS, statuses={BLANK: Meaning.SKIP})
-    # A watchlist, the check-ins and any other list have the same header. Only a check-in's date is the day watched.
+    # The watchlist, the check-ins and other lists share a header. Only a check-in's date is the day watched.
     kind = kind_chosen or "watchlist"
     is_check_ins = kind == "watched" and re.search("check.?in", table.path.name, re.IGNORECASE)
     columns = _COLUMNS | {"created": Role.DATE if is_check_ins else Role.ADDED, "description": Role.NOTE}

@@ -20,12 +20,12 @@ from engine.stars import number
 from engine.tables import NumberedRow, column_key
 
 _FILM = {"title": Role.TITLE, "year": Role.YEAR, "imdbid": Role.IMDB, "tmdbid": Role.TMDB}
-# So many scores with none above 10 are a habit of scoring out of 10, not a run of dreadful films.
+# With this many scores and none above 10, the person is scoring out of 10 rather than hating every film.
 _SCORES_TO_TRUST_SCALE = 20
 
 
 def _films_only(row: TableRow) -> None:
-    """For services that say what every row is. Their anime are series, unless marked as films."""
+    """For services that give every row a type. They count anime as series unless it is marked as a film."""
     medium = column_key(row.values.get(Role.TYPE, ""))
     if medium not in ("movie", "animemovie", ""):
         other = SkipKind.TELEVISION if medium == "anime" else SkipKind.OTHER_MEDIUM
@@ -189,7 +189,7 @@ _ICHECKMOVIES = Service(
         "disliked": Role.HIDDEN,
         "watchlist": Role.WATCHLIST,
     },
-    # A mark can be the time at which it was made.
+    # A mark's cell can hold the time at which it was set, instead of "yes".
     cleaners=dict.fromkeys(
         (Role.LIKED, Role.HIDDEN, Role.WATCHLIST), lambda text: "yes" if text[0].isdigit() else text
     ),
@@ -198,7 +198,7 @@ _ICHECKMOVIES = Service(
 
 
 class _KnownService(NamedTuple):
-    # Each of these sets of keys is enough.
+    # Each string is a set of header keys, and any one set identifies the service.
     headers: tuple[str, ...]
     describe: Callable[[Table], Service]
 

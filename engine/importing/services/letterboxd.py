@@ -15,11 +15,11 @@ from engine.tables import column_key
 from engine.text import storable
 
 SOURCE, FEED = LETTERBOXD, "Letterboxd feed"
-# A rating that was only inferred from a diary entry gives way to the one in ratings.csv.
+# The source of a rating taken from a diary entry. The one in ratings.csv overrides it.
 FROM_DIARY = "Letterboxd diary"
 _NAMED = {"name": Role.TITLE, "year": Role.YEAR}
 _FILM = _NAMED | {"letterboxduri": Role.LETTERBOXD, "url": Role.LETTERBOXD}
-# In the diary the address names the entry, not the film.
+# In the diary the URL identifies the entry, not the film.
 _DIARY = _NAMED | {
     "letterboxduri": Role.DETAIL,
     "watcheddate": Role.DATE,
@@ -48,7 +48,7 @@ def describe(table: Table) -> Service:
     if kind is None:
         cause = f"{table.path.name} could hold films you watched, want to watch or like. Its name does not say which."
         raise AmbiguousFileError(cause, "kind", KINDS)
-    # Date is when the row was made, which for a watched film says nothing of when it was seen.
+    # Date is when the row was created, which is not when the film was watched.
     return service(columns=_FILM | {"date": Role.ADDED if kind == "watchlist" else Role.NONE}, kind=kind)
 
 
@@ -66,7 +66,7 @@ def _diary_entry(entry: ImportEntry, row: TableRow, *, has_ratings: bool) -> Imp
 
 
 def _list_name(table: Table) -> str:
-    """The films are the file's second table. Its first has one row, about the list."""
+    """The file has two tables: one row with the list's details, and then its films."""
     details: dict[str, str] = {}
     if len(table.above) > 1:
         details = dict(zip(map(column_key, table.above[-2][1]), table.above[-1][1], strict=False))

@@ -25,7 +25,7 @@ LENGTH = 50
 _URL_VARIABLE = "MATINEE_LETTERBOXD_URL"
 _MAX_BYTES, _SECONDS = 8_000_000, 20
 _MEMBER = re.compile(r"(?:(?:https?://)?(?:www\.)?letterboxd\.com/|@)?(\w{1,40})(?:/\S*)?", re.ASCII | re.IGNORECASE)
-# Parts of the site whose addresses look like a member's.
+# Parts of the site whose URLs look like a member's.
 _NOT_A_MEMBER = re.compile(
     "films?|lists?|members|reviews|search|tag|journal|actor|director|writer|producer|studio|imdb|tmdb|settings|activity"
 )
@@ -35,13 +35,13 @@ _NOT_THE_REVIEW = re.compile(r"\A\s*(<p><img [^>]*></p>)?\s*(<p><em>This review 
 
 
 def member_named(typed: str) -> str:
-    needed = "Give your member name, which is the NAME in your profile's address, letterboxd.com/NAME."
+    advice = "Give your member name, which is the NAME in your profile's address, letterboxd.com/NAME."
     if "boxd.it/" in typed.lower():
-        raise MatineeError(f"A boxd.it link does not say whose profile it leads to. {needed}")
+        raise MatineeError(f"A boxd.it link does not say whose profile it leads to. {advice}")
     if not (found := _MEMBER.fullmatch(typed.strip())):
-        raise MatineeError(f"“{typed[:60]}” is not a Letterboxd name. {needed}")
+        raise MatineeError(f"“{typed[:60]}” is not a Letterboxd name. {advice}")
     if _NOT_A_MEMBER.fullmatch(found[1].lower()):
-        raise MatineeError(f"“{typed[:60]}” is a page of Letterboxd, not a member. {needed}")
+        raise MatineeError(f"“{typed[:60]}” is a page of Letterboxd, not a member. {advice}")
     return found[1].lower()
 
 
@@ -72,7 +72,7 @@ def read(data: bytes, member: str) -> ImportBatch:
         raise MatineeError("Letterboxd sent a web page instead of the feed. Try again later.")
     if feed.bozo:
         raise MatineeError("Letterboxd's feed was damaged or cut short. Try again later.")
-    # The feed is always Letterboxd's latest word, and to follow it is to ask for its edits.
+    # The feed is always up to date, and someone who follows it wants their edits on Letterboxd applied here.
     batch = ImportBatch(f"the Letterboxd feed of {member}", Answers(earlier="update"))
     batch.add_source(FEED)
     for number, item in reversed(list(enumerate(feed.entries, 1))):
@@ -111,6 +111,6 @@ def _entry(item: Any, location: RowLocation, name: str) -> ImportEntry:
 
 
 def _review(description: str) -> str:
-    """The review as an export has it, with its inner HTML, and plain breaks between paragraphs."""
+    """The review as an export would have it: with its inline HTML, and blank lines between paragraphs."""
     text = re.sub(r"</p>\s*<p>", "\n\n", _NOT_THE_REVIEW.sub("", description, 1))
     return storable(re.sub(r"<br ?/?>\n?", "\n", re.sub(r"</?p>", "", text)).strip(), "review", LONGEST_NOTE)

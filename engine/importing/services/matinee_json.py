@@ -23,7 +23,7 @@ from engine.text import LONGEST_NOTE, storable
 
 
 def by_id(rows: Iterable[LedgerRow], ids: list[int]) -> list[LedgerRow]:
-    """An export gives each target by its position, or as a negative number if it was deleted."""
+    """Turn the targets of exported ledger rows from positions into ids. A negative one was deleted, and is kept."""
     targets: dict[int | None, int] = dict(enumerate(ids))
     return [row if (row.target or 0) < 0 else row._replace(target=targets.get(row.target)) for row in rows]
 
@@ -79,7 +79,7 @@ def _field(fields: Any, name: str, kind: Any, default: Any = None) -> Any:
     if value is None:
         return default
     if not isinstance(value, kind) or (isinstance(value, int | float) and not abs(value) < 1 << 31):
-        raise MatineeError(f"“{name}” does not hold what Matinee writes there")
+        raise MatineeError(f"“{name}” has an invalid value")
     return value
 
 
@@ -105,7 +105,7 @@ def _date(fields: Any, name: str, length: int = 10) -> str | None:
 
 
 def _stable_id(fields: Any) -> StableId:
-    """Format 1 has none, and an id that something else has written is not one."""
+    """Format 1 has no ids, and an id that Matinee did not write is ignored."""
     uid, changed = fields.get("id"), None
     if not (isinstance(uid, str) and stable_ids.ID.fullmatch(uid)):
         return StableId()

@@ -16,17 +16,17 @@ from engine.importing.tables.table import DoubtfulRowRule, Service, Table, Table
 from engine.tables import column_key
 
 SOURCE = "Netflix"
-# The only files of an account's download that are about films. The first says which titles are series.
+# The only files in an account's download that are about films. The first shows which titles are series.
 FILES = ("viewingactivity.csv", "ratings.csv", "mylist.csv")
 _THUMBS = {"1": Meaning.HIDDEN, "2": Meaning.LIKED, "3": Meaning.LIKED, "0": Meaning.SKIP, BLANK: Meaning.SKIP}
-# How long after one sitting the next is still the same viewing: of a film left unfinished, and of any other.
+# The longest gap between two sittings of one viewing: if the film was left unfinished, and otherwise.
 _LONGEST_BREAK, _SAME_EVENING = timedelta(days=30), timedelta(hours=12)
 _FEATURE_MINUTES, _SAMPLE_MINUTES = 60, 20
 _FINISHED_SHARE, _SAMPLE_SHARE = 0.9, 1 / 3
 
 
 def is_history(table: Table) -> bool:
-    """Many people's own sheets have the same header, so go by the file's name or its episodes."""
+    """Many people's own sheets have the same header, so the file's name or its episode titles decide."""
     if not table.has("title", "date") or table.has("year") or table.has("rating"):
         return False
     titles = list(table.column(table.position["title"]))
@@ -46,7 +46,7 @@ def describe_history(table: Table) -> Service:
 
 
 def describe_marks(table: Table) -> Service:
-    """Thumbs and My List include series, and do not mark them. Only a play in the viewing activity shows a film."""
+    """Thumbs and My List include series without marking them. Only the viewing activity shows what is a film."""
     titles, service = TitleMatcher(table, "titlename"), _for_one_viewer(table)
     columns = {
         "profilename": Role.DETAIL,
@@ -62,10 +62,12 @@ def describe_marks(table: Table) -> Service:
         scale=5,
         statuses=_THUMBS,
         kind=None if table.has("thumbsvalue") else "watchlist",
-        # No stars, or a negative number of them, stand for "not interested".
+        # Zero stars, or a negative number, means "not interested".
         cleaners={Role.RATED: _in_utc, Role.RATING: lambda text: "" if text.startswith(("0", "-")) else text},
         film=lambda film, row, day: titles.film(film.title, day, may_be_series=True),
-        doubt=DoubtfulRowRule(_is_unplayed, "that nobody played as a film, so a series of the same name may be meant"),
+        doubt=DoubtfulRowRule(
+            _is_unplayed, "that nobody played as a film, and that could be a series of the same name"
+        ),
     )
 
 
@@ -95,14 +97,14 @@ def describe_activity(table: Table) -> Service:
     def check(row: TableRow) -> None:
         _check_viewer(row, service.viewer)
         if row.cell("supplementalvideotype"):
-            raise SkipRowError(SkipKind.TRAILER, "a trailer or the like")
+            raise SkipRowError(SkipKind.TRAILER, "a trailer or other extra")
         _check_title(row)
 
     def film(film: Film, row: TableRow, day: str | None) -> Film:
         titles.skip_if_episode(film.title)
         viewing = viewing_of.get(row.location.line)
         if viewing and viewing.first_line != row.location.line:
-            raise SkipRowError(SkipKind.SAME_VIEWING, f"a sitting of the viewing at line {viewing.first_line}")
+            raise SkipRowError(SkipKind.SAME_VIEWING, f"it continues the viewing at line {viewing.first_line}")
         if viewing and viewing.minutes < _SAMPLE_MINUTES:
             raise _sampled_error(viewing)
         found = titles.film(film.title, day, minutes=furthest[row.cell("title")])
@@ -111,7 +113,7 @@ def describe_activity(table: Table) -> Service:
         return found
 
     def with_viewing_id(entry: ImportEntry, row: TableRow) -> ImportEntry:
-        # The UTC time names the viewing, so that importing it in another time zone does not double it.
+        # The UTC time is the viewing's id, so importing in another time zone does not duplicate it.
         viewing = viewing_of.get(row.location.line)
         return replace(entry, viewing_id=viewing.began.isoformat()) if viewing else entry
 
@@ -128,13 +130,13 @@ def describe_activity(table: Table) -> Service:
 
 
 def _sampled_error(viewing: _NetflixViewing) -> SkipRowError:
-    return SkipRowError(SkipKind.SAMPLED, f"only {viewing.minutes:.0f} min of it were played")
+    return SkipRowError(SkipKind.SAMPLED, f"only {viewing.minutes:.0f} min were played")
 
 
 def _group_sittings(table: Table, viewer: str | None, furthest: dict[str, float]) -> dict[int, _NetflixViewing]:
-    """The viewing that each of the viewer's sittings is a part of, by its line."""
+    """The viewing that each of the viewer's sittings belongs to, by line number."""
     sittings: dict[str, list[tuple[datetime, int, float]]] = defaultdict(list)
-    # A spreadsheet program may have spelled the times its own way.
+    # A spreadsheet program may have reformatted the times.
     chosen = table.answers.dates or saved_answers_for(table).dates
     order = DateOrder(chosen) if chosen else date_order(table.column(table.position["starttime"]))
     for line, cells in table.rows:
@@ -149,7 +151,7 @@ def _group_sittings(table: Table, viewer: str | None, furthest: dict[str, float]
         full_length = _FINISHED_SHARE * max(furthest[title], _FEATURE_MINUTES)
         viewing: _NetflixViewing | None = None
         for began, line, minutes in sorted(of_title):
-            # A glance on an earlier day does not date a viewing.
+            # A few minutes watched on an earlier day do not set the viewing's date.
             is_apart = viewing is not None and not _SAMPLE_MINUTES / 4 <= viewing.minutes < full_length
             if not viewing or began - viewing.ended > (_SAME_EVENING if is_apart else _LONGEST_BREAK):
                 viewing = _NetflixViewing(line, began, began)
@@ -174,7 +176,7 @@ def _check_title(row: TableRow) -> None:
 
 def _check_viewer(row: TableRow, viewer: str | None) -> None:
     if row.cell("profilename") != viewer:
-        raise SkipRowError(SkipKind.OTHER_VIEWER, f"of the profile {row.cell('profilename')[:40]}")
+        raise SkipRowError(SkipKind.OTHER_VIEWER, f"it belongs to the profile {row.cell('profilename')[:40]}")
 
 
 def _for_one_viewer(table: Table) -> Service:
@@ -191,6 +193,6 @@ def _viewer(table: Table, counts: Counter[str]) -> str | None:
         return found[0]
     if not counts or (len(counts) == 1 and not given):
         return next(iter(counts), None)
-    cause = f"has no profile called {given}" if given else f"has what {len(counts)} Netflix profiles watched"
+    cause = f"has no profile called {given}" if given else f"has the history of {len(counts)} Netflix profiles"
     choices = {name: f"{name} ({count:,} rows)" for name, count in counts.most_common()}
     raise AmbiguousFileError(f"{table.path.name} {cause}.", "viewer", choices)

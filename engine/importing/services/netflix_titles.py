@@ -1,4 +1,4 @@
-"""Finding the film that a Netflix title means, with no year or id to go by. A doubtful title is never added."""
+"""Matching Netflix titles to films, with no year or id to help. A doubtful title is never added."""
 
 import re
 from collections import defaultdict
@@ -22,10 +22,10 @@ _IN_TWO_LANGUAGES = re.compile(r"([^:()]+) \(([^:()\d]{4,})\)")
 _THE_MOVIE = (" the movie", " the film", " der film", " de film", " le film", " il film", " la película", " o filme")
 _COLON = re.compile(r":\s")
 _EPISODES_OF_A_SERIES = 3
-# Most of what is streamed is new. These are added to a film's fame, by its age in years when it was watched.
+# Most of what people stream is new, so a film's score is its fame plus a bonus that falls with its age when watched.
 _NEW_YEARS, _NEW_BONUS, _BONUS_LOST_PER_YEAR = 2, 0.3, 0.015
 _CLEAR_LEAD, _FAMOUS = 0.15, 0.6
-# Netflix's copy has dubbing credits after the film's own.
+# Netflix's copy can be a few minutes longer, because of dubbing credits.
 _LONGER_CREDITS, _SAME_LENGTH, _LENGTH_BONUS = 12, 0.88, 0.2
 _DISTINCTIVE_WORDS, _RECENT_YEARS = 3, 7
 
@@ -42,7 +42,7 @@ class TitleMatcher:
             raise MatineeError(f"{table.path.name} is a Netflix history, which cannot be read without a library.")
         self._catalogue, self._series = table.context.catalogue, table.context.series
         self._named = cache(self._films_named)
-        # Looser: the title may be only the part before or after a film's colon.
+        # A looser search, in which the title may be only the part before or after a film's colon.
         self._namesakes = cache(self._catalogue.index.films_named)
         under_head = defaultdict(set)
         for title in set(table.column(table.position[key])):
@@ -86,7 +86,7 @@ class TitleMatcher:
         rivals = [each for each in others if best.score - each.score < _CLEAR_LEAD * (1 + is_much_filmed)]
         if rivals or not self._is_likely(best, title, year, may_be_series):
             labels = " or ".join(self._catalogue.film(each.row).label for each in (best, *rivals[:2]))
-            raise SkipRowError(SkipKind.UNCLEAR, f"it may be {labels}, or something else of that title")
+            raise SkipRowError(SkipKind.UNCLEAR, f"it may be {labels}, or something else with that title")
         found = self._catalogue.film(best.row)
         return Film(found.title, found.year, imdb=found.imdb, tmdb=found.tmdb, runtime=found.runtime)
 
@@ -103,14 +103,14 @@ class TitleMatcher:
         alike = self._instalments(title) or self._namesakes(title)
         films = sorted(filter(None, (self._candidate(row, watched_in, 0) for row in alike)), reverse=True)
         labels = " or ".join(self._catalogue.film(each.row).label for each in films[:3])
-        return f"it may be {labels}" if labels else "the library has no film of that title made by then"
+        return f"it may be {labels}" if labels else "the library has no film with that title from before that date"
 
     def _films_named(self, title: str) -> list[int]:
-        """The films whose whole title it is. A part of a title is what episodes have in common with films."""
+        """The films with exactly this title. Partial titles do not count, because episodes often share them."""
         catalogue, key = self._catalogue, title_key(title)
         rows = catalogue.index.films_called(title)
         if len(key) >= NAME_LENGTH or not re.search("[a-z0-9]", title, re.IGNORECASE):
-            # The index cuts long titles short, and knows another script only by its sound.
+            # The index shortens long titles and transliterates other scripts, so compare the full titles.
             named = [(row, catalogue.film(row)) for row in rows]
             return [row for row, film in named if key in map(title_key, (film.title, *film.other_titles))]
         if not rows and title.lower().endswith(_THE_MOVIE):
@@ -120,7 +120,7 @@ class TitleMatcher:
             return catalogue.index.films_called(both[1]) or catalogue.index.films_called(both[2])
         if rows or not _is_distinctive(title) or title.count(":") > 1:
             return rows
-        # Spelled another way, "The One: Episode 3" would be the film 13.
+        # With numbers respelled, "The One: Episode 3" would match the film "13".
         respelled = [row for row, kind in catalogue.index.films_named(title).items() if kind == NameKind.RESPELLED]
         is_numbered = _SEASON_OR_EPISODE.search(title)
         return [row for row in respelled if not is_numbered or ":" in catalogue.film(row).title]
@@ -138,7 +138,7 @@ class TitleMatcher:
         return _ScoredFilm(score + _LENGTH_BONUS * bool(runtime and minutes >= _SAME_LENGTH * runtime), row, age)
 
     def _is_likely(self, best: _ScoredFilm, title: str, watched_in: int, may_be_series: bool) -> bool:
-        """Whether it is likelier than a film of the same name that is not in the library."""
+        """Whether this film is more likely than one with the same title that is not in the library."""
         catalogue = self._catalogue
         fame, is_distinctive = catalogue.fame.item(best.row), _is_distinctive(title)
         is_only_one = len(self._named(title)) == 1
@@ -155,5 +155,5 @@ class TitleMatcher:
 
 
 def _is_distinctive(title: str) -> bool:
-    """Whether it is too long for two things to be likely to share it."""
+    """Whether the title is long enough that two works are unlikely to share it."""
     return len(bare_words(title)) >= _DISTINCTIVE_WORDS

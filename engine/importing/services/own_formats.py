@@ -1,4 +1,4 @@
-"""What the exporters and the importer both need to know about the files that Matinee writes."""
+"""Constants for Matinee's own export formats, shared by the exporters and the importer."""
 
 from datetime import UTC, datetime, timedelta
 

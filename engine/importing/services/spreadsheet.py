@@ -1,4 +1,4 @@
-"""A person's own table, and the two kinds that Matinee writes. Their columns are worked out, not fixed."""
+"""A person's own table, or a CSV that Matinee exported. Their columns are inferred rather than fixed."""
 
 import re
 from dataclasses import replace
@@ -38,11 +38,11 @@ def describe(table: Table) -> Service:
         )
         service = replace(service, check=partial(_skip_non_films, medium_from_headings([table.tab])), doubt=doubt)
     if kind == "watchlist" and not given and any(map(is_watch_date_header, table.keys)):
-        # A watchlist that is crossed off with the day watched.
+        # A watchlist on which films are crossed off by filling in the date watched.
         service = replace(service, kind="watched", statuses={BLANK: Meaning.WATCHLIST})
     if not is_for_letterboxd:
         return service
-    # The files made for Letterboxd's importer carry their notes as HTML, and end a film with its present rating.
+    # Files made for Letterboxd's importer have HTML notes, and a film's last row has its current rating.
     if not table.has("rating") and _LETTERBOXD_LIST.search(table.path.stem):
         kind = given or "list"
     last_day: dict[Film, str | None] = {}
@@ -62,7 +62,7 @@ def describe(table: Table) -> Service:
 
 
 def _titled_watchlist(table: Table) -> TableKind | None:
-    """A title above the header, or a header such as "Film to watch", can say so as well as the file's name."""
+    """A title above the header, or a header such as "Film to watch", can show that the table is a watchlist."""
     titles = [" ".join(cells) for _, cells in table.above]
     titles += [label for label in table.labels[:1] if re.search("(?i)film|movie", label)]
     return "watchlist" if "watchlist" in map(kind_from_name, titles) else None
@@ -92,7 +92,7 @@ def _film(film: Film, row: TableRow, day: str | None) -> Film:
 
 
 def _only_imdb_id(text: str) -> str:
-    """A column headed IMDb may hold the public's score."""
+    """A column called "IMDb" may hold the public's score instead of an id."""
     return text if "tt" in text.lower() else ""
 
 

@@ -55,7 +55,7 @@ def is_list_index(path: PurePosixPath) -> bool:
 
 
 class TraktExport:
-    """The files that came together. Plays and comments are in different ones, so `finish` adds those."""
+    """Reads the files of one export. Plays and comments are in different files, so `finish` joins them."""
 
     def __init__(self, names: frozenset[str], batch: ImportBatch) -> None:
         self._batch = batch
@@ -100,7 +100,7 @@ class TraktExport:
             earlier = plays[play.record.film]
             if earlier and _is_same_play(earlier[-1], play):
                 duplicates.add(play)
-                reason = f"the play at {earlier[-1].location}, recorded twice"
+                reason = f"it repeats the play at {earlier[-1].location}"
                 batch.skip(play.location, play.record.film.title, SkipRowError(SkipKind.SAME_VIEWING, reason))
             else:
                 earlier.append(play)
@@ -139,7 +139,7 @@ def _comment(item: Any, film: Film, location: RowLocation) -> ImportEntry:
 
 
 def _list_name(path: PurePosixPath, batch: ImportBatch, lists: dict[str, ListDetails]) -> str | None:
-    """None for the watchlist and the favourites. A list's own name may have either word in it."""
+    """None for the watchlist and the favourites. A custom list may have either word in its name."""
     file = path.stem.lower()
     after_file = file.removeprefix("lists-").removeprefix("list-")
     if found := _LIST_FILE.fullmatch(file):
@@ -189,7 +189,7 @@ def _listed(item: Any, film: Film, location: RowLocation, list_name: str | None,
     if kind == "watched":
         return ImportEntry(location, SOURCE, Record(0, film, seen=True))
     if "watchlist" not in file and not batch.answers.kind:
-        batch.remarks.append(f"{location.file}: read as a watchlist; --kind list makes it a list.")
+        batch.remarks.append(f"{location.file}: read as a watchlist. Use --kind list to import it as a list.")
     return ImportEntry(
         location, SOURCE, Record(0, film, wanted=True, wanted_on=_day(item, "listed_at"), wanted_note=note)
     )
@@ -205,6 +205,6 @@ def _watched(item: Any, film: Film, location: RowLocation, has_history: bool) ->
     if "watched_at" not in item and (has_history or not day):
         return ImportEntry(location, SOURCE, Record(0, film, seen=True))
     viewing = Viewing(day, rewatch=(whole_number(text_at(item, "plays")) or 1) > 1, source=SOURCE)
-    # The UTC time names the play, so that importing it in another time zone does not double it.
+    # The UTC time is the play's id, so importing in another time zone does not duplicate it.
     play = (text_at(item, "watched_at") or text_at(item, "last_watched_at"))[:19] if day else text_at(item, "id")
     return ImportEntry(location, SOURCE, Record(0, film, viewings=(viewing,)), storable(play, "id") or None)

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.decoding import decode
 from engine.errors import AmbiguousFileError, MatineeError
 from engine.stars import HALF_STARS, drawn, nearest_stars, read_stars
-from engine.tables import decode, sniff_separator, split_rows
+from engine.tables import sniff_separator, split_rows
 from tests.support import bring, films
 
 
