@@ -5,17 +5,14 @@ It is safe to kill at any point: documents are stored before they are sent, and 
 
 import os
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from filelock import FileLock
-
 from engine.errors import MatineeError
 from engine.home import Home, saving
 from engine.profiles.linking.links import Links
+from engine.profiles.manage.profile_manager import profiles_lock
 from engine.profiles.replica import progress
 from engine.profiles.replica.capture import capture
 from engine.profiles.replica.shards import SHARDS, Shards
@@ -39,6 +36,7 @@ BACK_UP_ABOVE = 50
 # If a sync removes at least this many entries, the person is told how to get them back.
 MANY_REMOVED = 5
 _MAX_LINES_STORED = 200
+_LOCK_FILE = ".sync-lock"
 _NEW_ID_NOTICE = (
     "Another copy of this data folder was syncing under the same machine id, so this one has taken a new id. "
     "Nothing was lost."
@@ -76,14 +74,14 @@ class Exchange:
 
         `is_merge` is False if the profile only follows its diary to another folder.
         """
-        with self._locked():
+        with profiles_lock(self._home, _LOCK_FILE):
             # With no published name, every file is written with its new header.
             self._reset(member._replace(published_name=""), from_scratch=from_scratch, forget_machines=True)
             return self._run(is_join=is_merge, is_first=from_scratch)
 
     def run(self, *, keep: Keep | None = None) -> ExchangeResult:
         """`keep` ends a pause."""
-        with self._locked():
+        with profiles_lock(self._home, _LOCK_FILE):
             member = membership(self._home, self._profile.name)
             if member is None:
                 raise MatineeError(f"“{self._profile.name}” is not synced.")
@@ -95,13 +93,6 @@ class Exchange:
                     was_undone = progress.undone(self._profile.db, progress.read(self._profile.db).joins)
                 self._reset(member, from_scratch=bool(was_undone) and keep == "all")
             return self._run(keep_this=keep == "this" and was_restored)
-
-    @contextmanager
-    def _locked(self) -> Iterator[None]:
-        with ExitStack() as lock:
-            with saving(self._home.profiles):
-                lock.enter_context(FileLock(self._home.profiles / ".sync-lock", mode=0o600))
-            yield
 
     def _reset(self, member: Membership, *, from_scratch: bool, forget_machines: bool = False) -> None:
         profile = self._profile

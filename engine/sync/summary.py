@@ -81,9 +81,8 @@ def replaces(difference: Difference) -> bool:
 
 def describe_counts(numbers: Counter[str]) -> str:
     """Such as "3 viewings, 2 ratings". Empty if there is nothing."""
-    return ", ".join(
-        counted(numbers[noun], noun) for noun in (*_COUNTED_ROWS.values(), *_COUNTED_COLUMNS.values()) if numbers[noun]
-    )
+    nouns = (*_COUNTED_ROWS.values(), *_COUNTED_COLUMNS.values())
+    return ", ".join(counted(numbers[noun], noun) for noun in nouns if numbers[noun])
 
 
 def size_of_profile(db: Connection) -> str:
@@ -99,11 +98,8 @@ def count_changes(differences: Iterable[Difference], *, removed: bool = False) -
     for each in differences:
         without, having = (each.after, each.before) if removed else (each.before, each.after)
         if each.entry == FILM:
-            found.update(
-                noun
-                for name, noun in _COUNTED_COLUMNS.items()
-                if name in (having or {}) and name not in (without or {})
-            )
+            gained = (having or {}).keys() - (without or {}).keys()
+            found.update(noun for name, noun in _COUNTED_COLUMNS.items() if name in gained)
         elif each.entry[0] in _COUNTED_ROWS and without is None:
             found[_COUNTED_ROWS[each.entry[0]]] += 1
     return found

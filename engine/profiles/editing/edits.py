@@ -63,9 +63,7 @@ class Edits(ListEdits):
         """Set or clear "seen", "liked", "hidden" or "wanted"."""
         label = (_MARKED if on else _UNMARKED)[mark].format(film.label)
         with self._changing(film, label) as record:
-            if getattr(record, mark) != on:
-                dated = {"wanted_on": date.today().isoformat() if on else None} if mark == "wanted" else {}
-                writes.set_film(self._db, record.id, **{mark: on}, **dated)
+            writes.mark(self._db, [record.id], mark, on)
         return label
 
     def log(self, film: Film, viewing: Viewing, was: Viewing | None = None) -> str:
@@ -98,7 +96,7 @@ class Edits(ListEdits):
         with self._profile.change(label):
             if not _viewing_of(self.stored(film), viewing.id):
                 raise MatineeError(f"That viewing of {film.label} is no longer in your diary.")
-            self._db.execute("DELETE FROM viewings WHERE id = ?", (viewing.id,))
+            writes.delete_viewings(self._db, [viewing.id])
         return label + self._kept_rating_note(film)
 
     def forget(self, film: Film) -> str:

@@ -47,13 +47,13 @@ class ListEdits(ABC):
             label = f"Changed the description of “{film_list.name}”"
         with self._profile.change(label):
             current = self._current(film_list)
-            values = (
-                current.name if name is None else self._unused_name(name, current),
-                current.description if description is None else storable(description, "description", LONGEST_NOTE),
-                current.ranked if ranked is None else ranked,
-            )
-            statement = "UPDATE lists SET name = ?, description = ?, ranked = ? WHERE id = ?"
-            self._profile.db.execute(statement, (*values, current.id))
+            columns = {
+                "name": current.name if name is None else self._unused_name(name, current),
+                "ranked": current.ranked if ranked is None else ranked,
+            }
+            if description is not None:
+                columns["description"] = storable(description, "description", LONGEST_NOTE)
+            writes.update_row(self._profile.db, "lists", current.id, columns)
         return label
 
     def delete_list(self, film_list: FilmList) -> str:
@@ -79,7 +79,7 @@ class ListEdits(ABC):
 
     def remove_from_list(self, film: Film, film_list: FilmList) -> str:
         with self._changing_item(film, film_list, label := f"Took {film.label} off “{film_list.name}”") as record:
-            self._profile.db.execute("DELETE FROM list_items WHERE list = ? AND film = ?", (film_list.id, record.id))
+            writes.remove_from_list(self._profile.db, [record.id], film_list.id)
         return label
 
     def move_in_list(self, film: Film, film_list: FilmList, position: int) -> str:

@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 
 from engine.errors import MatineeError
 from engine.home import Home, moving
-from engine.profiles.manage.profile_manager import DEFAULT, ProfileManager, move_open_file
+from engine.profiles.manage.profile_manager import DEFAULT, ProfileManager, move_open_file, profiles_lock
 from engine.profiles.store.database import database_in_memory, open_exclusively
 from engine.profiles.store.names import find_name, valid_name
 from engine.profiles.store.profile import Profile
@@ -39,10 +39,11 @@ class Guests:
         if name is not None and (guest := self.guest_named(name)):
             return self._files.open(guest)
         if name is not None and self.names() and not find_name(self._profile_names(), name):
-            known = (
-                f"The profiles are: {', '.join(self._profile_manager.names() or [DEFAULT])}. {self._list_sentence()}"
+            profiles = ", ".join(self._profile_manager.names() or [DEFAULT])
+            raise MatineeError(
+                f"There is no profile called “{name}”, and no guest. "
+                f"The profiles are: {profiles}. {self._list_sentence()}"
             )
-            raise MatineeError(f"There is no profile called “{name}”, and no guest. {known}")
         return self._profile_manager.open(name)
 
     def add(self, name: str) -> str:
@@ -79,7 +80,7 @@ class _GuestFiles(ProfileManager):
 
     def remove(self, name: str) -> None:
         backups = self._backups(name)
-        with self._locked(), moving(backups.profile_file, "delete"):
+        with profiles_lock(self.home), moving(backups.profile_file, "delete"):
             backups.profile_file.unlink(missing_ok=True)
             backups.set_aside_journal()
             for path in backups.files():
@@ -90,7 +91,7 @@ class _GuestFiles(ProfileManager):
     def move_to_profiles(self, name: str, profile_manager: ProfileManager, new_name: str | None) -> str:
         """The guest's file stays locked until the profile is complete, so no change can be lost in between."""
         path = self._path(name)
-        with self._locked(), open_exclusively(path) as db, closing(database_in_memory(db)) as contents:
+        with profiles_lock(self.home), open_exclusively(path) as db, closing(database_in_memory(db)) as contents:
             profile = profile_manager.add(name if new_name is None else new_name, contents=contents, of_guest=name)
             with moving(path, "delete"):
                 move_open_file(db, path.unlink)

@@ -23,7 +23,7 @@ from engine.profiles.store.names import EDITOR_KEY, editor_key, find_name, known
 from engine.profiles.store.profile import Profile, summarize_profile
 from engine.profiles.store.profile_file import ProfileFile
 
-# Restoring and erasing are imported when they are called for, to keep the launch quick.
+# Restoring and erasing are imported only when they are needed, to keep the launch quick.
 if TYPE_CHECKING:
     from engine.profiles.manage.erasing import EraseResult
 
@@ -45,11 +45,8 @@ class ProfileManager:
 
     def current(self) -> str:
         names = self.names() + self._missing()
-        return (
-            find_name(names, str(self.home.setting("profile")))
-            or find_name(names, DEFAULT)
-            or min(names, default=DEFAULT)
-        )
+        chosen = find_name(names, str(self.home.setting("profile")))
+        return chosen or find_name(names, DEFAULT) or min(names, default=DEFAULT)
 
     def find(self, name: str) -> str:
         """The profile's name as it was first typed."""
@@ -99,7 +96,7 @@ class ProfileManager:
     def rename(self, old: str, new: str) -> str:
         old = self.find(old)
         source = self._ensure_exists(old)
-        with self._locked():
+        with profiles_lock(self.home):
             new, was_current = self._unused_name(new, renaming=old), self.current() == old
             target = Backups(self.home, path_for_name(self.home, new))
             # Locking the file rolls back any interrupted write, whose journal would otherwise be left behind.
@@ -128,7 +125,7 @@ class ProfileManager:
         name = self.find(name)
         backups = self._ensure_exists(name)
         path = backups.profile_file
-        with self._locked(), moving(path, "delete"):
+        with profiles_lock(self.home), moving(path, "delete"):
             try:
                 with open_exclusively(path) as db, ExitStack() as rollback:
                     backup = backups.add(db, DELETION)
@@ -163,7 +160,7 @@ class ProfileManager:
             raise MatineeError(f"“{name}” has backups 1 to {len(backups)}, and no number {number}.")
         for backup in _differing_first(backups, self._path(name)) if number is None else [backups[number - 1]]:
             if copy := restoring.load_backup(backup.path):
-                with closing(copy), self._locked():
+                with closing(copy), profiles_lock(self.home):
                     restoring.restore(copy, self._backups(name))
                 return name, backup
         which = "Every backup" if number is None else f"Backup {number}"
@@ -175,10 +172,10 @@ class ProfileManager:
 
         name = self.find_including_deleted(name)
         if name in self.deleted() and name not in self._missing():
-            with self._locked():
+            with profiles_lock(self.home):
                 return erasing.erase_deleted(name, self._backups(name))
         backups = self._ensure_exists(name)
-        with self._locked():
+        with profiles_lock(self.home):
             return erasing.erase(name, backups)
 
     def _missing(self) -> list[str]:
@@ -196,20 +193,10 @@ class ProfileManager:
             self._create(name)
         return Backups(self.home, path)
 
-    @contextmanager
-    def _locked(self) -> Iterator[None]:
-        """Only one program at a time makes, moves or replaces profiles' files."""
-        from filelock import FileLock
-
-        with ExitStack() as lock:
-            with saving(self.home.profiles):
-                lock.enter_context(FileLock(self.home.prepare(self.home.profiles) / ".lock", mode=0o600))
-            yield
-
     def _create(self, name: str, contents: sqlite3.Connection | None = None) -> None:
         from engine.profiles.manage import restoring
 
-        with self._locked():
+        with profiles_lock(self.home):
             backups = self._backups(name)
             if contents and backups.profile_file.exists():
                 raise MatineeError(f"There is already a profile called “{name}”.")
@@ -236,6 +223,17 @@ class ProfileManager:
 
 def _connect(backups: Backups) -> sqlite3.Connection:
     return open_database(backups.profile_file, before_migrating=lambda db: backups.make(db, "migration"))
+
+
+@contextmanager
+def profiles_lock(home: Home, file_name: str = ".lock") -> Iterator[None]:
+    """A lock between programs. The default one is held while profiles' files are created, moved or replaced."""
+    from filelock import FileLock
+
+    with ExitStack() as lock:
+        with saving(home.profiles):
+            lock.enter_context(FileLock(home.prepare(home.profiles) / file_name, mode=0o600))
+        yield
 
 
 def move_open_file(db: sqlite3.Connection, move: Callable[[], object]) -> None:

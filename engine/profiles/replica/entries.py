@@ -9,7 +9,7 @@ from engine.profiles.records import DETAILS
 from engine.profiles.replica.deletions import DELETION
 from engine.profiles.replica.same_day import APART
 from engine.profiles.replica.versions import ORDER, TAG, TAGS, Document, Values
-from engine.profiles.store import stable_ids
+from engine.profiles.store import stable_ids, writes
 from engine.profiles.store.schema import FILM, LIST, VIEWING
 from engine.profiles.store.stable_ids import ID
 from engine.stars import HALF_STARS
@@ -81,8 +81,7 @@ class Entries:
             # A negative target is one that was deleted.
             row["target"] = self.target(values, film) or -int(target, 16)
         if present:
-            settings = ", ".join(f"{column} = ?" for column in row)
-            db.execute(f"UPDATE {TABLES[kind]} SET {settings} WHERE id = ?", [*row.values(), present.row])
+            writes.update_row(db, TABLES[kind], present.row, row)
             return present.row
         if kind not in (FILM, LIST):
             row["film"] = film
@@ -90,8 +89,7 @@ class Entries:
             row["list"] = stable_ids.row_of(db, LIST, uid)
             last = "SELECT coalesce(max(position), 0) + 1 FROM list_items WHERE list = ?"
             (row["position"],) = db.execute(last, (row["list"],)).fetchone()
-        query = f"INSERT INTO {TABLES[kind]} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
-        number = db.execute(query, [*row.values()]).lastrowid or 0
+        number = writes.insert_row(db, TABLES[kind], **row)
         if kind in (VIEWING, LIST):
             stable_ids.set_id(db, kind, number, uid)
         return number

@@ -82,10 +82,9 @@ class Profile(ProfileFile):
 
     def stored_tags(self) -> list[str]:
         """This reads no records, so it is quick enough for shell completion."""
+        query = "SELECT DISTINCT value FROM viewings, json_each(tags) ORDER BY 1"
         with self.reading():
-            return [
-                tag for (tag,) in self.db.execute("SELECT DISTINCT value FROM viewings, json_each(tags) ORDER BY 1")
-            ]
+            return [tag for (tag,) in self.db.execute(query)]
 
     @contextmanager
     def change(self, label: str, *, bulk: bool = False) -> Iterator[Change]:

@@ -124,7 +124,7 @@ class ProfileFile:
         self._schedule.idle()
 
     def moved(self) -> bool:
-        """Whether another program has renamed, deleted or replaced the file, since it was attached."""
+        """Whether another program has renamed, deleted or replaced the file since it was attached."""
         return not self.is_at(self.path)
 
     def is_gone(self) -> bool:

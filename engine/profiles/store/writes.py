@@ -17,27 +17,28 @@ _IN_IDS = "IN (SELECT value FROM json_each(?))"
 
 
 def add_film(db: Connection, film: Film, **columns: Any) -> int:
-    return _insert(db, "films", facts=details_json(film), **columns)
+    return insert_row(db, "films", facts=details_json(film), **columns)
 
 
 def set_film(db: Connection, film: int, **columns: Any) -> None:
-    _update(db, "films", film, columns)
+    update_row(db, "films", film, columns)
 
 
 def add_viewing(db: Connection, film: int, viewing: Viewing) -> int:
-    return _insert(db, "viewings", film=film, **_viewing_columns(viewing))
+    return insert_row(db, "viewings", film=film, **_viewing_columns(viewing))
 
 
 def set_viewing(db: Connection, viewing: Viewing) -> None:
-    _update(db, "viewings", viewing.id, _viewing_columns(viewing))
+    update_row(db, "viewings", viewing.id, _viewing_columns(viewing))
 
 
 def mark(db: Connection, films: Sequence[int], name: str, on: bool) -> None:
-    """`name` is one of MARKS."""
-    db.execute(f"UPDATE films SET {name} = ? WHERE id {_IN_IDS} AND {name} != ?", (on, *_ids(films), on))
+    """Set or clear one of MARKS. A film that is already on the watchlist keeps the date on which it was added."""
+    columns: dict[str, Any] = {name: on}
     if name == "wanted":
-        day = date.today().isoformat() if on else None
-        db.execute(f"UPDATE films SET wanted_on = ? WHERE id {_IN_IDS}", (day, *_ids(films)))
+        columns["wanted_on"] = date.today().isoformat() if on else None
+    query = f"UPDATE films SET {_assignments(columns)} WHERE id {_IN_IDS} AND {name} != ?"
+    db.execute(query, (*columns.values(), *_ids(films), on))
 
 
 def retag(db: Connection, viewings: Sequence[int], change: Retag) -> None:
@@ -71,8 +72,8 @@ def forget(db: Connection, films: Sequence[int], *, own: Sequence[int]) -> None:
 
 
 def add_list(db: Connection, name: str, description: str = "", *, ranked: bool = False) -> int:
-    values = (storable(name, "name"), storable(description, "text", LONGEST_NOTE), ranked)
-    return db.execute("INSERT INTO lists (name, description, ranked) VALUES (?, ?, ?)", values).lastrowid or 0
+    name, description = storable(name, "name"), storable(description, "text", LONGEST_NOTE)
+    return insert_row(db, "lists", name=name, description=description, ranked=ranked)
 
 
 def add_to_list(db: Connection, film_list: int, film: int, note: str = "") -> None:
@@ -106,10 +107,10 @@ def move_in_list(db: Connection, film_list: int, film: int, position: int) -> No
         raise MatineeError(f"The list has {counted(len(stored), 'film')}, so a position is from 1 to {len(stored):,}.")
     order = [each for each in stored if each != film]
     order.insert(position - 1, film)
-    slots = list(stored.values())
-    if len(set(slots)) < len(slots):
-        slots = list(range(1, len(slots) + 1))
-    wanted = dict(zip(order, slots, strict=True))
+    positions = list(stored.values())
+    if len(set(positions)) < len(positions):
+        positions = list(range(1, len(positions) + 1))
+    wanted = dict(zip(order, positions, strict=True))
     # The moved film is written first, so that it is the one shown after an undo.
     moved = [(wanted[each], film_list, each) for each in dict.fromkeys([film, *order]) if wanted[each] != stored[each]]
     db.executemany("UPDATE list_items SET position = ? WHERE list = ? AND film = ?", moved)
@@ -127,16 +128,17 @@ def _viewing_columns(viewing: Viewing) -> dict[str, Any]:
     return columns
 
 
-def _insert(db: Connection, table: str, **columns: Any) -> int:
-    slots = ", ".join("?" * len(columns))
-    return (
-        db.execute(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({slots})", [*columns.values()]).lastrowid or 0
-    )
+def insert_row(db: Connection, table: str, **columns: Any) -> int:
+    query = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+    return db.execute(query, [*columns.values()]).lastrowid or 0
 
 
-def _update(db: Connection, table: str, number: int, columns: dict[str, Any]) -> None:
-    settings = ", ".join(f"{name} = ?" for name in columns)
-    db.execute(f"UPDATE {table} SET {settings} WHERE id = ?", [*columns.values(), number])
+def update_row(db: Connection, table: str, number: int, columns: dict[str, Any]) -> None:
+    db.execute(f"UPDATE {table} SET {_assignments(columns)} WHERE id = ?", [*columns.values(), number])
+
+
+def _assignments(columns: dict[str, Any]) -> str:
+    return ", ".join(f"{name} = ?" for name in columns)
 
 
 def _ids(numbers: Sequence[int]) -> tuple[str]:
