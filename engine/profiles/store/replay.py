@@ -3,12 +3,9 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
 
 from engine.profiles.records import RATING, TEXT_COLUMNS
-from engine.profiles.store.schema import FILM, LIST, VIEWING
-
-Row = dict[str, Any]
+from engine.profiles.store.schema import FILM, LIST, VIEWING, Row, Step
 
 # These columns identify a row, so they are kept when it cannot be deleted and is blanked instead.
 _IDENTITY_COLUMNS = (
@@ -28,14 +25,6 @@ _IDENTITY_COLUMNS = (
 _COLUMN_GROUPS = (RATING, ("wanted", "wanted_on"))
 _PARENTS = {"film": "films", "list": "lists"}
 _KINDS = {"films": FILM, "viewings": VIEWING, "lists": LIST}
-
-
-class Step(NamedTuple):
-    """A row before and after one write. None means that the row did not exist."""
-
-    table: str
-    before: Row | None
-    after: Row | None
 
 
 def replay(db: sqlite3.Connection, steps: Iterable[Step], later: Iterable[Step] | None) -> bool:

@@ -1,5 +1,7 @@
 """The profile's tables. docs/internals/storage.md describes them."""
 
+from typing import Any, NamedTuple
+
 # Marks an SQLite file as a Matinee profile: "Mtne".
 APPLICATION_ID = 0x4D746E65
 
@@ -125,3 +127,14 @@ CHANGED_WITH = {
     "list_items": {FILM: "film", LIST: "list"},
     "imported": {FILM: "film"},
 }
+
+
+Row = dict[str, Any]
+
+
+class Step(NamedTuple):
+    """An entry in `steps`: a row before and after one write. None means that the row did not exist."""
+
+    table: str
+    before: Row | None
+    after: Row | None
