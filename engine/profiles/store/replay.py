@@ -9,18 +9,8 @@ from engine.profiles.store.schema import FILM, LIST, VIEWING, Row, Step
 
 # These columns identify a row, so they are kept when it cannot be deleted and is blanked instead.
 _IDENTITY_COLUMNS = (
-    "id",
-    "film",
-    "list",
-    "facts",
-    "correction",
-    "date",
-    "name",
-    "position",
-    "fact",
-    "source",
-    "target",
-)
+    "id", "film", "list", "facts", "correction", "date", "name", "position", "fact", "source", "target",
+)  # fmt: skip
 # Columns that only make sense together.
 _COLUMN_GROUPS = (RATING, ("wanted", "wanted_on"))
 _PARENTS = {"film": "films", "list": "lists"}

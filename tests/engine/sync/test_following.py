@@ -48,7 +48,7 @@ def test_the_feed_and_an_export_do_not_double_and_edits_arrive_hourly(run, site,
     assert viewings(run) == {"Heat": [("2024-01-01", 4, ["cinema"])]}
     assert run("export", "--json")["films"][0]["viewings"][0]["note"].count("Long") == 1
     site.files["ann/rss/"] = feed(item(2, "Alien", 1979, "2024-02-01"), item(1, "Heat", 1995, "2024-01-03", 5, REVIEW))
-    assert "at most hourly" in run("follow")
+    assert "at most once an hour" in run("follow")
     assert len(site.requests) == 1
     an_hour_on()
     assert "1 added, 1 updated" in run("follow")
