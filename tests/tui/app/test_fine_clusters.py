@@ -1,7 +1,9 @@
 """The fine clusters on the Clusters screen and in the first minute."""
 
 from engine.build.installed.active_library import ActiveLibrary
-from tests.support import ROOT
+from engine.build.installed.store import STARTER_WORKSPACE
+from engine.progress import silent
+from tests.support import ROOT, copy_home
 from tests.tui.driver import running
 
 
@@ -43,17 +45,21 @@ async def test_what_a_newcomer_picked_outlasts_a_restart_until_there_are_ratings
         assert "Picks" in app.lines[2]
 
 
-async def test_a_pick_made_while_the_model_trains_stays(empty_home):
-    ActiveLibrary(empty_home).compile_starter(lambda *_: None, preview=True)
-    async with running(empty_home) as app:
-        assert app.session.library.is_preview
-        if app.app.dialogs.current:
-            await app.type("escape")
-        await app.type("j", "space")
-        picked = marked(app)
-        await app.until(lambda: not app.session.library.is_preview)
-        await app.settle()
-        assert marked(app) == picked != []
+async def test_a_pick_made_while_the_model_trains_stays(empty_home, compiled):
+    active = ActiveLibrary(empty_home)
+    active.compile_starter(silent, preview=True)
+    # Act as another program that is compiling the starter, so that the app need not compile it too.
+    with active.store.locked(silent, STARTER_WORKSPACE):
+        async with running(empty_home) as app:
+            assert app.session.library.is_preview
+            if app.app.dialogs.current:
+                await app.type("escape")
+            await app.type("j", "space")
+            picked = marked(app)
+            copy_home(compiled, empty_home.folder)
+            await app.until(lambda: not app.session.library.is_preview)
+            await app.settle()
+            assert marked(app) == picked != []
 
 
 async def test_a_sheet_has_none_and_the_first_minute_goes_on(home, run):
