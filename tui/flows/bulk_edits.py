@@ -14,7 +14,7 @@ _MOST_SHOWN = 8
 Propose = Callable[[BulkPlan], Request]
 
 
-def proposal(plan: BulkPlan, done: Callable[[str], Request]) -> Request:
+def confirm_plan(plan: BulkPlan, done: Callable[[str], Request]) -> Request:
     if not plan.count:
         return ShowMessage(plan.carry_out())
     about = "\n".join([*plan.preview(_MOST_SHOWN), "", f"{plan.explanation} u undoes it all.".strip()])

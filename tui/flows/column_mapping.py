@@ -16,26 +16,26 @@ from tui.render.fitting import cut, fitted
 
 # The widths of the film, its stars, its state and its note. Together they fill a dialog.
 _WIDTHS = (27, 5, 16, 19)
-_ROWS_SHOWN, _ON_ONE_LINE, _LONGEST_PART = 3, 56, 200
+_ROWS_SHOWN, _ROOM_BESIDE_KEY, _LONGEST_LINE = 3, 56, 200
 _KEYS = "A key, or Enter, chooses · Esc back"
 
 
-class _Part(NamedTuple):
+class _Setting(NamedTuple):
     key: str
     name: str
 
 
-_PARTS = {
-    "column": _Part("c", "Columns"),
-    "scale": _Part("s", "Scale"),
-    "dates": _Part("o", "Date order"),
-    "status": _Part("m", "Statuses"),
-    "kind": _Part("w", "These are"),
-    "viewer": _Part("p", "Profile"),
+_SETTINGS = {
+    "column": _Setting("c", "Columns"),
+    "scale": _Setting("s", "Scale"),
+    "dates": _Setting("o", "Date order"),
+    "status": _Setting("m", "Statuses"),
+    "kind": _Setting("w", "These are"),
+    "viewer": _Setting("p", "Profile"),
 }
 
 
-def table_in_words(table: MappedTable) -> list[str]:
+def preview_lines(table: MappedTable) -> list[str]:
     """Its first rows as they will be stored, and its columns."""
     rows = [
         " ".join(
@@ -43,50 +43,52 @@ def table_in_words(table: MappedTable) -> list[str]:
         ).rstrip()
         for entry in table.first_rows[:_ROWS_SHOWN]
     ]
-    said = describe_mapping(table.mapping)
-    long = [f"{_PARTS[option].name}: {text}" for option, text in said.items() if _is_long(option, text)]
-    return [*rows, *[""] * bool(rows), *(cut(one_line(text), _LONGEST_PART) for text in long)]
+    described = describe_mapping(table.mapping)
+    long = [f"{_SETTINGS[option].name}: {text}" for option, text in described.items() if _is_long(option, text)]
+    return [*rows, *[""] * bool(rows), *(cut(one_line(text), _LONGEST_LINE) for text in long)]
 
 
 def _is_long(option: str, text: str) -> bool:
     """Whether the text is too long to go beside its key."""
-    return option == "column" or (option == "status" and len(text) > _ON_ONE_LINE)
+    return option == "column" or (option == "status" and len(text) > _ROOM_BESIDE_KEY)
 
 
-class Changer:
-    """`settle` takes an option and its new value, and `back` shows the preview again."""
+class MappingMenu:
+    """`on_answer` takes an option and its new value, and `back` shows the preview again."""
 
-    def __init__(self, table: MappedTable, settle: Callable[[str, str], Request], back: Callable[[], Request]) -> None:
-        self._table, self._reading, self._settle_all, self._back = table, table.mapping, settle, back
+    def __init__(
+        self, table: MappedTable, on_answer: Callable[[str, str], Request], back: Callable[[], Request]
+    ) -> None:
+        self._table, self._mapping, self._on_answer, self._back = table, table.mapping, on_answer, back
 
-    def options(self, *, is_alone: bool) -> list[Option]:
+    def options(self, *, is_only_table: bool) -> list[Option]:
         """Among several tables, a service's scale cannot be changed."""
         options = []
-        for option, text in describe_mapping(self._reading).items():
-            if is_alone or option != "scale" or self._table.source == SPREADSHEET:
-                key, name = _PARTS[option]
+        for option, text in describe_mapping(self._mapping).items():
+            if is_only_table or option != "scale" or self._table.source == SPREADSHEET:
+                key, name = _SETTINGS[option]
                 words = f"Change the {name.lower()}" if _is_long(option, text) else f"{name}: {text}"
                 options.append(Option(words, partial(self._menu, option), key=key))
         return options
 
-    def _settle(self, option: str, choice: str) -> Request:
+    def _answer(self, option: str, choice: str) -> Request:
         """A change applies only to the table on show, except for the Netflix profile."""
-        return self._settle_all(option, choice if option == "viewer" else f"{self._table.file}:{choice}")
+        return self._on_answer(option, choice if option == "viewer" else f"{self._table.file}:{choice}")
 
     def _menu(self, option: str) -> Request:
-        reading = self._reading
+        mapping = self._mapping
         match option:
             case "column":
                 columns = (
-                    Option(each.header, partial(self._roles, each), _role_in_words(each)) for each in reading.columns
+                    Option(each.header, partial(self._roles, each), _describe_role(each)) for each in mapping.columns
                 )
                 return self._choose("Which column?", columns)
             case "status":
-                if len(reading.statuses) == 1:
-                    return self._meanings(next(iter(reading.statuses)))
+                if len(mapping.statuses) == 1:
+                    return self._meanings(next(iter(mapping.statuses)))
                 statuses = (
-                    Option(describe_status(value, reading), partial(self._meanings, value), meaning)
-                    for value, meaning in reading.statuses.items()
+                    Option(describe_status(value, mapping), partial(self._meanings, value), meaning)
+                    for value, meaning in mapping.statuses.items()
                 )
                 return self._choose("Which status?", statuses)
             case "scale":
@@ -95,25 +97,25 @@ class Changer:
                 return self._values("Dates have", option, {order.value: name for order, name in ORDER_NAMES.items()})
             case "kind":
                 return self._values("These are", option, KINDS)
-        return self._values("Whose history?", option, {name: name for name in reading.viewers})
+        return self._values("Whose history?", option, {name: name for name in mapping.viewers})
 
     def _roles(self, column: MappedColumn) -> Request:
         options = (
-            Option(role, partial(self._settle, "column", f"{role}={column.header}"), words)
+            Option(role, partial(self._answer, "column", f"{role}={column.header}"), words)
             for role, words in ROLES.items()
         )
         return self._choose(f"What does “{column.header}” hold?", options)
 
     def _meanings(self, value: str) -> Request:
         options = (
-            Option(meaning, partial(self._settle, "status", f"{value}={meaning}"), words)
+            Option(meaning, partial(self._answer, "status", f"{value}={meaning}"), words)
             for meaning, words in MEANINGS.items()
         )
-        return self._choose(f"What is a row with {describe_status(value, self._reading)}?", options)
+        return self._choose(f"What is a row with {describe_status(value, self._mapping)}?", options)
 
     def _values(self, title: str, option: str, choices: Mapping[str, str]) -> Request:
         return self._choose(
-            title, (Option(words, partial(self._settle, option, value)) for value, words in choices.items())
+            title, (Option(words, partial(self._answer, option, value)) for value, words in choices.items())
         )
 
     def _choose(self, title: str, options: Iterable[Option]) -> Choose:
@@ -122,5 +124,5 @@ class Changer:
         return Choose(title, [*keyed, Option("Back", self._back, key="escape")], keys=_KEYS)
 
 
-def _role_in_words(column: MappedColumn) -> str:
+def _describe_role(column: MappedColumn) -> str:
     return ROLES.get(column.role, "read by its service's rule") if column.role is not Role.NOTE else "a note"

@@ -12,7 +12,7 @@ from engine.text import counted
 from tui.model.requests import AskText, Choose, Option, Request, ShowMessage, confirm
 
 
-class _Format(NamedTuple):
+class _ExportFormat(NamedTuple):
     kind: str
     name: str
     about: str
@@ -20,14 +20,14 @@ class _Format(NamedTuple):
 
 
 _FORMATS = (
-    _Format("json", "JSON", "restores this profile exactly", "matinee.json"),
-    _Format("csv", "CSV", "for spreadsheets", "matinee.csv"),
-    _Format("letterboxd", "Letterboxd", "files for its importer", "matinee-letterboxd"),
+    _ExportFormat("json", "JSON", "restores this profile exactly", "matinee.json"),
+    _ExportFormat("csv", "CSV", "for spreadsheets", "matinee.csv"),
+    _ExportFormat("letterboxd", "Letterboxd", "files for its importer", "matinee-letterboxd"),
 )
 
 
 def start_export(session: Session) -> Request:
-    def where(chosen: _Format, since: str | None = None) -> Request:
+    def where(chosen: _ExportFormat, since: str | None = None) -> Request:
         return AskText("Write it to", partial(_write, session, chosen.kind, since=since), str(Path.cwd() / chosen.file))
 
     def only_since(typed: str) -> Request:

@@ -15,7 +15,7 @@ from tui.model.styled_text import plain
 _MOST_ENTRIES, _LATEST_DOWNLOADS, _DETAILS_SHOWN = 5000, 5, 8
 
 
-class _Entry(NamedTuple):
+class _FolderEntry(NamedTuple):
     path: Path
     is_folder: bool
 
@@ -25,27 +25,27 @@ def pick_file(title: str, chosen: Callable[[Path], Request], *, folders: bool) -
     return Choose(
         title,
         (),
-        more=_Picker(chosen, folders).options,
+        more=_FilePicker(chosen, folders).options,
         placeholder="Type or paste a path, or choose below",
         keys="Enter open · Tab complete · Esc cancel",
     )
 
 
-def which_reading(doubt: AmbiguousFileError, answered: Callable[[str], Request]) -> Choose:
-    """One key settles it. Where one line shows the doubt, each choice has that line as it would read it."""
+def resolve_ambiguity(ambiguity: AmbiguousFileError, answered: Callable[[str], Request]) -> Choose:
+    """One key settles it. Where one line shows the ambiguity, each choice has that line as it would read it."""
     options = []
-    for number, (value, words) in enumerate(doubt.choices.items(), 1):
-        text, aside = (doubt.previews[value], words) if value in doubt.previews else (words, "")
+    for number, (value, words) in enumerate(ambiguity.choices.items(), 1):
+        text, aside = (ambiguity.previews[value], words) if value in ambiguity.previews else (words, "")
         options.append(Option(text, partial(answered, value), aside, key=str(number)))
-    if len(doubt.details) > _DETAILS_SHOWN:
-        lines = [[plain(detail)] for detail in doubt.details]
-        read_all = partial(ShowText, doubt.cause, lines, partial(which_reading, doubt, answered))
+    if len(ambiguity.details) > _DETAILS_SHOWN:
+        lines = [[plain(detail)] for detail in ambiguity.details]
+        read_all = partial(ShowText, ambiguity.cause, lines, partial(resolve_ambiguity, ambiguity, answered))
         options.append(Option("See the whole list", read_all, key="d"))
-    about = "\n".join([doubt.cause, *doubt.detail_lines(_DETAILS_SHOWN)])
+    about = "\n".join([ambiguity.cause, *ambiguity.detail_lines(_DETAILS_SHOWN)])
     return Choose("Which is right?", options, about=about, keys="A number, or Enter, chooses · Esc cancel")
 
 
-class _Picker:
+class _FilePicker:
     def __init__(self, chosen: Callable[[Path], Request], folders: bool) -> None:
         self._chosen, self._folders = chosen, folders
 
@@ -54,7 +54,7 @@ class _Picker:
         typed = typed.strip("'\"").replace("\\ ", " ")
         path = Path(os.path.expanduser(typed))  # noqa: PTH111, which unlike Path's leaves an unknown ~name alone
         if typed and not typed.endswith(("/", os.sep)) and typed not in ("~", ".."):
-            return self._completing(path, typed)
+            return self._completions(path, typed)
         entries = [entry for entry in _entries(path) if not entry.path.name.startswith(".")]
         entries.sort(key=lambda entry: (entry.is_folder, entry.path.name.casefold()))
         first = self._downloads() if not typed else []
@@ -62,14 +62,16 @@ class _Picker:
             first = [self._file(path, "Import this whole folder")]
         return [*first, *map(self._option, entries), _folder(path.resolve().parent, "..")]
 
-    def _completing(self, path: Path, typed: str) -> list[Option]:
+    def _completions(self, path: Path, typed: str) -> list[Option]:
         start = path.name.casefold()
 
-        def place(entry: _Entry) -> tuple[bool, bool, bool, str]:
+        def sort_key(entry: _FolderEntry) -> tuple[bool, bool, bool, str]:
             name = entry.path.name.casefold()
             return entry.path != path, not name.startswith(start), entry.is_folder, name
 
-        entries = sorted((entry for entry in _entries(path.parent) if start in entry.path.name.casefold()), key=place)
+        entries = sorted(
+            (entry for entry in _entries(path.parent) if start in entry.path.name.casefold()), key=sort_key
+        )
         options = list(map(self._option, entries))
         return options if any(entry.path == path for entry in entries) else [*options, self._file(path, typed)]
 
@@ -82,7 +84,7 @@ class _Picker:
             return [self._file(path, path.name)._replace(aside="in Downloads") for path in latest]
         return []
 
-    def _option(self, entry: _Entry) -> Option:
+    def _option(self, entry: _FolderEntry) -> Option:
         return _folder(entry.path, entry.path.name) if entry.is_folder else self._file(entry.path, entry.path.name)
 
     def _file(self, path: Path, text: str) -> Option:
@@ -98,11 +100,11 @@ def _folder(path: Path, text: str) -> Option:
     return Option(f"{text}/", None, "folder", completion=str(path).rstrip(os.sep) + os.sep)
 
 
-def _entries(folder: Path) -> list[_Entry]:
+def _entries(folder: Path) -> list[_FolderEntry]:
     """The folders and readable kinds of file in it."""
     from engine.importing.batch import SUFFIXES
 
     with suppress(OSError, ValueError), os.scandir(folder) as listed:
-        found = [_Entry(folder / each.name, each.is_dir()) for each in islice(listed, _MOST_ENTRIES)]
+        found = [_FolderEntry(folder / each.name, each.is_dir()) for each in islice(listed, _MOST_ENTRIES)]
         return [entry for entry in found if entry.is_folder or entry.path.suffix.lower() in (*SUFFIXES, ".zip")]
     return []

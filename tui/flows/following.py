@@ -23,8 +23,8 @@ def follow_menu(context: AppContext) -> Request:
 def _start(context: AppContext, typed: str) -> Request:
     following = context.following
 
-    def tell(news: FeedNews) -> Request:
+    def report(news: FeedNews) -> Request:
         context.refresh_profiles()
         return ShowMessage(str(news))
 
-    return RunInThread("Reading the feed", lambda progress: following.start(typed), tell)
+    return RunInThread("Reading the feed", lambda progress: following.start(typed), report)

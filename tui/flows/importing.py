@@ -1,4 +1,4 @@
-"""Importing in the app: choose a file, settle what is ambiguous, preview, then do it."""
+"""Importing in the app: choose a file, answer what is ambiguous, preview, then do it."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,8 +13,8 @@ from engine.importing.report import Report
 from engine.importing.tables.preview import distinct_tables, is_routine
 from engine.progress import Progress
 from engine.session.app_context import AppContext
-from tui.flows.column_mapping import Changer, table_in_words
-from tui.flows.file_picker import pick_file, which_reading
+from tui.flows.column_mapping import MappingMenu, preview_lines
+from tui.flows.file_picker import pick_file, resolve_ambiguity
 from tui.model.requests import Destination, Go, Option, Request, RunInThread, ShowText, confirm
 from tui.model.styled_text import plain
 from tui.render.wording import download_hint
@@ -22,7 +22,7 @@ from tui.render.wording import download_hint
 _MOST_DETAILS, _CHANGES_SHOWN = 2000, 3
 
 
-class _Preview(NamedTuple):
+class _ImportPreview(NamedTuple):
     path: Path
     answers: Answers
     batch: ImportBatch
@@ -35,39 +35,39 @@ def start_import(context: AppContext) -> Request:
 
 
 def _preview(context: AppContext, path: Path, answers: Answers, table: int = 0) -> Request:
-    def rehearse(progress: Progress) -> _Preview | AmbiguousFileError:
+    def dry_run(progress: Progress) -> _ImportPreview | AmbiguousFileError:
         try:
             batch = context.read_history(path, answers)
-            return _Preview(path, answers, batch, context.import_batch(batch, progress, preview=True))
-        except AmbiguousFileError as doubt:
-            return doubt
+            return _ImportPreview(path, answers, batch, context.import_batch(batch, progress, preview=True))
+        except AmbiguousFileError as ambiguity:
+            return ambiguity
 
-    def go_on(outcome: _Preview | AmbiguousFileError) -> Request:
-        if isinstance(outcome, _Preview):
-            return _ask(context, outcome, table)
-        return which_reading(
+    def then(outcome: _ImportPreview | AmbiguousFileError) -> Request:
+        if isinstance(outcome, _ImportPreview):
+            return _confirm(context, outcome, table)
+        return resolve_ambiguity(
             outcome, lambda value: _preview(context, path, answers.with_answer(outcome.option, value), table)
         )
 
-    return RunInThread(f"Reading {path.name}", rehearse, go_on)
+    return RunInThread(f"Reading {path.name}", dry_run, then)
 
 
-def _ask(context: AppContext, preview: _Preview, shown: int) -> Request:
+def _confirm(context: AppContext, preview: _ImportPreview, shown: int) -> Request:
     """`shown` counts which of the file's tables is on show."""
     report, tables = preview.report, distinct_tables(preview.report.tables)
     work = partial(context.import_batch, preview.batch, preview=False)
-    again = partial(_ask, context, preview, shown)
+    again = partial(_confirm, context, preview, shown)
 
     def read_with(answers: Answers) -> Request:
         return _preview(context, preview.path, answers, shown)
 
-    def settle(option: str, choice: str) -> Request:
+    def answer(option: str, choice: str) -> Request:
         return read_with(preview.answers.with_answer(option, choice))
 
     about = [" ".join(report.summary()), *(f"  {change}" for change in report.changes[:_CHANGES_SHOWN])]
     options = []
     if report.absent:
-        remove = partial(settle, "earlier", "replace")
+        remove = partial(answer, "earlier", "replace")
         options.append(Option("Also remove what the file no longer has", remove, key="r"))
     if report.deleted_here:
         restore = partial(read_with, replace(preview.answers, restore_deleted=True))
@@ -77,14 +77,16 @@ def _ask(context: AppContext, preview: _Preview, shown: int) -> Request:
     ]
     differences = [*map(str, (*report.changes, *report.conflicts)), *report.absent_lines()]
     if details := [*differences, *report.remarks, *map(str, report.odd_cells), *skipped]:
-        options.append(Option("See the details", partial(_read_details, details, again), key="d"))
+        options.append(Option("See the details", partial(_show_details, details, again), key="d"))
     if tables:
         table = tables[shown % len(tables)]
-        about += ["", *table_in_words(table)]
-        options += Changer(table, settle, again).options(is_alone=len(report.tables) == 1)
+        about += ["", *preview_lines(table)]
+        options += MappingMenu(table, answer, again).options(is_only_table=len(report.tables) == 1)
         if len(tables) > 1:
             place = f"{table.file}, {shown % len(tables) + 1} of {len(tables)}"
-            options.append(Option("Show the next table", partial(_ask, context, preview, shown + 1), place, key="t"))
+            options.append(
+                Option("Show the next table", partial(_confirm, context, preview, shown + 1), place, key="t")
+            )
         if table.mapping.is_remembered:
             afresh = partial(read_with, replace(preview.answers, afresh=True))
             options.append(Option("Forget what you chose before for these columns", afresh, key="f"))
@@ -99,7 +101,7 @@ def _ask(context: AppContext, preview: _Preview, shown: int) -> Request:
     return question._replace(options=[*question.options, *options])
 
 
-def _read_details(details: list[str], then: Callable[[], Request]) -> Request:
+def _show_details(details: list[str], then: Callable[[], Request]) -> Request:
     lines = [[plain(text)] for text in details[:_MOST_DETAILS]]
     if len(details) > _MOST_DETAILS:
         lines.append([plain(f"And {len(details) - _MOST_DETAILS:,} more, which `matinee import --dry-run` lists.")])

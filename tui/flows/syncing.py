@@ -89,13 +89,13 @@ def _with_preview(question: Choose, preview: list[str]) -> Request:
 def _run(context: AppContext, work: Callable[[Syncing], SyncResult], done: str = "") -> Request:
     run = context.syncing.in_thread(work)
 
-    def tell(synced: SyncResult) -> Request:
+    def report(synced: SyncResult) -> Request:
         context.refresh_profiles()
         if len(synced.notices) > 1:
             return ShowText("Synced", [[plain(one_line(line))] for line in (done, *synced.messages) if line])
         return ShowMessage(" ".join(filter(None, [done, *synced.messages])) or "Nothing new.")
 
-    return RunInThread("Syncing", lambda progress: run(), tell)
+    return RunInThread("Syncing", lambda progress: run(), report)
 
 
 def _offer_keeping_this(context: AppContext) -> Request:

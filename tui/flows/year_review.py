@@ -9,28 +9,28 @@ from engine.session.session import Session
 from tui.model.requests import AskText, Choose, Option, Request, ShowMessage, confirm
 
 
-class _Form(NamedTuple):
+class _ReviewFormat(NamedTuple):
     name: str
     about: str
-    ending: str
+    suffix: str
     notes: bool = False
 
 
-_FORMS = (
-    _Form("Card", "a picture to post", "png"),
-    _Form("Page", "one HTML file, with every film", "html"),
-    _Form("Markdown", "for a blog or a forum", "md"),
-    _Form("Page with your notes", "whoever has it can read them", "html", notes=True),
-    _Form("Markdown with your notes", "whoever has it can read them", "md", notes=True),
+_FORMATS = (
+    _ReviewFormat("Card", "a picture to post", "png"),
+    _ReviewFormat("Page", "one HTML file, with every film", "html"),
+    _ReviewFormat("Markdown", "for a blog or a forum", "md"),
+    _ReviewFormat("Page with your notes", "whoever has it can read them", "html", notes=True),
+    _ReviewFormat("Markdown with your notes", "whoever has it can read them", "md", notes=True),
 )
 
 
-def start_review(session: Session, year: int) -> Request:
-    def where(form: _Form) -> Request:
-        suggested = Path.cwd() / f"{year}-in-film.{form.ending}"
+def start_year_review(session: Session, year: int) -> Request:
+    def where(form: _ReviewFormat) -> Request:
+        suggested = Path.cwd() / f"{year}-in-film.{form.suffix}"
         return AskText("Write it to", partial(_write, session, year, form.notes), str(suggested))
 
-    return Choose(f"{year} in review", [Option(form.name, partial(where, form), form.about) for form in _FORMS])
+    return Choose(f"{year} in review", [Option(form.name, partial(where, form), form.about) for form in _FORMATS])
 
 
 def _write(session: Session, year: int, notes: bool, typed: str, *, overwrite: bool = False) -> Request:

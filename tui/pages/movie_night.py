@@ -12,7 +12,7 @@ from engine.errors import AmbiguousFileError
 from engine.query.terms import TITLE
 from engine.session.movie_night import MovieNight
 from engine.session.session import Session
-from tui.flows.file_picker import pick_file, which_reading
+from tui.flows.file_picker import pick_file, resolve_ambiguity
 from tui.model.actions import FILM_ACTIONS, Action, with_hint
 from tui.model.requests import AskText, Choose, Destination, Go, Option, Request, ShowMessage, ShowText, confirm
 from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, secondary, strong, yours
@@ -268,7 +268,7 @@ class MovieNightPage(Ranking["GroupPick"]):
         try:
             self._night.open_sheet(path, encoding)
         except AmbiguousFileError as doubt:
-            return which_reading(doubt, partial(self._open_sheet, path))
+            return resolve_ambiguity(doubt, partial(self._open_sheet, path))
         return None
 
     def _people_shown(self) -> range:

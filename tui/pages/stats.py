@@ -149,11 +149,11 @@ class StatsPage(FilteredPage[Tally, Any]):
         return Go(FilmsInBar(dotted(describe_bar(topic, item), self._scope()), tuple(ids)))
 
     def do_year_review(self) -> Request:
-        from tui.flows.year_review import start_review
+        from tui.flows.year_review import start_year_review
 
         if not ((tally := self.cursor.current) and tally.years):
             return ShowMessage("A year in review needs viewings with dates. l logs one on any film.")
-        return start_review(self.session, self._year or tally.years[-1])
+        return start_year_review(self.session, self._year or tally.years[-1])
 
     def _scope(self) -> str:
         return dotted(str(self._year or ""), *self.filters.described())

@@ -183,9 +183,9 @@ class Selecting(FilteredPage[Item, Row]):
         return self._propose(self.deletion(self._selection()))
 
     def _propose(self, plan: BulkPlan) -> Request:
-        from tui.flows.bulk_edits import proposal
+        from tui.flows.bulk_edits import confirm_plan
 
-        return proposal(plan, self._tidied)
+        return confirm_plan(plan, self._tidied)
 
     def _tidied(self, label: str) -> Request:
         self._select_none()
