@@ -1,1 +1,1 @@
-"""Errands of several steps, each step a request: importing, exporting, profiles, getting data."""
+"""Tasks that take several dialogs, such as importing or syncing. Each step returns a request for the next."""

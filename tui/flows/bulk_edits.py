@@ -1,4 +1,4 @@
-"""The questions that come before a change to many rows, or to a tag."""
+"""The dialogs for tags, and for changing many rows at once."""
 
 from collections.abc import Callable
 from functools import partial
@@ -22,7 +22,7 @@ def confirm_plan(plan: BulkPlan, done: Callable[[str], Request]) -> Request:
 
 
 def choose_tag(session: Session, title: str, chosen: Callable[[str], Request], but: str = "") -> Choose:
-    """One that is in use, or a new one."""
+    """Choose an existing tag, or type a new one."""
 
     def new(typed: str) -> list[Option]:
         known = session.tags.find(typed)
@@ -47,11 +47,11 @@ def choose_tag_to_remove(session: Session, selection: Selection, propose: Propos
     if not (tags := session.tags.all(selection)):
         raise MatineeError("None of these has a tag.")
     options = [_option(tag, lambda name: propose(session.tags.remove(name, selection))) for tag in tags]
-    return Choose("Take off which tag?", options, placeholder="Type to narrow")
+    return Choose("Remove which tag?", options, placeholder="Type to filter")
 
 
 def tag_menu(session: Session, propose: Propose, show: Callable[[str], Request]) -> Choose:
-    """Every tag, and what can be done with one."""
+    """Choose a tag, and then what to do with it."""
     tagging = session.tags
 
     def rename(name: str) -> Request:
@@ -60,15 +60,15 @@ def tag_menu(session: Session, propose: Propose, show: Callable[[str], Request])
 
     def actions(name: str) -> Request:
         options = [
-            Option("Show what has it", partial(show, name), key="f"),
+            Option("Show everything with this tag", partial(show, name), key="f"),
             Option("Rename it, or merge it into another", partial(rename, name), key="r"),
-            Option("Take it off every viewing", lambda: propose(tagging.remove(name)), key="d"),
+            Option("Remove it from every viewing", lambda: propose(tagging.remove(name)), key="d"),
         ]
         return Choose(f"#{name}", options)
 
     if not (tags := tagging.all()):
-        raise MatineeError("There are no tags yet. @ tags a viewing.")
-    return Choose(counted(len(tags), "tag"), [_option(tag, actions) for tag in tags], placeholder="Type to narrow")
+        raise MatineeError("There are no tags yet. Press @ on a viewing to tag it.")
+    return Choose(counted(len(tags), "tag"), [_option(tag, actions) for tag in tags], placeholder="Type to filter")
 
 
 def _option(tag: Tag, chosen: Callable[[str], Request]) -> Option:

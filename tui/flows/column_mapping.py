@@ -1,4 +1,4 @@
-"""Showing how a table is read, and a key to change each part of that."""
+"""Showing a table's column mapping in the import preview, with a menu to change each of its settings."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
@@ -14,10 +14,10 @@ from tui.model.requests import Choose, Option, Request
 from tui.model.styled_text import plain, text_of
 from tui.render.fitting import cut, fitted
 
-# The widths of the film, its stars, its state and its note. Together they fill a dialog.
+# The widths of the film, stars, status and note columns of the preview. Together they fill a dialog.
 _WIDTHS = (27, 5, 16, 19)
 _ROWS_SHOWN, _ROOM_BESIDE_KEY, _LONGEST_LINE = 3, 56, 200
-_KEYS = "A key, or Enter, chooses · Esc back"
+_KEYS = "Key or Enter choose · Esc back"
 
 
 class _Setting(NamedTuple):
@@ -36,7 +36,7 @@ _SETTINGS = {
 
 
 def preview_lines(table: MappedTable) -> list[str]:
-    """Its first rows as they will be stored, and its columns."""
+    """The table's first rows as they will be stored, and the settings that are too long to go beside their keys."""
     rows = [
         " ".join(
             text_of(fitted([plain(text)], width)) for text, width in zip(preview_row(entry), _WIDTHS, strict=True)
@@ -62,7 +62,7 @@ class MappingMenu:
         self._table, self._mapping, self._on_answer, self._back = table, table.mapping, on_answer, back
 
     def options(self, *, is_only_table: bool) -> list[Option]:
-        """Among several tables, a service's scale cannot be changed."""
+        """In a file with several tables, the rating scale of a known service cannot be changed."""
         options = []
         for option, text in describe_mapping(self._mapping).items():
             if is_only_table or option != "scale" or self._table.source == SPREADSHEET:
@@ -72,7 +72,7 @@ class MappingMenu:
         return options
 
     def _answer(self, option: str, choice: str) -> Request:
-        """A change applies only to the table on show, except for the Netflix profile."""
+        """A change applies only to the table being shown, except for the Netflix profile."""
         return self._on_answer(option, choice if option == "viewer" else f"{self._table.file}:{choice}")
 
     def _menu(self, option: str) -> Request:
@@ -111,7 +111,7 @@ class MappingMenu:
             Option(meaning, partial(self._answer, "status", f"{value}={meaning}"), words)
             for meaning, words in MEANINGS.items()
         )
-        return self._choose(f"What is a row with {describe_status(value, self._mapping)}?", options)
+        return self._choose(f"How should rows with {describe_status(value, self._mapping)} be read?", options)
 
     def _values(self, title: str, option: str, choices: Mapping[str, str]) -> Request:
         return self._choose(
@@ -125,4 +125,4 @@ class MappingMenu:
 
 
 def _describe_role(column: MappedColumn) -> str:
-    return ROLES.get(column.role, "read by its service's rule") if column.role is not Role.NOTE else "a note"
+    return ROLES.get(column.role, "read as its service defines it") if column.role is not Role.NOTE else "a note"

@@ -1,4 +1,4 @@
-"""Asking before anything is fetched: today's films, and facts about films."""
+"""Asking before anything is downloaded: today's films, and facts about films."""
 
 from functools import partial
 
@@ -12,7 +12,7 @@ from tui.model.requests import AskText, Choose, Option, Request, RunJob, ShowMes
 
 
 def first_question(context: AppContext) -> Request:
-    """Put once, on the first run."""
+    """Asked once, on the first run."""
     prompts.note_asked(context.home)
     offer = prompts.first_offer()
     later = partial(ShowMessage, "Ctrl+G gets them whenever you like.")
@@ -40,12 +40,12 @@ def offer_facts(context: AppContext) -> Request:
     now = consent.consent_of(context.home, context.profile_name)
 
     def option(text: str, answer: Consent, key: str) -> Option:
-        return Option(text, partial(_answer, context, answer), "your answer now" if answer is now else "", key=key)
+        return Option(text, partial(_answer, context, answer), "current choice" if answer is now else "", key=key)
 
     options = [
         option("Only the well-known films", Consent.WELL_KNOWN, "w"),
         option("Those and my own films, with posters", Consent.OWN_FILMS, "m"),
-        option("Ask Wikimedia nothing", Consent.NO, "n"),
+        option("Nothing: do not contact Wikimedia", Consent.NO, "n"),
     ]
     about = f"{consent.WHAT_FACTS_ARE}\n\n{consent.WHAT_WIKIMEDIA_LEARNS}"
     return Choose("Get synopses, casts and posters?", options, about=about)

@@ -1,4 +1,4 @@
-"""Choosing a file, by typing a path or walking through folders, and saying how an ambiguous one is read."""
+"""Choosing a file by typing a path or browsing folders, and asking how to read a file that is ambiguous."""
 
 import os
 from collections.abc import Callable
@@ -20,6 +20,16 @@ class _FolderEntry(NamedTuple):
     is_folder: bool
 
 
+def unquote_path(typed: str) -> str:
+    """A path that is dropped on a terminal arrives in quotes, or with its spaces escaped."""
+    return typed.strip("'\"").replace("\\ ", " ")
+
+
+def expand_home(typed: str) -> Path:
+    # Path.expanduser raises for an unknown ~name, whereas this leaves it as typed.
+    return Path(os.path.expanduser(typed))  # noqa: PTH111
+
+
 def pick_file(title: str, chosen: Callable[[Path], Request], *, folders: bool) -> Choose:
     """With `folders`, a whole folder can be chosen too."""
     return Choose(
@@ -32,7 +42,7 @@ def pick_file(title: str, chosen: Callable[[Path], Request], *, folders: bool) -
 
 
 def resolve_ambiguity(ambiguity: AmbiguousFileError, answered: Callable[[str], Request]) -> Choose:
-    """One key settles it. Where one line shows the ambiguity, each choice has that line as it would read it."""
+    """One key answers. If a single line shows the ambiguity, each option shows how it would read that line."""
     options = []
     for number, (value, words) in enumerate(ambiguity.choices.items(), 1):
         text, aside = (ambiguity.previews[value], words) if value in ambiguity.previews else (words, "")
@@ -42,7 +52,7 @@ def resolve_ambiguity(ambiguity: AmbiguousFileError, answered: Callable[[str], R
         read_all = partial(ShowText, ambiguity.cause, lines, partial(resolve_ambiguity, ambiguity, answered))
         options.append(Option("See the whole list", read_all, key="d"))
     about = "\n".join([ambiguity.cause, *ambiguity.detail_lines(_DETAILS_SHOWN)])
-    return Choose("Which is right?", options, about=about, keys="A number, or Enter, chooses · Esc cancel")
+    return Choose("Which is right?", options, about=about, keys="Number or Enter choose · Esc cancel")
 
 
 class _FilePicker:
@@ -50,9 +60,8 @@ class _FilePicker:
         self._chosen, self._folders = chosen, folders
 
     def options(self, typed: str) -> list[Option]:
-        # A file dropped on a terminal arrives in quotes, or with its spaces escaped.
-        typed = typed.strip("'\"").replace("\\ ", " ")
-        path = Path(os.path.expanduser(typed))  # noqa: PTH111, which unlike Path's leaves an unknown ~name alone
+        typed = unquote_path(typed)
+        path = expand_home(typed)
         if typed and not typed.endswith(("/", os.sep)) and typed not in ("~", ".."):
             return self._completions(path, typed)
         entries = [entry for entry in _entries(path) if not entry.path.name.startswith(".")]
@@ -91,7 +100,8 @@ class _FilePicker:
         return Option(text, partial(self._open, path), completion=str(path))
 
     def _open(self, path: Path) -> Request:
-        if not os.path.exists(path):  # noqa: PTH110, which unlike Path's says no to a name that is too long
+        # Path.exists raises for a name that is too long, whereas this returns False.
+        if not os.path.exists(path):  # noqa: PTH110
             raise MatineeError(f"There is no file or folder at {path}.")
         return self._chosen(path)
 
@@ -101,7 +111,7 @@ def _folder(path: Path, text: str) -> Option:
 
 
 def _entries(folder: Path) -> list[_FolderEntry]:
-    """The folders and readable kinds of file in it."""
+    """Its subfolders, and the files of a type that can be imported."""
     from engine.importing.batch import SUFFIXES
 
     with suppress(OSError, ValueError), os.scandir(folder) as listed:

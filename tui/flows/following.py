@@ -6,7 +6,7 @@ from engine.session.app_context import AppContext
 from engine.sync.following import FeedNews
 from tui.model.requests import AskText, Choose, Option, Request, RunInThread, ShowMessage
 
-_ABOUT = "What you log there, as on your phone, then arrives here. Matinee reads your public feed, at most hourly."
+_ABOUT = "What you log on Letterboxd is then added here. Matinee reads your public feed at most once an hour."
 
 
 def follow_menu(context: AppContext) -> Request:

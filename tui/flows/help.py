@@ -1,4 +1,4 @@
-"""The keys that work on a page, and the credits."""
+"""The help dialog: the keys that work on a page, and the credits."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -17,7 +17,7 @@ def key_help(groups: Mapping[str, Sequence[Action]], credits: Sequence[str]) -> 
 
 
 def _two_columns(groups: Mapping[str, Sequence[Action]], credits: Sequence[str], width: int) -> list[Line]:
-    """Split between groups."""
+    """No group is split across the two columns."""
     drawn = [_group(title, actions) for title, actions in groups.items()]
     middle, half = (len(drawn) + 1) // 2, width // 2
     left, right = ([line for group in part for line in group] for part in (drawn[:middle], drawn[middle:]))

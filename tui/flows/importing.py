@@ -1,4 +1,4 @@
-"""Importing in the app: choose a file, answer what is ambiguous, preview, then do it."""
+"""Importing in the app: choose a file, answer any questions about it, see a preview, and confirm."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -53,7 +53,7 @@ def _preview(context: AppContext, path: Path, answers: Answers, table: int = 0) 
 
 
 def _confirm(context: AppContext, preview: _ImportPreview, shown: int) -> Request:
-    """`shown` counts which of the file's tables is on show."""
+    """`shown` is the position of the table to preview, if the file has several."""
     report, tables = preview.report, distinct_tables(preview.report.tables)
     work = partial(context.import_batch, preview.batch, preview=False)
     again = partial(_confirm, context, preview, shown)
@@ -89,7 +89,7 @@ def _confirm(context: AppContext, preview: _ImportPreview, shown: int) -> Reques
             )
         if table.mapping.is_remembered:
             afresh = partial(read_with, replace(preview.answers, afresh=True))
-            options.append(Option("Forget what you chose before for these columns", afresh, key="f"))
+            options.append(Option("Forget your earlier choices for these columns", afresh, key="f"))
     else:
         about += report.remarks[:2]
     question = confirm(
@@ -105,7 +105,7 @@ def _show_details(details: list[str], then: Callable[[], Request]) -> Request:
     lines = [[plain(text)] for text in details[:_MOST_DETAILS]]
     if len(details) > _MOST_DETAILS:
         lines.append([plain(f"And {len(details) - _MOST_DETAILS:,} more, which `matinee import --dry-run` lists.")])
-    return ShowText("Changes, remarks, odd cells and skipped rows", lines, then)
+    return ShowText("Changes, remarks, unreadable cells and skipped rows", lines, then)
 
 
 def _finish(context: AppContext, report: Report) -> Request:

@@ -52,6 +52,6 @@ def _offer_erasing(context: AppContext) -> Request:
         context.refresh_profiles()
         return ShowMessage(" ".join([f"Erased {erasure.description}.", *not_reached]))
 
-    about = "Its undo history and its old backups go with them, and one new backup is made. It cannot be undone."
+    about = "Its undo history and old backups are erased too, and one new backup is made. It cannot be undone."
     question = f"Erase the deleted notes of “{erasure.name}” for good?"
     return confirm(question, "\n".join([about, *erasure.also_removed()]), "Erase", erase, default_no=True)

@@ -1,8 +1,7 @@
-"""Joining a folder in the app, and seeing, reversing and leaving a sync."""
+"""Syncing in the app: join a folder, see or reverse the last sync, or stop syncing."""
 
 from collections.abc import Callable
 from functools import partial
-from os.path import expanduser
 from pathlib import Path
 
 from engine.errors import MatineeError
@@ -11,14 +10,15 @@ from engine.sync.join_plan import DiaryChoice, JoinPlan
 from engine.sync.previews import SyncReversal
 from engine.sync.syncing import Syncing, SyncResult
 from engine.text import counted, one_line
+from tui.flows.file_picker import expand_home, unquote_path
 from tui.model.requests import AskText, Choose, Option, Request, RunInThread, ShowMessage, ShowText, confirm
 from tui.model.styled_text import plain
 
-# A longer preview is shown in a dialog that scrolls, ahead of the question.
+# A longer preview is shown in a dialog that scrolls, before the question.
 _LINES_IN_QUESTION = 9
 _ABOUT_JOINING = (
     "Name a folder that Syncthing, Dropbox, iCloud, rsync or git keeps in sync with your other machines. "
-    "If it has a diary already, you see what joining it would change."
+    "If it already has a diary, you will first see what joining would change."
 )
 
 
@@ -39,21 +39,19 @@ def sync_menu(context: AppContext) -> Request:
         options = [Option("Sync now", partial(_run, context, Syncing.now))]
     if status.received_at:
         received = ShowText(status.label, [[plain(one_line(line))] for line in status.received])
-        options.append(Option("What the last sync brought", lambda: received, f"{status.received_at:%Y-%m-%d %H:%M}"))
+        options.append(Option("What the last sync changed", lambda: received, f"{status.received_at:%Y-%m-%d %H:%M}"))
         options.append(Option("Reverse the last sync…", partial(_offer_reversing, context)))
     if status.has_other_diary:
         options.append(Option("Look at the other diary…", partial(_plan_join, context, status.folder)))
     options.append(Option("Stop syncing", lambda: ShowMessage(context.syncing.leave())))
-    about = [f"Through {status.folder}", *status.remarks, warning]
+    about = [f"Syncing through {status.folder}", *status.remarks, warning]
     return Choose(f"Sync “{context.profile_name}”", options, about="\n".join(filter(None, about)))
 
 
 def _join(context: AppContext, typed: str) -> Request:
-    # A folder dropped on a terminal arrives in quotes, or with its spaces escaped.
-    if not (typed := typed.strip().strip("'\"").replace("\\ ", " ")):
+    if not (typed := unquote_path(typed.strip())):
         raise MatineeError("Type the folder's path.")
-    folder = Path(expanduser(typed))  # noqa: PTH111, which unlike Path's leaves an unknown ~name alone
-    return _plan_join(context, folder)
+    return _plan_join(context, expand_home(typed))
 
 
 def _plan_join(context: AppContext, folder: Path, diary: str | None = None, *, separate: bool = False) -> Request:
@@ -102,7 +100,7 @@ def _offer_keeping_this(context: AppContext) -> Request:
     losses = context.syncing.losses()
     keep = partial(_run, context, lambda each: each.now(keep="this"))
     question = confirm("Make the other machines like this one?", "", "Make them like this one", keep, default_no=True)
-    return _with_preview(question, [f"They get {counted(len(losses), 'change')}.", *losses])
+    return _with_preview(question, [f"They will get {counted(len(losses), 'change')}.", *losses])
 
 
 def _offer_reversing(context: AppContext) -> Request:

@@ -1,12 +1,12 @@
-"""Writing a year in review from the app: choose a form and a place."""
+"""Writing a year in review from the app: choose a format, and where to write it."""
 
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.errors import FileInTheWayError, MatineeError
 from engine.session.session import Session
-from tui.model.requests import AskText, Choose, Option, Request, ShowMessage, confirm
+from tui.flows.saving import ask_where_to_save
+from tui.model.requests import Choose, Option, Request
 
 
 class _ReviewFormat(NamedTuple):
@@ -20,25 +20,17 @@ _FORMATS = (
     _ReviewFormat("Card", "a picture to post", "png"),
     _ReviewFormat("Page", "one HTML file, with every film", "html"),
     _ReviewFormat("Markdown", "for a blog or a forum", "md"),
-    _ReviewFormat("Page with your notes", "whoever has it can read them", "html", notes=True),
-    _ReviewFormat("Markdown with your notes", "whoever has it can read them", "md", notes=True),
+    _ReviewFormat("Page with your notes", "anyone with the file can read them", "html", notes=True),
+    _ReviewFormat("Markdown with your notes", "anyone with the file can read them", "md", notes=True),
 )
 
 
 def start_year_review(session: Session, year: int) -> Request:
-    def where(form: _ReviewFormat) -> Request:
-        suggested = Path.cwd() / f"{year}-in-film.{form.suffix}"
-        return AskText("Write it to", partial(_write, session, year, form.notes), str(suggested))
+    def write(chosen: _ReviewFormat) -> Request:
+        def save(path: Path, overwrite: bool) -> str:
+            summary = session.stats.year_summary(year, notes=chosen.notes)
+            return f"Wrote {session.stats.save_review(summary, path, overwrite=overwrite)}."
 
-    return Choose(f"{year} in review", [Option(form.name, partial(where, form), form.about) for form in _FORMATS])
+        return ask_where_to_save(f"{year}-in-film.{chosen.suffix}", save)
 
-
-def _write(session: Session, year: int, notes: bool, typed: str, *, overwrite: bool = False) -> Request:
-    if not typed.strip():
-        raise MatineeError("Type where to write it.")
-    review = session.stats.year_summary(year, notes=notes)
-    try:
-        return ShowMessage(f"Wrote {session.stats.save_review(review, Path(typed.strip()), overwrite=overwrite)}.")
-    except FileInTheWayError as taken:
-        replace = partial(_write, session, year, notes, typed, overwrite=True)
-        return confirm("Replace it?", f"{taken.path} is already there.", "Replace it", replace, default_no=True)
+    return Choose(f"{year} in review", [Option(each.name, partial(write, each), each.about) for each in _FORMATS])
