@@ -1,6 +1,6 @@
-"""From a key to the method that carries out its action: the page's own, or one that works everywhere."""
+"""Finds the method for a key's action: on the page, on one of its parts, or here for keys that work everywhere."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 
 from engine.errors import MatineeError
@@ -22,10 +22,11 @@ from tui.model.requests import (
 )
 from tui.model.styled_text import dotted, plain
 from tui.navigation import Navigation
+from tui.pages.parts.page import Handler
 
 
 class Controls:
-    """`themes` has a word about each theme, by its name, with the usual one first."""
+    """`themes` maps each theme's name to a short description, with the default theme first."""
 
     def __init__(self, context: AppContext, jobs: Jobs, themes: Mapping[str, str]) -> None:
         self._context, self._jobs, self._themes = context, jobs, themes
@@ -33,7 +34,7 @@ class Controls:
 
     @property
     def navigation(self) -> Navigation:
-        """Another profile starts on pages of its own."""
+        """Switching profile starts again with new pages."""
         if self._navigation.session is not self._context.session:
             self._navigation = Navigation(self._context.session, self._context.movie_night)
         return self._navigation
@@ -43,7 +44,7 @@ class Controls:
             if key in action.keys and self._handler(action.name):
                 return self.perform(action.name, key if action.by_key else None)
         if any(key in ACTIONS[name].keys for name in FILM_ACTIONS):
-            return ShowMessage(self.navigation.page.why_no_film_keys())
+            return ShowMessage(self.navigation.page.text().no_film_keys)
         return None
 
     def perform(self, action: str, key: str | None = None) -> Request:
@@ -59,17 +60,17 @@ class Controls:
         self.navigation.show(SCREEN_KEYS[key])
 
     def do_next_screen(self) -> None:
-        self.navigation.turn(1)
+        self.navigation.switch_tab(1)
 
     def do_previous_screen(self) -> None:
-        self.navigation.turn(-1)
+        self.navigation.switch_tab(-1)
 
     def do_tags(self) -> Request:
-        """The diary's own key, from anywhere else."""
+        """On a page that has no tag menu, open Diary's."""
         self.navigation.show("Diary")
         self.navigation.go(Destination.VIEWINGS)
         handler = self.navigation.page.handler("tags")
-        return handler() if handler else ShowMessage("There are no tags yet. @ tags a viewing.")
+        return handler() if handler else ShowMessage("There are no tags yet. Press @ on a viewing to tag it.")
 
     def do_find(self) -> Request:
         return Go(Destination.SEARCH)
@@ -83,7 +84,7 @@ class Controls:
         if latest.action.undoes_bulk_change:
             why = "U brings it all back."
         elif latest.action.undoes_earlier_work:
-            why = "That was before this launch, or in another window."
+            why = "That change was made before this launch, or in another window."
         else:
             return self._reverse(latest)
         return confirm(f"Undo “{latest.action.label}”?", why, "Undo it", partial(self._reverse, latest))
@@ -112,7 +113,7 @@ class Controls:
                 options.append(Option(action.help, partial(self.perform, action.name), action.shown_keys))
         for each in self._context.session.browsing.lists:
             options.append(Option(f"List: {each.name}", partial(Go, ListsOverview(each.id, opened=True))))
-        return Choose("Commands", options, placeholder="Type to narrow")
+        return Choose("Commands", options, placeholder="Type to filter")
 
     def do_theme(self) -> Request:
         in_use = self._context.home.setting("theme") or next(iter(self._themes))
@@ -120,7 +121,7 @@ class Controls:
             Option(name, partial(SetTheme, name), dotted("in use" if name == in_use else "", about))
             for name, about in self._themes.items()
         ]
-        return Choose("Theme", options, placeholder="Type light, dark or terminal to narrow")
+        return Choose("Theme", options, placeholder="Type light, dark or terminal to filter")
 
     def do_profiles(self) -> Request:
         from tui.flows.profiles import profile_menu
@@ -153,21 +154,19 @@ class Controls:
         return offer_data(self._context, self._jobs)
 
     def _reverse(self, latest: LatestUndo) -> Request:
-        (film, names, troubles), page = self._context.apply_undo(latest), self.navigation.page
+        (film, names, failures), page = self._context.apply_undo(latest), self.navigation.page
         page.refresh(hold=film is not None)
         if film:
             page.point_at(film)
         verb = "Redid" if latest.action.redo else "Undid"
         whose = "" if names == [self._context.session.name] else f" for {', '.join(names)}"
-        said = f"{verb}{whose}: {latest.action.label}"
-        return (
-            ShowText("Not in every diary", [[plain(line)] for line in (said, *troubles)])
-            if troubles
-            else ShowMessage(said)
-        )
+        message = f"{verb}{whose}: {latest.action.label}"
+        if failures:
+            return ShowText("Some diaries were not changed", [[plain(line)] for line in (message, *failures)])
+        return ShowMessage(message)
 
     def _offered(self, actions: tuple[Action, ...]) -> list[Action]:
         return [action for action in actions if self._handler(action.name)]
 
-    def _handler(self, action: str) -> Callable[..., Request] | None:
+    def _handler(self, action: str) -> Handler | None:
         return self.navigation.page.handler(action) or getattr(self, f"do_{action}", None)

@@ -11,6 +11,7 @@ from tui.dialogs.host import DialogHost
 from tui.model.actions import SCREEN_KEYS
 from tui.model.requests import Request
 from tui.model.status import Status
+from tui.pages.parts.page import TextInput
 from tui.runtime.key_queue import KeyOrPaste, key_name, type_into
 from tui.widgets.window import Window
 
@@ -45,8 +46,8 @@ class KeyRouter:
             self._window.app.exit()
         elif self._dialogs.current:
             await self._to_dialog(event, self._dialogs.current)
-        elif controls.navigation.is_typing and key not in _WORK_WHILE_TYPING:
-            await self._to_search_box(event, controls)
+        elif (text_input := controls.navigation.typing_in) and key not in _WORK_WHILE_TYPING:
+            await self._to_search_box(event, controls, text_input)
         else:
             await self._act(partial(controls.press, key))
 
@@ -66,16 +67,16 @@ class KeyRouter:
             self._dialogs.close()
             await self._act(lambda: outcome.request)
 
-    async def _to_search_box(self, event: KeyOrPaste, controls: Controls) -> None:
+    async def _to_search_box(self, event: KeyOrPaste, controls: Controls, text_input: TextInput) -> None:
         navigation, key = controls.navigation, key_name(event)
 
         def cancel() -> Request:
-            request = navigation.page.cancel_typed()
+            request = text_input.cancel()
             navigation.stop_typing()
             return request
 
         def accept() -> Request:
-            navigation.page.accept_typed()
+            text_input.accept()
             navigation.stop_typing()
             navigation.page.refresh()
             return controls.press(key) if key == "down" else None
@@ -85,6 +86,6 @@ class KeyRouter:
         elif key in _LEAVE_SEARCH_BOX:
             await self._act(accept)
         else:
-            self._window.show_box(navigation.page.box())
+            self._window.show_box(text_input.box())
             await type_into(self._window.search, event)
-            navigation.page.type(self._window.search.value)
+            text_input.set_text(self._window.search.value)

@@ -1,4 +1,4 @@
-"""Which page is showing, and the ways from one to another."""
+"""Which page is showing, and moving from one page to another."""
 
 from dataclasses import replace
 from typing import Any, assert_never
@@ -9,34 +9,35 @@ from engine.session.session import Session
 from tui.model.actions import SCREENS
 from tui.model.requests import Destination, ListsOverview, Picks, Route
 from tui.model.view import Viewport
-from tui.page_index import page_of_tab, page_of_view, page_opened, pages_of_lists
+from tui.page_index import FIRST_VIEWS, page_of_route, page_of_tab, page_of_view, pages_of_lists
 from tui.pages.for_you import ForYouPage
-from tui.pages.parts.page import Page, after
+from tui.pages.parts.page import Page, TextInput
+from tui.pages.parts.switches import next_choice
 
 _FOR_YOU, _RATE = SCREENS[:2]
 _NO_MORE = object()
 
 
 class Navigation:
-    """Each tab has a stack: its own page, and those opened from it."""
+    """Each tab has a stack of pages: its own page, and those that were opened from it."""
 
     def __init__(self, session: Session, night: MovieNight) -> None:
         self.session, self._night = session, night
         self._for_you = ForYouPage(session)
         self._stacks: dict[str, list[Page[Any]]] = {_FOR_YOU: [self._for_you]}
-        # The views that Tab has left, which keep their filter and their cursor.
-        self._views: dict[Destination | None, Page[Any]] = {}
+        # Each view is created once, so that it keeps its filter and its cursor when the user switches away.
+        self._views: dict[Destination, Page[Any]] = {}
         if session.is_empty:
             from tui.pages.welcome import PickClustersPage
 
             self._onboarding = session.onboarding()
             self._stacks[_FOR_YOU] = [PickClustersPage(session, self._onboarding)]
         elif session.is_newcomer:
-            self._for_you.filters = session.onboarding().starting_filters
-        self._rehearsals = session.warm_up_steps()
+            self._for_you.query_line.filters = session.onboarding().starting_filters
+        self._warm_up_steps = session.warm_up_steps()
         self.tab = _FOR_YOU
-        # Whether keys go to the page's box.
-        self.is_typing = False
+        # The box that keys go to, while the user is typing.
+        self.typing_in: TextInput | None = None
         # The tab that / was pressed on, which Esc goes back to.
         self._came_from: str | None = None
 
@@ -44,21 +45,26 @@ class Navigation:
     def page(self) -> Page[Any]:
         return self._stack(self.tab)[-1]
 
+    @property
+    def is_typing(self) -> bool:
+        return self.typing_in is not None
+
     def show(self, tab: str) -> None:
-        # The first minute is over for someone who has gone off and begun by themselves.
+        # Someone who has left the welcome and added a film elsewhere no longer needs it.
         if self.tab != _FOR_YOU and not self.session.is_empty:
-            self._end_first_minute()
+            self._end_welcome()
         viewport = self.page.viewport
         self.stop_typing()
         self.tab, self._came_from = tab, None
         self._enter(viewport)
 
     def stop_typing(self) -> None:
-        self.is_typing = False
-        self.page.stop_typing()
+        if self.typing_in:
+            self.typing_in.stop_typing()
+        self.typing_in = None
 
-    def turn(self, by: int) -> None:
-        self.show(after(SCREENS, self.tab, by))
+    def switch_tab(self, by: int) -> None:
+        self.show(next_choice(SCREENS, self.tab, by))
 
     def go(self, route: Route) -> None:
         if isinstance(route, Destination):
@@ -69,13 +75,13 @@ class Navigation:
             self.show("Watchlist")
             self._stack(self.tab)[1:] = pages_of_lists(route, self.session)
         else:
-            self._stack(self.tab).append(page_opened(route, self.session))
+            self._stack(self.tab).append(page_of_route(route, self.session))
 
     def forget_catalogue(self) -> None:
-        """Another library is open, in which clusters have other numbers and a film may have none."""
+        """Close what refers to the old library: a new one numbers its clusters differently, and may lack some films."""
         for stack in self._stacks.values():
             del stack[1:]
-        self._for_you.filters = replace(self._for_you.filters, clusters=())
+        self._for_you.query_line.update(clusters=())
 
     def warm_up(self) -> bool:
         """Refresh one other tab's page, so that going there is quick. False when all are up to date."""
@@ -86,16 +92,22 @@ class Navigation:
                 page.refresh(hold=False)
                 page.view()
                 return True
-        return next(self._rehearsals, _NO_MORE) is not _NO_MORE
+        return next(self._warm_up_steps, _NO_MORE) is not _NO_MORE
 
     def _stack(self, tab: str) -> list[Page[Any]]:
         if tab not in self._stacks:
-            self._stacks[tab] = [page_of_tab(tab, self.session, self._night)]
+            first_view = FIRST_VIEWS.get(tab)
+            self._stacks[tab] = [self._view(first_view) if first_view else page_of_tab(tab, self.session, self._night)]
         return self._stacks[tab]
 
-    def _go_to(self, place: Destination) -> None:
+    def _view(self, view: Destination) -> Page[Any]:
+        if view not in self._views:
+            self._views[view] = page_of_view(view, self.session)
+        return self._views[view]
+
+    def _go_to(self, destination: Destination) -> None:
         stack, viewport = self._stack(self.tab), self.page.viewport
-        match place:
+        match destination:
             case Destination.BACK:
                 if len(stack) > 1:
                     stack.pop()
@@ -103,24 +115,17 @@ class Navigation:
                 del stack[1:]
                 self._enter(viewport)
             case Destination.SEARCH:
-                came_from = self._came_from if self.tab == _RATE else self.tab
-                del self._stack(_RATE)[1:]
-                self._stack(_RATE)[0].search = ""
-                self.show(_RATE)
-                self._came_from, self.is_typing = came_from, True
-            case Destination.SEARCH_HERE:
-                self.page.search, self.is_typing = "", True
+                self._start_search()
             case Destination.TYPING:
-                self.is_typing = True
+                self.typing_in = self.page.text_input
             case Destination.OUT_OF_SEARCH:
-                self.page.search = "" if self.tab == _RATE else None
                 self.show(self._came_from or self.tab)
             case Destination.QUESTIONS:
                 from tui.pages.welcome import QuestionsPage
 
                 stack[:] = [QuestionsPage(self.session, self._onboarding)]
             case Destination.PAST_WELCOME:
-                self._end_first_minute()
+                self._end_welcome()
                 self._enter(viewport)
             case (
                 Destination.VIEWINGS
@@ -129,22 +134,29 @@ class Navigation:
                 | Destination.GENRE_CLUSTERS
                 | Destination.FINE_CLUSTERS
             ):
-                self._views[stack[0].place] = stack[0]
-                stack[:] = [self._views.get(place) or page_of_view(place, self.session)]
+                stack[:] = [self._view(destination)]
                 self._enter(viewport)
             case _:
-                assert_never(place)
+                assert_never(destination)
+
+    def _start_search(self) -> None:
+        came_from, stack = self._came_from if self.tab == _RATE else self.tab, self._stack(_RATE)
+        del stack[1:]
+        if search := stack[0].text_input:
+            search.set_text("")
+        self.show(_RATE)
+        self._came_from, self.typing_in = came_from, search
 
     def _show_picks(self, filters: Filters) -> None:
         self._stacks[_FOR_YOU] = [self._for_you]
-        self._for_you.set_filters(replace(filters, obscurity=self._for_you.filters.obscurity))
+        self._for_you.query_line.filters = replace(filters, obscurity=self._for_you.filters.obscurity)
         self.show(_FOR_YOU)
 
-    def _end_first_minute(self) -> None:
+    def _end_welcome(self) -> None:
         if self._stacks[_FOR_YOU][0] is not self._for_you:
             self._stacks[_FOR_YOU] = [self._for_you]
 
     def _enter(self, viewport: Viewport) -> None:
-        """No row waits on a page that the person comes to from elsewhere."""
+        """A page that the user arrives at holds no row in place."""
         self.page.viewport = viewport
         self.page.refresh(hold=False)

@@ -1,4 +1,4 @@
-"""Every page, by the tab or the route that leads to it. Each is imported when first wanted, to keep a launch short."""
+"""Creates the page for a tab or a route. Each module is imported when first needed, to keep the launch quick."""
 
 from typing import Any, assert_never
 
@@ -16,20 +16,17 @@ from tui.model.requests import (
 )
 from tui.pages.parts.page import Page
 
+# The tabs that have several views, and the view that each starts on.
+FIRST_VIEWS = {"Clusters": Destination.GENRE_CLUSTERS, "Diary": Destination.VIEWINGS}
+
 
 def page_of_tab(tab: str, session: Session, night: MovieNight) -> Page[Any]:
-    """For every tab but the first, which Navigation starts with."""
+    """For any tab except the first, which Navigation creates, and those in `FIRST_VIEWS`."""
     match tab:
         case "Rate":
             from tui.pages.rate import RatePage
 
             return RatePage(session)
-        case "Clusters":
-            from tui.pages.clusters import ClustersPage
-
-            return ClustersPage(session)
-        case "Diary":
-            return page_of_view(Destination.VIEWINGS, session)
         case "Watchlist":
             from tui.pages.watchlist import WatchlistPage
 
@@ -45,16 +42,30 @@ def page_of_tab(tab: str, session: Session, night: MovieNight) -> Page[Any]:
     raise KeyError(tab)
 
 
-def page_of_view(place: Destination, session: Session) -> Page[Any]:
-    """One of those that Tab goes between."""
-    if place is Destination.FINE_CLUSTERS:
-        from tui.pages.fine_clusters import FineClustersPage
+def page_of_view(view: Destination, session: Session) -> Page[Any]:
+    """For the views that the Tab key switches between."""
+    match view:
+        case Destination.GENRE_CLUSTERS:
+            from tui.pages.clusters import ClustersPage
 
-        return FineClustersPage(session)
-    from tui.pages.diary import SeenPage, ViewingsPage
-    from tui.pages.review import ReviewPage
+            return ClustersPage(session)
+        case Destination.FINE_CLUSTERS:
+            from tui.pages.fine_clusters import FineClustersPage
 
-    return {page.place: page for page in (ViewingsPage, SeenPage, ReviewPage)}[place](session)
+            return FineClustersPage(session)
+        case Destination.VIEWINGS:
+            from tui.pages.diary import ViewingsPage
+
+            return ViewingsPage(session)
+        case Destination.SEEN:
+            from tui.pages.diary import SeenPage
+
+            return SeenPage(session)
+        case Destination.REVIEW:
+            from tui.pages.review import ReviewPage
+
+            return ReviewPage(session)
+    raise KeyError(view)
 
 
 def pages_of_lists(route: ListsOverview, session: Session) -> list[Page[Any]]:
@@ -65,8 +76,8 @@ def pages_of_lists(route: ListsOverview, session: Session) -> list[Page[Any]]:
     return [overview, WatchlistPage(session, route.at)] if route.opened else [overview]
 
 
-def page_opened(route: SubpageRoute, session: Session) -> Page[Any]:
-    """One that opens over another, and that Esc closes."""
+def page_of_route(route: SubpageRoute, session: Session) -> Page[Any]:
+    """For a page that opens over another, and that Esc closes."""
     match route:
         case OneFilm():
             from tui.pages.film import FilmPage
@@ -85,8 +96,8 @@ def page_opened(route: SubpageRoute, session: Session) -> Page[Any]:
 
             return ClusterFilmsPage(session, route.cluster)
         case FilmsInBar():
-            from tui.pages.stats import CountedPage
+            from tui.pages.stats import BarFilmsPage
 
-            return CountedPage(session, route)
+            return BarFilmsPage(session, route)
         case _:
             assert_never(route)

@@ -79,11 +79,11 @@ def time_page(name, page, session):
         session.edits.rate(film, 2.5 if is_warm else 1.5)  # so that no answer is remembered from the first round
         keys.clear(), loads.clear()
         for text in TEXTS:
-            page.do_filter()
+            page.query_line.do_filter()
             for end in range(1, len(text) + 1):
-                loads.append(timed(page.type, text[:end]) + timed(page.refresh))
+                loads.append(timed(page.query_line.set_text, text[:end]) + timed(page.refresh))
                 keys.append(loads[-1] + timed(paint, page))
-            page.cancel_typed(), page.stop_typing()
+            page.query_line.cancel(), page.query_line.stop_typing()
     paint(page)
     edits = []
     for stars in (0.5, 3.5, 4.5):

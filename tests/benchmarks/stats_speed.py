@@ -43,13 +43,16 @@ def timings(session, pane):
     yield "first showing", [shown(page, pane)]
     yield "after a rating", [after_rating(session, page, pane) for _ in range(9)]
     yield "another year", [shown(page, pane, step) for step in [page.do_dial_down] * 5 + [page.do_dial_up] * 5]
-    yield "moving the cursor", [shown(page, pane, page.do_down) for _ in range(60)]
+    yield "moving the cursor", [shown(page, pane, page.handler("down")) for _ in range(60)]
     page.do_top()
     for query in QUERIES:
-        page.do_filter()
+        page.handler("filter")()
         starts = [query[:end] for end in range(1, len(query) + 1)]
-        yield f"typing {query}", [shown(page, pane, lambda typed=typed: page.type(typed)) for typed in starts]
-        page.cancel_typed()
+        yield (
+            f"typing {query}",
+            [shown(page, pane, lambda typed=typed: page.text_input.set_text(typed)) for typed in starts],
+        )
+        page.text_input.cancel()
 
 
 def main(profile):

@@ -107,7 +107,7 @@ class Driver:
 
     @property
     def film(self):
-        return self.page.subject()
+        return self.page.current_film()
 
     @property
     def films(self):

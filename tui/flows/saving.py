@@ -9,7 +9,10 @@ from tui.model.requests import AskText, Request, ShowMessage, confirm
 
 
 def ask_where_to_save(file_name: str, save: Callable[[Path, bool], str], conflict: str = "is already there") -> Request:
-    """`save` takes a path and whether to overwrite it, and returns a message. `conflict` describes a file in the way."""
+    """`save` takes a path and whether to overwrite it, and returns a message.
+
+    `conflict` follows the path of an existing file in the question about replacing it.
+    """
 
     def write(typed: str, *, overwrite: bool = False) -> Request:
         if not typed.strip():

@@ -28,7 +28,6 @@ class Destination(Enum):
     BACK = auto()
     TOP_OF_TAB = auto()  # closes the pages that were opened from the tab's first page
     SEARCH = auto()  # the Rate screen, with its box empty
-    SEARCH_HERE = auto()  # this page's own box
     TYPING = auto()  # the box that the page shows, keeping its text
     OUT_OF_SEARCH = auto()
     QUESTIONS = auto()

@@ -1,173 +1,116 @@
-"""Clusters: the genre clusters at some level of detail, and the films inside a cluster of either sort."""
+"""Clusters: the genre clusters at a chosen level of detail, and the films in one genre or fine cluster."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from enum import StrEnum
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from engine.catalogue.film import Film
 from engine.discover.clusters import ErrorCurve, within
-from engine.errors import MatineeError
 from engine.recommend.clusters import Cluster
 from engine.session.session import Session
-from engine.state.values import Card
 from engine.text import counted
-from tui.model.actions import Action, with_hint
-from tui.model.requests import Destination, Go, InCluster, Picks, Request
+from tui.model.actions import with_hint
+from tui.model.requests import Destination, Go, Picks, Request
 from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, secondary, strong, yours
 from tui.model.view import Detail, ListColumn
-from tui.pages.parts.by_name import go_to_by_name
-from tui.pages.parts.film_list_page import RankedPage
-from tui.pages.parts.page import ListPage, after, views_line
+from tui.pages.parts.cluster_keys import CLUSTER_VIEWS, ClusterKeys, current_cluster
+from tui.pages.parts.film_detail import pick_lines
+from tui.pages.parts.film_list_page import FILMS, Batches, FilmListPage
+from tui.pages.parts.page import ListTable, Page, PageText
+from tui.pages.parts.switches import ViewTabs, next_choice
 from tui.render.charts import bar, columns
-from tui.render.fitting import fitted
 
 if TYPE_CHECKING:
     from engine.recommend.fine.clusters import FineCluster
 
-_TALL = 26
-_VIEWS = {Destination.GENRE_CLUSTERS: "By genre", Destination.FINE_CLUSTERS: "Fine clusters"}
+# With this many rows, the pane has room for more genres and picks, and for a taller chart.
+_TALL_WINDOW = 26
+_HINTS = (
+    with_hint("open", "films"), "for_cluster", with_hint("next_view", "fine clusters"), with_hint("dial_down", "fewer"),
+    "dial_up", "find", "next_screen",
+)  # fmt: skip
 
 
-class _Order(StrEnum):
-    FOR_YOU = "best for you"
-    KNOWN = "best known"
-    RATED = "best rated"
+class ClustersPage(Page[Cluster]):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, key=lambda cluster: cluster.number)
+        self._tabs = self._add(ViewTabs(Destination.GENRE_CLUSTERS, lambda: CLUSTER_VIEWS))
+        self._add(ClusterKeys(self))
 
-
-def short_picks(cards: Sequence[Card], width: int) -> list[Line]:
-    return [fitted([secondary(f"{card.pick.stars:.1f} "), plain(card.film.label)], width) for card in cards]
-
-
-class ClusterViews:
-    """The two views that Tab goes between."""
-
-    place: ClassVar[Destination | None]
-
-    def heading(self) -> Line:
-        return views_line(list(_VIEWS.values()), int(self.place is Destination.FINE_CLUSTERS))
-
-    def do_next_view(self) -> Request:
-        return Go(next(place for place in _VIEWS if place != self.place))
-
-    def do_previous_view(self) -> Request:
-        return self.do_next_view()
-
-    def do_show_view(self, position: str) -> Request:
-        return Go(list(_VIEWS)[int(position)])
-
-
-class ClustersPage(ClusterViews, ListPage[Cluster, Cluster]):
-    place = Destination.GENRE_CLUSTERS
-
-    @property
-    def level(self) -> int:
+    def settings(self) -> Hashable:
         return self.session.clusters.level
 
-    @property
-    def query(self) -> Hashable:
-        return self.level
-
     def load(self) -> list[Cluster]:
-        return self.session.clusters.largest_first(self.level)
+        return self.session.clusters.largest_first(self.session.clusters.level)
 
-    def do_filter(self) -> Request:
-        return go_to_by_name(self.cursor, lambda cluster: cluster.name)
+    def text(self) -> PageText:
+        count = len(self.cursor.items)
+        return PageText(
+            heading=self._tabs.heading(),
+            aside=[key("<"), dim(" fewer   more "), key(">")],
+            list_title=f"{count} genre clusters, largest first" if count else "Genre clusters",
+            note="" if self.error else "SSE is how mixed the clusters are. At ◆, one more would cut it by under 20%.",
+            hints=_HINTS,
+        )
 
-    def key(self, item: Cluster) -> Hashable:
-        return item.number
-
-    def rows(self, items: Sequence[Cluster]) -> Sequence[Cluster]:
-        return items
-
-    def examples(self, cluster: Cluster) -> Line:
-        return [dim(dotted(*self.session.clusters.examples(cluster)))]
-
-    def cluster(self) -> Cluster:
-        if (current := self.cursor.current) is None:
-            raise MatineeError("This library has no clusters.")
-        return current
-
-    def aside(self) -> Line:
-        return [key("<"), dim(" fewer   more "), key(">")]
-
-    def list_title(self) -> str:
-        return f"{len(self.cursor.items)} genre clusters, largest first" if self.cursor.items else "Genre clusters"
-
-    def columns(self) -> Sequence[ListColumn[Cluster]]:
+    def table(self) -> ListTable[Cluster, Cluster]:
         clusters = [each for each in self.cursor.items if isinstance(each, Cluster)]
-        best = max(clusters, key=lambda cluster: cluster.adjusted_mean or 0, default=None)
+        favourite = max(clusters, key=lambda cluster: cluster.adjusted_mean or 0, default=None)
 
         def your_mean(cluster: Cluster) -> Line:
             if not cluster.mean:
                 return BLANK
-            return [yours(f"{'★' if cluster is best else ' '}{cluster.mean:.1f}"), dim(f" ({cluster.rated:,})")]
+            return [yours(f"{'★' if cluster is favourite else ' '}{cluster.mean:.1f}"), dim(f" ({cluster.rated:,})")]
 
-        return [
-            ListColumn("Cluster", lambda cluster: [plain(cluster.name)], width=16, share=2, widest=34),
-            ListColumn("Films", lambda cluster: [dim(f"{cluster.size:,}")], width=6, right=True),
-            ListColumn(" You", your_mean, width=12),
-            ListColumn("Best known", self.examples, width=20, share=3, from_width=72),
-        ]
+        def examples(cluster: Cluster) -> Line:
+            return [dim(dotted(*self.session.clusters.examples(cluster)))]
+
+        return ListTable(
+            [
+                ListColumn("Cluster", lambda cluster: [plain(cluster.name)], width=16, share=2, widest=34),
+                ListColumn("Films", lambda cluster: [dim(f"{cluster.size:,}")], width=6, right=True),
+                ListColumn(" You", your_mean, width=12),
+                ListColumn("Best known", examples, width=20, share=3, from_width=72),
+            ]
+        )
 
     def detail(self, item: Cluster) -> Detail:
-        recommendations, curve, is_tall = (
-            self.session.recommendations,
-            self.session.clusters.curve(),
-            len(self.viewport.rows) >= _TALL,
-        )
-        genres, curve_height = (8, 6) if is_tall else (4, 3)
-        cards = recommendations.cards(recommendations.picks(12 if is_tall else 5, within(item)))
+        recommendations, curve = self.session.recommendations, self.session.clusters.curve()
+        genres, chart_height, picks = (8, 6, 12) if len(self.viewport.rows) >= _TALL_WINDOW else (4, 3, 5)
+        cards = recommendations.cards(recommendations.picks(picks, within(item)))
 
         def body(width: int) -> list[Line]:
             genre_shares: list[Line] = [
                 [plain(genre.ljust(12)), yours(bar(share, max(width - 17, 1))), dim(f"{share:>5.0%}")]
                 for genre, share in item.genre_shares[:genres]
             ]
-            picks = [[strong("Best for you")], *short_picks(cards, width)]
-            return [*genre_shares, BLANK, *_curve(curve, item.level, width, curve_height), BLANK, *picks]
+            chart = _error_chart(curve, item.level, width, chart_height)
+            return [*genre_shares, BLANK, *chart, *pick_lines("Best for you", cards, width)]
 
-        mean = f"you average {item.mean:.2f} in {item.rated:,}" if item.mean else "none rated"
-        summary = [[strong(item.name)], [dim(f"{counted(item.size, 'film')}, {mean}")]]
+        rated = f"{item.rated:,} rated, average {item.mean:.2f}" if item.mean else "none rated"
+        summary = [[strong(item.name)], [dim(f"{counted(item.size, 'film')}, {rated}")]]
         return Detail(subject=item.number, title="Cluster", summary=summary, body=body)
 
-    def note(self) -> str:
-        return "" if self.trouble else "SSE is how mixed the clusters are. At ◆, one more would cut it by under 20%."
-
-    def hints(self) -> Sequence[str | Action]:
-        return (
-            with_hint("open", "films"),
-            "for_cluster",
-            with_hint("next_view", "fine clusters"),
-            with_hint("dial_down", "fewer"),
-            "dial_up",
-            "find",
-            "next_screen",
-        )
-
-    def do_open(self) -> Request:
-        return Go(InCluster(self.cluster()))
-
-    def do_for_cluster(self) -> Request:
-        return Go(Picks(within(self.cluster())))
-
     def do_dial_up(self) -> None:
-        self._turn(1)
+        self._change_level(1)
 
     def do_dial_down(self) -> None:
-        self._turn(-1)
+        self._change_level(-1)
 
-    def _turn(self, by: int) -> None:
-        heir = self.session.clusters.change_level(by, self.cluster())
+    def _change_level(self, by: int) -> None:
+        """The cursor goes to the cluster that takes over from the current one."""
+        clusters = self.session.clusters
+        successor = clusters.change_level(by, current_cluster(self))
         self.refresh()
-        self.cursor.go_to(self.session.clusters.at_level(self.level)[heir])
+        self.cursor.go_to(clusters.at_level(clusters.level)[successor])
 
 
-def _curve(curve: ErrorCurve, level: int, width: int, height: int) -> list[Line]:
-    """The errors at each level, with the level shown and the 20% rule's marked."""
-    every, count = list(curve.errors), max(min(width, len(curve.errors)), 1)
-    levels = [every[at * (len(every) - 1) // max(count - 1, 1)] for at in range(count)]
+def _error_chart(curve: ErrorCurve, level: int, width: int, height: int) -> list[Line]:
+    """The error at each level. It marks the current level, and the one where the 20% rule stops."""
+    all_levels, count = list(curve.errors), max(min(width, len(curve.errors)), 1)
+    levels = [all_levels[at * (len(all_levels) - 1) // max(count - 1, 1)] for at in range(count)]
     here, stop = (min(range(count), key=lambda at: abs(levels[at] - each)) for each in (level, curve.stop))
     axis = ["─"] * count
     axis[stop], axis[here] = "◆", "▲"
@@ -180,39 +123,44 @@ def _curve(curve: ErrorCurve, level: int, width: int, height: int) -> list[Line]
     ]
 
 
-class ClusterFilmsPage(RankedPage):
-    def __init__(self, session: Session, cluster: Cluster | FineCluster) -> None:
-        super().__init__(session)
-        self._cluster, self._order = cluster, _Order.FOR_YOU
+class _ClusterOrder(StrEnum):
+    FOR_YOU = "best for you"
+    KNOWN = "best known"
+    RATED = "best rated"
 
-    @property
-    def query(self) -> Hashable:
-        return self.filters, self._order
+
+class ClusterFilmsPage(FilmListPage[Film]):
+    def __init__(self, session: Session, cluster: Cluster | FineCluster) -> None:
+        super().__init__(session, FILMS)
+        self._cluster, self._order = cluster, _ClusterOrder.FOR_YOU
+        self._batches = self._add(Batches(self))
+
+    def settings(self) -> Hashable:
+        return self._order
 
     def load(self) -> list[Film]:
-        clustering, cluster = self.session.clusters, self._cluster
+        clusters, cluster = self.session.clusters, self._cluster
+        # The heading shows the user's average in the cluster, which a rating changes.
         if isinstance(cluster, Cluster):
-            self._cluster = clustering.at_level(cluster.level)[cluster.number]
+            self._cluster = clusters.at_level(cluster.level)[cluster.number]
         else:
-            self._cluster = clustering.current(cluster) or cluster
+            self._cluster = clusters.current(cluster) or cluster
         recommendations, filters = self.session.recommendations, within(self._cluster, self.filters)
-        if self._order == _Order.FOR_YOU:
-            return recommendations.picks(self.wanted, filters)
-        return recommendations.best_known(self.wanted, filters, by_stars=self._order == _Order.RATED)
+        if self._order == _ClusterOrder.FOR_YOU:
+            return recommendations.picks(self._batches.size, filters)
+        return recommendations.best_known(self._batches.size, filters, by_stars=self._order == _ClusterOrder.RATED)
 
-    def heading(self) -> Line:
+    def text(self) -> PageText:
         cluster = self._cluster
-        mean = f"you {cluster.mean:.2f} ({cluster.rated:,})" if cluster.mean else ""
-        return [strong(cluster.name), dim(f"  {dotted(counted(cluster.size, 'film'), mean)}")]
-
-    def list_title(self) -> str:
-        return self._order.capitalize()
-
-    def hints(self) -> Sequence[str]:
-        return ("back", "rate", "want", "for_cluster", "order", "filter", "log", "hide")
+        rated = f"{cluster.rated:,} rated, average {cluster.mean:.2f}" if cluster.mean else ""
+        return PageText(
+            heading=[strong(cluster.name), dim(f"  {dotted(counted(cluster.size, 'film'), rated)}")],
+            list_title=self._order.capitalize(),
+            hints=("back", "rate", "want", "for_cluster", "order", "filter", "log", "hide"),
+        )
 
     def do_order(self) -> None:
-        self._order = after(list(_Order), self._order)
+        self._order = next_choice(list(_ClusterOrder), self._order)
 
     def do_for_cluster(self) -> Request:
         return Go(Picks(within(self._cluster)))

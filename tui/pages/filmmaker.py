@@ -1,46 +1,40 @@
-"""A director's or an actor's films, with the person's ratings and predictions."""
+"""A director's or an actor's films, with the user's ratings and predictions."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 
 from engine.catalogue.film import Film
 from engine.discover.filmmakers import FilmOrder
 from engine.session.session import Session
 from engine.text import counted
-from tui.model.styled_text import Line, dim, dotted, strong
-from tui.pages.parts.film_list_page import RankedPage
-from tui.pages.parts.page import after
+from tui.model.styled_text import dim, dotted, strong
+from tui.pages.parts.film_list_page import FILMS, FilmListPage
+from tui.pages.parts.page import PageText, RowHold
+from tui.pages.parts.switches import next_choice
 
 
-class FilmmakerPage(RankedPage):
-    reshuffles = False
-
+class FilmmakerPage(FilmListPage[Film]):
     def __init__(self, session: Session, name: str) -> None:
-        super().__init__(session)
+        super().__init__(session, FILMS, RowHold.CURRENT)
         self._name, self._order = name, FilmOrder.BEST_KNOWN
-        self._record = ""
+        self._progress = ""
 
-    @property
-    def query(self) -> Hashable:
-        return self.filters, self._order
+    def settings(self) -> Hashable:
+        return self._order
 
     def load(self) -> list[Film]:
         films = self.session.filmmakers.films(self._name, self._order, self.filters)
-        standing = self.session.filmmakers.seen_summary(films)
-        mean = f"you average {standing.mean:.1f}" if standing.mean else ""
-        self._record = dotted(f"{standing.seen:,} of {counted(len(films), 'film')} seen", mean)
+        seen = self.session.filmmakers.seen_summary(films)
+        average = f"your average is {seen.mean:.1f}" if seen.mean else ""
+        self._progress = dotted(f"{seen.seen:,} of {counted(len(films), 'film')} seen", average)
         return films
 
-    def heading(self) -> Line:
-        return [strong(self._name)]
-
-    def aside(self) -> Line:
-        return [dim(self._record)]
-
-    def list_title(self) -> str:
-        return f"{self._order.capitalize()} first"
-
-    def hints(self) -> Sequence[str]:
-        return ("back", "rate", "want", "order", "log", "filter", "cast", "find")
+    def text(self) -> PageText:
+        return PageText(
+            heading=[strong(self._name)],
+            aside=[dim(self._progress)],
+            list_title=f"{self._order.capitalize()} first",
+            hints=("back", "rate", "want", "order", "log", "filter", "cast", "find"),
+        )
 
     def do_order(self) -> None:
-        self._order = after(list(FilmOrder), self._order)
+        self._order = next_choice(list(FilmOrder), self._order)

@@ -1,50 +1,37 @@
-"""The fine clusters: kinds of film, with those that the person loves and those that they have yet to try."""
+"""The fine clusters: kinds of film, grouped into those that the user loves and those still to try."""
 
-from collections.abc import Hashable, Sequence
+from functools import partial
 from itertools import groupby
 
 from engine.discover.clusters import within
-from engine.errors import MatineeError
 from engine.recommend.fine.clusters import FineCluster
+from engine.session.session import Session
 from engine.text import counted
-from tui.model.actions import Action, with_hint
-from tui.model.requests import Destination, Go, InCluster, Picks, Request
+from tui.model.actions import with_hint
+from tui.model.requests import Destination
 from tui.model.styled_text import BLANK, Line, dim, dotted, plain, secondary, strong, yours
 from tui.model.view import Detail, Heading, ListColumn
-from tui.pages.clusters import ClusterViews, short_picks
-from tui.pages.parts.by_name import go_to_by_name
-from tui.pages.parts.page import ListPage
+from tui.pages.parts.cluster_keys import CLUSTER_VIEWS, ClusterKeys
+from tui.pages.parts.film_detail import pick_lines
+from tui.pages.parts.page import ListTable, Page, PageText
+from tui.pages.parts.switches import ViewTabs
 
 _LINES_ABOVE_PICKS = 9
 
 
-class FineList(ListPage[FineCluster, FineCluster]):
-    def do_filter(self) -> Request:
-        return go_to_by_name(self.cursor, lambda cluster: cluster.name)
-
-    def key(self, item: FineCluster) -> Hashable:
-        return item.name
-
-    def present(self, item: FineCluster) -> FineCluster | None:
-        return self.session.clusters.current(item)
-
-    def rows(self, items: Sequence[FineCluster]) -> Sequence[FineCluster]:
-        return items
-
-    def titles(self, cluster: FineCluster) -> Line:
-        return [dim(dotted(*(film.title for film in self.session.clusters.example_films(cluster))))]
-
-    def labels(self, cluster: FineCluster) -> list[Line]:
-        return [[plain(film.label)] for film in self.session.clusters.example_films(cluster)]
-
-    def cluster(self) -> FineCluster:
-        if (current := self.cursor.current) is None:
-            raise MatineeError(self.trouble)
-        return current
+def examples_cell(session: Session, cluster: FineCluster) -> Line:
+    return [dim(dotted(*(film.title for film in session.clusters.example_films(cluster))))]
 
 
-class FineClustersPage(ClusterViews, FineList):
-    place = Destination.FINE_CLUSTERS
+def example_lines(session: Session, cluster: FineCluster) -> list[Line]:
+    return [[plain(film.label)] for film in session.clusters.example_films(cluster)]
+
+
+class FineClustersPage(Page[FineCluster]):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, key=lambda cluster: cluster.name)
+        self._tabs = self._add(ViewTabs(Destination.FINE_CLUSTERS, lambda: CLUSTER_VIEWS))
+        self._add(ClusterKeys(self))
 
     def load(self) -> list[FineCluster | Heading]:
         clusters = self.session.clusters.fine()
@@ -55,27 +42,34 @@ class FineClustersPage(ClusterViews, FineList):
             items += [Heading(standing.heading), *group]
         return items
 
-    def list_title(self) -> str:
+    def text(self) -> PageText:
         count = sum(isinstance(item, FineCluster) for item in self.cursor.items)
-        return f"{count} kinds of film" if count else ""
+        is_ungrouped = count and count == len(self.cursor.items)
+        return PageText(
+            heading=self._tabs.heading(),
+            list_title=f"{count} kinds of film" if count else "",
+            note="Rate more films to see which of these you love, and which to try." if is_ungrouped else "",
+            hints=(
+                with_hint("open", "films"),
+                "for_cluster",
+                with_hint("next_view", "by genre"),
+                "find",
+                "next_screen",
+            ),
+        )
 
-    def columns(self) -> Sequence[ListColumn[FineCluster]]:
-        def you(cluster: FineCluster) -> Line:
-            if cluster.expected:
-                return [secondary(f"~{cluster.expected:.1f}")]
-            return [yours(f" {cluster.mean:.1f}"), dim(f" ({cluster.rated:,})")] if cluster.mean else BLANK
-
-        return [
-            ListColumn("Cluster", lambda cluster: [plain(cluster.name)], width=30, share=1, widest=32),
-            ListColumn(" You", you, width=10),
-            ListColumn("Such as", self.titles, width=20, share=9, from_width=72),
-        ]
+    def table(self) -> ListTable[FineCluster, FineCluster]:
+        return ListTable(
+            [
+                ListColumn("Cluster", lambda cluster: [plain(cluster.name)], width=30, share=1, widest=32),
+                ListColumn(" You", _your_stars, width=10),
+                ListColumn("Such as", partial(examples_cell, self.session), width=20, share=9, from_width=72),
+            ]
+        )
 
     def detail(self, item: FineCluster) -> Detail:
-        recommendations = self.session.recommendations
-        cards = recommendations.cards(
-            recommendations.picks(max(len(self.viewport.rows) - _LINES_ABOVE_PICKS, 5), within(item))
-        )
+        recommendations, count = self.session.recommendations, max(len(self.viewport.rows) - _LINES_ABOVE_PICKS, 5)
+        cards = recommendations.cards(recommendations.picks(count, within(item)))
         about = [[dim(f"{counted(item.size, 'film')}, {item.seen:,} seen")]]
         if item.mean:
             about.append([dim(f"Your average is {item.mean:.1f}, from {counted(item.rated, 'film')}")])
@@ -83,21 +77,16 @@ class FineClustersPage(ClusterViews, FineList):
             about.append([dim(f"You would give about {item.expected:.1f}")])
 
         def body(width: int) -> list[Line]:
-            picks = [[strong("Best for you")], *short_picks(cards, width)]
-            return [BLANK, [strong("Such as")], *self.labels(item), BLANK, *picks]
+            examples = example_lines(self.session, item)
+            return [BLANK, [strong("Such as")], *examples, *pick_lines("Best for you", cards, width)]
 
         return Detail(subject=item.name, title="Cluster", summary=[[strong(item.name)], *about], body=body)
 
-    def note(self) -> str:
-        if self.trouble or isinstance(self.cursor.items[0], Heading):
-            return ""
-        return "Rate more films to see which of these you love, and which to try."
+    def _reload(self, item: FineCluster) -> FineCluster | None:
+        return self.session.clusters.current(item)
 
-    def hints(self) -> Sequence[str | Action]:
-        return (with_hint("open", "films"), "for_cluster", with_hint("next_view", "by genre"), "find", "next_screen")
 
-    def do_open(self) -> Request:
-        return Go(InCluster(self.cluster()))
-
-    def do_for_cluster(self) -> Request:
-        return Go(Picks(within(self.cluster())))
+def _your_stars(cluster: FineCluster) -> Line:
+    if cluster.expected:
+        return [secondary(f"~{cluster.expected:.1f}")]
+    return [yours(f" {cluster.mean:.1f}"), dim(f" ({cluster.rated:,})")] if cluster.mean else BLANK

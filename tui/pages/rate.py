@@ -1,4 +1,4 @@
-"""Rate: search for films and people, or go through films the person has probably seen."""
+"""Rate: search for films and people, or go through films that the user has probably seen."""
 
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
@@ -9,136 +9,139 @@ from engine.profiles.linking.finder import own_film
 from engine.session.session import Session
 from engine.state.values import Card
 from engine.text import counted
-from tui.model.requests import Destination, FilmsOf, Go, Request
+from tui.model.requests import FilmsOf, Go, Request
 from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, strong
-from tui.model.view import Banner, Detail, ListColumn
-from tui.pages.parts.film_columns import card_columns, is_new, last_column
-from tui.pages.parts.film_list_page import CardsPage, Growing
+from tui.model.view import Banner, Detail
+from tui.pages.parts.film_columns import FilmRow, card_columns, is_unsaved, last_column
+from tui.pages.parts.film_list_page import Batches, FilmListPage, ItemKind
+from tui.pages.parts.page import ListTable, PageText
+from tui.pages.parts.text_inputs import QueryScope, SearchLine
 from tui.render.wording import download_hint
 
-_RESULTS, _BEFORE_PEOPLE, _BEFORE_ADD, _PEOPLE = 40, 3, 5, 3
+_MOST_FILMS, _MOST_PEOPLE = 40, 3
+# Below a good match, the people and the "Add" row are put at these positions, so that they are still in view.
+_PEOPLE_AT, _ADD_AT = 3, 5
 
-_Found = Film | Filmmaker
-
-
-def _work(person: Filmmaker) -> str:
-    directed = f"directed {counted(person.directed, 'film')}" if person.directed else ""
-    return dotted(directed, f"in {counted(person.acted, 'film')}" if person.acted else "")
+_Result = Film | Filmmaker
 
 
-def _line(person: Filmmaker) -> Line:
-    return [key("›     "), plain(person.name), dim(f"  {_work(person)}")]
+def _film_of(session: Session, result: _Result) -> Film:
+    if isinstance(result, Filmmaker):
+        raise MatineeError(f"Enter lists the films of {result.name}.")
+    return result
 
 
-class RatePage(Growing[_Found, Card], CardsPage[_Found]):
-    search = ""
+_RESULTS: ItemKind[_Result] = ItemKind(
+    key=lambda result: result.name if isinstance(result, Filmmaker) else result.key,
+    film=_film_of,
+    reload=lambda session, result: result if isinstance(result, Filmmaker) else session.current_film(result),
+    point_at=lambda session, cursor, film: cursor.pin(film),
+    scope=QueryScope.CATALOGUE,
+)
+
+
+class RatePage(FilmListPage[_Result]):
+    _prepares_reasons = False
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
+        super().__init__(session, _RESULTS)
+        self._search = self._add(SearchLine(always_open=True))
+        self._batches = self._add(Batches(self))
         self._skipped: list[Film] = []
-        self._missed = False
+        self._has_no_good_match = False
 
-    @property
-    def _text(self) -> str:
-        return (self.search or "").strip()
-
-    @property
-    def query(self) -> Hashable:
-        return self.filters, self._text
-
-    @property
     def version(self) -> Hashable:
-        return super().version, len(self._skipped)
+        return super().version(), len(self._skipped)
 
-    def load(self) -> Sequence[_Found]:
-        self._missed = False
-        if not self._text:
-            return self.session.recommendations.questions(self.wanted, self._skipped, self.filters)
-        found = self.session.search(self._text, _RESULTS)
-        items: list[_Found] = list(found.films)
-        at = _BEFORE_PEOPLE if found.convincing else 0
-        items[at:at] = found.people[:_PEOPLE]
-        self._missed = not (found.convincing or (found.people and " " in self._text))
-        with suppress(MatineeError):
-            # Where a good match leads, Add still has to be in view.
-            items.insert(0 if self._missed else _BEFORE_ADD, own_film(self._text))
-        return items
+    def load(self) -> Sequence[_Result]:
+        self._has_no_good_match = False
+        if not (typed := self._search.text):
+            return self.session.recommendations.questions(self._batches.size, self._skipped, self.filters)
+        found = self.session.search(typed, _MOST_FILMS)
+        results: list[_Result] = list(found.films)
+        at = _PEOPLE_AT if found.convincing else 0
+        results[at:at] = found.people[:_MOST_PEOPLE]
+        self._has_no_good_match = not (found.convincing or (found.people and " " in typed))
+        with suppress(MatineeError):  # the text may not be a valid title
+            results.insert(0 if self._has_no_good_match else _ADD_AT, own_film(typed))
+        return results
 
-    def key(self, item: _Found) -> Hashable:
-        return item.name if isinstance(item, Filmmaker) else item.key
-
-    def film_of(self, item: _Found) -> Film:
-        if isinstance(item, Filmmaker):
-            raise MatineeError(f"Enter lists the films of {item.name}.")
-        return item
-
-    def subject(self) -> Film:
-        film = super().subject()
-        return self.session.film_named(self._text, new=True) if is_new(film) else film
-
-    def present(self, item: _Found) -> _Found | None:
-        if isinstance(item, Filmmaker):
-            return item
-        if is_new(item):
-            return self.session.current_film(self.session.film_named(self._text, new=True)) or item
-        return self.session.current_film(item)
-
-    def point_at(self, film: Film) -> None:
-        self.cursor.pin(film)
-
-    def rows(self, items: Sequence[_Found]) -> Sequence[Card | Banner]:
-        cards = iter(super().rows([item for item in items if isinstance(item, Film)]))
-        return [Banner(_line(item)) if isinstance(item, Filmmaker) else next(cards) for item in items]
-
-    def columns(self) -> Sequence[ListColumn[Card]]:
+    def text(self) -> PageText:
         library = self.session.library
-        also: ListColumn[Card] = last_column(library, "Also", lambda card: [dim(", ".join(card.film.other_titles[:1]))])
-        return [*card_columns(library)[:-1], also]
+        text = PageText(
+            heading=BLANK,
+            list_title="Films you have probably seen",
+            note=download_hint(library, "Not there?") if self._has_no_good_match else "",
+            hints=("rate", "half_up", "skip", "find", "log", "want", "next_screen", "seen", "similar", "undo"),
+            when_empty="No films are left to ask about. Press / to find any film.",
+        )
+        if not self._search.text:
+            return text
+        # Any other search lists at least the "Add" row.
+        no_id = "No film has that id."
+        return text._replace(list_title=f"Searching {library.films:,} films", when_empty=no_id, when_no_match=no_id)
 
-    def work_ahead(self) -> bool:
-        return False
+    def table(self) -> ListTable[_Result, FilmRow[Card]]:
+        def rows(results: Sequence[_Result]) -> list[FilmRow[Card] | Banner]:
+            films = iter(self._card_rows([each for each in results if isinstance(each, Film)]))
+            return [_person_row(each) if isinstance(each, Filmmaker) else next(films) for each in results]
 
-    def detail(self, item: _Found) -> Detail:
+        return ListTable([*card_columns(self.session)[:-1], last_column(self.session, "Also", _other_title)], rows)
+
+    def detail(self, item: _Result) -> Detail:
         if isinstance(item, Filmmaker):
-            known = [BLANK, [dim("Known for "), plain(", ".join(item.known_for))], BLANK]
-            body = [*known, [plain("Enter lists their films.")]]
-            return Detail(item.name, "Person", summary=[[strong(item.name)], [dim(_work(item))]], body=body)
-        if not is_new(item):
+            known_for = [dim("Known for "), plain(", ".join(item.known_for))]
+            body = [BLANK, known_for, BLANK, [plain("Enter lists their films.")]]
+            return Detail(item.name, "Person", summary=[[strong(item.name)], [dim(_career(item))]], body=body)
+        if not is_unsaved(item):
             return super().detail(item)
-        body = [BLANK, [plain("Rate it, log it or press Enter, and it becomes a film of your own.")]]
+        body = [BLANK, [plain("Rate it, log it or press Enter to add it as a film of your own.")]]
         if not item.year:
-            advice = "Type its year after the title, and it links up by itself when a larger catalogue has it."
+            advice = "Type its year after the title, so that it can be matched when a larger catalogue has it."
             body += [BLANK, [plain(advice)]]
         return Detail(subject=item.key, title="Film", summary=[[strong(f"Add {item.label}")]], body=body)
 
-    def list_title(self) -> str:
-        return f"Among {self.session.library.films:,} films" if self._text else "Films you have probably seen"
-
-    def hints(self) -> Sequence[str]:
-        return ("rate", "half_up", "skip", "find", "log", "want", "next_screen", "seen", "similar", "undo")
-
-    def note(self) -> str:
-        return download_hint(self.session.library, "Not there?") if self._missed else ""
-
-    def when_empty(self) -> str:
-        if self.filters.narrows and not self._text:
-            return super().when_empty()
-        return "No film has that id." if self._text else "No films are left to ask about. / finds any film."
+    def current_film(self) -> Film:
+        film = super().current_film()
+        return self._typed_film() if is_unsaved(film) else film
 
     def offers(self, action: str) -> bool:
-        return action != "filter" or not self._text
+        return action != "filter" or not self._search.text
 
     def do_open(self) -> Request:
-        item = self.item()
+        item = self.current_item()
         if isinstance(item, Filmmaker):
             return Go(FilmsOf(item.name))
-        return self.did(self.session.edits.add(self.subject())) if is_new(item) else super().do_open()
+        if is_unsaved(item):
+            return self._report(self.session.edits.add(self.current_film()))
+        return self._film_keys.do_open()
 
     def do_skip(self) -> Request:
-        if not (self._text or self.subject().row is None or self.record()):
-            self._skipped.append(self.subject())
+        if not (self._search.text or self.current_film().row is None or self._film_keys.record()):
+            self._skipped.append(self.current_film())
             self.refresh()
         return self.move(1)
 
     def do_back(self) -> Request:
-        return super().do_back() if self.filters.narrows and not self._text else Go(Destination.OUT_OF_SEARCH)
+        return super().do_back() if self.filters.narrows and not self._search.text else self._search.cancel()
+
+    def _reload(self, item: _Result) -> _Result | None:
+        if isinstance(item, Film) and is_unsaved(item):
+            return self.session.current_film(self._typed_film()) or item
+        return super()._reload(item)
+
+    def _typed_film(self) -> Film:
+        return self.session.film_named(self._search.text, new=True)
+
+
+def _career(person: Filmmaker) -> str:
+    directed = f"directed {counted(person.directed, 'film')}" if person.directed else ""
+    return dotted(directed, f"in {counted(person.acted, 'film')}" if person.acted else "")
+
+
+def _person_row(person: Filmmaker) -> Banner:
+    return Banner([key("›     "), plain(person.name), dim(f"  {_career(person)}")])
+
+
+def _other_title(row: FilmRow[Card]) -> Line:
+    return [dim(", ".join(row.film.other_titles[:1]))]

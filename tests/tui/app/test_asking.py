@@ -100,7 +100,7 @@ async def test_a_search_finds_a_person_and_enter_lists_their_films(known, run):
         assert app.status == "Enter lists the films of Toni Collette."
         await app.type("enter")
         assert app.listed == ["The Sixth Sense", "Muriel's Wedding"]
-        assert "1 of 2 films seen · you average 4.0" in app.lines[1]
+        assert "1 of 2 films seen · your average is 4.0" in app.lines[1]
 
 
 async def test_from_a_film_one_key_goes_to_its_director_its_cast_or_where_to_watch(known, monkeypatch):
@@ -112,7 +112,7 @@ async def test_from_a_film_one_key_goes_to_its_director_its_cast_or_where_to_wat
         await app.type("C", "niro", "enter")
         assert app.lines[1].split("  ")[0].strip() == "Robert De Niro"
         await app.type("/jaws", "enter", "C")
-        assert app.status.startswith("Nobody is known")
+        assert app.status.startswith("Matinee does not know who made")
     assert opened == ["https://www.justwatch.com/us/search?q=Heat"]
 
 

@@ -29,7 +29,7 @@ async def test_selected_rows_are_changed_as_one_undo(diary, run):
 
     async with running(diary) as app:
         await app.type("f4", "A")
-        assert "f starts one" in app.status
+        assert "type a filter first" in app.status
         await app.type("space", "space")
         assert (app.text.count("●"), "2 selected" in app.text) == (2, True)
         await app.type("@", "ho", "enter")
@@ -72,7 +72,7 @@ async def test_tags_complete_and_merge(diary, run):
         await app.type("f4", "e", *TO_THE_TAGS, "H")
         assert "→ home" in app.dialog
         await app.type("right", ", c", "right", "enter", "f", "tag:ci")
-        assert "Tab takes cinema" in app.status
+        assert "Tab completes cinema" in app.status
         await app.type("tab")
         assert app.listed == ["Alien", "Heat"]
         await app.type("ctrl+t", "hom", "enter", "r", "cin", "enter", "y")

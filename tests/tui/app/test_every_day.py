@@ -257,7 +257,7 @@ async def test_empty_screens_say_what_to_do_next(home):
         await app.type("]]")
         for advice in ("log it with l", "Press w on any film", "Rate or log a few films", "add a guest"):
             await app.type("]")
-            assert advice in app.words_in(app.app.window.rows if app.page.listing() else app.app.window.pane)
+            assert advice in app.words_in(app.app.window.rows if app.page.table() else app.app.window.pane)
 
 
 async def test_undo_leaves_the_cursor_on_the_film_that_it_names(diary):

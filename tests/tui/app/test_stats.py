@@ -59,7 +59,7 @@ async def test_the_cursor_reaches_the_last_chart_and_stays_in_view(diary, size):
         await app.type("f6", "G")
         assert "Alien" in app.pane
         await app.type("g", *["pagedown"] * 3, "space", "j", "left", "k", "space", "5")
-        assert "Enter opens the films" in app.status
+        assert "Press Enter to list the films" in app.status
 
 
 async def test_a_key_writes_the_year_and_asks_before_replacing(diary, tmp_path):

@@ -59,7 +59,7 @@ async def test_a_double_click_opens_the_film(diary):
     async with running(diary) as app:
         await app.type("f4")
         await app.click("Fargo", times=2)
-        assert (app.lines[1].strip(), app.page.listing()) == ("Fargo (1996)", None)
+        assert (app.lines[1].strip(), app.page.table()) == ("Fargo (1996)", None)
 
 
 async def test_columns_come_with_the_room_and_what_is_cut_has_an_ellipsis(diary, run):
@@ -136,7 +136,7 @@ async def test_mounting_the_dialogs_ahead_of_time_shows_nothing_and_leaves_nothi
 
         await app.until(all_are_mounted, 0)
         await app.type("ctrl+p")
-        assert app.dialog.startswith("Type to narrow Rate it: 1")
+        assert app.dialog.startswith("Type to filter Rate it: 1")
         assert dialogs.current.region in app.app.screen.region
 
 

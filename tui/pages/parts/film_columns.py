@@ -1,107 +1,133 @@
-"""The columns of a list of films."""
+"""The columns that every list of films shares."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from engine.catalogue.film import Film
 from engine.profiles.records import Record
+from engine.session.session import Session
 from engine.stars import drawn
-from engine.state.values import Card, LibraryInfo
+from engine.state.values import Card
 from tui.model.styled_text import BLANK, Line, dim, key, plain, secondary, yours
 from tui.model.view import ListColumn
 
-_Row = TypeVar("_Row")
-# The widths of a row from which it has room for its last column, without and with directors and running times.
-_ROOMY, _ROOMIER = 80, 112
-# A row shows first the genre that says the most.
-_TELLING = (
+Extra = TypeVar("Extra")
+WATCHLIST_MARK = "⚑"
+# How wide a list must be to show its last column. Directors and running times take room from it.
+_LAST_COLUMN_FROM, _LAST_COLUMN_FROM_WITH_RUNTIMES = 80, 112
+# A row shows two genres, so those that say most about a film come first.
+_GENRE_ORDER = (
     "Documentary", "Animation", "Western", "Horror", "Sci-Fi", "Film-Noir", "Musical", "Crime", "Fantasy",
     "Action", "Mystery", "Comedy", "Romance", "War", "Thriller", "Adventure", "Children", "Drama",
 )  # fmt: skip
 
 
-def is_new(film: Film) -> bool:
-    """Whether it is only typed, and in neither the catalogue nor the diary yet."""
+class FilmRow(NamedTuple, Generic[Extra]):
+    """A row of any list of films."""
+
+    film: Film
+    record: Record | None
+    extra: Extra  # whatever the page's own columns show
+
+
+def shared_columns(session: Session) -> list[ListColumn[FilmRow[Any]]]:
+    """A column that is added here appears in every list of films. The title must come first."""
+    has_runtimes = session.library.has_runtimes
+    columns: list[ListColumn[FilmRow[Any]]] = [
+        ListColumn("Title", _title, width=16, share=5, widest=48),
+        ListColumn("Year", lambda row: [dim(str(row.film.year or ""))], width=4),
+    ]
+    if has_runtimes:
+        columns += [
+            ListColumn("Min", lambda row: [dim(str(row.film.runtime or ""))], width=3, from_width=50, right=True),
+            ListColumn("Director", _directors, width=14, share=2, widest=22, from_width=60),
+        ]
+    columns.append(ListColumn("Genre", _genres, width=11, share=2, widest=22, from_width=84 if has_runtimes else 54))
+    return columns
+
+
+def film_marks(row: FilmRow[Any]) -> str:
+    """The marks after the title. A mark that is added here appears in every list of films."""
+    if (record := row.record) is None:
+        return ""
+    marks = (("✗", record.hidden), ("♥", record.liked), (WATCHLIST_MARK, record.wanted))
+    return "".join(mark for mark, is_set in marks if is_set)
+
+
+def film_columns(
+    session: Session, marks: Callable[[FilmRow[Any]], str] = film_marks, extra_width: int = 0
+) -> list[ListColumn[FilmRow[Any]]]:
+    """The shared columns, for a page to put among its own.
+
+    A page whose own columns are wide gives `extra_width`, and the optional columns then wait for that much more room.
+    """
+
+    def tail(row: FilmRow[Any]) -> Line:
+        return [yours(f" {shown}")] if (shown := marks(row)) else BLANK
+
+    title, *others = shared_columns(session)
+    if extra_width:
+        others = [
+            each._replace(from_width=each.from_width + extra_width) if each.from_width else each for each in others
+        ]
+    return [title._replace(tail=tail), *others]
+
+
+def last_column(session: Session, title: str, cell: Callable[[FilmRow[Extra]], Line]) -> ListColumn[FilmRow[Extra]]:
+    """A wide column of text, which only wide lists show."""
+    return ListColumn(title, cell, width=16, share=5, from_width=last_column_from(session))
+
+
+def last_column_from(session: Session) -> int:
+    return _LAST_COLUMN_FROM_WITH_RUNTIMES if session.library.has_runtimes else _LAST_COLUMN_FROM
+
+
+def card_columns(
+    session: Session, marks: Callable[[FilmRow[Card]], str] = film_marks
+) -> list[ListColumn[FilmRow[Card]]]:
+    """The usual columns: the stars, the shared columns, and the reason for a pick."""
+    return [ListColumn("Stars", stars_cell, width=5), *film_columns(session, marks), last_column(session, "Why", _why)]
+
+
+def card_row(card: Card) -> FilmRow[Card]:
+    film = card.film if card.directors == card.film.directors else replace(card.film, directors=card.directors)
+    return FilmRow(film, card.record, card)
+
+
+def is_unsaved(film: Film) -> bool:
+    """Whether the film is only a typed title, which is in neither the catalogue nor the diary."""
     return film.row is None and film.own_id is None
 
 
-def marks(record: Record | None, *, wanted: bool = True) -> str:
-    if record is None:
-        return ""
-    shown = (("✗", record.hidden), ("♥", record.liked), ("⚑", record.wanted and wanted))
-    return "".join(mark for mark, is_set in shown if is_set)
-
-
-def as_tail(flags: str) -> Line:
-    return [yours(f" {flags}")] if flags else BLANK
-
-
-def stars(card: Card) -> Line:
-    """Real stars are drawn, and predicted ones are a number."""
-    record = card.record
-    if is_new(card.film):
+def stars_cell(row: FilmRow[Card]) -> Line:
+    """A rating is drawn as stars, and a prediction is a number."""
+    record = row.record
+    if is_unsaved(row.film):
         return [key("+")]
     if record and record.stars:
         return [yours(drawn(record.stars))]
     if record and (record.watched or record.hidden):
         return [dim("seen" if record.watched else "hid")]
-    return [secondary(f"{card.pick.stars:.1f}")]
+    return [secondary(f"{row.extra.pick.stars:.1f}")]
 
 
-def _why(card: Card) -> Line:
-    if card.record and card.is_seen:
-        return [dim(" ".join([card.record.last_viewed or "", *(f"#{tag}" for tag in card.record.tags)]).strip())]
-    return [dim(card.reason)]
+def _title(row: FilmRow[Any]) -> Line:
+    return [plain(f"Add “{row.film.label}”" if is_unsaved(row.film) else row.film.title)]
 
 
-def _genres(film: Film) -> str:
-    if not film.genres and film.own_id:
-        return "(own)"
-    return ", ".join(sorted(film.genres, key=_TELLING.index)[:2])
+def _directors(row: FilmRow[Any]) -> Line:
+    return [dim(", ".join(row.film.directors))]
 
 
-def _title(film: Film) -> str:
-    return f"Add “{film.label}”" if is_new(film) else film.title
+def _genres(row: FilmRow[Any]) -> Line:
+    if not row.film.genres and row.film.own_id:
+        return [dim("(own)")]
+    return [dim(", ".join(sorted(row.film.genres, key=_GENRE_ORDER.index)[:2]))]
 
 
-def about_film(
-    library: LibraryInfo, film: Callable[[_Row], Film], tail: Callable[[_Row], Line]
-) -> list[ListColumn[_Row]]:
-    """The title and the facts, for any kind of row that has a film. A new fact's column goes here."""
-    length: ListColumn[_Row] = ListColumn(
-        "Min", lambda row: [dim(str(film(row).runtime or ""))], 3, from_width=50, right=True
-    )
-    director: ListColumn[_Row] = ListColumn(
-        "Director", lambda row: [dim(", ".join(film(row).directors))], 14, share=2, widest=22, from_width=60
-    )
-    genres_from = 84 if library.has_runtimes else 54
-    return [
-        ListColumn("Title", lambda row: [plain(_title(film(row)))], width=16, share=5, widest=48, tail=tail),
-        ListColumn("Year", lambda row: [dim(str(film(row).year or ""))], width=4),
-        *([length, director] if library.has_runtimes else []),
-        ListColumn(
-            "Genre", lambda row: [dim(_genres(film(row)))], width=11, share=2, widest=22, from_width=genres_from
-        ),
-    ]
-
-
-def last_column(library: LibraryInfo, title: str, cell: Callable[[_Row], Line]) -> ListColumn[_Row]:
-    return ListColumn(title, cell, width=16, share=5, from_width=last_column_from(library))
-
-
-def last_column_from(library: LibraryInfo) -> int:
-    return _ROOMIER if library.has_runtimes else _ROOMY
-
-
-def _with_directors(card: Card) -> Film:
-    return card.film if card.directors == card.film.directors else replace(card.film, directors=card.directors)
-
-
-def card_columns(library: LibraryInfo, tail: Callable[[Card], Line] | None = None) -> list[ListColumn[Card]]:
-    """The last one has the reason for a pick."""
-    return [
-        ListColumn("Stars", stars, width=5),
-        *about_film(library, _with_directors, tail or (lambda card: as_tail(marks(card.record)))),
-        last_column(library, "Why", _why),
-    ]
+def _why(row: FilmRow[Card]) -> Line:
+    """For a film that has been seen, its last viewing and its tags take the place of a reason."""
+    if row.record and row.extra.is_seen:
+        return [dim(" ".join([row.record.last_viewed or "", *(f"#{tag}" for tag in row.record.tags)]).strip())]
+    return [dim(row.extra.reason)]

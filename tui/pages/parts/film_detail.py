@@ -10,92 +10,100 @@ from engine.profiles.records import Record
 from engine.profiles.viewing import Viewing
 from engine.session.session import Session
 from engine.stars import drawn
-from engine.state.values import FilmInfo
+from engine.state.values import Card, FilmInfo
 from engine.text import counted
 from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, secondary, shortened, strong, text_of, yours
 from tui.model.view import Detail
 from tui.render.charts import sparkline
-from tui.render.fitting import cut
+from tui.render.fitting import cut, fitted
 from tui.runtime.threads import in_the_background
 
-# Beside a list, the rest of a longer note or history waits for the film's own page.
+# The pane beside a list shows at most this much. The film's own page shows everything.
 _NOTE_LENGTH, _VIEWINGS, _CAST, _THEMES = 1500, 12, 4, 6
-_GIST_LENGTH = 150
-# What costs time or a request waits until the cursor has rested this long.
+_SHORT_SYNOPSIS_LENGTH = 150
+# Slow work and network requests wait until the cursor has rested this long.
 PAUSE_SECONDS = 0.15
 
 
 def film_detail(
     session: Session,
-    details: FilmInfo,
+    info: FilmInfo,
     *,
-    judgement: Sequence[Line] = (),
+    reasons: Sequence[Line] = (),
     first: Viewing | None = None,
-    whole: bool = False,
+    in_full: bool = False,
 ) -> Detail:
-    """`judgement` says why it is here. `first` is the viewing to put before the film's others."""
-    film, record = details.card.film, details.card.record
-    body = [*_gist(details), BLANK, *_scores(details)]
+    """`reasons` say why the film is listed. `first` is a viewing to show before the film's other viewings."""
+    film, record = info.card.film, info.card.record
+    body = [*_short_synopsis(info), BLANK, *_scores(info)]
     if record:
-        body += standing(record, details.lists)
+        body += record_marks(record, info.lists)
     if record and record.viewings:
-        body += _viewings(record, first, whole=whole)
-    body += [*judgement, *what_it_is(details, whole=whole)]
-    if whole:
+        body += _viewings(record, first, in_full=in_full)
+    body += [*reasons, *fact_lines(info, in_full=in_full)]
+    if in_full:
         body += [BLANK, *([dim(credit)] for credit in session.library.credits)]
-    detail = Detail(subject=(film.key, first and first.id), title="Film", summary=summary(details), body=body)
-    return with_poster(detail, session, details)
+    detail = Detail(subject=(film.key, first and first.id), title="Film", summary=info_summary(info), body=body)
+    return with_poster(detail, session, info)
 
 
-def with_poster(detail: Detail, session: Session, details: FilmInfo) -> Detail:
-    """The poster that is at hand, or else a look for it, and for any facts that are missing."""
+def with_poster(detail: Detail, session: Session, info: FilmInfo) -> Detail:
+    """Add the poster if it is stored. If the poster or any facts are missing, look them up in the background."""
 
     async def look_up() -> None:
         await asyncio.sleep(PAUSE_SECONDS)
-        await in_the_background(partial(session.look_up, details.card.film))
+        await in_the_background(partial(session.look_up, info.card.film))
 
-    return detail._replace(poster=details.poster, later=look_up if details.can_be_looked_up else None)
+    return detail._replace(poster=info.poster, later=look_up if info.can_be_looked_up else None)
 
 
 def bulleted(title: str, texts: Sequence[str]) -> list[Line]:
     return [BLANK, [strong(title)], *([secondary("• "), plain(text)] for text in texts)] if texts else []
 
 
-def summary(details: FilmInfo) -> list[Line]:
-    facts = details.facts
-    lines = recorded_facts(details.card.film, details.card.directors)
+def pick_lines(title: str, cards: Sequence[Card], width: int) -> list[Line]:
+    """A short list of picks for a pane, with one film on each line."""
+    lines = [fitted([secondary(f"{card.pick.stars:.1f} "), plain(card.film.label)], width) for card in cards]
+    return [BLANK, [strong(title)], *lines]
+
+
+def info_summary(info: FilmInfo) -> list[Line]:
+    facts = info.facts
+    lines = film_summary(info.card.film, info.card.directors)
     if origin := dotted(", ".join(facts.countries[:2]), ", ".join(facts.languages[:2])):
         lines.append([dim(origin)])
     return lines
 
 
-def recorded_facts(film: Film, directors: Sequence[str] = ()) -> list[Line]:
+def film_summary(film: Film, directors: Sequence[str] = ()) -> list[Line]:
     also = f"Also: {film.other_titles[0]}" if film.other_titles else ""
     made = dotted(", ".join(directors or film.directors), f"{film.runtime} min" if film.runtime else "")
     about = (also, made, ", ".join(film.genres), "Your own film" if film.row is None else "")
     return [[strong(film.label)], *([dim(text)] for text in about if text)]
 
 
-def what_it_is(details: FilmInfo, *, whole: bool = False) -> list[Line]:
-    facts = details.facts
-    labelled = {"With": facts.cast[: None if whole else _CAST]}
-    if whole:
-        labelled |= {"Written by": facts.writers, "Part of": facts.series, "Kind": facts.genres}
+def fact_lines(info: FilmInfo, *, in_full: bool = False) -> list[Line]:
+    facts = info.facts
+    labelled = {"With": facts.cast[: None if in_full else _CAST]}
+    if in_full:
+        labelled |= {"Written by": facts.writers, "Part of": facts.series, "Genres": facts.genres}
     lines: list[Line] = [[dim(f"{label} "), plain(", ".join(names))] for label, names in labelled.items() if names]
-    if details.themes:
-        lines.insert(0, [secondary(dotted(*details.themes[: None if whole else _THEMES]))])
+    if info.themes:
+        lines.insert(0, [secondary(dotted(*info.themes[: None if in_full else _THEMES]))])
     if lines:
         lines.insert(0, BLANK)
-    if facts.synopsis and (details.card.is_seen or facts.synopsis != cut(plot_summary(facts.synopsis), _GIST_LENGTH)):
+    if facts.synopsis and (
+        info.card.is_seen or facts.synopsis != cut(plot_summary(facts.synopsis), _SHORT_SYNOPSIS_LENGTH)
+    ):
         lines += [BLANK, [plain(facts.synopsis)]]
-    if details.credits:
-        lines += [BLANK, *([dim(credit)] for credit in details.credits)]
-    if details.could_have_facts:
+    if info.credits:
+        lines += [BLANK, *([dim(credit)] for credit in info.credits)]
+    if info.could_have_facts:
         lines += [BLANK, [dim("Ctrl+G gets synopses, casts and posters.")]]
     return lines
 
 
-def standing(record: Record, lists: Sequence[str] = ()) -> list[Line]:
+def record_marks(record: Record, lists: Sequence[str] = ()) -> list[Line]:
     states = {
         "✓ Seen": record.watched and not record.stars,
         "♥ Liked": record.liked,
@@ -104,20 +112,20 @@ def standing(record: Record, lists: Sequence[str] = ()) -> list[Line]:
     }
     lines: list[Line] = []
     if any(states.values()):
-        lines.append([yours("  ".join(words for words, holds in states.items() if holds))])
+        lines.append([yours("  ".join(words for words, is_set in states.items() if is_set))])
     if record.wanted_note:
         lines.append([plain(record.wanted_note)])
     return [*lines, *([plain(f"On “{name}”")] for name in lists)]
 
 
-def _gist(details: FilmInfo) -> list[Line]:
-    """What it is about comes first for a film that the person has yet to see, since the synopsis may be out of view."""
-    text = "" if details.card.is_seen else plot_summary(details.facts.synopsis)
-    return [BLANK, [plain(cut(text, _GIST_LENGTH))]] if text else []
+def _short_synopsis(info: FilmInfo) -> list[Line]:
+    """For an unseen film the plot comes first, because the full synopsis may be out of view."""
+    text = "" if info.card.is_seen else plot_summary(info.facts.synopsis)
+    return [BLANK, [plain(cut(text, _SHORT_SYNOPSIS_LENGTH))]] if text else []
 
 
-def _scores(details: FilmInfo) -> list[Line]:
-    card, community = details.card, details.community
+def _scores(info: FilmInfo) -> list[Line]:
+    card, community = info.card, info.community
     lines: list[Line] = []
     if card.record and card.record.stars:
         lines.append([dim("You     "), yours(drawn(card.record.stars))])
@@ -133,20 +141,20 @@ def _scores(details: FilmInfo) -> list[Line]:
     return lines
 
 
-def _viewings(record: Record, first: Viewing | None, *, whole: bool) -> list[Line]:
+def _viewings(record: Record, first: Viewing | None, *, in_full: bool) -> list[Line]:
     from tui.render.notes import styled_note
 
-    def place(viewing: Viewing) -> tuple[bool, str]:
+    def sort_key(viewing: Viewing) -> tuple[bool, str]:
         return first is not None and viewing.id == first.id, viewing.date or ""
 
     lines: list[Line] = []
-    for viewing in sorted(record.viewings, key=place, reverse=True)[: None if whole else _VIEWINGS]:
-        again = dim(" rewatch" if viewing.rewatch else "")
-        lines += [BLANK, [strong(viewing.date or "No date"), yours(f" {drawn(viewing.stars or 0)}"), again]]
+    for viewing in sorted(record.viewings, key=sort_key, reverse=True)[: None if in_full else _VIEWINGS]:
+        rewatch = dim(" rewatch" if viewing.rewatch else "")
+        lines += [BLANK, [strong(viewing.date or "No date"), yours(f" {drawn(viewing.stars or 0)}"), rewatch]]
         if viewing.tags:
             lines.append([secondary(" ".join(f"#{tag}" for tag in viewing.tags))])
         note = styled_note(viewing)
-        if len(text_of(note)) > _NOTE_LENGTH and not whole:
+        if len(text_of(note)) > _NOTE_LENGTH and not in_full:
             lines.append([*shortened(note, _NOTE_LENGTH), dim("… Enter shows it all.")])
         elif note:
             lines.append(note)

@@ -1,21 +1,24 @@
-"""The months of a list that is in order of date: their headings, and jumping to one."""
+"""The months of a list that is sorted by date, and the key that jumps to one."""
 
 import re
 from collections.abc import Callable
 from datetime import date
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from engine.catalogue.traits import Array
+from engine.diary.browsing import Order
 from engine.errors import MatineeError
 from tui.model.requests import Choose, Option, Request
+from tui.pages.parts.page import Page, PagePart
+from tui.pages.parts.switches import SortOrder
 
 
 class Month(NamedTuple):
     first_day: date | None
-    start: int
+    start: int  # the position of its first item, not counting headings
     length: int
 
     @property
@@ -24,13 +27,12 @@ class Month(NamedTuple):
 
 
 class Months:
-    """`days` is datetime64[D], in order either way, with NaT last."""
-
     def __init__(self, days: Array) -> None:
-        # Calendar sums are slow, so each day is worked out once.
-        new_days = np.flatnonzero(_differs(days))
+        """`days` is datetime64[D], sorted in either direction, with NaT last."""
+        # Converting days to months is slow, so each distinct day is converted only once.
+        new_days = np.flatnonzero(_differs_from_previous(days))
         months = days[new_days].astype("datetime64[M]")
-        is_new = _differs(months)
+        is_new = _differs_from_previous(months)
         self._months, self.starts = months[is_new], new_days[is_new]
         self._lengths = np.diff(self.starts, append=len(days))
 
@@ -40,31 +42,49 @@ class Months:
     def __getitem__(self, at: int) -> Month:
         return Month(self._months[at].item(), self.starts.item(at), self._lengths.item(at))
 
-    def choice(self, go: Callable[[int], Request]) -> Choose:
-        """`go` is given the position at which the chosen month or year starts."""
-        months = [self[at] for at in range(len(self))]
-        if not any(month.first_day for month in months):
-            raise MatineeError("Nothing here has a date to jump to.")
-        options, years = [], set()
-        for month in months:
-            jump, day = partial(go, month.start), month.first_day
-            if day and day.year not in years:
-                years.add(day.year)
-                total = sum(each.length for each in months if each.first_day and each.first_day.year == day.year)
-                options.append(Option(str(day.year), jump, f"{total:,}"))
-            options.append(Option(f"  {month.name}", jump, f"{month.length:,}"))
 
-        def fitting(typed: str) -> list[Option]:
-            typed = re.sub(r"(?<=[a-z] )'?(\d\d)$", r"20\1", typed.casefold())  # as in mar 22
-            # The counts beside the options are not to be searched, so this does its own narrowing.
-            found = [each for each in options if all(word in each.text.casefold() for word in typed.casefold().split())]
-            found.sort(key=lambda option: option.text != typed)
-            return found or [Option(text, partial(go, month.start)) for text, month in _nearest(months, typed)]
+class MonthJump(PagePart):
+    """Sorts the list by date, and asks which month or year to jump to."""
 
-        return Choose("Jump to", (), more=fitting, placeholder="2022, march 2022 or 2022-03")
+    def __init__(self, page: Page[Any], sort: SortOrder, months: Callable[[], Months], *, has_headings: bool) -> None:
+        self._page, self._sort, self._months, self._has_headings = page, sort, months, has_headings
+
+    def do_jump(self) -> Request:
+        if self._sort.order != Order.LATEST:
+            self._sort.order, self._sort.is_reversed = Order.LATEST, False
+        self._page.refresh(hold=False)
+        months = self._months()
+
+        def jump(month: Month) -> None:
+            headings = int(np.searchsorted(months.starts, month.start, "right")) if self._has_headings else 0
+            self._page.cursor.jump(month.start + headings)
+
+        return _choose_month([months[at] for at in range(len(months))], jump)
 
 
-def _nearest(months: list[Month], typed: str) -> list[tuple[str, Month]]:
+def _choose_month(months: list[Month], jump: Callable[[Month], Request]) -> Choose:
+    if not any(month.first_day for month in months):
+        raise MatineeError("Nothing here has a date to jump to.")
+    options, years = [], set()
+    for month in months:
+        day = month.first_day
+        if day and day.year not in years:
+            years.add(day.year)
+            total = sum(each.length for each in months if each.first_day and each.first_day.year == day.year)
+            options.append(Option(str(day.year), partial(jump, month), f"{total:,}"))
+        options.append(Option(f"  {month.name}", partial(jump, month), f"{month.length:,}"))
+
+    def matching(typed: str) -> list[Option]:
+        typed = re.sub(r"(?<=[a-z] )'?(\d\d)$", r"20\1", typed.casefold())  # "mar 22" means March 2022
+        # The dialog's own filter would also search the counts beside the options.
+        found = [each for each in options if all(word in each.text.casefold() for word in typed.casefold().split())]
+        found.sort(key=lambda option: option.text != typed)
+        return found or _nearest_month(months, typed, jump)
+
+    return Choose("Jump to", (), more=matching, placeholder="2022, march 2022 or 2022-03")
+
+
+def _nearest_month(months: list[Month], typed: str, jump: Callable[[Month], Request]) -> list[Option]:
     from engine.query.ranges import parse_date_range
 
     try:
@@ -73,10 +93,10 @@ def _nearest(months: list[Month], typed: str) -> list[tuple[str, Month]]:
         return []
     away = {each: abs((day.year - year) * 12 + day.month - month) for each in months if (day := each.first_day)}
     nearest = min(away, key=away.__getitem__)
-    return [(f"{nearest.name}, the nearest" if away[nearest] else nearest.name, nearest)]
+    return [Option(f"{nearest.name}, the nearest" if away[nearest] else nearest.name, partial(jump, nearest))]
 
 
-def _differs(moments: Array) -> Array:
-    """From the one before. As dates, no two NaT are equal."""
-    numbers = moments.view(np.int64)
+def _differs_from_previous(dates: Array) -> Array:
+    """Compares them as integers, because NaT never equals NaT."""
+    numbers = dates.view(np.int64)
     return np.append(np.ones(min(len(numbers), 1), bool), numbers[1:] != numbers[:-1])

@@ -1,272 +1,319 @@
-"""What every page has: items under a cursor, one way to refresh them, and a view of them."""
+"""The base class of every page, and the interface of the parts that a page owns."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from enum import Enum, auto
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.session.session import Session
 from tui.model.actions import ACTIONS, FILM_ACTIONS, Action
 from tui.model.requests import Destination, Go, Request, ScrollPane
-from tui.model.styled_text import BLANK, Line, Link, TextSpan, TextStyle, dim, plain
+from tui.model.styled_text import BLANK, Line, dim
 from tui.model.view import NO_DETAIL, Banner, Detail, Heading, ListColumn, ListContent, Row, SearchBox, View, Viewport
 from tui.pages.parts.cursor import Cursor, Item
 
-_Choice = TypeVar("_Choice")
-_FAR = 1 << 30
-_PANE_LINES = 3
-_NEED_A_ROW = FILM_ACTIONS | {"tonight", "order", "move_down", "move_up", "accept", "accept_all", "reject"}
-_NEED_A_ROW |= {"select", "select_all", "tag", "tidy", "jump"}
+Handler = Callable[..., Request]
+
+_TO_THE_END = 1 << 30
+_PANE_SCROLL_LINES = 3
+# The footer leaves these out while the list is empty.
+_ACTIONS_ON_A_ROW = FILM_ACTIONS | {"tonight", "order", "move_down", "move_up", "accept", "accept_all", "reject"}
+_ACTIONS_ON_A_ROW |= {"select", "select_all", "tag", "tidy", "jump"}
 
 
-class _Loaded(NamedTuple):
-    query: Hashable
+class PageText(NamedTuple):
+    """The words around a page's list and pane."""
+
+    heading: Line
+    aside: Line = BLANK  # to the right of the heading
+    list_title: str = ""
+    list_summary: str = ""
+    note: str = ""  # in the status line, until a message replaces it
+    hints: Sequence[str | Action] = ()  # the footer's actions, most useful first
+    when_empty: str = ""
+    when_no_match: str = "No film matches. Esc clears the filter, and f changes it."
+    no_film_keys: str = "There is no film here. Press / to find one."  # the answer to a film key that does nothing here
+
+
+class ListTable(NamedTuple, Generic[Item, Row]):
+    """How a page's items are listed. `rows` is only called for the items in view. Without it, they are the rows."""
+
+    columns: Sequence[ListColumn[Row]]
+    rows: Callable[[Sequence[Item]], Sequence[Row | Banner]] | None = None
+
+
+class RowHold(Enum):
+    """Which rows stay in place after an edit that would move or remove them, until the cursor moves on."""
+
+    NONE = auto()
+    CURRENT = auto()  # so that `4` then `+` changes one film
+    CURRENT_AND_NEXT = auto()  # for lists that one rating can reorder, so that `4 j 5` rates the two films in view
+
+
+class PagePart:
+    """Keys and state that several pages share. It has `do_<action>` methods, and overrides the hooks that it needs."""
+
+    def settings(self) -> Hashable:
+        """Added to the page's `settings`."""
+        return None
+
+    def version(self) -> Hashable:
+        """Added to the page's `version`."""
+        return None
+
+    def handler(self, action: str) -> Handler | None:
+        """Used if the page has no `do_` method of its own for the action."""
+        return getattr(self, f"do_{action}", None)
+
+    def intercept(self, action: str) -> Handler | None:
+        """Used even if the page has a `do_` method for the action."""
+        return None
+
+    def before_refresh(self) -> None:
+        pass
+
+    def after_refresh(self) -> None:
+        pass
+
+    def adjust(self, view: View) -> View:
+        return view
+
+
+class TextInput(PagePart):
+    """A part that the user types into. While it is open, its box replaces the page's heading."""
+
+    is_open = False
+
+    def box(self) -> SearchBox:
+        raise NotImplementedError
+
+    def set_text(self, text: str) -> None:
+        raise NotImplementedError
+
+    def accept(self) -> None:
+        """Called for Enter. Raising MatineeError keeps the user in the box."""
+
+    def cancel(self) -> Request:
+        """Called for Esc."""
+        raise NotImplementedError
+
+    def stop_typing(self) -> None:
+        """Called when keys stop going to the box, for any reason."""
+
+
+_Part = TypeVar("_Part", bound=PagePart)
+
+
+class _LoadedFor(NamedTuple):
+    settings: Hashable
     version: Hashable
 
 
 class Page(Generic[Item]):
-    """A key calls a `do_` method, which changes the page or the diary and may return a request.
+    """Items under a cursor, with a pane that describes the current one.
 
-    The app then calls `refresh` and shows `view`, so no method has to do either.
+    A key calls a `do_<action>` method of the page or of one of its parts, which changes something and may return a
+    request. The app then calls `refresh` and shows `view`, so the method need not do either.
     """
 
-    # The text in the page's search box. None for a page without one.
-    search: str | None = None
-    # Whether a row that an edit would move or remove waits under the cursor, so that `4` `+` means one film.
-    holds = False
-    # Whether one rating can move every other row.
-    reshuffles = False
-    # Which view it is, where Tab goes between several pages.
-    place: ClassVar[Destination | None] = None
-
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self.cursor: Cursor[Item] = Cursor(self.key)
+    def __init__(self, session: Session, key: Callable[[Item], Hashable], hold: RowHold = RowHold.NONE) -> None:
+        """`key` identifies an item, and must not change when the item is edited."""
+        self._session, self._hold = session, hold
+        self._parts: list[PagePart] = [_MovementKeys(self)]
+        self._loaded_for: _LoadedFor | None = None
+        self.cursor = Cursor(key)
         self.viewport = Viewport()
-        self._loaded: _Loaded | None = None
-        self.trouble = ""  # why there are no items
+        self.error = ""  # why the last load failed
 
-    @property
-    def session(self) -> Session:
-        """Whose diary the page shows and its keys change."""
-        return self._session
-
-    @property
-    def query(self) -> Hashable:
-        """What the person has asked to see. When it changes, the list starts again from its top."""
-        return None
-
-    @property
-    def version(self) -> Hashable:
-        """When this changes, the list is loaded again with the cursor kept on its item."""
-        return self.session.version
+    # Every page defines these.
 
     def load(self) -> Sequence[Item | Heading]:
         raise NotImplementedError
 
-    def key(self, item: Item) -> Hashable:
-        return None
+    def text(self) -> PageText:
+        raise NotImplementedError
 
-    def present(self, item: Item) -> Item | None:
-        """An item that was loaded earlier, as it is now. None if it is gone."""
-        return item
-
-    @property
-    def is_stale(self) -> bool:
-        return self._loaded != _Loaded(self.query, self.version)
-
-    def refresh(self, *, hold: bool = True) -> None:
-        """Bring the items up to date. It costs nothing when they are. Without `hold`, no row waits."""
-        if not hold:
-            self.cursor.let_go()
-        before, cursor = self._loaded, self.cursor
-        if not self.is_stale:
-            return
-        self._loaded, self.trouble = _Loaded(self.query, self.version), ""
-        try:
-            items = self.load()
-        except MatineeError as error:
-            items, self.trouble = [], str(error)
-        cursor.loaded = items
-        if before is None or before.query != self.query or self.trouble:
-            cursor.restart(items)
-        elif (current := self._present_at(cursor.at)) is not None and hold and self.holds:
-            cursor.hold(items, current, self._present_at(cursor.at + 1) if self.reshuffles else None)
-        else:
-            cursor.follow(items, current)
-
-    def view(self) -> View:
-        hints = [ACTIONS[hint] if isinstance(hint, str) else hint for hint in self.hints()]
-        has_rows = self.cursor.current is not None
-        return View(
-            person=self.session.name,
-            heading=self.heading(),
-            aside=self.aside(),
-            box=self.box(),
-            listing=self.listing(),
-            detail=NO_DETAIL if (current := self.cursor.current) is None else self.detail(current),
-            note=[dim(self.note())],
-            hints=[hint for hint in hints if self.offers(hint.name) and (has_rows or hint.name not in _NEED_A_ROW)],
-        )
-
-    def heading(self) -> Line:
-        return BLANK
-
-    def aside(self) -> Line:
-        """What is shown to the right of the heading."""
-        return BLANK
-
-    def box(self) -> SearchBox | None:
-        return None if self.search is None else SearchBox(self.search, "/ finds any film, director or actor")
-
-    def type(self, text: str) -> None:
-        """The box now holds this."""
-        self.search = text
-
-    def accept_typed(self) -> None:
-        """Enter was pressed in the box. Raising MatineeError keeps the person there."""
-
-    def cancel_typed(self) -> Request:
-        return Go(Destination.OUT_OF_SEARCH)
-
-    def stop_typing(self) -> None:
-        """Keys no longer go to the box, for whatever reason."""
-
-    def listing(self) -> ListContent[Any] | None:
+    def table(self) -> ListTable[Item, Any] | None:
+        """None for a page without a list, whose pane takes the whole width."""
         raise NotImplementedError
 
     def detail(self, item: Item) -> Detail:
         raise NotImplementedError
 
-    def note(self) -> str:
-        return ""
+    # A page may override these.
 
-    def hints(self) -> Sequence[str | Action]:
-        """The actions for the footer, the most useful first."""
-        return ("find",)
+    @property
+    def session(self) -> Session:
+        """The diary that the page shows and that its keys change."""
+        return self._session
+
+    def settings(self) -> Hashable:
+        """What the user has chosen to see. When it changes, the list is reloaded and the cursor goes to the top."""
+        return None
+
+    def version(self) -> Hashable:
+        """When this changes, the list is reloaded and the cursor stays on its item."""
+        return self.session.version
 
     def offers(self, action: str) -> bool:
-        """Whether one of its `do_` methods is of use in its present state."""
+        """Whether an action of the page or its parts is available right now."""
         return True
-
-    def handler(self, action: str) -> Callable[..., Request] | None:
-        return getattr(self, f"do_{action}", None) if self.offers(action) else None
-
-    def why_no_film_keys(self) -> str:
-        return "There is no film here. / finds one."
-
-    def point_at(self, film: Film) -> None:
-        """Put the cursor on the film that an undo was about, where the page can."""
-
-    def work_ahead(self) -> bool:
-        """Work out one thing that the next key may need, and say whether there was one."""
-        return False
-
-    def click(self, position: int | None, column: int | None) -> None:
-        if position is not None:
-            self.move(position - self.cursor.at)
 
     def move(self, by: int) -> Request:
         self.cursor.move(by)
         return None
 
+    def click(self, position: int | None, column: int | None) -> None:
+        if position is not None:
+            self.move(position - self.cursor.at)
+
+    def point_at(self, film: Film) -> None:
+        """Put the cursor on a film that an undo has changed, if the page can."""
+
+    def work_ahead(self) -> bool:
+        """Between keys, compute one thing that the next key may need. False if there was nothing to do."""
+        return False
+
+    def _reload(self, item: Item) -> Item | None:
+        """The current state of an item that was loaded earlier, or None if it is gone."""
+        return item
+
+    def _add(self, part: _Part) -> _Part:
+        self._parts.append(part)
+        return part
+
+    # The app calls these.
+
+    @property
+    def text_input(self) -> TextInput | None:
+        """The part whose box is showing."""
+        return next((part for part in self._parts if isinstance(part, TextInput) and part.is_open), None)
+
+    @property
+    def is_stale(self) -> bool:
+        return self._loaded_for != self._wanted()
+
+    def handler(self, action: str) -> Handler | None:
+        if not self.offers(action):
+            return None
+        handlers = [part.intercept(action) for part in self._parts]
+        handlers += [getattr(self, f"do_{action}", None), *(part.handler(action) for part in self._parts)]
+        return next(filter(None, handlers), None)
+
+    def refresh(self, *, hold: bool = True) -> None:
+        """Reload the items if they are stale. With `hold=False`, no row is held in place."""
+        if not hold:
+            self.cursor.release()
+        for part in self._parts:
+            part.before_refresh()
+        if (wanted := self._wanted()) != self._loaded_for:
+            self._load_for(wanted, self._hold if hold else RowHold.NONE)
+        for part in self._parts:
+            part.after_refresh()
+
+    def view(self) -> View:
+        text, table, current, text_input = self.text(), self.table(), self.cursor.current, self.text_input
+        hints = [ACTIONS[hint] if isinstance(hint, str) else hint for hint in text.hints]
+        if current is None:
+            hints = [hint for hint in hints if hint.name not in _ACTIONS_ON_A_ROW]
+        view = View(
+            person=self.session.name,
+            heading=text.heading,
+            aside=text.aside,
+            box=text_input.box() if text_input else None,
+            listing=self._list_content(table, text) if table else None,
+            detail=NO_DETAIL if current is None else self.detail(current),
+            note=[dim(text.note)],
+            hints=[hint for hint in hints if self.offers(hint.name)],
+        )
+        for part in self._parts:
+            view = part.adjust(view)
+        return view
+
+    def _wanted(self) -> _LoadedFor:
+        return _LoadedFor(
+            settings=(self.settings(), *[part.settings() for part in self._parts]),
+            version=(self.version(), *[part.version() for part in self._parts]),
+        )
+
+    def _load_for(self, wanted: _LoadedFor, hold: RowHold) -> None:
+        before, cursor = self._loaded_for, self.cursor
+        self._loaded_for, self.error = wanted, ""
+        try:
+            items = self.load()
+        except MatineeError as error:
+            items, self.error = [], str(error)
+        cursor.loaded = items
+        if before is None or before.settings != wanted.settings or self.error:
+            cursor.restart(items)
+        elif (current := self._reload_at(cursor.at)) is None or hold is RowHold.NONE:
+            cursor.follow(items, current)
+        else:
+            cursor.hold(items, current, self._reload_at(cursor.at + 1) if hold is RowHold.CURRENT_AND_NEXT else None)
+
+    def _reload_at(self, position: int) -> Item | None:
+        item = self.cursor.item_at(position)
+        return None if item is None else self._reload(item)
+
+    def _when_empty(self, text: PageText) -> str:
+        return text.when_empty
+
+    def _list_content(self, table: ListTable[Item, Any], text: PageText) -> ListContent[Any]:
+        items = self.cursor.items
+
+        def rows(positions: range) -> Sequence[Any]:
+            in_view = items[positions.start : positions.stop]
+            if table.rows is None:
+                return in_view
+            made = iter(table.rows([item for item in in_view if not isinstance(item, Heading)]))
+            return [item if isinstance(item, Heading) else next(made) for item in in_view]
+
+        return ListContent(
+            identity=id(self),
+            columns=table.columns,
+            length=len(items),
+            cursor=self.cursor.at,
+            rows=rows,
+            jumps=self.cursor.jumps,
+            title=text.list_title,
+            summary=text.list_summary,
+            when_empty=self.error or self._when_empty(text),
+        )
+
+
+class _MovementKeys(PagePart):
+    """Every page has this part."""
+
+    def __init__(self, page: Page[Any]) -> None:
+        self._page = page
+
     def do_down(self) -> Request:
-        return self.move(1)
+        return self._page.move(1)
 
     def do_up(self) -> Request:
-        return self.move(-1)
+        return self._page.move(-1)
 
     def do_page_down(self) -> Request:
-        return self.move(max(len(self.viewport.rows) - 1, 1))
+        return self._page.move(self._screenful())
 
     def do_page_up(self) -> Request:
-        return self.move(-max(len(self.viewport.rows) - 1, 1))
+        return self._page.move(-self._screenful())
 
     def do_top(self) -> Request:
-        return self.move(-_FAR)
+        return self._page.move(-_TO_THE_END)
 
     def do_bottom(self) -> Request:
-        return self.move(_FAR)
+        return self._page.move(_TO_THE_END)
 
     def do_pane_down(self) -> Request:
-        return ScrollPane(_PANE_LINES)
+        return ScrollPane(_PANE_SCROLL_LINES)
 
     def do_pane_up(self) -> Request:
-        return ScrollPane(-_PANE_LINES)
+        return ScrollPane(-_PANE_SCROLL_LINES)
 
     def do_back(self) -> Request:
         return Go(Destination.BACK)
 
-    def _present_at(self, position: int) -> Item | None:
-        item = self.cursor.item_at(position)
-        return None if item is None else self.present(item)
-
-
-class ListPage(Page[Item], Generic[Item, Row]):
-    """A page with a list beside the pane. Its items become rows only when they come into view."""
-
-    # Counting up puts the cursor's row at the top of the window.
-    jumps = 0
-
-    def columns(self) -> Sequence[ListColumn[Row]]:
-        raise NotImplementedError
-
-    def rows(self, items: Sequence[Item]) -> Sequence[Row | Banner]:
-        raise NotImplementedError
-
-    def list_title(self) -> str:
-        return ""
-
-    def list_summary(self) -> str:
-        return ""
-
-    def when_empty(self) -> str:
-        return ""
-
-    def listing(self) -> ListContent[Row]:
-        items = self.cursor.items
-
-        def rows(positions: range) -> list[Row | Banner | Heading]:
-            shown = items[positions.start : positions.stop]
-            made = iter(self.rows([item for item in shown if not isinstance(item, Heading)]))
-            return [item if isinstance(item, Heading) else next(made) for item in shown]
-
-        return ListContent(
-            identity=id(self),
-            columns=self.columns(),
-            length=len(items),
-            cursor=self.cursor.at,
-            rows=rows,
-            jumps=self.jumps,
-            title=self.list_title(),
-            summary=self.list_summary(),
-            when_empty=self.trouble or self.when_empty(),
-        )
-
-
-class TextPage(Page[Item]):
-    """A page of one item, which has the whole pane. Its moving keys scroll that."""
-
-    def listing(self) -> None:
-        return None
-
-    def note(self) -> str:
-        return self.trouble
-
-    def move(self, by: int) -> Request:
-        return ScrollPane(by)
-
-
-def after(choices: Sequence[_Choice], current: _Choice, by: int = 1) -> _Choice:
-    return choices[(choices.index(current) + by) % len(choices)]
-
-
-def views_line(names: Sequence[str], shown: int) -> Line:
-    """A click on one calls the page's `do_show_view` with its position."""
-    line = []
-    for at, name in enumerate(names):
-        line += [
-            TextSpan(f" {name} ", TextStyle.CHOSEN if at == shown else TextStyle.DIM, Link("show_view", str(at))),
-            plain(" "),
-        ]
-    return line
+    def _screenful(self) -> int:
+        return max(len(self._page.viewport.rows) - 1, 1)

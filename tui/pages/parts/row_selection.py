@@ -1,11 +1,10 @@
-"""Selecting several rows of the person's own films or viewings, and changing them at once."""
+"""Selecting several of the user's own films or viewings, and changing them all at once."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
-from dataclasses import replace
+from collections.abc import Hashable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,178 +15,175 @@ from engine.profiles.records import FilmList
 from tui.model.actions import ACTIONS, with_hint
 from tui.model.requests import Choose, Option, Request, ShowMessage
 from tui.model.styled_text import dotted
-from tui.model.view import Row, View
-from tui.pages.parts.cursor import Item
-from tui.pages.parts.filtered import FilteredPage
-from tui.pages.parts.lazy_items import ids_of
+from tui.model.view import View
+from tui.pages.parts.cursor import ids_of
+from tui.pages.parts.film_list_page import FilmListPage
+from tui.pages.parts.page import Handler, PagePart
 
 if TYPE_CHECKING:
     from engine.diary.bulk_plan import BulkPlan, Selection
 
-_NONE = np.empty(0, np.int64)
-_MARK_OF_KEY = {"like": "liked", "want": "wanted", "hide": "hidden", "seen": "seen"}
-_FOR_ONE_ONLY = ("rate", "half_up", "half_down", "clear")
-_OWN_ACTIONS = ("select", "select_all", "tidy", "tag", "tags")
+_NO_IDS = np.empty(0, np.int64)
+_MARK_OF_ACTION = {"like": "liked", "want": "wanted", "hide": "hidden", "seen": "seen"}
+_RATING_ACTIONS = ("rate", "half_up", "half_down", "clear")
 _HINTS = (
     ACTIONS["select"], ACTIONS["tag"], with_hint("add_to_list", "list"), ACTIONS["delete"], with_hint("tidy", "more"),
     with_hint("back", "select none"), ACTIONS["like"], ACTIONS["want"],
 )  # fmt: skip
 
 
-class Selecting(FilteredPage[Item, Row]):
-    """Needs a lazy list. Only listed rows count as selected, and changing the query clears the selection."""
+class RowSelection(PagePart):
+    """For a page that loads a lazy list of records or viewings.
 
-    _selected: Array = _NONE
-    _selected_in: Hashable = None
+    Only rows that are listed count as selected, and changing the query or the list clears the selection.
+    """
 
-    def selection_of(self, ids: Array) -> Selection:
-        return self.session.bulk_edits.select_films(ids)
+    def __init__(self, page: FilmListPage[Any], *, of_viewings: bool = False) -> None:
+        self._page, self._session, self._of_viewings = page, page.session, of_viewings
+        self._selected = _NO_IDS
+        self._selected_in: Hashable = None
 
-    def deletion(self, selection: Selection) -> BulkPlan:
-        return self.session.bulk_edits.remove_from(self._collection, selection)
+    def handler(self, action: str) -> Handler | None:
+        # The list is not a lazy one if loading it failed.
+        return None if ids_of(self._page.cursor.loaded) is None else super().handler(action)
 
-    def refresh(self, *, hold: bool = True) -> None:
-        super().refresh(hold=hold)
-        collection = self._collection
-        showing = self.filters, collection if isinstance(collection, BuiltInCollection) else collection.id
+    def intercept(self, action: str) -> Handler | None:
+        """While rows are selected, the film keys act on all of them."""
+        handler: Handler | None
+        if action in _MARK_OF_ACTION:
+            handler = partial(self._toggle_mark, _MARK_OF_ACTION[action])
+        elif action in _RATING_ACTIONS:
+            handler = self._refuse_rating
+        else:
+            handler = {"add_to_list": self._add_to_list, "delete": self._delete, "back": self._clear}.get(action)
+        return handler if handler and len(self._selected_ids()) else None
+
+    def after_refresh(self) -> None:
+        collection = self._collection()
+        showing = self._page.filters, collection if isinstance(collection, BuiltInCollection) else collection.id
         if showing != self._selected_in:
-            self._selected, self._selected_in = _NONE, showing
+            self._selected, self._selected_in = _NO_IDS, showing
 
-    def offers(self, action: str) -> bool:
-        return super().offers(action) and (action not in _OWN_ACTIONS or ids_of(self.cursor.loaded) is not None)
-
-    def handler(self, action: str) -> Callable[..., Request] | None:
-        """While rows are selected, the keys that can act on many do."""
-        if not len(self._selected_ids):
-            return super().handler(action)
-        if action in _MARK_OF_KEY:
-            return partial(self._toggle_mark, _MARK_OF_KEY[action])
-        if action in _FOR_ONE_ONLY:
-            return lambda *key: ShowMessage("Films are rated one at a time. Esc selects none.")
-        for_many = {"add_to_list": self._list_selected, "delete": self._delete_selected, "back": self._select_none}
-        return for_many.get(action) or super().handler(action)
-
-    def view(self) -> View:
-        view, chosen, ids = super().view(), self._selected_ids, ids_of(self.cursor.items)
-        if view.listing is None or ids is None or not len(chosen):
+    def adjust(self, view: View) -> View:
+        selected, ids = self._selected_ids(), ids_of(self._page.cursor.items)
+        if view.listing is None or ids is None or not len(selected):
             return view
-        summary = dotted(f"{len(chosen):,} selected", view.listing.summary)
-        return view._replace(
-            listing=view.listing._replace(summary=summary, selected=np.isin(ids, chosen)), hints=_HINTS
-        )
-
-    def work_ahead(self) -> bool:
-        return super().work_ahead() or self.session.browsing.preload_next()
+        summary = dotted(f"{len(selected):,} selected", view.listing.summary)
+        listing = view.listing._replace(summary=summary, selected=np.isin(ids, selected))
+        return view._replace(listing=listing, hints=_HINTS)
 
     def do_select(self) -> Request:
-        self._selected = np.setxor1d(self._selected, self._under_cursor)
-        return self.move(1)
+        self._selected = np.setxor1d(self._selected, self._current_id())
+        return self._page.move(1)
 
-    def do_select_all(self) -> Request:
-        if not self.filters.narrows:
-            raise MatineeError("A selects all that a query matches, and there is none. f starts one.")
-        if self.filters.query:
-            self.session.bulk_edits.checked_interpretation(self.filters.query)
-        self._selected = _NONE if len(self._selected_ids) == len(self._listed_ids) else self._listed_ids
-        return None
+    def do_select_all(self) -> None:
+        filters, listed = self._page.filters, self._listed_ids()
+        if not filters.narrows:
+            raise MatineeError("A selects everything that a filter matches. Press f to type a filter first.")
+        if filters.query:
+            self._session.bulk_edits.checked_interpretation(filters.query)
+        self._selected = _NO_IDS if len(self._selected_ids()) == len(listed) else listed
 
     def do_tag(self) -> Request:
         from tui.flows.bulk_edits import choose_tag
 
-        selection, tagging = self._selection(), self.session.tags
+        selection, tags = self._selection(), self._session.tags
         if not len(selection.viewings):
-            raise MatineeError("Tags go on viewings, and there is none here. l logs one.")
-        return choose_tag(self.session, "Add a tag", lambda typed: self._propose(tagging.add(typed, selection)))
+            raise MatineeError("Only viewings can be tagged, and there are none here. Press l to log one.")
+        return choose_tag(self._session, "Add a tag", lambda typed: self._propose(tags.add(typed, selection)))
 
     def do_tags(self) -> Request:
         from engine.query.parsing import parse_query, quoted
         from tui.flows.bulk_edits import tag_menu
 
-        def show(name: str) -> Request:
-            return self.set_filters(replace(self.filters, query=parse_query(f"tag:{quoted(name)}")))
+        def show(name: str) -> None:
+            self._page.query_line.update(query=parse_query(f"tag:{quoted(name)}"))
 
-        return tag_menu(self.session, self._propose, show)
+        return tag_menu(self._session, self._propose, show)
 
     def do_tidy(self) -> Request:
         from tui.flows.bulk_edits import choose_tag_to_remove
 
-        selection = self._selection()
+        selection, count = self._selection(), len(self._selected_ids())
 
-        def marking(text: str, mark: str, on: bool, key: str) -> Option:
-            return Option(text, lambda: self._propose(self.session.bulk_edits.mark(mark, on, selection)), key=key)
+        def mark_option(text: str, mark: str, on: bool, key: str) -> Option:
+            return Option(text, lambda: self._propose(self._session.bulk_edits.mark(mark, on, selection)), key=key)
 
         options = [
             Option("Add a tag…", self.do_tag, key="@"),
-            Option("Take off a tag…", partial(choose_tag_to_remove, self.session, selection, self._propose), key="t"),
-            Option("Add to a list…", self._list_selected, key="a"),
-            marking("Like", "liked", True, "h"),
-            marking("Take the like off", "liked", False, "H"),
-            marking("Put on the watchlist", "wanted", True, "w"),
-            marking("Take off the watchlist", "wanted", False, "W"),
-            marking("Mark as seen", "seen", True, "v"),
-            marking("Take the seen mark off", "seen", False, "V"),
-            marking("Not for me", "hidden", True, "x"),
-            marking("Bring back", "hidden", False, "X"),
-            Option("Delete from here", self._delete_selected, key="d"),
+            Option("Remove a tag…", partial(choose_tag_to_remove, self._session, selection, self._propose), key="t"),
+            Option("Add to a list…", self._add_to_list, key="a"),
+            mark_option("Like", "liked", True, "h"),
+            mark_option("Remove the like", "liked", False, "H"),
+            mark_option("Add to the watchlist", "wanted", True, "w"),
+            mark_option("Remove from the watchlist", "wanted", False, "W"),
+            mark_option("Mark as seen", "seen", True, "v"),
+            mark_option("Remove the seen mark", "seen", False, "V"),
+            mark_option("Hide (not for me)", "hidden", True, "x"),
+            mark_option("Unhide", "hidden", False, "X"),
+            Option("Delete from here", self._delete, key="d"),
         ]
-        return Choose(
-            f"{len(self._selected_ids):,} selected" if len(self._selected_ids) else self.subject().label, options
-        )
+        return Choose(f"{count:,} selected" if count else self._page.current_film().label, options)
 
-    @property
     def _collection(self) -> BuiltInCollection | FilmList:
-        return (
-            self.cursor.loaded.collection
-            if isinstance(self.cursor.loaded, CollectionRecords)
-            else BuiltInCollection.SEEN
-        )
+        loaded = self._page.cursor.loaded
+        return loaded.collection if isinstance(loaded, CollectionRecords) else BuiltInCollection.SEEN
 
-    @property
     def _listed_ids(self) -> Array:
-        ids = ids_of(self.cursor.loaded)
-        return _NONE if ids is None else ids[ids > 0]
+        ids = ids_of(self._page.cursor.loaded)
+        return _NO_IDS if ids is None else ids[ids > 0]
 
-    @property
     def _selected_ids(self) -> Array:
         """In the order in which they are listed."""
-        return self._listed_ids[np.isin(self._listed_ids, self._selected)] if len(self._selected) else _NONE
+        if not len(self._selected):
+            return _NO_IDS
+        listed = self._listed_ids()
+        return listed[np.isin(listed, self._selected)]
 
-    @property
-    def _under_cursor(self) -> Array:
-        return np.array([self.key(self.item())], np.int64)
+    def _current_id(self) -> Array:
+        return np.array([self._page.cursor.key(self._page.current_item())], np.int64)
 
     def _selection(self) -> Selection:
-        if not len(self._selected_ids):
-            return self.selection_of(self._under_cursor)
-        reading = (
-            str(self.session.query_explainer.interpret_for_diary(self.filters.query)) if self.filters.query else ""
-        )
-        return self.selection_of(self._selected_ids)._replace(interpretation=reading)
+        """The selected rows, or the row under the cursor if none is selected."""
+        bulk_edits, ids, query = self._session.bulk_edits, self._selected_ids(), self._page.filters.query
+        select = bulk_edits.select_viewings if self._of_viewings else bulk_edits.select_films
+        if not len(ids):
+            return select(self._current_id())
+        interpretation = str(self._session.query_explainer.interpret_for_diary(query)) if query else ""
+        return select(ids)._replace(interpretation=interpretation)
 
-    def _select_none(self) -> None:
-        self._selected = _NONE
+    def _clear(self) -> None:
+        self._selected = _NO_IDS
+
+    def _refuse_rating(self, key: str = "") -> Request:
+        return ShowMessage("Films are rated one at a time. Esc clears the selection.")
 
     def _toggle_mark(self, mark: str) -> Request:
-        bulk_edits, selection = self.session.bulk_edits, self._selection()
+        bulk_edits, selection = self._session.bulk_edits, self._selection()
         return self._propose(bulk_edits.mark(mark, not bulk_edits.all_have(mark, selection), selection))
 
-    def _list_selected(self) -> Request:
+    def _add_to_list(self) -> Request:
         from tui.flows.bulk_edits import choose_list
 
-        bulk_edits, selection = self.session.bulk_edits, self._selection()
-        return choose_list(
-            self.session, "Add to a list", lambda name: self._propose(bulk_edits.add_to_list(name, selection))
-        )
+        selection = self._selection()
 
-    def _delete_selected(self) -> Request:
-        return self._propose(self.deletion(self._selection()))
+        def add(name: str) -> Request:
+            return self._propose(self._session.bulk_edits.add_to_list(name, selection))
+
+        return choose_list(self._session, "Add to a list", add)
+
+    def _delete(self) -> Request:
+        bulk_edits, selection = self._session.bulk_edits, self._selection()
+        if self._of_viewings:
+            return self._propose(bulk_edits.delete_viewings(selection))
+        return self._propose(bulk_edits.remove_from(self._collection(), selection))
 
     def _propose(self, plan: BulkPlan) -> Request:
         from tui.flows.bulk_edits import confirm_plan
 
-        return confirm_plan(plan, self._tidied)
+        def done(message: str) -> Request:
+            self._clear()
+            self._page.refresh(hold=False)
+            return ShowMessage(f"{message}. u undoes it.")
 
-    def _tidied(self, label: str) -> Request:
-        self._select_none()
-        self.refresh(hold=False)
-        return ShowMessage(f"{label}. u undoes it.")
+        return confirm_plan(plan, done)

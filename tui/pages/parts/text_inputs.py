@@ -1,0 +1,145 @@
+"""The two boxes that a page can have: the query line that `f` opens, and the search that `/` opens."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from enum import Enum, auto
+from typing import Any
+
+from engine.errors import MatineeError
+from engine.query.model import QueryError, Term
+from engine.query.terms import TAG
+from engine.recommend.filters import EVERYTHING
+from tui.model.requests import Destination, Go, Request
+from tui.model.styled_text import BLANK, Line, TextSpan, TextStyle, dim, dotted, key, plain, secondary
+from tui.model.view import SearchBox, View
+from tui.pages.parts.page import Page, TextInput
+
+_MOST_SUGGESTIONS = 6
+
+
+class QueryScope(Enum):
+    """What a query is applied to, which decides how it is interpreted."""
+
+    DIARY = auto()  # free words only filter the list
+    CATALOGUE = auto()  # free words also rank it
+    PICKS = auto()  # as for the catalogue, but seen films are left out
+
+
+class QueryLine(TextInput):
+    """A page's filters, and the box in which their query is typed. The list follows each key."""
+
+    def __init__(self, page: Page[Any], scope: QueryScope) -> None:
+        self._page, self._scope = page, scope
+        self.filters = EVERYTHING
+        self.examples = "slow korean thriller · like Heat but funny · 90s, no horror"
+        self._query_before, self._text, self._error = self.filters.query, "", BLANK
+        # While a tag is being typed: its term, and the tags that start with what is typed.
+        self._partial_tag: Term | None = None
+        self._suggestions: list[str] = []
+
+    def do_filter(self) -> Request:
+        query = self.filters.query
+        self.is_open, self._query_before, self._text = True, query, query.text
+        return Go(Destination.TYPING)
+
+    def update(self, **changes: Any) -> None:
+        """Change some fields of the filters."""
+        self.filters = replace(self.filters, **changes)
+
+    def clear(self) -> None:
+        self.filters = replace(EVERYTHING, obscurity=self.filters.obscurity)
+
+    def settings(self) -> Hashable:
+        return self.filters
+
+    def box(self) -> SearchBox:
+        return SearchBox(self._text, self.examples)
+
+    def set_text(self, text: str) -> None:
+        """Text with a mistake in it leaves the list as it was."""
+        from engine.query.parsing import parse_query
+
+        self._text, self._error, self._suggestions = text, BLANK, []
+        try:
+            query = parse_query(text, typing=True)
+        except QueryError as error:
+            self._error = [TextSpan(self._describe(error), TextStyle.ERROR)]
+            return
+        self._partial_tag = next((term for term in query.terms if term.kind is TAG and term.is_partial), None)
+        if self._partial_tag:
+            tags = self._page.session.tags.starting(self._partial_tag.value)
+            self._suggestions = [] if self._partial_tag.value.casefold() in map(str.casefold, tags) else tags
+        self.update(query=query)
+
+    def accept(self) -> None:
+        from engine.query.parsing import parse_query, quoted
+
+        if (term := self._partial_tag) and self._suggestions:
+            self._text = f"{self._text[: term.span.start]}{'-' * term.negated}tag:{quoted(self._suggestions[0])}"
+        try:
+            self.update(query=parse_query(self._text))
+        except QueryError as error:
+            raise QueryError(self._describe(error), error.span) from None
+
+    def cancel(self) -> None:
+        self.update(query=self._query_before)
+
+    def stop_typing(self) -> None:
+        self.is_open, self._error, self._suggestions = False, BLANK, []
+
+    def adjust(self, view: View) -> View:
+        if view.listing and (described := self.filters.described()):
+            view = view._replace(listing=view.listing._replace(title=dotted(view.listing.title, *described)))
+        if self._error:
+            return view._replace(note=self._error)
+        if self._suggestions:
+            first, *others = self._suggestions[:_MOST_SUGGESTIONS]
+            return view._replace(note=[dim("Tab completes "), key(first), *(dim(f" · {tag}") for tag in others)])
+        return view._replace(note=self._interpretation()) if self.filters.query else view
+
+    def _describe(self, error: QueryError) -> str:
+        return f"{self._text[error.span.start : error.span.end][:40]} ← {error}"
+
+    def _interpretation(self) -> Line:
+        explainer, query = self._page.session.query_explainer, self.filters.query
+        try:
+            if self._scope is QueryScope.DIARY:
+                interpretation = explainer.interpret_for_diary(query)
+            else:
+                interpretation = explainer.interpret(query, for_picks=self._scope is QueryScope.PICKS)
+        except MatineeError:
+            return BLANK  # the list shows the error
+        hint = [plain(". "), dim(interpretation.hint)] if interpretation.hint else []
+        return [dim("Read as "), secondary(str(interpretation) or "any film"), *hint]
+
+
+class SearchLine(TextInput):
+    """A search for films by name. Its box stays after typing ends, until it is cancelled."""
+
+    def __init__(self, *, always_open: bool) -> None:
+        self.is_open = self._always_open = always_open
+        self._typed = ""
+
+    @property
+    def text(self) -> str:
+        return self._typed.strip()
+
+    def open(self) -> Request:
+        self.is_open, self._typed = True, ""
+        return Go(Destination.TYPING)
+
+    def close(self) -> None:
+        self.is_open, self._typed = self._always_open, ""
+
+    def settings(self) -> Hashable:
+        return self.is_open, self.text
+
+    def box(self) -> SearchBox:
+        return SearchBox(self._typed, "/ finds any film, director or actor")
+
+    def set_text(self, text: str) -> None:
+        self._typed = text
+
+    def cancel(self) -> Request:
+        self.close()
+        return Go(Destination.OUT_OF_SEARCH)
