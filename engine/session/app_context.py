@@ -17,7 +17,7 @@ from engine.progress import Progress
 from engine.recommend.recommender import Methods
 from engine.session.movie_night import MovieNight
 from engine.session.session import Session
-from engine.state.known_facts import FactsCache
+from engine.state.facts_cache import FactsCache
 from engine.state.posters import PosterCache
 from engine.state.session_state import SessionState
 

@@ -16,7 +16,7 @@ from engine.profiles.manage.profile_manager import ProfileManager
 from engine.progress import Progress
 from engine.recommend.recommender import Methods
 from engine.session.session import Session
-from engine.state.known_facts import FactsCache
+from engine.state.facts_cache import FactsCache
 from engine.state.session_state import SessionState
 
 if TYPE_CHECKING:

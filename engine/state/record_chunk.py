@@ -16,7 +16,7 @@ from engine.markup.reviews import readable_text
 from engine.profiles.linking.linked_profile import LinkedProfile
 from engine.query.model import TermKind
 from engine.query.terms import TITLE, WORD
-from engine.state.known_facts import FactsCache
+from engine.state.facts_cache import FactsCache
 from engine.state.word_search import WordIndex, searchable_text
 
 # Titles are sorted by their first 48 characters. Ties stay in the order in which they were added.

@@ -14,8 +14,8 @@ from engine.catalogue.traits import Array
 from engine.profiles.linking.linked_profile import LinkedProfile
 from engine.query.model import TermKind
 from engine.query.terms import BY, PERSON, TITLE, WORD
+from engine.state.facts_cache import FactsCache
 from engine.state.history import HistoryCache
-from engine.state.known_facts import FactsCache
 from engine.state.record_chunk import RecordChunk
 
 _Result = TypeVar("_Result")

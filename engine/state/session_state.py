@@ -20,8 +20,8 @@ from engine.profiles.viewing import Viewing
 from engine.query.model import Term
 from engine.recommend.interface import History
 from engine.recommend.recommender import Methods, PersonalRecommender
+from engine.state.facts_cache import FactsCache
 from engine.state.history import Diary, HistoryCache, RecordSequence
-from engine.state.known_facts import FactsCache
 from engine.state.values import TASTE, LibraryInfo, Method, StateVersion
 
 if TYPE_CHECKING:

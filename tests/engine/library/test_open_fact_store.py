@@ -4,7 +4,7 @@ from pathlib import Path
 from engine.catalogue.film import Film
 from engine.library.fact_store import FactStore, OpenFactStore
 from engine.library.facts import Facts
-from engine.state.known_facts import FactsCache
+from engine.state.facts_cache import FactsCache
 
 HEAT = Film("Heat", imdb=113277)
 
