@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from engine.profiles.linking.pending_matches import ClearMatch
     from engine.stats.stats import Stats
 
-_MOST_PEOPLE = 5
+_MAX_PEOPLE_FOUND = 5
 
 
 class Session:
@@ -149,7 +149,7 @@ class Session:
 
     def search(self, text: str, limit: int) -> SearchResult:
         """Films by title or director, and a few people by name."""
-        people = self.filmmakers.search(text, min(limit, _MOST_PEOPLE))
+        people = self.filmmakers.search(text, min(limit, _MAX_PEOPLE_FOUND))
         return replace(self._state.finder.search(text, limit), people=tuple(people))
 
     def look_up(self, film: Film, still_wanted: Callable[[], bool]) -> None:

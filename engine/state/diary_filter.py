@@ -37,6 +37,18 @@ def matching_viewings(state: SessionState, filters: Filters) -> Array:
     return _DiaryViewings(state, state.diary.positions).matching(filters, everything) if filters.narrows else everything
 
 
+def _search_words(query: Query) -> list[str]:
+    """The words to search for. Stop words count only if they are all there is and could be a title, such as "It"."""
+    typed = [word.text for word in query.words]
+    if content_words := [word for word in typed if word not in STOP_WORDS]:
+        return content_words
+    # They are only filler in "that film I saw in March 2022" or "films with no note".
+    if len(typed) > 1 and any(term.is_phrase for term in query.terms):
+        return []
+    has_plain_term = any(":" not in query.text_at(term.span) for term in query.terms)
+    return [] if has_plain_term and CONNECTING_WORDS.issuperset(typed) else typed
+
+
 class _DiaryFilms:
     """The films of the history at `positions`, or all of them, in the form that the filtering code needs."""
 
@@ -100,21 +112,14 @@ class _DiaryFilms:
         """The films that have every word, or that match what the words mean, such as a name or "like Heat"."""
         if not query.words:
             return among
-        typed = [word.text for word in query.words]
         searcher = self._state.methods.searcher
         intent = searcher.intent(query)
         if intent.dropped or any(term.negated for term in intent.terms):
             # A negated word matches only together with its negation, as in the title "No Exit" or the note "not bad".
-            found = np.asarray(among & np.all([self._in_title_or_viewings(f"{word} ") for word in typed], axis=0))
+            has_word = [self._in_title_or_viewings(f"{word.text} ") for word in query.words]
+            found = np.asarray(among & np.all(has_word, axis=0))
         else:
-            content_words = [word for word in typed if word not in STOP_WORDS]
-            # "It" may be a title, but the stop words in "that film I saw in March 2022" or "films with no note" are
-            # filler.
-            is_filler = len(typed) > 1 and any(term.is_phrase for term in query.terms)
-            is_filler |= CONNECTING_WORDS.issuperset(typed) and any(
-                ":" not in query.text_at(term.span) for term in query.terms
-            )
-            found = self._with_words(content_words if content_words or is_filler else typed, among, query)
+            found = self._with_words(_search_words(query), among, query)
         is_answerable = all(term.kind is not MINUTES for term in intent.terms) or self.has_runtimes()
         if is_answerable and (intent.terms or intent.examples or intent.year_words):
             by_meaning = matching_terms(intent.terms, self, among)

@@ -109,12 +109,12 @@ class RecordChunk:
         if self._facts_stamp != self._facts_cache.stamp and (self._traits.row < 0).any():
             self._word_indexes, self._facts_stamp = {}, self._facts_cache.stamp
         if kind not in self._word_indexes:
-            self._word_indexes[kind] = self._all_words_index() if kind is WORD else self._names(kind)
+            self._word_indexes[kind] = self._all_words_index() if kind is WORD else self._names_index(kind)
         return self._word_indexes[kind]
 
-    def _names(self, kind: TermKind) -> WordIndex:
+    def _names_index(self, kind: TermKind) -> WordIndex:
         each_film = enumerate(zip(self._stored, self._facts(), strict=True))
-        named = [(at, name) for at, (film, facts) in each_film for name in _names(kind, film, facts)]
+        named = [(at, name) for at, (film, facts) in each_film for name in _names_to_search(kind, film, facts)]
         return WordIndex((at for at, _ in named), (searchable_text(name) for _, name in named))
 
     def _all_words_index(self) -> WordIndex:
@@ -139,7 +139,7 @@ class RecordChunk:
         return self._records.viewing_columns(self._numbers, *names)
 
 
-def _names(kind: TermKind, film: _Stored, facts: Facts) -> Sequence[str]:
+def _names_to_search(kind: TermKind, film: _Stored, facts: Facts) -> Sequence[str]:
     if kind is TITLE:
         return (" ".join((film["title"], *film.get("other_titles", ()), *film.get("directors", ()))),)
     return kind.names.in_record(film, facts) if kind.names else ()

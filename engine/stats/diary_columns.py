@@ -45,7 +45,7 @@ class _Numbering:
     """Numbers for names, ignoring case. A name in the library keeps its number, and others are numbered after."""
 
     def __init__(self, names: NameIndex | None = None) -> None:
-        self._names, self._listed = names, len(names or ())
+        self._names, self._library_size = names, len(names or ())
         self._numbers: dict[str, int] = {}
         self._others: list[str] = []
 
@@ -55,12 +55,16 @@ class _Numbering:
             if self._names is not None and len(found := self._names.called(name)):
                 self._numbers[key] = found.item(0)
             else:
-                self._numbers[key] = self._listed + len(self._others)
+                self._numbers[key] = self._library_size + len(self._others)
                 self._others.append(name)
         return self._numbers[key]
 
     def name(self, number: int) -> str:
-        return self._names[number] if self._names and number < self._listed else self._others[number - self._listed]
+        return (
+            self._names[number]
+            if self._names and number < self._library_size
+            else self._others[number - self._library_size]
+        )
 
 
 class DiaryColumns:
@@ -154,7 +158,7 @@ class DiaryColumns:
         table = self._fact_index.themes
 
         def make(subset: _FilmSubset) -> _Table:
-            films, labels = _listed(table, subset, _MAIN_THEMES)
+            films, labels = _library_labels(table, subset, _MAIN_THEMES)
             genres = [table.names.called(each) for each in (*SHOWN_GENRES, "science fiction", "animated")]
             kept = ~np.isin(labels, np.concatenate(genres))
             return films[kept], labels[kept]
@@ -185,7 +189,7 @@ class DiaryColumns:
 
         def make(subset: _FilmSubset) -> _Table:
             pairs = {(film, numbering.number(each)) for film, names in unlisted(subset) for each in names}
-            return _concatenated(_listed(table, subset, most), np.array(list(pairs), np.intp).reshape(-1, 2).T)
+            return _concatenated(_library_labels(table, subset, most), np.array(list(pairs), np.intp).reshape(-1, 2).T)
 
         films, labels = self._table(name, make)
         return FilmLabels(films, labels, numbering.name)
@@ -210,7 +214,7 @@ def values_for_ids(ids: Array, values: Array, wanted: Array, missing: float) -> 
     return table.take(wanted, mode="clip")
 
 
-def _listed(table: Labels, subset: _FilmSubset, most: int | None) -> tuple[Array, Array]:
+def _library_labels(table: Labels, subset: _FilmSubset, most: int | None) -> tuple[Array, Array]:
     """The first `most` labels of each film that the library has."""
     lengths = (table.by_film.lengths(subset.rows) * (subset.rows >= 0)).clip(0, most)
     places = (table.by_film.starts[subset.rows] - (lengths.cumsum() - lengths)).repeat(lengths)
