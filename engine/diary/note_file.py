@@ -73,7 +73,9 @@ class NoteFile:
             self._file.unlink(missing_ok=True)
         # Files that a crashed editor leaves behind may hold unsaved text.
         if problem and any(path != self._lock for path in self.folder.iterdir()):
-            raise EditorError(f"{problem} The note is kept as a draft, and the editor's own files are in {self.folder}.")
+            raise EditorError(
+                f"{problem} The note is kept as a draft, and the editor's own files are in {self.folder}."
+            )
         shutil.rmtree(self.folder, ignore_errors=True)
         if problem:
             raise EditorError(f"{problem} The note is kept as a draft.")

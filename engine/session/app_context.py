@@ -18,7 +18,7 @@ from engine.recommend.recommender import Methods
 from engine.session.movie_night import MovieNight
 from engine.session.session import Session
 from engine.state.facts_cache import FactsCache
-from engine.state.posters import PosterCache
+from engine.state.posters import RecentPosters
 from engine.state.session_state import SessionState
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ class AppContext:
         self.home, self._profile_manager = home, ProfileManager(home)
         self._first_profile = self._profile_manager.open(profile)
         self._state: SessionState | None = None
-        self._posters = PosterCache(home)
+        self._posters = RecentPosters(home)
         self._fact_store = OpenFactStore(home.facts)
         self._facts = FactsCache(self._fact_store, self._posters)
 

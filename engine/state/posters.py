@@ -19,7 +19,7 @@ _MAX_CACHED = 40
 _RETRY_SECONDS = 60
 
 
-class PosterCache:
+class RecentPosters:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._fetchers: dict[str, OnDemandFetcher] = {}

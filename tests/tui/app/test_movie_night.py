@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from engine.build.wikimedia.consent import Consent, consent_of, set_consent
 from engine.profiles.store import database
-from engine.state.posters import PosterCache
+from engine.state.posters import RecentPosters
 from tests.tui.driver import running
 from tui.cli.root import matinee
 
@@ -159,7 +159,9 @@ async def test_the_hosts_consent_does_not_speak_for_a_guest(company, monkeypatch
     for name in ("default", "club"):
         set_consent(company, name, Consent.OWN_FILMS)
     asked_as = defaultdict(set)
-    monkeypatch.setattr(PosterCache, "look_up", lambda self, name, imdb, wanted: asked_as[imdb].add(self.consent(name)))
+    monkeypatch.setattr(
+        RecentPosters, "look_up", lambda self, name, imdb, wanted: asked_as[imdb].add(self.consent(name))
+    )
     async with running(company) as app:
         await app.type("f7", "p", "enter")
         await app.until(lambda: asked_as.get(app.film.imdb))
