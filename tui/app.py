@@ -47,7 +47,7 @@ class MatineeApp(App[str], inherit_bindings=False):
         self.queue = KeyQueue(
             on_empty=self._draw,
             work_ahead=lambda: self.presenter.work_ahead(self.controls),
-            has_quit=lambda: self.return_code is not None,
+            has_quit=self._has_quit,
         )
         self.dialogs = DialogHost(self.window)
         self.background = Background(self, context, self.status, self._check_for_changes)
@@ -240,6 +240,9 @@ class MatineeApp(App[str], inherit_bindings=False):
             with suppress(MatineeError):
                 self.dialogs.current.save_draft()
 
+    def _has_quit(self) -> bool:
+        return self._is_closed or self.return_code is not None
+
     def _draw(self) -> None:
-        if not self._is_closed and self.return_code is None:
+        if not self._has_quit():
             self.presenter.draw(self.controls)
