@@ -7,7 +7,7 @@ from sqlite3 import Connection
 import numpy as np
 
 from engine.catalogue.traits import Array
-from engine.diary.bulk_plan import BulkPlan, PlanWording, Selection
+from engine.diary.bulk_plan import BulkPlan, PlanWording, Selection, Write
 from engine.diary.collections import BuiltInCollection
 from engine.errors import MatineeError
 from engine.profiles.records import FilmList
@@ -75,15 +75,7 @@ class BulkEdits:
         explanation = _unchanged_note(selection, films)
         if mark == "seen" and not on:
             explanation = "A film with a rating or a viewing still counts as seen."
-        return BulkPlan(
-            self._state,
-            _MARK_WORDING[mark, on],
-            write,
-            ids=films,
-            noun="film",
-            interpretation=selection.interpretation,
-            explanation=explanation,
-        )
+        return self._film_plan(_MARK_WORDING[mark, on], write, films, selection, explanation)
 
     def add_to_list(self, name: str, selection: Selection) -> BulkPlan:
         """The list is created if there is none with that name."""
@@ -97,21 +89,13 @@ class BulkEdits:
 
         wording = PlanWording("Add", "Added", f"{{}} to “{found.name if found else name.strip()}”")
         explanation = _unchanged_note(selection, films) if found else "The list is new."
-        return BulkPlan(
-            self._state,
-            wording,
-            write,
-            ids=films,
-            noun="film",
-            interpretation=selection.interpretation,
-            explanation=explanation,
-        )
+        return self._film_plan(wording, write, films, selection, explanation)
 
     def remove_from_list(self, film_list: FilmList, selection: Selection) -> BulkPlan:
         films = selection.films[np.isin(selection.films, list(film_list.items))]
         write = partial(writes.remove_from_list, films=films.tolist(), film_list=film_list.id)
         wording = PlanWording("Take", "Took", f"{{}} off “{film_list.name}”")
-        return BulkPlan(self._state, wording, write, ids=films, noun="film", interpretation=selection.interpretation)
+        return self._film_plan(wording, write, films, selection)
 
     def delete_viewings(self, selection: Selection) -> BulkPlan:
         write = partial(writes.delete_viewings, viewings=selection.viewings.tolist())
@@ -140,6 +124,19 @@ class BulkEdits:
         viewings = counted(len(self.select_films(films).viewings), "viewing")
         explanation = f"This deletes their ratings and likes, and {viewings} with their notes." if len(films) else ""
         wording = PlanWording("Delete", "Deleted", "{} from the diary")
+        return self._film_plan(wording, write, films, selection, explanation)
+
+    def remove_from(self, collection: BuiltInCollection | FilmList, selection: Selection) -> BulkPlan:
+        """Remove films from a collection. For the seen films, that deletes their ratings and viewings."""
+        if isinstance(collection, FilmList):
+            return self.remove_from_list(collection, selection)
+        if collection is BuiltInCollection.SEEN:
+            return self.forget(selection)
+        return self.mark(collection.value, False, selection)
+
+    def _film_plan(
+        self, wording: PlanWording, write: Write, films: Array, selection: Selection, explanation: str = ""
+    ) -> BulkPlan:
         return BulkPlan(
             self._state,
             wording,
@@ -148,16 +145,6 @@ class BulkEdits:
             noun="film",
             interpretation=selection.interpretation,
             explanation=explanation,
-        )
-
-    def remove_from(self, collection: BuiltInCollection | FilmList, selection: Selection) -> BulkPlan:
-        """Remove films from a collection. For the seen films, that deletes their ratings and viewings."""
-        if isinstance(collection, FilmList):
-            return self.remove_from_list(collection, selection)
-        return (
-            self.forget(selection)
-            if collection is BuiltInCollection.SEEN
-            else self.mark(collection.value, False, selection)
         )
 
     def _marked(self, mark: str, selection: Selection, *, on: bool) -> Array:

@@ -16,6 +16,8 @@ from engine.state.session_state import SessionState
 from engine.state.values import Marks
 from engine.text import counted, one_line
 
+Write = Callable[[Connection], None]
+
 
 class Selection(NamedTuple):
     """Ids, in list order. Selecting viewings also selects their films, and selecting films their viewings."""
@@ -60,7 +62,7 @@ class BulkPlan:
         self,
         state: SessionState,
         wording: PlanWording,
-        write: Callable[[Connection], None],
+        write: Write,
         *,
         ids: Array,
         noun: Literal["film", "viewing"],
