@@ -132,7 +132,7 @@ def test_a_terminal_is_asked_in_plain_words(wikimedia, home, monkeypatch, typed,
 @pytest.mark.parametrize("consent", [Consent.UNASKED, Consent.NO])
 def test_nothing_is_sent_without_a_yes(wikimedia, home, consent):
     set_consent(home, "default", consent)
-    with pytest.raises(MatineeError, match="until you agree again"):
+    with pytest.raises(MatineeError, match="until you say yes"):
         list(fetch_facts(ActiveLibrary(home), "default", silent))
     assert not wikimedia.requests
 
