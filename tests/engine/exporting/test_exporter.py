@@ -1,5 +1,7 @@
 """An export replaces nothing that somebody wrote, and whatever it writes can be read."""
 
+import csv
+import io
 import shutil
 from dataclasses import replace
 
@@ -10,11 +12,11 @@ from engine.errors import FileInTheWayError, MatineeError
 from engine.exporting import letterboxd_files
 from engine.exporting.exporter import export, save_export
 from engine.importing.detect import reader
-from engine.markup.reviews import as_text, readable_note
+from engine.markup.reviews import readable_note
 from engine.profiles.editing.drafts import Drafts
 from engine.profiles.store.draft_rows import complete
 from engine.profiles.viewing import Viewing
-from tests.engine.importing.test_cases import DIARY
+from tests.engine.importing.support import DIARY
 from tests.support import bring, exported, films, unsaved
 
 
@@ -122,14 +124,34 @@ def test_a_review_is_readable_here_and_goes_back_as_it_came(me, tmp_path):
     assert "&lt;i&gt; typed here" in back
 
 
-@pytest.mark.parametrize(
-    ("markup", "text"),
-    [
-        ("<p>One</p>\n<p>Two<br/>three</p>", "One\n\nTwo\nthree"),
-        ("He said <blockquote>no</blockquote> twice", "He said\n\nno\n\ntwice"),
-        ("I <3 it <Spoiler> 1 < 2 & R&D", "I <3 it <Spoiler> 1 < 2 & R&D"),
-        ("<![x] <script>a", "<![x] <script>a"),
-    ],
-)
-def test_only_markup_is_taken_out_of_a_review(markup, text):
-    assert as_text(markup) == text
+def test_no_cell_of_a_csv_export_is_a_formula(me, tmp_path):
+    me.edits.log(me.finder.exactly("=HYPERLINK(1) (2020)", new=True), Viewing("2020-01-01", 4, "=1+1", ("@tag",)))
+    (name, text), again = next(iter(export(me.linked, "csv").items())), unsaved(me)
+    assert not [cell for row in csv.reader(io.StringIO(text)) for cell in row if cell.startswith(tuple("=+-@"))]
+    bring(again, tmp_path / name, text)
+    (viewing,) = films(again)["=HYPERLINK(1)"]["viewings"]
+    assert (viewing["note"], viewing["tags"]) == ("=1+1", ["@tag"])
+
+
+def test_the_letterboxd_files_follow_its_importers_rules(me, monkeypatch):
+    monkeypatch.setattr(letterboxd_files, "LETTERBOXD_BYTES", 400)
+    heat = me.finder.exactly("heat")
+    me.edits.log(heat, Viewing("2020-01-01", 3, 'a "b"\nc' + "." * 120, ("x", "y"), True))
+    me.edits.rate(heat, 4.5)
+    me.edits.mark(me.finder.exactly('Say "Hi" (2020)', new=True), "wanted", True)
+    header = "imdbID,tmdbID,LetterboxdURI,Title,Year"
+    assert export(me.linked, "letterboxd") == {
+        "diary.csv": f'{header},Rating,WatchedDate,Rewatch,Tags,Review\ntt0113277,949,,Heat,1995,3,2020-01-01,true,"x, y",a &quot;b&quot;<br>c{"." * 120}\n',
+        "diary-2.csv": f"{header},Rating,WatchedDate,Rewatch,Tags,Review\ntt0113277,949,,Heat,1995,4.5,,,,\n",
+        "watchlist.csv": f'{header}\n,,,"Say \\"Hi\\"",2020\n',
+    }
+
+
+@pytest.mark.parametrize("note", ["- a list", "+1", "@Bo was right", "=1+1", "'- quoted"])
+def test_a_review_goes_to_letterboxd_and_comes_back_unchanged(run, tmp_path, note):
+    run("log", "Heat", "1995", f"--note={note}")
+    run("export", "--format", "letterboxd", "--output", tmp_path / "diary.csv")
+    assert (tmp_path / "diary.csv").read_text().endswith(f",{note}\n")
+    run("profile", "add", "other")
+    run("import", tmp_path / "diary.csv", "--profile", "other")
+    assert run("export", "--json", "--profile", "other")["films"][0]["viewings"][0]["note"] == note

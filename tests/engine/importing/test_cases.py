@@ -5,21 +5,13 @@ import pytest
 from engine.build.compiler.compile import compile_library
 from engine.exporting.exporter import export
 from engine.recommend.recommender import Methods
+from tests.engine.importing.support import DIARY, IMDB, RATINGS, WATCHED, days
 from tests.support import bring, exported, films, unsaved
-
-DIARY = "Date,Name,Year,Letterboxd URI,Rating,Rewatch,Tags,Watched Date\n"
-WATCHED = "Date,Name,Year,Letterboxd URI\n"
-RATINGS = "Date,Name,Year,Letterboxd URI,Rating\n"
-IMDB = "Const,Your Rating,Date Rated,Title,Title Type,Year\n"
 
 
 @pytest.fixture
 def me(small_edition, tmp_path):
     return unsaved(Methods(compile_library(small_edition, tmp_path / "library", preview=True)))
-
-
-def days(film):
-    return [viewing["date"] for viewing in film["viewings"]]
 
 
 @pytest.mark.parametrize("name", ["America/Los_Angeles", "Pacific/Auckland"])

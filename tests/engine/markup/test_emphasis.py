@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.markup.reviews import editable_note, emphasised_note, note_to_store
+from engine.markup.reviews import as_text, editable_note, emphasised_note, note_to_store
 from engine.profiles.viewing import Viewing
 
 
@@ -39,3 +39,16 @@ def test_a_review_keeps_its_emphasis_through_an_edit():
 def test_emphasis_takes_out_nothing_but_marks(typed):
     text = "".join(each.text for each in emphasised_note(Viewing(note=typed)))
     assert text.replace("*", "").replace("_", "") == typed.replace("*", "").replace("_", "")
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<p>One</p>\n<p>Two<br/>three</p>", "One\n\nTwo\nthree"),
+        ("He said <blockquote>no</blockquote> twice", "He said\n\nno\n\ntwice"),
+        ("I <3 it <Spoiler> 1 < 2 & R&D", "I <3 it <Spoiler> 1 < 2 & R&D"),
+        ("<![x] <script>a", "<![x] <script>a"),
+    ],
+)
+def test_only_markup_is_taken_out_of_a_review(markup, text):
+    assert as_text(markup) == text

@@ -5,9 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.decoding import decode
-from engine.errors import AmbiguousFileError, MatineeError
-from engine.stars import HALF_STARS, drawn, nearest_stars, read_stars
-from engine.tables import sniff_separator, split_rows
+from engine.errors import AmbiguousFileError
 from tests.support import bring, films
 
 
@@ -57,33 +55,9 @@ def test_the_command_refuses_what_is_no_text_encoding(refused, files, encoding):
     assert "is not an encoding" in refused("import", files / "cp1251.csv", "--encoding", encoding)
 
 
-@pytest.mark.parametrize("separator", ",;\t|")
-def test_the_separator_is_sniffed(separator):
-    assert sniff_separator(["a b c".replace(" ", separator), "1 2 3".replace(" ", separator)]) == separator
-
-
-def test_stray_quotes_that_pair_up_swallow_no_rows(me, files):
-    with pytest.raises(MatineeError, match=r"Line 2 of stray-quotes\.csv"):
-        bring(me, files / "stray-quotes.csv")
-    with pytest.raises(MatineeError, match="Line 2 of x"):
-        split_rows('Title;Year\n"Heat;1995\nFargo";1996\n', "x")
-    assert len(split_rows('Title,Year,Note\nHeat,1995,"Best:\nAlien, 1979\nwell, yes, no"\n', "x")) == 2
-
-
-@pytest.mark.parametrize("name", ["farcol20000.xlsx", "farrow.xlsx"])
-def test_a_workbook_with_far_cells_is_refused(me, files, name):
-    with pytest.raises(MatineeError, match="stray cells"):
-        bring(me, files / name)
-
-
-@pytest.mark.parametrize("stars", HALF_STARS)
-def test_typed_and_imported_stars_read_alike(stars):
-    wide = str(stars).translate({code: code + 0xFEE0 for code in range(0x21, 0x7F)})
-    for text in (str(stars), str(stars).replace(".", ","), drawn(stars), f"{2 * stars:g}/10", f"{stars} stars", wide):
-        assert read_stars(text) == nearest_stars(text, 5) == stars
-
-
-@pytest.mark.parametrize("text", ["", "0", "3.7", "6", "nan", "4/0", "great"])
-def test_typed_stars_are_never_rounded(text):
-    with pytest.raises(MatineeError, match="not a rating"):
-        read_stars(text)
+def test_an_encoding_is_only_for_the_files_that_need_it(me, tmp_path):
+    (tmp_path / "all").mkdir()
+    (tmp_path / "all/one.csv").write_bytes("Title,Year,Note\nHeat,1995,café".encode("cp1252"))
+    (tmp_path / "all/two.csv").write_bytes("Title,Year,Note\nFargo,1996,café".encode())
+    bring(me, tmp_path / "all", encoding="cp1252")
+    assert [film["viewings"][0]["note"] for film in films(me).values()] == ["café", "café"]

@@ -5,8 +5,7 @@ import json
 import pytest
 
 from engine.errors import AmbiguousFileError, MatineeError
-from tests.engine.importing.test_cases import WATCHED
-from tests.engine.importing.typed_logs.test_logs import held
+from tests.engine.importing.support import WATCHED, held
 
 COUPLE = "Film,Year,Anna,Ben\nHeat,1995,8,6\n"
 
@@ -92,13 +91,3 @@ def test_answers_that_an_earlier_version_stored_are_used_and_can_be_forgotten(me
     assert held(me) == {"Heat": "3*"}
     take("b.csv", "Film,Year,Anna,Ben\nAlien,1979,,\n", afresh=True)
     assert first_choice(take, "a.csv") == "rating=Anna"
-
-
-@pytest.mark.parametrize("note", ["- a list", "+1", "@Bo was right", "=1+1", "'- quoted"])
-def test_a_review_goes_to_letterboxd_and_comes_back_unchanged(run, tmp_path, note):
-    run("log", "Heat", "1995", f"--note={note}")
-    run("export", "--format", "letterboxd", "--output", tmp_path / "diary.csv")
-    assert (tmp_path / "diary.csv").read_text().endswith(f",{note}\n")
-    run("profile", "add", "other")
-    run("import", tmp_path / "diary.csv", "--profile", "other")
-    assert run("export", "--json", "--profile", "other")["films"][0]["viewings"][0]["note"] == note

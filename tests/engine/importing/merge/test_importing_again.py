@@ -12,7 +12,7 @@ from engine.errors import AmbiguousFileError
 from engine.exporting.exporter import export
 from engine.importing.report import DiaryField
 from engine.profiles.viewing import FIELDS, Viewing
-from tests.engine.importing.test_cases import DIARY, IMDB, RATINGS, WATCHED, days
+from tests.engine.importing.support import DIARY, IMDB, RATINGS, WATCHED, days
 from tests.support import bring, examples, exported, films, unsaved
 
 HEADER = "Title,Year,Rating,Date,Note,Tags,Watched\n"

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import AmbiguousFileError, MatineeError
-from tests.engine.importing.typed_logs.test_logs import held
+from tests.engine.importing.support import held
 from tests.support import damaged, examples, films, unsaved
 
 HISTORY = """Title,Date

@@ -3,8 +3,7 @@
 import pytest
 
 from engine.errors import AmbiguousFileError, MatineeError
-from tests.engine.importing.test_cases import DIARY, WATCHED
-from tests.engine.importing.typed_logs.test_logs import held
+from tests.engine.importing.support import DIARY, WATCHED, held
 from tests.support import exported, films
 
 COUPLE = "Film,Year,Anna,Ben\nHeat,1995,8,6\n"

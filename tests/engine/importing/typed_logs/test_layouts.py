@@ -3,7 +3,7 @@
 import pytest
 
 from engine.errors import AmbiguousFileError
-from tests.engine.importing.test_cases import days
+from tests.engine.importing.support import days
 from tests.support import films
 
 BOTH = {"Heat": (4, ["2024-03-15"]), "Fargo": (3, ["2024-03-16"])}

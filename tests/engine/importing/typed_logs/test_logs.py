@@ -7,20 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import AmbiguousFileError, MatineeError
+from tests.engine.importing.support import held
 from tests.support import damaged, examples, films, unsaved
-
-
-def held(diarist):
-    """Each film in a few words."""
-
-    def words(film):
-        viewings = [f"{each['date'] or 'undated'} {each['note']}".strip() for each in film["viewings"]]
-        marks = [mark for mark in ("watchlist", "liked", "hidden") if film[mark]]
-        stars = [f"{film['stars']:g}*"] if film["stars"] else []
-        return ", ".join([*(stars + viewings or ["seen"] * film["seen"]), *marks])
-
-    return {title: words(film) for title, film in films(diarist).items()}
-
 
 FILES = {
     "simkl.csv": {"Heat": "4*, 2024-03-25 Long but good", "Alien": "watchlist"},

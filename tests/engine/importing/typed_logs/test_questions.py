@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from engine.errors import AmbiguousFileError, MatineeError
-from tests.engine.importing.typed_logs.test_logs import held
+from tests.engine.importing.support import held
 from tests.support import damaged, examples, films, unsaved
 
 DIARY = {"Heat": "2024-03-15", "Fargo": "2024-03-22", "Twister": "2024-04-02"}
