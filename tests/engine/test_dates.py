@@ -52,7 +52,7 @@ def test_a_bad_date_names_the_cause(typed, cause):
         typed_date(typed, FRIDAY)
 
 
-def test_one_clear_date_settles_the_order_of_a_file():
+def test_one_unambiguous_date_decides_the_order_for_a_file():
     assert date_order(["01/02/2024"], ["25/12/2020"]) == DateOrder.DAY_FIRST
     assert date_order(["01/02/2024", "12/25/2020"]) == DateOrder.MONTH_FIRST
     with pytest.raises(AmbiguousFileError, match="--dates"):
@@ -88,7 +88,7 @@ def test_short_years_may_come_first_unless_some_date_rules_it_out():
     assert date_order(["24/03/15", "5/11/15"]) == date_order(["24/03/15", "31/03/15"]) == DateOrder.DAY_FIRST
 
 
-def test_a_zoned_date_before_1970_needs_no_local_time_of_then(monkeypatch):
+def test_a_utc_time_before_1970_can_be_read_on_windows(monkeypatch):
     class AsOnWindows(datetime):
         def astimezone(self, tz=None):
             if tz is None and self.timestamp() < 86_400:

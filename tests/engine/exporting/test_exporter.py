@@ -1,4 +1,4 @@
-"""An export replaces nothing that somebody wrote, and whatever it writes can be read."""
+"""An export never replaces a file that someone wrote, and everything it writes can be imported again."""
 
 import csv
 import io
@@ -23,7 +23,7 @@ from tests.support import bring, exported, films, unsaved
 @pytest.mark.parametrize(
     ("kind", "name"), [("json", "a.json"), ("csv", "a.csv"), ("letterboxd", "a.zip"), ("letterboxd", "folder")]
 )
-def test_only_its_own_untouched_export_is_replaced(me, starter, tmp_path, kind, name):
+def test_only_an_unedited_export_of_this_profile_is_replaced(me, starter, tmp_path, kind, name):
     for stars in (4, 2, 3):
         me.edits.rate(me.finder.exactly("heat"), stars)
         (path,) = save_export(me.linked, kind, tmp_path / name).written
@@ -38,13 +38,13 @@ def test_only_its_own_untouched_export_is_replaced(me, starter, tmp_path, kind, 
     assert path.read_bytes() == edited
 
 
-def test_a_persons_own_sheet_is_replaced_only_by_force(run, refused, files, tmp_path):
+def test_a_persons_own_sheet_is_replaced_only_with_force(run, refused, files, tmp_path):
     path = shutil.copy(files / "own-excel-utf8.csv", tmp_path)
     assert "--force" in refused("export", "--output", path)
     assert run("export", "--output", path, "--force", "--json")["written"] == [path]
 
 
-def test_stale_parts_are_removed_if_untouched_and_else_named(me, tmp_path):
+def test_leftover_files_are_removed_unless_they_were_edited(me, tmp_path):
     heat = me.finder.exactly("heat")
     me.edits.mark(heat, "wanted", True)
     me.edits.add_to_list(heat, "Best")
@@ -59,7 +59,7 @@ def test_stale_parts_are_removed_if_untouched_and_else_named(me, tmp_path):
 @pytest.mark.parametrize(
     ("kind", "name"), [("json", "a.json"), ("json", "a.zip"), ("csv", "a.csv"), ("letterboxd", "a")]
 )
-def test_its_own_export_is_read_past_the_limits_for_others(me, starter, tmp_path, monkeypatch, kind, name):
+def test_matinees_own_exports_have_higher_limits_than_other_files(me, starter, tmp_path, monkeypatch, kind, name):
     monkeypatch.setattr(reader, "MAX_ROWS", 100)
     monkeypatch.setattr(letterboxd_files, "LETTERBOXD_BYTES", 30_000_000)
     heat, count = me.finder.exactly("heat"), tables.MAX_BYTES // 190_000 + 1 if name == "a.json" else 101
@@ -74,7 +74,7 @@ def test_its_own_export_is_read_past_the_limits_for_others(me, starter, tmp_path
         bring(restored, tmp_path / "other.csv", "Title\n" + "a\n" * 101)
 
 
-def test_the_files_for_letterboxd_are_read_back_as_what_they_are(me, starter, tmp_path):
+def test_the_watchlist_and_lists_for_letterboxd_can_be_imported_again(me, starter, tmp_path):
     me.edits.mark(me.finder.exactly('Say "Hi", Bo (2020)', new=True), "wanted", True)
     me.edits.add_to_list(me.finder.exactly("heat"), "Want")
     save_export(me.linked, "letterboxd", tmp_path / "out.zip")
@@ -87,7 +87,7 @@ def test_the_files_for_letterboxd_are_read_back_as_what_they_are(me, starter, tm
     }
 
 
-def test_drafts_travel_once(me, starter, tmp_path):
+def test_drafts_are_exported_and_restored_only_once(me, starter, tmp_path):
     def forms(diarist):
         heat, alien = diarist.finder.exactly("heat"), diarist.finder.exactly("alien")
         record = diarist.linked.record(heat)
@@ -109,7 +109,7 @@ def test_drafts_travel_once(me, starter, tmp_path):
     assert [form.load() for form in forms(restored)] == [None] * 3
 
 
-def test_a_review_is_readable_here_and_goes_back_as_it_came(me, tmp_path):
+def test_a_review_is_shown_without_html_and_exported_unchanged(me, tmp_path):
     review = '<i>Heat</i> &amp; <a href="https://example.org">more</a>'
     row = f'2020-01-11,Heat,1995,https://boxd.it/e1,4,,"{review.replace(chr(34), 2 * chr(34))}",,2020-01-10'
     bring(me, tmp_path / "reviews.csv", DIARY.replace("Tags", "Review,Tags") + row)

@@ -24,12 +24,12 @@ SAMPLES = {
 }
 
 
-def days(film):
+def viewing_dates(film):
     return [viewing["date"] for viewing in film["viewings"]]
 
 
-def held(diarist):
-    """Each film in a few words."""
+def summaries(diarist):
+    """A short description of each film in the diary, by title."""
 
     def words(film):
         viewings = [f"{each['date'] or 'undated'} {each['note']}".strip() for each in film["viewings"]]

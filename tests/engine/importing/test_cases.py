@@ -5,7 +5,7 @@ import pytest
 from engine.build.compiler.compile import compile_library
 from engine.exporting.exporter import export
 from engine.recommend.recommender import Methods
-from tests.engine.importing.support import DIARY, IMDB, RATINGS, WATCHED, days
+from tests.engine.importing.support import DIARY, IMDB, RATINGS, WATCHED, viewing_dates
 from tests.support import bring, exported, films, unsaved
 
 
@@ -18,28 +18,28 @@ def me(small_edition, tmp_path):
 def test_a_date_does_not_shift_with_the_time_zone(me, tmp_path, zone, name):
     zone(name)
     bring(me, tmp_path / "diary.csv", DIARY + "2026-07-21,Heat,1995,https://boxd.it/e1,4,,,2026-07-20")
-    assert days(films(me)["Heat"]) == ["2026-07-20"]
+    assert viewing_dates(films(me)["Heat"]) == ["2026-07-20"]
 
 
 def test_a_utc_time_becomes_the_local_day_and_is_not_doubled_elsewhere(me, tmp_path, zone):
     play = '[{"id":1,"watched_at":"2026-08-01T03:37:00.000Z","type":"movie","movie":{"title":"Heat","year":1995}}]'
     zone("PST8")
     bring(me, tmp_path / "history.json", play)
-    assert days(films(me)["Heat"]) == ["2026-07-31"]
+    assert viewing_dates(films(me)["Heat"]) == ["2026-07-31"]
     zone("UTC0")
     bring(me, tmp_path / "history.json")
-    assert len(days(films(me)["Heat"])) == 1
+    assert len(viewing_dates(films(me)["Heat"])) == 1
 
 
 def test_an_undated_film_gets_no_date(me, tmp_path):
     bring(me, tmp_path / "watched.csv", WATCHED + "2020-01-11,Heat,1995,https://boxd.it/f1")
-    assert (films(me)["Heat"]["seen"], days(films(me)["Heat"])) == (True, [])
+    assert (films(me)["Heat"]["seen"], viewing_dates(films(me)["Heat"])) == (True, [])
 
 
 @pytest.mark.parametrize("column", ["Date Rated", "Date Added"])
 def test_a_renamed_date_column_is_read(me, tmp_path, column):
     bring(me, tmp_path / "x.csv", IMDB.replace("Date Rated", column) + "tt0113277,8,2016-03-05,Heat,movie,1995")
-    assert (films(me)["Heat"]["rated_at"], films(me)["Heat"]["raw_score"], days(films(me)["Heat"])) == (
+    assert (films(me)["Heat"]["rated_at"], films(me)["Heat"]["raw_score"], viewing_dates(films(me)["Heat"])) == (
         "2016-03-05",
         "8/10",
         [],
@@ -51,7 +51,7 @@ def test_a_renamed_date_column_is_read(me, tmp_path, column):
 def test_a_viewing_with_an_unknown_date_is_kept(me, tmp_path):
     play = '{"id":1,"watched_at":"1970-01-01T00:00:00.000Z","type":"movie","movie":{"title":"Heat","year":1995,"ids":{"imdb":"tt0113277"}}}'
     bring(me, tmp_path / "x.json", f"[{play}]")
-    assert days(films(me)["Heat"]) == [None]
+    assert viewing_dates(films(me)["Heat"]) == [None]
 
 
 def test_half_a_star_and_rewatches_survive(me, tmp_path):
@@ -62,7 +62,7 @@ def test_half_a_star_and_rewatches_survive(me, tmp_path):
         + "2022-01-02,Cats,2019,https://boxd.it/e2,3,,,2020-01-01\n2022-01-02,Cats,2019,https://boxd.it/e3,2,Yes,,2022-01-01"
     )
     bring(me, folder)
-    assert (films(me)["Cats"]["stars"], days(films(me)["Cats"])) == (0.5, ["2020-01-01", "2022-01-01"])
+    assert (films(me)["Cats"]["stars"], viewing_dates(films(me)["Cats"])) == (0.5, ["2020-01-01", "2022-01-01"])
 
 
 def test_overlapping_files_do_not_double_a_viewing(me, tmp_path):
@@ -72,7 +72,7 @@ def test_overlapping_files_do_not_double_a_viewing(me, tmp_path):
     )
     (folder / "diary.csv").write_text(DIARY + "2020-01-11,Heat,1995,https://boxd.it/e1,,,,2020-01-10")
     bring(me, folder)
-    assert {title: (film["seen"], days(film)) for title, film in films(me).items()} == {
+    assert {title: (film["seen"], viewing_dates(film)) for title, film in films(me).items()} == {
         "Heat": (True, ["2020-01-10"]),
         "Alien": (True, []),
     }

@@ -1,3 +1,5 @@
+"""What holds for every import: rows add up, importing twice equals once, and bad files change nothing."""
+
 import csv
 import io
 import json
@@ -13,7 +15,7 @@ from engine import tables
 from engine.errors import AmbiguousFileError, MatineeError
 from engine.exporting.exporter import export
 from engine.importing.batch import SkipKind
-from tests.engine.importing.support import DIARY, RATINGS, SAMPLES, WATCHED, days, workbook
+from tests.engine.importing.support import DIARY, RATINGS, SAMPLES, WATCHED, viewing_dates, workbook
 from tests.engine.profiles.strategies import apply_edit, edits
 from tests.support import bring, damaged, examples, exported, films, unsaved
 
@@ -120,7 +122,7 @@ def test_a_newer_export_adds_only_what_is_new_and_respects_what_was_done_here(me
     report = bring_export(4, "2022-01-11,Heat,1995,https://boxd.it/e3,,Yes,,2022-01-10\n")
     now = films(me)
     assert (report.added, report.updated, report.already_there) == (1, 2, 4)
-    assert (now["Heat"]["stars"], days(now["Heat"]), now["Fargo"]["stars"], now["Alien"]["stars"]) == (
+    assert (now["Heat"]["stars"], viewing_dates(now["Heat"]), now["Fargo"]["stars"], now["Alien"]["stars"]) == (
         1,
         ["2022-01-10"],
         4,
@@ -151,7 +153,7 @@ def zipped(**members):
         ("long.csv", lambda: "Title\n" + "a\n" * (tables.MAX_ROWS + 1), "more than 500,000 rows"),
     ],
 )
-def test_what_is_no_history_is_refused_and_changes_nothing(me, tmp_path, name, content, cause):
+def test_a_file_that_is_not_a_film_history_is_refused_and_changes_nothing(me, tmp_path, name, content, cause):
     with pytest.raises(MatineeError, match=cause):
         bring(me, tmp_path / name, content())
     assert me.profile.next_change() is None
@@ -159,7 +161,7 @@ def test_what_is_no_history_is_refused_and_changes_nothing(me, tmp_path, name, c
 
 @examples(300)
 @given(st.data())
-def test_a_damaged_file_gives_a_result_that_can_be_read_back_or_a_message(starter, tmp_path, data):
+def test_a_damaged_file_gives_a_valid_profile_or_an_error_message(starter, tmp_path, data):
     me = unsaved(starter)
     bring(me, tmp_path / "diary.csv", SAMPLES["diary.csv"])
     whole = {name: text.encode() for name, text in SAMPLES.items()}

@@ -36,7 +36,7 @@ def test_a_review_keeps_its_emphasis_through_an_edit():
 
 
 @given(st.lists(st.sampled_from(["*", "**", "_", "a", "é", " ", "\n", "<i>", "&"])).map("".join))
-def test_emphasis_takes_out_nothing_but_marks(typed):
+def test_emphasis_removes_only_its_marks(typed):
     text = "".join(each.text for each in emphasised_note(Viewing(note=typed)))
     assert text.replace("*", "").replace("_", "") == typed.replace("*", "").replace("_", "")
 

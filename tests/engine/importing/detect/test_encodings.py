@@ -1,4 +1,4 @@
-"""From bytes to cells: encodings, quotes, workbooks and scores."""
+"""Files that are not UTF-8."""
 
 import pytest
 from hypothesis import given
@@ -21,7 +21,7 @@ def notes(me):
         ("macroman2.csv", "mac-roman", "Schön"),
     ],
 )
-def test_what_is_not_utf_8_is_a_question_with_the_line_as_each_choice_reads_it(me, files, name, encoding, note):
+def test_a_file_that_is_not_utf_8_asks_for_its_encoding_with_previews(me, files, name, encoding, note):
     with pytest.raises(AmbiguousFileError, match="--encoding") as raised:
         bring(me, files / name)
     doubt = raised.value
@@ -41,17 +41,17 @@ def test_a_file_in_two_encodings_is_not_garbled_by_either(me, files):
     assert notes(me) == ["Très bien", "café"]
 
 
-def test_a_word_that_is_utf_8_by_chance_locks_nobody_out():
+def test_an_encoding_can_be_forced_on_text_that_looks_like_utf_8():
     assert decode("Её,Очень".encode("cp1251"), "x", "all-cp1251") == "Её,Очень"
 
 
 @given(st.text(st.characters(exclude_categories=["Cc", "Cs"])), st.sampled_from(["utf-8-sig", "utf-16", "utf-32"]))
-def test_a_mark_says_the_encoding_whatever_the_option(text, encoding):
+def test_a_byte_order_mark_overrides_the_encoding_option(text, encoding):
     assert decode(text.encode(encoding), "x") == decode(text.encode(encoding), "x", "cp1252") == text
 
 
 @pytest.mark.parametrize("encoding", ["klingon", "hex", "rot13", "utf-8+hex"])
-def test_the_command_refuses_what_is_no_text_encoding(refused, files, encoding):
+def test_the_command_refuses_a_name_that_is_not_a_text_encoding(refused, files, encoding):
     assert "is not an encoding" in refused("import", files / "cp1251.csv", "--encoding", encoding)
 
 

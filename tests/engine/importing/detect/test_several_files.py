@@ -5,7 +5,7 @@ import json
 import pytest
 
 from engine.errors import AmbiguousFileError, MatineeError
-from tests.engine.importing.support import WATCHED, held
+from tests.engine.importing.support import WATCHED, summaries
 
 COUPLE = "Film,Year,Anna,Ben\nHeat,1995,8,6\n"
 
@@ -35,7 +35,7 @@ def test_an_answer_about_a_stray_file_leaves_the_watchlist_alone(me, take, folde
     )
     assert first_choice(take, export) == "watched2.csv:watched"
     take(export, kind=answer)
-    assert held(me) == {"Heat": "seen", "Alien": "watchlist"}
+    assert summaries(me) == {"Heat": "seen", "Alien": "watchlist"}
     assert not take(export).added
     me.profile.undo()
     assert first_choice(take, export) == "watched2.csv:watched"
@@ -48,21 +48,21 @@ def test_a_date_order_and_a_scale_are_answered_for_each_file(me, take, folder):
     assert first_choice(take, path) == "a.csv:day-first"
     assert first_choice(take, path, dates="a.csv:day-first", scale="a.csv:20") == "b.csv:day-first"
     take(path, dates=["a.csv:day-first", "b.csv:month-first"], scale="a.csv:20")
-    assert held(me) == {"Heat": "4*, 2024-02-01", "Alien": "4*, 2024-03-04"}
+    assert summaries(me) == {"Heat": "4*, 2024-02-01", "Alien": "4*, 2024-03-04"}
 
 
 def test_a_remembered_answer_stays_with_its_file(me, take, folder):
     path = folder(a="Title,Year,Rating\nHeat,1995,4\n", b="Title,Year,Rating\nAlien,1979,4\n")
     take(path, scale="b.csv:10")
     assert take(path).already_there == 2
-    assert held(me) == {"Heat": "4*", "Alien": "2*"}
+    assert summaries(me) == {"Heat": "4*", "Alien": "2*"}
 
 
 def test_an_encoding_is_answered_for_each_file(me, take, folder):
     path = folder(a="Title,Year\nAmélie,2001\n".encode("cp1252"), b="Film,Year\nБрат,1997\n".encode("cp1251"))
     assert first_choice(take, path, encoding="a.csv:cp1252") == "b.csv:cp1252"
     take(path, encoding=["a.csv:cp1252", "b.csv:cp1251"])
-    assert list(held(me)) == ["Amelie", "Brother"]
+    assert list(summaries(me)) == ["Amelie", "Brother"]
 
 
 def test_an_answer_for_a_file_that_is_not_there_is_refused(take, folder):
@@ -76,11 +76,11 @@ def test_undo_brings_back_the_earlier_answer_and_redo_the_later_one(me, take):
     me.profile.undo()
     me.profile.undo(redo=True)
     take("c.csv", "Film,Year,Anna,Ben\nJaws,1975,8,6\n")
-    assert held(me)["Jaws"] == "3*"
+    assert summaries(me)["Jaws"] == "3*"
     me.profile.undo()
     me.profile.undo()
     take("c.csv")
-    assert held(me) == {"Heat": "4*", "Jaws": "4*"}
+    assert summaries(me) == {"Heat": "4*", "Jaws": "4*"}
 
 
 def test_answers_that_an_earlier_version_stored_are_used_and_can_be_forgotten(me, take):
@@ -88,6 +88,6 @@ def test_answers_that_an_earlier_version_stored_are_used_and_can_be_forgotten(me
     with me.profile.writing():
         me.profile.db.execute("INSERT INTO meta VALUES ('readings', ?)", (json.dumps(stored),))
     take("a.csv", COUPLE)
-    assert held(me) == {"Heat": "3*"}
+    assert summaries(me) == {"Heat": "3*"}
     take("b.csv", "Film,Year,Anna,Ben\nAlien,1979,,\n", afresh=True)
     assert first_choice(take, "a.csv") == "rating=Anna"

@@ -12,7 +12,7 @@ from engine.errors import AmbiguousFileError
 from engine.exporting.exporter import export
 from engine.importing.report import DiaryField
 from engine.profiles.viewing import FIELDS, Viewing
-from tests.engine.importing.support import DIARY, IMDB, RATINGS, WATCHED, days
+from tests.engine.importing.support import DIARY, IMDB, RATINGS, WATCHED, viewing_dates
 from tests.support import bring, examples, exported, films, unsaved
 
 HEADER = "Title,Year,Rating,Date,Note,Tags,Watched\n"
@@ -193,7 +193,7 @@ def test_the_same_film_on_another_date_is_a_question(me, sheet, asked, answer, d
     assert asked(HEADER + HEAT.replace("2024", "2025")) == ["Heat (1995), 2024-03-15: date “2024-03-15” → “2025-03-15”"]
     sheet(None, earlier=answer)
     sheet(None)
-    assert days(films(me)["Heat"]) == dates
+    assert viewing_dates(films(me)["Heat"]) == dates
     sheet(None, earlier="replace")
     assert (only_viewing(me, "heat").date, only_viewing(me, "heat").rewatch) == ("2025-03-15", False)
 
@@ -271,7 +271,7 @@ def test_somebody_elses_json_overwrites_no_rating_unasked(me, starter, asked):
         (NETFLIX, "dates", ("day-first", "month-first")),
     ],
 )
-def test_another_reading_gives_what_it_would_have_given_at_first(me, starter, sheet, text, option, values):
+def test_importing_again_with_other_options_equals_a_fresh_import(me, starter, sheet, text, option, values):
     name = "NetflixViewingHistory.csv" if text == NETFLIX else "log.csv"
     for value in (*values, *values):
         sheet(text, name, earlier="replace", **{option: value})
@@ -295,7 +295,7 @@ def test_another_reading_gives_what_it_would_have_given_at_first(me, starter, sh
         ("Heat,1995,,,Ann says so,,no\n", "Heat,1995,,,Bo says so,,no\n"),
     ],
 )
-def test_a_corrected_row_gives_what_it_would_have_given_at_first(me, starter, sheet, asked, first, second, rest):
+def test_importing_a_corrected_row_equals_a_fresh_import(me, starter, sheet, asked, first, second, rest):
     sheet(HEADER + first + rest)
     before = diary(me)
     assert asked(HEADER + second + rest)
@@ -322,7 +322,7 @@ def test_a_row_that_can_no_longer_be_read_is_not_removed(me, sheet):
     assert diary(me) == before
 
 
-def test_what_was_edited_here_stays_and_is_named(me, sheet):
+def test_edits_made_in_the_diary_are_kept_and_reported(me, sheet):
     sheet(HEADER + HEAT + REST)
     heat, fargo = me.finder.exactly("heat"), me.finder.exactly("fargo")
     me.edits.log(heat, replace(only_viewing(me, "heat"), note="mine"))
@@ -335,12 +335,12 @@ def test_what_was_edited_here_stays_and_is_named(me, sheet):
     ]
     viewing = only_viewing(me, "heat")
     assert (films(me)["Heat"]["stars"], viewing.note, viewing.tags, viewing.stars) == (1, "mine", ("home",), 5)
-    assert days(films(me)["Fargo"]) == []
+    assert viewing_dates(films(me)["Fargo"]) == []
     sheet(HEADER + REST, earlier="replace")
     assert only_viewing(me, "heat") == viewing
 
 
-def test_a_removed_row_takes_nothing_of_another_sources(me, sheet):
+def test_removing_a_row_keeps_what_other_sources_added(me, sheet):
     sheet(IMDB + "tt0113277,4,2020-01-01,Heat,movie,1995", "imdb.csv")
     me.edits.log(me.finder.exactly("heat"), Viewing("2024-03-15", note="by hand"))
     sheet(HEADER + HEAT + REST, earlier="replace")
@@ -430,7 +430,7 @@ def test_a_sheet_that_replaces_another_equals_that_sheet_alone(starter, tmp_path
 
 @examples(200)
 @given(_sheets, st.sampled_from([None, "keep"]), st.sampled_from(["log.csv", "other.csv"]))
-def test_no_value_is_lost_without_the_persons_word(starter, tmp_path, sheets, answer, name):
+def test_no_value_is_lost_unless_the_person_agrees(starter, tmp_path, sheets, answer, name):
     me = unsaved(starter)
     bring(me, tmp_path / "log.csv", _text(sheets[0]))
     for rows in sheets[1:]:
@@ -506,6 +506,6 @@ def test_an_export_can_be_edited_again_and_again(me, sheet, own_export):
     sheet(without_fargo(edited), earlier="replace")
     now = films(me)
     assert (list(now), now["Alien"]["lists"]) == (["Heat", "Alien"], [])
-    assert (now["Heat"]["stars"], days(now["Heat"])) == (2, ["2024-03-15", "2024-06-02"])
+    assert (now["Heat"]["stars"], viewing_dates(now["Heat"])) == (2, ["2024-03-15", "2024-06-02"])
     sheet(without_fargo(edited).replace("Heat,1995,2", "Heat,1995,4"), earlier="replace")
     assert films(me)["Heat"]["stars"] == 4

@@ -7,7 +7,7 @@ from tests.support import bring, exported
 
 
 @pytest.mark.parametrize("order", [1, -1])
-def test_two_services_records_of_one_film_end_as_one(me, tmp_path, order):
+def test_one_film_from_several_services_becomes_one_record(me, tmp_path, order):
     files = {
         "diary.csv": DIARY + "2024-12-02,Conclave,2024,https://boxd.it/e1,3,,cinema,2024-12-01\n",
         "imdb.csv": IMDB + "tt20215234,9,2025-03-05,Conclave,Movie,2024\n",
@@ -19,7 +19,7 @@ def test_two_services_records_of_one_film_end_as_one(me, tmp_path, order):
     assert (film["stars"], film["imdb"], viewing["note"], viewing["tags"]) == (4.5, "tt20215234", "Smoke", ["cinema"])
 
 
-def test_namesakes_with_different_addresses_stay_apart(me, tmp_path):
+def test_films_with_one_title_and_different_urls_stay_separate(me, tmp_path):
     bring(
         me,
         tmp_path / "watched.csv",
@@ -28,7 +28,7 @@ def test_namesakes_with_different_addresses_stay_apart(me, tmp_path):
     assert len(exported(me)["films"]) == 2
 
 
-def test_the_exact_year_gets_the_film_and_a_namesake_waits(me, tmp_path):
+def test_the_row_with_the_exact_year_is_linked_and_the_other_waits_for_review(me, tmp_path):
     report = bring(me, tmp_path / "mine.csv", "Title,Year,Rating\nSherlock Holmes,2010,1\nSherlock Holmes,2009,4")
     assert {film["year"]: (film["stars"], bool(film["movielens"])) for film in exported(me)["films"]} == {
         2009: (4, True),
@@ -37,13 +37,13 @@ def test_the_exact_year_gets_the_film_and_a_namesake_waits(me, tmp_path):
     assert [film.year for film in report.doubtful] == [2010]
 
 
-def test_services_that_differ_by_a_year_still_end_as_one_film(me, tmp_path):
+def test_services_that_differ_by_a_year_still_give_one_record(me, tmp_path):
     bring(me, tmp_path / "watched.csv", WATCHED + "2024-01-01,Sing Sing,2023,https://boxd.it/s")
     bring(me, tmp_path / "imdb.csv", IMDB + "tt28479262,8,2025-01-01,Sing Sing,Movie,2024")
     assert [(film["stars"], film["imdb"]) for film in exported(me)["films"]] == [(4, "tt28479262")]
 
 
-def test_a_sheet_without_years_waits_is_not_recommended_and_is_accepted_at_once(run, tmp_path):
+def test_films_without_years_wait_for_review_and_can_be_accepted_together(run, tmp_path):
     (tmp_path / "mine.csv").write_text("Title,Rating\nPulp Fiction,5\nThe Matrix,4\nHamlet,3\n")
     assert len(run("import", tmp_path / "mine.csv", "--json")["to_review"]) == 3
     assert "Pulp Fiction" not in run("recommend", "--method", "baseline", "-n", 50)

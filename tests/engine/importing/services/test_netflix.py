@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import AmbiguousFileError, MatineeError
-from tests.engine.importing.support import held
+from tests.engine.importing.support import summaries
 from tests.support import damaged, examples, films, unsaved
 
 HISTORY = """Title,Date
@@ -55,14 +55,14 @@ def account(tmp_path):
 
 def test_only_clear_films_are_added_and_the_rest_is_listed(me, take):
     report = take("NetflixViewingHistory.csv", HISTORY)
-    assert held(me) == {"Pulp Fiction": "2016-03-25", "Star Trek: First Contact": "2016-03-22"}
+    assert summaries(me) == {"Pulp Fiction": "2016-03-25", "Star Trek: First Contact": "2016-03-22"}
     assert [each.kind.name for each in report.skipped] == ["TELEVISION"] * 2 + ["UNCLEAR"] * 3
     assert "Hamlet (1996)" in report.skipped[2].reason
 
 
-def test_a_history_is_known_with_its_columns_moved(me, take):
+def test_a_history_is_recognised_with_its_columns_reordered(me, take):
     take("NetflixViewingHistory.csv", "Date,Seen with,Title\n3/25/16,Bo,Pulp Fiction\n3/24/16,,Show: Season 1: One\n")
-    assert held(me) == {"Pulp Fiction": "2016-03-25"}
+    assert summaries(me) == {"Pulp Fiction": "2016-03-25"}
 
 
 @pytest.mark.parametrize(("watched", "year"), [("1/20/2012", 2010), ("1/20/2008", 1969)])
@@ -71,7 +71,7 @@ def test_the_date_watched_chooses_between_namesakes(me, take, watched, year):
     assert films(me)["True Grit"]["year"] == year
 
 
-def test_an_account_asks_whose_history_joins_sittings_and_takes_thumbs_and_the_list(me, take, account, zone):
+def test_an_account_download_imports_one_profiles_viewings_thumbs_and_list(me, take, account, zone):
     zone("PST8")
     with pytest.raises(AmbiguousFileError, match="--viewer Ann or --viewer Bo"):
         take(account)
@@ -79,7 +79,7 @@ def test_an_account_asks_whose_history_joins_sittings_and_takes_thumbs_and_the_l
         take(account, viewer="ann")
     assert "Pulp Fiction" not in str(question.value)
     report = take(account, viewer="ann", unknown="add")
-    assert held(me) == {
+    assert summaries(me) == {
         "Pulp Fiction": "2016-06-01, 2016-03-01, liked",
         "Forrest Gump": "hidden",
         "Toy Story": "4*",
@@ -94,7 +94,7 @@ def test_an_account_asks_whose_history_joins_sittings_and_takes_thumbs_and_the_l
 
 def test_thumbs_and_list_entries_that_may_be_series_can_be_left_out(me, take, account):
     take(account, viewer="Ann", unknown="skip")
-    assert list(held(me)) == ["Pulp Fiction"]
+    assert list(summaries(me)) == ["Pulp Fiction"]
 
 
 def test_a_part_or_the_movie_is_not_taken_for_television(me, take):
@@ -106,7 +106,7 @@ def test_a_part_or_the_movie_is_not_taken_for_television(me, take):
         "Dark: Bölüm 1",
     ]
     report = take("NetflixViewingHistory.csv", "Title,Date\n" + "".join(f"{title},3/25/16\n" for title in titles))
-    assert held(me) == {"Top Gun": "2016-03-25"}
+    assert summaries(me) == {"Top Gun": "2016-03-25"}
     assert [each.reason for each in report.skipped] == [
         "it may be Kill Bill: Vol. 1 (2003)",
         "it may be Kill Bill: Vol. 2 (2004)",

@@ -3,7 +3,7 @@
 import pytest
 
 from engine.errors import AmbiguousFileError, MatineeError
-from tests.engine.importing.support import DIARY, WATCHED, held
+from tests.engine.importing.support import DIARY, WATCHED, summaries
 from tests.support import exported, films
 
 COUPLE = "Film,Year,Anna,Ben\nHeat,1995,8,6\n"
@@ -22,7 +22,7 @@ HEAT = WATCHED + "2020-01-11,Heat,1995,https://boxd.it/f1\n"
         ("Was,Wer,Wann\nNirgends,Niemand,2024-01-05\n", ["title=Was", "title=Wer"]),
     ],
 )
-def test_a_doubt_is_a_question_that_each_of_its_choices_settles(take, text, choices):
+def test_an_unclear_column_is_a_question_and_every_choice_answers_it(take, text, choices):
     with pytest.raises(AmbiguousFileError) as doubt:
         take("mine.csv", text)
     assert list(doubt.value.choices) == choices
@@ -30,11 +30,11 @@ def test_a_doubt_is_a_question_that_each_of_its_choices_settles(take, text, choi
         assert take("mine.csv", column=[choice], afresh=True, earlier="replace", unknown="add").rows == 1
 
 
-def test_a_choice_corrects_and_is_remembered_for_the_layout_until_it_is_forgotten(me, take):
+def test_a_column_choice_is_saved_for_its_layout_until_afresh(me, take):
     take("mine.csv", COUPLE, column=["rating=Anna"])
     take("mine.csv", column=["rating=Ben"], earlier="replace")
     report = take("next.csv", "Ben,Anna,Year,Film\n10,2,1979,Alien\n")
-    assert (held(me), report.tables[0].mapping.is_remembered) == ({"Heat": "3*", "Alien": "5*"}, True)
+    assert (summaries(me), report.tables[0].mapping.is_remembered) == ({"Heat": "3*", "Alien": "5*"}, True)
     with pytest.raises(AmbiguousFileError):
         take("next.csv", afresh=True)
 
@@ -44,7 +44,7 @@ def test_a_remembered_scale_or_order_gives_way_to_a_file_that_contradicts_it(me,
     take("a.csv", header + "Heat,1995,4,01/02/2024", scale="10", dates="month-first")
     take("b.csv", header + "Alien,1979,4,03/04/2024")
     take("c.csv", header + "Jaws,1975,80,25/04/2024")
-    assert held(me) == {"Heat": "2*, 2024-01-02", "Alien": "2*, 2024-03-04", "Jaws": "4*, 2024-04-25"}
+    assert summaries(me) == {"Heat": "2*, 2024-01-02", "Alien": "2*, 2024-03-04", "Jaws": "4*, 2024-04-25"}
     with pytest.raises(AmbiguousFileError, match="--scale 5"):
         take("d.csv", header + "Fargo,1996,4,\n" * 8)
 
@@ -53,13 +53,13 @@ def test_a_kind_is_remembered_for_its_file_alone(me, take):
     take("a.csv", "Title,Year\nHeat,1995", kind="watchlist")
     take("a.csv")
     take("b.csv", "Title,Year\nAlien,1979")
-    assert held(me) == {"Heat": "watchlist", "Alien": "seen"}
+    assert summaries(me) == {"Heat": "watchlist", "Alien": "seen"}
 
 
-def test_a_services_status_can_be_read_otherwise_and_back(me, take, files):
+def test_the_meaning_of_a_services_status_can_be_changed_and_changed_back(me, take, files):
     for meaning, alien in (("watchlist", "watchlist"), ("watched", "2024-03-26"), ("watchlist", "watchlist")):
         take(files / "logs/simkl.csv", status=[f"PlanToWatch={meaning}"], earlier="replace")
-        assert held(me)["Alien"] == alien
+        assert summaries(me)["Alien"] == alien
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_a_column_can_be_chosen_for_one_table_of_several(me, take, tmp_path):
     (tmp_path / "all/watched.csv").write_text(HEAT)
     (tmp_path / "all/diary.csv").write_text(DIARY + "2021-01-02,Alien,1979,https://boxd.it/e1,,,,2021-01-01")
     take("all", column=["watched.csv:date=Date"])
-    assert held(me) == {"Heat": "2020-01-11", "Alien": "2021-01-01"}
+    assert summaries(me) == {"Heat": "2020-01-11", "Alien": "2021-01-01"}
 
 
 def test_a_corrected_kind_lists_its_changes_and_drops_the_list_it_made(me, take):
@@ -100,10 +100,10 @@ def test_a_corrected_kind_leaves_what_another_file_said_too(me, take, other_firs
     for each in reversed(imports) if other_first else imports:
         each()
     take("export.csv", kind="likes", earlier="replace")
-    assert held(me) == {"Heat": "seen, liked"}
+    assert summaries(me) == {"Heat": "seen, liked"}
 
 
-def test_the_command_prints_the_reading_and_takes_every_part_of_it(run, refused, tmp_path):
+def test_the_command_prints_the_column_mapping_and_has_an_option_for_each_part(run, refused, tmp_path):
     (path := tmp_path / "mine.csv").write_text("Film,Year,Anna R,Ben,On,Status\nHeat,1995,4,6,01/02/2024,Owned\n")
     assert "--column 'rating=Anna R'" in refused("import", path)
     options = ("--column", "rating=anna r", "--scale", 10, "--dates", "month-first", "--status", "owned=liked")

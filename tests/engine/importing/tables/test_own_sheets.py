@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from engine.errors import AmbiguousFileError, MatineeError
 from engine.importing.mapping import Meaning
-from tests.engine.importing.support import SAMPLES, SHEET, WATCHED, days, workbook
+from tests.engine.importing.support import SAMPLES, SHEET, WATCHED, viewing_dates, workbook
 from tests.support import bring, exported, films, unsaved
 
 
@@ -47,7 +47,7 @@ def test_a_sheet_gives_the_same_result_however_it_was_saved(me, starter, tmp_pat
             "mine.csv",
             "Title,Year,Date\nHeat,1995,01/02/2024\n",
             {"dates": "month-first"},
-            lambda film: days(film) == ["2024-01-02"],
+            lambda film: viewing_dates(film) == ["2024-01-02"],
         ),
         (
             "mine.csv",
@@ -158,10 +158,10 @@ def test_a_dated_row_is_a_viewing_unless_its_status_says_no(me, files, tmp_path)
 def test_short_years_that_may_come_first_are_a_question(run, refused, files):
     assert "--dates year-first" in refused("import", files / "year-first.csv")
     run("import", files / "year-first.csv", "--dates", "year-first")
-    assert [days(film) for film in run("export", "--json")["films"]] == [["2024-03-15"], ["2023-11-05"]]
+    assert [viewing_dates(film) for film in run("export", "--json")["films"]] == [["2024-03-15"], ["2023-11-05"]]
 
 
-def test_a_row_of_averages_is_no_film_and_a_nul_is_named(me, tmp_path):
+def test_a_row_of_averages_is_skipped_and_a_nul_byte_is_reported(me, tmp_path):
     assert len(bring(me, tmp_path / "mine.csv", SHEET + "Average,,3.75,,\n").skipped) == 1
     with pytest.raises(MatineeError, match="line 3 has a NUL"):
         bring(me, tmp_path / "mine.csv", SHEET.replace("Heat", "Heat\0"))
@@ -182,5 +182,5 @@ def test_a_status_that_is_not_plainly_yes_or_no_is_a_question(me, take, status, 
             take("log.csv", text, status="out soon=by-date")
     take("log.csv", text, status="*=by-date")
     heat = films(me)["Heat"]
-    assert (days(heat), heat["watchlist"]) == (([], True) if is_seen is False else (["2024-03-15"], False))
+    assert (viewing_dates(heat), heat["watchlist"]) == (([], True) if is_seen is False else (["2024-03-15"], False))
     assert films(me)["Jaws"]["watchlist"]

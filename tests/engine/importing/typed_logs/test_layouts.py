@@ -3,15 +3,16 @@
 import pytest
 
 from engine.errors import AmbiguousFileError
-from tests.engine.importing.support import days
+from tests.engine.importing.support import viewing_dates
 from tests.support import films
 
 BOTH = {"Heat": (4, ["2024-03-15"]), "Fargo": (3, ["2024-03-16"])}
 
 
-def held(me):
+def stars_and_dates(me):
     return {
-        title: "watchlist" if film["watchlist"] else (film["stars"], days(film)) for title, film in films(me).items()
+        title: "watchlist" if film["watchlist"] else (film["stars"], viewing_dates(film))
+        for title, film in films(me).items()
     }
 
 
@@ -41,7 +42,7 @@ def held(me):
 def test_one_diary_in_many_layouts(me, take, zone, name, text):
     zone("UTC")
     assert not take(name, text).odd_cells
-    assert held(me) == BOTH
+    assert stars_and_dates(me) == BOTH
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,7 @@ def test_one_diary_in_many_layouts(me, take, zone, name, text):
 )
 def test_seen_and_unseen_in_other_layouts(me, take, name, text):
     take(name, text)
-    assert held(me) == {"Heat": (None, []), "Jaws": (None, []), "Fargo": "watchlist"}
+    assert stars_and_dates(me) == {"Heat": (None, []), "Jaws": (None, []), "Fargo": "watchlist"}
 
 
 @pytest.mark.parametrize(
@@ -63,9 +64,9 @@ def test_seen_and_unseen_in_other_layouts(me, take, name, text):
         ("a.txt", "15 March 2024\nHeat (1995)\nFargo (1996)\nJaws (1975)\nAlien (1979)"),
     ],
 )
-def test_the_day_on_which_a_file_was_written_dates_no_viewing(me, take, name, text):
+def test_the_date_a_file_was_written_is_not_used_for_its_viewings(me, take, name, text):
     take(name, text)
-    assert not any(days(films(me)["Heat"]))
+    assert not any(viewing_dates(films(me)["Heat"]))
 
 
 @pytest.mark.parametrize(("yes", "no"), [("Sí", "No"), ("просмотрено", "буду смотреть")])
@@ -74,7 +75,7 @@ def test_a_column_that_sets_the_unrated_apart_is_a_question(me, take, yes, no):
     with pytest.raises(AmbiguousFileError, match="status=Estado"):
         take("a.csv", text)
     take("a.csv", column=["status=Estado"], status=[f"{yes}=watched", f"{no}=watchlist"])
-    assert held(me) == {"Heat": (4, []), "Jaws": (None, []), "Fargo": "watchlist"}
+    assert stars_and_dates(me) == {"Heat": (4, []), "Jaws": (None, []), "Fargo": "watchlist"}
 
 
 def test_original_titles_beside_translated_ones_are_a_question(take):
@@ -90,7 +91,7 @@ def test_original_titles_beside_translated_ones_are_a_question(take):
         ("a.csv", "title,year,tmdbId,imdbId,userRating\nHeat,1995,949,tt0113277,8\nFargo,1996,,,6\nTotal,,,,14"),
     ],
 )
-def test_what_only_looks_like_another_layout_or_film(me, take, name, text):
+def test_ordinary_logs_are_not_mistaken_for_special_layouts(me, take, name, text):
     take(name, text, status="blank=watched")
     assert list(films(me)) == ["Heat", "Fargo"]
 

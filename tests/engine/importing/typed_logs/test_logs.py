@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import AmbiguousFileError, MatineeError
-from tests.engine.importing.support import held
+from tests.engine.importing.support import summaries
 from tests.support import damaged, examples, films, unsaved
 
 FILES = {
@@ -138,12 +138,12 @@ TYPED = {
 
 def check_once_and_undo(me, bring, expected):
     report = bring()
-    assert held(me) == expected
+    assert summaries(me) == expected
     revision = me.profile.revision
     again = bring()
     assert (again.added, again.updated, again.rows, me.profile.revision) == (0, 0, report.rows, revision)
     me.profile.undo()
-    assert not held(me)
+    assert not summaries(me)
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -158,7 +158,7 @@ def test_logs_as_people_keep_them(me, take, name):
     check_once_and_undo(me, lambda: take(name, text), expected)
 
 
-def test_other_media_are_skipped_as_what_they_are_and_a_film_is_found_by_its_id(me, take, files):
+def test_other_media_are_skipped_by_type_and_a_film_is_found_by_its_id(me, take, files):
     report = take(files / "logs/yamtrack.csv")
     assert [each.kind.name for each in report.skipped] == ["TELEVISION", "OTHER_MEDIUM", "GAME"]
     assert (films(me)["Heat"]["year"], report.doubtful) == (1995, ())
@@ -168,7 +168,7 @@ def test_two_columns_that_could_be_the_rating_are_a_question(me, take, files):
     with pytest.raises(AmbiguousFileError, match="--column rating=rating or --column rating=star"):
         take(files / "logs/douban.csv")
     take(files / "logs/douban.csv", column=["rating=star"])
-    assert held(me) == {"盗火线": "1*, 2024-03-25", "异形": "2*, 2024-03-26"}
+    assert summaries(me) == {"盗火线": "1*, 2024-03-25", "异形": "2*, 2024-03-26"}
     assert films(me)["盗火线"]["year"] == 1995
 
 
@@ -183,15 +183,15 @@ def test_two_columns_that_could_be_the_rating_are_a_question(me, take, files):
         ("settings.json", '{"theme": "dark", "recent": ["Heat"]}'),
     ],
 )
-def test_what_is_no_film_log_is_refused(me, take, files, name, text):
+def test_a_file_that_is_not_a_film_log_is_refused(me, take, files, name, text):
     with pytest.raises(MatineeError, match=name):
         take(name if text else files / "logs" / name, text)
-    assert not held(me)
+    assert not summaries(me)
 
 
 def test_a_comment_with_no_play_before_it_is_a_note_with_no_date(me, take, files):
     take(files / "logs/trakt/comments-movies.json")
-    assert held(me) == {"Heat": "undated The diner scene holds up."}
+    assert summaries(me) == {"Heat": "undated The diner scene holds up."}
 
 
 _MARKERS = st.sampled_from(["", "- ", "* ", "• ", "7. ", "- [x] "])
@@ -215,7 +215,7 @@ _TITLES = [
 )
 def test_a_list_says_the_same_however_it_is_typed(starter, take, titles, marker, score, ending, newline):
     take(f"list.{ending}", newline.join(marker + title + score for title in titles), into=(me := unsaved(starter)))
-    assert held(me) == {title[:-7]: "4*" for title in titles}
+    assert summaries(me) == {title[:-7]: "4*" for title in titles}
 
 
 @examples(60)
@@ -226,7 +226,7 @@ def test_a_list_says_the_same_however_it_is_typed(starter, take, titles, marker,
         max_size=3,
     )
 )
-def test_no_cell_costs_its_row(starter, take, cells):
+def test_an_unreadable_cell_never_causes_its_row_to_be_skipped(starter, take, cells):
     text = "Title,Year,Rating,Date\nHeat," + ",".join(cells) + "\nAlien,1979,4,2024-01-01"
     answers = {"column": ["rating=Rating", "date=Date"], "scale": "5", "dates": "day-first", "kind": "watched"}
     report = take("mine.csv", text, into=unsaved(starter), **answers)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from engine.errors import AmbiguousFileError, MatineeError
-from tests.engine.importing.support import held
+from tests.engine.importing.support import summaries
 from tests.support import damaged, examples, films, unsaved
 
 DIARY = {"Heat": "2024-03-15", "Fargo": "2024-03-22", "Twister": "2024-04-02"}
@@ -31,7 +31,7 @@ def answering(me, take, files):
                 take(path, text, **given)
             assert question.value.option == option, str(question.value)
             assert choice in question.value.choices
-            assert not held(me)
+            assert not summaries(me)
             given.setdefault(option, []).append(choice)
         return take(path, text, **given)
 
@@ -97,7 +97,7 @@ NO_QUESTION = [
 @pytest.mark.parametrize(("name", "text", "expected"), NO_QUESTION, ids=[case[0] for case in NO_QUESTION])
 def test_a_clear_log_needs_no_question(me, answering, name, text, expected):
     answering(name, text)
-    assert held(me) == expected
+    assert summaries(me) == expected
 
 
 GROUPS = "- Nolan\n  - Memento\n  - Inception\n- Heat\n  - loved the diner scene\n"
@@ -179,7 +179,7 @@ QUESTIONS = [
 @pytest.mark.parametrize(("name", "text", "answers", "expected"), QUESTIONS, ids=[case[0] for case in QUESTIONS])
 def test_a_guess_is_asked_about(me, answering, name, text, answers, expected):
     answering(name, text, *answers)
-    assert held(me) == expected
+    assert summaries(me) == expected
 
 
 def test_a_blank_title_is_taken_from_the_other_title_column(me, answering):
@@ -189,7 +189,7 @@ def test_a_blank_title_is_taken_from_the_other_title_column(me, answering):
 
 def test_json_with_foreign_keys_is_read_like_the_same_table_in_csv(me, answering):
     answering("foreign-keys.json", None, "column rating=ocena")
-    assert held(me) == {"Heat": "4.5*, 2024-03-15", "Fargo": "4*, 2024-03-22", "Twister": "3*, 2024-04-02"}
+    assert summaries(me) == {"Heat": "4.5*, 2024-03-15", "Fargo": "4*, 2024-03-22", "Twister": "3*, 2024-04-02"}
 
 
 def test_a_watchlist_keeps_the_days_on_which_films_were_added(me, answering):
@@ -207,7 +207,7 @@ def test_a_workbooks_tabs_say_what_they_hold(me, take, tmp_path):
     with pytest.raises(AmbiguousFileError, match="Quizás does not say"):
         take("media.xlsx")
     take("media.xlsx", kind="media.xlsx Quizás:watchlist")
-    assert held(me) == {"Heat": "seen", "Babe": "watchlist"}
+    assert summaries(me) == {"Heat": "seen", "Babe": "watchlist"}
 
 
 def test_an_html_table_is_refused_before_its_encoding_is_asked_for(answering):
@@ -245,7 +245,7 @@ _LOGS = [(name, text.encode()) for name, text, *_ in (*NO_QUESTION, *QUESTIONS) 
 
 @examples(200)
 @given(st.data())
-def test_any_document_or_damaged_log_is_read_or_refused_whole(starter, take, data):
+def test_any_document_or_damaged_log_is_imported_in_full_or_refused(starter, take, data):
     name, text = data.draw(st.sampled_from(_LOGS))
     any_json = st.tuples(st.just("any.json"), _DOCUMENTS.map(json.dumps))
     name, content = data.draw(any_json | st.tuples(st.just(name), damaged(text)))
