@@ -16,6 +16,7 @@ from engine.profiles.store.draft_rows import DraftRow
 from engine.profiles.viewing import FIELDS, FieldType
 
 _OF_FILM = draft_rows.of_film(Film(""))
+_FIRST_FIELDS = ("date", "stars", "tags", "rewatch", "note")
 
 
 class DraftExporter:
@@ -65,8 +66,16 @@ def restore_of_films(db: Connection, drafts: Iterable[ExportedDraft], ledger: Le
 def _restore(db: Connection, subject: str, exported: ExportedDraft, ledger: Ledger) -> None:
     """Once only, so that importing again does not bring back a draft that was saved or discarded."""
     row = DraftRow(subject, exported.draft, exported.begun_from)
-    said = [*filter(None, exported.draft.values()), exported.begun_from, exported.viewing, exported.film]
-    restored = RestoredDraft(origin=MATINEE, checksum=zlib.crc32(ascii(said).encode()))
+    restored = RestoredDraft(origin=MATINEE, checksum=_checksum(exported))
     if restored not in ledger and row not in draft_rows.read(db).values():
         draft_rows.add(db, row)
     ledger.add(restored)
+
+
+def _checksum(exported: ExportedDraft) -> int:
+    """Ledgers store this, so the text must not change. A field that was added later counts only when filled in."""
+    values: dict[str, object] = {**exported.draft, "rewatch": bool(exported.draft["rewatch"])}
+    names = [*_FIRST_FIELDS, *(name for name, value in values.items() if value and name not in _FIRST_FIELDS)]
+    draft = ", ".join(f"{name}={values[name]!a}" for name in names)
+    about = f"begun_from={exported.begun_from}, viewing={exported.viewing}, film={exported.film!a}"
+    return zlib.crc32(f"CarriedDraft(draft=Draft({draft}), {about})".encode())

@@ -53,23 +53,29 @@ class ListMerger:
             self._ledger.add(ImportedList(origin=self._batch.sources[0], name=name, target=self.ids[name]))
 
     def merge(self, film: FilmImport) -> list[FieldChange]:
-        """Returns what changed of the film's earlier places on lists."""
+        """Returns the changes to lists that the film was already on."""
         if not self._present and not self.ids and not self._imported:
             return []
-        rows_by_list: dict[str, list[tuple[ImportEntry, OnList]]] = defaultdict(list)
+        # Several names can mean one list, so these are keyed by its id, or by the name if there is no such list.
+        rows: dict[int | str, list[tuple[ImportEntry, OnList]]] = defaultdict(list)
+        claims: dict[int | str, list[ListClaim]] = defaultdict(list)
         for entry in film.entries:
             for item in entry.lists:
-                rows_by_list[item.name].append((entry, item))
-        claims: dict[str, list[ListClaim]] = defaultdict(list)
+                rows[self._id_of(item.name) or item.name].append((entry, item))
         for claim in film.ledger.of(ListClaim):
-            claims[claim.name].append(claim)
+            claims[self._id_of(claim.name) or claim.name].append(claim)
         changes = []
-        for name, rows in rows_by_list.items():
-            former = self._batch.former_list_names.get(name, name)
-            changes += self._add(film, name, rows, claims.pop(name, []) + claims.pop(former, []))
-        for name, about in claims.items():
-            changes += self._withdraw(film, name, about)
+        for key, of_list in rows.items():
+            changes += self._add(film, of_list, claims.pop(key, []))
+        for key, not_repeated in claims.items():
+            if isinstance(key, int):
+                changes += self._withdraw(film, key, not_repeated)
         return changes
+
+    def _id_of(self, name: str) -> int | None:
+        """The list that this import, or an earlier one, means by a name."""
+        earlier = None if self._is_own_csv else self._imported.get(name)
+        return self.ids.get(name) or (earlier.target if earlier else self._by_name.get(name.casefold()))
 
     def save(self) -> None:
         for item in sorted(self._items):
@@ -95,9 +101,10 @@ class ListMerger:
         return present.items.get(film.record.id) if present else None
 
     def _add(
-        self, film: FilmImport, name: str, rows: list[tuple[ImportEntry, OnList]], claims: list[ListClaim]
+        self, film: FilmImport, rows: list[tuple[ImportEntry, OnList]], claims: list[ListClaim]
     ) -> list[FieldChange]:
-        (entry, first), film_list = rows[0], self.ids.get(name)
+        entry, first = rows[0]
+        name, film_list = first.name, self.ids.get(first.name)
         current_note = self._note(film_list, film)
         by_hand = current_note is not None and not independent_claims(claims)
         for each, _ in rows:
@@ -117,16 +124,16 @@ class ListMerger:
             return [film.change(DiaryField.LIST_NOTE, current_note or None, note or None)]
         return []
 
-    def _withdraw(self, film: FilmImport, name: str, claims: list[ListClaim]) -> list[FieldChange]:
+    def _withdraw(self, film: FilmImport, film_list: int, claims: list[ListClaim]) -> list[FieldChange]:
         withdrawn = [claim for claim in claims if film.should_be_repeated(claim)]
-        earlier = None if self._is_own_csv else self._imported.get(name)
-        film_list = earlier.target if earlier else self._by_name.get(name.casefold())
-        if film_list is None or self._note(film_list, film) is None or not film.has_lost_all_sources(claims, withdrawn):
+        if self._note(film_list, film) is None or not film.has_lost_all_sources(claims, withdrawn):
             return []
-        if not film.may_remove(change := film.change(DiaryField.LIST, name, None), withdrawn[0]):
+        change = film.change(DiaryField.LIST, withdrawn[0].name, None)
+        if not film.may_remove(change, withdrawn[0]):
             return []
         self._db.execute("DELETE FROM list_items WHERE list = ? AND film = ?", (film_list, film.record.id))
         self._shortened.add(film_list)
         film.forget(claims)
-        film.forget([claim for claim in film.ledger.of(NoteClaim) if claim.list_name == name])
+        notes = [claim for claim in film.ledger.of(NoteClaim) if claim.list_name]
+        film.forget([claim for claim in notes if self._id_of(claim.list_name) == film_list])
         return [change]

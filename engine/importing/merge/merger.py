@@ -23,7 +23,7 @@ from engine.profiles.ledger.rows import insert_rows
 from engine.profiles.ledger.storage import Ledger
 from engine.profiles.linking.linked_profile import LinkedProfile
 from engine.profiles.records import MARKS, RATING, Record, details_json, list_names
-from engine.profiles.store import writes
+from engine.profiles.store import draft_rows, writes
 
 _COLUMNS = (*RATING, *MARKS, "wanted_on", "wanted_note")
 
@@ -134,6 +134,8 @@ class RecordMerger:
         """A film whose only row has left its sheet goes too, or a mistyped title would stay as an own film."""
         record = film.record
         if record.watched or record.wanted or record.liked or record.hidden or record.wanted_note or record.correction:
+            return
+        if any(row.subject == draft_rows.of_record(record.id) for row in draft_rows.read(self._db).values()):
             return
         if not self._db.execute("SELECT 1 FROM list_items WHERE film = ?", (record.id,)).fetchone():
             self._db.execute("DELETE FROM imported WHERE film = ?", (record.id,))

@@ -40,7 +40,8 @@ def merge_rating(film: FilmImport) -> None:
         newest = _newest(rated)
         is_continued = any(_is_source_of(each, ours) and film.origins.replacing(each) for each in earlier.values())
         is_resolved = _take_if_newer(film, newest, is_new=newest in new.values(), is_continued=is_continued)
-        if replaced and new and ours.rating_source is None and film.record.stars != newest.record.stars:
+        is_ours_by_hand = ours.rating_source is None
+        if is_resolved and replaced and new and is_ours_by_hand and film.record.stars != newest.record.stars:
             film.conflict(DiaryField.RATING, ours.stars, newest.record.stars)
     else:
         is_resolved = True

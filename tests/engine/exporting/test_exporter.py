@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import shutil
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from engine.exporting.exporter import export, save_export
 from engine.importing.detect import reader
 from engine.markup.reviews import readable_note
 from engine.profiles.editing.drafts import Drafts
+from engine.profiles.ledger.rows import LedgerRow, insert_rows
 from engine.profiles.store.draft_rows import complete
 from engine.profiles.viewing import Viewing
 from tests.engine.importing.support import DIARY
@@ -107,6 +109,14 @@ def test_drafts_are_exported_and_restored_only_once(me, starter, tmp_path):
         form.save(None)
     bring(restored, tmp_path / "a.json")
     assert [form.load() for form in forms(restored)] == [None] * 3
+
+
+def test_a_draft_that_the_released_version_restored_does_not_come_back(me, tmp_path):
+    with me.profile.change("Imported earlier"):
+        insert_rows(me.profile.db, None, [LedgerRow('["draft",1295565494]', "Matinee", None)])
+    drafts = [{"film": "Alien (1979)", "date": "today", "stars": "4", "note": note} for note in ("café", "new")]
+    bring(me, tmp_path / "a.json", json.dumps({"matinee": 2, "films": [], "drafts": drafts}))
+    assert [each["note"] for each in exported(me)["drafts"]] == ["new"]
 
 
 def test_a_review_is_shown_without_html_and_exported_unchanged(me, tmp_path):

@@ -11,8 +11,10 @@ from hypothesis import strategies as st
 from engine.errors import AmbiguousFileError
 from engine.exporting.exporter import export
 from engine.importing.report import DiaryField
+from engine.profiles.editing.drafts import Drafts
+from engine.profiles.store.draft_rows import complete
 from engine.profiles.viewing import FIELDS, Viewing
-from tests.engine.importing.support import DIARY, IMDB, RATINGS, WATCHED, viewing_dates
+from tests.engine.importing.support import DIARY, IMDB, RATINGS, SAMPLES, WATCHED, viewing_dates
 from tests.support import bring, examples, exported, films, unsaved
 
 HEADER = "Title,Year,Rating,Date,Note,Tags,Watched\n"
@@ -509,3 +511,40 @@ def test_an_export_can_be_edited_again_and_again(me, sheet, own_export):
     assert (now["Heat"]["stars"], viewing_dates(now["Heat"])) == (2, ["2024-03-15", "2024-06-02"])
     sheet(without_fargo(edited).replace("Heat,1995,2", "Heat,1995,4"), earlier="replace")
     assert films(me)["Heat"]["stars"] == 4
+
+
+@pytest.mark.parametrize("answer", [None, "replace"])
+def test_a_list_name_in_another_case_is_the_same_list(me, sheet, answer):
+    header = "Title,Year,Rating,Lists\n"
+    sheet(header + "Fargo,1996,3,snow")
+    assert not sheet(header + "Fargo,1996,3,Snow", earlier=answer).changes
+    assert [each["name"] for each in films(me)["Fargo"]["lists"]] == ["snow"]
+    sheet(header + "Fargo,1996,3,", earlier="replace")
+    assert not films(me)["Fargo"]["lists"]
+
+
+def test_a_film_stays_on_a_list_that_another_source_spells_differently(me, sheet):
+    sheet(SAMPLES["list.csv"], "list.csv")
+    sheet("Title,Year,Rating,Lists\nHeat,1995,3,best")
+    sheet("Title,Year,Rating,Lists\nHeat,1995,3,", earlier="replace")
+    assert [each["name"] for each in films(me)["Heat"]["lists"]] == ["Best"]
+
+
+def test_a_rating_that_is_kept_is_reported_once(me, sheet):
+    sheet("Title,Year,Rating,Date rated\nHeat,1995,4,2024-01-01")
+    me.edits.rate(me.finder.exactly("heat"), 1)
+    with me.profile.change("Rated long ago"):
+        me.profile.db.execute("UPDATE films SET rated_at = '2024-06-01'")
+    report = sheet("Title,Year,Rating,Date rated\nHeat,1995,5,2025-01-01", earlier="keep")
+    assert [(each.kept, each.in_file) for each in report.conflicts] == [(1, 5)]
+
+
+def test_a_draft_survives_when_its_films_only_row_is_removed(me, sheet):
+    def drafts():
+        heat = me.finder.exactly("heat")
+        return Drafts(me.profile, heat, me.linked.record(heat), None)
+
+    sheet(HEADER + HEAT + REST)
+    drafts().save(draft := complete({"note": "half written"}))
+    sheet(HEADER + REST, earlier="replace")
+    assert drafts().load() == draft

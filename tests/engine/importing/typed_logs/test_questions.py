@@ -83,6 +83,7 @@ NO_QUESTION = [
     ("titled.csv", "Films to watch,\nTitle,Year\nJaws,1975\n", {"Jaws": "watchlist"}),
     ("double.txt", "2024-01-05: Heat (1995), Casino (1995)\n", each("2024-01-05", "Heat", "Casino")),
     ("days.txt", "2023\n1/4 Heat\n1/19 Fargo\n", {"Heat": "2023-01-04", "Fargo": "2023-01-19"}),
+    ("dots.txt", "2023\n5.3. - Heat\n19.3 - Fargo\n", {"Heat": "2023-03-05", "Fargo": "2023-03-19"}),
     ("scores.txt", "4/5 Heat\n3/5 - Fargo\n", {"Heat": "4*", "Fargo": "3*"}),
     ("public.txt", "Heat (1995) - IMDb 8/10\n", {"Heat": "undated IMDb 8/10"}),
     (
