@@ -4,20 +4,22 @@ import json
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import asdict
+from sqlite3 import Connection
 from typing import Any
 
 from engine.errors import MatineeError
 from engine.importing.batch import MATINEE
-from engine.importing.merge.exported_drafts import DraftExporter
+from engine.importing.merge.exported_drafts import FILM_SUBJECT_PREFIX
 from engine.importing.merge.viewing_history import earlier_states
 from engine.importing.services.own_formats import EPOCH, JSON_FORMAT, MILLISECOND
 from engine.profiles.ledger.rows import LedgerRow, read_rows
 from engine.profiles.ledger.storage import Ledger
 from engine.profiles.linking.linked_profile import LinkedProfile
 from engine.profiles.records import Record, details_of
-from engine.profiles.store import stable_ids
+from engine.profiles.store import draft_rows, stable_ids
 from engine.profiles.store.schema import FILM, LIST, VIEWING
 from engine.profiles.store.stable_ids import StableId
+from engine.profiles.viewing import FIELDS, FieldType
 
 
 def write(linked: LinkedProfile) -> str:
@@ -29,7 +31,7 @@ def write(linked: LinkedProfile) -> str:
         ids = {kind: defaultdict(StableId, stable_ids.get_all(profile.db, kind)) for kind in (FILM, VIEWING, LIST)}
         profile.refresh()
         lists, ledger_rows = list(profile.lists.values()), read_rows(profile.db)
-        drafts = DraftExporter(profile.db)
+        drafts = _DraftExporter(profile.db)
     on_lists = defaultdict(list)
     for each in lists:
         for position, (record_id, note) in enumerate(each.items.items(), 1):
@@ -97,3 +99,30 @@ def _by_position(rows: list[LedgerRow], ids: list[int]) -> list[LedgerRow]:
     positions: dict[int | None, int | None] = {None: None} | {number: index for index, number in enumerate(ids)}
     kept = sorted((row for row in rows if row.source != MATINEE), key=lambda row: row.text)
     return [row._replace(target=positions.setdefault(row.target, -len(positions))) for row in kept]
+
+
+class _DraftExporter:
+    def __init__(self, db: Connection) -> None:
+        self._by_subject: dict[str, list[dict[str, Any]]] = defaultdict(list)
+        for row in draft_rows.read(db).values():
+            flags = {name: bool(row.draft[name]) for name, field in FIELDS.items() if field.type is FieldType.FLAG}
+            self._by_subject[row.subject].append({**row.draft, **flags, "begun_from": row.begun_from})
+
+    def of_record(self, record: Record) -> list[dict[str, Any]]:
+        if not self._by_subject:
+            return []
+        positions: dict[str, int | None] = {draft_rows.of_record(record.id): None}
+        positions |= {draft_rows.of_viewing(viewing.id): index for index, viewing in enumerate(record.viewings)}
+        return [
+            {"viewing": index} | fields
+            for subject, index in positions.items()
+            for fields in self._by_subject.get(subject, ())
+        ]
+
+    def of_films_not_recorded(self) -> list[dict[str, Any]]:
+        return [
+            {"film": subject.removeprefix(FILM_SUBJECT_PREFIX)} | fields
+            for subject, drafts in self._by_subject.items()
+            if subject.startswith(FILM_SUBJECT_PREFIX)
+            for fields in drafts
+        ]

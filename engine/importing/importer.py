@@ -4,11 +4,12 @@ from collections import Counter
 
 from engine.catalogue.matching import Match, match
 from engine.importing.batch import MATINEE, ImportBatch
+from engine.importing.changes import FieldChange
 from engine.importing.merge import exported_drafts
 from engine.importing.merge.merger import RecordMerger
 from engine.importing.merge.record_matcher import MatchedRecord, RecordMatcher
-from engine.importing.report import FieldChange, RowOutcome
 from engine.importing.report import Report as Report
+from engine.importing.report import RowOutcome
 from engine.importing.services import matinee_json
 from engine.importing.tables.saved_answers import save_answers
 from engine.profiles.ledger.rows import insert_rows, read_rows

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from engine.errors import AmbiguousFileError
 from engine.importing.answers import EARLIER_CHOICES
 from engine.importing.batch import ImportBatch
+from engine.importing.changes import Conflict, DiaryField, FieldChange
 from engine.importing.merge.record_matcher import MatchedRecord
-from engine.importing.report import Conflict, DiaryField, FieldChange, MissingFromFile
+from engine.importing.report import MissingFromFile
 from engine.profiles.ledger.entries import Declined, fingerprint
 from engine.text import counted
 

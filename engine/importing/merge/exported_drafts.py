@@ -1,10 +1,8 @@
 """Half-written entries, as they travel in Matinee's JSON."""
 
 import zlib
-from collections import defaultdict
 from collections.abc import Iterable
 from sqlite3 import Connection
-from typing import Any
 
 from engine.catalogue.film import Film
 from engine.importing.batch import MATINEE, ExportedDraft, ImportEntry
@@ -13,37 +11,9 @@ from engine.profiles.ledger.storage import Ledger
 from engine.profiles.records import Record
 from engine.profiles.store import draft_rows
 from engine.profiles.store.draft_rows import DraftRow
-from engine.profiles.viewing import FIELDS, FieldType
 
-_OF_FILM = draft_rows.of_film(Film(""))
+FILM_SUBJECT_PREFIX = draft_rows.of_film(Film(""))
 _FIRST_FIELDS = ("date", "stars", "tags", "rewatch", "note")
-
-
-class DraftExporter:
-    def __init__(self, db: Connection) -> None:
-        self._by_subject: dict[str, list[dict[str, Any]]] = defaultdict(list)
-        for row in draft_rows.read(db).values():
-            flags = {name: bool(row.draft[name]) for name, field in FIELDS.items() if field.type is FieldType.FLAG}
-            self._by_subject[row.subject].append({**row.draft, **flags, "begun_from": row.begun_from})
-
-    def of_record(self, record: Record) -> list[dict[str, Any]]:
-        if not self._by_subject:
-            return []
-        positions: dict[str, int | None] = {draft_rows.of_record(record.id): None}
-        positions |= {draft_rows.of_viewing(viewing.id): index for index, viewing in enumerate(record.viewings)}
-        return [
-            {"viewing": index} | fields
-            for subject, index in positions.items()
-            for fields in self._by_subject.get(subject, ())
-        ]
-
-    def of_films_not_recorded(self) -> list[dict[str, Any]]:
-        return [
-            {"film": subject.removeprefix(_OF_FILM)} | fields
-            for subject, drafts in self._by_subject.items()
-            if subject.startswith(_OF_FILM)
-            for fields in drafts
-        ]
 
 
 def restore_of_record(db: Connection, entry: ImportEntry, record: Record, ledger: Ledger, *, is_new: bool) -> None:
@@ -60,7 +30,7 @@ def restore_of_record(db: Connection, entry: ImportEntry, record: Record, ledger
 
 def restore_of_films(db: Connection, drafts: Iterable[ExportedDraft], ledger: Ledger) -> None:
     for exported in drafts:
-        _restore(db, _OF_FILM + exported.film, exported, ledger)
+        _restore(db, FILM_SUBJECT_PREFIX + exported.film, exported, ledger)
 
 
 def _restore(db: Connection, subject: str, exported: ExportedDraft, ledger: Ledger) -> None:

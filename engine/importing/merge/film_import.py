@@ -5,16 +5,17 @@ from sqlite3 import Connection
 from typing import TypeVar
 
 from engine.importing.batch import MATINEE, ImportEntry
+from engine.importing.changes import Conflict, DiaryField, FieldChange
 from engine.importing.merge.differences import Differences
 from engine.importing.merge.origins import Origins
-from engine.importing.report import Conflict, DiaryField, FieldChange, RowOutcome, Value
-from engine.profiles.ledger.entries import OWN_CSV, Claim, fingerprint
+from engine.importing.report import RowOutcome
+from engine.importing.tables.rows_to_entries import Value
+from engine.profiles.ledger.entries import OWN_CSV, Claim
 from engine.profiles.ledger.storage import Ledger
 from engine.profiles.records import Record
 from engine.profiles.viewing import ViewingField
 
 AnyClaim = TypeVar("AnyClaim", bound=Claim)
-_PARAGRAPH, _MAX_PARAGRAPHS = "\n\n", 100
 
 
 @dataclass(slots=True, kw_only=True)
@@ -96,20 +97,3 @@ class FilmImport:
 def independent_claims(claims: list[AnyClaim]) -> list[AnyClaim]:
     """Matinee's own exports only repeat the diary, so they are no second source for anything."""
     return [claim for claim in claims if claim.origin not in (MATINEE, OWN_CSV)]
-
-
-def replace_note_part(note: str, part: str, text: str) -> str | None:
-    """`note` with `text` in place of the paragraphs whose fingerprint is `part`, or None if it has none such.
-
-    Notes from two sources are joined, so a source's part is at the start or the end.
-    """
-    if fingerprint(note) == part:
-        return text
-    paragraphs = note.split(_PARAGRAPH, _MAX_PARAGRAPHS)
-    for index in range(1, len(paragraphs)):
-        start, end = _PARAGRAPH.join(paragraphs[:index]), _PARAGRAPH.join(paragraphs[index:])
-        if fingerprint(start) == part:
-            return _PARAGRAPH.join(filter(None, (text, end)))
-        if fingerprint(end) == part:
-            return _PARAGRAPH.join(filter(None, (start, text)))
-    return None

@@ -4,9 +4,10 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from engine.importing.batch import ImportBatch, ImportEntry, OnList
+from engine.importing.changes import DiaryField, FieldChange
 from engine.importing.merge.film_import import FilmImport, independent_claims
-from engine.importing.merge.marks import merged_note
-from engine.importing.report import DiaryField, FieldChange, RowOutcome
+from engine.importing.merge.notes import merged_note
+from engine.importing.report import RowOutcome
 from engine.profiles.ledger.entries import ImportedList, ListClaim, NoteClaim
 from engine.profiles.ledger.storage import Ledger
 from engine.profiles.store import stable_ids, writes

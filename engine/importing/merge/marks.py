@@ -4,11 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 from engine.importing.batch import MATINEE, ImportEntry
-from engine.importing.merge.film_import import FilmImport, independent_claims, replace_note_part
-from engine.importing.report import DiaryField, RowOutcome
-from engine.profiles.ledger.entries import MarkClaim, NoteClaim, fingerprint
+from engine.importing.changes import DiaryField
+from engine.importing.merge.film_import import FilmImport, independent_claims
+from engine.importing.merge.notes import merged_note
+from engine.importing.report import RowOutcome
+from engine.profiles.ledger.entries import MarkClaim
 from engine.profiles.records import MARKS, Record
-from engine.text import both
 
 _FIELDS = {
     "seen": DiaryField.SEEN,
@@ -40,35 +41,6 @@ def merge_marks(film: FilmImport) -> None:
         note = merged_note(film, film.record.wanted_note, notes)
         if note != film.record.wanted_note:
             film.record = replace(film.record, wanted_note=note)
-
-
-def merged_note(film: FilmImport, note: str, imported: list[tuple[ImportEntry, str]], list_name: str = "") -> str:
-    """The note on a film's place on a list, or on the watchlist, with the imported notes in place of earlier ones."""
-    claims = [claim for claim in film.ledger.of(NoteClaim) if claim.list_name == list_name]
-    if not claims and not imported:
-        return note
-    in_file = {fingerprint(text): (entry, text) for entry, text in imported}
-    withdrawn = [claim for claim in claims if claim.note not in in_file and film.should_be_repeated(claim)]
-    rest = note
-    for claim in withdrawn:
-        if (without := replace_note_part(rest, claim.note, "")) is not None:
-            rest = without
-    merged, known = rest, {claim.note for claim in claims}
-    for checksum, (_, text) in in_file.items():
-        if checksum not in known or film.restore:
-            merged = both(merged, text)
-    what = DiaryField.LIST_NOTE if list_name else DiaryField.WATCHLIST_NOTE
-    if rest != note and merged != note and not film.may_change(film.change(what, note, merged or None)):
-        return note
-    if rest != note:
-        film.forget(withdrawn)
-    for checksum, (entry, _) in in_file.items():
-        if checksum not in known:
-            origin, file = film.origins.of(entry), film.origins.file_of(entry)
-            film.ledger.add(NoteClaim(origin=origin, file=file, list_name=list_name, note=checksum))
-            if merged != note and (note or withdrawn):
-                film.count(entry, RowOutcome.UPDATED)
-    return merged
 
 
 def _with_mark(record: Record, mark: str, on: bool, since: str | None = None) -> Record:

@@ -1,10 +1,11 @@
 """Merging the imported rows about one film into its record."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from engine.importing.batch import MATINEE, ImportBatch, ImportEntry
+from engine.importing.changes import FieldChange, differences
 from engine.importing.mapping import Meaning, Role
 from engine.importing.merge import exported_drafts
 from engine.importing.merge.differences import Differences
@@ -12,17 +13,18 @@ from engine.importing.merge.film_import import FilmImport, independent_claims
 from engine.importing.merge.lists import ListMerger
 from engine.importing.merge.marks import merge_marks
 from engine.importing.merge.origins import Origins
+from engine.importing.merge.own_csv import exported_claims
 from engine.importing.merge.ratings import merge_rating
 from engine.importing.merge.record_matcher import MatchedRecord, RecordMatcher
-from engine.importing.merge.viewings import fingerprints, merge_viewings
-from engine.importing.report import FieldChange, RowOutcome, differences
+from engine.importing.merge.viewings import merge_viewings
+from engine.importing.report import RowOutcome
 from engine.importing.services import matinee_json
 from engine.importing.services.letterboxd import FEED
-from engine.profiles.ledger.entries import OWN_CSV, Claim, ListClaim, MarkClaim, RatingClaim, ViewingClaim
+from engine.profiles.ledger.entries import Claim, ViewingClaim
 from engine.profiles.ledger.rows import insert_rows
 from engine.profiles.ledger.storage import Ledger
 from engine.profiles.linking.linked_profile import LinkedProfile
-from engine.profiles.records import MARKS, RATING, Record, details_json, list_names
+from engine.profiles.records import MARKS, RATING, details_json, list_names
 from engine.profiles.store import draft_rows, writes
 
 _COLUMNS = (*RATING, *MARKS, "wanted_on", "wanted_note")
@@ -102,7 +104,7 @@ class RecordMerger:
         """An export of this diary is compared with the diary as it is now."""
         ledger, live = Ledger([]), {viewing.id for viewing in matched.record.viewings}
         deleted = [claim for claim in matched.ledger.of(ViewingClaim) if claim.target not in live]
-        for claim in (*_exported_claims(matched.record, self._list_names.get(matched.record.id, [])), *deleted):
+        for claim in (*exported_claims(matched.record, self._list_names.get(matched.record.id, [])), *deleted):
             ledger.add(claim)
         return ledger
 
@@ -144,18 +146,3 @@ class RecordMerger:
 
 def _changed_columns(film: FilmImport) -> dict[str, Any]:
     return {name: value for name in _COLUMNS if (value := getattr(film.record, name)) != getattr(film.before, name)}
-
-
-def _exported_claims(record: Record, on_lists: list[str]) -> Iterator[Claim]:
-    """What a record's rows would say if they were exported now and imported."""
-    for viewing in record.viewings:
-        # A row with none of these is read as "seen".
-        if viewing.date or viewing.note.strip() or viewing.tags:
-            yield ViewingClaim(origin=OWN_CSV, target=viewing.id, date=viewing.date, values=fingerprints(viewing))
-    if record.stars:
-        yield RatingClaim(origin=OWN_CSV, stars=record.stars, rated_at=record.rated_at)
-    for mark in MARKS:
-        if record.watched if mark == "seen" else getattr(record, mark):
-            yield MarkClaim(origin=OWN_CSV, mark=mark)
-    for name in on_lists:
-        yield ListClaim(origin=OWN_CSV, name=name)

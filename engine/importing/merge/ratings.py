@@ -4,8 +4,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from engine.importing.batch import SPREADSHEET, ImportEntry
+from engine.importing.changes import DiaryField
 from engine.importing.merge.film_import import FilmImport, independent_claims
-from engine.importing.report import DiaryField, RowOutcome
+from engine.importing.report import RowOutcome
 from engine.importing.services import letterboxd
 from engine.profiles.ledger.entries import OWN_CSV, SHEET_PREFIX, RatingClaim
 from engine.profiles.records import Record

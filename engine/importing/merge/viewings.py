@@ -7,9 +7,11 @@ from datetime import date, timedelta
 from typing import Any
 
 from engine.importing.batch import SPREADSHEET, ExportedId, ImportEntry
+from engine.importing.changes import DiaryField, shown_value, viewing_differences
 from engine.importing.merge import viewing_history
-from engine.importing.merge.film_import import FilmImport, independent_claims, replace_note_part
-from engine.importing.report import DiaryField, RowOutcome, shown_value, viewing_differences
+from engine.importing.merge.film_import import FilmImport, independent_claims
+from engine.importing.merge.notes import replace_note_part
+from engine.importing.report import RowOutcome
 from engine.importing.services import netflix, trakt
 from engine.importing.services.letterboxd import FEED
 from engine.profiles.ledger.entries import ViewingClaim, fingerprint

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from engine.errors import AmbiguousFileError
 from engine.exporting.exporter import export
-from engine.importing.report import DiaryField
+from engine.importing.changes import DiaryField
 from engine.profiles.editing.drafts import Drafts
 from engine.profiles.store.draft_rows import complete
 from engine.profiles.viewing import FIELDS, Viewing
