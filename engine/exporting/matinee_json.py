@@ -65,7 +65,7 @@ def write(linked: LinkedProfile) -> str:
     }
     for each, written in zip(lists, document["lists"], strict=True):
         written |= _stable_id_json(ids[LIST][each.id])
-    if unsaved := drafts.of_films_not_recorded():
+    if unsaved := drafts.of_films_without_records():
         document["drafts"] = unsaved
     return json.dumps(document, indent=1)
 
@@ -119,7 +119,7 @@ class _DraftExporter:
             for fields in self._by_subject.get(subject, ())
         ]
 
-    def of_films_not_recorded(self) -> list[dict[str, Any]]:
+    def of_films_without_records(self) -> list[dict[str, Any]]:
         return [
             {"film": subject.removeprefix(FILM_SUBJECT_PREFIX)} | fields
             for subject, drafts in self._by_subject.items()

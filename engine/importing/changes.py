@@ -58,7 +58,7 @@ class FieldChange:
     def __str__(self) -> str:
         if self.field is DiaryField.VIEWING:
             return f"{self.label} {'added' if self.after else 'removed'}"
-        return f"{self.label} {shown(self.before)} → {shown(self.after)}"
+        return f"{self.label} {_describe(self.before)} → {_describe(self.after)}"
 
     def as_json(self) -> dict[str, Any]:
         about = {"title": self.film.title, "year": self.film.year, "viewed_on": self.viewed_on}
@@ -79,14 +79,14 @@ class Conflict:
         film = f"{self.film.label}, {self.viewed_on}" if self.viewed_on else self.film.label
         if self.field is DiaryField.VIEWING:
             return f"Kept {film}: you edited this viewing, but the file no longer has it"
-        return f"Kept {film}: {self.field} {shown(self.kept)}; the file says {shown(self.in_file)}"
+        return f"Kept {film}: {self.field} {_describe(self.kept)}; the file says {_describe(self.in_file)}"
 
     def as_json(self) -> dict[str, Any]:
         about = {"title": self.film.title, "year": self.film.year, "viewed_on": self.viewed_on}
         return about | {"field": self.field.name.lower(), "kept": self.kept, "in_file": self.in_file}
 
 
-def shown(value: Value) -> str:
+def _describe(value: Value) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int | float):
@@ -121,7 +121,7 @@ def viewing_differences(film: Film, before: Viewing, after: Viewing) -> Iterator
             yield FieldChange(film, field, old, new, viewed_on=after.date or before.date)
 
 
-def differences(before: Record, after: Record) -> Iterator[FieldChange]:
+def record_differences(before: Record, after: Record) -> Iterator[FieldChange]:
     film, now = after.intended_film, _record_values(after)
     for field, value in _record_values(before).items():
         if value != now[field]:

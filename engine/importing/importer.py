@@ -1,4 +1,4 @@
-"""An import: one transaction, one undo, and every row accounted for."""
+"""Importing a batch into a profile, as one transaction and one undoable change."""
 
 from collections import Counter
 
@@ -8,8 +8,7 @@ from engine.importing.changes import FieldChange
 from engine.importing.merge import exported_drafts
 from engine.importing.merge.merger import RecordMerger
 from engine.importing.merge.record_matcher import MatchedRecord, RecordMatcher
-from engine.importing.report import Report as Report
-from engine.importing.report import RowOutcome
+from engine.importing.report import Report, RowOutcome
 from engine.importing.services import matinee_json
 from engine.importing.tables.saved_answers import save_answers
 from engine.profiles.ledger.rows import insert_rows, read_rows
@@ -28,7 +27,7 @@ _PROGRESS_EVERY = 500
 def import_batch(
     linked: LinkedProfile, batch: ImportBatch, progress: Progress = silent, *, preview: bool = False
 ) -> Report:
-    """With `preview`, report what would happen and change nothing. It may raise AmbiguousFileError, as reading may."""
+    """With `preview`, only report what would happen. Raises AmbiguousFileError if the user must decide something."""
     profile = linked.profile
     if not preview:
         profile.back_up("import")
@@ -38,7 +37,7 @@ def import_batch(
 
 
 def _import(linked: LinkedProfile, batch: ImportBatch, progress: Progress) -> Report:
-    """Its working is let go before the profile reads the new records back."""
+    """A separate function, so that its working data is freed before the profile loads the new records."""
     profile = linked.profile
     if MATINEE in batch.sources:
         stable_ids.assign_ids(profile.db)
@@ -77,17 +76,19 @@ def _import(linked: LinkedProfile, batch: ImportBatch, progress: Progress) -> Re
     for number, exported in new_ids.items():
         stable_ids.adopt(profile.db, FILM, number, exported)
     save_answers(profile.db, batch.answers_to_save)
-    exported_drafts.restore_of_films(profile.db, batch.drafts, ledger)
+    exported_drafts.restore_film_drafts(profile.db, batch.drafts, ledger)
     ledger.save(profile.db, None)
     if not had_lists:
-        # SQLite does not hold rows with no film to be unique.
+        # The table's unique constraint does not cover rows with no film, so duplicates are filtered here.
         known = {row.text for row in rows.get(None, [])}
         exported_rows = matinee_json.by_id(batch.ledger_rows, list(merger.lists.ids.values()))
         insert_rows(profile.db, None, [row for row in exported_rows if row.text not in known])
     linked.links.store(new_links)
-    # Where two films match one row, one of them waits for review.
-    holders = {found.row: matched for matched, found in matches.items()}
-    own = {each: found for each, found in matches.items() if found.row is None or holders[found.row] is not each}
+    # If two records match the same catalogue film, one of them becomes a pending match.
+    owner_of_row = {found.row: matched for matched, found in matches.items()}
+    unlinked = {
+        each: found for each, found in matches.items() if found.row is None or owner_of_row[found.row] is not each
+    }
     return Report(
         name=batch.name,
         sources=tuple(batch.sources),
@@ -99,8 +100,8 @@ def _import(linked: LinkedProfile, batch: ImportBatch, progress: Progress) -> Re
         absent=tuple(merger.differences.absent),
         deleted_here=deleted_here,
         films=len(matches),
-        unmatched=tuple(each.film for each, found in own.items() if found.row is None and not found.candidates),
-        doubtful=tuple(each.film for each, found in own.items() if found.row is not None or found.candidates),
+        unmatched=tuple(each.film for each, found in unlinked.items() if found.row is None and not found.candidates),
+        doubtful=tuple(each.film for each, found in unlinked.items() if found.row is not None or found.candidates),
         tables=tuple(batch.tables),
         odd_cells=tuple(batch.odd_cells),
         conflicts=tuple(merger.differences.kept),

@@ -1,4 +1,4 @@
-"""The one gate between an import and anything that it would overwrite or remove."""
+"""Every change that would overwrite or remove something in the diary must be allowed here first."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -21,7 +21,7 @@ class _PendingChange(NamedTuple):
 
 
 class Differences:
-    """Allows what the person's answer allows. With no answer it allows nothing, and `ask_if_needed` then asks."""
+    """Allows what --earlier allows. Without that option it collects the changes, and `ask_if_needed` asks."""
 
     def __init__(self, batch: ImportBatch) -> None:
         self._name, self._answer = batch.name, batch.answers.earlier
@@ -39,7 +39,7 @@ class Differences:
         self._film = matched
 
     def may_follow_rule(self, change: FieldChange) -> bool:
-        """For a change that follows a documented rule, and so goes ahead unless the person has chosen `keep`."""
+        """For a change that follows a documented rule. It goes ahead unless the user has chosen "keep"."""
         if self._answer == "keep" or (self._answer is None and self._declined() in self._film.ledger):
             return self.may_change(change)
         self._routine.append(change)
@@ -61,7 +61,7 @@ class Differences:
         return self._answer == "replace"
 
     def finish_film(self) -> None:
-        """The person is not asked twice about the same rows."""
+        """Record the changes that were not allowed, so that the user is not asked about the same rows again."""
         if not self._of_this_film:
             return
         pending, self._of_this_film = self._of_this_film, []
@@ -88,7 +88,7 @@ class Differences:
 
     @property
     def kept(self) -> list[Conflict]:
-        """The values that stay although the file has others."""
+        """The diary's values that were kept although the file differs."""
         changes = [each.change for each in self._pending if not each.file]
         return [*self.conflicts, *(Conflict(c.film, c.field, c.before, c.after, c.viewed_on) for c in changes)]
 

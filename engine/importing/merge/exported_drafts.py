@@ -1,4 +1,4 @@
-"""Half-written entries, as they travel in Matinee's JSON."""
+"""Restoring the drafts in Matinee's JSON."""
 
 import zlib
 from collections.abc import Iterable
@@ -16,8 +16,8 @@ FILM_SUBJECT_PREFIX = draft_rows.of_film(Film(""))
 _FIRST_FIELDS = ("date", "stars", "tags", "rewatch", "note")
 
 
-def restore_of_record(db: Connection, entry: ImportEntry, record: Record, ledger: Ledger, *, is_new: bool) -> None:
-    """A draft of a viewing that is not here becomes one of the film's next viewing."""
+def restore_record_drafts(db: Connection, entry: ImportEntry, record: Record, ledger: Ledger, *, is_new: bool) -> None:
+    """A draft of a viewing that the diary does not have becomes a draft of the film's next viewing."""
     for exported in entry.drafts:
         subject = draft_rows.of_record(record.id)
         if exported.viewing in range(len(entry.record.viewings)):
@@ -28,13 +28,14 @@ def restore_of_record(db: Connection, entry: ImportEntry, record: Record, ledger
         _restore(db, subject, exported, ledger)
 
 
-def restore_of_films(db: Connection, drafts: Iterable[ExportedDraft], ledger: Ledger) -> None:
+def restore_film_drafts(db: Connection, drafts: Iterable[ExportedDraft], ledger: Ledger) -> None:
+    """For drafts about films that have no record."""
     for exported in drafts:
         _restore(db, FILM_SUBJECT_PREFIX + exported.film, exported, ledger)
 
 
 def _restore(db: Connection, subject: str, exported: ExportedDraft, ledger: Ledger) -> None:
-    """Once only, so that importing again does not bring back a draft that was saved or discarded."""
+    """A draft is restored only once, so importing again does not bring back one that was saved or discarded."""
     row = DraftRow(subject, exported.draft, exported.begun_from)
     restored = RestoredDraft(origin=MATINEE, checksum=_checksum(exported))
     if restored not in ledger and row not in draft_rows.read(db).values():

@@ -1,15 +1,14 @@
-"""One film while it is being imported: what the merges of its viewings, rating, marks and lists share."""
+"""The state of one film during an import, shared by the merges of its viewings, rating, marks and lists."""
 
 from dataclasses import dataclass, field, replace
 from sqlite3 import Connection
 from typing import TypeVar
 
 from engine.importing.batch import MATINEE, ImportEntry
-from engine.importing.changes import Conflict, DiaryField, FieldChange
+from engine.importing.changes import Conflict, DiaryField, FieldChange, Value
 from engine.importing.merge.differences import Differences
 from engine.importing.merge.origins import Origins
 from engine.importing.report import RowOutcome
-from engine.importing.tables.rows_to_entries import Value
 from engine.profiles.ledger.entries import OWN_CSV, Claim
 from engine.profiles.ledger.storage import Ledger
 from engine.profiles.records import Record
@@ -23,18 +22,19 @@ class FilmImport:
     db: Connection
     origins: Origins
     differences: Differences
-    # Whether entries that were imported before, and then deleted here, are to come back.
+    # Whether to bring back entries that were imported before and then deleted from the diary.
     restore: bool
     entries: list[ImportEntry]
     ledger: Ledger
     before: Record
-    # The record as the merges have left it so far.
+    # The record with the merges so far applied.
     record: Record
+    # False if one of the film's rows could not be read, since what looks withdrawn may be in that row.
     may_withdraw: bool
     outcomes: dict[ImportEntry, RowOutcome]
-    # The rows that say something which was deleted here.
+    # The rows that were left out because the user had deleted what they describe.
     deleted: set[ImportEntry] = field(default_factory=set)
-    # Whether the file says something else about the film than it did before.
+    # Whether the file has corrected something that it said about the film before.
     is_revised: bool = False
 
     def count(self, entry: ImportEntry, outcome: RowOutcome) -> None:
@@ -62,22 +62,22 @@ class FilmImport:
         self.differences.conflicts.append(Conflict(self.record.intended_film, what, kept, in_file, viewed_on))
 
     def should_be_repeated(self, claim: Claim) -> bool:
-        """Whether the claim is withdrawn if the files do not repeat it."""
+        """Whether the files would repeat the claim if it were still true."""
         return self.may_withdraw and bool(self.origins.expected_in(claim))
 
     def add_claim(self, claim: AnyClaim, earlier: list[AnyClaim]) -> None:
-        """`earlier` has the claims to the same mark or list. Each origin makes one."""
+        """`earlier` has the existing claims about the same mark or list. Each origin needs only one."""
         same_origin = [each for each in earlier if each.origin == claim.origin]
         if not same_origin:
             self.ledger.add(claim)
         for each in same_origin:
             if each.file not in ("", claim.file):
-                # A second file says so too, so reading the first another way must not withdraw it.
+                # A second file agrees, so importing the first again with other options must not withdraw the claim.
                 self.ledger.remove(each)
                 self.ledger.add(replace(each, file=""))
 
     def has_lost_all_sources(self, claims: list[AnyClaim], withdrawn: list[AnyClaim]) -> bool:
-        """Whether an entry has lost every source. If another remains, the withdrawn claims are just forgotten."""
+        """Whether all sources have withdrawn their claims. If not, this also forgets the withdrawn ones."""
         if all(claim in withdrawn and not claim.by_hand for claim in independent_claims(claims)):
             return bool(withdrawn)
         self.forget([claim for claim in withdrawn if not claim.by_hand and self.origins.replacing(claim)])
@@ -88,12 +88,12 @@ class FilmImport:
             self.ledger.remove(claim)
 
     def restore_or_report(self, entry: ImportEntry) -> bool:
-        """Call for a row that says something which was deleted here."""
+        """For a row about something that the user deleted: True to restore it, or else it is reported as left out."""
         if not self.restore:
             self.deleted.add(entry)
         return self.restore
 
 
 def independent_claims(claims: list[AnyClaim]) -> list[AnyClaim]:
-    """Matinee's own exports only repeat the diary, so they are no second source for anything."""
+    """Matinee's own exports only repeat the diary, so they do not count as a separate source."""
     return [claim for claim in claims if claim.origin not in (MATINEE, OWN_CSV)]

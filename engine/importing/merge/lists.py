@@ -33,7 +33,7 @@ class ListMerger:
         self._imported = {each.name: each for each in ledger.of(ImportedList)}
         self._items: list[_NewItem] = []
         self._shortened: set[int] = set()
-        # By the name in the file. A list that was deleted here is missing.
+        # The id of each list, by its name in the file. Lists that the user has deleted are left out.
         self.ids: dict[str, int] = {}
         for name, description in batch.lists.items():
             self._find_or_make(name, description)
@@ -84,20 +84,21 @@ class ListMerger:
         for name, exported in self._batch.list_ids.items():
             if name in self.ids and self.ids[name] not in self._present:
                 stable_ids.adopt(self._db, LIST, self.ids[name], exported)
-        # A list that an import made goes with its last film, as when a file was mistaken for a list.
-        for each in self._imported.values():
-            is_empty = "NOT EXISTS (SELECT 1 FROM list_items WHERE list = lists.id) AND description = ''"
-            was_shortened = (
-                each.target in self._shortened and each.name not in self._batch.lists and not self._is_own_csv
-            )
-            if (
-                was_shortened
-                and self._db.execute(f"DELETE FROM lists WHERE id = ? AND {is_empty}", (each.target,)).rowcount
-            ):
-                self._ledger.remove(each)
+        if not self._is_own_csv:
+            self._delete_emptied_lists()
+
+    def _delete_emptied_lists(self) -> None:
+        """A list that an import made is deleted with its last film, as when a file was mistaken for a list."""
+        is_empty = "description = '' AND NOT EXISTS (SELECT 1 FROM list_items WHERE list = lists.id)"
+        emptied = self._shortened - set(self.ids.values())
+        for number in emptied & {each.target for each in self._imported.values()}:
+            if self._db.execute(f"DELETE FROM lists WHERE id = ? AND {is_empty}", (number,)).rowcount:
+                for each in self._imported.values():
+                    if each.target == number:
+                        self._ledger.remove(each)
 
     def _note(self, film_list: int | None, film: FilmImport) -> str | None:
-        """None if the film is not on the list."""
+        """The film's note on the list, or None if it is not on the list."""
         present = self._present.get(film_list or 0)
         return present.items.get(film.record.id) if present else None
 

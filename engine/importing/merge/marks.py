@@ -20,24 +20,24 @@ _FIELDS = {
 
 
 def merge_marks(film: FilmImport) -> None:
-    """Call after the viewings and the rating are merged."""
+    """For a record that is already in the diary, call this after merging its viewings and rating."""
     records = [film.record, *(entry.record for entry in film.entries)]
     if not any(each.seen or each.liked or each.hidden or each.wanted or each.wanted_note for each in records):
         return
     earlier = film.ledger.of(MarkClaim)
-    # Watching a film takes it off the watchlist, which needs no question. Reading the same file another way does.
+    # A newly watched film leaves the watchlist without a question, unless the file is only being read another way.
     is_watched = film.record.watched or any(entry.record.seen for entry in film.entries)
-    moved_on = is_watched and not film.before.watched and not any(map(film.origins.rereads, earlier))
+    is_newly_watched = is_watched and not film.before.watched and not any(map(film.origins.rereads, earlier))
     for mark in MARKS:
         claims = [claim for claim in earlier if claim.mark == mark]
         if entries := [entry for entry in film.entries if getattr(entry.record, mark)]:
             _add_mark(film, mark, entries, claims)
         elif claims and getattr(film.record, mark):
-            _withdraw(film, mark, claims, ask=not (mark == "wanted" and moved_on))
+            _withdraw(film, mark, claims, ask=not (mark == "wanted" and is_newly_watched))
     _leave_watchlist(film, [claim for claim in earlier if claim.mark == "wanted"])
     notes = [(entry, entry.record.wanted_note) for entry in film.entries if entry.record.wanted_note]
-    # A row that moves on from the watchlist to watched leaves its note behind, as logging the film does.
-    if notes or (film.record.wanted_note and not moved_on):
+    # A row that moves from the watchlist to watched keeps its watchlist note, as when logging the film.
+    if notes or (film.record.wanted_note and not is_newly_watched):
         note = merged_note(film, film.record.wanted_note, notes)
         if note != film.record.wanted_note:
             film.record = replace(film.record, wanted_note=note)
@@ -53,9 +53,11 @@ def _add_mark(film: FilmImport, mark: str, entries: list[ImportEntry], claims: l
     is_set, since = getattr(record, mark), entry.record.wanted_on if mark == "wanted" else None
     # A row that goes back from watched to the watchlist puts the film there again.
     is_planned_again = mark == "wanted" and film.before.watched and not record.watched
-    # These were not deleted: the film has moved on from them.
-    is_outgrown = record.watched and (mark == "seen" or (mark == "wanted" and not entry.record.watched))
-    if not is_set and (not claims or is_planned_again or (not is_outgrown and film.restore_or_report(entry))):
+    # If the film has been watched since, the user did not delete these marks: watching it cleared them.
+    is_cleared_by_watching = record.watched and (mark == "seen" or (mark == "wanted" and not entry.record.watched))
+    if not is_set and (
+        not claims or is_planned_again or (not is_cleared_by_watching and film.restore_or_report(entry))
+    ):
         film.record = _with_mark(record, mark, True, since)
         if mark != "seen" or not film.before.watched:
             film.count(entry, RowOutcome.ADDED)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from engine.importing.batch import MATINEE, ImportBatch, ImportEntry
-from engine.importing.changes import FieldChange, differences
+from engine.importing.changes import FieldChange, record_differences
 from engine.importing.mapping import Meaning, Role
 from engine.importing.merge import exported_drafts
 from engine.importing.merge.differences import Differences
@@ -13,14 +13,14 @@ from engine.importing.merge.film_import import FilmImport, independent_claims
 from engine.importing.merge.lists import ListMerger
 from engine.importing.merge.marks import merge_marks
 from engine.importing.merge.origins import Origins
-from engine.importing.merge.own_csv import exported_claims
+from engine.importing.merge.own_csv import keep_new_claims, ledger_for_own_csv
 from engine.importing.merge.ratings import merge_rating
 from engine.importing.merge.record_matcher import MatchedRecord, RecordMatcher
 from engine.importing.merge.viewings import merge_viewings
 from engine.importing.report import RowOutcome
 from engine.importing.services import matinee_json
 from engine.importing.services.letterboxd import FEED
-from engine.profiles.ledger.entries import Claim, ViewingClaim
+from engine.profiles.ledger.entries import Claim
 from engine.profiles.ledger.rows import insert_rows
 from engine.profiles.ledger.storage import Ledger
 from engine.profiles.linking.linked_profile import LinkedProfile
@@ -53,9 +53,11 @@ class RecordMerger:
 
     def merge(self, matched: MatchedRecord) -> MergeResult:
         before, is_own_csv = matched.record, self.origins.has_own_csv and bool(matched.record.id)
+        ledger = matched.ledger
         if is_own_csv:
-            # An untouched export leaves no trace, not even of how it names its films.
-            matched.ledger.revert()
+            # Importing an unedited export must store nothing, not even the film names that matching has added.
+            ledger.revert()
+            ledger = ledger_for_own_csv(matched, self._list_names.get(before.id, []))
         self.differences.start_film(matched)
         film = FilmImport(
             db=self._db,
@@ -63,30 +65,33 @@ class RecordMerger:
             differences=self.differences,
             restore=self._restore,
             entries=matched.entries,
-            ledger=self._ledger_for_own_csv(matched) if is_own_csv else matched.ledger,
+            ledger=ledger,
             before=before,
             record=before if is_own_csv or matched.film is before.film else replace(before, film=matched.film),
-            may_withdraw=not self.origins.is_unreadable(matched),
+            may_withdraw=not self.origins.has_invalid_row(matched),
             outcomes=dict.fromkeys(matched.entries, RowOutcome.ALREADY_THERE),
         )
         # The rating goes first, so that it is compared with the viewings as they were.
         merge_rating(film)
         if before.id:
-            added = merge_viewings(film, self._says_rewatch)
+            added = merge_viewings(film, self._marks_rewatches)
             merge_marks(film)
             self._update_record(film)
         else:
+            # A new record must be stored before its viewings, and storing it with its marks saves a write.
             merge_marks(film)
             self._add_record(film)
-            added = merge_viewings(film, self._says_rewatch)
+            added = merge_viewings(film, self._marks_rewatches)
         number = film.record.id
         changes = self.lists.merge(film) + self._changes(film)
         self.differences.finish_film()
         for entry in matched.entries:
             if entry.drafts:
-                exported_drafts.restore_of_record(self._db, entry, film.record, matched.ledger, is_new=not before.id)
+                exported_drafts.restore_record_drafts(
+                    self._db, entry, film.record, matched.ledger, is_new=not before.id
+                )
         if is_own_csv:
-            self._keep_own_csv_claims(matched, film, added)
+            keep_new_claims(matched, ledger, added)
         is_claimed = bool(matched.entries or independent_claims(matched.ledger.of(Claim)))
         matched.ledger.save(self._db, number)
         if not before.id:
@@ -97,22 +102,8 @@ class RecordMerger:
             self._drop_if_empty(film)
         return MergeResult(number, film.outcomes.values(), changes, len(film.deleted))
 
-    def _says_rewatch(self, entry: ImportEntry) -> bool:
+    def _marks_rewatches(self, entry: ImportEntry) -> bool:
         return entry.source in (MATINEE, FEED) or entry.location.file in self._files_with_rewatches
-
-    def _ledger_for_own_csv(self, matched: MatchedRecord) -> Ledger:
-        """An export of this diary is compared with the diary as it is now."""
-        ledger, live = Ledger([]), {viewing.id for viewing in matched.record.viewings}
-        deleted = [claim for claim in matched.ledger.of(ViewingClaim) if claim.target not in live]
-        for claim in (*exported_claims(matched.record, self._list_names.get(matched.record.id, [])), *deleted):
-            ledger.add(claim)
-        return ledger
-
-    def _keep_own_csv_claims(self, matched: MatchedRecord, film: FilmImport, added: list[int]) -> None:
-        """A viewing that was typed into the export, and is then deleted here, must not come back."""
-        for claim in film.ledger.of(ViewingClaim):
-            if claim.target in added:
-                matched.ledger.add(claim)
 
     def _add_record(self, film: FilmImport) -> None:
         record = film.record
@@ -125,15 +116,15 @@ class RecordMerger:
             writes.set_film(self._db, film.record.id, facts=details_json(film.record.film), **_changed_columns(film))
 
     def _changes(self, film: FilmImport) -> list[FieldChange]:
-        """What only adds to a record is counted and not listed, unless it corrects an earlier import."""
+        """Additions to a record are counted but not listed, unless they correct an earlier import."""
         if not film.before.id or film.record == film.before:
             return []
         if film.is_revised and len(film.entries) == 1:
             film.outcomes[film.entries[0]] = RowOutcome.UPDATED
-        return [change for change in differences(film.before, film.record) if change.before or film.is_revised]
+        return [change for change in record_differences(film.before, film.record) if change.before or film.is_revised]
 
     def _drop_if_empty(self, film: FilmImport) -> None:
-        """A film whose only row has left its sheet goes too, or a mistyped title would stay as an own film."""
+        """Delete a record that has nothing left, or a title that was mistyped in a sheet would stay as an own film."""
         record = film.record
         if record.watched or record.wanted or record.liked or record.hidden or record.wanted_note or record.correction:
             return

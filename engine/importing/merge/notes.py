@@ -11,24 +11,24 @@ _PARAGRAPH, _MAX_PARAGRAPHS = "\n\n", 100
 
 
 def merged_note(film: FilmImport, note: str, imported: list[tuple[ImportEntry, str]], list_name: str = "") -> str:
-    """The note on a film's place on a list, or on the watchlist, with the imported notes in place of earlier ones."""
+    """The film's note on a list, or on the watchlist, with newly imported text replacing earlier imported text."""
     claims = [claim for claim in film.ledger.of(NoteClaim) if claim.list_name == list_name]
     if not claims and not imported:
         return note
     in_file = {fingerprint(text): (entry, text) for entry, text in imported}
     withdrawn = [claim for claim in claims if claim.note not in in_file and film.should_be_repeated(claim)]
-    rest = note
+    without_withdrawn = note
     for claim in withdrawn:
-        if (without := replace_note_part(rest, claim.note, "")) is not None:
-            rest = without
-    merged, known = rest, {claim.note for claim in claims}
+        if (shortened := replace_note_part(without_withdrawn, claim.note, "")) is not None:
+            without_withdrawn = shortened
+    merged, known = without_withdrawn, {claim.note for claim in claims}
     for checksum, (_, text) in in_file.items():
         if checksum not in known or film.restore:
             merged = both(merged, text)
     what = DiaryField.LIST_NOTE if list_name else DiaryField.WATCHLIST_NOTE
-    if rest != note and merged != note and not film.may_change(film.change(what, note, merged or None)):
+    if without_withdrawn != note and merged != note and not film.may_change(film.change(what, note, merged or None)):
         return note
-    if rest != note:
+    if without_withdrawn != note:
         film.forget(withdrawn)
     for checksum, (entry, _) in in_file.items():
         if checksum not in known:
@@ -40,9 +40,9 @@ def merged_note(film: FilmImport, note: str, imported: list[tuple[ImportEntry, s
 
 
 def replace_note_part(note: str, part: str, text: str) -> str | None:
-    """`note` with `text` in place of the paragraphs whose fingerprint is `part`, or None if it has none such.
+    """Replace the paragraphs whose fingerprint is `part` with `text`. Returns None if there are no such paragraphs.
 
-    Notes from two sources are joined, so a source's part is at the start or the end.
+    Notes from two sources are joined end to end, so a source's part is at the start or the end.
     """
     if fingerprint(note) == part:
         return text

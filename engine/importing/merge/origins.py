@@ -1,6 +1,6 @@
-"""Which earlier imports a batch is a new version of.
+"""Working out which earlier imports the files in a batch are new versions of.
 
-Nothing is decided here about the diary. This only says what the files are compared with, and so what to ask about.
+This changes nothing in the diary. It only decides what the files are compared with.
 """
 
 import re
@@ -38,14 +38,14 @@ class Origins:
         self._batch, self._matcher = batch, matcher
         self._sheet_origins: dict[str, str] = {}
         if batch.sheets:
-            self._name_sheets(ledger)
-        # The files that this batch has a new version or a new reading of, by their origin or their fingerprint.
+            self._assign_sheet_origins(ledger)
+        # The files in this batch, keyed by the origin or the file fingerprint whose claims they replace.
         self._replaced = {name: file for file, name in (self._sheet_origins | batch.file_fingerprints).items()}
         paths = [PurePosixPath(table.file) for table in batch.tables if table.source == letterboxd.SOURCE]
         self._letterboxd_files = {
             path.name.lower() for path in paths if path.parent.name.lower() not in ("deleted", "orphaned", "lists")
         }
-        self._unreadable = {
+        self._invalid_titles = {
             title_key(with_article_first(split_closing_year(each.title)[0]))
             for each in batch.skipped
             if each.kind is SkipKind.BAD_VALUE
@@ -63,14 +63,15 @@ class Origins:
         return self._batch.file_fingerprints.get(entry.location.file, "")
 
     def rereads(self, claim: Claim) -> bool:
+        """Whether the very file that made the claim is being imported again."""
         return claim.file in self._replaced
 
     def replacing(self, claim: Claim) -> str | None:
-        """The file that is a new version, or a new reading, of the one that made the claim."""
+        """The file that replaces the one that made the claim: a new version, or the same file with other options."""
         return self._replaced.get(claim.origin) or self._replaced.get(claim.file)
 
     def expected_in(self, claim: Claim) -> str | None:
-        """The file that would repeat the claim if it still held. A Letterboxd export has all of an account."""
+        """The file that should repeat the claim, if any. A Letterboxd export covers a whole account."""
         if file := self.replacing(claim):
             return file
         if not self._letterboxd_files:
@@ -86,9 +87,9 @@ class Origins:
                 file = "watchlist.csv"
         return file if file in self._letterboxd_files else None
 
-    def is_unreadable(self, matched: MatchedRecord) -> bool:
-        """A row that is skipped for a bad value is still in the file."""
-        return bool(self._unreadable) and title_key(matched.film.title[:80]) in self._unreadable
+    def has_invalid_row(self, matched: MatchedRecord) -> bool:
+        """Whether a row for this film was skipped as invalid, which means that it is still in the file."""
+        return bool(self._invalid_titles) and title_key(matched.film.title[:80]) in self._invalid_titles
 
     def dropped_records(self) -> list[MatchedRecord]:
         """The records that the files no longer mention."""
@@ -107,7 +108,7 @@ class Origins:
         days = (day for each in records for day in (each.last_viewed, each.rated_at, each.wanted_on) if day)
         return max(days, default="")
 
-    def _name_sheets(self, ledger: Ledger) -> None:
+    def _assign_sheet_origins(self, ledger: Ledger) -> None:
         """Give each sheet the origin of the earlier sheet that it is most like, or else a new one."""
         rows, earlier = self._rows_by_file(), self._rows_by_origin()
         known = {sheet.origin: sheet for sheet in ledger.of(ImportedSheet)}
@@ -119,7 +120,7 @@ class Origins:
             for file, info in self._batch.sheets.items():
                 same_bytes, same_name = sheet.content == info.content, sheet.name == _sheet_name(file)
                 shared = len(earlier_rows & rows[file])
-                # An export repeats the sheets that the diary came from, and is no new version of them.
+                # An export repeats the sheets that the diary came from, but is not a new version of them.
                 is_a_copy = 2 * shared > len(earlier_rows) and not info.is_matinee_csv
                 if same_bytes or is_a_copy or (same_name and _overlap(earlier_rows, rows[file])):
                     likely.append((same_bytes, same_name, shared, origin, file))
@@ -136,8 +137,8 @@ class Origins:
 
     def _new_origin(self, file: str, rows: set[_SheetRow], earlier: set[str]) -> str:
         by_record_id = sum(bool(row.matched.record.id) for row in rows)
-        is_alone = len(self._batch.tables) == 1
-        if self._batch.sheets[file].is_matinee_csv and is_alone and 2 * by_record_id > len(rows):
+        is_only_table = len(self._batch.tables) == 1
+        if self._batch.sheets[file].is_matinee_csv and is_only_table and 2 * by_record_id > len(rows):
             return OWN_CSV
         origin = SHEET_PREFIX + _sheet_name(file)
         while origin in earlier or origin in self._sheet_origins.values():
@@ -169,7 +170,7 @@ def _overlap(earlier: set[_SheetRow], rows: set[_SheetRow]) -> bool:
 
 
 def _sheet_name(file: str) -> str:
-    """The same for a sheet in another folder, in another format or as a second copy."""
+    """A name that stays the same if the sheet is moved, saved in another format or downloaded again."""
     name = PurePosixPath(file).name.casefold()
     for ending in SUFFIXES:
         name = name.replace(ending, "")

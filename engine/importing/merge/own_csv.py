@@ -2,13 +2,30 @@
 
 from collections.abc import Iterator
 
-from engine.importing.merge.viewings import fingerprints
+from engine.importing.merge.record_matcher import MatchedRecord
+from engine.importing.merge.viewing_pairing import fingerprints
 from engine.profiles.ledger.entries import OWN_CSV, Claim, ListClaim, MarkClaim, RatingClaim, ViewingClaim
+from engine.profiles.ledger.storage import Ledger
 from engine.profiles.records import MARKS, Record
 
 
-def exported_claims(record: Record, on_lists: list[str]) -> Iterator[Claim]:
-    """What a record's rows would say if they were exported now and imported."""
+def ledger_for_own_csv(matched: MatchedRecord, on_lists: list[str]) -> Ledger:
+    """A temporary ledger, as if the record had just been exported and imported. Deleted viewings stay deleted."""
+    ledger, current = Ledger([]), {viewing.id for viewing in matched.record.viewings}
+    deleted = [claim for claim in matched.ledger.of(ViewingClaim) if claim.target not in current]
+    for claim in (*_exported_claims(matched.record, on_lists), *deleted):
+        ledger.add(claim)
+    return ledger
+
+
+def keep_new_claims(matched: MatchedRecord, temporary: Ledger, added: list[int]) -> None:
+    """Keep the claims of added viewings, so that one typed into the export and later deleted does not come back."""
+    for claim in temporary.of(ViewingClaim):
+        if claim.target in added:
+            matched.ledger.add(claim)
+
+
+def _exported_claims(record: Record, on_lists: list[str]) -> Iterator[Claim]:
     for viewing in record.viewings:
         # A row with none of these is read as "seen".
         if viewing.date or viewing.note.strip() or viewing.tags:

@@ -1,4 +1,4 @@
-"""Merging the imported ratings of one film with the one that it has."""
+"""Merging the imported ratings of one film with its current rating."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -47,7 +47,7 @@ def merge_rating(film: FilmImport) -> None:
     else:
         is_resolved = True
     if is_resolved:
-        # The claims of a rating that was cleared here stay, so that no version of the file brings it back.
+        # If the user cleared the rating, its claims are kept, so that no version of the file brings it back.
         if ours.stars:
             film.forget(withdrawn if source_of_ours else replaced)
         for key, entry in new.items():
@@ -56,11 +56,11 @@ def merge_rating(film: FilmImport) -> None:
 
 
 def _newest(entries: list[ImportEntry]) -> ImportEntry:
-    return max(reversed(entries), key=lambda each: (_is_stated(each.record), each.record.rated_at or ""))
+    return max(reversed(entries), key=lambda each: (_is_explicit(each.record), each.record.rated_at or ""))
 
 
-def _is_stated(record: Record) -> bool:
-    """A rating in Letterboxd's ratings.csv outranks the stars of a diary entry."""
+def _is_explicit(record: Record) -> bool:
+    """False for a rating taken from a Letterboxd diary entry, which ratings.csv overrides."""
     return record.rating_source != letterboxd.FROM_DIARY
 
 
@@ -76,9 +76,9 @@ def _is_source_of(claim: RatingClaim, ours: Record) -> bool:
 
 
 def _take_if_newer(film: FilmImport, entry: ImportEntry, *, is_new: bool, is_continued: bool) -> bool:
-    """The newest dated rating wins. Returns False if that is left for the person to decide.
+    """Take the file's rating if it is newer. Returns False if the user has not allowed that.
 
-    `is_continued` means that the present rating came from an earlier version of the same file.
+    `is_continued` means that the current rating came from an earlier version of the same file.
     """
     ours, theirs = film.record, entry.record
     new_date, old_date = theirs.rated_at or "", ours.rated_at or ""
@@ -89,7 +89,7 @@ def _take_if_newer(film: FilmImport, entry: ImportEntry, *, is_new: bool, is_con
     service = _service(ours.rating_source)
     is_same_service = service is not None and service == _service(theirs.rating_source)
     is_corrected = is_same_service and new_date == old_date and theirs.stars != ours.stars
-    is_overruled = theirs.rating_source == letterboxd.SOURCE and not _is_stated(ours)
+    is_overruled = theirs.rating_source == letterboxd.SOURCE and not _is_explicit(ours)
     if theirs.stars is None or not (is_corrected or (is_new and (new_date > old_date or is_overruled))):
         return True
     if theirs.stars == ours.stars:
@@ -106,7 +106,7 @@ def _take_if_newer(film: FilmImport, entry: ImportEntry, *, is_new: bool, is_con
 def _follow_withdrawal(
     film: FilmImport, claim: RatingClaim, rated: list[ImportEntry], remaining: list[RatingClaim]
 ) -> bool:
-    """The file no longer has the present rating, so the newest of the others takes its place."""
+    """The file no longer has the current rating, so the newest remaining one replaces it, if the user allows."""
     others = [
         each for each in independent_claims(remaining) if each.stars in HALF_STARS and not film.origins.replacing(each)
     ]
@@ -115,7 +115,7 @@ def _follow_withdrawal(
         return _take(film, _newest(rated), ask=True)
     ours = film.record
     if not film.origins.has_own_csv and any(each.edited and each.stars == ours.stars for each in ours.viewings):
-        return False  # That viewing stays, since it was edited here, and so does its rating.
+        return False  # The user edited that viewing, so it is kept, and so is its rating.
     now = replace(ours, stars=None, rated_at=None, rating_source=None, raw_score=None)
     if other and other.stars:
         now = replace(now, stars=float(other.stars), rated_at=other.rated_at, rating_source=_service(other.origin))
@@ -132,7 +132,7 @@ def _take(film: FilmImport, entry: ImportEntry, *, ask: bool) -> bool:
             return False
         film.count(entry, RowOutcome.UPDATED if ours.stars else RowOutcome.ADDED)
     elif ask and (theirs.rated_at or "") < (ours.rated_at or ""):
-        # A viewing's date has its own question, which covers the rating that is dated by it.
+        # If the rating's date is a viewing's date, the user is already asked about that viewing.
         change = film.change(DiaryField.RATED_ON, ours.rated_at, theirs.rated_at)
         is_dated_by_viewing = any(each.date == ours.rated_at for each in ours.viewings)
         if not (film.differences.allows(change) if is_dated_by_viewing else film.may_change(change)):

@@ -1,4 +1,4 @@
-"""Deciding which record each imported row is about, so that two services' records of one film end as one."""
+"""Matching each imported row to a record, so that one film from two services becomes one record."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ _FEATURE_MINUTES, _SIMILAR_TITLE = 60, 80
 
 @dataclass(eq=False, slots=True)
 class MatchedRecord:
-    """One film of the profile, with the rows that are about it. A new one has a record with the id 0."""
+    """A record with the rows that are about it. A record that is not yet in the profile has the id 0."""
 
     record: Record
     film: Film
@@ -54,7 +54,7 @@ def _title_keys(film: Film) -> list[_Key]:
 
 def _are_different_films(matched: MatchedRecord, entry: ImportEntry) -> bool:
     film = entry.record.film
-    # One file does not give one film two years: Jack Frost (1997) is not Jack Frost (1998).
+    # One file would not give one film two years: Jack Frost (1997) is not Jack Frost (1998).
     years = {each.record.film.year for each in matched.entries[-20:] if each.location.file == entry.location.file} - {
         None
     }
@@ -64,7 +64,7 @@ def _are_different_films(matched: MatchedRecord, entry: ImportEntry) -> bool:
 
 
 def _production_key(film: Film) -> _Key | None:
-    """What stays the same when IMDb gives a film another id. A director's shorts of one year may share it."""
+    """What stays the same when IMDb changes a film's id. None for shorts, which could share it."""
     if film.imdb and film.directors and (film.runtime or 0) >= _FEATURE_MINUTES:
         return film.year, film.runtime, frozenset(map(title_key, film.directors))
     return None
@@ -80,7 +80,7 @@ class RecordMatcher:
         self._linked: set[MatchedRecord] = set()
         self._by_production: dict[_Key | None, list[MatchedRecord]] = defaultdict(list)
         self._imported_ids = {entry.record.film.imdb for entry in entries}
-        # Those that the entries are about, and those that the profile has, by id.
+        # The records that the entries are about, and the profile's existing records by id.
         self.matched_records: dict[MatchedRecord, None] = {}
         self.by_record_id: dict[int, MatchedRecord] = {}
         self._by_title: dict[str, list[MatchedRecord]] = defaultdict(list)
@@ -102,12 +102,14 @@ class RecordMatcher:
 
     def assign(self, entry: ImportEntry) -> None:
         film, identity = entry.record.film, _identity(entry.record.film)
-        # Matinee's own export has one entry a record, so two of its entries are never one film.
+        # Matinee's JSON has one entry for each record, so two of its entries are never the same film.
         is_own_record = entry.source == MATINEE
-        named, alike = self._candidates(film, identity), self._with_year_missing(entry)
+        by_details, without_year = self._candidates(film, identity), self._with_year_missing(entry)
         # Without a year, a viewing's date tells remakes apart better than the title does.
-        is_told_by_date = not film.year and entry.record.last_viewed
-        known = chain(self._by_stable_id(entry), *((alike, named) if is_told_by_date else (named, alike)))
+        is_date_decisive = not film.year and entry.record.last_viewed
+        known = chain(
+            self._by_stable_id(entry), *((without_year, by_details) if is_date_decisive else (by_details, without_year))
+        )
         matched = next((each for each in known if not (is_own_record and each.entries)), None)
         if matched is None and entry.source == imdb.SOURCE:
             matched = self._under_former_id(entry)
@@ -133,7 +135,7 @@ class RecordMatcher:
                 matched.film, matched.match = filled, None
 
     def close(self) -> None:
-        """Let go of what only `assign` needs, which for a long file is much."""
+        """Free the indexes that only `assign` needs, which are large for a long file."""
         self._by_key.clear()
         self._by_row.clear()
         self._linked.clear()
@@ -161,9 +163,9 @@ class RecordMatcher:
         return [self.by_record_id[number]] if number else []
 
     def _under_former_id(self, entry: ImportEntry) -> MatchedRecord | None:
-        """The record of a rated film whose IMDb id has been replaced.
+        """The record of a rated film whose IMDb id has changed.
 
-        An export has all of a person's ratings, so one that lacks a film that they rated there has it under another id.
+        An export has all of a person's ratings. If a film that they rated there is missing, it is under another id.
         """
         film, rated_at = entry.record.film, entry.record.rated_at
         if not entry.record.stars or not self._by_production:
@@ -203,7 +205,7 @@ class RecordMatcher:
         return bool(self._catalogue.traits.year[row] == film.year)
 
     def _candidates(self, film: Film, identity: _Key) -> Iterator[MatchedRecord]:
-        """The records it may be, the surest first: met before just so, then by an id, then by title and year."""
+        """The records that it may be, best first: imported before with these details, then by id, then by title."""
         yield from self._by_key.get(identity, ())
         for key in _id_keys(identity):
             yield from self._by_key.get(key, ())

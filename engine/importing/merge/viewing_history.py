@@ -1,7 +1,7 @@
-"""Following a viewing by its stable id, as JSON exports go back and forth between two profiles.
+"""Merging a viewing by its stable id, as JSON exports go back and forth between two profiles.
 
-The ledger has an entry for each state of the viewing that an export brought, and the next export passes them on.
-So each side can tell a correction of what it has from a rival to it.
+The ledger records each state of the viewing that an export has brought, and the next export passes those on.
+So each side can tell whether an incoming version corrects its own or competes with it.
 """
 
 from dataclasses import replace
@@ -21,24 +21,26 @@ def earlier_states(ledger: Ledger, uid: str | None, viewing: Viewing) -> list[st
 
 def record_states(ledger: Ledger, exported: ExportedId, viewing: Viewing) -> None:
     for state in (*exported.follows, _state(viewing)):
-        ledger.add(_seen(exported, state))
+        ledger.add(_seen_state(exported, state))
 
 
-def followed(ledger: Ledger, ours: Viewing, here: StableId, theirs: Viewing, exported: ExportedId) -> Viewing | None:
-    """What `ours` becomes, or None if the export has nothing newer.
+def merge_exported(
+    ledger: Ledger, ours: Viewing, here: StableId, theirs: Viewing, exported: ExportedId
+) -> Viewing | None:
+    """The merged viewing, or None if the export has nothing newer.
 
-    If both sides have changed it, it gets the later one's date and stars, and both notes.
+    If both sides have changed it, it gets the date and stars of the later change, and both notes.
     """
     is_later = (exported.stable_id.changed or 0) > (here.changed or 0)
-    if _seen(exported, _state(theirs)) in ledger or _state(ours) == _state(theirs):
+    if _seen_state(exported, _state(theirs)) in ledger or _state(ours) == _state(theirs):
         return None
     is_as_imported = not ours.edited and ours.source is not None and ours.source == theirs.source
-    is_overtaken = (
+    is_superseded = (
         _state(ours) in exported.follows
-        or (is_later and _seen(exported, _state(ours)) in ledger)
+        or (is_later and _seen_state(exported, _state(ours)) in ledger)
         or (theirs.edited and is_as_imported)
     )
-    if is_overtaken:
+    if is_superseded:
         return replace(theirs, id=ours.id)
     if ours.edited and not is_later:
         return None
@@ -46,11 +48,11 @@ def followed(ledger: Ledger, ours: Viewing, here: StableId, theirs: Viewing, exp
     return replace(joined, id=ours.id, edited=ours.edited or theirs.edited)
 
 
-def _seen(exported: ExportedId, state: str) -> SeenState:
+def _seen_state(exported: ExportedId, state: str) -> SeenState:
     return SeenState(origin=MATINEE, viewing=exported.stable_id.uid or "", state=state)
 
 
 def _state(viewing: Viewing) -> str:
-    """Exports carry these, so a field that was added later counts only when it is filled in."""
+    """A checksum. Exports store these, so a field that was added later counts only when it is filled in."""
     values = [getattr(viewing, name) for name in FIELDS]
     return digest(*values[:_FIRST_FIELDS], *filter(None, values[_FIRST_FIELDS:]))

@@ -47,7 +47,7 @@ _TOTALS = ("total", "totals", "grand total", "average", "average rating")
 _UNSEEN = (Meaning.WATCHLIST, Meaning.HIDDEN)
 _YES_OR_NO = (Role.WATCHLIST, Role.LIKED, Role.HIDDEN, Role.REWATCH)
 _NO_HEADER = "no header"
-Value = TypeVar("Value")
+Parsed = TypeVar("Parsed")
 
 
 def add_entries(table: Table, service: Service, mapping: ColumnMapping) -> None:
@@ -224,7 +224,7 @@ class _RowReader:
         except MatineeError:
             return False
 
-    def _read(self, row: TableRow, role: Role, reader: Callable[[str], Value]) -> Value | None:
+    def _read(self, row: TableRow, role: Role, reader: Callable[[str], Parsed]) -> Parsed | None:
         """The parsed cell, or None if it is blank or unreadable."""
         if not (text := row.values.get(role)):
             return None
