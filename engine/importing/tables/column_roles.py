@@ -5,12 +5,7 @@ import re
 from engine.importing.mapping import Role
 from engine.importing.tables import role_checks
 from engine.importing.tables.column_types import is_episode, is_score, is_year
-from engine.importing.tables.headers import (
-    ROLE_HEADERS,
-    header_rank,
-    is_film_header,
-    stated_scale,
-)
+from engine.importing.tables.headers import ROLE_HEADERS, header_rank, is_film_header, stated_scale
 from engine.importing.tables.questions import NotAFilmLogError, UnknownTitlesError
 from engine.importing.tables.role_assignment import RoleAssignment, TableColumn, role_choices
 from engine.importing.tables.table import Table

@@ -22,14 +22,7 @@ from engine.importing.batch import (
 )
 from engine.importing.mapping import BLANK, ColumnMapping, Meaning, Role
 from engine.importing.tables import questions
-from engine.importing.tables.cell_values import (
-    YES,
-    parse_imdb_id,
-    parse_rating,
-    parse_title,
-    parse_year,
-    whole_number,
-)
+from engine.importing.tables.cell_values import YES, parse_imdb_id, parse_rating, parse_title, parse_year, whole_number
 from engine.importing.tables.column_types import is_episode, is_year
 from engine.importing.tables.infer_mapping import status_key
 from engine.importing.tables.table import Service, Table, TableRow, table_fingerprint

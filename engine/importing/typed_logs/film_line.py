@@ -54,7 +54,7 @@ _WORDS_BEFORE_DATE = re.compile(r"(?i)\b(watched|seen|saw it|on)( on)?:?\s*$")
 
 
 @dataclass
-class FilmLine:
+class TypedFilm:
     line: int
     title: str = ""
     year: str = ""
@@ -96,8 +96,8 @@ def lone_value(item: TypedLine, context: ImportContext) -> tuple[str, str]:
 
 def parse_film_line(
     item: TypedLine, year_watched: str, context: ImportContext, *, starts_with_scores: bool
-) -> FilmLine:
-    film, text = FilmLine(item.line, status=TICKED if item.is_struck_out else ""), item.text
+) -> TypedFilm:
+    film, text = TypedFilm(item.line, status=TICKED if item.is_struck_out else ""), item.text
     if box := CHECKBOX.match(text):
         film.status, text = UNTICKED if box["open"] else TICKED, text[box.end() :]
     elif mark := _CUSTOM_MARK.match(text):
@@ -136,7 +136,7 @@ def _leading_date(text: str, year_watched: str, context: ImportContext, *, start
     return f"{day[0].rstrip('.')}{separator}{year_watched}".rstrip(separator), text[day.end() :]
 
 
-def _take_title(film: FilmLine, text: str, context: ImportContext) -> str:
+def _take_title(film: TypedFilm, text: str, context: ImportContext) -> str:
     """Set the film's title and year, and return the text that follows them."""
     if dated := BRACKETED_YEAR.search(text):
         film.title, film.year = unquoted(text[: dated.start()]), dated["year"]
@@ -178,7 +178,7 @@ def unquoted(title: str) -> str:
     return title[1:-1] if len(title) > 2 and title[0] + title[-1] in ('""', "“”", "«»", "„“", "《》", "『』") else title
 
 
-def add_remarks(film: FilmLine, text: str) -> None:
+def add_remarks(film: TypedFilm, text: str) -> None:
     """Take a date, a score and tags from what follows a title. The rest is a note."""
     if not text.strip(PUNCTUATION):
         return

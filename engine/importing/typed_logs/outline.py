@@ -8,7 +8,7 @@ from engine.importing.answers import Answers
 from engine.importing.tables.column_types import is_month, is_year
 from engine.importing.tables.headings import is_period, is_specific, kind_from_heading, medium_from_headings
 from engine.importing.tables.table import ImportContext, kind_from_name
-from engine.importing.typed_logs.film_line import BRACKETED_YEAR, FRACTION, PUNCTUATION, FilmLine
+from engine.importing.typed_logs.film_line import BRACKETED_YEAR, FRACTION, PUNCTUATION, TypedFilm
 from engine.importing.typed_logs.lines import CHECKBOX, YEAR, TypedLine
 from engine.text import plain_digits
 
@@ -46,7 +46,7 @@ class Outline:
     def _note_unclear(self, parent: TypedLine, child: TypedLine) -> None:
         self._unclear[child.line] = f"“{child.text[:30]}” under “{parent.text[:30]}”"
 
-    def is_note(self, item: TypedLine, film: FilmLine, parent: TypedLine) -> bool:
+    def is_note(self, item: TypedLine, film: TypedFilm, parent: TypedLine) -> bool:
         """Whether a line is a note on the film at `parent`."""
         if item.heading_level or not (parent.heading_level or item.depth > parent.depth):
             return False
@@ -57,7 +57,7 @@ class Outline:
             return self._indented == "notes"
         return not (self._indented == "films" and item.is_marked)
 
-    def _is_group(self, item: TypedLine, film: FilmLine, child: TypedLine) -> bool:
+    def _is_group(self, item: TypedLine, film: TypedFilm, child: TypedLine) -> bool:
         """Whether a line with another indented under it is the name of a group of films."""
         is_a_film = bool(film.status) or self._is_title(film.title)
         has_year_or_box = BRACKETED_YEAR.search(child.text) or CHECKBOX.match(child.text)
@@ -69,7 +69,7 @@ class Outline:
         self._note_unclear(item, child)
         return self._indented in ("groups", None)
 
-    def _is_film_heading(self, item: TypedLine, film: FilmLine, following: TypedLine | None) -> bool:
+    def _is_film_heading(self, item: TypedLine, film: TypedFilm, following: TypedLine | None) -> bool:
         """Whether a heading such as "## Heat" is a film. "## Crime" over a list of films is not."""
         has_films = following and (
             following.is_marked
@@ -81,7 +81,7 @@ class Outline:
         )
         return not has_films and item not in self._first and self._context.is_film(film.title)
 
-    def is_heading(self, item: TypedLine, film: FilmLine, following: TypedLine | None) -> bool:
+    def is_heading(self, item: TypedLine, film: TypedFilm, following: TypedLine | None) -> bool:
         text, is_first = item.text.strip(PUNCTUATION), item in self._first
         is_a_film = bool(film.rating or film.imdb or BRACKETED_YEAR.search(text))
         if item.heading_level:

@@ -9,7 +9,7 @@ from engine.catalogue.matching import match
 from engine.errors import AmbiguousFileError
 from engine.importing.answers import Answers
 from engine.importing.tables.table import ImportContext
-from engine.importing.typed_logs.film_line import TRAILING_NUMBER, FilmLine, add_remarks, unquoted
+from engine.importing.typed_logs.film_line import TRAILING_NUMBER, TypedFilm, add_remarks, unquoted
 
 # Where a title may end and a remark begin, and where a prefix, such as a series or a day, may end and a title begin.
 _AFTER_TITLE = re.compile(r" [-–—|] | [(\[]|[,:] (?=[a-z\d])")
@@ -31,7 +31,7 @@ class TitleSplitter:
         cause = f"Which part is the title in these lines of {path}?"
         return AmbiguousFileError(cause, "split", choices, details=self._lines)
 
-    def apply(self, film: FilmLine) -> None:
+    def apply(self, film: TypedFilm) -> None:
         """Keep the part that the user chose as the title, or the other part if only that one is a film."""
         if film.medium or film.imdb or not (parts := self._parts(film)):
             return
@@ -43,7 +43,7 @@ class TitleSplitter:
             add_remarks(film, rest)
             film.notes += notes
 
-    def _parts(self, film: FilmLine) -> dict[str, tuple[str, str]]:
+    def _parts(self, film: TypedFilm) -> dict[str, tuple[str, str]]:
         """The parts that are titles of films, each with the rest of the text."""
         context, text = self._context, film.title
         if context.catalogue is None or (context.is_known(text) and (film.year or not TRAILING_NUMBER.search(text))):

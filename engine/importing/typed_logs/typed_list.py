@@ -8,12 +8,9 @@ from typing import NamedTuple
 
 from engine.errors import AmbiguousFileError
 from engine.importing.answers import Answers
-from engine.importing.tables.headings import (
-    medium_from_headings,
-    status_from_headings,
-)
+from engine.importing.tables.headings import medium_from_headings, status_from_headings
 from engine.importing.tables.table import ImportContext, kind_from_name
-from engine.importing.typed_logs.film_line import TICKED, UNTICKED, FilmLine, add_remarks, lone_value, parse_film_line
+from engine.importing.typed_logs.film_line import TICKED, UNTICKED, TypedFilm, add_remarks, lone_value, parse_film_line
 from engine.importing.typed_logs.lines import YEAR, TypedLine, one_film_per_line
 from engine.importing.typed_logs.outline import Outline, heading_level_of
 from engine.importing.typed_logs.title_splitter import TitleSplitter
@@ -42,7 +39,7 @@ class TypedList:
 
 
 def read_list(items: list[TypedLine], path: PurePosixPath, context: ImportContext, answers: Answers) -> TypedList:
-    result, films = TypedList(), list[FilmLine]()
+    result, films = TypedList(), list[TypedFilm]()
     items = [part for item in items for part in one_film_per_line(item)]
     outline, splitter = Outline(items, context, answers), TitleSplitter(context, answers)
     # The headings in effect, by level. The file's name is the outermost one, if it says whether the films were seen.
@@ -92,7 +89,7 @@ def read_list(items: list[TypedLine], path: PurePosixPath, context: ImportContex
     return result
 
 
-def _fill_from_above(films: list[FilmLine], above: list[_Above], answers: Answers) -> None:
+def _fill_from_above(films: list[TypedFilm], above: list[_Above], answers: Answers) -> None:
     # One date over a whole list is the day on which the list was written.
     is_a_diary = len({each.values.get("date") for each in above} - {None, ""}) > 1 or len(films) <= _MAX_FILMS_IN_A_DAY
     # If no line has an empty box, then lines with no tick beside ticked ones are still to be seen.
