@@ -3,6 +3,9 @@
 import csv
 import io
 import json
+import re
+import subprocess
+import sys
 import zipfile
 from contextlib import suppress
 from dataclasses import replace
@@ -17,7 +20,7 @@ from engine.exporting.exporter import export
 from engine.importing.batch import SkipKind
 from tests.engine.importing.support import DIARY, RATINGS, SAMPLES, WATCHED, viewing_dates, workbook
 from tests.engine.profiles.strategies import apply_edit, edits
-from tests.support import bring, damaged, examples, exported, films, unsaved
+from tests.support import ROOT, bring, damaged, examples, exported, films, unsaved
 
 
 def data_rows(path):
@@ -195,3 +198,15 @@ def test_a_film_leaves_the_watchlist_when_a_newer_export_has_it_logged(me, tmp_p
     bring(me, tmp_path / "watchlist.csv", WATCHED + "2020-01-01,Heat,1995,https://boxd.it/f1")
     bring(me, tmp_path / "diary.csv", SAMPLES["diary.csv"])
     assert not films(me)["Heat"]["watchlist"]
+
+
+@pytest.mark.parametrize("name", ["mine.csv", "diary.csv", "trakt.json"])
+def test_an_everyday_import_does_not_load_the_readers_for_unusual_files(tmp_path, name):
+    (tmp_path / name).write_text(SAMPLES[name], "utf-8")
+    program = (
+        "import pathlib, sys; from engine.importing.answers import Answers;"
+        "from engine.importing.detect.reader import read_history;"
+        "assert read_history(pathlib.Path(sys.argv[1]), Answers()).entries; print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", program, tmp_path / name], cwd=ROOT, text=True).split()
+    assert [module for module in loaded if re.search("typed_logs|free_form|yaml|markdown_it|openpyxl", module)] == []
