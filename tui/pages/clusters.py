@@ -89,8 +89,10 @@ class ClustersPage(Page[Cluster]):
             chart = _error_chart(curve, item.level, width, chart_height)
             return [*genre_shares, BLANK, *chart, *pick_lines("Best for you", cards, width)]
 
-        rated = f"{item.rated:,} rated, average {item.mean:.2f}" if item.mean else "none rated"
-        summary = [[strong(item.name)], [dim(f"{counted(item.size, 'film')}, {rated}")]]
+        rated = f"{item.rated:,}" if item.mean else "none"
+        summary = [[strong(item.name)], [dim(f"{counted(item.size, 'film')}, {rated} rated")]]
+        if item.mean:
+            summary.append([dim(f"Your average is {item.mean:.2f}")])
         return Detail(subject=item.number, title="Cluster", summary=summary, body=body)
 
     def do_dial_up(self) -> None:
@@ -152,7 +154,7 @@ class ClusterFilmsPage(FilmListPage[Film]):
 
     def text(self) -> PageText:
         cluster = self._cluster
-        rated = f"{cluster.rated:,} rated, average {cluster.mean:.2f}" if cluster.mean else ""
+        rated = f"{cluster.rated:,} rated, your average {cluster.mean:.2f}" if cluster.mean else ""
         return PageText(
             heading=[strong(cluster.name), dim(f"  {dotted(counted(cluster.size, 'film'), rated)}")],
             list_title=self._order.capitalize(),

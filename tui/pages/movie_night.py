@@ -181,7 +181,7 @@ class MovieNightPage(FilmListPage[Film]):
             lines = [*logged.summary_lines, "", "Press L again to log it for the others, or u to undo it."]
             return ShowText("Not logged for everybody", [[plain(line)] for line in lines])
 
-        about = f"For {', '.join(night.names)}. Afterwards, use ← → and 1-5 to give each person's stars.\nThe date:"
+        about = f"For {', '.join(night.names)}. Then use ← → and 1-5 to give each person's stars.\nThe date:"
         return AskText(f"Log {film.label} for everybody", log, "today", about)
 
     def do_people(self) -> Request:
