@@ -20,7 +20,7 @@ from tui.model.requests import Destination, Request
 from tui.model.styled_text import Line, dim, text_of, yours
 from tui.model.view import Detail, Heading, ListColumn
 from tui.pages.parts.cursor import Cursor, Rearranged
-from tui.pages.parts.film_columns import FilmRow, card_columns, film_columns, film_marks, last_column
+from tui.pages.parts.film_columns import FilmRow, card_columns, film_columns, last_column
 from tui.pages.parts.film_detail import film_detail
 from tui.pages.parts.film_list_page import RECORDS, FilmListPage, ItemKind
 from tui.pages.parts.months import MonthJump, Months
@@ -192,8 +192,8 @@ class SeenPage(FilmListPage[Record]):
         return Months(self.session.browsing.last_seen(self.load()))
 
 
-def _viewing_marks(row: FilmRow[Viewing]) -> str:
-    return ("↻" if row.extra.rewatch else "") + ("✎" if row.extra.note else "") + film_marks(row)
+def _viewing_marks(row: FilmRow[Viewing], shared: str) -> str:
+    return ("↻" if row.extra.rewatch else "") + ("✎" if row.extra.note else "") + shared
 
 
 def _tags_and_note(row: FilmRow[Viewing]) -> Line:

@@ -14,7 +14,7 @@ from tui.model.actions import with_hint
 from tui.model.requests import AskText, Go, ListsOverview, Request, ShowMessage
 from tui.model.styled_text import BLANK, Line, dim, key, plain, yours
 from tui.model.view import Detail, ListColumn
-from tui.pages.parts.film_columns import WATCHLIST_MARK, FilmRow, card_columns, film_marks
+from tui.pages.parts.film_columns import WATCHLIST_MARK, FilmRow, card_columns
 from tui.pages.parts.film_list_page import RECORDS, FilmListPage
 from tui.pages.parts.list_keys import ListKeys, ask_for_text
 from tui.pages.parts.page import ListTable, PageText
@@ -22,7 +22,13 @@ from tui.pages.parts.row_selection import RowSelection
 from tui.pages.parts.switches import SortOrder, next_choice, view_tabs_line
 
 _WANTED, _HIDDEN = BuiltInCollection.WANTED, BuiltInCollection.HIDDEN
-_ORDERS = (Order.PREDICTED, Order.ADDED, Order.TITLE, Order.YEAR, Order.LENGTH)
+_ORDER_NAMES = {
+    Order.PREDICTED: "predicted stars",
+    Order.ADDED: "date added",
+    Order.TITLE: "title",
+    Order.YEAR: "year",
+    Order.LENGTH: "length",
+}
 _MOST_DIGITS = 9
 _LIST_ACTIONS = ("rename_list", "delete_list", "rank_list", "move_down", "move_up", "move_to", "list_note")
 _REMOVE = with_hint("delete", "remove")
@@ -42,7 +48,7 @@ class WatchlistPage(FilmListPage[Record]):
         self._chosen: BuiltInCollection | int = list_id or _WANTED  # a number is the id of one of the user's lists
         self._positions: dict[int, int] = {}  # by record id: its position in the unfiltered list
         self._progress: ListProgress | None = None
-        self._sort = self._add(SortOrder(session, _ORDERS))
+        self._sort = self._add(SortOrder(session, list(_ORDER_NAMES)))
         self._list_keys = self._add(ListKeys(session, lambda: self._list, self._show_list))
         self._add(RowSelection(self))
 
@@ -78,7 +84,7 @@ class WatchlistPage(FilmListPage[Record]):
             empty += "\n\nCtrl+L shows your lists."
         return PageText(
             heading=view_tabs_line(["Watchlist", f"Lists {len(lists)}", "Hidden"], 2 if is_hidden else 0),
-            list_title=f"By {self._sort.order}{', reversed' if self._sort.is_reversed else ''}",
+            list_title=f"By {_ORDER_NAMES[self._sort.order]}{', reversed' if self._sort.is_reversed else ''}",
             list_summary=count,
             hints=_HIDDEN_HINTS if is_hidden else _WATCHLIST_HINTS,
             when_empty=empty,
@@ -87,7 +93,7 @@ class WatchlistPage(FilmListPage[Record]):
     def table(self) -> ListTable[Record, FilmRow[Card]]:
         if film_list := self._list:
             return ListTable(self._list_columns(film_list), self._card_rows)
-        marks = _watchlist_marks if self._showing is _WANTED else film_marks
+        marks = _watchlist_marks if self._showing is _WANTED else None
         return ListTable(card_columns(self.session, marks), self._card_rows)
 
     def detail(self, item: Record) -> Detail:
@@ -180,7 +186,7 @@ class WatchlistPage(FilmListPage[Record]):
         def position(row: FilmRow[Card]) -> Line:
             return [key(str(self._positions.get(row.record.id, "") if row.record else ""))]
 
-        columns = card_columns(self.session, lambda row: ("✎" if note(row) else "") + film_marks(row))
+        columns = card_columns(self.session, lambda row, shared: ("✎" if note(row) else "") + shared)
         if any(film_list.items.values()):
             columns = [column for column in columns if column.title not in ("Genre", "Why")]
             columns.append(
@@ -191,6 +197,6 @@ class WatchlistPage(FilmListPage[Record]):
         return columns
 
 
-def _watchlist_marks(row: FilmRow[Card]) -> str:
+def _watchlist_marks(row: FilmRow[Card], shared: str) -> str:
     """Every film here is on the watchlist, so only one that has just been taken off needs a mark for that."""
-    return film_marks(row).replace(WATCHLIST_MARK, "") if row.record and row.record.wanted else "off"
+    return shared.replace(WATCHLIST_MARK, "") if row.record and row.record.wanted else "off"

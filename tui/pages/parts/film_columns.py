@@ -31,6 +31,10 @@ class FilmRow(NamedTuple, Generic[Extra]):
     extra: Extra  # whatever the page's own columns show
 
 
+# Takes a row and its shared marks, and gives the marks that one page shows.
+PageMarks = Callable[[FilmRow[Any], str], str]
+
+
 def shared_columns(session: Session) -> list[ListColumn[FilmRow[Any]]]:
     """A column that is added here appears in every list of films. The title must come first."""
     has_runtimes = session.library.has_runtimes
@@ -47,7 +51,7 @@ def shared_columns(session: Session) -> list[ListColumn[FilmRow[Any]]]:
     return columns
 
 
-def film_marks(row: FilmRow[Any]) -> str:
+def shared_marks(row: FilmRow[Any]) -> str:
     """The marks after the title. A mark that is added here appears in every list of films."""
     if (record := row.record) is None:
         return ""
@@ -56,7 +60,7 @@ def film_marks(row: FilmRow[Any]) -> str:
 
 
 def film_columns(
-    session: Session, marks: Callable[[FilmRow[Any]], str] = film_marks, extra_width: int = 0
+    session: Session, marks: PageMarks | None = None, extra_width: int = 0
 ) -> list[ListColumn[FilmRow[Any]]]:
     """The shared columns, for a page to put among its own.
 
@@ -64,7 +68,8 @@ def film_columns(
     """
 
     def tail(row: FilmRow[Any]) -> Line:
-        return [yours(f" {shown}")] if (shown := marks(row)) else BLANK
+        shown = marks(row, shared_marks(row)) if marks else shared_marks(row)
+        return [yours(f" {shown}")] if shown else BLANK
 
     title, *others = shared_columns(session)
     if extra_width:
@@ -83,9 +88,7 @@ def last_column_from(session: Session) -> int:
     return _LAST_COLUMN_FROM_WITH_RUNTIMES if session.library.has_runtimes else _LAST_COLUMN_FROM
 
 
-def card_columns(
-    session: Session, marks: Callable[[FilmRow[Card]], str] = film_marks
-) -> list[ListColumn[FilmRow[Card]]]:
+def card_columns(session: Session, marks: PageMarks | None = None) -> list[ListColumn[FilmRow[Card]]]:
     """The usual columns: the stars, the shared columns, and the reason for a pick."""
     return [ListColumn("Stars", stars_cell, width=5), *film_columns(session, marks), last_column(session, "Why", _why)]
 
