@@ -25,7 +25,7 @@ class Home:
     """The data folder: MATINEE_HOME if that is set, or else the platform's usual one."""
 
     def __init__(self, folder: Path | None = None) -> None:
-        self.folder = (folder or _usual_folder()).expanduser().absolute()
+        self.folder = expand_home(folder or _usual_folder()).absolute()
         self.profiles = self.folder / "profiles"
         self.backups = self.folder / "backups"
         self.guests = self.folder / "guests"

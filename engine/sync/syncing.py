@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from engine.errors import MatineeError
-from engine.home import Home
+from engine.home import Home, expand_home
 from engine.library.library import Library
 from engine.profiles.linking.links import Links
 from engine.profiles.manage.profile_manager import ProfileManager
@@ -102,7 +102,7 @@ class Syncing:
         from engine.sync.joiner import Joiner
 
         joiner = Joiner(self._home, self._profile, self._links())
-        return joiner.plan(folder.expanduser().absolute(), name=diary, separate=separate, can_choose=can_choose)
+        return joiner.plan(expand_home(folder).absolute(), name=diary, separate=separate, can_choose=can_choose)
 
     def join(self, plan: JoinPlan) -> SyncResult:
         from engine.sync.joiner import Joiner

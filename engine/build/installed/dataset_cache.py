@@ -9,7 +9,7 @@ from engine.build import disk
 from engine.build.datasets.detect import files_of
 from engine.build.installed.store import open_library
 from engine.errors import reading
-from engine.home import Home, saving
+from engine.home import Home, expand_home, saving
 from engine.library.contents import MANIFEST, UnusableLibraryError
 from engine.library.library import Library
 from engine.progress import Progress
@@ -18,7 +18,7 @@ _KEPT = 3
 
 
 def open_dataset(home: Home, source: Path, progress: Progress, encoding: str | None) -> Library:
-    source = source.expanduser().absolute()
+    source = expand_home(source).absolute()
     cache, key = home.prepare(home.libraries) / "borrowed", _cache_key(source, encoding)
     if library := _find(cache, key):
         return library

@@ -10,7 +10,7 @@ from engine.build.installed.active_library import ActiveLibrary
 from engine.build.installed.store import STARTER, Origin
 from engine.build.offers import FACTS, IMDB
 from engine.errors import MatineeError
-from engine.home import saving
+from engine.home import expand_home, saving
 from engine.library.contents import UnusableLibraryError
 from engine.library.fact_store import FactStore
 from engine.library.library import Library
@@ -62,7 +62,7 @@ def listing(active: ActiveLibrary) -> list[InstalledLibrary]:
 
 def use(active: ActiveLibrary, wanted: str, progress: Progress = silent, *, encoding: str | None = None) -> Library:
     """Switch to a library by name, or to the data set at a path. A folder of IMDb's files is added."""
-    store, path = active.store, Path(wanted).expanduser().absolute()
+    store, path = active.store, expand_home(Path(wanted)).absolute()
     # If a name is also an existing path, use the path, since its files may have changed.
     if wanted == STARTER or (not path.exists() and is_here(active, wanted)):
         return use_named(active, wanted, progress)

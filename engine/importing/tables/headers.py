@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 
 from engine.importing.mapping import Role
+from engine.profiles.viewing import FIELDS, TEXT_FIELDS
 from engine.tables import column_key
 
 _SCORE = "(star)?([⭐★]+\ufe0f?|rating|score|stars?|grade|bewertung|voto|puntuaci[oó]n)(stars)?"
@@ -41,6 +42,9 @@ ROLE_HEADERS = {
     Role.VIEWING_STARS: ("viewingstars",),
     Role.EPISODE: ("(seasons?|episodes?|eps?|staffel|folge|saison|épisode|temporada|episodio|stagione)(number|no)?",),
 }
+TEXT_ROLES = [(name, Role(name)) for name in TEXT_FIELDS]
+# A text field with no patterns of its own is known by its header in Matinee's CSV.
+ROLE_HEADERS |= {role: (column_key(FIELDS[name].column),) for name, role in TEXT_ROLES if role not in ROLE_HEADERS}
 TOP_OF_SCALE = re.compile(r"(/|of |[01] ?[-–] ?)(?P<scale>\d{1,3})\)?$")
 
 

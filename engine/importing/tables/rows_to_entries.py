@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from datetime import date, timedelta
 from functools import cache, partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from engine.catalogue.film import Film
 from engine.catalogue.genres import genre_bits, genre_names
@@ -24,6 +24,7 @@ from engine.importing.mapping import BLANK, ColumnMapping, Meaning, Role
 from engine.importing.tables import questions
 from engine.importing.tables.cell_values import YES, parse_imdb_id, parse_rating, parse_title, parse_year, whole_number
 from engine.importing.tables.column_types import is_episode, is_year
+from engine.importing.tables.headers import TEXT_ROLES
 from engine.importing.tables.infer_mapping import status_key
 from engine.importing.tables.table import Service, Table, TableRow, table_fingerprint
 from engine.profiles.records import Record
@@ -184,10 +185,16 @@ class _RowReader:
 
         tags = split_tags(storable(values[Role.TAGS], "list of tags", LONGEST_NOTE)) if Role.TAGS in values else ()
         viewings: tuple[Viewing, ...] = ()
-        if (day or note or tags or self._service.every_row_is_a_viewing) and not is_unseen:
+        # A text field is read from the column whose role has its name.
+        texts: dict[str, Any] = {name: note if role is Role.NOTE else values.get(role, "") for name, role in TEXT_ROLES}
+        if (day or tags or any(texts.values()) or self._service.every_row_is_a_viewing) and not is_unseen:
             viewing_stars, viewing_score = viewing_rating or (None, None)
             rewatch = Role.REWATCH in ticked or meaning is Meaning.REWATCHED
-            viewings = (Viewing(day, viewing_stars, note, tags, rewatch, source=source, raw_score=viewing_score),)
+            viewings = (
+                Viewing(
+                    day, viewing_stars, tags=tags, rewatch=rewatch, source=source, raw_score=viewing_score, **texts
+                ),
+            )
         # On a service a film can be liked without having been seen.
         is_only_liked = kind == "likes" and source != SPREADSHEET
         record = new_record(

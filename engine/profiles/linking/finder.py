@@ -189,7 +189,7 @@ class Finder:
             films = self.search(text, 5).films
             cause = f"No film is called “{text}”" + (". The nearest are" if films else "")
         listed = "".join(f"\n  {film.label}  {film.imdb_id or ''}".rstrip() for film in films[:8])
-        advice = "If it is missing, its title with --new adds it as your own film, and " if writing else ""
-        return MatineeError(
-            f"{cause}{':' if films else '.'}{listed}\n{advice}`matinee data get all` fetches more films."
-        )
+        advice = "`matinee data get all` fetches more films."
+        if writing:
+            advice = f"To add a missing film as your own, give its title with --new. {advice}"
+        return MatineeError(f"{cause}{':' if films else '.'}{listed}\n{advice}")

@@ -238,3 +238,8 @@ def test_every_command_and_option_is_in_the_manual():
             yield from () if each.hidden else words(f"{name} {inner}", each)
 
     assert [word for word in words("matinee", matinee) if word not in manual] == []
+
+
+@pytest.mark.parametrize("command", [("data", "use"), ("sync",), ("recommend", "--data")])
+def test_a_path_that_starts_with_a_tilde_is_a_path_like_any_other(refused, command):
+    assert "~nobody-at-all" in refused(*command, "~nobody-at-all/missing")

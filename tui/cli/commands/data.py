@@ -10,7 +10,7 @@ import click
 
 from engine.build.offers import ALL, FACTS, OFFERS, WELL_KNOWN_FILMS, offers_named
 from engine.errors import MatineeError
-from engine.home import Home
+from engine.home import Home, expand_home
 from tui.cli.commands import data_facts
 from tui.cli.options import json_option, profile_option
 from tui.cli.output import progress_line, say, say_json
@@ -147,7 +147,7 @@ def use(wanted: str, encoding: str | None, as_json: bool) -> None:
     from engine.library.facts_file import is_facts_file
 
     active = _active_library()
-    if is_facts_file(path := Path(wanted).expanduser()):
+    if is_facts_file(path := expand_home(Path(wanted))):
         if encoding:
             raise click.UsageError("A facts file is always UTF-8, so it takes no --encoding.")
         data_facts.use(active, path, as_json)

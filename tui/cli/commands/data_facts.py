@@ -11,7 +11,7 @@ import click
 from engine.build.wikimedia import consent as consents
 from engine.build.wikimedia.consent import Consent
 from engine.errors import MatineeError
-from engine.home import Home
+from engine.home import Home, expand_home
 from engine.library.credits import WIKIDATA_CREDIT, WIKIPEDIA_CREDIT
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.text import counted
@@ -159,7 +159,7 @@ def save(path: Path, force: bool, own_films: bool, as_json: bool) -> None:
     """
     from engine.build.fetching.manage_facts import write_facts
 
-    films = write_facts(Home(), path.expanduser(), overwrite=force, with_private=own_films)
+    films = write_facts(Home(), expand_home(path), overwrite=force, with_private=own_films)
     if as_json:
         say_json({"path": str(path), "films": films})
     else:
