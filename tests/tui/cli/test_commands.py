@@ -196,10 +196,10 @@ def test_a_closed_pipe_and_ctrl_c_end_cleanly(home):
     with subprocess.Popen([*COMMAND, "recommend", "-n", "500"], **pipes) as job:
         job.stdout.close()
         assert job.stderr.read() == b""
-    installed = set(home.libraries.glob("library-*"))
     words = [*COMMAND, "data", "use", ROOT / "assets/starter"]
     with subprocess.Popen(words, **pipes, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as job:
-        while set(home.libraries.glob("library-*")) == installed and job.poll() is None:
+        # The lock is taken just before compiling starts.
+        while not (home.libraries / ".lock").exists() and job.poll() is None:
             time.sleep(0.01)
         job.send_signal(signal.SIGINT)
         assert (job.communicate()[1].strip(), job.returncode) == (b"Stopped.", 130)
