@@ -326,3 +326,16 @@ def test_damaged_imdb_files_give_films_or_a_message(tmp_path, data):
             0 < number < 1 << 31 and (each.score is None or 0 <= each.score <= 10) and each.votes >= 0
             for number, each in titles.items()
         )
+
+
+def test_unreadable_trusted_certificates_are_reported(site, refused, monkeypatch, tmp_path):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "missing.pem"))
+    assert "SSL_CERT_FILE" in refused("data", "get", "ml-32m")
+    assert not site.requests
+
+
+def test_a_download_that_is_not_a_data_set_is_discarded_when_no_checksum_vouches_for_it(site, run, refused):
+    edition, site.files = site.files["ml-32m.zip"], {"ml-1m.zip": b"<html>Sign in to this network</html>"}
+    refused("data", "get", "ml-1m")
+    site.files["ml-1m.zip"] = edition
+    assert run("data", "get", "ml-1m", "--json")["films"] == len(FILMS)

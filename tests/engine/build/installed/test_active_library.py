@@ -267,3 +267,25 @@ def test_credits_follow_what_is_in_the_library(home, small_edition):
     library = ActiveLibrary(home).open_dataset(small_edition)
     assert (len(library), library.credits) == (len(FILMS), (MOVIELENS_CREDIT,))
     assert "research purposes" in MOVIELENS_CREDIT
+
+
+def test_a_bug_in_compiling_does_not_block_the_diary(home, run, keep_diary, small_edition, monkeypatch):
+    run("data", "use", small_edition)
+    blank(chosen_folder(home) / "community.bin")
+    monkeypatch.setattr(compiling, "read_dataset", lambda *_: 1 / 0)
+    assert "ZeroDivisionError" in keep_diary()
+
+
+def test_a_damaged_library_whose_data_has_moved_says_where_it_was(home, run, keep_diary, small_edition):
+    run("data", "use", small_edition)
+    shutil.rmtree(chosen_folder(home))
+    shutil.rmtree(small_edition)
+    assert str(small_edition) in keep_diary()
+
+
+def test_the_next_install_deletes_what_a_killed_one_left(home, run, small_edition):
+    leftover = home.prepare(home.libraries / "library-0123456789ab")
+    (leftover / "community.bin").write_bytes(b"cut short")
+    run("data", "use", small_edition)
+    assert not leftover.exists()
+    assert {each["name"]: each["trouble"] for each in run("data", "list", "--json")} == {"small": None, "starter": None}

@@ -134,3 +134,9 @@ def test_check_gives_each_cause(site, wikimedia):
     assert (status, len(wikimedia.requests)) == (1, 2)
     for trouble, words in zip(troubles.values(), ("503", "sign-in page", "33 s", "contact", "Not tried"), strict=True):
         assert words in trouble
+
+
+def test_removing_facts_deletes_the_posters_too(home, run):
+    (home.prepare(home.posters) / "113277.jpg").write_bytes(b"a poster")
+    run("data", "remove", "facts")
+    assert not home.posters.exists()
