@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import product
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.catalogue.film import Film
@@ -12,6 +12,7 @@ from engine.query.parsing import parse_query
 from engine.recommend.filters import Filters
 from engine.stats.bars import Topic
 from engine.stats.stats import Stats
+from tests.support import examples
 
 
 def tally(session, year=None, query=""):
@@ -82,7 +83,7 @@ FILMS = ("tt0113277", "tt0167404", "tt0107048", "tt0073195")
 STEPS = st.tuples(st.sampled_from(FILMS), st.sampled_from(["rate", "log", "tag", "undo"]), st.integers(1, 5))
 
 
-@settings(max_examples=15)
+@examples(15)
 @given(st.lists(STEPS, max_size=4))
 def test_cached_columns_stay_correct_after_every_change(diary, steps):
     def everything(stats):
