@@ -1,7 +1,7 @@
 """A viewing, and the one declaration of its fields.
 
 Storing, merging, drafts, the log form, the commands' options and the JSON and CSV formats all follow `FIELDS`.
-docs/internals/architecture.md says how to add a field.
+docs/internals/extending.md says how to add a field.
 """
 
 from dataclasses import KW_ONLY, dataclass, field, fields, replace

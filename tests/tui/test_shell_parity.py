@@ -44,7 +44,7 @@ PAIRS = {
     "delete": Pair("/ fargo enter d", "film delete fargo"),
     "tag": Pair("f4 f title:heat enter @ loud enter y", "tag add loud title:heat --yes"),
     "tags": Pair("ctrl+t cinema enter r theatre enter y", "tag rename cinema theatre --yes"),
-    "tidy": Pair("f4 f genre:thriller enter A X a Top enter y", "diary collect top genre:thriller --yes"),
+    "change_rows": Pair("f4 f genre:thriller enter A X a Top enter y", "diary collect top genre:thriller --yes"),
     "correct": Pair("/ fargo enter c vertigo enter", "film match fargo --to vertigo"),
     "accept": Pair(f"{REVIEW} f psycho enter y", "film match psycho --to 'psycho 1960'"),
     "accept_all": Pair(f"{REVIEW} Y y", "review --accept-clear"),

@@ -19,7 +19,7 @@ _TO_THE_END = 1 << 30
 _PANE_SCROLL_LINES = 3
 # The footer leaves these out while the list is empty.
 _ACTIONS_ON_A_ROW = FILM_ACTIONS | {"tonight", "order", "move_down", "move_up", "accept", "accept_all", "reject"}
-_ACTIONS_ON_A_ROW |= {"select", "select_all", "tag", "tidy", "jump"}
+_ACTIONS_ON_A_ROW |= {"select", "select_all", "tag", "change_rows", "jump"}
 
 
 class PageText(NamedTuple):

@@ -27,7 +27,7 @@ _NO_IDS = np.empty(0, np.int64)
 _MARK_OF_ACTION = {"like": "liked", "want": "wanted", "hide": "hidden", "seen": "seen"}
 _RATING_ACTIONS = ("rate", "half_up", "half_down", "clear")
 _HINTS = (
-    ACTIONS["select"], ACTIONS["tag"], with_hint("add_to_list", "list"), ACTIONS["delete"], with_hint("tidy", "more"),
+    ACTIONS["select"], ACTIONS["tag"], with_hint("add_to_list", "list"), ACTIONS["delete"], with_hint("change_rows", "more"),
     with_hint("back", "select none"), ACTIONS["like"], ACTIONS["want"],
 )  # fmt: skip
 
@@ -101,7 +101,7 @@ class RowSelection(PagePart):
 
         return tag_menu(self._session, self._propose, show)
 
-    def do_tidy(self) -> Request:
+    def do_change_rows(self) -> Request:
         from tui.flows.bulk_edits import choose_tag_to_remove
 
         selection, count = self._selection(), len(self._selected_ids())
