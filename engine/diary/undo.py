@@ -43,7 +43,7 @@ def apply_undo(state: SessionState, action: UndoAction) -> Film | None:
     before = [state.linked.film(profile.records[number]) for number in touched if number in profile.records]
     profile.undo(redo=action.redo, expected=action.change)
     if profile.was_reversed_in_part:
-        state.warn("Later changes from another machine were kept.")
+        state.warn("What another machine also recorded, or has changed since, was kept.")
     after = [state.linked.film(profile.records[number]) for number in touched if number in profile.records]
     if after or not before:
         return next(iter(after), None)

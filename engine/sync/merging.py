@@ -13,15 +13,17 @@ from engine.profiles.linking.links import Links
 from engine.profiles.records import KEEP_OWN, Record, have_different_ids, list_name_key
 from engine.profiles.replica.capture import capture
 from engine.profiles.replica.differences import Difference
-from engine.profiles.replica.entries import Entries
+from engine.profiles.replica.entries import TABLES, Entries
+from engine.profiles.replica.overlaps import MergedRows, mark_merged
 from engine.profiles.replica.receive import Receiver, TextConflict
 from engine.profiles.replica.same_day import SameDayViewings
 from engine.profiles.replica.shards import Shards, split_documents
 from engine.profiles.replica.versions import merged, packed, unpacked
 from engine.profiles.store import joins, stable_ids, writes
+from engine.profiles.store.fallbacks import Fallback, rewrite_history
 from engine.profiles.store.profile import Profile
 from engine.profiles.store.rows import Records
-from engine.profiles.store.schema import FILM, LIST
+from engine.profiles.store.schema import FILM, LIST, VIEWING, Row
 from engine.profiles.viewing import Viewing
 from engine.sync import files
 
@@ -53,12 +55,41 @@ def merge_documents(profile: Profile, links: Links, documents: dict[str, str], *
     receiver = Receiver(profile.db)
     receiver.receive(((key, unpacked(text)) for key, text in documents.items()), is_first=is_first)
     _drop_repeated_texts(profile.db, receiver.text_conflicts)
+    rewrite_history(profile.db, receiver.fallbacks)
+    merges = _Merges(profile.db)
     if receiver.same_day_viewings:
-        _join_viewings(profile, receiver.same_day_viewings)
+        _join_viewings(profile, receiver.same_day_viewings, merges)
     if receiver.new_films:
-        _join_films(profile, links, receiver.new_films)
+        _join_films(profile, links, receiver.new_films, merges)
     _rename_clashing_lists(profile.db)
+    merges.save()
     return receiver.differences
+
+
+class _Merges:
+    """Collects the rows that are merged, so that undo on either machine leaves the other machine's part."""
+
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+        self._merges: list[MergedRows] = []
+        self._fallbacks: list[Fallback] = []
+
+    def add(self, merge: MergedRows) -> None:
+        """Call just before the rows are merged."""
+        table = TABLES[merge.kind]
+        self._merges.append(merge)
+        self._fallbacks.append(Fallback(table, merge.kept, self._read(table, merge.dropped)))
+        self._fallbacks.append(Fallback(table, merge.dropped, self._read(table, merge.kept), merge.kept))
+
+    def save(self) -> None:
+        if self._merges:
+            rewrite_history(self._db, self._fallbacks)
+            capture(self._db)
+            mark_merged(self._db, self._merges)
+
+    def _read(self, table: str, row: int) -> Row:
+        cursor = self._db.execute(f"SELECT * FROM {table} WHERE id = ?", (row,))
+        return dict(zip((name for name, *_ in cursor.description), cursor.fetchone(), strict=True))
 
 
 def _drop_repeated_texts(db: Connection, conflicts: list[TextConflict]) -> None:
@@ -68,7 +99,7 @@ def _drop_repeated_texts(db: Connection, conflicts: list[TextConflict]) -> None:
             db.execute(f"UPDATE {table} SET {column} = ? WHERE id = ?", (min(texts, key=len), row))
 
 
-def _join_viewings(profile: Profile, same_day_viewings: list[SameDayViewings]) -> None:
+def _join_viewings(profile: Profile, same_day_viewings: list[SameDayViewings], merges: _Merges) -> None:
     """Merge viewings of the same day, and undated ones with the same note.
 
     Two stay apart if their stars differ, or if they were ever both in one machine's diary.
@@ -94,6 +125,7 @@ def _join_viewings(profile: Profile, same_day_viewings: list[SameDayViewings]) -
                 if (at := next(fitting, None)) is None:
                     kept.append(other)
                     continue
+                merges.add(MergedRows(VIEWING, film, kept[at].id, other.id))
                 kept[at] = joins.join_viewings(db, kept[at], replace(other, note="") if by_note else other)
                 db.execute(
                     "UPDATE imported SET target = ? WHERE film = ? AND target = ?", (kept[at].id, film, other.id)
@@ -104,7 +136,7 @@ def _join_viewings(profile: Profile, same_day_viewings: list[SameDayViewings]) -
             left = kept
 
 
-def _join_films(profile: Profile, links: Links, new_films: list[int]) -> None:
+def _join_films(profile: Profile, links: Links, new_films: list[int], merges: _Merges) -> None:
     """Join new records with others of the same film. All machines keep the same record, so each can safely do this."""
     db = profile.db
     new = Records.read(db, profile.path, new_films)
@@ -116,6 +148,9 @@ def _join_films(profile: Profile, links: Links, new_films: list[int]) -> None:
             for kept in alike[:at]:
                 if kept in records and (kept in new or other in new) and _are_same_film(records[kept], records[other]):
                     _unify_notes(db, records[kept], records[other])
+                    merges.add(MergedRows(FILM, kept, kept, other))
+                    for viewing, duplicate in joins.same_viewings(records[kept], records[other]):
+                        merges.add(MergedRows(VIEWING, kept, viewing.id, duplicate.id))
                     joins.join_records(db, records[kept], records.pop(other))
                     records[kept] = Records.read(db, profile.path, [kept])[kept]
                     break

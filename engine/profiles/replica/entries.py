@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from engine.profiles.records import DETAILS
 from engine.profiles.replica.deletions import DELETION
 from engine.profiles.replica.same_day import APART
-from engine.profiles.replica.versions import ORDER, TAG, TAGS, Document, Values
+from engine.profiles.replica.versions import ORDER, TAG, TAGS, Document, Values, field_of
 from engine.profiles.store import stable_ids, writes
 from engine.profiles.store.schema import FILM, LIST, VIEWING
 from engine.profiles.store.stable_ids import ID
@@ -93,6 +93,17 @@ class Entries:
         if kind in (VIEWING, LIST):
             stable_ids.set_id(db, kind, number, uid)
         return number
+
+    def columns(self, kind: str, values: Values, fields: set[str]) -> dict[str, Any]:
+        """The columns that hold these fields, as a row would have them. A ledger entry's target is left out."""
+        row = {
+            column: values.get(column, each.blank)
+            for column, each in self._columns[kind].items()
+            if field_of(column) in fields and column != "target"
+        }
+        if kind == VIEWING:
+            row[TAGS] = json.dumps([tag for tag in values.get(TAGS, []) if TAG + stable_ids.digest(tag) in fields])
+        return row
 
     def target(self, ledger_values: Values, film: int | None) -> int | None:
         """The row of the viewing or list that a ledger entry refers to, if it is here."""

@@ -4,11 +4,12 @@ from collections.abc import Container, Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from engine.profiles.replica import deletions, same_day
+from engine.profiles.replica import deletions, overlaps, same_day
 from engine.profiles.replica.differences import Difference, list_names, visible_entries, writing_order
-from engine.profiles.replica.entries import ITEM, LEDGER, LISTS, TABLES, Entries
+from engine.profiles.replica.entries import ITEM, LEDGER, LISTS, TABLES, Entries, EntryRow
 from engine.profiles.replica.shards import Shards
 from engine.profiles.replica.versions import (
+    NO_ENTRY,
     ORDER,
     Document,
     DocumentEntry,
@@ -22,6 +23,7 @@ from engine.profiles.replica.versions import (
     without_outdated_text,
 )
 from engine.profiles.store import stable_ids
+from engine.profiles.store.fallbacks import Fallback
 from engine.profiles.store.schema import FILM, LIST, VIEWING
 
 
@@ -47,6 +49,9 @@ class Receiver:
         self.new_films: list[int] = []
         self.same_day_viewings: list[same_day.SameDayViewings] = []
         self.text_conflicts: list[TextConflict] = []
+        self.fallbacks: list[Fallback] = []
+        # By document key, and then by entry name.
+        self._overlaps: dict[str, dict[str, overlaps.Overlap]] = {}
 
     def receive(self, documents: Iterable[tuple[str, Document]], *, is_first: bool = False) -> None:
         """Merge other machines' documents, and update the rows to match. Call `capture` first.
@@ -56,11 +61,17 @@ class Receiver:
         keys, lists_document = set(), self._shards.document(LISTS)
         for key, document in documents:
             ours = self._shards.document(key)
+            self._overlaps[key] = {
+                name: found
+                for name, entry in document.items()
+                if (found := overlaps.overlap(ours.get(name, NO_ENTRY), entry))
+            }
             if is_first:
                 same = {
                     name for name in ours.keys() & document.keys() if resolved(ours[name]) == resolved(document[name])
                 }
                 combined = merged({name: ours[name] for name in ours.keys() - same}, document)
+                combined |= {name: overlaps.marked(combined[name], ours[name].versions) for name in same}
             else:
                 combined = deletions.restored_if_edited(ours, merged(ours, document))
             self._shards.put(key, combined | _resolved_ledger_entries(combined))
@@ -117,9 +128,22 @@ class Receiver:
                     self.new_films.append(row)
             if is_changed:
                 self.differences.append(Difference(name, present.values if present else None, values, film_values))
+        self._add_fallbacks(key, stored, rows)
         if film and wanted:
             stable_ids.set_changed(self._db, FILM, film, changed_at(document[FILM]))
             self.same_day_viewings += same_day.find(document, wanted, film, rows)
+
+    def _add_fallbacks(self, key: str, stored: dict[str, EntryRow], rows: dict[str, int]) -> None:
+        """`stored` has the rows from before this sync, and `rows` also has the new ones."""
+        for name, overlap in self._overlaps.get(key, {}).items():
+            if name not in rows:
+                continue
+            table, values = TABLES[name[0]], self._entries.columns(name[0], overlap.values, overlap.fields)
+            if name in stored:
+                self.fallbacks.append(Fallback(table, rows[name], values))
+            for uid in overlap.merged_ids:
+                dropped = stable_ids.all_rows_of(self._db, name[0], uid)
+                self.fallbacks += [Fallback(table, row, values, merged_into=rows[name]) for row in dropped]
 
     def _arrange_lists(self) -> None:
         lists_document = self._shards.document(LISTS)

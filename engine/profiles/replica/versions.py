@@ -162,7 +162,7 @@ def edited(entry: DocumentEntry, values: Values | None, version_id: str) -> Docu
     for _, version in sorted(entry.versions.items()):
         for field, version_ids in version.edits.items():
             edits[field] = list(dict.fromkeys([*edits.get(field, ()), *version_ids]))
-    for field in {_field(name) for name in before.keys() | values.keys() if before.get(name) != values.get(name)}:
+    for field in {field_of(name) for name in before.keys() | values.keys() if before.get(name) != values.get(name)}:
         if field != ORDER or is_reordered(before.get(ORDER, []), values.get(ORDER, [])) or field not in edits:
             edits[field] = [*edits.get(field, ()), version_id]
     return DocumentEntry(replaced, {version_id: Version(values, edits)})
@@ -188,12 +188,12 @@ def resolved(entry: DocumentEntry) -> Values | None:
     return _with_present_tags(values)
 
 
-def _field(column: str) -> str:
+def field_of(column: str) -> str:
     return _FIELD_OF.get(column, column)
 
 
 def _columns(values: Values, field: str) -> Values:
-    return {name: value for name, value in values.items() if _field(name) == field}
+    return {name: value for name, value in values.items() if field_of(name) == field}
 
 
 def is_reordered(before: list[str], after: list[str]) -> bool:

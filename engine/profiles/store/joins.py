@@ -1,5 +1,6 @@
 """Joining two records of one film, or two records of one viewing. Call these inside a `Profile.change`."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from sqlite3 import Connection
 
@@ -27,10 +28,8 @@ def join_records(db: Connection, kept: Record, other: Record) -> None:
         **{name: getattr(rated, name) for name in RATING},
         **{mark: getattr(kept, mark) or getattr(other, mark) for mark in MARKS},
     )
-    alike = {viewing.date or viewing.note: viewing for viewing in kept.viewings if viewing.date or viewing.note}
-    for viewing in other.viewings:
-        if (same := alike.get(key := viewing.date or viewing.note)) and stars_agree(same, viewing):
-            join_viewings(db, alike.pop(key), viewing)
+    for viewing, duplicate in same_viewings(kept, other):
+        join_viewings(db, viewing, duplicate)
     query = "SELECT list, note FROM list_items WHERE film = ? AND note != ''"
     kept_notes = dict(db.execute(query, (kept.id,)))
     for film_list, note in db.execute(query, (other.id,)).fetchall():
@@ -41,6 +40,14 @@ def join_records(db: Connection, kept: Record, other: Record) -> None:
         db.execute(f"DELETE FROM {table} WHERE film = ?", (other.id,))
     db.execute("DELETE FROM films WHERE id = ?", (other.id,))
     draft_rows.move(db, draft_rows.of_record(other.id), to=draft_rows.of_record(kept.id))
+
+
+def same_viewings(kept: Record, other: Record) -> Iterator[tuple[Viewing, Viewing]]:
+    """The pairs of viewings that joining two records makes into one."""
+    alike = {viewing.date or viewing.note: viewing for viewing in kept.viewings if viewing.date or viewing.note}
+    for viewing in other.viewings:
+        if (same := alike.get(key := viewing.date or viewing.note)) and stars_agree(same, viewing):
+            yield alike.pop(key), viewing
 
 
 def join_viewings(db: Connection, kept: Viewing, other: Viewing) -> Viewing:

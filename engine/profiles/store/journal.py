@@ -14,7 +14,9 @@ from engine.profiles.store.schema import CHANGED_WITH, UNDOABLE_TABLES, Row, Ste
 
 # The label of a change that came from other machines starts with this. Undo skips those changes.
 SYNCED = "Synced with "
-_IS_SYNC = f"(bulk AND label GLOB '{SYNCED}*')"
+IS_SYNC = f"(bulk AND label GLOB '{SYNCED}*')"
+# The name in `meta` of the ids of the changes that overlap with another machine's. See fallbacks.py.
+_OVERLAPS = "overlapping changes"
 # Part of each trigger. It saves the old times of change for undo, sets the new ones, and marks the rows as unsent.
 _RECORD_TIMES = """
     INSERT INTO earlier_times
@@ -35,6 +37,15 @@ class Change(NamedTuple):
     @property
     def is_sync(self) -> bool:
         return self.bulk and self.label.startswith(SYNCED)
+
+
+def note_overlaps(db: sqlite3.Connection, changes: set[int]) -> None:
+    if changes:
+        write_meta(db, _OVERLAPS, json.dumps(sorted(changes | _overlaps(db))))
+
+
+def _overlaps(db: sqlite3.Connection) -> set[int]:
+    return set(json.loads(read_meta(db, _OVERLAPS) or "[]"))
 
 
 class Journal:
@@ -98,7 +109,7 @@ class Journal:
 
     def next(self, *, redo: bool) -> Change | None:
         """The change that undo, or redo, would act on."""
-        which = "undone = 1 ORDER BY id" if redo else f"undone = 0 AND NOT {_IS_SYNC} ORDER BY id DESC"
+        which = "undone = 1 ORDER BY id" if redo else f"undone = 0 AND NOT {IS_SYNC} ORDER BY id DESC"
         return next(self._changes(f"{which} LIMIT 1"), None)
 
     def latest(self) -> Change | None:
@@ -107,7 +118,7 @@ class Journal:
 
     def syncs(self, *, after: int = 0) -> list[Change]:
         """The newest first."""
-        return list(self._changes(f"id > {after} AND NOT undone AND {_IS_SYNC} ORDER BY id DESC"))
+        return list(self._changes(f"id > {after} AND NOT undone AND {IS_SYNC} ORDER BY id DESC"))
 
     def _changes(self, condition: str) -> Iterator[Change]:
         rows = self._db.execute(f"SELECT id, label, bulk FROM changes WHERE {condition}").fetchall()
@@ -143,7 +154,7 @@ class Journal:
         self._db.execute("UPDATE lasting SET changed = NULL WHERE (kind, row) IN (SELECT kind, row FROM earlier_times)")
         self._db.executemany("UPDATE lasting SET changed = ? WHERE kind = ? AND row = ?", json.loads(times))
         self._keep_earlier_times(change)
-        return is_complete
+        return is_complete and (redo or change.id not in _overlaps(self._db))
 
     def _keep_earlier_times(self, change: Change) -> None:
         """Store the times that the change has overwritten, so that reversing it can put them back."""

@@ -52,7 +52,7 @@ class Profile(ProfileFile):
         self.revision = ""
         # Set when `refresh` finds that a backup was restored. The code that reports this clears it.
         self.was_restored = False
-        # Whether the last undo or redo left something alone, because another machine had changed it since.
+        # Whether the last undo or redo left something alone, because another machine had recorded or changed it.
         self.was_reversed_in_part = False
         self._restore_token: str | None = None
         self.records = Records.empty(path)

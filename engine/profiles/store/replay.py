@@ -22,12 +22,37 @@ def replay(db: sqlite3.Connection, steps: Iterable[Step], later: Iterable[Step] 
 
     `later` has the rows that later changes inserted. It is None if no sync is involved, since no id can have changed.
     """
-    writer = _Writer(db)
+    writer, outcomes = _Writer(db), []
     if later is not None:
         steps = list(steps)
-        steps = _NewIds(db, steps, later).applied(steps)
-    outcomes = [writer.write(*step) for step in steps]
+        renumbered = _NewIds(db, steps, later).applied(steps)
+        steps = [new for old, new in zip(steps, renumbered, strict=True) if not _deletes_other_row(old, new)]
+        outcomes.append(len(steps) == len(renumbered))
+    outcomes += [writer.write(*step) for step in steps]
     return all(outcomes)
+
+
+def _deletes_other_row(step: Step, renumbered: Step) -> bool:
+    """A row that is back under another id came from another machine. A film's row is safe while it is in use."""
+    if step.table == "films" or step.after or not (step.before and renumbered.before):
+        return False
+    return bool(step.before["id"] != renumbered.before["id"])
+
+
+def blank_row(db: sqlite3.Connection, table: str) -> Row:
+    query = 'SELECT name, type, "notnull" FROM pragma_table_info(?) ORDER BY cid'
+    return {
+        name: ("[]" if name == "tags" else "" if kind == "TEXT" else 0) if is_required else None
+        for name, kind, is_required in db.execute(query, (table,))
+    }
+
+
+def identity_of(row: Row) -> Row:
+    return {name: row[name] for name in _IDENTITY_COLUMNS if name in row}
+
+
+def column_group(name: str, row: Row) -> tuple[str, ...]:
+    return next((each for each in _COLUMN_GROUPS if name in each and row.keys() >= set(each)), (name,))
 
 
 class _Writer:
@@ -61,12 +86,7 @@ class _Writer:
         return dict(zip(example, cells, strict=True)) if cells else None
 
     def _blank(self, table: str, row: Row) -> Row:
-        query = 'SELECT name, type, "notnull" FROM pragma_table_info(?)'
-        blank = {
-            name: ("[]" if name == "tags" else "" if kind == "TEXT" else 0) if is_required else None
-            for name, kind, is_required in self._db.execute(query, (table,))
-        }
-        return blank | {name: row[name] for name in _IDENTITY_COLUMNS if name in row}
+        return blank_row(self._db, table) | identity_of(row)
 
 
 class _NewIds:
@@ -118,10 +138,9 @@ def _with_change(present: Row, expected: Row, target: Row) -> Row:
         return target
     row = dict(present)
     for name in row:
-        group = next((each for each in _COLUMN_GROUPS if name in each and row.keys() >= set(each)), (name,))
         if name == "edited":
             continue  # the other machine may have set it too
-        if all(present[each] == expected[each] for each in group):
+        if all(present[each] == expected[each] for each in column_group(name, row)):
             row[name] = target[name]
         elif name == "tags":
             tags = _with_items_changed(*(json.loads(each[name]) for each in (present, expected, target)))

@@ -55,6 +55,12 @@ def row_of(db: Connection, kind: str, uid: str | None, film: int | None = None) 
     return found[0] if found else None
 
 
+def all_rows_of(db: Connection, kind: str, uid: str) -> list[int]:
+    """The rows that have this id, including deleted ones."""
+    query = "SELECT row FROM lasting INDEXED BY lasting_ids WHERE kind = ? AND uid = ?"
+    return [row for (row,) in db.execute(query, (kind, uid))]
+
+
 def rows_by_id(db: Connection, kind: str) -> dict[str, int]:
     """The row of each film, viewing or list that has a stable id."""
     query = f"SELECT uid, id FROM {TABLES[kind]} CROSS JOIN lasting ON kind = ? AND row = id AND uid NOTNULL"

@@ -43,7 +43,7 @@ def test_undo_reverses_only_this_machines_fields_and_redo_survives_a_sync(pair):
     settle(one, other)
     (viewing,) = other.record(HEAT).viewings
     assert (viewing.date, viewing.tags, viewing.rewatch) == ("2024-01-01", ("cinema", "theirs"), True)
-    assert viewing.note == "Bank job\n\nTheirs"
+    assert viewing.note == "Theirs"
     one.profile.undo(redo=True)
     (viewing,) = one.record(HEAT).viewings
     assert (viewing.date, viewing.note, one.record(HEAT).liked) == ("2024-01-02", "Mine\n\nTheirs", True)
