@@ -11,6 +11,7 @@ Scale = Literal["4", "5", "10", "20", "100"]
 Unknown = Literal["add", "skip"]
 Split = Literal["first", "last", "whole"]
 Indented = Literal["notes", "groups", "films"]
+Numbers = Literal["ratings", "notes"]
 Earlier = Literal["keep", "replace", "update"]
 
 SCALES: tuple[Scale, ...] = get_args(Scale)
@@ -27,6 +28,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "unknown": get_args(Unknown),
     "split": get_args(Split),
     "indented": get_args(Indented),
+    "numbers": get_args(Numbers),
 }
 _COLUMN_CHOICE = re.compile(rf"(?:(?P<file>.+?):)?? *(?P<role>{'|'.join(ROLES)}) *=(?P<header>.*)", re.IGNORECASE)
 
@@ -60,6 +62,8 @@ class Answers:
     # Which part of a line such as "Rocky - Creed" is the title, and what a list's indented lines are.
     split: Split | None = None
     indented: Indented | None = None
+    # What the number is in a remark such as "4 saw it with dad".
+    numbers: Numbers | None = None
     # Which of the tables in a JSON or YAML file to read, or "all".
     part: str | None = None
     # What to do where the file differs from an earlier import.

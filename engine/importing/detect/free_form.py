@@ -20,10 +20,11 @@ from engine.importing.tables.headings import is_specific, kind_from_heading, med
 from engine.importing.tables.questions import NotAFilmLogError
 from engine.importing.tables.table import ImportContext, Table, header_key, unique_labels
 from engine.importing.typed_logs import layouts, org
-from engine.importing.typed_logs.film_line import HEADER
+from engine.importing.typed_logs.film_line import BRACKETED_YEAR, HEADER
 from engine.importing.typed_logs.lines import TypedLine, is_marked, parse_lines
 from engine.importing.typed_logs.typed_list import read_list
 from engine.tables import NumberedRow, check_rows, split_rows
+from engine.text import counted
 
 if TYPE_CHECKING:
     from engine.importing.typed_logs.markdown import MarkdownTable
@@ -65,6 +66,8 @@ def _by_values(rows: list[NumberedRow], path: PurePosixPath, context: ImportCont
     first = [cells for _, cells in rows[: 2 * HEADER_WITHIN]]
     if not first:
         return None
+    if path.suffix.lower() == ".txt" and any(map(_is_a_typed_line, first)):
+        return None
     width, count = Counter(map(len, first)).most_common(1)[0]
     start = next((index for index, cells in enumerate(first) if sum(map(bool, map(str.strip, cells))) > 1), len(first))
     body = [cells for cells in first[start:] if len(cells) > 1]
@@ -89,6 +92,12 @@ def _by_values(rows: list[NumberedRow], path: PurePosixPath, context: ImportCont
     return FoundTable(table, is_guess=True)
 
 
+def _is_a_typed_line(cells: list[str]) -> bool:
+    """Whether "Title (Year)" is alone on its line or has a remark in the same cell, as it would not in a table."""
+    year = BRACKETED_YEAR.search(cells[0]) if cells else None
+    return year is not None and (len(cells) == 1 or bool(cells[0][year.end() :].strip()))
+
+
 def as_list(
     items: list[TypedLine], path: PurePosixPath, context: ImportContext, *, is_beside_tables: bool = False
 ) -> FoundTable:
@@ -105,6 +114,11 @@ def as_list(
         raise NotAFilmLogError(f"{path} has few known films. If it is a list of films, import it on its own.")
     if typed.question:
         raise typed.question
+    if lines := typed.dates_in_notes:
+        context.batch.remarks.append(
+            f"Left a date in the note on {counted(len(lines), 'line')} of {path}, starting at line {lines[0]}. "
+            "If it is the date of a viewing, put it at the start of its own line."
+        )
     used = [index for index in range(len(HEADER)) if not index or any(cells[index] for _, cells in typed.rows)]
     table = Table(
         path=path,
@@ -112,6 +126,7 @@ def as_list(
         rows=[(line, [cells[index] for index in used]) for line, cells in typed.rows],
         context=context,
         has_header=False,
+        is_typed_list=True,
         guessed_years=typed.guessed_years,
     )
     return FoundTable(table, is_guess=True, stray_lines=tuple((item.line, item.text) for item in typed.stray_lines))

@@ -27,8 +27,8 @@ _NOT_SEEN = re.compile(
 )
 # Words that can go with the ones above and still mean "not seen yet".
 _ABOUT_WATCHING = re.compile(
-    rf"{_NOT_SEEN.pattern}|\b(watch(ed)?|see|seen|view(ed)?|start(ed)?|done|yet|do|did|be|have|i|it|on|in|my|the|up|for|still"
-    r"|noch|encore|gesehen|gezien|vue?|vist[oa]|assistido)\b"
+    rf"{_NOT_SEEN.pattern}|\b(watch(ed)?|see|seen|view(ed)?|start(ed)?|done|yet|do|did|be|have|i|it|this|on|in|my|the|up|for|still"
+    r"|noch|encore|gesehen|gezien|vue?s?|vist[oa]s?|assistidos?)\b"
 )
 _SENTENCE_END = re.compile("[。\\uff01]|[ぁ-ん]$")
 _NO = ("no", "n", "false", "nein", "non", "нет", "✗", "✘", "❌", "☐")
@@ -124,8 +124,9 @@ class ColumnSample:
 
     @property
     def averages(self) -> bool:
-        """Scores such as 8.3 and 6.1. People mostly give whole, half or quarter points."""
-        return self.mostly(lambda text: (score := read_score(text)) and score.points % 0.25)
+        """Whether over a fifth are scores such as 8.3. People mostly give whole, half or quarter points."""
+        uneven = [text for text in self.values if (score := read_score(text)) and score.points % 0.25]
+        return 5 * len(uneven) > len(self.values)
 
     @property
     def counts_rows(self) -> bool:

@@ -7,7 +7,12 @@ from engine.importing.mapping import Role
 from engine.profiles.viewing import FIELDS, TEXT_FIELDS
 from engine.tables import column_key
 
-_SCORE = "(star)?([⭐★]+\ufe0f?|rating|score|stars?|grade|bewertung|voto|puntuaci[oó]n)(stars)?"
+# The usual words for a rating, in the languages whose month names Matinee reads.
+_RATING_WORDS = (
+    "rating|score|stars?|grade|(be)?wertung|sterne|notation|[eé]toiles|puntuaci[oó]n|valoraci[oó]n|estrellas|voto"
+    "|valutazione|stelle|avalia[cç][aã]o|pontua[cç][aã]o|estrelas|cijfer|beoordeling|waardering|sterren|ocena|оценка"
+)
+_SCORE = f"(star)?([⭐★]+\ufe0f?|{_RATING_WORDS})(stars)?"
 _OUT_OF = r"((out)?of|[01]to|[01](?=4|5|10|20)|sur)?(?P<scale>\d{1,3})?"
 # For each role, patterns for the headers that suggest it, the best first. "My rating" beats a "Rating" next to it.
 ROLE_HEADERS = {

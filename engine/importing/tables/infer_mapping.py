@@ -193,7 +193,9 @@ def _statuses(
             statuses[value] = Meaning.WATCHLIST if kind == "watchlist" else Meaning.BY_DATE
             guessed.add(value)
     is_a_log = kind in (None, "watched") and not (service.list_name or service.every_row_is_a_viewing)
-    if is_a_log and (BLANK in answered or _has_bare_row(table, roles)):
+    # A bare line in a typed list was seen, unless the list takes the trouble to mark other lines as seen.
+    is_plain_list = table.is_typed_list and not any(meaning_of(value) is Meaning.WATCHED for value in statuses)
+    if is_a_log and (BLANK in answered or (not is_plain_list and _has_bare_row(table, roles))):
         # In a column that only ticks off what was seen, a blank means not seen yet.
         is_ticked_off = has_column and table.has_header and not guessed and Meaning.WATCHLIST not in statuses.values()
         statuses[BLANK] = service.statuses.get(BLANK, Meaning.WATCHLIST if has_column else Meaning.WATCHED)

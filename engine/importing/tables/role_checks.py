@@ -8,13 +8,15 @@ from engine.importing.tables.headers import TOP_OF_SCALE, is_watch_date_header, 
 from engine.importing.tables.questions import UnknownTitlesError
 from engine.importing.tables.role_assignment import ROWS_LOOKED_UP, RoleAssignment, TableColumn
 from engine.importing.tables.table import Table
+from engine.stars import number
 from engine.tables import BLANKS
 
 _PERSONAL = re.compile("my|your|personal|our|own")
 # Headers that show a table was copied from a film site, along with that site's scores.
 _FROM_A_SITE = re.compile("votes|votecount|popularity|overview|plot|synopsis")
 _NOT_FILMS = re.compile(r"authors?|isbn\d*|pages|artist|album|console")
-_MAX_STATUSES = 4
+_GERMAN = re.compile("(film|original)?titel|(erscheinungs)?jahr|datum|gesehen|kommentar|bemerkung|notiz|regie")
+_MAX_STATUSES, _WORST_GRADE = 4, 6
 
 
 def check_other_media(found: RoleAssignment) -> None:
@@ -65,8 +67,14 @@ def check_public_scores(found: RoleAssignment) -> None:
 def check_scale(found: RoleAssignment) -> None:
     """School grades from 1 to 6 run from best to worst, and fit none of Matinee's scales."""
     rating = found.inferred_column(Role.RATING)
-    if rating and TOP_OF_SCALE.search(rating.label) and not stated_scale(rating.label):
+    if rating is None or stated_scale(rating.label):
+        return
+    if TOP_OF_SCALE.search(rating.label):
         caveat = "Matinee does not know its scale, and would read it out of 5 or 10."
+        raise found.question(Role.RATING, [rating], caveat)
+    is_german_grade = rating.key == "note" and any(map(_GERMAN.match, found.table.keys))
+    if is_german_grade and all((number(text) or 0) <= _WORST_GRADE for text in rating.values):
+        caveat = "It may also be a school grade, where 1 is the best. Matinee would read 1 as the worst."
         raise found.question(Role.RATING, [rating], caveat)
 
 

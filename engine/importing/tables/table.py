@@ -15,11 +15,16 @@ from engine.importing.batch import SPREADSHEET, ImportBatch, ImportEntry, RowLoc
 from engine.importing.mapping import DateOrderName, Meaning, Role, TableKind
 from engine.tables import BLANKS, NumberedRow, column_key
 
+_FILMS = "((films?|filmes?|pel[ií]culas|filmy|фильмы) ?)?"
+_WORDS_FOR_SEEN = r"vus|vist[oa]s|visti|assistidos|gesehene?|gezien|obejrzane|просмотрен\w+|看[过過]"
 _KIND_WORDS: dict[TableKind, str] = {
     "watchlist": r"watch.?list|wish.?list|(\b|films?|movies?)to.?(watch|see)|\bwant|unwatched|unseen"
-    r"|not.(yet.)?(seen|watched)|backlog|up next|\b[àa] voir\b|\b(por|para) ver\b|\bda vedere\b|merkliste|pendientes",
+    r"|not.(yet.)?(seen|watched)|backlog|up next|\b[àa] voir\b|\b(por|para) ver\b|\bda vedere\b|merkliste|pendientes"
+    r"|\bnoch (an|zu )?(sehen|schauen)\b|\bte (zien|kijken)\b|\bpara assistir\b|do obejrzenia|посмотреть|想看",
     "likes": r"\blike[sd]\b|favou?rite",
-    "watched": r"(?<!not.)(?<!yet.)\b(watched|seen)\b|check.?ins?\b",
+    "watched": r"(?<!not.)(?<!yet.)\b(watched|seen)\b|check.?ins?\b"
+    # In other languages, only as the whole name: "Vus" or "Gesehene Filme 2024", but not "Pas vus".
+    rf"|^{_FILMS}({_WORDS_FOR_SEEN}) ?{_FILMS}[\W\d]*(\.\w+)?$",
 }
 _TAB = re.compile(r"\.[A-Za-z]\w* (.*)")
 
@@ -79,6 +84,7 @@ class Table:
     above: list[NumberedRow] = field(default_factory=list)
     # False where Matinee made the labels up: for a list, or a table that starts with its first film.
     has_header: bool = True
+    is_typed_list: bool = False
     # The lines of a list where a number at the end of the title was taken as the year, as in "Summer 2023".
     guessed_years: frozenset[int] = frozenset()
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from engine.dates import is_month_name
@@ -29,8 +29,18 @@ _DATE = re.compile(
 )
 _DAY_AND_MONTH = re.compile(
     rf"({_DAY} (?P<month_last>[^\W\d]{{3,12}})|(?P<month_first>[^\W\d]{{3,9}})\.? {_DAY}|\d\d?[/.]\d\d?\.?)"
-    r"(?=:| [-–—|] |\t|(?:(?<=/\d)|(?<=/\d\d)) )"
+    r"(?=:| [-–—|] |\t|(?:(?<=/\d)|(?<=/\d\d)|(?<=\.)) )"
 )
+# After a title, 3/5 and 4.5 are scores, so a day and month need a month's name or a second dot.
+_DAY_AND_MONTH_IN_REMARKS = re.compile(
+    r"(?i)(?:^|(?<=[-–—|,;] )|(?<=[(\t]))\s*(?:(?:watched|seen) )?(?:on )?"
+    rf"(?P<date>{_DAY} (?P<month_last>[^\W\d]{{3,12}})|(?P<month_first>[^\W\d]{{3,9}})\.? {_DAY}|\d\d?\.\d\d\.)"
+    r"(?=\.?$|[,;:)\t]| [-–—|★⭐]| \d\S*/\d)"
+)
+_DAY_AND_MONTH_IN_A_SENTENCE = re.compile(
+    rf"\b(?:{_DAY} (?P<month_last>[A-Z][^\W\d]+)|(?P<month_first>[A-Z][^\W\d]+) {_DAY}\b)"
+)
+_BEFORE_ANOTHER_DATE = re.compile(r"(?i)(?:[\s,;&+]|and|again|rewatch(?:ed)?|on)+")
 FRACTION = re.compile(r"(\d\d?)/(\d\d?)(?=[\s:])")
 _NUMBER = r"\d{1,3}(?:[.,]\d\d?)?½?"
 _STATED_SCORE = re.compile(
@@ -39,6 +49,8 @@ _STATED_SCORE = re.compile(
     r"|(?:[★⭐]\ufe0f?)+½?☆*|(?<!\S)(?:\*{2,5}½?|\*½)(?!\S)"
 )
 _BRACKETED_SCORE = re.compile(rf"[(\[](?:(?i:rating|score):+ ?)?({_NUMBER}%?)[)\]]")
+_ENDS_A_FIELD = re.compile(r"(?i)(^|\s[-–—|]|\t|\b(rating|score|rated):*)\s*$")
+_MORE_WORDS = re.compile(r"\s+(?!stars?\b)[^\W\d]")
 _LEADING_SCORE = re.compile(rf"(?i:(?:rating|score|rated):? ?)?({_NUMBER}%?)(?=$|\s*[-–—|;:]\s|,\s|\t)")
 _SEPARATOR = re.compile(r"\s[-–—|]+\s|\t+|[,;:]\s")
 TRAILING_NUMBER = re.compile(r"( [-–—|]|[,:]) \d\d?$")
@@ -66,11 +78,27 @@ class TypedFilm:
     imdb: str = ""
     medium: str = ""
     is_year_guessed: bool = False
+    # The year in the heading above, for dates that have none.
+    year_watched: str = ""
+    # The dates of further viewings.
+    other_dates: list[str] = field(default_factory=list)
 
     @property
     def has_film_details(self) -> bool:
         """Whether the line has a year, a rating or an IMDb link, which show that it is a film."""
         return bool(self.year or self.rating or self.imdb)
+
+    @property
+    def rows(self) -> list[list[str]]:
+        """A row for each viewing. The rating, notes and tags go with the first."""
+        others = (replace(self, date=day, rating="", notes=[], tags=[]) for day in self.other_dates)
+        return [each.cells for each in (self, *others)]
+
+    @property
+    def has_date_in_notes(self) -> bool:
+        text = "\n".join(self.notes)
+        has_full_date = any(is_date(day[0]) for day in _DATE.finditer(text))
+        return has_full_date or any(map(_has_real_month, _DAY_AND_MONTH_IN_A_SENTENCE.finditer(text)))
 
     @property
     def cells(self) -> list[str]:
@@ -97,7 +125,7 @@ def lone_value(item: TypedLine, context: ImportContext) -> tuple[str, str]:
 def parse_film_line(
     item: TypedLine, year_watched: str, context: ImportContext, *, starts_with_scores: bool
 ) -> TypedFilm:
-    film, text = TypedFilm(item.line, status=TICKED if item.is_struck_out else ""), item.text
+    film, text = TypedFilm(item.line, status=TICKED if item.is_struck_out else "", year_watched=year_watched), item.text
     if box := CHECKBOX.match(text):
         film.status, text = UNTICKED if box["open"] else TICKED, text[box.end() :]
     elif mark := _CUSTOM_MARK.match(text):
@@ -129,11 +157,19 @@ def _leading_date(text: str, year_watched: str, context: ImportContext, *, start
     day = _DAY_AND_MONTH.match(text)
     if not day or (starts_with_scores and FRACTION.match(text)):
         return "", text
-    month = day["month_last"] or day["month_first"]
-    if (month and not is_month_name(month)) or context.is_title(BRACKETED_YEAR.split(text)[0]):
+    if not _has_real_month(day) or context.is_title(BRACKETED_YEAR.split(text)[0]):
         return "", text
-    separator = " " if month else "/" if "/" in day[0] else "."
-    return f"{day[0].rstrip('.')}{separator}{year_watched}".rstrip(separator), text[day.end() :]
+    return _with_year(day[0], year_watched), text[day.end() :]
+
+
+def _has_real_month(day: re.Match[str]) -> bool:
+    month = day["month_last"] or day["month_first"]
+    return not month or is_month_name(month)
+
+
+def _with_year(day_and_month: str, year: str) -> str:
+    separator = next(each for each in " /." if each in day_and_month)
+    return f"{day_and_month.rstrip('.')}{separator}{year}".rstrip(separator)
 
 
 def _take_title(film: TypedFilm, text: str, context: ImportContext) -> str:
@@ -182,15 +218,11 @@ def add_remarks(film: TypedFilm, text: str) -> None:
     """Take a date, a score and tags from what follows a title. The rest is a note."""
     if not text.strip(PUNCTUATION):
         return
-    if not film.date and (day := _DATE.search(text)) and is_date(day[0]):
-        film.date, text = day[0], _without(_WORDS_BEFORE_DATE.sub("", text[: day.start()]), text[day.end() :])
+    if not film.date:
+        text = _take_dates(film, text)
     if not film.rating:
         text = text.lstrip(PUNCTUATION)
-        scores = (*_STATED_SCORE.finditer(text), *_BRACKETED_SCORE.finditer(text), _LEADING_SCORE.match(text))
-        own = (
-            each for each in scores if each and not _PUBLIC_SCORE.search(text[max(each.start() - 30, 0) : each.start()])
-        )
-        if found := next(own, None):
+        if found := next((score for score in own_scores(text) if not _is_inside_a_sentence(score)), None):
             before = re.sub(r"(?i)\b(rating|score|rated):*\s*$", "", text[: found.start()])
             film.rating, text = found[found.lastindex or 0], _without(before, text[found.end() :])
     film.tags += _TAG.findall(f" {text}")
@@ -201,6 +233,37 @@ def add_remarks(film: TypedFilm, text: str) -> None:
         film.status = status[1]
     elif note:
         film.notes.append(note)
+
+
+def _take_dates(film: TypedFilm, text: str) -> str:
+    """Set the film's date, and those of further viewings that directly follow it. Returns the rest of the text."""
+    if (day := _DATE.search(text)) and is_date(day[0]):
+        film.date, end = day[0], day.end()
+        while (gap := _BEFORE_ANOTHER_DATE.match(text, end)) and (other := _DATE.match(text, gap.end())):
+            film.other_dates.append(other[0])
+            end = other.end()
+        return _without(_WORDS_BEFORE_DATE.sub("", text[: day.start()]), text[end:])
+    if day := next(filter(_has_real_month, _DAY_AND_MONTH_IN_REMARKS.finditer(text)), None):
+        film.date = _with_year(day["date"], film.year_watched)
+        return _without(text[: day.start()], text[day.end() :])
+    return text
+
+
+def own_scores(text: str) -> Iterator[re.Match[str]]:
+    """The scores in a remark, apart from those that it quotes from a site such as IMDb."""
+    for score in (*_STATED_SCORE.finditer(text), *_BRACKETED_SCORE.finditer(text), _LEADING_SCORE.match(text)):
+        if score and not _PUBLIC_SCORE.search(_text_before(score)):
+            yield score
+
+
+def _text_before(score: re.Match[str]) -> str:
+    return score.string[max(score.start() - 30, 0) : score.start()]
+
+
+def _is_inside_a_sentence(score: re.Match[str]) -> bool:
+    """As in "slow, but a 10/10 cat", where the score may be for something other than the film."""
+    has_words_after = _MORE_WORDS.match(score.string, score.end())
+    return bool(score[0][0].isdigit() and has_words_after and not _ENDS_A_FIELD.search(_text_before(score)))
 
 
 def _without(before: str, after: str) -> str:

@@ -14,9 +14,15 @@ from engine.importing.typed_logs.film_line import TICKED, UNTICKED, TypedFilm, a
 from engine.importing.typed_logs.lines import YEAR, TypedLine, one_film_per_line
 from engine.importing.typed_logs.outline import Outline, heading_level_of
 from engine.importing.typed_logs.title_splitter import TitleSplitter
+from engine.importing.typed_logs.unclear_scores import apply_numbers_answer
 from engine.tables import NumberedRow
 
 _MAX_FILMS_IN_A_DAY = 3
+_MAX_REMARK_LENGTH = 120
+_MAY_BE_UNSEEN = re.compile(
+    r"(?i)(\bnot|\bnever|n['’]t)( yet)? (seen|watched)\b|\b(want|need|plan|have|yet|going|like)\w* to (see|watch)\b"
+    r"|^\W*to (see|watch)\b|\b(unseen|unwatched|watchlist|recommends|recommended by)\b"
+)
 
 
 class _Above(NamedTuple):
@@ -34,6 +40,8 @@ class TypedList:
     # How many of the rows have a year, a score, an IMDb link or the title of a well-known film.
     recognised: int = 0
     guessed_years: frozenset[int] = frozenset()
+    # The lines with a date that was left in the note, though it may be the date of a viewing.
+    dates_in_notes: list[int] = field(default_factory=list)
     # If this is set, the rows depend on a guess that the user must confirm.
     question: AmbiguousFileError | None = None
 
@@ -81,11 +89,14 @@ def read_list(items: list[TypedLine], path: PurePosixPath, context: ImportContex
             films.append(film)
             above.append(_Above(dict(values_above), [*headings.values()]))
             current = item
+    about_numbers = apply_numbers_answer(films, answers.numbers, path)
     _fill_from_above(films, above, answers)
-    result.rows = [(film.line, film.cells) for film in films]
-    result.recognised = sum(film.has_film_details or context.is_film(film.title) for film in films)
+    result.rows = [(film.line, cells) for film in films for cells in film.rows]
+    known = [film for film in films if film.has_film_details or context.is_film(film.title)]
+    result.recognised = sum(1 + len(film.other_dates) for film in known)
+    result.dates_in_notes = [film.line for film in films if film.has_date_in_notes]
     result.guessed_years = frozenset(film.line for film in films if film.is_year_guessed)
-    result.question = outline.question(path) or splitter.question(path)
+    result.question = outline.question(path) or splitter.question(path) or about_numbers
     return result
 
 
@@ -105,3 +116,11 @@ def _fill_from_above(films: list[TypedFilm], above: list[_Above], answers: Answe
         )
         if is_ticked_off and not film.date:
             film.status = film.status or UNTICKED
+        if is_bare and not film.status:
+            # As a status, a remark such as "Tom recommends" is asked about unless its meaning is clear.
+            film.status = next(filter(_may_say_unseen, film.notes[:1]), "")
+
+
+def _may_say_unseen(remark: str) -> bool:
+    """Anything long is a review, which only a film that was seen can have."""
+    return len(remark) <= _MAX_REMARK_LENGTH and bool(_MAY_BE_UNSEEN.search(remark))

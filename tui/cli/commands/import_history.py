@@ -53,6 +53,7 @@ def _answer_option(name: str, about: str) -> Callable[[Command], Command]:
 @_answer_option("unknown", "What to do with titles that may not be films.")
 @_answer_option("split", "Which part of a line such as “Rocky - Creed” is the title.")
 @_answer_option("indented", "What the indented lines of a list are: notes, films under a group's name, or more films.")
+@_answer_option("numbers", "Whether unclear numbers in a list's remarks are ratings or part of the notes.")
 @click.option(
     "--part", metavar="[FILE:]NAME", multiple=True, help="Which table of a JSON or YAML file to read, or all."
 )

@@ -91,6 +91,44 @@ NO_QUESTION = [
         "# Reviews\n## Heat\nLong.\n## Fargo\nCold, white.\n",
         {"Heat": "undated Long.", "Fargo": "undated Cold, white."},
     ),
+    (
+        "mixed.txt",
+        "Heat (1995) - 2024-03-15 - 4.5/5\nAlien (1979) - fun to watch\nJaws (1975)\n",
+        {"Heat": "4.5*, 2024-03-15", "Alien": "undated fun to watch", "Jaws": "seen"},
+    ),
+    (
+        "commas.txt",
+        "Heat (1995)\nJaws (1975), 8/10\nAlien (1979), 6/10\n",
+        {"Heat": "seen", "Jaws": "4*", "Alien": "3*"},
+    ),
+    ("above.txt", "Heat (1995)\n\nÀ voir\nJaws (1975)\n", HEAT_AND_JAWS),
+    ("french.txt", "Vus\nHeat (1995)\n\nÀ voir\nJaws (1975)\n", HEAT_AND_JAWS),
+    ("spanish.txt", "Vistas\nHeat (1995)\nNo vistas\nJaws (1975)\n", HEAT_AND_JAWS),
+    ("chinese.txt", "看过\nHeat (1995)\n想看\nJaws (1975)\n", HEAT_AND_JAWS),
+    (
+        "german.txt",
+        "Filme 2024\n15.03. Heat (1995) 3,5/5 mit Anna\n\nNoch ansehen:\nJaws (1975)\n",
+        {"Heat": "3.5*, 2024-03-15 mit Anna", "Jaws": "watchlist"},
+    ),
+    ("not-yet.txt", "Heat (1995)\nJaws (1975) - have not watched yet\n", HEAT_AND_JAWS),
+    (
+        "day-last.txt",
+        "2024\nHeat (1995) - 15 Mar\nFargo (1996) - 4/5 - watched on March 22nd, cold\nJaws (1975) - 2 sharks, 4/5\n",
+        {"Heat": "2024-03-15", "Fargo": "4*, 2024-03-22 cold", "Jaws": "4*, undated 2 sharks"},
+    ),
+    (
+        "twice.txt",
+        "Heat (1995) 2024-03-15, 2024-09-01 and again on 2024-10-02 - long\n",
+        {"Heat": "2024-03-15 long, 2024-09-01, 2024-10-02"},
+    ),
+    (
+        "clear-scores.txt",
+        "Heat (1995) - with Anna - 4/5 great\nJaws (1975) scary, 8/10\n",
+        {"Heat": "4*, undated with Anna - great", "Jaws": "4*, undated scary"},
+    ),
+    ("french.csv", "Titre;Année;Note\nHeat;1995;4\n", {"Heat": "4*"}),
+    ("german.csv", "Titel;Jahr;Note\nHeat;1995;8\n", {"Heat": "4*"}),
+    ("dutch.csv", "Titel;Year;Cijfer\nHeat;1995;8\n", {"Heat": "4*"}),
     ("watched.csv", "Title,Year,Rating\nHeat,1995,4\nJaws,1975,\n", {"Heat": "4*", "Jaws": "seen"}),
 ]
 
@@ -102,7 +140,7 @@ def test_a_clear_log_needs_no_question(me, answering, name, text, expected):
 
 
 GROUPS = "- Nolan\n  - Memento\n  - Inception\n- Heat\n  - loved the diner scene\n"
-FOREIGN = "## Vistas\n- Heat (1995)\n## Quizás\n- Jaws (1975)\n"
+FOREIGN = "## Cine club\n- Heat (1995)\n## Quizás\n- Jaws (1975)\n"
 PEOPLE = json.dumps(
     [{"name": name, "films": [{"title": title, "year": 1995}]} for name, title in (("Ann", "Heat"), ("Bo", "Casino"))]
 )
@@ -142,7 +180,7 @@ QUESTIONS = [
     ),
     ("watched-movies.md", None, ["status movie watch list (with dates)=watched"], each("seen", *DIARY)),
     ("watch list.csv", "Date,Title,Year\n2024-03-15,Heat,1995\n", ["kind watched"], {"Heat": "2024-03-15"}),
-    ("headings.md", FOREIGN, ["status vistas=watched", "status quizás=watchlist"], HEAT_AND_JAWS),
+    ("headings.md", FOREIGN, ["status cine club=watched", "status quizás=watchlist"], HEAT_AND_JAWS),
     ("genres.md", FOREIGN, ["status *=watchlist"], each("watchlist", "Heat", "Jaws")),
     ("flat.txt", "Seen:\nHeat (1995)\nQuizás:\nJaws (1975)\n", ["status quizás=watchlist"], HEAT_AND_JAWS),
     (
@@ -170,6 +208,35 @@ QUESTIONS = [
         each("seen", "Memento", "Inception") | {"Heat": "undated loved the diner scene"},
     ),
     ("grades.csv", "Titel,Jahr,Bewertung (1-6)\nHeat,1995,1\n", ["column rating="], {"Heat": "seen"}),
+    (
+        "school.csv",
+        "Titel;Jahr;Note\nHeat;1995;1\nJaws;1975;5\n",
+        ["column rating="],
+        {"Heat": "undated 1", "Jaws": "undated 5"},
+    ),
+    (
+        "averages.csv",
+        "Title,Year,Rating\nHeat,1995,8.3\nTwister,1996,6.5\nAlien,1979,8.5\n",
+        ["column rating="],
+        each("seen", "Heat", "Twister", "Alien"),
+    ),
+    (
+        "number-first.txt",
+        "Heat (1995) 4.5 great\nJaws (1975) 4 saw it with dad\n",
+        ["numbers ratings"],
+        {"Heat": "4.5*, undated great", "Jaws": "4*, undated saw it with dad"},
+    ),
+    ("hours.txt", "Heat (1995) 2 hours too long\n", ["numbers notes"], {"Heat": "undated 2 hours too long"}),
+    ("cat.txt", "Alien (1979) - slow, 10/10 cat\n", ["numbers notes"], {"Alien": "undated slow, 10/10 cat"}),
+    ("gave.txt", "Alien (1979) - gave it 4/5 again\n", ["numbers ratings"], {"Alien": "4*, undated gave it 4/5 again"}),
+    (
+        "fractions.txt",
+        "Heat (1995) 3/5\nJaws (1975) 3/22\n",
+        ["numbers notes"],
+        {"Heat": "undated 3/5", "Jaws": "undated 3/22"},
+    ),
+    ("tip.txt", "Heat (1995)\nJaws (1975) - Tom recommends\n", ["status tom recommends=watchlist"], HEAT_AND_JAWS),
+    ("partly.txt", "Heat (1995) - seen\nJaws (1975)\n", ["status blank=watchlist"], HEAT_AND_JAWS),
     ("books.csv", "Title,Author,Year\nEmma,Jane Austen,1996\n", ["column title=Title"], {"Emma": "seen"}),
     ("marks.txt", "[x] Heat (1995)\n[?] Jaws (1975)\n", ["status the mark [?]=watchlist"], HEAT_AND_JAWS),
     ("night.md", "## Up to now\n- ~~Heat~~\n## Rejected\n- Twister\n", ["status rejected=skip"], {"Heat": "seen"}),
@@ -184,13 +251,26 @@ def test_a_guess_is_asked_about(me, answering, name, text, answers, expected):
 
 
 def test_a_blank_title_is_taken_from_the_other_title_column(me, answering):
-    answering("two-title-columns.csv", None, "column rating=ocena")
+    answering("two-title-columns.csv", None)
     assert list(films(me)) == ["Heat", "Fargo", "Jaws", "Rejs", "Alien", "Blade Runner"]
 
 
 def test_json_with_foreign_keys_is_read_like_the_same_table_in_csv(me, answering):
-    answering("foreign-keys.json", None, "column rating=ocena")
+    answering("foreign-keys.json", None)
     assert summaries(me) == {"Heat": "4.5*, 2024-03-15", "Fargo": "4*, 2024-03-22", "Twister": "3*, 2024-04-02"}
+
+
+def test_a_date_with_no_year_is_reported(me, answering):
+    report = answering("days.txt", "Heat (1995) - 15 Mar\n")
+    assert summaries(me) == {"Heat": "undated Seen: 15 Mar"}
+    assert [cell.value for cell in report.odd_cells] == ["15 Mar"]
+
+
+@pytest.mark.parametrize("note", ["first saw it on 12 May 1999", "again on March 22 with Anna"])
+def test_a_date_that_stays_in_a_note_is_reported(me, answering, note):
+    report = answering("days.txt", f"Heat (1995) - 2024-03-15 - {note}\n")
+    assert summaries(me) == {"Heat": f"2024-03-15 {note}"}
+    assert "date in the note on 1 line" in report.remarks[0]
 
 
 def test_a_watchlist_keeps_the_days_on_which_films_were_added(me, answering):
