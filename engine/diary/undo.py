@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from engine.catalogue.film import Film
-from engine.profiles.store.journal import Change
+from engine.profiles.store.journal import ERASED_TEXT_NOTICE, Change
 from engine.state.session_state import SessionState
 
 
@@ -44,6 +44,10 @@ def apply_undo(state: SessionState, action: UndoAction) -> Film | None:
     profile.undo(redo=action.redo, expected=action.change)
     if profile.was_reversed_in_part:
         state.warn("What another machine also recorded, or has changed since, was kept.")
+    with profile.reading():
+        has_erased_text = profile.journal.has_erased_text(action.change)
+    if has_erased_text:
+        state.warn(ERASED_TEXT_NOTICE)
     after = [state.linked.film(profile.records[number]) for number in touched if number in profile.records]
     if after or not before:
         return next(iter(after), None)

@@ -5,6 +5,7 @@ It is safe to kill at any point: documents are stored before they are sent, and 
 
 import os
 import time
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -15,6 +16,7 @@ from engine.profiles.linking.links import Links
 from engine.profiles.manage.profile_manager import profiles_lock
 from engine.profiles.replica import progress
 from engine.profiles.replica.capture import capture
+from engine.profiles.replica.erasures import start_afresh
 from engine.profiles.replica.shards import SHARDS, Shards
 from engine.profiles.replica.versions import merge_packed
 from engine.profiles.store.journal import SYNCED
@@ -69,14 +71,17 @@ class Exchange:
         self._stale: set[str] = set()
         self._met_other_diary = False
 
-    def join(self, member: Membership, *, from_scratch: bool, is_merge: bool) -> ExchangeResult:
+    def join(
+        self, member: Membership, theirs: Mapping[str, str], *, from_scratch: bool, is_merge: bool
+    ) -> ExchangeResult:
         """`from_scratch` forgets all earlier syncing, so that no deletion on either side reaches the other.
 
+        `theirs` has the packed documents of the diary that is joined.
         `is_merge` is False if the profile only follows its diary to another folder.
         """
         with profiles_lock(self._home, _LOCK_FILE):
             # With no published name, every file is written with its new header.
-            self._reset(member._replace(published_name=""), from_scratch=from_scratch, forget_machines=True)
+            self._reset(member._replace(published_name=""), theirs, from_scratch=from_scratch, forget_machines=True)
             return self._run(is_join=is_merge, is_first=from_scratch)
 
     def run(self, *, keep: Keep | None = None) -> ExchangeResult:
@@ -91,16 +96,18 @@ class Exchange:
                 list_files(member.subfolder)
                 with self._profile.reading():
                     was_undone = progress.undone(self._profile.db, progress.read(self._profile.db).joins)
-                self._reset(member, from_scratch=bool(was_undone) and keep == "all")
+                self._reset(member, {}, from_scratch=bool(was_undone) and keep == "all")
             return self._run(keep_this=keep == "this" and was_restored)
 
-    def _reset(self, member: Membership, *, from_scratch: bool, forget_machines: bool = False) -> None:
+    def _reset(
+        self, member: Membership, theirs: Mapping[str, str], *, from_scratch: bool, forget_machines: bool = False
+    ) -> None:
         profile = self._profile
         with profile.writing():
             state = progress.read(profile.db)
             undone = progress.undone(profile.db, state.joins)
             if from_scratch:
-                profile.db.execute("DELETE FROM replica")
+                self._news = start_afresh(profile.db, theirs).documents
             state.files, state.joins = {}, [number for number in state.joins if number not in undone]
             if forget_machines:
                 state.hosts, state.last_seen = {}, {}

@@ -32,6 +32,8 @@ class JoinPlan(NamedTuple):
     # What would change on each side. They are worked out only if both sides have entries.
     here: tuple[Difference, ...] = ()
     there: tuple[Difference, ...] = ()
+    # Whether one side still has text that the other has erased since they last synced.
+    drops_erased_text: bool = False
 
     @property
     def possible_doubles(self) -> dict[str, list[Difference]]:
@@ -47,8 +49,11 @@ class JoinPlan(NamedTuple):
         if diary.missing_files:
             lines.append(f"It may hold more: {counted(diary.missing_files, 'file')} cannot be read yet.")
         lines.append(f"This machine's diary: {self.size_here or 'empty'}.")
+        notes = "notes included"
+        if self.drops_erased_text:
+            notes = "except notes and tags that one side has erased. Those are removed from the other side too"
         if not (diary.size and self.size_here):
-            return [*lines, "Joining gives both sides everything, notes included."]
+            return [*lines, f"Joining gives both sides everything, {notes}."]
         if not (changes := _changes("this machine", self.here) + _changes("the folder's diary", self.there)):
             return [*lines, "The two hold the same entries."]
         doubles = [
@@ -57,7 +62,7 @@ class JoinPlan(NamedTuple):
         ]
         if doubles:
             changes += ["Kept as separate viewings, though they may be the same one:", *doubles]
-        return [*lines, *changes, "Joining deletes nothing. Both sides get everything, notes included."]
+        return [*lines, *changes, f"Joining deletes no entry. Both sides get everything, {notes}."]
 
     def advice_on_doubles(self, viewing_ids: dict[str, int]) -> list[str]:
         """Lines to show after the join. `viewing_ids` has each viewing's row id, by entry name."""

@@ -62,7 +62,8 @@ class Joiner:
         if earlier and diary and not from_scratch:
             ids.update(earlier.diary_ids)
         member = Membership(str(subfolder), machine, home, restored=None, diary_ids=tuple(sorted(ids)))
-        done = self._exchange.join(member, from_scratch=from_scratch, is_merge=not plan.is_own)
+        theirs = diary.documents if diary else {}
+        done = self._exchange.join(member, theirs, from_scratch=from_scratch, is_merge=not plan.is_own)
         if earlier and earlier.subfolder != member.subfolder:
             if self._is_synced_through(plan.folder):
                 folders.remove_own_files(earlier)
@@ -110,13 +111,21 @@ class Joiner:
             )
         size = self._size()
         plan = JoinPlan(folder, diary, must_ask=bool(size and diary.missing_files), size_here=size)
-        if not (size and diary.size):
+        both_have_entries = size and diary.size
+        # A side may look empty because it erased what the other still has.
+        if not (both_have_entries or _is_in(self._former, diary)):
             return plan
-        here, there = preview_join(
+        effects = preview_join(
             self._profile, self._links, diary.documents, from_scratch=self._starts_from_scratch(diary)
         )
-        differ = summary.describe(here) or summary.describe(there)
-        return plan._replace(must_ask=plan.must_ask or bool(differ), here=tuple(here), there=tuple(there))
+        if effects.drops_erased_text:
+            plan = plan._replace(must_ask=True, drops_erased_text=True)
+        if not both_have_entries:
+            return plan
+        differ = summary.describe(effects.here) or summary.describe(effects.there)
+        return plan._replace(
+            must_ask=plan.must_ask or bool(differ), here=tuple(effects.here), there=tuple(effects.there)
+        )
 
     def _size(self) -> str:
         with self._profile.reading():

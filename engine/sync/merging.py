@@ -14,6 +14,7 @@ from engine.profiles.records import KEEP_OWN, Record, have_different_ids, list_n
 from engine.profiles.replica.capture import capture
 from engine.profiles.replica.differences import Difference
 from engine.profiles.replica.entries import TABLES, Entries
+from engine.profiles.replica.erasures import erase_from_history
 from engine.profiles.replica.overlaps import MergedRows, mark_merged
 from engine.profiles.replica.receive import Receiver, TextConflict
 from engine.profiles.replica.same_day import SameDayViewings
@@ -56,6 +57,7 @@ def merge_documents(profile: Profile, links: Links, documents: dict[str, str], *
     receiver.receive(((key, unpacked(text)) for key, text in documents.items()), is_first=is_first)
     _drop_repeated_texts(profile.db, receiver.text_conflicts)
     rewrite_history(profile.db, receiver.fallbacks)
+    erase_from_history(profile.db, receiver.erased)
     merges = _Merges(profile.db)
     if receiver.same_day_viewings:
         _join_viewings(profile, receiver.same_day_viewings, merges)

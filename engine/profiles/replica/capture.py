@@ -13,6 +13,7 @@ from engine.profiles.replica.versions import (
     erased,
     new_version_id,
     resolved,
+    with_earlier_texts_erased,
 )
 from engine.profiles.store import stable_ids
 from engine.profiles.store.schema import FILM, LIST, VIEWING
@@ -44,6 +45,8 @@ def erase_deleted_text(db: Connection) -> None:
                 document[name] = edited(entry, None if name in deleted else resolved(entry), new_version_id(None))
             if name[0] in (FILM, VIEWING, LIST, ITEM) and not document[name].versions:
                 document[name] = erased(document[name])
+            else:
+                document[name] = with_earlier_texts_erased(document[name])
         shards.put(key, document)
     shards.save()
 

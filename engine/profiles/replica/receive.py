@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from engine.profiles.replica import deletions, overlaps, same_day
+from engine.profiles.replica import deletions, erasures, overlaps, same_day
 from engine.profiles.replica.differences import Difference, list_names, visible_entries, writing_order
 from engine.profiles.replica.entries import ITEM, LEDGER, LISTS, TABLES, Entries, EntryRow
 from engine.profiles.replica.shards import Shards
@@ -16,6 +16,7 @@ from engine.profiles.replica.versions import (
     changed_at,
     conflicting_texts,
     edited,
+    erasure_markers,
     merged,
     new_version_id,
     repeatable_version_id,
@@ -50,6 +51,7 @@ class Receiver:
         self.same_day_viewings: list[same_day.SameDayViewings] = []
         self.text_conflicts: list[TextConflict] = []
         self.fallbacks: list[Fallback] = []
+        self.erased: list[erasures.ErasedEntry] = []
         # By document key, and then by entry name.
         self._overlaps: dict[str, dict[str, overlaps.Overlap]] = {}
 
@@ -67,13 +69,10 @@ class Receiver:
                 if (found := overlaps.overlap(ours.get(name, NO_ENTRY), entry))
             }
             if is_first:
-                same = {
-                    name for name in ours.keys() & document.keys() if resolved(ours[name]) == resolved(document[name])
-                }
-                combined = merged({name: ours[name] for name in ours.keys() - same}, document)
-                combined |= {name: overlaps.marked(combined[name], ours[name].versions) for name in same}
+                combined = _merged_at_join(ours, document)
             else:
                 combined = deletions.restored_if_edited(ours, merged(ours, document))
+            self.erased += erasures.newly_erased(key, ours, combined)
             self._shards.put(key, combined | _resolved_ledger_entries(combined))
             keys.add(key)
         before = stable_ids.rows_by_id(self._db, LIST)
@@ -153,6 +152,17 @@ class Receiver:
             self._entries.arrange(row, values.get(ORDER, []))
             if self._db.total_changes != writes and uid not in reported:
                 self.differences.append(Difference(LIST + uid, values | {ORDER: []}, values, None))
+
+
+def _merged_at_join(ours: Document, theirs: Document) -> Document:
+    same = {
+        name
+        for name in ours.keys() & theirs.keys()
+        if resolved(ours[name]) == resolved(theirs[name]) and not erasure_markers(ours[name])
+    }
+    combined = merged({name: ours[name] for name in ours.keys() - same}, theirs)
+    combined |= {name: overlaps.marked(combined[name], ours[name].versions) for name in same}
+    return combined | erasures.kept_without_text(ours, theirs, combined)
 
 
 def _resolved_ledger_entries(document: Document) -> Document:

@@ -23,6 +23,8 @@ _TIME_DIGITS = 11
 _TIMED = re.compile(f"[0-9a-f]{{{_TIME_DIGITS + 10}}}")
 # Among an entry's replaced ids, this prefix says that the texts written by that version were erased for good.
 _ERASED = "x"
+# And this one says that the entry's earlier texts were erased, though the entry itself is still there.
+_EARLIER_TEXTS_ERASED = "w"
 # An earlier release gave edit ids of this length to data from before a join. No deletion lists those ids.
 _OLD_EDIT_ID_LENGTH = 10
 # Columns that make sense only together are one field.
@@ -83,6 +85,26 @@ def erased(entry: DocumentEntry) -> DocumentEntry:
     """A deleted entry whose texts no machine can bring back."""
     version_ids = {each.removeprefix(_ERASED) for each in entry.replaced}
     return DocumentEntry(sorted(version_ids | {_ERASED + each for each in version_ids}), {})
+
+
+def with_earlier_texts_erased(entry: DocumentEntry) -> DocumentEntry:
+    """Mark an entry whose text was rewritten, so that other machines drop the earlier texts from their history."""
+    rewrites = [
+        edit_ids[-1]
+        for version in entry.versions.values()
+        for field, edit_ids in version.edits.items()
+        if _is_text(field) and len(edit_ids) > 1
+    ]
+    markers = {_EARLIER_TEXTS_ERASED + each for each in rewrites}
+    return DocumentEntry(sorted(markers.union(entry.replaced)), entry.versions)
+
+
+def erasure_markers(entry: DocumentEntry) -> set[str]:
+    return {each for each in entry.replaced if each.startswith((_ERASED, _EARLIER_TEXTS_ERASED))}
+
+
+def without_text(values: Values) -> Values:
+    return {column: value for column, value in values.items() if column != TAGS and not _is_text(column)}
 
 
 def is_erased(entry: DocumentEntry) -> bool:

@@ -11,7 +11,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from engine.profiles.records import TEXT_COLUMNS
-from engine.profiles.store.journal import IS_SYNC, note_overlaps
+from engine.profiles.store.journal import IS_SYNC, OVERLAPPING, flag_changes
 from engine.profiles.store.replay import blank_row, column_group, identity_of
 from engine.profiles.store.schema import Row
 
@@ -46,7 +46,7 @@ def rewrite_history(db: Connection, fallbacks: Iterable[Fallback]) -> None:
                 packed = [json.dumps(list(row.values()), ensure_ascii=False) for row in (before, after)]
                 db.execute("UPDATE steps SET before = ?, after = ? WHERE id = ?", (*packed, step))
                 changes.add(change)
-    note_overlaps(db, changes)
+    flag_changes(db, OVERLAPPING, changes)
 
 
 def _starting_from(theirs: Row, before: Row, after: Row) -> Row:

@@ -15,8 +15,10 @@ from engine.profiles.store.schema import CHANGED_WITH, UNDOABLE_TABLES, Row, Ste
 # The label of a change that came from other machines starts with this. Undo skips those changes.
 SYNCED = "Synced with "
 IS_SYNC = f"(bulk AND label GLOB '{SYNCED}*')"
-# The name in `meta` of the ids of the changes that overlap with another machine's. See fallbacks.py.
-_OVERLAPS = "overlapping changes"
+# Flags for changes whose steps a sync has rewritten, because another machine recorded the same or erased their text.
+# Each is the name of a list of change ids in `meta`.
+OVERLAPPING, WITH_ERASED_TEXT = "overlapping changes", "changes with erased text"
+ERASED_TEXT_NOTICE = "Notes and tags that were erased on another machine do not come back."
 # Part of each trigger. It saves the old times of change for undo, sets the new ones, and marks the rows as unsent.
 _RECORD_TIMES = """
     INSERT INTO earlier_times
@@ -39,13 +41,13 @@ class Change(NamedTuple):
         return self.bulk and self.label.startswith(SYNCED)
 
 
-def note_overlaps(db: sqlite3.Connection, changes: set[int]) -> None:
+def flag_changes(db: sqlite3.Connection, flag: str, changes: set[int]) -> None:
     if changes:
-        write_meta(db, _OVERLAPS, json.dumps(sorted(changes | _overlaps(db))))
+        write_meta(db, flag, json.dumps(sorted(changes | flagged_changes(db, flag))))
 
 
-def _overlaps(db: sqlite3.Connection) -> set[int]:
-    return set(json.loads(read_meta(db, _OVERLAPS) or "[]"))
+def flagged_changes(db: sqlite3.Connection, flag: str) -> set[int]:
+    return set(json.loads(read_meta(db, flag) or "[]"))
 
 
 class Journal:
@@ -112,6 +114,9 @@ class Journal:
         which = "undone = 1 ORDER BY id" if redo else f"undone = 0 AND NOT {IS_SYNC} ORDER BY id DESC"
         return next(self._changes(f"{which} LIMIT 1"), None)
 
+    def has_erased_text(self, change: Change) -> bool:
+        return change.id in flagged_changes(self._db, WITH_ERASED_TEXT)
+
     def latest(self) -> Change | None:
         """The last change that is in effect, whether it was made here or came with a sync."""
         return next(self._changes("undone = 0 ORDER BY id DESC LIMIT 1"), None)
@@ -154,7 +159,7 @@ class Journal:
         self._db.execute("UPDATE lasting SET changed = NULL WHERE (kind, row) IN (SELECT kind, row FROM earlier_times)")
         self._db.executemany("UPDATE lasting SET changed = ? WHERE kind = ? AND row = ?", json.loads(times))
         self._keep_earlier_times(change)
-        return is_complete and (redo or change.id not in _overlaps(self._db))
+        return is_complete and (redo or change.id not in flagged_changes(self._db, OVERLAPPING))
 
     def _keep_earlier_times(self, change: Change) -> None:
         """Store the times that the change has overwritten, so that reversing it can put them back."""

@@ -10,8 +10,9 @@ from engine.exporting.exporter import export
 from engine.profiles.editing.drafts import Drafts
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.store import draft_rows
+from engine.profiles.store.journal import ERASED_TEXT_NOTICE
 from engine.session.erasing import Erasure
-from tests.engine.sync.machines import HEAT, decompressed, edit, entries, join, settle
+from tests.engine.sync.machines import FARGO, HEAT, decompressed, edit, entries, join, settle
 
 
 def copies_of_secret(machine, *, folder=True):
@@ -51,12 +52,7 @@ OFFLINE_CHANGES = {
 def test_a_machine_that_was_offline_does_not_bring_erased_text_back(pair, removal, change):
     one, other = pair
     export(one.linked, "csv")
-    if removal == "viewing":
-        one.edits.delete_viewing(one.film(HEAT), one.record(HEAT).viewings[0])
-    elif removal == "film":
-        one.edits.forget(one.film(HEAT))
-    else:
-        edit(one, note="Public", tags=("cinema",))
+    remove_secret(one, removal)
     assert copies_of_secret(one, folder=False)
     erase(one)
     assert copies_of_secret(one, folder=False) == []
@@ -65,6 +61,89 @@ def test_a_machine_that_was_offline_does_not_bring_erased_text_back(pair, remova
     settle(one, other)
     assert copies_of_secret(one) == []
     assert [note for _, note in entries(other, HEAT)] == ["Public"] * (removal == "text")
+
+
+def remove_secret(machine, removal):
+    if removal == "viewing":
+        machine.edits.delete_viewing(machine.film(HEAT), machine.record(HEAT).viewings[0])
+    elif removal == "film":
+        machine.edits.forget(machine.film(HEAT))
+    else:
+        edit(machine, note="Public", tags=("cinema",))
+
+
+@pytest.mark.parametrize("was_synced_before_erasing", [True, False])
+@pytest.mark.parametrize("removal", ["viewing", "film", "text"])
+def test_reversing_a_sync_does_not_bring_erased_text_back(pair, removal, was_synced_before_erasing):
+    one, other = pair
+    one.edits.rate(one.film(FARGO), 3)
+    remove_secret(one, removal)
+    if was_synced_before_erasing:
+        settle(one, other)
+    erase(one)
+    settle(one, other)
+    assert ERASED_TEXT_NOTICE in other.syncing.next_reversal().preview
+    other.reverse_sync()
+    settle(one, other)
+    assert (entries(one, HEAT), copies_of_secret(one)) == ([("2024-01-01", "Public" * (removal == "text"))], [])
+
+
+@pytest.mark.parametrize("removal", ["viewing", "film", "text"])
+def test_another_machines_undo_and_redo_do_not_bring_erased_text_back(pair, removal):
+    one, other = pair
+    remove_secret(other, removal)
+    settle(one, other)
+    erase(one)
+    settle(one, other)
+    for redo in (False, True, False):
+        other.profile.undo(redo=redo)
+        settle(one, other)
+        assert copies_of_secret(one) == []
+    assert len(entries(one, HEAT)) == 1
+
+
+def test_undo_does_not_bring_back_the_texts_of_an_erased_list(machine):
+    one, other = join(machine(), machine())
+    other.edits.add_to_list(other.film(HEAT), "Best")
+    other.edits.edit_list(other.edits.find_list("Best"), description="SECRET")
+    other.edits.note_in_list(other.film(HEAT), other.edits.find_list("Best"), "SECRET")
+    settle(one, other)
+    other.edits.delete_list(other.edits.find_list("Best"))
+    settle(one, other)
+    erase(one)
+    settle(one, other)
+    other.profile.undo()
+    settle(one, other)
+    assert (one.lists(), copies_of_secret(one)) == ({"Best": ["Heat"]}, [])
+
+
+@pytest.mark.parametrize("who_left", ["the one that erases", "the other"])
+@pytest.mark.parametrize("removal", ["viewing", "film", "text"])
+def test_joining_again_does_not_bring_erased_text_back(pair, removal, who_left):
+    one, other = pair
+    leaver = other if who_left == "the other" else one
+    leaver.syncing.leave()
+    other.log(FARGO, "2024-02-02", "Snow")
+    other.syncing.try_now()
+    remove_secret(one, removal)
+    erase(one)
+    plan = leaver.plan()
+    assert plan.must_ask and "except notes and tags that one side has erased" in plan.preview[-1]
+    leaver.syncing.join(plan)
+    settle(one, other)
+    assert (entries(one, HEAT), copies_of_secret(one)) == ([("2024-01-01", "Public" * (removal == "text"))], [])
+    assert entries(one) == [("2024-02-02", "Snow")]
+
+
+def test_joining_again_keeps_a_note_that_was_written_after_leaving(pair):
+    one, other = pair
+    other.syncing.leave()
+    edit(other, note="New words")
+    remove_secret(one, "viewing")
+    erase(one)
+    other.join()
+    settle(one, other)
+    assert (entries(one, HEAT), copies_of_secret(one)) == ([("2024-01-01", "New words")], [])
 
 
 def test_a_note_that_the_offline_machine_wrote_itself_is_kept(pair):

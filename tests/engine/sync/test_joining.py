@@ -69,6 +69,7 @@ def test_a_renamed_profile_is_found_under_its_new_name(stranger, machine):
     assert second.titles() == ["Heat"]
     assert isinstance(third.syncing.plan_join(third.folder), DiaryChoice)
     assert third.plan().must_ask
+    assert not third.plan(diary="Home").must_ask
 
 
 def test_only_an_empty_side_or_the_same_entries_need_no_question(machine, tmp_path):
