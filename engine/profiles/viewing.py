@@ -67,6 +67,7 @@ class Viewing:
 
 FIELDS = {each.name: ViewingField(each.name, **each.metadata) for each in fields(Viewing) if each.metadata}
 TEXT_FIELDS = tuple(name for name, each in FIELDS.items() if each.type is FieldType.TEXT)
+TAG_FIELDS = tuple(name for name, each in FIELDS.items() if each.type is FieldType.TAGS)
 
 
 def merged(viewing: Viewing, other: Viewing) -> Viewing:

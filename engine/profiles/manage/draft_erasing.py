@@ -11,6 +11,7 @@ from engine.profiles.records import Record
 from engine.profiles.store import draft_rows
 from engine.profiles.store.draft_rows import DraftRow, checksum
 from engine.profiles.store.journal import Journal
+from engine.profiles.viewing import TAG_FIELDS, TEXT_FIELDS
 from engine.text import both, printable, split_tags
 
 
@@ -28,40 +29,55 @@ def clean_drafts(db: Connection, records: Collection[Record]) -> Iterator[CleanD
     for name, row in draft_rows.read(db).items():
         if record := subjects.get(row.subject):
             earlier = list(Journal(db).earlier_rows("viewings", record.id))
-            clean, loses_writing = _without_notes(row, record, {each["note"] for each in earlier})
-            tags = {tag for each in earlier for tag in json.loads(each["tags"])}
-            tags.update(split_tags(row.untouched["tags"]) if row.untouched else ())
-            yield CleanDraft(
-                name, record.intended_film.label, _without_tags(clean, tags - set(record.tags)), loses_writing
-            )
+            clean, loses_writing = row, False
+            for field in TEXT_FIELDS:
+                clean, is_lost = _without_texts(clean, record, field, {each[field] for each in earlier})
+                loses_writing |= is_lost
+            for field in TAG_FIELDS:
+                clean = _without_tags(
+                    clean, record, field, {tag for each in earlier for tag in json.loads(each[field])}
+                )
+            yield CleanDraft(name, record.intended_film.label, clean, loses_writing)
 
 
-def _without_notes(row: DraftRow, record: Record, earlier: set[str]) -> tuple[DraftRow, bool]:
-    """The draft with the deleted notes cut out of it, and whether its new writing had to be erased too."""
-    present = next((each.note for each in record.viewings if draft_rows.of_viewing(each.id) == row.subject), "")
-    deleted = [note for note in earlier if note.strip() and not any(note in each.note for each in record.viewings)]
-    rest = row.draft["note"]
-    for note in sorted((printable(each).strip() for each in deleted), key=len, reverse=True):
-        rest = re.sub(rf"(?<!\w){re.escape(note)}(?!\w)" if note.isascii() else re.escape(note), "", rest)
+def _without_texts(row: DraftRow, record: Record, field: str, earlier: set[str]) -> tuple[DraftRow, bool]:
+    """The draft with the deleted texts cut out of a field, and whether its new writing had to be erased too."""
+    texts = {draft_rows.of_viewing(each.id): getattr(each, field) for each in record.viewings}
+    present = texts.get(row.subject, "")
+    deleted = [text for text in earlier if text.strip() and not any(text in each for each in texts.values())]
+    rest = row.draft[field]
+    for text in sorted((printable(each).strip() for each in deleted), key=len, reverse=True):
+        rest = re.sub(rf"(?<!\w){re.escape(text)}(?!\w)" if text.isascii() else re.escape(text), "", rest)
     loses_writing = False
-    if rest == row.draft["note"]:
-        # Nothing was cut. The draft may still be a deleted note with changes in the middle.
-        first = {checksum(note): note for note in (*earlier, present, "")}.get(row.begun_from or 0)
+    if rest == row.draft[field]:
+        # Nothing was cut. The draft may still be a deleted text with changes in the middle.
+        first = {checksum(text): text for text in (*earlier, present, "")}.get(_first_checksum(row, field))
         loses_writing = first is None or (first in deleted and bool(_words(rest) & _words(first) - _words(present)))
         if not loses_writing:
             return row, False
-    draft = row.draft | {"note": both(present, "" if loses_writing else rest.strip())}
-    untouched = row.untouched and row.untouched | {"note": str(checksum(present))}
-    return DraftRow(row.subject, draft, row.begun_from and checksum(present), untouched), loses_writing
+    draft = row.draft | {field: both(present, "" if loses_writing else rest.strip())}
+    untouched = row.untouched and row.untouched | {field: str(checksum(present))}
+    begun_from = checksum(present) if row.begun_from and field == "note" else row.begun_from
+    return DraftRow(row.subject, draft, begun_from, untouched), loses_writing
 
 
-def _without_tags(row: DraftRow, deleted: set[str]) -> DraftRow:
+def _first_checksum(row: DraftRow, field: str) -> int:
+    """Of the field's text when the draft was begun. Older drafts have it only for the note."""
+    if field == "note":
+        return row.begun_from or 0
+    return int(row.untouched[field] or 0) if row.untouched else 0
+
+
+def _without_tags(row: DraftRow, record: Record, field: str, earlier: set[str]) -> DraftRow:
+    at_first = split_tags(row.untouched[field]) if row.untouched else ()
+    deleted = earlier.union(at_first) - {tag for each in record.viewings for tag in getattr(each, field)}
+
     def kept(typed: str) -> str:
         tags = split_tags(typed)
         return ", ".join(tag for tag in tags if tag not in deleted) if deleted.intersection(tags) else typed
 
-    untouched = row.untouched and row.untouched | {"tags": kept(row.untouched["tags"])}
-    return replace(row, draft=row.draft | {"tags": kept(row.draft["tags"])}, untouched=untouched)
+    untouched = row.untouched and row.untouched | {field: kept(row.untouched[field])}
+    return replace(row, draft=row.draft | {field: kept(row.draft[field])}, untouched=untouched)
 
 
 def _words(text: str) -> set[str]:

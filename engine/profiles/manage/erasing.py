@@ -21,11 +21,11 @@ from engine.profiles.store.database import (
     translating_errors,
 )
 from engine.profiles.store.rows import checked_records
-from engine.profiles.viewing import TEXT_FIELDS
+from engine.profiles.viewing import TAG_FIELDS, TEXT_FIELDS
 
 _CLEAR_ALL_NOTES = (
     *(f"UPDATE viewings SET {name} = ''" for name in TEXT_FIELDS),
-    "UPDATE viewings SET tags = '[]'",
+    *(f"UPDATE viewings SET {name} = '[]'" for name in TAG_FIELDS),
     "UPDATE films SET wanted_note = ''",
     "UPDATE list_items SET note = ''",
     "UPDATE lists SET description = ''",
