@@ -9,7 +9,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from engine.profiles.replica.shards import Shards
-from engine.profiles.replica.versions import DocumentEntry, Values, resolved
+from engine.profiles.replica.versions import DocumentEntry, Values, recorded_again, resolved
 from engine.profiles.store import stable_ids
 from engine.profiles.store.schema import FILM, VIEWING
 
@@ -36,7 +36,9 @@ class MergedRows(NamedTuple):
 
 
 def marked(entry: DocumentEntry, dropped_ids: Iterable[str]) -> DocumentEntry:
-    return DocumentEntry(sorted({*entry.replaced, *(_RECORDED_TWICE + each for each in dropped_ids)}), entry.versions)
+    """It also counts as an edit, because another machine may undo its own part before the marker reaches it."""
+    markers = {_RECORDED_TWICE + each for each in dropped_ids}
+    return recorded_again(DocumentEntry(sorted(markers.union(entry.replaced)), entry.versions))
 
 
 def mark_merged(db: Connection, merges: Iterable[MergedRows]) -> None:

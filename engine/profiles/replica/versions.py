@@ -190,6 +190,21 @@ def edited(entry: DocumentEntry, values: Values | None, version_id: str) -> Docu
     return DocumentEntry(replaced, {version_id: Version(values, edits)})
 
 
+def recorded_again(entry: DocumentEntry) -> DocumentEntry:
+    """The same values as a new edit, which wins over a deletion or a blank from a machine that has not seen it.
+
+    Texts and a list's order get no new edit, so that they can still be rewritten, erased or reordered without conflict.
+    """
+    values, version_id = resolved(entry), new_version_id(changed_at(entry))
+    if values is None:
+        return entry
+    renewed = edited(entry, values, version_id)
+    edits = renewed.versions[version_id].edits
+    for field in {field_of(column) for column in without_text(values)} - {ORDER}:
+        edits[field] = [*edits.get(field, ()), version_id]
+    return renewed
+
+
 def resolved(entry: DocumentEntry) -> Values | None:
     """The row that results from combining an entry's versions. None if it is deleted."""
     versions = [version for _, version in sorted(entry.versions.items())]

@@ -153,13 +153,23 @@ class Journal:
 
     def replay(self, change: Change, *, redo: bool) -> bool:
         """Undo or redo a change: `apply` it, update the history, and put its rows' times of change back."""
-        is_complete = self.apply(change, redo=redo)
+        is_redo_after_sync = redo and self.syncs(after=change.id)
+        is_complete = self._record_again(change) if is_redo_after_sync else self.apply(change, redo=redo)
         self._db.execute("UPDATE changes SET undone = ? WHERE id = ?", (not redo, change.id))
         (times,) = self._db.execute("SELECT times FROM changes WHERE id = ?", (change.id,)).fetchone()
         self._db.execute("UPDATE lasting SET changed = NULL WHERE (kind, row) IN (SELECT kind, row FROM earlier_times)")
         self._db.executemany("UPDATE lasting SET changed = ? WHERE kind = ? AND row = ?", json.loads(times))
         self._keep_earlier_times(change)
         return is_complete and (redo or change.id not in flagged_changes(self._db, OVERLAPPING))
+
+    def _record_again(self, change: Change) -> bool:
+        """Redo a change and keep only what that wrote, so that the next undo leaves what a sync had brought."""
+        (last_old_step,) = self._db.execute("SELECT max(id) FROM steps").fetchone()
+        self._db.execute("INSERT INTO recording VALUES (?)", (change.id,))
+        is_complete = self.apply(change, redo=True)
+        self._db.execute("DELETE FROM recording")
+        self._db.execute("DELETE FROM steps WHERE change = ? AND id <= ?", (change.id, last_old_step))
+        return is_complete
 
     def _keep_earlier_times(self, change: Change) -> None:
         """Store the times that the change has overwritten, so that reversing it can put them back."""

@@ -5,7 +5,7 @@ import pytest
 from engine.catalogue.film import Film
 from engine.profiles.viewing import Viewing
 from tests.engine.sync.feeds import EXPORT
-from tests.engine.sync.machines import ALIEN, FARGO, HEAT, edit, entries, join, settle
+from tests.engine.sync.machines import ALIEN, FARGO, HEAT, copy_files, edit, entries, join, settle
 from tests.support import bring
 
 LOG = "Title,Year,Date,Rating,Notes\nHeat,1995,2024-03-15,4.5,the diner\nFargo,1996,2024-03-22,4,snow\n"
@@ -100,6 +100,34 @@ def test_two_records_of_one_film(apart, has_id):
     undo(this, other)
     (record,) = other.profile.records.values()
     assert (record.stars, [(each.stars, each.note) for each in record.viewings]) == (4, [(4, "Odd")])
+
+
+@pytest.mark.parametrize("had_the_film", [True, False])
+def test_undo_before_the_other_machines_join_has_arrived(machine, tmp_path, had_the_film):
+    this, other = machine(folder=None), machine(folder=None)
+    for each in (this, other):
+        if had_the_film:
+            each.edits.mark(each.film(HEAT), "liked", True)
+        bring(each, tmp_path / "diary.csv", EXPORT)
+    this.join()
+    copy_files(this, other)
+    other.join()
+    before = other.diary()
+    undo(this, other)
+    assert other.diary() == before
+
+
+def test_undo_after_a_redo_of_what_the_other_machine_has_recorded_meanwhile(machine, tmp_path):
+    this, other = join(machine(), machine())
+    bring(this, tmp_path / "diary.csv", EXPORT)
+    settle(this, other)
+    undo(this, other)
+    bring(other, tmp_path / "diary.csv", EXPORT)
+    settle(this, other)
+    before = other.diary()
+    undo(this, other, redo=True)
+    undo(this, other)
+    assert other.diary() == before
 
 
 def test_changes_to_different_fields_are_still_undone_one_by_one(machine):
