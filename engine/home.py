@@ -143,3 +143,9 @@ def _flush(handle: int) -> None:
         # On macOS, fsync does not flush the drive's own cache.
         with suppress(OSError):
             fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
+
+
+def assets() -> Path:
+    """The folder of bundled data. It is inside the package in a wheel, and next to it in a checkout."""
+    package = Path(__file__).parent
+    return package / "assets" if (package / "assets").is_dir() else package.parent / "assets"

@@ -6,9 +6,19 @@ import subprocess
 import sys
 import tempfile
 import venv
+from itertools import product
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
+PYTHON_VERSIONS = ("3.11", "3.12", "3.13", "3.14")
+_GLIBC = ("manylinux_2_28", "manylinux_2_27", "manylinux_2_24", "manylinux_2_17", "manylinux2014")
+PLATFORMS = {
+    "Linux x86": [f"{glibc}_x86_64" for glibc in _GLIBC],
+    "Linux ARM": [f"{glibc}_aarch64" for glibc in _GLIBC],
+    "macOS 13 Intel": ["macosx_13_0_x86_64"],
+    "macOS 13 ARM": ["macosx_13_0_arm64"],
+    "Windows": ["win_amd64"],
+}
 
 OPEN_THE_APP = """
 import asyncio
@@ -70,8 +80,19 @@ def do_the_main_job(programs, folder):
         )
 
 
+def check_wheels_exist(wheel, folder):
+    """No platform may need a compiler. pip finds the wheels for each, and installs nothing."""
+    for (system, tags), version in product(PLATFORMS.items(), PYTHON_VERSIONS):
+        options = ["--dry-run", "--quiet", "--only-binary=:all:", "--target", folder, "--python-version", version]
+        platforms = [f"--platform={tag}" for tag in tags]
+        subprocess.run([sys.executable, "-m", "pip", "install", *options, *platforms, wheel], check=True)
+        print(f"Wheels exist for Python {version} on {system}.")
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        for name, source in (("wheel", build_wheel(Path(scratch))), ("git", f"git+{ROOT.as_uri()}")):
+        wheel = build_wheel(Path(scratch))
+        check_wheels_exist(wheel, Path(scratch, "unused"))
+        for name, source in (("wheel", wheel), ("git", f"git+{ROOT.as_uri()}")):
             do_the_main_job(install(source, Path(scratch, name)), Path(scratch, name))
             print(f"Installed from the {name}, and did the main job.")

@@ -1,35 +1,27 @@
-"""Word and film embeddings, from the static embeddings in the WordLlama package.
+"""Word and film embeddings, from the WordLlama word vectors in assets/word-vectors.
 
-They are looked up during indexing, so a query needs no model. The package's two data files are read directly, because
-its own loader sets up logging for the whole program and may use the network.
+They are looked up during indexing, so a query needs no model.
 """
 
-import json
 from collections.abc import Mapping, Sequence
 from functools import cache
-from importlib.metadata import distribution
 from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.build.compiler.label_arrays import Pairs
 from engine.catalogue.traits import Array
+from engine.home import assets
 from engine.library.fact_index import unpacked
 
-_TOKENIZER = "wordllama/tokenizers/l2_supercat_tokenizer_config.json"
-_WEIGHTS = "wordllama/weights/l2_supercat_256.safetensors"
+_MODEL = assets() / "word-vectors"
 _WORD_START = "▁"
 # The model was trained so that its first columns approximate the whole embedding.
 _SKETCHED_FILMS, _SKETCH_COLUMNS = 16_000, 128
 _LONGEST_WORD = 24
 _TITLE_SHARE = 0.7
 _WELL_TAGGED, _RIDGE, _PRIOR_FILMS = 12, 3.0, 10
-
-
-def _packaged(path: str) -> str:
-    return str(distribution("wordllama").locate_file(path))
 
 
 class _Tokens(NamedTuple):
@@ -54,8 +46,10 @@ class _Tokens(NamedTuple):
 
 @cache
 def _tokens() -> _Tokens:
-    model = json.loads(Path(_packaged(_TOKENIZER)).read_bytes())["model"]
-    return _Tokens(model["vocab"], {pair: rank for rank, pair in enumerate(model["merges"])})
+    def numbered_lines(name: str) -> dict[str, int]:
+        return {line: number for number, line in enumerate((_MODEL / name).read_text("utf-8").splitlines())}
+
+    return _Tokens(numbered_lines("tokens.txt"), numbered_lines("merges.txt"))
 
 
 def model_words() -> list[str]:
@@ -97,15 +91,13 @@ def embedding_arrays(
 
     A stem gets an embedding if it is in `everyday` or is used to describe films.
     """
-    from safetensors.numpy import load_file
-
     plot, topic, title = fields["plot"], fields["topic"], fields["title"]
     uses = np.bincount(np.concatenate([plot.ids, title.ids]), minlength=len(spellings))
     chosen = np.unique(np.concatenate([np.flatnonzero(uses > 1), topic.ids, everyday]))
     vector_of = np.full(len(spellings), -1, np.int32)
     vector_of[chosen] = np.arange(len(chosen))
     tokens = [_tokens().of(spellings[at][:_LONGEST_WORD]) for at in chosen.tolist()]
-    table = load_file(_packaged(_WEIGHTS))["embedding.weight"].astype(np.float32)
+    table = np.load(_MODEL / "vectors.npy").astype(np.float32)
     vectors = _sums(Pairs.listed(tokens), table, len(chosen))
     # The model gives important words longer vectors. Cap the length, since many tokens also make a vector long.
     lengths = np.linalg.norm(vectors, axis=1)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from engine.build import disk
 from engine.build.installed.installer import Installer
-from engine.build.installed.store import STARTER, STARTER_WORKSPACE, Origin, Store, assets
+from engine.build.installed.store import STARTER, STARTER_WORKSPACE, Origin, Store
 from engine.errors import MatineeError
-from engine.home import Home
+from engine.home import Home, assets
 from engine.library.contents import UnusableLibraryError
 from engine.library.library import Library
 from engine.progress import Progress, between, silent

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from engine.build import disk
 from engine.build.offers import OFFERS
-from engine.home import Home, replacing, saving
+from engine.home import Home, assets, replacing, saving
 from engine.library.contents import OutdatedLibraryError
 from engine.library.library import Library
 from engine.progress import Progress
@@ -49,12 +49,6 @@ class Workspace(NamedTuple):
 MAIN_WORKSPACE, STARTER_WORKSPACE = Workspace(".lock", "library-"), Workspace(".starter-lock", "library-starter-")
 # Held throughout a long fetch of facts, which needs neither of the other locks.
 FACTS_LOCK = ".facts-lock"
-
-
-def assets() -> Path:
-    """The folder of bundled data. It is inside the package in a wheel, and next to it in a checkout."""
-    package = Path(__file__).parents[2]
-    return package / "assets" if (package / "assets").is_dir() else package.parent / "assets"
 
 
 def open_library(folder: Path, name: str | None = None) -> Library:

@@ -214,7 +214,7 @@ import sys
 from tui.cli.root import matinee
 for words in ("ask like Heat but korean", "show heat", "search pacino"):
     matinee(words.split(), standalone_mode=False)
-sys.exit(" ".join({"pandas", "scipy", "sklearn", "safetensors", "wordllama"} & set(sys.modules)) or 0)
+sys.exit(" ".join({"pandas", "scipy", "sklearn"} & set(sys.modules)) or 0)
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, cwd=ROOT)
     assert done.returncode == 0, done.stderr
