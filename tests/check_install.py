@@ -85,7 +85,9 @@ def check_wheels_exist(wheel, folder):
     for (system, tags), version in product(PLATFORMS.items(), PYTHON_VERSIONS):
         options = ["--dry-run", "--quiet", "--only-binary=:all:", "--target", folder, "--python-version", version]
         platforms = [f"--platform={tag}" for tag in tags]
-        subprocess.run([sys.executable, "-m", "pip", "install", *options, *platforms, wheel], check=True)
+        command = [sys.executable, "-m", "pip", "install", *options, *platforms, wheel]
+        result = subprocess.run(command, capture_output=True, text=True)
+        assert result.returncode == 0, f"Python {version} on {system}:\n{result.stderr}"
         print(f"Wheels exist for Python {version} on {system}.")
 
 
