@@ -46,7 +46,7 @@ STORY = {
         Step(["l"], 1),
         Step(["ctrl+u", *"30 dec 2026"], 0.3),
         Step(["tab", *"4.5"], 0.3),
-        Step(["tab", "tab", "tab", *"Even better with friends"], 1.2),
+        Step(["shift+tab", "shift+tab", *"Even better with friends"], 1.2),
         Step(["ctrl+s"], 1.2),
     ],
     "It is in your diary": [Step(["f4"], 3)],

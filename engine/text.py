@@ -37,7 +37,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def both(text: str, other: str) -> str:
+def joined_texts(text: str, other: str) -> str:
     """The two texts as paragraphs, unless one contains the other."""
     if other in text:
         return text

@@ -28,7 +28,7 @@ class Presenter:
     def refresh_page(self, controls: Controls) -> None:
         """Bring the page up to date with the diary and the window's size, without drawing it."""
         navigation = controls.navigation
-        navigation.page.viewport = self._window.viewport(hurried=navigation.is_typing or not self.has_paused)
+        navigation.page.viewport = self._window.viewport(skip_slow_details=navigation.is_typing or not self.has_paused)
         navigation.page.refresh()
 
     def draw(self, controls: Controls | None) -> None:

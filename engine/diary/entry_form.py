@@ -14,7 +14,7 @@ from engine.profiles.store import draft_rows
 from engine.profiles.store.draft_rows import Draft
 from engine.profiles.viewing import Viewing
 from engine.state.session_state import SessionState
-from engine.text import both
+from engine.text import joined_texts
 
 
 class EntryForm:
@@ -59,7 +59,7 @@ class EntryForm:
         if self.is_new:
             # The form offers the film's rating as a start, but a command has no chance to accept it.
             typed["stars"] = given.get("stars", self.opening["stars"] if self.has_draft else "")
-            typed["note"] = both(self.opening["note"], given.get("note", ""))
+            typed["note"] = joined_texts(self.opening["note"], given.get("note", ""))
         self._is_rewatch_given = "rewatch" in given
         read_fields(given, self._start)  # A mistake is better found before the writing than after it.
         self.write_in_editor(typed)
@@ -82,7 +82,7 @@ class EntryForm:
 
     def _store_note(self, typed: Draft, text: str, *, is_whole: bool) -> None:
         """After a crash the file may be cut short, so the earlier note is kept too unless one contains the other."""
-        self.opening = typed | {"note": text if is_whole else both(typed["note"].rstrip(), text)}
+        self.opening = typed | {"note": text if is_whole else joined_texts(typed["note"].rstrip(), text)}
         self.has_draft = self.opening != self._unedited
         self.keep(self.opening)
 

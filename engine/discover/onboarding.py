@@ -12,13 +12,13 @@ GOOD_START = 10
 # Every third question is from outside the picked clusters, where there may be more to like.
 _LOOK_OUTSIDE_EVERY = 3
 # The profile's meta key for the picked clusters: by name, the IMDb ids of some films that are typical of each.
-_PICKS = "first picks"
+_CHOSEN_CLUSTERS = "first picks"
 
 
 class Onboarding:
     def __init__(self, state: SessionState) -> None:
         self._state, self._recommendations = state, Recommendations(state)
-        stored = json.loads(state.profile.meta(_PICKS) or "{}")
+        stored = json.loads(state.profile.meta(_CHOSEN_CLUSTERS) or "{}")
         self._picked = [FineKey(name, tuple(ids)) for name, ids in stored.items()]
         self._asked: list[Film] = []
         self._skipped: list[Film] = []
@@ -40,7 +40,7 @@ class Onboarding:
     def toggle(self, key: FineKey) -> None:
         before = self.picked.fine
         picked = [each for each in before if each != key] if key in before else [*before, key]
-        self._state.profile.set_meta(_PICKS, json.dumps(dict(picked)))
+        self._state.profile.set_meta(_CHOSEN_CLUSTERS, json.dumps(dict(picked)))
         self._picked = picked
 
     def questions(self) -> list[Film]:

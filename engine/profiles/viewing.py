@@ -8,7 +8,7 @@ from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from enum import Enum, auto
 from typing import Any, NamedTuple, TypeVar
 
-from engine.text import both
+from engine.text import joined_texts
 
 Value = TypeVar("Value")
 # A flag that is set, as text.
@@ -64,6 +64,16 @@ class Viewing:
     edited: bool = False  # whether it was changed here after it was imported
     id: int = 0
 
+    @property
+    def text(self) -> str:
+        """All that the person wrote, in any text field."""
+        return "\n".join(filter(None, (getattr(self, name) for name in TEXT_FIELDS)))
+
+    @property
+    def short_texts(self) -> list[str]:
+        """The text fields that are shown on one line, which is all of them but the note."""
+        return [text for name in TEXT_FIELDS if name != "note" and (text := getattr(self, name))]
+
 
 FIELDS = {each.name: ViewingField(each.name, **each.metadata) for each in fields(Viewing) if each.metadata}
 TEXT_FIELDS = tuple(name for name, each in FIELDS.items() if each.type is FieldType.TEXT)
@@ -74,10 +84,10 @@ def merged(viewing: Viewing, other: Viewing) -> Viewing:
     """Two records of one viewing as one, losing no text or tag."""
     values = {name: _merged(each.type, getattr(viewing, name), getattr(other, name)) for name, each in FIELDS.items()}
     result = replace(viewing, **values, raw_score=(viewing if viewing.stars else other).raw_score)
-    return result if result == viewing else with_source_of(result, other)
+    return result if result == viewing else with_both_sources(result, other)
 
 
-def with_source_of(viewing: Viewing, other: Viewing) -> Viewing:
+def with_both_sources(viewing: Viewing, other: Viewing) -> Viewing:
     """Once a second source has added to a viewing, neither one's next export may simply replace it."""
     ours, theirs = viewing.source or "Matinee", other.source or "Matinee"
     return viewing if theirs in ours.split(" and ") else replace(viewing, source=f"{ours} and {theirs}")
@@ -97,7 +107,7 @@ def edited_value(of_type: FieldType, stored: Any, *, was: Any, typed: Any) -> An
     if typed == was:
         return stored
     if stored != was and of_type is FieldType.TEXT:
-        return both(stored, typed)
+        return joined_texts(stored, typed)
     if of_type is FieldType.TAGS:
         not_removed_elsewhere = [tag for tag in typed if tag in stored or tag not in was]
         added_elsewhere = [tag for tag in stored if tag not in was and tag not in typed]
@@ -107,7 +117,7 @@ def edited_value(of_type: FieldType, stored: Any, *, was: Any, typed: Any) -> An
 
 def _merged(of_type: FieldType, first: Any, second: Any) -> Any:
     if of_type is FieldType.TEXT:
-        return both(first, second)
+        return joined_texts(first, second)
     if of_type is FieldType.TAGS:
         return tuple(dict.fromkeys(first + second))
     return first or second

@@ -114,7 +114,7 @@ class TermKind:
     # Parses a range. Without it the value is kept as text.
     parse: Callable[[str], ParsedRange] | None = None
     # While it is being typed, a range that ends below this is treated as the first digits of a longer number.
-    smallest_likely: float = 0
+    min_while_typing: float = 0
     phrases: tuple[Phrase, ...] = ()
     names: NameSource | None = None
     # Whether asking for it means asking for films that the person has seen. Required for terms about the diary.

@@ -122,7 +122,7 @@ def _term(token: re.Match[str], is_partial: bool) -> Term:
     kind = _KIND_BY_NAME[prefix] if prefix else WORD
     if kind.parse:
         bounds, label = kind.parse(value)
-        if is_partial and bounds.high < kind.smallest_likely:
+        if is_partial and bounds.high < kind.min_while_typing:
             raise MatineeError("More digits are likely to follow.")
         return Term(kind, label, span, negated, (bounds,))
     if kind in (GENRE, WORD) and (names := genre_names(genre_bits([value]))):

@@ -78,7 +78,7 @@ WATCHED = TermKind(
     implies_seen=True,
     per_viewing=True,
 )
-MINUTES = TermKind("minutes", _of_length, parse=parse_minutes_range, smallest_likely=30, phrases=phrases.LENGTHS)
+MINUTES = TermKind("minutes", _of_length, parse=parse_minutes_range, min_while_typing=30, phrases=phrases.LENGTHS)
 ON_WATCHLIST = TermKind(
     "is:watchlist",
     from_diary,

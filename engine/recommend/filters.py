@@ -12,7 +12,7 @@ class FineKey(NamedTuple):
     """Identifies a fine cluster in a way that survives new facts or a change of library."""
 
     name: str
-    landmarks: tuple[int, ...]  # the IMDb ids of its typical films
+    typical_imdb_ids: tuple[int, ...]
 
 
 @dataclass(frozen=True)

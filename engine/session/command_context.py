@@ -51,7 +51,7 @@ class CommandContext:
 
     @property
     def syncing(self) -> Syncing:
-        if self._state is None or self._data or self._guests.holds(self._state.profile):
+        if self._state is None or self._data or self._guests.is_guest(self._state.profile):
             raise MatineeError("Only profiles can be synced. Guests cannot, and neither can a command with --data.")
         return self._state.syncing(self._home)
 

@@ -71,7 +71,7 @@ class MovieNight:
 
     @property
     def acts_for_guest(self) -> bool:
-        return self._guests.holds(self._chosen_state.profile)
+        return self._guests.is_guest(self._chosen_state.profile)
 
     @property
     def least_consenting(self) -> Session:

@@ -14,6 +14,7 @@ from engine.catalogue.traits import Array, Traits
 from engine.library.facts import Facts
 from engine.markup.reviews import readable_text
 from engine.profiles.linking.linked_profile import LinkedProfile
+from engine.profiles.viewing import TEXT_FIELDS
 from engine.query.model import TermKind
 from engine.query.terms import TITLE, WORD
 from engine.state.facts_cache import FactsCache
@@ -66,8 +67,9 @@ class RecordChunk:
 
     @cached_property
     def entries(self) -> WordIndex:
-        """The words of each viewing's note, date and tags. The owners are positions in `viewings`."""
-        notes, sources, dates, tags = self._viewing_columns("note", "source", "date", "tags")
+        """The words of each viewing's texts, date and tags. The owners are positions in `viewings`."""
+        sources, dates, tags, *columns = self._viewing_columns("source", "date", "tags", *TEXT_FIELDS)
+        notes = map(" ".join, zip(*columns, strict=True))
         tag_words = {each: searchable_text(*json.loads(each)) for each in set(tags)}
         texts = (
             " ".join(

@@ -111,7 +111,7 @@ def _join_viewings(profile: Profile, same_day_viewings: list[SameDayViewings], m
     for film, rows, apart in same_day_viewings:
         stored = {each.id: each for each in records[film].viewings}
         left = [stored[row] for row in rows]
-        texts = {each.id: _plain_text(each.note) for each in left}
+        texts = {each.id: _plain_text(each.text) for each in left}
         # Where there is a choice, those with the same note go together.
         for by_note in (True, False) if left[0].date else (True,):
             kept: list[Viewing] = []

@@ -69,7 +69,7 @@ def paint(page):
 
 
 def time_page(name, page, session):
-    page.viewport = Viewport(120, ROWS, hurried=True)
+    page.viewport = Viewport(120, ROWS, skip_slow_details=True)
     first, steps = timed(paint, page), []
     while session.browsing.preload_next() and (step := timed(session.browsing.preload_next)):
         steps.append(step)

@@ -11,6 +11,7 @@ from textual.keys import _character_to_key
 from engine.build.installed.active_library import ActiveLibrary
 from engine.catalogue.film import Filmmaker
 from engine.profiles.manage.profile_manager import ProfileManager
+from engine.profiles.viewing import FIELDS
 from engine.session.app_context import AppContext
 from tests.support import Diarist, films
 from tui.app import MatineeApp
@@ -21,6 +22,8 @@ NAMED = (
     "enter", "escape", "tab", "space", "up", "down", "left", "right", "backspace", "pagedown", "pageup", "home", "end",
     *SCREEN_KEYS,
 )  # fmt: skip
+# From the first field of the log form.
+TO_THE_NOTE = ("tab",) * (len(FIELDS) - 1)
 
 
 class Driver:

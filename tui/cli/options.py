@@ -55,7 +55,7 @@ _user_option = click.option("--user", metavar="ID", help="Use a community member
 _data_option = click.option(
     "--data",
     type=click.Path(path_type=Path),
-    help="Use a MovieLens folder or zip, or a survey sheet, for this run only.",
+    help="Use a MovieLens folder or zip, or a survey sheet (a table of several people's ratings), for this run only.",
 )
 _data_encoding_option = click.option(
     "--data-encoding", metavar="NAME", help="The encoding of that survey sheet, if it is not UTF-8."

@@ -153,6 +153,9 @@ class EntryDialog(Form[EditEntry]):
         typed = {"note": self._note.text}
         for name, widget in self._inputs.items():
             typed[name] = (YES if widget.value else "") if isinstance(widget, TickBox) else widget.value
+            # A field of one line cannot show every text exactly, so one that was left alone keeps what it had.
+            if typed[name] == one_line(before := self.request.form.opening[name]):
+                typed[name] = before
         return typed
 
 

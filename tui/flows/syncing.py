@@ -91,7 +91,7 @@ def _run(context: AppContext, work: Callable[[Syncing], SyncResult], done: str =
         context.refresh_profiles()
         if len(synced.notices) > 1:
             return ShowText("Synced", [[plain(one_line(line))] for line in (done, *synced.messages) if line])
-        return ShowMessage(" ".join(filter(None, [done, *synced.messages])) or "Nothing new.")
+        return ShowMessage(" ".join(filter(None, [done, *synced.messages])) or "Already up to date.")
 
     return RunInThread("Syncing", lambda progress: run(), report)
 

@@ -107,4 +107,4 @@ class Viewport(NamedTuple):
 
     list_width: int = 0
     rows: range = range(0)  # the visible positions, which may go past the end of the list
-    hurried: bool = False  # skip slow details, because the user is typing or the app has just started
+    skip_slow_details: bool = False  # because the user is typing or the app has just started

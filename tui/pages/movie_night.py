@@ -121,7 +121,7 @@ class MovieNightPage(FilmListPage[Film]):
                 body += [BLANK, [strong(f"{person.name}: ~{person.stars:.3f}")]]
                 body += [[plain(f"  {terms.overall: .3f} overall mean")], [plain(f"  {terms.film:+.3f} this film")]]
                 body.append([plain(f"  {terms.person:+.3f} this person")])
-            elif at == night.chosen and not (person.is_rating or self.viewport.hurried):
+            elif at == night.chosen and not (person.is_rating or self.viewport.skip_slow_details):
                 body += bulleted(f"For {person.name}", self.session.recommendations.because(item))
         if night.sheet_name:
             return Detail(subject=item.key, title="Film", summary=film_summary(item), body=body)

@@ -88,8 +88,10 @@ class Window(BareScreen, inherit_bindings=False):
     def pane(self) -> DetailPane:
         return self._side_pane if self.has_list else self._full_width_pane
 
-    def viewport(self, *, hurried: bool) -> Viewport:
-        return Viewport(list_width=self.rows.row_width, rows=self.rows.rows_in_view, hurried=hurried)
+    def viewport(self, *, skip_slow_details: bool) -> Viewport:
+        return Viewport(
+            list_width=self.rows.row_width, rows=self.rows.rows_in_view, skip_slow_details=skip_slow_details
+        )
 
     def show(self, tab: str, view: View, badge: str) -> None:
         width = self.app.size.width

@@ -83,7 +83,7 @@ class Differences:
         changes = [*(each.change for each in self._pending), *self._routine]
         is_mixed = len({bool(change.after) for change in changes}) > 1
         choices = {answer: words for answer, words in EARLIER_CHOICES.items() if is_mixed or answer != "update"}
-        cause = f"{self._name} differs from your diary in {counted(len(changes), 'place')}. Nothing has been imported."
+        cause = f"{self._name} has {counted(len(changes), 'difference')} from your diary. Nothing has been imported."
         raise AmbiguousFileError(cause, "earlier", choices, details=list(map(str, changes)))
 
     @property

@@ -13,7 +13,7 @@ from engine.profiles.store import draft_rows
 from engine.profiles.store.draft_rows import DraftRow
 
 FILM_SUBJECT_PREFIX = draft_rows.of_film(Film(""))
-_FIRST_FIELDS = ("date", "stars", "tags", "rewatch", "note")
+_ORIGINAL_FIELDS = ("date", "stars", "tags", "rewatch", "note")
 
 
 def restore_record_drafts(db: Connection, entry: ImportEntry, record: Record, ledger: Ledger, *, is_new: bool) -> None:
@@ -46,7 +46,7 @@ def _restore(db: Connection, subject: str, exported: ExportedDraft, ledger: Ledg
 def _checksum(exported: ExportedDraft) -> int:
     """Ledgers store this, so the text must not change. A field that was added later counts only when filled in."""
     values: dict[str, object] = {**exported.draft, "rewatch": bool(exported.draft["rewatch"])}
-    names = [*_FIRST_FIELDS, *(name for name, value in values.items() if value and name not in _FIRST_FIELDS)]
+    names = [*_ORIGINAL_FIELDS, *(name for name, value in values.items() if value and name not in _ORIGINAL_FIELDS)]
     draft = ", ".join(f"{name}={values[name]!a}" for name in names)
     about = f"begun_from={exported.begun_from}, viewing={exported.viewing}, film={exported.film!a}"
     return zlib.crc32(f"CarriedDraft(draft=Draft({draft}), {about})".encode())

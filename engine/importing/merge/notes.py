@@ -5,7 +5,7 @@ from engine.importing.changes import DiaryField
 from engine.importing.merge.film_import import FilmImport
 from engine.importing.report import RowOutcome
 from engine.profiles.ledger.entries import NoteClaim, fingerprint
-from engine.text import both
+from engine.text import joined_texts
 
 _PARAGRAPH, _MAX_PARAGRAPHS = "\n\n", 100
 
@@ -24,7 +24,7 @@ def merged_note(film: FilmImport, note: str, imported: list[tuple[ImportEntry, s
     merged, known = without_withdrawn, {claim.note for claim in claims}
     for checksum, (_, text) in in_file.items():
         if checksum not in known or film.restore:
-            merged = both(merged, text)
+            merged = joined_texts(merged, text)
     what = DiaryField.LIST_NOTE if list_name else DiaryField.WATCHLIST_NOTE
     if without_withdrawn != note and merged != note and not film.may_change(film.change(what, note, merged or None)):
         return note

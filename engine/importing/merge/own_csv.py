@@ -28,7 +28,7 @@ def keep_new_claims(matched: MatchedRecord, temporary: Ledger, added: list[int])
 def _exported_claims(record: Record, on_lists: list[str]) -> Iterator[Claim]:
     for viewing in record.viewings:
         # A row with none of these is read as "seen".
-        if viewing.date or viewing.note.strip() or viewing.tags:
+        if viewing.date or viewing.text.strip() or viewing.tags:
             yield ViewingClaim(origin=OWN_CSV, target=viewing.id, date=viewing.date, values=fingerprints(viewing))
     if record.stars:
         yield RatingClaim(origin=OWN_CSV, stars=record.stars, rated_at=record.rated_at)

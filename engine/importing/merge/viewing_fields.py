@@ -9,8 +9,8 @@ from engine.importing.merge.film_import import FilmImport
 from engine.importing.merge.notes import replace_note_part
 from engine.importing.merge.viewing_pairing import FINGERPRINTED, ImportedViewing, fingerprints
 from engine.profiles.ledger.entries import ViewingClaim, fingerprint
-from engine.profiles.viewing import FIELDS, FieldType, Viewing, with_source_of
-from engine.text import both
+from engine.profiles.viewing import FIELDS, FieldType, Viewing, with_both_sources
+from engine.text import joined_texts
 
 DATE_FIELD = FIELDS["date"]
 
@@ -57,7 +57,7 @@ def merge_fields(
     if result != ours:
         film.is_revised |= earlier is not None
         # An edit made in an export of this diary counts as the user's own edit.
-        result = replace(result, edited=True) if film.origins.has_own_csv else with_source_of(result, theirs)
+        result = replace(result, edited=True) if film.origins.has_own_csv else with_both_sources(result, theirs)
     elif earlier and earlier.values is None:
         return MergedViewing(ours, day, None)
     return MergedViewing(result, day, {name: checksum for name, checksum in in_file.items() if checksum})
@@ -97,7 +97,7 @@ def _with_field(
         added = [tag for tag in their_value if fingerprint(tag) not in old.split()]
         value = tuple(dict.fromkeys([*kept, *added]))
     elif FIELDS[name].type is FieldType.TEXT:
-        value = replace_note_part(our_value, old, their_value) if old else both(our_value, their_value)
+        value = replace_note_part(our_value, old, their_value) if old else joined_texts(our_value, their_value)
     else:
         value = None if old else our_value
     if current != old and value is None:

@@ -12,7 +12,7 @@ from engine.profiles.ledger.storage import Ledger
 from engine.profiles.store.stable_ids import StableId, digest
 from engine.profiles.viewing import FIELDS, Viewing, merged
 
-_FIRST_FIELDS = 5
+_ORIGINAL_FIELD_COUNT = 5
 
 
 def earlier_states(ledger: Ledger, uid: str | None, viewing: Viewing) -> list[str]:
@@ -55,4 +55,4 @@ def _seen_state(exported: ExportedId, state: str) -> SeenState:
 def _state(viewing: Viewing) -> str:
     """A checksum. Exports store these, so a field that was added later counts only when it is filled in."""
     values = [getattr(viewing, name) for name in FIELDS]
-    return digest(*values[:_FIRST_FIELDS], *filter(None, values[_FIRST_FIELDS:]))
+    return digest(*values[:_ORIGINAL_FIELD_COUNT], *filter(None, values[_ORIGINAL_FIELD_COUNT:]))

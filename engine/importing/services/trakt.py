@@ -23,7 +23,7 @@ from engine.importing.tables.cell_values import (
 )
 from engine.profiles.records import Record
 from engine.profiles.viewing import Viewing
-from engine.text import LONGEST_NOTE, both, storable
+from engine.text import LONGEST_NOTE, joined_texts, storable
 
 SOURCE = "Trakt"
 _MEDIA_KEYS = ("movie", "show", "season", "episode")
@@ -111,7 +111,7 @@ class TraktExport:
             # A comment is about the latest viewing before it. If there is none, it gets a viewing with no date.
             before = (play for play in reversed(plays[film]) if (play.record.last_viewed or "") <= (written.date or ""))
             if about := next(before, None):
-                notes[about] = both(notes.get(about, ""), written.note)
+                notes[about] = joined_texts(notes.get(about, ""), written.note)
                 viewing, name = replace(about.record.viewings[0], note=notes[about]), about.viewing_id
             else:
                 viewing, name = replace(written, date=None), comment.viewing_id

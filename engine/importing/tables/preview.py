@@ -32,7 +32,7 @@ def preview_row(entry: ImportEntry) -> PreviewRow:
     }
     notes = [
         record.wanted_note,
-        viewing.note if viewing else "",
+        viewing.text if viewing else "",
         *(each.note for each in entry.lists),
         *(f"#{tag}" for tag in record.tags),
     ]

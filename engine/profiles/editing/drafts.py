@@ -5,10 +5,10 @@ from functools import reduce
 from engine.catalogue.film import Film
 from engine.profiles.records import Record
 from engine.profiles.store import draft_rows
-from engine.profiles.store.draft_rows import Draft, DraftRow, checksum, without_texts
+from engine.profiles.store.draft_rows import Draft, DraftRow, checksum, with_texts_as_checksums
 from engine.profiles.store.profile import Profile
 from engine.profiles.viewing import FIELDS, FieldType, Viewing, edited_value
-from engine.text import both, split_tags
+from engine.text import joined_texts, split_tags
 
 
 class Drafts:
@@ -57,7 +57,7 @@ class Drafts:
         """If the viewing has been deleted meanwhile, the draft moves to the film's next viewing."""
         if draft is None:
             return []
-        untouched = self._untouched and without_texts(self._untouched)
+        untouched = self._untouched and with_texts_as_checksums(self._untouched)
         if self._viewing and self._exists("viewings", self._viewing.id):
             return [DraftRow(draft_rows.of_viewing(self._viewing.id), draft, checksum(self._viewing.note), untouched)]
         if self._viewing:
@@ -84,10 +84,10 @@ class Drafts:
         """Add the changes made to the viewing since the draft was begun, so that saving it does not undo them."""
         draft, was, now = row.draft, row.untouched, self._untouched
         if self._viewing and row.begun_from not in (None, checksum(self._viewing.note)):
-            draft = draft | {"note": both(now["note"] if now else self._viewing.note, draft["note"])}
+            draft = draft | {"note": joined_texts(now["note"] if now else self._viewing.note, draft["note"])}
         if was is None or now is None:
             return draft
-        typed, result = without_texts(row.draft), {}
+        typed, result = with_texts_as_checksums(row.draft), {}
         for name, field in FIELDS.items():
             if typed[name] == was[name]:
                 result[name] = now[name]
@@ -103,6 +103,6 @@ def _joined(draft: Draft, other: Draft) -> Draft:
     def join(of_type: FieldType, first: str, second: str) -> str:
         if of_type is FieldType.TAGS:
             return ", ".join(split_tags(f"{first},{second}"))
-        return both(first, second) if of_type is FieldType.TEXT else first or second
+        return joined_texts(first, second) if of_type is FieldType.TEXT else first or second
 
     return {name: join(field.type, draft[name], other[name]) for name, field in FIELDS.items()}

@@ -12,7 +12,7 @@ from engine.profiles.store import draft_rows
 from engine.profiles.store.draft_rows import DraftRow, checksum
 from engine.profiles.store.journal import Journal
 from engine.profiles.viewing import TAG_FIELDS, TEXT_FIELDS
-from engine.text import both, printable, split_tags
+from engine.text import joined_texts, printable, split_tags
 
 
 class CleanDraft(NamedTuple):
@@ -55,7 +55,7 @@ def _without_texts(row: DraftRow, record: Record, field: str, earlier: set[str])
         loses_writing = first is None or (first in deleted and bool(_words(rest) & _words(first) - _words(present)))
         if not loses_writing:
             return row, False
-    draft = row.draft | {field: both(present, "" if loses_writing else rest.strip())}
+    draft = row.draft | {field: joined_texts(present, "" if loses_writing else rest.strip())}
     untouched = row.untouched and row.untouched | {field: str(checksum(present))}
     begun_from = checksum(present) if row.begun_from and field == "note" else row.begun_from
     return DraftRow(row.subject, draft, begun_from, untouched), loses_writing

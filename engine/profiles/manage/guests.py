@@ -31,7 +31,7 @@ class Guests:
             return found
         raise MatineeError(f"There is no guest called “{name}”. {self._list_sentence()}")
 
-    def holds(self, profile: Profile) -> bool:
+    def is_guest(self, profile: Profile) -> bool:
         return profile.path.parent == self._files.home.profiles
 
     def open_guest_or_profile(self, name: str | None) -> Profile:

@@ -30,7 +30,7 @@ class DraftRow:
     draft: Draft
     # A checksum of the viewing's note when the draft was begun, which shows whether it was changed elsewhere since.
     begun_from: int | None = None
-    # What the form held before anything was typed, as `without_texts` gives it. Older drafts and exports have none.
+    # What the form held before anything was typed, as `with_texts_as_checksums` gives it. Older drafts and exports have none.
     untouched: Draft | None = field(default=None, compare=False)
 
 
@@ -38,7 +38,7 @@ def checksum(note: str) -> int:
     return zlib.crc32(note.encode())
 
 
-def without_texts(draft: Draft) -> Draft:
+def with_texts_as_checksums(draft: Draft) -> Draft:
     """With a checksum for each text, which is enough to tell whether it changed and leaves no copy of it."""
     return draft | {name: str(checksum(draft[name])) for name in TEXT_FIELDS}
 

@@ -10,7 +10,7 @@ from engine.profiles.store.database import file_of
 from engine.profiles.store.rows import Records
 from engine.profiles.store.writes import set_film, set_viewing
 from engine.profiles.viewing import Viewing, merged
-from engine.text import both
+from engine.text import joined_texts
 
 
 def join_records(db: Connection, kept: Record, other: Record) -> None:
@@ -24,7 +24,7 @@ def join_records(db: Connection, kept: Record, other: Record) -> None:
         kept.id,
         facts=details_json(with_details_from(kept.film, other.film)),
         wanted_on=kept.wanted_on or other.wanted_on,
-        wanted_note=both(kept.wanted_note, other.wanted_note),
+        wanted_note=joined_texts(kept.wanted_note, other.wanted_note),
         **{name: getattr(rated, name) for name in RATING},
         **{mark: getattr(kept, mark) or getattr(other, mark) for mark in MARKS},
     )
@@ -33,7 +33,7 @@ def join_records(db: Connection, kept: Record, other: Record) -> None:
     query = "SELECT list, note FROM list_items WHERE film = ? AND note != ''"
     kept_notes = dict(db.execute(query, (kept.id,)))
     for film_list, note in db.execute(query, (other.id,)).fetchall():
-        note = both(kept_notes.get(film_list, ""), note)
+        note = joined_texts(kept_notes.get(film_list, ""), note)
         db.execute("UPDATE list_items SET note = ? WHERE list = ? AND film = ?", (note, film_list, kept.id))
     for table in ("viewings", "list_items", "imported"):
         db.execute(f"UPDATE OR IGNORE {table} SET film = ? WHERE film = ?", (kept.id, other.id))
@@ -44,9 +44,9 @@ def join_records(db: Connection, kept: Record, other: Record) -> None:
 
 def same_viewings(kept: Record, other: Record) -> Iterator[tuple[Viewing, Viewing]]:
     """The pairs of viewings that joining two records makes into one."""
-    alike = {viewing.date or viewing.note: viewing for viewing in kept.viewings if viewing.date or viewing.note}
+    alike = {viewing.date or viewing.text: viewing for viewing in kept.viewings if viewing.date or viewing.text}
     for viewing in other.viewings:
-        if (same := alike.get(key := viewing.date or viewing.note)) and stars_agree(same, viewing):
+        if (same := alike.get(key := viewing.date or viewing.text)) and stars_agree(same, viewing):
             yield alike.pop(key), viewing
 
 

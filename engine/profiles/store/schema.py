@@ -117,7 +117,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
 # The tables that undo covers, each with its column that names the film a row is about.
 UNDOABLE_TABLES = {"films": "id", "viewings": "film", "lists": None, "list_items": "film", "imported": "film"}
 
-# The kinds of row in `stable_id`. Film 0 stands for the ledger entries that are not about a film.
+# The kinds of row in `lasting`. Film 0 stands for the ledger entries that are not about a film.
 FILM, VIEWING, LIST = "f", "v", "l"
 # For each undoable table, the kinds of row that count as changed by a write to it, and the column with each one's id.
 CHANGED_WITH = {

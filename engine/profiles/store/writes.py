@@ -10,7 +10,7 @@ from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.profiles.records import as_json, details_json
 from engine.profiles.viewing import FIELDS, FieldType, Viewing
-from engine.text import LONGEST_NOTE, both, counted, storable
+from engine.text import LONGEST_NOTE, counted, joined_texts, storable
 
 Retag = Callable[[tuple[str, ...]], tuple[str, ...]]
 _IN_IDS = "IN (SELECT value FROM json_each(?))"
@@ -81,7 +81,7 @@ def add_to_list(db: Connection, film_list: int, film: int, note: str = "") -> No
     query = "SELECT id, note FROM list_items WHERE list = ? AND film = ?"
     if item := db.execute(query, (film_list, film)).fetchone():
         number, present = item
-        db.execute("UPDATE list_items SET note = ? WHERE id = ?", (both(present, note), number))
+        db.execute("UPDATE list_items SET note = ? WHERE id = ?", (joined_texts(present, note), number))
         return
     db.execute(
         """INSERT INTO list_items (list, film, position, note)

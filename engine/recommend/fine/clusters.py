@@ -73,9 +73,9 @@ class FineClusters:
         self._library, self.fact_index = library, library.fact_index
         self._labels, self._typical = self.fact_index.fine["labels"], self.fact_index.fine["typical"]
         self._sizes = self.fact_index.fine["sizes"].tolist()
-        landmarks = library.catalogue.imdb[self._typical].tolist()
+        typical_imdb_ids = library.catalogue.imdb[self._typical].tolist()
         names = self.fact_index.fine["names"].tolist()
-        self._keys = [FineKey(name, tuple(ids)) for name, ids in zip(names, landmarks, strict=True)]
+        self._keys = [FineKey(name, tuple(ids)) for name, ids in zip(names, typical_imdb_ids, strict=True)]
         self._numbers = {name: number for number, name in enumerate(names)}
 
     def present(self, keys: Sequence[FineKey]) -> tuple[FineKey, ...]:
@@ -157,7 +157,7 @@ class FineClusters:
     def _number(self, key: FineKey) -> int | None:
         if key.name in self._numbers:
             return self._numbers[key.name]
-        rows = (self._library.catalogue.row_of("imdb", imdb) for imdb in key.landmarks)
+        rows = (self._library.catalogue.row_of("imdb", imdb) for imdb in key.typical_imdb_ids)
         labels = [label for row in rows if row is not None and (label := self._labels.item(row)) != NO_CLUSTER]
         return max(labels, key=labels.count, default=None)
 

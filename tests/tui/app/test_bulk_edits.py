@@ -1,9 +1,9 @@
 import sys
 
-from tests.tui.driver import running
+from tests.tui.driver import TO_THE_NOTE, running
 from tui.model.styled_text import TextStyle
 
-TO_THE_TAGS, TO_THE_NOTE = ("tab", "tab"), ("tab",) * 4
+TO_THE_TAGS = ("tab", "tab")
 
 
 async def test_sorting_and_jumping(diary):

@@ -11,7 +11,7 @@ from textual import events
 
 from tests.engine.build.server import IMDB, serving
 from tests.support import ROOT
-from tests.tui.driver import running
+from tests.tui.driver import TO_THE_NOTE, running
 from tui.model.actions import SCREENS
 
 
@@ -28,7 +28,7 @@ async def test_logging_keeps_a_draft_and_points_out_mistakes_in_place(diary):
             "a, b",
             "tab",
             "space",
-            "tab",
+            *TO_THE_NOTE[3:],
             "one",
             "enter",
             "two",
@@ -273,7 +273,7 @@ async def test_undo_leaves_the_cursor_on_the_film_that_it_names(diary):
 
 async def test_a_pasted_note_keeps_its_lines_and_outlives_quitting(diary):
     async with running(diary) as app:
-        await app.type("/heat", "enter", "l", "2020-03-01", *["tab"] * 4)
+        await app.type("/heat", "enter", "l", "2020-03-01", *TO_THE_NOTE)
         app.app.post_message(events.Paste("one\r\rtwo"))
         await app.type("ctrl+c")
     async with running(diary) as app:

@@ -45,7 +45,7 @@ async def test_an_older_copy_lists_what_would_go_and_what_was_deleted_can_come_b
     path.write_text(header + "".join(rows[:2]))
     async with running(home) as app:
         await app.type("i", str(path), "enter")
-        assert "differs from your diary in 10 places" in app.dialog
+        assert "has 10 differences from your diary" in app.dialog
         assert "Nowhere 12 (2020), 2024-01-12: viewing removed" in app.dialog
         await app.type("d")
         assert "Nowhere 21 (2020), 2024-01-21: viewing removed" in app.dialog

@@ -11,10 +11,9 @@ from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.store.profile import summarize_profile
 from tests.engine.build.server import FORMAT_1
 from tests.support import COMMAND, ROOT
-from tests.tui.driver import running, stored
+from tests.tui.driver import TO_THE_NOTE, running, stored
 
 FILES = ROOT / "tests/engine/importing/files"
-TO_THE_NOTE = ("tab",) * 4
 
 
 async def test_a_guests_search_rates_for_the_guest(diary, run):

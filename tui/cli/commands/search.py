@@ -48,7 +48,7 @@ def show(session: Session, title: str, as_json: bool) -> None:
     else:
         say(*_film_lines(details), "", *_record_lines(details, because))
         for viewing in details.card.record.viewings if details.card.record else ():
-            parts = [viewing.date or "undated", f"{viewing.stars:g}★" if viewing.stars else ""]
+            parts = [viewing.date or "undated", f"{viewing.stars:g}★" if viewing.stars else "", *viewing.short_texts]
             say(one_line("  ".join(filter(None, ["Watched", *parts, *(f"#{tag}" for tag in viewing.tags)]))))
             if viewing.note:
                 say_styled(styled_note(viewing), indent="  ")

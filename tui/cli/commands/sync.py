@@ -135,7 +135,7 @@ def _synced_lines(synced: SyncResult) -> list[str]:
         return [*synced.received[:_SHOWN], *["…"] * (len(synced.received) > _SHOWN), synced.news]
     return [
         synced.news
-        or ("Nothing new was received. This machine's changes were sent." if synced.sent else "Nothing new.")
+        or ("Nothing new was received. This machine's changes were sent." if synced.sent else "Already up to date.")
     ]
 
 

@@ -11,7 +11,7 @@ from engine.profiles.viewing import Viewing
 from engine.session.session import Session
 from engine.stars import drawn
 from engine.state.values import Card, FilmInfo
-from engine.text import counted
+from engine.text import counted, one_line
 from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, secondary, shortened, strong, text_of, yours
 from tui.model.view import Detail
 from tui.render.charts import sparkline
@@ -89,7 +89,7 @@ def fact_lines(info: FilmInfo, *, in_full: bool = False) -> list[Line]:
         labelled |= {"Written by": facts.writers, "Part of": facts.series, "Genres": facts.genres}
     lines: list[Line] = [[dim(f"{label} "), plain(", ".join(names))] for label, names in labelled.items() if names]
     if info.themes:
-        lines.insert(0, [secondary(dotted(*info.themes[: None if in_full else _THEMES]))])
+        lines.insert(0, [dim("Themes: "), secondary(dotted(*info.themes[: None if in_full else _THEMES]))])
     if lines:
         lines.insert(0, BLANK)
     if facts.synopsis and (
@@ -151,8 +151,8 @@ def _viewings(record: Record, first: Viewing | None, *, in_full: bool) -> list[L
     for viewing in sorted(record.viewings, key=sort_key, reverse=True)[: None if in_full else _VIEWINGS]:
         rewatch = dim(" rewatch" if viewing.rewatch else "")
         lines += [BLANK, [strong(viewing.date or "No date"), yours(f" {drawn(viewing.stars or 0)}"), rewatch]]
-        if viewing.tags:
-            lines.append([secondary(" ".join(f"#{tag}" for tag in viewing.tags))])
+        if labels := [*viewing.short_texts, *(f"#{tag}" for tag in viewing.tags)]:
+            lines.append([secondary(one_line(" ".join(labels)))])
         note = styled_note(viewing)
         if len(text_of(note)) > _NOTE_LENGTH and not in_full:
             lines.append([*shortened(note, _NOTE_LENGTH), dim("… Enter shows it all.")])

@@ -97,7 +97,7 @@ class FilmListPage(Page[Item]):
         info, matches = recommendations.film_info(film, method), self._query_matches(film)
         if info.card.is_seen:
             return film_detail(self.session, info, reasons=matches)
-        if info.card.reason or not self.viewport.hurried:
+        if info.card.reason or not self.viewport.skip_slow_details:
             because = bulleted("Because", recommendations.because(film, method))
             return film_detail(self.session, info, reasons=[*matches, *because])
 

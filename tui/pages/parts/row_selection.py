@@ -27,8 +27,8 @@ _NO_IDS = np.empty(0, np.int64)
 _MARK_OF_ACTION = {"like": "liked", "want": "wanted", "hide": "hidden", "seen": "seen"}
 _RATING_ACTIONS = ("rate", "half_up", "half_down", "clear")
 _HINTS = (
-    ACTIONS["select"], ACTIONS["tag"], with_hint("add_to_list", "list"), ACTIONS["delete"], with_hint("change_rows", "more"),
-    with_hint("back", "select none"), ACTIONS["like"], ACTIONS["want"],
+    ACTIONS["select"], ACTIONS["tag"], with_hint("add_to_list", "list"), ACTIONS["delete"],
+    with_hint("change_rows", "more"), with_hint("back", "select none"), ACTIONS["like"], ACTIONS["want"],
 )  # fmt: skip
 
 

@@ -12,6 +12,7 @@ from engine.diary.entry_form import EntryForm
 from engine.diary.note_file import NoteFile
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.store import draft_rows
+from engine.profiles.store.draft_rows import complete
 from engine.profiles.viewing import Viewing
 from engine.state.session_state import SessionState
 
@@ -72,20 +73,24 @@ def test_typing_the_old_value_again_is_a_change(entry):
 def test_the_draft_of_a_new_entry_takes_the_films_present_rating(entry):
     entry.draft(is_new=True, note="drafted")
     entry.state.edits.rate(entry.film, 1)
-    assert entry.form(is_new=True).opening == {
-        "date": "today",
-        "stars": "1",
-        "tags": "",
-        "rewatch": "yes",
-        "note": "drafted",
-    }
+    assert entry.form(is_new=True).opening == complete(
+        {
+            "date": "today",
+            "stars": "1",
+            "tags": "",
+            "rewatch": "yes",
+            "note": "drafted",
+        }
+    )
 
 
 def test_a_draft_from_the_first_release_opens(entry):
     fields = ["2020-01-05", "3", "old", False, "drafted"]
     row = (f"draft of viewing {entry.stored.id}", json.dumps([*fields, zlib.crc32(b"first")]))
     entry.state.profile.db.execute("INSERT INTO meta VALUES (?, ?)", row)
-    assert entry.form().opening == {"date": "2020-01-05", "stars": "3", "tags": "old", "rewatch": "", "note": "drafted"}
+    assert entry.form().opening == complete(
+        {"date": "2020-01-05", "stars": "3", "tags": "old", "rewatch": "", "note": "drafted"}
+    )
 
 
 def test_a_draft_from_the_second_release_still_knows_which_fields_it_touched(entry):

@@ -52,7 +52,7 @@ def test_importing_the_same_files_doubles_nothing_and_brings_nothing_back(run, r
 def test_a_corrected_sheet_corrects_what_the_released_version_imported(run, refused, released, tmp_path):
     corrected = LOG.replace("teh", "the").replace("big screen", "wall").replace("2024-04-20", "2024-04-21")
     (path := tmp_path / "log.csv").write_text(corrected.replace("Twister,1996,,,,,yes,\n", ""))
-    assert "in 3 places" in refused("import", path)
+    assert "3 differences" in refused("import", path)
     run("import", path, "--earlier", "replace")
     now = diary(run)
     assert [each["note"] for each in now["Heat"]["viewings"]] == ["the diner", "better now"]

@@ -35,7 +35,7 @@ def stored_part(export):
     return export | {"films": [{name: film[name] for name in film.keys() - listed} for film in export["films"]]}
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", range(1, len(schema.MIGRATIONS) + 1))
 def test_a_profile_of_each_released_schema_version_opens_whole(run, home, version):
     fixture = ROOT / f"tests/fixtures/profile-v{version}"
     shutil.copy(fixture.with_suffix(".sqlite"), home.prepare(home.profiles) / "diary-default.sqlite")

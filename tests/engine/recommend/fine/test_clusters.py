@@ -86,7 +86,7 @@ def test_what_is_rated_high_is_loved_and_what_is_untried_has_hardly_been_seen(ru
 def test_a_key_from_another_library_follows_its_typical_films(starter):
     fine = starter.fine
     key = fine.named("documentaries")
-    assert fine.present([FineKey("Fact films", key.landmarks), key, FineKey("Gone", (0, 10**12))]) == (key,)
+    assert fine.present([FineKey("Fact films", key.typical_imdb_ids), key, FineKey("Gone", (0, 10**12))]) == (key,)
 
 
 def test_facts_name_a_cluster_and_bring_in_a_film_that_nobody_rated(run, home, starter, tmp_path):

@@ -40,11 +40,11 @@ def random_history(library, size, rng, dated=0.7):
 
 
 def joined(first, second):
-    def both(one, other, names):
+    def joined_texts(one, other, names):
         return {name: np.append(getattr(one, name), getattr(other, name)) for name in names}
 
-    films = Traits(**both(first.films, second.films, [column.name for column in fields(Traits)]))
-    return History(films=films, title=str, **both(first, second, MARKS))
+    films = Traits(**joined_texts(first.films, second.films, [column.name for column in fields(Traits)]))
+    return History(films=films, title=str, **joined_texts(first, second, MARKS))
 
 
 def edited(history, edit, library, rng, most=3):
