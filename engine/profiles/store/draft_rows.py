@@ -30,7 +30,7 @@ class DraftRow:
     draft: Draft
     # A checksum of the viewing's note when the draft was begun, which shows whether it was changed elsewhere since.
     begun_from: int | None = None
-    # What the form held before anything was typed, as `with_texts_as_checksums` gives it. Older drafts and exports have none.
+    # What the form held before anything was typed, with its texts as checksums. Older drafts and exports have none.
     untouched: Draft | None = field(default=None, compare=False)
 
 
