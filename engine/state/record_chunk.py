@@ -81,7 +81,7 @@ class RecordChunk:
             )
             for note, source, date, tagged in zip(notes, sources, dates, tags, strict=True)
         )
-        return WordIndex(range(len(notes)), texts)
+        return WordIndex(range(len(sources)), texts)
 
     @cached_property
     def runtimes(self) -> Array:
