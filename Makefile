@@ -1,7 +1,7 @@
 PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test coverage lint check-install bench docs
+.PHONY: run test coverage lint check-install check-windows bench docs
 
 run: .venv/installed
 	@$(BIN)/matinee
@@ -20,6 +20,9 @@ lint: .venv/installed-dev
 
 check-install: .venv/installed-dev
 	$(BIN)/python -m tests.check_install
+
+check-windows: .venv/installed-dev
+	$(BIN)/python -m tests.check_windows
 
 bench: .venv/installed-dev
 	$(BIN)/python -m tests.benchmarks.bench $(BENCH)

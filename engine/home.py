@@ -3,7 +3,8 @@
 import json
 import os
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 from engine.errors import MatineeError
 
 _PERSONAL = "personal-"
+_SECONDS_BETWEEN_TRIES = (0.01, 0.05, 0.2, 0.5, 1.0) if sys.platform == "win32" else ()
 
 
 class WriteError(MatineeError):
@@ -108,6 +110,21 @@ def moving(path: Path, verb: str) -> Iterator[None]:
         raise MatineeError(message) from error
 
 
+def retry_if_in_use(change: Callable[[], object]) -> None:
+    """Windows refuses to rename or delete a file while an antivirus scans it, so wait a little and try again."""
+    for seconds in _SECONDS_BETWEEN_TRIES:
+        with suppress(PermissionError):
+            change()
+            return
+        time.sleep(seconds)
+    change()
+
+
+def move(source: Path, target: Path) -> None:
+    """Rename `source`, replacing `target` if that exists."""
+    retry_if_in_use(lambda: source.replace(target))
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Write a file atomically. Yields a private temporary file, which replaces `path` on success."""
@@ -118,7 +135,7 @@ def replacing(path: Path) -> Iterator[Path]:
             yield draft
             with draft.open("rb+") as file:
                 _flush(file.fileno())
-            draft.replace(path)
+            move(draft, path)
             sync_folder(path.parent)
     finally:
         with suppress(OSError):

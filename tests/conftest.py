@@ -53,7 +53,8 @@ def pytest_configure():
 
 def has_memory_disk():
     return (
-        os.access(MEMORY_DISK, os.W_OK)
+        os.name == "posix"
+        and os.access(MEMORY_DISK, os.W_OK)
         and not os.statvfs(MEMORY_DISK).f_flag & os.ST_NOEXEC
         and shutil.disk_usage(MEMORY_DISK).free > MEMORY_DISK_ROOM
     )

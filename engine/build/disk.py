@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from engine.errors import MatineeError
-from engine.home import saving
+from engine.home import move, saving
 from engine.progress import Progress
 
 _DISCARDED = "discarded"
@@ -50,7 +50,7 @@ def need_space(folder: Path, needed: int) -> None:
 def discard(folder: Path, marker: str) -> None:
     """Delete a library, leaving files that are in use for `sweep`. If it raises OSError, nothing was deleted."""
     if (folder / marker).exists():
-        (folder / marker).replace(folder / _DISCARDED)
+        move(folder / marker, folder / _DISCARDED)
     _delete(folder)
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import shlex
 import shutil
 import signal
 import subprocess
@@ -14,6 +13,7 @@ from engine.decoding import decode
 from engine.errors import MatineeError
 from engine.home import Home, saving
 from engine.profiles.store.names import editor_key
+from engine.programs import runnable, split_command
 from engine.text import printable
 
 # The file is given this modification time, in the year 2000, so that any save by the editor shows.
@@ -28,10 +28,7 @@ def editor_command() -> list[str]:
     typed = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip()
     if not typed:
         raise MatineeError("No editor is set. Put its command in the environment, as VISUAL or EDITOR.")
-    try:
-        return [typed] if shutil.which(typed) else shlex.split(typed, posix=os.name == "posix")
-    except ValueError as error:
-        raise MatineeError(f"The editor's command, {typed}, cannot be read: {error}.") from None
+    return split_command(typed, "The editor")
 
 
 def note_folder(home: Home, profile_key: str, subject: str) -> Path:
@@ -116,7 +113,7 @@ def _run(command: list[str]) -> str:
     # Ctrl+C reaches this program too, and is meant for the editor.
     before = signal.signal(signal.SIGINT, lambda number, frame: None)
     try:
-        status = subprocess.run(command, check=False).returncode
+        status = subprocess.run(runnable(command), check=False).returncode
     except OSError as error:
         return f"The editor, {command[0]}, could not be started: {error.strerror}."
     finally:

@@ -103,7 +103,8 @@ class _Matinee(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="replace")
+                # Windows gives pipes and files an old code page, which has no stars.
+                stream.reconfigure(encoding="utf-8" if os.name == "nt" else None, errors="replace")
         try:
             return super().invoke(ctx)
         except MatineeError as error:

@@ -27,7 +27,7 @@ from engine.build.net.download import Received, download
 from engine.build.offers import IMDB, IMDB_TITLES_MEGABYTES, OFFERS, Offer, offers_named
 from engine.catalogue.traits import Array
 from engine.errors import MatineeError
-from engine.home import Home, saving
+from engine.home import Home, move, saving
 from engine.library.library import Library
 from engine.progress import Progress, between
 from engine.tables import unzipping
@@ -114,7 +114,7 @@ def _fetch_movielens(active: ActiveLibrary, offer: Offer, progress: Progress) ->
     with active.store.locked(progress):
         edition = _EditionZip(offer, _download_folder(home, offer.name))
         if not kept.exists() or not edition.is_intact(kept):
-            edition.download(between(progress, 0, 0.6)).replace(home.prepare(kept.parent) / kept.name)
+            move(edition.download(between(progress, 0, 0.6)), home.prepare(kept.parent) / kept.name)
         shutil.rmtree(edition.folder, ignore_errors=True)
         need_space(home.libraries, 2 * kept.stat().st_size + (50 << 20))
         try:

@@ -9,7 +9,7 @@ import httpx
 from engine.build.disk import need_space
 from engine.build.net.client import BAD_ADDRESS, UNREACHABLE, how_it_failed, open_client, why_unreachable
 from engine.errors import MatineeError
-from engine.home import saving
+from engine.home import move, saving
 
 STALL_SECONDS = 30.0
 LARGEST = 4 << 30
@@ -25,7 +25,7 @@ def download(address: str, path: Path, received: Received = lambda done, size: N
     part = path.with_name(path.name + ".part")
     with open_client(STALL_SECONDS, follow_redirects=True) as client, saving(path.parent):
         joined = _fetch_with_retries(client, address, part, received)
-        part.replace(path)
+        move(part, path)
         _version_file(part).unlink(missing_ok=True)
     return joined
 

@@ -11,7 +11,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from engine.build.wikimedia.consent import contact_of
 from engine.build.wikimedia.services import WikimediaService
 from engine.errors import MatineeError
-from engine.home import Home, saving
+from engine.home import Home, move, saving
 
 PER_MINUTE_WITH_CONTACT, PER_MINUTE_WITHOUT_CONTACT = 200, 10
 # The share of the limit that a bulk fetch may use. The rest is kept for the film under the cursor.
@@ -128,4 +128,4 @@ class RateLimiter:
                     # Replace the file so that a kill cannot lose a pause. Skip fsync, which would slow every request.
                     draft = path.with_suffix(".draft")
                     draft.write_text(json.dumps(asdict(state)), "utf-8")
-                    draft.replace(path)
+                    move(draft, path)

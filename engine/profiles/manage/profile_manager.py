@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.errors import MatineeError
-from engine.home import Home, moving, saving, sync_folder
+from engine.home import Home, move, moving, retry_if_in_use, saving, sync_folder
 from engine.profiles.store.backups import DELETION, Backup, Backups
 from engine.profiles.store.database import (
     DamagedProfileError,
@@ -108,9 +108,11 @@ class ProfileManager:
                 if not target.profile_file.exists():
                     target.set_aside_journal()
                 move_open_file(db, lambda: source.profile_file.rename(target.profile_file))
-                rollback.callback(target.profile_file.rename, source.profile_file)
+                rollback.callback(move, target.profile_file, source.profile_file)
                 for path in source.files():
-                    rollback.callback(path.rename(target.prepare() / path.name).rename, path)
+                    moved = target.prepare() / path.name
+                    move(path, moved)
+                    rollback.callback(move, moved, path)
                 if was_current:
                     self.use(new)
                 rollback.pop_all()
@@ -236,13 +238,13 @@ def profiles_lock(home: Home, file_name: str = ".lock") -> Iterator[None]:
         yield
 
 
-def move_open_file(db: sqlite3.Connection, move: Callable[[], object]) -> None:
+def move_open_file(db: sqlite3.Connection, change: Callable[[], object]) -> None:
     """Move a file while it is locked, so that no change is lost. On Windows, it has to be closed first."""
     try:
-        move()
+        change()
     except PermissionError:
         db.close()
-        move()
+        retry_if_in_use(change)
 
 
 def _differing_first(backups: list[Backup], path: Path) -> Iterator[Backup]:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.home import Home, replacing, saving
+from engine.home import Home, move, replacing, saving
 from engine.profiles.store.database import check_integrity, translating_errors, write_copy, write_quick_copy
 
 # Each reason has its own limit, so that a series of imports cannot push out last week's daily backup.
@@ -71,7 +71,7 @@ class Backups:
     def set_aside_damaged(self, reason: str) -> None:
         """Move the damaged profile into this folder unchanged, in case its data can be recovered."""
         aside = self._new_path(reason, ".damaged")
-        self.profile_file.rename(aside)
+        move(self.profile_file, aside)
         self.set_aside_journal(aside)
 
     def set_aside_journal(self, owner: Path | None = None) -> None:
@@ -80,7 +80,7 @@ class Backups:
             if (left := Path(f"{self.profile_file}{ending}")).exists():
                 owner = owner or self._new_path("leftover", ".damaged")
                 with saving(self.folder):
-                    left.rename(f"{owner}{ending}")
+                    move(left, Path(f"{owner}{ending}"))
 
     def prepare(self) -> Path:
         self.home.prepare(self.home.backups)

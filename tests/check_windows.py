@@ -1,0 +1,68 @@
+"""Run the engine's and the commands' tests on Windows's Python, under Wine. Arguments replace the tests to run.
+
+It needs `wine` and `micromamba`, and keeps what it downloads in `.windows_cache`.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+CACHE = ROOT / ".windows_cache"
+PYTHON, VERSION = CACHE / "python", "3.12"
+TESTS = ("tests/engine", "tests/tui/cli")
+TEST_TOOLS = ("hypothesis", "pyoxigraph", "pytest", "pytest-asyncio", "pytest-xdist", "trustme")
+# pip decides by the platform that it runs on whether a package needs these.
+ONLY_ON_WINDOWS = ("colorama", "tzdata")
+
+
+def install():
+    if not (PYTHON / "python.exe").exists():
+        options = ["--yes", "--quiet", "--platform=win-64", "--channel=conda-forge", "--prefix", PYTHON]
+        subprocess.run(["micromamba", "create", *options, f"python={VERSION}"], check=True)
+        # Wine 8 lacks what this needs, and Python does without it.
+        (PYTHON / "DLLs/_wmi.pyd").unlink()
+    packages, project = PYTHON / "Lib/site-packages", (ROOT / "pyproject.toml").read_bytes()
+    installed = packages / "pyproject.toml"
+    if not installed.exists() or installed.read_bytes() != project:
+        shutil.rmtree(packages)
+        options = [
+            "--quiet",
+            "--no-compile",
+            "--only-binary=:all:",
+            "--platform=win_amd64",
+            "--python-version",
+            VERSION,
+        ]
+        wanted = ["--target", packages, ROOT, *TEST_TOOLS, *ONLY_ON_WINDOWS]
+        subprocess.run([sys.executable, "-m", "pip", "install", *options, *wanted], check=True)
+        # Use the checkout instead of the copy that pip made.
+        for package in ("engine", "tui"):
+            shutil.rmtree(packages / package)
+        (packages / "checkout.pth").write_text(f"Z:{ROOT}\n", "utf-8")
+        installed.write_bytes(project)
+
+
+def run_tests(arguments):
+    environment = os.environ | {
+        "WINEPREFIX": str(CACHE / "wine"),
+        "WINEDEBUG": "-all",
+        "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree=;mshtml=",
+        "WINEPATH": f"Z:{PYTHON}/Library/bin",
+    }
+    command = ["wine", PYTHON / "python.exe", "-m", "pytest", *arguments]
+    # Under Wine, Python cannot start with a file or a closed stream as its input or output, so use pipes.
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, cwd=ROOT, env=environment, bufsize=0, **pipes) as tests:
+        while output := tests.stdout.read(4096):
+            os.write(sys.stdout.fileno(), output)
+    return tests.returncode
+
+
+if __name__ == "__main__":
+    if missing := [program for program in ("wine", "micromamba") if not shutil.which(program)]:
+        sys.exit(f"Install {' and '.join(missing)} first.")
+    install()
+    sys.exit(run_tests(sys.argv[1:] or TESTS))
