@@ -6,6 +6,7 @@ Every library has a basic index, built from titles, genres, directors and themes
 import json
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,8 +14,10 @@ import numpy as np
 
 from engine.catalogue.stems import stem
 from engine.catalogue.traits import Array
+from engine.library.certificates import minimum_age
 from engine.library.contents import file_info_from
-from engine.library.labels import Labels, NameIndex, sorted_range, sparse_in
+from engine.library.facts import LISTS, Holds
+from engine.library.labels import Labels, NameIndex, no_labels, sorted_range, sparse_in
 from engine.library.storage import open_arrays
 
 PREFIX = "about_"
@@ -23,6 +26,9 @@ FINE = "fine_"
 CONTENT_PREFIX = "placed_"
 # The small file that names the current index file. It is replaced only when a new index is complete.
 INDEX_MARKER = "facts.json"
+# An index of another format is built again, and stays in use until then if it can be opened.
+INDEX_FORMAT = 2
+NO_AGE = -1
 # Where a word can appear: a synopsis; a theme, genre, country or language; a title; a person's name.
 FIELDS = ("plot", "topic", "title", "name")
 
@@ -47,13 +53,17 @@ class FactIndex:
         }
         arrays = {name.removeprefix(PREFIX): array for name, array in arrays.items() if name.startswith(PREFIX)}
         self.people = NameIndex(arrays, "people")
-        self.directors = Labels(arrays, "directors", self.people)
-        self.writers = Labels(arrays, "writers", self.people)
-        self.cast = Labels(arrays, "cast", self.people)
-        self.countries, self.languages = Labels(arrays, "countries"), Labels(arrays, "languages")
-        self.genres, self.themes = Labels(arrays, "genres"), Labels(arrays, "themes")
-        self.series, self.kinds = Labels(arrays, "series"), Labels(arrays, "kinds")
-        self.subjects = Labels(arrays, "subjects")  # what Wikidata says that a film is about
+        # One table for each list in `Facts`, under the list's name.
+        self.labels = {
+            name: self._labels(arrays, name, self.people if each.holds is Holds.PEOPLE else None)
+            for name, each in LISTS.items()
+            if each.holds is not Holds.TITLES
+        }
+        self.directors, self.writers, self.cast = self.labels["directors"], self.labels["writers"], self.labels["cast"]
+        self.countries, self.languages = self.labels["countries"], self.labels["languages"]
+        self.genres, self.series, self.subjects = self.labels["genres"], self.labels["series"], self.labels["subjects"]
+        self.themes, self.kinds = self._labels(arrays, "themes"), self._labels(arrays, "kinds")
+        self.certificates = self._labels(arrays, "certificates")
         self.has_facts, self.is_television = arrays["has_facts"], arrays["is_television"]  # by row
         self.renown = arrays["renown"]  # by person: how well known their films are
         # The sorted stems of all words, and an inverted index from stems to films for each field.
@@ -67,6 +77,22 @@ class FactIndex:
         self.sketches, self.sketched_rows = arrays["sketches"], arrays["sketched_rows"]
         self._to_topics, self._to_topics_offset = arrays["to_topics"], arrays["to_topics_offset"]
         self._spellings = arrays["spellings"]
+
+    @staticmethod
+    def _labels(arrays: Mapping[str, Array], name: str, people: NameIndex | None = None) -> Labels:
+        """A type of label that was added after the index was built reads as empty."""
+        if f"{name}_by_film_ids" not in arrays:
+            arrays = no_labels(name, len(arrays["has_facts"]), len(people or ()))
+        return Labels(arrays, name, people)
+
+    @cached_property
+    def minimum_ages(self) -> Array:
+        """For every film, the youngest age that its certificate allows, or `NO_AGE`."""
+        names, found = self.certificates.names, np.full(len(self.has_facts), NO_AGE, np.int8)
+        ages = [minimum_age(names[number]) for number in range(len(names))]
+        by_number = np.array([NO_AGE if age is None else age for age in ages], np.int8)
+        found[self.certificates.has_any] = by_number[self.certificates.by_film.ids]
+        return found
 
     def stem_number(self, word: str) -> int | None:
         return next(iter(sorted_range(self.stems, stem(word), whole=True)), None)
@@ -92,6 +118,7 @@ class FactIndex:
 class StoredIndex(NamedTuple):
     fact_index: FactIndex
     facts_stamp: str  # the fact store's stamp when the index was built
+    is_outdated: bool  # another version of Matinee built it
 
 
 def open_index(folder: Path) -> StoredIndex | None:
@@ -99,5 +126,5 @@ def open_index(folder: Path) -> StoredIndex | None:
     with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
         stored = json.loads((folder / INDEX_MARKER).read_bytes())
         arrays = open_arrays(folder / stored["file"], file_info_from(**stored["receipt"]))
-        return StoredIndex(FactIndex(arrays), stored["facts"])
+        return StoredIndex(FactIndex(arrays), stored["facts"], stored.get("format") != INDEX_FORMAT)
     return None

@@ -147,6 +147,7 @@ def _facts(line: Any) -> Facts:
         imdb=int(found[1]),
         title=_name(_text(line, "title")),
         year=_year(line.get("year")),
+        certificate=_name(_certificate(line)),
         kind=FilmKind(kind) if kind in tuple(FilmKind) else FilmKind.UNKNOWN,
         synopsis=printable(_text(line, "synopsis", LONGEST_SYNOPSIS)),
         wikipedia=article_name(_text(line, "wikipedia", LONGEST_ADDRESS)),
@@ -162,6 +163,12 @@ def _year(year: object) -> int | None:
     if not (found := re.fullmatch(r"([12][0-9]{3})(?:\.0)?", str(year).strip())):
         raise _BadFieldError("year", year, "a year like 1995")
     return int(found[1])
+
+
+def _certificate(line: dict[str, Any]) -> str:
+    # Most British and German certificates are numbers, and a script may write them without quotes.
+    certificate = line.get("certificate")
+    return str(certificate) if type(certificate) is int and 0 <= certificate <= 21 else _text(line, "certificate")
 
 
 def _text(line: dict[str, Any], key: str, longest: int = LONGEST_NAME) -> str:

@@ -37,6 +37,10 @@ def sparse_in(arrays: Mapping[str, Array], name: str) -> Sparse:
     return Sparse(*(arrays[f"{name}_{column}"] for column in Sparse._fields))
 
 
+def sparse_arrays(name: str, table: Sparse) -> dict[str, Array]:
+    return {f"{name}_{column}": array for column, array in table._asdict().items()}
+
+
 def sorted_range(keys: Array, key: str, *, whole: bool) -> range:
     """The positions in sorted `keys` that equal `key` or, unless `whole`, start with it."""
     wanted = np.array([key], keys.dtype)
@@ -93,6 +97,20 @@ class NameIndex:
         return np.concatenate([self.having(text, whole=False), self.called(text, whole=False)])
 
 
+def no_labels(name: str, film_count: int, name_count: int) -> dict[str, Array]:
+    """The arrays of a type of label that no film has."""
+    arrays: dict[str, Array] = {
+        f"{name}_text": np.zeros(0, np.uint8),
+        f"{name}_text_starts": np.zeros(1, np.intp),
+        f"{name}_keys": np.zeros(0, f"S{KEY_LENGTH}"),
+        f"{name}_words": np.zeros(0, f"S{WORD_LENGTH}"),
+    }
+    for table, rows in {"by_film": film_count, "by_label": name_count, "by_word": 0}.items():
+        empty = Sparse(np.zeros(rows + 1, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float32))
+        arrays |= sparse_arrays(f"{name}_{table}", empty)
+    return arrays
+
+
 class Labels:
     """One type of label, such as cast. `by_film` lists each film's labels, highest weight first, and `by_label` is its
     transpose.
@@ -109,6 +127,11 @@ class Labels:
 
     def of(self, row: int) -> tuple[str, ...]:
         return tuple(self.names[number] for number in self.by_film.ids[self.by_film.at(row)].tolist())
+
+    @property
+    def has_any(self) -> Array:
+        """A mask of the films that have at least one label."""
+        return np.diff(self.by_film.starts) > 0
 
     def strengths(self, numbers: Array) -> Array:
         """For every film, its highest weight among these labels, or 0 if it has none of them."""

@@ -58,6 +58,11 @@ class Library:
         indexed = open_index(self.folder)
         return indexed.fact_index if indexed else FactIndex(self.catalogue_arrays)
 
+    @property
+    def has_fact_index(self) -> bool:
+        """Whether there is an index of fetched facts that can be opened."""
+        return bool(self.fact_index.has_facts.any()) or open_index(self.folder) is not None
+
     def follow_index(self) -> None:
         """Drop the cached `fact_index` if the index has been replaced. Cheap enough to call every second."""
         if (stamp := self._marker_state()) != self.index_stamp:

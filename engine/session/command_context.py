@@ -74,9 +74,9 @@ class CommandContext:
                 state.warn(line)
 
     def index_facts_if_missing(self, progress: Progress) -> None:
-        """Index the facts for a library that has no index yet. A stale index is kept, so commands stay fast."""
+        """Index the facts for a library that has no usable index. A stale index is kept, so commands stay fast."""
         library = self._methods.library
-        if self._facts.stamp and library.index_stamp is None:
+        if self._facts.stamp and not library.has_fact_index:
             # If the index cannot be written, results come from the data there is, and say so.
             with suppress(WriteError):
                 self._active_library.index(library, progress)

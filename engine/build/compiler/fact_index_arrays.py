@@ -4,25 +4,24 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 from anyascii import anyascii
 
 from engine.build.compiler.embeddings import embedding_arrays, model_words, no_embeddings
-from engine.build.compiler.label_arrays import NameTable, Pairs, label_arrays, sparse_arrays
+from engine.build.compiler.label_arrays import NameTable, Pairs, label_arrays
 from engine.build.datasets.dataset import Themes
 from engine.catalogue.film import Film
 from engine.catalogue.stems import STOP_WORDS, stem
 from engine.catalogue.titles import words
 from engine.catalogue.traits import Array
 from engine.library.fact_index import PREFIX
-from engine.library.facts import Facts, FilmKind
-from engine.library.labels import WORD_LENGTH
+from engine.library.facts import LISTS, Facts, FilmKind, Holds
+from engine.library.labels import WORD_LENGTH, sparse_arrays
 from engine.progress import Progress, silent
 
-# How fast weights fall along a list. The first country or language is the main one, and the first actor is the lead.
-_COUNTRY_DECAY, _BILLING_DECAY = 1.0, 0.15
 # A theme needs at least this many taggers to get its full weight.
 _FULL_WEIGHT_TAGGERS = 4
 _LONGEST_SYNOPSIS = 3000
@@ -89,13 +88,10 @@ def fact_index_arrays(
     arrays["is_television"] = np.array([each.kind.is_television for each in known], bool)
 
     progress("Indexing people", 0)
-    roles = {
-        "directors": [film.directors or each.directors for film, each in zip(films, known, strict=True)],
-        "writers": [each.writers for each in known],
-        "cast": [each.cast for each in known],
-    }
+    roles = _lists(known, Holds.PEOPLE)
+    roles["directors"] = [film.directors or each.directors for film, each in zip(films, known, strict=True)]
     people = NameTable(name for lists in roles.values() for each in lists for name in each)
-    credits = {role: people.pairs(lists, _BILLING_DECAY * (role == "cast")) for role, lists in roles.items()}
+    credits = {role: people.pairs(lists, LISTS[role].decay) for role, lists in roles.items()}
     arrays |= people.arrays("people")
     for role, pairs in credits.items():
         arrays |= label_arrays(role, pairs, count, len(people.names))
@@ -104,20 +100,16 @@ def fact_index_arrays(
     arrays["renown"] = renown.astype(np.float32)
 
     progress("Indexing themes", 0.3)
-    kinds: dict[str, tuple[Sequence[Sequence[str]], float]] = {
-        "countries": ([each.countries for each in known], _COUNTRY_DECAY),
-        "languages": ([each.languages for each in known], _COUNTRY_DECAY),
-        "genres": ([each.genres for each in known], 0),
-        "series": ([each.series for each in known], 0),
-        "kinds": ([() if each.kind is FilmKind.UNKNOWN else (each.kind.value,) for each in known], 0),
-        "subjects": ([each.subjects for each in known], 0),
-    }
+    topical, named = _lists(known, Holds.TOPICS), _lists(known, Holds.NAMES)
+    topical["kinds"] = [() if each.kind is FilmKind.UNKNOWN else (each.kind.value,) for each in known]
+    named["certificates"] = [(each.certificate,) if each.certificate else () for each in known]
     topics = [vocabulary.pairs(_genre_words(film.genres) for film in films)]
-    for name, (lists, decay) in kinds.items():
+    for name, lists in (topical | named).items():
         table = NameTable(chain.from_iterable(lists))
-        pairs = table.pairs(lists, decay)
+        pairs = table.pairs(lists, LISTS[name].decay if name in LISTS else 0)
         arrays |= table.arrays(name) | label_arrays(name, pairs, count, len(table.names))
-        topics.append(vocabulary.through(pairs, table))
+        if name in topical:
+            topics.append(vocabulary.through(pairs, table))
     is_person = themes.is_person | _among(themes.names, people)
     shown, given = _theme_pairs(themes, ~is_person, count)
     arrays |= shown.arrays("themes") | label_arrays("themes", given, count, len(shown.names))
@@ -151,6 +143,11 @@ def fact_index_arrays(
     else:
         arrays |= no_embeddings(len(stems), count)
     return {PREFIX + name: array for name, array in arrays.items()}
+
+
+def _lists(known: Sequence[Facts], holds: Holds) -> dict[str, list[tuple[str, ...]]]:
+    """For each list of facts of this sort, every film's entries."""
+    return {name: list(map(attrgetter(name), known)) for name, each in LISTS.items() if each.holds is holds}
 
 
 @cache

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.catalogue.titles import words
 from engine.catalogue.traits import Array
-from engine.library.labels import KEY_LENGTH, WORD_LENGTH, Sparse
+from engine.library.labels import KEY_LENGTH, WORD_LENGTH, Sparse, sparse_arrays
 
 
 class Pairs(NamedTuple):
@@ -51,10 +51,6 @@ class Pairs(NamedTuple):
         order = self.rows.argsort(kind="stable")
         starts = np.append(0, np.bincount(self.rows, minlength=row_count).cumsum())
         return Sparse(starts.astype(np.int32), self.ids[order].astype(np.int32), self.weights[order].astype(np.float32))
-
-
-def sparse_arrays(name: str, table: Sparse) -> dict[str, Array]:
-    return {f"{name}_{column}": array for column, array in table._asdict().items()}
 
 
 class NameTable:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from engine.build import disk
 from engine.home import Home, replacing, saving
 from engine.library.contents import MANIFEST
-from engine.library.fact_index import INDEX_MARKER, FactIndex, open_index
+from engine.library.fact_index import INDEX_FORMAT, INDEX_MARKER, FactIndex, open_index
 from engine.library.fact_store import FactStore
 from engine.library.library import Library
 from engine.library.storage import save_arrays
@@ -21,6 +21,8 @@ def is_indexed(home: Home, library: Library) -> bool:
     if not (library.folder / MANIFEST).exists():
         return True  # the library is in memory only, or has been replaced
     indexed = open_index(library.folder)
+    if indexed and indexed.is_outdated:
+        return False
     return (indexed.facts_stamp if indexed else "") == FactStore(home.facts).stamp
 
 
@@ -73,7 +75,8 @@ def _write(store: FactStore, library: Library, progress: Progress) -> str:
     try:
         with replacing(library.folder / INDEX_MARKER) as draft:
             file_info = save_arrays(library.folder / name, arrays)
-            draft.write_text(json.dumps({"file": name, "facts": stamp, "receipt": file_info._asdict()}), "utf-8")
+            marker = {"format": INDEX_FORMAT, "file": name, "facts": stamp, "receipt": file_info._asdict()}
+            draft.write_text(json.dumps(marker), "utf-8")
     except BaseException:
         with suppress(OSError):
             (library.folder / name).unlink()
