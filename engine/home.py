@@ -35,6 +35,7 @@ class Home:
         self.downloads = self.folder / "downloads"
         self.facts = self.libraries / "facts.sqlite"
         self.posters = self.libraries / "posters"
+        self.sources = self.folder / "sources" / "sources.sqlite"
         self._settings = self.folder / "settings"
 
     def setting(self, name: str) -> Any:

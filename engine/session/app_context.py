@@ -17,6 +17,7 @@ from engine.progress import Progress
 from engine.recommend.recommender import Methods
 from engine.session.movie_night import MovieNight
 from engine.session.session import Session
+from engine.sources.store import SourceStore
 from engine.state.facts_cache import FactsCache
 from engine.state.posters import RecentPosters
 from engine.state.session_state import SessionState
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from engine.importing.answers import Answers
     from engine.importing.batch import ImportBatch
     from engine.importing.report import Report
+    from engine.sources.manager import SourceManager
     from engine.sync.following import Following
     from engine.sync.syncing import Syncing
 
@@ -54,6 +56,7 @@ class AppContext:
         self.home, self._profile_manager = home, ProfileManager(home)
         self._first_profile = self._profile_manager.open(profile)
         self._state: SessionState | None = None
+        self._source_store = SourceStore(home.sources)
         self._posters = RecentPosters(home)
         self._fact_store = OpenFactStore(home.facts)
         self._facts = FactsCache(self._fact_store, self._posters)
@@ -99,6 +102,13 @@ class AppContext:
         return self._host.syncing(self.home)
 
     @property
+    def sources(self) -> SourceManager:
+        """Safe to use in a thread. `refresh_profiles` brings its changes into the session."""
+        from engine.sources.manager import SourceManager
+
+        return SourceManager(self.home, self._host.library)
+
+    @property
     def following(self) -> Following:
         """The Letterboxd follower for the profile that is open now. Safe to use in a thread."""
         from engine.sync.following import Following
@@ -134,7 +144,9 @@ class AppContext:
         if library is None:
             return False
         if self._state is None:
-            self._set_host(SessionState(Methods(library), self._first_profile, facts=self._facts))
+            self._set_host(
+                SessionState(Methods(library), self._first_profile, facts=self._facts, sources=self._source_store)
+            )
         else:
             self._state.switch_to(Methods(library), self._state.profile)
         self._host.warn(self._active_library.notice)
@@ -197,7 +209,9 @@ class AppContext:
         """Switch profile. This replaces `session` and `movie_night`."""
         self._send_changes()
         host, night = self._host, self.movie_night
-        self._set_host(SessionState(host.methods, self._profile_manager.open(name), facts=self._facts))
+        self._set_host(
+            SessionState(host.methods, self._profile_manager.open(name), facts=self._facts, sources=self._source_store)
+        )
         self._profile_manager.use(self.profile_name)
         night.close()
         host.close()

@@ -16,10 +16,12 @@ from engine.profiles.manage.profile_manager import ProfileManager
 from engine.progress import Progress
 from engine.recommend.recommender import Methods
 from engine.session.session import Session
+from engine.sources.store import SourceStore
 from engine.state.facts_cache import FactsCache
 from engine.state.session_state import SessionState
 
 if TYPE_CHECKING:
+    from engine.sources.manager import SourceManager
     from engine.sync.syncing import Syncing
 
 
@@ -45,7 +47,13 @@ class CommandContext:
             self._methods = Methods(self._active_library.open(progress))
         if profile is None:
             return Session(SessionState.for_member(self._methods, name or "", self._facts))
-        self._state = state = SessionState(self._methods, profile, store_links=not self._data, facts=self._facts)
+        self._state = state = SessionState(
+            self._methods,
+            profile,
+            store_links=not self._data,
+            facts=self._facts,
+            sources=SourceStore(self._home.sources),
+        )
         state.warn(self._active_library.notice)
         return Session(state)
 
@@ -54,6 +62,12 @@ class CommandContext:
         if self._state is None or self._data or self._guests.is_guest(self._state.profile):
             raise MatineeError("Only profiles can be synced. Guests cannot, and neither can a command with --data.")
         return self._state.syncing(self._home)
+
+    @property
+    def sources(self) -> SourceManager:
+        from engine.sources.manager import SourceManager
+
+        return SourceManager(self._home, self._methods.library)
 
     @contextmanager
     def synced(self) -> Iterator[None]:

@@ -217,7 +217,7 @@ class MovieNight:
             self._remove(state)
 
     def _open_state(self, profile: Profile) -> SessionState:
-        return SessionState(self._host.methods, profile, facts=self._host.facts)
+        return SessionState(self._host.methods, profile, facts=self._host.facts, sources=self._host.source_store)
 
     def _remove(self, state: SessionState) -> None:
         self._others.remove(state)

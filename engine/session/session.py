@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from engine.profiles.editing.edits import Edits
     from engine.profiles.linking.finder import SearchResult
     from engine.profiles.linking.pending_matches import ClearMatch
+    from engine.sources.availability import Availability
     from engine.stats.stats import Stats
 
 _MAX_PEOPLE_FOUND = 5
@@ -99,6 +100,11 @@ class Session:
     @property
     def edits(self) -> Edits:
         return self._state.edits
+
+    @property
+    def availability(self) -> Availability:
+        """Which films can be watched, and where."""
+        return self._state.availability
 
     @property
     def name(self) -> str:

@@ -20,6 +20,8 @@ from engine.profiles.viewing import Viewing
 from engine.query.model import Term
 from engine.recommend.interface import History
 from engine.recommend.recommender import Methods, PersonalRecommender
+from engine.sources.availability import Availability
+from engine.sources.store import SourceStore
 from engine.state.facts_cache import FactsCache
 from engine.state.history import Diary, HistoryCache, RecordSequence
 from engine.state.values import TASTE, LibraryInfo, Method, StateVersion
@@ -41,8 +43,15 @@ class ProfileGoneError(MatineeError):
 
 class SessionState:
     def __init__(
-        self, methods: Methods, profile: Profile, *, store_links: bool = True, facts: FactsCache | None = None
+        self,
+        methods: Methods,
+        profile: Profile,
+        *,
+        store_links: bool = True,
+        facts: FactsCache | None = None,
+        sources: SourceStore | None = None,
     ) -> None:
+        self.source_store = sources
         self.facts = facts or FactsCache()
         self._store_links = store_links
         self._switch_count = 0
@@ -68,6 +77,7 @@ class SessionState:
         """Continue with another library, or with the profile reopened. Everything that holds this state follows."""
         self.linked = LinkedProfile(methods.library, profile, store_links=self._store_links)
         self.methods, self.library, self.profile = methods, methods.library, profile
+        self.availability = Availability(self.source_store, self.library)
         self._last_name = profile.name
         self._history_cache = HistoryCache(self.linked)
         for cached_name in ("edits", "finder", "index"):
@@ -99,6 +109,7 @@ class SessionState:
         if profile.is_gone():
             raise ProfileGoneError(profile.name)
         profile.refresh()
+        self.refresh_availability()
         if profile.name != self._last_name:
             self.warn(f"“{self._last_name}” is now called “{profile.name}”.")
             self._last_name = profile.name
@@ -110,6 +121,11 @@ class SessionState:
         """Pick up newly fetched facts, and any new index of them."""
         self.facts.refresh()
         self.library.follow_index()
+
+    def refresh_availability(self) -> None:
+        """Pick up changes to the sources and their lists. Cheap enough to call every second."""
+        if self.source_store and self.source_store.stamp != self.availability.stamp:
+            self.availability = Availability(self.source_store, self.library)
 
     def is_synced(self, home: Home) -> bool:
         return bool(home.personal("sync").get(self.profile.name))
@@ -149,7 +165,13 @@ class SessionState:
 
     @property
     def version(self) -> StateVersion:
-        return StateVersion(self.profile.revision, self._switch_count, self.facts.stamp, self.library.index_stamp)
+        return StateVersion(
+            self.profile.revision,
+            self._switch_count,
+            self.facts.stamp,
+            self.library.index_stamp,
+            self.availability.stamp,
+        )
 
     @property
     def history(self) -> History:

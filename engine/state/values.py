@@ -26,6 +26,7 @@ class StateVersion(NamedTuple):
     switch_count: int
     facts: str
     fact_index: tuple[int, int] | None
+    sources: str
 
 
 class Method(NamedTuple):

@@ -1,0 +1,1 @@
+"""The places where a person can watch films: folders, media servers and streaming services."""

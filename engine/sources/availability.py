@@ -1,0 +1,123 @@
+"""Which films can be watched, and where. It only reads the last known lists, and so never waits for a source."""
+
+from collections import defaultdict
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.catalogue.film import Film
+from engine.catalogue.match import RULES
+from engine.catalogue.titles import title_key
+from engine.catalogue.traits import Array
+from engine.library.library import Library
+from engine.sources.adapter import Item
+from engine.sources.store import Source, SourceStore, StoredEntry, Tables, Unmatched
+
+
+class Copy(NamedTuple):
+    """One way to watch a film: play `item.paths` in order, or open `item.page`."""
+
+    source: Source
+    item: Item
+    appeared_at: float | None  # None if the source had the film from the start
+
+
+def matching_version(library: Library) -> str:
+    """Stored rows are valid for as long as this stays the same."""
+    return f"{library.catalogue_id}/{RULES}"
+
+
+class Availability:
+    """The sources' lists as they were at `stamp`, for one library. Each part is read when it is first needed.
+
+    A list that has yet to be matched to this library is read by its IMDb ids.
+    """
+
+    def __init__(self, store: SourceStore | None, library: Library) -> None:
+        self.stamp = store.stamp if store else ""
+        self._store, self._catalogue = store if self.stamp else None, library.catalogue
+        self._version = matching_version(library)
+        self._masks: dict[int, Array] = {}
+
+    @cached_property
+    def sources(self) -> tuple[Source, ...]:
+        if self._store is None:
+            return ()
+        with self._store.reading() as tables:
+            return tuple(tables.sources())
+
+    def names(self, film: Film) -> tuple[str, ...]:
+        """The names of the sources that have the film."""
+        return tuple(source.name for source in self.sources if self._has(source, film))
+
+    def mask(self, *sources: Source) -> Array:
+        """For each row of the catalogue, whether any of these sources has it. For any at all, pass `*self.sources`."""
+        found = np.zeros(len(self._catalogue), bool)
+        for source in sources:
+            found |= self._mask(source)
+        return found
+
+    def appeared_after(self, source: Source, when: float) -> Array:
+        """For each row of the catalogue, whether the source has gained it since that Unix time."""
+        return self._read_mask(source, when)
+
+    def copies(self, film: Film) -> list[Copy]:
+        """Every way to watch the film, in the order of the sources."""
+        having = [source for source in self.sources if self._has(source, film)]
+        if self._store is None or not having:
+            return []
+        with self._store.reading() as tables:
+            return [
+                Copy(source, entry.item, entry.appeared_at)
+                for source in having
+                for entry in self._entries(tables, source, film)
+            ]
+
+    def _has(self, source: Source, film: Film) -> bool:
+        if film.row is not None:
+            return bool(self._mask(source)[film.row])
+        return any(each.source == source.id for each in self._same_as_own(film))
+
+    def _entries(self, tables: Tables, source: Source, film: Film) -> list[StoredEntry]:
+        if film.row is None:
+            numbers = [each.number for each in self._same_as_own(film) if each.source == source.id]
+            return [entry for number in numbers for entry in tables.entry_numbered(number)]
+        if source.library != self._version:
+            return tables.entries_with_imdb(source, film.imdb or 0)
+        return tables.entries_at(source, film.row)
+
+    def _mask(self, source: Source) -> Array:
+        if source.id not in self._masks:
+            self._masks[source.id] = self._read_mask(source)
+        return self._masks[source.id]
+
+    def _read_mask(self, source: Source, appeared_after: float | None = None) -> Array:
+        assert self._store is not None
+        found = np.zeros(len(self._catalogue), bool)
+        with self._store.reading() as tables:
+            # Another program may have matched the list to another library since `sources` was read.
+            if any(each.id == source.id and each.library == self._version for each in tables.sources()):
+                found[tables.rows(source, appeared_after)] = True
+                return found
+            return np.isin(self._catalogue.imdb, tables.imdb_ids(source, appeared_after))
+
+    def _same_as_own(self, film: Film) -> list[Unmatched]:
+        """The items that are this own film: they have its id, or its title and year and no other id."""
+        index = self._unmatched
+        by_id = [*index.get(("imdb", film.imdb), ()), *index.get(("tmdb", film.tmdb), ())]
+        by_title = index.get((title_key(film.title), film.year or 0), ())
+        return list(dict.fromkeys([*by_id, *(each for each in by_title if not (each.imdb and film.imdb))]))
+
+    @cached_property
+    def _unmatched(self) -> dict[tuple[str, int | None], list[Unmatched]]:
+        assert self._store is not None
+        index: dict[tuple[str, int | None], list[Unmatched]] = defaultdict(list)
+        with self._store.reading() as tables:
+            for each in tables.unmatched():
+                index[each.title_key, each.year or 0].append(each)
+                if each.imdb:
+                    index["imdb", each.imdb].append(each)
+                if each.tmdb:
+                    index["tmdb", each.tmdb].append(each)
+        return index

@@ -1,0 +1,1 @@
+"""The source that is a folder of video files."""
