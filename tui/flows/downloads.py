@@ -58,7 +58,6 @@ def _answer(context: AppContext, answer: Consent) -> Request:
         return RunJob(GetFacts(context.profile_name), answer.meaning)
 
     if answer.allows_fetching:
-        about = f"{consent.WHY_A_CONTACT} Leave it empty to give none."
-        return AskText("A contact for Wikimedia", agree, consent.contact_of(context.home), about)
+        return AskText("A contact for Wikimedia", agree, consent.contact_of(context.home), consent.WHY_A_CONTACT)
     consent.set_consent(context.home, context.profile_name, answer)
     return ShowMessage(answer.meaning)

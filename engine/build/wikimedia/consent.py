@@ -9,17 +9,16 @@ from engine.text import one_line
 
 WHAT_FACTS_ARE = (
     "Cast, crew, countries, languages, synopses and posters come from Wikidata and Wikipedia, with no account. "
-    "Their limits make a full fetch take from half an hour to several hours. It can be stopped and resumed, "
-    "and whatever has arrived is used at once."
+    "The most useful come first and are used at once. The fetch shows the time left, and can be stopped and resumed."
 )
 WHAT_WIKIMEDIA_LEARNS = (
-    "Looking up your own films, and the film under the cursor, tells Wikimedia which films those are, along with "
-    "your IP address. Your stars, dates and notes are never sent. You can take only the well-known films instead: "
-    "that list does not depend on your diary, and comes without posters."
+    "Looking up your own films, your picks and the film under the cursor tells Wikimedia which films those are, "
+    "along with your IP address. Your stars, dates and notes are never sent. You can take only the well-known films "
+    "instead: that list does not depend on your diary, and comes without posters."
 )
 WHY_A_CONTACT = (
-    "Wikimedia allows 10 requests a minute, or 200 to those who give a contact: an e-mail address, a site or a "
-    "wiki user page. It is sent with every request, so Wikimedia can tell that they are yours."
+    "Wikimedia asks programs for a contact: an e-mail address, a site or a wiki user page. Without one, it refuses "
+    "them or is 20 times slower. The contact is sent with every request, so Wikimedia can tell that they are yours."
 )
 _CONTACT = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+|https?://\S+\.\S+|(?:[\w:.-]+; ?)?User:\S.*")
 _LONGEST_CONTACT = 200
@@ -32,7 +31,7 @@ class Consent(StrEnum):
     UNASKED = "unasked"
     NO = "no"
     WELL_KNOWN = "well-known"  # no request depends on the person's films, or on what they look at
-    OWN_FILMS = "own-films"  # those too, with the film under the cursor and its poster
+    OWN_FILMS = "own-films"  # those too, with their picks, and the film under the cursor and its poster
 
     @property
     def allows_fetching(self) -> bool:
@@ -41,7 +40,7 @@ class Consent(StrEnum):
     @property
     def meaning(self) -> str:
         if self is Consent.OWN_FILMS:
-            return "Wikimedia is asked about well-known films, your own, and those that you look at."
+            return "Wikimedia is asked about well-known films, your own, your picks, and those that you look at."
         if self is Consent.WELL_KNOWN:
             return "Wikimedia is asked about well-known films only, and learns nothing about yours."
         return "Nothing is sent to Wikimedia."
