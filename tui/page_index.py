@@ -9,6 +9,7 @@ from tui.model.requests import (
     FilmsInBar,
     FilmsOf,
     InCluster,
+    InSection,
     ListsOverview,
     OneFilm,
     SimilarTo,
@@ -87,6 +88,10 @@ def page_of_route(route: SubpageRoute, session: Session) -> Page[Any]:
             from tui.pages.similar import SimilarPage
 
             return SimilarPage(session, route.film)
+        case InSection():
+            from tui.pages.section import SectionPage
+
+            return SectionPage(session, route.section)
         case FilmsOf():
             from tui.pages.filmmaker import FilmmakerPage
 

@@ -181,10 +181,10 @@ class PersonalRecommender:
             return ClustersScorer(
                 clusters, clusters.stop() if self.level is None else self.level, self.history, self._baseline
             )
-        return self._taste
+        return self.taste
 
     @cached_property
-    def _taste(self) -> TasteScorer:
+    def taste(self) -> TasteScorer:
         self._last_scorer = self.methods.taste.scorer(self.history, self._last_scorer)
         return self._last_scorer
 
@@ -204,6 +204,14 @@ class PersonalRecommender:
         history, pool = self.history, self._pool
         ruled_out = pool.among_history(history.seen | history.liked | history.hidden) | pool.only(self._maybe_seen)
         return np.asarray(self.methods.is_canonical & ~ruled_out)
+
+    @cached_property
+    def wanted(self) -> Array:
+        """A mask of the films on the watchlist."""
+        return self._pool.wanted()
+
+    def mask_of(self, rows: Array | Sequence[int]) -> Array:
+        return self._pool.only(rows)
 
     def allowed(self, filters: Filters, among: Array | None = None) -> Array:
         """A mask of the films that pass the filters. `among` defaults to `offerable(filters)`."""
@@ -243,7 +251,7 @@ class PersonalRecommender:
         return self.methods.searcher.ranker(intent).rank(allowed, n, filters.obscurity, personal_gain)
 
     def _personal_gain(self, films: Traits) -> Array:
-        return np.asarray(self._taste.stars.expected(films) - self.methods.new_user_stars(films.row))
+        return np.asarray(self.taste.stars.expected(films) - self.methods.new_user_stars(films.row))
 
     def rows(self, n: int, filters: Filters = EVERYTHING) -> Array:
         """The rows of the top `n` recommendations.
@@ -267,7 +275,7 @@ class PersonalRecommender:
 
             examples = (ExampleFilm(film.row, Span(0, 0)), *intent.examples)
             return self._ranked_by_intent(replace(intent, examples=examples, words_required=True), allowed, n, filters)
-        return self._taste.similar(Traits.of([film]), self._that_fit(allowed, n, filters), n)
+        return self.taste.similar(Traits.of([film]), self._that_fit(allowed, n, filters), n)
 
     def _that_fit(self, allowed: Array, n: int, filters: Filters) -> Array:
         """Narrow `allowed` to the films that best match the query's words, for a list with its own ordering."""
@@ -280,7 +288,7 @@ class PersonalRecommender:
         allowed = self._that_fit(self.allowed(filters) & ~self._pool.only(skipped), n, filters)
         if self.library.preview:
             return best_of(self.library.counts, np.flatnonzero(allowed), n)
-        return self._taste.questions(allowed, n, skipped)
+        return self.taste.questions(allowed, n, skipped)
 
     def best_known(self, n: int, filters: Filters = EVERYTHING, *, by_stars: bool = False) -> Array:
         """The most famous films, or the community's favourites, whether the person has seen them or not."""

@@ -162,6 +162,7 @@ class AppContext:
         self._fact_store.close_if_idle()
         for state in self._people:
             state.profile.back_up_if_due()
+            state.save_shown_films()
 
     def take_warnings(self) -> list[str]:
         return [warning for state in self._people for warning in state.take_warnings()]
@@ -256,6 +257,6 @@ class AppContext:
                     self._host.warn(line)
 
     def _set_host(self, state: SessionState) -> None:
-        self._state = state
+        self._state, state.home = state, self.home
         self.session = Session(state)
         self.movie_night = MovieNight(state, self._profile_manager)

@@ -54,6 +54,8 @@ class CommandContext:
             facts=self._facts,
             sources=SourceStore(self._home.sources),
         )
+        if not (self._data or self._guests.is_guest(profile)):
+            state.home = self._home
         state.warn(self._active_library.notice)
         return Session(state)
 

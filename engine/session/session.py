@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from engine.diary.tags import Tags
     from engine.discover.clusters import Clusters
     from engine.discover.filmmakers import Filmmakers
+    from engine.discover.front_page.front_page import FrontPage
     from engine.discover.onboarding import Onboarding
     from engine.discover.query_explainer import QueryExplainer
     from engine.exporting.exporter import SavedExport
@@ -48,6 +49,12 @@ class Session:
 
     def __init__(self, state: SessionState) -> None:
         self._state, self.recommendations = state, Recommendations(state)
+
+    @cached_property
+    def front_page(self) -> FrontPage:
+        from engine.discover.front_page.front_page import FrontPage
+
+        return FrontPage(self._state)
 
     @cached_property
     def query_explainer(self) -> QueryExplainer:

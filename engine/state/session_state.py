@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import closing
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -24,6 +24,7 @@ from engine.sources.availability import Availability
 from engine.sources.store import SourceStore
 from engine.state.facts_cache import FactsCache
 from engine.state.history import Diary, HistoryCache, RecordSequence
+from engine.state.shown_films import ShownFilms
 from engine.state.values import TASTE, LibraryInfo, Method, StateVersion
 
 if TYPE_CHECKING:
@@ -54,6 +55,8 @@ class SessionState:
         self.source_store = sources
         self.facts = facts or FactsCache()
         self._store_links = store_links
+        # Where the films that the front page shows are remembered, if they are.
+        self.home: Home | None = None
         self._switch_count = 0
         # The id of the viewing that was last logged in this session, so that the diary's cursor can go to it.
         self.last_logged: int | None = None
@@ -80,7 +83,7 @@ class SessionState:
         self.availability = Availability(self.source_store, self.library)
         self._last_name = profile.name
         self._history_cache = HistoryCache(self.linked)
-        for cached_name in ("edits", "finder", "index"):
+        for cached_name in ("edits", "finder", "shown_films", "index"):
             vars(self).pop(cached_name, None)
         self._recommenders: dict[Method, PersonalRecommender] = {}
         self._switch_count += 1
@@ -103,6 +106,14 @@ class SessionState:
 
         return RecordIndex(self.linked, self._history_cache, self.facts)
 
+    @cached_property
+    def shown_films(self) -> ShownFilms:
+        return ShownFilms(self.home, self.profile.name, self.library)
+
+    def save_shown_films(self) -> None:
+        if "shown_films" in vars(self):
+            self.shown_films.save(date.today())
+
     def refresh(self) -> None:
         """Pick up what other programs have done to the profile: edits, a new name or a restore."""
         profile = self.profile
@@ -113,6 +124,7 @@ class SessionState:
         if profile.name != self._last_name:
             self.warn(f"“{self._last_name}” is now called “{profile.name}”.")
             self._last_name = profile.name
+            vars(self).pop("shown_films", None)
         if profile.was_restored:
             self.warn(f"“{profile.name}” was restored from a backup.")
             profile.was_restored = False
@@ -137,6 +149,7 @@ class SessionState:
 
     def close(self) -> None:
         with closing(self.profile):
+            self.save_shown_films()
             self.profile.back_up_changes()
 
     def warn(self, warning: str) -> None:

@@ -10,6 +10,7 @@ from textual.keys import _character_to_key
 
 from engine.build.installed.active_library import ActiveLibrary
 from engine.catalogue.film import Filmmaker
+from engine.discover.front_page.front_page import Shelf
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.viewing import FIELDS
 from engine.session.app_context import AppContext
@@ -114,7 +115,11 @@ class Driver:
 
     @property
     def films(self):
-        return [self.page.film_of(item) for item in self.page.cursor.items if not isinstance(item, Heading | Filmmaker)]
+        return [
+            self.page.film_of(item)
+            for item in self.page.cursor.items
+            if not isinstance(item, Heading | Filmmaker | Shelf)
+        ]
 
     @property
     def listed(self):

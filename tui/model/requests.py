@@ -14,6 +14,7 @@ from tui.model.view import Drawing
 if TYPE_CHECKING:
     from engine.build.jobs.runner import Job
     from engine.diary.entry_form import EntryForm
+    from engine.discover.front_page.sections import Section
     from engine.recommend.clusters import Cluster
     from engine.recommend.fine.clusters import FineCluster
 
@@ -51,6 +52,10 @@ class SimilarTo(NamedTuple):
     film: Film
 
 
+class InSection(NamedTuple):
+    section: Section
+
+
 class InCluster(NamedTuple):
     cluster: Cluster | FineCluster
 
@@ -73,7 +78,7 @@ class ListsOverview(NamedTuple):
     opened: bool = False  # whether to open that list as well
 
 
-SubpageRoute = OneFilm | SimilarTo | InCluster | FilmsOf | FilmsInBar
+SubpageRoute = OneFilm | SimilarTo | InSection | InCluster | FilmsOf | FilmsInBar
 Route = Destination | Picks | ListsOverview | SubpageRoute
 
 

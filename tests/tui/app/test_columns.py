@@ -18,6 +18,7 @@ from tui.pages.parts.film_list_page import FilmListPage
 TOUR = {
     "For you": ("f1",),
     "Similar films": ("s",),
+    "A section": ("escape", "k", "enter"),
     "Rate": ("f2",),
     "An actor": ("/toni collette", "enter", "enter"),
     "A cluster": ("f3", "enter"),

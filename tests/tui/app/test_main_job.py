@@ -58,7 +58,7 @@ async def test_a_rated_row_waits_under_the_cursor_while_the_rest_updates(rated):
         assert app.listed[2:12] != before[2:12]
         await app.type("j")
         assert film.title not in app.listed
-        assert (app.film.title, len(app.listed)) == (before[1], len(before))
+        assert app.film.title == before[1]
         await app.type("x", "j")
         assert app.stored[before[1]]["hidden"]
         assert before[1] not in app.listed
@@ -128,7 +128,7 @@ async def test_method_filter_and_dial_steer_the_list(rated):
 async def test_the_list_grows_at_its_end(rated):
     async with running(rated) as app:
         await app.type("G", "j")
-        assert app.page.cursor.at == BATCH < len(app.listed)
+        assert app.films.index(app.film) == BATCH < len(app.listed)
 
 
 async def test_a_missing_film_is_added_on_the_spot_and_a_known_one_is_not(rated):

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import asdict, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
-from engine.recommend.filters import Filters
-from engine.recommend.picks import BROWSING_LEVEL, HEADING
-from engine.state.values import Method
+from engine.recommend.filters import EVERYTHING, Filters
+from engine.recommend.picks import BROWSING_LEVEL, HEADING, METHODS
+from engine.state.values import TASTE, Method
 from engine.text import one_line
 from tui.cli.options import (
     complete_profile,
@@ -36,7 +37,11 @@ from tui.cli.output import (
 from tui.cli.queries import QueryCommand, parsed, query_argument
 
 if TYPE_CHECKING:
+    from engine.catalogue.film import Film
     from engine.session.session import Session
+
+# Enough films to reach every section.
+_WHOLE_PAGE = 40
 
 
 @click.command()
@@ -57,6 +62,10 @@ if TYPE_CHECKING:
     help=f"The number of genre clusters. With --cluster, the default is {BROWSING_LEVEL}.",
 )
 @obscurity_option
+@click.option("--sections", is_flag=True, help="Print For you as the app shows it, in short sections.")
+@click.option(
+    "--section", metavar="TITLE", help="List one of those sections in full. The start of its title is enough."
+)
 @click.option(
     "--with",
     "company",
@@ -77,6 +86,8 @@ def recommend(
     fine: bool,
     level: int | None,
     obscurity: int,
+    sections: bool,
+    section: str | None,
     company: tuple[str, ...],
     as_json: bool,
 ) -> None:
@@ -86,22 +97,55 @@ def recommend(
         raise click.UsageError("--fine needs --cluster NAME, and cannot be used with --count.")
     if cluster is not None:
         filters = session.clusters.restrict(filters, cluster, level, fine=fine)
+    if (sections or section is not None) and (company or method != METHODS[0]):
+        raise click.UsageError("--sections and --section cannot be used with --with or another method.")
+    if sections:
+        if filters != EVERYTHING or section is not None:
+            raise click.UsageError("--sections prints the whole page. For one ranked list, leave it out.")
+        is_default = click.get_current_context().get_parameter_source("n") is ParameterSource.DEFAULT
+        _say_sections(session, _WHOLE_PAGE if is_default else n, as_json)
+        return
     if company:
         group = session.group_recommender(current_context().open_others(session, company), method)
         say_group_picks(session, group.picks(group.films(n, filters)), as_json)
         return
     recommendations, chosen = session.recommendations, Method(method, level)
-    picks = [card.pick for card in recommendations.cards(recommendations.picks(n, filters, chosen), chosen)]
+    heading = [HEADING, recommendations.note(chosen)]
+    if section is None:
+        films = recommendations.picks(n, filters, chosen)
+    else:
+        named = session.front_page.section_named(section)
+        films = session.front_page.full_list(named, n, filters)
+        heading.append(one_line(named.title))
     if as_json:
-        say_json([pick_json(session, pick, recommendations.because(pick.film, chosen)) for pick in picks])
+        say_json(_picks_json(session, films, chosen))
+    else:
+        say(*filter(None, heading), *_picks_lines(session, films, chosen) or [NO_MATCH])
+
+
+def _say_sections(session: Session, n: int, as_json: bool) -> None:
+    shelves = session.front_page.shelves(n)
+    if as_json:
+        say_json(
+            [pick | {"section": each.section.title} for each in shelves for pick in _picks_json(session, each.films)]
+        )
         return
-    say(HEADING)
-    if note := recommendations.note(chosen):
-        say(note)
-    lines = [
-        pick_lines(pick.stars, pick.film, " · ".join(recommendations.because(pick.film, chosen))) for pick in picks
-    ]
-    say(*lines or [NO_MATCH])
+    say(*filter(None, [HEADING, session.recommendations.note()]))
+    for shelf in shelves:
+        say("", one_line(shelf.section.title), *_picks_lines(session, shelf.films))
+        session.front_page.note_shown(shelf.films)
+    if not shelves:
+        say("You have seen every film in this library.")
+
+
+def _picks_json(session: Session, films: list[Film], method: Method = TASTE) -> list[dict[str, Any]]:
+    cards, because = session.recommendations.cards(films, method), session.recommendations.because
+    return [pick_json(session, card.pick, because(card.film, method)) for card in cards]
+
+
+def _picks_lines(session: Session, films: list[Film], method: Method = TASTE) -> list[str]:
+    cards, because = session.recommendations.cards(films, method), session.recommendations.because
+    return [pick_lines(card.pick.stars, card.film, " · ".join(because(card.film, method))) for card in cards]
 
 
 @click.command(cls=QueryCommand)

@@ -175,6 +175,13 @@ class Page(Generic[Item]):
         """Between keys, compute one thing that the next key may need. False if there was nothing to do."""
         return False
 
+    def _start(self) -> None:
+        """Called when the cursor has gone to the top of a new list."""
+
+    def _after_edit(self, items: Sequence[Item | Heading]) -> Sequence[Item | Heading]:
+        """What to show of newly loaded items while rows are held in place."""
+        return items
+
     def _reload(self, item: Item) -> Item | None:
         """The current state of an item that was loaded earlier, or None if it is gone."""
         return item
@@ -247,10 +254,12 @@ class Page(Generic[Item]):
         cursor.loaded = items
         if before is None or before.settings != wanted.settings or self.error:
             cursor.restart(items)
+            self._start()
         elif (current := self._reload_at(cursor.at)) is None or hold is RowHold.NONE:
             cursor.follow(items, current)
         else:
-            cursor.hold(items, current, self._reload_at(cursor.at + 1) if hold is RowHold.CURRENT_AND_NEXT else None)
+            below = self._reload_at(cursor.at + 1) if hold is RowHold.CURRENT_AND_NEXT else None
+            cursor.hold(self._after_edit(items), current, below)
 
     def _reload_at(self, position: int) -> Item | None:
         item = self.cursor.item_at(position)

@@ -1,0 +1,1 @@
+"""For you as a page of short sections."""

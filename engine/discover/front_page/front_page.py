@@ -1,0 +1,103 @@
+"""The front page of one session: its sections, the full list behind each, and what it has shown."""
+
+from collections.abc import Iterable
+from datetime import date
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.catalogue.film import Film
+from engine.catalogue.titles import title_key
+from engine.discover.front_page.layout import Filled, lay_out
+from engine.discover.front_page.sections import TOP_PICKS, Section
+from engine.discover.front_page.viewer import FilmGroups, Viewer
+from engine.errors import MatineeError
+from engine.recommend.filters import EVERYTHING, Filters
+from engine.recommend.recommender import PersonalRecommender
+from engine.state.session_state import SessionState
+
+
+class Shelf(NamedTuple):
+    """A section with the films that the page shows in it."""
+
+    section: Section
+    films: list[Film]
+
+
+class _LaidOut(NamedTuple):
+    recommender: PersonalRecommender
+    day: date
+    page: list[Filled]
+
+
+class FrontPage:
+    def __init__(self, state: SessionState) -> None:
+        self._state = state
+        self._groups: FilmGroups | None = None
+        self._last: _LaidOut | None = None
+
+    def shelves(self, n: int) -> list[Shelf]:
+        """The first `n` films of the page. The last section grows to reach that number."""
+        recommender, page = self._state.recommender(), self._page()
+        rows = [each.rows for each in page]
+        if page and (missing := n - sum(map(len, rows))) > 0:
+            others = recommender.allowed(Filters(watchlist=False)) & ~recommender.mask_of(
+                np.concatenate(rows).astype(int)
+            )
+            rows[-1] = rows[-1] + recommender.ranked(others, missing, EVERYTHING).tolist()
+        shelves = []
+        for filled, its_rows in zip(page, rows, strict=True):
+            if films := [self._state.linked.film_at(row) for row in its_rows[:n]]:
+                shelves.append(Shelf(filled.section, films))
+                n -= len(films)
+        return shelves
+
+    def continued(self, start: list[Shelf], page: list[Shelf]) -> list[Shelf]:
+        """`start` is the top of an earlier page. Fill up its last section, and add the other sections of `page`."""
+        if not start:
+            return page
+        *above, (section, films) = start
+        shown, titles = {film.key for each in start for film in each.films}, {each.section.title for each in start}
+        fresh = {each.section.title: each.films for each in page}
+        refill = fresh.get(section.title) or self.full_list(section, section.size)
+        films = [*films, *(film for film in refill if film.key not in shown)][: max(len(refill), len(films))]
+        shown.update(film.key for film in films)
+        below = [
+            Shelf(each.section, [film for film in each.films if film.key not in shown])
+            for each in page
+            if each.section.title not in titles
+        ]
+        return [*above, Shelf(section, films), *(each for each in below if each.films)]
+
+    def section_named(self, text: str) -> Section:
+        """The first section of the page whose title starts with `text`."""
+        sections = [each.section for each in self._page()]
+        for section in sections:
+            if title_key(section.title).startswith(title_key(text)):
+                return section
+        titles = ", ".join(f"“{each.title}”" for each in sections) or "none"
+        raise MatineeError(f"Your page has no section called “{text}”. It has: {titles}.")
+
+    def full_list(self, section: Section, n: int, filters: Filters = EVERYTHING) -> list[Film]:
+        """The best `n` of all the films that could go in a section."""
+        recommender = self._state.recommender()
+        allowed = recommender.allowed(filters) & recommender.mask_of(section.rows)
+        if not (section.with_watchlist or filters.only_watchlist):
+            allowed &= ~recommender.wanted
+        return [self._state.linked.film_at(row) for row in recommender.ranked(allowed, n, filters).tolist()]
+
+    def note_shown(self, films: Iterable[Film]) -> None:
+        """Call with the films that are really in view. Those that are shown on several days give way to others."""
+        self._state.shown_films.add((film.row for film in films if film.row is not None), date.today())
+
+    def _page(self) -> list[Filled]:
+        state, recommender, today = self._state, self._state.recommender(), date.today()
+        if state.library.preview:
+            # The taste model is still being trained, so there is one list, by the baseline method.
+            return [Filled(TOP_PICKS._replace(rows=state.library.traits.row), [], 0)]
+        if self._groups is None or self._groups.taste is not state.methods.taste:
+            self._groups = FilmGroups(state.methods)
+        if self._last is None or (self._last.recommender, self._last.day) != (recommender, today):
+            resting = np.array(state.shown_films.resting(today), int)
+            self._last = _LaidOut(recommender, today, lay_out(Viewer(recommender, self._groups), resting))
+        return self._last.page
