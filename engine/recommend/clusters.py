@@ -2,26 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
-from engine.catalogue.genres import GENRES, NOT_SHOWN
+from engine.catalogue.genres import GENRES, NOT_SHOWN, genre_names
 from engine.catalogue.traits import Array, Traits, genre_matrix
 from engine.errors import MatineeError
 from engine.library.library import Library
 from engine.recommend.baseline import BaselineScorer
+from engine.recommend.cluster_names import BEST_KNOWN, GenreShare, cluster_name
 from engine.recommend.interface import Estimates, History
 from engine.recommend.picks import BROWSING_LEVEL, FEWEST_CLUSTERS, MOST_CLUSTERS, RECOMMENDED_FROM, THRESHOLD, Reason
 
 RANDOM_POOL = 100
 # At levels finer than the 20% rule's, each cluster starts with this many ratings at the person's own mean.
 _PRIOR_RATINGS = 3
-
-
-class GenreShare(NamedTuple):
-    genre: str
-    share: float
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -51,6 +47,7 @@ class GenreClusters:
         self.finest = FEWEST_CLUSTERS + len(self.errors) - 1
         self._labels: dict[int, Array] = {}
         self._sizes: dict[int, Array] = {}
+        self._names: dict[int, list[str]] = {}
 
     def sse(self, level: int) -> float:
         return self.errors[level - FEWEST_CLUSTERS]
@@ -72,6 +69,15 @@ class GenreClusters:
     def label_of(self, level: int, genres: Array) -> Array:
         centres = self._centres(level)
         return np.asarray(((centres**2).sum(1) - 2 * genre_matrix(genres) @ centres.T).argmin(1), np.uint8)
+
+    def names(self, level: int) -> list[str]:
+        if level not in self._names:
+            labels, names = self.labels(level)[self._by_fame], list[str]()
+            for number, centre in enumerate(self._centres(level)):
+                best_known = self._library.traits.genres[self._by_fame[labels == number][:BEST_KNOWN]].tolist()
+                names.append(cluster_name(_genre_shares(centre), list(map(genre_names, best_known)), names))
+            self._names[level] = names
+        return self._names[level]
 
     def describe(self, level: int, history: History) -> list[Cluster]:
         centres, sizes = self._centres(level), self._sizes_at(level)
@@ -95,7 +101,7 @@ class GenreClusters:
                 if count
                 else None,
             )
-            for number, (name, count) in enumerate(zip(_names(all_shares), counts.tolist(), strict=True))
+            for number, (name, count) in enumerate(zip(self.names(level), counts.tolist(), strict=True))
         ]
 
     def nearest_at_level(self, cluster: Cluster, level: int) -> int:
@@ -110,6 +116,10 @@ class GenreClusters:
                 return each
         listed = f"`matinee clusters --count {len(described)}` lists them, and `--fine` the fine ones"
         raise MatineeError(f"There is no cluster “{text}”. {listed}.")
+
+    @cached_property
+    def _by_fame(self) -> Array:
+        return np.argsort(-self._library.catalogue.fame, kind="stable")
 
     def _centres(self, level: int) -> Array:
         if not FEWEST_CLUSTERS <= level <= self.finest:
@@ -128,26 +138,6 @@ def _genre_shares(centre: Array) -> tuple[GenreShare, ...]:
     shares = [GenreShare(genre, share) for genre, share in zip(GENRES, centre.tolist(), strict=True)]
     shown = [each for each in shares if each.genre not in NOT_SHOWN and each.share >= 0.005]
     return tuple(sorted(shown, key=lambda each: -round(each.share, 6)))
-
-
-def _names(all_shares: list[tuple[GenreShare, ...]]) -> list[str]:
-    """Each cluster's defining genres, with further ones only where two names would be the same."""
-
-    def name(genre_shares: tuple[GenreShare, ...], extra: int) -> str:
-        genres = [each.genre for each in genre_shares]
-        defining = min(sum(each.share >= 0.5 for each in genre_shares), 3)
-        if defining:
-            more = genres[defining : defining + extra]
-            return " ".join(genres[:defining]) + (f", some {', '.join(more)}" if more else "")
-        if sum(each.share for each in genre_shares) >= 0.5:
-            return f"Mixed: {', '.join(genres[: 2 + extra])}"
-        return f"{', '.join(genres[: 2 + extra])} or no genre" if genres else "No genre listed"
-
-    names: list[str] = []
-    for genre_shares in all_shares:
-        tries = (name(genre_shares, extra) for extra in range(4))
-        names.append(next((each for each in tries if each not in names), f"{name(genre_shares, 0)} {len(names) + 1}"))
-    return names
 
 
 class ClustersScorer:

@@ -51,7 +51,7 @@ class ClustersPage(Page[Cluster]):
             heading=self._tabs.heading(),
             aside=[key("<"), dim(" fewer   more "), key(">")],
             list_title=f"{count} genre clusters, largest first" if count else "Genre clusters",
-            note="" if self.error else "SSE is how mixed the clusters are. At ◆, one more would cut it by under 20%.",
+            note="" if self.error else "Films are grouped by genre. ★ marks the group that you rate highest.",
             hints=_HINTS,
         )
 
@@ -87,7 +87,7 @@ class ClustersPage(Page[Cluster]):
                 for genre, share in item.genre_shares[:genres]
             ]
             chart = _error_chart(curve, item.level, width, chart_height)
-            return [*genre_shares, BLANK, *chart, *pick_lines("Best for you", cards, width)]
+            return [*genre_shares, *pick_lines("Best for you", cards, width), BLANK, *chart]
 
         rated = f"{item.rated:,}" if item.mean else "none"
         summary = [[strong(item.name)], [dim(f"{counted(item.size, 'film')}, {rated} rated")]]

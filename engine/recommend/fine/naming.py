@@ -44,16 +44,21 @@ class ClusterName(NamedTuple):
     score: float
 
 
-def names_of(clusters: Array, weights: Array, vocabulary: NameVocabulary) -> dict[int, ClusterName]:
-    """The best names are given first. A cluster gets none if its good names are all like those already given."""
+def names_of(
+    clusters: Array, weights: Array, vocabulary: NameVocabulary, taken: Sequence[ClusterName]
+) -> dict[int, ClusterName]:
+    """The best names are given first. A cluster gets none if its good names are all like those already given.
+
+    `clusters` has each film's cluster, or -1 for none.
+    """
     options = []
-    for number in np.unique(clusters).tolist():
+    for number in np.unique(clusters[clusters >= 0]).tolist():
         candidates = _candidates(clusters == number, weights, vocabulary)
         least = max([_LEAST_SCORE, *(_LEAST_OF_ITS_BEST * name.score for name in candidates)])
         options += [(name, number) for name in candidates if name.score >= least]
     names: dict[int, ClusterName] = {}
     for name, number in sorted(options, key=lambda option: -option[0].score):
-        if number not in names and not any(_are_alike(name, other, vocabulary) for other in names.values()):
+        if number not in names and not any(_are_alike(name, other, vocabulary) for other in (*taken, *names.values())):
             names[number] = name
     return names
 

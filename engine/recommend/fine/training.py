@@ -1,4 +1,4 @@
-"""Finds the fine clusters: k-means on the well-known films, after which every other film joins the nearest."""
+"""Finds the fine clusters by k-means on the well-known films. Each film joins the nearest whose name is true of it."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -18,27 +18,15 @@ from engine.recommend.ranking import best_of
 
 # The well-known films are this share of those that have been rated, within these limits.
 _KNOWN_SHARE, _FEWEST_KNOWN, _MOST_KNOWN = 0.4, 200, 12_000
-_CLUSTERS_PER_ROOT, _STARTS = 0.95, 2
+# Each round of k-means makes this many clusters for the square root of its number of films.
+_CLUSTERS_PER_ROOT = (0.9, 0.4, 0.4)
 _THEME_AXES = 64
 _HIDDEN_TAG_WEIGHT = 0.5  # the weight of a tag that cannot appear in a name
 _DECADES, _YEARS_ALIKE = np.arange(1920, 2040, 10), 18
 # The length of each aspect of a film's vector, which sets its importance.
 _AUDIENCE, _GENRES, _THEMES, _ERA, _ORIGIN = 0.9, 0.7, 1.0, 0.5, 1.1
-# Adjustments to squared distance: a bonus when a cluster's whole name applies to a film, and a cost for each word that
-# does not. A theme may just be untagged, so it costs less than a wrong era.
-_MATCH_BONUS = 0.35
-_MISMATCH_COST = {
-    WordRole.ACCLAIM: 0.2,
-    WordRole.MOOD: 0.2,
-    WordRole.ERA: 1.0,
-    WordRole.ORIGIN: 0.8,
-    WordRole.THEME: 0.2,
-    WordRole.GENRE: 0.5,
-}
-_LEAST_CONFIDENCE = 0.3  # in a film's audience; it takes about three ratings
 _FEWEST_FILMS = 3 * TYPICAL
-# Weights against squared distance when choosing typical films. Matching the cluster's name matters most.
-_FAME, _MATCH_PRIORITY = 6, 100
+_FAME = 6  # its weight against squared distance when choosing typical films
 _VARIETY = 0.6
 
 
@@ -47,6 +35,11 @@ class _Aspect(NamedTuple):
 
     vectors: Array
     is_known: Array
+
+
+class _NamedCentre(NamedTuple):
+    name: ClusterName
+    centre: Array
 
 
 class _Clustering(NamedTuple):
@@ -79,8 +72,7 @@ def _find(
     known = best_of(catalogue.fame, eligible, min(int(_KNOWN_SHARE * np.count_nonzero(counts)), _MOST_KNOWN))
     if np.count_nonzero(counts[known]) < _FEWEST_KNOWN:
         return None
-    # Imported here so that the app, which opens survey sheets itself, never loads scikit-learn.
-    from sklearn.cluster import KMeans
+    # Imported here so that the app, which opens survey sheets itself, never loads it.
     from threadpoolctl import threadpool_limits
 
     means = spreads @ np.arange(1, 11) / 2 / np.maximum(counts, 1)
@@ -92,41 +84,50 @@ def _find(
     with threadpool_limits(1):
         aspects = _aspects(audiences, catalogue.traits.year, vocabulary, known)
         points = np.hstack([aspect.vectors[known] for aspect in aspects])
-        count = min(round(_CLUSTERS_PER_ROOT * len(known) ** 0.5), len(np.unique(points, axis=0)))
-        fit = KMeans(count, n_init=_STARTS, random_state=0).fit(points, sample_weight=weights)
-        names = names_of(fit.labels_, weights, vocabulary._replace(applies=vocabulary.applies.take(known, 1)))
-        if not names:
+        found = _named_centres(points, weights, vocabulary._replace(applies=vocabulary.applies.take(known, 1)))
+        if not found:
             return None
-        centres = fit.cluster_centers_[list(names)]
+        names, centres = [each.name for each in found], np.array([each.centre for each in found])
         distances, likeness = _distances(aspects, centres), np.corrcoef(centres - points.mean(0))
-    fits = np.array([vocabulary.true_of(name.words) for name in names.values()])
-    distances += _mismatch_costs(list(names.values()), vocabulary) - np.float32(_MATCH_BONUS) * fits
-    # A film with little more than a genre and a year joins a cluster only if the name applies to it.
-    is_described = fact_index.has_facts | vocabulary.applies[
-        vocabulary.of(WordRole.THEME, WordRole.MOOD, WordRole.HIDDEN)
-    ].any(0)
-    is_described |= np.linalg.norm(audiences, axis=1) >= _LEAST_CONFIDENCE
-    distances[~(fits | is_described)] = np.inf
-    typical = _typical(distances, fits, catalogue)
+    distances[~np.array([vocabulary.true_of(name.words) for name in names])] = np.inf
+    typical = _typical(distances, catalogue)
     if len(typical) < 2:
         return None
     kept = _in_varied_order({number: catalogue.fame[rows].mean() for number, rows in typical.items()}, likeness)
-    texts = [name.text for name in names.values()]
     return _Clustering(
-        names=[texts[number] for number in kept],
+        names=[names[number].text for number in kept],
         labels=_nearest(distances[kept])[catalogue.canonical],
         typical=np.array([typical[number] for number in kept]),
     )
 
 
-def _typical(distances: Array, fits: Array, catalogue: Catalogue) -> dict[int, Array]:
+def _named_centres(points: Array, weights: Array, vocabulary: NameVocabulary) -> list[_NamedCentre]:
+    """Cluster the points and name the clusters. Each further round takes the points that no name is true of."""
+    from sklearn.cluster import KMeans
+
+    found: list[_NamedCentre] = []
+    left = np.ones(len(points), bool)
+    for clusters_per_root in _CLUSTERS_PER_ROOT:
+        count = min(round(clusters_per_root * left.sum() ** 0.5), len(np.unique(points[left], axis=0)))
+        if not count:
+            break
+        fit = KMeans(count, n_init=1, random_state=0).fit(points[left], sample_weight=weights[left])
+        clusters = np.full(len(points), -1)
+        clusters[left] = fit.labels_
+        for number, name in names_of(clusters, weights * left, vocabulary, [each.name for each in found]).items():
+            found.append(_NamedCentre(name, fit.cluster_centers_[number]))
+            left &= ~name.fits
+    return found
+
+
+def _typical(distances: Array, catalogue: Catalogue) -> dict[int, Array]:
     """The typical films of each cluster that is large enough to keep, one of each series."""
     rows = np.flatnonzero(catalogue.canonical == catalogue.traits.row)
     nearest = _nearest(distances)[rows]
     typical = {}
     for number in range(len(distances)):
         own = rows[nearest == number]
-        merit = _MATCH_PRIORITY * fits[number] + _FAME * catalogue.fame - distances[number]
+        merit = _FAME * catalogue.fame - distances[number]
         varied = _one_of_each_series(best_of(merit, own, len(own)), catalogue.series)
         if len(varied) >= _FEWEST_FILMS:
             typical[number] = varied[:TYPICAL]
@@ -193,12 +194,6 @@ def _distances(aspects: Sequence[_Aspect], centres: Array) -> Array:
     for aspect, centre in zip(aspects, np.hsplit(centres, edges), strict=True):
         distances += (centre**2).sum(1, keepdims=True) * aspect.is_known - 2 * centre @ aspect.vectors.T
     return distances
-
-
-def _mismatch_costs(names: Sequence[ClusterName], vocabulary: NameVocabulary) -> Array:
-    """The cost of the words in each cluster's name that do not apply to each film, as clusters by films."""
-    costs = np.array([_MISMATCH_COST.get(word.role, 0) for word in vocabulary.words], np.float32)
-    return np.array([costs[list(name.words)] @ ~vocabulary.applies[list(name.words)] for name in names])
 
 
 def _one_of_each_series(rows: Array, series: Array) -> Array:

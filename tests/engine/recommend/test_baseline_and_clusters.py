@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from engine.build.compiler.compile import compile_library
+from engine.discover.clusters import within
 from engine.profiles.store.profile import Profile
 from engine.query.parsing import shorthand
 from engine.query.ranges import read_years, written_years
@@ -158,3 +159,13 @@ class TestEveryMethod:
 )
 def test_years_as_typed(typed, years):
     assert read_years(typed) == years == read_years(written_years(*years))
+
+
+@pytest.mark.parametrize("level", range(2, 41))
+def test_a_name_is_true_of_most_of_the_best_known_films(starter, level):
+    session = unsaved(starter)
+    for cluster in session.clusters.at_level(level):
+        films = session.recommendations.best_known(20, within(cluster))
+        named = cluster.name.split(", some ")[0].removeprefix("Mixed: ").replace(",", "").split()
+        has_enough = any if cluster.name.startswith("Mixed: ") else all
+        assert sum(has_enough(genre in film.genres for genre in named) for film in films) > len(films) / 2, cluster.name

@@ -159,7 +159,7 @@ async def test_an_empty_box_offers_films_and_space_passes_over_one(rated):
 async def test_clusters_are_browsed_rated_in_place_and_give_their_own_list(rated):
     async with running(rated) as app:
         await app.type("]]")
-        for shown in ("16 genre clusters", "SSE", "20% rule stops at 2", "█", "100%"):
+        for shown in ("16 genre clusters", "SSE", "Best for you", "█", "100%"):
             assert shown in app.text
         await app.type("<" * 20)
         assert "2 genre clusters" in app.text

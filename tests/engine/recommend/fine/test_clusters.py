@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.build.compiler.compile import compile_contents
+from engine.catalogue.genres import genre_bits
 from engine.library.library import Library
 from engine.progress import silent
 from engine.recommend.filters import FineKey
@@ -28,21 +29,23 @@ def test_the_starter_has_dozens_of_clusters_with_distinct_names_and_three_films_
     assert clusters[0]["films"][0]["title"] in run("clusters", "--fine")
 
 
-def test_a_name_is_true_of_its_examples_and_of_most_of_its_films(starter):
+def test_a_decade_or_a_genre_in_a_name_is_true_of_every_film_in_the_cluster(starter):
     library, fine = starter.library, starter.library.fact_index.fine
     decades = 0
     for number, name in enumerate(fine["names"].tolist()):
         if found := re.search(r"(?:^| )(\d0)s ", name):
             decades += 1
             is_true = library.traits.year // 10 == 190 + int(found[1]) // 10
-            assert is_true[fine["typical"][number, :3]].all(), name
-            assert is_true[fine["labels"] == number].mean() > 0.8, name
+            assert is_true[fine["labels"] == number].all(), name
+        if name.lower().endswith("romantic comedies"):
+            both = genre_bits(["Romance", "Comedy"])
+            assert (library.traits.genres[fine["labels"] == number] & both == both).all(), name
     assert decades >= 3
 
 
-def test_every_film_that_a_few_people_rated_is_in_a_cluster(starter):
+def test_nearly_every_film_that_a_few_people_rated_is_in_a_cluster(starter):
     library = starter.library
-    assert (library.fact_index.fine["labels"][library.counts >= 5] != NO_CLUSTER).all()
+    assert (library.fact_index.fine["labels"][library.counts >= 5] != NO_CLUSTER).mean() > 0.95
 
 
 def test_a_preview_has_the_very_same_clusters(starter):
