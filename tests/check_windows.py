@@ -1,6 +1,6 @@
 """Run the engine's and the commands' tests on Windows's Python, under Wine. Arguments replace the tests to run.
 
-It needs `wine` and `micromamba`, and keeps what it downloads in `.windows_cache`.
+It needs `wine`, `micromamba` and `ld`, and keeps what it downloads in `.windows_cache`.
 """
 
 import os
@@ -11,7 +11,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 CACHE = ROOT / ".windows_cache"
-PYTHON, VERSION = CACHE / "python", "3.12"
+# Later versions call functions that Wine 8 lacks.
+PYTHON, VERSION = CACHE / "python", "3.11"
 TESTS = ("tests/engine", "tests/tui/cli")
 TEST_TOOLS = ("hypothesis", "pyoxigraph", "pytest", "pytest-asyncio", "pytest-xdist", "trustme")
 # pip decides by the platform that it runs on whether a package needs these.
@@ -22,8 +23,12 @@ def install():
     if not (PYTHON / "python.exe").exists():
         options = ["--yes", "--quiet", "--platform=win-64", "--channel=conda-forge", "--prefix", PYTHON]
         subprocess.run(["micromamba", "create", *options, f"python={VERSION}"], check=True)
-        # Wine 8 lacks what this needs, and Python does without it.
-        (PYTHON / "DLLs/_wmi.pyd").unlink()
+    # Wine 8 also lacks the source of random numbers that Rust uses, so make a library that forwards to the older one.
+    exports = CACHE / "bcryptprimitives.def"
+    exports.write_text("EXPORTS\nProcessPrng = advapi32.SystemFunction036\n", "utf-8")
+    subprocess.run(
+        ["ld", "-mi386pep", "--shared", "--entry=0", "-o", PYTHON / f"{exports.stem}.dll", exports], check=True
+    )
     packages, project = PYTHON / "Lib/site-packages", (ROOT / "pyproject.toml").read_bytes()
     installed = packages / "pyproject.toml"
     if not installed.exists() or installed.read_bytes() != project:
@@ -49,7 +54,7 @@ def run_tests(arguments):
     environment = os.environ | {
         "WINEPREFIX": str(CACHE / "wine"),
         "WINEDEBUG": "-all",
-        "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree=;mshtml=",
+        "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree=;mshtml=;winedbg.exe=",
         "WINEPATH": f"Z:{PYTHON}/Library/bin",
     }
     command = ["wine", PYTHON / "python.exe", "-m", "pytest", *arguments]
@@ -62,7 +67,7 @@ def run_tests(arguments):
 
 
 if __name__ == "__main__":
-    if missing := [program for program in ("wine", "micromamba") if not shutil.which(program)]:
+    if missing := [program for program in ("wine", "micromamba", "ld") if not shutil.which(program)]:
         sys.exit(f"Install {' and '.join(missing)} first.")
     install()
     sys.exit(run_tests(sys.argv[1:] or TESTS))

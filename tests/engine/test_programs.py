@@ -36,7 +36,7 @@ def test_a_program_is_found_by_its_name_alone(program, monkeypatch):
     assert arguments_received("show --wait") == ["--wait"]
 
 
-@pytest.mark.parametrize("name", ["Tom&Jerry.mkv", "100% Wolf (2020).mkv", "It's #1.mkv"])
+@pytest.mark.parametrize("name", ["Tom&Jerry.mkv", "-Heat (1995).mkv", "It's #1.mkv"])
 def test_a_file_name_arrives_unchanged(program, name):
     assert arguments_received(str(program), name) == [name]
 
