@@ -79,7 +79,7 @@ class BulkPlan:
         state = self._state
         if self.noun == "film":
             records = (state.profile.records[number] for number in self._ids[:most].tolist())
-            return [AffectedEntry(state.linked.film(record), Marks.of(record)) for record in records]
+            return [AffectedEntry(film := state.linked.film(record), state.marks(film, record)) for record in records]
         viewings = state.diary.take(np.flatnonzero(np.isin(state.diary.ids, self._ids))[:most])
         return [AffectedEntry(row.film, row.marks, row) for row in diary_rows(state, viewings)] if len(viewings) else []
 

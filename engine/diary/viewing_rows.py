@@ -30,7 +30,7 @@ def diary_rows(state: SessionState, viewings: Diary) -> Iterator[DiaryRow]:
     positions, film_of = np.unique(viewings.positions, return_inverse=True)
     films = _films(state, positions)
     mark_columns = np.nan_to_num(history.stars), history.liked, history.wanted, history.hidden
-    marks = list(map(cache(_marks), *(column[positions].tolist() for column in mark_columns)))
+    marks = list(map(cache(_marks), *(column[positions].tolist() for column in mark_columns), _on(state, positions)))
     numbers = state.records.ids[positions].tolist()
     ids, sources, *stored = state.profile.records.viewing_columns(numbers, "id", "source", *FIELDS)
     columns = dict(zip(FIELDS, stored, strict=True))
@@ -46,8 +46,16 @@ def diary_rows(state: SessionState, viewings: Diary) -> Iterator[DiaryRow]:
         yield DiaryRow(ids[at], films[film], marks[film], fields)
 
 
-def _marks(stars: float, liked: bool, wanted: bool, hidden: bool) -> Marks:
-    return Marks(rating=stars or None, seen=True, liked=liked, watchlist=wanted, hidden=hidden)
+def _marks(stars: float, liked: bool, wanted: bool, hidden: bool, on: tuple[str, ...]) -> Marks:
+    return Marks(rating=stars or None, seen=True, liked=liked, watchlist=wanted, hidden=hidden, on=on)
+
+
+def _on(state: SessionState, positions: Array) -> list[tuple[str, ...]]:
+    names: list[tuple[str, ...]] = [()] * len(positions)
+    for source in state.availability.sources:
+        for at in np.flatnonzero(state.history_on([source])[positions]).tolist():
+            names[at] += (source.name,)
+    return names
 
 
 def _films(state: SessionState, positions: Array) -> list[Printable]:

@@ -62,6 +62,9 @@ class FilmSet(Protocol):
     def match_diary_term(self, term: Term) -> Array:
         """Which films match a term about the person's diary."""
 
+    def on_sources(self, term: Term) -> Array:
+        """Which films the sources named by an `on:` have."""
+
     def match_text_term(self, term: Term) -> Array:
         """Which films have the names or words in a term."""
 

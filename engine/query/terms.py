@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from engine.catalogue.genres import SHOWN_GENRES, genre_bits
 from engine.catalogue.stems import singular
 from engine.catalogue.titles import title_key
-from engine.query import phrases
+from engine.query import phrases, source_phrases
 from engine.query.model import FilmSet, NameMatching, NameSource, Phrase, QueryError, Term, TermKind
 from engine.query.ranges import parse_date_range, parse_minutes_range, parse_stars_range, parse_year_range, within
 
@@ -85,6 +85,7 @@ ON_WATCHLIST = TermKind(
     phrases=(phrases.plain(r"(?:(?:on|in|from|off) )?(?:my|the) watch ?list"),),
     implies_seen=False,
 )
+ON = TermKind("on", lambda films, term: films.on_sources(term), label="on {}", phrases=source_phrases.PHRASES)
 SEEN = TermKind("is:seen", from_diary, implies_seen=True)
 LIKED = TermKind(
     "is:liked", from_diary, phrases=(phrases.absent(r"(?:not|never) liked|no likes?", ("like",)),), implies_seen=True

@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 
 # Given a query term about the person's own records, returns the history positions that match it.
 DiarySearch = Callable[[Term], Array]
+# Given an `on:` term, returns a mask of the catalogue.
+SourceSearch = Callable[[Term], Array]
 # A list with its own ordering is drawn from this many of the films that best match the query's words.
 _AMONG_FITTING = 60
 
@@ -106,8 +108,8 @@ class Methods:
 class _CataloguePool:
     """Presents the whole catalogue to the filtering code."""
 
-    def __init__(self, methods: Methods, history: History, diary: DiarySearch | None) -> None:
-        self._diary = diary
+    def __init__(self, methods: Methods, history: History, diary: DiarySearch | None, on: SourceSearch | None) -> None:
+        self._diary, self._on = diary, on
         self._methods, self._catalogue, self._history = methods, methods.library.catalogue, history
         self.traits = self._catalogue.traits
 
@@ -129,6 +131,9 @@ class _CataloguePool:
     def match_diary_term(self, term: Term) -> Array:
         found = self._diary(term) if self._diary else np.zeros(len(self._history), bool)
         return ~self.among_history(~found) if term.kind.matches_unrecorded else self.among_history(found)
+
+    def on_sources(self, term: Term) -> Array:
+        return self._on(term) if self._on else self.only([])
 
     def match_text_term(self, term: Term) -> Array:
         return self._methods.searcher.films(term)
@@ -161,12 +166,13 @@ class PersonalRecommender:
         level: int | None = None,
         maybe_seen: Sequence[int] = (),
         diary: DiarySearch | None = None,
+        on: SourceSearch | None = None,
         previous: "PersonalRecommender | None" = None,
     ) -> None:
         self.methods, self.library, self.history, self.level = methods, methods.library, history, level
         self.method = "baseline" if self.library.preview and method == "taste" else method
         self.index_stamp = self.library.index_stamp
-        self._maybe_seen, self._pool = maybe_seen, _CataloguePool(methods, history, diary)
+        self._maybe_seen, self._pool = maybe_seen, _CataloguePool(methods, history, diary, on)
         self._last_scorer: TasteScorer | None = previous._last_scorer if previous else None
         # Cached because a screen asks about the same few films on every key press.
         self._picks: dict[Film, Pick] = {}

@@ -35,6 +35,7 @@ class CommandContext:
         self._guests, self._active_library = Guests(ProfileManager(home)), ActiveLibrary(home)
         self._data, self._encoding, self.members = data, encoding, members
         self._facts = FactsCache(FactStore(home.facts))
+        self._source_store = SourceStore(home.sources)
         self._methods: Methods
         self._state: SessionState | None = None
 
@@ -46,13 +47,13 @@ class CommandContext:
         else:
             self._methods = Methods(self._active_library.open(progress))
         if profile is None:
-            return Session(SessionState.for_member(self._methods, name or "", self._facts))
+            return Session(SessionState.for_member(self._methods, name or "", self._facts, self._source_store))
         self._state = state = SessionState(
             self._methods,
             profile,
             store_links=not self._data,
             facts=self._facts,
-            sources=SourceStore(self._home.sources),
+            sources=self._source_store,
         )
         if not (self._data or self._guests.is_guest(profile)):
             state.home = self._home
@@ -103,10 +104,10 @@ class CommandContext:
         others: dict[str, Session] = {}
         for name in names:
             if self.members:
-                other = Session(SessionState.for_member(self._methods, name))
+                other = Session(SessionState.for_member(self._methods, name, sources=self._source_store))
             else:
                 profile = self._guests.open_guest_or_profile(name)
-                other = Session(SessionState(self._methods, profile, store_links=False))
+                other = Session(SessionState(self._methods, profile, store_links=False, sources=self._source_store))
             if other.name != host.name:
                 others.setdefault(other.name, other)
         if not others:

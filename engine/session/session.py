@@ -184,8 +184,9 @@ class Session:
     def record(self, film: Film) -> Record | None:
         return self._state.edits.stored(film)
 
-    def marks(self, film: Film) -> Marks:
-        return Marks.of(self.record(film))
+    def marks(self, film: Film, record: Record | None = None) -> Marks:
+        """Give the film's `record`, if it is at hand, to save looking it up."""
+        return self._state.marks(film, record or self.record(film))
 
     def current_film(self, film: Film) -> Film | None:
         """The current version of a film that was returned before the diary or the library changed."""

@@ -10,7 +10,9 @@ from engine.catalogue.film import Film
 from engine.catalogue.match import RULES
 from engine.catalogue.titles import title_key
 from engine.catalogue.traits import Array
+from engine.errors import MatineeError
 from engine.library.library import Library
+from engine.query.model import QueryError, Term
 from engine.sources.adapter import Item
 from engine.sources.store import Source, SourceStore, StoredEntry, Tables, Unmatched
 
@@ -49,7 +51,19 @@ class Availability:
 
     def names(self, film: Film) -> tuple[str, ...]:
         """The names of the sources that have the film."""
-        return tuple(source.name for source in self.sources if self._has(source, film))
+        return tuple(source.name for source in self.having(film))
+
+    def sources_in(self, term: Term) -> list[Source]:
+        """The sources that an `on:` names. Raises QueryError if there are none."""
+        from engine.sources.naming import sources_called
+
+        try:
+            return sources_called(term.value, self.sources, is_partial=term.is_partial)
+        except MatineeError as error:
+            raise QueryError(str(error), term.span) from None
+
+    def having(self, film: Film) -> tuple[Source, ...]:
+        return tuple(source for source in self.sources if self._has(source, film))
 
     def mask(self, *sources: Source) -> Array:
         """For each row of the catalogue, whether any of these sources has it. For any at all, pass `*self.sources`."""
@@ -64,7 +78,7 @@ class Availability:
 
     def copies(self, film: Film) -> list[Copy]:
         """Every way to watch the film, in the order of the sources."""
-        having = [source for source in self.sources if self._has(source, film)]
+        having = self.having(film)
         if self._store is None or not having:
             return []
         with self._store.reading() as tables:

@@ -92,6 +92,9 @@ class _DiaryFilms:
     def match_diary_term(self, term: Term) -> Array:
         return self._state.diary_terms.films(term)
 
+    def on_sources(self, term: Term) -> Array:
+        return self._state.history_on(self._state.availability.sources_in(term))[self._positions]
+
     def match_text_term(self, term: Term) -> Array:
         if term.kind is WORD:
             if unspaced_pieces(term.value):

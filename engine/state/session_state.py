@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import closing
 from datetime import UTC, date, datetime
 from functools import cached_property
@@ -14,6 +15,7 @@ from engine.catalogue.traits import Array
 from engine.errors import MatineeError
 from engine.home import Home
 from engine.profiles.linking.linked_profile import LinkedProfile
+from engine.profiles.records import Record
 from engine.profiles.store import writes
 from engine.profiles.store.profile import Profile
 from engine.profiles.viewing import Viewing
@@ -21,11 +23,11 @@ from engine.query.model import Term
 from engine.recommend.interface import History
 from engine.recommend.recommender import Methods, PersonalRecommender
 from engine.sources.availability import Availability
-from engine.sources.store import SourceStore
+from engine.sources.store import Source, SourceStore
 from engine.state.facts_cache import FactsCache
 from engine.state.history import Diary, HistoryCache, RecordSequence
 from engine.state.shown_films import ShownFilms
-from engine.state.values import TASTE, LibraryInfo, Method, StateVersion
+from engine.state.values import TASTE, LibraryInfo, Marks, Method, StateVersion
 
 if TYPE_CHECKING:
     from engine.profiles.editing.edits import Edits
@@ -65,7 +67,9 @@ class SessionState:
         self.switch_to(methods, profile)
 
     @classmethod
-    def for_member(cls, methods: Methods, member: str, facts: FactsCache | None = None) -> Self:
+    def for_member(
+        cls, methods: Methods, member: str, facts: FactsCache | None = None, sources: SourceStore | None = None
+    ) -> Self:
         """A session state for a member of the community, whose ratings fill a temporary profile."""
         library = methods.library
         rows, stars, times = (column.tolist() for column in library.member_ratings(member))
@@ -74,7 +78,7 @@ class SessionState:
             for row, given, time in zip(rows, stars, times, strict=True):
                 when = datetime.fromtimestamp(time, UTC).replace(tzinfo=None).isoformat() if time else None
                 writes.add_film(profile.db, library.catalogue.film(row), stars=given, rated_at=when)
-        return cls(methods, profile, facts=facts)
+        return cls(methods, profile, facts=facts, sources=sources)
 
     def switch_to(self, methods: Methods, profile: Profile) -> None:
         """Continue with another library, or with the profile reopened. Everything that holds this state follows."""
@@ -205,6 +209,21 @@ class SessionState:
 
         return DiaryTerms(self._history_cache, self.index, self.profile.lists.values())
 
+    def history_on(self, sources: Sequence[Source]) -> Array:
+        """Which films of the history are on any of these sources."""
+        available, rows = self.availability, self.history.films.row
+
+        def compute() -> Array:
+            found = available.mask(*sources)[rows] & (rows >= 0)
+            for at in np.flatnonzero(rows < 0).tolist():
+                found[at] = any(each in sources for each in available.having(self.linked.film(self.records[at])))
+            return np.asarray(found)
+
+        return self.index.cached(("on", available.stamp, *(each.id for each in sources)), compute)
+
+    def marks(self, film: Film, record: Record | None) -> Marks:
+        return Marks.of(record, on=self.availability.names(film))
+
     def is_rewatch(self, film: Film, day: str | None) -> bool:
         """Whether a new viewing on that day would be a rewatch."""
         record = self.edits.stored(film)
@@ -228,6 +247,7 @@ class SessionState:
                 level=method.level,
                 maybe_seen=self._maybe_seen(),
                 diary=self._match_diary_term,
+                on=lambda term: self.availability.mask(*self.availability.sources_in(term)),
                 previous=last,
             )
         return self._recommenders[method]

@@ -94,17 +94,20 @@ class DiaryEntry(NamedTuple):
 
 
 class Marks(NamedTuple):
-    """The person's rating and marks for a film."""
+    """The person's rating and marks for a film, and the names of the sources that have it."""
 
     rating: float | None = None
     seen: bool = False
     liked: bool = False
     watchlist: bool = False
     hidden: bool = False
+    on: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, record: Record | None) -> Marks:
-        return cls(record.stars, record.watched, record.liked, record.wanted, record.hidden) if record else cls()
+    def of(cls, record: Record | None, on: tuple[str, ...]) -> Marks:
+        if record is None:
+            return cls(on=on)
+        return cls(record.stars, record.watched, record.liked, record.wanted, record.hidden, on)
 
 
 class PendingMatch(NamedTuple):

@@ -6,7 +6,7 @@ import json
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -18,7 +18,7 @@ from engine.errors import MatineeError
 from engine.progress import Progress, ProgressUpdate, silent, timed
 from engine.recommend.picks import HEADING
 from engine.text import one_line, printable
-from tui.model.styled_text import Line, TextStyle
+from tui.model.styled_text import WATCHABLE_MARK, Line, TextStyle
 
 if TYPE_CHECKING:
     from engine.movie_night.group_picks import GroupPick
@@ -44,7 +44,7 @@ def say_json_rows(rows: Iterable[object]) -> None:
 
 
 def film_json(film: Printable, marks: Marks) -> dict[str, Any]:
-    """A film as every command prints it: with the user's `rating`, `seen`, `liked`, `watchlist` and `hidden`."""
+    """A film as every command prints it: with the user's rating and marks, and the sources that it is `on`."""
     return film.as_json() | _marks_json(marks)
 
 
@@ -62,11 +62,16 @@ def say_styled(line: Line, indent: str = "") -> None:
     click.echo(textwrap.indent("".join(styled), indent))
 
 
-def film_line(film: Film) -> str:
+def on_mark(names: Sequence[str]) -> str:
+    """What ends the line of a film that is on those sources."""
+    return f"  {WATCHABLE_MARK} {', '.join(names)}" if names else ""
+
+
+def film_line(session: Session, film: Film) -> str:
     parts = [film.label, ", ".join(film.genres), ", ".join(film.directors)]
     if film.row is None:
         parts.append("(your own film)")
-    return one_line("  ".join(filter(None, parts)))
+    return one_line("  ".join(filter(None, parts)) + on_mark(session.availability.names(film)))
 
 
 def require_confirmation(question: str, refusal: str, *, yes: bool) -> None:
@@ -102,7 +107,7 @@ def say_films(session: Session, films: list[Film], as_json: bool, empty: str) ->
     if as_json:
         say_json([film_json(film, session.marks(film)) for film in films])
     else:
-        say(*[film_line(film) for film in films] or [empty])
+        say(*[film_line(session, film) for film in films] or [empty])
 
 
 def pick_json(session: Session, pick: Pick, because: list[str]) -> dict[str, Any]:
@@ -110,8 +115,8 @@ def pick_json(session: Session, pick: Pick, because: list[str]) -> dict[str, Any
     return film_json(pick.film, session.marks(pick.film)) | prediction
 
 
-def pick_lines(stars: float, film: Film, about: str) -> str:
-    return f"{stars:.1f}  {film_line(film)}\n     {one_line(about)}"
+def pick_lines(session: Session, stars: float, film: Film, about: str) -> str:
+    return f"{stars:.1f}  {film_line(session, film)}\n     {one_line(about)}"
 
 
 def say_group_picks(session: Session, picks: list[GroupPick], as_json: bool) -> None:
@@ -125,7 +130,7 @@ def say_group_picks(session: Session, picks: list[GroupPick], as_json: bool) -> 
     if as_json:
         say_json([film_json(pick.film, session.marks(pick.film)) | fields(pick) for pick in picks])
     else:
-        lines = [pick_lines(pick.stars, pick.film, f"{pick.verdict}: {people(pick)}") for pick in picks]
+        lines = [pick_lines(session, pick.stars, pick.film, f"{pick.verdict}: {people(pick)}") for pick in picks]
         say(HEADING, *lines or [NO_MATCH])
 
 

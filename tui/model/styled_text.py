@@ -33,6 +33,7 @@ class TextSpan(NamedTuple):
 
 Line = Sequence[TextSpan]
 BLANK: Line = ()
+WATCHABLE_MARK = "▶"
 
 
 def plain(text: str) -> TextSpan:

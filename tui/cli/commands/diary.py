@@ -10,11 +10,10 @@ import click
 from engine.errors import MatineeError
 from engine.recommend.filters import Filters
 from engine.stars import drawn
-from engine.state.values import Marks
 from engine.text import one_line
 from tui.cli.bulk import bulk_options, carry_out, id_option, selected, viewing_id, viewing_json
 from tui.cli.options import Command, json_option, with_options, with_session
-from tui.cli.output import film_json, film_line, say, say_json, say_json_rows
+from tui.cli.output import film_json, film_line, on_mark, say, say_json, say_json_rows
 from tui.cli.queries import QueryCommand, parsed, query_argument
 from tui.cli.viewing_options import typed_options, viewing_options
 
@@ -46,7 +45,7 @@ def _stars(stars: float | None) -> str:
 
 def _row_line(row: DiaryRow) -> str:
     day, stars, tags, note = (row.fields[name] for name in ("date", "stars", "tags", "note"))
-    line = f"{row.id:>6}  {day or 'no date':<10}  {_stars(stars)}  {row.film.label}"
+    line = f"{row.id:>6}  {day or 'no date':<10}  {_stars(stars)}  {row.film.label}{on_mark(row.marks.on)}"
     if row.fields["rewatch"]:
         line += "  ↻"
     if tags:
@@ -107,9 +106,9 @@ def films(
     with parsed(query or "") as asked:
         records = collection(Filters(asked), Order(_ORDERS[sort]), reverse=reverse)[:n]
     if as_json:
-        say_json_rows(film_json(session.film(record), Marks.of(record)) for record in records)
+        say_json_rows(film_json(film := session.film(record), session.marks(film, record)) for record in records)
     elif records:
-        say(*(f"{_stars(record.stars)}  {film_line(session.film(record))}" for record in records))
+        say(*(f"{_stars(record.stars)}  {film_line(session, session.film(record))}" for record in records))
     else:
         say("No film matches that." if asked else "No films.", err=True)
 

@@ -9,7 +9,7 @@ import click
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.profiles.records import Record
-from engine.state.values import Marks, PendingMatch
+from engine.state.values import PendingMatch
 from engine.text import one_line
 from tui.cli.options import json_option, title_argument, with_session
 from tui.cli.output import film_json, say, say_json
@@ -153,4 +153,5 @@ def _label_with_id(film: Film) -> str:
 
 def _pending_json(session: Session, pending: PendingMatch) -> dict[str, Any]:
     candidates = [film_json(film, session.marks(film)) for film in pending.candidates]
-    return film_json(pending.record.intended_film, Marks.of(pending.record)) | {"candidates": candidates}
+    film = pending.record.intended_film
+    return film_json(film, session.marks(film, pending.record)) | {"candidates": candidates}

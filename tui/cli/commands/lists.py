@@ -11,10 +11,9 @@ from engine.catalogue.film import Film
 from engine.profiles.records import FilmList
 from engine.recommend.filters import Filters
 from engine.stars import drawn
-from engine.state.values import Marks
 from engine.text import one_line
 from tui.cli.options import json_option, new_option, title_argument, with_session
-from tui.cli.output import film_json, say, say_json
+from tui.cli.output import film_json, on_mark, say, say_json
 from tui.cli.queries import QueryCommand, parsed, query_argument
 from tui.cli.viewing_options import standard_input
 
@@ -96,7 +95,8 @@ def _say_list(session: Session, film_list: FilmList, filters: Filters, as_json: 
     positions, notes = film_list.positions(), film_list.items
     if as_json:
         films = [
-            film_json(session.film(each), Marks.of(each)) | {"position": positions[each.id], "note": notes[each.id]}
+            film_json(film := session.film(each), session.marks(film, each))
+            | {"position": positions[each.id], "note": notes[each.id]}
             for each in records
         ]
         say_json(_list_json(progress) | {"films": films})
@@ -105,7 +105,8 @@ def _say_list(session: Session, film_list: FilmList, filters: Filters, as_json: 
     for record in records:
         lead = f"{positions[record.id]:>{width}}. " if film_list.ranked else ""
         status = drawn(record.stars) if record.stars else "seen" if record.watched or record.liked else ""
-        lines.append(f"{lead}{one_line(session.film(record).label)}  {status}".rstrip())
+        film = session.film(record)
+        lines.append(one_line(f"{lead}{film.label}  {status}".rstrip() + on_mark(session.availability.names(film))))
         lines += [f"{' ' * len(lead)}  {line}".rstrip() for line in notes[record.id].splitlines()]
     if not records:
         lines.append(

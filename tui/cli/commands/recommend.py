@@ -145,7 +145,7 @@ def _picks_json(session: Session, films: list[Film], method: Method = TASTE) -> 
 
 def _picks_lines(session: Session, films: list[Film], method: Method = TASTE) -> list[str]:
     cards, because = session.recommendations.cards(films, method), session.recommendations.because
-    return [pick_lines(card.pick.stars, card.film, " · ".join(because(card.film, method))) for card in cards]
+    return [pick_lines(session, card.pick.stars, card.film, " · ".join(because(card.film, method))) for card in cards]
 
 
 @click.command(cls=QueryCommand)
@@ -179,7 +179,8 @@ def ask(session: Session, text: str, n: int, as_json: bool) -> None:
         say_json([pick_json(session, card.pick, because) for card, because in zip(cards, reasons, strict=True)])
     else:
         lines = [
-            pick_lines(card.pick.stars, card.film, " · ".join(each)) for card, each in zip(cards, reasons, strict=True)
+            pick_lines(session, card.pick.stars, card.film, " · ".join(each))
+            for card, each in zip(cards, reasons, strict=True)
         ]
         say(f"Read as: {one_line(str(reading)) or 'any film'}", *lines or ["No film fits that."])
     if reading.hint:
@@ -200,7 +201,7 @@ def predict(session: Session, title: str, method: str, as_json: bool) -> None:
         more = {"verdict": pick.verdict, "baseline": asdict(terms), "rated": rated}
         say_json(pick_json(session, pick, recommendations.because(film, chosen)) | more)
         return
-    say(film_line(film))
+    say(film_line(session, film))
     if method == "taste":
         say(f"{pick.stars:.1f} stars, {pick.likely}: {pick.verdict}")
     else:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from engine.profiles.viewing import FIELDS
-from engine.state.values import Marks
 from engine.text import counted, one_line
 from tui.cli.options import count_option, json_option, title_argument, with_session
 from tui.cli.output import film_json, say, say_films, say_json, say_styled
@@ -44,7 +43,7 @@ def show(session: Session, title: str, as_json: bool) -> None:
     film = session.closest_film(title)
     details, because = session.recommendations.film_info(film), session.recommendations.because(film)
     if as_json:
-        say_json(_details_json(details, because))
+        say_json(_details_json(session, details, because))
     else:
         say(*_film_lines(details), "", *_record_lines(details, because))
         for viewing in details.card.record.viewings if details.card.record else ():
@@ -55,7 +54,7 @@ def show(session: Session, title: str, as_json: bool) -> None:
         say("", *_source_lines(details))
 
 
-def _details_json(details: FilmInfo, because: list[str]) -> dict[str, Any]:
+def _details_json(session: Session, details: FilmInfo, because: list[str]) -> dict[str, Any]:
     from engine.markup.reviews import editable_note
 
     card, facts, record = details.card, details.facts, details.card.record
@@ -63,7 +62,7 @@ def _details_json(details: FilmInfo, because: list[str]) -> dict[str, Any]:
         {name: getattr(viewing, name) for name in ("id", *FIELDS)} | {"note": editable_note(viewing)}
         for viewing in (record.viewings if record else ())
     ]
-    return film_json(card.film, Marks.of(record)) | {
+    return film_json(card.film, session.marks(card.film, record)) | {
         "directors": card.directors,
         "writers": facts.writers,
         "cast": facts.cast,

@@ -43,7 +43,7 @@ def list_watchlist(session: Session, query: str | None, sort: str, filters: Filt
     if as_json:
         say_json([film_json(pick.film, session.marks(pick.film)) | {"stars": pick.stars} for pick in picks])
     elif picks:
-        say(*(f"{pick.stars:.1f}  {film_line(pick.film)}" for pick in picks))
+        say(*(f"{pick.stars:.1f}  {film_line(session, pick.film)}" for pick in picks))
     elif filters.narrows:
         say("No film on the watchlist matches those filters.")
     else:
@@ -95,4 +95,4 @@ def tonight(session: Session, query: str | None, name: str | None, as_json: bool
     if as_json:
         say_json(pick_json(session, card.pick, because))
     else:
-        say(pick_lines(card.pick.stars, card.film, " · ".join(because)))
+        say(pick_lines(session, card.pick.stars, card.film, " · ".join(because)))

@@ -1,0 +1,39 @@
+"""Plain phrases that mean `on:`, such as "on netflix", "that I own" and "I can watch"."""
+
+import re
+
+from engine.query.model import Phrase, Span, Term, TermKind
+
+# These two values of `on:` stand for several sources.
+ANY, OWNED = "any", "owned"
+# After "on", only these are taken for a source, because "on mars" and "on the run" describe a film.
+_NAMES = (
+    r"nas|plex|jellyfin|emby|kodi|netflix|mubi|hulu|tubi|kanopy|shudder|peacock|crunchyroll|britbox|(?:bbc )?iplayer|"
+    r"(?:amazon )?prime(?: video)?(?! time)|amazon|(?:disney|paramount)(?: plus)?|apple tv(?: plus)?|hbo(?: max)?|"
+    r"(?:the )?criterion(?: channel)?"
+)
+_I = r"(?:(?:that|which) )?(?:i|we)"
+_CAN_WATCH = rf"{_I} can (?:watch|stream|play)\b"
+# "Something I can watch with my mother" is about the kind of film.
+_HOW = (
+    r"(?! (?:with|without|while|whilst|when|on|in|at|over|again|alone|together|by myself|to|for|after|before|during"
+    r"|and|a|an|the)\b)"
+)
+
+
+def _meaning(value: str, pattern: str, needs: tuple[str, ...], *, negated: bool = False) -> Phrase:
+    def parse(kind: TermKind, found: re.Match[str]) -> list[Term]:
+        named = value or found["name"].removeprefix("the ")
+        return [Term(kind, named, Span(*found.span()), negated=negated)]
+
+    return Phrase(pattern, parse, needs, is_about_diary=True)
+
+
+PHRASES = (
+    # Not after "it", which is how people say where they once saw a film.
+    _meaning("", rf"(?:{_CAN_WATCH} |available |streaming )?(?<!\bit )on (?:my |the )?(?P<name>{_NAMES})", ("on ",)),
+    _meaning(OWNED, rf"{_I} (?:already )?own\b(?! (?:an?|the)\b)|in my collection", ("own", "collection")),
+    _meaning(OWNED, rf"{_I} (?:do not|don['’]?t) own\b(?! (?:an?|the)\b)", ("own",), negated=True),
+    _meaning(ANY, rf"{_CAN_WATCH}{_HOW}(?: (?:right )?now| tonight| today)?|ready to watch", ("can ", "ready")),
+    _meaning(ANY, rf"{_I} (?:cannot|can['’]?t) (?:watch|stream|play)\b(?= *(?:$|,))", ("can",), negated=True),
+)

@@ -1,0 +1,37 @@
+"""Which sources a name means, in `on:NAME` and `matinee play --on NAME`."""
+
+import re
+from collections.abc import Sequence
+
+from engine.errors import MatineeError
+from engine.query.source_phrases import ANY, OWNED
+from engine.sources.store import Source
+
+NO_SOURCES = "Matinee does not know what you can watch yet. Add a folder, server or service with `matinee source add`."
+
+
+def sources_called(typed: str, sources: Sequence[Source], *, is_partial: bool = False) -> list[Source]:
+    """By its own name, or else by its kind, such as plex, or by some words of a service's name, such as prime."""
+    if not sources:
+        raise MatineeError(NO_SOURCES)
+    wanted = typed.casefold()
+    groups = {each.name.casefold(): [each] for each in sources}
+    groups |= {ANY: list(sources), OWNED: [each for each in sources if each.kind.is_owned]}
+    found = groups.get(wanted) or [each for each in sources if _is_described(each, wanted)]
+    if not found and is_partial:
+        found = [each for name, group in groups.items() if name.startswith(wanted) for each in group]
+    if found:
+        return found
+    problem = "No source is a folder or a server" if wanted == OWNED else f"No source is called “{typed}”"
+    raise MatineeError(f"{problem}. Your sources are {', '.join(each.name for each in sources)}.")
+
+
+def _is_described(source: Source, wanted: str) -> bool:
+    if source.kind.is_owned:
+        return source.kind.name == wanted
+    names = _words(f"{source.kind.name} {source.name} {source.adapter.location}")
+    return bool(_words(wanted)) and _words(wanted) <= names
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", text.casefold())) - {"plus"}
