@@ -12,7 +12,9 @@ from pathlib import Path
 from hypothesis import settings
 from hypothesis import strategies as st
 
+from engine.build.installed.active_library import ActiveLibrary
 from engine.exporting.exporter import export
+from engine.home import Home
 from engine.importing.answers import Answers
 from engine.importing.detect.reader import read_history
 from engine.importing.importer import import_batch
@@ -20,6 +22,8 @@ from engine.profiles.editing.edits import Edits
 from engine.profiles.linking.finder import Finder
 from engine.profiles.linking.linked_profile import LinkedProfile
 from engine.profiles.store.profile import Profile
+from engine.sources.folder.adapter import Folder
+from engine.sources.manager import SourceManager
 
 ROOT = Path(__file__).parent.parent
 COMMAND = (sys.executable, "-m", "tui.cli")
@@ -150,3 +154,11 @@ def damaged(data):
         return text
 
     return edits.map(apply)
+
+
+def add_source(folder):
+    """Add a folder of films to the test's home, or read it again. The source has the folder's name."""
+    home = Home()
+    manager = SourceManager(home, ActiveLibrary(home).ready())
+    known = [each for each in manager.all() if each.name == folder.name]
+    return manager.refresh(known[0] if known else manager.add("folder", Folder(str(folder))))

@@ -77,7 +77,8 @@ class Recommendations:
         (facts,) = self._state.facts.of([film])
         tagged = () if film.row is None else library.fact_index.themes.of(film.row)
         themes = _without_repeats((*tagged, *facts.subjects), film.genres)
-        info = FilmInfo(card, community, lists, facts, themes, credits=_credits(facts))
+        sources = self._state.availability.having(film)
+        info = FilmInfo(card, community, lists, facts, themes, credits=_credits(facts), sources=sources)
         posters, name = self._state.facts.posters, self._state.profile.name
         if posters is None:
             return info

@@ -9,6 +9,7 @@ from engine.library.facts import Facts
 from engine.profiles.records import Record
 from engine.profiles.viewing import Viewing
 from engine.recommend.picks import METHODS, Pick
+from engine.sources.store import Source
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -83,6 +84,7 @@ class FilmInfo(NamedTuple):
     facts: Facts  # all empty, with an id of 0, while nothing is known
     themes: tuple[str, ...]  # the most important first
     credits: tuple[str, ...]  # to be shown with the facts
+    sources: tuple[Source, ...]  # those that have it
     poster: Image | None = None
     can_be_looked_up: bool = False  # `Session.look_up` may find more
     could_have_facts: bool = False  # it has no facts, and the person has not been asked about fetching them

@@ -103,7 +103,8 @@ class MovieNightPage(FilmListPage[Film]):
         shown = self._people_shown(room)
         width = max(_PERSON_WIDTH, min(max(map(len, names)), room // len(shown) - 1, _WIDEST_PERSON))
         people_width = (width + 1) * len(shown)
-        shared = film_columns(self.session, extra_width=people_width + _VERDICT_ROOM)
+        # A sheet's films come from its own library, which the sources know nothing about.
+        shared = film_columns(self.session, extra_width=people_width + _VERDICT_ROOM, with_sources=not night.sheet_name)
         columns: list[ListColumn[FilmRow[GroupPick]]] = [
             shared[0]._replace(width=_TITLE_WIDTH, share=3),
             *shared[1:],

@@ -7,7 +7,7 @@ import pytest
 from engine.query.parsing import parse_query
 from engine.query.terms import KINDS, from_diary
 from engine.state.diary_terms import FOR_FILMS, FOR_VIEWINGS
-from tests.support import ROOT
+from tests.support import ROOT, add_source
 
 TABLE = (ROOT / "docs/reference/queries.md").read_text("utf-8").partition("## Terms")[2].partition("\n## ")[0]
 EXAMPLES = [example for row in re.findall(r"^\| `.*?\|(.*?)\|", TABLE, re.M) for example in re.findall("`(.+?)`", row)]
@@ -41,6 +41,10 @@ def test_a_term_and_its_negation_divide_the_diary_between_them(kind, with_facts,
     run("log", "tt0113277", "--date", "2022-03-01", "--tag", "cinema")
     run("log", "tt0364569")
     run("list", "new", "Top ten")
+    if kind.name == "on":
+        (tmp_path / "nas").mkdir()
+        (tmp_path / "nas/Heat (1995).mkv").touch()
+        add_source(tmp_path / "nas")
     example = examples_of(kind)[0]
     for command in ("list", "films"):
         halves = [run("diary", command, sign + example, "--json") for sign in ("", "-")]

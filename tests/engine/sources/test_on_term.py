@@ -10,8 +10,9 @@ from engine.query.terms import ON
 def stocked(run, add_folder):
     add_folder("Heat (1995).mkv", "Fargo (1996).mkv", "Conclave (2024).mkv", "Alien (1979).mkv")
     add_folder("Heat (1995).mp4", "Casino (1995).mkv", name="usb")
-    for title in ("heat 1995", "casino", "vertigo", "Conclave (2024)"):
-        run("watchlist", "add", title, "--new")
+    for title in ("heat 1995", "casino", "vertigo"):
+        run("watchlist", "add", title)
+    run("watchlist", "add", "Conclave (2024)", "--new")
     for title in ("alien", "jaws"):
         run("log", title)
     run("guest", "add", "Sam")

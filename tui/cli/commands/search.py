@@ -11,6 +11,8 @@ from engine.profiles.viewing import FIELDS
 from engine.text import counted, one_line
 from tui.cli.options import count_option, json_option, title_argument, with_session
 from tui.cli.output import film_json, say, say_films, say_json, say_styled
+from tui.model.styled_text import text_of
+from tui.render.where import where_lines
 
 if TYPE_CHECKING:
     from engine.session.session import Session
@@ -123,6 +125,7 @@ def _record_lines(details: FilmInfo, because: list[str]) -> Iterator[str]:
 
 
 def _source_lines(details: FilmInfo) -> Iterator[str]:
+    yield from map(text_of, where_lines(details.sources))
     yield f"Where to watch: {details.card.film.where_to_watch}"
     # If there is a synopsis, its credit already gives the address.
     if details.facts.article_address and not details.facts.synopsis:

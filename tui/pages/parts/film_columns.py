@@ -9,13 +9,15 @@ from engine.profiles.records import Record
 from engine.session.session import Session
 from engine.stars import drawn
 from engine.state.values import Card
-from tui.model.styled_text import BLANK, Line, dim, key, plain, secondary, yours
+from tui.model.styled_text import BLANK, WATCHABLE_MARK, Line, dim, key, plain, secondary, yours
 from tui.model.view import ListColumn
 
 Extra = TypeVar("Extra")
 WATCHLIST_MARK = "⚑"
 # How wide a list must be to show its last column. Directors and running times take room from it.
 _LAST_COLUMN_FROM, _LAST_COLUMN_FROM_WITH_RUNTIMES = 80, 112
+# A list this wide names the source beside the mark.
+_SOURCE_NAME_FROM, _WIDEST_SOURCE_NAME = 48, 8
 # A row shows two genres, so those that say most about a film come first.
 _GENRE_ORDER = (
     "Documentary", "Animation", "Western", "Horror", "Sci-Fi", "Film-Noir", "Musical", "Crime", "Fantasy",
@@ -36,7 +38,7 @@ PageMarks = Callable[[FilmRow[Any], str], str]
 
 
 def shared_columns(session: Session) -> list[ListColumn[FilmRow[Any]]]:
-    """A column that is added here appears in every list of films. The title must come first."""
+    """A column that is added here appears in every list of films. The title and year come first."""
     has_runtimes = session.library.has_runtimes
     columns: list[ListColumn[FilmRow[Any]]] = [
         ListColumn("Title", _title, width=16, share=5, widest=48),
@@ -60,7 +62,7 @@ def shared_marks(row: FilmRow[Any]) -> str:
 
 
 def film_columns(
-    session: Session, marks: PageMarks | None = None, extra_width: int = 0
+    session: Session, marks: PageMarks | None = None, extra_width: int = 0, *, with_sources: bool = True
 ) -> list[ListColumn[FilmRow[Any]]]:
     """The shared columns, for a page to put among its own.
 
@@ -71,12 +73,33 @@ def film_columns(
         shown = marks(row, shared_marks(row)) if marks else shared_marks(row)
         return [yours(f" {shown}")] if shown else BLANK
 
-    title, *others = shared_columns(session)
-    if extra_width:
-        others = [
-            each._replace(from_width=each.from_width + extra_width) if each.from_width else each for each in others
-        ]
-    return [title._replace(tail=tail), *others]
+    def later(columns: list[ListColumn[FilmRow[Any]]], by: int) -> list[ListColumn[FilmRow[Any]]]:
+        return [each._replace(from_width=each.from_width + by) if each.from_width else each for each in columns]
+
+    title, year, *others = shared_columns(session)
+    where = _source_columns(session) if with_sources else []
+    return [title._replace(tail=tail), *later([year, *where, *later(others, _room_for(where))], extra_width)]
+
+
+def _source_columns(session: Session) -> list[ListColumn[FilmRow[Any]]]:
+    """A mark for a film that can be watched, and the first source that has it. None, if there are no sources."""
+    available = session.availability
+    if not available.sources:
+        return []
+    width = min(max(len(source.name) for source in available.sources), _WIDEST_SOURCE_NAME)
+    return [
+        ListColumn("", lambda row: [key(WATCHABLE_MARK)] if available.names(row.film) else BLANK, width=1),
+        ListColumn(
+            "On",
+            lambda row: [dim(name) for name in available.names(row.film)[:1]],
+            width=max(width, len("On")),
+            from_width=_SOURCE_NAME_FROM,
+        ),
+    ]
+
+
+def _room_for(columns: list[ListColumn[FilmRow[Any]]]) -> int:
+    return sum(column.width + 1 for column in columns)
 
 
 def last_column(session: Session, title: str, cell: Callable[[FilmRow[Extra]], Line]) -> ListColumn[FilmRow[Extra]]:
@@ -85,7 +108,8 @@ def last_column(session: Session, title: str, cell: Callable[[FilmRow[Extra]], L
 
 
 def last_column_from(session: Session) -> int:
-    return _LAST_COLUMN_FROM_WITH_RUNTIMES if session.library.has_runtimes else _LAST_COLUMN_FROM
+    usual = _LAST_COLUMN_FROM_WITH_RUNTIMES if session.library.has_runtimes else _LAST_COLUMN_FROM
+    return usual + _room_for(_source_columns(session))
 
 
 def card_columns(session: Session, marks: PageMarks | None = None) -> list[ListColumn[FilmRow[Card]]]:

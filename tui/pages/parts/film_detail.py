@@ -16,6 +16,7 @@ from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, secondar
 from tui.model.view import Detail
 from tui.render.charts import sparkline
 from tui.render.fitting import cut, fitted
+from tui.render.where import where_lines
 from tui.runtime.threads import in_the_background
 
 # The pane beside a list shows at most this much. The film's own page shows everything.
@@ -72,7 +73,7 @@ def info_summary(info: FilmInfo) -> list[Line]:
     lines = film_summary(info.card.film, info.card.directors)
     if origin := dotted(", ".join(facts.countries[:2]), ", ".join(facts.languages[:2])):
         lines.append([dim(origin)])
-    return lines
+    return [*lines, *where_lines(info.sources)]
 
 
 def film_summary(film: Film, directors: Sequence[str] = ()) -> list[Line]:
