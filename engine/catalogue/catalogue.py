@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.catalogue.columns import FilmColumns, film_arrays
 from engine.catalogue.film import Film
-from engine.catalogue.index import NameKind, TitleIndex, index_arrays
+from engine.catalogue.index import NameKind, TitleIndex, Translations, index_arrays, no_translations
 from engine.catalogue.search import WELL_KNOWN, Search
 from engine.catalogue.titles import series_key
 from engine.catalogue.traits import Array
@@ -75,9 +75,9 @@ def _canonical_rows(arrays: Mapping[str, Array]) -> Array:
 class Catalogue(FilmColumns):
     """All the films of a library, with lookup by title and by id."""
 
-    def __init__(self, arrays: Mapping[str, Array], edition: str) -> None:
+    def __init__(self, arrays: Mapping[str, Array], edition: str, translations: Translations = no_translations) -> None:
         super().__init__(arrays, edition)
-        self._arrays = arrays
+        self._arrays, self.translations = arrays, translations
         self._names_around: dict[int, NameKeys] = {}
         self.fame = arrays["fame"]  # 0 for a film nobody knows, 1 for the best known
         self.imdb_year = arrays["imdb_year"]  # 0 without IMDb's files
@@ -90,12 +90,17 @@ class Catalogue(FilmColumns):
 
     @cached_property
     def search(self) -> Search:
-        return Search(self.index, self.traits.year, self.fame)
+        return Search(self.index, self.traits.year, self.fame, self.translations)
 
     @cached_property
     def newest_year(self) -> int:
         """The latest year of any well-known film. The catalogue is likely to be missing films after it."""
         return int(self.traits.year[self.fame >= WELL_KNOWN].max(initial=0))
+
+    def translated_as(self, title: str) -> list[int]:
+        """The rows that have exactly this title in another language, according to their facts."""
+        translations = self.translations()
+        return translations.films_called(title) if translations else []
 
     def names_around(self, year: int) -> NameKeys:
         """The title keys of that year's films, and of the better-known films of the year before and after."""

@@ -98,10 +98,9 @@ class Film(Printable):
 
 
 class Filmmaker(NamedTuple):
-    """A director or actor found by a search, with the number of their films in the library."""
+    """Somebody in the credits, found by a search."""
 
     name: str
-    directed: int
-    acted: int
+    jobs: tuple[tuple[str, int], ...]  # such as ("composer", 44), with the most films first
     known_for: tuple[str, ...]
     is_named_in_full: bool  # the search text was their whole name

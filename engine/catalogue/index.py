@@ -1,6 +1,7 @@
 """Sorted tables of titles and words, used by search and matching to look films up."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import zlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import IntEnum
 
 import numpy as np
@@ -9,6 +10,7 @@ from engine.catalogue.film import Film
 from engine.catalogue.titles import (
     joined_titles,
     respelled,
+    title_key,
     title_parts,
     with_article_first,
     without_article,
@@ -95,6 +97,24 @@ def index_arrays(films: Sequence[Film]) -> dict[str, Array]:
     }
 
 
+def translation_arrays(films: Sequence[Film], translations: Sequence[Sequence[str]]) -> dict[str, Array]:
+    """An index of each film's titles in other languages, leaving out those that the catalogue already has."""
+    titled: dict[int, Film] = {}
+    for row, titles in enumerate(translations):
+        listed = {title_key(title) for title in (films[row].title, *films[row].other_titles)} if titles else set()
+        if new := [title for title in titles if title_key(title) not in listed]:
+            titled[row] = Film(new[0], other_titles=tuple(new[1:]))
+    if not titled:
+        return {}
+    arrays, rows = index_arrays(list(titled.values())), np.array(list(titled), np.int32)
+    title_lengths = np.ones(len(films), np.uint8)
+    title_lengths[rows] = arrays["title_lengths"]
+    arrays["name_rows"], arrays["word_rows"] = rows[arrays["name_rows"]], rows[arrays["word_rows"]]
+    arrays["name_kinds"] = np.maximum(arrays["name_kinds"], np.uint8(NameKind.OTHER_TITLE))
+    checksum = zlib.crc32(arrays["name_keys"].tobytes() + arrays["name_rows"].tobytes())
+    return arrays | {"title_lengths": title_lengths, "checksum": np.array([checksum], np.uint32)}
+
+
 def _sorted(keys: list[str], length: int, each: list[int]) -> tuple[Array, Array, Array]:
     packed = np.array(keys, f"S{length}")
     order = packed.argsort(kind="stable")
@@ -130,9 +150,12 @@ class TitleIndex:
         return int(starts[vocabulary.searchsorted(wanted, "right")] - starts[vocabulary.searchsorted(wanted)])
 
     def _with_key(self, key: str) -> list[tuple[int, NameKind]]:
-        wanted = np.array(key, self.keys.dtype)
-        found = range(self.keys.searchsorted(wanted), self.keys.searchsorted(wanted, "right"))
-        return [(self.rows.item(at), _KINDS[self.kinds.item(at)]) for at in found]
+        wanted, found = key.encode(), []
+        at = int(self.keys.searchsorted(np.array(wanted, self.keys.dtype)))
+        while at < len(self.keys) and self.keys.item(at) == wanted:
+            found.append((self.rows.item(at), _KINDS[self.kinds.item(at)]))
+            at += 1
+        return found
 
     def starting_with(self, prefixes: Sequence[str]) -> tuple[Array, Array]:
         """Positions of the names that start with any prefix, and the share of each name that the prefix covers."""
@@ -162,9 +185,22 @@ class TitleIndex:
         return self.rows[positions], [key.decode() for key in self.keys[positions].tolist()]
 
     @property
+    def checksum(self) -> str:
+        """Changes whenever the titles do. Only an index of translations has one."""
+        return str(self._arrays["checksum"].item())
+
+    @property
     def title_lengths(self) -> Array:
         """How many words each film's longest title has."""
         return self._arrays["title_lengths"]
+
+
+# Gives the index of titles in other languages, if there is one. They come with facts, so they can arrive at any time.
+Translations = Callable[[], TitleIndex | None]
+
+
+def no_translations() -> None:
+    return None
 
 
 def end_of_prefixes(keys: Array, prefixes: Array) -> Array:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.catalogue.index import NAME_LENGTH, WORD_LENGTH, TitleIndex, spellings
+from engine.catalogue.index import NAME_LENGTH, WORD_LENGTH, TitleIndex, Translations, no_translations, spellings
 from engine.catalogue.titles import ARTICLES, split_typed_year, with_article_first, words
 from engine.catalogue.traits import Array
 
@@ -15,10 +15,11 @@ from engine.catalogue.traits import Array
 WHOLE, START, ALL_WORDS, WHOLE_WITH_TYPO, START_WITH_TYPO, NEAR = 1.1, 0.72, 0.55, 0.66, 0.3, 0.4
 COVERAGE, WORD_START, WORD_TYPO = 0.12, 0.05, 0.22
 KIND_COST = np.array([0, 0.06, 0.04, 0.24, 0.24], np.float32)  # the penalty for each NameKind, in order
+TRANSLATION_COST = 0.1  # a further penalty for the start of a title in another language
 SAME_YEAR, NEXT_YEAR, OTHER_YEAR = 0.25, 0.05, 0.4  # two bonuses, then a multiplier
 FAME_WEIGHT = 0.6
 WELL_KNOWN = 0.4
-SHORTEST_TYPO = 4
+SHORTEST_TYPO, SHORTEST_TRANSLATION = 4, 3
 LONGEST_QUERY = 200
 _NEAR_AMONG, _NEAR_FROM = 5000, 72
 _HALF_A_YEAR = re.compile(r"1|2|(?:19|20)\d?")
@@ -45,11 +46,32 @@ def one_typo_from(key: str) -> list[str]:
     return forms
 
 
+def _add_names(fit: Array, index: TitleIndex, prefixes: list[str], whole: float, start: float) -> None:
+    positions, covered = index.starting_with(prefixes)
+    fits = np.where(covered == 1, whole, start + COVERAGE * covered) - KIND_COST[index.kinds[positions]]
+    np.maximum.at(fit, index.rows[positions], fits.astype(np.float32))
+
+
+def _add_translations(fit: Array, index: TitleIndex, key: str, typed: list[str]) -> None:
+    """Score titles in other languages. Typos are not allowed for, since that is what makes a search slow."""
+    if len(key) < SHORTEST_TRANSLATION:
+        return
+    _add_names(fit, index, [key], WHOLE, START - TRANSLATION_COST)
+    first, *others = sorted(set(typed), key=len, reverse=True)
+    rows = index.with_word([first], whole=False)
+    for word in others:
+        rows = rows[np.isin(rows, index.with_word([word], whole=False), kind="table")]
+    covered = np.minimum(len(typed) / index.title_lengths[rows], 1)
+    fit[rows] = np.maximum(fit[rows], ALL_WORDS - WORD_START + COVERAGE * covered**2)
+
+
 class Search:
     """Title search that tolerates typos and unfinished words."""
 
-    def __init__(self, index: TitleIndex, years: Array, fame: Array) -> None:
-        self._index, self._years, self._fame = index, years, fame
+    def __init__(
+        self, index: TitleIndex, years: Array, fame: Array, translations: Translations = no_translations
+    ) -> None:
+        self._index, self._years, self._fame, self._translations = index, years, fame, translations
 
     def containing(self, text: str) -> Array:
         """A mask of the films that have every word of `text`, or a word starting with it. Typos are not allowed for."""
@@ -86,20 +108,17 @@ class Search:
         return list(map(Hit, rows.tolist(), scores[best].tolist(), convincing.tolist()))
 
     def _fit(self, typed: list[str]) -> Array:
-        fit = np.zeros(len(self._fame), np.float32)
-        keys = spellings(typed)
+        fit, index = np.zeros(len(self._fame), np.float32), self._index
+        keys, main_words = spellings(typed), [word for word in typed if word not in ARTICLES] or typed
         for looser, key in enumerate(keys):
-            self._add_names(fit, [key], WHOLE - 0.05 * looser, START - 0.05 * looser)
+            _add_names(fit, index, [key], WHOLE - 0.05 * looser, START - 0.05 * looser)
         guesses = [form for key in keys[:2] if SHORTEST_TYPO <= len(key) < NAME_LENGTH for form in one_typo_from(key)]
         if guesses:
-            self._add_names(fit, guesses, WHOLE_WITH_TYPO, START_WITH_TYPO)
-        self._add_words(fit, [word for word in typed if word not in ARTICLES] or typed)
+            _add_names(fit, index, guesses, WHOLE_WITH_TYPO, START_WITH_TYPO)
+        self._add_words(fit, main_words)
+        if translations := self._translations():
+            _add_translations(fit, translations, keys[0], main_words)
         return fit
-
-    def _add_names(self, fit: Array, prefixes: list[str], whole: float, start: float) -> None:
-        positions, covered = self._index.starting_with(prefixes)
-        fits = np.where(covered == 1, whole, start + COVERAGE * covered) - KIND_COST[self._index.kinds[positions]]
-        np.maximum.at(fit, self._index.rows[positions], fits.astype(np.float32))
 
     def _add_words(self, fit: Array, typed: list[str]) -> None:
         """Score the films that have every typed word, in any order, in a title or a director's name."""

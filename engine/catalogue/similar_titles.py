@@ -55,7 +55,8 @@ def named_alike(catalogue: Catalogue, film: Film) -> dict[int, TitleSimilarity]:
     title, _, other_titles = read_movielens_title(film.title)
     named = catalogue.index.films_named(*{film.title, title, *other_titles, *film.other_titles})
     found = {row: _OF_KIND[kind] for row, kind in named.items()}
-    for row, similarity in _named_by_parts(catalogue, film.title):
+    translated = [(row, TitleSimilarity.OTHER_TITLE) for row in catalogue.translated_as(film.title)]
+    for row, similarity in (*translated, *_named_by_parts(catalogue, film.title)):
         found[row] = min(found.get(row, similarity), similarity)
     return found
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from engine.build.wikimedia.consent import Consent
 from engine.catalogue.film import Film
 from engine.catalogue.stems import label_key
+from engine.catalogue.titles import title_key, words
 from engine.catalogue.traits import Array
 from engine.library.credits import POSTER_CREDIT, WIKIDATA_CREDIT, WIKIPEDIA_CREDIT, article_credit
 from engine.library.facts import Facts
@@ -89,6 +90,13 @@ class Recommendations:
             can_be_looked_up=posters.is_worth_looking_up(name, film.imdb, facts),
             could_have_facts=bool(film.imdb) and not facts.imdb and posters.consent(name) is Consent.UNASKED,
         )
+
+    def other_title(self, film: Film, typed: str) -> str:
+        """The film's other title that a search for `typed` found, or else its first."""
+        (facts,), wanted = self._state.facts.of([film]), words(typed)
+        titles = (film.title, *film.other_titles, *facts.other_titles)
+        found = next((each for each in titles if all(word in title_key(each) for word in wanted)), film.title)
+        return next(iter(film.other_titles), "") if found == film.title else found
 
     def because(self, film: Film, method: Method = TASTE) -> list[str]:
         """The reasons for recommending a film, the strongest first."""

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.catalogue.index import TitleIndex
 from engine.catalogue.stems import stem
 from engine.catalogue.traits import Array
 from engine.library.certificates import minimum_age
@@ -22,12 +23,13 @@ from engine.library.storage import open_arrays
 
 PREFIX = "about_"
 FINE = "fine_"
+TRANSLATIONS = "translated_"
 # The taste method's content model is trained on an index, so it is stored with it.
 CONTENT_PREFIX = "placed_"
 # The small file that names the current index file. It is replaced only when a new index is complete.
 INDEX_MARKER = "facts.json"
 # An index of another format is built again, and stays in use until then if it can be opened.
-INDEX_FORMAT = 2
+INDEX_FORMAT = 3
 NO_AGE = -1
 # Where a word can appear: a synopsis; a theme, genre, country or language; a title; a person's name.
 FIELDS = ("plot", "topic", "title", "name")
@@ -40,18 +42,19 @@ def unpacked(vectors: Array) -> Array:
     return floats
 
 
+def _under(prefix: str, arrays: Mapping[str, Array]) -> dict[str, Array]:
+    return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
+
+
 class FactIndex:
     """Each film's people, countries, themes and words, with their embeddings."""
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         # The fine clusters are computed from the rest of the index, so they are stored and replaced with it.
-        self.fine = {name.removeprefix(FINE): array for name, array in arrays.items() if name.startswith(FINE)}
-        self.content_arrays = {
-            name.removeprefix(CONTENT_PREFIX): array
-            for name, array in arrays.items()
-            if name.startswith(CONTENT_PREFIX)
-        }
-        arrays = {name.removeprefix(PREFIX): array for name, array in arrays.items() if name.startswith(PREFIX)}
+        self.fine = _under(FINE, arrays)
+        self.content_arrays = _under(CONTENT_PREFIX, arrays)
+        self.translations = TitleIndex(titles) if (titles := _under(TRANSLATIONS, arrays)) else None
+        arrays = _under(PREFIX, arrays)
         self.people = NameIndex(arrays, "people")
         # One table for each list in `Facts`, under the list's name.
         self.labels = {

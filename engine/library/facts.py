@@ -1,6 +1,7 @@
 """Facts about a film: its cast, crew, synopsis and so on."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from enum import Enum, StrEnum, auto
 from typing import Any, NamedTuple, Self
@@ -66,13 +67,13 @@ class Facts:
     women_directors: tuple[str, ...] = _list_of(Holds.PEOPLE)  # those of its directors who are women
     countries: tuple[str, ...] = _list_of(Holds.TOPICS, "Country", decay=1)
     languages: tuple[str, ...] = _list_of(Holds.TOPICS, "Language", decay=1)
-    genres: tuple[str, ...] = _list_of(Holds.TOPICS, "Genres")  # finer than the catalogue's
-    series: tuple[str, ...] = _list_of(Holds.TOPICS, "Part of")
+    genres: tuple[str, ...] = _list_of(Holds.TOPICS, "Genre")  # finer than the catalogue's
+    series: tuple[str, ...] = _list_of(Holds.TOPICS, "Series")
     subjects: tuple[str, ...] = _list_of(Holds.TOPICS)  # what Wikidata says that it is about
     movements: tuple[str, ...] = _list_of(Holds.TOPICS, "Movement")
     studios: tuple[str, ...] = _list_of(Holds.NAMES, "Studio")
     awards: tuple[str, ...] = _list_of(Holds.NAMES, "Awards")  # only those that it won
-    other_titles: tuple[str, ...] = _list_of(Holds.TITLES, "Also called")  # in other languages
+    other_titles: tuple[str, ...] = _list_of(Holds.TITLES, "Also")  # in other languages
     certificate: str = ""  # American, British or German. `certificates.minimum_age` reads it
     kind: FilmKind = FilmKind.UNKNOWN
     synopsis: str = ""
@@ -82,6 +83,18 @@ class Facts:
     @property
     def article_address(self) -> str:
         return self.wikipedia and WIKIPEDIA_ARTICLES + quote(self.wikipedia, safe="(),:!/")
+
+    def credited(self, directors: Sequence[str] = ()) -> dict[str, list[str]]:
+        """Everybody in the credits, with their jobs. `directors` are used instead of these facts' own, if given."""
+        jobs: dict[str, list[str]] = {}
+        for name, job in JOBS.items():
+            for person in directors if name == "directors" and directors else getattr(self, name):
+                jobs.setdefault(person, []).append(job)
+        return jobs
+
+    def headed(self, *names: str) -> dict[str, tuple[str, ...]]:
+        """These lists under their headings, leaving out the empty ones."""
+        return {LISTS[name].heading: entries for name in names if (entries := getattr(self, name))}
 
     def known(self) -> dict[str, Any]:
         """The fields that are known, except the id."""

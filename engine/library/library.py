@@ -1,6 +1,7 @@
 """An open, compiled library."""
 
-from functools import cached_property
+from collections.abc import Mapping
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +24,11 @@ class MemberRatings(NamedTuple):
     times: Array
 
 
+def _best_index(folder: Path, basic: Mapping[str, Array]) -> FactIndex:
+    indexed = open_index(folder)
+    return indexed.fact_index if indexed else FactIndex(basic)
+
+
 class Library:
     """A catalogue with its community's ratings and the models trained on them.
 
@@ -43,8 +49,10 @@ class Library:
         self.scale = (manifest.lowest_stars, 5.0)
         # A preview has everything except the taste model. The first launch uses it while that is being trained.
         self.preview = manifest.preview
+        # The catalogue must not refer back to this library, or its files would stay open after it is dropped.
+        self._fact_index = fact_index = cache(partial(_best_index, folder, self.catalogue_arrays))
         with explaining_errors(folder):
-            self.catalogue = Catalogue(self.catalogue_arrays, manifest.edition)
+            self.catalogue = Catalogue(self.catalogue_arrays, manifest.edition, lambda: fact_index().translations)
             self.counts, self.means = self.catalogue_arrays["counts"], self.catalogue_arrays["means"]
         self.traits = self.catalogue.traits
         self.index_stamp = self._marker_state()
@@ -52,11 +60,10 @@ class Library:
     def __len__(self) -> int:
         return len(self.catalogue)
 
-    @cached_property
+    @property
     def fact_index(self) -> FactIndex:
         """The index of fetched facts if there is one, even if out of date. Otherwise the library's basic index."""
-        indexed = open_index(self.folder)
-        return indexed.fact_index if indexed else FactIndex(self.catalogue_arrays)
+        return self._fact_index()
 
     @property
     def has_fact_index(self) -> bool:
@@ -67,7 +74,7 @@ class Library:
         """Drop the cached `fact_index` if the index has been replaced. Cheap enough to call every second."""
         if (stamp := self._marker_state()) != self.index_stamp:
             self.index_stamp = stamp
-            vars(self).pop("fact_index", None)
+            self._fact_index.cache_clear()
 
     def _marker_state(self) -> tuple[int, int] | None:
         try:

@@ -85,7 +85,7 @@ class SessionState:
         self.linked = LinkedProfile(methods.library, profile, store_links=self._store_links)
         self.methods, self.library, self.profile = methods, methods.library, profile
         self.availability = Availability(self.source_store, self.library)
-        self._last_name = profile.name
+        self._last_name, self._linked_with_index = profile.name, methods.library.index_stamp
         self._history_cache = HistoryCache(self.linked)
         for cached_name in ("edits", "finder", "shown_films", "index"):
             vars(self).pop(cached_name, None)
@@ -134,9 +134,13 @@ class SessionState:
             profile.was_restored = False
 
     def refresh_facts(self) -> None:
-        """Pick up newly fetched facts, and any new index of them."""
+        """Pick up newly fetched facts, and any new index of them, whose titles may match some own films."""
         self.facts.refresh()
         self.library.follow_index()
+        if self._linked_with_index != self.library.index_stamp:
+            self._linked_with_index = self.library.index_stamp
+            if self.library.catalogue.translations() and self.linked.own_ids():
+                self.switch_to(self.methods, self.profile)
 
     def refresh_availability(self) -> None:
         """Pick up changes to the sources and their lists. Cheap enough to call every second."""

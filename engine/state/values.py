@@ -89,6 +89,11 @@ class FilmInfo(NamedTuple):
     can_be_looked_up: bool = False  # `Session.look_up` may find more
     could_have_facts: bool = False  # it has no facts, and the person has not been asked about fetching them
 
+    @property
+    def other_titles(self) -> tuple[str, ...]:
+        film = self.card.film
+        return tuple(dict.fromkeys([film.title, *film.other_titles, *self.facts.other_titles]))[1:]
+
 
 class DiaryEntry(NamedTuple):
     record: Record

@@ -43,7 +43,7 @@ GROUPS = {
         Action("delete", ("d",), "delete", "Delete the entry"),
         Action("similar", ("s",), "similar", "Similar films"),
         Action("director", ("r",), "director", "Its director's films"),
-        Action("cast", ("C",), "cast", "Films with one of its actors"),
+        Action("cast", ("C",), "cast", "Films by one of its cast or crew"),
         Action("where", ("V",), "where", "Where to watch it"),
         Action("correct", ("c",), "correct", "Correct which film it is"),
         Action("imdb", ("b",), "IMDb", "Open its IMDb page"),

@@ -61,7 +61,7 @@ class InCluster(NamedTuple):
 
 
 class FilmsOf(NamedTuple):
-    name: str  # of a director or an actor
+    name: str  # of somebody in the credits
 
 
 class FilmsInBar(NamedTuple):

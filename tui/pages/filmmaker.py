@@ -1,4 +1,4 @@
-"""A director's or an actor's films, with the user's ratings and predictions."""
+"""The films of anybody in the credits, with the user's ratings and predictions."""
 
 from collections.abc import Hashable
 

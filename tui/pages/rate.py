@@ -86,7 +86,10 @@ class RatePage(FilmListPage[_Result]):
             films = iter(self._card_rows([each for each in results if isinstance(each, Film)]))
             return [_person_row(each) if isinstance(each, Filmmaker) else next(films) for each in results]
 
-        return ListTable([*card_columns(self.session)[:-1], last_column(self.session, "Also", _other_title)], rows)
+        def other_title(row: FilmRow[Card]) -> Line:
+            return [dim(self.session.recommendations.other_title(row.film, self._search.text))]
+
+        return ListTable([*card_columns(self.session)[:-1], last_column(self.session, "Also", other_title)], rows)
 
     def detail(self, item: _Result) -> Detail:
         if isinstance(item, Filmmaker):
@@ -135,13 +138,8 @@ class RatePage(FilmListPage[_Result]):
 
 
 def _career(person: Filmmaker) -> str:
-    directed = f"directed {counted(person.directed, 'film')}" if person.directed else ""
-    return dotted(directed, f"in {counted(person.acted, 'film')}" if person.acted else "")
+    return dotted(*(f"{job}, {counted(films, 'film')}" for job, films in person.jobs))
 
 
 def _person_row(person: Filmmaker) -> Banner:
     return Banner([key("›     "), plain(person.name), dim(f"  {_career(person)}")])
-
-
-def _other_title(row: FilmRow[Card]) -> Line:
-    return [dim(", ".join(row.film.other_titles[:1]))]

@@ -14,10 +14,11 @@ from engine.build.compiler.embeddings import embedding_arrays, model_words, no_e
 from engine.build.compiler.label_arrays import NameTable, Pairs, label_arrays
 from engine.build.datasets.dataset import Themes
 from engine.catalogue.film import Film
+from engine.catalogue.index import translation_arrays
 from engine.catalogue.stems import STOP_WORDS, stem
 from engine.catalogue.titles import words
 from engine.catalogue.traits import Array
-from engine.library.fact_index import PREFIX
+from engine.library.fact_index import PREFIX, TRANSLATIONS
 from engine.library.facts import LISTS, Facts, FilmKind, Holds
 from engine.library.labels import WORD_LENGTH, sparse_arrays
 from engine.progress import Progress, silent
@@ -142,7 +143,9 @@ def fact_index_arrays(
         arrays |= embedding_arrays(spellings, place[everyday], rarity, fields, fame)
     else:
         arrays |= no_embeddings(len(stems), count)
-    return {PREFIX + name: array for name, array in arrays.items()}
+    translations = translation_arrays(films, [each.other_titles for each in known])
+    groups = {PREFIX: arrays, TRANSLATIONS: translations}
+    return {prefix + name: array for prefix, group in groups.items() for name, array in group.items()}
 
 
 def _lists(known: Sequence[Facts], holds: Holds) -> dict[str, list[tuple[str, ...]]]:

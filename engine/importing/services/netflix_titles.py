@@ -41,7 +41,7 @@ class TitleMatcher:
         if table.context.catalogue is None:
             raise MatineeError(f"{table.path.name} is a Netflix history, which cannot be read without a library.")
         self._catalogue, self._series = table.context.catalogue, table.context.series
-        self._named = cache(self._films_named)
+        self._listed, self._named = cache(self._films_listed), cache(self._films_named)
         # A looser search, in which the title may be only the part before or after a film's colon.
         self._namesakes = cache(self._catalogue.index.films_named)
         under_head = defaultdict(set)
@@ -84,7 +84,11 @@ class TitleMatcher:
             best.age > _NEW_YEARS and sum(self._catalogue.fame[each.row] >= HEARD_OF for each in others) > 1
         )
         rivals = [each for each in others if best.score - each.score < _CLEAR_LEAD * (1 + is_much_filmed)]
-        if rivals or not self._is_likely(best, title, year, may_be_series):
+        if not rivals and best.row not in self._listed(title):
+            # A translated title never wins over a film that would have been matched without it.
+            listed = [each for each in others if each.row in self._listed(title)]
+            rivals = [each for each in listed if self._is_likely(each, title, year, may_be_series, len(listed))]
+        if rivals or not self._is_likely(best, title, year, may_be_series, len(self._named(title))):
             labels = " or ".join(self._catalogue.film(each.row).label for each in (best, *rivals[:2]))
             raise SkipRowError(SkipKind.UNCLEAR, f"it may be {labels}, or something else with that title")
         found = self._catalogue.film(best.row)
@@ -106,6 +110,13 @@ class TitleMatcher:
         return f"it may be {labels}" if labels else "the library has no film with that title from before that date"
 
     def _films_named(self, title: str) -> list[int]:
+        """The films with this title, in the catalogue or in another language."""
+        # The index shortens long titles, so a long one could be any of several.
+        translated = self._catalogue.translated_as(title)
+        is_whole = translated and len(title_key(title)) < NAME_LENGTH
+        return list(dict.fromkeys([*self._listed(title), *translated])) if is_whole else self._listed(title)
+
+    def _films_listed(self, title: str) -> list[int]:
         """The films with exactly this title. Partial titles do not count, because episodes often share them."""
         catalogue, key = self._catalogue, title_key(title)
         rows = catalogue.index.films_called(title)
@@ -137,11 +148,11 @@ class TitleMatcher:
         )
         return _ScoredFilm(score + _LENGTH_BONUS * bool(runtime and minutes >= _SAME_LENGTH * runtime), row, age)
 
-    def _is_likely(self, best: _ScoredFilm, title: str, watched_in: int, may_be_series: bool) -> bool:
+    def _is_likely(self, best: _ScoredFilm, title: str, watched_in: int, may_be_series: bool, namesakes: int) -> bool:
         """Whether this film is more likely than one with the same title that is not in the library."""
         catalogue = self._catalogue
         fame, is_distinctive = catalogue.fame.item(best.row), _is_distinctive(title)
-        is_only_one = len(self._named(title)) == 1
+        is_only_one = namesakes == 1
         if catalogue.traits.year.item(best.row) > watched_in:
             # It had been shown at a festival by then, and perhaps nowhere else.
             return is_only_one

@@ -58,7 +58,7 @@ class ImportContext:
 
     def is_title(self, text: str) -> bool:
         """Whether the catalogue has a film with exactly this title."""
-        return bool(self.catalogue and self.catalogue.index.films_called(text))
+        return bool(self.catalogue and (self.catalogue.index.films_called(text) or self.catalogue.translated_as(text)))
 
     def is_known(self, text: str) -> bool:
         """Looser than `is_title`: the article or subtitle may be missing, and numbers spelled differently."""
@@ -68,7 +68,7 @@ class ImportContext:
         """Almost any word is some film's title, so the film must be from that year or, with no year, well known."""
         if self.catalogue is None:
             return False
-        rows = self.catalogue.index.films_called(text)
+        rows = self.catalogue.index.films_called(text) + self.catalogue.translated_as(text)
         if year.isdecimal() and len(year) == 4:
             return any(self.catalogue.years_off(row, int(year)) <= 1 for row in rows)
         return any(self.catalogue.fame[row] >= HEARD_OF for row in rows)

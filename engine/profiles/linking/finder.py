@@ -91,7 +91,8 @@ class Finder:
 
     def catalogue_film(self, title: str) -> Film | None:
         """The film that `exactly` would find for a title with no year, ignoring the person's own films."""
-        films = self._dominant(self._closest(self._in_catalogue(title), title, year=None, max_years_off=0))
+        films = self._closest(self._in_catalogue(title), title, year=None, max_years_off=0)
+        films = self._dominant(self._with_translated(films, title, year=None, max_years_off=0))
         return films[0] if len(films) == 1 and self._fame(films[0]) >= WELL_KNOWN else None
 
     def loosely(self, text: str) -> Film:
@@ -122,7 +123,19 @@ class Finder:
         pending = [each for each in mine if each.film.own_id in self._linked.links.pending and each.film.year == year]
         if pending and not any(self._linked.record(each.film) and each.film.year == year for each in listed):
             return self._closest(pending, title, year, max_years_off)
-        return self._closest(listed + [each for each in mine if each not in pending], title, year, max_years_off)
+        films = self._closest(listed + [each for each in mine if each not in pending], title, year, max_years_off)
+        return self._with_translated(films, title, year, max_years_off)
+
+    def _with_translated(self, films: list[Film], title: str, year: int | None, max_years_off: int) -> list[Film]:
+        """Add the films with this title in another language. They go last, so they can raise a doubt but not win it."""
+        if year and any(self._years_off(film, year) == 0 for film in films):
+            return films
+        translated = sorted(map(self._linked.film_at, self._catalogue.translated_as(title)), key=self._fame)[::-1]
+        if year:
+            translated = [film for film in translated if self._years_off(film, year) <= max_years_off]
+        elif films:
+            translated = [film for film in translated if self._fame(film) > self._fame(films[0])]
+        return list(dict.fromkeys([*films, *translated]))
 
     def _in_catalogue(self, title: str) -> list[_Named]:
         return [

@@ -23,6 +23,7 @@ class LinkedProfile:
         self._links = Links(library, profile, stored=store_links)
         self._films: dict[int, _CachedFilm] = {}
         profile.refresh()
+        self._links.drop_unmatched_if_titles_arrived()
         self.links.drop_other_libraries()
 
     @property

@@ -60,6 +60,17 @@ class Links:
             profile.db.execute("DELETE FROM links WHERE library != ?", (self._library,))
             write_meta(profile.db, "library", self._library)
 
+    def drop_unmatched_if_titles_arrived(self) -> None:
+        """Let the films that found no match try the titles in other languages that have arrived since."""
+        profile = self._profile
+        if not self._stored or not profile.records:
+            return
+        titles = self._catalogue.translations()
+        if titles and profile.meta("translations") != titles.checksum:
+            with suppress(NotSavedError), profile.writing():
+                profile.db.execute("DELETE FROM links WHERE row IS NULL")
+                write_meta(profile.db, "translations", titles.checksum)
+
     def store(self, matches: dict[int, Match]) -> None:
         """Call inside a transaction."""
         if self._stored:

@@ -9,7 +9,7 @@ from engine.build.installed.indexing import is_indexed
 from engine.library.certificates import minimum_age
 from engine.library.fact_index import INDEX_MARKER, NO_AGE
 from engine.library.fact_store import FactStore
-from engine.library.facts import LISTS, Facts, FilmKind, Holds
+from engine.library.facts import JOBS, LISTS, Facts, FilmKind, Holds
 from engine.library.facts_file import load_facts, read_facts, save_facts
 from tests.support import ROOT
 
@@ -91,3 +91,17 @@ def test_a_command_rebuilds_an_index_that_it_cannot_open(home, run):
 def test_the_second_sample_facts_file_loads(shared, home):
     load_facts(shared / "data/today/facts-more.jsonl.gz", store := FactStore(home.facts))
     assert (store.get(ALIEN).certificate, store.get(ALIEN).awards) == ("R", ("Academy Award for Best Visual Effects",))
+
+
+@pytest.mark.parametrize("credit", JOBS)
+def test_anybody_in_the_credits_can_be_searched_for(home, run, credit):
+    indexed(home, EVERY_LIST)
+    assert run("search", f"some {credit}", "--json")[0]["title"] == "Heat"
+
+
+def test_show_has_the_facts(home, run):
+    indexed(home, EVERY_LIST)
+    text, fields = run("show", "heat"), run("show", "heat", "--json")
+    assert "FSK 16" in text and (fields["certificate"], fields["minimum_age"]) == ("FSK 16", 16)
+    for name in (name for name, each in LISTS.items() if each.heading):
+        assert f"Some {name}" in text and fields[name.replace("genres", "fine_genres")] == [f"Some {name}"]

@@ -118,12 +118,13 @@ async def test_from_a_film_one_key_goes_to_its_director_its_cast_or_where_to_wat
 
 async def test_the_pane_says_what_a_film_is_with_its_credits_and_keeps_that_as_text(known):
     hostile = Facts(78748, cast=("[bold]A[/]",), synopsis="[@click=quit]x \x1b[31m")
-    FactStore(known.facts).merge([replace(FACTS[0], writers=("Michael Mann",)), hostile])
+    heat = replace(FACTS[0], writers=("Michael Mann",), certificate="R", studios=("Warner Bros.", "Regency"))
+    FactStore(known.facts).merge([heat, hostile])
     async with running(known, (160, 45)) as app:
         await app.type("/heat", "enter")
-        for shown in ("United States · English", "With Al Pacino, Robert De Niro", "bank robbers", "CC BY-SA"):
+        for shown in ("United States · English · R", "Warner Bros. and 1 more", "With Al Pacino, Robert De Niro", "bank robbers", "CC BY-SA"):
             assert shown in app.pane
         await app.type("enter")
-        assert "Written by Michael Mann" in app.pane
+        assert "Written by Michael Mann" in app.pane and "Studio: Warner Bros., Regency" in app.pane
         await app.type("/alien", "enter")
         assert "With [bold]A[/] [@click=quit]x \ufffd[31m" in app.pane

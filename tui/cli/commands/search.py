@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from engine.library.certificates import minimum_age
 from engine.profiles.viewing import FIELDS
 from engine.text import counted, one_line
 from tui.cli.options import count_option, json_option, title_argument, with_session
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from engine.state.values import FilmInfo
 
 _MAX_NAMES = 12
+_CREW, _BACKGROUND = ("cinematographers", "composers"), ("studios", "movements", "awards")
 
 
 @click.command()
@@ -27,7 +29,7 @@ _MAX_NAMES = 12
 @with_session()
 @json_option
 def search(session: Session, text: str, n: int, as_json: bool) -> None:
-    """Find films by title, year, director or actor."""
+    """Find films by title or year, or by anybody in their cast or crew."""
     found = session.search(text, n)
     by_people = [film for each in found.people if each.is_named_in_full for film in session.filmmakers.films(each.name)]
     films = list(dict.fromkeys([*found.films, *by_people] if found.convincing else [*by_people, *found.films]))
@@ -72,6 +74,10 @@ def _details_json(session: Session, details: FilmInfo, because: list[str]) -> di
         "languages": facts.languages,
         "fine_genres": facts.genres,
         "series": facts.series,
+        **{name: getattr(facts, name) for name in (*_CREW, *_BACKGROUND, "women_directors")},
+        "other_titles": details.other_titles,
+        "certificate": facts.certificate or None,
+        "minimum_age": minimum_age(facts.certificate),
         "themes": details.themes,
         "synopsis": facts.synopsis,
         "wikipedia": facts.article_address or None,
@@ -88,15 +94,14 @@ def _details_json(session: Session, details: FilmInfo, because: list[str]) -> di
 
 def _film_lines(details: FilmInfo) -> Iterator[str]:
     film, facts = details.card.film, details.facts
-    yield one_line(film.label + (f"  {film.runtime} min" if film.runtime else ""))
+    length = f"{film.runtime} min" if film.runtime else ""
+    yield one_line("  ".join(filter(None, (film.label, length, facts.certificate))))
     labelled = {
+        "Also": details.other_titles,
         "Director": details.card.directors,
-        "Writer": facts.writers,
-        "Cast": facts.cast,
-        "Country": facts.countries,
-        "Language": facts.languages,
+        **facts.headed("writers", "cast", *_CREW, "countries", "languages"),
         "Genre": tuple(dict.fromkeys((*film.genres, *facts.genres))),
-        "Series": facts.series,
+        **facts.headed("series", *_BACKGROUND),
         "Themes": details.themes,
     }
     for label, names in labelled.items():

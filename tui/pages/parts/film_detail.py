@@ -20,7 +20,9 @@ from tui.render.where import where_lines
 from tui.runtime.threads import in_the_background
 
 # The pane beside a list shows at most this much. The film's own page shows everything.
-_NOTE_LENGTH, _VIEWINGS, _CAST, _THEMES = 1500, 12, 4, 6
+_NOTE_LENGTH, _VIEWINGS, _CAST, _WRITERS, _THEMES = 1500, 12, 4, 2, 6
+_IN_THE_PANE = ("cinematographers", "composers", "studios", "movements", "awards")
+_ON_THE_PAGE = (*_IN_THE_PANE, "series", "genres", "other_titles")
 _SHORT_SYNOPSIS_LENGTH = 150
 # Slow work and network requests wait until the cursor has rested this long.
 PAUSE_SECONDS = 0.15
@@ -71,7 +73,7 @@ def pick_lines(title: str, cards: Sequence[Card], width: int) -> list[Line]:
 def info_summary(info: FilmInfo) -> list[Line]:
     facts = info.facts
     lines = film_summary(info.card.film, info.card.directors)
-    if origin := dotted(", ".join(facts.countries[:2]), ", ".join(facts.languages[:2])):
+    if origin := dotted(", ".join(facts.countries[:2]), ", ".join(facts.languages[:2]), facts.certificate):
         lines.append([dim(origin)])
     return [*lines, *where_lines(info.sources)]
 
@@ -85,10 +87,15 @@ def film_summary(film: Film, directors: Sequence[str] = ()) -> list[Line]:
 
 def fact_lines(info: FilmInfo, *, in_full: bool = False) -> list[Line]:
     facts = info.facts
-    labelled = {"With": facts.cast[: None if in_full else _CAST]}
-    if in_full:
-        labelled |= {"Written by": facts.writers, "Part of": facts.series, "Genres": facts.genres}
-    lines: list[Line] = [[dim(f"{label} "), plain(", ".join(names))] for label, names in labelled.items() if names]
+    lines: list[Line] = []
+    if facts.cast:
+        lines.append([dim("With "), plain(", ".join(facts.cast[: None if in_full else _CAST]))])
+    if facts.writers and (in_full or set(facts.writers) != set(info.card.directors)):
+        lines.append([dim("Written by "), plain(", ".join(facts.writers[: None if in_full else _WRITERS]))])
+    for heading, names in facts.headed(*(_ON_THE_PAGE if in_full else _IN_THE_PANE)).items():
+        shown = names if in_full else names[:1]
+        more = f" and {len(names) - 1} more" if shown != names else ""
+        lines.append([dim(f"{heading}: "), plain(", ".join(shown)), dim(more)])
     if info.themes:
         lines.insert(0, [dim("Themes: "), secondary(dotted(*info.themes[: None if in_full else _THEMES]))])
     if lines:

@@ -147,8 +147,10 @@ class FilmKeys(PagePart):
 
     def do_cast(self) -> Request:
         info = self._session.recommendations.film_info(self._film())
-        roles = dict.fromkeys(info.facts.cast, "") | dict.fromkeys(info.card.directors, "director")
-        return self._choose_person(roles)
+        credited = info.facts.credited(info.card.directors)
+        # The cast comes first, because `D` already leads to the directors.
+        in_order = dict.fromkeys([*info.facts.cast, *credited])
+        return self._choose_person({name: ", ".join(credited[name]) for name in in_order})
 
     def do_where(self) -> Request:
         return OpenUrl(self._film().where_to_watch)

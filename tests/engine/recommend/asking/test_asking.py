@@ -173,7 +173,7 @@ def test_any_typed_text_gives_results_or_a_query_error(session, text):
 
 def test_people_are_found_as_their_names_are_typed(diary):
     (found,) = diary.search("collette to", 10).people
-    assert (found.name, found.acted, found.directed) == ("Toni Collette", 2, 0)
+    assert (found.name, found.jobs) == ("Toni Collette", (("actor", 2),))
     assert titles(diary.filmmakers.films(found.name, FilmOrder.NEWEST)) == ["The Sixth Sense", "Muriel's Wedding"]
     assert titles(diary.filmmakers.films("Michael Mann")) == ["Heat"]
     assert titles(diary.filmmakers.films("Ralph Fiennes")) == ["Conclave"]
