@@ -15,7 +15,7 @@ from engine.catalogue.traits import Array
 WHOLE, START, ALL_WORDS, WHOLE_WITH_TYPO, START_WITH_TYPO, NEAR = 1.1, 0.72, 0.55, 0.66, 0.3, 0.4
 COVERAGE, WORD_START, WORD_TYPO = 0.12, 0.05, 0.22
 KIND_COST = np.array([0, 0.06, 0.04, 0.24, 0.24], np.float32)  # the penalty for each NameKind, in order
-TRANSLATION_COST = 0.1  # a further penalty for the start of a title in another language
+TRANSLATION_COST = 0.1  # a further penalty for a title in another language
 SAME_YEAR, NEXT_YEAR, OTHER_YEAR = 0.25, 0.05, 0.4  # two bonuses, then a multiplier
 FAME_WEIGHT = 0.6
 WELL_KNOWN = 0.4
@@ -56,7 +56,7 @@ def _add_translations(fit: Array, index: TitleIndex, key: str, typed: list[str])
     """Score titles in other languages. Typos are not allowed for, since that is what makes a search slow."""
     if len(key) < SHORTEST_TRANSLATION:
         return
-    _add_names(fit, index, [key], WHOLE, START - TRANSLATION_COST)
+    _add_names(fit, index, [key], WHOLE - TRANSLATION_COST, START - TRANSLATION_COST)
     first, *others = sorted(set(typed), key=len, reverse=True)
     rows = index.with_word([first], whole=False)
     for word in others:

@@ -14,10 +14,11 @@ from tests.support import copy_home
 HEAT, FARGO, CASINO, TOY_STORY, MUMMY_1999, MUMMY_1932, SPIRITED_AWAY = 113277, 116282, 112641, 114709, 120616, 23245, 245429  # fmt: skip
 TITLES = {
     HEAT: ("Fogo Contra Fogo", "Büyük Hesaplaşma"),
-    FARGO: ("A Comédia de Erros",),
+    FARGO: ("A Comédia de Erros", "Comédia de Erros"),
     SPIRITED_AWAY: ("千与千寻",),
     MUMMY_1999: ("La momia",),
     MUMMY_1932: ("La momia",),
+    CASINO: ("Comédia de Erros",),
     TOY_STORY: ("Casino", "Sudden Death"),  # made up, to collide with the titles of two other films of 1995
 }
 
@@ -56,7 +57,7 @@ def test_a_famous_films_translation_never_takes_another_films_title(translated, 
 
 def test_commands_take_a_translated_title_unless_it_is_shared(translated, run, refused):
     assert "Fargo (1996)" in run("rate", "a comedia de erros", 4)
-    assert "Several films" in refused("rate", "la momia", 4)
+    assert "Several films" in refused("rate", "comedia de erros", 4)
     assert "The Mummy (1932)" in run("rate", "la momia 1932", 4)
     assert "Also      Fogo Contra Fogo" in run("show", "Büyük Hesaplaşma")
 

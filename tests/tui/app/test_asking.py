@@ -122,7 +122,13 @@ async def test_the_pane_says_what_a_film_is_with_its_credits_and_keeps_that_as_t
     FactStore(known.facts).merge([heat, hostile])
     async with running(known, (160, 45)) as app:
         await app.type("/heat", "enter")
-        for shown in ("United States · English · R", "Warner Bros. and 1 more", "With Al Pacino, Robert De Niro", "bank robbers", "CC BY-SA"):
+        for shown in (
+            "United States · English · R",
+            "Warner Bros. and 1 more",
+            "With Al Pacino, Robert De Niro",
+            "bank robbers",
+            "CC BY-SA",
+        ):
             assert shown in app.pane
         await app.type("enter")
         assert "Written by Michael Mann" in app.pane and "Studio: Warner Bros., Regency" in app.pane
