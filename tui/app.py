@@ -210,6 +210,7 @@ class MatineeApp(App[str], inherit_bindings=False):
             if self.context.is_open:
                 self.background.resume_facts()
                 self.background.sync_if_due()
+                self.background.sources.start_any_due()
 
     def _check_for_changes(self) -> None:
         # Wait while a key is being handled. Keep the library while a dialog is open, since it holds its films.

@@ -14,6 +14,7 @@ from engine.session.app_context import AppContext
 from tui.model.jobs import Jobs, JobState
 from tui.model.status import Status
 from tui.runtime.threads import in_the_background
+from tui.source_refresher import SourceRefresher
 
 if TYPE_CHECKING:
     from engine.build.jobs.runner import Job
@@ -30,6 +31,7 @@ class Background:
     def __init__(self, owner: DOMNode, context: AppContext, status: Status, on_change: Callable[[], None]) -> None:
         self._owner, self._context, self._status, self._on_change = owner, context, status, on_change
         self.jobs = Jobs()
+        self.sources = SourceRefresher(owner, context, status, self.jobs, on_change)
         self._facts_resumed_for: tuple[str, str] | None = None  # the profile and the catalogue
         self._is_syncing = self._is_reading_feed = self._has_checked_home = False
         self._last_sync: tuple[object, float] = None, 0.0  # the session's version at the last sync, and its time

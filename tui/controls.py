@@ -18,6 +18,7 @@ from tui.model.requests import (
     SetTheme,
     ShowMessage,
     ShowText,
+    SourcesOverview,
     confirm,
 )
 from tui.model.styled_text import dotted, plain
@@ -77,6 +78,9 @@ class Controls:
 
     def do_lists(self) -> Request:
         return Go(ListsOverview())
+
+    def do_sources(self) -> Request:
+        return Go(SourcesOverview(self._context, self._jobs))
 
     def do_undo(self) -> Request:
         if (latest := self._context.next_undo(redo=False)) is None:

@@ -10,9 +10,11 @@ from tui.model.requests import (
     FilmsOf,
     InCluster,
     InSection,
+    InSource,
     ListsOverview,
     OneFilm,
     SimilarTo,
+    SourcesOverview,
     SubpageRoute,
 )
 from tui.pages.parts.page import Page
@@ -104,5 +106,13 @@ def page_of_route(route: SubpageRoute, session: Session) -> Page[Any]:
             from tui.pages.stats import BarFilmsPage
 
             return BarFilmsPage(session, route)
+        case SourcesOverview():
+            from tui.pages.sources import SourcesPage
+
+            return SourcesPage(route.context, route.jobs)
+        case InSource():
+            from tui.pages.sources import SourceItemsPage
+
+            return SourceItemsPage(route.context, route.source)
         case _:
             assert_never(route)

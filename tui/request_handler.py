@@ -14,6 +14,7 @@ from tui.model.requests import (
     Go,
     OpenUrl,
     Quit,
+    RefreshSource,
     Request,
     RunInThread,
     RunJob,
@@ -58,6 +59,9 @@ class RequestHandler:
                 self._status.say(request.message)
             case StopJob():
                 self._background.stop_download()
+            case RefreshSource():
+                self._background.sources.start(request.source)
+                self._status.say(f"Reading “{request.source.name}” in the background.")
             case ScrollPane():
                 self._window.pane.scroll_by(request.lines)
             case Quit():

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import closing
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from engine.build.fetching import prompts
@@ -17,7 +18,7 @@ from engine.progress import Progress
 from engine.recommend.recommender import Methods
 from engine.session.movie_night import MovieNight
 from engine.session.session import Session
-from engine.sources.store import SourceStore
+from engine.sources.store import Source, SourceStore
 from engine.state.facts_cache import FactsCache
 from engine.state.posters import RecentPosters
 from engine.state.session_state import SessionState
@@ -107,6 +108,13 @@ class AppContext:
         from engine.sources.manager import SourceManager
 
         return SourceManager(self.home, self._host.library)
+
+    def source_update(self, source: Source, *, refresh: bool) -> Callable[[Progress], Source]:
+        """The work of refreshing a source, or of only matching it to the library, for a thread to wait for."""
+        from engine.run_in_subprocess import run_in_subprocess
+        from engine.sources.manager import update_source
+
+        return partial(run_in_subprocess, partial(update_source, self.home, self._host.library.folder, source, refresh))
 
     @property
     def following(self) -> Following:

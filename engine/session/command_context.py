@@ -58,7 +58,16 @@ class CommandContext:
         if not (self._data or self._guests.is_guest(profile)):
             state.home = self._home
         state.warn(self._active_library.notice)
+        if not self._data:
+            self._match_sources(state, progress)
         return Session(state)
+
+    def _match_sources(self, state: SessionState, progress: Progress) -> None:
+        """After a change of library. If the result cannot be stored, the lists are still read by their ids."""
+        with suppress(MatineeError):
+            for source in state.availability.unmatched_sources:
+                self.sources.match_to_library(source, progress)
+                state.refresh_availability()
 
     @property
     def syncing(self) -> Syncing:

@@ -39,6 +39,8 @@ if TYPE_CHECKING:
     from engine.profiles.linking.finder import SearchResult
     from engine.profiles.linking.pending_matches import ClearMatch
     from engine.sources.availability import Availability
+    from engine.sources.contents import SourceContents
+    from engine.sources.store import Source
     from engine.stats.stats import Stats
 
 _MAX_PEOPLE_FOUND = 5
@@ -194,6 +196,14 @@ class Session:
 
     def current_record(self, record: Record) -> Record | None:
         return self._state.profile.records.get(record.id)
+
+    def source_contents(self, source: Source) -> SourceContents:
+        """What became of each item in a source's last known list."""
+        from engine.sources.contents import SourceContents
+
+        assert self._state.source_store is not None
+        self._state.refresh_availability()
+        return SourceContents(self._state.source_store, source, self._state.linked, self.availability)
 
     def clear_matches(self) -> list[ClearMatch]:
         from engine.profiles.linking.pending_matches import clear_matches

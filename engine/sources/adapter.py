@@ -26,6 +26,12 @@ class Item(NamedTuple):
     watched: Watched | None = None
     # Lets an adapter tell that an item has not changed, and so need not be read again.
     fingerprint: str = ""
+    # Other titles and years that a file's name may mean. They are tried in order if `film` matches nothing.
+    other_readings: tuple[Film, ...] = ()
+
+    @property
+    def label(self) -> str:
+        return self.paths[0] if self.paths else self.film.label
 
 
 class Listing(NamedTuple):

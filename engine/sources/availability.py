@@ -49,6 +49,11 @@ class Availability:
         with self._store.reading() as tables:
             return tuple(tables.sources())
 
+    @property
+    def unmatched_sources(self) -> list[Source]:
+        """The sources whose lists have yet to be matched to this library."""
+        return [source for source in self.sources if source.library != self._version]
+
     def names(self, film: Film) -> tuple[str, ...]:
         """The names of the sources that have the film."""
         return tuple(source.name for source in self.having(film))

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
+from pathlib import Path
 
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
@@ -12,8 +13,8 @@ from engine.progress import Progress, between, silent
 from engine.sources.adapter import Adapter, Item, ListRequest
 from engine.sources.availability import matching_version
 from engine.sources.kinds import kind_named
-from engine.sources.matching import match_item
-from engine.sources.store import Entry, Source, SourceStore, StoredEntry, Tables
+from engine.sources.matching import corrected, match_item
+from engine.sources.store import NOT_A_FILM, Entry, Source, SourceStore, StoredEntry, Tables
 from engine.text import one_line, storable
 
 # `on:any` and `on:owned` stand for several sources.
@@ -53,10 +54,20 @@ class SourceManager:
             tables.add_source(chosen, kind, asdict(adapter))
             return tables.sources()[-1]
 
+    def free_name(self, adapter: Adapter) -> str:
+        """The name that `add` would choose."""
+        return _free_name(self.all(), adapter.suggested_name)
+
     def change_settings(self, source: Source, adapter: Adapter) -> Source:
         with self._store.writing() as tables:
             tables.save_source(changed := _current(tables, source)._replace(settings=asdict(adapter)))
         return changed
+
+    def rename(self, source: Source, name: str) -> Source:
+        with self._store.writing() as tables:
+            others = [each for each in tables.sources() if each.id != source.id]
+            tables.save_source(renamed := _current(tables, source)._replace(name=_checked_name(others, name)))
+        return renamed
 
     def remove(self, source: Source) -> None:
         """Forget the source, its list and its corrections. No diary changes."""
@@ -70,54 +81,95 @@ class SourceManager:
 
     def refresh(self, source: Source, progress: Progress = silent) -> Source:
         """Ask the source for its list. If that fails, the last list is kept and the result has the `error`."""
-        with self._store.reading() as tables:
-            source = _current(tables, source)
-            before, corrections = {each.item.key: each for each in tables.entries(source)}, tables.corrections(source)
+        source = self.match_to_library(source, progress)
+        before = {each.key: each for each in self.entries(source)}
         known = {key: entry.item for key, entry in before.items()}
         request = ListRequest(self.home, source.id, known, between(progress, 0, _LISTING_SHARE))
         try:
             listing = source.adapter.list_items(request)
         except MatineeError as error:
             return self._note_failure(source, error)
-        items = {item.key: item for item in listing.items}
-        is_matched = source.library == self._version
-        changed = [item for key, item in items.items() if not is_matched or item != known.get(key)]
-        entries = self._match(changed, corrections, between(progress, _LISTING_SHARE, 1))
-        now = time.time()
-        entries = _with_dates(entries, before, now if source.refreshed_at else None, same_library=is_matched)
+        items, now = {item.key: item for item in listing.items}, time.time()
+        changed = [item for key, item in items.items() if item != known.get(key)]
+        entries = self._match(changed, between(progress, _LISTING_SHARE, 1))
         with self._store.writing() as tables:
-            source = _current(tables, source)._replace(
-                refreshed_at=now, tried_at=now, error="", problems=tuple(listing.problems), library=self._version
-            )
+            current = _current(tables, source)
+            if current.library != self._version:
+                # Another program has just matched the list to its own library, so the rows are now mixed.
+                current = current._replace(library="")
             tables.remove_entries(source, before.keys() - items.keys())
-            tables.save_entries(source, entries)
+            self._save(tables, source, _with_dates(entries, before, now if source.refreshed_at else None))
+            source = current._replace(refreshed_at=now, tried_at=now, error="", problems=tuple(listing.problems))
             tables.save_source(source)
         return source
+
+    def match_to_library(self, source: Source, progress: Progress = silent) -> Source:
+        """Match the last known list again, if it was matched to another library. The source itself is not asked."""
+        with self._store.reading() as tables:
+            source = _current(tables, source)
+        if source.library == self._version:
+            return source
+        matched = {each.item.key: each for each in self._match([each.item for each in self.entries(source)], progress)}
+        with self._store.writing() as tables:
+            # Read again, since another program may have refreshed the list meanwhile.
+            entries = []
+            for each in tables.entries(source):
+                entry = matched.get(each.key)
+                if entry is None or entry.item != each.item:
+                    entry = match_item(self._catalogue, each.item)
+                entries.append(entry._replace(appeared_at=each.appeared_at))
+            self._save(tables, source, entries)
+            tables.save_source(source := _current(tables, source)._replace(library=self._version))
+        return source
+
+    def correct(self, source: Source, entry: StoredEntry, film: Film | None) -> str:
+        """Say which film an item is, or that it is NOT_A_FILM. None lets Matinee match it again."""
+        source, item = self.match_to_library(source), entry.item
+        with self._store.writing() as tables:
+            tables.save_correction(_current(tables, source), item.key, film)
+            self._save(tables, source, [match_item(self._catalogue, item)._replace(appeared_at=entry.appeared_at)])
+        if film is None:
+            return f"Removed the correction: {item.label}"
+        return f"Not a film: {item.label}" if film == NOT_A_FILM else f"Matched to {film.label}: {item.label}"
+
+    def _save(self, tables: Tables, source: Source, entries: Iterable[Entry]) -> None:
+        """Corrections are applied last, so that one made during a refresh is not lost."""
+        corrections = tables.corrections(source)
+        tables.save_entries(
+            source,
+            [
+                corrected(self._catalogue, each, corrections[each.item.key]) if each.item.key in corrections else each
+                for each in entries
+            ],
+        )
 
     def _note_failure(self, source: Source, error: MatineeError) -> Source:
         with self._store.writing() as tables:
             tables.save_source(failed := _current(tables, source)._replace(tried_at=time.time(), error=str(error)))
         return failed
 
-    def _match(self, items: Sequence[Item], corrections: Mapping[str, Film], progress: Progress) -> list[Entry]:
+    def _match(self, items: Sequence[Item], progress: Progress) -> list[Entry]:
         entries = []
         for done, item in enumerate(items):
-            progress("Matching films", done / len(items))
-            entries.append(match_item(self._catalogue, item, corrections.get(item.key)))
+            if done % 100 == 0:
+                progress("Matching films", done / len(items))
+            entries.append(match_item(self._catalogue, item))
         return entries
 
 
-def _with_dates(
-    entries: Iterable[Entry], before: Mapping[str, StoredEntry], now: float | None, *, same_library: bool
-) -> list[Entry]:
+def update_source(home: Home, library_folder: Path, source: Source, refresh: bool, progress: Progress) -> Source:
+    """Refresh a source, or only match it to the library. The app runs this in a subprocess, so that keys stay fast."""
+    manager = SourceManager(home, Library(library_folder))
+    return manager.refresh(source, progress) if refresh else manager.match_to_library(source, progress)
+
+
+def _with_dates(entries: Iterable[Entry], before: Mapping[str, StoredEntry], now: float | None) -> list[Entry]:
     """Say when each film appeared. A renamed file, or a second copy, is not a new film."""
-    by_imdb = {each.imdb: each for each in before.values() if each.imdb}
-    by_row: dict[int | None, StoredEntry] = {
-        each.row: each for each in before.values() if each.row is not None and same_library
-    }
+    by_imdb: dict[int | None, StoredEntry] = {each.imdb: each for each in before.values() if each.imdb}
+    by_row: dict[int | None, StoredEntry] = {each.row: each for each in before.values() if each.row is not None}
     dated = []
     for entry in entries:
-        earlier = before.get(entry.item.key) or by_imdb.get(entry.film.imdb or 0) or by_row.get(entry.row)
+        earlier = before.get(entry.item.key) or by_row.get(entry.row) or by_imdb.get(entry.film.imdb)
         dated.append(entry._replace(appeared_at=earlier.appeared_at if earlier else now))
     return dated
 

@@ -1,17 +1,49 @@
 """Finding a source's item in the catalogue."""
 
-from engine.catalogue.catalogue import Catalogue
+from dataclasses import replace
+
+from engine.catalogue.catalogue import HEARD_OF, Catalogue
 from engine.catalogue.film import Film
-from engine.catalogue.matching import match
+from engine.catalogue.index import NameKind
+from engine.catalogue.matching import FAR_BETTER, match, remakes
+from engine.catalogue.search import WELL_KNOWN
+from engine.catalogue.titles import bare_words
 from engine.sources.adapter import Item
 from engine.sources.store import NOT_A_FILM, Entry
 
+_MOST_CANDIDATES = 8
 
-def match_item(catalogue: Catalogue, item: Item, correction: Film | None) -> Entry:
-    if correction == NOT_A_FILM:
-        return Entry(item, NOT_A_FILM)
-    film = correction or item.film
-    found = match(catalogue, film)
-    if found.row is None:
-        return Entry(item, film, candidates=found.candidates)
-    return Entry(item, catalogue.film(found.row), found.row)
+
+def corrected(catalogue: Catalogue, entry: Entry, correction: Film) -> Entry:
+    row = None if correction == NOT_A_FILM else match(catalogue, correction).row
+    return entry._replace(film=correction if row is None else catalogue.film(row), row=row, candidates=())
+
+
+def match_item(catalogue: Catalogue, item: Item) -> Entry:
+    film, candidates = item.film, list[int]()
+    for reading in (film, *(replace(each, imdb=film.imdb) for each in item.other_readings)):
+        found = match(catalogue, reading)
+        row = found.row
+        if row is None and found.candidates and not reading.year:
+            row = _clear_without_year(catalogue, reading, found.candidates)
+        if row is not None:
+            return Entry(item, catalogue.film(row), row)
+        candidates += found.candidates
+        if found.candidates and not reading.year:
+            break  # this is a real title, so a shorter reading of it would be another film
+    return Entry(item, film, candidates=tuple(dict.fromkeys(candidates))[:_MOST_CANDIDATES])
+
+
+def _clear_without_year(catalogue: Catalogue, film: Film, candidates: tuple[int, ...]) -> int | None:
+    """The film with exactly this title, if no other is likely. Files often have no year, unlike diaries."""
+    best, fame = candidates[0], catalogue.fame
+    kind = catalogue.index.films_named(film.title).get(best)
+    if kind is None or kind > NameKind.RESPELLED or (film.imdb and catalogue.imdb[best]) or remakes(catalogue, best):
+        return None
+    rivals = [row for row in candidates if catalogue.canonical[row] != catalogue.canonical[best]]
+    if any(fame[best] - fame[row] <= FAR_BETTER for row in rivals):
+        return None
+    if len(bare_words(film.title)) > 1:
+        return best if fame[best] >= HEARD_OF or (not rivals and kind <= NameKind.OTHER_TITLE) else None
+    # One word may be the name of a home video, or of a remake that a catalogue without IMDb's films does not have.
+    return best if fame[best] >= WELL_KNOWN and catalogue.imdb_year[best] else None

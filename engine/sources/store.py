@@ -3,8 +3,11 @@
 import json
 import os
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +17,7 @@ from engine.errors import MatineeError
 from engine.home import saving
 from engine.sources.adapter import Adapter, Item, Watched
 from engine.sources.kinds import KINDS, Kind
+from engine.text import counted
 
 _LOCK_SECONDS = 60
 # Keys are bytes, and the rest of an item is ASCII JSON, because a file's name may not be valid Unicode.
@@ -59,6 +63,28 @@ class Source(NamedTuple):
     def adapter(self) -> Adapter:
         return self.kind.adapter_class(**self.settings)
 
+    @property
+    def is_due(self) -> bool:
+        """Whether the app should refresh it."""
+        return abs(time.time() - (self.tried_at or 0)) > self.kind.refresh_hours * 3600
+
+    @property
+    def age(self) -> str:
+        """When the last known list was read, such as "3 days ago"."""
+        if self.refreshed_at is None:
+            return "never"
+        seconds = time.time() - self.refreshed_at
+        for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
+            if seconds >= length:
+                return f"{counted(int(seconds // length), unit)} ago"
+        return "just now"
+
+    @property
+    def failure(self) -> str:
+        """What to tell the person if the last refresh failed."""
+        kept = f" Its last list, read {self.age}, is still used." if self.refreshed_at else ""
+        return f"Could not refresh “{self.name}”. {self.error}{kept}" if self.error else ""
+
 
 class Entry(NamedTuple):
     """An item, with what matching made of it."""
@@ -70,12 +96,20 @@ class Entry(NamedTuple):
     appeared_at: float | None = None  # None if the source had the film from the start
 
 
-class StoredEntry(NamedTuple):
-    item: Item
+@dataclass
+class StoredEntry:
+    """An entry as it is read back. Its item is decoded on first use, so that a long list opens at once."""
+
+    key: str
     row: int | None
     candidates: tuple[int, ...]
     imdb: int | None  # of the film that it was matched to
     appeared_at: float | None
+    item_json: str
+
+    @cached_property
+    def item(self) -> Item:
+        return _item(self.item_json)
 
 
 class Unmatched(NamedTuple):
@@ -223,7 +257,7 @@ class Tables:
     def corrections(self, source: Source) -> dict[str, Film]:
         """The film that the person says each item is, by key. They are kept while an item is missing."""
         rows = self._db.execute("SELECT key, film FROM corrections WHERE source = ?", (source.id,))
-        return {key.decode(errors="surrogatepass"): _film(json.loads(film)) for key, film in rows}
+        return {_key(key): _film(json.loads(film)) for key, film in rows}
 
     def save_correction(self, source: Source, key: str, film: Film | None) -> None:
         item = (source.id, _key_bytes(key))
@@ -232,10 +266,10 @@ class Tables:
             self._db.execute("INSERT INTO corrections VALUES (?, ?, ?)", (*item, json.dumps(_details(film))))
 
     def _entries(self, condition: str, *values: object) -> list[StoredEntry]:
-        query = f"SELECT item, row, candidates, imdb, appeared_at FROM items WHERE {condition} ORDER BY +key"
+        query = f"SELECT key, row, candidates, imdb, appeared_at, item FROM items WHERE {condition} ORDER BY +key"
         return [
-            StoredEntry(_item(item), row, () if others == "[]" else tuple(json.loads(others)), imdb, appeared_at)
-            for item, row, others, imdb, appeared_at in self._db.execute(query, values)
+            StoredEntry(_key(key), row, () if others == "[]" else tuple(json.loads(others)), imdb, appeared_at, item)
+            for key, row, others, imdb, appeared_at, item in self._db.execute(query, values)
         ]
 
     def _numbers(self, column: str, source: Source, appeared_after: float | None) -> list[int]:
@@ -250,6 +284,10 @@ def _key_bytes(key: str) -> bytes:
     return key.encode(errors="surrogatepass")
 
 
+def _key(stored: bytes) -> str:
+    return stored.decode(errors="surrogatepass")
+
+
 def _details(film: Film) -> dict[str, Any]:
     return {name: value for name in _FILM_FIELDS if (value := getattr(film, name)) or name == "title"}
 
@@ -260,10 +298,16 @@ def _film(details: dict[str, Any]) -> Film:
 
 
 def _item_json(item: Item) -> str:
-    return json.dumps(item._asdict() | {"film": _details(item.film)})
+    films = {"film": _details(item.film), "other_readings": list(map(_details, item.other_readings))}
+    return json.dumps(item._asdict() | films)
 
 
 def _item(text: str) -> Item:
     stored = json.loads(text)
-    watched = stored["watched"] and Watched(*stored["watched"])
-    return Item(**stored | {"film": _film(stored["film"]), "paths": tuple(stored["paths"]), "watched": watched})
+    stored.update(
+        film=_film(stored["film"]),
+        paths=tuple(stored["paths"]),
+        watched=stored["watched"] and Watched(*stored["watched"]),
+        other_readings=tuple(map(_film, stored["other_readings"])),
+    )
+    return Item(**stored)

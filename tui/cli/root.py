@@ -63,6 +63,10 @@ def _commands(name: str | None) -> Iterator[click.Command]:
         from tui.cli.commands.search import search, show
 
         yield from (search, show)
+    if name in (None, "source"):
+        from tui.cli.commands.source import source_group
+
+        yield source_group
     if name in (None, "stats", "year"):
         from tui.cli.commands.stats import stats, year_in_review
 

@@ -41,6 +41,22 @@ def pick_file(title: str, chosen: Callable[[Path], Request], *, folders: bool) -
     )
 
 
+def pick_folder(title: str, chosen: Callable[[Path], Request]) -> Choose:
+    def options(typed: str) -> list[Option]:
+        typed = unquote_path(typed)
+        path = expand_home(typed or "~")
+        is_whole = os.path.isdir(path)  # noqa: PTH112
+        parent, start = (path, "") if is_whole else (path.parent, path.name.casefold())
+        names = sorted((entry.path.name for entry in _entries(parent) if entry.is_folder), key=str.casefold)
+        inside = [_folder(parent / name, name) for name in names if start in name.casefold() and name[0] != "."]
+        this = Option(f"Use {path}", partial(chosen, path))
+        # With nothing typed, Enter must not choose the whole home folder.
+        return [this, *inside] if typed and (is_whole or not inside) else inside
+
+    keys = "Enter choose · Tab complete · Esc cancel"
+    return Choose(title, (), more=options, placeholder="Type or paste a path, or choose below", keys=keys)
+
+
 def resolve_ambiguity(ambiguity: AmbiguousFileError, answered: Callable[[str], Request]) -> Choose:
     """One key answers. If a single line shows the ambiguity, each option shows how it would read that line."""
     options = []

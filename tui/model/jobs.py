@@ -33,6 +33,7 @@ class Jobs:
 
     def __init__(self) -> None:
         self.library, self.facts = JobState(), JobState()
+        self.sources: dict[int, str] = {}  # the progress of each source that is being refreshed, by its id
 
     @property
     def is_downloading(self) -> bool:

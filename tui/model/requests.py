@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from engine.discover.front_page.sections import Section
     from engine.recommend.clusters import Cluster
     from engine.recommend.fine.clusters import FineCluster
+    from engine.session.app_context import AppContext
+    from engine.sources.store import Source
+    from tui.model.jobs import Jobs
 
 
 class ShowMessage(NamedTuple):
@@ -78,7 +81,17 @@ class ListsOverview(NamedTuple):
     opened: bool = False  # whether to open that list as well
 
 
-SubpageRoute = OneFilm | SimilarTo | InSection | InCluster | FilmsOf | FilmsInBar
+class SourcesOverview(NamedTuple):
+    context: AppContext
+    jobs: Jobs
+
+
+class InSource(NamedTuple):
+    context: AppContext
+    source: Source
+
+
+SubpageRoute = OneFilm | SimilarTo | InSection | InCluster | FilmsOf | FilmsInBar | SourcesOverview | InSource
 Route = Destination | Picks | ListsOverview | SubpageRoute
 
 
@@ -149,6 +162,12 @@ class StopJob:
     pass
 
 
+class RefreshSource(NamedTuple):
+    """It runs in the background."""
+
+    source: Source
+
+
 class ScrollPane(NamedTuple):
     lines: int
 
@@ -159,7 +178,18 @@ class Quit:
 
 DialogRequest = EditEntry | Choose | ShowText | AskText
 Request = (
-    ShowMessage | Go | DialogRequest | RunInThread | OpenUrl | SetTheme | RunJob | StopJob | ScrollPane | Quit | None
+    ShowMessage
+    | Go
+    | DialogRequest
+    | RunInThread
+    | OpenUrl
+    | SetTheme
+    | RunJob
+    | StopJob
+    | RefreshSource
+    | ScrollPane
+    | Quit
+    | None
 )
 
 

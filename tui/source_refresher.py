@@ -1,0 +1,73 @@
+"""Refreshing the sources in the background, so that no key waits for a drive or a server."""
+
+import time
+from collections.abc import Callable
+
+from textual.dom import DOMNode
+
+from engine.errors import MatineeError
+from engine.session.app_context import AppContext
+from engine.sources.store import Source
+from tui.model.jobs import Jobs
+from tui.model.status import Status
+from tui.runtime.threads import in_the_background
+
+# While the app stays open, a source is left alone for this long, so that its drive can sleep.
+_PAUSE_SECONDS = 3600
+
+
+class SourceRefresher:
+    """Each source has a worker of its own, so one that hangs does not hold up the others."""
+
+    def __init__(
+        self, owner: DOMNode, context: AppContext, status: Status, jobs: Jobs, on_change: Callable[[], None]
+    ) -> None:
+        self._owner, self._context, self._status, self._on_change = owner, context, status, on_change
+        self._progress = jobs.sources
+        self._started_at: dict[tuple[int, str], float] = {}  # by source and catalogue
+
+    def start_any_due(self) -> None:
+        session = self._context.session
+        if not session.availability.sources or session.library.is_preview:
+            return
+        unmatched = session.availability.unmatched_sources
+        for source in session.availability.sources:
+            started = self._started_at.get((source.id, session.library.catalogue_id), 0)
+            if (source.is_due or source in unmatched) and time.time() - started > _PAUSE_SECONDS:
+                self.start(source, refresh=source.is_due, quietly=source.refreshed_at is not None)
+
+    def start(self, source: Source, *, refresh: bool = True, quietly: bool = False) -> None:
+        """Without `refresh`, the last list is only matched to the library. `quietly` reports only a new failure."""
+        if source.id not in self._progress:
+            self._progress[source.id] = "Starting"
+            self._started_at[source.id, self._context.session.library.catalogue_id] = time.time()
+            self._owner.run_worker(self._run(source, refresh=refresh, quietly=quietly), group="sources")
+
+    async def _run(self, source: Source, *, refresh: bool, quietly: bool) -> None:
+        update = self._context.source_update(source, refresh=refresh)
+        done: list[Source] = []
+
+        def work(still_wanted: Callable[[], bool]) -> None:
+            def progress(step: str, share: float) -> None:
+                if not still_wanted():
+                    raise MatineeError("Stopped.")
+                self._progress[source.id] = f"{share:.0%} {step}"
+
+            done.append(update(progress))
+
+        try:
+            await in_the_background(work)
+            self._report(source, done[0], quietly=quietly)
+        except MatineeError as error:
+            if any(each.id == source.id for each in self._context.session.availability.sources):
+                self._status.add_warnings([str(error)])
+        finally:
+            del self._progress[source.id]
+        self._on_change()
+
+    def _report(self, before: Source, after: Source, *, quietly: bool) -> None:
+        if after.error:
+            if not quietly or after.error != before.error:
+                self._status.show_error(after.failure)
+        elif not quietly:
+            self._status.say(f"Refreshed “{after.name}”: {self._context.session.source_contents(after)}.")
