@@ -1,4 +1,4 @@
-"""Connects Matinee to today.py. It recommends with the default method and the library in MATINEE_HOME.
+"""Connects Matinee to today.py and discovery.py, with the default method and the library in MATINEE_HOME.
 
 MATINEE_HOME=HOME PYTHONPATH=. python tests/benchmarks/today.py tests/benchmarks/today_adapter.py
 
@@ -11,6 +11,8 @@ import numpy as np
 import pandas as pd
 
 from engine.build.installed.active_library import ActiveLibrary
+from engine.discover.front_page.layout import lay_out
+from engine.discover.front_page.viewer import FilmGroups, Viewer
 from engine.home import Home
 from engine.query.parsing import parse_query
 from engine.recommend.filters import Filters
@@ -50,3 +52,16 @@ class Recommender:
 
     def predict(self, given, films):
         return self.recommender(given).scorer.estimate(self.traits(films)).stars
+
+
+class FrontPage(Recommender):
+    """For discovery.py. `Recommender` gives it the single ranked list instead."""
+
+    def __init__(self):
+        super().__init__()
+        self.groups = FilmGroups(self.methods)
+
+    def front_page(self, given, n):
+        page = lay_out(Viewer(self.recommender(given), self.groups), resting=np.zeros(0, int))
+        had = set(given.imdb)
+        return [film for section in page for film in self.ids[section.rows].tolist() if film not in had][:n]
