@@ -62,6 +62,6 @@ class FrontPage(Recommender):
         self.groups = FilmGroups(self.methods)
 
     def front_page(self, given, n):
-        page = lay_out(Viewer(self.recommender(given), self.groups), resting=np.zeros(0, int))
+        page = lay_out(Viewer(self.recommender(given), self.groups))
         had = set(given.imdb)
         return [film for section in page for film in self.ids[section.rows].tolist() if film not in had][:n]

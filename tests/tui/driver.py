@@ -10,7 +10,7 @@ from textual.keys import _character_to_key
 
 from engine.build.installed.active_library import ActiveLibrary
 from engine.catalogue.film import Filmmaker
-from engine.discover.front_page.front_page import Shelf
+from engine.discover.front_page.front_page import PageSection
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.viewing import FIELDS
 from engine.session.app_context import AppContext
@@ -118,7 +118,7 @@ class Driver:
         return [
             self.page.film_of(item)
             for item in self.page.cursor.items
-            if not isinstance(item, Heading | Filmmaker | Shelf)
+            if not isinstance(item, Heading | Filmmaker | PageSection)
         ]
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from datetime import date
 
 from engine.catalogue.film import Film
-from engine.discover.front_page.front_page import Shelf
+from engine.discover.front_page.front_page import PageSection
 from engine.errors import MatineeError
 from engine.recommend.filters import EVERYTHING
 from engine.recommend.picks import HEADING, METHODS, MOST_OBSCURE
@@ -33,20 +33,20 @@ _HEADING_HINTS = (
     "next_screen", "undo",
 )  # fmt: skip
 
-# A shelf's row is the heading of its section.
-_Row = Film | Shelf
+# A section's own row is its heading.
+_Row = Film | PageSection
 
 
 def _film_of(session: Session, row: _Row) -> Film:
-    if isinstance(row, Shelf):
+    if isinstance(row, PageSection):
         raise MatineeError("This is a heading. Enter lists its films, and j moves down to the first.")
     return row
 
 
 _ROWS: ItemKind[_Row] = ItemKind(
-    key=lambda row: row.section.title if isinstance(row, Shelf) else row.key,
+    key=lambda row: row.section.title if isinstance(row, PageSection) else row.key,
     film=_film_of,
-    reload=lambda session, row: row if isinstance(row, Shelf) else session.current_film(row),
+    reload=lambda session, row: row if isinstance(row, PageSection) else session.current_film(row),
     point_at=lambda session, cursor, film: cursor.pin(film),
     scope=QueryScope.PICKS,
 )
@@ -57,7 +57,7 @@ class ForYouPage(FilmListPage[_Row]):
         super().__init__(session, _ROWS)
         self._batches = self._add(Batches(self))
         self._method_name = METHODS[0]
-        self._shelves: list[Shelf] = []
+        self._sections: list[PageSection] = []
 
     def settings(self) -> Hashable:
         return self._method()
@@ -68,8 +68,8 @@ class ForYouPage(FilmListPage[_Row]):
     def load(self) -> Sequence[_Row]:
         if not self._has_sections:
             return self.session.recommendations.picks(self._batches.size, self.filters, self._method())
-        self._shelves = self.session.front_page.shelves(self._batches.size)
-        return _rows(self._shelves)
+        self._sections = self.session.front_page.sections(self._batches.size)
+        return _rows(self._sections)
 
     def refresh(self, *, hold: bool = True) -> None:
         super().refresh(hold=hold)
@@ -85,14 +85,14 @@ class ForYouPage(FilmListPage[_Row]):
             aside=[secondary(method_used), dim(" · familiar "), secondary(obscurity), dim(" obscure")],
             list_title=dotted(*clusters) or "Picks",
             note="" if self.cursor.current is None else self._note(method_used),
-            hints=_HEADING_HINTS if isinstance(self.cursor.current, Shelf) else _HINTS,
+            hints=_HEADING_HINTS if isinstance(self.cursor.current, PageSection) else _HINTS,
             when_empty="You have seen every film in this library. Ctrl+G gets the full catalogue.",
         )
 
     def table(self) -> ListTable[_Row, FilmRow[Card]]:
         def rows(items: Sequence[_Row]) -> list[FilmRow[Card] | Banner]:
             films = iter(self._card_rows([each for each in items if isinstance(each, Film)]))
-            return [_heading_row(each) if isinstance(each, Shelf) else next(films) for each in items]
+            return [_heading_row(each) if isinstance(each, PageSection) else next(films) for each in items]
 
         return ListTable(card_columns(self.session), rows)
 
@@ -125,7 +125,7 @@ class ForYouPage(FilmListPage[_Row]):
 
     def do_open(self) -> Request:
         row = self.current_item()
-        return Go(InSection(row.section)) if isinstance(row, Shelf) else self._film_keys.do_open()
+        return Go(InSection(row.section)) if isinstance(row, PageSection) else self._film_keys.do_open()
 
     def do_top(self) -> None:
         self.cursor.go(0)
@@ -155,23 +155,23 @@ class ForYouPage(FilmListPage[_Row]):
         return self.filters == EVERYTHING and self._method() == TASTE
 
     def _heading_positions(self) -> list[int]:
-        return [at for at, row in enumerate(self.cursor.items) if isinstance(row, Shelf)]
+        return [at for at, row in enumerate(self.cursor.items) if isinstance(row, PageSection)]
 
     def _start(self) -> None:
-        if isinstance(self.cursor.current, Shelf):
+        if isinstance(self.cursor.current, PageSection):
             self.cursor.move(1)
 
     def _after_edit(self, items: Sequence[_Row | Heading]) -> Sequence[_Row | Heading]:
         """An edit can reorder the sections, so keep the page as it is down to the row after the cursor."""
         if not self._has_sections:
             return items
-        kept: list[Shelf] = []
+        kept: list[PageSection] = []
         for row in map(self._reload_at, range(self.cursor.at + 2)):
-            if isinstance(row, Shelf):
+            if isinstance(row, PageSection):
                 kept.append(row._replace(films=[]))
             elif row and kept and not ((marks := self.session.marks(row)).seen or marks.hidden):
                 kept[-1].films.append(row)
-        return _rows(self.session.front_page.continued(kept, self._shelves))
+        return _rows(self.session.front_page.continued(kept, self._sections))
 
     def _cards(self, items: Sequence[_Row]) -> list[Card]:
         return super()._cards([row for row in items if isinstance(row, Film)])
@@ -188,12 +188,12 @@ class ForYouPage(FilmListPage[_Row]):
         return "Ordered by how likely you are to watch it and like it." if method_used == "taste" else ""
 
 
-def _rows(shelves: Sequence[Shelf]) -> list[_Row]:
+def _rows(sections: Sequence[PageSection]) -> list[_Row]:
     rows: list[_Row] = []
-    for shelf in shelves:
-        rows += [shelf, *shelf.films]
+    for each in sections:
+        rows += [each, *each.films]
     return rows
 
 
-def _heading_row(shelf: Shelf) -> Banner:
-    return Banner([strong(shelf.section.title), dim(" ›")])
+def _heading_row(row: PageSection) -> Banner:
+    return Banner([strong(row.section.title), dim(" ›")])

@@ -9,6 +9,7 @@ import numpy as np
 from engine.catalogue.film import Film
 from engine.catalogue.titles import title_key
 from engine.discover.front_page.layout import Filled, lay_out
+from engine.discover.front_page.scores import CANDIDATES, Group, best_of_each
 from engine.discover.front_page.sections import TOP_PICKS, Section
 from engine.discover.front_page.viewer import FilmGroups, Viewer
 from engine.errors import MatineeError
@@ -17,7 +18,7 @@ from engine.recommend.recommender import PersonalRecommender
 from engine.state.session_state import SessionState
 
 
-class Shelf(NamedTuple):
+class PageSection(NamedTuple):
     """A section with the films that the page shows in it."""
 
     section: Section
@@ -36,7 +37,7 @@ class FrontPage:
         self._groups: FilmGroups | None = None
         self._last: _LaidOut | None = None
 
-    def shelves(self, n: int) -> list[Shelf]:
+    def sections(self, n: int) -> list[PageSection]:
         """The first `n` films of the page. The last section grows to reach that number."""
         recommender, page = self._state.recommender(), self._page()
         rows = [each.rows for each in page]
@@ -45,14 +46,14 @@ class FrontPage:
                 np.concatenate(rows).astype(int)
             )
             rows[-1] = rows[-1] + recommender.ranked(others, missing, EVERYTHING).tolist()
-        shelves = []
+        sections = []
         for filled, its_rows in zip(page, rows, strict=True):
             if films := [self._state.linked.film_at(row) for row in its_rows[:n]]:
-                shelves.append(Shelf(filled.section, films))
+                sections.append(PageSection(filled.section, films))
                 n -= len(films)
-        return shelves
+        return sections
 
-    def continued(self, start: list[Shelf], page: list[Shelf]) -> list[Shelf]:
+    def continued(self, start: list[PageSection], page: list[PageSection]) -> list[PageSection]:
         """`start` is the top of an earlier page. Fill up its last section, and add the other sections of `page`."""
         if not start:
             return page
@@ -63,11 +64,11 @@ class FrontPage:
         films = [*films, *(film for film in refill if film.key not in shown)][: max(len(refill), len(films))]
         shown.update(film.key for film in films)
         below = [
-            Shelf(each.section, [film for film in each.films if film.key not in shown])
+            PageSection(each.section, [film for film in each.films if film.key not in shown])
             for each in page
             if each.section.title not in titles
         ]
-        return [*above, Shelf(section, films), *(each for each in below if each.films)]
+        return [*above, PageSection(section, films), *(each for each in below if each.films)]
 
     def section_named(self, text: str) -> Section:
         """The first section of the page whose title starts with `text`."""
@@ -79,12 +80,17 @@ class FrontPage:
         raise MatineeError(f"Your page has no section called “{text}”. It has: {titles}.")
 
     def full_list(self, section: Section, n: int, filters: Filters = EVERYTHING) -> list[Film]:
-        """The best `n` of all the films that could go in a section."""
+        """The best `n` of all the films that could go in a section, including any that are resting."""
         recommender = self._state.recommender()
         allowed = recommender.allowed(filters) & recommender.mask_of(section.rows)
         if not (section.with_watchlist or filters.only_watchlist):
             allowed &= ~recommender.wanted
-        return [self._state.linked.film_at(row) for row in recommender.ranked(allowed, n, filters).tolist()]
+        if self._state.library.preview or filters.obscurity or recommender.is_described(filters):
+            rows = recommender.ranked(allowed, n, filters).tolist()
+        else:
+            group = Group(np.flatnonzero(allowed), max(n, CANDIDATES))
+            rows = [film.row for film in best_of_each(Viewer(recommender, self._film_groups()), [group])[0][:n]]
+        return [self._state.linked.film_at(row) for row in rows]
 
     def note_shown(self, films: Iterable[Film]) -> None:
         """Call with the films that are really in view. Those that are shown on several days give way to others."""
@@ -94,10 +100,14 @@ class FrontPage:
         state, recommender, today = self._state, self._state.recommender(), date.today()
         if state.library.preview:
             # The taste model is still being trained, so there is one list, by the baseline method.
-            return [Filled(TOP_PICKS._replace(rows=state.library.traits.row), [], 0)]
-        if self._groups is None or self._groups.taste is not state.methods.taste:
-            self._groups = FilmGroups(state.methods)
+            return [Filled(TOP_PICKS._replace(rows=state.library.traits.row), [])]
         if self._last is None or (self._last.recommender, self._last.day) != (recommender, today):
-            resting = np.array(state.shown_films.resting(today), int)
-            self._last = _LaidOut(recommender, today, lay_out(Viewer(recommender, self._groups), resting))
+            viewer = Viewer(recommender, self._film_groups(), state.shown_films.resting(today))
+            self._last = _LaidOut(recommender, today, lay_out(viewer))
         return self._last.page
+
+    def _film_groups(self) -> FilmGroups:
+        methods = self._state.methods
+        if self._groups is None or self._groups.taste is not methods.taste:
+            self._groups = FilmGroups(methods)
+        return self._groups

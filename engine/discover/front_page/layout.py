@@ -1,91 +1,103 @@
-"""Fills the sections with films and puts them in order. Films are scored once, and each section takes its best."""
+"""Fills the sections with films and puts them in order.
 
-from typing import NamedTuple
+The person's best films, the highlights, should come first whatever sections they fall in. So the sections that have
+enough highlights take them and open the page, and the other sections follow.
+"""
 
-import numpy as np
+from dataclasses import dataclass, field
+from math import inf
 
-from engine.catalogue.traits import Array
+from engine.discover.front_page.scores import CANDIDATES, Group, Scored, best_of_each
 from engine.discover.front_page.sections import SECTION_KINDS, Section, more_picks, top_picks
 from engine.discover.front_page.viewer import Viewer
 from engine.recommend.filters import EVERYTHING
-from engine.recommend.ranking import best
 
-# This many of a section's films are scored in full, for each film that it shows.
-_CANDIDATES_PER_FILM = 8
-_MORE_PICKS = 40
-_LESSER_KNOWN_BONUS = 1.5
-# Enough to put a film behind any that has not been shown lately.
-_RESTING_PENALTY = 10
+_HIGHLIGHTS = 24
+# The very best films go under "Top picks" before any other section chooses.
+_SURE_TOP_PICKS = 3
+# How many of a section's films are scored in full.
+_SECTION_CANDIDATES = 40
+_MOST_OF_A_SERIES, _MOST_BY_A_DIRECTOR = 2, 2  # on the page, and in a section
 
 
-class Filled(NamedTuple):
+@dataclass
+class Filled:
+    """A section with the films that the page shows in it, best first."""
+
     section: Section
-    rows: list[int]
-    promise: float  # the higher, the earlier on the page
+    candidates: list[Scored]
+    films: list[Scored] = field(default_factory=list)
+
+    @property
+    def rows(self) -> list[int]:
+        return [film.row for film in self.films]
+
+    @property
+    def promise(self) -> float:
+        return sum(film.score for film in self.films) / len(self.films) + self.section.boost
 
 
-def lay_out(viewer: Viewer, resting: Array) -> list[Filled]:
-    """The page, without any film twice. `resting` has the rows that should give way to others."""
-    first, last = top_picks(viewer), more_picks(viewer, _MORE_PICKS)
-    between = [section for kind in SECTION_KINDS for section in kind(viewer)]
-    candidates = _Candidates(viewer, [first, *between, last], resting)
-    page = [candidates.take(candidates.fill(first))]
-    while options := [each for each in map(candidates.fill, between) if len(each.rows) >= each.section.fewest]:
-        page.append(candidates.take(max(options, key=lambda each: each.promise)))
-        between = [each.section for each in options if each is not page[-1]]
-    page.append(candidates.fill(last))
-    return [each for each in page if each.rows]
+def lay_out(viewer: Viewer) -> list[Filled]:
+    """The page, without any film twice."""
+    top, *between = _empty_sections(viewer)
+    bar = min((film.score for film in top.candidates[:_HIGHLIGHTS]), default=0)
+    dealer = _Dealer(viewer)
+
+    dealer.deal(top, most=_SURE_TOP_PICKS)
+    opening = [each for each in between if each.section.may_open and dealer.deal(each, bar=bar - each.section.boost)]
+    dealer.deal(top, bar=bar)
+    others = [each for each in between if not each.films and dealer.deal(each)]
+    more = Filled(more_picks(viewer), top.candidates)
+    dealer.deal(more)
+    return [each for each in (top, *_in_order(opening), *_in_order(others), more) if each.films]
 
 
-class _Candidates:
-    """Each section's best films, and which of them are on the page so far."""
+def _empty_sections(viewer: Viewer) -> list[Filled]:
+    """The top picks and then every other section, each with its candidates."""
+    top, others = top_picks(viewer), [section for kind in SECTION_KINDS for section in kind(viewer)]
+    offerable = viewer.recommender.offerable(EVERYTHING)
+    not_wanted = offerable & ~viewer.recommender.wanted
 
-    def __init__(self, viewer: Viewer, sections: list[Section], resting: Array) -> None:
-        self._viewer, self._is_resting = viewer, viewer.recommender.mask_of(resting)
-        scorer, traits = viewer.recommender.taste, viewer.library.traits
-        offerable = viewer.recommender.offerable(EVERYTHING)
-        not_wanted = offerable & ~viewer.recommender.wanted
-        allowed = [each.rows[(offerable if each.with_watchlist else not_wanted)[each.rows]] for each in sections]
+    def group(section: Section, count: int) -> Group:
+        allowed = offerable if section.with_watchlist else not_wanted
+        return Group(section.rows[allowed[section.rows]], count)
 
-        scores = np.zeros(len(traits), np.float32)
-        films = traits.take(self._union(allowed))
-        scores[films.row] = scorer.rough(films, scorer.blend)
-        shortlists = [
-            rows[best(scores[rows] + self._adjustment(section, rows), _CANDIDATES_PER_FILM * section.size)]
-            for section, rows in zip(sections, allowed, strict=True)
-        ]
-        films = traits.take(self._union(shortlists))
-        scores[films.row] += scorer.refinement(films) + scorer.final_adjustment(films)
+    groups = [group(top, CANDIDATES), *(group(section, _SECTION_CANDIDATES) for section in others)]
+    return list(map(Filled, (top, *others), best_of_each(viewer, groups)))
 
-        # By section: its rows with their scores, best first.
-        self._ranked: dict[int, list[tuple[int, float]]] = {}
-        for section, rows in zip(sections, shortlists, strict=True):
-            adjusted = scores[rows] + self._adjustment(section, rows)
-            order = best(adjusted, len(rows))
-            self._ranked[id(section)] = list(zip(rows[order].tolist(), adjusted[order].tolist(), strict=True))
-        self._series = scorer.model.content.series
-        self._taken: set[int] = set()
 
-    def fill(self, section: Section) -> Filled:
-        """The section's best films that are not on the page yet, with one film of any series."""
-        chosen: dict[int, tuple[int, float]] = {}
-        for row, score in self._ranked[id(section)]:
-            if row not in self._taken:
-                chosen.setdefault(self._series.item(row), (row, score))
-                if len(chosen) == section.size:
-                    break
-        mean = sum(score for _, score in chosen.values()) / max(len(chosen), 1)
-        return Filled(section, [row for row, _ in chosen.values()], mean + section.boost)
+def _in_order(sections: list[Filled]) -> list[Filled]:
+    return sorted(sections, key=lambda each: -each.promise)
 
-    def take(self, filled: Filled) -> Filled:
-        self._taken.update(filled.rows)
-        return filled
 
-    def _adjustment(self, section: Section, rows: Array) -> Array:
-        bonus = _LESSER_KNOWN_BONUS * self._viewer.experience * section.prefers_lesser_known
-        return np.asarray(bonus * ~self._viewer.films.is_well_known[rows] - _RESTING_PENALTY * self._is_resting[rows])
+class _Dealer:
+    """Gives each film to one section only, and keeps the page varied."""
 
-    def _union(self, groups: list[Array]) -> Array:
-        is_in = np.zeros(len(self._is_resting), bool)
-        is_in[np.concatenate(groups)] = True
-        return np.flatnonzero(is_in)
+    def __init__(self, viewer: Viewer) -> None:
+        self._series, self._directors = viewer.films.taste.content.series, viewer.library.traits.director
+        self._dealt: set[int] = set()
+        self._dealt_series: list[int] = []
+
+    def deal(self, filled: Filled, *, most: int | None = None, bar: float = -inf) -> bool:
+        """Add the best films that are left, down to the score `bar`. If they are too few, add none and return False."""
+        section, films, series = filled.section, list(filled.films), list(self._dealt_series)
+        directors = [self._directors.item(row) for row in filled.rows]
+        for film in filled.candidates:
+            if len(films) == (most or section.size) or film.score < bar:
+                break
+            if film.row in self._dealt:
+                continue
+            its_series, director = self._series.item(film.row), self._directors.item(film.row)
+            is_repetitive = series.count(its_series) >= _MOST_OF_A_SERIES or (
+                director and directors.count(director) >= _MOST_BY_A_DIRECTOR
+            )
+            # Films that the person has chosen themselves need no variety.
+            if section.with_watchlist or not is_repetitive:
+                films.append(film)
+                series.append(its_series)
+                directors.append(director)
+        if len(films) < section.fewest:
+            return False
+        filled.films, self._dealt_series = films, series
+        self._dealt.update(filled.rows)
+        return True

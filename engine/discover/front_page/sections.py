@@ -15,31 +15,36 @@ class Section(NamedTuple):
     title: str
     about: str  # a sentence for the pane
     rows: Array  # library rows, seen or not
-    size: int = 4
+    size: int = 5  # the most films that it shows
     fewest: int = 3  # with fewer films than this, the section is left out
-    # Sections are ordered by the scores of their films, plus this. Adding 1 is like a film being e times as likely.
+    # Added to its films' scores when the sections are put in order. About 1 moves it up a few places.
     boost: float = 0
     with_watchlist: bool = False  # whether films on the watchlist may appear
-    prefers_lesser_known: bool = True
+    may_open: bool = True  # if not, it follows the sections that have the best discoveries
 
 
-TOP_PICKS = Section(
-    "Top picks", "The films that you are most likely to watch and like.", np.zeros(0, int), prefers_lesser_known=False
-)
+TOP_PICKS = Section("Top picks", "The films that you are most likely to watch and like.", np.zeros(0, int), 8, fewest=1)
+# Deep cuts are offered to people who have this share of lesser-known films.
+_DEEP_CUTS_FROM = 0.4
 
 
 def top_picks(viewer: Viewer) -> Section:
-    return TOP_PICKS._replace(rows=viewer.films.pool, size=round(10 - 7 * viewer.experience))
+    return TOP_PICKS._replace(rows=viewer.films.pool)
 
 
-def more_picks(viewer: Viewer, size: int) -> Section:
-    return Section("More picks", "The best of the rest.", viewer.films.pool, size, fewest=1)
+def more_picks(viewer: Viewer) -> Section:
+    return Section("More picks", "The best of the rest.", viewer.films.pool, size=60, fewest=1)
 
 
 def _lesser_known(viewer: Viewer) -> Iterator[Section]:
     films = viewer.films
     about = f"Your best picks outside the {films.well_known_count:,} best-known films."
-    yield Section("Lesser known", about, films.pool[~films.is_well_known[films.pool]], size=5)
+    yield Section("Lesser known", about, films.lesser_known, size=6)
+
+
+def _deep_cuts(viewer: Viewer) -> Iterator[Section]:
+    if viewer.lesser_known_share >= _DEEP_CUTS_FROM:
+        yield Section("Deep cuts", "Your best picks among films that few people have seen.", viewer.films.little_known)
 
 
 def _because_you_loved(viewer: Viewer) -> Iterator[Section]:
@@ -50,26 +55,29 @@ def _because_you_loved(viewer: Viewer) -> Iterator[Section]:
 
 def _new_releases(viewer: Viewer) -> Iterator[Section]:
     films = viewer.films
-    if films.has_new_releases:
-        yield Section("New releases", f"Your best picks from {films.new_from} on.", films.new_releases)
+    yield Section("New releases", f"Your best picks from {films.new_from} on.", films.new_releases)
 
 
 def _favourite_directors(viewer: Viewer) -> Iterator[Section]:
     directed = viewer.library.fact_index.directors.by_label
     rows = directed.ids[directed.positions(viewer.favourite_directors())]
+    # A film with two such directors is listed twice.
+    rows = np.flatnonzero(viewer.recommender.mask_of(rows))
     yield Section("From directors you love", "More by the directors whose films you rate highly.", rows)
 
 
 def _watchlist(viewer: Viewer) -> Iterator[Section]:
     about, rows = "The films on your watchlist that suit you best.", np.flatnonzero(viewer.recommender.wanted)
-    yield Section("On your watchlist", about, rows, size=3, fewest=1, with_watchlist=True, prefers_lesser_known=False)
+    yield Section("On your watchlist", about, rows, size=3, fewest=1, with_watchlist=True, may_open=False)
 
 
-# Each gives any number of sections. They come between the top picks and "More picks", the most promising first.
+# Each gives any number of sections. They choose their films in this order, so the narrowest come first. On the page,
+# they go between "Top picks" and "More picks", in the order of their films' scores.
 SECTION_KINDS: tuple[Callable[[Viewer], Iterator[Section]], ...] = (
-    _lesser_known,
     _because_you_loved,
     _new_releases,
     _favourite_directors,
+    _deep_cuts,
+    _lesser_known,
     _watchlist,
 )

@@ -1,5 +1,7 @@
 """What the sections of the front page are chosen from: groups of a library's films, and one person's favourites."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from engine.catalogue.traits import Array, Traits
@@ -8,60 +10,81 @@ from engine.recommend.ranking import best, best_of
 from engine.recommend.recommender import Methods, PersonalRecommender
 from engine.recommend.taste.settings import WEIGHTING
 
-# This many films count as well known, or this share of a small library.
-_WELL_KNOWN, _WELL_KNOWN_SHARE = 1000, 0.05
+# How many of a library's films count as well known, and as at least fairly well known. No more than these shares do.
+_WELL_KNOWN, _FAIRLY_KNOWN = 1000, 3000
+_WELL_KNOWN_SHARE, _FAIRLY_KNOWN_SHARE = 0.1, 0.25
 # How many of the most similar films count as being like a favourite.
-_ALIKE = 60
-# With this many films seen, a person is halfway between a newcomer and someone who has seen everything.
-_HALF_EXPERIENCED = 100
+_ALIKE = 40
+# A person's share of lesser-known films is worked out as if they had also seen this many well-known ones.
+_PRIOR_FILMS = 20
+# What a lesser-known film gains in score, for a person who sees nothing else.
+_FULL_BONUS = 4.6
+_LOVED_FROM = 4.5
+# Favourites are chosen by their stars, less this much each time the number of films seen since then doubles.
+_STARS_PER_DOUBLING = 0.2
+# A director is loved if their films' stars above the person's usual add up to this.
+_STARS_FOR_A_DIRECTOR = 1.0
 
 
 class FilmGroups:
-    """Groups of films that are the same for every person."""
+    """Groups of films that are the same for every person. They are drawn from the taste method's pool."""
 
     def __init__(self, methods: Methods) -> None:
-        self.taste, self._library = methods.taste, methods.library
-        library = methods.library
-        self.pool = self.taste.content.pool
-        self.well_known_count = min(_WELL_KNOWN, round(_WELL_KNOWN_SHARE * len(library)))
-        votes = library.traits.imdb_votes if self.taste.content.has_votes else library.counts
-        self.is_well_known = np.zeros(len(library), bool)
-        self.is_well_known[best(votes, self.well_known_count)] = True
-        self.new_from = library.catalogue.newest_year - 1
-        self.new_releases = self.pool[library.traits.year[self.pool] >= self.new_from]
-        # Without IMDb's files, the newest films of a library are years old.
-        self.has_new_releases = self.taste.content.has_votes
+        self.taste, self._traits = methods.taste, methods.library.traits
+        content, traits = self.taste.content, self._traits
+        self.pool = pool = content.pool
+        fame = traits.imdb_votes if content.has_votes else content.popularity
+        by_fame = best_of(fame, pool, min(_FAIRLY_KNOWN, round(_FAIRLY_KNOWN_SHARE * len(traits))))
+        self.well_known_count = min(_WELL_KNOWN, round(_WELL_KNOWN_SHARE * len(traits)))
+        self.is_well_known = np.zeros(len(traits), bool)
+        self.is_well_known[by_fame[: self.well_known_count]] = True
+        self.lesser_known = pool[~self.is_well_known[pool]]
+        self.little_known = pool[fame[pool] < fame[by_fame].min(initial=fame.max())]
+        self.new_from = methods.library.catalogue.newest_year - 1
+        # Without IMDb's files, even the newest films of a library are years old.
+        self.new_releases = pool[(traits.year[pool] >= self.new_from) & content.has_votes]
         self._new_user = self.taste.scorer(History.of_ratings(Traits.of([]), np.zeros(0, np.float32)))
+        self._in_pool = np.zeros(len(traits), bool)
+        self._in_pool[pool] = True
         self._alike: dict[int, Array] = {}
 
     def like(self, row: int) -> Array:
         """The films most similar to one film."""
         if row not in self._alike:
-            film, allowed = self._library.traits.take([row]), self.taste.is_in_pool
-            self._alike[row] = self._new_user.similar(film, allowed, _ALIKE)
+            self._alike[row] = self._new_user.similar(self._traits.take([row]), self._in_pool, _ALIKE)
         return self._alike[row]
 
 
 class Viewer:
-    """The person whom a page is for."""
+    """The person whom a page is for. `resting` has the rows that should give way to others."""
 
-    def __init__(self, recommender: PersonalRecommender, films: FilmGroups) -> None:
-        self.recommender, self.films = recommender, films
+    def __init__(self, recommender: PersonalRecommender, films: FilmGroups, resting: Sequence[int] = ()) -> None:
+        self.recommender, self.films, self.resting = recommender, films, np.array(resting, int)
         self.history, self.library = recommender.history, recommender.library
-        self._weighting = recommender.taste.signals.weighting
-        # From 0 for a newcomer, towards 1 for someone who has seen thousands of films.
-        self.experience = self._weighting.count / (self._weighting.count + _HALF_EXPERIENCED)
+        self._weighting = weighting = recommender.taste.signals.weighting
+        rows, interest = self.history.films.row, weighting.interest * weighting.seen
+        is_lesser_known = (rows < 0) | ~films.is_well_known[rows]
+        # Of the films that they have seen and liked. It starts at 0, so a newcomer gets well-known films.
+        self.lesser_known_share = float(interest[is_lesser_known].sum() / (interest.sum() + _PRIOR_FILMS))
+        self.lesser_known_bonus = _FULL_BONUS * self.lesser_known_share
 
     def recent_favourites(self, n: int) -> list[int]:
-        """Positions in the history."""
-        weighting = self._weighting
-        loved = np.flatnonzero((weighting.stars >= WEIGHTING.liked_from) & (self.history.films.row >= 0))
-        return list(best_of(weighting.stars - np.log1p(weighting.since) / 3, loved, n).tolist())
+        """Positions in the history, with one film of any series."""
+        stars, rows = self._weighting.stars, self.history.films.row
+        # Four stars is love for someone who never gives more.
+        least = np.clip(stars.max(initial=0), WEIGHTING.liked_from, _LOVED_FROM)
+        loved = np.flatnonzero((stars >= least) & (rows >= 0))
+        scores = stars[loved] - _STARS_PER_DOUBLING * np.log2(1 + self._weighting.since[loved])
+        by_series: dict[int, int] = {}
+        for position in loved[best(scores, 3 * n)].tolist():
+            by_series.setdefault(self.films.taste.content.series.item(rows.item(position)), position)
+        return list(by_series.values())[:n]
 
     def favourite_directors(self) -> Array:
         """Their numbers in the fact index."""
-        weighting, rows = self._weighting, self.history.films.row
-        rated, directors = np.flatnonzero(weighting.rated & (rows >= 0)), self.library.fact_index.directors.by_film
-        numbers, owners = np.unique(directors.ids[directors.positions(rows[rated])], return_inverse=True)
-        stars = weighting.stars[rated].repeat(directors.lengths(rows[rated]))
-        return np.asarray(numbers[np.bincount(owners, stars - 3.6, len(numbers)) >= 0.8])
+        rated = self._weighting.rated & (self.history.films.row >= 0)
+        rows, stars = self.history.films.row[rated], self._weighting.stars[rated]
+        usual = np.clip(stars.sum() / max(1, len(stars)), 3.5, WEIGHTING.liked_from)
+        directors = self.library.fact_index.directors.by_film
+        totals = np.bincount(directors.ids[directors.positions(rows)], (stars - usual).repeat(directors.lengths(rows)))
+        return np.flatnonzero(totals >= _STARS_FOR_A_DIRECTOR)

@@ -124,17 +124,17 @@ def recommend(
 
 
 def _say_sections(session: Session, n: int, as_json: bool) -> None:
-    shelves = session.front_page.shelves(n)
+    sections = session.front_page.sections(n)
     if as_json:
         say_json(
-            [pick | {"section": each.section.title} for each in shelves for pick in _picks_json(session, each.films)]
+            [pick | {"section": each.section.title} for each in sections for pick in _picks_json(session, each.films)]
         )
         return
     say(*filter(None, [HEADING, session.recommendations.note()]))
-    for shelf in shelves:
-        say("", one_line(shelf.section.title), *_picks_lines(session, shelf.films))
-        session.front_page.note_shown(shelf.films)
-    if not shelves:
+    for each in sections:
+        say("", one_line(each.section.title), *_picks_lines(session, each.films))
+        session.front_page.note_shown(each.films)
+    if not sections:
         say("You have seen every film in this library.")
 
 

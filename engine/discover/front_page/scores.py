@@ -1,0 +1,51 @@
+"""The scores by which the front page ranks films: the taste method's, with a bonus for being lesser known."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.catalogue.traits import Array
+from engine.discover.front_page.viewer import Viewer
+from engine.recommend.ranking import best, best_of
+
+# How many films are scored in full for a long list.
+CANDIDATES = 300
+# Enough to put a film behind any that has not been shown lately.
+_RESTING_PENALTY = 10
+
+
+class Group(NamedTuple):
+    """Asks for the best `size` of some rows."""
+
+    rows: Array
+    size: int
+
+
+class Scored(NamedTuple):
+    row: int
+    score: float
+
+
+def best_of_each(viewer: Viewer, groups: list[Group]) -> list[list[Scored]]:
+    """Each group's films, best first. However many groups a film is in, it is scored once.
+
+    All films get the rough score, and only each group's best get the slower parts.
+    """
+    scorer, traits = viewer.recommender.taste, viewer.library.traits
+    scores = np.zeros(len(traits), np.float32)
+    films = traits.take(_union([each.rows for each in groups], len(traits)))
+    scores[films.row] = scorer.rough(films, scorer.blend)
+    scores[films.row] += viewer.lesser_known_bonus * ~viewer.films.is_well_known[films.row]
+    scores[viewer.resting] -= _RESTING_PENALTY
+    shortlists = [best_of(scores, each.rows, each.size) for each in groups]
+    films = traits.take(_union(shortlists, len(traits)))
+    scores[films.row] += scorer.refinement(films) + scorer.final_adjustment(films)
+    in_order = [rows[best(scores[rows], len(rows))] for rows in shortlists]
+    return [list(map(Scored, rows.tolist(), scores[rows].tolist())) for rows in in_order]
+
+
+def _union(groups: list[Array], size: int) -> Array:
+    is_in = np.zeros(size, bool)
+    for rows in groups:
+        is_in[rows] = True
+    return np.flatnonzero(is_in)
