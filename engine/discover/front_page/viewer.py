@@ -33,7 +33,8 @@ class FilmGroups:
         self.taste, self._traits = methods.taste, methods.library.traits
         content, traits = self.taste.content, self._traits
         self.pool = pool = content.pool
-        fame = traits.imdb_votes if content.has_votes else content.popularity
+        # Ratings alone would make any recent film look obscure. The prior score counts recent ratings most.
+        fame = traits.imdb_votes if content.has_votes else self.taste.log_popularity + content.prior_score
         by_fame = best_of(fame, pool, min(_FAIRLY_KNOWN, round(_FAIRLY_KNOWN_SHARE * len(traits))))
         self.well_known_count = min(_WELL_KNOWN, round(_WELL_KNOWN_SHARE * len(traits)))
         self.is_well_known = np.zeros(len(traits), bool)
