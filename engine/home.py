@@ -36,6 +36,7 @@ class Home:
         self.facts = self.libraries / "facts.sqlite"
         self.posters = self.libraries / "posters"
         self.sources = self.folder / "sources" / "sources.sqlite"
+        self.playing = self.folder / "playing"
         self._settings = self.folder / "settings"
 
     def setting(self, name: str) -> Any:

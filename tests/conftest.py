@@ -126,6 +126,7 @@ def empty_home(tmp_path, monkeypatch):
     monkeypatch.setenv("MATINEE_HOME", str(tmp_path / "home"))
     for source in ("MOVIELENS", "IMDB", "WIKIDATA", "WIKIPEDIA", "IMAGES", "LETTERBOXD"):
         monkeypatch.setenv(f"MATINEE_{source}_URL", "unset://")
+    monkeypatch.setenv("MATINEE_PLAYER", "no-player-is-set")
     return Home()
 
 

@@ -20,6 +20,7 @@ from tui.dialogs.host import DialogHost
 from tui.key_router import ALWAYS_QUIT, KeyRouter
 from tui.model.requests import Destination, Go, Request, ShowMessage
 from tui.model.status import Status
+from tui.playing import Sittings
 from tui.presenter import Presenter
 from tui.request_handler import RequestHandler
 from tui.runtime import themes
@@ -51,6 +52,7 @@ class MatineeApp(App[str], inherit_bindings=False):
         )
         self.dialogs = DialogHost(self.window)
         self.background = Background(self, context, self.status, self._check_for_changes)
+        self.sittings = Sittings(self, context, self.status, lambda: self.queue.add(self._ask_about_playing))
         self.presenter = Presenter(context, self.window, self.dialogs, self.status, self.background.jobs)
         self._keys = KeyRouter(
             self.window, self.dialogs, self.status, act=self._act, check_profiles=self._check_profiles
@@ -62,9 +64,10 @@ class MatineeApp(App[str], inherit_bindings=False):
             dialogs=self.dialogs,
             status=self.status,
             background=self.background,
+            sittings=self.sittings,
         )
         self.controls: Controls | None = None  # until there is a library
-        self._has_had_a_key = self._is_closed = False
+        self._has_had_a_key = self._had_a_key_since_tick = self._is_closed = False
 
     def get_default_screen(self) -> Window:
         return self.window
@@ -119,6 +122,7 @@ class MatineeApp(App[str], inherit_bindings=False):
         if not self._is_closed:
             self._is_closed = True
             self._save_draft()
+            self.sittings.stop_following()
             self.context.close()
 
     # Keys and clicks
@@ -127,7 +131,7 @@ class MatineeApp(App[str], inherit_bindings=False):
         if not isinstance(event, KeyOrPaste) or event.is_forwarded:
             await super().on_event(event)
             return
-        self.app_focus = self._has_had_a_key = True
+        self.app_focus = self._has_had_a_key = self._had_a_key_since_tick = True
         # Quitting need not wait for long work, but it does wait for keys that were typed before it.
         is_busy, key = self._requests.is_busy or self.controls is None, key_name(event)
         if is_busy and (key in ALWAYS_QUIT or (key == "q" and not self.queue)):
@@ -200,9 +204,19 @@ class MatineeApp(App[str], inherit_bindings=False):
         except MatineeError as error:
             self.status.show_error(str(error))
 
+    async def _ask_about_playing(self) -> None:
+        is_free = self.controls and not (self.dialogs.current or self.controls.navigation.is_typing)
+        if is_free and self.sittings.questions:
+            await self._act(self.sittings.questions.popleft())
+
     # Changes made by other programs
 
     def _tick(self) -> None:
+        if self.queue.idle.is_set() and self.context.is_open:
+            self.status.attempt(self.sittings.follow)
+            if not (self._had_a_key_since_tick or self.dialogs.current):
+                self._interrupt()
+        self._had_a_key_since_tick = False
         self._check_for_changes()
         if self.queue.idle.is_set():
             self._save_draft()
@@ -211,6 +225,13 @@ class MatineeApp(App[str], inherit_bindings=False):
                 self.background.resume_facts()
                 self.background.sync_if_due()
                 self.background.sources.start_any_due()
+
+    def _interrupt(self) -> None:
+        """Only in a pause, or a key that was meant for the list would answer the question or clear the news."""
+        if self.sittings.questions:
+            self.queue.add(self._ask_about_playing)
+        elif not self.status.message:
+            self.status.attempt(lambda: self.status.say(self.context.take_arrivals()))
 
     def _check_for_changes(self) -> None:
         # Wait while a key is being handled. Keep the library while a dialog is open, since it holds its films.

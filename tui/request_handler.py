@@ -13,6 +13,7 @@ from tui.dialogs.host import DialogHost
 from tui.model.requests import (
     Go,
     OpenUrl,
+    Play,
     Quit,
     RefreshSource,
     Request,
@@ -25,15 +26,25 @@ from tui.model.requests import (
 )
 from tui.model.status import Status
 from tui.model.styled_text import plain
+from tui.playing import Sittings
 from tui.widgets.window import Window
 
 
 class RequestHandler:
     def __init__(
-        self, app: App[Any], *, home: Home, window: Window, dialogs: DialogHost, status: Status, background: Background
+        self,
+        app: App[Any],
+        *,
+        home: Home,
+        window: Window,
+        dialogs: DialogHost,
+        status: Status,
+        background: Background,
+        sittings: Sittings,
     ) -> None:
         self._app, self._home, self._window = app, home, window
         self._dialogs, self._status, self._background = dialogs, status, background
+        self._sittings = sittings
         # True while work runs in a thread. Quitting does not wait for it.
         self.is_busy = False
 
@@ -51,6 +62,8 @@ class RequestHandler:
             case OpenUrl():
                 self._app.open_url(request.address)
                 self._status.say(request.address)
+            case Play():
+                self._sittings.play(request)
             case SetTheme():
                 self._app.theme = request.name
                 self._home.remember("theme", request.name)

@@ -1,6 +1,5 @@
 """A person's own films and viewings, filtered and sorted."""
 
-import random
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from enum import StrEnum
@@ -12,14 +11,13 @@ from engine.catalogue.titles import title_key
 from engine.catalogue.traits import Array
 from engine.diary.collections import BuiltInCollection, CollectionRecords
 from engine.diary.viewing_rows import DiaryRow, diary_rows
+from engine.discover.tonight import TONIGHT_CANDIDATES, choose_for_tonight
 from engine.profiles.records import FilmList, Record
 from engine.recommend.filters import EVERYTHING, Filters
 from engine.state.diary_filter import matching_films, matching_viewings
 from engine.state.history import Diary, RecordSequence
 from engine.state.session_state import SessionState
 from engine.state.values import DiaryEntry, PendingMatch
-
-_TONIGHT_CANDIDATES = 20
 
 
 class Order(StrEnum):
@@ -127,10 +125,7 @@ class Browsing:
         years = self._state.history.films.year
         released = among & ~self._mask_of([but.id] if but else []) & (years > 0) & (years <= date.today().year)
         ranked = self._ordered(np.flatnonzero(released if released.any() else among), Order.PREDICTED)
-        best = self._state.records.take(ranked[:_TONIGHT_CANDIDATES])
-        if not best:
-            return None
-        return random.choices(best, [1 / (3 + rank) for rank in range(len(best))])[0]
+        return choose_for_tonight(self._state.records.take(ranked[:TONIGHT_CANDIDATES]))
 
     def _mask_of(self, numbers: Sequence[int] | Array) -> Array:
         return np.isin(self._state.records.ids, numbers)

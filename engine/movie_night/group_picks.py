@@ -3,16 +3,18 @@
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from pathlib import Path
 
 import numpy as np
 
 from engine.catalogue.film import Film
 from engine.catalogue.traits import Array
+from engine.discover.tonight import TONIGHT_CANDIDATES, choose_for_tonight
 from engine.errors import MatineeError
 from engine.profiles.manage.profile_manager import DEFAULT
 from engine.query.model import Query
-from engine.query.terms import ON_WATCHLIST, from_diary
+from engine.query.terms import LIST, ON_WATCHLIST, from_diary
 from engine.recommend.filters import EVERYTHING, Filters
 from engine.recommend.picks import METHODS
 from engine.recommend.recommender import Methods
@@ -105,6 +107,16 @@ class GroupRecommender:
         scores = (stars.min(0) + stars.mean(0)) / 2 + bonus * appeal[rows]
         hated = (stars < np.minimum(np.array(self._usual_stars()) - _RISK, 3)[:, None]).any(0)
         return [self.people[0].library.catalogue.film(row) for row in rows[np.lexsort((-scores, hated))][:n]]
+
+    def tonight(self, filters: Filters, but: Film | None = None) -> Film:
+        """One of the best films on anybody's watchlist, or in the list that the query names, that nobody has seen."""
+        lists = [f"“{term.value}”" for term in filters.query.terms_of(LIST)]
+        best = self.films(TONIGHT_CANDIDATES, filters if lists else replace(filters, watchlist=True))
+        released = [film for film in best if (film.year or 0) <= date.today().year and film.row != (but and but.row)]
+        if (chosen := choose_for_tonight(released or best)) is None:
+            where, fits = lists[0] if lists else "anybody's watchlist", " fits that and" if filters.narrows else ""
+            raise MatineeError(f"No film on {where}{fits} is new to all of you.")
+        return chosen
 
     def picks(self, films: Sequence[Film]) -> list[GroupPick]:
         """Everyone's stars for each film. The films must be in the catalogue."""

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from engine.importing.answers import Answers
     from engine.importing.batch import ImportBatch
     from engine.importing.report import Report
+    from engine.playing.playing import Playing
     from engine.sources.manager import SourceManager
     from engine.sync.following import Following
     from engine.sync.syncing import Syncing
@@ -116,6 +117,12 @@ class AppContext:
 
         return partial(run_in_subprocess, partial(update_source, self.home, self._host.library.folder, source, refresh))
 
+    @cached_property
+    def playing(self) -> Playing:
+        from engine.playing.playing import Playing
+
+        return Playing(self.home, self._host)
+
     @property
     def following(self) -> Following:
         """The Letterboxd follower for the profile that is open now. Safe to use in a thread."""
@@ -171,6 +178,14 @@ class AppContext:
         for state in self._people:
             state.profile.back_up_if_due()
             state.save_shown_films()
+
+    def take_arrivals(self) -> str:
+        """A sentence about watchlist films that have become available, if there are any. It is given only once."""
+        if not self._host.availability.sources:
+            return ""
+        from engine.discover.arrivals import take_arrivals
+
+        return take_arrivals(self.home, self._host)
 
     def take_warnings(self) -> list[str]:
         return [warning for state in self._people for warning in state.take_warnings()]
@@ -266,5 +281,6 @@ class AppContext:
 
     def _set_host(self, state: SessionState) -> None:
         self._state, state.home = state, self.home
+        vars(self).pop("playing", None)
         self.session = Session(state)
         self.movie_night = MovieNight(state, self._profile_manager)

@@ -21,6 +21,7 @@ from engine.state.facts_cache import FactsCache
 from engine.state.session_state import SessionState
 
 if TYPE_CHECKING:
+    from engine.playing.playing import Playing
     from engine.sources.manager import SourceManager
     from engine.sync.syncing import Syncing
 
@@ -80,6 +81,22 @@ class CommandContext:
         from engine.sources.manager import SourceManager
 
         return SourceManager(self._home, self._methods.library)
+
+    @property
+    def playing(self) -> Playing:
+        from engine.playing.playing import Playing
+
+        assert self._state is not None
+        return Playing(self._home, self._state)
+
+    def take_arrivals(self) -> str:
+        """A sentence about watchlist films that have become available, if there are any. It is given only once."""
+        if self._state is None or self._data or not self._home.sources.exists():
+            return ""
+        from engine.discover.arrivals import take_arrivals
+
+        self._state.refresh_availability()
+        return take_arrivals(self._home, self._state)
 
     @contextmanager
     def synced(self) -> Iterator[None]:

@@ -194,6 +194,9 @@ class MovieNight:
             return self.session.recommendations.questions(n, self._skipped_by_chosen, filters)
         return self._group_recommender.films(n, filters)
 
+    def tonight(self, filters: Filters, but: Film | None) -> Film:
+        return self._group_recommender.tonight(filters, but)
+
     def picks(self, films: Sequence[Film]) -> list[GroupPick]:
         return self._group_recommender.picks(films)
 

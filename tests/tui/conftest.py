@@ -1,5 +1,7 @@
 import pytest
 
+from tests.tui.players import cinema, tiny_film  # noqa: F401
+
 HISTORY = """Title,Year,Rating,Date,Note,Tags
 Heat,1995,5,2024-03-01,Bank job,cinema
 Alien,1979,2,2024-03-09,,

@@ -81,8 +81,12 @@ CHANGE_NO_DIARY = """
 """
 
 
+# These need a player, so tests/tui/app/test_playing.py compares them with `matinee play`.
+PLAYING = ("play", "play_for_all")
+
+
 def test_every_action_has_a_command_or_changes_no_diary():
-    assert sorted([*PAIRS, *CHANGE_NO_DIARY.split()]) == sorted(ACTIONS)
+    assert sorted([*PAIRS, *PLAYING, *CHANGE_NO_DIARY.split()]) == sorted(ACTIONS)
 
 
 @pytest.fixture

@@ -96,6 +96,8 @@ def with_session(*, members: bool = True) -> Callable[[Command], Command]:
             try:
                 with closing(session), _synced(context, click_context.command.name):
                     command(session, **options)
+                    if arrivals := context.take_arrivals():
+                        say(arrivals, err=True)
             finally:
                 for warning in session.take_warnings():
                     say(warning, err=True)

@@ -119,19 +119,22 @@ def pick_lines(session: Session, stars: float, film: Film, about: str) -> str:
     return f"{stars:.1f}  {film_line(session, film)}\n     {one_line(about)}"
 
 
+def group_pick_json(session: Session, pick: GroupPick) -> dict[str, Any]:
+    people = {person.name: person.stars for person in pick.people}
+    fields = {"stars": pick.stars, "because": [pick.verdict], "suits": pick.suits, "people": people}
+    return film_json(pick.film, session.marks(pick.film)) | fields
+
+
+def group_pick_lines(session: Session, pick: GroupPick) -> str:
+    people = ", ".join(f"{person.name} {person.stars:.1f}" for person in pick.people)
+    return pick_lines(session, pick.stars, pick.film, f"{pick.verdict}: {people}")
+
+
 def say_group_picks(session: Session, picks: list[GroupPick], as_json: bool) -> None:
-    def fields(pick: GroupPick) -> dict[str, Any]:
-        people = {person.name: person.stars for person in pick.people}
-        return {"stars": pick.stars, "because": [pick.verdict], "suits": pick.suits, "people": people}
-
-    def people(pick: GroupPick) -> str:
-        return ", ".join(f"{person.name} {person.stars:.1f}" for person in pick.people)
-
     if as_json:
-        say_json([film_json(pick.film, session.marks(pick.film)) | fields(pick) for pick in picks])
+        say_json([group_pick_json(session, pick) for pick in picks])
     else:
-        lines = [pick_lines(session, pick.stars, pick.film, f"{pick.verdict}: {people(pick)}") for pick in picks]
-        say(HEADING, *lines or [NO_MATCH])
+        say(HEADING, *[group_pick_lines(session, pick) for pick in picks] or [NO_MATCH])
 
 
 def say_done(session: Session, label: str, film: Film, as_json: bool, **fields: Any) -> None:

@@ -51,6 +51,10 @@ def _commands(name: str | None) -> Iterator[click.Command]:
         from tui.cli.commands.night import guest, night
 
         yield from (night, guest)
+    if name in (None, "play"):
+        from tui.cli.commands.play import play
+
+        yield play
     if name in (None, "profile"):
         from tui.cli.commands.profile import profile
 

@@ -149,6 +149,11 @@ class OpenUrl(NamedTuple):
     address: str
 
 
+class Play(NamedTuple):
+    film: Film
+    for_everybody: bool = False  # log it for everybody at the movie night
+
+
 class SetTheme(NamedTuple):
     name: str
 
@@ -183,6 +188,7 @@ Request = (
     | DialogRequest
     | RunInThread
     | OpenUrl
+    | Play
     | SetTheme
     | RunJob
     | StopJob

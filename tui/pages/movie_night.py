@@ -16,7 +16,7 @@ from engine.session.session import Session
 from tui.flows.file_picker import pick_file, resolve_ambiguity
 from tui.flows.guests import people_menu
 from tui.model.actions import FILM_ACTIONS, with_hint
-from tui.model.requests import AskText, Destination, Go, Request, ShowMessage, ShowText
+from tui.model.requests import AskText, Destination, Go, Play, Request, ShowMessage, ShowText
 from tui.model.styled_text import BLANK, Line, dim, key, plain, secondary, strong, yours
 from tui.model.view import Detail, ListColumn
 from tui.pages.parts.film_columns import FilmRow, film_columns
@@ -133,9 +133,11 @@ class MovieNightPage(FilmListPage[Film]):
     def offers(self, action: str) -> bool:
         night = self._night
         if night.sheet_name:
-            return action not in FILM_ACTIONS | {"open", "skip", "filter", "log_for_all"}
-        if action == "log_for_all":
+            return action not in FILM_ACTIONS | {"open", "skip", "filter", "log_for_all", "play_for_all", "tonight"}
+        if action in ("log_for_all", "play_for_all", "tonight"):
             return night.has_others
+        if action == "play":
+            return False  # its key chooses the people here
         # These open pages that show the host's own diary.
         return night.acts_for_host or action not in ("open", "similar", "correct", "director", "cast")
 
@@ -184,6 +186,14 @@ class MovieNightPage(FilmListPage[Film]):
 
         about = f"For {', '.join(night.names)}. Then use ← → and 1-5 to give each person's stars.\nThe date:"
         return AskText(f"Log {film.label} for everybody", log, "today", about)
+
+    def do_tonight(self) -> Request:
+        film = self._night.tonight(self.filters, but=self.cursor.current)
+        self.point_at(film)
+        return ShowMessage(f"Tonight: {film.label}. t picks another, and L logs it for everybody.")
+
+    def do_play_for_all(self) -> Request:
+        return Play(self.current_film(), for_everybody=True)
 
     def do_people(self) -> Request:
         return people_menu(self._night, self.do_guest)

@@ -28,6 +28,7 @@ class PageSection(NamedTuple):
 class _LaidOut(NamedTuple):
     recommender: PersonalRecommender
     day: date
+    sources_stamp: str
     page: list[Filled]
 
 
@@ -101,10 +102,11 @@ class FrontPage:
         if state.library.preview:
             # The taste model is still being trained, so there is one list, by the baseline method.
             return [Filled(TOP_PICKS._replace(rows=state.library.traits.row), [])]
-        if self._last is None or (self._last.recommender, self._last.day) != (recommender, today):
-            viewer = Viewer(recommender, self._film_groups(), state.shown_films.resting(today))
-            self._last = _LaidOut(recommender, today, lay_out(viewer))
-        return self._last.page
+        last, stamp = self._last, state.availability.stamp
+        if last is None or (last.recommender, last.day, last.sources_stamp) != (recommender, today, stamp):
+            viewer = Viewer(recommender, self._film_groups(), state.shown_films.resting(today), state.availability)
+            last = self._last = _LaidOut(recommender, today, stamp, lay_out(viewer))
+        return last.page
 
     def _film_groups(self) -> FilmGroups:
         methods = self._state.methods

@@ -26,6 +26,8 @@ class Section(NamedTuple):
 TOP_PICKS = Section("Top picks", "The films that you are most likely to watch and like.", np.zeros(0, int), 8, fewest=1)
 # Deep cuts are offered to people who have this share of lesser-known films.
 _DEEP_CUTS_FROM = 0.4
+# A boost that no other section can match.
+_AFTER_TOP_PICKS = 100
 
 
 def top_picks(viewer: Viewer) -> Section:
@@ -71,9 +73,17 @@ def _watchlist(viewer: Viewer) -> Iterator[Section]:
     yield Section("On your watchlist", about, rows, size=3, fewest=1, with_watchlist=True, may_open=False)
 
 
+def _ready_to_watch(viewer: Viewer) -> Iterator[Section]:
+    if (available := viewer.availability) and available.sources:
+        about = "Your best picks among the films on your sources. p plays one."
+        rows = np.flatnonzero(available.mask(*available.sources))
+        yield Section("Ready to watch", about, rows, fewest=1, boost=_AFTER_TOP_PICKS, with_watchlist=True)
+
+
 # Each gives any number of sections. They choose their films in this order, so the narrowest come first. On the page,
 # they go between "Top picks" and "More picks", in the order of their films' scores.
 SECTION_KINDS: tuple[Callable[[Viewer], Iterator[Section]], ...] = (
+    _ready_to_watch,
     _because_you_loved,
     _new_releases,
     _favourite_directors,

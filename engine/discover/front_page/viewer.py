@@ -9,6 +9,7 @@ from engine.recommend.interface import History
 from engine.recommend.ranking import best, best_of
 from engine.recommend.recommender import Methods, PersonalRecommender
 from engine.recommend.taste.settings import WEIGHTING
+from engine.sources.availability import Availability
 
 # How many of a library's films count as well known, and as at least fairly well known. No more than these shares do.
 _WELL_KNOWN, _FAIRLY_KNOWN = 1000, 3000
@@ -59,7 +60,14 @@ class FilmGroups:
 class Viewer:
     """The person whom a page is for. `resting` has the rows that should give way to others."""
 
-    def __init__(self, recommender: PersonalRecommender, films: FilmGroups, resting: Sequence[int] = ()) -> None:
+    def __init__(
+        self,
+        recommender: PersonalRecommender,
+        films: FilmGroups,
+        resting: Sequence[int] = (),
+        availability: Availability | None = None,
+    ) -> None:
+        self.availability = availability
         self.recommender, self.films, self.resting = recommender, films, np.array(resting, int)
         self.history, self.library = recommender.history, recommender.library
         self._weighting = weighting = recommender.taste.signals.weighting

@@ -14,6 +14,7 @@ from engine.profiles.editing.list_edits import ListEdits
 from engine.profiles.linking.linked_profile import LinkedProfile
 from engine.profiles.records import KEEP_OWN, Record, details_json
 from engine.profiles.store import joins, writes
+from engine.profiles.store.journal import Change
 from engine.profiles.viewing import Viewing, with_edit
 from engine.stars import drawn
 from engine.text import counted
@@ -48,10 +49,12 @@ class Edits(ListEdits):
         with self._changing(film, label := f"Added {film.label}"):
             return label
 
-    def rate(self, film: Film, stars: float | None, viewing: Viewing | None = None) -> str:
-        """With `viewing`, that viewing gets the stars too."""
+    def rate(
+        self, film: Film, stars: float | None, viewing: Viewing | None = None, *, part_of: Change | None = None
+    ) -> str:
+        """With `viewing`, that viewing gets the stars too. `part_of` is the change that has just logged it."""
         label = f"Rated {film.label} {drawn(stars)}" if stars else f"Cleared the rating of {film.label}"
-        with self._changing(film, label) as record:
+        with self._changing(film, label, part_of) as record:
             if record.stars != stars:
                 self._rate(record, stars, _now())
             for each in record.viewings:
@@ -145,8 +148,8 @@ class Edits(ListEdits):
         return label
 
     @contextmanager
-    def _changing(self, film: Film, label: str) -> Iterator[Record]:
-        with self._profile.change(label):
+    def _changing(self, film: Film, label: str, part_of: Change | None = None) -> Iterator[Record]:
+        with self._profile.change(label, part_of=part_of):
             yield self._record(film)
 
     def _record(self, film: Film) -> Record:

@@ -89,6 +89,10 @@ class Finder:
             return films[0]
         raise self._not_found_error(text, films)
 
+    def with_title(self, title: str) -> list[Film]:
+        """Every film that has exactly this title, with the best known first."""
+        return self._named(title, None)
+
     def catalogue_film(self, title: str) -> Film | None:
         """The film that `exactly` would find for a title with no year, ignoring the person's own films."""
         films = self._closest(self._in_catalogue(title), title, year=None, max_years_off=0)

@@ -106,6 +106,14 @@ class Journal:
             self._db.execute("DELETE FROM changes WHERE undone = 1")
         return changed
 
+    def join(self, change: Change, earlier: Change) -> Change:
+        """Make `change` a part of `earlier`, unless something came between them. Both must be about the same rows."""
+        if next(self._changes(f"id < {change.id} ORDER BY id DESC LIMIT 1"), None) != earlier:
+            return change
+        self._db.execute("UPDATE steps SET change = ? WHERE change = ?", (earlier.id, change.id))
+        self._db.execute("DELETE FROM changes WHERE id = ?", (change.id,))
+        return earlier
+
     def has_steps(self, change: Change) -> bool:
         return self._db.execute("SELECT 1 FROM steps WHERE change = ? LIMIT 1", (change.id,)).fetchone() is not None
 

@@ -87,14 +87,19 @@ class Profile(ProfileFile):
             return [tag for (tag,) in self.db.execute(query)]
 
     @contextmanager
-    def change(self, label: str, *, bulk: bool = False) -> Iterator[Change]:
-        """One transaction, which is undone as a whole. `records` is not updated until it has been committed."""
+    def change(self, label: str, *, bulk: bool = False, part_of: Change | None = None) -> Iterator[Change]:
+        """One transaction, which is undone as a whole. `records` is not updated until it has been committed.
+
+        If `part_of` is still the latest change, one undo reverses both.
+        """
         with self.writing():
             self.refresh()
             change = self.journal.begin(label, bulk)
             yield change
             if not self.journal.end(change):
                 return
+            if part_of:
+                change = self.journal.join(change, part_of)
             update = self._revise(change)
         self._committed(change, update)
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
 from typing import TYPE_CHECKING
 
 import click
@@ -16,11 +14,9 @@ from engine.profiles.viewing import Viewing
 from engine.recommend.filters import Filters
 from engine.recommend.picks import METHODS
 from engine.text import one_line, typed_tags
+from tui.cli.company import company_option, complete_guest, open_company
 from tui.cli.options import (
-    complete_from,
-    complete_profile,
     count_option,
-    current_context,
     ensure_facts_index,
     json_option,
     new_option,
@@ -38,36 +34,6 @@ def _guests() -> Guests:
     return Guests(ProfileManager(Home()))
 
 
-_complete_guest = complete_from(lambda: _guests().names())
-
-
-def _complete_anybody(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
-    return [*complete_profile(ctx, param, typed), *_complete_guest(ctx, param, typed)]
-
-
-_with_option = click.option(
-    "--with",
-    "company",
-    multiple=True,
-    required=True,
-    metavar="NAME",
-    shell_complete=_complete_anybody,
-    help="A profile or a guest. Repeat it for more.",
-)
-
-
-@contextmanager
-def _open_sessions(session: Session, names: tuple[str, ...]) -> Iterator[list[Session]]:
-    """Open the other people's diaries, and close them afterwards, which also backs them up."""
-    others = current_context().open_others(session, names)
-    try:
-        with ExitStack() as opened:
-            yield [opened.enter_context(closing(other)) for other in others]
-    finally:
-        for warning in (warning for other in others for warning in other.take_warnings()):
-            say(warning, err=True)
-
-
 @click.group()
 def night() -> None:
     """Choose a film for a group, and log it for everybody."""
@@ -75,7 +41,7 @@ def night() -> None:
 
 @night.command(cls=QueryCommand)
 @query_argument()
-@_with_option
+@company_option(required=True)
 @count_option
 @with_session()
 @json_option
@@ -84,7 +50,7 @@ def films(session: Session, query: str | None, company: tuple[str, ...], n: int,
 
     Add a query to narrow them.
     """
-    with _open_sessions(session, company) as others, parsed(query or "") as asked:
+    with open_company(session, company) as others, parsed(query or "") as asked:
         if asked:
             ensure_facts_index()
         group = session.group_recommender(others, METHODS[0])
@@ -93,7 +59,7 @@ def films(session: Session, query: str | None, company: tuple[str, ...], n: int,
 
 @night.command()
 @title_argument()
-@_with_option
+@company_option(required=True)
 @click.option(
     "--date", "day", default="today", metavar="DATE", help='A date, "yesterday" or "none". The default is today.'
 )
@@ -111,7 +77,7 @@ def log(
     from engine.dates import typed_date
 
     viewing, film = Viewing(date=typed_date(day), tags=typed_tags(",".join(tag))), session.film_named(title, new=new)
-    with _open_sessions(session, company) as others:
+    with open_company(session, company) as others:
         shared_viewing = session.log_together(others, film, viewing)
     if as_json:
         people = [
@@ -153,7 +119,7 @@ def add(name: str, as_json: bool) -> None:
 
 
 @guest.command()
-@click.argument("name", shell_complete=_complete_guest)
+@click.argument("name", shell_complete=complete_guest)
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 @json_option
 def forget(name: str, yes: bool, as_json: bool) -> None:
@@ -166,7 +132,7 @@ def forget(name: str, yes: bool, as_json: bool) -> None:
 
 
 @guest.command()
-@click.argument("name", shell_complete=_complete_guest)
+@click.argument("name", shell_complete=complete_guest)
 @click.argument("new_name", required=False)
 @json_option
 def promote(name: str, new_name: str | None, as_json: bool) -> None:
@@ -176,7 +142,7 @@ def promote(name: str, new_name: str | None, as_json: bool) -> None:
 
 
 @guest.command()
-@click.argument("name", shell_complete=_complete_guest)
+@click.argument("name", shell_complete=complete_guest)
 @json_option
 def restore(name: str, as_json: bool) -> None:
     """Restore a guest from their latest backup.

@@ -10,8 +10,20 @@ import click
 
 from engine.errors import MatineeError
 from engine.recommend.filters import NO_QUERY, Filters
-from tui.cli.options import json_option, new_option, title_argument, with_filters, with_session
-from tui.cli.output import film_json, film_line, pick_json, pick_lines, say, say_done, say_json
+from engine.recommend.picks import METHODS
+from tui.cli.company import company_option, open_company
+from tui.cli.options import ensure_facts_index, json_option, new_option, title_argument, with_filters, with_session
+from tui.cli.output import (
+    film_json,
+    film_line,
+    group_pick_json,
+    group_pick_lines,
+    pick_json,
+    pick_lines,
+    say,
+    say_done,
+    say_json,
+)
 from tui.cli.queries import QueryCommand, parsed, query_argument
 
 if TYPE_CHECKING:
@@ -76,13 +88,18 @@ def remove(session: Session, title: str, as_json: bool) -> None:
 @click.command(cls=QueryCommand)
 @query_argument()
 @click.option("--list", "name", metavar="NAME", help="Pick from this list instead of the watchlist.")
+@company_option(required=False)
 @with_session(members=False)
 @json_option
-def tonight(session: Session, query: str | None, name: str | None, as_json: bool) -> None:
+def tonight(session: Session, query: str | None, name: str | None, company: tuple[str, ...], as_json: bool) -> None:
     """Pick a film for tonight from the watchlist.
 
     It is chosen at random from the best twenty. Add a query to narrow the choice.
+    With --with, it is a film on anybody's watchlist that none of you has seen.
     """
+    if company:
+        _tonight_together(session, query or "", name, company, as_json)
+        return
     browsing = session.browsing
     with parsed(query or "") as asked:
         filters = Filters(asked)
@@ -96,3 +113,19 @@ def tonight(session: Session, query: str | None, name: str | None, as_json: bool
         say_json(pick_json(session, card.pick, because))
     else:
         say(pick_lines(session, card.pick.stars, card.film, " · ".join(because)))
+
+
+def _tonight_together(session: Session, query: str, name: str | None, company: tuple[str, ...], as_json: bool) -> None:
+    from engine.query.parsing import quoted
+
+    if name is not None:
+        query = f"list:{quoted(session.lists.named(name).name)} {query}"
+    with open_company(session, company) as others, parsed(query) as asked:
+        if asked:
+            ensure_facts_index()
+        group = session.group_recommender(others, METHODS[0])
+        (pick,) = group.picks([group.tonight(Filters(asked))])
+    if as_json:
+        say_json(group_pick_json(session, pick))
+    else:
+        say(group_pick_lines(session, pick))

@@ -1,6 +1,7 @@
 """The keys that act on the film under the cursor."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -10,6 +11,7 @@ from engine.profiles.records import Record
 from engine.profiles.viewing import Viewing
 from engine.session.session import Session
 from engine.text import counted
+from tui.model.actions import ACTIONS
 from tui.model.requests import (
     AskText,
     Choose,
@@ -20,13 +22,16 @@ from tui.model.requests import (
     OneFilm,
     OpenUrl,
     Option,
+    Play,
     Request,
     ShowMessage,
     SimilarTo,
 )
+from tui.model.view import View
 from tui.pages.parts.page import Page, PagePart
 
 _MOST_CORRECTIONS = 12
+_PLAY_ACTIONS = ("play", "play_for_all")
 
 
 class FilmKeys(PagePart):
@@ -39,6 +44,14 @@ class FilmKeys(PagePart):
     ) -> None:
         """`film` gives the film to act on, and `report` tells the user about an edit that has been saved."""
         self._page, self._film, self._viewing_to_rate, self._report = page, film, viewing_to_rate, report
+
+    def adjust(self, view: View) -> View:
+        """The footer starts with the key that plays, for a film that can be watched."""
+        available, play = self._session.availability, next(filter(self._page.offers, _PLAY_ACTIONS), None)
+        with suppress(MatineeError):
+            if available.sources and play and available.names(self._film()):
+                return view._replace(hints=[ACTIONS[play], *view.hints])
+        return view
 
     def record(self) -> Record | None:
         return self._session.record(self._film())
@@ -88,6 +101,9 @@ class FilmKeys(PagePart):
 
     def do_log(self) -> Request:
         return self.edit_viewing(None)
+
+    def do_play(self) -> Request:
+        return Play(self._film())
 
     def do_edit(self) -> Request:
         film, record = self._film(), self.record()

@@ -1,0 +1,15 @@
+"""Choosing one film for tonight."""
+
+import random
+from collections.abc import Sequence
+from typing import TypeVar
+
+TONIGHT_CANDIDATES = 20
+_Item = TypeVar("_Item")
+
+
+def choose_for_tonight(best_first: Sequence[_Item]) -> _Item | None:
+    """A random choice, weighted toward the top."""
+    if not best_first:
+        return None
+    return random.choices(best_first, [1 / (3 + rank) for rank in range(len(best_first))])[0]
