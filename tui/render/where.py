@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 
 from engine.sources.store import Source
-from engine.text import counted, one_line
+from engine.text import one_line
 from tui.model.styled_text import WATCHABLE_MARK, Line, dim, key, plain
 
 _HOUR = 3600
@@ -21,10 +21,9 @@ def where_lines(sources: Sequence[Source]) -> list[Line]:
 
 
 def _stale_note(source: Source) -> str:
-    hours = int((time.time() - (source.refreshed_at or 0)) / _HOUR)
-    age = counted(hours // 24, "day") if hours >= 48 else counted(hours, "hour") if hours else "under an hour"
+    hours = (time.time() - (source.refreshed_at or 0)) / _HOUR
     if source.error:
-        return f"{source.name} could not be read. Its list is {age} old."
+        return f"{source.name} is not answering. Its list was read {source.age}."
     if hours >= max(_SHORTEST_STALE_HOURS, 2 * source.kind.refresh_hours):
-        return f"The list of {source.name} is {age} old."
+        return f"The list of {source.name} was read {source.age}."
     return ""

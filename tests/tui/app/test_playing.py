@@ -123,7 +123,7 @@ async def test_a_missing_drive_is_named_and_so_is_the_age_of_its_list(cinema, mo
     monkeypatch.setattr(time, "time", lambda: later)
     async with running(cinema.home, (120, 30)) as app:
         await app.type(*TO_HEAT, "p")
-        assert "nas could not be read. Its list is 3 days old." in app.pane
+        assert "nas is not answering. Its list was read 3 days ago." in app.pane
         await app.until(lambda: "There is no file at" in app.status)
 
 
