@@ -1,5 +1,6 @@
 """Progress reporting for long jobs."""
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -27,13 +28,14 @@ class ProgressUpdate:
 
     def __str__(self) -> str:
         words = f"{self.done:.0%} {self.step}"
-        if self.seconds_left is None:
-            return words
-        if self.seconds_left > 90 * 60:
-            return f"{words}, about {self.seconds_left / 3600:.1f} h left"
-        if self.seconds_left > 90:
-            return f"{words}, about {self.seconds_left / 60:.0f} min left"
-        return f"{words}, about {self.seconds_left + 0.5:.0f} s left"
+        return words if self.seconds_left is None else f"{words}, about {duration(self.seconds_left)} left"
+
+
+def duration(seconds: float) -> str:
+    """A rough length of time, such as "17 min"."""
+    if seconds > 90 * 60:
+        return f"{seconds / 3600:.1f} h"
+    return f"{seconds / 60:.0f} min" if seconds > 90 else f"{math.ceil(seconds)} s"
 
 
 def timed(report: Callable[[ProgressUpdate], None]) -> Progress:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from textual.dom import DOMNode
 
+from engine.build.wikimedia.consent import CONTACT_NEEDED
 from engine.errors import MatineeError
 from engine.session.app_context import AppContext
 from tui.model.jobs import Jobs, JobState
@@ -49,8 +50,7 @@ class Background:
         opened = (context.profile_name, context.session.library.catalogue_id)
         if opened != self._facts_resumed_for:
             self._facts_resumed_for = opened
-            self._owner.workers.cancel_group(self._owner, "facts")
-            self.jobs.facts = JobState()
+            self._cancel_facts()
             if context.may_fetch_facts:
                 from engine.build.jobs.runner import GetFacts
 
@@ -119,8 +119,17 @@ class Background:
         self._status.say("Stopped. Press Ctrl+G to resume the download.")
         self.prepare_if_needed()
 
+    def stop_facts(self) -> None:
+        self._cancel_facts()
+        self._status.say("Stopped. The fetch resumes at the next launch, or with Ctrl+G.")
+        self.prepare_if_needed()
+
+    def _cancel_facts(self) -> None:
+        self._owner.workers.cancel_group(self._owner, "facts")
+        self.jobs.facts = JobState()
+
     async def _run(self, job: Job, state: JobState, *, quietly: bool) -> None:
-        from engine.build.events import Finished, LibraryInUse
+        from engine.build.events import Finished, LibraryInUse, SourcePaused
         from engine.build.jobs.runner import Get, run_job
 
         async with aclosing(run_job(self._context.home, job)) as events:
@@ -129,6 +138,11 @@ class Background:
                 if isinstance(event, LibraryInUse) and isinstance(job, Get):
                     diaries = [str(diary) for diary in event.diaries if diary.profile == self._context.profile_name]
                     self._status.say(" ".join([str(event), *diaries, *event.credits]))
+                elif isinstance(event, SourcePaused):
+                    self._status.say(f"{event} Ctrl+G can stop it.")
+                elif isinstance(event, Finished) and state.needs_contact:
+                    # A dialog that opened by itself would take the keys that the person is typing.
+                    self._status.say(f"{CONTACT_NEEDED} Press Ctrl+G to give one.")
                 elif isinstance(event, Finished) and state.failures and not quietly:
                     self._status.show_error(" ".join(state.failures))
                 self._on_change()

@@ -70,6 +70,8 @@ class RequestHandler:
             case RunJob():
                 self._background.start(request.job)
                 self._status.say(request.message)
+            case StopJob(facts=True):
+                self._background.stop_facts()
             case StopJob():
                 self._background.stop_download()
             case RefreshSource():

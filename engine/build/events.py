@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from typing import get_args
 
-from engine.progress import ProgressUpdate
+from engine.progress import ProgressUpdate, duration
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,22 @@ class FactsIndexed:
 
 
 @dataclass(frozen=True)
+class SourcePaused:
+    """A source has asked for a long pause, which the job waits out."""
+
+    name: str
+    seconds: float
+
+    def __str__(self) -> str:
+        return f"{self.name} asked for a pause of {duration(self.seconds)}. The fetch will continue after it."
+
+
+@dataclass(frozen=True)
+class ContactNeeded:
+    """Wikimedia refuses requests until the person gives a contact. A `SourceFailed` follows."""
+
+
+@dataclass(frozen=True)
 class SourceFailed:
     """One source could not be fetched or compiled. The job goes on with any others."""
 
@@ -68,7 +84,9 @@ class Finished:
     succeeded: bool  # no source failed
 
 
-Event = ProgressUpdate | LibraryInUse | FactsArrived | FactsIndexed | SourceFailed | Finished
+Event = (
+    ProgressUpdate | LibraryInUse | FactsArrived | FactsIndexed | SourcePaused | ContactNeeded | SourceFailed | Finished
+)
 _KINDS: dict[str, type[Event]] = {kind.__name__: kind for kind in get_args(Event)}
 
 

@@ -6,7 +6,7 @@ import json
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -84,6 +84,13 @@ def require_confirmation(question: str, refusal: str, *, yes: bool) -> None:
 
 @contextmanager
 def progress_line() -> Iterator[Progress]:
+    """A progress line whose estimate assumes a steady rate."""
+    with progress_updates() as show:
+        yield timed(show) if sys.stderr.isatty() else silent
+
+
+@contextmanager
+def progress_updates() -> Iterator[Callable[[ProgressUpdate], None]]:
     """One line on a terminal, rewritten in place and cleared at the end."""
     written = False
 
@@ -97,7 +104,7 @@ def progress_line() -> Iterator[Progress]:
         write(one_line(str(update)))
 
     try:
-        yield timed(show) if sys.stderr.isatty() else silent
+        yield show if sys.stderr.isatty() else lambda update: None
     finally:
         if written:
             write("")

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from engine.progress import ProgressUpdate, duration
+
 if TYPE_CHECKING:
     from engine.build.events import Event
     from engine.build.jobs.runner import Job
@@ -13,15 +15,18 @@ class JobState:
     def __init__(self, job: Job | None = None) -> None:
         self.job = job
         self.progress, self.done = "Starting" if job else "", 0.0
+        self.seconds_left: float | None = None
         self.failures: list[str] = []
+        self.needs_contact = False
 
     def update(self, event: Event) -> None:
-        from engine.build.events import Finished, SourceFailed
-        from engine.progress import ProgressUpdate
+        from engine.build.events import ContactNeeded, Finished, SourceFailed
 
         match event:
             case ProgressUpdate():
-                self.progress, self.done = str(event), event.done
+                self.progress, self.done, self.seconds_left = str(event), event.done, event.seconds_left
+            case ContactNeeded():
+                self.needs_contact = True
             case SourceFailed():
                 self.failures.append(event.message)
             case Finished():
@@ -52,4 +57,9 @@ class Jobs:
     @property
     def badge(self) -> str:
         """Fetching facts can take hours, so its progress goes in a corner of the footer, not on the status line."""
-        return f"facts {self.facts.done:.0%}" if self.facts.job and self.facts.done else ""
+        facts = self.facts
+        if facts.needs_contact:
+            return "facts: Ctrl+G"
+        if not (facts.job and facts.done):
+            return ""
+        return f"facts {facts.done:.0%}" + (f", {duration(facts.seconds_left)}" if facts.seconds_left else "")

@@ -163,8 +163,8 @@ class RunJob(NamedTuple):
     message: str = ""
 
 
-class StopJob:
-    pass
+class StopJob(NamedTuple):
+    facts: bool = False  # the fetch of facts, and not the download of a library
 
 
 class RefreshSource(NamedTuple):

@@ -1,17 +1,19 @@
 """`data check`: one small request to each source, about a fixed film that reveals nothing about the user."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 
 import httpx
 
 from engine.build.fetching.fetch import imdb_address, movielens_address
 from engine.build.net.client import BAD_ADDRESS, UNREACHABLE, how_it_failed, open_client, why_unreachable
 from engine.build.wikimedia.client import ONE_TRY, Client
-from engine.build.wikimedia.posters import read_image
+from engine.build.wikimedia.languages import wikidata_codes
+from engine.build.wikimedia.poster_download import download_poster
 from engine.build.wikimedia.services import IMAGES, WIKIDATA, WIKIPEDIA
-from engine.build.wikimedia.wikidata import ask_wikidata
+from engine.build.wikimedia.wikidata import Wanted, ask_wikidata
 from engine.build.wikimedia.wikipedia import ask_wikipedia
 from engine.errors import MatineeError
 from engine.home import Home
@@ -31,7 +33,9 @@ class SourceCheck:
     trouble: str | None
 
     def __str__(self) -> str:
-        return f"{self.source} works: {self.address}" if self.works else f"{self.source} fails: {self.trouble}"
+        if self.works:
+            return f"{self.source} works: {self.address}"
+        return f"{self.source} fails at {self.address}: {self.trouble}"
 
 
 def check_sources(home: Home) -> Iterator[SourceCheck]:
@@ -40,9 +44,15 @@ def check_sources(home: Home) -> Iterator[SourceCheck]:
     yield _checked("GroupLens", edition, lambda: _check_start(edition, _ZIP, "MATINEE_MOVIELENS_URL"))
     yield _checked("IMDb", ratings, lambda: _check_start(ratings, _GZIP, "MATINEE_IMDB_URL"))
     wikimedia = _Wikimedia(home)
-    yield _checked("Wikidata", WIKIDATA.addresses[0], wikimedia.check_facts)
+    for address in WIKIDATA.addresses:
+        yield _checked("Wikidata", address, partial(wikimedia.check_facts, address))
     yield _checked("Wikipedia", WIKIPEDIA.addresses[0], wikimedia.check_lead)
     yield _checked("Images", " ".join(IMAGES.addresses), wikimedia.check_poster)
+
+
+def all_work(checks: Sequence[SourceCheck]) -> bool:
+    """Whether every source works. One address is enough for a source that has a fallback."""
+    return {check.source for check in checks} == {check.source for check in checks if check.works}
 
 
 def _checked(source: str, address: str, check: Callable[[], None]) -> SourceCheck:
@@ -79,9 +89,10 @@ class _Wikimedia:
         self._home = home
         self._poster = ""
 
-    def check_facts(self) -> None:
+    def check_facts(self, address: str) -> None:
+        wanted = Wanted({_FILM}, {language: {_FILM} for language in wikidata_codes(self._home)})
         with self._client() as client:
-            if not any(facts.directors and facts.wikipedia for facts in ask_wikidata(client, [_FILM])):
+            if not any(facts.directors and facts.wikipedia for facts in ask_wikidata(client, wanted, address)):
                 raise MatineeError("Wikidata answers, but the query found no director and article for The Matrix.")
 
     def check_lead(self) -> None:
@@ -95,8 +106,8 @@ class _Wikimedia:
         if not self._poster:
             raise MatineeError("Not tried, because Wikipedia gave no poster address.")
         with self._client() as client:
-            if read_image(client.ask(IMAGES, address=self._poster, accept="image/*")) is None:
-                raise MatineeError("The poster of The Matrix arrived, but is not a usable image.")
+            if download_poster(client, self._poster, _ARTICLE) is None:
+                raise MatineeError("The poster of The Matrix has no usable thumbnail.")
 
     def _client(self) -> closing[Client]:
         return closing(Client(self._home, ONE_TRY, lambda service, pause: None))

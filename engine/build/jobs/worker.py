@@ -3,13 +3,13 @@
 import os
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from engine.build.events import Event, FactsIndexed, SourceFailed, to_line
 from engine.errors import MatineeError
 from engine.home import Home
-from engine.progress import Progress, timed
+from engine.progress import timed
 
 
 def main(folder: str, wanted: str | None = None, profile: str | None = None) -> None:
@@ -21,7 +21,7 @@ def main(folder: str, wanted: str | None = None, profile: str | None = None) -> 
         events.flush()
 
     try:
-        for event in _work(Home(Path(folder)), wanted, profile, timed(report)):
+        for event in _work(Home(Path(folder)), wanted, profile, report):
             report(event)
     except MatineeError as error:
         report(SourceFailed(wanted or "library", str(error)))
@@ -44,11 +44,11 @@ def _end_with_parent(parent_pipe: int) -> None:
     os._exit(1)
 
 
-def _work(home: Home, wanted: str | None, profile: str | None, progress: Progress) -> Iterator[Event]:
+def _work(home: Home, wanted: str | None, profile: str | None, report: Callable[[Event], None]) -> Iterator[Event]:
     from engine.build.installed.active_library import ActiveLibrary
     from engine.build.installed.summary import summarise_library
 
-    active = ActiveLibrary(home)
+    active, progress = ActiveLibrary(home), timed(report)
     if wanted is None:
         try:
             for library in active.prepare(progress):
@@ -60,7 +60,7 @@ def _work(home: Home, wanted: str | None, profile: str | None, progress: Progres
     elif profile is not None:
         from engine.build.wikimedia.bulk_fetch import fetch_facts
 
-        yield from fetch_facts(active, profile, progress)
+        yield from fetch_facts(active, profile, report)
     else:
         from engine.build.fetching.fetch import fetch
 

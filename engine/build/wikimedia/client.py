@@ -1,5 +1,6 @@
 """The HTTP client for Wikimedia. It identifies itself, limits its rate, and contacts only the configured hosts."""
 
+import math
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -12,7 +13,7 @@ import httpx
 
 from engine.build.net.client import BAD_ADDRESS, UNREACHABLE, how_it_failed, open_client, why_unreachable
 from engine.build.wikimedia.consent import contact_of
-from engine.build.wikimedia.rate_limit import RateLimiter
+from engine.build.wikimedia.rate_limit import PausedError, RateLimiter
 from engine.build.wikimedia.services import WikimediaService
 from engine.errors import MatineeError
 from engine.home import Home
@@ -32,7 +33,7 @@ class RetryPolicy(NamedTuple):
     longest_wait: float  # in seconds; a longer pause is an error
 
 
-BULK = RetryPolicy(urgent=False, tries=6, longest_wait=15 * 60)
+BULK = RetryPolicy(urgent=False, tries=6, longest_wait=math.inf)
 INTERACTIVE = RetryPolicy(urgent=True, tries=2, longest_wait=10)
 ONE_TRY = RetryPolicy(urgent=True, tries=1, longest_wait=10)
 
@@ -43,6 +44,22 @@ class BadReplyError(MatineeError):
 
 class UnusableError(MatineeError):
     """This address gives nothing usable, even if the service itself works."""
+
+
+class UnreachableError(MatineeError):
+    """No connection could be made."""
+
+
+class BlockedError(MatineeError):
+    """The request was forbidden, although it had a contact."""
+
+
+class ContactNeededError(MatineeError):
+    def __init__(self, service: WikimediaService) -> None:
+        super().__init__(
+            f"{service.name} refuses requests that have no contact. Give an e-mail address, a site or a wiki's "
+            "User:Name with `matinee data get facts --contact ADDRESS`."
+        )
 
 
 class _Reply(NamedTuple):
@@ -59,6 +76,12 @@ class Client:
         self._home, self.policy, self._waiting = home, policy, waiting
         self._limiter = RateLimiter(home, urgent=policy.urgent, longest_wait=policy.longest_wait)
         self._http = open_client(_CONNECT_SECONDS, follow_redirects=False)
+        self._last_address = ""
+
+    @property
+    def reply_seconds(self) -> float:
+        """How long the latest reply took, without the wait for its turn."""
+        return self._limiter.last_turn_seconds
 
     def close(self) -> None:
         self._http.close()
@@ -72,32 +95,56 @@ class Client:
         form: Mapping[str, str] | None = None,
         accept: str = "*/*",
     ) -> bytes:
-        """Send a request and return the reply's body, following redirects and pauses. A `form` makes it a POST."""
-        url = _allowed(service, address or service.addresses[0])
-        if query:
-            url = url.copy_merge_params(query)
-        refusals = redirects = 0
+        """Send a request and return the reply's body, following redirects and pauses. A `form` makes it a POST.
+
+        Without `address`, it goes to the first of the service's addresses that is working and not paused.
+        """
+        # The URL of the request at each address, followed by any that it was redirected to.
+        routes = {each: [_first_url(service, each, query)] for each in ([address] if address else service.addresses)}
+        failed, refusals = set[str](), 0
         while True:
-            with self._limiter.turn(service, lambda pause: self._waiting(service, pause)):
-                reply = self._send(service, url, form, accept)
-                pause = _pause_asked(reply)
-                # Record the pause while still holding the turn, so that no other program sends a request first.
-                if pause is not None:
-                    self._limiter.pause(service, pause)
-            if httpx.codes.is_redirect(reply.status) and "Location" in reply.headers:
-                redirects += 1
-                if redirects > _MOST_REDIRECTS:
-                    raise UnusableError(f"{service.name} redirects too many times. Check {service.setting}.")
-                url = _allowed(service, reply.headers["Location"], url)
-            elif pause is None or _is_timeout(reply):
-                return self._body(service, reply)
-            elif (refusals := refusals + 1) >= self.policy.tries:
+            try:
+                with self._limiter.turn(service, [*routes], lambda pause: self._waiting(service, pause)) as chosen:
+                    self._last_address, route = chosen, routes[chosen]
+                    reply = self._send(service, route[-1], form, accept)
+                    pause = self._note_pause(service, chosen, reply)
+                if httpx.codes.is_redirect(reply.status) and "Location" in reply.headers:
+                    if len(route) > _MOST_REDIRECTS:
+                        raise UnusableError(f"{service.name} redirects too many times. Check {service.setting}.")
+                    route.append(_allowed(service, reply.headers["Location"], route[-1]))
+                    continue
+                if pause is None or _is_timeout(reply):
+                    return self._body(service, reply)
+            except (UnreachableError, BlockedError, UnusableError):
+                failed.add(chosen)
+                if len(failed) == len(routes):
+                    raise
+                self._limiter.avoid(chosen)
+                continue
+            failed.discard(chosen)
+            # A background request waits out any number of long pauses, since those cannot overload the service.
+            refusals += self.policy.urgent or pause <= _DEFAULT_PAUSE
+            if refusals >= self.policy.tries:
                 cause = "is lagging" if reply.status == httpx.codes.OK else f"answered {reply.status} {reply.reason}"
-                raise MatineeError(f"{service.name} {cause}, and asks for a pause of {pause:.0f} s. Try again later.")
+                raise PausedError(service, pause, cause)
 
     def back_off(self, service: WikimediaService) -> None:
-        """Pause briefly after a failure."""
-        self._limiter.pause(service, _PAUSE_AFTER_FAILURE)
+        """After a bad reply, pause briefly at its address, and prefer any other."""
+        self._limiter.pause(service, self._last_address, _PAUSE_AFTER_FAILURE)
+        self._limiter.avoid(self._last_address)
+
+    def _note_pause(self, service: WikimediaService, address: str, reply: _Reply) -> float | None:
+        """Call this while holding the turn, so that no other program sends a request first."""
+        pause = _pause_asked(reply)
+        if reply.status == httpx.codes.FORBIDDEN:
+            if not contact_of(self._home):
+                raise ContactNeededError(service)
+            # Continuing to send requests after a refusal can get the user banned.
+            self._limiter.pause(service, address, max(pause or 0, _DEFAULT_PAUSE))
+            return None
+        if pause is not None:
+            self._limiter.pause(service, address, pause)
+        return pause
 
     def _send(self, service: WikimediaService, url: httpx.URL, form: Mapping[str, str] | None, accept: str) -> _Reply:
         headers = {"User-Agent": _agent(contact_of(self._home)), "Accept": accept, "Accept-Encoding": "gzip"}
@@ -122,7 +169,7 @@ class Client:
         except BAD_ADDRESS as error:
             raise _bad_setting(service) from error
         except UNREACHABLE as error:
-            raise MatineeError(why_unreachable(error, _site(url))) from error
+            raise UnreachableError(why_unreachable(error, _site(url))) from error
         except httpx.HTTPError as error:
             raise BadReplyError(f"The reply from {service.name} {how_it_failed(error)}. Try again later.") from error
 
@@ -136,17 +183,18 @@ class Client:
             raise BadReplyError(f"{answered}. Try again later.")
         if reply.status != httpx.codes.FORBIDDEN:
             raise UnusableError(f"{answered}. If it has moved, set {service.setting}.")
-        # Continuing to send requests after a refusal can get the user banned.
-        self._limiter.pause(service, _DEFAULT_PAUSE)
-        if contact_of(self._home):
-            raise MatineeError(f"{answered}. It may have blocked this network for a day, so try again tomorrow.")
-        raise MatineeError(f"{answered}. It may need your contact: give it with `matinee data consent --contact`.")
+        raise BlockedError(f"{answered}. It may have blocked this network for a day, so try again tomorrow.")
 
 
 @cache
 def _agent(contact: str) -> str:
     who = f" ({contact})" if contact else ""
     return f"Matinee/{version('matinee')}{who} httpx/{httpx.__version__}"
+
+
+def _first_url(service: WikimediaService, address: str, query: Mapping[str, str] | None) -> httpx.URL:
+    url = _allowed(service, address)
+    return url.copy_merge_params(query) if query else url
 
 
 def _allowed(service: WikimediaService, address: str, base: httpx.URL | None = None) -> httpx.URL:

@@ -20,6 +20,7 @@ WHY_A_CONTACT = (
     "Wikimedia asks programs for a contact: an e-mail address, a site or a wiki user page. Without one, it refuses "
     "them or is 20 times slower. The contact is sent with every request, so Wikimedia can tell that they are yours."
 )
+CONTACT_NEEDED = "Wikimedia refuses to send facts until you give a contact."
 _CONTACT = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+|https?://\S+\.\S+|(?:[\w:.-]+; ?)?User:\S.*")
 _LONGEST_CONTACT = 200
 _CONSENT = "wikimedia-consent"

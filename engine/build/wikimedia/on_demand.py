@@ -7,9 +7,11 @@ from contextlib import closing, contextmanager
 from PIL.Image import Image
 
 from engine.build.wikimedia import lookups
-from engine.build.wikimedia.client import INTERACTIVE, BadReplyError, Client, UnusableError
+from engine.build.wikimedia.client import INTERACTIVE, Client, ContactNeededError, UnreachableError
 from engine.build.wikimedia.consent import Consent, consent_of
-from engine.build.wikimedia.posters import PosterCache, read_image
+from engine.build.wikimedia.languages import wikidata_codes
+from engine.build.wikimedia.poster_download import download_poster
+from engine.build.wikimedia.posters import PosterCache
 from engine.build.wikimedia.services import IMAGES, WIKIDATA, WIKIPEDIA, WikimediaService
 from engine.errors import MatineeError
 from engine.home import Home
@@ -39,15 +41,14 @@ class OnDemandFetcher:
 
     def facts(self, imdb: int, still_wanted: StillWanted = lambda: True) -> Facts | None:
         """The film's facts, after fetching any that have not been looked up yet."""
-        steps = (
-            (WIKIDATA, lookups.due_at_wikidata, lookups.fetch_from_wikidata),
-            (WIKIPEDIA, lookups.due_at_wikipedia, lookups.fetch_from_wikipedia),
-        )
-        for service, due, fetch in steps:
-            if self._may_ask(service) and due(self._store, [imdb], for_poster=True):
-                with self._handling_errors(service), closing(self._client(still_wanted)) as client:
-                    self._store.mark_private([imdb])
-                    fetch(client, self._store, [imdb])
+        store, films, languages = self._store, [imdb], wikidata_codes(self._home)
+        if self._may_ask(WIKIDATA) and lookups.due_at_wikidata(store, films, languages, for_poster=True):
+            with self._handling_errors(WIKIDATA), closing(self._client(still_wanted)) as client:
+                store.mark_private(films)
+                lookups.fetch_from_wikidata(client, store, films, languages, for_poster=True)
+        if self._may_ask(WIKIPEDIA) and lookups.due_at_wikipedia(store, films, for_poster=True):
+            with self._handling_errors(WIKIPEDIA), closing(self._client(still_wanted)) as client:
+                lookups.fetch_from_wikipedia(client, store, films)
         return self._store.get(imdb)
 
     def poster(self, facts: Facts, still_wanted: StillWanted = lambda: True) -> Image | None:
@@ -57,10 +58,7 @@ class OnDemandFetcher:
         image = self._posters.get(facts.poster)
         if image is None and self._may_ask(IMAGES) and not self._posters.was_unusable(facts.poster):
             with self._handling_errors(IMAGES), closing(self._client(still_wanted)) as client:
-                try:
-                    image = read_image(client.ask(IMAGES, address=facts.poster, accept="image/*"))
-                except UnusableError:
-                    image = None
+                image = download_poster(client, facts.poster, facts.wikipedia)
                 self._posters.keep(facts.poster, image)
         return image
 
@@ -85,8 +83,8 @@ class OnDemandFetcher:
             pass
         except MatineeError as error:
             self.trouble = str(error)
-            # One broken image does not mean that the next will fail.
-            if not (service is IMAGES and isinstance(error, BadReplyError)):
+            # One broken or refused image does not mean that the next will fail.
+            if service is not IMAGES or isinstance(error, UnreachableError | ContactNeededError):
                 self._retry_at[service] = time.monotonic() + _RETRY_SECONDS
         else:
             self.trouble = ""

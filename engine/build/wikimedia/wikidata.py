@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from engine.build.wikimedia.client import BadReplyError, Client
@@ -12,42 +12,65 @@ from engine.library.facts import WIKIPEDIA_ARTICLES, Facts, FilmKind, article_na
 from engine.library.facts_file import MOST_NAMES
 from engine.text import LONGEST_NAME, one_line
 
-FILMS_PER_QUERY = 100
+FILMS_PER_QUERY = 200
 _LISTS = {
     "directors": ("P57",),
     "writers": ("P58",),
     "cast": ("P161", "P725"),
+    "cinematographers": ("P344",),
+    "composers": ("P86",),
+    "studios": ("P272",),
+    "awards": ("P166",),
+    "movements": ("P135",),
     "countries": ("P495",),
     "languages": ("P364",),
     "genres": ("P136",),
     "subjects": ("P921",),
     "series": ("P179",),
 }
-_KIND, _RELEASED, _ARTICLE, _TITLE = "P31", "P577", "article", "title"
-_PROPERTIES = (*(each for properties in _LISTS.values() for each in properties), _KIND, _RELEASED)
-# One row per fact, because OPTIONALs with many values would multiply rows. An item has one label per language.
-_QUERY = """\
+# The American, British and German certificates by item, each from the strictest. A film gets the first that it has.
+_CERTIFICATES = {
+    "P1657": {
+        "Q47274658": "X", "Q18665349": "NC-17", "Q18665344": "R", "Q18665339": "PG-13", "Q29841070": "M",
+        "Q29841078": "GP", "Q18665334": "PG", "Q18665330": "G",
+    },
+    "P2629": {
+        "Q7274429": "BBFC R18", "Q4557532": "BBFC 18", "Q4550895": "BBFC 15", "Q23301856": "BBFC 12",
+        "Q23301855": "BBFC 12A", "Q23301854": "BBFC PG", "Q23301853": "BBFC U",
+    },
+    "P1981": {
+        "Q20644798": "FSK 18", "Q20644797": "FSK 16", "Q20644796": "FSK 12", "Q20644795": "FSK 6", "Q20644794": "FSK 0",
+    },
+}  # fmt: skip
+_KIND, _RELEASED = "P31", "P577"
+_PROPERTIES = (*(each for properties in _LISTS.values() for each in properties), *_CERTIFICATES, _KIND, _RELEASED)
+_ARTICLE, _TITLE, _WOMAN, _LABEL, _ALIAS = "article", "title", "woman", "label", "alias"
+_PREFIXES = """\
+PREFIX wd: <http://www.wikidata.org/entity/>
 PREFIX wdt: <http://www.wikidata.org/prop/direct/>
 PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>
+PREFIX skos: <http://www.w3.org/2004/02/skos/core#>
 PREFIX schema: <http://schema.org/>
-SELECT ?imdb ?film ?p ?v ?en ?mul WHERE {{
-  {{
-    {films}
-    VALUES ?p {{ {properties} }}
-    ?film ?p ?v .
+"""
+# A query is a union of these patterns, with one row per fact, because OPTIONALs with many values would multiply rows.
+# Each language has a filter of its own, since the new engine is reported to time out on a list of languages.
+_IDENTITY_PATTERNS = (
+    f'?v schema:about ?film ; schema:isPartOf <https://en.wikipedia.org/> . BIND("{_ARTICLE}" AS ?p)',
+    f"""OPTIONAL {{ ?film rdfs:label ?en . FILTER(LANG(?en) = "en") }}
+    OPTIONAL {{ ?film rdfs:label ?mul . FILTER(LANG(?mul) = "mul") }} BIND("{_TITLE}" AS ?p)""",
+)
+_FACT_PATTERNS = (
+    f"""VALUES ?p {{ {" ".join(f"wdt:{each}" for each in _PROPERTIES)} }} ?film ?p ?v .
     OPTIONAL {{ ?v rdfs:label ?en . FILTER(LANG(?en) = "en") }}
-    OPTIONAL {{ ?v rdfs:label ?mul . FILTER(LANG(?mul) = "mul") }}
-  }} UNION {{
-    {films}
-    ?v schema:about ?film ; schema:isPartOf <https://en.wikipedia.org/> .
-    BIND("article" AS ?p)
-  }} UNION {{
-    {films}
-    OPTIONAL {{ ?film rdfs:label ?en . FILTER(LANG(?en) = "en") }}
-    OPTIONAL {{ ?film rdfs:label ?mul . FILTER(LANG(?mul) = "mul") }}
-    BIND("title" AS ?p)
-  }}
-}}"""
+    OPTIONAL {{ ?v rdfs:label ?mul . FILTER(LANG(?mul) = "mul") }}""",
+    # The two items are "female" and "trans woman".
+    f"""?film wdt:P57 ?v . ?v wdt:P21 ?gender .
+    FILTER(?gender = wd:Q6581072 || ?gender = wd:Q1052281) BIND("{_WOMAN}" AS ?p)""",
+)
+_TITLE_PATTERNS = (
+    f'?film rdfs:label ?v . FILTER(LANG(?v) = "{{language}}") BIND("{_LABEL}" AS ?p)',
+    f'?film skos:altLabel ?v . FILTER(LANG(?v) = "{{language}}") BIND("{_ALIAS}" AS ?p)',
+)
 _KIND_OF_ITEM = {"Q11424": FilmKind.FILM, "Q5398426": FilmKind.SERIES, "Q1259759": FilmKind.MINISERIES}
 # Those three have dozens of subclasses, such as "anime television series", so match by name. The first match wins.
 _KIND_OF_NAME = {
@@ -69,22 +92,45 @@ _SHORT_COUNTRY_NAMES = {
 
 
 class _Value(NamedTuple):
-    text: str  # an item's address, or a date
+    text: str  # an item's address, a date or a title
     label: str
 
 
 _Item = dict[str, list[_Value]]  # by property
 
 
-def ask_wikidata(client: Client, films: Sequence[int]) -> list[Facts]:
-    """Fetch facts for these films. Films without an entry are left out."""
+class Wanted(NamedTuple):
+    """Which films' facts to ask for, and which films' titles in each language."""
+
+    facts: set[int]
+    titles: Mapping[str, set[int]]
+
+    @property
+    def films(self) -> set[int]:
+        return self.facts.union(*self.titles.values())
+
+
+def ask_wikidata(client: Client, wanted: Wanted, address: str = "") -> list[Facts]:
+    """Fetch what is wanted, in one query. Films without an entry are left out."""
+    if not (films := wanted.films):
+        return []
+    parts = [_for_films(films, pattern) for pattern in _IDENTITY_PATTERNS]
+    if wanted.facts:
+        parts += [_for_films(wanted.facts, pattern) for pattern in _FACT_PATTERNS]
+    for language, some in wanted.titles.items():
+        parts += [_for_films(some, pattern.format(language=language)) for pattern in _TITLE_PATTERNS]
+    query = f"{_PREFIXES}SELECT ?imdb ?film ?p ?v ?en ?mul WHERE {{\n{' UNION '.join(parts)}\n}}"
+    body = client.ask(WIKIDATA, address=address, form={"query": query}, accept="application/sparql-results+json")
+    return [
+        facts if facts.imdb in wanted.facts else Facts(facts.imdb, other_titles=facts.other_titles)
+        for facts in read_reply(body)
+        if facts.imdb in films
+    ]
+
+
+def _for_films(films: Iterable[int], pattern: str) -> str:
     ids = " ".join(f'"tt{imdb:07}"' for imdb in sorted(films))
-    query = _QUERY.format(
-        films=f"VALUES ?imdb {{ {ids} }} ?film wdt:P345 ?imdb .",
-        properties=" ".join(f"wdt:{each}" for each in _PROPERTIES),
-    )
-    body = client.ask(WIKIDATA, form={"query": query}, accept="application/sparql-results+json")
-    return [facts for facts in read_reply(body) if facts.imdb in films]
+    return f"{{\n    VALUES ?imdb {{ {ids} }} ?film wdt:P345 ?imdb .\n    {pattern}\n}}"
 
 
 def read_reply(body: bytes) -> list[Facts]:
@@ -117,9 +163,14 @@ def _facts(imdb: int, item: _Item) -> Facts:
         kind = FilmKind.DOCUMENTARY
     years = [int(value.text[:4]) for value in item[_RELEASED] if re.match(r"[12][0-9]{3}-", value.text)]
     articles = [value.text for value in item[_ARTICLE] if value.text.startswith(WIKIPEDIA_ARTICLES)]
+    title = next((value.label for value in item[_TITLE]), "")
+    women = {value.text for value in item[_WOMAN]}
     return Facts(
         imdb=imdb,
-        title=next((value.label for value in item[_TITLE]), ""),
+        title=title,
+        other_titles=_other_titles(item, title),
+        women_directors=_names(value for each in _LISTS["directors"] for value in item[each] if value.text in women),
+        certificate=_certificate(item),
         year=min(years, default=None),
         kind=kind,
         wikipedia=article_name(articles[0])[:LONGEST_NAME] if articles else "",
@@ -131,6 +182,20 @@ def _names(values: Iterable[_Value]) -> tuple[str, ...]:
     """Rows arrive in any order. Sorting by item id is stable, and tends to put better-known names first."""
     by_age = sorted(values, key=lambda value: (len(value.text), value.text))
     return tuple(dict.fromkeys(value.label for value in by_age if value.label))[:MOST_NAMES]
+
+
+def _other_titles(item: _Item, title: str) -> tuple[str, ...]:
+    """Aliases count too, since a film often has different titles in the countries that share a language."""
+    titles = (value.text[:LONGEST_NAME] for kind in (_LABEL, _ALIAS) for value in sorted(item[kind]))
+    return tuple(dict.fromkeys(each for each in titles if each and each != title))[:MOST_NAMES]
+
+
+def _certificate(item: _Item) -> str:
+    for board, names in _CERTIFICATES.items():
+        given = {_last_part(value.text) for value in item[board]}
+        if found := [name for certificate, name in names.items() if certificate in given]:
+            return found[0]
+    return ""
 
 
 def _genre(label: str) -> str:

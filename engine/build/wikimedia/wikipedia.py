@@ -13,6 +13,8 @@ from engine.library.facts_file import LONGEST_ADDRESS
 from engine.text import LONGEST_NAME, one_line, printable
 
 ARTICLES_PER_REQUEST = 20
+# Standard sizes, in the order to try them. For a poster that is narrower than the size, the reply has the original.
+THUMBNAIL_SIZES = (250, 120)
 _LONGEST_LEAD = 2000
 _QUERY = {
     "action": "query",
@@ -24,7 +26,6 @@ _QUERY = {
     "explaintext": "1",
     "exlimit": str(ARTICLES_PER_REQUEST),
     "piprop": "thumbnail",
-    "pithumbsize": "330",
     "pilicense": "any",  # posters are not free
     "pilimit": str(ARTICLES_PER_REQUEST),
 }
@@ -44,12 +45,12 @@ class Lead(NamedTuple):
     poster: str
 
 
-def ask_wikipedia(client: Client, articles: Sequence[str]) -> dict[str, Lead]:
+def ask_wikipedia(client: Client, articles: Sequence[str], size: int = THUMBNAIL_SIZES[0]) -> dict[str, Lead]:
     """Fetch the leads of these articles. Missing articles are left out."""
     titles = sorted({article for article in articles if not _NEVER_IN_A_TITLE.search(article)})
     if not titles:
         return {}
-    query = {**_QUERY, "titles": "|".join(titles)}
+    query = {**_QUERY, "pithumbsize": str(size), "titles": "|".join(titles)}
     # Background requests give way when the servers are lagging.
     if not client.policy.urgent:
         query["maxlag"] = "5"

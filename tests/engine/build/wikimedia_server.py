@@ -17,7 +17,10 @@ from engine.library.facts import Facts, FilmKind
 
 WD, WDT = "http://www.wikidata.org/entity/", "http://www.wikidata.org/prop/direct/"
 LABEL = NamedNode("http://www.w3.org/2000/01/rdf-schema#label")
-PROPERTIES = {"directors": 57, "writers": 58, "cast": 161, "countries": 495, "languages": 364, "genres": 136, "subjects": 921, "series": 179}  # fmt: skip
+PROPERTIES = {"directors": 57, "writers": 58, "cast": 161, "countries": 495, "languages": 364, "genres": 136, "subjects": 921, "series": 179, "cinematographers": 344, "composers": 86, "studios": 272, "awards": 166, "movements": 135}  # fmt: skip
+ALIAS = NamedNode("http://www.w3.org/2004/02/skos/core#altLabel")
+CERTIFICATES = {"G": (1657, 18665330), "PG": (1657, 18665334), "PG-13": (1657, 18665339), "R": (1657, 18665344), "NC-17": (1657, 18665349), "BBFC 15": (2629, 4550895), "BBFC 12A": (2629, 23301855), "FSK 6": (1981, 20644795)}  # fmt: skip
+FEMALE, MALE = NamedNode(WD + "Q6581072"), NamedNode(WD + "Q6581097")
 KINDS = {FilmKind.SERIES: "television series", FilmKind.MINISERIES: "miniseries", FilmKind.SHORT: "animated short film"}
 SPARQL, API, IMAGE = "/sparql", "/w/api.php", "/images/"
 
@@ -79,8 +82,7 @@ class Handler(BaseHTTPRequestHandler):
         site.requests.append(Request(url.path, fields, self.headers["User-Agent"], rate_limit.time.time()))
         site.on_request()
         path = url.path.removeprefix("/moved")
-        script = site.scripts.get(IMAGE if path.startswith(IMAGE) else path)
-        answer = script.pop(0) if script else Answer()
+        answer = site.answer(path, fields, self.headers["User-Agent"])
         if path != url.path:
             answer = Answer(301, b"", {"Location": self.path.removeprefix("/moved")})
         elif answer.body is None:
@@ -107,7 +109,7 @@ class Wikimedia(ThreadingHTTPServer):
         self.address = f"http://127.0.0.1:{self.server_port}"
         self.graph, self.leads, self.redirects = Store(), {}, {}
         self.requests, self.scripts, self.on_request = [], {}, lambda: None
-        self.leads_a_reply = 20
+        self.leads_a_reply, self.poster_width = 20, 260
         self._things = {}
 
     def add(self, *films, item=None):
@@ -128,6 +130,12 @@ class Wikimedia(ThreadingHTTPServer):
                 triples += [
                     (film, NamedNode(f"{WDT}P{number}"), self._thing(each)) for each in getattr(facts, name)[::-1]
                 ]
+            for name in facts.directors:
+                gender = FEMALE if name in facts.women_directors else MALE
+                triples.append((self._thing(name), NamedNode(WDT + "P21"), gender))
+            if facts.certificate:
+                number, certificate = CERTIFICATES[facts.certificate]
+                triples.append((film, NamedNode(f"{WDT}P{number}"), NamedNode(f"{WD}Q{certificate}")))
             for language in ("de", "en") if facts.wikipedia else ():
                 article = NamedNode(f"https://{language}.wikipedia.org/wiki/{quote(facts.wikipedia)}")
                 triples.append((article, NamedNode("http://schema.org/about"), film))
@@ -137,13 +145,28 @@ class Wikimedia(ThreadingHTTPServer):
                 self.leads[facts.wikipedia.replace("_", " ")] = facts.synopsis
             self.graph.extend(Quad(*triple) for triple in triples)
 
+    def add_titles(self, imdb, language, label, *aliases):
+        film = NamedNode(f"{WD}Q9{imdb}")
+        self.graph.add(Quad(film, LABEL, Literal(label, language=language)))
+        self.graph.extend(Quad(film, ALIAS, Literal(alias, language=language)) for alias in aliases)
+
     def asked(self, path):
         return [request for request in self.requests if request.path.startswith(path)]
+
+    def answer(self, path, fields, agent):
+        script = self.scripts.get(IMAGE if path.startswith(IMAGE) else path)
+        return script.pop(0) if script else Answer()
 
     def reply(self, path, fields):
         if path == SPARQL:
             return self.graph.query(fields["query"]).serialize(format=QueryResultsFormat.JSON)
         return json.dumps(self._pages(fields)).encode() if path == API else picture()
+
+    def poster(self, title, size):
+        """A poster that is no wider than the size comes as the original."""
+        name = f"{zlib.crc32(title.encode())}.jpg"
+        path = f"thumb/f/fe/{name}/{size}px-{name}" if size < self.poster_width else f"f/fe/{name}"
+        return f"{self.address}{IMAGE}{path}?utm_campaign=api"
 
     def _thing(self, name):
         if name not in self._things:
@@ -171,8 +194,7 @@ class Wikimedia(ThreadingHTTPServer):
                 if start <= place < start + self.leads_a_reply and {"exintro", "explaintext"} <= set(fields):
                     page["extract"] = self.leads[title]
                 if fields.get("pilicense") == "any" and not start:
-                    source = f"{self.address}{IMAGE}{zlib.crc32(title.encode())}.jpg?utm_campaign=api"
-                    page["thumbnail"] = {"source": source, "width": 330, "height": 490}
+                    page["thumbnail"] = {"source": self.poster(title, int(fields["pithumbsize"]))}
             found["pages"].append(page)
         if start + self.leads_a_reply < len(titles):
             return {"continue": {"excontinue": start + self.leads_a_reply, "continue": "||pageimages"}, "query": found}
@@ -180,9 +202,9 @@ class Wikimedia(ThreadingHTTPServer):
 
 
 @contextmanager
-def serving_wikimedia(monkeypatch=None):
+def serving_wikimedia(monkeypatch=None, kind=Wikimedia):
     """Without `monkeypatch`, Matinee is not pointed at this site."""
-    with Wikimedia() as site:
+    with kind() as site:
         threading.Thread(target=site.serve_forever, args=(0.01,), daemon=True).start()
         if monkeypatch:
             for name, path in {"WIKIDATA": SPARQL, "WIKIPEDIA": API, "IMAGES": ""}.items():

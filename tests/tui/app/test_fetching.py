@@ -4,9 +4,10 @@ import time
 from datetime import date, timedelta
 
 from engine.build.wikimedia.consent import Consent, consent_of, set_consent
+from engine.library.fact_store import FactStore
 from engine.profiles.manage.profile_manager import ProfileManager
 from tests.engine.build.conftest import site, small, wikimedia  # noqa: F401
-from tests.engine.build.wikimedia_server import IMAGE, SPARQL
+from tests.engine.build.wikimedia_server import IMAGE, SPARQL, Answer
 from tests.tui.driver import running
 
 # ruff: noqa: F811
@@ -65,6 +66,40 @@ async def test_facts_arrive_after_a_yes_and_the_well_known_choice_tells_nothing_
         await app.type("f1", "f", "star 78748")
         assert app.listed == ["Alien"]
     assert (len(wikimedia.asked(SPARQL)), wikimedia.asked(IMAGE)) == (1, [])
+
+
+async def test_a_contact_is_asked_for_when_wikimedia_needs_one(small, run, wikimedia):
+    run("data", "consent", "well-known")
+    wikimedia.scripts[SPARQL] = [Answer(403, b"")]
+    async with running(small) as app:
+        await app.until(lambda: "give a contact" in app.status)
+        await app.type("ctrl+g", "enter", "me@example.org", "enter")
+        await app.until(lambda: len(FactStore(small.facts)) == 11)
+    assert "me@example.org" in wikimedia.requests[-1].agent
+
+
+async def test_a_long_pause_is_announced_and_the_fetch_can_be_stopped(small, run, wikimedia):
+    run("data", "consent", "well-known")
+    wikimedia.scripts[SPARQL] = [Answer(429, b"", {"Retry-After": 1000})]
+    async with running(small) as app:
+        await app.until(lambda: "pause of 17 min" in app.status)
+        await app.type("ctrl+g", "f")
+        assert "Waiting 17 min for Wikidata" in app.dialog
+        await app.type("s")
+        assert app.app.background.jobs.facts.job is None
+    assert consent_of(small, "default") is Consent.WELL_KNOWN
+
+
+async def test_languages_are_chosen_in_the_app(small, wikimedia):
+    wikimedia.add_titles(113277, "tr", "Büyük Hesaplaşma")
+    async with running(small) as app:
+        await app.type("ctrl+g", "f", "l", "Turkish", "enter")
+        assert "not a language code" in app.dialog
+        await app.type("ctrl+u", "tr", "enter")
+        assert not wikimedia.requests
+        await app.type("w", "me@example.org", "enter")
+        await app.until(lambda: len(FactStore(small.facts)) == 11)
+    assert FactStore(small.facts).get(113277).other_titles == ("Büyük Hesaplaşma",)
 
 
 async def test_the_film_under_the_cursor_gets_its_facts_and_its_poster(small, run, wikimedia, monkeypatch):

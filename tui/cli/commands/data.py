@@ -77,7 +77,7 @@ def list_data(as_json: bool) -> None:
         say(f"\nDownloaded, and kept until `matinee data remove NAME`: {', '.join(downloaded)}")
     say("\nTo download one of these, run `matinee data get NAME` (`all` means ml-32m and imdb):")
     say(*(f"  {offer}" for offer in OFFERS.values()))
-    say(f"  {FACTS}: cast, countries, synopses and more. Can take hours. Wikidata: CC0; Wikipedia: CC BY-SA.")
+    say(f"  {FACTS}: cast, countries, synopses and more. Wikidata: CC0; Wikipedia: CC BY-SA.")
 
 
 @data.command()
@@ -91,6 +91,7 @@ def list_data(as_json: bool) -> None:
     "films. Matinee remembers your choice.",
 )
 @data_facts.contact_option
+@data_facts.languages_option
 @click.option(
     "--films",
     type=click.IntRange(0),
@@ -99,19 +100,32 @@ def list_data(as_json: bool) -> None:
 @profile_option
 @json_option
 def get(
-    name: str, own_films: bool | None, contact: str | None, films: int | None, profile: str | None, as_json: bool
+    name: str,
+    own_films: bool | None,
+    contact: str | None,
+    languages: str | None,
+    films: int | None,
+    profile: str | None,
+    as_json: bool,
 ) -> None:
     """Download data and start using it.
 
     NAME is all, ml-32m, imdb, a smaller MovieLens edition, or facts.
     """
     if name.strip().lower() == FACTS:
+        most = WELL_KNOWN_FILMS if films is None else films
         data_facts.get(
-            _active_library(), profile, own_films, contact, WELL_KNOWN_FILMS if films is None else films, as_json
+            _active_library(),
+            profile,
+            own_films=own_films,
+            contact=contact,
+            languages=languages,
+            most=most,
+            as_json=as_json,
         )
-    elif (own_films, contact, films) != (None, None, None):
+    elif (own_films, contact, languages, films) != (None, None, None, None):
         raise click.UsageError(
-            "--own-films, --well-known, --contact and --films only work with `matinee data get facts`."
+            "--own-films, --well-known, --contact, --languages and --films only work with `matinee data get facts`."
         )
     else:
         _get_library(name, as_json)
@@ -185,7 +199,7 @@ def check(as_json: bool) -> None:
 
     This makes one small request to each, and tells them nothing about your films.
     """
-    from engine.build.fetching.check import check_sources
+    from engine.build.fetching.check import all_work, check_sources
 
     found = []
     for checked in check_sources(Home()):
@@ -194,7 +208,7 @@ def check(as_json: bool) -> None:
             say(str(checked))
     if as_json:
         say_json([asdict(each) for each in found])
-    if not all(each.works for each in found):
+    if not all_work(found):
         click.get_current_context().exit(1)
 
 

@@ -10,13 +10,14 @@ import click
 
 from engine.build.wikimedia import consent as consents
 from engine.build.wikimedia.consent import Consent
+from engine.build.wikimedia.languages import languages_of, set_languages
 from engine.errors import MatineeError
 from engine.home import Home, expand_home
 from engine.library.credits import WIKIDATA_CREDIT, WIKIPEDIA_CREDIT
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.text import counted
 from tui.cli.options import json_option, profile_option
-from tui.cli.output import progress_line, say, say_json
+from tui.cli.output import progress_line, progress_updates, say, say_json
 
 if TYPE_CHECKING:
     from engine.build.installed.active_library import ActiveLibrary
@@ -26,8 +27,13 @@ if TYPE_CHECKING:
 contact_option = click.option(
     "--contact",
     metavar="ADDRESS",
-    help="Your email address, website or wiki user page. Wikimedia allows faster downloads if you give one. "
-    'Matinee remembers it until you give "".',
+    help="Your email address, website or wiki user page. Wikimedia refuses or slows downloads without one. "
+    "Matinee remembers it.",
+)
+languages_option = click.option(
+    "--languages",
+    metavar="CODES",
+    help='For facts: also fetch titles in these languages, such as tr,pt. Matinee remembers them until you give "".',
 )
 
 
@@ -60,33 +66,66 @@ def _ask_consent(home: Home, profile: str, own_films: bool | None) -> Consent:
 
 
 def get(
-    active: ActiveLibrary, profile: str | None, own_films: bool | None, contact: str | None, most: int, as_json: bool
+    active: ActiveLibrary,
+    profile: str | None,
+    *,
+    own_films: bool | None,
+    contact: str | None,
+    languages: str | None,
+    most: int,
+    as_json: bool,
 ) -> None:
-    from engine.build.events import FactsArrived, SourceFailed
-    from engine.build.wikimedia.bulk_fetch import fetch_facts
-
     home = active.home
     profile = _profile_name(home, profile)
     if contact is not None:
         consents.set_contact(home, contact)
+    if languages is not None:
+        set_languages(home, languages)
     say(consents.WHAT_FACTS_ARE, err=True)
     answer = _ask_consent(home, profile, own_films)
     say(answer.meaning + (" --own-films adds them." if answer is Consent.WELL_KNOWN else ""), err=True)
     if not consents.contact_of(home):
         say(f"{consents.WHY_A_CONTACT} --contact gives yours.", err=True)
-    arrived, failures = set[int](), []
-    with progress_line() as progress:
-        for event in fetch_facts(active, profile, progress, most):
-            if isinstance(event, FactsArrived):
-                arrived.update(event.films)
-            elif isinstance(event, SourceFailed):
-                failures.append(event.message)
+    fetch(active, profile, most, as_json)
+
+
+def fetch(active: ActiveLibrary, profile: str, most: int, as_json: bool) -> None:
+    """Fetch what the profile has agreed to. If Wikimedia needs a contact, a terminal is asked for one."""
+    from engine.build.events import ContactNeeded, FactsArrived, SourceFailed, SourcePaused
+    from engine.build.wikimedia.bulk_fetch import fetch_facts
+
+    home, arrived = active.home, set[int]()
+    while True:
+        failures, needs_contact = [], False
+        with progress_updates() as report:
+            for event in fetch_facts(active, profile, report, most):
+                match event:
+                    case FactsArrived():
+                        arrived.update(event.films)
+                    case SourcePaused():
+                        say(f"{event} Ctrl+C stops it, and keeps what has arrived.", err=True)
+                    case ContactNeeded():
+                        needs_contact = True
+                    case SourceFailed():
+                        failures.append(event.message)
+        if not (needs_contact and _can_ask()):
+            break
+        _ask_contact(home)
     if arrived or not failures:
         _say_added(home, len(arrived), as_json)
     if failures:
         raise MatineeError("\n".join(failures))
     if not consents.consent_of(home, profile).allows_fetching:
         say("The download stopped because consent was withdrawn.", err=True)
+
+
+def _ask_contact(home: Home) -> None:
+    say(consents.CONTACT_NEEDED, err=True)
+    while not consents.contact_of(home):
+        try:
+            consents.set_contact(home, click.prompt("Your e-mail address, site or User:Name", err=True))
+        except MatineeError as error:
+            say(str(error), err=True)
 
 
 def use(active: ActiveLibrary, path: Path, as_json: bool) -> None:
@@ -142,9 +181,10 @@ def consent(answer: str | None, contact: str | None, profile: str | None, as_jso
         consents.set_consent(home, profile, Consent(answer))
     now, contact = consents.consent_of(home, profile), consents.contact_of(home)
     if as_json:
-        say_json({"profile": profile, "consent": now, "contact": contact or None})
+        say_json({"profile": profile, "consent": now, "contact": contact or None, "languages": languages_of(home)})
     else:
-        say(f"{profile}: {now.meaning}", f"Contact: {contact or 'none'}", "", consents.WHAT_WIKIMEDIA_LEARNS)
+        say(f"{profile}: {now.meaning}", f"Contact: {contact or 'none'}")
+        say(f"Languages of other titles: {', '.join(languages_of(home)) or 'none'}", "", consents.WHAT_WIKIMEDIA_LEARNS)
 
 
 @click.command()

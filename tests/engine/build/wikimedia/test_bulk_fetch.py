@@ -1,9 +1,9 @@
 """`data get facts`: what it asks, in what order, and how it reads the replies."""
 
 import re
+import threading
 import time
 from dataclasses import replace
-from itertools import islice
 
 import pytest
 from click.testing import CliRunner
@@ -12,16 +12,16 @@ from filelock import FileLock
 from engine.build.events import FactsArrived, FactsIndexed
 from engine.build.installed.active_library import ActiveLibrary
 from engine.build.installed.indexing import is_indexed
-from engine.build.wikimedia import lookups
-from engine.build.wikimedia.bulk_fetch import fetch_facts, well_known
+from engine.build.wikimedia import bulk_fetch, lookups
+from engine.build.wikimedia.bulk_fetch import fetch_facts
 from engine.build.wikimedia.consent import Consent, consent_of, set_consent, set_contact
 from engine.build.wikimedia.on_demand import OnDemandFetcher
+from engine.build.wikimedia.priority import PICKS, well_known
 from engine.build.wikimedia.wikipedia import Pages, by_first_mention
 from engine.errors import MatineeError
 from engine.library.fact_store import FactStore
 from engine.library.facts import Facts, FilmKind
 from engine.library.facts_file import read_facts
-from engine.progress import silent
 from tests.engine.build.wikimedia_server import API, SPARQL, made_up
 from tests.support import FILMS
 from tui.cli.root import matinee
@@ -29,6 +29,10 @@ from tui.cli.root import matinee
 pytestmark = pytest.mark.usefixtures("clock")
 HEAT, ALIEN, NO_ENTRY, OBSCURE = 113277, 78748, FILMS[-1][3], 84472
 GET = ("data", "get", "facts")
+
+
+def ignore(update):
+    pass
 
 
 def ids_in(request):
@@ -94,15 +98,36 @@ def test_with_consent_to_well_known_films_only_the_requests_reveal_nothing_of_th
     assert consent_of(home, "default") is Consent.WELL_KNOWN
 
 
-def test_own_films_go_first_and_only_for_the_profile_that_agreed(wikimedia, home, run):
+def test_the_diary_goes_first_then_its_picks_and_only_for_the_profile_that_agreed(wikimedia, home, run, monkeypatch):
+    monkeypatch.setattr(bulk_fetch, "FILMS_PER_QUERY", 1)
     run("rate", "tt0084472", 5)
     run("profile", "add", "Guest")
     run("rate", "tt0000417", 4, "--profile", "Guest")
-    run(*GET, "--own-films", "--films", 150, "--profile", "default")
-    first, second = map(ids_in, wikimedia.asked(SPARQL))
-    ranked = well_known(ActiveLibrary(home).ready(), 150)
-    assert (first, second) == ({OBSCURE, *ranked[:99]}, set(ranked[99:]))
+    picks = {int(pick["imdb"][2:]) for pick in run("recommend", "-n", PICKS, "--profile", "default", "--json")}
+    run(*GET, "--own-films", "--films", 30, "--profile", "default", "--contact", "me@example.test")
+    order = [imdb for request in wikimedia.asked(SPARQL) for imdb in ids_in(request)]
+    others = [imdb for imdb in well_known(ActiveLibrary(home).ready(), 30) if imdb not in picks]
+    assert order == [OBSCURE, *sorted(picks, reverse=True), *others]
     assert consent_of(home, "Guest") is Consent.UNASKED
+
+
+def test_films_added_to_the_diary_during_a_fetch_are_looked_up_too(wikimedia, small, run, monkeypatch):
+    monkeypatch.setattr(bulk_fetch, "_READ_DIARY_EVERY", 0)
+    run("data", "consent", "own-films")
+    rated = threading.Event()
+    wikimedia.on_request = lambda: len(wikimedia.requests) > 1 and rated.wait(30)
+    events = fetch_facts(ActiveLibrary(small), "default", lambda update: update.step.endswith("of 1") or rated.set(), 1)
+    next(events)
+    run("rate", f"tt{FILMS[7][3]:07}", 5)
+    list(events)
+    assert FactStore(small.facts).get(FILMS[7][3]).synopsis
+
+
+def test_wikipedia_is_asked_while_wikidata_is_still_answering(wikimedia, home, run):
+    both = threading.Barrier(2, timeout=30)
+    wikimedia.on_request = lambda: len(wikimedia.requests) > 1 and both.wait()
+    run(*GET, "--films", 201, "--contact", "me@example.test")
+    assert (len(wikimedia.requests), both.broken) == (3, False)
 
 
 def test_consent_follows_a_renamed_profile_and_is_not_inherited_by_a_new_one(empty_home):
@@ -133,49 +158,48 @@ def test_a_terminal_is_asked_in_plain_words(wikimedia, home, monkeypatch, typed,
 def test_nothing_is_sent_without_a_yes(wikimedia, home, consent):
     set_consent(home, "default", consent)
     with pytest.raises(MatineeError, match="until you say yes"):
-        list(fetch_facts(ActiveLibrary(home), "default", silent))
+        list(fetch_facts(ActiveLibrary(home), "default", ignore))
     assert not wikimedia.requests
 
 
 @pytest.mark.parametrize("now", [Consent.NO, Consent.WELL_KNOWN])
-def test_consent_withdrawn_during_a_wait_holds_for_the_very_next_request(wikimedia, home, run, now):
+def test_consent_withdrawn_during_a_fetch_holds_for_the_very_next_request(wikimedia, home, run, now):
     wikimedia.add(made_up(OBSCURE))
     run("rate", "tt0084472", 5)
     set_consent(home, "default", Consent.OWN_FILMS)
-    waited = []
-
-    def withdraw(step, done):
-        waited.extend(wikimedia.requests)
-        if len(waited) == 5:
-            set_consent(home, "default", now)
-
-    list(fetch_facts(ActiveLibrary(home), "default", withdraw, 0))
+    wikimedia.on_request = lambda: set_consent(home, "default", now)
+    list(fetch_facts(ActiveLibrary(home), "default", ignore, 0))
     assert [request.path for request in wikimedia.requests] == [SPARQL]
 
 
-def test_a_fetch_resumes_and_indexes_at_growing_intervals(wikimedia, home):
+def test_a_stopped_fetch_resumes_and_asks_for_nothing_twice(wikimedia, home):
     active = ActiveLibrary(home)
     films = well_known(active.ready(), 300)
     wikimedia.add(*map(made_up, films))
     set_consent(home, "default", Consent.WELL_KNOWN)
     set_contact(home, "me@example.test")
-    stopped = fetch_facts(active, "default", silent, 300)
-    assert [len(event.films) for event in islice(stopped, 2)] == [100, 20]
+    stopped = fetch_facts(active, "default", ignore, 300)
+    assert len(next(stopped).films) == 200
     stopped.close()
-    assert FactStore(home.facts).get(films[0]).synopsis
     assert active.needs_preparing
+    assert not FactStore(home.facts).get(films[199]).synopsis
 
-    events = list(fetch_facts(active, "default", silent, 300))
-    assert (len(wikimedia.asked(SPARQL)), len(wikimedia.asked(API))) == (3, 15)
-    assert [place for place, event in enumerate(events) if event == FactsIndexed()] == [6, 10, 16, 19]
+    updates = []
+    assert FactsIndexed() in list(fetch_facts(active, "default", updates.append, 300))
+    assert len(wikimedia.asked(SPARQL)) == 2
+    assert sum(len(request.fields["titles"].split("|")) for request in wikimedia.asked(API)) == 300
     assert all(facts.synopsis for facts in FactStore(home.facts).all())
     assert not active.needs_preparing
+    assert (updates[0].seconds_left, updates[-1].done) == (None, 1)
+    assert any(update.seconds_left for update in updates)
 
 
 def test_a_fetch_follows_a_change_of_library(wikimedia, home, run, small_edition):
     set_consent(home, "default", Consent.WELL_KNOWN)
     wikimedia.add(*map(made_up, well_known(ActiveLibrary(home).ready(), 1)))
-    events = fetch_facts(ActiveLibrary(home), "default", silent, 20)
+    changed = threading.Event()
+    wikimedia.on_request = lambda: len(wikimedia.requests) > 1 and changed.wait(30)
+    events = fetch_facts(ActiveLibrary(home), "default", lambda update: "of 12" in update.step and changed.set(), 20)
     next(events)
     run("data", "use", small_edition)
     assert any(FILMS[3][3] in event.films for event in list(events) if isinstance(event, FactsArrived))
@@ -206,6 +230,8 @@ def test_two_fetches_do_not_run_at_once(wikimedia, home, refused):
 def test_the_sample_facts_come_through_both_services_unchanged(shared, wikimedia, home, run):
     wanted = set(well_known(ActiveLibrary(home).ready(), 300)) - {film[3] for film in FILMS}
     films = [facts for facts in read_facts(shared / "data/today/facts.jsonl.gz") if facts.imdb in wanted]
+    more = {facts.imdb: facts for facts in read_facts(shared / "data/today/facts-more.jsonl.gz")}
+    films = [replace(facts, **more[facts.imdb].known()) if facts.imdb in more else facts for facts in films]
     wikimedia.add(*films)
     run(*GET, "--films", 300, "--contact", "me@example.test")
     assert len(films) > 250
@@ -213,6 +239,7 @@ def test_the_sample_facts_come_through_both_services_unchanged(shared, wikimedia
         got = FactStore(home.facts).get(facts.imdb)
         assert (got.title, got.year, got.wikipedia) == (facts.title, facts.year, facts.wikipedia)
         assert (set(got.cast), set(got.languages)) == (set(facts.cast), set(facts.languages))
+        assert (got.certificate, set(got.awards)) == (facts.certificate, set(facts.awards))
         assert got.synopsis.split() == (facts.synopsis.split() if facts.wikipedia else [])
 
 
@@ -238,8 +265,9 @@ def test_a_saved_file_does_not_reveal_own_films_unless_asked_to(wikimedia, home,
     for imdb in (OBSCURE, famous[2]):
         run("rate", f"tt{imdb:07}", 5)
     run(*GET, "--own-films", "--films", 5)
-    opened = FILMS[7][3]
+    opened = 417
+    wikimedia.add(made_up(opened))
     assert OnDemandFetcher(home, "default").facts(opened)
 
     assert saved() == set(famous)
-    assert saved("--own-films") == {*famous, OBSCURE, opened}
+    assert saved("--own-films") >= {*famous, OBSCURE, opened}

@@ -2,13 +2,14 @@
 
 import json
 import os
+import re
 from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
 
 from engine.build.wikimedia import posters
-from engine.build.wikimedia.consent import Consent, set_consent
+from engine.build.wikimedia.consent import Consent, set_consent, set_contact
 from engine.build.wikimedia.on_demand import OnDemandFetcher
 from engine.library.fact_store import FactStore
 from engine.library.facts import Facts
@@ -16,7 +17,7 @@ from tests.engine.build.wikimedia_server import API, IMAGE, SPARQL, Answer, made
 from tui.cli.root import matinee
 
 pytestmark = pytest.mark.usefixtures("clock")
-HEAT = 113277
+HEAT, ALIEN = 113277, 78748
 
 
 @pytest.fixture
@@ -101,6 +102,48 @@ def test_a_broken_or_oversized_image_is_skipped_and_not_requested_again(wikimedi
     wikimedia.scripts[IMAGE] = [answer]
     assert fetcher.poster(film) is fetcher.poster(film) is None
     assert len(wikimedia.requests) == 1
+
+
+def sizes_asked(wikimedia):
+    return [re.search(r"(\d+)px-|$", request.path)[1] for request in wikimedia.asked(IMAGE)]
+
+
+@pytest.mark.parametrize(("width", "sizes"), [(260, ["250"]), (220, ["120"]), (100, [])])
+@pytest.mark.parametrize("stored_original", [False, True])
+def test_a_poster_is_the_largest_thumbnail_and_never_the_original(
+    wikimedia, fetcher, empty_home, width, sizes, stored_original
+):
+    wikimedia.poster_width = width
+    heat = fetcher.facts(HEAT)
+    if stored_original:
+        heat = replace(heat, poster=wikimedia.poster("Heat", 330))
+    assert bool(fetcher.poster(heat)) == bool(sizes)
+    requests = len(wikimedia.requests)
+    assert bool(fetcher.poster(heat)) == bool(sizes)
+    assert (sizes_asked(wikimedia), len(wikimedia.requests)) == (sizes, requests)
+
+
+REFUSAL = Answer(429, b"", {"Retry-After": 600})
+
+
+@pytest.mark.parametrize("refusal", [REFUSAL, Answer(403, b""), Answer(500, b"")])
+def test_a_refused_poster_does_not_stop_the_others(wikimedia, fetcher, empty_home, clock, refusal):
+    set_contact(empty_home, "me@example.test")
+    wikimedia.scripts[IMAGE] = [refusal] * 2
+    assert fetcher.poster(fetcher.facts(HEAT)) is None
+    assert fetcher.poster(fetcher.facts(ALIEN))
+    clock.sleep(600)
+    assert fetcher.poster(fetcher.facts(HEAT))
+    assert sizes_asked(wikimedia) == ["250", "120", "250", "250"]
+
+
+def test_a_refused_image_waits_for_its_pause_and_three_refusals_pause_them_all(wikimedia, fetcher, film, clock):
+    wikimedia.scripts[IMAGE] = [REFUSAL] * 3
+    for name in "aabcde":
+        assert fetcher.poster(replace(film, poster=film.poster + name)) is None
+    assert [request.path[-1] for request in wikimedia.requests] == ["a", "b", "c"]
+    clock.sleep(600)
+    assert fetcher.poster(film)
 
 
 def test_the_cache_drops_the_least_recently_used_poster(empty_home, monkeypatch):

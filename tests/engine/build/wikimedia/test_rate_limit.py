@@ -2,17 +2,22 @@
 
 import socket
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from email.utils import formatdate
 from itertools import pairwise
 
 import pytest
+from click.testing import CliRunner
 
-from engine.build.wikimedia.consent import set_contact
+from engine.build.installed.active_library import ActiveLibrary
+from engine.build.wikimedia import rate_limit
+from engine.build.wikimedia.bulk_fetch import fetch_facts
+from engine.build.wikimedia.consent import contact_of, set_contact
 from engine.build.wikimedia.rate_limit import PausedError, RateLimiter
 from engine.build.wikimedia.services import IMAGES, WIKIDATA, WIKIPEDIA
 from engine.library.fact_store import FactStore
 from tests.engine.build.wikimedia_server import API, SPARQL, Answer, serving_wikimedia
+from tui.cli.root import matinee
 
 pytestmark = pytest.mark.usefixtures("clock")
 GET = ("data", "get", "facts")
@@ -25,7 +30,7 @@ class GaveUpError(Exception):
 
 def take_turn(home, service, *, urgent):
     """Each turn has its own rate limiter, as another program would."""
-    with RateLimiter(home, urgent=urgent, longest_wait=100).turn(service, lambda pause: None):
+    with RateLimiter(home, urgent=urgent, longest_wait=100).turn(service, ["address"], lambda pause: None):
         pass
 
 
@@ -37,6 +42,7 @@ def test_all_programs_together_keep_to_the_limit(empty_home, clock, contact, all
         take_turn(empty_home, (WIKIDATA, WIKIPEDIA)[turn % 2], urgent=turn % 4 != 0)
         times.append(clock.now)
     assert 60 < min(late - early for early, late in zip(times, times[allowed:], strict=False)) < 110
+    assert min(late - early for early, late in zip(times, times[4:], strict=False)) >= 1
 
 
 def test_a_long_fetch_leaves_room_for_the_cursor(empty_home, clock):
@@ -58,13 +64,15 @@ def test_how_many_requests_run_at_once(empty_home, clock, service, at_once):
 
     with pytest.raises(GaveUpError), ExitStack() as turns:
         for _ in range(3):
-            turns.enter_context(RateLimiter(empty_home, urgent=True, longest_wait=100).turn(service, waiting))
+            turns.enter_context(
+                RateLimiter(empty_home, urgent=True, longest_wait=100).turn(service, ["address"], waiting)
+            )
             running += 1
     assert running == at_once
 
 
 def test_a_clock_set_back_neither_lengthens_a_pause_nor_ends_it(empty_home, clock):
-    RateLimiter(empty_home, urgent=True, longest_wait=0).pause(WIKIDATA, 600)
+    RateLimiter(empty_home, urgent=True, longest_wait=0).pause(WIKIDATA, "address", 600)
     clock.now -= 86_400
     with pytest.raises(PausedError, match="10 min"):
         take_turn(empty_home, WIKIDATA, urgent=True)
@@ -103,13 +111,28 @@ def test_a_pause_is_waited_out_and_the_request_made_again(wikimedia, small, run,
     assert FactStore(small.facts).get(HEAT).synopsis
 
 
-def test_a_long_pause_ends_the_fetch_and_applies_to_the_next(wikimedia, small, run, refused, clock):
+def test_long_pauses_are_announced_and_waited_out_however_many(wikimedia, small, monkeypatch):
+    monkeypatch.setattr(rate_limit, "_POLL_SECONDS_IN_A_PAUSE", 100)
+    wikimedia.scripts[SPARQL] = [Answer(429, b"", {"Retry-After": 1000})] * 7
+    result = CliRunner().invoke(matinee, GET)
+    assert (result.exit_code, len(FactStore(small.facts))) == (0, 11)
+    assert result.stderr.count("Wikidata asked for a pause of 17 min") == 7
+    assert all(late.at - early.at >= 1000 for early, late in pairwise(wikimedia.asked(SPARQL)))
+
+
+def test_a_fetch_can_be_stopped_in_a_pause_which_then_applies_to_the_next(wikimedia, small, run, clock, monkeypatch):
     wikimedia.scripts[SPARQL] = [Answer(429, b"", {"Retry-After": formatdate(time.time() + 7200, usegmt=True)})]
-    assert "120 min" in refused(*GET)
-    run("data", "remove", "facts")
-    assert "120 min" in refused(*GET)
+    monkeypatch.setattr(clock, "sleep", lambda seconds: time.sleep(0.001))
+    for _ in range(2):
+        run("data", "consent", "well-known")
+        updates = []
+        with closing(fetch_facts(ActiveLibrary(small), "default", updates.append)) as events:
+            assert "pause of 2.0 h" in str(next(events))
+        assert updates[-1].step == "Waiting 2.0 h for Wikidata"
+        run("data", "remove", "facts")
     assert len(wikimedia.requests) == 1
-    clock.sleep(7200)
+    clock.now += 7200
+    monkeypatch.delattr(clock, "sleep")
     assert run(*GET, "--json")["films"] == 11
 
 
@@ -131,7 +154,7 @@ TIMEOUTS = [
 def test_a_query_that_times_out_is_halved_and_no_film_is_marked_missing(wikimedia, small, run, answer):
     wikimedia.scripts[SPARQL] = [answer]
     assert run(*GET, "--json")["films"] == 11
-    assert [request.fields["query"].count('"tt') // 3 for request in wikimedia.asked(SPARQL)] == [12, 6, 6]
+    assert [request.fields["query"].count('"tt') // 4 for request in wikimedia.asked(SPARQL)] == [12, 6, 6]
 
 
 def test_a_fetch_recovers_from_recorded_failures(shared, wikimedia, small, run):
@@ -166,6 +189,18 @@ def test_a_fetch_gives_up_with_the_cause_and_keeps_its_results(wikimedia, small,
     run(*GET)
     assert FactStore(small.facts).get(HEAT).synopsis
     assert len(wikimedia.asked(SPARQL)) == 1
+
+
+def test_a_terminal_is_asked_for_a_contact_when_wikimedia_needs_one(wikimedia, small, monkeypatch):
+    monkeypatch.setattr("tui.cli.commands.data_facts._can_ask", lambda: True)
+    wikimedia.scripts[SPARQL] = [Answer(403, b"")]
+    result = CliRunner().invoke(matinee, [*GET, "--well-known"], input="me\nme@example.test\n")
+    assert (result.exit_code, contact_of(small)) == (0, "me@example.test")
+    assert "cannot be a contact" in result.stderr
+    refused, accepted = wikimedia.asked(SPARQL)
+    assert "me@example.test" in accepted.agent
+    assert accepted.at - refused.at < 1
+    assert FactStore(small.facts).get(HEAT).synopsis
 
 
 def test_redirects_are_followed_within_the_site_alone(wikimedia, small, run, refused, monkeypatch):
