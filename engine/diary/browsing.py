@@ -11,10 +11,11 @@ from engine.catalogue.titles import title_key
 from engine.catalogue.traits import Array
 from engine.diary.collections import BuiltInCollection, CollectionRecords
 from engine.diary.viewing_rows import DiaryRow, diary_rows
-from engine.discover.tonight import TONIGHT_CANDIDATES, choose_for_tonight
+from engine.discover.tonight import CANDIDATES_FOR_A_REQUEST, TONIGHT_CANDIDATES, choose_for_tonight
 from engine.profiles.records import FilmList, Record
+from engine.query.terms import FAVOURITE
 from engine.recommend.filters import EVERYTHING, Filters
-from engine.state.diary_filter import matching_films, matching_viewings
+from engine.state.diary_filter import fitting_request, matching_films, matching_viewings
 from engine.state.history import Diary, RecordSequence
 from engine.state.session_state import SessionState
 from engine.state.values import DiaryEntry, PendingMatch
@@ -72,12 +73,12 @@ class Browsing:
     def watchlist(
         self, filters: Filters = EVERYTHING, order: Order = Order.PREDICTED, *, reverse: bool = False
     ) -> CollectionRecords:
-        return self._collection(BuiltInCollection.WANTED, self._state.history.wanted, filters, order, reverse=reverse)
+        return self._to_watch(BuiltInCollection.WANTED, self._state.history.wanted, filters, order, reverse=reverse)
 
     def hidden(
         self, filters: Filters = EVERYTHING, order: Order = Order.PREDICTED, *, reverse: bool = False
     ) -> CollectionRecords:
-        return self._collection(BuiltInCollection.HIDDEN, self._state.history.hidden, filters, order, reverse=reverse)
+        return self._to_watch(BuiltInCollection.HIDDEN, self._state.history.hidden, filters, order, reverse=reverse)
 
     def last_seen(self, films: CollectionRecords) -> Array:
         """The day on which each was last watched or rated, as datetime64 with NaT for none."""
@@ -94,7 +95,16 @@ class Browsing:
 
     def in_list(self, film_list: FilmList, filters: Filters = EVERYTHING) -> CollectionRecords:
         """In the list's own order."""
-        return CollectionRecords(self._records_with_ids(film_list.items, filters), film_list)
+        return CollectionRecords(self._records_with_ids(film_list.items, filters, takes_requests=True), film_list)
+
+    def for_tonight(self, filters: Filters = EVERYTHING, film_list: FilmList | None = None) -> CollectionRecords:
+        """What to choose tonight's film from: a list, the watchlist or, if they are asked for, old favourites."""
+        if film_list:
+            return self.in_list(film_list, filters)
+        if not filters.query.terms_of(FAVOURITE):
+            return self.watchlist(filters)
+        history = self._state.history
+        return self._to_watch(BuiltInCollection.SEEN, ~history.hidden, filters, Order.PREDICTED, reverse=False)
 
     @property
     def review_count(self) -> int:
@@ -119,21 +129,45 @@ class Browsing:
     def is_rewatch(self, film: Film, day: str | None) -> bool:
         return self._state.is_rewatch(film, day)
 
-    def tonight(self, records: Sequence[Record], but: Record | None = None) -> Record | None:
-        """A random choice among the best predicted films, weighted toward the top. Unreleased films are skipped."""
+    def tonight(
+        self, records: Sequence[Record], but: Record | None = None, filters: Filters = EVERYTHING
+    ) -> Record | None:
+        """A random choice among the best films, weighted toward the top. Unreleased films are skipped.
+
+        The best are those that fit the mood in `filters`, or else those with the most predicted stars.
+        """
         among = self._mask_of([record.id for record in records])
         years = self._state.history.films.year
         released = among & ~self._mask_of([but.id] if but else []) & (years > 0) & (years <= date.today().year)
-        ranked = self._ordered(np.flatnonzero(released if released.any() else among), Order.PREDICTED)
+        among = released if released.any() else among
+        if (fitting := fitting_request(self._state, filters, among)) is not None and len(fitting):
+            return choose_for_tonight(self._state.records.take(fitting[:CANDIDATES_FOR_A_REQUEST]))
+        ranked = self._ordered(np.flatnonzero(among), Order.PREDICTED)
         return choose_for_tonight(self._state.records.take(ranked[:TONIGHT_CANDIDATES]))
 
     def _mask_of(self, numbers: Sequence[int] | Array) -> Array:
         return np.isin(self._state.records.ids, numbers)
 
-    def _records_with_ids(self, numbers: Iterable[int], filters: Filters) -> RecordSequence:
+    def _records_with_ids(
+        self, numbers: Iterable[int], filters: Filters, *, takes_requests: bool = False
+    ) -> RecordSequence:
         records, ids = self._state.records, np.fromiter(numbers, np.int64)
-        passed = matching_films(self._state, filters, self._mask_of(ids))
+        passed = fitting_request(self._state, filters, self._mask_of(ids)) if takes_requests else None
+        if passed is None:
+            passed = matching_films(self._state, filters, self._mask_of(ids))
         return RecordSequence(self._state.profile.records, ids[np.isin(ids, records.ids[passed])])
+
+    def _to_watch(
+        self, collection: BuiltInCollection, among: Array, filters: Filters, order: Order, *, reverse: bool
+    ) -> CollectionRecords:
+        """Unlike the diary, these can be asked for a mood. The best fit then replaces the most predicted stars."""
+        if (fitting := fitting_request(self._state, filters, among)) is None:
+            return self._collection(collection, among, filters, order, reverse=reverse)
+        if order == Order.PREDICTED:
+            fitting = fitting[:: -1 if reverse else 1]
+        else:
+            fitting = self._ordered(np.sort(fitting), order, reverse=reverse)
+        return CollectionRecords(self._state.records.take(fitting), collection)
 
     def _collection(
         self, collection: BuiltInCollection, among: Array, filters: Filters, order: Order, *, reverse: bool

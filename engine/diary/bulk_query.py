@@ -45,7 +45,10 @@ def checked_interpretation(state: SessionState, query: Query) -> str:
         raise MatineeError("The query is not finished. Press f, finish it, and press Enter.")
     if not query.words and all(term.kind is WORD for term in query.terms):
         raise MatineeError("Ruling out words alone would select nearly everything. Add is:seen if you mean that.")
-    intent, interpretation = state.methods.searcher.intent(query), QueryExplainer(state).interpret_for_diary(query)
+    intent, interpretation = (
+        state.methods.searcher.intent(query.literally),
+        QueryExplainer(state).interpret_for_diary(query),
+    )
     errors = [QueryError(NO_RUNTIMES, part.span) for part in interpretation.parts if part.role is PartRole.UNAPPLIED]
     errors += _doubtful_terms(state, query, intent)
     errors += _other_syntax(query)

@@ -12,6 +12,7 @@ from engine.recommend.asking.interpretation import Interpretation, PartRole, Que
 from engine.recommend.asking.match_reasons import MatchReason, match_reasons
 from engine.recommend.filters import Filters
 from engine.recommend.ranking import best_of
+from engine.state.diary_filter import is_everyday
 from engine.state.session_state import SessionState
 from engine.state.values import StateVersion
 
@@ -36,6 +37,7 @@ class QueryExplainer:
 
     def interpret_for_diary(self, query: Query) -> Interpretation:
         """In the person's own lists, words only filter. A title is just words, and an unknown word may be in a note."""
+        query = query.literally
         interpretation = self.interpret(query)
         terms = (*query.terms, *self._state.methods.searcher.intent(query).terms)
         year_spans = {term.span for term in terms if term.kind is YEAR}
@@ -50,6 +52,13 @@ class QueryExplainer:
             typed = " ".join(word.text for word in query.words)
             parts = [QueryPart(PartRole.WORDS, f"“{typed}”", Span(0, len(query.text)))]
         return replace(interpretation, parts=tuple(parts))
+
+    def interpret_for_watchlist(self, query: Query) -> Interpretation:
+        """As for the diary, except that an everyday request such as a mood is understood."""
+        return self.interpret(query) if self.is_everyday(query) else self.interpret_for_diary(query)
+
+    def is_everyday(self, query: Query) -> bool:
+        return is_everyday(self._state, query)
 
     def match_reasons(self, film: Film, query: Query) -> list[MatchReason]:
         """Empty for a query that has only terms such as years and lengths, which every result matches equally."""
@@ -97,4 +106,4 @@ class QueryExplainer:
 def _as_release(part: QueryPart) -> QueryPart:
     """Add "released", because in a diary years alone could be mistaken for when a film was watched."""
     years = part.label.removeprefix("not ")
-    return replace(part, role=PartRole.FILTER, label=f"{part.label.removesuffix(years)}released {years}")
+    return part._replace(role=PartRole.FILTER, label=f"{part.label.removesuffix(years)}released {years}")

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 TONIGHT_CANDIDATES = 20
+# Fewer films of a watchlist fit a mood well.
+CANDIDATES_FOR_A_REQUEST = 6
 _Item = TypeVar("_Item")
 
 

@@ -26,6 +26,7 @@ FINE = "fine_"
 TRANSLATIONS = "translated_"
 # The taste method's content model is trained on an index, so it is stored with it.
 CONTENT_PREFIX = "placed_"
+MOOD_PREFIX = "mood_"
 # The small file that names the current index file. It is replaced only when a new index is complete.
 INDEX_MARKER = "facts.json"
 # An index of another format is built again, and stays in use until then if it can be opened.
@@ -53,6 +54,7 @@ class FactIndex:
         # The fine clusters are computed from the rest of the index, so they are stored and replaced with it.
         self.fine = _under(FINE, arrays)
         self.content_arrays = _under(CONTENT_PREFIX, arrays)
+        self.moods = _under(MOOD_PREFIX, arrays)  # every film's score for each mood
         self.translations = TitleIndex(titles) if (titles := _under(TRANSLATIONS, arrays)) else None
         arrays = _under(PREFIX, arrays)
         self.people = NameIndex(arrays, "people")

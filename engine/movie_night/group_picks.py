@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.catalogue.film import Film
 from engine.catalogue.traits import Array
-from engine.discover.tonight import TONIGHT_CANDIDATES, choose_for_tonight
+from engine.discover.tonight import CANDIDATES_FOR_A_REQUEST, TONIGHT_CANDIDATES, choose_for_tonight
 from engine.errors import MatineeError
 from engine.profiles.manage.profile_manager import DEFAULT
 from engine.query.model import Query
@@ -18,6 +18,7 @@ from engine.query.terms import LIST, ON_WATCHLIST, from_diary
 from engine.recommend.filters import EVERYTHING, Filters
 from engine.recommend.picks import METHODS
 from engine.recommend.recommender import Methods
+from engine.state.diary_filter import is_everyday
 from engine.state.session_state import SessionState
 from engine.state.values import Method
 
@@ -111,7 +112,8 @@ class GroupRecommender:
     def tonight(self, filters: Filters, but: Film | None = None) -> Film:
         """One of the best films on anybody's watchlist, or in the list that the query names, that nobody has seen."""
         lists = [f"“{term.value}”" for term in filters.query.terms_of(LIST)]
-        best = self.films(TONIGHT_CANDIDATES, filters if lists else replace(filters, watchlist=True))
+        count = CANDIDATES_FOR_A_REQUEST if is_everyday(self.people[0], filters.query) else TONIGHT_CANDIDATES
+        best = self.films(count, filters if lists else replace(filters, watchlist=True))
         released = [film for film in best if (film.year or 0) <= date.today().year and film.row != (but and but.row)]
         if (chosen := choose_for_tonight(released or best)) is None:
             where, fits = lists[0] if lists else "anybody's watchlist", " fits that and" if filters.narrows else ""

@@ -77,6 +77,7 @@ class NameMatching(Enum):
     WHOLE_NAME = auto()
     TOPIC = auto()  # singular or plural
     COUNTRY = auto()  # a country, its adjective, or a region
+    AWARD = auto()  # by its everyday name too, such as "oscar"
 
 
 class NameSource(NamedTuple):
@@ -90,6 +91,8 @@ class NameSource(NamedTuple):
     # The error to give if the library has none of these names. Without one, the term just matches nothing.
     if_missing: str = ""
     min_weight: float = 1e-6
+    # Plain words that give a name this role, with … where the name goes.
+    cues: tuple[str, ...] = ()
 
 
 class Phrase(NamedTuple):
@@ -144,8 +147,7 @@ class Term:
     negated: bool = False
     bounds: tuple[Bounds, ...] = ()  # a film must be within one of these
     is_partial: bool = False  # still being typed, so the value may be only the start of one
-    is_phrase: bool = False  # a range in plain words, which is skipped if the library cannot answer it
-
+    is_phrase: bool = False  # read from plain words, and skipped if the library cannot answer it
     misspelt: str = ""  # what was typed, if the value is a correction
 
     @property
@@ -156,7 +158,7 @@ class Term:
 
     def negated_from(self, start: int) -> Term:
         """The same term, negated by a word such as "not" that starts at `start` in the text."""
-        return replace(self, negated=True, span=Span(start, self.span.end))
+        return replace(self, negated=not self.negated, span=Span(start, self.span.end))
 
 
 class Word(NamedTuple):
@@ -173,9 +175,14 @@ class Query:
     unfinished: Span | None = None
     ends_mid_word: bool = False  # the last word is still being typed
     is_plot: bool = False  # so long that it is probably a half-remembered plot, so its phrases do not filter
+    is_literal: bool = False  # words such as "cosy" and "for my kids" are only words, as in a search of the diary
 
     def __bool__(self) -> bool:
         return bool(self.terms or self.words)
+
+    @property
+    def literally(self) -> Query:
+        return replace(self, is_literal=True)
 
     def text_at(self, span: Span) -> str:
         return self.text[span.start : span.end]

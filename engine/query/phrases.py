@@ -43,14 +43,17 @@ _ENTRIES = r"(?:(?:entries|viewings) (?:that )?)?"
 _PARTS_OF_A_DECADE = {"early": (0, 4), "mid": (3, 7), "late": (5, 9)}
 
 
-def plain(pattern: str) -> Phrase:
-    """A phrase that needs no parsing. If the term takes a value, the pattern has a group called `value`."""
+def plain(pattern: str, needs: tuple[str, ...] = ()) -> Phrase:
+    """A phrase that needs no parsing. If the term takes a value, the pattern has a group called `value`.
+
+    With `needs`, it is a phrase about the diary.
+    """
 
     def parse(kind: TermKind, found: re.Match[str]) -> list[Term]:
         value = found.groupdict().get("value") or kind.fixed_value
         return [Term(kind, value, Span(*found.span()))]
 
-    return Phrase(pattern, parse)
+    return Phrase(pattern, parse, needs, is_about_diary=bool(needs))
 
 
 def absent(pattern: str, needs: tuple[str, ...]) -> Phrase:
@@ -74,7 +77,7 @@ def having(nouns: str, participles: str, needs: tuple[str, ...]) -> tuple[Phrase
         absent(rf"(?:{nouns}) (?:is |are )?(?:missing|empty|blank|unknown){_PHRASE_END}", needs),
         absent(rf"{_ENTRIES}{never}[ -]+(?:{participles}){_PHRASE_END}(?: yet)?", needs),
         absent(rf"un-?(?:{participles})(?: entries| viewings)?", needs),
-        plain(rf"{_ENTRIES}(?:with|has|have|having) {noun}{_PHRASE_END}")._replace(needs=needs, is_about_diary=True),
+        plain(rf"{_ENTRIES}(?<!watch )(?:with|has|have|having) {noun}{_PHRASE_END}", needs),
     )
 
 
@@ -208,6 +211,12 @@ YEARS = (
         rf"(?:(?P<part>early|mid|late)[ -])?{_DECADE}(?P<more>(?:(?: ?[-–/,] ?| or | and | to )(?:the )?{_DECADE})*)",
         _decades,
     ),
+)
+TO_REWATCH = plain(
+    r"(?:(?:an? |my |one of my )?(?:old )?favou?rites? )?"
+    r"(?:(?:to|worth|can|could) (?:re-?watch(?:ing)?|revisit|(?:watch|see|watching|seeing) again)|comfort re-?watch)"
+    r"|re-?watch(?= an? | some| one of)(?: (?:an?|one of my) (?:old )?favou?rites?)?|(?:old|one of my) favou?rites?",
+    ("rewatch", "re-watch", "revisit", "again", "favo"),
 )
 NO_GENRES = (
     Phrase(rf"(?:no|not|non|without|except)[ -](?:an? )?(?P<genres>{_GENRE}(?:(?: n?or |/){_GENRE})*)", _no_genre),

@@ -90,6 +90,12 @@ def parse_stars_range(text: str) -> ParsedRange:
     return ParsedRange(bounds, f"{_range_label(*bounds, scale)}★")
 
 
+def parse_age(text: str) -> ParsedRange:
+    if not re.fullmatch("[0-9]{1,2}", text):
+        raise MatineeError(f"“{text}” is not an age. Write the age of the youngest viewer, such as age:7.")
+    return ParsedRange(Bounds(int(text), int(text)), str(int(text)))
+
+
 def parse_date_range(text: str) -> ParsedRange:
     plain = text.strip().lower()
     if (named := _NAMED_MONTH.fullmatch(plain)) and (month := _month_number(named[1])):

@@ -1,7 +1,8 @@
 """Every kind of query term, each declared once. `TermKind` in model.py explains the fields.
 
 To add a term, declare it here and describe it in docs/reference/queries.md. A term about the diary also needs a line in
-engine/state/diary_terms.py, because this layer cannot see a diary.
+engine/state/diary_terms.py, because this layer cannot see a diary. One that is worked out from a library, such as
+`age:`, needs a line in engine/recommend/asking/term_lookup.py.
 """
 
 from __future__ import annotations
@@ -12,13 +13,22 @@ from typing import TYPE_CHECKING
 from engine.catalogue.genres import SHOWN_GENRES, genre_bits
 from engine.catalogue.stems import singular
 from engine.catalogue.titles import title_key
+from engine.library.facts import JOBS
 from engine.query import phrases, source_phrases
 from engine.query.model import FilmSet, NameMatching, NameSource, Phrase, QueryError, Term, TermKind
-from engine.query.ranges import parse_date_range, parse_minutes_range, parse_stars_range, parse_year_range, within
+from engine.query.ranges import (
+    parse_age,
+    parse_date_range,
+    parse_minutes_range,
+    parse_stars_range,
+    parse_year_range,
+    within,
+)
 
 if TYPE_CHECKING:
     from engine.catalogue.traits import Array
 
+NO_DIRECTORS = "This library has no directors. Ctrl+G, or `matinee data get imdb`, adds them."
 NO_RUNTIMES = "This library has no running times. Ctrl+G, or `matinee data get imdb`, adds them."
 
 
@@ -68,6 +78,20 @@ def _has(field: str, wording: str, alias: str, plain_phrases: tuple[Phrase, ...]
     )
 
 
+def _named_in(
+    name: str, facts_list: str, label: str, matching: NameMatching = NameMatching.PERSON, cues: str = ""
+) -> TermKind:
+    """A term that looks for a name in one of the lists of `Facts`."""
+    names = NameSource(
+        lambda library: (library.labels[facts_list],),
+        lambda film, facts: getattr(facts, facts_list),
+        matching,
+        needs_facts=True,
+        cues=tuple(filter(None, cues.split(", "))),
+    )
+    return TermKind(name, from_names, label=label, names=names)
+
+
 # Phrases are tried in the order of these declarations, so "march 2022" is a date before 2022 can be a year.
 WATCHED = TermKind(
     "watched",
@@ -96,6 +120,9 @@ REWATCH = TermKind(
     phrases=(phrases.absent(r"(?:no|not|without) (?:an? )?rewatch(?:e[sd])?", ("rewatch",)),),
     implies_seen=True,
     per_viewing=True,
+)
+FAVOURITE = TermKind(
+    "is:favourite", from_diary, aliases=("is:favorite",), phrases=(phrases.TO_REWATCH,), implies_seen=True
 )
 UNRATED = TermKind("is:unrated", from_diary, implies_seen=False, matches_unrecorded=True)
 HAS_NOTE = _has(
@@ -177,30 +204,56 @@ BY = TermKind(
         lambda library: (library.directors,),
         lambda film, facts: film.get("directors") or facts.directors,
         NameMatching.PERSON,
-        if_missing="This library has no directors. Ctrl+G, or `matinee data get imdb`, adds them.",
+        if_missing=NO_DIRECTORS,
+        cues=("directed by …", "director …", "… as director", "… directed"),
     ),
 )
-WITH = TermKind(
-    "with",
-    from_names,
-    label="with {}",
-    names=NameSource(
-        lambda library: (library.cast,), lambda film, facts: facts.cast, NameMatching.PERSON, needs_facts=True
-    ),
+WITH = _named_in("with", "cast", "with {}", cues="starring …, featuring …, … as an actor")
+WRITER = _named_in(
+    "writer",
+    "writers",
+    "written by {}",
+    cues="written by …, screenplay by …, script by …, scripted by …, penned by …, novel by …, book by …, story by …, "
+    "based on …, adapted from …, adaptation of …, adaptations of …, writer …, screenwriter …, "
+    "… wrote, … script, … scripts, … screenplay, … screenplays, … adaptation, … adaptations, … novel, … novels, "
+    "… story, … stories, … book, … books",
 )
+CAMERA = _named_in(
+    "camera",
+    "cinematographers",
+    "shot by {}",
+    cues="shot by …, cinematography by …, photography by …, photographed by …, filmed by …, lensed by …, "
+    "cinematographer …, dp …, … cinematography, … photography, … shot, … as cinematographer",
+)
+MUSIC = _named_in(
+    "music",
+    "composers",
+    "music by {}",
+    cues="music by …, score by …, scored by …, soundtrack by …, composed by …, music from …, composer …, "
+    "… score, … scores, … scored, … soundtrack, … soundtracks, … music",
+)
+STUDIO = _named_in("studio", "studios", "studio {}", NameMatching.WORDS)
+WON = _named_in("won", "awards", "won {}", NameMatching.AWARD)
+MOVEMENT = _named_in("movement", "movements", "{}", NameMatching.WORDS)
+AGE = TermKind("age", from_names, label="suitable for age {}", parse=parse_age)
+MOOD = TermKind("mood", from_names)
+FAME = TermKind("fame", from_names, label="{} fame")
+ACCLAIMED = TermKind("is:acclaimed", from_names)
+SUBTITLED = TermKind("is:subtitled", from_names, label="not in English", negated_label="not subtitled")
+BY_A_WOMAN = TermKind("is:woman-directed", from_names, label="directed by a woman")
 LIKE = TermKind("like", from_names, label="like {}")
 TITLE = TermKind("title", from_names, label="“{}”")
 
 # The terms that can be typed: every one declared above.
 KINDS = tuple(each for each in list(globals().values()) if isinstance(each, TermKind))
 
-# These two come only from plain words: the name of a director or actor, and a word after a minus.
+# These two come only from plain words: the name of anybody in the credits, and a word after a minus.
 PERSON = TermKind(
     "person",
     from_names,
     names=NameSource(
-        lambda library: (library.directors, library.cast),
-        lambda film, facts: (*(film.get("directors") or facts.directors), *facts.cast),
+        lambda library: [library.labels[name] for name in JOBS],
+        lambda film, facts: (*(film.get("directors") or ()), *(each for name in JOBS for each in getattr(facts, name))),
         NameMatching.WHOLE_NAME,
     ),
 )

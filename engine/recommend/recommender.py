@@ -12,7 +12,7 @@ from engine.catalogue.traits import Array, Traits
 from engine.errors import MatineeError
 from engine.library.library import Library
 from engine.query.model import Span, Term
-from engine.query.terms import LIKE
+from engine.query.terms import LIKE, MOOD
 from engine.recommend.baseline import Baseline, BaselineScorer, BaselineTerms
 from engine.recommend.clusters import ClustersScorer, GenreClusters
 from engine.recommend.filtering import matching_filters, matching_terms
@@ -250,7 +250,8 @@ class PersonalRecommender:
 
     def _intent(self, filters: Filters) -> "QueryIntent | None":
         query = filters.query
-        return self.methods.searcher.intent(query) if query.words or query.terms_of(LIKE) else None
+        has_intent = query.words or query.terms_of(LIKE) or query.terms_of(MOOD)
+        return self.methods.searcher.intent(query) if has_intent else None
 
     def _ranked_by_intent(self, intent: "QueryIntent", allowed: Array, n: int, filters: Filters) -> Array:
         personal_gain = self._personal_gain if self.method == "taste" and len(self.history) else None

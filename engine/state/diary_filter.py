@@ -10,7 +10,7 @@ from engine.catalogue.titles import words
 from engine.catalogue.traits import Array
 from engine.query.model import Query, QueryError, Term
 from engine.query.ranges import within
-from engine.query.terms import COUNTRY, LIKE, MINUTES, NO_RUNTIMES, TITLE, WORD
+from engine.query.terms import COUNTRY, LIKE, MINUTES, MOOD, NO_RUNTIMES, TITLE, WORD
 from engine.recommend.filtering import matching_filters, matching_terms
 from engine.recommend.filters import Filters, FineKey
 from engine.state.session_state import SessionState
@@ -35,6 +35,33 @@ def matching_viewings(state: SessionState, filters: Filters) -> Array:
     """Which viewings of the diary pass the filters. A film's other viewings do not count."""
     everything = np.ones(len(state.diary), bool)
     return _DiaryViewings(state, state.diary.positions).matching(filters, everything) if filters.narrows else everything
+
+
+def is_everyday(state: SessionState, query: Query) -> bool:
+    return bool(query.words or query.terms_of(MOOD)) and state.methods.searcher.intent(query).is_everyday
+
+
+def fitting_request(state: SessionState, filters: Filters, among: Array) -> Array | None:
+    """The history's positions that fit an everyday request such as "cosy" or "for my kids", the best first.
+
+    None for any other query, which `matching_films` answers.
+    """
+    query, rows = filters.query, state.history.films.row
+    if not is_everyday(state, query):
+        return None
+    recommender, positions = state.recommender(), np.flatnonzero(among & (rows >= 0))
+    position_of = dict(
+        zip(state.library.catalogue.canonical[rows[positions]].tolist(), positions.tolist(), strict=True)
+    )
+    allowed = recommender.allowed(filters, recommender.mask_of(rows[positions]))
+    ranked = [position_of[row] for row in recommender.ranked(allowed, len(positions), filters).tolist()]
+    if query.words and not state.methods.searcher.intent(query).terms:
+        # "happy" may also be the start of Happy Together.
+        by_title = Term(TITLE, " ".join(word.text for word in query.words), query.words[0].span)
+        ranked += matching_positions(
+            state, replace(filters, query=Query(terms=(*query.terms, by_title))), among
+        ).tolist()
+    return np.array(list(dict.fromkeys(ranked)), np.intp)
 
 
 def _search_words(query: Query) -> list[str]:
@@ -63,7 +90,7 @@ class _DiaryFilms:
         if lengths and among.any() and not self.has_runtimes():
             raise QueryError(NO_RUNTIMES, lengths[0].span)
         passed = matching_filters(filters, self, among)
-        query = filters.query
+        query = filters.query.literally
         passed = matching_terms(query.terms_of(LIKE), self, passed)
         unspaced = [word for word in query.words if unspaced_pieces(query.text_at(word.span))]
         for word in unspaced:
@@ -124,6 +151,7 @@ class _DiaryFilms:
         else:
             found = self._with_words(_search_words(query), among, query)
         is_answerable = all(term.kind is not MINUTES for term in intent.terms) or self.has_runtimes()
+        is_answerable &= not any(map(searcher.lookup.missing, intent.terms))
         if is_answerable and (intent.terms or intent.examples or intent.year_words):
             by_meaning = matching_terms(intent.terms, self, among)
             if intent.examples:

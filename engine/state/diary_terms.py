@@ -12,6 +12,8 @@ from engine.query.ranges import within
 from engine.state.history import HistoryCache
 from engine.state.record_index import RecordIndex
 
+_FAVOURITE_STARS = 4
+
 
 class DiaryTerms:
     def __init__(self, history_cache: HistoryCache, index: RecordIndex, lists: Iterable[FilmList]) -> None:
@@ -58,6 +60,7 @@ FOR_FILMS: dict[TermKind, Callable[[DiaryTerms, Term], Array]] = {
     terms.STARS: lambda diary, term: within(diary.history.stars, term.bounds),
     terms.SEEN: lambda diary, term: diary.history.seen | diary.history.liked,
     terms.LIKED: lambda diary, term: diary.history.liked,
+    terms.FAVOURITE: lambda diary, term: diary.history.liked | (diary.history.stars >= _FAVOURITE_STARS),
     terms.UNRATED: lambda diary, term: np.isnan(diary.history.stars),
     terms.ON_WATCHLIST: lambda diary, term: diary.history.wanted,
     terms.REWATCH: lambda diary, term: diary.rewatched(),

@@ -32,6 +32,8 @@ MINIMUM_FOR_PLOTS = {"fame": 3, "name": 1}
 def training_example(methods, question):
     library = methods.library
     intent = methods.searcher.intent(parse_query(question["text"]))
+    if intent.moods:
+        return None  # a mood's weight is not fitted
     tables = methods.taste.tables
     ranker = Ranker(library, tables, intent, partial(ExampleSimilarity.to, library, tables))
     rows = ranker.shortlist(methods.is_canonical, SHORTLIST)

@@ -68,12 +68,13 @@ def zone(monkeypatch):
 
 # The ids are the real films'. The synopses are written for these tests.
 FACTS = (
-    Facts(113277, directors=("Michael Mann",), cast=("Al Pacino", "Robert De Niro"), countries=("United States",), languages=("English",), genres=("heist film",), synopsis="A detective hunts a crew of bank robbers.", wikipedia="Heat_(1995_film)", kind=FilmKind.FILM),
+    Facts(113277, directors=("Michael Mann",), cast=("Al Pacino", "Robert De Niro"), countries=("United States",), languages=("English",), genres=("heist film",), writers=("Michael Mann",), cinematographers=("Dante Spinotti",), composers=("Elliot Goldenthal",), studios=("Warner Bros.",), certificate="R", synopsis="A detective hunts a crew of bank robbers.", wikipedia="Heat_(1995_film)", kind=FilmKind.FILM),
     Facts(107048, directors=("Harold Ramis",), cast=("Bill Murray",), synopsis="A weatherman relives the same day again and again."),
-    Facts(364569, directors=("Park Chan-wook",), cast=("Choi Min-sik",), countries=("South Korea",), languages=("Korean",), genres=("neo-noir",), synopsis="A prisoner seeks revenge."),
+    Facts(364569, directors=("Park Chan-wook",), cast=("Choi Min-sik",), countries=("South Korea",), languages=("Korean",), genres=("neo-noir",), awards=("Grand Prix",), synopsis="A prisoner seeks revenge."),
     Facts(167404, directors=("M. Night Shyamalan",), cast=("Bruce Willis", "Toni Collette"), synopsis="A boy talks to ghosts."),
     Facts(110598, directors=("P. J. Hogan",), cast=("Toni Collette",), countries=("Australia",), languages=("English",)),
     Facts(118694, directors=("Wong Kar-wai",), cast=("Maggie Cheung",), countries=("Hong Kong",), languages=("Cantonese", "Shanghainese", "French")),
+    Facts(107822, directors=("Jane Campion",), women_directors=("Jane Campion",), awards=("Palme d'Or", "Academy Award for Best Actress")),
     Facts(20215234, directors=("Edward Berger",), cast=("Ralph Fiennes",), countries=("United Kingdom",), synopsis="Cardinals elect a pope."),
 )  # fmt: skip
 

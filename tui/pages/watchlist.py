@@ -20,6 +20,7 @@ from tui.pages.parts.list_keys import ListKeys, ask_for_text
 from tui.pages.parts.page import ListTable, PageText
 from tui.pages.parts.row_selection import RowSelection
 from tui.pages.parts.switches import SortOrder, next_choice, view_tabs_line
+from tui.pages.parts.text_inputs import QueryScope
 
 _WANTED, _HIDDEN = BuiltInCollection.WANTED, BuiltInCollection.HIDDEN
 _ORDER_NAMES = {
@@ -44,7 +45,7 @@ _HIDDEN_HINTS = ("next_view", with_hint("hide", "bring back"), "filter", "find",
 
 class WatchlistPage(FilmListPage[Record]):
     def __init__(self, session: Session, list_id: int | None = None) -> None:
-        super().__init__(session, RECORDS)
+        super().__init__(session, RECORDS._replace(scope=QueryScope.WATCHLIST))
         self._chosen: BuiltInCollection | int = list_id or _WANTED  # a number is the id of one of the user's lists
         self._positions: dict[int, int] = {}  # by record id: its position in the unfiltered list
         self._progress: ListProgress | None = None
@@ -77,6 +78,9 @@ class WatchlistPage(FilmListPage[Record]):
                 when_empty="This list is empty. Press a on any film to add it.",
             )
         is_hidden = self._showing is _HIDDEN
+        order = _ORDER_NAMES[self._sort.order]
+        if self._sort.order is Order.PREDICTED and self.session.query_explainer.is_everyday(self.filters.query):
+            order = "best fit"
         if is_hidden:
             empty = "No film is hidden. Press x on a film that is not for you. You can bring it back from here."
         else:
@@ -84,7 +88,7 @@ class WatchlistPage(FilmListPage[Record]):
             empty += "\n\nCtrl+L shows your lists."
         return PageText(
             heading=view_tabs_line(["Watchlist", f"Lists {len(lists)}", "Hidden"], 2 if is_hidden else 0),
-            list_title=f"By {_ORDER_NAMES[self._sort.order]}{', reversed' if self._sort.is_reversed else ''}",
+            list_title=f"By {order}{', reversed' if self._sort.is_reversed else ''}",
             list_summary=count,
             hints=_HIDDEN_HINTS if is_hidden else _WATCHLIST_HINTS,
             when_empty=empty,
@@ -125,7 +129,7 @@ class WatchlistPage(FilmListPage[Record]):
 
     def do_tonight(self) -> Request:
         records = [item for item in self.cursor.items if isinstance(item, Record)]
-        if chosen := self.session.browsing.tonight(records, but=self.current_item()):
+        if chosen := self.session.browsing.tonight(records, but=self.current_item(), filters=self.filters):
             self.cursor.go_to(chosen)
         return ShowMessage(f"Tonight: {self.current_film().label}. t picks another, and l logs it.")
 

@@ -21,6 +21,7 @@ from engine.library.fact_index import FactIndex
 from engine.library.library import Library
 from engine.library.ratings import Ratings
 from engine.progress import Progress, between, silent
+from engine.recommend.asking.moods import mood_arrays
 from engine.recommend.clusters_training import train_clusters
 from engine.recommend.fine.audiences import audience_arrays
 from engine.recommend.fine.training import fine_arrays
@@ -131,6 +132,7 @@ def _catalogue(
     arrays["genre_mix_of"] = mix_of.astype(np.int32)
     themes = Themes.stored_in(community)
     arrays |= fact_index_arrays(films, arrays["fame"], themes, facts={}, with_embeddings=not preview)
+    arrays |= mood_arrays(FactIndex(arrays), arrays["film_genres"])
     return arrays | fine_arrays(films, Catalogue(arrays, edition), community, FactIndex(arrays))
 
 

@@ -19,12 +19,14 @@ from engine.catalogue.stems import STOP_WORDS, stem
 from engine.catalogue.titles import words
 from engine.catalogue.traits import Array
 from engine.library.fact_index import PREFIX, TRANSLATIONS
-from engine.library.facts import LISTS, Facts, FilmKind, Holds
+from engine.library.facts import JOBS, LISTS, Facts, FilmKind, Holds
 from engine.library.labels import WORD_LENGTH, sparse_arrays
 from engine.progress import Progress, silent
 
 # A theme needs at least this many taggers to get its full weight.
 _FULL_WEIGHT_TAGGERS = 4
+# A film makes its writer or composer less well known than its director.
+_CREW_RENOWN = 0.3
 _LONGEST_SYNOPSIS = 3000
 _GENRES_IN_WORDS = {"Film-Noir": "noir", "Sci-Fi": "sci-fi science fiction", "Children": "children kids"}
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
@@ -97,7 +99,9 @@ def fact_index_arrays(
     for role, pairs in credits.items():
         arrays |= label_arrays(role, pairs, count, len(people.names))
     billed = Pairs.joined([credits["directors"], credits["cast"]])
-    renown = np.bincount(billed.ids, billed.weights * fame[billed.rows] ** 4, len(people.names))
+    crew = Pairs.joined([credits[role] for role in JOBS if role not in ("directors", "cast")])
+    credited = Pairs.joined([billed, crew._replace(weights=_CREW_RENOWN * crew.weights)])
+    renown = np.bincount(credited.ids, credited.weights * fame[credited.rows] ** 4, len(people.names))
     arrays["renown"] = renown.astype(np.float32)
 
     progress("Indexing themes", 0.3)

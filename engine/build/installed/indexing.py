@@ -45,6 +45,7 @@ def _write(store: FactStore, library: Library, progress: Progress) -> str:
     """Write the index and return its file name, or an empty string if there are no facts."""
     from engine.build.compiler.fact_index_arrays import fact_index_arrays
     from engine.build.datasets.dataset import Themes
+    from engine.recommend.asking.moods import mood_arrays
     from engine.recommend.fine.training import fine_arrays
 
     # Read the stamp first, so that facts arriving during indexing leave the index marked as out of date.
@@ -66,6 +67,7 @@ def _write(store: FactStore, library: Library, progress: Progress) -> str:
     )
     progress("Finding fine clusters", 0.7)
     arrays |= fine_arrays(films, catalogue, library.community, FactIndex(arrays))
+    arrays |= mood_arrays(FactIndex(arrays), catalogue.traits.genres)
     if not library.preview:
         from engine.recommend.taste.training.content import train_content_model
 

@@ -1,7 +1,7 @@
 """Finding the films and people that a query's plain words name."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from engine.catalogue.catalogue import Catalogue
@@ -12,7 +12,7 @@ from engine.catalogue.titles import words
 from engine.library.library import Library
 from engine.query.model import Query, QueryError, Span, Term, Word
 from engine.query.ranges import YEAR_PATTERN
-from engine.query.terms import BY, LIKE, PERSON
+from engine.query.terms import LIKE, PERSON
 from engine.recommend.asking.countries import COUNTRIES_OF
 from engine.recommend.asking.intent import ExampleFilm
 from engine.recommend.asking.misspelling import NameCorrector
@@ -26,10 +26,10 @@ _FAMOUS = 0.55
 
 
 class NamedEntity(NamedTuple):
-    """A film or a person in the text: the position after its last word, and the term that would ask for it."""
+    """A film, a person or a phrase in the text: the position after its last word, and the terms that it means."""
 
     end: int
-    term: Term
+    terms: tuple[Term, ...]  # a negation reverses the first, and drops the rest
 
 
 def film_for_like_term(catalogue: Catalogue, term: Term) -> ExampleFilm:
@@ -60,6 +60,7 @@ class EntityFinder:
         self.words = query.words[:_MAX_WORDS]
         self.used: set[int] = set()
         self.entities: dict[int, NamedEntity] = {}
+        self.not_understood: list[Word] = []
 
     def text(self, start: int, end: int) -> str:
         return " ".join(word.text for word in self.words[start:end])
@@ -67,7 +68,35 @@ class EntityFinder:
     def use(self, start: int, end: int) -> Span:
         """Mark these words as used, and return where they are in the query's text."""
         self.used.update(range(start, end))
+        return self.span(start, end)
+
+    def span(self, start: int, end: int) -> Span:
         return Span(self.words[start].span.start, self.words[end - 1].span.end)
+
+    def add(self, start: int, end: int, *terms: Term) -> None:
+        self.use(start, end)
+        self.entities[start] = NamedEntity(end, terms)
+
+    def places_of(self, phrase: str) -> Iterator[tuple[int, int]]:
+        """The start and end of each run of unused words that is this phrase."""
+        wanted = phrase.split()
+        for start in (at for at, word in enumerate(self.words) if word.text == wanted[0]):
+            end = start + len(wanted)
+            if self.text(start, end) == phrase and self.used.isdisjoint(range(start, end)):
+                yield start, end
+
+    def is_inside_a_name(self, start: int, end: int) -> bool:
+        """Whether these words and a neighbour make a theme or a famous title, as in "dark comedy" or "funny games"."""
+        for first, last in ((start - 1, end), (start, end + 1), (start, end + 2), (start - 1, end + 1)):
+            if first < 0 or last > len(self.words) or not self.used.isdisjoint(range(first, last)):
+                continue
+            text = self.text(first, last)
+            if {self.words[first].text, self.words[last - 1].text} & STOP_WORDS - {self.words[start].text}:
+                continue
+            row = best_known_with_title(self._catalogue, text)
+            if self._is_common_theme(text) or (row is not None and self._catalogue.fame[row] >= _FAMOUS):
+                return True
+        return False
 
     def completed(self, word: Word) -> Word:
         """The word itself or, if it is still being typed, its likeliest completion."""
@@ -117,20 +146,20 @@ class EntityFinder:
                 at += 1
         return examples
 
-    def people(self) -> dict[int, Term]:
-        return self._find_people(self._exact_name, min_words=2)
+    def people(self) -> None:
+        self._find_people(self._exact_name, min_words=2)
 
-    def misspelt_people(self) -> dict[int, Term]:
-        return self._find_people(self._corrected_name, min_words=1)
+    def misspelt_people(self) -> None:
+        self._find_people(self._corrected_name, min_words=1)
 
     def _add_film(self, row: int, start: int, end: int) -> ExampleFilm:
         example = ExampleFilm(int(self._catalogue.canonical[row]), self.use(start, end))
-        self.entities[start] = NamedEntity(end, Term(LIKE, self._catalogue.film(example.row).label, example.span))
+        self.add(start, end, Term(LIKE, self._catalogue.film(example.row).label, example.span))
         return example
 
     def _title_at(self, start: int, *, is_cued: bool) -> tuple[int, int] | None:
         """The row of the longest title that starts here, and where it ends, including any year that follows it."""
-        for end in self._possible_ends(start, _MAX_TITLE_WORDS):
+        for end in self.possible_ends(start, _MAX_TITLE_WORDS):
             text, next_word = self.text(start, end), self.text(end, end + 1)
             year = int(next_word) if re.fullmatch(YEAR_PATTERN, next_word) else None
             row = best_known_with_title(self._catalogue, text, year)
@@ -141,6 +170,7 @@ class EntityFinder:
             fame = self._catalogue.fame[row]
             if not is_cued:
                 is_title = content_words > 1 and fame >= _FAMOUS and not self._is_common_theme(text)
+                is_title = is_title and not self.query.text_at(self.words[end - 1].span).islower()
             elif not content_words:
                 is_title = fame >= _FAMOUS and (is_marked or len(self.words) == 2) and text != "i"
             elif self.query.is_plot:
@@ -151,22 +181,16 @@ class EntityFinder:
                 return row, end + (year is not None)
         return None
 
-    def _find_people(self, name_at: Callable[[int, int], str], min_words: int) -> dict[int, Term]:
-        terms = {}
+    def _find_people(self, name_at: Callable[[int, int], str], min_words: int) -> None:
         for start in range(len(self.words)):
-            for end in self._possible_ends(start, _MAX_NAME_WORDS):
+            for end in self.possible_ends(start, _MAX_NAME_WORDS):
                 if end - start >= min_words and (name := name_at(start, end)):
-                    cue = self.text(max(start - 2, 0), start).split()
-                    if "like" in cue:
+                    if "like" in self.text(max(start - 2, 0), start).split():
                         break  # "like Kubrick" asks for more than his own films
-                    kind = BY if cue == ["directed", "by"] else PERSON
-                    first = start - 2 if kind is BY else start - (cue[-1:] in (["starring"], ["featuring"]))
                     typed = self.text(start, end)
                     misspelt = "" if "".join(words(name)).startswith(typed.replace(" ", "")) else typed
-                    terms[first] = Term(kind, name, self.use(first, end), misspelt=misspelt)
-                    self.entities[first] = NamedEntity(end, terms[first])
+                    self.add(start, end, Term(PERSON, name, self.span(start, end), misspelt=misspelt))
                     break
-        return terms
 
     def _exact_name(self, start: int, end: int) -> str:
         """The best-known person of exactly this name, or whose name starts with it while it is being typed."""
@@ -174,6 +198,8 @@ class EntityFinder:
         if {self.words[start].text, self.words[end - 1].text} <= STOP_WORDS:
             return ""
         is_whole_text = (start, end) == (0, len(self.words))
+        if text.startswith("the ") and not (is_whole_text or self._is_capitalised(end - 1)):
+            return ""
         found = fact_index.people.called(text)
         if len(found):
             # A little-known person may be called Young Love, so such a name counts only when it is the whole text.
@@ -202,7 +228,7 @@ class EntityFinder:
         is_somebody_else = len(typed) > 1 and self._fact_index.people.called(self.text(start, end)).size
         return "" if number is None or is_somebody_else else self._fact_index.people[number]
 
-    def _possible_ends(self, start: int, max_words: int) -> list[int]:
+    def possible_ends(self, start: int, max_words: int) -> list[int]:
         """Where a run of unused words from `start` can end, the longest run first."""
         ends = []
         for end in range(start + 1, min(start + max_words, len(self.words)) + 1):

@@ -19,11 +19,15 @@ class ExampleFilm:
 
 @dataclass(frozen=True)
 class QueryIntent:
-    terms: tuple[Term, ...]  # exact terms found among the words: people, a length, and what is ruled out
+    terms: tuple[Term, ...]  # exact terms found among the words: people, an age, what is ruled out…
+    is_everyday: bool  # it asks for a mood, an audience or the like, so its words cannot be taken literally
+    moods: tuple[Term, ...]  # the moods to rank by
+    subject_count: int  # how many example films and themes, other than genres, it names beside them
     examples: tuple[ExampleFilm, ...]
     words: tuple[Word, ...]  # the words to rank by, with a half-typed one completed
     unknown: tuple[Word, ...]  # words that describe no film in this library
-    dropped: tuple[Word, ...]  # negated words that rule nothing out
+    not_understood: tuple[Word, ...]  # words that seem to ask for a mood, but for none that is known
+    dropped: tuple[Word, ...]  # negated words that rule nothing out, and circumstances such as "after work"
     stems: Array  # the numbers of `words` in the fact index
     themes: Array  # the numbers of the themes that the words name
     places: tuple[Word, ...]  # words such as "korean", which name the `countries` and `languages`
@@ -41,7 +45,8 @@ class QueryIntent:
     @property
     def needs_ranking(self) -> bool:
         """Whether the words order the results, rather than only filtering them."""
-        return bool(self.examples or self.words or self.unknown or self.year_words or self.title_row is not None)
+        has_words = self.words or self.unknown or self.not_understood or self.year_words
+        return bool(has_words or self.examples or self.moods or self.title_row is not None)
 
     def for_ranking(self) -> "QueryIntent":
         """After a film that is asked for by title come films like it, not films that share a word with it."""

@@ -3,28 +3,43 @@
 import re
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
+from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.genres import genre_bits
+from engine.catalogue.genres import SHOWN_GENRES, genre_bits
 from engine.catalogue.search import WELL_KNOWN
 from engine.catalogue.stems import STOP_WORDS, singular
-from engine.catalogue.titles import bare_words
+from engine.catalogue.titles import bare_words, words
 from engine.catalogue.traits import Array
 from engine.library.fact_index import FactIndex
 from engine.library.library import Library
 from engine.query.model import FORGOTTEN_TITLE, Bounds, Query, QueryError, Term, Word
+from engine.query.negation import NEGATIONS
 from engine.query.parsing import phrase_terms
 from engine.query.ranges import YEAR_PATTERN
-from engine.query.terms import LIKE, YEAR
+from engine.query.terms import FAVOURITE, KINDS, LIKE, MOOD, STUDIO, YEAR
 from engine.recommend.asking.countries import COUNTRIES_OF, countries_meant
+from engine.recommend.asking.credits import CreditFinder
 from engine.recommend.asking.entities import EntityFinder, best_known_with_title, film_for_like_term
 from engine.recommend.asking.intent import SHORT_REQUEST, ExampleFilm, QueryIntent
-from engine.recommend.asking.misspelling import NameCorrector
+from engine.recommend.asking.misspelling import corrected_word
+from engine.recommend.asking.mood_words import find_listed_moods, guess_moods, is_mood
+from engine.recommend.asking.moods import all_moods, mood_called
 from engine.recommend.asking.negation import NegationScanner
-from engine.recommend.asking.vocabulary import GENRES_OF, short_length_term, without_comparative
+from engine.recommend.asking.requests import FILLER, find_phrases, is_phrase, leave_out_circumstances, request_words
+from engine.recommend.asking.term_lookup import TermLookup
+from engine.recommend.asking.vocabulary import (
+    COMMON_THEME,
+    GENRES_OF,
+    film_counts,
+    genre_meant,
+    short_length_term,
+    without_comparative,
+)
 from engine.recommend.asking.year_words import find_year_words
 
 _MAX_STEMS, _MAX_EXAMPLES = 120, 20
@@ -33,32 +48,39 @@ _MIN_SERIES_LENGTH = 3
 _REQUEST_STEMS, _PLOT_STEMS = 3, 15
 # The lowest plot score for a text such as "the one where…".
 _FORGOTTEN_TITLE_SCORE = 0.5
+_FAMOUS_WORD = 0.68
 _NO_NUMBERS = np.zeros(0, np.intp)
 
 
 class _Mentions(NamedTuple):
-    """The films and people that the words name, and what the words rule out."""
+    """The films, people and everyday phrases that the words name, and what the words rule out."""
 
     examples: Sequence[ExampleFilm] = ()
     terms: Sequence[Term] = ()
     dropped: Sequence[Word] = ()
+    is_everyday: bool = False
 
 
-def parse_intent(library: Library, query: Query, name_corrector: NameCorrector) -> QueryIntent:
+def parse_intent(library: Library, query: Query, lookup: TermLookup) -> QueryIntent:
     """Raises QueryError for a `like:` that names no film."""
     catalogue, fact_index = library.catalogue, library.fact_index
-    finder = EntityFinder(library, query, name_corrector)
+    finder = EntityFinder(library, query, lookup.name_corrector)
     examples = _like_term_films(catalogue, query)
-    title_row = finder.whole_title()
+    title_row = _whole_title(catalogue, finder)
     is_forgotten_title = bool(FORGOTTEN_TITLE.search(query.text))
     is_request = title_row is None and not (query.is_plot or is_forgotten_title)
     mentions = _Mentions()
     if title_row is None:
-        mentions = _find_mentions(fact_index, finder, is_forgotten_title=is_forgotten_title)
+        mentions = _find_mentions(library, finder, lookup, is_request=is_request)
     examples += mentions.examples
-    length_terms = _length_terms(finder) if is_request else []
+    found = [*mentions.terms, *(_length_terms(finder) if is_request else [])]
+    terms = [term for term in dict.fromkeys(found) if term.kind is not MOOD or term.negated]
+    moods = [term for term in found if term not in terms]
+    moods += [term for term in query.terms_of(MOOD) if mood_called(term.value)]
 
     remaining = [word for at, word in enumerate(finder.words) if at not in finder.used]
+    if mentions.is_everyday:
+        remaining = [word for word in remaining if word.text not in FILLER]
     content_words = [word for word in remaining if word.text not in STOP_WORDS]
     is_short_request = is_request and len(content_words) <= SHORT_REQUEST
     year_words = find_year_words(library, content_words) if is_short_request else {}
@@ -72,13 +94,24 @@ def parse_intent(library: Library, query: Query, name_corrector: NameCorrector) 
     known = [word for word, number in stem_of.items() if number is not None]
     stems = np.array(list(dict.fromkeys(stem_of[word] for word in known))[:_MAX_STEMS], np.intp)
     places = [word for word in known if word.text in COUNTRIES_OF and len(countries_meant(fact_index, word.text))]
+    if not (stems.size or examples or moods):
+        moods = _moods_instead(terms)
+    subjects = {word.text for word in known if word not in places and not genre_meant(word.text)}
+    subjects = {text for text in subjects if film_counts(fact_index, text)["topic"] >= COMMON_THEME} - {"sci", "fi"}
     plot_score = float(np.clip((len(stems) - _REQUEST_STEMS) / (_PLOT_STEMS - _REQUEST_STEMS), 0, 1))
     series_rows = _series_rows(catalogue, title_row, texts if is_short_request and not examples else [])
+    if mentions.is_everyday and not (completed or examples or moods or query.terms) and all(map(lookup.missing, terms)):
+        # Skipping these terms would leave a list that has nothing to do with the request.
+        terms = [replace(term, is_phrase=False) for term in terms]
     return QueryIntent(
-        terms=(*mentions.terms, *length_terms),
+        terms=tuple(terms),
+        moods=tuple({term.value: term for term in moods}.values()),
+        subject_count=len(examples) + len(subjects),
+        is_everyday=mentions.is_everyday or bool(moods),
         examples=tuple(examples[:_MAX_EXAMPLES]),
         words=tuple(known),
         unknown=tuple(word for word, number in stem_of.items() if number is None),
+        not_understood=tuple(finder.not_understood),
         dropped=tuple(mentions.dropped),
         stems=stems,
         themes=_themes_in(fact_index, texts),
@@ -104,21 +137,74 @@ def _like_term_films(catalogue: Catalogue, query: Query) -> list[ExampleFilm]:
     return examples
 
 
-def _find_mentions(fact_index: FactIndex, finder: EntityFinder, *, is_forgotten_title: bool) -> _Mentions:
-    films = finder.cued_titles()
-    if finder.query.is_plot:
+def _whole_title(catalogue: Catalogue, finder: EntityFinder) -> int | None:
+    """In lower case, "date night" and "scary movie" are requests. A single word may still be a famous film."""
+    row, query, text = finder.whole_title(), finder.query, finder.text(0, len(finder.words))
+    if row is None or query.is_literal or text.startswith("the ") or not query.text[1:].islower():
+        return row
+    is_famous_word = " " not in text and catalogue.fame[row] >= _FAMOUS_WORD
+    return None if not is_famous_word and (is_mood(text) or is_phrase(text)) else row
+
+
+def _find_mentions(library: Library, finder: EntityFinder, lookup: TermLookup, *, is_request: bool) -> _Mentions:
+    fact_index, query, films = library.fact_index, finder.query, finder.cued_titles()
+    if query.is_plot:
         return _Mentions(list(films.values()))
-    people = finder.people()
+    credits, left_out = CreditFinder(library, finder, lookup.name_corrector), []
+    is_everyday = is_request and not query.is_literal
+    if is_everyday:
+        _correct_spelling(fact_index, finder)
+        credits.periods()
+    if is_request:
+        credits.roles()
+    finder.people()
     films |= finder.capitalised_titles()
-    if not is_forgotten_title:
-        people |= finder.misspelt_people()
-    negation = NegationScanner(fact_index, finder, only_entities=is_forgotten_title)
+    if is_everyday:
+        find_phrases(finder)
+        find_listed_moods(fact_index, finder)
+        credits.studios()
+    if is_request:
+        finder.misspelt_people()
+    if is_everyday:
+        guess_moods(fact_index, finder)
+        terms = [term for entity in finder.entities.values() for term in entity.terms]
+        is_everyday = bool(query.terms_of(FAVOURITE)) or any(term.is_phrase or term.kind is STUDIO for term in terms)
+        left_out = leave_out_circumstances(finder) if is_everyday else []
+    negation = NegationScanner(fact_index, finder, only_entities=not is_request)
     finder.used |= negation.used
+    kept = [entity for at, entity in finder.entities.items() if at not in negation.used and at not in films]
     return _Mentions(
         examples=[film for at, film in films.items() if at not in negation.used],
-        terms=[term for at, term in people.items() if at not in negation.used] + negation.terms,
-        dropped=negation.dropped,
+        terms=[term for entity in kept for term in entity.terms] + negation.terms,
+        dropped=negation.dropped + left_out,
+        is_everyday=is_everyday,
     )
+
+
+def _moods_instead(terms: Sequence[Term]) -> list[Term]:
+    """Somebody who asks only for "nothing heavy" wants something light."""
+    ruled_out = [(term, all_moods()[term.value]) for term in terms if term.kind is MOOD and term.value in all_moods()]
+    return [replace(term, value=name, negated=False) for term, mood in ruled_out for name in mood.instead][:1]
+
+
+def _correct_spelling(fact_index: FactIndex, finder: EntityFinder) -> None:
+    """A word with a capital may be a name, and the last word may be only half typed."""
+    finder.words = tuple(
+        word._replace(text=corrected_word(fact_index, word.text, _expected_words))
+        if at not in finder.used
+        and not (at and finder.query.text_at(word.span).istitle())
+        and not (finder.query.ends_mid_word and word == finder.words[-1])
+        else word
+        for at, word in enumerate(finder.words)
+    )
+
+
+@cache
+def _expected_words() -> frozenset[str]:
+    moods = [phrase for mood in all_moods().values() for phrase in (mood.name, *mood.words, *mood.feelings)]
+    cues = [cue for kind in KINDS if kind.names for cue in kind.names.cues]
+    others = words(" ".join((*moods, *cues, *SHOWN_GENRES, *COUNTRIES_OF)))
+    return STOP_WORDS | NEGATIONS | request_words() | frozenset(others)
 
 
 def _length_terms(finder: EntityFinder) -> list[Term]:

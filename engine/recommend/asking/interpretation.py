@@ -3,12 +3,29 @@
 import re
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import NamedTuple
 
 from engine.catalogue.genres import genre_names
 from engine.catalogue.traits import Array
 from engine.query.model import Query, QueryError, Span, Term, Word
-from engine.query.ranges import years_between
-from engine.query.terms import GENRE, LIKE, MINUTES, NO_RUNTIMES, PERSON, WORD, exact_terms, main_genres
+from engine.query.ranges import within, years_between
+from engine.query.terms import (
+    AGE,
+    COUNTRY,
+    GENRE,
+    LANGUAGE,
+    LIKE,
+    MINUTES,
+    NO_RUNTIMES,
+    PERSON,
+    STUDIO,
+    TITLE,
+    WON,
+    WORD,
+    exact_terms,
+    from_names,
+    main_genres,
+)
 from engine.recommend.asking.intent import SHORT_REQUEST
 from engine.recommend.asking.searcher import Searcher
 from engine.recommend.asking.term_lookup import FETCH_FACTS
@@ -17,6 +34,9 @@ from engine.text import counted
 
 _COMPOUND = re.compile(r"\b\w+(?:-\w+)+")
 _WHAT_FACTS_ADD = f"{FETCH_FACTS} adds synopses, cast, countries and languages."
+_FEW_CERTIFICATES = "Certificates are incomplete: a film without one is listed only if it is a children's film."
+_NO_CERTIFICATES = f"No certificates are known, so only children's films are listed. {FETCH_FACTS} adds some."
+_TRY_A_MOOD = "Try a mood such as cosy, tense or sad."
 
 
 class PartRole(StrEnum):
@@ -27,12 +47,15 @@ class PartRole(StrEnum):
     UNKNOWN = "unknown"  # a word that describes no film in this library
     UNFINISHED = "unfinished"
     FIRST = "first"  # years whose films are listed first
-    DROPPED = "dropped"  # a negated word that rules no film out
+    MOOD = "mood"
+    NOT_UNDERSTOOD = "not understood"  # a word that seems to ask for an unknown mood
+    DROPPED = "dropped"  # a negated word that rules no film out, or a circumstance
     UNAPPLIED = "unapplied"  # a phrase that needs data which this library does not have
 
 
 _TEMPLATES = {
     PartRole.UNKNOWN: "“{}” (not found)",
+    PartRole.NOT_UNDERSTOOD: "“{}” (not understood)",
     PartRole.UNFINISHED: "{}…",
     PartRole.FIRST: "{} first",
     PartRole.DROPPED: "“{}” (left out)",
@@ -40,8 +63,7 @@ _TEMPLATES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class QueryPart:
+class QueryPart(NamedTuple):
     role: PartRole
     label: str
     span: Span
@@ -60,8 +82,15 @@ def interpret(searcher: Searcher, query: Query, *, has_runtimes: bool, among: Ar
     """For a ranked list, `among` marks the films that can be among the results."""
     intent, catalogue = searcher.intent(query), searcher.library.catalogue
     exact = exact_terms((*query.terms, *intent.terms))
-    unapplied = [term for term in exact if term.kind is MINUTES and term.is_phrase and not has_runtimes]
+    lacking = {
+        term: NO_RUNTIMES if term.kind is MINUTES and not has_runtimes else searcher.lookup.missing(term)
+        for term in exact
+        if term.is_phrase
+    }
+    unapplied = [term for term in lacking if lacking[term]]
     parts = [_term_part(searcher, term) for term in exact if term not in unapplied]
+    parts += [_term_part(searcher, term)._replace(role=PartRole.MOOD) for term in intent.moods if term.is_phrase]
+    parts += [QueryPart(PartRole.NOT_UNDERSTOOD, word.text, word.span) for word in intent.not_understood]
     parts += [QueryPart(PartRole.UNAPPLIED, term.label, term.span) for term in unapplied]
     parts += [
         QueryPart(PartRole.EXAMPLE, f"like {catalogue.film(each.row).label}", each.span) for each in intent.examples
@@ -83,7 +112,9 @@ def interpret(searcher: Searcher, query: Query, *, has_runtimes: bool, among: Ar
         parts += [QueryPart(PartRole.UNKNOWN, word.text, word.span) for word in (*intent.unknown, *unmatched)]
     parts += [QueryPart(PartRole.DROPPED, word.text, word.span) for word in intent.dropped]
     for word, (low, high) in zip(intent.year_words, intent.years, strict=False):
-        has_none = among is not None and not (among & searcher.ranker(intent).priority_groups[0]).any()
+        traits = searcher.library.traits
+        of_years = within(traits.year, intent.years) & (traits.genres & intent.genres == intent.genres)
+        has_none = among is not None and not (among & of_years).any()
         label = years_between(int(low), int(high)).label
         parts.append(
             QueryPart(PartRole.UNKNOWN, word.text, word.span)
@@ -92,10 +123,17 @@ def interpret(searcher: Searcher, query: Query, *, has_runtimes: bool, among: Ar
         )
     if query.unfinished:
         parts.append(QueryPart(PartRole.UNFINISHED, query.text_at(query.unfinished), query.unfinished))
-    hints = [NO_RUNTIMES] if unapplied else []
-    if (intent.needs_ranking or any(_would_gain_from_facts(term) for term in exact)) and searcher.has_few_facts:
+    hints = [lacking[term] for term in unapplied]
+    if any(term.kind is AGE for term in exact):
+        hints.append(_FEW_CERTIFICATES if searcher.fact_index.certificates else _NO_CERTIFICATES)
+    if intent.not_understood:
+        hints.append(_TRY_A_MOOD)
+    would_gain = intent.needs_ranking or any(_would_gain_from_facts(term) for term in exact)
+    if would_gain and searcher.has_few_facts and not any(FETCH_FACTS in hint for hint in hints):
         hints.append(_few_facts_hint(int(searcher.fact_index.has_facts.sum())))
-    return Interpretation(tuple(sorted(parts, key=lambda part: part.span)), " ".join(hints))
+    # Several phrases may mean the same, as "my kids" and "they are 5 and 8" do.
+    distinct = {(part.role, part.label): part for part in sorted(parts, key=lambda part: part.span)}
+    return Interpretation(tuple(distinct.values()), " ".join(dict.fromkeys(hints)))
 
 
 def _would_gain_from_facts(term: Term) -> bool:
@@ -128,7 +166,9 @@ def _displayed_word(query: Query, word: Word) -> str:
 def _term_part(searcher: Searcher, term: Term) -> QueryPart:
     if term.kind is GENRE and (bits := main_genres(term)):
         term = replace(term, value=" or ".join(genre_names(bits)))
-    elif term.is_partial and searcher.lookup.tables(term):
+    elif term.kind is STUDIO or (term.is_phrase and term.kind in (COUNTRY, LANGUAGE, WON) and term.value != "an award"):
+        term = replace(term, value=term.value.title())
+    elif term.is_partial and term.kind.select is from_names and term.kind not in (LIKE, TITLE, WORD):
         try:
             searcher.films(term)
         except QueryError:

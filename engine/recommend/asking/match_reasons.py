@@ -11,7 +11,9 @@ from engine.catalogue.stems import content_words, stem
 from engine.catalogue.traits import Array
 from engine.library.labels import Labels
 from engine.query.model import Query, Term
+from engine.query.terms import AGE, BY_A_WOMAN, MOVEMENT, SUBTITLED
 from engine.recommend.asking.intent import QueryIntent
+from engine.recommend.asking.moods import PARTLY_FITS, mood_called
 from engine.recommend.asking.searcher import Searcher
 from engine.recommend.asking.weights import MIN_SIMILARITY
 
@@ -22,9 +24,12 @@ class MatchedField(StrEnum):
     """The part of a film that a query matched. Each value starts a sentence."""
 
     EXAMPLE = "Like"
+    MOOD = "Mood:"
     DIRECTOR = "By"
     CAST = "With"
     CREDIT = "Credits"  # any other name
+    AWARD = "Won"
+    CERTIFICATE = "Rated"
     COUNTRY = "From"
     LANGUAGE = "In"
     TOPIC = "Matches"
@@ -54,6 +59,7 @@ def match_reasons(searcher: Searcher, query: Query, row: int) -> list[MatchReaso
     found: dict[MatchedField, list[str]] = {field: [] for field in MatchedField}
     for field, names in (
         *_term_matches(searcher, (*query.terms, *intent.terms), row),
+        *_mood_matches(searcher, intent, row),
         *_word_matches(searcher, intent, row),
     ):
         found[field] += names
@@ -88,11 +94,33 @@ def _names_of_film(labels: Labels, numbers: Array, row: int) -> list[str]:
 
 def _term_matches(searcher: Searcher, terms: Iterable[Term], row: int) -> Iterator[tuple[MatchedField, list[str]]]:
     fields = _field_of_table(searcher)
+    fact_index = searcher.fact_index
+    fields[fact_index.labels["awards"]] = MatchedField.AWARD
+    # The facts that decide a term which does not search for names.
+    shown = {
+        AGE: (MatchedField.CERTIFICATE, fact_index.certificates),
+        BY_A_WOMAN: (MatchedField.DIRECTOR, fact_index.labels["women_directors"]),
+        MOVEMENT: (MatchedField.DIRECTOR, fact_index.directors),
+        SUBTITLED: (MatchedField.LANGUAGE, fact_index.languages),
+    }
     for term in terms:
+        if term.kind in shown and not term.negated:
+            field, labels = shown[term.kind]
+            yield field, list(labels.of(row)[:1])
         for labels in () if term.negated else searcher.lookup.tables(term):
             names = _names_of_film(labels, searcher.lookup.numbers(term, labels), row)
             field = fields.get(labels, MatchedField.CREDIT)
             yield field, [name.lower() for name in names] if field is MatchedField.TOPIC else names
+
+
+def _mood_matches(searcher: Searcher, intent: QueryIntent, row: int) -> Iterator[tuple[MatchedField, list[str]]]:
+    """Each mood that the film has, followed by its themes that show it."""
+    themes = [
+        name.lower() for labels in (searcher.fact_index.themes, searcher.fact_index.genres) for name in labels.of(row)
+    ]
+    for term in intent.moods:
+        if (mood := mood_called(term.value)) and searcher.lookup.mood_scores(term)[row] >= PARTLY_FITS:
+            yield MatchedField.MOOD, [mood.name, *[name for name in themes if name in mood.themes][:2]]
 
 
 def _word_matches(searcher: Searcher, intent: QueryIntent, row: int) -> Iterator[tuple[MatchedField, list[str]]]:

@@ -1,6 +1,6 @@
-"""Correcting the misspelt name of a well-known director or actor."""
+"""Correcting the misspelt name of a well-known person, and misspelt words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -8,12 +8,39 @@ import numpy as np
 from engine.catalogue.stems import STOP_WORDS
 from engine.catalogue.titles import words
 from engine.library.fact_index import FactIndex
+from engine.library.labels import sorted_range
 from engine.recommend.asking.vocabulary import COMMON_THEME, film_counts, is_common_theme
 from engine.recommend.ranking import best_of
 
 _MAX_PEOPLE, _MIN_RENOWN = 4000, 0.3
 # How long a name must be for one typo to be corrected, and for two.
 _LETTERS_FOR_ONE_TYPO, _LETTERS_FOR_TWO_TYPOS = 5, 10
+_MAX_FILMS_WITH_A_TYPO = 3
+
+
+def _nearest(text: str, candidates: Sequence[str]) -> str:
+    """The first of the closest candidates, or an empty string if none is close enough to be what was meant."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    max_typos = 1 + (len(text) >= _LETTERS_FOR_TWO_TYPOS)
+    found = process.extractOne(text, candidates, scorer=OSA.distance, score_cutoff=max_typos)
+    return found[0] if found else ""
+
+
+def corrected_word(fact_index: FactIndex, word: str, expected: Callable[[], Collection[str]]) -> str:
+    """Correct a word that hardly any film has to an `expected` word, or else to a common topic."""
+    if len(word) < _LETTERS_FOR_ONE_TYPO - 1 or not word.isalpha() or word in STOP_WORDS:
+        return word
+    if sum(film_counts(fact_index, word).values()) > _MAX_FILMS_WITH_A_TYPO or word in expected():
+        return word
+    # In a small library, many ordinary words describe no film. They still have a meaning.
+    if (number := fact_index.stem_number(word)) is not None and fact_index.spelling(number) == word:
+        return word if fact_index.vector_of[number] >= 0 else _nearest(word, sorted(expected())) or word
+    stems = np.array(sorted_range(fact_index.stems, word[0], whole=False), np.intp)
+    films = fact_index.postings["topic"].lengths(stems)
+    topics = [fact_index.spelling(each) for each in stems[best_of(films, np.flatnonzero(films >= COMMON_THEME), 500)]]
+    return _nearest(word, [*sorted(each for each in expected() if each[0] == word[0]), *topics]) or word
 
 
 class NameCorrector:
@@ -32,16 +59,8 @@ class NameCorrector:
             or not (is_certainly_name or self._may_be_name(typed))
         ):
             return None
-        candidates = (self._surnames if len(typed) == 1 else self._full_names).get(text[0])
-        if not candidates:
-            return None
-        from rapidfuzz import process
-        from rapidfuzz.distance import OSA
-
-        found = process.extractOne(
-            text, list(candidates), scorer=OSA.distance, score_cutoff=1 + (len(text) >= _LETTERS_FOR_TWO_TYPOS)
-        )
-        return candidates[found[0]] if found else None
+        candidates = (self._surnames if len(typed) == 1 else self._full_names).get(text[0], {})
+        return candidates.get(_nearest(text, list(candidates)))
 
     def warm_up(self) -> None:
         """Build the tables of names, so that the first typo does not have to wait for them."""

@@ -15,6 +15,7 @@ from engine.query.ranges import YEAR_PATTERN, parse_year_range
 from engine.query.terms import COUNTRY, GENRE, WORD, YEAR
 from engine.recommend.asking.countries import COUNTRIES_OF, countries_meant
 from engine.recommend.asking.entities import EntityFinder
+from engine.recommend.asking.requests import FILLER
 from engine.recommend.asking.vocabulary import MOODS, genre_meant, is_common_theme, is_theme, short_length_term
 
 # A term that was taken out of the text ends a clause as punctuation does.
@@ -66,7 +67,8 @@ class NegationScanner:
             return None
         gap, following = text[end : word.span.start], self._text(at + 1, at + 2)
         # In "without zombies and vampires" the negation continues past "and". In "no gore and funny" it does not.
-        is_same_kind = following.endswith("s") or at in self._entities or at + 1 in self._entities
+        entity = self._entities.get(at) or self._entities.get(at + 1)
+        is_same_kind = not any(term.is_phrase for term in entity.terms) if entity else following.endswith("s")
         if word.text == "or" or (word.text == "and" and is_same_kind and "," not in gap):
             return at if at in self._entities else at + 1
         is_listed = "/" in gap or (_REST_OF_A_LIST.match(text, end) and not genre_meant(word.text))
@@ -77,10 +79,10 @@ class NegationScanner:
         words = self._words
         while start < len(words) and (start == first or not self._breaks_before(start)):
             if start in self._entities:
-                end, term = self._entities[start]
-                self.terms.append(term.negated_from(words[first].span.start))
+                end, terms = self._entities[start]
+                self.terms += [term.negated_from(words[first].span.start) for term in terms[:1]]
                 return end
-            if words[start].text not in LINKING_WORDS:
+            if words[start].text not in LINKING_WORDS and words[start].text not in FILLER:
                 return first if self._only_entities else self._negate_words(first, start)
             start += 1
         return first

@@ -6,16 +6,21 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from engine.catalogue.genres import genre_names
 from engine.catalogue.traits import Array, Traits
 from engine.library.fact_index import FIELDS, unpacked
 from engine.library.library import Library
 from engine.query.ranges import within
 from engine.recommend.asking.countries import from_place
 from engine.recommend.asking.intent import QueryIntent
+from engine.recommend.asking.moods import PARTLY_FITS
 from engine.recommend.asking.weights import (
+    CONFIRMED_GENRE_WEIGHT,
     FEEDBACK_FILMS,
     MIN_SHARE_OF_BEST,
     MIN_SIMILARITY,
+    MOOD_DILUTION,
+    MOOD_WEIGHT,
     PERSONALISED_FILMS,
     PLOT_WEIGHTS,
     REQUEST_WEIGHTS,
@@ -38,6 +43,8 @@ _QUERY_FEATURES = Features._fields.index("fame")
 # Fame beyond this is a separate feature: having been heard of helps more than being known to everybody.
 _HIGH_FAME = 0.65
 _YEAR_DECAY = 4
+_IN_FACTS = {"Sci-Fi": "science fiction", "Children": "family", "Animation": "animated", "Romance": "romantic"}
+_SHORTEST_FEATURE = 40  # minutes
 
 
 def word_weight(intent: QueryIntent) -> float:
@@ -47,6 +54,13 @@ def word_weight(intent: QueryIntent) -> float:
     return intent.plot_score + (1 - intent.plot_score) * (
         REQUIRED_WORDS if intent.words_required else WORDS_BESIDE_EXAMPLES
     )
+
+
+def quality(library: Library, films: Traits) -> Array:
+    """In stars above average, from IMDb's score or, failing that, the community's."""
+    counts = library.counts[films.row]
+    by_community = (library.means[films.row] - library.overall_mean) * counts / (counts + 10) + 0.25
+    return np.where(films.imdb_score > 0, (films.imdb_score - 6.5) / 2, by_community)
 
 
 class _Hits(NamedTuple):
@@ -85,7 +99,10 @@ class ExampleSimilarity(NamedTuple):
 
 
 class Ranker:
-    """Ranks one library's films for one intent. `tables` is None until the taste model has been trained."""
+    """Ranks one library's films for one intent. `tables` is None until the taste model has been trained.
+
+    `mood` is how well every film fits the intent's moods, if it has any.
+    """
 
     def __init__(
         self,
@@ -93,13 +110,17 @@ class Ranker:
         tables: Tables | None,
         intent: QueryIntent,
         similarity_to: Callable[[tuple[int, ...]], ExampleSimilarity],
+        mood: Array | None = None,
     ) -> None:
-        self._similarity_to = similarity_to
+        self._similarity_to, self._mood = similarity_to, mood
         self._library, self._fact_index, self._tables, self._intent = library, library.fact_index, tables, intent
         self._examples = np.array([example.row for example in intent.examples], np.intp)
         weights = (1 - intent.plot_score) * np.array(REQUEST_WEIGHTS) + intent.plot_score * np.array(PLOT_WEIGHTS)
         weights[:WORD_FEATURES] *= word_weight(intent)
         self._weights = Features(*weights.tolist())
+        if intent.is_everyday:
+            # The other words of such a request often say why it is made, so a title that has them means nothing.
+            self._weights = self._weights._replace(title=0)
         rarity = self._fact_index.rarity[intent.stems]
         # Many words are more evidence than few, but not in proportion.
         self._word_weights = rarity / np.sqrt(np.square(rarity).sum() + 1e-9)
@@ -110,7 +131,7 @@ class Ranker:
         if not len(rows):
             return rows
         weights, features = self._weights, self.features(rows)
-        scores = np.array(weights) @ features
+        scores = np.array(weights) @ features + self._everyday_scores[rows]
         scores -= 1.5 * weights.fame * obscurity / MOST_OBSCURE * self._library.catalogue.fame[rows]
         if personal_gain:
             leading = best(scores, PERSONALISED_FILMS)
@@ -122,6 +143,18 @@ class Ranker:
         scores[rows == self._intent.title_row] = np.inf
         return np.asarray(rows[best(scores, n)])
 
+    @cached_property
+    def _everyday_scores(self) -> Array:
+        """What an everyday request adds to each film's score."""
+        scores, genres = np.zeros(len(self._library), np.float32), self._fact_index.genres
+        if self._mood is not None:
+            scores += np.float32(MOOD_WEIGHT / (1 + MOOD_DILUTION * self._intent.subject_count)) * self._mood
+        # The catalogue gives genres freely, so one that the facts also give is more likely to be the main one.
+        for name in genre_names(self._intent.genres) if self._intent.is_everyday else ():
+            numbers = [genres.names.having(each, whole=True) for each in (name, _IN_FACTS.get(name, name))]
+            scores += np.float32(CONFIRMED_GENRE_WEIGHT) * (genres.strengths(np.concatenate(numbers)) > 0)
+        return scores
+
     def has_match(self, allowed: Array) -> bool:
         return bool((self._first_pass[1] & allowed).any())
 
@@ -132,10 +165,16 @@ class Ranker:
 
     @cached_property
     def priority_groups(self) -> list[Array]:
-        """Masks of the films that come first whatever their scores: those of the wanted years, country or series."""
+        """Masks of the films that come first whatever their scores, such as those of the wanted country."""
         intent, traits, priority_groups = self._intent, self._library.traits, []
+        of_genres = traits.genres & intent.genres == intent.genres
+        if intent.is_everyday and not any(word.text.startswith("short") for word in intent.words):
+            runtimes = self._library.catalogue.runtime
+            priority_groups.append((runtimes == 0) | (runtimes >= _SHORTEST_FEATURE))
         if intent.year_words:
-            priority_groups.append(within(traits.year, intent.years) & (traits.genres & intent.genres == intent.genres))
+            priority_groups.append(within(traits.year, intent.years) & of_genres)
+        elif intent.is_everyday and intent.genres:
+            priority_groups.append(of_genres)
         if intent.wants_country:
             priority_groups.append(from_place(self._fact_index, intent.countries, intent.languages))
         if len(intent.series_rows):
@@ -167,14 +206,17 @@ class Ranker:
             rough += self._rough_example_scores()
             # Required words, such as those after "but", must match however similar a film is to the examples.
             is_match |= not (self._intent.words_required and is_match.any())
-            is_match[self._examples] = False
         if self._intent.years:
             similarity = self._year_scores(self._library.traits.year)
             rough += weights.year * similarity
             is_match |= (similarity == 1) & (len(self._intent.stems) <= (0 if self._intent.year_words else 1))
         rough += weights.fame * self._library.catalogue.fame
-        if self._intent.year_words:
-            rough += np.ptp(rough) * self.priority_groups[0]
+        rough += self._everyday_scores
+        if self._mood is not None:
+            is_match = (self._mood >= PARTLY_FITS) | (is_match & (self._intent.subject_count > 1))
+        is_match[self._examples] = False
+        for in_group in self.priority_groups:
+            rough += np.ptp(rough) * in_group
         rough[self._intent.series_rows], is_match[self._intent.series_rows] = np.inf, True
         if self._intent.title_row is not None:
             rough[self._intent.title_row], is_match[self._intent.title_row] = np.inf, True
@@ -215,13 +257,14 @@ class Ranker:
             example_era=like_examples(np.exp(-abs(films.year[:, None] - examples.year) / 12)),
             fame=np.minimum(fame, _HIGH_FAME),
             high_fame=np.maximum(fame - _HIGH_FAME, 0),
-            quality=self._quality(films),
+            quality=quality(self._library, films),
             recency=(films.year.clip(1950, 2015) - 1990) / 30,
             feedback_audience=zeros,
             feedback_topics=zeros,
         )
         # Fame plays no part in choosing the feedback films, or every query would drift toward famous films.
         scores = np.array(self._weights[:_QUERY_FEATURES]) @ np.array(features[:_QUERY_FEATURES])
+        scores += self._everyday_scores[rows]
         leaders = best(scores, FEEDBACK_FILMS)
         shares = np.exp((scores[leaders] - scores[leaders[0]]) / 3).astype(np.float32)
         shares /= shares.sum()
@@ -296,10 +339,3 @@ class Ranker:
         rough = weights.example_genres * similarity.genres + weights.example_audience * similarity.audience
         rough[self._fact_index.sketched_rows] += (weights.example_topics + weights.example_plot) * similarity.meaning
         return np.asarray(rough)
-
-    def _quality(self, films: Traits) -> Array:
-        """In stars above average, from IMDb's score or, failing that, the community's."""
-        library = self._library
-        counts = library.counts[films.row]
-        by_community = (library.means[films.row] - library.overall_mean) * counts / (counts + 10) + 0.25
-        return np.where(films.imdb_score > 0, (films.imdb_score - 6.5) / 2, by_community)

@@ -32,7 +32,10 @@ class Searcher:
 
     def ranker(self, intent: QueryIntent) -> Ranker:
         if self._last is None or self._last[0] is not intent:
-            self._last = intent, Ranker(self.library, self._tables, intent.for_ranking(), self._similarity_to)
+            # Roots are averaged, so that fitting every mood a little beats fitting only one.
+            roots = [np.sqrt(self.lookup.mood_scores(term)) for term in intent.moods]
+            mood = np.mean(roots, axis=0) ** 2 if roots else None
+            self._last = intent, Ranker(self.library, self._tables, intent.for_ranking(), self._similarity_to, mood)
         return self._last[1]
 
     @cached_property
@@ -49,7 +52,7 @@ class Searcher:
         return found
 
     def _intent(self, query: Query) -> QueryIntent:
-        return parse_intent(self.library, query, self.lookup.name_corrector)
+        return parse_intent(self.library, query, self.lookup)
 
     def _films(self, term: Term) -> Array:
         if term.kind is not LIKE:

@@ -1,10 +1,17 @@
 """What single words and short phrases mean: genres, themes, characters and lengths."""
 
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
 import numpy as np
 
 from engine.catalogue.genres import genre_bits
 from engine.catalogue.stems import STOP_WORDS, singular, stem
 from engine.catalogue.titles import words
+from engine.catalogue.traits import Array
+from engine.home import assets
 from engine.library.fact_index import FactIndex
 from engine.library.labels import sorted_range
 from engine.query.model import Span, Term
@@ -19,6 +26,21 @@ COMMON_THEME = 12
 SHORTEST_PREFIX = 2
 _MAX_PARTS_OF_AN_EXTRA, _MIN_FILMS_OF_A_CHARACTER = 2, 8
 _SHORT_FEATURE = minutes_between(40, 100)
+
+
+@cache
+def read_table(name: str) -> dict[str, Any]:
+    return tomllib.loads((assets() / f"{name}.toml").read_text("utf-8"))
+
+
+def listed(text: str) -> tuple[str, ...]:
+    """The entries of a list in one of those tables."""
+    return tuple(" ".join(each.split()) for each in text.split(",") if each)
+
+
+def stems_of(fact_index: FactIndex, texts: Iterable[str]) -> Array:
+    """The numbers in the index of those words that it has."""
+    return np.array([number for text in texts if (number := fact_index.stem_number(text)) is not None], np.intp)
 
 
 def genre_meant(text: str) -> int:
@@ -46,6 +68,18 @@ def film_counts(fact_index: FactIndex, word: str) -> dict[str, int]:
     number = fact_index.stem_number(word)
     stems = np.array([] if number is None else [number], np.intp)
     return {field: int(postings.lengths(stems).sum()) for field, postings in fact_index.postings.items()}
+
+
+def with_word(fact_index: FactIndex, word: str, *, whole: bool) -> Array:
+    """The films that a word describes. Unless `whole`, it may also be the start of a topic or a name."""
+    found = np.zeros(len(fact_index.has_facts), bool)
+    for name, postings in fact_index.postings.items():
+        ranges = [sorted_range(fact_index.stems, stem(word), whole=True)]
+        if not whole and name != "plot":
+            ranges.append(sorted_range(fact_index.stems, word, whole=False))
+        for stems in ranges:
+            found[postings.ids[postings.starts[stems.start] : postings.starts[stems.stop]]] = True
+    return found
 
 
 def is_character(fact_index: FactIndex, person: int) -> bool:

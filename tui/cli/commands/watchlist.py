@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 import click
 
 from engine.errors import MatineeError
+from engine.query.terms import FAVOURITE
 from engine.recommend.filters import NO_QUERY, Filters
 from engine.recommend.picks import METHODS
+from engine.text import one_line
 from tui.cli.company import company_option, open_company
 from tui.cli.options import ensure_facts_index, json_option, new_option, title_argument, with_filters, with_session
 from tui.cli.output import (
@@ -94,7 +96,7 @@ def remove(session: Session, title: str, as_json: bool) -> None:
 def tonight(session: Session, query: str | None, name: str | None, company: tuple[str, ...], as_json: bool) -> None:
     """Pick a film for tonight from the watchlist.
 
-    It is chosen at random from the best twenty. Add a query to narrow the choice.
+    It is chosen at random from the best twenty. Add a query, such as a mood, to narrow the choice.
     With --with, it is a film on anybody's watchlist that none of you has seen.
     """
     if company:
@@ -103,9 +105,14 @@ def tonight(session: Session, query: str | None, name: str | None, company: tupl
     browsing = session.browsing
     with parsed(query or "") as asked:
         filters = Filters(asked)
-        among = browsing.watchlist(filters) if name is None else browsing.in_list(session.lists.named(name), filters)
-    if (record := browsing.tonight(among)) is None:
+        among = browsing.for_tonight(filters, None if name is None else session.lists.named(name))
+        reading = session.query_explainer.interpret_for_watchlist(asked) if asked else None
+    if reading and reading.hint:
+        say(one_line(reading.hint), err=True)
+    if (record := browsing.tonight(among, filters=filters)) is None:
         where = "the watchlist" if name is None else f"“{name}”"
+        if asked.terms_of(FAVOURITE):
+            raise MatineeError("No film that you liked, or gave 4 stars or more, fits that.")
         raise MatineeError(f"No film on {where} fits that." if query else f"There is no film on {where}.")
     (card,) = session.recommendations.cards([session.film(record)])
     because = session.recommendations.because(card.film)

@@ -114,7 +114,7 @@ class FilmListPage(Page[Item]):
     def work_ahead(self) -> bool:
         if self._prepares_reasons and self._prepare_reasons():
             return True
-        return self._kind.scope is QueryScope.DIARY and self.session.browsing.preload_next()
+        return self._kind.scope in (QueryScope.DIARY, QueryScope.WATCHLIST) and self.session.browsing.preload_next()
 
     def do_back(self) -> Request:
         if not self.filters.narrows:

@@ -21,6 +21,7 @@ class QueryScope(Enum):
     """What a query is applied to, which decides how it is interpreted."""
 
     DIARY = auto()  # free words only filter the list
+    WATCHLIST = auto()  # the same, but a mood or another everyday request ranks it
     CATALOGUE = auto()  # free words also rank it
     PICKS = auto()  # as for the catalogue, but seen films are left out
 
@@ -105,6 +106,8 @@ class QueryLine(TextInput):
         try:
             if self._scope is QueryScope.DIARY:
                 interpretation = explainer.interpret_for_diary(query)
+            elif self._scope is QueryScope.WATCHLIST:
+                interpretation = explainer.interpret_for_watchlist(query)
             else:
                 interpretation = explainer.interpret(query, for_picks=self._scope is QueryScope.PICKS)
         except MatineeError:

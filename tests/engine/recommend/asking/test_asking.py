@@ -75,7 +75,7 @@ def test_an_example_and_a_word_both_count(session):
     reading = session.query_explainer.interpret(parse_query("like Heat but funny qzxqzx, 90s"))
     assert [part.role for part in reading.parts] == [
         PartRole.EXAMPLE,
-        PartRole.WORDS,
+        PartRole.MOOD,
         PartRole.UNKNOWN,
         PartRole.FILTER,
     ]

@@ -35,11 +35,11 @@ def test_negated_words_never_count_in_a_films_favour(session):
         "crime no tarantino": "crime · no tarantino",
         "crime not by michael mann": "crime · not Michael Mann",
         "crime not directed by michael mann": "crime · not by Michael Mann",
-        "drama not starring toni collette or al pacino": "drama · not Toni Collette · not Al Pacino",
+        "drama not starring toni collette or al pacino": "drama · not with Toni Collette · not Al Pacino",
         "comedy not from the 80s": "comedy · not 1980-1989",
         "not like heat or jumanji": "not like Heat (1995) · not like Jumanji (1995)",
         "no horror or zombies": "no Horror · no zombies",
-        "horror, no gore, zombies or vampires": "horror · no gore · no zombies · no vampires",
+        "horror, no gore, zombies or vampires": "horror · not gory · no zombies · no vampires",
         "i don't want any zombies": "no zombies",
         "anything but horror": "no Horror",
         "thriller, not korean": "thriller · not from South Korea",
@@ -107,7 +107,7 @@ def test_a_length_phrase_is_skipped_when_there_are_no_running_times(session):
     assert picks(session, text) == picks(session, "90s, no horror")
     assert "up to 100 min (not applied)" in str(interpret(session, text)) and "Ctrl+G" in interpret(session, text).hint
     assert str(interpret(session, "something short and funny")) == "40-100 min (not applied) · funny"
-    assert "only 6 films" in interpret(session, "heist").hint
+    assert "only 7 films" in interpret(session, "heist").hint
     rate(session, "Heat (1995)")
     for ask, refused in ((picks, "minutes:-100"), (seen, "under 100 minutes")):
         with pytest.raises(QueryError, match="no running times"):

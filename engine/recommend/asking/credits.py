@@ -1,0 +1,141 @@
+"""Finding the credits in a request: "music by Morricone", "early Kurosawa", "A24 horror"."""
+
+import numpy as np
+
+from engine.catalogue.stems import STOP_WORDS
+from engine.catalogue.titles import FIRST_YEAR, LAST_YEAR, words
+from engine.catalogue.traits import Array
+from engine.library.labels import Labels
+from engine.library.library import Library
+from engine.query.model import Term, TermKind
+from engine.query.ranges import years_between
+from engine.query.terms import BY, KINDS, PERSON, STUDIO, YEAR
+from engine.recommend.asking.countries import COUNTRIES_OF
+from engine.recommend.asking.entities import EntityFinder
+from engine.recommend.asking.misspelling import NameCorrector
+from engine.recommend.asking.vocabulary import COMMON_THEME, film_counts, genre_meant, is_common_theme, with_word
+
+_MAX_NAME_WORDS = 4
+# A surname alone means somebody only if their films in that role are this well known.
+_MIN_RENOWN = 0.3
+_PERIODS = {"early": True, "earlier": True, "late": False, "later": False}  # whether each is the start of a career
+_MIN_FILMS_OF_A_STUDIO = 5
+# A word names a studio if the studio made this share of the films that the word describes.
+_STUDIOS_SHARE = 0.2
+_COMPANY_WORDS = frozenset(("studio", "studios", "pictures", "productions", "production", "entertainment"))
+
+
+class CreditFinder:
+    def __init__(self, library: Library, finder: EntityFinder, name_corrector: NameCorrector) -> None:
+        self._library, self._fact_index = library, library.fact_index
+        self._finder, self._name_corrector = finder, name_corrector
+
+    def roles(self) -> None:
+        """Names beside the words that a term declares for its role, as in "written by …" or "… score"."""
+        finder = self._finder
+        cues = [(cue, kind) for kind in KINDS if kind.names for cue in kind.names.cues]
+        for cue, kind in cues:
+            before, _, after = (part.strip() for part in cue.partition("…"))
+            for start, end in finder.places_of(before or after):
+                if before and (name := self._name_after(end, kind, is_certain=before.endswith(" by"))):
+                    self._add(start, name[0], kind, name[1], finder.text(end, name[0]))
+                elif after and (name := self._name_before(start, kind)):
+                    self._add(name[0], end, kind, name[1], finder.text(name[0], start))
+
+    def periods(self) -> None:
+        """Early work is the first third of somebody's films, and late work the last third."""
+        finder = self._finder
+        for word, is_early in _PERIODS.items():
+            for start, end in finder.places_of(word):
+                if name := self._name_after(end, PERSON):
+                    end = name[0]
+                elif name := self._name_before(start, PERSON):
+                    start = name[0]
+                else:
+                    continue
+                number = self._fact_index.people.called(name[1])
+                renown = {role: self._renown(role, number) for role in self._tables(PERSON)}
+                renown[self._fact_index.directors] *= 2  # many directors also write, and act a little
+                role = max(renown, key=renown.__getitem__)
+                years = self._library.traits.year[role.strengths(number) > 0]
+                first, last = np.quantile(years[years > 0], (1 / 3, 2 / 3)).astype(int).tolist()
+                bounds, label = years_between(FIRST_YEAR, first) if is_early else years_between(last, LAST_YEAR)
+                end += finder.text(end, end + 1) in ("work", "works", "period", "career")
+                span, kind = finder.span(start, end), BY if role is self._fact_index.directors else PERSON
+                finder.add(start, end, Term(kind, name[1], span), Term(YEAR, label, span, bounds=(bounds,)))
+
+    def studios(self) -> None:
+        finder, studios = self._finder, self._fact_index.labels["studios"]
+        for start in range(len(finder.words) if studios else 0):
+            for end in finder.possible_ends(start, _MAX_NAME_WORDS):
+                typed = finder.text(start, end).split()
+                name = [word for word in typed if word not in _COMPANY_WORDS]
+                if not name or {typed[0], typed[-1]} & STOP_WORDS or any(map(_is_category, name)):
+                    continue
+                made = studios.strengths(studios.names.having(" ".join(name), whole=True)) > 0
+                if made.sum() < _MIN_FILMS_OF_A_STUDIO:
+                    continue
+                described = np.all([with_word(self._fact_index, word, whole=True) for word in name], axis=0)
+                if name != typed or (made & described).sum() >= _STUDIOS_SHARE * described.sum():
+                    finder.add(start, end, Term(STUDIO, " ".join(name), finder.span(start, end)))
+                    break
+
+    def _add(self, start: int, end: int, kind: TermKind, name: str, typed: str) -> None:
+        finder, typed = self._finder, typed.removeprefix("a ")
+        misspelt = "" if typed.replace(" ", "").removesuffix("s") in "".join(words(name)) else typed
+        # A second cue may follow, as in "based on a Stephen King novel".
+        end += bool(kind.names and f"… {finder.text(end, end + 1)}" in kind.names.cues and end not in finder.used)
+        finder.add(start, end, Term(kind, name, finder.span(start, end), misspelt=misspelt))
+
+    def _name_after(self, start: int, kind: TermKind, *, is_certain: bool = False) -> tuple[int, str] | None:
+        """Where the name ends, and its usual spelling. If `is_certain`, the words are a name even if nobody has it."""
+        finder = self._finder
+        start += finder.text(start, start + 1) in ("a", "an") and not is_certain
+        ends = finder.possible_ends(start, _MAX_NAME_WORDS)
+        for end in ends:
+            if name := self._person(finder.text(start, end), kind):
+                return end, name
+        # Tags often name a film's director, so an unknown one is still worth looking for as words.
+        for end in ends[-2:] if is_certain and kind is not BY else ():
+            typed = finder.text(start, end).split()
+            counts = film_counts(self._fact_index, typed[-1])
+            if STOP_WORDS.isdisjoint(typed) and counts["plot"] <= counts["name"] + COMMON_THEME:
+                return end, " ".join(typed).title()
+        return None
+
+    def _name_before(self, end: int, kind: TermKind) -> tuple[int, str] | None:
+        for start in range(max(end - _MAX_NAME_WORDS, 0), end):
+            if end in self._finder.possible_ends(start, _MAX_NAME_WORDS):
+                text = self._finder.text(start, end)
+                if name := self._person(text, kind) or self._person(text.removesuffix("s"), kind):
+                    return start, name
+        return None
+
+    def _person(self, text: str, kind: TermKind) -> str:
+        """The best-known person in this role with that name or surname, or with a name that is spelt much like it."""
+        people, typed = self._fact_index.people, text.split()
+        if not typed or {typed[0], typed[-1]} & STOP_WORDS:
+            return ""
+        if len(typed) > 1:
+            numbers, min_renown = people.called(text).tolist(), 1e-9
+        else:
+            numbers, min_renown = people.having(text, whole=True).tolist(), _MIN_RENOWN
+            numbers = [number for number in numbers if words(people[number])[-1] == text]
+            # Many actors have a surname that is an ordinary word.
+            min_renown *= 5 if is_common_theme(self._fact_index, text) else 1
+        if not numbers and (corrected := self._name_corrector.correct(typed)) is not None:
+            numbers = [corrected]
+        renown = {each: sum(self._renown(role, np.array([each])) for role in self._tables(kind)) for each in numbers}
+        best = max(numbers, key=renown.__getitem__, default=None)
+        return people[best] if best is not None and renown[best] >= min_renown else ""
+
+    def _tables(self, kind: TermKind) -> list[Labels]:
+        return list(kind.names.in_library(self._fact_index)) if kind.names else []
+
+    def _renown(self, role: Labels, people: Array) -> float:
+        at = role.by_label.positions(people)
+        return float(role.by_label.weights[at] @ self._library.catalogue.fame[role.by_label.ids[at]] ** 4)
+
+
+def _is_category(word: str) -> bool:
+    return bool(genre_meant(word)) or word in COUNTRIES_OF
