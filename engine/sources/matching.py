@@ -29,7 +29,7 @@ def match_item(catalogue: Catalogue, item: Item) -> Entry:
         if row is not None:
             return Entry(item, catalogue.film(row), row)
         candidates += found.candidates
-        if found.candidates and not reading.year:
+        if not reading.year and catalogue.index.films_called(reading.title):
             break  # this is a real title, so a shorter reading of it would be another film
     return Entry(item, film, candidates=tuple(dict.fromkeys(candidates))[:_MOST_CANDIDATES])
 

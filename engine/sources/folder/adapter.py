@@ -18,7 +18,7 @@ from engine.sources.folder.walk import Walk
 # Increase this when the rules for reading names change, so that every name is read again.
 _NAME_RULES = 1
 # What rippers call a file when they do not know the film.
-_NAMELESS = re.compile(r"(?:movie|film|video|main|feature|title|vts)?[ _t\d-]*", re.IGNORECASE)
+_NAMELESS = re.compile(r"(?:movie|film|video|main|feature|title|vts|[a-z]\d_t)?[ _t\d-]*", re.IGNORECASE)
 _WALK_SHARE = 0.1
 
 
@@ -113,4 +113,6 @@ def _readings(files: FilmFiles) -> list[Film]:
             return dated + ([replace(each, year=dated[0].year) for each in own] if bracketed_year(folder) else own)
     if not year and (folder_year := bracketed_year(folder)):
         return [replace(each, year=folder_year) for each in own]
+    if not year and folder.isdecimal() and has_year(folder):
+        return [*(replace(each, year=int(folder)) for each in own), *own]
     return own

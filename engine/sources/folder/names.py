@@ -15,13 +15,20 @@ _TAG = re.compile(r"[\[({](?:imdb|tmdb|tvdb|edition-|tt\d{7})[^\])}]*[\])}]|\btt
 _SITE = re.compile(r"^\W*www\.[\w.]+\W*[-\]] *", re.IGNORECASE)
 _GROUP = re.compile(r"^(?:\[[^\]]*\] *)+(?=[^\s\[(])")
 # Not the 1920 of 1920x1080.
-_YEAR = re.compile(r"(?<![0-9A-Za-z])(?:18[89]|19\d|20\d)\d(?![0-9A-Za-z])")
+_YEAR = re.compile(r"(?<![0-9A-Z])(?<!\dx)(?:18[89]|19\d|20\d)\d(?![0-9A-Za-z])")
 _BRACKETED_YEAR = re.compile(r"[(\[](\d{4})[)\]]")
 _LEADING_YEAR = re.compile(r"(?:[(\[](\d{4})[)\]][ .-]*|(\d{4})(?: ?- ?|\. ))(?=\S)")
 _LEADING_NUMBER = re.compile(r"^(?:0\d[ .-]+|\d{1,3}(?:\. | ?- |\) ))(?=\S)")
 _ASIDE = re.compile(r" *[(\[][^()\[\]]*(?:[)\]]|$)")
 # A title in another script, followed by one in Latin letters.
 _TWO_SCRIPTS = re.compile(r"(.*[\u0370-\u1dff\u2e80-\ud7ff]\S*) +([A-Za-z0-9].*[A-Za-z].*|[A-Za-z]{2})")
+# Endings that the parser does not know: editions, disc labels, and what rippers, recorders and file managers add.
+_ENDING = re.compile(
+    r"[ -]+(?:(?:the )?(?:special|ultimate|collector'?s|\d+th anniversary|theatrical|final) (?:edition|cut|version)"
+    r"|ws|fs|d\d|t\d\d|\d{8}(?: \d{4,6})?|copy)$",
+    re.IGNORECASE,
+)
+_TECHNICAL_PARTS = ("resolution", "quality", "codec")
 _EDGES = " .,-–_[({"
 
 
@@ -48,10 +55,12 @@ def readings(name: str, *, parse: bool = True) -> list[Film]:
     """
     text = _cleaned(name)
     found = list(_dated(text))
+    if found and parse:
+        title, year = found[0]
+        found += [(each, year) for each in _parsed(title)]
     if not found or (not bracketed_year(text) and _YEAR.fullmatch(text[-4:])):
-        found.append((text, None))  # the number in Wonder Woman 1984 is not a year
-    if parse:
-        found += _parsed(text, found[0][1])
+        titles = [text, *(_parsed(text) if parse and not found else ())]
+        found += [(title, None) for title in titles]  # the number in Wonder Woman 1984 is not a year
     films = (Film(each, year) for title, year in found for each in _variations(title, is_dated=bool(year)) if each)
     return list(dict.fromkeys(films))
 
@@ -70,15 +79,21 @@ def _dated(text: str) -> Iterator[tuple[str, int | None]]:
     for found in reversed(years):
         if bracketed in (None, int(found[0])) and (title := text[: found.start()].rstrip(_EDGES)).strip(_EDGES):
             yield title, int(found[0])
-    if (leading := _LEADING_YEAR.match(text)) and len(years) == 1:
+    if leading := _LEADING_YEAR.match(text):
         yield text[leading.end() :], int(leading[1] or leading[2])
 
 
-def _parsed(text: str, year: int | None) -> list[tuple[str, int | None]]:
+def _parsed(text: str) -> Iterator[str]:
+    """The text without the words that releases add."""
     import PTN
 
-    parts = PTN.parse(_GROUP.sub("", _LEADING_YEAR.sub("", text, 1) if year else text), standardise=False)
-    return [(parts["title"], year)] if parts.get("title") else []
+    parts = PTN.parse(text := _GROUP.sub("", text), standardise=False)
+    starts = [text.find(parts[name]) for name in _TECHNICAL_PARTS if isinstance(parts.get(name), str)]
+    if min(starts, default=0) > 0:
+        yield text[: min(starts)]
+    # Words left over mean that the parser cut the title short, as it does at the "English" of The English Patient.
+    if starts or parts.keys().isdisjoint(("excess", "encoder")):
+        yield parts.get("title", "")
 
 
 def _variations(title: str, *, is_dated: bool) -> Iterator[str]:
@@ -86,9 +101,11 @@ def _variations(title: str, *, is_dated: bool) -> Iterator[str]:
     title = " ".join(re.sub(r"\.(?=\S)", " ", title).split())
     title = _GROUP.sub("", title).strip(_EDGES)
     yield title
-    title = _ASIDE.sub("", title).strip(_EDGES)
+    title = _ENDING.sub("", _ASIDE.sub("", title).strip(_EDGES))
     yield title
     if is_dated or title.startswith("0"):
         yield (title := _LEADING_NUMBER.sub("", title))
+    if is_dated:
+        yield title.rpartition(" - ")[2]  # after a director, a series or a translation
     if both := _TWO_SCRIPTS.fullmatch(title):
         yield from (both[2], both[1])
