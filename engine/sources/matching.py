@@ -41,7 +41,7 @@ def _clear_without_year(catalogue: Catalogue, film: Film, candidates: tuple[int,
     if kind is None or kind > NameKind.RESPELLED or (film.imdb and catalogue.imdb[best]) or remakes(catalogue, best):
         return None
     rivals = [row for row in candidates if catalogue.canonical[row] != catalogue.canonical[best]]
-    if any(fame[best] - fame[row] <= FAR_BETTER for row in rivals):
+    if any(fame[row] >= WELL_KNOWN or fame[best] - fame[row] <= FAR_BETTER for row in rivals):
         return None
     if len(bare_words(film.title)) > 1:
         return best if fame[best] >= HEARD_OF or (not rivals and kind <= NameKind.OTHER_TITLE) else None

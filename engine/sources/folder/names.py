@@ -58,9 +58,11 @@ def readings(name: str, *, parse: bool = True) -> list[Film]:
     if found and parse:
         title, year = found[0]
         found += [(each, year) for each in _parsed(title)]
-    if not found or (not bracketed_year(text) and _YEAR.fullmatch(text[-4:])):
-        titles = [text, *(_parsed(text) if parse and not found else ())]
-        found += [(title, None) for title in titles]  # the number in Wonder Woman 1984 is not a year
+    if not found:
+        found += [(title, None) for title in (text, *(_parsed(text) if parse else ()))]
+    elif not bracketed_year(text):
+        # The number in Wonder Woman 1984 is not a year.
+        found.append((text[: text.rindex(str(found[0][1])) + 4], None))
     films = (Film(each, year) for title, year in found for each in _variations(title, is_dated=bool(year)) if each)
     return list(dict.fromkeys(films))
 
@@ -89,8 +91,7 @@ def _parsed(text: str) -> Iterator[str]:
 
     parts = PTN.parse(text := _GROUP.sub("", text), standardise=False)
     starts = [text.find(parts[name]) for name in _TECHNICAL_PARTS if isinstance(parts.get(name), str)]
-    if min(starts, default=0) > 0:
-        yield text[: min(starts)]
+    yield from (text[:start] for start in sorted(starts, reverse=True) if start > 0)
     # Words left over mean that the parser cut the title short, as it does at the "English" of The English Patient.
     if starts or parts.keys().isdisjoint(("excess", "encoder")):
         yield parts.get("title", "")

@@ -23,12 +23,12 @@ _SKIPPED_FOLDER = re.compile(
     r"|(?:season|series|saison|staffel|temporada|stagione|seizoen|säsong|s)[ ._-]*\d{1,4}"
 )
 _EXTRA = re.compile(
-    r"(?:^|[-._ \[(])(?:trailer|teaser|sample|featurette|behindthescenes|deletedscene)[-._ ]?\d*[\])]?$|^sample[-._]"
+    r"(?:^|[-._\[(]|- )(?:trailer|teaser|sample|featurette|behindthescenes|deletedscene)[-._ ]?\d*[\])]?$|^sample[-._]"
 )
 # These words also end titles and name whole collections, so they mean extras only next to a film's year.
 _EXTRAS_OF_A_FILM = frozenset(("shorts", "other", "others", "scenes", "clips", "interviews", "backdrops", "specials"))
 _EXTRA_OF_A_FILM = re.compile(
-    r"\S-(?:short|other|scene|clip|interview|deleted|extra)\d*$|\) - (?:deleted scenes|making of|interview)"
+    r" (?:trailer|teaser|sample|featurette) ?\d*$|\S-(?:short|other|scene|clip|interview|deleted|extra)\d*$|\) - (?:deleted scenes|making of|interview)"
 )
 _EPISODE = re.compile(
     r"(?<![a-z0-9])s\d{1,4}[ ._-]?e\d{1,3}"  # S01E02
