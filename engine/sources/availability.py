@@ -1,8 +1,10 @@
 """Which films can be watched, and where. It only reads the last known lists, and so never waits for a source."""
 
 from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -15,6 +17,8 @@ from engine.library.library import Library
 from engine.query.model import QueryError, Term
 from engine.sources.adapter import Item
 from engine.sources.store import Source, SourceStore, StoredEntry, Tables, Unmatched
+
+_Value = TypeVar("_Value")
 
 
 class Copy(NamedTuple):
@@ -44,10 +48,7 @@ class Availability:
 
     @cached_property
     def sources(self) -> tuple[Source, ...]:
-        if self._store is None:
-            return ()
-        with self._store.reading() as tables:
-            return tuple(tables.sources())
+        return tuple(self._read(Tables.sources))
 
     @property
     def unmatched_sources(self) -> list[Source]:
@@ -84,14 +85,22 @@ class Availability:
     def copies(self, film: Film) -> list[Copy]:
         """Every way to watch the film, in the order of the sources."""
         having = self.having(film)
-        if self._store is None or not having:
+        if not having:
             return []
-        with self._store.reading() as tables:
-            return [
+        return self._read(
+            lambda tables: [
                 Copy(source, entry.item, entry.appeared_at)
                 for source in having
                 for entry in self._entries(tables, source, film)
             ]
+        )
+
+    def _read(self, query: Callable[[Tables], list[_Value]]) -> list[_Value]:
+        """A damaged file reads as empty, so that it never stops the diary. Managing the sources reports it."""
+        if self._store is not None:
+            with suppress(MatineeError), self._store.reading() as tables:
+                return query(tables)
+        return []
 
     def _has(self, source: Source, film: Film) -> bool:
         if film.row is not None:
@@ -112,14 +121,16 @@ class Availability:
         return self._masks[source.id]
 
     def _read_mask(self, source: Source, appeared_after: float | None = None) -> Array:
-        assert self._store is not None
-        found = np.zeros(len(self._catalogue), bool)
-        with self._store.reading() as tables:
+        def rows(tables: Tables) -> list[int]:
             # Another program may have matched the list to another library since `sources` was read.
             if any(each.id == source.id and each.library == self._version for each in tables.sources()):
-                found[tables.rows(source, appeared_after)] = True
-                return found
-            return np.isin(self._catalogue.imdb, tables.imdb_ids(source, appeared_after))
+                return tables.rows(source, appeared_after)
+            by_id = np.isin(self._catalogue.imdb, tables.imdb_ids(source, appeared_after))
+            return list(np.flatnonzero(by_id).tolist())
+
+        found = np.zeros(len(self._catalogue), bool)
+        found[self._read(rows)] = True
+        return found
 
     def _same_as_own(self, film: Film) -> list[Unmatched]:
         """The items that are this own film: they have its id, or its title and year and no other id."""
@@ -130,13 +141,11 @@ class Availability:
 
     @cached_property
     def _unmatched(self) -> dict[tuple[str, int | None], list[Unmatched]]:
-        assert self._store is not None
         index: dict[tuple[str, int | None], list[Unmatched]] = defaultdict(list)
-        with self._store.reading() as tables:
-            for each in tables.unmatched():
-                index[each.title_key, each.year or 0].append(each)
-                if each.imdb:
-                    index["imdb", each.imdb].append(each)
-                if each.tmdb:
-                    index["tmdb", each.tmdb].append(each)
+        for each in self._read(Tables.unmatched):
+            index[each.title_key, each.year or 0].append(each)
+            if each.imdb:
+                index["imdb", each.imdb].append(each)
+            if each.tmdb:
+                index["tmdb", each.tmdb].append(each)
         return index

@@ -5,13 +5,15 @@ from dataclasses import replace
 from engine.catalogue.catalogue import HEARD_OF, Catalogue
 from engine.catalogue.film import Film
 from engine.catalogue.index import NameKind
-from engine.catalogue.matching import FAR_BETTER, match, remakes
+from engine.catalogue.matching import match, remakes
 from engine.catalogue.search import WELL_KNOWN
 from engine.catalogue.titles import bare_words
 from engine.sources.adapter import Item
 from engine.sources.store import NOT_A_FILM, Entry
 
 _MOST_CANDIDATES = 8
+# For a name with no year, the person is asked if a namesake has this share of the likeliest film's fame.
+_RIVAL_SHARE = 0.45
 
 
 def corrected(catalogue: Catalogue, entry: Entry, correction: Film) -> Entry:
@@ -37,13 +39,21 @@ def match_item(catalogue: Catalogue, item: Item) -> Entry:
 def _clear_without_year(catalogue: Catalogue, film: Film, candidates: tuple[int, ...]) -> int | None:
     """The film with exactly this title, if no other is likely. Files often have no year, unlike diaries."""
     best, fame = candidates[0], catalogue.fame
-    kind = catalogue.index.films_named(film.title).get(best)
+    named = catalogue.index.films_named(film.title)
+    kind = named.get(best)
     if kind is None or kind > NameKind.RESPELLED or (film.imdb and catalogue.imdb[best]) or remakes(catalogue, best):
         return None
-    rivals = [row for row in candidates if catalogue.canonical[row] != catalogue.canonical[best]]
-    if any(fame[row] >= WELL_KNOWN or fame[best] - fame[row] <= FAR_BETTER for row in rivals):
+    # A Taxi Driver is no rival to Taxi Driver, since its title differs and it is less well known.
+    rivals = [
+        row
+        for row in candidates
+        if catalogue.canonical[row] != catalogue.canonical[best]
+        and (named.get(row, kind) <= max(kind, NameKind.OTHER_TITLE) or fame[row] > fame[best])
+    ]
+    if any(fame[row] > fame[best] * _RIVAL_SHARE for row in rivals):
         return None
-    if len(bare_words(film.title)) > 1:
+    words = bare_words(film.title)
+    if len(words) != 1 or catalogue.index.films_with(words[0]) <= 1:
         return best if fame[best] >= HEARD_OF or (not rivals and kind <= NameKind.OTHER_TITLE) else None
-    # One word may be the name of a home video, or of a remake that a catalogue without IMDb's films does not have.
+    # A common word may name a home video, or a remake that a catalogue without IMDb's films does not have.
     return best if fame[best] >= WELL_KNOWN and catalogue.imdb_year[best] else None

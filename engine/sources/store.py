@@ -72,7 +72,7 @@ class Source(NamedTuple):
     def age(self) -> str:
         """When the last known list was read, such as "3 days ago"."""
         if self.refreshed_at is None:
-            return "never"
+            return "not yet"
         seconds = time.time() - self.refreshed_at
         for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
             if seconds >= length:

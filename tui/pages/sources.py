@@ -34,8 +34,17 @@ class SourcesPage(Page[SourceContents]):
         super().__init__(context.session, key=lambda contents: contents.source.id)
         self._context, self._progress = context, jobs.sources
 
+    def version(self) -> Hashable:
+        return self.session.availability
+
     def load(self) -> list[SourceContents]:
         return [self.session.source_contents(source) for source in self._context.sources.all()]
+
+    def refresh(self, *, hold: bool = True) -> None:
+        count = len(self.cursor.items)
+        super().refresh(hold=hold)
+        if len(self.cursor.items) > count > 0:
+            self.cursor.go(len(self.cursor.items) - 1)  # the source that was just added
 
     def text(self) -> PageText:
         return PageText(
@@ -59,7 +68,7 @@ class SourcesPage(Page[SourceContents]):
 
     def detail(self, item: SourceContents) -> Detail:
         source = item.source
-        body: list[Line] = [BLANK, [plain(f"{item}. Read {source.age}.")]]
+        body: list[Line] = [BLANK, [plain(f"{item}. Last read: {source.age}.")]]
         if step := self._progress.get(source.id):
             body.append([secondary(f"Refreshing: {step}")])
         if source.error:
@@ -105,16 +114,19 @@ class SourceItemsPage(Page[StoredEntry]):
     def __init__(self, context: AppContext, source: Source) -> None:
         super().__init__(context.session, key=lambda entry: entry.key)
         self._context, self._source = context, source
-        self._contents, self._contents_version = self.session.source_contents(source), self.session.version
+        self._contents, self._contents_version = self.session.source_contents(source), self.version()
         self._view = 0 if self._contents.unmatched else 1
         self._candidate_at: dict[str, int] = {}  # by key: the candidate that ← and → have chosen
 
     def settings(self) -> Hashable:
         return self._view
 
+    def version(self) -> Hashable:
+        return self.session.availability
+
     def load(self) -> list[StoredEntry]:
-        if self._contents_version != self.session.version:
-            self._contents, self._contents_version = self.session.source_contents(self._source), self.session.version
+        if self._contents_version != self.version():
+            self._contents, self._contents_version = self.session.source_contents(self._source), self.version()
         return [entry for outcome in list(_VIEWS.values())[self._view] for entry in self._contents.by_outcome[outcome]]
 
     def text(self) -> PageText:

@@ -28,7 +28,8 @@ _EXTRA = re.compile(
 # These words also end titles and name whole collections, so they mean extras only next to a film's year.
 _EXTRAS_OF_A_FILM = frozenset(("shorts", "other", "others", "scenes", "clips", "interviews", "backdrops", "specials"))
 _EXTRA_OF_A_FILM = re.compile(
-    r" (?:trailer|teaser|sample|featurette) ?\d*$|\S-(?:short|other|scene|clip|interview|deleted|extra)\d*$|\) - (?:deleted scenes|making of|interview)"
+    r" (?:trailer|teaser|sample|featurette) ?\d*$|\S-(?:short|other|scene|clip|interview|deleted|extra)\d*$"
+    r"|\) - (?:deleted scenes|making of|interview)"
 )
 _EPISODE = re.compile(
     r"(?<![a-z0-9])s\d{1,4}[ ._-]?e\d{1,3}"  # S01E02
