@@ -234,7 +234,9 @@ class Tables:
         return self._numbers("imdb", source, appeared_after)
 
     def unmatched(self) -> list[Unmatched]:
-        query = "SELECT source, rowid, imdb, tmdb, title_key, year FROM items WHERE row IS NULL AND title_key != ''"
+        """An item with only a title is left out if it may be a film in the catalogue."""
+        query = """SELECT source, rowid, imdb, tmdb, title_key, year FROM items
+            WHERE row IS NULL AND title_key != '' AND (coalesce(imdb, tmdb, year) IS NOT NULL OR candidates = '[]')"""
         return list(map(Unmatched._make, self._db.execute(query)))
 
     def save_entries(self, source: Source, entries: Iterable[Entry]) -> None:

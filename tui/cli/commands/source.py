@@ -233,7 +233,10 @@ def remove(session: Session, name: str, as_json: bool) -> None:
 
 def _summary(contents: SourceContents) -> list[str]:
     source = contents.source
-    lines = [f"{source.name}  {source.kind.label}  {source.adapter.location}", f"  {contents}. Last read: {source.age}."]
+    lines = [
+        f"{source.name}  {source.kind.label}  {source.adapter.location}",
+        f"  {contents}. Last read: {source.age}.",
+    ]
     return [*lines, f"  {source.failure}"] if source.error else lines
 
 
