@@ -245,7 +245,7 @@ class Tables:
             (
                 (
                     source.id, _key_bytes(item.key), _item_json(item), appeared_at, row, json.dumps(candidates),
-                    film.imdb, film.tmdb, title_key(film.title), film.year,
+                    film.imdb or None, film.tmdb or None, title_key(film.title), film.year,
                 )
                 for item, film, row, candidates, appeared_at in entries
             ),

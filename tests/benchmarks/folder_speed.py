@@ -1,6 +1,6 @@
 """The cost of scanning a folder: python -m tests.benchmarks.folder_speed [FILMS...]
 
-It names empty files after the best-known films of the library in MATINEE_HOME, which must have no sources. Each scan is
+It names empty files after the best-known films of the library in MATINEE_HOME. Each scan is
 a whole `matinee source` command, including its launch. If guessit is installed, it parses the first size's names too.
 """
 
@@ -13,10 +13,13 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from timeit import timeit
 
 from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
+from engine.sources.availability import Availability
 from engine.sources.manager import SourceManager
+from engine.sources.store import SourceStore
 
 FORMS = (
     "{title} ({year})/{title} ({year}).mkv",
@@ -54,6 +57,18 @@ def measure(*words):
     return seconds
 
 
+def measure_reading(library):
+    """What the list adds to a launch, to a row on the screen, and to the app's check for changes before each key."""
+    store, film = SourceStore(Home().sources), library.catalogue.film(0)
+    availability = Availability(store, library)
+    costs = {
+        "at launch": timeit(lambda: Availability(store, library).names(film), timer=time.process_time, number=20) / 20,
+        "a row": timeit(lambda: availability.names(film), timer=time.process_time, number=1000) / 1000,
+        "a key": timeit(lambda: store.stamp, timer=time.process_time, number=100) / 100,
+    }
+    print("  Reading:", ", ".join(f"{seconds * 1000:.3f} ms {what}" for what, seconds in costs.items()))
+
+
 def main(sizes):
     library = ActiveLibrary(Home()).open()
     sources = SourceManager(Home(), library)
@@ -67,6 +82,7 @@ def main(sizes):
             matched = [each for each in sources.entries(source) if each.row is not None]
             wrong = sum(canonical[each.row] != canonical[films[each.item.label].row] for each in matched)
             print(f"  {len(matched) / len(films):.1%} matched, and {wrong / len(films):.2%} wrongly.")
+            measure_reading(library)
             sources.remove(source)
         if size == sizes[0]:
             with suppress(ImportError):
@@ -80,4 +96,4 @@ def main(sizes):
 
 
 if __name__ == "__main__":
-    main([int(each) for each in sys.argv[1:]] or [5_000, 50_000])
+    main([int(each) for each in sys.argv[1:]] or [5_000, 20_000, 50_000])

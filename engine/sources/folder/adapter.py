@@ -70,14 +70,14 @@ def _nfo_file(files: FilmFiles, in_folder: dict[str, str]) -> str | None:
     if not in_folder:
         return None
     own = in_folder.get(Path(files.paths[0]).stem.lower()) or in_folder.get(files.name.lower())
-    if own or not files.is_alone:
+    if own or not files.has_own_folder:
         return own
     return in_folder.get("movie") or (next(iter(in_folder.values())) if len(in_folder) == 1 else None)
 
 
 def _item(key: str, files: FilmFiles, nfo: str | None, known: Item | None) -> Item | None:
     """None if the .nfo file says that it is not a film."""
-    fingerprint = f"{_NAME_RULES} {files.is_alone:d}"
+    fingerprint = f"{_NAME_RULES} {files.has_own_folder:d}"
     if nfo:
         status = os.stat(nfo)
         fingerprint += f" {status.st_mtime_ns} {status.st_size}"
@@ -86,7 +86,7 @@ def _item(key: str, files: FilmFiles, nfo: str | None, known: Item | None) -> It
     described = read_nfo(Path(nfo)) if nfo else Film("")
     if described is None:
         return None
-    imdb, tmdb = ids_in(f"{files.name} {files.folder_name if files.is_alone or not has_year(files.name) else ''}")
+    imdb, tmdb = ids_in(f"{files.name} {files.folder_name}" if files.has_own_folder else files.name)
     if not (imdb or tmdb):
         imdb, tmdb = described.imdb, described.tmdb
     found = _readings(files)
@@ -100,11 +100,11 @@ def _item(key: str, files: FilmFiles, nfo: str | None, known: Item | None) -> It
 def _readings(files: FilmFiles) -> list[Film]:
     """What the names of the file and its folder may mean. A folder may well be a genre or a series, and not a film."""
     folder = files.folder_name
-    if not files.name or (files.is_alone and _NAMELESS.fullmatch(files.name) and not files.name.isdigit()):
+    if not files.name or (files.has_own_folder and _NAMELESS.fullmatch(files.name) and not files.name.isdigit()):
         return readings(folder)
     own = readings(files.name)
     year = own[0].year if own else None
-    if files.is_alone and has_year(folder):
+    if files.has_own_folder and has_year(folder):
         dated = [each for each in readings(folder, parse=False) if each.year]
         if year:
             return list(dict.fromkeys(own + [each for each in dated if abs((each.year or 0) - year) <= 1]))

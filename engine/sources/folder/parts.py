@@ -21,7 +21,7 @@ class FilmFiles(NamedTuple):
     folder: str  # where its first part is
     name: str  # the file's, without the part's number. Empty for a disc
     folder_name: str  # of the folder that holds every part
-    is_alone: bool  # that folder has no other film
+    has_own_folder: bool  # that folder has no other film, though it may have other versions of this one
 
 
 class _Place(NamedTuple):
@@ -54,10 +54,16 @@ def films_among(videos: Sequence[Video]) -> list[FilmFiles]:
             folder=parts[0].folder,
             name=place.name,
             folder_name=os.path.basename(place.folder),
-            is_alone=in_place[place.folder] == 1,
+            has_own_folder=in_place[place.folder] == 1 or _is_named_after_folder(place),
         )
         for place, parts in films
     ]
+
+
+def _is_named_after_folder(place: _Place) -> bool:
+    """As "Heat (1995) - 4K.mkv" is in "Heat (1995) [imdbid-tt0113277]"."""
+    title, bracket, _ = os.path.basename(place.folder).partition(")")
+    return bool(bracket) and has_year(title) and place.name.startswith(title + bracket)
 
 
 def _as_part(video: Video, videos_in_folder: int) -> tuple[_Place, int] | None:

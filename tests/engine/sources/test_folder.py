@@ -6,9 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.sources.adapter import Item
 from engine.sources.folder import walk
 from engine.sources.folder.names import readings
 from engine.sources.folder.nfo import read_nfo
+from engine.sources.matching import match_item
 from tests.benchmarks.folder_matching import score
 from tests.support import ROOT
 
@@ -89,6 +91,16 @@ def test_extras_samples_and_episodes_are_skipped(add_folder, found):
 )
 def test_parts_are_one_film_in_order(add_folder, found, parts):
     assert found(add_folder(*reversed(parts))) == {" + ".join(parts): HEAT}
+
+
+def test_a_folders_id_is_for_each_version_of_its_film_and_no_other_film(add_folder, found):
+    folder = "Hitze (1995) {imdb-tt0113277}"
+    films = {
+        f"{folder}/Hitze (1995) - 4K.mkv": HEAT,
+        f"{folder}/Hitze (1995) - DVD.mkv": HEAT,
+        f"{folder}/Clip.mkv": None,
+    }
+    assert found(add_folder(*films)) == films
 
 
 def test_a_part_in_a_title_is_its_own_film(add_folder, found):
@@ -195,5 +207,8 @@ PIECES = (*"()[]{._ ²~\n\udcff", "Heat", "1995", " - ", "720p", "S01", "E", "x2
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=20).map("".join))
-def test_any_name_gives_titles_that_can_be_stored(name):
-    assert all(film.title.encode() for film in readings(name))
+def test_any_name_can_be_read_and_matched(starter, name):
+    for film in readings(name):
+        assert film.title.encode()
+        entry = match_item(starter.library.catalogue, Item("key", film))
+        assert entry.row is None or not entry.candidates
