@@ -43,11 +43,13 @@ class Sittings:
         async def look() -> None:
             try:
                 await in_the_background(lambda still_wanted: places.extend(best_places(request.film, copies)))
+                self._status.clear()
+                self.questions.appendleft(partial(self._choose, request, places))
             except MatineeError as error:
                 self._status.show_error(str(error))
-            self.questions.appendleft(partial(self._choose, request, places))
             self._on_question()
 
+        self._status.say(f"Looking for {request.film.label}…")
         self._app.run_worker(look(), group="play", exclusive=True)
 
     def follow(self) -> None:
@@ -63,6 +65,7 @@ class Sittings:
                 raise
             if has_ended:
                 self._followed.remove(sitting)
+                self._status.clear()
                 self.questions.append(partial(_afterwards, sitting))
             elif sitting.logged and not was_logged:
                 self._status.say(sitting.summary)
@@ -83,8 +86,8 @@ class Sittings:
 
     def _choose(self, request: Play, places: Sequence[Place]) -> Request:
         places = self._context.playing.preferring_begun(request.film, places)
-        if len(places) <= 1:
-            return self._start(request, places[0]) if places else None
+        if len(places) == 1:
+            return self._start(request, places[0])
         options = [Option(place.label, partial(self._start, request, place)) for place in places]
         return Choose(f"Play {request.film.label} from", options)
 
@@ -103,27 +106,31 @@ def _afterwards(sitting: Sitting) -> Request:
         return _did_you_watch(sitting, "Stars log it too.")
     if not sitting.needs_stars:
         return ShowMessage(sitting.summary)
-    options = [Option("No stars", partial(ShowMessage, sitting.summary), key="n"), *_star_options(sitting)]
+    options = [Option("No stars", partial(ShowMessage, sitting.summary), key="n")]
+    options += _star_options(partial(_rate, sitting))
     return Choose(f"How was {sitting.film.label}?", options, about=sitting.summary)
 
 
 def _did_you_watch(sitting: Sitting, about: str) -> Request:
     options = [Option("No", lambda: None, key="n"), Option("Yes, log it", partial(_log, sitting, None), key="y")]
-    return Choose(f"Did you watch {sitting.film.label}?", [*options, *_star_options(sitting)], about=about)
+    options += _star_options(partial(_log, sitting))
+    return Choose(f"Did you watch {sitting.film.label}?", options, about=about)
 
 
-def _star_options(sitting: Sitting) -> list[Option]:
+def _star_options(act: Callable[[float], Request]) -> list[Option]:
+    """Whole stars have keys, and the halves are indented to line up with them."""
     return [
-        Option(drawn(stars) if stars % 1 == 0 else f"   {drawn(stars)}", partial(_log, sitting, stars), key=_key(stars))
+        Option(f"   {drawn(stars)}", partial(act, stars))
+        if stars % 1
+        else Option(drawn(stars), partial(act, stars), key=f"{stars:g}")
         for stars in reversed(HALF_STARS)
     ]
 
 
-def _key(stars: float) -> str:
-    return "" if stars % 1 else f"{stars:g}"
-
-
 def _log(sitting: Sitting, stars: float | None) -> Request:
-    if not sitting.logged:
-        sitting.log()
+    sitting.log()
     return ShowMessage(f"{sitting.summary} {sitting.rate(stars)}" if stars else sitting.summary)
+
+
+def _rate(sitting: Sitting, stars: float) -> Request:
+    return ShowMessage(sitting.rate(stars))

@@ -31,8 +31,8 @@ class Player:
 
     @property
     def is_mpv(self) -> bool:
-        """Any word counts, because of commands such as `nice mpv` and `flatpak run io.mpv.Mpv`."""
-        return any(Path(word).stem.lower() in ("mpv", "io.mpv") for word in self._command)
+        """Any word counts, because of commands such as `nice mpv`, `mpv-tv.sh` and `flatpak run io.mpv.Mpv`."""
+        return any(Path(word).name.lower().startswith(("mpv", "io.mpv")) for word in self._command)
 
     def start(
         self, files: Sequence[str], *, resume_at: Position, report_to: Path, detached: bool

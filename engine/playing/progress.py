@@ -75,7 +75,8 @@ class Progress:
         if (path := os.path.normpath(stretch.path)) not in self._parts:
             return
         part = self._parts.index(path)
-        self._lengths[part], self.last_played = stretch.length, stretch.time
+        # A disc has extras as well as the film, all under one path.
+        self._lengths[part], self.last_played = max(self._lengths[part], stretch.length), stretch.time
         self._spans[part] = _joined([*self._spans[part], (max(stretch.start, 0), stretch.stop)])
         self._stopped_at = Position(part, stretch.stop)
         needed = _ENOUGH if self._is_at_ending else _ENDING

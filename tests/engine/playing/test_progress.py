@@ -45,6 +45,12 @@ def test_every_part_must_be_played():
     assert two_parts(("a", 0, 60), ("b", 0, 31)).finished_at
 
 
+def test_a_discs_short_extra_is_not_the_film():
+    progress = played(("a", 0, 1))
+    progress.add(Stretch("a", 5, 0, 5, time=2))
+    assert not progress.finished_at
+
+
 def test_another_file_in_the_same_window_does_not_count():
     assert played(("other", 0, 100)).played == 0
 

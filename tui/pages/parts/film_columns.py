@@ -90,9 +90,9 @@ def _source_columns(session: Session) -> list[ListColumn[FilmRow[Any]]]:
     return [
         ListColumn("", lambda row: [key(WATCHABLE_MARK)] if available.names(row.film) else BLANK, width=1),
         ListColumn(
-            "On",
+            "Where",
             lambda row: [dim(name) for name in available.names(row.film)[:1]],
-            width=max(width, len("On")),
+            width=max(width, len("Where")),
             from_width=_SOURCE_NAME_FROM,
         ),
     ]
