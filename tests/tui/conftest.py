@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tui.players import cinema, tiny_film  # noqa: F401
+from tests.tui.players import cinema, tiny_film, without_mpv  # noqa: F401
 
 HISTORY = """Title,Year,Rating,Date,Note,Tags
 Heat,1995,5,2024-03-01,Bank job,cinema

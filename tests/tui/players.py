@@ -30,11 +30,12 @@ def tiny_film(build_once):
 
 
 class Cinema:
-    """A source called nas, and a player for its films."""
+    """A source called nas that has Heat, and a player for its films."""
 
     def __init__(self, home, folder, film, monkeypatch):
         self.folder, self._film, self._monkeypatch = folder / "nas", film, monkeypatch
         self.home, self._scratch = home, folder
+        self.add("Heat (1995).mkv")
 
     def add(self, *names):
         for name in names:
@@ -63,10 +64,10 @@ class Cinema:
             end)""")
         self._monkeypatch.setenv("MATINEE_PLAYER", f'{MPV} {options} "--script={script}"')
 
-    def use_another_player(self, status=0):
+    def use_another_player(self, name="my player.py"):
         """Returns a function that gives the arguments that it was started with."""
-        program, seen = self._scratch / "my player.py", self._scratch / "arguments.json"
-        program.write_text(f"import json, sys\njson.dump(sys.argv[1:], open({str(seen)!r}, 'w'))\nsys.exit({status})")
+        program, seen = self._scratch / name, self._scratch / "arguments.json"
+        program.write_text(f"import json, sys\njson.dump(sys.argv[1:], open({str(seen)!r}, 'w'))")
         self._monkeypatch.setenv("MATINEE_PLAYER", f'"{sys.executable}" "{program}" --full')
         return lambda: json.loads(Path(seen).read_text())
 
@@ -74,6 +75,12 @@ class Cinema:
 @pytest.fixture
 def cinema(home, tmp_path, tiny_film, monkeypatch):
     made = Cinema(home, tmp_path, tiny_film, monkeypatch)
-    made.add("Heat (1995).mkv")
     made.use_mpv()
     return made
+
+
+@pytest.fixture
+def without_mpv(home, tmp_path, monkeypatch):
+    """The same with empty files, for tests that can run where mpv is not installed."""
+    (tmp_path / "empty").touch()
+    return Cinema(home, tmp_path, tmp_path / "empty", monkeypatch)

@@ -92,10 +92,10 @@ async def test_a_film_that_is_stopped_says_where_it_resumes(cinema, run):
     assert diary(run) == []
 
 
-async def test_another_player_and_a_choice_of_copies(cinema, run, tmp_path):
-    add_source(shutil.copytree(cinema.folder, tmp_path / "usb"))
-    arguments = cinema.use_another_player()
-    async with running(cinema.home) as app:
+async def test_another_player_and_a_choice_of_copies(without_mpv, run, tmp_path):
+    add_source(shutil.copytree(without_mpv.folder, tmp_path / "usb"))
+    arguments = without_mpv.use_another_player()
+    async with running(without_mpv.home) as app:
         await app.type(*TO_HEAT, "p")
         await until_asked(app, "usb: Heat (1995).mkv")
         await app.type("down", "enter")
@@ -105,10 +105,10 @@ async def test_another_player_and_a_choice_of_copies(cinema, run, tmp_path):
     assert diary(run) == today(3)
 
 
-async def test_a_page_opens_and_is_followed_by_a_question(cinema, run, monkeypatch):
-    cinema.list_as(Film("Heat", 1995), page="https://films.invalid/1")
+async def test_a_page_opens_and_is_followed_by_a_question(without_mpv, run, monkeypatch):
+    without_mpv.list_as(Film("Heat", 1995), page="https://films.invalid/1")
     opened = []
-    async with running(cinema.home) as app:
+    async with running(without_mpv.home) as app:
         monkeypatch.setattr(app.app, "open_url", opened.append)
         await app.type(*TO_HEAT, "p")
         await until_asked(app, "Did you watch Heat (1995)?")
@@ -116,12 +116,12 @@ async def test_a_page_opens_and_is_followed_by_a_question(cinema, run, monkeypat
     assert (opened, diary(run)) == (["https://films.invalid/1"], today())
 
 
-async def test_a_missing_drive_is_named_and_so_is_the_age_of_its_list(cinema, monkeypatch):
-    shutil.rmtree(cinema.folder)
-    add_source(cinema.folder)
+async def test_a_missing_drive_is_named_and_so_is_the_age_of_its_list(without_mpv, monkeypatch):
+    shutil.rmtree(without_mpv.folder)
+    add_source(without_mpv.folder)
     later = time.time() + 3 * 24 * 3600
     monkeypatch.setattr(time, "time", lambda: later)
-    async with running(cinema.home, (120, 30)) as app:
+    async with running(without_mpv.home, (120, 30)) as app:
         await app.type(*TO_HEAT, "p")
         assert "nas is not answering. Its list was read 3 days ago." in app.pane
         await app.until(lambda: "There is no file at" in app.status)
@@ -142,12 +142,12 @@ async def test_movie_night_picks_a_film_for_tonight_and_plays_it_for_everybody(c
         assert diary(run) == diary(run, "--profile", "club") == []
 
 
-async def test_an_arrival_is_announced_and_joins_the_front_page(cinema, run):
+async def test_an_arrival_is_announced_and_joins_the_front_page(without_mpv, run):
     run("rate", "heat", 5)
     run("watchlist", "add", "Repo Man")
-    async with running(cinema.home, (120, 40)) as app:
+    async with running(without_mpv.home, (120, 40)) as app:
         assert "Ready to watch" not in app.text
-        cinema.add("Repo Man (1984).mkv")
+        without_mpv.add("Repo Man (1984).mkv")
         await app.until(lambda: app.status == "Now available from your watchlist: Repo Man (1984) on nas.")
         heading = next(at for at, line in enumerate(app.lines) if "Ready to watch" in line)
         assert "Repo Man" in app.lines[heading + 1]

@@ -146,35 +146,41 @@ def test_a_strm_files_address_plays_and_resumes_and_is_in_no_argument(cinema, ru
 
 
 @pytest.mark.parametrize("address", ["plugin://plugin.video.x/?id=1", "av://v4l2:/dev/video0", "", "gone.mkv"])
-def test_a_strm_file_that_no_player_should_open_is_refused(cinema, refused, address):
-    (strm := cinema.folder / "Heat.strm").write_text(address)
-    cinema.list_as(HEAT, str(strm))
+def test_a_strm_file_that_no_player_should_open_is_refused(without_mpv, refused, address):
+    (strm := without_mpv.folder / "Heat.strm").write_text(address)
+    without_mpv.list_as(HEAT, str(strm))
     assert "Heat (1995) cannot be played" in refused("play", "heat")
 
 
 @pytest.mark.parametrize("inside", ["VIDEO_TS", "VIDEO_TS/VIDEO_TS.IFO", "BDMV/index.bdmv"])
-def test_a_disc_is_opened_by_its_folder(cinema, run, inside):
-    (cinema.folder / "Heat" / inside).mkdir(parents=True)
-    cinema.list_as(HEAT, str(cinema.folder / "Heat" / inside))
-    arguments = cinema.use_another_player()
+def test_a_disc_is_opened_by_its_folder(without_mpv, run, inside):
+    (without_mpv.folder / "Heat" / inside).mkdir(parents=True)
+    without_mpv.list_as(HEAT, str(without_mpv.folder / "Heat" / inside))
+    arguments = without_mpv.use_another_player()
     run("play", "heat")
-    assert arguments() == ["--full", str(cinema.folder / "Heat")]
+    assert arguments() == ["--full", str(without_mpv.folder / "Heat")]
 
 
-def test_another_player_is_followed_by_a_question(cinema, run, viewings, at_a_terminal):
-    arguments = cinema.use_another_player()
+def test_another_player_is_followed_by_a_question(without_mpv, run, viewings, at_a_terminal):
+    arguments = without_mpv.use_another_player()
     assert "was not logged" in run("play", "heat")
-    assert arguments() == ["--full", str(cinema.folder / "Heat (1995).mkv")]
+    assert arguments() == ["--full", str(without_mpv.folder / "Heat (1995).mkv")]
     assert "Did you watch Heat (1995)?" in at_a_terminal("play", "heat", answers="n\n")
     assert viewings() == []
     at_a_terminal("play", "heat", answers="y\n3\n")
     assert viewings() == [("Heat", 3)]
 
 
-def test_a_page_opens_if_the_file_is_not_on_this_machine(cinema, run, viewings, at_a_terminal, monkeypatch):
+def test_an_mpv_that_cannot_run_scripts_is_followed_by_a_question(without_mpv, at_a_terminal):
+    arguments = without_mpv.use_another_player("mpv.py")
+    assert "Did you watch Heat (1995)?" in at_a_terminal("play", "heat", answers="n\n")
+    assert arguments()[1].startswith("--script=")
+
+
+def test_a_page_opens_if_the_file_is_not_on_this_machine(without_mpv, run, viewings, at_a_terminal, monkeypatch):
     opened = []
     monkeypatch.setattr(webbrowser, "open", opened.append)
-    cinema.list_as(HEAT, str(cinema.folder / "elsewhere.mkv"), page="https://films.invalid/1")
+    without_mpv.list_as(HEAT, str(without_mpv.folder / "elsewhere.mkv"), page="https://films.invalid/1")
     assert run("play", "heat", "--json")["page"] == "https://films.invalid/1"
     assert (opened, viewings()) == (["https://films.invalid/1"], [])
     at_a_terminal("play", "heat", answers="y\n\n")
