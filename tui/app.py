@@ -103,9 +103,9 @@ class MatineeApp(App[str], inherit_bindings=False):
 
     def _greeting(self) -> Request:
         if self.context.should_offer_todays_films:
-            from tui.flows.downloads import first_question
+            from tui.flows.setup import SetupFlow
 
-            return first_question(self.context)
+            return SetupFlow(self.context, self.background.jobs).first_run()
         offer = self.context.pending_offer
         return ShowMessage(f"{offer} Press Ctrl+G.") if offer and not self.status.message else None
 

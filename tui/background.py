@@ -48,7 +48,7 @@ class Background:
         """Resume fetching facts if the user has agreed, once per profile and library. Failures are not shown."""
         context = self._context
         opened = (context.profile_name, context.session.library.catalogue_id)
-        if opened != self._facts_resumed_for:
+        if opened != self._facts_resumed_for and not self.jobs.is_adding_facts_file:
             self._facts_resumed_for = opened
             self._cancel_facts()
             if context.may_fetch_facts:
@@ -104,10 +104,10 @@ class Background:
 
     def start(self, job: Job, *, quietly: bool = False) -> None:
         """Start a job, cancelling any running job of the same kind."""
-        from engine.build.jobs.runner import GetFacts
+        from engine.build.jobs.runner import GetFacts, UseFacts
 
         state = JobState(job)
-        if isinstance(job, GetFacts):
+        if isinstance(job, GetFacts | UseFacts):
             self.jobs.facts, group = state, "facts"
         else:
             self.jobs.library, group = state, "library"
@@ -129,8 +129,8 @@ class Background:
         self.jobs.facts = JobState()
 
     async def _run(self, job: Job, state: JobState, *, quietly: bool) -> None:
-        from engine.build.events import Finished, LibraryInUse, SourcePaused
-        from engine.build.jobs.runner import Get, run_job
+        from engine.build.events import FactsAdded, Finished, LibraryInUse, SourcePaused
+        from engine.build.jobs.runner import Get, UseFacts, run_job
 
         async with aclosing(run_job(self._context.home, job)) as events:
             async for event in events:
@@ -138,6 +138,8 @@ class Background:
                 if isinstance(event, LibraryInUse) and isinstance(job, Get):
                     diaries = [str(diary) for diary in event.diaries if diary.profile == self._context.profile_name]
                     self._status.say(" ".join([str(event), *diaries, *event.credits]))
+                elif isinstance(event, FactsAdded):
+                    self._status.say(str(event))
                 elif isinstance(event, SourcePaused):
                     self._status.say(f"{event} Ctrl+G can stop it.")
                 elif isinstance(event, Finished) and state.needs_contact:
@@ -146,3 +148,5 @@ class Background:
                 elif isinstance(event, Finished) and state.failures and not quietly:
                     self._status.show_error(" ".join(state.failures))
                 self._on_change()
+        if isinstance(job, UseFacts):
+            self._facts_resumed_for = None  # it may have taken the place of a fetch

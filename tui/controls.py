@@ -153,9 +153,9 @@ class Controls:
         return follow_menu(self._context)
 
     def do_get_data(self) -> Request:
-        from tui.flows.downloads import offer_data
+        from tui.flows.setup import SetupFlow
 
-        return offer_data(self._context, self._jobs)
+        return SetupFlow(self._context, self._jobs).menu()
 
     def _reverse(self, latest: LatestUndo) -> Request:
         (film, names, failures), page = self._context.apply_undo(latest), self.navigation.page

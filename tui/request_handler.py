@@ -69,7 +69,7 @@ class RequestHandler:
                 self._home.remember("theme", request.name)
             case RunJob():
                 self._background.start(request.job)
-                self._status.say(request.message)
+                await self.carry_out(request.then(), controls)
             case StopJob(facts=True):
                 self._background.stop_facts()
             case StopJob():

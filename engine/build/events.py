@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import get_args
 
 from engine.progress import ProgressUpdate, duration
+from engine.text import counted
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,16 @@ class FactsArrived:
     """The store has new facts about these films, which can be shown at once."""
 
     films: tuple[int, ...]  # IMDb ids
+
+
+@dataclass(frozen=True)
+class FactsAdded:
+    """A facts file has been added and indexed."""
+
+    count: int
+
+    def __str__(self) -> str:
+        return f"Added facts about {counted(self.count, 'film')}."
 
 
 @dataclass(frozen=True)
@@ -85,7 +96,15 @@ class Finished:
 
 
 Event = (
-    ProgressUpdate | LibraryInUse | FactsArrived | FactsIndexed | SourcePaused | ContactNeeded | SourceFailed | Finished
+    ProgressUpdate
+    | LibraryInUse
+    | FactsArrived
+    | FactsAdded
+    | FactsIndexed
+    | SourcePaused
+    | ContactNeeded
+    | SourceFailed
+    | Finished
 )
 _KINDS: dict[str, type[Event]] = {kind.__name__: kind for kind in get_args(Event)}
 

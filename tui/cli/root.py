@@ -71,6 +71,10 @@ def _commands(name: str | None) -> Iterator[click.Command]:
         from tui.cli.commands.source import source_group
 
         yield source_group
+    if name in (None, "setup"):
+        from tui.cli.commands.setup import setup
+
+        yield setup
     if name in (None, "stats", "year"):
         from tui.cli.commands.stats import stats, year_in_review
 

@@ -119,7 +119,7 @@ GROUPS = {
         Action("redo", ("U",), "redo", "Redo"),
         Action("import", ("i",), "import", "Import a history"),
         Action("export", ("E",), "export", "Export the diary"),
-        Action("get_data", ("ctrl+g",), "get films", "Get today's films, and facts"),
+        Action("get_data", ("ctrl+g",), "get films", "Set up today's films, facts and posters"),
         Action("sync", ("ctrl+y",), "sync", "Sync with your other machines"),
         Action("follow", ("F",), "follow", "Follow your Letterboxd diary"),
         Action("profiles", ("P",), "profile", "Switch or add a profile"),

@@ -49,6 +49,14 @@ class Jobs:
         return isinstance(self.library.job, Get)
 
     @property
+    def is_adding_facts_file(self) -> bool:
+        if self.facts.job is None:
+            return False
+        from engine.build.jobs.runner import UseFacts
+
+        return isinstance(self.facts.job, UseFacts)
+
+    @property
     def status(self) -> str:
         if self.library.job is None:
             return ""

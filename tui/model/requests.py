@@ -160,7 +160,7 @@ class SetTheme(NamedTuple):
 
 class RunJob(NamedTuple):
     job: Job
-    message: str = ""
+    then: Callable[[], Request] = lambda: None  # called once the job has started
 
 
 class StopJob(NamedTuple):

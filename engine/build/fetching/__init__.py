@@ -1,1 +1,1 @@
-"""Getting data onto this machine: downloads, facts files, and when to suggest them."""
+"""Getting data onto this machine: downloads, facts files, and the guided set-up."""

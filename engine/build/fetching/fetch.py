@@ -1,7 +1,6 @@
 """`data get`: download a data set, verify it, compile it, switch to it and clean up."""
 
 import gzip
-import hashlib
 import os
 import re
 import shutil
@@ -19,15 +18,16 @@ from engine.build.datasets.detect import BadEditionError
 from engine.build.disk import BusyError, need_space
 from engine.build.events import LibraryInUse, SourceFailed
 from engine.build.fetching import prompts
+from engine.build.fetching.copies import Checksum, checked_copy, checksum_of, is_address
 from engine.build.installed import manage
 from engine.build.installed.active_library import ActiveLibrary
 from engine.build.installed.store import Origin
 from engine.build.installed.summary import summarise_library
-from engine.build.net.download import Received, download
-from engine.build.offers import IMDB, IMDB_TITLES_MEGABYTES, OFFERS, Offer, offers_named
+from engine.build.net.download import BY_HAND, LARGEST, download, reporting
+from engine.build.offers import ALL, IMDB, IMDB_TITLES_MEGABYTES, OFFERS, Offer, offers_named
 from engine.catalogue.traits import Array
 from engine.errors import MatineeError
-from engine.home import Home, move, saving
+from engine.home import Home, expand_home, move, replacing, saving
 from engine.library.library import Library
 from engine.progress import Progress, between
 from engine.tables import unzipping
@@ -58,9 +58,19 @@ def imdb_address() -> str:
     return os.environ.get("MATINEE_IMDB_URL", IMDB_ADDRESS).rstrip("/")
 
 
-def fetch(active: ActiveLibrary, name: str, progress: Progress) -> Iterator[LibraryInUse | SourceFailed]:
-    """Yield an event as each stage is put to use or fails. One source failing does not stop the others."""
-    stages, failed = _stages(active, offers_named(name)), set[str]()
+def fetch(
+    active: ActiveLibrary, name: str, progress: Progress, copy: str = ""
+) -> Iterator[LibraryInUse | SourceFailed]:
+    """Yield an event as each stage is put to use or fails. One source failing does not stop the others.
+
+    `copy` is a file or an address to take the MovieLens edition from, instead of from GroupLens.
+    """
+    offers = offers_named(name)
+    if copy and not offers[0].md5:
+        raise MatineeError(
+            f"Matinee has no checksum to check a copy of {name} with. `matinee data use PATH` takes one."
+        )
+    stages, failed = _stages(active, offers, copy), set[str]()
     total, done = sum(stage.megabytes for stage in stages), 0
     prompts.note_begun(active.home, name)
     for stage in stages:
@@ -85,13 +95,17 @@ def fetch(active: ActiveLibrary, name: str, progress: Progress) -> Iterator[Libr
                 shutil.rmtree(active.home.downloads / IMDB, ignore_errors=True)
 
 
-def _stages(active: ActiveLibrary, offers: list[Offer]) -> list[_Stage]:
+def _stages(active: ActiveLibrary, offers: list[Offer], copy: str) -> list[_Stage]:
     """The stages, with the quickest benefit first: this year's titles, then the ratings, then directors."""
 
     def edition(offer: Offer, progress: Progress) -> Library:
-        if len(offers) > 1 and _needs_no_download(active, offer):
+        if len(offers) > 1 and not copy and _needs_no_download(active, offer):
             return manage.use_named(active, offer.name, progress)
-        return _fetch_movielens(active, offer, progress)
+        by_copy = (
+            f"get {offer.name}.zip from a friend or a mirror, and give Matinee its path or address with Ctrl+G or "
+            f"`matinee data get {ALL if len(offers) > 1 else offer.name} --from FILE_OR_ADDRESS`"
+        )
+        return _fetch_movielens(active, offer, progress, copy, by_copy if offer.md5 else BY_HAND)
 
     editions = [_Stage(each.name, each.megabytes, partial(edition, each)) for each in offers if each.name != IMDB]
     if len(editions) == len(offers):
@@ -109,11 +123,13 @@ def _needs_no_download(active: ActiveLibrary, offer: Offer) -> bool:
     return origin is not None and bool(active.store.sources(origin)) and not active.installer.recent_failure(origin)
 
 
-def _fetch_movielens(active: ActiveLibrary, offer: Offer, progress: Progress) -> Library:
+def _fetch_movielens(active: ActiveLibrary, offer: Offer, progress: Progress, copy: str, or_else: str) -> Library:
     home, kept = active.home, active.store.download_path(offer.name)
     with active.store.locked(progress):
-        edition = _EditionZip(offer, _download_folder(home, offer.name))
-        if not kept.exists() or not edition.is_intact(kept):
+        edition = _EditionZip(offer, _download_folder(home, offer.name), or_else)
+        if copy and offer.md5:
+            _keep_copy(home, copy, kept, Checksum("md5", offer.md5), between(progress, 0, 0.6))
+        elif not kept.exists() or not edition.is_intact(kept):
             move(edition.download(between(progress, 0, 0.6)), home.prepare(kept.parent) / kept.name)
         shutil.rmtree(edition.folder, ignore_errors=True)
         need_space(home.libraries, 2 * kept.stat().st_size + (50 << 20))
@@ -127,11 +143,23 @@ def _fetch_movielens(active: ActiveLibrary, offer: Offer, progress: Progress) ->
         return manage.switch_to(active, origin)
 
 
+def _keep_copy(home: Home, source: str, kept: Path, pinned: Checksum, progress: Progress) -> None:
+    """Only the pinned checksum counts, because a mirror could publish one for any file."""
+    if not is_address(source) and expand_home(Path(source)).is_dir():
+        raise MatineeError(
+            f"{source} is a folder, and only {kept.name} itself can be checked. "
+            "`matinee data use PATH` takes an unpacked folder without checking it."
+        )
+    home.prepare(kept.parent)
+    with checked_copy(home, source, kept.name, pinned, LARGEST, progress) as path, replacing(kept) as draft:
+        shutil.copyfile(path, draft)
+
+
 class _EditionZip:
     """The zip of one MovieLens edition, fetched into `folder`."""
 
-    def __init__(self, offer: Offer, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, offer: Offer, folder: Path, or_else: str) -> None:
+        self.folder, self._or_else = folder, or_else
         self.has_checksum = offer.md5 is not None
         self._pinned = offer.md5
         self._name = f"{offer.name}.zip"
@@ -142,7 +170,7 @@ class _EditionZip:
         # A resumed download may have mixed two versions, so it gets a second try.
         for _ in range(2):
             if not path.exists():
-                joined = download(self._address, path, _download_progress(path.name, progress))
+                joined = download(self._address, path, reporting(path.name, progress), or_else=self._or_else)
             progress("Checking the download", 1)
             if self.is_intact(path):
                 return path
@@ -150,12 +178,13 @@ class _EditionZip:
             if not joined:
                 break
         shutil.rmtree(self.folder, ignore_errors=True)
-        raise MatineeError(f"{path.name} arrived with the wrong checksum and was discarded. Run it again.")
+        raise MatineeError(
+            f"{path.name} arrived with the wrong checksum and was discarded. Run it again, or {self._or_else}."
+        )
 
     def is_intact(self, path: Path) -> bool:
         """Verify against the pinned or published MD5. If there is neither, use the zip's own checksums."""
-        with path.open("rb") as file:
-            found = hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
+        found = checksum_of(path, "md5").digits
         if found == self._pinned:
             return True
         if expected := self._published_md5() or self._pinned:
@@ -208,9 +237,7 @@ def _download_and_read_imdb(folder: Path, files: Sequence[str], listed: Array, p
         done = 0.0
         for path, share in missing.items():
             start, done = done, done + 0.7 * share / sum(missing.values())
-            download(
-                f"{imdb_address()}/{path.name}", path, _download_progress(path.name, between(progress, start, done))
-            )
+            download(f"{imdb_address()}/{path.name}", path, reporting(path.name, between(progress, start, done)))
         try:
             return imdb.read_imdb(folder, listed, between(progress, 0.7, 1), files)
         except MatineeError as error:
@@ -236,11 +263,3 @@ def _is_bad_gzip(path: Path) -> bool:
 def _download_folder(home: Home, name: str) -> Path:
     """The folder for downloading `name`. Each source has its own, so other unfinished downloads can be resumed."""
     return home.prepare(home.prepare(home.downloads) / name)
-
-
-def _download_progress(name: str, progress: Progress) -> Received:
-    def received(done: int, size: int) -> None:
-        of = f" of {size / 1e6:,.0f}" if size else ""
-        progress(f"Fetching {name}, {done / 1e6:,.0f}{of} MB", done / size if size else 0)
-
-    return received

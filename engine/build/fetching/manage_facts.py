@@ -2,25 +2,34 @@
 
 import os
 import shutil
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from engine.build import disk
+from engine.build.fetching.copies import WHY_A_CHECKSUM, Checksum, checked_copy, is_address
 from engine.build.installed.active_library import ActiveLibrary
 from engine.build.installed.store import FACTS_LOCK
 from engine.build.wikimedia.consent import withdraw_all
 from engine.errors import FileInTheWayError, MatineeError
-from engine.home import Home, moving
+from engine.home import Home, expand_home, moving
 from engine.library.contents import UnusableLibraryError
 from engine.library.fact_store import FactStore
-from engine.library.facts_file import is_facts_file, load_facts, save_facts
+from engine.library.facts_file import MOST_BYTES, is_facts_file, load_facts, save_facts
 from engine.progress import Progress, between, silent
 
 
-def use_facts(active: ActiveLibrary, path: Path, progress: Progress = silent) -> int:
-    """Add a facts file to the store and index it. Returns the number of films in the file."""
-    active.home.prepare(active.home.libraries)
-    films = load_facts(path, FactStore(active.home.facts), between(progress, 0, 0.3))
+def use_facts(active: ActiveLibrary, source: str, sha256: str | None = None, progress: Progress = silent) -> int:
+    """Add a facts file, from a path or an address, and index it. Returns the number of films in the file."""
+    home = active.home
+    if is_address(source) and sha256 is None:
+        raise MatineeError(f"An address needs --sha256. {WHY_A_CHECKSUM}")
+    home.prepare(home.libraries)
+    with (
+        checked_copy(home, source, "facts", Checksum.sha256(sha256), MOST_BYTES, between(progress, 0, 0.15))
+        if sha256 is not None
+        else nullcontext(expand_home(Path(source)))
+    ) as path:
+        films = load_facts(path, FactStore(home.facts), between(progress, 0.15, 0.3))
     active.index(active.open(between(progress, 0.3, 0.4)), between(progress, 0.4, 1))
     return films
 

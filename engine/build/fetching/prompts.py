@@ -51,9 +51,15 @@ def titles_date(home: Home) -> date | None:
     return Store(home).chosen().imdb_date
 
 
+def unfinished(home: Home) -> str:
+    """The name of the download that was agreed to and has not finished, if any."""
+    name = home.setting(_UNFINISHED)
+    return str(name) if name in (ALL, IMDB) else ""
+
+
 def pending_offer(home: Home) -> DownloadPrompt | None:
     """One line that offers to finish a fetch, or to refresh titles that are months old."""
-    if (name := home.setting(_UNFINISHED)) in (ALL, IMDB):
+    if name := unfinished(home):
         return DownloadPrompt(name, "Getting today's films was left unfinished, and can be resumed.")
     read_on = titles_date(home)
     months = int((date.today() - read_on).days / _DAYS_PER_MONTH) if read_on else 0

@@ -4,7 +4,7 @@ import asyncio
 import sys
 from collections.abc import AsyncGenerator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from engine.build.events import Event, Finished, SourceFailed, from_line
@@ -24,6 +24,7 @@ class Get:
     """Download and switch to one of OFFERS, or to "all"."""
 
     name: str
+    copy: str = ""  # the full path or the address of the edition's zip, if it is not to come from GroupLens
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,15 @@ class GetFacts:
     profile: str
 
 
-Job = Prepare | Get | GetFacts
+@dataclass(frozen=True)
+class UseFacts:
+    """Add a facts file, from a full path or an address."""
+
+    source: str
+    sha256: str = ""
+
+
+Job = Prepare | Get | GetFacts | UseFacts
 
 
 async def run_job(home: Home, job: Job) -> AsyncGenerator[Event, None]:
@@ -41,16 +50,11 @@ async def run_job(home: Home, job: Job) -> AsyncGenerator[Event, None]:
 
     Cancelling the task that waits on it, or closing it (`contextlib.aclosing`), kills the job. That is always safe.
     """
-    match job:
-        case Prepare():
-            name, wanted = "library", []
-        case Get():
-            name, wanted = job.name, [job.name]
-        case GetFacts():
-            name, wanted = FACTS, [FACTS, job.profile]
+    name = job.name if isinstance(job, Get) else "library" if isinstance(job, Prepare) else FACTS
+    arguments = (name, type(job).__name__, *astuple(job))
     try:
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "engine.build.jobs.worker", str(home.folder), *wanted),
+            *(sys.executable, "-m", "engine.build.jobs.worker", str(home.folder), *arguments),
             # Nothing is written to this pipe. The worker exits when it closes, so it never outlives this program.
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,

@@ -1,4 +1,4 @@
-"""The subprocess that `run_job` starts. Its arguments are the home folder, what to fetch, and the profile."""
+"""The subprocess that `run_job` starts. Its arguments are the home folder, a name for errors, and the job."""
 
 import os
 import sys
@@ -6,13 +6,13 @@ import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from engine.build.events import Event, FactsIndexed, SourceFailed, to_line
+from engine.build.events import Event, FactsAdded, FactsIndexed, SourceFailed, to_line
 from engine.errors import MatineeError
 from engine.home import Home
 from engine.progress import timed
 
 
-def main(folder: str, wanted: str | None = None, profile: str | None = None) -> None:
+def main(folder: str, name: str, *job: str) -> None:
     parent_pipe, events = _take_over(sys.stdin.fileno()), os.fdopen(_take_over(sys.stdout.fileno()), "wb")
     threading.Thread(target=_end_with_parent, args=(parent_pipe,), daemon=True).start()
 
@@ -21,12 +21,12 @@ def main(folder: str, wanted: str | None = None, profile: str | None = None) -> 
         events.flush()
 
     try:
-        for event in _work(Home(Path(folder)), wanted, profile, report):
+        for event in _work(Home(Path(folder)), job, report):
             report(event)
     except MatineeError as error:
-        report(SourceFailed(wanted or "library", str(error)))
+        report(SourceFailed(name, str(error)))
     except Exception as error:  # nobody would see a traceback
-        report(SourceFailed(wanted or "library", f"The job failed with {error!r}."))
+        report(SourceFailed(name, f"The job failed with {error!r}."))
 
 
 def _take_over(descriptor: int) -> int:
@@ -44,27 +44,32 @@ def _end_with_parent(parent_pipe: int) -> None:
     os._exit(1)
 
 
-def _work(home: Home, wanted: str | None, profile: str | None, report: Callable[[Event], None]) -> Iterator[Event]:
+def _work(home: Home, job: tuple[str, ...], report: Callable[[Event], None]) -> Iterator[Event]:
     from engine.build.installed.active_library import ActiveLibrary
     from engine.build.installed.summary import summarise_library
 
     active, progress = ActiveLibrary(home), timed(report)
-    if wanted is None:
-        try:
-            for library in active.prepare(progress):
-                yield summarise_library(home, library)
-            if active.index(active.open(), progress):
-                yield FactsIndexed()
-        except MatineeError as error:
-            yield SourceFailed(active.store.chosen().name, str(error))
-    elif profile is not None:
-        from engine.build.wikimedia.bulk_fetch import fetch_facts
+    match job:
+        case ("Prepare",):
+            try:
+                for library in active.prepare(progress):
+                    yield summarise_library(home, library)
+                if active.index(active.open(), progress):
+                    yield FactsIndexed()
+            except MatineeError as error:
+                yield SourceFailed(active.store.chosen().name, str(error))
+        case ("Get", name, copy):
+            from engine.build.fetching.fetch import fetch
 
-        yield from fetch_facts(active, profile, report)
-    else:
-        from engine.build.fetching.fetch import fetch
+            yield from fetch(active, name, progress, copy)
+        case ("GetFacts", profile):
+            from engine.build.wikimedia.bulk_fetch import fetch_facts
 
-        yield from fetch(active, wanted, progress)
+            yield from fetch_facts(active, profile, report)
+        case ("UseFacts", source, sha256):
+            from engine.build.fetching.manage_facts import use_facts
+
+            yield FactsAdded(use_facts(active, source, sha256 or None, progress))
 
 
 if __name__ == "__main__":

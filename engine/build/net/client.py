@@ -54,5 +54,5 @@ def _why_untrusted(cause: ssl.SSLCertVerificationError, host: str, or_else: str)
         )
     return (
         f"{whose} cannot be trusted ({cause.verify_message.rstrip('.')}), so nothing was fetched from it. If your "
-        "network inspects traffic, name its certificate in SSL_CERT_FILE. Otherwise try again later."
+        f"network inspects traffic, name its certificate in SSL_CERT_FILE. Otherwise try again later{or_else}."
     )

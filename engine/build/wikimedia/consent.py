@@ -67,6 +67,11 @@ def contact_of(home: Home) -> str:
     return contact if isinstance(contact, str) and _is_contact(contact) else ""
 
 
+def is_contact_answered(home: Home) -> bool:
+    """Whether a contact was given, or left empty on purpose."""
+    return home.setting("wikimedia-contact") is not None
+
+
 def set_contact(home: Home, contact: str) -> None:
     """Save the contact address. An empty string removes it."""
     contact = contact.strip()

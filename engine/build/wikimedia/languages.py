@@ -28,6 +28,11 @@ def languages_of(home: Home) -> tuple[str, ...]:
     return tuple(code for code in codes if isinstance(code, str) and _CODE.fullmatch(code))
 
 
+def are_languages_answered(home: Home) -> bool:
+    """Whether any were chosen, or none on purpose."""
+    return home.setting(_SETTING) is not None
+
+
 def set_languages(home: Home, typed: str) -> None:
     """Save codes that are separated by commas or spaces. An empty string chooses none."""
     codes = list(dict.fromkeys(typed.lower().replace("_", "-").replace(",", " ").split()))

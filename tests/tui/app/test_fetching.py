@@ -1,5 +1,6 @@
 """Getting today's films, facts and posters behind the app, each only after a yes."""
 
+import hashlib
 import time
 from datetime import date, timedelta
 
@@ -8,6 +9,7 @@ from engine.library.fact_store import FactStore
 from engine.profiles.manage.profile_manager import ProfileManager
 from tests.engine.build.conftest import site, small, wikimedia  # noqa: F401
 from tests.engine.build.wikimedia_server import IMAGE, SPARQL, Answer
+from tests.engine.conftest import small_starter, small_starter_home  # noqa: F401
 from tests.tui.driver import running
 
 # ruff: noqa: F811
@@ -23,12 +25,37 @@ async def test_the_first_run_asks_once_and_enter_brings_this_years_titles_first(
     async with running(home) as app:
         assert "840 MB" in app.text
         assert not site.requests
-        await app.type("enter")
+        await app.type("enter", "escape")
         await app.until(lambda: app.session.library.has_runtimes)
         assert app.stored["Conclave"]["imdb"]
         await app.until(lambda: app.app.background.jobs.library.job is None)
     asked = [path for path, _ in site.requests if path.endswith((".gz", ".zip"))]
     assert set(asked[:2]) == {"/title.basics.tsv.gz", "/title.ratings.tsv.gz"}
+
+
+async def test_the_first_run_leads_through_every_question_once(small_starter_home, site, wikimedia):
+    never_asked(home := small_starter_home)
+    async with running(home) as app:
+        await app.type("n")
+        assert "tells Wikimedia" in app.dialog and not wikimedia.requests
+        await app.type("m", "me@example.org", "enter", "pt", "enter")
+        assert app.app.dialogs.current is None
+        await app.until(lambda: app.app.background.jobs.facts.job is None)
+        await app.type("ctrl+g")
+        assert all(shown in app.dialog for shown in ("Films off", "Facts ready", "titles in pt", "Posters ready"))
+        assert not site.requests
+        await app.type("enter", "enter")
+        assert app.app.dialogs.current is None and app.app.background.jobs.is_downloading
+
+
+async def test_a_facts_file_is_taken_from_an_address_with_its_checksum(small, site):
+    site.files["facts.jsonl"] = data = b'{"imdb": "tt0113277", "cast": ["Al Pacino"]}'
+    async with running(small) as app:
+        await app.type("ctrl+g", "a", f"{site.address}/facts.jsonl", "enter", "abc", "enter")
+        assert "not a SHA-256" in app.dialog and not site.requests
+        await app.type("ctrl+u", hashlib.sha256(data).hexdigest(), "enter")
+        await app.until(lambda: "Added facts about 1 film" in app.status)
+    assert FactStore(small.facts).get(113277).cast == ("Al Pacino",)
 
 
 async def test_not_now_is_remembered_and_fetches_nothing(home, site):
@@ -59,7 +86,7 @@ async def test_facts_arrive_after_a_yes_and_the_well_known_choice_tells_nothing_
         await app.type("w", "not a contact", "enter")
         assert "cannot be a contact" in app.dialog
         assert (wikimedia.requests, consent_of(small, "default")) == ([], Consent.UNASKED)
-        await app.type("ctrl+u", "me@example.org", "enter")
+        await app.type("ctrl+u", "me@example.org", "enter", "enter")
         await app.until(lambda: app.app.background.jobs.facts.job is None)
         await app.type("/alien", "enter")
         await app.until(lambda: "starring Star 78748" in app.pane)
@@ -83,7 +110,7 @@ async def test_a_long_pause_is_announced_and_the_fetch_can_be_stopped(small, run
     wikimedia.scripts[SPARQL] = [Answer(429, b"", {"Retry-After": 1000})]
     async with running(small) as app:
         await app.until(lambda: "pause of 17 min" in app.status)
-        await app.type("ctrl+g", "f")
+        await app.type("ctrl+g")
         assert "Waiting 17 min for Wikidata" in app.dialog
         await app.type("s")
         assert app.app.background.jobs.facts.job is None
@@ -93,7 +120,7 @@ async def test_a_long_pause_is_announced_and_the_fetch_can_be_stopped(small, run
 async def test_languages_are_chosen_in_the_app(small, wikimedia):
     wikimedia.add_titles(113277, "tr", "Büyük Hesaplaşma")
     async with running(small) as app:
-        await app.type("ctrl+g", "f", "l", "Turkish", "enter")
+        await app.type("ctrl+g", "l", "Turkish", "enter")
         assert "not a language code" in app.dialog
         await app.type("ctrl+u", "tr", "enter")
         assert not wikimedia.requests

@@ -18,7 +18,7 @@ async def test_the_very_first_launch_shows_a_list_while_compiling_goes_on(empty_
     async with running(empty_home) as app:
         assert app.session.library.is_preview
         assert "Get today's films?" in app.text
-        await app.type("n", "j")
+        await app.type("n", "escape", "j")
         assert HEADING in app.text
         assert "Getting ready" in app.text
         await app.type("/heat", "enter", "4")

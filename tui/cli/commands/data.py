@@ -75,7 +75,7 @@ def list_data(as_json: bool) -> None:
     data_facts.say_listing(active.home, listed)
     if downloaded := active.store.downloaded():
         say(f"\nDownloaded, and kept until `matinee data remove NAME`: {', '.join(downloaded)}")
-    say("\nTo download one of these, run `matinee data get NAME` (`all` means ml-32m and imdb):")
+    say("\nTo download one of these, run `matinee setup` or `matinee data get NAME` (`all` means ml-32m and imdb):")
     say(*(f"  {offer}" for offer in OFFERS.values()))
     say(f"  {FACTS}: cast, countries, synopses and more. Wikidata: CC0; Wikipedia: CC BY-SA.")
 
@@ -97,6 +97,12 @@ def list_data(as_json: bool) -> None:
     type=click.IntRange(0),
     help=f"For facts: how many well-known films to look up.  [default: {WELL_KNOWN_FILMS}]",
 )
+@click.option(
+    "--from",
+    "copy",
+    metavar="FILE_OR_ADDRESS",
+    help="For ml-32m or all: a copy of ml-32m.zip to use instead of GroupLens's. Its checksum must be the same.",
+)
 @profile_option
 @json_option
 def get(
@@ -105,6 +111,7 @@ def get(
     contact: str | None,
     languages: str | None,
     films: int | None,
+    copy: str | None,
     profile: str | None,
     as_json: bool,
 ) -> None:
@@ -113,6 +120,8 @@ def get(
     NAME is all, ml-32m, imdb, a smaller MovieLens edition, or facts.
     """
     if name.strip().lower() == FACTS:
+        if copy:
+            raise click.UsageError("`matinee data use` takes a facts file or its address.")
         most = WELL_KNOWN_FILMS if films is None else films
         data_facts.get(
             _active_library(),
@@ -128,17 +137,17 @@ def get(
             "--own-films, --well-known, --contact, --languages and --films only work with `matinee data get facts`."
         )
     else:
-        _get_library(name, as_json)
+        get_library(name, as_json, copy or "")
 
 
-def _get_library(name: str, as_json: bool) -> None:
+def get_library(name: str, as_json: bool, copy: str = "") -> None:
     from engine.build.events import LibraryInUse, SourceFailed
     from engine.build.fetching.fetch import fetch
 
     say(*map(str, offers_named(name)), err=as_json)
     active = _active_library()
     with progress_line() as progress:
-        events = list(fetch(active, name, progress))
+        events = list(fetch(active, name, progress, copy))
     if installed := [event for event in events if isinstance(event, LibraryInUse)]:
         _say_in_use(installed[-1], as_json)
         _say_notice(active)
@@ -149,23 +158,31 @@ def _get_library(name: str, as_json: bool) -> None:
 @data.command()
 @click.argument("wanted", metavar="NAME_OR_PATH", type=click.Path())
 @click.option("--encoding", metavar="NAME", help="The encoding of a survey sheet that is not UTF-8, such as cp1252.")
+@click.option(
+    "--sha256", metavar="CHECKSUM", help="A facts file's checksum, which `data save` prints. An address needs one."
+)
 @json_option
-def use(wanted: str, encoding: str | None, as_json: bool) -> None:
+def use(wanted: str, encoding: str | None, sha256: str | None, as_json: bool) -> None:
     """Switch to another library, or add data from a file.
 
-    Give an installed library's name, a MovieLens folder or zip, or a survey sheet to switch to it. Give IMDb's files
-    or a facts file to add them.
+    Give an installed library's name, a MovieLens folder or zip, or a survey sheet to switch to it. Give IMDb's files,
+    a facts file or a facts file's address to add them.
     """
+    from engine.build.fetching.copies import is_address
     from engine.build.installed import manage
     from engine.build.installed.summary import summarise_library
     from engine.library.facts_file import is_facts_file
 
     active = _active_library()
-    if is_facts_file(path := expand_home(Path(wanted))):
+    if is_address(wanted) and wanted.lower().endswith(".zip"):
+        raise click.UsageError("For a mirror of MovieLens, use `matinee data get ml-32m --from ADDRESS`.")
+    if is_address(wanted) or is_facts_file(expand_home(Path(wanted))):
         if encoding:
             raise click.UsageError("A facts file is always UTF-8, so it takes no --encoding.")
-        data_facts.use(active, path, as_json)
+        data_facts.use(active, wanted, sha256, as_json)
         return
+    if sha256 is not None:
+        raise click.UsageError("--sha256 only works with a facts file or its address.")
     with progress_line() as progress:
         library = manage.use(active, wanted, progress, encoding=encoding)
     _say_in_use(summarise_library(active.home, library), as_json)

@@ -37,7 +37,7 @@ languages_option = click.option(
 )
 
 
-def _profile_name(home: Home, profile: str | None) -> str:
+def profile_name(home: Home, profile: str | None) -> str:
     profile_manager = ProfileManager(home)
     profile = profile or click.get_current_context().find_root().params["profile"]
     return profile_manager.current() if profile is None else profile_manager.find(profile)
@@ -49,7 +49,7 @@ def _films_known(home: Home) -> int:
     return len(FactStore(home.facts))
 
 
-def _can_ask() -> bool:
+def can_ask() -> bool:
     return sys.stdin.isatty() and sys.stderr.isatty()
 
 
@@ -59,7 +59,7 @@ def _ask_consent(home: Home, profile: str, own_films: bool | None) -> Consent:
         if (earlier := consents.consent_of(home, profile)).allows_fetching:
             return earlier
         say(consents.WHAT_WIKIMEDIA_LEARNS, err=True)
-        own_films = _can_ask() and click.confirm("Look up your own films too?", default=False, err=True)
+        own_films = can_ask() and click.confirm("Look up your own films too?", default=False, err=True)
     answer = Consent.OWN_FILMS if own_films else Consent.WELL_KNOWN
     consents.set_consent(home, profile, answer)
     return answer
@@ -76,7 +76,7 @@ def get(
     as_json: bool,
 ) -> None:
     home = active.home
-    profile = _profile_name(home, profile)
+    profile = profile_name(home, profile)
     if contact is not None:
         consents.set_contact(home, contact)
     if languages is not None:
@@ -108,7 +108,7 @@ def fetch(active: ActiveLibrary, profile: str, most: int, as_json: bool) -> None
                         needs_contact = True
                     case SourceFailed():
                         failures.append(event.message)
-        if not (needs_contact and _can_ask()):
+        if not (needs_contact and can_ask()):
             break
         _ask_contact(home)
     if arrived or not failures:
@@ -128,11 +128,15 @@ def _ask_contact(home: Home) -> None:
             say(str(error), err=True)
 
 
-def use(active: ActiveLibrary, path: Path, as_json: bool) -> None:
+def use(active: ActiveLibrary, source: str, sha256: str | None, as_json: bool) -> None:
+    from engine.build.fetching.copies import WHY_A_CHECKSUM, is_address
     from engine.build.fetching.manage_facts import use_facts
 
+    if sha256 is None and is_address(source) and can_ask():
+        say(WHY_A_CHECKSUM, err=True)
+        sha256 = click.prompt("Its SHA-256", err=True)
     with progress_line() as progress:
-        added = use_facts(active, path, progress)
+        added = use_facts(active, source, sha256, progress)
     _say_added(active.home, added, as_json)
 
 
@@ -174,7 +178,7 @@ def consent(answer: str | None, contact: str | None, profile: str | None, as_jso
     Wikimedia. no looks up nothing.
     """
     home = Home()
-    profile = _profile_name(home, profile)
+    profile = profile_name(home, profile)
     if contact is not None:
         consents.set_contact(home, contact)
     if answer:
@@ -197,15 +201,18 @@ def save(path: Path, force: bool, own_films: bool, as_json: bool) -> None:
 
     Load it on another machine with `matinee data use`.
     """
+    from engine.build.fetching.copies import checksum_of
     from engine.build.fetching.manage_facts import write_facts
 
     films = write_facts(Home(), expand_home(path), overwrite=force, with_private=own_films)
+    sha256 = checksum_of(expand_home(path), "sha256").digits
     if as_json:
-        say_json({"path": str(path), "films": films})
+        say_json({"path": str(path), "films": films, "sha256": sha256})
     else:
         say(f"Wrote facts about {counted(films, 'film')} to {path}, without posters.")
         if own_films:
             say("It includes your own films, so anybody who reads it can tell which they are.")
         else:
             say("Films that were looked up only for you are left out. --own-films includes them.")
+        say("If you put it online, others can load it with:", f"  matinee data use ADDRESS --sha256 {sha256}")
         say(WIKIDATA_CREDIT, WIKIPEDIA_CREDIT)

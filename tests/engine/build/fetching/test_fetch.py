@@ -301,7 +301,7 @@ def test_a_bad_certificate_is_reported_and_imdb_is_still_fetched(
             return
         message = refused("data", "get", "all")
         assert not secure.requests
-    assert cause in message
+    assert cause in message and "data get all --from FILE_OR_ADDRESS" in message
     assert "Could not reach" not in message
     assert run("search", "conclave", "--json")[0]["year"] == 2024
 

@@ -148,7 +148,7 @@ def test_a_new_film_goes_before_an_old_one_that_is_as_well_known(run, home, site
 
 @pytest.mark.parametrize(("typed", "consent"), [("y\n", Consent.OWN_FILMS), ("\n", Consent.WELL_KNOWN)])
 def test_a_terminal_is_asked_in_plain_words(wikimedia, home, monkeypatch, typed, consent):
-    monkeypatch.setattr("tui.cli.commands.data_facts._can_ask", lambda: True)
+    monkeypatch.setattr("tui.cli.commands.data_facts.can_ask", lambda: True)
     result = CliRunner().invoke(matinee, [*GET, "--films", "1"], input=typed)
     assert "tells Wikimedia which films those are" in result.stderr
     assert consent_of(home, "default") is consent

@@ -192,7 +192,7 @@ def test_a_fetch_gives_up_with_the_cause_and_keeps_its_results(wikimedia, small,
 
 
 def test_a_terminal_is_asked_for_a_contact_when_wikimedia_needs_one(wikimedia, small, monkeypatch):
-    monkeypatch.setattr("tui.cli.commands.data_facts._can_ask", lambda: True)
+    monkeypatch.setattr("tui.cli.commands.data_facts.can_ask", lambda: True)
     wikimedia.scripts[SPARQL] = [Answer(403, b"")]
     result = CliRunner().invoke(matinee, [*GET, "--well-known"], input="me\nme@example.test\n")
     assert (result.exit_code, contact_of(small)) == (0, "me@example.test")
