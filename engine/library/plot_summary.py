@@ -21,3 +21,9 @@ def plot_summary(synopsis: str) -> str:
     plot_sentences = (each for sentences in paragraphs for each in sentences if _ABOUT_THE_PLOT.search(each))
     openings = (first for first, *_ in paragraphs if not _ABOUT_THE_PRODUCTION.search(first))
     return next(plot_sentences, "") or next(openings, "")
+
+
+def from_the_plot_on(synopsis: str) -> str:
+    """The synopsis from its sentence about the plot to the end of that paragraph, or all of it if there is none."""
+    summary = plot_summary(synopsis)
+    return synopsis[synopsis.index(summary) :].splitlines()[0] if summary else synopsis

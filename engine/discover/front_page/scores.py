@@ -10,6 +10,8 @@ from engine.recommend.ranking import best, best_of
 
 # How many films are scored in full for a long list.
 CANDIDATES = 300
+# Someone who has seen nearly everything is still likely to watch films that they will not much like.
+_PER_STAR_BELOW_USUAL = 3
 # Enough to put a film behind any that has not been shown lately.
 _RESTING_PENALTY = 10
 
@@ -40,6 +42,8 @@ def best_of_each(viewer: Viewer, groups: list[Group]) -> list[list[Scored]]:
     shortlists = [best_of(scores, each.rows, each.size) for each in groups]
     films = traits.take(_union(shortlists, len(traits)))
     scores[films.row] += scorer.refinement(films) + scorer.final_adjustment(films)
+    shortfall = np.maximum(viewer.usual_stars - scorer.stars.expected(films), 0)
+    scores[films.row] -= _PER_STAR_BELOW_USUAL * shortfall
     in_order = [rows[best(scores[rows], len(rows))] for rows in shortlists]
     return [list(map(Scored, rows.tolist(), scores[rows].tolist())) for rows in in_order]
 

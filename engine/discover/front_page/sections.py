@@ -50,7 +50,7 @@ def _deep_cuts(viewer: Viewer) -> Iterator[Section]:
 
 
 def _because_you_loved(viewer: Viewer) -> Iterator[Section]:
-    for position in viewer.recent_favourites(2):
+    for position in viewer.recent_favourites(3):
         title, row = viewer.history.title(position), viewer.history.films.row.item(position)
         yield Section(f"Because you loved {title}", f"Films like {title} that suit you.", viewer.films.like(row))
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.catalogue.traits import Array, Traits
 from engine.recommend.interface import History
+from engine.recommend.picks import RECOMMENDED_FROM
 from engine.recommend.ranking import best, best_of
 from engine.recommend.recommender import Methods, PersonalRecommender
 from engine.recommend.taste.settings import WEIGHTING
@@ -15,7 +16,7 @@ from engine.sources.availability import Availability
 _WELL_KNOWN, _FAIRLY_KNOWN = 1000, 3000
 _WELL_KNOWN_SHARE, _FAIRLY_KNOWN_SHARE = 0.1, 0.25
 # How many of the most similar films count as being like a favourite.
-_ALIKE = 40
+_ALIKE = 24
 # A person's share of lesser-known films is worked out as if they had also seen this many well-known ones.
 _PRIOR_FILMS = 20
 # What a lesser-known film gains in score, for a person who sees nothing else.
@@ -28,7 +29,7 @@ _STARS_FOR_A_DIRECTOR = 1.0
 
 
 class FilmGroups:
-    """Groups of films that are the same for every person. They are drawn from the taste method's pool."""
+    """Groups of films that are the same for every person."""
 
     def __init__(self, methods: Methods) -> None:
         self.taste, self._traits = methods.taste, methods.library.traits
@@ -46,14 +47,13 @@ class FilmGroups:
         # Without IMDb's files, even the newest films of a library are years old.
         self.new_releases = pool[(traits.year[pool] >= self.new_from) & content.has_votes]
         self._new_user = self.taste.scorer(History.of_ratings(Traits.of([]), np.zeros(0, np.float32)))
-        self._in_pool = np.zeros(len(traits), bool)
-        self._in_pool[pool] = True
+        self._films_only = methods.is_canonical & methods.films_only
         self._alike: dict[int, Array] = {}
 
     def like(self, row: int) -> Array:
         """The films most similar to one film."""
         if row not in self._alike:
-            self._alike[row] = self._new_user.similar(self._traits.take([row]), self._in_pool, _ALIKE)
+            self._alike[row] = self._new_user.similar(self._traits.take([row]), self._films_only, _ALIKE)
         return self._alike[row]
 
 
@@ -77,6 +77,12 @@ class Viewer:
         self.lesser_known_share = float(interest[is_lesser_known].sum() / (interest.sum() + _PRIOR_FILMS))
         self.lesser_known_bonus = _FULL_BONUS * self.lesser_known_share
 
+    @property
+    def usual_stars(self) -> float:
+        """The person's average, as if they had also given three stars a few times."""
+        stars = self._weighting.stars[self._weighting.rated]
+        return float((stars.sum() + 3 * RECOMMENDED_FROM) / (len(stars) + 3))
+
     def recent_favourites(self, n: int) -> list[int]:
         """Positions in the history, with one film of any series."""
         stars, rows = self._weighting.stars, self.history.films.row
@@ -93,7 +99,7 @@ class Viewer:
         """Their numbers in the fact index."""
         rated = self._weighting.rated & (self.history.films.row >= 0)
         rows, stars = self.history.films.row[rated], self._weighting.stars[rated]
-        usual = np.clip(stars.sum() / max(1, len(stars)), 3.5, WEIGHTING.liked_from)
+        usual = np.clip(self.usual_stars, 3.5, WEIGHTING.liked_from)
         directors = self.library.fact_index.directors.by_film
         totals = np.bincount(directors.ids[directors.positions(rows)], (stars - usual).repeat(directors.lengths(rows)))
         return np.flatnonzero(totals >= _STARS_FOR_A_DIRECTOR)

@@ -1,40 +1,46 @@
 """Explains a recommendation: which of the person's films raised its score, and what they share with it."""
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.catalogue.genres import GENRES
+from engine.catalogue.genres import genre_bits
 from engine.catalogue.titles import bare_words
 from engine.catalogue.traits import Array, Traits
-from engine.library.labels import Labels
 from engine.recommend.picks import Reason
 from engine.recommend.ranking import best
+from engine.recommend.taste.in_common import InCommon
 from engine.recommend.taste.scoring import Scoring
-from engine.recommend.taste.settings import REASONS, ROUGH_SCORE, WEIGHTING
+from engine.recommend.taste.settings import IMDB, REASONS, ROUGH_SCORE, WEIGHTING
 from engine.text import counted
+
+# Too many films are dramas for that to make two of them alike.
+_DRAMA = genre_bits(["Drama"])
 
 
 def reasons_for(scoring: Scoring, film: Traits) -> list[Reason]:
-    named = _Contributions(scoring, film).reasons()
-    basis, is_rated = _basis(scoring, film)
-    if named:
-        return named if is_rated else [*named, Reason(basis)]
-    if scoring.signals.weighting.interest.any():
-        return [Reason(f"No film in your diary points to it. {basis}")]
-    return [Reason(basis)]
+    return _Contributions(scoring, film).reasons() or [Reason(_reputation(scoring, film))]
 
 
-def _basis(scoring: Scoring, film: Traits) -> tuple[str, bool]:
-    """A sentence on what is known about the film in general, and whether the community has rated it."""
-    library, row = scoring.model.library, int(film.row[0])
-    if row >= 0 and (count := int(library.counts[row])):
-        return f"Rated {library.means[row]:.1f}★ by {count:,} {'person' if count == 1 else 'people'}", True
-    if film.imdb_score[0]:
-        votes = f" from {counted(int(film.imdb_votes[0]), 'vote')}" if film.imdb_votes[0] else ""
-        return f"No community ratings yet: IMDb has it at {film.imdb_score[0]:.1f}{votes}", False
+def _reputation(scoring: Scoring, film: Traits) -> str:
+    """What other people think of a film. It is the reason when none of the person's own films is one."""
+    library, row, votes = scoring.model.library, int(film.row[0]), int(film.imdb_votes[0])
+    count = int(library.counts[row]) if row >= 0 else 0
+    if film.imdb_score[0] and count < IMDB.score_as_ratings:
+        return f"Rated {film.imdb_score[0]:.1f} on IMDb" + (f", from {counted(votes, 'vote')}" if votes else "")
+    if count:
+        return f"Rated {library.means[row]:.1f}★ by {count:,} {'person' if count == 1 else 'people'}"
     known_traits = " and ".join(name for name in ("genres", "year") if getattr(film, name)[0])
-    return f"No community ratings yet: {f'judged by its {known_traits}' if known_traits else 'this is a guess'}", False
+    return f"A guess from its {known_traits}" if known_traits else "A guess, since only its title is known"
+
+
+class _Candidate(NamedTuple):
+    """A film of the history that could be named."""
+
+    position: int
+    in_common: str
+    likeness: str
+    strength: float
 
 
 class _Contributions:
@@ -42,6 +48,7 @@ class _Contributions:
 
     def __init__(self, scoring: Scoring, film: Traits) -> None:
         self._scoring, self._film, self._row = scoring, film, int(film.row[0])
+        self._in_common = InCommon(scoring.model, self._row)
         signals, blend = scoring.signals, scoring.blend
         by_links = blend.affinities * signals.weighting.net_interest * signals.affinities_to(film)
         if blend.reranker or self._row < 0:
@@ -83,34 +90,42 @@ class _Contributions:
         return np.asarray(np.all([column == getattr(self._film, name) for name, column in vars(theirs).items()], 0))
 
     def reasons(self) -> list[Reason]:
-        scoring, contributions = self._scoring, self._contributions
-        candidates = [at for at in best(contributions, REASONS.most_checked).tolist() if contributions[at] > 0]
+        scoring, candidates = self._scoring, self._candidates()
         score = scoring.scores(self._film)[0] if candidates else 0
         # The score is not linear, so check the first reason: without that film, the score must fall.
-        while candidates and self._score_without(candidates[0]) >= score:
+        while candidates and self._score_without(candidates[0].position) >= score:
             del candidates[0]
-        named = [
-            int(self._positions[at])
-            for at in candidates[: REASONS.most]
-            if contributions[at] >= contributions[candidates[0]] / 5
-        ]
-        titles = [scoring.history.title(position) for position in named]
-        names = [*map(bare_words, titles), *([self._name_at(self._row)] if self._row >= 0 else [])]
+        # A second or third film is only worth naming with what it has in common.
+        named = [*candidates[:1], *(each for each in candidates[1:] if each.in_common)][: REASONS.most]
+        titles = [scoring.history.title(each.position) for each in named]
+        own_title = [scoring.model.library.catalogue.film(self._row).title] if self._row >= 0 else []
+        names = [bare_words(title) for title in (*titles, *own_title)]
         return [
-            self._reason_naming(position, title, has_namesake=names.count(bare_words(title)) > 1)
-            for position, title in zip(named, titles, strict=True)
+            self._reason_naming(each, title, has_namesake=names.count(bare_words(title)) > 1)
+            for each, title in zip(named, titles, strict=True)
         ]
 
-    def _name_at(self, row: int) -> list[str]:
-        return bare_words(self._scoring.model.library.catalogue.film(row).title)
+    def _candidates(self) -> list[_Candidate]:
+        """The films that add most to the score, the most convincing first."""
+        contributions, weighting = self._contributions, self._scoring.signals.weighting
+        rows = self._scoring.history.films.row
+        candidates = []
+        for at in best(contributions, REASONS.most_compared).tolist():
+            if contributions[at] > max(contributions.max() * REASONS.least_share, 0):
+                position = self._positions.item(at)
+                shared = self._in_common.with_film(rows.item(position))
+                likeness = "" if shared else self._likeness(position)
+                weight = (REASONS.for_something_in_common if shared else 1) * weighting.interest[position] ** 2
+                if shared or likeness:
+                    candidates.append(_Candidate(position, shared, likeness, float(weight * contributions[at])))
+        return sorted(candidates, key=lambda each: -each.strength)[: REASONS.most_checked]
 
-    def _score_without(self, at: int) -> float:
+    def _score_without(self, position: int) -> float:
         scoring = self._scoring
-        history = scoring.history.without([self._positions[at]])
-        return float(Scoring(scoring.model, history, scoring).scores(self._film)[0])
+        return float(Scoring(scoring.model, scoring.history.without([position]), scoring).scores(self._film)[0])
 
-    def _reason_naming(self, position: int, title: str, *, has_namesake: bool) -> Reason:
-        history = self._scoring.history
+    def _reason_naming(self, candidate: _Candidate, title: str, *, has_namesake: bool) -> Reason:
+        history, position = self._scoring.history, candidate.position
         stars, year = history.stars[position], history.films.year[position]
         if has_namesake and year:
             title = f"{title} ({year})"
@@ -120,41 +135,17 @@ class _Contributions:
             action = f"You rated {title} {stars:g}★"
         else:
             action = f"You saw {title}" if history.seen[position] else f"You want to see {title}"
-        shared = next(self._shared(int(history.films.row[position])), None)
-        return Reason(f"{action}, {shared}" if shared else action, position)
+        return Reason(f"{action}, {candidate.in_common or candidate.likeness}", position)
 
-    def _shared(self, row: int) -> Iterator[str]:
-        """What a film of the history shares with this one, the most informative first."""
-        if min(row, self._row) < 0:
-            return
-        model, fact_index, rows = self._scoring.model, self._scoring.model.fact_index, (self._row, row)
-        # Series are mostly detected by title, so exclude films that merely have the same title.
-        is_of_its_series = model.content.series.item(row) == model.content.series.item(self._row)
-        if is_of_its_series and self._name_at(row) != self._name_at(self._row):
-            yield "in the same series"
-        if _common(fact_index.directors, rows):
-            yield "by the same director"
-        for name in _common(fact_index.cast, rows, REASONS.least_billing):
-            yield f"also with {name}"
-        for name in _common(fact_index.writers, rows, first=REASONS.first_writers):
-            yield f"also written by {name}"
-        for labels in (fact_index.genres, fact_index.subjects, fact_index.themes):
-            for name in _common(labels, rows, REASONS.least_theme, REASONS.commonest_theme):
-                if name.title() not in GENRES:
-                    yield f"which shares the theme “{name.lower()}”"
-
-
-def _common(labels: Labels, rows: tuple[int, int], least: float = 0, share: float = 1, first: int = 99) -> list[str]:
-    """The labels that both films have among their `first`, with at least the weight `least`, rarest first.
-
-    A label that makes up more than `share` of all uses is left out.
-    """
-    table = labels.by_film
-    mine, theirs = (table.ids[table.at(row)][table.weights[table.at(row)] >= least][:first] for row in rows)
-    # np.intersect1d would import numpy.ma, which takes longer than the rest of a launch's list.
-    both = np.array(sorted({*mine.tolist()} & {*theirs.tolist()}), np.intp)
-    if not len(both):
-        return []
-    sizes = labels.by_label.lengths(both)
-    most = share * len(table.ids)
-    return [labels.names[both.item(at)] for at in np.argsort(sizes).tolist() if sizes[at] <= max(most, 2)]
+    def _likeness(self, position: int) -> str:
+        """How a film of the history resembles this one in general. Empty if the resemblance is too faint to claim."""
+        model, film, other = self._scoring.model, self._film, self._scoring.history.films.take([position])
+        rows = [self._row, other.row.item()]
+        if min(rows) >= 0 and model.library.counts[rows].min() >= REASONS.fewest_ratings:
+            return "which has many of the same fans"
+        if language := self._in_common.language(other.row.item()):
+            return f"another film in {language}"
+        mine, theirs = (each.genres.item() & ~_DRAMA for each in (film, other))
+        has_its_genres = (mine & theirs).bit_count() > REASONS.close_genres * (mine | theirs).bit_count()
+        closeness = model.tables.audiences_of(other)[0] @ model.tables.audiences_of(film)[0]
+        return "a similar kind of film" if has_its_genres and closeness >= REASONS.close_likeness else ""

@@ -153,17 +153,30 @@ class ListSettings(NamedTuple):
 
 class ReasonSettings(NamedTuple):
     most: int = 3
+    # This many of the films that add most to a score are compared, if they add this share of what the first does.
+    most_compared: int = 8
+    least_share: float = 0.15
+    # A film is this many times as convincing if it has a person or a theme in common with the pick.
+    for_something_in_common: float = 4.0
+    # Two films need this many ratings each for their fans to be compared.
+    fewest_ratings: int = 10
+    # Others are alike if their estimated audiences are this close, and they share more than this of their genres.
+    close_likeness: float = 0.6
+    close_genres: float = 0.5
     # Checking a reason means scoring again, so only this many are tried.
     most_checked: int = 4
     # A film is named only if it shares a director or a series with the pick, or a genre and this much audience.
     least_likeness: float = 0.3
     # When there is no such film, one is named whose links add this much to the score.
     least_link: float = 0.2
-    # What it takes for a shared actor, writer or theme to be worth naming.
+    # What it takes for a shared actor, director, writer or theme to be worth naming.
     least_billing: float = 0.65
-    first_writers: int = 2
-    least_theme: float = 0.7
-    commonest_theme: float = 0.015
+    first_credits: int = 2
+    most_central: int = 2
+    least_theme: float = 0.8
+    # A theme says too little if it makes up more than this share of all uses, unless it has only this many films.
+    commonest_theme: float = 0.004
+    always_rare: int = 30
 
 
 class SimilarSettings(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from engine.catalogue.film import Film
-from engine.library.plot_summary import plot_summary
+from engine.library.plot_summary import from_the_plot_on
 from engine.profiles.records import Record
 from engine.profiles.viewing import Viewing
 from engine.session.session import Session
@@ -23,7 +23,7 @@ from tui.runtime.threads import in_the_background
 _NOTE_LENGTH, _VIEWINGS, _CAST, _WRITERS, _THEMES = 1500, 12, 4, 2, 6
 _IN_THE_PANE = ("cinematographers", "composers", "studios", "movements", "awards")
 _ON_THE_PAGE = (*_IN_THE_PANE, "series", "genres", "other_titles")
-_SHORT_SYNOPSIS_LENGTH = 150
+_SYNOPSIS_LENGTH = 400
 # Slow work and network requests wait until the cursor has rested this long.
 PAUSE_SECONDS = 0.15
 
@@ -38,7 +38,7 @@ def film_detail(
 ) -> Detail:
     """`reasons` say why the film is listed. `first` is a viewing to show before the film's other viewings."""
     film, record = info.card.film, info.card.record
-    body = [*_short_synopsis(info), BLANK, *_scores(info)]
+    body = [BLANK, *_scores(info)]
     if record:
         body += record_marks(record, info.lists)
     if record and record.viewings:
@@ -100,10 +100,8 @@ def fact_lines(info: FilmInfo, *, in_full: bool = False) -> list[Line]:
         lines.insert(0, [dim("Themes: "), secondary(dotted(*info.themes[: None if in_full else _THEMES]))])
     if lines:
         lines.insert(0, BLANK)
-    if facts.synopsis and (
-        info.card.is_seen or facts.synopsis != cut(plot_summary(facts.synopsis), _SHORT_SYNOPSIS_LENGTH)
-    ):
-        lines += [BLANK, [plain(facts.synopsis)]]
+    if synopsis := facts.synopsis if in_full else cut(from_the_plot_on(facts.synopsis), _SYNOPSIS_LENGTH):
+        lines[:0] = [BLANK, [plain(synopsis)]]
     if info.credits:
         lines += [BLANK, *([dim(credit)] for credit in info.credits)]
     if info.could_have_facts:
@@ -124,12 +122,6 @@ def record_marks(record: Record, lists: Sequence[str] = ()) -> list[Line]:
     if record.wanted_note:
         lines.append([plain(record.wanted_note)])
     return [*lines, *([plain(f"On “{name}”")] for name in lists)]
-
-
-def _short_synopsis(info: FilmInfo) -> list[Line]:
-    """For an unseen film the plot comes first, because the full synopsis may be out of view."""
-    text = "" if info.card.is_seen else plot_summary(info.facts.synopsis)
-    return [BLANK, [plain(cut(text, _SHORT_SYNOPSIS_LENGTH))]] if text else []
 
 
 def _scores(info: FilmInfo) -> list[Line]:

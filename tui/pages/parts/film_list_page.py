@@ -22,6 +22,8 @@ from tui.pages.parts.page import ListTable, Page, PagePart, PageText, RowHold
 from tui.pages.parts.text_inputs import QueryLine, QueryScope
 
 BATCH = 60
+# More would push the synopsis out of a small window. The film's own page has them all.
+_REASONS_IN_THE_PANE = 2
 
 
 class ItemKind(NamedTuple, Generic[Item]):
@@ -98,7 +100,7 @@ class FilmListPage(Page[Item]):
         if info.card.is_seen:
             return film_detail(self.session, info, reasons=matches)
         if info.card.reason or not self.viewport.skip_slow_details:
-            because = bulleted("Because", recommendations.because(film, method))
+            because = bulleted("Because", recommendations.because(film, method)[:_REASONS_IN_THE_PANE])
             return film_detail(self.session, info, reasons=[*matches, *because])
 
         async def explain() -> None:

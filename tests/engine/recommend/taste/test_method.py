@@ -153,23 +153,23 @@ def test_a_namesake_is_named_with_its_year_and_is_not_called_a_sequel(bench):
     assert "series" not in of_a_namesake
 
 
-def test_a_pick_that_nothing_personal_raised_says_so(bench):
+def test_a_pick_that_nothing_personal_raised_has_its_reputation_as_the_reason(bench):
     scorer = bench.taste.scorer(history_of(bench.named(*CARTOONS), 5))
     (reason,) = scorer.reasons(Traits.of(bench.named("Raging Bull (1980)")))
-    assert reason.text.startswith("No film in your diary points to it. Rated ")
+    assert reason.text.startswith("Rated 4.")
 
 
 @pytest.mark.parametrize(
     ("film", "known_traits"),
     [
-        (Film("Own", 2024, imdb_score=7.9, imdb_votes=1200), "IMDb has it at 7.9 from 1,200 votes"),
-        (Film("Own", None, ("Drama",)), "judged by its genres"),
-        (Film("Bare"), "this is a guess"),
+        (Film("Own", 2024, imdb_score=7.9, imdb_votes=1200), "Rated 7.9 on IMDb, from 1,200 votes"),
+        (Film("Own", None, ("Drama",)), "A guess from its genres"),
+        (Film("Bare"), "A guess, since only its title is known"),
     ],
 )
 def test_the_reason_for_an_unrated_film_names_only_what_is_known(bench, film, known_traits):
     reasons = bench.taste.scorer(history_of([])).reasons(Traits.of([film]))
-    assert [reason.text for reason in reasons] == [f"No community ratings yet: {known_traits}"]
+    assert [reason.text for reason in reasons] == [known_traits]
 
 
 def test_films_that_were_skipped_turn_the_questions_to_other_years(bench):

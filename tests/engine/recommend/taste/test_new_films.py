@@ -87,7 +87,7 @@ def test_anyone_gets_a_full_and_watchable_list_of_recent_years(scored, old):
     films = films_for(recommender, 20)
     assert len(films) == 20
     assert all(film.year >= 2024 and film.imdb_score > 6.5 and film.imdb_votes > 50_000 for film in films)
-    assert "No community ratings yet: IMDb has it at" in recommender.because(films[0])[-1]
+    assert recommender.because(films[0])[0].startswith(("You rated", f"Rated {films[0].imdb_score:.1f} on IMDb"))
 
 
 def test_a_filter_of_mostly_new_years_is_not_filled_with_the_few_rated_films(scored):

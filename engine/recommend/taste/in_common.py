@@ -1,0 +1,91 @@
+"""What two films have in common that is worth naming in a reason."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from engine.catalogue.genres import GENRES
+from engine.catalogue.stems import label_key
+from engine.catalogue.titles import bare_words
+from engine.library.labels import Labels
+from engine.recommend.taste.scoring import TasteModel
+from engine.recommend.taste.settings import REASONS
+
+_BROAD_GENRES = {label_key(name) for name in (*GENRES, "Science fiction", "Family")}
+
+
+class InCommon:
+    """Compares one film of the library with others."""
+
+    def __init__(self, model: TasteModel, row: int) -> None:
+        self._model, self._fact_index, self._row = model, model.fact_index, row
+
+    def with_film(self, row: int) -> str:
+        """The most telling thing, worded to follow the other film's title. Empty if there is nothing."""
+        return next(self._phrases(row), "") if min(row, self._row) >= 0 else ""
+
+    def language(self, row: int) -> str:
+        """The main language of both films, unless it is English."""
+        shared = self._shared(self._fact_index.languages, row, first=1) if min(row, self._row) >= 0 else []
+        return next((name for name in shared if name != "English"), "")
+
+    def _phrases(self, row: int) -> Iterator[str]:
+        fact_index, series = self._fact_index, self._model.content.series
+        # Series are mostly detected by title, so exclude films that merely have the same title.
+        if series.item(row) == series.item(self._row) and self._title_words(row) != self._title_words(self._row):
+            yield "in the same series"
+        if self._shared(fact_index.directors, row, first=REASONS.first_credits):
+            yield "by the same director"
+        for name in self._shared(fact_index.cast, row, least=REASONS.least_billing):
+            yield f"also with {name}"
+        for name in self._shared(fact_index.writers, row, first=REASONS.first_credits):
+            yield f"also written by {name}"
+        theirs = self._central_themes(row) if self._own_themes else {}
+        for key, name in self._own_themes.items():
+            if key in theirs:
+                yield f"which shares the theme “{name.lower()}”"
+
+    def _title_words(self, row: int) -> list[str]:
+        return bare_words(self._model.library.catalogue.film(row).title)
+
+    def _shared(self, labels: Labels, row: int, least: float = 0, first: int | None = None) -> list[str]:
+        """The labels that both films have among their `first`, with at least the weight `least`."""
+        theirs = _numbers(labels, row, least)[:first]
+        return [labels.names[number] for number in _numbers(labels, self._row, least)[:first] if number in theirs]
+
+    @cached_property
+    def _own_themes(self) -> dict[str, str]:
+        return self._central_themes(self._row)
+
+    def _central_themes(self, row: int) -> dict[str, str]:
+        """What a film is mainly about, by `label_key`."""
+        index = self._fact_index
+        subjects, genres = _narrow(index.subjects, row), _narrow(index.genres, row)
+        # Genres are listed in no order. If there are several, the central ones are those that viewers use as tags too.
+        if len(genres) > 1:
+            tagged = {label_key(name) for name in index.themes.of(row)}
+            genres = [name for name in genres if label_key(name) in tagged]
+        # Many tags, such as "classic", are opinions. One that is some film's subject or genre is not.
+        tags = [
+            name
+            for name in _narrow(index.themes, row, REASONS.least_theme)[: REASONS.most_central]
+            if len(index.subjects.names.called(name)) or len(index.genres.names.called(name))
+        ]
+        return {label_key(name): name for name in (*subjects[: REASONS.most_central], *tags, *genres)}
+
+
+def _numbers(labels: Labels, row: int, least: float = 0) -> list[int]:
+    table, at = labels.by_film, labels.by_film.at(row)
+    return list(table.ids[at][table.weights[at] >= least].tolist())
+
+
+def _narrow(labels: Labels, row: int, least: float = 0) -> list[str]:
+    """A film's labels, without those that are too common to say anything."""
+    numbers, most = (
+        _numbers(labels, row, least),
+        max(REASONS.commonest_theme * len(labels.by_film.ids), REASONS.always_rare),
+    )
+    sizes = labels.by_label.lengths(np.array(numbers, np.intp)).tolist()
+    names = [labels.names[number] for number, size in zip(numbers, sizes, strict=True) if size <= most]
+    return [name for name in names if label_key(name) not in _BROAD_GENRES]
