@@ -65,6 +65,10 @@ class Recommendations:
             cards.append(Card(film=film, record=linked.record(film), pick=pick, reason=reason, directors=directors))
         return cards
 
+    def stars(self, films: Sequence[Film], method: Method = TASTE) -> list[float]:
+        """The person's own rating of each film, or else the predicted stars."""
+        return [(card.record and card.record.stars) or card.pick.stars for card in self.cards(films, method)]
+
     def film_info(self, film: Film, method: Method = TASTE) -> FilmInfo:
         (card,), library = self.cards([film], method), self._state.library
         community = None

@@ -14,6 +14,7 @@ from engine.catalogue.genres import SHOWN_GENRES, typed_genres
 from engine.home import Home
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.recommend.filters import Filters
+from engine.recommend.pick_order import PickOrder, PickSorting
 from engine.recommend.picks import METHODS, MOST_OBSCURE
 from engine.text import one_line
 from tui.cli.output import progress_line, say
@@ -163,6 +164,25 @@ def with_filters(command: Command) -> Command:
             metavar="GENRE",
             shell_complete=genres,
             help="Only this genre. Repeat it to require several.",
+        ),
+    )
+    return with_options(run, options)
+
+
+def with_sorting(command: Command) -> Command:
+    """Adds the options that sort a list of picks. The command gets them as `sorting`."""
+
+    @wraps(command)
+    def run(*args: Any, sort: str, reverse: bool, **options: Any) -> None:
+        command(*args, sorting=PickSorting(PickOrder(sort), reverse), **options)
+
+    options = (
+        click.option("--reverse", is_flag=True, help="Reverse the order."),
+        click.option(
+            "--sort",
+            type=click.Choice([order.value for order in PickOrder]),
+            default=PickOrder.BEST.value,
+            help="Sort the films that were picked by predicted stars, year or length.",
         ),
     )
     return with_options(run, options)

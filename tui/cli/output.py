@@ -17,11 +17,13 @@ from engine.catalogue.film import Film, Printable
 from engine.errors import MatineeError
 from engine.progress import Progress, ProgressUpdate, silent, timed
 from engine.recommend.picks import HEADING
+from engine.stars import drawn
 from engine.text import one_line, printable
 from tui.model.styled_text import WATCHABLE_MARK, Line, TextStyle
 
 if TYPE_CHECKING:
     from engine.movie_night.group_picks import GroupPick
+    from engine.recommend.pick_order import PickSorting
     from engine.recommend.picks import Pick
     from engine.session.session import Session
     from engine.state.values import Marks
@@ -123,7 +125,9 @@ def pick_json(session: Session, pick: Pick, because: list[str]) -> dict[str, Any
 
 
 def pick_lines(session: Session, stars: float, film: Film, about: str) -> str:
-    return f"{stars:.1f}  {film_line(session, film)}\n     {one_line(about)}"
+    """As in the app, the user's own rating is drawn as stars, and a prediction is a number."""
+    rating = session.marks(film).rating
+    return f"{drawn(rating) if rating else f'{stars:.1f}'}  {film_line(session, film)}\n     {one_line(about)}"
 
 
 def group_pick_json(session: Session, pick: GroupPick) -> dict[str, Any]:
@@ -137,7 +141,9 @@ def group_pick_lines(session: Session, pick: GroupPick) -> str:
     return pick_lines(session, pick.stars, pick.film, f"{pick.verdict}: {people}")
 
 
-def say_group_picks(session: Session, picks: list[GroupPick], as_json: bool) -> None:
+def say_group_picks(session: Session, picks: list[GroupPick], sorting: PickSorting, as_json: bool) -> None:
+    by_film = {pick.film: pick for pick in picks}
+    picks = [by_film[film] for film in sorting.applied(list(by_film), lambda films: [by_film[f].stars for f in films])]
     if as_json:
         say_json([group_pick_json(session, pick) for pick in picks])
     else:

@@ -19,7 +19,8 @@ from tui.pages.parts.cluster_keys import CLUSTER_VIEWS, ClusterKeys, current_clu
 from tui.pages.parts.film_detail import pick_lines
 from tui.pages.parts.film_list_page import FILMS, Batches, FilmListPage
 from tui.pages.parts.page import ListTable, Page, PageText
-from tui.pages.parts.switches import ViewTabs, next_choice
+from tui.pages.parts.pick_sort import PickSort
+from tui.pages.parts.switches import ViewTabs
 from tui.render.charts import bar, columns
 
 if TYPE_CHECKING:
@@ -134,11 +135,9 @@ class _ClusterOrder(StrEnum):
 class ClusterFilmsPage(FilmListPage[Film]):
     def __init__(self, session: Session, cluster: Cluster | FineCluster) -> None:
         super().__init__(session, FILMS)
-        self._cluster, self._order = cluster, _ClusterOrder.FOR_YOU
+        self._cluster = cluster
         self._batches = self._add(Batches(self))
-
-    def settings(self) -> Hashable:
-        return self._order
+        self._sort = self._add(PickSort(session, list(_ClusterOrder)))
 
     def load(self) -> list[Film]:
         clusters, cluster = self.session.clusters, self._cluster
@@ -147,10 +146,7 @@ class ClusterFilmsPage(FilmListPage[Film]):
             self._cluster = clusters.at_level(cluster.level)[cluster.number]
         else:
             self._cluster = clusters.current(cluster) or cluster
-        recommendations, filters = self.session.recommendations, within(self._cluster, self.filters)
-        if self._order == _ClusterOrder.FOR_YOU:
-            return recommendations.picks(self._batches.size, filters)
-        return recommendations.best_known(self._batches.size, filters, by_stars=self._order == _ClusterOrder.RATED)
+        return self._sort.films(self._best_films, self._batches.size)
 
     def text(self) -> PageText:
         cluster = self._cluster
@@ -161,8 +157,15 @@ class ClusterFilmsPage(FilmListPage[Film]):
             hints=("back", "rate", "want", "for_cluster", "order", "filter", "log", "hide"),
         )
 
-    def do_order(self) -> None:
-        self._order = next_choice(list(_ClusterOrder), self._order)
-
     def do_for_cluster(self) -> Request:
         return Go(Picks(within(self._cluster)))
+
+    @property
+    def _order(self) -> _ClusterOrder:
+        return self._sort.order if isinstance(self._sort.order, _ClusterOrder) else _ClusterOrder.FOR_YOU
+
+    def _best_films(self, n: int) -> list[Film]:
+        recommendations, filters = self.session.recommendations, within(self._cluster, self.filters)
+        if self._order == _ClusterOrder.FOR_YOU:
+            return recommendations.picks(n, filters)
+        return recommendations.best_known(n, filters, by_stars=self._order == _ClusterOrder.RATED)

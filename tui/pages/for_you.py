@@ -2,11 +2,13 @@
 
 from collections.abc import Hashable, Sequence
 from datetime import date
+from functools import partial
 
 from engine.catalogue.film import Film
 from engine.discover.front_page.front_page import PageSection
 from engine.errors import MatineeError
 from engine.recommend.filters import EVERYTHING
+from engine.recommend.pick_order import AS_RECOMMENDED
 from engine.recommend.picks import HEADING, METHODS, MOST_OBSCURE
 from engine.session.session import Session
 from engine.state.values import TASTE, Card, Method
@@ -17,6 +19,7 @@ from tui.model.view import Banner, Detail, Heading
 from tui.pages.parts.film_columns import FilmRow, card_columns
 from tui.pages.parts.film_list_page import Batches, FilmListPage, ItemKind
 from tui.pages.parts.page import ListTable, PageText
+from tui.pages.parts.pick_sort import PickSort
 from tui.pages.parts.switches import next_choice
 from tui.pages.parts.text_inputs import QueryScope
 from tui.render.charts import dial
@@ -25,7 +28,7 @@ from tui.render.wording import download_hint
 # Any film, none from the watchlist, or only those from the watchlist.
 _WATCHLIST_FILTERS = (None, False, True)
 _HINTS = (
-    "rate", "want", "hide", "find", with_hint("filter", "ask"), "log", "next_screen", "similar", "method",
+    "rate", "want", "hide", "find", with_hint("filter", "ask"), "log", "next_screen", "similar", "order", "method",
     with_hint("dial_up", "more obscure"), with_hint("next_view", "next section"), "undo",
 )  # fmt: skip
 _HEADING_HINTS = (
@@ -56,6 +59,7 @@ class ForYouPage(FilmListPage[_Row]):
     def __init__(self, session: Session) -> None:
         super().__init__(session, _ROWS)
         self._batches = self._add(Batches(self))
+        self._sort = self._add(PickSort(session))
         self._method_name = METHODS[0]
         self._sections: list[PageSection] = []
 
@@ -67,7 +71,8 @@ class ForYouPage(FilmListPage[_Row]):
 
     def load(self) -> Sequence[_Row]:
         if not self._has_sections:
-            return self.session.recommendations.picks(self._batches.size, self.filters, self._method())
+            stars = partial(self.session.recommendations.stars, method=self._method())
+            return self._sort.films(self._best_films, self._batches.size, stars)
         self._sections = self.session.front_page.sections(self._batches.size)
         return _rows(self._sections)
 
@@ -127,6 +132,12 @@ class ForYouPage(FilmListPage[_Row]):
         row = self.current_item()
         return Go(InSection(row.section)) if isinstance(row, PageSection) else self._film_keys.do_open()
 
+    def do_back(self) -> Request:
+        if self.filters.narrows or self._sort.sorting == AS_RECOMMENDED:
+            return super().do_back()
+        self._sort.reset()
+        return None
+
     def do_top(self) -> None:
         self.cursor.go(0)
         self._start()
@@ -152,7 +163,16 @@ class ForYouPage(FilmListPage[_Row]):
 
     @property
     def _has_sections(self) -> bool:
+        return self._is_front_page and self._sort.sorting == AS_RECOMMENDED
+
+    @property
+    def _is_front_page(self) -> bool:
         return self.filters == EVERYTHING and self._method() == TASTE
+
+    def _best_films(self, n: int) -> list[Film]:
+        if self._is_front_page:
+            return [film for each in self.session.front_page.sections(n) for film in each.films]
+        return self.session.recommendations.picks(n, self.filters, self._method())
 
     def _heading_positions(self) -> list[int]:
         return [at for at, row in enumerate(self.cursor.items) if isinstance(row, PageSection)]
@@ -185,7 +205,8 @@ class ForYouPage(FilmListPage[_Row]):
             return hint
         if note := self.session.recommendations.note(self._method()):
             return note
-        return "Ordered by how likely you are to watch it and like it." if method_used == "taste" else ""
+        is_ranked = method_used == "taste" and not self._is_front_page and self._sort.sorting == AS_RECOMMENDED
+        return "Ordered by how likely you are to watch it and like it." if is_ranked else ""
 
 
 def _rows(sections: Sequence[PageSection]) -> list[_Row]:

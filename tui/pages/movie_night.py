@@ -23,6 +23,7 @@ from tui.pages.parts.film_columns import FilmRow, film_columns
 from tui.pages.parts.film_detail import bulleted, fact_lines, film_summary, info_summary, with_poster
 from tui.pages.parts.film_list_page import FILMS, Batches, FilmListPage
 from tui.pages.parts.page import ListTable, PageText
+from tui.pages.parts.pick_sort import PickSort
 from tui.pages.parts.text_inputs import SearchLine
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ class MovieNightPage(FilmListPage[Film]):
         self._night = night
         self._search = self._add(SearchLine(always_open=False))
         self._batches = self._add(Batches(self))
+        self._sort = self._add(PickSort(session))
         self._first_person_shown = 0
         self._last_logged: SharedViewing | None = None
 
@@ -64,7 +66,12 @@ class MovieNightPage(FilmListPage[Film]):
         return self._night.version
 
     def load(self) -> list[Film]:
-        return self._night.films(self._batches.size, self.filters, self._search.text)
+        night = self._night
+        return self._sort.films(
+            lambda n: night.films(n, self.filters, self._search.text),
+            self._batches.size,
+            stars=lambda films: [pick.stars for pick in night.picks(films)] if films else [],
+        )
 
     def text(self) -> PageText:
         night, name = self._night, self.session.name

@@ -133,4 +133,4 @@ async def test_the_pane_says_what_a_film_is_with_its_credits_and_keeps_that_as_t
         await app.type("enter")
         assert "Written by Michael Mann" in app.pane and "Studio: Warner Bros., Regency" in app.pane
         await app.type("/alien", "enter")
-        assert "With [bold]A[/] [@click=quit]x \ufffd[31m" in app.pane
+        assert "[@click=quit]x \ufffd[31m With [bold]A[/]" in app.pane

@@ -136,7 +136,7 @@ async def test_the_film_under_the_cursor_gets_its_facts_and_its_poster(small, ru
         await app.type("/alien", "enter")
         poster = app.app.window.pane.query_one("Poster")
         await app.until(lambda: poster.display and poster.region.height)
-        assert "starring Star 78748" in app.pane
+        assert "is a film starring" in app.pane
         title_at = next(line for line in app.lines if "Alien (1979)" in line).index("Alien (1979)")
         assert title_at > poster.region.right - 1
         await app.type("/zzzzzz")

@@ -22,11 +22,13 @@ from tui.cli.options import (
     new_option,
     title_argument,
     with_session,
+    with_sorting,
 )
 from tui.cli.output import film_json, require_confirmation, say, say_group_picks, say_json
 from tui.cli.queries import QueryCommand, parsed, query_argument
 
 if TYPE_CHECKING:
+    from engine.recommend.pick_order import PickSorting
     from engine.session.session import Session
 
 
@@ -44,8 +46,11 @@ def night() -> None:
 @company_option(required=True)
 @count_option
 @with_session()
+@with_sorting
 @json_option
-def films(session: Session, query: str | None, company: tuple[str, ...], n: int, as_json: bool) -> None:
+def films(
+    session: Session, *, query: str | None, company: tuple[str, ...], n: int, sorting: PickSorting, as_json: bool
+) -> None:
     """List the best films that none of you has seen.
 
     Add a query to narrow them.
@@ -54,7 +59,7 @@ def films(session: Session, query: str | None, company: tuple[str, ...], n: int,
         if asked:
             ensure_facts_index()
         group = session.group_recommender(others, METHODS[0])
-        say_group_picks(session, group.picks(group.films(n, Filters(asked))), as_json)
+        say_group_picks(session, group.picks(group.films(n, Filters(asked))), sorting, as_json)
 
 
 @night.command()

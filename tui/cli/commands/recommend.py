@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import asdict, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
 from engine.recommend.filters import EVERYTHING, Filters
+from engine.recommend.pick_order import AS_RECOMMENDED, PickSorting
 from engine.recommend.picks import BROWSING_LEVEL, HEADING, METHODS
 from engine.state.values import TASTE, Method
 from engine.text import one_line
@@ -23,6 +25,7 @@ from tui.cli.options import (
     title_argument,
     with_filters,
     with_session,
+    with_sorting,
 )
 from tui.cli.output import (
     NO_MATCH,
@@ -62,6 +65,7 @@ _WHOLE_PAGE = 40
     help=f"The number of genre clusters. With --cluster, the default is {BROWSING_LEVEL}.",
 )
 @obscurity_option
+@with_sorting
 @click.option("--sections", is_flag=True, help="Print For you as the app shows it, in short sections.")
 @click.option(
     "--section", metavar="TITLE", help="List one of those sections in full. The start of its title is enough."
@@ -86,6 +90,7 @@ def recommend(
     fine: bool,
     level: int | None,
     obscurity: int,
+    sorting: PickSorting,
     sections: bool,
     section: str | None,
     company: tuple[str, ...],
@@ -100,14 +105,14 @@ def recommend(
     if (sections or section is not None) and (company or method != METHODS[0]):
         raise click.UsageError("--sections and --section cannot be used with --with or another method.")
     if sections:
-        if filters != EVERYTHING or section is not None:
+        if filters != EVERYTHING or sorting != AS_RECOMMENDED or section is not None:
             raise click.UsageError("--sections prints the whole page. For one ranked list, leave it out.")
         is_default = click.get_current_context().get_parameter_source("n") is ParameterSource.DEFAULT
         _say_sections(session, _WHOLE_PAGE if is_default else n, as_json)
         return
     if company:
         group = session.group_recommender(current_context().open_others(session, company), method)
-        say_group_picks(session, group.picks(group.films(n, filters)), as_json)
+        say_group_picks(session, group.picks(group.films(n, filters)), sorting, as_json)
         return
     recommendations, chosen = session.recommendations, Method(method, level)
     heading = [HEADING, recommendations.note(chosen)]
@@ -117,6 +122,7 @@ def recommend(
         named = session.front_page.section_named(section)
         films = session.front_page.full_list(named, n, filters)
         heading.append(one_line(named.title))
+    films = sorting.applied(films, partial(recommendations.stars, method=chosen))
     if as_json:
         say_json(_picks_json(session, films, chosen))
     else:
@@ -152,8 +158,9 @@ def _picks_lines(session: Session, films: list[Film], method: Method = TASTE) ->
 @query_argument("text", required=True)
 @count_option
 @with_session()
+@with_sorting
 @json_option
-def ask(session: Session, text: str, n: int, as_json: bool) -> None:
+def ask(session: Session, text: str, n: int, sorting: PickSorting, as_json: bool) -> None:
     """Find unseen films that fit a description.
 
     \b
@@ -168,7 +175,7 @@ def ask(session: Session, text: str, n: int, as_json: bool) -> None:
             raise click.UsageError("Describe the kind of film you want.")
         ensure_facts_index()
         cards, reading = (
-            recommendations.cards(recommendations.picks(n, Filters(query))),
+            recommendations.cards(sorting.applied(recommendations.picks(n, Filters(query)), recommendations.stars)),
             explainer.interpret(query, for_picks=True),
         )
     reasons = [
@@ -222,14 +229,15 @@ def predict(session: Session, title: str, method: str, as_json: bool) -> None:
 @count_option
 @with_session()
 @with_filters
+@with_sorting
 @json_option
-def similar(session: Session, title: str, n: int, filters: Filters, as_json: bool) -> None:
+def similar(session: Session, *, title: str, n: int, filters: Filters, sorting: PickSorting, as_json: bool) -> None:
     """List films like this one.
 
     Films are alike if the same people liked them and they share genres.
     """
     film = session.closest_film(title)
-    films = session.recommendations.similar(film, n, filters)
+    films = sorting.applied(session.recommendations.similar(film, n, filters), session.recommendations.stars)
     if not as_json:
         say(f"Films like {one_line(film.label)}:")
     say_films(session, films, as_json, NO_MATCH)

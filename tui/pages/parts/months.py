@@ -46,7 +46,9 @@ class Months:
 class MonthJump(PagePart):
     """Sorts the list by date, and asks which month or year to jump to."""
 
-    def __init__(self, page: Page[Any], sort: SortOrder, months: Callable[[], Months], *, has_headings: bool) -> None:
+    def __init__(
+        self, page: Page[Any], sort: SortOrder[Order], months: Callable[[], Months], *, has_headings: bool
+    ) -> None:
         self._page, self._sort, self._months, self._has_headings = page, sort, months, has_headings
 
     def do_jump(self) -> Request:

@@ -1,7 +1,8 @@
 """Parts that step through a few choices: the views that Tab switches between, and a list's sort order."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import TypeVar
+from enum import StrEnum
+from typing import Generic, TypeVar
 
 from engine.diary.browsing import Order
 from engine.session.session import Session
@@ -10,6 +11,7 @@ from tui.model.styled_text import Line, Link, TextSpan, TextStyle, plain
 from tui.pages.parts.page import PagePart
 
 _Choice = TypeVar("_Choice")
+_Order = TypeVar("_Order", bound=StrEnum)
 
 
 def next_choice(choices: Sequence[_Choice], current: _Choice, by: int = 1) -> _Choice:
@@ -46,19 +48,22 @@ class ViewTabs(PagePart):
         return Go(list(self._views())[int(position)])
 
 
-class SortOrder(PagePart):
-    """The order of a list of the user's own films. It starts with the first of `orders`."""
+class SortOrder(PagePart, Generic[_Order]):
+    """The order of a list of films. It starts with the first of `orders`."""
 
-    def __init__(self, session: Session, orders: Sequence[Order]) -> None:
+    def __init__(self, session: Session, orders: Sequence[_Order]) -> None:
         self._session, self._orders = session, orders
         self.order, self.is_reversed = orders[0], False
 
     def settings(self) -> Hashable:
         return self.order, self.is_reversed
 
+    def reset(self) -> None:
+        self.order, self.is_reversed = self._orders[0], False
+
     def do_order(self) -> None:
         self.order, self.is_reversed = next_choice(self._orders, self.order), False
-        if self.order == Order.LENGTH and not self._session.library.has_runtimes:
+        if self.order.value == Order.LENGTH and not self._session.library.has_runtimes:
             self.do_order()
 
     def do_reverse(self) -> None:
