@@ -49,6 +49,8 @@ class Presenter:
         self.has_paused = True
         if controls and not controls.navigation.is_typing:
             with suppress(MatineeError):
+                # Drawing may have scrolled the list.
+                self.refresh_page(controls)
                 if controls.navigation.page.work_ahead():
                     self.draw(controls)
                     return True

@@ -34,7 +34,8 @@ def launch(words, env, first_paint, answer):
 
 def second_pick(matinee, env):
     """The end of the film's label. It appears in the pane once the cursor has moved to the film."""
-    first, second = json.loads(subprocess.check_output([matinee, "recommend", "-n", "2", "--json"], env=env))
+    command = [matinee, "recommend", "--sections", "-n", "2", "--json"]
+    first, second = json.loads(subprocess.check_output(command, env=env))
     ends = [f"{pick['title'].split()[-1]} ({pick['year']})" for pick in (first, second)]
     assert ends[0] != ends[1]
     return ends[1]

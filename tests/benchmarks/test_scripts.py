@@ -54,5 +54,10 @@ def test_todays_judge_scores_matinee(judge):
     assert scores["random80"]["rmse_old"] < 1
 
 
+def test_the_judge_of_the_front_page_scores_matinee(judge):
+    scores = judge("discovery.py", "today_adapter.py:FrontPage", "--people", "members.csv.gz")["members.csv.gz"]
+    assert scores["hits"] > 2
+
+
 def test_the_judge_of_asking_scores_matinee(judge):
     assert judge("asking.py", "asking_adapter.py")["wishes"]["hit"] == 1

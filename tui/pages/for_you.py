@@ -14,7 +14,7 @@ from engine.session.session import Session
 from engine.state.values import TASTE, Card, Method
 from tui.model.actions import with_hint
 from tui.model.requests import Go, InSection, Request
-from tui.model.styled_text import BLANK, dim, dotted, plain, secondary, strong
+from tui.model.styled_text import BLANK, dim, dotted, key, plain, secondary, strong
 from tui.model.view import Banner, Detail, Heading
 from tui.pages.parts.film_columns import FilmRow, card_columns
 from tui.pages.parts.film_list_page import Batches, FilmListPage, ItemKind
@@ -217,4 +217,4 @@ def _rows(sections: Sequence[PageSection]) -> list[_Row]:
 
 
 def _heading_row(row: PageSection) -> Banner:
-    return Banner([strong(row.section.title), dim(" ›")])
+    return Banner([key(row.section.title), dim(" ›")])

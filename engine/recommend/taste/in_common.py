@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from engine.catalogue.genres import GENRES
-from engine.catalogue.stems import label_key
-from engine.catalogue.titles import bare_words
+from engine.catalogue.stems import STOP_WORDS, label_key
+from engine.catalogue.titles import bare_words, words
 from engine.library.labels import Labels
 from engine.recommend.taste.scoring import TasteModel
 from engine.recommend.taste.settings import REASONS
@@ -61,18 +61,24 @@ class InCommon:
     def _central_themes(self, row: int) -> dict[str, str]:
         """What a film is mainly about, by `label_key`."""
         index = self._fact_index
-        subjects, genres = _narrow(index.subjects, row), _narrow(index.genres, row)
-        # Genres are listed in no order. If there are several, the central ones are those that viewers use as tags too.
-        if len(genres) > 1:
-            tagged = {label_key(name) for name in index.themes.of(row)}
-            genres = [name for name in genres if label_key(name) in tagged]
+        subjects = _narrow(index.subjects, row)[: REASONS.most_central]
+        # A film is given any genre that fits a part of it. The central ones are also in its tags or its synopsis.
+        tagged = {label_key(name) for name in index.themes.of(row)}
+        genres = [
+            name for name in _narrow(index.genres, row) if label_key(name) in tagged or self._in_synopsis(name, row)
+        ]
         # Many tags, such as "classic", are opinions. One that is some film's subject or genre is not.
         tags = [
             name
             for name in _narrow(index.themes, row, REASONS.least_theme)[: REASONS.most_central]
             if len(index.subjects.names.called(name)) or len(index.genres.names.called(name))
         ]
-        return {label_key(name): name for name in (*subjects[: REASONS.most_central], *tags, *genres)}
+        return {label_key(name): name for name in (*subjects, *tags, *genres)}
+
+    def _in_synopsis(self, name: str, row: int) -> bool:
+        index = self._fact_index
+        stems = [index.stem_number(word) for word in words(name) if word not in STOP_WORDS]
+        return all(stem is not None and index.postings["plot"].has(stem, row) for stem in stems)
 
 
 def _numbers(labels: Labels, row: int, least: float = 0) -> list[int]:

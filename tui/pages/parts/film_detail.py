@@ -38,12 +38,14 @@ def film_detail(
 ) -> Detail:
     """`reasons` say why the film is listed. `first` is a viewing to show before the film's other viewings."""
     film, record = info.card.film, info.card.record
-    body = [BLANK, *_scores(info)]
+    # An unseen film's reasons come first, so that they are in view in the smallest window.
+    above, below = ((), reasons) if info.card.is_seen else (reasons, ())
+    body = [*above, BLANK, *_scores(info)]
     if record:
         body += record_marks(record, info.lists)
     if record and record.viewings:
         body += _viewings(record, first, in_full=in_full)
-    body += [*reasons, *fact_lines(info, in_full=in_full)]
+    body += [*below, *fact_lines(info, in_full=in_full)]
     if in_full:
         body += [BLANK, *([dim(credit)] for credit in session.library.credits)]
     detail = Detail(subject=(film.key, first and first.id), title="Film", summary=info_summary(info), body=body)
