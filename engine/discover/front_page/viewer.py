@@ -10,6 +10,7 @@ from engine.recommend.picks import RECOMMENDED_FROM
 from engine.recommend.ranking import best, best_of
 from engine.recommend.recommender import Methods, PersonalRecommender
 from engine.recommend.taste.settings import WEIGHTING
+from engine.recommend.taste.similar import most_similar
 from engine.sources.availability import Availability
 
 # How many of a library's films count as well known, and as at least fairly well known. No more than these shares do.
@@ -17,6 +18,8 @@ _WELL_KNOWN, _FAIRLY_KNOWN = 1000, 3000
 _WELL_KNOWN_SHARE, _FAIRLY_KNOWN_SHARE = 0.1, 0.25
 # How many of the most similar films count as being like a favourite.
 _ALIKE = 24
+# A rating can bring a new favourite, so this search must be quick. It covers fewer films than `matinee similar` does.
+_ALIKE_AMONG, _ALIKE_COMPARED = 12_000, 200
 # A person's share of lesser-known films is worked out as if they had also seen this many well-known ones.
 _PRIOR_FILMS = 20
 # What a lesser-known film gains in score, for a person who sees nothing else.
@@ -47,13 +50,16 @@ class FilmGroups:
         # Without IMDb's files, even the newest films of a library are years old.
         self.new_releases = pool[(traits.year[pool] >= self.new_from) & content.has_votes]
         self._new_user = self.taste.scorer(History.of_ratings(Traits.of([]), np.zeros(0, np.float32)))
-        self._films_only = methods.is_canonical & methods.films_only
+        least_prior = np.sort(content.prior_score)[-_ALIKE_AMONG:][0]
+        self._may_be_alike = methods.is_canonical & methods.films_only & (content.prior_score >= least_prior)
         self._alike: dict[int, Array] = {}
 
     def like(self, row: int) -> Array:
         """The films most similar to one film."""
         if row not in self._alike:
-            self._alike[row] = self._new_user.similar(self._traits.take([row]), self._films_only, _ALIKE)
+            self._alike[row] = most_similar(
+                self._new_user, self._traits.take([row]), self._may_be_alike, _ALIKE, _ALIKE_COMPARED
+            )
         return self._alike[row]
 
 

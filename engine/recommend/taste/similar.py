@@ -11,17 +11,20 @@ from engine.recommend.taste.settings import SIMILAR
 from engine.recommend.taste.tables import Tables, affinity, unit
 
 
-def most_similar(scoring: Scoring, film: Traits, allowed: Array, n: int) -> Array:
+def most_similar(scoring: Scoring, film: Traits, allowed: Array, n: int, compared: int = SIMILAR.candidates) -> Array:
+    """The `compared` films that are most alike at first sight are compared by their facts too."""
     model, row = scoring.model, int(film.row[0])
     traits = model.library.traits
     rows = np.flatnonzero(allowed & (traits.row != row))
     # An unrated film's audience is only an estimate, so rely more on its genres, or on its facts if it has any.
     audience = 1 if row >= 0 and model.library.counts[row] else SIMILAR.when_guessed
     genres = audience if row >= 0 and (model.fact_index.has_facts[row] or film.director[0]) else 1
-    prior_score = np.minimum(model.content.prior_score, np.median(model.content.prior_score[model.tables.core]))
-    merit = SIMILAR.per_quality * model.content.quality + SIMILAR.per_fame * prior_score
-    scores = (likeness(model.tables, film, traits, audience=audience, genres=genres) + merit)[rows]
-    candidates = best(scores, max(n, SIMILAR.candidates))
+    # np.median would import numpy.ma, which takes longer than the rest of the front page.
+    of_the_core = np.sort(model.content.prior_score[model.tables.core])
+    prior_score = np.minimum(model.content.prior_score[rows], of_the_core[len(of_the_core) // 2])
+    merit = SIMILAR.per_quality * model.content.quality[rows] + SIMILAR.per_fame * prior_score
+    scores = likeness(model.tables, film, traits.take(rows), audience=audience, genres=genres) + merit
+    candidates = best(scores, max(n, compared))
     rows, scores = rows[candidates], scores[candidates]
     preference = scoring.preferences.for_styles(rows) + scoring.preferences.for_years(traits.year[rows])
     scores += SIMILAR.per_preference * preference
