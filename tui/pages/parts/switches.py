@@ -4,7 +4,6 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from enum import StrEnum
 from typing import Generic, TypeVar
 
-from engine.diary.browsing import Order
 from engine.session.session import Session
 from tui.model.requests import Destination, Go, Request
 from tui.model.styled_text import Line, Link, TextSpan, TextStyle, plain
@@ -63,7 +62,7 @@ class SortOrder(PagePart, Generic[_Order]):
 
     def do_order(self) -> None:
         self.order, self.is_reversed = next_choice(self._orders, self.order), False
-        if self.order.value == Order.LENGTH and not self._session.library.has_runtimes:
+        if self.order.name == "LENGTH" and not self._session.library.has_runtimes:
             self.do_order()
 
     def do_reverse(self) -> None:
