@@ -83,6 +83,11 @@ def typed_date(text: str, today: date | None = None, *, near: date | None = None
     return day.isoformat()
 
 
+def neighbouring_days(day: str) -> list[str]:
+    """The day before and the day after."""
+    return [str(date.fromisoformat(day) + timedelta(gap)) for gap in (-1, 1)]
+
+
 def _written_date(text: str, today: date, year: int) -> date:
     try:
         if found := _WITHOUT_YEAR.fullmatch(text):

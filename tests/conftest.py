@@ -16,6 +16,7 @@ from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.recommend.recommender import Methods
+from tests.engine.sources.remote.servers import SECRETS, SERVERS
 from tests.support import EFFORT, ROOT, Diarist, copy_home, write_movielens
 from tui.cli.root import matinee
 
@@ -124,7 +125,7 @@ def starter(compiled):
 def empty_home(tmp_path, monkeypatch):
     """No test may touch the real data folder, or a real server."""
     monkeypatch.setenv("MATINEE_HOME", str(tmp_path / "home"))
-    for source in ("MOVIELENS", "IMDB", "WIKIDATA", "WIKIPEDIA", "IMAGES", "LETTERBOXD"):
+    for source in ("MOVIELENS", "IMDB", "WIKIDATA", "WIKIPEDIA", "IMAGES", "LETTERBOXD", "PLEX", "WATCHMODE"):
         monkeypatch.setenv(f"MATINEE_{source}_URL", "unset://")
     monkeypatch.setenv("MATINEE_PLAYER", "no-player-is-set")
     return Home()
@@ -159,8 +160,8 @@ def small_edition(tmp_path):
 def run(home):
     """Run a command that must succeed. With --json, its output comes back parsed."""
 
-    def invoke(*words):
-        result = CliRunner().invoke(matinee, list(map(str, words)), catch_exceptions=False)
+    def invoke(*words, input=None):
+        result = CliRunner().invoke(matinee, list(map(str, words)), input, catch_exceptions=False)
         assert result.exit_code == 0, result.output
         return json.loads(result.stdout) if "--json" in words else result.stdout
 
@@ -168,11 +169,40 @@ def run(home):
 
 
 @pytest.fixture
+def serve(monkeypatch):
+    """Start a stand-in for a media server, plex.tv or Watchmode, by its name in SERVERS."""
+    started = []
+
+    def start(kind):
+        started.append(server := SERVERS[kind]())
+        if variable := {"plex.tv": "MATINEE_PLEX_URL", "streaming": "MATINEE_WATCHMODE_URL"}.get(kind):
+            monkeypatch.setenv(variable, server.address)
+        return server
+
+    yield start
+    for server in started:
+        server.stop()
+
+
+@pytest.fixture
+def add_server(serve, run):
+    """Start a stand-in, and add it as a source called "den"."""
+
+    def add(kind, server=None, name="den"):
+        server = server or serve(kind)
+        where = ["netflix", "--country", "GB"] if kind == "streaming" else [server.address]
+        run("source", "add", kind, *where, "--name", name, input=SECRETS[kind])
+        return server
+
+    return add
+
+
+@pytest.fixture
 def refused(home):
     """Run a command that must fail, and return its message."""
 
-    def invoke(*words):
-        result = CliRunner().invoke(matinee, list(map(str, words)), catch_exceptions=False)
+    def invoke(*words, input=None):
+        result = CliRunner().invoke(matinee, list(map(str, words)), input, catch_exceptions=False)
         assert result.exit_code != 0, result.output
         return result.stderr
 

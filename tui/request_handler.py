@@ -76,7 +76,7 @@ class RequestHandler:
                 self._background.stop_download()
             case RefreshSource():
                 self._background.sources.start(request.source)
-                self._status.say(f"Reading “{request.source.name}” in the background.")
+                self._status.say(request.message or f"Reading “{request.source.name}” in the background.")
             case ScrollPane():
                 self._window.pane.scroll_by(request.lines)
             case Quit():

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from textual.dom import DOMNode
 
@@ -11,6 +12,9 @@ from engine.sources.store import Source
 from tui.model.jobs import Jobs
 from tui.model.status import Status
 from tui.runtime.threads import in_the_background
+
+if TYPE_CHECKING:
+    from engine.sources.history import News
 
 # While the app stays open, a source is left alone for this long, so that its drive can sleep.
 _PAUSE_SECONDS = 3600
@@ -25,6 +29,9 @@ class SourceRefresher:
         self._owner, self._context, self._status, self._on_change = owner, context, status, on_change
         self._progress = jobs.sources
         self._started_at: dict[tuple[int, str], float] = {}  # by source and catalogue
+        # The time of the list that each profile's history was last read from, by profile and source.
+        self._history_read: dict[tuple[str, int], float | None] = {}
+        self._doubts_shown: set[str] = set()
 
     def start_any_due(self) -> None:
         session = self._context.session
@@ -35,6 +42,7 @@ class SourceRefresher:
             started = self._started_at.get((source.id, session.library.catalogue_id), 0)
             if (source.is_due or source in unmatched) and time.time() - started > _PAUSE_SECONDS:
                 self.start(source, refresh=source.is_due, quietly=source.refreshed_at is not None)
+            self._add_watched_if_new(source)
 
     def start(self, source: Source, *, refresh: bool = True, quietly: bool = False) -> None:
         """Without `refresh`, the last list is only matched to the library. `quietly` reports only a new failure."""
@@ -42,6 +50,30 @@ class SourceRefresher:
             self._progress[source.id] = "Starting"
             self._started_at[source.id, self._context.session.library.catalogue_id] = time.time()
             self._owner.run_worker(self._run(source, refresh=refresh, quietly=quietly), group="sources")
+
+    def _add_watched_if_new(self, source: Source) -> None:
+        """The list may also be new because a command refreshed it, or because another profile is now open."""
+        whose = self._context.profile_name, source.id
+        if source.kind.has_history and self._history_read.get(whose) != source.refreshed_at:
+            self._history_read[whose] = source.refreshed_at
+            if self._context.follows_a_server:
+                update = self._context.with_server_history(lambda history: history.update(source))
+                self._owner.run_worker(self._add_watched(update), group="sources")
+
+    async def _add_watched(self, update: Callable[[], "News | None"]) -> None:
+        done: list[News | None] = []
+        try:
+            await in_the_background(lambda still_wanted: done.append(update()))
+        except MatineeError as error:
+            self._status.add_warnings([str(error)])
+        for news in filter(None, done):
+            sentences = [str(news)] if news.added else []
+            if news.doubt and news.doubt not in self._doubts_shown:
+                self._doubts_shown.add(news.doubt)
+                sentences.append(f"{news.doubt} To answer, press Ctrl+O, then H.")
+            if sentences:
+                self._status.say(" ".join(sentences))
+        self._on_change()
 
     async def _run(self, source: Source, *, refresh: bool, quietly: bool) -> None:
         update = self._context.source_update(source, refresh=refresh)

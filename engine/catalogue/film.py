@@ -4,6 +4,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+# The countries whose page is not at code/search.
+_JUSTWATCH_SEARCHES = {
+    "AT": "at/Suche", "BR": "br/busca", "DE": "de/Suche", "ES": "es/buscar", "FR": "fr/recherche", "GB": "uk/search",
+    "IT": "it/cerca", "MX": "mx/buscar",
+}  # fmt: skip
+
 
 class Printable:
     """The fields of a film that commands print."""
@@ -91,10 +97,11 @@ class Film(Printable):
         found = f"imdb/{self.imdb_id}" if self.imdb else f"search/films/{quote(self.title, safe='')}"
         return f"https://letterboxd.com/{found}/"
 
-    @property
-    def where_to_watch(self) -> str:
-        """The address of a search of the streaming services."""
-        return f"https://www.justwatch.com/us/search?q={quote(self.title, safe='')}"
+    def where_to_watch(self, country: str | None) -> str:
+        """The address of a search of the streaming services in a country, given as its two-letter code."""
+        country = country or "US"
+        search = _JUSTWATCH_SEARCHES.get(country, f"{country.lower()}/search")
+        return f"https://www.justwatch.com/{search}?q={quote(self.title, safe='')}"
 
 
 class Filmmaker(NamedTuple):

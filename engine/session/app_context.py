@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import closing
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from engine.build.fetching import prompts
 from engine.build.installed.active_library import ActiveLibrary
@@ -30,9 +30,12 @@ if TYPE_CHECKING:
     from engine.importing.batch import ImportBatch
     from engine.importing.report import Report
     from engine.playing.playing import Playing
+    from engine.sources.history import ServerHistory
     from engine.sources.manager import SourceManager
     from engine.sync.following import Following
     from engine.sync.syncing import Syncing
+
+Result = TypeVar("Result")
 
 
 class LatestUndo(NamedTuple):
@@ -122,6 +125,21 @@ class AppContext:
         from engine.playing.playing import Playing
 
         return Playing(self.home, self._host)
+
+    def with_server_history(self, work: Callable[[ServerHistory], Result]) -> Callable[[], Result]:
+        """Binds `work` to the profile that is open now, with a connection of its own, for a thread to call."""
+        name, methods = self.profile_name, self._host.methods
+
+        def run() -> Result:
+            with closing(SessionState(methods, self._profile_manager.open(name))) as state:
+                return work(Session(state).server_history(self.home))
+
+        return run
+
+    @property
+    def follows_a_server(self) -> bool:
+        """A cheap test, which loads no importer."""
+        return bool(self.home.personal("server-history").get(self.profile_name))
 
     @property
     def following(self) -> Following:

@@ -22,6 +22,7 @@ from engine.state.session_state import SessionState
 
 if TYPE_CHECKING:
     from engine.playing.playing import Playing
+    from engine.sources.history import ServerHistory
     from engine.sources.manager import SourceManager
     from engine.sync.syncing import Syncing
 
@@ -66,6 +67,10 @@ class CommandContext:
     def _match_sources(self, state: SessionState, progress: Progress) -> None:
         """After a change of library. If the result cannot be stored, the lists are still read by their ids."""
         with suppress(MatineeError):
+            for source in state.availability.sources:
+                if source.has_expired:
+                    self.sources.delete_list_if_expired(source)
+                    state.refresh_availability()
             for source in state.availability.unmatched_sources:
                 self.sources.match_to_library(source, progress)
                 state.refresh_availability()
@@ -97,6 +102,17 @@ class CommandContext:
 
         self._state.refresh_availability()
         return take_arrivals(self._home, self._state)
+
+    @property
+    def has_server_history(self) -> bool:
+        """Guests have none, and neither does a command with --data."""
+        return not (self._state is None or self._data or self._guests.is_guest(self._state.profile))
+
+    @property
+    def server_history(self) -> ServerHistory:
+        if self._state is None or not self.has_server_history:
+            raise MatineeError("A server's history can be added only to a profile, and not with --data.")
+        return Session(self._state).server_history(self._home)
 
     @contextmanager
     def synced(self) -> Iterator[None]:

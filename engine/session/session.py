@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from engine.discover.onboarding import Onboarding
     from engine.discover.query_explainer import QueryExplainer
     from engine.exporting.exporter import SavedExport
+    from engine.home import Home
     from engine.importing.answers import Answers
     from engine.importing.batch import ImportBatch
     from engine.importing.report import Report
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
     from engine.profiles.linking.pending_matches import ClearMatch
     from engine.sources.availability import Availability
     from engine.sources.contents import SourceContents
+    from engine.sources.history import ServerHistory
     from engine.sources.store import Source
     from engine.stats.stats import Stats
 
@@ -196,6 +198,11 @@ class Session:
 
     def current_record(self, record: Record) -> Record | None:
         return self._state.profile.records.get(record.id)
+
+    def server_history(self, home: Home) -> ServerHistory:
+        from engine.sources.history import ServerHistory
+
+        return ServerHistory(home, self._state.linked)
 
     def source_contents(self, source: Source) -> SourceContents:
         """What became of each item in a source's last known list."""

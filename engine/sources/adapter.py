@@ -13,7 +13,10 @@ class Watched(NamedTuple):
     """A server's record that the person watched a film to the end."""
 
     times: int
-    last_at: str | None  # an ISO date and time
+    last_at: str | None  # when it was last played, even for a moment: an ISO time, which is local if it has no zone
+    is_partway: bool = False  # it has been started again, and not finished
+    # If so, `times` counts every start, and `last_at` is a start. Otherwise they count finishes, and it is a stop.
+    counts_starts: bool = False
 
 
 class Item(NamedTuple):

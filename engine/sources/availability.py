@@ -55,6 +55,11 @@ class Availability:
         """The sources whose lists have yet to be matched to this library."""
         return [source for source in self.sources if source.library != self._version]
 
+    @property
+    def country(self) -> str | None:
+        """The code of the country that the latest streaming service was added for."""
+        return next((each.settings["country"] for each in reversed(self.sources) if "country" in each.settings), None)
+
     def names(self, film: Film) -> tuple[str, ...]:
         """The names of the sources that have the film."""
         return tuple(source.name for source in self.having(film))

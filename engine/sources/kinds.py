@@ -14,6 +14,9 @@ class Kind(NamedTuple):
     adapter_path: str
     is_owned: bool = True  # the films are the person's own, and not a subscription's
     refresh_hours: float = 1  # the app refreshes a list that is older than this
+    has_history: bool = False  # it records what was watched
+    keep_days: int | None = None  # a list that is older than this must be deleted
+    credit: str = ""
 
     @property
     def adapter_class(self) -> type[Adapter]:
@@ -25,6 +28,15 @@ KINDS = {
     kind.name: kind
     for kind in (
         Kind("folder", "Folder", "engine.sources.folder.adapter:Folder", refresh_hours=0.25),
+        Kind("jellyfin", "Jellyfin", "engine.sources.remote.jellyfin:Jellyfin", has_history=True),
+        Kind("emby", "Emby", "engine.sources.remote.jellyfin:Emby", has_history=True),
+        Kind("plex", "Plex", "engine.sources.remote.plex:Plex", has_history=True),
+        Kind("kodi", "Kodi", "engine.sources.remote.kodi:Kodi", has_history=True),
+        # Weekly lists fit Watchmode's free quota. Its terms ask for the credit and the deleting.
+        Kind(
+            "streaming", "Streaming", "engine.sources.remote.watchmode:Streaming", is_owned=False,
+            refresh_hours=7 * 24, keep_days=30, credit="Streaming data from Watchmode.com",
+        ),
     )
 }  # fmt: skip
 

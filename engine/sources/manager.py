@@ -14,6 +14,7 @@ from engine.sources.adapter import Adapter, Item, ListRequest
 from engine.sources.availability import matching_version
 from engine.sources.kinds import kind_named
 from engine.sources.matching import corrected, match_item
+from engine.sources.remote.sign_in import SignedIn, Tokens, remote_of
 from engine.sources.store import NOT_A_FILM, Entry, Source, SourceStore, StoredEntry, Tables
 from engine.text import one_line, storable
 
@@ -42,7 +43,7 @@ class SourceManager:
             raise MatineeError("There are no sources yet. Add one with `matinee source add`.")
         raise MatineeError(f"No source is called “{name}”. There are: {', '.join(each.name for each in sources)}.")
 
-    def add(self, kind_name: str, adapter: Adapter, name: str | None = None) -> Source:
+    def add(self, kind_name: str, adapter: Adapter, name: str | None = None, token: str = "") -> Source:
         """Add a source with an empty list. Call `refresh` next."""
         kind = kind_named(kind_name)
         with self._store.writing() as tables:
@@ -52,16 +53,25 @@ class SourceManager:
                     raise MatineeError(f"{adapter.location} is already a source, called “{each.name}”.")
             chosen = _free_name(sources, adapter.suggested_name) if name is None else _checked_name(sources, name)
             tables.add_source(chosen, kind, asdict(adapter))
+            if token:
+                Tokens(self.home).save(adapter, token)
             return tables.sources()[-1]
 
     def free_name(self, adapter: Adapter) -> str:
         """The name that `add` would choose."""
         return _free_name(self.all(), adapter.suggested_name)
 
-    def change_settings(self, source: Source, adapter: Adapter) -> Source:
+    def sign_in_again(self, source: Source, signed_in: SignedIn) -> tuple[Source, str]:
+        """Returns the changed source, and what to tell the person. Call `refresh` next."""
+        adapter, tokens = signed_in.adapter, Tokens(self.home)
         with self._store.writing() as tables:
             tables.save_source(changed := _current(tables, source)._replace(settings=asdict(adapter)))
-        return changed
+            tokens.save(adapter, signed_in.token)
+            tokens.keep_only(each.adapter for each in tables.sources())
+        message = f"Signed in to “{source.name}”."
+        if source.kind.has_history and adapter.token_owner != remote_of(source).token_owner:
+            message += " This may be another account, so its history is off until you turn it on."
+        return changed, message
 
     def rename(self, source: Source, name: str) -> Source:
         with self._store.writing() as tables:
@@ -70,9 +80,20 @@ class SourceManager:
         return renamed
 
     def remove(self, source: Source) -> None:
-        """Forget the source, its list and its corrections. No diary changes."""
+        """Forget the source, its list, its corrections and its token. No diary changes."""
         with self._store.writing() as tables:
             tables.remove_source(source)
+            Tokens(self.home).keep_only(each.adapter for each in tables.sources())
+
+    def delete_list_if_expired(self, source: Source) -> Source:
+        if not source.has_expired:
+            return source
+        error = f"Its list was deleted after {source.kind.keep_days} days, as the terms of its data require."
+        with self._store.writing() as tables:
+            if (source := _current(tables, source)).has_expired:
+                tables.remove_entries(source, [each.key for each in tables.entries(source)])
+                tables.save_source(source := source._replace(refreshed_at=None, tried_at=None, error=error))
+        return source
 
     def entries(self, source: Source) -> list[StoredEntry]:
         """The last known list."""
@@ -81,7 +102,7 @@ class SourceManager:
 
     def refresh(self, source: Source, progress: Progress = silent) -> Source:
         """Ask the source for its list. If that fails, the last list is kept and the result has the `error`."""
-        source = self.match_to_library(source, progress)
+        source = self.match_to_library(self.delete_list_if_expired(source), progress)
         before = {each.key: each for each in self.entries(source)}
         known = {key: entry.item for key, entry in before.items()}
         request = ListRequest(self.home, source.id, known, between(progress, 0, _LISTING_SHARE))

@@ -66,7 +66,14 @@ class Source(NamedTuple):
     @property
     def is_due(self) -> bool:
         """Whether the app should refresh it."""
-        return abs(time.time() - (self.tried_at or 0)) > self.kind.refresh_hours * 3600
+        hours = min(self.kind.refresh_hours, 24) if self.error else self.kind.refresh_hours
+        return self.has_expired or abs(time.time() - (self.tried_at or 0)) > hours * 3600
+
+    @property
+    def has_expired(self) -> bool:
+        """Whether its list is older than the terms of its data allow."""
+        days = self.kind.keep_days
+        return bool(days and self.refreshed_at and time.time() - self.refreshed_at > days * 86400)
 
     @property
     def age(self) -> str:

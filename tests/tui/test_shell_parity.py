@@ -76,7 +76,7 @@ CHANGE_NO_DIARY = """
     similar director cast where imdb letterboxd open skip pick filter watchlist_filter order method dial_down dial_up
     next_view previous_view for_cluster tonight sheet sideways down up page_down page_up top bottom pane_down pane_up
     reverse jump select select_all screen next_screen previous_screen back find lists export get_data theme help palette quit
-    sources add_source refresh_source rename_source remove_source not_a_film
+    sources add_source refresh_source rename_source remove_source sign_in not_a_film
     year_review unfold
 """
 

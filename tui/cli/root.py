@@ -68,7 +68,7 @@ def _commands(name: str | None) -> Iterator[click.Command]:
 
         yield from (search, show)
     if name in (None, "source"):
-        from tui.cli.commands.source import source_group
+        from tui.cli.commands.source_servers import source_group
 
         yield source_group
     if name in (None, "setup"):

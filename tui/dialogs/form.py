@@ -83,6 +83,7 @@ class QuestionDialog(Form[AskText]):
         self.set_border_text(self.request.title, "Enter save · Esc cancel")
         self._about.show([[plain(self.request.about)]])
         self._about.display = bool(self.request.about)
+        self._field.password = self.request.is_secret
         self._field.fill(self.request.value)
 
     def save(self) -> Closed:

@@ -1,31 +1,31 @@
 """Adding, renaming and removing sources in the app."""
 
-from collections.abc import Callable
 from functools import partial
 
 from engine.session.app_context import AppContext
 from engine.sources.adapter import Adapter
-from engine.sources.kinds import KINDS
+from engine.sources.kinds import KINDS, Kind
+from engine.sources.remote.sign_in import SignedIn
 from engine.sources.store import Source
+from tui.flows import signing_in
 from tui.flows.file_picker import pick_folder
 from tui.model.requests import AskText, Choose, Option, RefreshSource, Request, ShowMessage, confirm
 
 
 def choose_kind(context: AppContext) -> Request:
     options = [
-        Option(kind.label, partial(_FIRST_STEPS[kind.name], context), key=str(number))
+        Option(kind.label, partial(_first_step, context, kind), key=str(number))
         for number, kind in enumerate(KINDS.values(), 1)
-        if kind.name in _FIRST_STEPS
     ]
     return Choose("Add a source", options, about="Where can you watch films?")
 
 
-def name_and_add(context: AppContext, kind: str, adapter: Adapter) -> Request:
+def name_and_add(context: AppContext, kind: str, adapter: Adapter, token: str = "") -> Request:
     """The last step of adding any kind of source."""
     sources = context.sources
 
     def add(name: str) -> Request:
-        source = sources.add(kind, adapter, name)
+        source = sources.add(kind, adapter, name, token)
         context.refresh_profiles()
         return RefreshSource(source)
 
@@ -58,7 +58,12 @@ def _pick_folder(context: AppContext) -> Request:
     return pick_folder("Which folder holds your films?", lambda path: name_and_add(context, "folder", Folder.at(path)))
 
 
-# The first question for each kind. Any further steps, such as signing in, end with `name_and_add`.
-_FIRST_STEPS: dict[str, Callable[[AppContext], Request]] = {
-    "folder": _pick_folder,
-}
+def _first_step(context: AppContext, kind: Kind) -> Request:
+    def add(signed_in: SignedIn) -> Request:
+        return name_and_add(context, kind.name, signed_in.adapter, signed_in.token)
+
+    if kind.name == "folder":
+        return _pick_folder(context)
+    if kind.name == "streaming":
+        return signing_in.ask_for_service(context, add)
+    return signing_in.ask_for_server(context, kind, add)

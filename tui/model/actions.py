@@ -87,6 +87,8 @@ GROUPS = {
         Action("refresh_source", ("ctrl+r",), "refresh", "Refresh the source"),
         Action("rename_source", ("R",), "rename", "Rename the source"),
         Action("remove_source", ("D",), "remove", "Remove the source"),
+        Action("sign_in", ("S",), "sign in", "Sign in to the source again"),
+        Action("server_history", ("H",), "history", "Add what you watch on the server"),
         Action("not_a_film", ("x",), "not a film", "Mark the file as not a film"),
         Action("log_for_all", ("L",), "log for all", "Log it for everybody"),
         Action("play_for_all", (">",), "play", "Play it for everybody"),

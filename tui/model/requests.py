@@ -124,6 +124,7 @@ class AskText(NamedTuple):
     answered: Callable[[str], Request]
     value: str = ""
     about: str = ""
+    is_secret: bool = False  # what is typed is not shown
 
 
 class ShowText(NamedTuple):
@@ -171,6 +172,7 @@ class RefreshSource(NamedTuple):
     """It runs in the background."""
 
     source: Source
+    message: str = ""
 
 
 class ScrollPane(NamedTuple):

@@ -10,6 +10,7 @@ from engine.session.app_context import AppContext
 from engine.sources.contents import Outcome, SourceContents
 from engine.sources.store import NOT_A_FILM, Source, StoredEntry
 from engine.text import counted
+from tui.flows import signing_in
 from tui.flows import sources as flows
 from tui.model.actions import with_hint
 from tui.model.jobs import Jobs
@@ -20,7 +21,7 @@ from tui.pages.parts.film_detail import film_summary
 from tui.pages.parts.page import ListTable, Page, PageText
 from tui.pages.parts.switches import view_tabs_line
 
-_ACTIONS_ON_A_SOURCE = ("open", "refresh_source", "rename_source", "remove_source")
+_ACTIONS_ON_A_SOURCE = ("open", "refresh_source", "server_history", "sign_in", "rename_source", "remove_source")
 _MOST_PROBLEMS, _MOST_FILMS_FOUND = 50, 12
 _VIEWS = {
     "To check": (Outcome.DOUBTFUL, Outcome.UNKNOWN),
@@ -73,13 +74,21 @@ class SourcesPage(Page[SourceContents]):
             body.append([secondary(f"Refreshing: {step}")])
         if source.error:
             body += [BLANK, [TextSpan(source.failure, TextStyle.ERROR)]]
+        if source.kind.has_history:
+            body += [BLANK, [plain(self._history_line(source))]]
+        if source.kind.credit:
+            body += [BLANK, [dim(source.kind.credit)]]
         if source.problems:
             body += [BLANK, [strong("Passed over")], *([dim(each)] for each in source.problems[:_MOST_PROBLEMS])]
         summary = [[strong(source.name)], [dim(dotted(source.kind.label, source.adapter.location))]]
         return Detail(subject=source.id, title="Source", summary=summary, body=body)
 
     def offers(self, action: str) -> bool:
-        return self.cursor.current is not None or action not in _ACTIONS_ON_A_SOURCE
+        if (contents := self.cursor.current) is None:
+            return action not in _ACTIONS_ON_A_SOURCE
+        if action == "server_history":
+            return contents.source.kind.has_history
+        return action != "sign_in" or contents.source.kind.name != "folder"
 
     def do_sources(self) -> None:
         """The page is already open."""
@@ -93,6 +102,14 @@ class SourcesPage(Page[SourceContents]):
     def do_refresh_source(self) -> Request:
         return RefreshSource(self._source)
 
+    def do_sign_in(self) -> Request:
+        return signing_in.sign_in_again(self._context, self._source)
+
+    def do_server_history(self) -> Request:
+        from tui.flows.server_history import history_menu
+
+        return history_menu(self._context, self._source)
+
     def do_rename_source(self) -> Request:
         return flows.rename(self._context, self._source)
 
@@ -103,6 +120,11 @@ class SourcesPage(Page[SourceContents]):
     def _source(self) -> Source:
         assert self.cursor.current is not None
         return self.cursor.current.source
+
+    def _history_line(self, source: Source) -> str:
+        if self._context.follows_a_server and self.session.server_history(self._context.home).is_on(source):
+            return "What you watch there is added to your diary."
+        return "Press H to add what you watch there to your diary."
 
     def _age(self, row: SourceContents) -> Line:
         if step := self._progress.get(row.source.id):

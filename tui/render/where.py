@@ -16,7 +16,7 @@ def where_lines(sources: Sequence[Source]) -> list[Line]:
     if not sources:
         return []
     names = one_line(", ".join(source.name for source in sources))
-    notes = filter(None, map(_stale_note, sources))
+    notes = filter(None, [*map(_stale_note, sources), *dict.fromkeys(source.kind.credit for source in sources)])
     return [[key(f"{WATCHABLE_MARK} "), plain(f"On {names}")], *([dim(one_line(note))] for note in notes)]
 
 

@@ -11,7 +11,16 @@ from typing import NamedTuple
 
 import httpx
 
-from engine.build.net.client import BAD_ADDRESS, UNREACHABLE, how_it_failed, open_client, why_unreachable
+from engine.build.net.client import (
+    BAD_ADDRESS,
+    UNREACHABLE,
+    ReplyTooLargeError,
+    how_it_failed,
+    open_client,
+    read_body,
+    site_of,
+    why_unreachable,
+)
 from engine.build.wikimedia.consent import contact_of
 from engine.build.wikimedia.rate_limit import PausedError, RateLimiter
 from engine.build.wikimedia.services import WikimediaService
@@ -149,27 +158,24 @@ class Client:
     def _send(self, service: WikimediaService, url: httpx.URL, form: Mapping[str, str] | None, accept: str) -> _Reply:
         headers = {"User-Agent": _agent(contact_of(self._home)), "Accept": accept, "Accept-Encoding": "gzip"}
         timeout = httpx.Timeout(service.seconds, connect=_CONNECT_SECONDS)
-        deadline, body = time.monotonic() + 2 * service.seconds, bytearray()
+        body = b""
         # A cookie would let requests be linked even after a change of network.
         self._http.cookies.clear()
         try:
             with self._http.stream("POST" if form else "GET", url, data=form, headers=headers, timeout=timeout) as sent:
                 try:
-                    for chunk in sent.iter_bytes():
-                        body += chunk
-                        if len(body) > service.largest:
-                            raise UnusableError(f"{service.name} sent more than {service.largest >> 20} MB at once.")
-                        if time.monotonic() > deadline:
-                            raise httpx.ReadTimeout("too slow")
+                    body = read_body(sent, service.largest, 2 * service.seconds)
+                except ReplyTooLargeError:
+                    raise UnusableError(f"{service.name} sent more than {service.largest >> 20} MB at once.") from None
                 except httpx.HTTPError:
                     # A refusal still counts if its body is cut short.
                     if sent.is_success:
                         raise
-                return _Reply(sent.status_code, sent.reason_phrase, sent.headers, bytes(body))
+                return _Reply(sent.status_code, sent.reason_phrase, sent.headers, body)
         except BAD_ADDRESS as error:
             raise _bad_setting(service) from error
         except UNREACHABLE as error:
-            raise UnreachableError(why_unreachable(error, _site(url))) from error
+            raise UnreachableError(why_unreachable(error, site_of(url))) from error
         except httpx.HTTPError as error:
             raise BadReplyError(f"The reply from {service.name} {how_it_failed(error)}. Try again later.") from error
 
@@ -208,13 +214,11 @@ def _allowed(service: WikimediaService, address: str, base: httpx.URL | None = N
         url = base.join(address) if base else httpx.URL(address)
     except BAD_ADDRESS as error:
         raise UnusableError(f"{service.name} was given an invalid address.") from error
-    if _site(url) not in map(_site, sites) or url.userinfo:
-        raise UnusableError(f"The address for {service.name} leads to {_site(url)}, which is not in {service.setting}.")
+    if site_of(url) not in map(site_of, sites) or url.userinfo:
+        raise UnusableError(
+            f"The address for {service.name} leads to {site_of(url)}, which is not in {service.setting}."
+        )
     return url
-
-
-def _site(url: httpx.URL) -> str:
-    return f"{url.scheme}://{url.netloc.decode('ascii', 'replace')}"
 
 
 def _bad_setting(service: WikimediaService) -> MatineeError:

@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 
+from engine.dates import neighbouring_days
 from engine.importing.batch import ExportedId, ImportEntry
 from engine.importing.changes import shown_value
 from engine.importing.merge.film_import import FilmImport
+from engine.importing.services import media_servers
 from engine.importing.services.letterboxd import FEED
 from engine.profiles.ledger.entries import ViewingClaim, fingerprint
 from engine.profiles.store import stable_ids
@@ -61,8 +63,12 @@ def imported_viewings(film: FilmImport) -> list[ImportedViewing]:
 class ViewingPairing:
     """Viewings are referred to by id. `current` has the diary's viewings, and the caller keeps it up to date."""
 
-    def __init__(self, film: FilmImport, current: dict[int, Viewing], claims: list[ViewingClaim]) -> None:
+    def __init__(
+        self, film: FilmImport, current: dict[int, Viewing], claims: list[ViewingClaim], imported: list[ImportedViewing]
+    ) -> None:
         self._film, self._current = film, current
+        self._imported_days = {each.claim.date for each in imported}
+        self._has_server_claims = any(claim.origin in media_servers.SOURCES for claim in claims)
         self.claims: dict[int | None, list[ViewingClaim]] = defaultdict(list)
         # For each origin, the viewings that one of its rows has been paired with in this import.
         self.paired: dict[str, set[int | None]] = defaultdict(set)
@@ -100,7 +106,7 @@ class ViewingPairing:
         """The viewing for a row that has no earlier claim. It may be one that has been deleted."""
         film = self._film
         by_id = stable_ids.row_of(film.db, VIEWING, each.claim.key, film.record.id) if each.exported else None
-        return by_id or self._on_same_day(each) or self._with_same_note(each)
+        return by_id or self._on_same_day(each) or self._a_day_apart(each) or self._with_same_note(each)
 
     def _pair_by(
         self, key: Callable[[ViewingClaim], Hashable], imported: list[ImportedViewing], claims: list[ViewingClaim]
@@ -127,6 +133,21 @@ class ViewingPairing:
             needs_restoring = target not in self._current and self._film.restore
             if target not in self.paired[origin] and not has_other_id and not needs_restoring:
                 return target
+        return None
+
+    def _a_day_apart(self, each: ImportedViewing) -> int | None:
+        """A server goes by the clock. A person may give a late film the day before, or log it the next morning."""
+        origin, day = each.claim.origin, each.claim.date
+        is_from_server = origin in media_servers.SOURCES
+        if day is None or not (is_from_server or self._has_server_claims):
+            return None
+        for other_day in neighbouring_days(day):
+            for target in () if other_day in self._imported_days else self._by_day.get(other_day, ()):
+                origins = {claim.origin for claim in self.claims.get(target, ())}
+                is_taken = origin in origins or target in self.paired[origin]
+                needs_restoring = target not in self._current and self._film.restore
+                if not (is_taken or needs_restoring) and (is_from_server or origins & set(media_servers.SOURCES)):
+                    return target
         return None
 
     def _with_same_note(self, each: ImportedViewing) -> int | None:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date, timedelta
 
+from engine.dates import neighbouring_days
 from engine.importing.batch import ExportedId, ImportEntry
 from engine.importing.changes import DiaryField, viewing_differences
 from engine.importing.merge import viewing_history
@@ -11,7 +11,7 @@ from engine.importing.merge.film_import import FilmImport, independent_claims
 from engine.importing.merge.viewing_fields import DATE_FIELD, merge_fields
 from engine.importing.merge.viewing_pairing import ImportedViewing, ViewingPairing, imported_viewings
 from engine.importing.report import RowOutcome
-from engine.importing.services import netflix, trakt
+from engine.importing.services import media_servers, netflix, trakt
 from engine.profiles.ledger.entries import ViewingClaim
 from engine.profiles.store import stable_ids, writes
 from engine.profiles.store.schema import VIEWING
@@ -32,11 +32,12 @@ class _ViewingMerger:
         self._film, self._marks_rewatches = film, marks_rewatches
         self._current = {viewing.id: viewing for viewing in film.record.viewings}
         self._earlier_claims = film.ledger.of(ViewingClaim)
-        self._pairing = ViewingPairing(film, self._current, self._earlier_claims)
+        self._imported = imported_viewings(film)
+        self._pairing = ViewingPairing(film, self._current, self._earlier_claims, self._imported)
         self.added: list[int] = []
 
     def merge(self) -> None:
-        imported = imported_viewings(self._film)
+        imported = self._imported
         if self._earlier_claims:
             self._pairing.find_earlier_claims(imported, self._earlier_claims)
         for each in imported:
@@ -98,11 +99,10 @@ class _ViewingMerger:
         claims.append(claim)
 
     def _is_time_zone_shift(self, earlier: ViewingClaim, day: str | None) -> bool:
-        """Trakt and Netflix give UTC times, so the same file has different dates in another time zone."""
-        if day is None or earlier.origin not in (trakt.SOURCE, netflix.SOURCE):
+        """These sources give UTC times, so the same viewing has different dates in another time zone."""
+        if day is None or earlier.origin not in (trakt.SOURCE, netflix.SOURCE, *media_servers.SOURCES):
             return False
-        neighbours = {str(date.fromisoformat(day) + timedelta(gap)) for gap in (-1, 1)}
-        return earlier.date in neighbours and bool(earlier.key or self._film.origins.rereads(earlier))
+        return earlier.date in neighbouring_days(day) and bool(earlier.key or self._film.origins.rereads(earlier))
 
     def _may_move(self, earlier: ViewingClaim, each: ImportedViewing) -> bool:
         """A row with no id and a new date is either a correction or one more viewing, so the user decides."""

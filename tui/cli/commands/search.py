@@ -55,7 +55,7 @@ def show(session: Session, title: str, as_json: bool) -> None:
             say(one_line("  ".join(filter(None, ["Watched", *parts, *(f"#{tag}" for tag in viewing.tags)]))))
             if viewing.note:
                 say_styled(styled_note(viewing), indent="  ")
-        say("", *_source_lines(details))
+        say("", *_source_lines(session, details))
 
 
 def _details_json(session: Session, details: FilmInfo, because: list[str]) -> dict[str, Any]:
@@ -82,7 +82,7 @@ def _details_json(session: Session, details: FilmInfo, because: list[str]) -> di
         "synopsis": facts.synopsis,
         "wikipedia": facts.article_address or None,
         "poster": facts.poster or None,
-        "where_to_watch": card.film.where_to_watch,
+        "where_to_watch": card.film.where_to_watch(session.availability.country),
         "stars": record.stars if record else None,
         "predicted": card.pick.stars,
         "because": because,
@@ -129,9 +129,9 @@ def _record_lines(details: FilmInfo, because: list[str]) -> Iterator[str]:
         yield f"The community gives it {community.mean:.1f}★, from {counted(community.ratings, 'rating')}"
 
 
-def _source_lines(details: FilmInfo) -> Iterator[str]:
+def _source_lines(session: Session, details: FilmInfo) -> Iterator[str]:
     yield from map(text_of, where_lines(details.sources))
-    yield f"Where to watch: {details.card.film.where_to_watch}"
+    yield f"Where to watch: {details.card.film.where_to_watch(session.availability.country)}"
     # If there is a synopsis, its credit already gives the address.
     if details.facts.article_address and not details.facts.synopsis:
         yield f"Wikipedia: {details.facts.article_address}"

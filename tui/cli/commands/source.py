@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from engine.session.session import Session
     from engine.sources.adapter import Adapter
     from engine.sources.contents import SourceContents
+    from engine.sources.history import News
 
 _PROBLEMS_SHOWN = 10
 
@@ -58,10 +59,10 @@ def folder(session: Session, path: Path, name: str | None, as_json: bool) -> Non
     add_source(session, "folder", Folder.at(path), name, as_json)
 
 
-def add_source(session: Session, kind: str, adapter: Adapter, name: str | None, as_json: bool) -> None:
+def add_source(session: Session, kind: str, adapter: Adapter, name: str | None, as_json: bool, token: str = "") -> None:
     """The last step of every `source add` command. A source that cannot be read is not added."""
     sources = current_context().sources
-    source = sources.add(kind, adapter, name)
+    source = sources.add(kind, adapter, name, token)
     try:
         with progress_line() as progress:
             source = sources.refresh(source, progress)
@@ -77,6 +78,10 @@ def add_source(session: Session, kind: str, adapter: Adapter, name: str | None, 
         say(one_line(f"Added “{source.name}”: {contents}."))
         if contents.unmatched:
             say(f"`matinee source show {source.name}` lists them.")
+        if source.kind.has_history:
+            say(f"`matinee source history {source.name}` adds what you watch there to your diary.")
+        if source.kind.credit:
+            say(source.kind.credit)
     _say_problems(source)
 
 
@@ -159,6 +164,8 @@ def refresh(session: Session, name: str | None, as_json: bool) -> None:
             if not as_json:
                 say(one_line(f"Refreshed “{contents.source.name}”: {contents}."))
             _say_problems(contents.source)
+            if contents.source.kind.has_history and current_context().has_server_history:
+                say_watched(current_context().server_history.update(contents.source), err=as_json)
     if failures := [each.source.failure for each in refreshed if each.source.error]:
         raise MatineeError("\n".join(failures))
 
@@ -237,7 +244,14 @@ def _summary(contents: SourceContents) -> list[str]:
         f"{source.name}  {source.kind.label}  {source.adapter.location}",
         f"  {contents}. Last read: {source.age}.",
     ]
-    return [*lines, f"  {source.failure}"] if source.error else lines
+    return [*lines, *(f"  {note}" for note in (source.failure, source.kind.credit) if note)]
+
+
+def say_watched(news: News | None, *, even_if_none: bool = False, err: bool = False) -> None:
+    if news and (news.added or even_if_none):
+        say(one_line(str(news)), err=err)
+    if news and news.doubtful:
+        say(one_line(f"{news.doubt} `matinee source history {news.source.name}` asks about it."), err=err)
 
 
 def _say_problems(source: Source) -> None:

@@ -169,7 +169,7 @@ class FilmKeys(PagePart):
         return self._choose_person({name: ", ".join(credited[name]) for name in in_order})
 
     def do_where(self) -> Request:
-        return OpenUrl(self._film().where_to_watch)
+        return OpenUrl(self._film().where_to_watch(self._session.availability.country))
 
     def do_imdb(self) -> Request:
         return OpenUrl(self._film().page("imdb"))

@@ -1,0 +1,1 @@
+"""Sources that are reached over the network: media servers, and streaming services through Watchmode."""
