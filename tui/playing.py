@@ -37,12 +37,12 @@ class Sittings:
         from engine.playing.places import best_places
 
         self._leave_other_profiles()
-        copies = self._context.playing.copies(request.film)
+        home, copies = self._context.home, self._context.playing.copies(request.film)
         places: list[Place] = []
 
         async def look() -> None:
             try:
-                await in_the_background(lambda still_wanted: places.extend(best_places(request.film, copies)))
+                await in_the_background(lambda still_wanted: places.extend(best_places(home, request.film, copies)))
                 self._status.clear()
                 self.questions.appendleft(partial(self._choose, request, places))
             except MatineeError as error:

@@ -1,4 +1,4 @@
-"""Choosing where to watch a film. This looks at the disk, so it waits if a network drive does not answer."""
+"""Choosing where to watch a film. This may wait for a network drive, or for a streaming service's page."""
 
 import os
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from engine.catalogue.film import Film
 from engine.decoding import decode
 from engine.errors import MatineeError, reading
+from engine.home import Home
 from engine.sources.availability import Copy
 from engine.sources.store import Source
 
@@ -30,24 +31,36 @@ class Place(NamedTuple):
         return f"{self.source.name}: {self.name or 'its page'}"
 
 
-def best_places(film: Film, copies: Sequence[Copy]) -> list[Place]:
+def best_places(home: Home, film: Film, copies: Sequence[Copy]) -> list[Place]:
     """The files that can be played, or else the pages of the person's servers, or else those of services."""
     files: dict[tuple[str, ...], Place] = {}
     pages, problems = [], []
     for copy in copies:
         source, paths, page = copy.source, copy.item.paths, copy.item.page or ""
         if page.startswith(("http://", "https://")):
-            pages.append(Place(source, page=page))
+            pages.append(copy)
+            # A server's own address for a file is stored without its password, so a player may not open it.
+            if any(map(is_stream, paths)):
+                continue
         try:
             if parts := tuple(map(_playable, paths)):
                 files.setdefault(parts, Place(source, parts, name=_file_name(paths[0])))
         except MatineeError as error:
             problems.append(str(error))
-    if best := list(files.values()) or [each for each in pages if each.source.kind.is_owned] or pages:
-        return best
+    if files:
+        return list(files.values())
+    if best := [each for each in pages if each.source.kind.is_owned] or pages:
+        return [Place(each.source, page=_page(home, each)) for each in best]
     if problems:
         raise MatineeError(f"{film.label} cannot be played. {problems[0]}")
     raise MatineeError(f"{film.label} is on {copies[0].source.name}, which gives no file or page to open.")
+
+
+def _page(home: Home, copy: Copy) -> str:
+    from engine.sources.remote.watchmode import Streaming
+
+    adapter = copy.source.adapter
+    return (adapter.page_of(home, copy.item) if isinstance(adapter, Streaming) else copy.item.page) or ""
 
 
 def is_stream(part: str) -> bool:

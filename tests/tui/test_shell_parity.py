@@ -69,7 +69,10 @@ PAIRS = {
     "profiles": Pair("P Kim enter", "profile add Kim"),
     "sync": Pair("ctrl+y folder enter enter y", "sync folder --yes"),
     "follow": Pair("F ann enter", "follow letterboxd ann"),
+    "server_history": Pair("ctrl+o H y", "source history kodi --yes"),
 }
+# What an action needs that would get in the way of the others.
+PREPARATIONS = {"server_history": "source add kodi videodb.xml"}
 # Every other command above also answers in JSON.
 WITHOUT_JSON = ("profiles",)
 CHANGE_NO_DIARY = """
@@ -108,6 +111,8 @@ def sources(starter, tmp_path, monkeypatch):
         other.log("Vertigo (1958)", "2024-03-01", "From the desktop")
         other.join()
     (folder / "more.csv").write_text("Title,Year,Rating\nVertigo,1958,4\n")
+    watched = "<title>Vertigo</title><year>1958</year><playcount>1</playcount><lastplayed>2024-02-02</lastplayed>"
+    (folder / "videodb.xml").write_text(f"<videodb><movie>{watched}</movie></videodb>")
     with serving(monkeypatch, ["MATINEE_LETTERBOXD_URL"]) as site:
         site.files["ann/rss/"] = feed(item(1, "Vertigo", 1958, "2024-01-01"))
         yield folder
@@ -129,6 +134,8 @@ async def test_a_key_and_its_command_make_the_same_change(full, sources, run, tm
     def use_a_copy(name):
         monkeypatch.chdir(shutil.copytree(sources, tmp_path / name))
         monkeypatch.setenv("MATINEE_HOME", str(copy_home(full.folder, tmp_path / name / "home")))
+        if action in PREPARATIONS:
+            run(*shlex.split(PREPARATIONS[action]))
 
     keys, command = map(shlex.split, PAIRS[action])
     assert set(keys) & set(ACTIONS[action].keys)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from engine.errors import MatineeError
+from engine.home import Home
 from engine.profiles.viewing import Viewing
 from engine.stars import read_stars
 from engine.text import one_line
@@ -44,7 +45,7 @@ def play(session: Session, *, title: str, on: str | None, company: tuple[str, ..
     for earlier in playing.log_finished_earlier():
         _tell(earlier.summary)
     film = playing.film_named(title, new=new)
-    places = playing.preferring_begun(film, best_places(film, playing.copies(film, on)))
+    places = playing.preferring_begun(film, best_places(Home(), film, playing.copies(film, on)))
     place = _choose(places) if is_asking and len(places) > 1 else places[0]
     with open_company(session, company) as others:
 

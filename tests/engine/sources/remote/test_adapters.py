@@ -197,3 +197,30 @@ def test_watchmode_s_list_is_deleted_after_thirty_days(add_server, run, home, mo
     assert not any(b"Fargo" in path.read_bytes() for path in home.sources.parent.glob("*.sqlite*"))
     run("source", "refresh")
     assert len(titles(run)) == 3
+
+
+# Playing
+
+
+@pytest.fixture
+def opened(monkeypatch):
+    pages = []
+    monkeypatch.setattr("webbrowser.open", pages.append)
+    return pages
+
+
+@pytest.mark.parametrize("kind", ["jellyfin", "kodi"])
+def test_a_film_whose_file_is_not_here_plays_on_the_server_s_page(add_server, run, context, opened, kind):
+    add_server(kind)
+    run("play", "heat")
+    assert opened == [item(context, "heat 1995").page]
+
+
+@pytest.mark.parametrize("page", ["https://www.netflix.com/title/1", "file:///etc/passwd", "Paid plans only", None])
+def test_a_streaming_film_opens_on_the_service_or_else_in_a_search(add_server, run, opened, page):
+    server = add_server("streaming")
+    server.page = page
+    if page is None:
+        server.used = server.quota
+    run("play", "heat")
+    assert opened == [page if "netflix" in str(page) else "https://www.justwatch.com/uk/search?q=Heat"]
