@@ -255,8 +255,12 @@ def _may_be_a_sample(play: Play, earlier: Known | None, matched: MatchedRecord, 
     watched = play.watched
     if earlier is not None:
         return watched.counts_starts or watched.is_partway or earlier == _UNANSWERED
-    was_imported = any(claim.origin == origin for claim in matched.ledger.of(ViewingClaim))
-    return was_imported or (is_first and watched.counts_starts and watched.times > 1 and matched.record.watched)
+    if any(claim.origin == origin for claim in matched.ledger.of(ViewingClaim)):
+        return True
+    if watched.counts_starts:
+        return is_first and watched.times > 1 and matched.record.watched
+    # The diary's viewings may be all that the server has counted.
+    return is_first and watched.times <= len(matched.record.viewings)
 
 
 def _entries(source: Source, plays: Sequence[Play]) -> list[ImportEntry]:

@@ -130,12 +130,13 @@ def test_a_rewatch_that_the_diary_has_is_not_asked_about(den, run, dates):
     assert dates() == ["2026-03-01", "2026-06-01"]
 
 
-def test_the_first_time_a_film_that_was_started_twice_may_be_a_sample(serve, add_server, run, dates):
-    server = serve("jellyfin")
+@every_server
+def test_the_first_time_a_later_date_of_a_logged_film_may_be_a_sample(serve, add_server, run, dates, kind):
+    server = serve(kind)
     server.movie("Heat").play("2026-03-01T20:00")
     server.movie("Heat").play("2026-06-01T20:00", 0.01)
     run("log", "heat", "--date", "2026-03-01")
-    add_server("jellyfin", server)
+    add_server(kind, server)
     assert [each["date"] for each in run("source", "history", "den", "--yes", "--json")["doubtful"]] == ["2026-06-01"]
     run("source", "refresh")
     assert dates() == ["2026-03-01"]
@@ -174,12 +175,13 @@ def test_a_viewing_that_was_logged_here_within_a_day_is_not_doubled(den, run, da
     ("days", "count"),
     [(["2026-03-01"], 1), (["2026-03-02"], 1), (["2026-02-28", "2026-03-01"], 2), (["2026-03-03"], 2)],
 )
-def test_nor_is_one_from_letterboxd_whichever_comes_first(den, letterboxd, dates, is_server_first, days, count):
+def test_nor_is_one_from_letterboxd_whichever_comes_first(den, letterboxd, run, dates, is_server_first, days, count):
     if not is_server_first:
         letterboxd(*days)
     den("kodi")
     letterboxd(*days)
     letterboxd(*days)
+    run("source", "history", "den", "--rewatches", "log")
     assert len(set(dates())) == len(dates()) == count
 
 
