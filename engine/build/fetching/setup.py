@@ -89,7 +89,7 @@ class Setup:
         has = f"{len(library):,} films, up to {library.catalogue.newest_year}" if library else "the bundled films"
         if self.films_state is not State.READY:
             return Part("films", self.films_state, f"{has}, for now" if self.films_state is State.COMING else has)
-        return Part("films", State.READY, f"{has}, with IMDb's titles of {prompts.titles_date(self._home)}")
+        return Part("films", State.READY, f"{has}, fetched on {prompts.titles_date(self._home)}")
 
     def _facts(self, library: Library | None) -> Part:
         store, chosen = FactStore(self._home.facts), languages.languages_of(self._home)
