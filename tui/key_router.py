@@ -76,6 +76,8 @@ class KeyRouter:
             return request
 
         def accept() -> Request:
+            if key == "tab" and text_input.complete():
+                return None
             text_input.accept()
             navigation.stop_typing()
             navigation.page.refresh()

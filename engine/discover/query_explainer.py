@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.catalogue.film import Film
 from engine.catalogue.traits import Array
+from engine.discover.completions import Completions, complete
 from engine.query.model import Query, Span
 from engine.query.terms import YEAR
 from engine.recommend.asking.interpretation import Interpretation, PartRole, QueryPart, interpret
@@ -59,6 +60,9 @@ class QueryExplainer:
 
     def is_everyday(self, query: Query) -> bool:
         return is_everyday(self._state, query)
+
+    def completions(self, text: str) -> Completions:
+        return complete(self._state, text)
 
     def match_reasons(self, film: Film, query: Query) -> list[MatchReason]:
         """Empty for a query that has only terms such as years and lengths, which every result matches equally."""

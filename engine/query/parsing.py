@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from engine.catalogue.genres import genre_bits, genre_names
 from engine.catalogue.stems import singular
@@ -72,6 +73,23 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
         ends_mid_word=typing and bool(found) and found[-1].span.end == len(text),
         is_plot=is_plot,
     )
+
+
+class OpenToken(NamedTuple):
+    """The word or term that is being typed."""
+
+    start: int  # after any minus
+    prefix: str  # what comes before its colon, or empty for a plain word
+    value: str
+
+
+def last_token(text: str) -> OpenToken | None:
+    """None if the text ends with a space or a closing quote."""
+    token = next((each for each in _TOKEN.finditer(text) if each[0] and each.end() == len(text)), None)
+    if token is None or token["closed"] or (token["quoted"] is not None and not token["prefix"]):
+        return None
+    value = token["bare"] or token["quoted"] or ""
+    return OpenToken(token.start() + bool(token["minus"]), (token["prefix"] or "").lower(), value)
 
 
 def _lower(text: str) -> str:

@@ -156,7 +156,7 @@ class Session:
         yield self.search("the stranger", 1)
         self._state.methods.searcher.lookup.name_corrector.warm_up()
         yield None
-        for text in ("slow french drama", "90s like fargo"):
+        for text in ("slow french drama for my kids", "90s like fargo", "mournful comdey"):
             query = parse_query(text)
             yield self.query_explainer.interpret(query)
             for film in self.recommendations.picks(1, Filters(query)):

@@ -91,6 +91,10 @@ class TextInput(PagePart):
     def set_text(self, text: str) -> None:
         raise NotImplementedError
 
+    def complete(self) -> bool:
+        """Called for Tab, before `accept`. Returning True keeps the user in the box."""
+        return False
+
     def accept(self) -> None:
         """Called for Enter. Raising MatineeError keeps the user in the box."""
 

@@ -3,18 +3,21 @@
 from collections.abc import Hashable
 from dataclasses import replace
 from enum import Enum, auto
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from engine.errors import MatineeError
-from engine.query.model import QueryError, Term
-from engine.query.terms import TAG
+from engine.query.model import QueryError
 from engine.recommend.filters import EVERYTHING
 from tui.model.requests import Destination, Go, Request
 from tui.model.styled_text import BLANK, Line, TextSpan, TextStyle, dim, dotted, key, plain, secondary
 from tui.model.view import SearchBox, View
 from tui.pages.parts.page import Page, TextInput
 
-_MOST_SUGGESTIONS = 6
+if TYPE_CHECKING:
+    from engine.discover.completions import Completions
+
+_IDEAS = "cheer me up · for my kids · hidden gem · no subtitles · mood: · by: · won:"
+_DIARY_IDEAS = "watched: · stars: · tag: · is: · has: · by: · with: · genre: · mood:"
 
 
 class QueryScope(Enum):
@@ -34,9 +37,7 @@ class QueryLine(TextInput):
         self.filters = EVERYTHING
         self.examples = "slow korean thriller · like Heat but funny · 90s, no horror"
         self._query_before, self._text, self._error = self.filters.query, "", BLANK
-        # While a tag is being typed: its term, and the tags that start with what is typed.
-        self._partial_tag: Term | None = None
-        self._suggestions: list[str] = []
+        self._completions: Completions | None = None
 
     def do_filter(self) -> Request:
         query = self.filters.query
@@ -60,23 +61,26 @@ class QueryLine(TextInput):
         """Text with a mistake in it leaves the list as it was."""
         from engine.query.parsing import parse_query
 
-        self._text, self._error, self._suggestions = text, BLANK, []
+        self._text, self._error, self._completions = text, BLANK, None
         try:
             query = parse_query(text, typing=True)
         except QueryError as error:
             self._error = [TextSpan(self._describe(error), TextStyle.ERROR)]
             return
-        self._partial_tag = next((term for term in query.terms if term.kind is TAG and term.is_partial), None)
-        if self._partial_tag:
-            tags = self._page.session.tags.starting(self._partial_tag.value)
-            self._suggestions = [] if self._partial_tag.value.casefold() in map(str.casefold, tags) else tags
+        self._completions = self._page.session.query_explainer.completions(text)
         self.update(query=query)
 
-    def accept(self) -> None:
-        from engine.query.parsing import parse_query, quoted
+    def complete(self) -> bool:
+        if not (completions := self._completions) or not completions.choices:
+            return False
+        self.set_text(completions.text)
+        return completions.starts_a_term
 
-        if (term := self._partial_tag) and self._suggestions:
-            self._text = f"{self._text[: term.span.start]}{'-' * term.negated}tag:{quoted(self._suggestions[0])}"
+    def accept(self) -> None:
+        from engine.query.parsing import parse_query
+
+        if self._completions and self._completions.is_needed:
+            self._text = self._completions.text
         try:
             self.update(query=parse_query(self._text))
         except QueryError as error:
@@ -86,16 +90,24 @@ class QueryLine(TextInput):
         self.update(query=self._query_before)
 
     def stop_typing(self) -> None:
-        self.is_open, self._error, self._suggestions = False, BLANK, []
+        self.is_open, self._error, self._completions = False, BLANK, None
 
     def adjust(self, view: View) -> View:
         if view.listing and (described := self.filters.described()):
             view = view._replace(listing=view.listing._replace(title=dotted(view.listing.title, *described)))
         if self._error:
             return view._replace(note=self._error)
-        if self._suggestions:
-            first, *others = self._suggestions[:_MOST_SUGGESTIONS]
-            return view._replace(note=[dim("Tab completes "), key(first), *(dim(f" · {tag}") for tag in others)])
+        if self._completions and self._completions.choices:
+            first, *others = self._completions.choices
+            note = [dim("Tab completes "), key(first), *(dim(f" · {each}") for each in others)]
+            # A plain word may be meant as it is, so its reading still comes first.
+            return view._replace(
+                note=[*self._interpretation(), plain("  "), *note] if self._completions.starts_a_term else note
+            )
+        if self.is_open and not self._text.strip():
+            return view._replace(
+                note=[dim("Try "), secondary(_DIARY_IDEAS if self._scope is QueryScope.DIARY else _IDEAS)]
+            )
         return view._replace(note=self._interpretation()) if self.filters.query else view
 
     def _describe(self, error: QueryError) -> str:
