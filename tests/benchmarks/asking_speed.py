@@ -16,6 +16,9 @@ TEXTS = (
     "like Heat but funny",
     "90s, under 100 minutes, no horror",
     "toni collette",
+    "something cosy for my 7 year old, nothing sad",
+    "underrated south american thriller, music by santaolalla",
+    "mood:tense with:collette studio:a24",
     "the one where a man relives the same day",
     'by:"wong kar-wai" genre:romance like:amelie',
 )
@@ -33,6 +36,7 @@ def main():
             query = parse_query(text[:end], typing=True)
             session.recommendations.cards(session.recommendations.picks(50, Filters(query)))
             session.query_explainer.interpret(query)
+            session.query_explainer.completions(query.text)
             times.append(1000 * (time.process_time() - start))
         print(f"median {np.median(times):5.1f} ms, slowest {max(times):5.1f} ms  {text}")
 

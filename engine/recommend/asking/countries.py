@@ -5,7 +5,7 @@ import numpy as np
 from engine.catalogue.titles import words
 from engine.catalogue.traits import Array
 from engine.library.fact_index import FactIndex
-from engine.recommend.asking.vocabulary import listed
+from engine.recommend.asking.vocabulary import genre_meant, listed
 
 _COUNTRIES = """
     american usa us america: United States; british uk britain england scottish welsh: United Kingdom; irish: Ireland;
@@ -53,6 +53,11 @@ def _by_word(table: str) -> dict[str, tuple[str, ...]]:
 
 
 COUNTRIES_OF, REGIONS = _by_word(_COUNTRIES), _by_word(_REGIONS)
+
+
+def is_category(word: str) -> bool:
+    """Whether the word names a genre or a country's films."""
+    return bool(genre_meant(word)) or word in COUNTRIES_OF or word in ("sci", "fi", "science")
 
 
 def from_place(fact_index: FactIndex, countries: Array, languages: Array) -> Array:

@@ -10,16 +10,16 @@ from engine.library.library import Library
 from engine.query.model import Term, TermKind
 from engine.query.ranges import years_between
 from engine.query.terms import BY, KINDS, PERSON, STUDIO, YEAR
-from engine.recommend.asking.countries import COUNTRIES_OF
+from engine.recommend.asking.countries import is_category
 from engine.recommend.asking.entities import EntityFinder
 from engine.recommend.asking.misspelling import NameCorrector
-from engine.recommend.asking.vocabulary import COMMON_THEME, film_counts, genre_meant, is_common_theme, with_word
+from engine.recommend.asking.vocabulary import COMMON_THEME, film_counts, is_common_theme, with_word
 
 _MAX_NAME_WORDS = 4
 # A surname alone means somebody only if their films in that role are this well known.
 _MIN_RENOWN = 0.3
 _PERIODS = {"early": True, "earlier": True, "late": False, "later": False}  # whether each is the start of a career
-_MIN_FILMS_OF_A_STUDIO = 5
+_MIN_FILMS_OF_A_STUDIO, _FILMS_OF_A_LARGE_STUDIO = 5, 75
 # A word names a studio if the studio made this share of the films that the word describes.
 _STUDIOS_SHARE = 0.2
 _COMPANY_WORDS = frozenset(("studio", "studios", "pictures", "productions", "production", "entertainment"))
@@ -60,7 +60,7 @@ class CreditFinder:
                 years = self._library.traits.year[role.strengths(number) > 0]
                 first, last = np.quantile(years[years > 0], (1 / 3, 2 / 3)).astype(int).tolist()
                 bounds, label = years_between(FIRST_YEAR, first) if is_early else years_between(last, LAST_YEAR)
-                end += finder.text(end, end + 1) in ("work", "works", "period", "career")
+                end += finder.text(end, end + 1) in ("work", "works", "period", "career", "brothers")
                 span, kind = finder.span(start, end), BY if role is self._fact_index.directors else PERSON
                 finder.add(start, end, Term(kind, name[1], span), Term(YEAR, label, span, bounds=(bounds,)))
 
@@ -70,13 +70,14 @@ class CreditFinder:
             for end in finder.possible_ends(start, _MAX_NAME_WORDS):
                 typed = finder.text(start, end).split()
                 name = [word for word in typed if word not in _COMPANY_WORDS]
-                if not name or {typed[0], typed[-1]} & STOP_WORDS or any(map(_is_category, name)):
+                if not name or {typed[0], typed[-1]} & STOP_WORDS or any(map(is_category, name)):
                     continue
                 made = studios.strengths(studios.names.having(" ".join(name), whole=True)) > 0
                 if made.sum() < _MIN_FILMS_OF_A_STUDIO:
                     continue
                 described = np.all([with_word(self._fact_index, word, whole=True) for word in name], axis=0)
-                if name != typed or (made & described).sum() >= _STUDIOS_SHARE * described.sum():
+                is_plainly_a_studio = name != typed or (len(name) > 1 and made.sum() >= _FILMS_OF_A_LARGE_STUDIO)
+                if is_plainly_a_studio or (made & described).sum() >= _STUDIOS_SHARE * described.sum():
                     finder.add(start, end, Term(STUDIO, " ".join(name), finder.span(start, end)))
                     break
 
@@ -135,7 +136,3 @@ class CreditFinder:
     def _renown(self, role: Labels, people: Array) -> float:
         at = role.by_label.positions(people)
         return float(role.by_label.weights[at] @ self._library.catalogue.fame[role.by_label.ids[at]] ** 4)
-
-
-def _is_category(word: str) -> bool:
-    return bool(genre_meant(word)) or word in COUNTRIES_OF

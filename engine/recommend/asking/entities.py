@@ -23,6 +23,8 @@ _TITLE_CUES = frozenset(("like", "liked", "loved", "love", "enjoyed", "similar",
 _AFTER_A_CUE = frozenset(("to", "of", "and", "or", "movie", "film"))
 _MAX_WORDS, _MAX_TITLE_WORDS, _MAX_NAME_WORDS = 400, 9, 4
 _FAMOUS = 0.55
+# A term that was taken out of the text ends a clause as punctuation does.
+_CLAUSE_BREAK = re.compile(r"[^\s\-'’\"“”/]| - ")
 
 
 class NamedEntity(NamedTuple):
@@ -69,6 +71,13 @@ class EntityFinder:
         """Mark these words as used, and return where they are in the query's text."""
         self.used.update(range(start, end))
         return self.span(start, end)
+
+    def breaks_before(self, at: int) -> bool:
+        """Whether a new clause starts at this word."""
+        between = (
+            self.query.text[self.words[at - 1].span.end : self.words[at].span.start] if at < len(self.words) else ""
+        )
+        return bool(_CLAUSE_BREAK.search(between))
 
     def span(self, start: int, end: int) -> Span:
         return Span(self.words[start].span.start, self.words[end - 1].span.end)

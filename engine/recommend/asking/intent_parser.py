@@ -22,7 +22,7 @@ from engine.query.negation import NEGATIONS
 from engine.query.parsing import phrase_terms
 from engine.query.ranges import YEAR_PATTERN
 from engine.query.terms import FAVOURITE, KINDS, LIKE, MOOD, STUDIO, YEAR
-from engine.recommend.asking.countries import COUNTRIES_OF, countries_meant
+from engine.recommend.asking.countries import COUNTRIES_OF, countries_meant, is_category
 from engine.recommend.asking.credits import CreditFinder
 from engine.recommend.asking.entities import EntityFinder, best_known_with_title, film_for_like_term
 from engine.recommend.asking.intent import SHORT_REQUEST, ExampleFilm, QueryIntent
@@ -36,7 +36,6 @@ from engine.recommend.asking.vocabulary import (
     COMMON_THEME,
     GENRES_OF,
     film_counts,
-    genre_meant,
     short_length_term,
     without_comparative,
 )
@@ -96,8 +95,8 @@ def parse_intent(library: Library, query: Query, lookup: TermLookup) -> QueryInt
     places = [word for word in known if word.text in COUNTRIES_OF and len(countries_meant(fact_index, word.text))]
     if not (stems.size or examples or moods):
         moods = _moods_instead(terms)
-    subjects = {word.text for word in known if word not in places and not genre_meant(word.text)}
-    subjects = {text for text in subjects if film_counts(fact_index, text)["topic"] >= COMMON_THEME} - {"sci", "fi"}
+    subjects = {word.text for word in known if not is_category(word.text)}
+    subjects = {text for text in subjects if film_counts(fact_index, text)["topic"] >= COMMON_THEME}
     plot_score = float(np.clip((len(stems) - _REQUEST_STEMS) / (_PLOT_STEMS - _REQUEST_STEMS), 0, 1))
     series_rows = _series_rows(catalogue, title_row, texts if is_short_request and not examples else [])
     if mentions.is_everyday and not (completed or examples or moods or query.terms) and all(map(lookup.missing, terms)):
@@ -169,7 +168,8 @@ def _find_mentions(library: Library, finder: EntityFinder, lookup: TermLookup, *
         guess_moods(fact_index, finder)
         terms = [term for entity in finder.entities.values() for term in entity.terms]
         is_everyday = bool(query.terms_of(FAVOURITE)) or any(term.is_phrase or term.kind is STUDIO for term in terms)
-        left_out = leave_out_circumstances(finder) if is_everyday else []
+        left_out = leave_out_circumstances(finder, is_everyday=is_everyday)
+        is_everyday = is_everyday or bool(left_out or finder.not_understood)
     negation = NegationScanner(fact_index, finder, only_entities=not is_request)
     finder.used |= negation.used
     kept = [entity for at, entity in finder.entities.items() if at not in negation.used and at not in films]

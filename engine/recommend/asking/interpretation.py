@@ -91,7 +91,7 @@ def interpret(searcher: Searcher, query: Query, *, has_runtimes: bool, among: Ar
     parts = [_term_part(searcher, term) for term in exact if term not in unapplied]
     parts += [_term_part(searcher, term)._replace(role=PartRole.MOOD) for term in intent.moods if term.is_phrase]
     parts += [QueryPart(PartRole.NOT_UNDERSTOOD, word.text, word.span) for word in intent.not_understood]
-    parts += [QueryPart(PartRole.UNAPPLIED, term.label, term.span) for term in unapplied]
+    parts += [_term_part(searcher, term)._replace(role=PartRole.UNAPPLIED) for term in unapplied]
     parts += [
         QueryPart(PartRole.EXAMPLE, f"like {catalogue.film(each.row).label}", each.span) for each in intent.examples
     ]
@@ -166,8 +166,8 @@ def _displayed_word(query: Query, word: Word) -> str:
 def _term_part(searcher: Searcher, term: Term) -> QueryPart:
     if term.kind is GENRE and (bits := main_genres(term)):
         term = replace(term, value=" or ".join(genre_names(bits)))
-    elif term.kind is STUDIO or (term.is_phrase and term.kind in (COUNTRY, LANGUAGE, WON) and term.value != "an award"):
-        term = replace(term, value=term.value.title())
+    elif term.kind is STUDIO or (term.is_phrase and term.kind in (COUNTRY, LANGUAGE, WON) and term.value.islower()):
+        term = replace(term, value=term.value.title().replace("An Award", "an award"))
     elif term.is_partial and term.kind.select is from_names and term.kind not in (LIKE, TITLE, WORD):
         try:
             searcher.films(term)

@@ -11,22 +11,24 @@ from engine.library.fact_index import FactIndex, unpacked
 from engine.query.model import Term
 from engine.query.negation import NEGATIONS
 from engine.query.terms import MOOD
-from engine.recommend.asking.countries import COUNTRIES_OF
+from engine.recommend.asking.countries import is_category
 from engine.recommend.asking.entities import EntityFinder
 from engine.recommend.asking.moods import Mood, all_moods, mood_phrases
 from engine.recommend.asking.requests import FILLER
-from engine.recommend.asking.vocabulary import film_counts, genre_meant, is_common_theme, stems_of, without_comparative
+from engine.recommend.asking.vocabulary import film_counts, is_common_theme, stems_of, without_comparative
 
-_LONGEST_PHRASE = 5
+_LONGEST_PHRASE = 6
 _AS_LISTED = {"us": "me", "you": "me", "our": "my", "your": "my", "ya": "me"}
 _DEGREE = "so|very|really|pretty|quite|a|bit|little|kinda|kind|of|super|totally|too|just|all|absolutely"
 _BEFORE_A_FEELING = re.compile(
     rf"\b(?:im|i am|we are|were|feeling|i feel|ive been|(?:got|have|with) (?:a|the))(?: (?:{_DEGREE}))*$"
 )
 # What follows these is an effect on the viewer, so it is no use to look for it in a plot.
-_BEFORE_AN_EFFECT = re.compile(r"\b(?:(?:make|leave|keep|have)s? (?:me|us|you|my|your)|want to (?:be|feel))(?: \w+)?$")
-# How close in meaning an unlisted word must be to a mood: normally, and where it is known to be an effect.
-_CLOSE, _CLOSE_FOR_AN_EFFECT = 0.42, 0.3
+_BEFORE_AN_EFFECT = re.compile(r"\b(?:(?:make|leave|keep|have)s? (?:me|us|you)|want to (?:be|feel))(?: \w+)?$")
+# The endings of words that describe. The vector of any other rare word says more about its spelling than its meaning.
+_DESCRIBES = re.compile(r"(?<=\w{3})(?:ful|ing|ed|ous|ive|ic|al|ish|able|i?est|i?ness|ly|some|ant|ent|y)$")
+# How close in meaning an unlisted word must be to a mood.
+_CLOSE = 0.45
 # A word that is in more synopses than this is probably the subject of a film.
 _MAX_SYNOPSES = 40
 # Among more words than this, one that merely resembles a mood is more likely a detail of a plot.
@@ -61,17 +63,18 @@ def find_listed_moods(fact_index: FactIndex, finder: EntityFinder) -> None:
 
 def guess_moods(fact_index: FactIndex, finder: EntityFinder) -> None:
     """An effect that is close to no mood is recorded as not understood."""
-    skipped = STOP_WORDS | FILLER | NEGATIONS | COUNTRIES_OF.keys()
+    skipped = STOP_WORDS | FILLER | NEGATIONS
     left = {at: word for at, word in enumerate(finder.words) if at not in finder.used and word.text not in skipped}
-    left = {at: word for at, word in left.items() if not genre_meant(word.text) and finder.completed(word) == word}
+    left = {at: word for at, word in left.items() if not is_category(word.text) and finder.completed(word) == word}
     for at, word in left.items():
         is_effect = bool(_BEFORE_AN_EFFECT.search(finder.text(max(at - 4, 0), at))) and at - 1 not in finder.used
         counts = film_counts(fact_index, word.text)
         is_subject = counts["plot"] > _MAX_SYNOPSES or counts["name"] or is_common_theme(fact_index, word.text)
-        if (is_subject or len(left) > _MAX_WORDS_TO_GUESS) and not is_effect:
+        is_likely = _DESCRIBES.search(word.text) and not is_subject and len(left) <= _MAX_WORDS_TO_GUESS
+        if not (is_likely or is_effect):
             continue
         mood, closeness = _closest_mood(fact_index, word.text)
-        if mood and closeness >= (_CLOSE_FOR_AN_EFFECT if is_effect else _CLOSE):
+        if mood and closeness >= _CLOSE:
             finder.add(at, at + 1, Term(MOOD, mood.name, word.span, is_phrase=True, misspelt=word.text))
         elif is_effect and not is_common_theme(fact_index, word.text):
             finder.used.add(at)
@@ -84,7 +87,7 @@ def _as_listed(phrase: str) -> str:
 
 def _closest_mood(fact_index: FactIndex, word: str) -> tuple[Mood | None, float]:
     """Closeness is the mean of two similarities: to the mood's nearest word, and to all of its words together."""
-    if not len(vector := _vectors(fact_index, [word])):
+    if word.endswith("less") or not len(vector := _vectors(fact_index, [word, _DESCRIBES.sub("", word)])):
         return None, 0
     closeness = {
         mood: float((vectors @ vector[0]).max() + centre @ vector[0]) / 2

@@ -18,8 +18,6 @@ from engine.recommend.asking.entities import EntityFinder
 from engine.recommend.asking.requests import FILLER
 from engine.recommend.asking.vocabulary import MOODS, genre_meant, is_common_theme, is_theme, short_length_term
 
-# A term that was taken out of the text ends a clause as punctuation does.
-_CLAUSE_BREAK = re.compile(r"[^\s\-'’\"“”/]| - ")
 _MAX_THEME_WORDS = 3
 _REST_OF_A_LIST = re.compile(r"(?:, ?[\w -]{1,25}){1,4}?,? n?or ", re.IGNORECASE)
 
@@ -33,7 +31,7 @@ class NegationScanner:
     def __init__(self, fact_index: FactIndex, finder: EntityFinder, *, only_entities: bool) -> None:
         query, words, entities = finder.query, finder.words, finder.entities
         self._fact_index, self._query, self._words, self._entities = fact_index, query, words, entities
-        self._text = finder.text
+        self._text, self._breaks_before = finder.text, finder.breaks_before
         self._only_entities = only_entities
         self.terms: list[Term] = []
         self.dropped: list[Word] = []
@@ -50,9 +48,6 @@ class NegationScanner:
                 self.used.update(range(at, end))
                 self._negated_ends.add(words[end - 1].span.end)
             at = end if end > at else entities[at].end if at in entities else at + 1
-
-    def _breaks_before(self, at: int) -> bool:
-        return bool(_CLAUSE_BREAK.search(self._query.text[self._words[at - 1].span.end : self._words[at].span.start]))
 
     def _scope_start(self, at: int) -> int | None:
         """Where the negated words may start, if a negation starts or continues at this word."""

@@ -7,8 +7,10 @@ from functools import cache
 
 from engine.catalogue.stems import STOP_WORDS
 from engine.query.model import Term, Word
+from engine.query.negation import NEGATIONS
 from engine.query.parsing import parse_query
 from engine.query.terms import AGE, MOVEMENT
+from engine.recommend.asking.countries import is_category
 from engine.recommend.asking.entities import EntityFinder
 from engine.recommend.asking.movements import movement_names
 from engine.recommend.asking.vocabulary import read_table
@@ -28,12 +30,13 @@ _AGE_BY_NAME = rf"(?:for )?(?:aged?|ages) {_AGES}(?: and up)?"
 _CHILDS_AGE = rf"(?:is|are|hes|shes|theyre|whos|turning|turned|{{children}}|under)(?: only| just)? {_AGES}s?"
 # In an everyday request these words add nothing, although they might in the description of a plot.
 _FILLER = """
-absolutely actually already appropriate bit bothered choose completely decent definitely enjoy enough etc everyone
-extremely fancy feel feeling find fine genuinely give gives go going gonna happily havent hello hey hi highly
-honestly ideally incredibly keep keeps leave leaves lets likes lot loves make makes making massively mood nominated
-nominees now ok okay perfect pick pls plz prefer preferably proper properly put quite rather real relatively right
-safe seriously show slightly somebody someone somewhat stuff suitable super today together tomorrow totally truly
-try turn use utterly wanna wants way well weve whole worth yet youve"""
+absolutely actually already amazing appropriate awesome bit bothered brilliant choose completely decent definitely
+dubbed enjoy enough etc everyone excellent extremely fancy fantastic feel feeling find fine genuinely give gives go
+going gonna happily havent hello hey hi highly honestly ideally including incredibly interesting keep keeps leave
+leaves lets likes lot loves make makes making massively mood nominated nominees now ok okay perfect pick pls plz
+prefer preferably proper properly put quite rather real relatively right safe seriously show slightly somebody
+someone somewhat stuff suitable super terrific today together tomorrow totally truly try turn use utterly wanna
+wants way well weve whole wonderful worth yet youve"""
 FILLER = frozenset(_FILLER.split())
 
 
@@ -59,14 +62,19 @@ def is_phrase(text: str) -> bool:
     return text in movement_names() or any(_compiled(each["says"]).fullmatch(text) for each in phrases)
 
 
-def leave_out_circumstances(finder: EntityFinder) -> list[Word]:
+def leave_out_circumstances(finder: EntityFinder, *, is_everyday: bool) -> list[Word]:
     """Use up the words that explain a request without describing the film, and return those worth reporting."""
-    left_out = [
-        Word(found[0], finder.use(start, end))
-        for phrase in read_table("requests")["circumstance"]
-        for start, end, found in _matches(finder, phrase["says"], phrase["needs"])
-    ]
-    return [word for word in left_out if not STOP_WORDS.issuperset(word.text.split())]
+    left_out: list[Word] = []
+    for phrase in read_table("requests")["circumstance"]:
+        if is_everyday or left_out or phrase.get("always"):
+            for start, end, found in _matches(finder, phrase["says"], phrase["needs"], with_commas=True):
+                typed = found[0].split()
+                if not any(is_category(word) or word in NEGATIONS for word in typed):
+                    span = finder.use(start, end)
+                    left_out += (
+                        [] if (STOP_WORDS | FILLER).issuperset(typed) else [Word(finder.query.text_at(span), span)]
+                    )
+    return left_out
 
 
 @cache
@@ -97,9 +105,14 @@ def _find_movements(finder: EntityFinder) -> None:
                 break
 
 
-def _matches(finder: EntityFinder, pattern: str, needs: str) -> Iterator[tuple[int, int, re.Match[str]]]:
+def _matches(
+    finder: EntityFinder, pattern: str, needs: str, *, with_commas: bool = False
+) -> Iterator[tuple[int, int, re.Match[str]]]:
     """Each match among the unused words, with the positions of its first word and of the word after its last."""
-    text = " ".join("|" if at in finder.used else word.text for at, word in enumerate(finder.words))
+    text = " ".join(
+        "|" if at in finder.used else word.text + "," * (with_commas and finder.breaks_before(at + 1))
+        for at, word in enumerate(finder.words)
+    )
     for found in _compiled(pattern).finditer(text) if _has_any(text, needs) else ():
         yield text.count(" ", 0, found.start()), text.count(" ", 0, found.end()) + 1, found
 

@@ -9,7 +9,7 @@ from engine.catalogue.search import WELL_KNOWN
 from engine.catalogue.traits import Array
 from engine.library.library import Library
 from engine.query.model import Query, Term
-from engine.query.terms import LIKE
+from engine.query.terms import LIKE, MOOD
 from engine.recommend.asking.entities import film_for_like_term
 from engine.recommend.asking.intent import ExampleFilm, QueryIntent
 from engine.recommend.asking.intent_parser import parse_intent
@@ -32,9 +32,7 @@ class Searcher:
 
     def ranker(self, intent: QueryIntent) -> Ranker:
         if self._last is None or self._last[0] is not intent:
-            # Roots are averaged, so that fitting every mood a little beats fitting only one.
-            roots = [np.sqrt(self.lookup.mood_scores(term)) for term in intent.moods]
-            mood = np.mean(roots, axis=0) ** 2 if roots else None
+            mood = self._fit_to_moods(intent) if intent.moods else None
             self._last = intent, Ranker(self.library, self._tables, intent.for_ranking(), self._similarity_to, mood)
         return self._last[1]
 
@@ -50,6 +48,13 @@ class Searcher:
         intent = replace(self.intent(Query()), examples=examples)
         found[self.ranker(intent).rank(~found, _SIMILAR_FILMS)] = True
         return found
+
+    def _fit_to_moods(self, intent: QueryIntent) -> Array:
+        # Roots are averaged, so that fitting every mood a little beats fitting only one.
+        fit = np.mean([np.sqrt(self.lookup.mood_scores(term)) for term in intent.moods], axis=0) ** 2
+        for ruled_out in (term for term in intent.terms if term.kind is MOOD):
+            fit *= 1 - self.lookup.mood_scores(ruled_out) / 2
+        return np.asarray(fit)
 
     def _intent(self, query: Query) -> QueryIntent:
         return parse_intent(self.library, query, self.lookup)

@@ -9,8 +9,8 @@ from engine.library.fact_index import FactIndex
 from engine.library.library import Library
 from engine.query.model import Bounds, Word
 from engine.query.ranges import YEAR_PATTERN
-from engine.recommend.asking.countries import COUNTRIES_OF
-from engine.recommend.asking.vocabulary import genre_meant, is_common_theme, is_theme
+from engine.recommend.asking.countries import is_category
+from engine.recommend.asking.vocabulary import is_common_theme, is_theme
 
 _RECENT = frozenset(("recent", "new", "newer", "newest", "latest"))
 _RECENT_YEARS, _FIRST_LIKELY_YEAR = 3, 1920
@@ -33,15 +33,11 @@ def find_year_words(library: Library, words: Sequence[Word]) -> dict[Word, Bound
     are_themes = all(is_common_theme(fact_index, text) for text in others) or is_common_theme(
         fact_index, " ".join(others)
     )
-    return found if are_themes or any(map(_is_category, others)) else {}
-
-
-def _is_category(text: str) -> bool:
-    return bool(genre_meant(text)) or text in COUNTRIES_OF or text in ("sci", "science")
+    return found if are_themes or any(map(is_category, others)) else {}
 
 
 def _forms_a_name(fact_index: FactIndex, after_new: str) -> bool:
     """Whether the word forms a name with "new", as "york" and "wave" do."""
-    if not after_new or _is_category(after_new):
+    if not after_new or is_category(after_new):
         return False
     return is_theme(fact_index, f"new {after_new}") or not is_common_theme(fact_index, after_new)

@@ -1,0 +1,244 @@
+"""Everyday requests: moods, who is watching, languages, credits, awards and fame."""
+
+from contextlib import closing, suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.build.installed.active_library import ActiveLibrary
+from engine.build.installed.indexing import index_facts
+from engine.home import Home
+from engine.library.fact_store import FactStore
+from engine.library.facts import Facts
+from engine.query.model import QueryError
+from engine.query.parsing import parse_query
+from engine.recommend.asking.moods import all_moods, mood_scores
+from engine.recommend.asking.vocabulary import read_table
+from engine.recommend.filters import Filters
+from engine.session.app_context import AppContext
+from tests.support import ROOT, copy_home
+
+AMERICAN = {"countries": ("United States",), "languages": ("English",)}
+KUROSAWA = {"directors": ("Akira Kurosawa",), "countries": ("Japan",), "languages": ("Japanese", "English")}
+PIXAR = {"studios": ("Pixar Animation Studios",), "certificate": "G", **AMERICAN}
+FACTS = (
+    *(Facts(imdb, **PIXAR) for imdb in (114709, 120363, 120623, 198781, 266543)),
+    *(Facts(imdb, **KUROSAWA) for imdb in (42876, 47478, 55630, 89881)),
+    Facts(73195, certificate="PG", composers=("John Williams",), **AMERICAN),  # Jaws
+    Facts(62622, certificate="G", **AMERICAN),  # 2001
+    Facts(126029, certificate="PG", **AMERICAN),  # Shrek
+    Facts(107290, certificate="PG-13", composers=("John Williams",), **AMERICAN),  # Jurassic Park
+    Facts(110357, certificate="R"),  # The Lion King, to show that a certificate outweighs a genre
+    Facts(116282, cinematographers=("Roger Deakins",), awards=("Academy Award for Best Actress",), **AMERICAN),  # Fargo
+    Facts(268126, writers=("Charlie Kaufman",), awards=("Academy Award for Best Supporting Actress",)),  # Adaptation
+    Facts(107822, women_directors=("Jane Campion",), awards=("Palme d'Or",)),  # The Piano
+    Facts(317248, countries=("Brazil", "France"), languages=("Portuguese",)),  # City of God
+    Facts(91530, countries=("Argentina", "United States"), languages=("English",)),  # The Mission
+    Facts(53198, directors=("François Truffaut",), countries=("France",), languages=("French",)),  # The 400 Blows
+    Facts(80610, directors=("François Truffaut",), countries=("France",), languages=("French",)),  # The Last Metro
+)
+
+
+@pytest.fixture(scope="module")
+def asker(compiled, tmp_path_factory):
+    """A session that no test changes."""
+    home = Home(tmp_path_factory.mktemp("everyday") / "home")
+    copy_home(compiled, home.folder)
+    FactStore(home.facts).merge(FACTS)
+    index_facts(home, ActiveLibrary(home).open())
+    with closing(AppContext(home)) as context:
+        context.refresh_library()
+        yield context.session
+
+
+def picks(session, text, n=10):
+    return session.recommendations.picks(n, Filters(parse_query(text)))
+
+
+def titles(session, text, n=10):
+    return {film.title for film in picks(session, text, n)}
+
+
+def reading(session, text):
+    return session.query_explainer.interpret(parse_query(text), for_picks=True)
+
+
+def test_how_requests_are_read(asker):
+    expected = {
+        "I want to cry": "sad",
+        "I'm sad": "uplifting",
+        "something sad": "sad",
+        "keep us on the edge of our seats": "tense",
+        "I'm exhausted, western": "light · western",
+        "nothing sad or scary": "not sad · light · not scary",
+        "no gore and funny": "not gory · funny",
+        "a hilarous comdey": "funny · comedy",
+        "something frightful": "scary (for “frightful”)",
+        "make me flummoxed": "“flummoxed” (not understood)",
+        "cosy, with my wife": "cosy · “with my wife” (left out)",
+        "scary movie": "scary",
+        "Scary Movie": "Scary Movie (2000)",
+        "dark comedy": "sardonic",
+        "for my kids": "suitable for age 7",
+        "my kids are nine and 12": "suitable for age 9",
+        "for a 4-year-old and a 10 year old": "suitable for age 4",
+        "the kids are asleep, horror": "horror",
+        "nothing R rated": "suitable for age 13",
+        "with my parents": "suitable for age 13 · not sexy · not crude",
+        "I can't be bothered with subtitles": "in English",
+        "subtitles are fine, war": "war",
+        "not foreign": "not subtitled",
+        "western, not european": "western · not from Europe",
+    }
+    assert {text: str(reading(asker, text)) for text in expected} == expected
+    assert "age" not in str(reading(asker, "about a 12 year old assassin"))
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        (("written by charlie kaufman", "charlie kaufman", "writer:kaufman"), {"Adaptation"}),
+        (("shot by deakins", "cinematography by Roger Deakins", "camera:deakins"), {"Fargo"}),
+        (("a john williams score", "music:williams"), {"Jaws", "Jurassic Park"}),
+        (("music by Nobody Atall",), set()),
+        (("directed by women", "from a female filmmaker", "palme d'or winners", "won:cannes"), {"The Piano"}),
+        (("won the oscar for best actress", "best actress winners"), {"Fargo"}),
+        (("oscar winners", "won:oscar"), {"Fargo", "Adaptation"}),
+        (("south american cinema", "in portuguese"), {"City of God"}),
+        (("country:southamerica",), {"City of God", "The Mission"}),
+        (("early kurosawa",), {"Rashomon", "Seven Samurai"}),
+        (("kurosawa's later work",), {"Yojimbo", "Ran"}),
+        (("french new wave", "nouvelle vague"), {"The 400 Blows"}),
+        (("pixar from 2001", "studio:pixar year:2001"), {"Monsters, Inc."}),
+    ],
+)
+def test_phrases_and_terms_find_their_films(asker, texts, expected):
+    assert {text: titles(asker, text) for text in texts} == dict.fromkeys(texts, expected)
+
+
+def test_subtitles_depend_on_the_main_language(asker):
+    english, foreign = titles(asker, "no subtitles", 50), titles(asker, "not in english", 50)
+    assert "Fargo" in english and "Ran" in foreign and not english & foreign
+
+
+@pytest.mark.parametrize(
+    ("age", "expected"),
+    [
+        (3, {"Toy Story"}),
+        (7, {"Toy Story", "Shrek", "Mary Poppins"}),
+        (11, {"Toy Story", "Shrek", "Mary Poppins", "2001: A Space Odyssey"}),
+        (13, {"Toy Story", "Shrek", "Mary Poppins", "2001: A Space Odyssey", "Jaws", "Jurassic Park"}),
+    ],
+)
+def test_an_age_is_strict(asker, age, expected):
+    unsuitable = {"The Lion King", "Pulp Fiction", "Gremlins", "Akira"}
+    watched = {"Toy Story", "Shrek", "Mary Poppins", "2001: A Space Odyssey", "Jaws", "Jurassic Park"} | unsuitable
+    assert titles(asker, f"age:{age}", 2000) & watched == expected
+    assert "Certificates are incomplete" in reading(asker, f"age:{age}").hint
+
+
+def test_moods_choose_and_rule_out_films(asker):
+    assert all("Horror" in film.genres and "Comedy" not in film.genres for film in picks(asker, "scare me"))
+    assert not any({"Horror", "War"} & set(film.genres) for film in picks(asker, "cheer me up"))
+    assert not any("Cry" in title for title in titles(asker, "I want to cry"))
+    assert all("Sci-Fi" in film.genres for film in picks(asker, "funny sci-fi"))
+    assert not titles(asker, "scare me") & titles(asker, "horror, nothing scary", 50)
+    assert not titles(asker, "hidden gem") & titles(asker, "fame:high", 2000)
+
+
+def test_stored_mood_scores_equal_those_computed_on_demand(with_facts):
+    library = ActiveLibrary(with_facts).open()
+    assert set(library.fact_index.moods) == {mood.key for mood in all_moods().values()}
+    stored = mood_scores(library.fact_index, library.traits.genres, all_moods()["tense"])
+    library.fact_index.moods.clear()
+    assert (mood_scores(library.fact_index, library.traits.genres, all_moods()["tense"]) == stored).all()
+
+
+def test_the_tables_agree_with_the_manual_and_the_parser():
+    manual = (ROOT / "docs/reference/queries.md").read_text("utf-8")
+    assert all(f"`{name}`" in manual for name in all_moods())
+    assert all(name in all_moods() for mood in all_moods().values() for name in mood.instead)
+    assert not any(parse_query(phrase["means"]).words for phrase in read_table("requests")["phrase"])
+
+
+def test_missing_facts_are_named(context):
+    session = context.session
+    for text in ("directed by women", "written by Charlie Kaufman", "african cinema", "studio:a24"):
+        with pytest.raises(QueryError, match="matinee data get facts"):
+            picks(session, text)
+    found = reading(session, "tense, no subtitles")
+    assert str(found) == "tense · in English (not applied)" and "data get facts" in found.hint
+    assert picks(session, "tense, no subtitles") == picks(session, "tense")
+    assert all("Children" in film.genres for film in picks(session, "for a 7 year old"))
+    assert "No certificates are known" in reading(session, "for a 7 year old").hint
+
+
+@pytest.mark.parametrize("term", ["mood:qzx", "fame:qzx", "age:x"])
+def test_an_unknown_value_is_an_error(asker, term):
+    with pytest.raises(QueryError):
+        picks(asker, term)
+
+
+def test_moods_rank_the_watchlist_tonight_and_movie_night(session, context, run):
+    for title in ("The Exorcist", "Notting Hill", "Platoon", "Cry-Baby (1990)", "Toy Story"):
+        session.edits.mark(session.film_named(title), "wanted", True)
+
+    def wanted(text):
+        return [record.film.title for record in session.browsing.watchlist(Filters(parse_query(text)))]
+
+    assert wanted("scare me") == wanted("mood:scary") == ["The Exorcist"]
+    assert wanted("first date")[0] == "Notting Hill" and wanted("for my kids") == ["Toy Story"]
+    assert wanted("cry")[-1] == "Cry-Baby" and wanted("plat") == ["Platoon"]
+    assert run("tonight", "scare me", "--json")["title"] == "The Exorcist"
+    context.movie_night.add_guest("Guest")
+    context.movie_night.choose(0)
+    assert all("Horror" in film.genres for film in context.movie_night.films(5, Filters(parse_query("scare me"))))
+
+
+def test_a_favourite_to_rewatch(session, run):
+    for title, stars in {"The Exorcist": 5, "Notting Hill": 4, "Platoon": 2}.items():
+        session.edits.rate(session.film_named(title), stars)
+    assert titles(session, "a favourite to rewatch") == {"The Exorcist", "Notting Hill"}
+    assert run("tonight", "something scary to watch again", "--json")["title"] == "The Exorcist"
+
+
+def test_the_diary_and_bulk_changes_stay_literal(with_facts, run):
+    run("log", "Platoon", "--note", "Our first date")
+    run("log", "Notting Hill")
+    assert [each["title"] for each in run("diary", "list", "first date", "--json")] == ["Platoon"]
+    assert [each["title"] for each in run("diary", "list", "mood:date-night", "--json")] == ["Notting Hill"]
+    assert run("diary", "list", "cosy", "--json") == []
+
+
+def test_terms_and_names_complete(asker):
+    complete = asker.query_explainer.completions
+    expected = {
+        "war moo": "war mood:",
+        "-mood:cos": "-mood:cosy",
+        "by:kuro": 'by:"Akira Kurosawa"',
+        'camera:"roger d': 'camera:"Roger Deakins"',
+        "is:woman": "is:woman-directed",
+        "genre:wes": "genre:Western",
+        "mood:cosy": "",
+        "by:deak": "",
+        "mood:cos ": "",
+    }
+    assert {text: complete(text).text for text in expected} == expected
+    assert complete("fame:").choices == ("low", "medium", "high")
+
+
+PIECES = (
+    "no not or and my kids are 5 7yo early late kurosawa by written music score make me cry sad I'm mood: won: , - ½"
+)
+
+
+@settings(max_examples=80)
+@given(st.lists(st.sampled_from(PIECES.split()), max_size=7).map(" ".join), st.booleans())
+def test_any_request_gives_films_or_a_query_error(asker, text, typing):
+    with suppress(QueryError):
+        query = parse_query(text, typing=typing)
+        films = asker.recommendations.picks(3, Filters(query))
+        assert all(match.found for film in films for match in asker.query_explainer.match_reasons(film, query))
+        assert all(query.text_at(part.span) for part in asker.query_explainer.interpret(query).parts)
+    assert all(asker.query_explainer.completions(text).choices)
