@@ -134,3 +134,14 @@ async def test_the_pane_says_what_a_film_is_with_its_credits_and_keeps_that_as_t
         assert "Written by Michael Mann" in app.pane and "Studio: Warner Bros., Regency" in app.pane
         await app.type("/alien", "enter")
         assert "[@click=quit]x \ufffd[31m With [bold]A[/]" in app.pane
+
+
+async def test_an_empty_line_has_ideas_and_tab_completes_a_term_and_then_its_value(known):
+    async with running(known) as app:
+        await app.type("f")
+        assert app.status.startswith("Try cheer me up")
+        await app.type("moo", "tab", "sca")
+        assert "Tab completes scary" in app.status
+        await app.type("tab")
+        assert app.status.startswith("Read as scary")
+        assert all("Horror" in film.genres for film in app.films[:5])
