@@ -46,10 +46,16 @@ def _film_of(session: Session, row: _Row) -> Film:
     return row
 
 
+def _reloaded(session: Session, row: _Row) -> _Row | None:
+    if isinstance(row, Film):
+        return session.current_film(row)
+    return row if row.catalogue_id == session.library.catalogue_id else None
+
+
 _ROWS: ItemKind[_Row] = ItemKind(
     key=lambda row: row.section.title if isinstance(row, PageSection) else row.key,
     film=_film_of,
-    reload=lambda session, row: row if isinstance(row, PageSection) else session.current_film(row),
+    reload=_reloaded,
     point_at=lambda session, cursor, film: cursor.pin(film),
     scope=QueryScope.PICKS,
 )

@@ -23,6 +23,7 @@ class PageSection(NamedTuple):
 
     section: Section
     films: list[Film]
+    catalogue_id: str  # the section's rows mean nothing in another catalogue
 
 
 class _LaidOut(NamedTuple):
@@ -42,15 +43,14 @@ class FrontPage:
         """The first `n` films of the page. The last section grows to reach that number."""
         recommender, page = self._state.recommender(), self._page()
         rows = [each.rows for each in page]
-        if page and (missing := n - sum(map(len, rows))) > 0:
-            others = recommender.allowed(Filters(watchlist=False)) & ~recommender.mask_of(
-                np.concatenate(rows).astype(int)
-            )
+        if (missing := n - sum(map(len, rows))) > 0:
+            on_the_page = recommender.mask_of([row for each in rows for row in each])
+            others = recommender.allowed(Filters(watchlist=False)) & ~on_the_page
             rows[-1] = rows[-1] + recommender.ranked(others, missing, EVERYTHING).tolist()
         sections = []
         for filled, its_rows in zip(page, rows, strict=True):
             if films := [self._state.linked.film_at(row) for row in its_rows[:n]]:
-                sections.append(PageSection(filled.section, films))
+                sections.append(PageSection(filled.section, films, self._state.library.catalogue_id))
                 n -= len(films)
         return sections
 
@@ -58,18 +58,19 @@ class FrontPage:
         """`start` is the top of an earlier page. Fill up its last section, and add the other sections of `page`."""
         if not start:
             return page
-        *above, (section, films) = start
+        *above, last = start
+        section, films = last.section, last.films
         shown, titles = {film.key for each in start for film in each.films}, {each.section.title for each in start}
         fresh = {each.section.title: each.films for each in page}
         refill = fresh.get(section.title) or self.full_list(section, section.size)
         films = [*films, *(film for film in refill if film.key not in shown)][: max(len(refill), len(films))]
         shown.update(film.key for film in films)
         below = [
-            PageSection(each.section, [film for film in each.films if film.key not in shown])
+            each._replace(films=[film for film in each.films if film.key not in shown])
             for each in page
             if each.section.title not in titles
         ]
-        return [*above, PageSection(section, films), *(each for each in below if each.films)]
+        return [*above, last._replace(films=films), *(each for each in below if each.films)]
 
     def section_named(self, text: str) -> Section:
         """The first section of the page whose title starts with `text`."""
@@ -77,12 +78,14 @@ class FrontPage:
         for section in sections:
             if title_key(section.title).startswith(title_key(text)):
                 return section
-        titles = ", ".join(f"“{each.title}”" for each in sections) or "none"
+        titles = ", ".join(f"“{each.title}”" for each in sections)
         raise MatineeError(f"Your page has no section called “{text}”. It has: {titles}.")
 
     def full_list(self, section: Section, n: int, filters: Filters = EVERYTHING) -> list[Film]:
         """The best `n` of all the films that could go in a section, including any that are resting."""
         recommender = self._state.recommender()
+        # An edit may have changed the section's films. It may also have left the page, and then it stays as it was.
+        section = next((each.section for each in self._page() if each.section.title == section.title), section)
         allowed = recommender.allowed(filters) & recommender.mask_of(section.rows)
         if not (section.with_watchlist or filters.only_watchlist):
             allowed &= ~recommender.wanted

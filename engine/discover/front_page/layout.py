@@ -38,7 +38,7 @@ class Filled:
 
 
 def lay_out(viewer: Viewer) -> list[Filled]:
-    """The page, without any film twice."""
+    """The page, without any film twice. Its first and last sections are always there, even if they are empty."""
     top, *between = _empty_sections(viewer)
     bar = min((film.score for film in top.candidates[:_HIGHLIGHTS]), default=0)
     dealer = _Dealer(viewer)
@@ -49,7 +49,7 @@ def lay_out(viewer: Viewer) -> list[Filled]:
     others = [each for each in between if not each.films and dealer.deal(each)]
     more = Filled(more_picks(viewer), top.candidates)
     dealer.deal(more)
-    return [each for each in (top, *_in_order(opening), *_in_order(others), more) if each.films]
+    return [top, *_in_order(opening), *_in_order(others), more]
 
 
 def _empty_sections(viewer: Viewer) -> list[Filled]:

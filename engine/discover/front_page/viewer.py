@@ -22,8 +22,9 @@ _ALIKE = 24
 _ALIKE_AMONG, _ALIKE_COMPARED = 12_000, 200
 # A person's share of lesser-known films is worked out as if they had also seen this many well-known ones.
 _PRIOR_FILMS = 20
-# What a lesser-known film gains in score, for a person who sees nothing else.
-_FULL_BONUS = 4.6
+# What a lesser-known film gains in score, for a person who sees nothing else. Without IMDb's votes, scores lie
+# closer together.
+_FULL_BONUS, _FULL_BONUS_WITHOUT_VOTES = 4.6, 1.0
 _LOVED_FROM = 4.5
 # Favourites are chosen by their stars, less this much each time the number of films seen since then doubles.
 _STARS_PER_DOUBLING = 0.2
@@ -44,6 +45,8 @@ class FilmGroups:
         self.well_known_count = min(_WELL_KNOWN, round(_WELL_KNOWN_SHARE * len(traits)))
         self.is_well_known = np.zeros(len(traits), bool)
         self.is_well_known[by_fame[: self.well_known_count]] = True
+        # In a very small library, such as a survey sheet, the number of ratings says nothing about fame.
+        self.is_well_known |= len(traits) < _WELL_KNOWN
         self.lesser_known = pool[~self.is_well_known[pool]]
         self.little_known = pool[fame[pool] < fame[by_fame].min(initial=fame.max())]
         self.new_from = methods.library.catalogue.newest_year - 1
@@ -77,11 +80,14 @@ class Viewer:
         self.recommender, self.films, self.resting = recommender, films, np.array(resting, int)
         self.history, self.library = recommender.history, recommender.library
         self._weighting = weighting = recommender.taste.signals.weighting
-        rows, interest = self.history.films.row, weighting.interest * weighting.seen
-        is_lesser_known = (rows < 0) | ~films.is_well_known[rows]
+        # An own film may be famous, and only too new for the library.
+        rows = self.history.films.row
+        interest, is_lesser_known = weighting.interest * weighting.seen * (rows >= 0), ~films.is_well_known[rows]
         # Of the films that they have seen and liked. It starts at 0, so a newcomer gets well-known films.
         self.lesser_known_share = float(interest[is_lesser_known].sum() / (interest.sum() + _PRIOR_FILMS))
-        self.lesser_known_bonus = _FULL_BONUS * self.lesser_known_share
+        self.lesser_known_bonus = (
+            _FULL_BONUS if films.taste.content.has_votes else _FULL_BONUS_WITHOUT_VOTES
+        ) * self.lesser_known_share
 
     @property
     def usual_stars(self) -> float:

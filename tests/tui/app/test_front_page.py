@@ -64,6 +64,16 @@ async def test_an_edit_moves_nothing_above_the_cursor_until_the_page_is_visited_
         assert on_screen(app) == page(run, "-n", 60)
 
 
+async def test_the_page_follows_a_change_to_a_smaller_library(diary, run, small_edition):
+    async with running(diary) as app:
+        await app.type("tab")
+        run("data", "use", small_edition)
+        await app.until(lambda: app.session.library.films < 20)
+        await app.type("g", "k", "enter")
+        assert "Top picks" in app.lines[1]
+        assert "Barbie" in app.listed
+
+
 async def test_only_the_rows_in_view_count_as_shown(diary, run):
     page(run)
     assert not diary.personal("shown")

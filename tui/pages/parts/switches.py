@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from enum import StrEnum
 from typing import Generic, TypeVar
 
+from engine.recommend.pick_order import PickOrder
 from engine.session.session import Session
 from tui.model.requests import Destination, Go, Request
 from tui.model.styled_text import Line, Link, TextSpan, TextStyle, plain
@@ -62,7 +63,7 @@ class SortOrder(PagePart, Generic[_Order]):
 
     def do_order(self) -> None:
         self.order, self.is_reversed = next_choice(self._orders, self.order), False
-        if self.order.name == "LENGTH" and not self._session.library.has_runtimes:
+        if self.order.value == PickOrder.LENGTH and not self._session.library.has_runtimes:
             self.do_order()
 
     def do_reverse(self) -> None:
