@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engine.catalogue.film import Film
 from engine.decoding import decode
-from engine.errors import MatineeError, reading
+from engine.errors import AmbiguousFileError, MatineeError, reading
 from engine.home import Home
 from engine.sources.availability import Copy
 from engine.sources.store import Source
@@ -91,8 +91,11 @@ def _playable(listed: str) -> str:
 
 def _strm_target(path: Path) -> str:
     """A .strm file holds the address or the path of the film."""
-    with reading(path), path.open("rb") as file:
-        lines = map(str.strip, decode(file.read(_LONGEST_STRM), str(path)).splitlines())
+    try:
+        with reading(path), path.open("rb") as file:
+            lines = map(str.strip, decode(file.read(_LONGEST_STRM), str(path)).splitlines())
+    except AmbiguousFileError:
+        raise MatineeError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
     target = next((line for line in lines if line and not line.startswith("#")), None)
     if target is None:
         raise MatineeError(f"{path} holds no address.")

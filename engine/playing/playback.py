@@ -1,7 +1,6 @@
 """One viewing in progress. It lives in a private folder until it is logged, and so outlasts the app and the player."""
 
 import json
-import os
 import shutil
 import subprocess
 import time
@@ -85,7 +84,7 @@ class Playback:
         if not any(map(is_stream, self.parts)):
             return self.parts
         with replacing(self.folder / _PLAYLIST) as draft:
-            draft.write_bytes(os.fsencode("\n".join(["#EXTM3U", *self.parts, ""])))
+            draft.write_text("\n".join(["#EXTM3U", *self.parts, ""]), "utf-8", "surrogateescape")
         return [str(self.folder / _PLAYLIST)]
 
     def update(self) -> None:

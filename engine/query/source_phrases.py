@@ -13,7 +13,7 @@ _NAMES = (
     r"(?:the )?criterion(?: channel)?"
 )
 _I = r"(?:(?:that|which) )?(?:i|we)"
-_CAN_WATCH = rf"{_I} can (?:watch|stream|play)\b"
+_CAN_WATCH = rf"(?:{_I} can|what can (?:i|we)) (?:watch|stream|play)\b"
 # "Something I can watch with my mother" is about the kind of film.
 _HOW = (
     r"(?! (?:with|without|while|whilst|when|on|in|at|over|again|alone|together|by myself|to|for|after|before|during"

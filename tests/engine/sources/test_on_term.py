@@ -62,6 +62,7 @@ def test_a_source_that_is_not_there_is_an_error(run, refused, add_folder, comman
         ("streaming on the criterion channel", "on criterion channel"),
         ("not on amazon prime", "not on amazon prime"),
         ("which we can stream, under 2 hours", "on any"),
+        ("what can I watch tonight", "on any"),
         ("westerns in my collection", "on owned"),
         ("something I can watch with my mother", None),
         ("stranded on mars", None),

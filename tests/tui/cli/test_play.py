@@ -145,11 +145,15 @@ def test_a_strm_files_address_plays_and_resumes_and_is_in_no_argument(cinema, ru
     assert "secret" in Path(arguments()[-1]).read_text()
 
 
-@pytest.mark.parametrize("address", ["plugin://plugin.video.x/?id=1", "av://v4l2:/dev/video0", "", "gone.mkv"])
+@pytest.mark.parametrize(
+    "address", ["plugin://plugin.video.x/?id=1", "av://v4l2:/dev/video0", "", "gone.mkv", "café.mkv"]
+)
 def test_a_strm_file_that_no_player_should_open_is_refused(without_mpv, refused, address):
-    (strm := without_mpv.folder / "Heat.strm").write_text(address)
+    (strm := without_mpv.folder / "Heat.strm").write_text(address, "cp1252")
     without_mpv.list_as(HEAT, str(strm))
-    assert "Heat (1995) cannot be played" in refused("play", "heat")
+    message = refused("play", "heat")
+    assert "Heat (1995) cannot be played" in message
+    assert "--encoding" not in message
 
 
 @pytest.mark.parametrize("inside", ["VIDEO_TS", "VIDEO_TS/VIDEO_TS.IFO", "BDMV/index.bdmv"])
