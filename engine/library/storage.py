@@ -5,6 +5,7 @@ import mmap
 import os
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,6 +60,10 @@ def open_arrays(path: Path, file_info: ArrayFileInfo) -> dict[str, Array]:
                 checksum = zlib.crc32(block, checksum)
         if now.st_size != file_info.size or checksum != file_info.checksum:
             raise ValueError(f"{path.name} has changed")
+        if now.st_mtime_ns != file_info.modified:
+            # The file was only copied. Give it its old time back, so that the next launch is quick again.
+            with suppress(OSError):
+                os.utime(path, ns=(now.st_atime_ns, file_info.modified))
         mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     return {
         name: np.frombuffer(mapped, location.dtype, math.prod(location.shape), location.start).reshape(location.shape)
