@@ -1,12 +1,12 @@
 """How a query was understood, and why each result matches it."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from engine.catalogue.film import Film
 from engine.catalogue.traits import Array
-from engine.discover.completions import Completions, complete
 from engine.query.model import Query, Span
 from engine.query.terms import YEAR
 from engine.recommend.asking.interpretation import Interpretation, PartRole, QueryPart, interpret
@@ -16,6 +16,9 @@ from engine.recommend.ranking import best_of
 from engine.state.diary_filter import is_everyday
 from engine.state.session_state import SessionState
 from engine.state.values import StateVersion
+
+if TYPE_CHECKING:
+    from engine.discover.completions import Completions
 
 # From this plot score up, a text describes one film rather than a kind of film.
 _ONE_FILM = 0.5
@@ -61,7 +64,9 @@ class QueryExplainer:
     def is_everyday(self, query: Query) -> bool:
         return is_everyday(self._state, query)
 
-    def completions(self, text: str) -> Completions:
+    def completions(self, text: str) -> "Completions":
+        from engine.discover.completions import complete
+
         return complete(self._state, text)
 
     def match_reasons(self, film: Film, query: Query) -> list[MatchReason]:

@@ -72,8 +72,8 @@ class NameIndex:
 
     def keyed(self, keys: Sequence[str]) -> Array:
         """The numbers of the names that have any of these keys."""
-        wanted = np.array(keys, self._keys.dtype)
-        return np.unique(spans(self._keys.searchsorted(wanted), self._keys.searchsorted(wanted, "right")))
+        wanted = np.array(sorted({key[:KEY_LENGTH] for key in keys}), self._keys.dtype)
+        return spans(self._keys.searchsorted(wanted), self._keys.searchsorted(wanted, "right"))
 
     def having(self, text: str, *, whole: bool) -> Array:
         """The numbers of the names with every word of `text`, in any order.
@@ -85,7 +85,7 @@ class NameIndex:
         for at, word in enumerate(typed, 1):
             among = sorted_range(self._words, word, whole=whole or at < len(typed))
             numbers = self._with_word.ids[starts[among.start] : starts[among.stop]]
-            found = numbers if found is None else found[np.isin(found, numbers)]
+            found = numbers if found is None else found[np.isin(found, numbers, kind="table")]
         return np.zeros(0, np.intp) if found is None else found
 
     def meant(self, text: str, *, unfinished: bool = False) -> Array:

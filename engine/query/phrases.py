@@ -171,6 +171,11 @@ def _no_genre(kind: TermKind, found: re.Match[str]) -> list[Term]:
     return terms
 
 
+def _needing(needs: tuple[str, ...], *phrases: Phrase) -> tuple[Phrase, ...]:
+    return tuple(phrase._replace(needs=needs) for phrase in phrases)
+
+
+_DIGITS = tuple("0123456789")
 _MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS) + "|sept"
 DATES = (
     Phrase(
@@ -179,7 +184,9 @@ DATES = (
         needs=("before", "after", "since"),
         is_about_diary=True,
     ),
-    Phrase(rf"(?:(?:i )?(?:saw|watched|seen) )?(?:in )?(?P<month>{_MONTH}),? (?P<year>{YEAR_PATTERN})", _watched),
+    Phrase(
+        rf"(?:(?:i )?(?:saw|watched|seen) )?(?:in )?(?P<month>{_MONTH}),? (?P<year>{YEAR_PATTERN})", _watched, _DIGITS
+    ),
     # Not after "I" or "I've", which is how people describe a film that they are trying to remember.
     Phrase(
         rf"(?<!\bi )(?<!ve )(?:watched|logged|viewed|seen) (?P<side>before|after|since|in) (?P<year>{YEAR_PATTERN})",
@@ -188,7 +195,8 @@ DATES = (
         is_about_diary=True,
     ),
 )
-LENGTHS = (
+LENGTHS = _needing(
+    (*_DIGITS, "hour", "hr", "min"),
     Phrase(rf"(?:(?P<shorter>{_SHORTER})|{_LONGER}) ?{_COUNT} ?{_UNIT}(?: long)?", _length),
     Phrase(rf"{_COUNT} ?{_UNIT} (?:(?P<shorter>or (?:less|under|shorter)|max|tops)|or (?:more|longer))", _length),
     Phrase(
@@ -196,7 +204,8 @@ LENGTHS = (
     ),
     Phrase(rf"(?:about |around |roughly )?{_COUNT}[ -]?{_UNIT}(?:[ -]long)?", _rough_length),
 )
-YEARS = (
+YEARS = _needing(
+    (*_DIGITS, "ties"),
     Phrase(
         r"(?:released |made )?(?:between |from )?"
         rf"(?P<first>{YEAR_PATTERN})(?: ?[-–] ?| to | and )(?P<last>{YEAR_PATTERN})",
@@ -218,6 +227,7 @@ TO_REWATCH = plain(
     r"|re-?watch(?= an? | some| one of)(?: (?:an?|one of my) (?:old )?favou?rites?)?|(?:old|one of my) favou?rites?",
     ("rewatch", "re-watch", "revisit", "again", "favo"),
 )
-NO_GENRES = (
+NO_GENRES = _needing(
+    ("no", "without", "except"),
     Phrase(rf"(?:no|not|non|without|except)[ -](?:an? )?(?P<genres>{_GENRE}(?:(?: n?or |/){_GENRE})*)", _no_genre),
 )

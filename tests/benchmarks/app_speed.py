@@ -13,7 +13,7 @@ from tests.benchmarks.terminal import Terminal
 
 FLOOR = Path(__file__).with_name("floor.py")
 TYPED = ("the third man", "eternal sunshine", "amelie 2001", "kurosawa", "blade runer")
-ASKED = ("slow-burn korean thriller", "like Heat but funny", "90s, no horror", "toni collette")
+ASKED = ("slow-burn korean thriller", "like Heat but funny", "90s, no horror", "toni collette", "cosy, for my kids")
 ASKED_OF_THE_DIARY = ("march 2022", "some words", "stars:4-5 by:kubrick")
 DOWN, PAGE_DOWN, ESC, CTRL_P = "\x1b[B", "\x1b[6~", "\x1b[27u", "\x10"
 SCREENS = ("\x1bOP", "\x1bOQ", "\x1bOR", "\x1bOS", "\x1b[15~", "\x1b[17~", "\x1b[18~")

@@ -28,7 +28,7 @@ APP_SIZES = SIZES[1:]
 COMMANDS = (
     "rate tt0113277 4", "log tt0113277", "undo", "redo", "watchlist add tt0078748", "watchlist list", "search godfaher",
     "recommend", "recommend --method baseline", "recommend --method clusters", "recommend --with p10",
-    "ask slow-burn korean thriller", "show tt0113277", "diary list", "diary list words",
+    "ask slow-burn korean thriller", "ask cheer me up", "show tt0113277", "diary list", "diary list words",
     "predict tt0078748", "similar tt0113277", "clusters", "stats", "evaluate", "export", "export --format csv",
     "export --format letterboxd", "data list", "profile list",
 )  # fmt: skip

@@ -88,8 +88,8 @@ def _field_of_table(searcher: Searcher) -> dict[Labels, MatchedField]:
 
 def _names_of_film(labels: Labels, numbers: Array, row: int) -> list[str]:
     """The names of those labels in `numbers` that the film has."""
-    own = labels.by_film.ids[labels.by_film.at(row)]
-    return [labels.names[number] for number in own[np.isin(own, numbers)].tolist()]
+    own = labels.by_film.ids[labels.by_film.at(row)].tolist()
+    return [labels.names[number] for number in own if number in numbers]
 
 
 def _term_matches(searcher: Searcher, terms: Iterable[Term], row: int) -> Iterator[tuple[MatchedField, list[str]]]:
@@ -136,7 +136,12 @@ def _word_matches(searcher: Searcher, intent: QueryIntent, row: int) -> Iterator
     yield MatchedField.COUNTRY, _names_of_film(fact_index.countries, intent.countries, row)
     yield MatchedField.TOPIC, _names_of_film(fact_index.themes, intent.themes, row)
     yield MatchedField.TOPIC, [name.lower() for name in film.genres if genre_bits([name]) & intent.genres]
+    named = [
+        fact_index.stems.item(each).decode() for each in intent.stems if fact_index.postings["name"].has(each, row)
+    ]
     for labels, field in _field_of_table(searcher).items():
+        if labels.names is fact_index.people and not named:
+            continue
         names = sorted((name for name in labels.of(row) if share(name) >= 0.5), key=share, reverse=True)
         if labels in (fact_index.directors, fact_index.cast):
             # Sharing only a first name with Harry Potter does not count as a match.
@@ -148,10 +153,7 @@ def _word_matches(searcher: Searcher, intent: QueryIntent, row: int) -> Iterator
             fact_index.stems.item(each).decode() for each in rarest_first if fact_index.postings[name].has(each, row)
         ]
         yield field, [f"“{typed.get(each, each)}”" for each in present]
-    if not any(share(name) for labels in (fact_index.directors, fact_index.cast) for name in labels.of(row)):
-        named = [
-            fact_index.stems.item(each).decode() for each in intent.stems if fact_index.postings["name"].has(each, row)
-        ]
+    if named and not any(share(name) for labels in (fact_index.directors, fact_index.cast) for name in labels.of(row)):
         yield MatchedField.TAGS, [typed.get(each, each) for each in named]
 
 

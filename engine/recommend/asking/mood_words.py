@@ -20,13 +20,13 @@ from engine.recommend.asking.vocabulary import film_counts, is_common_theme, ste
 _LONGEST_PHRASE = 6
 _AS_LISTED = {"us": "me", "you": "me", "our": "my", "your": "my", "ya": "me"}
 _DEGREE = "so|very|really|pretty|quite|a|bit|little|kinda|kind|of|super|totally|too|just|all|absolutely"
-_BEFORE_A_FEELING = re.compile(
+_BEFORE_A_FEELING = (
     rf"\b(?:im|i am|we are|were|feeling|i feel|ive been|(?:got|have|with) (?:a|the))(?: (?:{_DEGREE}))*$"
 )
 # What follows these is an effect on the viewer, so it is no use to look for it in a plot.
-_BEFORE_AN_EFFECT = re.compile(r"\b(?:(?:make|leave|keep|have)s? (?:me|us|you)|want to (?:be|feel))(?: \w+)?$")
+_BEFORE_AN_EFFECT = r"\b(?:(?:make|leave|keep|have)s? (?:me|us|you)|want to (?:be|feel))(?: \w+)?$"
 # The endings of words that describe. The vector of any other rare word says more about its spelling than its meaning.
-_DESCRIBES = re.compile(r"(?<=\w{3})(?:ful|ing|ed|ous|ive|ic|al|ish|able|i?est|i?ness|ly|some|ant|ent|y)$")
+_DESCRIBES = r"(?<=\w{3})(?:ful|ing|ed|ous|ive|ic|al|ish|able|i?est|i?ness|ly|some|ant|ent|y)$"
 # How close in meaning an unlisted word must be to a mood.
 _CLOSE = 0.45
 # A word that is in more synopses than this is probably the subject of a film.
@@ -42,17 +42,17 @@ def is_mood(text: str) -> bool:
 
 def find_listed_moods(fact_index: FactIndex, finder: EntityFinder) -> None:
     feelings = {feeling: mood for mood in all_moods().values() for feeling in mood.feelings}
-    phrases = {_as_listed(phrase): mood for phrase, mood in mood_phrases().items()}
+    phrases = mood_phrases()
     for start in range(len(finder.words)):
         before = finder.text(max(start - 5, 0), start)
         for end in finder.possible_ends(start, _LONGEST_PHRASE):
-            text = _as_listed(finder.text(start, end))
-            mood = phrases.get(text) or phrases.get(singular(text))
+            text = finder.text(start, end)
+            mood = phrases.get(text) or phrases.get(_as_listed(text)) or phrases.get(singular(text))
             if end == start + 1:
                 mood = mood or phrases.get(without_comparative(fact_index, text))
             # A film can be sad, but only a person is "exhausted".
             is_about_a_person = text.endswith(("ed", "over")) and not before.endswith(("a", "an", "about", "the"))
-            if text in feelings and (_BEFORE_A_FEELING.search(before) or is_about_a_person):
+            if text in feelings and (re.search(_BEFORE_A_FEELING, before) or is_about_a_person):
                 mood = feelings[text]
             elif mood and (before.endswith("about") or finder.is_inside_a_name(start, end)):
                 continue
@@ -67,10 +67,10 @@ def guess_moods(fact_index: FactIndex, finder: EntityFinder) -> None:
     left = {at: word for at, word in enumerate(finder.words) if at not in finder.used and word.text not in skipped}
     left = {at: word for at, word in left.items() if not is_category(word.text) and finder.completed(word) == word}
     for at, word in left.items():
-        is_effect = bool(_BEFORE_AN_EFFECT.search(finder.text(max(at - 4, 0), at))) and at - 1 not in finder.used
+        is_effect = bool(re.search(_BEFORE_AN_EFFECT, finder.text(max(at - 4, 0), at))) and at - 1 not in finder.used
         counts = film_counts(fact_index, word.text)
         is_subject = counts["plot"] > _MAX_SYNOPSES or counts["name"] or is_common_theme(fact_index, word.text)
-        is_likely = _DESCRIBES.search(word.text) and not is_subject and len(left) <= _MAX_WORDS_TO_GUESS
+        is_likely = re.search(_DESCRIBES, word.text) and not is_subject and len(left) <= _MAX_WORDS_TO_GUESS
         if not (is_likely or is_effect):
             continue
         mood, closeness = _closest_mood(fact_index, word.text)
@@ -87,7 +87,7 @@ def _as_listed(phrase: str) -> str:
 
 def _closest_mood(fact_index: FactIndex, word: str) -> tuple[Mood | None, float]:
     """Closeness is the mean of two similarities: to the mood's nearest word, and to all of its words together."""
-    if word.endswith("less") or not len(vector := _vectors(fact_index, [word, _DESCRIBES.sub("", word)])):
+    if word.endswith("less") or not len(vector := _vectors(fact_index, [word, re.sub(_DESCRIBES, "", word)])):
         return None, 0
     closeness = {
         mood: float((vectors @ vector[0]).max() + centre @ vector[0]) / 2

@@ -178,7 +178,7 @@ class Ranker:
         if intent.wants_country:
             priority_groups.append(from_place(self._fact_index, intent.countries, intent.languages))
         if len(intent.series_rows):
-            priority_groups.append(np.isin(traits.row, intent.series_rows))
+            priority_groups.append(np.isin(traits.row, intent.series_rows, kind="table"))
         return priority_groups
 
     @cached_property

@@ -91,7 +91,7 @@ class TermLookup:
                 return names.called(value)
         value = self.corrected(term).value
         # Somebody may be called just Lee, but `by:lee` means the other Lees too.
-        return np.union1d(names.meant(value, unfinished=term.is_partial), names.having(value, whole=True))
+        return np.concatenate([names.meant(value, unfinished=term.is_partial), names.having(value, whole=True)])
 
     def corrected(self, term: Term) -> Term:
         """The term with its name corrected, if nobody has that name and a well-known person's is close to it."""
