@@ -10,7 +10,7 @@ from engine.sources.folder.names import has_year
 from engine.sources.folder.walk import Video
 
 _PART = re.compile(
-    r"(?:^|[ _.-]*[(\[]|[ _.-]+)(?P<word>cd|dvd|dis[ck]|part|pt)(?P<gap>[ _.-]*)(?P<number>\d{1,2})"
+    r"(?<![^ _.(\[-])(?P<word>cd|dvd|dis[ck]|part|pt)(?P<gap>[ _.-]*)(?P<number>\d{1,2})"
     r"(?: ?of ?\d{1,2})?(?![0-9a-z])[)\]]?",
     re.IGNORECASE,
 )
@@ -89,4 +89,4 @@ def _part_number(name: str, *, has_dated_folder: bool = False) -> re.Match[str] 
 
 
 def _without(found: re.Match[str]) -> str:
-    return (found.string[: found.start()] + found.string[found.end() :]).strip(" _.-")
+    return (found.string[: found.start()].rstrip(" _.-([") + found.string[found.end() :]).strip(" _.-")
