@@ -1,7 +1,7 @@
 """Refreshing the sources in the background, so that no key waits for a drive or a server."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING
 
 from textual.dom import DOMNode
@@ -28,7 +28,7 @@ class SourceRefresher:
     ) -> None:
         self._owner, self._context, self._status, self._on_change = owner, context, status, on_change
         self._progress = jobs.sources
-        self._started_at: dict[tuple[int, str], float] = {}  # by source and catalogue
+        self._started_at: dict[Hashable, float] = {}  # by `_attempt`
         # The time of the list that each profile's history was last read from, by profile and source.
         self._history_read: dict[tuple[str, int], float | None] = {}
         self._doubts_shown: set[str] = set()
@@ -39,7 +39,7 @@ class SourceRefresher:
             return
         unmatched = session.availability.unmatched_sources
         for source in session.availability.sources:
-            started = self._started_at.get((source.id, session.library.catalogue_id), 0)
+            started = self._started_at.get(self._attempt(source), 0)
             if (source.is_due or source in unmatched) and time.time() - started > _PAUSE_SECONDS:
                 self.start(source, refresh=source.is_due, quietly=source.refreshed_at is not None)
             self._add_watched_if_new(source)
@@ -48,8 +48,13 @@ class SourceRefresher:
         """Without `refresh`, the last list is only matched to the library. `quietly` reports only a new failure."""
         if source.id not in self._progress:
             self._progress[source.id] = "Starting"
-            self._started_at[source.id, self._context.session.library.catalogue_id] = time.time()
+            self._started_at[self._attempt(source)] = time.time()
             self._owner.run_worker(self._run(source, refresh=refresh, quietly=quietly), group="sources")
+
+    def _attempt(self, source: Source) -> Hashable:
+        """A new library, or a new index of its facts, is a reason to start again at once."""
+        session = self._context.session
+        return source.id, session.library.catalogue_id, session.version.fact_index
 
     def _add_watched_if_new(self, source: Source) -> None:
         """The list may also be new because a command refreshed it, or because another profile is now open."""

@@ -29,9 +29,15 @@ class Copy(NamedTuple):
     appeared_at: float | None  # None if the source had the film from the start
 
 
-def matching_version(library: Library) -> str:
+def rows_version(library: Library) -> str:
     """Stored rows are valid for as long as this stays the same."""
-    return f"{library.catalogue_id}/{RULES}"
+    return f"{library.catalogue_id}/{RULES}/"
+
+
+def matching_version(library: Library) -> str:
+    """This also changes when titles in other languages arrive, which the unmatched items should try."""
+    titles = library.catalogue.translations()
+    return rows_version(library) + (titles.checksum if titles else "")
 
 
 class Availability:
@@ -43,7 +49,7 @@ class Availability:
     def __init__(self, store: SourceStore | None, library: Library) -> None:
         self.stamp = store.stamp if store else ""
         self._store, self._catalogue = store if self.stamp else None, library.catalogue
-        self._version = matching_version(library)
+        self._library, self._rows_version = library, rows_version(library)
         self._masks: dict[int, Array] = {}
 
     @cached_property
@@ -53,12 +59,15 @@ class Availability:
     @property
     def unmatched_sources(self) -> list[Source]:
         """The sources whose lists have yet to be matched to this library."""
-        return [source for source in self.sources if source.library != self._version]
+        return [source for source in self.sources if source.library != matching_version(self._library)]
 
     @property
     def country(self) -> str | None:
         """The code of the country that the latest streaming service was added for."""
         return next((each.settings["country"] for each in reversed(self.sources) if "country" in each.settings), None)
+
+    def has_current_rows(self, source: Source) -> bool:
+        return source.library.startswith(self._rows_version)
 
     def names(self, film: Film) -> tuple[str, ...]:
         """The names of the sources that have the film."""
@@ -116,7 +125,7 @@ class Availability:
         if film.row is None:
             numbers = [each.number for each in self._same_as_own(film) if each.source == source.id]
             return [entry for number in numbers for entry in tables.entry_numbered(number)]
-        if source.library != self._version:
+        if not self.has_current_rows(source):
             return tables.entries_with_imdb(source, film.imdb or 0)
         return tables.entries_at(source, film.row)
 
@@ -128,7 +137,7 @@ class Availability:
     def _read_mask(self, source: Source, appeared_after: float | None = None) -> Array:
         def rows(tables: Tables) -> list[int]:
             # Another program may have matched the list to another library since `sources` was read.
-            if any(each.id == source.id and each.library == self._version for each in tables.sources()):
+            if any(each.id == source.id and self.has_current_rows(each) for each in tables.sources()):
                 return tables.rows(source, appeared_after)
             by_id = np.isin(self._catalogue.imdb, tables.imdb_ids(source, appeared_after))
             return list(np.flatnonzero(by_id).tolist())

@@ -25,7 +25,7 @@ class SourceContents:
         with store.reading() as tables:
             self.source = source = next((each for each in tables.sources() if each.id == source.id), source)
             self._entries, self.corrections = tables.entries(source), tables.corrections(source)
-        if source.id in [each.id for each in availability.unmatched_sources]:
+        if not availability.has_current_rows(source):
             # Until the list is matched again, its rows are another library's.
             for entry in self._entries:
                 entry.row, entry.candidates = linked.library.catalogue.row_of("imdb", entry.imdb), ()

@@ -11,7 +11,7 @@ from engine.home import Home
 from engine.library.library import Library
 from engine.progress import Progress, between, silent
 from engine.sources.adapter import Adapter, Item, ListRequest
-from engine.sources.availability import matching_version
+from engine.sources.availability import matching_version, rows_version
 from engine.sources.kinds import kind_named
 from engine.sources.matching import corrected, match_item
 from engine.sources.remote.sign_in import SignedIn, Tokens, remote_of
@@ -30,6 +30,7 @@ class SourceManager:
     def __init__(self, home: Home, library: Library) -> None:
         self.home, self._store = home, SourceStore(home.sources)
         self._catalogue, self._version = library.catalogue, matching_version(library)
+        self._rows_version = rows_version(library)
 
     def all(self) -> list[Source]:
         with self._store.reading() as tables:
@@ -130,11 +131,12 @@ class SourceManager:
             source = _current(tables, source)
         if source.library == self._version:
             return source
-        matched = {each.item.key: each for each in self._match([each.item for each in self.entries(source)], progress)}
+        items = [each.item for each in self._to_match(source, self.entries(source))]
+        matched = {each.item.key: each for each in self._match(items, progress)}
         with self._store.writing() as tables:
             # Read again, since another program may have refreshed the list meanwhile.
             entries = []
-            for each in tables.entries(source):
+            for each in self._to_match(_current(tables, source), tables.entries(source)):
                 entry = matched.get(each.key)
                 if entry is None or entry.item != each.item:
                     entry = match_item(self._catalogue, each.item)
@@ -152,6 +154,11 @@ class SourceManager:
         if film is None:
             return f"Removed the correction: {item.label}"
         return f"Not a film: {item.label}" if film == NOT_A_FILM else f"Matched to {film.label}: {item.label}"
+
+    def _to_match(self, source: Source, entries: list[StoredEntry]) -> list[StoredEntry]:
+        """All of them for another library, and only the unmatched ones for new titles."""
+        keeps_rows = source.library.startswith(self._rows_version)
+        return [each for each in entries if each.row is None or not keeps_rows]
 
     def _save(self, tables: Tables, source: Source, entries: Iterable[Entry]) -> None:
         """Corrections are applied last, so that one made during a refresh is not lost."""

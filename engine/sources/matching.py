@@ -39,7 +39,8 @@ def match_item(catalogue: Catalogue, item: Item) -> Entry:
 def _clear_without_year(catalogue: Catalogue, film: Film, candidates: tuple[int, ...]) -> int | None:
     """The film with exactly this title, if no other is likely. Files often have no year, unlike diaries."""
     best, fame = candidates[0], catalogue.fame
-    named = catalogue.index.films_named(film.title)
+    translated = dict.fromkeys(catalogue.translated_as(film.title), NameKind.OTHER_TITLE)
+    named = translated | catalogue.index.films_named(film.title)
     kind = named.get(best)
     if kind is None or kind > NameKind.RESPELLED or (film.imdb and catalogue.imdb[best]) or remakes(catalogue, best):
         return None

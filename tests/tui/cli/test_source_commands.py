@@ -64,3 +64,14 @@ def test_a_new_library_matches_the_list_with_no_rescan(run, films, tmp_path):
         ),
     )
     assert run("show", "conclave", "--json")["on"] == ["nas"]
+
+
+def test_titles_in_other_languages_are_tried_when_they_arrive(run, films, tmp_path):
+    for name in ("Fourmiz (1998).mkv", "Les Dents de la mer.avi"):
+        (films / name).touch()
+    run("source", "add", "folder", films, "--name", "nas")
+    (tmp_path / "facts.jsonl").write_text(
+        '{"imdb": "tt0120587", "other_titles": ["Fourmiz"]}\n{"imdb": "tt0073195", "other_titles": ["Les Dents de la mer"]}\n'
+    )
+    run("data", "use", tmp_path / "facts.jsonl")
+    assert [film["title"] for film in run("source", "show", "nas", "--json")["films"]] == ["Antz", "Heat", "Jaws"]
