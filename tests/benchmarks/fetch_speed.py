@@ -9,6 +9,7 @@ is 1,000 films of a real one. The run ends when Wikidata's facts are in and the 
 import argparse
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -21,6 +22,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import pandas as pd
+from pyoxigraph import Store
 
 from engine.build.fetching.manage_facts import remove_facts
 from engine.build.installed.active_library import ActiveLibrary
@@ -45,6 +47,8 @@ class LimitedWikimedia(Wikimedia):
         self.options, self.violations, self.reply_seconds = None, Counter(), {SPARQL: [], API: []}
         self._busy = {SPARQL: threading.Lock(), API: threading.Lock()}
         self._paused_until = Counter()
+        self._facts = {facts.imdb: facts for facts in read_facts(DATA / "facts.jsonl.gz")}
+        self._more_facts = {facts.imdb: facts.known() for facts in read_facts(DATA / "facts-more.jsonl.gz")}
 
     def answer(self, path, fields, agent):
         started, service = time.time(), API if path == API else SPARQL
@@ -69,6 +73,22 @@ class LimitedWikimedia(Wikimedia):
         self._busy[service].release()
         return Answer(body=body)
 
+    def reply(self, path, fields):
+        if path == SPARQL:
+            # The SPARQL engine would take too long over every film, so it gets only those that the query names.
+            self.graph, self._things = Store(), {}
+            for imdb in set(map(int, re.findall(r'"tt(\d+)"', fields["query"]))):
+                self.add(self.described(imdb))
+                self.add_titles(imdb, "tr", f"Başlık {imdb}")
+        return super().reply(path, fields)
+
+    def described(self, imdb):
+        """Every film has an entry and an article, which makes more work than the real sites would."""
+        facts = replace(self._facts.get(imdb) or made_up(imdb), **self._more_facts.get(imdb, {}))
+        return replace(
+            facts, title=facts.title or "Untitled", wikipedia=f"Film_{imdb}", synopsis=facts.synopsis or "A film."
+        )
+
     def _refuse(self, why, status=429):
         self.violations[why] += 1
         return Answer(status, b"", {"Retry-After": 60})
@@ -88,16 +108,6 @@ def import_diary(folder):
 
 def picks():
     return {int(pick["imdb"][2:]) for pick in json.loads(matinee("recommend", "-n", PICKS, "--json")) if pick["imdb"]}
-
-
-def publish(site, films):
-    """Every film gets an entry, an article and a Turkish title, which is more work than the real sites would give."""
-    known = {facts.imdb: facts for facts in read_facts(DATA / "facts.jsonl.gz")}
-    more = {facts.imdb: facts.known() for facts in read_facts(DATA / "facts-more.jsonl.gz")}
-    for imdb in films:
-        facts = replace(known.get(imdb) or made_up(imdb), **more.get(imdb, {}))
-        site.add(replace(facts, wikipedia=f"Film_{imdb}", synopsis=facts.synopsis or "A film."))
-        site.add_titles(imdb, "tr", f"Başlık {imdb}")
 
 
 def time_fetch(store, goals):
@@ -134,7 +144,6 @@ def main():
         remove_facts(ActiveLibrary(home))
         diary = import_diary(Path(scratch))
         famous, own = set(well_known(ActiveLibrary(home).open(), WELL_KNOWN_FILMS)), diary | picks()
-        publish(site, famous | own)
         goals = {
             "Wikidata's facts for the diary and its picks": (set(own), "title"),
             f"Synopses for {len(diary):,} films of the diary and its {PICKS} picks": (own, "synopsis"),
