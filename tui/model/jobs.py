@@ -17,14 +17,16 @@ class JobState:
         self.progress, self.done = "Starting" if job else "", 0.0
         self.seconds_left: float | None = None
         self.failures: list[str] = []
-        self.needs_contact = False
+        self.needs_contact = self.is_paused = False
 
     def update(self, event: Event) -> None:
-        from engine.build.events import ContactNeeded, Finished, SourceFailed
+        from engine.build.events import ContactNeeded, FactsArrived, Finished, SourceFailed, SourcePaused
 
         match event:
             case ProgressUpdate():
                 self.progress, self.done, self.seconds_left = str(event), event.done, event.seconds_left
+            case SourcePaused() | FactsArrived():
+                self.is_paused = isinstance(event, SourcePaused)
             case ContactNeeded():
                 self.needs_contact = True
             case SourceFailed():
@@ -68,6 +70,8 @@ class Jobs:
         facts = self.facts
         if facts.needs_contact:
             return "facts: Ctrl+G"
+        if facts.job and facts.is_paused:
+            return "facts paused"
         if not (facts.job and facts.done):
             return ""
         return f"facts {facts.done:.0%}" + (f", {duration(facts.seconds_left)}" if facts.seconds_left else "")

@@ -35,7 +35,8 @@ class SourceCheck:
     def __str__(self) -> str:
         if self.works:
             return f"{self.source} works: {self.address}"
-        return f"{self.source} fails at {self.address}: {self.trouble}"
+        where = "" if self.address in str(self.trouble) else f" ({self.address})"
+        return f"{self.source} fails: {self.trouble}{where}"
 
 
 def check_sources(home: Home) -> Iterator[SourceCheck]:

@@ -110,6 +110,7 @@ async def test_a_long_pause_is_announced_and_the_fetch_can_be_stopped(small, run
     wikimedia.scripts[SPARQL] = [Answer(429, b"", {"Retry-After": 1000})]
     async with running(small) as app:
         await app.until(lambda: "pause of 17 min" in app.status)
+        assert "facts paused" in app.text
         await app.type("ctrl+g")
         assert "Waiting 17 min for Wikidata" in app.dialog
         await app.type("s")

@@ -91,5 +91,5 @@ def test_check_tries_each_address_and_one_is_enough(site, wikimedia, fallback):
     wikimedia.scripts[SPARQL] = [THROTTLED]
     result = CliRunner().invoke(matinee, ["data", "check"])
     assert result.exit_code == 0
-    assert f"Wikidata fails at {wikimedia.address}" in result.stdout
+    assert f"Try again in 17 min. ({wikimedia.address}{SPARQL})" in result.stdout
     assert f"Wikidata works: {fallback.address}" in result.stdout
