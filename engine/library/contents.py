@@ -11,7 +11,7 @@ from engine.errors import MatineeError
 from engine.library.storage import ArrayFileInfo, ArrayLocation, open_arrays, save_arrays
 
 # A library of another format is compiled again, never migrated.
-FORMAT = 4
+FORMAT = 5
 MANIFEST = "library.json"
 
 

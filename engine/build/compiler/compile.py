@@ -98,6 +98,7 @@ def _train(
 ) -> tuple[dict[str, Array], _CatalogueArrays]:
     """Train on two cores. The list model takes about as long as the stars model and the catalogue together."""
     # Imported here because a preview does not need them, and should not wait for them to load.
+    from engine.recommend.taste.training.affinities import train_affinities
     from engine.recommend.taste.training.lists import train_lists
     from engine.recommend.taste.training.stars import train_stars
 
@@ -105,8 +106,9 @@ def _train(
     try:
         stars, described = pool.submit(train_stars, ratings, films, silent), pool.submit(describe)
         lists = train_lists(ratings, films, between(progress, 0.25, 0.9))
+        affinities = train_affinities(ratings)
         progress("Indexing titles", 0.9)
-        return lists | stars.result(), described.result()
+        return lists | affinities | stars.result(), described.result()
     finally:
         pool.shutdown(cancel_futures=True)
 

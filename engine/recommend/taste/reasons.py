@@ -50,7 +50,7 @@ class _Contributions:
         self._scoring, self._film, self._row = scoring, film, int(film.row[0])
         self._in_common = InCommon(scoring.model, self._row)
         signals, blend = scoring.signals, scoring.blend
-        by_links = blend.affinities * signals.weighting.net_interest * signals.affinities_to(film)
+        by_links = blend.affinities * scoring.affinities.contributions(film)
         if blend.reranker or self._row < 0:
             by_links += ROUGH_SCORE.share_in_reranker * signals.contributions(film)
         citable = np.flatnonzero(self._is_citable())

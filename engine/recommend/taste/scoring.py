@@ -9,6 +9,7 @@ from engine.catalogue.traits import Array, Traits
 from engine.library.library import Library
 from engine.recommend.interface import History
 from engine.recommend.ranking import best
+from engine.recommend.taste.affinities import Affinities, AffinityTable
 from engine.recommend.taste.columns import DISLIKE, LIKE
 from engine.recommend.taste.content import ContentModel
 from engine.recommend.taste.dislikes import DislikeSimilarity
@@ -28,7 +29,8 @@ class TasteModel:
         content_arrays = self.fact_index.content_arrays
         self.content, self.stars = ContentModel(content_arrays), StarsModel(library.community, content_arrays)
         self.tables, self.reranker = Tables(library.community, content_arrays["audiences"]), Reranker(library.community)
-        self.core = library.traits.take(self.tables.core)
+        self.affinity_table = AffinityTable(library.community)
+        self.covered = library.traits.take(self.affinity_table.rows)
         self.blends = WITH_VOTES if self.content.has_votes else WITHOUT_VOTES
 
     def pool(self, allowed: Array) -> Array:
@@ -61,7 +63,7 @@ class _Parts(NamedTuple):
 
 
 class _AffinityCurve(NamedTuple):
-    """Estimates affinity from how well a film suits the person, for films outside the core."""
+    """Estimates affinity from how well a film suits the person, for films that the table does not cover."""
 
     centre: float
     slope: float
@@ -86,6 +88,9 @@ class Scoring:
             model.tables, history, previous.signals if previous else None
         )
         weighting = self.signals.weighting
+        self.affinities: Affinities = Affinities(
+            model.affinity_table, history.films, weighting.net_interest, previous.affinities if previous else None
+        )
         self.preferences: Preferences = Preferences(
             model.content, history.films, weighting, previous.preferences if previous else None
         )
@@ -104,16 +109,15 @@ class Scoring:
 
     def rough(self, films: Traits, blend: Blend) -> Array:
         """Stage 1: prior score, style and year preferences, and affinity. Quality approximates predicted stars."""
-        tables, parts = self.model.tables, self._parts(films)
+        parts = self._parts(films)
         scores = parts.at(blend)
         if blend.affinities:
-            places = tables.places.take(tables.entries(films.row))
-            affinities = blend.affinities * self.signals.affinities.take(places)
+            places = self.model.affinity_table.places(films.row)
+            affinities = blend.affinities * self.affinities.by_place.take(places)
             if (places < 0).any():
-                guessed = blend.affinities * self._affinity_curve.at(parts.at(AFFINITY_GUESS.suitability)) + np.float32(
-                    blend.outside_core
-                )
-                affinities = np.where(places >= 0, affinities, guessed)
+                guessed = self._affinity_curve.at(parts.at(AFFINITY_GUESS.suitability))
+                is_new = (films.year >= self.model.stars.builder.last_year).astype(np.float32)
+                affinities = np.where(places >= 0, affinities, blend.affinities * guessed + blend.new_film * is_new)
             scores += affinities
         if blend.reranker:
             scores += blend.reranker * ROUGH_SCORE.share_in_reranker * self.signals.rough(films)
@@ -147,12 +151,10 @@ class Scoring:
 
     @cached_property
     def _affinity_curve(self) -> _AffinityCurve:
-        signals, suitability = self.signals, self._parts(self.model.core).at(AFFINITY_GUESS.suitability)
-        unseen = np.ones(len(suitability), bool)
-        unseen[signals.places[signals.weighting.seen[signals.in_core]]] = False
+        suitability, unseen = self._parts(self.model.covered).at(AFFINITY_GUESS.suitability), self.affinities.is_unseen
         fitted = np.flatnonzero(unseen | ~unseen.any())
         fitted = fitted[best(suitability[fitted], AFFINITY_GUESS.fitted)]
-        centre, affinities = float(suitability[fitted].mean()), signals.affinities[fitted]
+        centre, affinities = float(suitability[fitted].mean()), self.affinities.by_place[fitted]
         rising = _rising(suitability[fitted] - centre)
         slope = max(0, float((rising - rising.mean()) @ affinities / (len(fitted) * rising.var() + 1e-6)))
         return _AffinityCurve(centre, slope, level=float(affinities.mean() - slope * rising.mean()))

@@ -40,10 +40,10 @@ class WeightingSettings(NamedTuple):
 class RoughSettings(NamedTuple):
     """The rough score. The reranker is trained on it, so libraries must be recompiled after a change."""
 
-    # What a "nearby" link adds to affinity, where a "together" link adds 1.
+    # What a "nearby" link adds to the strength of a link, where a "together" link adds 1.
     per_nearby: float = 0.4
-    # The affinity at which it starts to count.
-    faint_affinity: float = 0.02
+    # The sum of link strengths at which it starts to count.
+    faint_link: float = 0.02
     # The weights of fame, quality and a similar audience.
     per_fame: float = 0.1
     per_quality: float = 0.4
@@ -64,15 +64,15 @@ class PreferenceSettings(NamedTuple):
     # The weight of each attribute type, and below, the number of films in its smoothing prior.
     type_weights: Mapping[str, float] = MappingProxyType(
         {
-            "series": 0.75,
+            "series": 0.95,
             "directors": 0.5,
-            "writers": 0.5,
-            "cast": 0.6,
-            "countries": 0.05,
+            "writers": 0.3,
+            "cast": 0.7,
+            "countries": 0.15,
             "languages": 0.55,
             "genres": 0.25,
             "subjects": 0.1,
-            "themes": 0.05,
+            "themes": 0.3,
         }
     )
     priors: Mapping[str, float] = MappingProxyType(
@@ -98,8 +98,8 @@ class Blend(NamedTuple):
     years: float
     stars: float
     attributes: float = 0.0
-    affinities: float = 0.0  # estimated for a film outside the core
-    outside_core: float = 0.0
+    affinities: float = 0.0  # estimated for a film that the affinity table does not cover
+    new_film: float = 0.0  # a bonus for a film that came out after the community's ratings end
     # The weight of the collaborative rough score together with the reranker's correction.
     reranker: float = 0.0
 
@@ -117,9 +117,9 @@ class Blends(NamedTuple):
 
 
 class AffinityGuessSettings(NamedTuple):
-    """A film outside the core is given the affinity of core films that suit the person equally well."""
+    """A film that the affinity table does not cover gets the affinity of those that suit the person equally well."""
 
-    # The curve is fitted on this many unseen core films: those that suit the person best.
+    # The curve is fitted on this many unseen covered films: those that suit the person best.
     fitted: int = 600
     # How steeply affinity rises with suitability, and how far above those films' average it keeps rising.
     steepness: float = 0.6
@@ -263,8 +263,8 @@ AFFINITY_GUESS = AffinityGuessSettings()
 REASONS = ReasonSettings()
 # IMDb's votes give every film a useful prior score. Without them, only the community's ratings show quality.
 WITH_VOTES = Blends(
-    short=Blend(prior_score=0.72, style=0.5, years=0.7, attributes=1, stars=1.1, affinities=3.75, outside_core=0.4),
-    long=Blend(prior_score=1.45, style=0.5, years=0.7, attributes=1, stars=2.6, affinities=5.5, outside_core=0.4),
+    short=Blend(prior_score=0.72, style=0.55, years=0.8, attributes=1, stars=1.2, affinities=4.25, new_film=0.4),
+    long=Blend(prior_score=1.25, style=0.5, years=0.7, attributes=1, stars=2.35, affinities=5.75, new_film=0.5),
 )
 _BY_COMMUNITY = Blend(prior_score=0.03, style=0.05, years=0.1, attributes=0.1, stars=0.35, reranker=1)
 WITHOUT_VOTES = Blends(short=_BY_COMMUNITY, long=_BY_COMMUNITY)

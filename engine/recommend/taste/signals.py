@@ -22,7 +22,7 @@ from engine.recommend.taste.columns import (
 )
 from engine.recommend.taste.incremental import Changes, RowSums, trait_columns, weighted_rows
 from engine.recommend.taste.settings import ROUGH_SCORE
-from engine.recommend.taste.tables import Tables, affinity, unit
+from engine.recommend.taste.tables import Tables, link_strength, unit
 from engine.recommend.taste.weighting import Influence, Weighting
 
 HOUR, YEAR = 3600, 31_557_600
@@ -60,8 +60,7 @@ class CollaborativeSignals:
                 self.audiences = changes.applied(previous.audiences, tables.audiences_of(added))
                 self._genres = changes.applied(previous._genres, _genres_of(added))
 
-        self._affinity_sums: RowSums | None = previous._affinity_sums if previous else None
-        self._older_affinities: RowSums | None = previous._older_affinities if previous else None
+        self._older_links: RowSums | None = previous._older_links if previous else None
         self._older_overlap: RowSums | None = previous._older_overlap if previous else None
 
     @cached_property
@@ -94,8 +93,8 @@ class CollaborativeSignals:
     def rough(self, films: Traits) -> Array:
         """A quick score, on the scale of a log probability, that is good enough to draw up a shortlist."""
         entries = self.tables.entries(films.row)
-        by_affinity = self._affinity_scores.take(self.tables.places.take(entries))
-        return self._rough(by_affinity, entries, self.tables.along(films, self._taste))
+        by_links = self._link_scores.take(self.tables.places.take(entries))
+        return self._rough(by_links, entries, self.tables.along(films, self._taste))
 
     def features(self, films: Traits) -> Array:
         """A row per film, with the columns RERANKER_INPUTS. Each row is independent of the others."""
@@ -108,7 +107,7 @@ class CollaborativeSignals:
         linked = _widened(influence.weights[:, self.in_core] @ links, in_core)
         weighted = _widened(influence.strength[self.in_core] @ links, in_core)
         strongest = _widened(links.max(1, initial=0), in_core)
-        by_affinity = _affinity_score(affinity(weighted[TOGETHER], weighted[NEARBY]))
+        by_links = _link_score(link_strength(weighted[TOGETHER], weighted[NEARBY]))
         panel = tables.panel[:, places].astype(np.float32)
         neighbours = np.log(panel @ self._neighbours * in_core + 0.02)
         recent_neighbours = np.log(panel @ self._recent_neighbours * in_core + 0.02)
@@ -116,7 +115,7 @@ class CollaborativeSignals:
         periods = np.searchsorted(tables.period_starts, self._dates)
         this_year = min(1970 + self._dates[-1] / YEAR, tables.last_year + 1)
         columns = RERANKER_INPUTS.ordered(
-            rough=self._rough(by_affinity, entries, audiences @ self._taste),
+            rough=self._rough(by_links, entries, audiences @ self._taste),
             in_core=in_core,
             together=linked[TOGETHER],
             nearby=linked[NEARBY],
@@ -142,22 +141,18 @@ class CollaborativeSignals:
         )
         return np.vstack(columns, dtype=np.float32).T
 
-    def affinities_to(self, film: Traits) -> Array:
-        """The unweighted affinity of each film in the history to one film."""
-        links = self.tables.links_between(self.places, self.tables.places[self.tables.entries(film.row)])[:, :, 0]
-        return _widened(affinity(links[TOGETHER], links[NEARBY]), ~self._outside_core)
-
     def contributions(self, film: Traits) -> Array:
         """What each film of the history adds to one film's rough score, to first order."""
-        affinities = self.influence.strength * self.affinities_to(film)
+        links = self.tables.links_between(self.places, self.tables.places[self.tables.entries(film.row)])[:, :, 0]
+        linked = self.influence.strength * _widened(link_strength(links[TOGETHER], links[NEARBY]), ~self._outside_core)
         likeness = self.audiences @ self.tables.audiences_of(film)[0]
-        by_affinity = affinities / np.hypot(affinities.sum(), ROUGH_SCORE.faint_affinity)
-        return np.asarray(by_affinity + ROUGH_SCORE.per_audience * self._audience_weights * likeness)
+        by_links = linked / np.hypot(linked.sum(), ROUGH_SCORE.faint_link)
+        return np.asarray(by_links + ROUGH_SCORE.per_audience * self._audience_weights * likeness)
 
-    def _rough(self, by_affinity: Array, entries: Array, same_audience: Array) -> Array:
+    def _rough(self, by_links: Array, entries: Array, same_audience: Array) -> Array:
         fame, quality = self.tables.fame[entries], self.tables.quality[entries]
         prior = ROUGH_SCORE.per_fame * fame + ROUGH_SCORE.per_quality * quality
-        return np.asarray(prior + ROUGH_SCORE.per_audience * same_audience + by_affinity)
+        return np.asarray(prior + ROUGH_SCORE.per_audience * same_audience + by_links)
 
     @cached_property
     def _audience_weights(self) -> Array:
@@ -171,23 +166,16 @@ class CollaborativeSignals:
         return np.asarray(self._audience_weights @ self.audiences)
 
     @cached_property
-    def affinities(self) -> Array:
-        """The whole history's affinity to each core film, which is roughly the chance of having seen it."""
-        weights = self.weighting.net_interest[self.in_core] * self.tables.affinity_scales[self.places]
-        self._affinity_sums = RowSums.of(self.tables.affinities, self.places, weights[None], self._affinity_sums)
-        return np.asarray(self._affinity_sums.totals[0])
-
-    @cached_property
-    def _affinity_scores(self) -> Array:
+    def _link_scores(self) -> Array:
         """What the history adds to each core film's rough score, followed by a zero for all other films."""
         tables, influence, ages = self.tables, self.influence, self._ages
-        recent = influence.strength[ages.recent] * tables.affinity_scales[ages.recent_places]
-        affinities = weighted_rows(recent, tables.affinities, ages.recent_places)
+        recent = influence.strength[ages.recent] * tables.link_strength_scales[ages.recent_places]
+        linked = weighted_rows(recent, tables.link_strengths, ages.recent_places)
         if len(ages.older):
-            parts = influence.strength_parts[:, ages.older] * tables.affinity_scales[ages.older_places]
-            self._older_affinities = RowSums.of(tables.affinities, ages.older_places, parts, self._older_affinities)
-            affinities += influence.strength_scales @ self._older_affinities.totals
-        return np.append(_affinity_score(affinities), np.float32(0))
+            parts = influence.strength_parts[:, ages.older] * tables.link_strength_scales[ages.older_places]
+            self._older_links = RowSums.of(tables.link_strengths, ages.older_places, parts, self._older_links)
+            linked += influence.strength_scales @ self._older_links.totals
+        return np.append(_link_score(linked), np.float32(0))
 
     @cached_property
     def _overlaps(self) -> dict[int, Array]:
@@ -263,8 +251,8 @@ def _genres_of(films: Traits) -> Array:
     return unit(genre_matrix(films.genres))
 
 
-def _affinity_score(affinities: Array) -> Array:
-    return np.asarray(np.arcsinh(affinities / ROUGH_SCORE.faint_affinity))
+def _link_score(linked: Array) -> Array:
+    return np.asarray(np.arcsinh(linked / ROUGH_SCORE.faint_link))
 
 
 def _closeness(overlap: Array) -> Array:

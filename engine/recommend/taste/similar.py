@@ -8,7 +8,7 @@ from engine.recommend.ranking import best
 from engine.recommend.taste.columns import NEARBY, TOGETHER
 from engine.recommend.taste.scoring import Scoring, TasteModel
 from engine.recommend.taste.settings import SIMILAR
-from engine.recommend.taste.tables import Tables, affinity, unit
+from engine.recommend.taste.tables import Tables, link_strength, unit
 
 
 def most_similar(scoring: Scoring, film: Traits, allowed: Array, n: int, compared: int = SIMILAR.candidates) -> Array:
@@ -50,8 +50,8 @@ def likeness(tables: Tables, film: Traits, others: Traits, *, audience: float = 
     if place[0] >= 0:
         links = tables.links_between(place, np.arange(len(tables.core)))[:, 0]
         # Every film is linked to the famous ones, so discount those links.
-        affinities = np.maximum(affinity(links[TOGETHER], links[NEARBY]), 0) * np.exp(-tables.fame[tables.core] / 2)
-        by_place = np.append(SIMILAR.strongest_link * np.sqrt(affinities / (affinities.max() + 1e-9)), 0)
+        strengths = np.maximum(link_strength(links[TOGETHER], links[NEARBY]), 0) * np.exp(-tables.fame[tables.core] / 2)
+        by_place = np.append(SIMILAR.strongest_link * np.sqrt(strengths / (strengths.max() + 1e-9)), 0)
         scores += by_place.take(tables.places.take(tables.entries(others.row)))
     return np.asarray(scores)
 

@@ -12,8 +12,8 @@ PREFIX = "taste_"
 _DECADES = np.array(DECADES)
 
 
-def affinity(together: Array, nearby: Array) -> Array:
-    """Combine two types of link into the item-to-item affinity that shortlists and reasons use."""
+def link_strength(together: Array, nearby: Array) -> Array:
+    """Combine two types of link into the one number that the rough score uses."""
     return together + ROUGH_SCORE.per_nearby * nearby
 
 
@@ -33,7 +33,7 @@ class Tables:
         # scale.
         self.core = table("core")
         self.links, self.link_scales = table("links"), table("link_scales")
-        self.affinities, self.affinity_scales = table("leads"), table("lead_scales")
+        self.link_strengths, self.link_strength_scales = table("link_strengths"), table("link_strength_scales")
         self.panel, self.panel_weights = table("panel"), table("panel_weights")
         self.trends, self.period_starts = table("trends"), table("period_starts")
         # One entry per film, plus a last one for any film that was not in the training data.

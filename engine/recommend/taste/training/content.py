@@ -12,6 +12,7 @@ from engine.library.fact_index import CONTENT_PREFIX, FactIndex, unpacked
 from engine.library.labels import Labels
 from engine.library.ratings import unpack
 from engine.recommend.ranking import best
+from engine.recommend.taste.affinities import AffinityTable
 from engine.recommend.taste.columns import ATTRIBUTE_TYPES, EMBEDDING, FIRST_YEAR, STYLE_AXES
 from engine.recommend.taste.settings import IMDB
 from engine.recommend.taste.stars_features import FeatureBuilder, basic_features, imdb_points
@@ -80,10 +81,14 @@ def train_content_model(
         "has_plot": has_plot,
         "television": _television(fact_index, films),
         "has_votes": np.array([films.imdb_votes.any()]),
-        "pool": np.union1d(tables.core, best(prior_score, CONTENT.pool if films.imdb_votes.any() else 0)),
+        "pool": _pool(community, prior_score) if films.imdb_votes.any() else np.sort(tables.core),
     }
     learned |= _attribute_arrays(attributes, usual) | _year_arrays(films.year, usual)
     return {CONTENT_PREFIX + name: array for name, array in learned.items()}
+
+
+def _pool(community: Mapping[str, Array], prior_score: Array) -> Array:
+    return np.union1d(AffinityTable(community).rows, best(prior_score, CONTENT.pool))
 
 
 def _score_correction(builder: FeatureBuilder, films: Traits, embeddings: Array, confidence: Array) -> Array:

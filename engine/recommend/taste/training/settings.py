@@ -45,6 +45,22 @@ class TableSettings:
 
 
 @dataclass(frozen=True)
+class AffinitySettings:
+    # The latest members are trained on, up to this many ratings.
+    most_ratings: int = 8_000_000
+    # The table covers the films that they rated most. Time grows with the cube of this, and memory with its square.
+    most_films: int = 5000
+    fewest_ratings: int = 5
+    # What a film that was seen but not liked counts for.
+    unliked: float = 0.35
+    # A member with this many films counts half.
+    long_diary: int = 200
+    # A film's ridge penalty grows with its ratings, so that famous films do not explain everything.
+    penalty: float = 50.0
+    penalty_per_rating: float = 0.5
+
+
+@dataclass(frozen=True)
 class ExampleSettings:
     # The share of examples that show only a few films, like a new user's. The others show at least `least_shown` of a
     # diary.
@@ -71,7 +87,7 @@ class FactorSettings:
 
     # A larger community is sampled.
     most_ratings: int = 3_000_000
-    sweeps: int = 6
+    sweeps: int = 4
     # Prior variances, in stars squared, of what side information leaves unexplained.
     person_offset_variance: float = 0.15
     film_offset_variance: float = 0.05
@@ -152,12 +168,13 @@ class ContentSettings:
     taste_in_style: float = 0.6
     # The smoothing over years gets one year wider for every this many years into the past.
     years_to_widen: float = 8.0
-    # The candidate pool is the core, plus this many films with the highest prior score.
+    # With votes, the candidate pool is the affinity table's films, plus this many with the highest prior score.
     pool: int = 5000
 
 
 COMMUNITY = CommunitySettings()
 TABLES = TableSettings()
+AFFINITY = AffinitySettings()
 EXAMPLES = ExampleSettings()
 NETWORK = NetworkSettings()
 FACTORISATION = FactorSettings()

@@ -1,22 +1,17 @@
 """Trains the collaborative filtering tables on a sample of the community."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import sparse
-from scipy.linalg import lapack
 
 from engine.catalogue.traits import Array, Traits
 from engine.recommend.taste.columns import COMMUNITY_NORMS, FILM_STATS, LINKS, PANEL_MARKS
 from engine.recommend.taste.settings import WEIGHTING
-from engine.recommend.taste.tables import PREFIX, affinity, genre_era_features, unit
+from engine.recommend.taste.tables import PREFIX, genre_era_features, link_strength, unit
 from engine.recommend.taste.training.diaries import Diaries
+from engine.recommend.taste.training.ease import as_bytes, ease, gram_of
 from engine.recommend.taste.training.settings import TABLES
 from engine.recommend.taste.training.svd import leading_axes
-
-# A person with more core films than this is quicker to handle as a dense row.
-_DENSE_FROM, _DENSE_BLOCK = 120, 4096
 
 
 def train_tables(diaries: Diaries, films: Traits, core: Array) -> dict[str, Array]:
@@ -29,16 +24,16 @@ def train_tables(diaries: Diaries, films: Traits, core: Array) -> dict[str, Arra
     watched = sparse.csr_array((values, sequence[in_core], starts), (len(diaries.sizes), len(core)))
     counts = np.bincount(watched.indices, minlength=len(core)).astype(np.float32)
 
-    gram = _gram(watched)
+    gram = gram_of(watched)
     audiences = _audiences(gram, diaries, sequence=sequence, films=films, core=core)
     penalty = 600 * (len(diaries.sizes) / 500) ** 0.15
-    together = _regress(gram, TABLES.together_penalty * (penalty + gram.diagonal()))
+    together = ease(gram, TABLES.together_penalty * (penalty + gram.diagonal()))
     after = _followers(watched)
-    nearby = _regress(after + after.T + np.diag(counts), TABLES.nearby_penalty * (penalty / 3 + counts))
+    nearby = ease(after + after.T + np.diag(counts), TABLES.nearby_penalty * (penalty / 3 + counts))
     damping = (counts + 3) ** -0.5
     after *= damping[:, None] * damping
-    links = [_as_bytes(table) for table in LINKS.ordered(together=together, nearby=nearby, after=after, before=after.T)]
-    affinities = _as_bytes(affinity(together, nearby))
+    links = [as_bytes(table) for table in LINKS.ordered(together=together, nearby=nearby, after=after, before=after.T)]
+    strengths = as_bytes(link_strength(together, nearby))
     norms = COMMUNITY_NORMS.ordered(mean_stars=diaries.stars.mean(dtype=float), last_year=films.year[core].max())
     panel = watched[: TABLES.panel_members].toarray().T
     tables = {
@@ -46,8 +41,8 @@ def train_tables(diaries: Diaries, films: Traits, core: Array) -> dict[str, Arra
         "places": places,
         "links": np.stack([table.values for table in links], -1),
         "link_scales": np.stack([table.scales for table in links], -1),
-        "leads": affinities.values,
-        "lead_scales": affinities.scales,
+        "link_strengths": strengths.values,
+        "link_strength_scales": strengths.scales,
         "panel": np.ascontiguousarray(PANEL_MARKS.ordered(saw=panel > 0, liked=panel == 1)),
         "panel_weights": (np.count_nonzero(panel, 0).astype(np.float32) + 10) ** -0.5,
         "facts": _film_stats(diaries, len(films) + 1),
@@ -55,28 +50,6 @@ def train_tables(diaries: Diaries, films: Traits, core: Array) -> dict[str, Arra
     }
     tables |= audiences | _trends(diaries.times[in_core], watched.indices, counts)
     return {PREFIX + name: table for name, table in tables.items()}
-
-
-def _gram(watched: sparse.csr_array) -> Array:
-    """`watched.T @ watched`, dense."""
-    heavy = np.diff(watched.indptr) > _DENSE_FROM
-    light, people = watched[~heavy], np.flatnonzero(heavy)
-    gram = (light.T.tocsr() @ light).toarray()
-    for start in range(0, len(people), _DENSE_BLOCK):
-        block = watched[people[start : start + _DENSE_BLOCK]].toarray()
-        gram += block.T @ block
-    return np.asarray(gram)
-
-
-def _regress(gram: Array, penalties: Array) -> Array:
-    """EASE (Steck, 2019): each film's ridge regression on all the others, from one inverse. Overwrites `gram`."""
-    gram[np.diag_indices_from(gram)] += penalties
-    factor, _ = lapack.spotrf(gram.T, overwrite_a=True)
-    triangle, _ = lapack.spotri(factor, overwrite_c=True)
-    weights = np.add(triangle, triangle.T, order="C")
-    weights /= -triangle.diagonal()
-    np.fill_diagonal(weights, 0)
-    return np.asarray(weights)
 
 
 def _followers(watched: sparse.csr_array) -> Array:
@@ -90,25 +63,12 @@ def _followers(watched: sparse.csr_array) -> Array:
     following = sliding_window_view(sequence[1:], window)
     counts = np.bincount(watched.indices, minlength=size)
     by_film = np.split(at[np.argsort(sequence[at], kind="stable")], counts.cumsum()[:-1])
-    # A convex fade keeps the symmetric sum of these counts positive definite, as `_regress` needs.
+    # A convex fade keeps the symmetric sum of these counts positive definite, as `ease` needs.
     fade = np.tile((1 - np.arange(1, window + 1) / (window + 1)) ** 2, counts.max())
     after = np.empty((size, size), np.float32)
     for film, spots in enumerate(by_film):
         after[film] = np.bincount(following[spots].ravel(), fade[: len(spots) * window], size + 1)[:size]
     return after
-
-
-@dataclass(frozen=True)
-class _Bytes:
-    """A matrix quantised to bytes."""
-
-    values: Array
-    scales: Array  # what each row's values are to be multiplied by
-
-
-def _as_bytes(weights: Array) -> _Bytes:
-    scales = np.maximum(weights.max(1), -weights.min(1)) / 127 + 1e-12
-    return _Bytes(values=np.rint(weights / scales[:, None]).astype(np.int8), scales=scales)
 
 
 def _audiences(gram: Array, diaries: Diaries, *, sequence: Array, films: Traits, core: Array) -> dict[str, Array]:

@@ -112,7 +112,7 @@ def test_each_step_of_obscurity_brings_lesser_known_films(scored):
 
 
 def test_one_series_does_not_crowd_the_list(scored):
-    assert Counter(film.title.split()[0] for film in films_for(linked(scored, 20, 20), 10))["Saga"] == 2
+    assert Counter(film.title.split()[0] for film in films_for(linked(scored, 20, 20, "Action"), 10))["Saga"] == 2
 
 
 @examples(30)
