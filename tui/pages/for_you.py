@@ -202,6 +202,15 @@ class ForYouPage(FilmListPage[_Row]):
     def _cards(self, items: Sequence[_Row]) -> list[Card]:
         return super()._cards([row for row in items if isinstance(row, Film)])
 
+    def _because(self, film: Film) -> list[str]:
+        section = None
+        for row in self.cursor.items if self._has_sections else ():
+            if isinstance(row, PageSection):
+                section = row.section
+            elif section and isinstance(row, Film) and row.key == film.key:
+                return self.session.front_page.because(section, film)
+        return super()._because(film)
+
     def _method(self) -> Method:
         return Method(self._method_name, self.session.clusters.level if self._method_name == "clusters" else None)
 

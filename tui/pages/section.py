@@ -21,6 +21,9 @@ class SectionPage(FilmListPage[Film]):
         full_list = self.session.front_page.full_list
         return self._sort.films(lambda n: full_list(self._section, n, self.filters), self._batches.size)
 
+    def _because(self, film: Film) -> list[str]:
+        return self.session.front_page.because(self._section, film)
+
     def text(self) -> PageText:
         return PageText(
             heading=[strong(self._section.title)],

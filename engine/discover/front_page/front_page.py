@@ -15,6 +15,7 @@ from engine.discover.front_page.viewer import FilmGroups, Viewer
 from engine.errors import MatineeError
 from engine.recommend.filters import EVERYTHING, Filters
 from engine.recommend.recommender import PersonalRecommender
+from engine.recommend.taste.in_common import SAME_FANS, InCommon
 from engine.state.session_state import SessionState
 
 
@@ -95,6 +96,14 @@ class FrontPage:
             group = Group(np.flatnonzero(allowed), max(n, CANDIDATES))
             rows = [film.row for film in best_of_each(Viewer(recommender, self._film_groups()), [group])[0][:n]]
         return [self._state.linked.film_at(row) for row in rows]
+
+    def because(self, section: Section, film: Film) -> list[str]:
+        """The reasons for a film in a section. Under "Because you loved", the first names the film that was loved."""
+        reasons, loved = self._state.recommender().because(film), section.favourite
+        if loved is None or film.row is None or film.row not in section.rows:
+            return reasons
+        link = InCommon(self._state.methods.taste, film.row).with_film(loved.row) or SAME_FANS
+        return [f"{loved.opinion}, {link}", *(each for each in reasons if not each.endswith(link))]
 
     def note_shown(self, films: Iterable[Film]) -> None:
         """Call with the films that are really in view. Those that are shown on several days give way to others."""

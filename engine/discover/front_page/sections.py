@@ -7,6 +7,12 @@ import numpy as np
 
 from engine.catalogue.traits import Array
 from engine.discover.front_page.viewer import Viewer
+from engine.recommend.taste.in_common import what_you_did
+
+
+class Favourite(NamedTuple):
+    row: int
+    opinion: str  # such as "You rated Alien 5★"
 
 
 class Section(NamedTuple):
@@ -21,6 +27,7 @@ class Section(NamedTuple):
     boost: float = 0
     with_watchlist: bool = False  # whether films on the watchlist may appear
     may_open: bool = True  # if not, it follows the sections that have the best discoveries
+    favourite: Favourite | None = None  # the film that its films are like
 
 
 TOP_PICKS = Section("Top picks", "The films that you are most likely to watch and like.", np.zeros(0, int), 8, fewest=1)
@@ -50,9 +57,11 @@ def _deep_cuts(viewer: Viewer) -> Iterator[Section]:
 
 
 def _because_you_loved(viewer: Viewer) -> Iterator[Section]:
+    history = viewer.history
     for position in viewer.recent_favourites(3):
-        title, row = viewer.history.title(position), viewer.history.films.row.item(position)
-        yield Section(f"Because you loved {title}", f"Films like {title} that suit you.", viewer.films.like(row))
+        title, row = history.title(position), history.films.row.item(position)
+        about, favourite = f"Films like {title} that suit you.", Favourite(row, what_you_did(history, position, title))
+        yield Section(f"Because you loved {title}", about, viewer.films.like(row), favourite=favourite)
 
 
 def _new_releases(viewer: Viewer) -> Iterator[Section]:

@@ -9,6 +9,7 @@ from engine.recommend.interface import History
 from engine.recommend.picks import RECOMMENDED_FROM
 from engine.recommend.ranking import best, best_of
 from engine.recommend.recommender import Methods, PersonalRecommender
+from engine.recommend.taste.in_common import InCommon
 from engine.recommend.taste.settings import WEIGHTING
 from engine.recommend.taste.similar import most_similar
 from engine.sources.availability import Availability
@@ -48,21 +49,24 @@ class FilmGroups:
         # In a very small library, such as a survey sheet, the number of ratings says nothing about fame.
         self.is_well_known |= len(traits) < _WELL_KNOWN
         self.lesser_known = pool[~self.is_well_known[pool]]
-        self.little_known = pool[fame[pool] < fame[by_fame].min(initial=fame.max())]
         self.new_from = methods.library.catalogue.newest_year - 1
         # Without IMDb's files, even the newest films of a library are years old.
-        self.new_releases = pool[(traits.year[pool] >= self.new_from) & content.has_votes]
+        is_new = (traits.year[pool] >= self.new_from) & content.has_votes
+        self.new_releases = pool[is_new]
+        # Even a blockbuster has few votes in its first year.
+        self.little_known = pool[(fame[pool] < fame[by_fame].min(initial=fame.max())) & ~is_new]
         self._new_user = self.taste.scorer(History.of_ratings(Traits.of([]), np.zeros(0, np.float32)))
         least_prior = np.sort(content.prior_score)[-_ALIKE_AMONG:][0]
         self._may_be_alike = methods.is_canonical & methods.films_only & (content.prior_score >= least_prior)
         self._alike: dict[int, Array] = {}
 
     def like(self, row: int) -> Array:
-        """The films most similar to one film."""
+        """The films most similar to one film. Where either has too few ratings, they must share something to name."""
         if row not in self._alike:
-            self._alike[row] = most_similar(
-                self._new_user, self._traits.take([row]), self._may_be_alike, _ALIKE, _ALIKE_COMPARED
-            )
+            rows = most_similar(self._new_user, self._traits.take([row]), self._may_be_alike, _ALIKE, _ALIKE_COMPARED)
+            in_common = InCommon(self.taste, row)
+            alike = [each for each in rows.tolist() if in_common.can_compare_fans(each) or in_common.with_film(each)]
+            self._alike[row] = np.array(alike, int)
         return self._alike[row]
 
 

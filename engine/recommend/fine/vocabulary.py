@@ -27,7 +27,7 @@ from engine.recommend.fine.wording import (
 # A theme is a word only if this many of the well-known films have it.
 _FEWEST_FILMS, _MOST_THEMES = 12, 800
 # A tag describes a film only from this weight up. Below it, too few of the film's taggers chose it.
-_CENTRAL = 0.45
+_LEAST_WEIGHT = 0.45
 _CLASSIC_BEFORE, _SILENT_BEFORE, _RECENT_YEARS = 1965, 1930, 10
 # This share of the well-known films are acclaimed.
 _ACCLAIMED = 0.35
@@ -75,12 +75,12 @@ def _seem_arthouse(found: dict[NameWord, Array]) -> Array:
 
 
 def _common(labels: Labels, known: Array) -> Iterator[tuple[str, Array]]:
-    """The labels that many well-known films have, the commonest first, each with the films that it is central to."""
+    """The labels that many well-known films have, the commonest first, each with the films that it describes."""
     uses = np.bincount(labels.by_film.ids[labels.by_film.positions(known)])
     for number in np.argsort(-uses, kind="stable")[:_MOST_THEMES].tolist():
         if uses[number] >= _FEWEST_FILMS:
             films = labels.by_label.at(number)
-            yield labels.names[number], labels.by_label.ids[films][labels.by_label.weights[films] >= _CENTRAL]
+            yield labels.names[number], labels.by_label.ids[films][labels.by_label.weights[films] >= _LEAST_WEIGHT]
 
 
 def _themes(fact_index: FactIndex, known: Array) -> Iterator[tuple[NameWord, Array]]:

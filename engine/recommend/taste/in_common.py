@@ -1,4 +1,4 @@
-"""What two films have in common that is worth naming in a reason."""
+"""The two halves of a reason: what the person did with one film, and what it has in common with another."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -9,10 +9,26 @@ from engine.catalogue.genres import GENRES
 from engine.catalogue.stems import STOP_WORDS, label_key
 from engine.catalogue.titles import bare_words, words
 from engine.library.labels import Labels
+from engine.recommend.interface import History
 from engine.recommend.taste.scoring import TasteModel
-from engine.recommend.taste.settings import REASONS
+from engine.recommend.taste.settings import REASONS, WEIGHTING
 
-_BROAD_GENRES = {label_key(name) for name in (*GENRES, "Science fiction", "Family")}
+SAME_FANS = "which has many of the same fans"
+# Broad genres and techniques, which films can share without being alike.
+_TOO_BROAD = {
+    label_key(name)
+    for name in (*GENRES, "Science fiction", "Family", "History", "Biography", "Music", "Epic", "Independent",
+                 "Computer animation", "Computer-animated", "Adult animation", "Traditionally animated", "Animated")
+}  # fmt: skip
+
+
+def what_you_did(history: History, position: int, title: str) -> str:
+    stars = history.stars[position]
+    if history.liked[position] and not stars >= WEIGHTING.liked_from:
+        return f"You liked {title}"
+    if np.isfinite(stars):
+        return f"You rated {title} {stars:g}★"
+    return f"You saw {title}" if history.seen[position] else f"You want to see {title}"
 
 
 class InCommon:
@@ -25,10 +41,9 @@ class InCommon:
         """The most telling thing, worded to follow the other film's title. Empty if there is nothing."""
         return next(self._phrases(row), "") if min(row, self._row) >= 0 else ""
 
-    def language(self, row: int) -> str:
-        """The main language of both films, unless it is English."""
-        shared = self._shared(self._fact_index.languages, row, first=1) if min(row, self._row) >= 0 else []
-        return next((name for name in shared if name != "English"), "")
+    def can_compare_fans(self, row: int) -> bool:
+        counts = self._model.library.counts
+        return min(row, self._row) >= 0 and min(counts.item(row), counts.item(self._row)) >= REASONS.fewest_ratings
 
     def _phrases(self, row: int) -> Iterator[str]:
         fact_index, series = self._fact_index, self._model.content.series
@@ -44,7 +59,8 @@ class InCommon:
         theirs = self._central_themes(row) if self._own_themes else {}
         for key, name in self._own_themes.items():
             if key in theirs:
-                yield f"which shares the theme “{name.lower()}”"
+                kind = "genre" if len(fact_index.genres.names.called(name)) else "theme"
+                yield f"which shares the {kind} “{name.lower()}”"
 
     def _title_words(self, row: int) -> list[str]:
         return bare_words(self._model.library.catalogue.film(row).title)
@@ -94,4 +110,4 @@ def _narrow(labels: Labels, row: int, least: float = 0) -> list[str]:
     )
     sizes = labels.by_label.lengths(np.array(numbers, np.intp)).tolist()
     names = [labels.names[number] for number, size in zip(numbers, sizes, strict=True) if size <= most]
-    return [name for name in names if label_key(name) not in _BROAD_GENRES]
+    return [name for name in names if label_key(name) not in _TOO_BROAD]

@@ -9,13 +9,13 @@ from engine.catalogue.titles import bare_words
 from engine.catalogue.traits import Array, Traits
 from engine.recommend.picks import Reason
 from engine.recommend.ranking import best
-from engine.recommend.taste.in_common import InCommon
+from engine.recommend.taste.in_common import SAME_FANS, InCommon, what_you_did
 from engine.recommend.taste.scoring import Scoring
 from engine.recommend.taste.settings import IMDB, REASONS, ROUGH_SCORE, WEIGHTING
 from engine.text import counted
 
-# Too many films are dramas for that to make two of them alike.
-_DRAMA = genre_bits(["Drama"])
+# Too many films are dramas, comedies or romances for that to make two of them alike.
+_COMMONEST_GENRES = genre_bits(["Drama", "Comedy", "Romance"])
 
 
 def reasons_for(scoring: Scoring, film: Traits) -> list[Reason]:
@@ -95,8 +95,11 @@ class _Contributions:
         # The score is not linear, so check the first reason: without that film, the score must fall.
         while candidates and self._score_without(candidates[0].position) >= score:
             del candidates[0]
-        # A second or third film is only worth naming with what it has in common.
-        named = [*candidates[:1], *(each for each in candidates[1:] if each.in_common)][: REASONS.most]
+        named = candidates[:1]
+        for each in candidates[1:]:
+            # A second or third film is only worth naming if it has something else in common.
+            if each.in_common not in ("", *(earlier.in_common for earlier in named)) and len(named) < REASONS.most:
+                named.append(each)
         titles = [scoring.history.title(each.position) for each in named]
         own_title = [scoring.model.library.catalogue.film(self._row).title] if self._row >= 0 else []
         names = [bare_words(title) for title in (*titles, *own_title)]
@@ -126,26 +129,18 @@ class _Contributions:
 
     def _reason_naming(self, candidate: _Candidate, title: str, *, has_namesake: bool) -> Reason:
         history, position = self._scoring.history, candidate.position
-        stars, year = history.stars[position], history.films.year[position]
-        if has_namesake and year:
+        if has_namesake and (year := history.films.year[position]):
             title = f"{title} ({year})"
-        if history.liked[position] and not stars >= WEIGHTING.liked_from:
-            action = f"You liked {title}"
-        elif np.isfinite(stars):
-            action = f"You rated {title} {stars:g}★"
-        else:
-            action = f"You saw {title}" if history.seen[position] else f"You want to see {title}"
-        return Reason(f"{action}, {candidate.in_common or candidate.likeness}", position)
+        return Reason(
+            f"{what_you_did(history, position, title)}, {candidate.in_common or candidate.likeness}", position
+        )
 
     def _likeness(self, position: int) -> str:
         """How a film of the history resembles this one in general. Empty if the resemblance is too faint to claim."""
         model, film, other = self._scoring.model, self._film, self._scoring.history.films.take([position])
-        rows = [self._row, other.row.item()]
-        if min(rows) >= 0 and model.library.counts[rows].min() >= REASONS.fewest_ratings:
-            return "which has many of the same fans"
-        if language := self._in_common.language(other.row.item()):
-            return f"another film in {language}"
-        mine, theirs = (each.genres.item() & ~_DRAMA for each in (film, other))
+        if self._in_common.can_compare_fans(other.row.item()):
+            return SAME_FANS
+        mine, theirs = (each.genres.item() & ~_COMMONEST_GENRES for each in (film, other))
         has_its_genres = (mine & theirs).bit_count() > REASONS.close_genres * (mine | theirs).bit_count()
         closeness = model.tables.audiences_of(other)[0] @ model.tables.audiences_of(film)[0]
         return "a similar kind of film" if has_its_genres and closeness >= REASONS.close_likeness else ""

@@ -49,6 +49,18 @@ async def test_the_shell_prints_the_apps_page_and_its_full_lists(diary, run):
     assert f"\n\n{heading}\n" in run("recommend", "--sections")
 
 
+async def test_the_first_reason_under_a_favourite_names_that_favourite(diary, run):
+    picks = [pick for pick in run("recommend", "--sections", "--json") if pick["section"].startswith("Because")]
+    assert picks
+    for pick in picks:
+        assert pick["because"][0].startswith(pick["section"].replace("Because you loved", "You rated"))
+    async with running(diary, (160, 45)) as app:
+        while not (pick := next((each for each in picks if each["title"] in app.cursor_line), None)):
+            await app.type("j")
+        await app.until(lambda: "Because •" in app.pane)
+        assert f"Because • {pick['because'][0]}" in app.pane
+
+
 async def test_an_edit_moves_nothing_above_the_cursor_until_the_page_is_visited_again(diary, run):
     async with running(diary) as app:
         await app.type("tab", "jj")

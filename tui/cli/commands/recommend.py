@@ -40,8 +40,12 @@ from tui.cli.output import (
 from tui.cli.queries import QueryCommand, parsed, query_argument
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from engine.catalogue.film import Film
     from engine.session.session import Session
+
+    _Because = Callable[[Film], list[str]]
 
 # Enough films to reach every section.
 _WHOLE_PAGE = 40
@@ -118,40 +122,45 @@ def recommend(
     heading = [HEADING, recommendations.note(chosen)]
     if section is None:
         films = recommendations.picks(n, filters, chosen)
+        because = partial(recommendations.because, method=chosen)
     else:
         named = session.front_page.section_named(section)
         films = session.front_page.full_list(named, n, filters)
+        because = partial(session.front_page.because, named)
         heading.append(one_line(named.title))
     films = sorting.applied(films, partial(recommendations.stars, method=chosen))
     if as_json:
-        say_json(_picks_json(session, films, chosen))
+        say_json(_picks_json(session, films, because, chosen))
     else:
-        say(*filter(None, heading), *_picks_lines(session, films, chosen) or [NO_MATCH])
+        say(*filter(None, heading), *_picks_lines(session, films, because, chosen) or [NO_MATCH])
 
 
 def _say_sections(session: Session, n: int, as_json: bool) -> None:
-    sections = session.front_page.sections(n)
+    sections, because = session.front_page.sections(n), session.front_page.because
     if as_json:
         say_json(
-            [pick | {"section": each.section.title} for each in sections for pick in _picks_json(session, each.films)]
+            [
+                pick | {"section": each.section.title}
+                for each in sections
+                for pick in _picks_json(session, each.films, partial(because, each.section))
+            ]
         )
         return
     say(*filter(None, [HEADING, session.recommendations.note()]))
     for each in sections:
-        say("", one_line(each.section.title), *_picks_lines(session, each.films))
+        say("", one_line(each.section.title), *_picks_lines(session, each.films, partial(because, each.section)))
         session.front_page.note_shown(each.films)
     if not sections:
         say("You have seen every film in this library.")
 
 
-def _picks_json(session: Session, films: list[Film], method: Method = TASTE) -> list[dict[str, Any]]:
-    cards, because = session.recommendations.cards(films, method), session.recommendations.because
-    return [pick_json(session, card.pick, because(card.film, method)) for card in cards]
+def _picks_json(session: Session, films: list[Film], because: _Because, method: Method = TASTE) -> list[dict[str, Any]]:
+    return [pick_json(session, card.pick, because(card.film)) for card in session.recommendations.cards(films, method)]
 
 
-def _picks_lines(session: Session, films: list[Film], method: Method = TASTE) -> list[str]:
-    cards, because = session.recommendations.cards(films, method), session.recommendations.because
-    return [pick_lines(session, card.pick.stars, card.film, " · ".join(because(card.film, method))) for card in cards]
+def _picks_lines(session: Session, films: list[Film], because: _Because, method: Method = TASTE) -> list[str]:
+    cards = session.recommendations.cards(films, method)
+    return [pick_lines(session, card.pick.stars, card.film, " · ".join(because(card.film))) for card in cards]
 
 
 @click.command(cls=QueryCommand)

@@ -95,17 +95,17 @@ class FilmListPage(Page[Item]):
         return ListTable(card_columns(self.session), self._card_rows)
 
     def detail(self, item: Item) -> Detail:
-        film, recommendations, method = self.film_of(item), self.session.recommendations, self._method()
-        info, matches = recommendations.film_info(film, method), self._query_matches(film)
+        film = self.film_of(item)
+        info, matches = self.session.recommendations.film_info(film, self._method()), self._query_matches(film)
         if info.card.is_seen:
             return film_detail(self.session, info, reasons=matches)
         if info.card.reason or not self.viewport.skip_slow_details:
-            because = bulleted("Because", recommendations.because(film, method)[:_REASONS_IN_THE_PANE])
+            because = bulleted("Because", self._because(film)[:_REASONS_IN_THE_PANE])
             return film_detail(self.session, info, reasons=[*matches, *because])
 
         async def explain() -> None:
             await asyncio.sleep(PAUSE_SECONDS)
-            recommendations.because(film, method)
+            self._because(film)
 
         # Reasons take longer than a search, and nobody reads them while typing.
         return film_detail(self.session, info, reasons=matches)._replace(later=explain)
@@ -128,6 +128,9 @@ class FilmListPage(Page[Item]):
         """The method that predicts the stars and gives the reasons."""
         return TASTE
 
+    def _because(self, film: Film) -> list[str]:
+        return self.session.recommendations.because(film, self._method())
+
     def _viewing_to_rate(self) -> Viewing | None:
         """A viewing that gets the same stars when the current film is rated."""
         return None
@@ -146,7 +149,8 @@ class FilmListPage(Page[Item]):
         return self.session.recommendations.cards([self.film_of(item) for item in items], self._method())
 
     def _card_rows(self, items: Sequence[Item]) -> list[FilmRow[Card]]:
-        return [card_row(card) for card in self._cards(items)]
+        cards = self._cards(items)
+        return [card_row(card._replace(reason=card.reason and self._because(card.film)[0])) for card in cards]
 
     def _query_matches(self, film: Film) -> list[Line]:
         if not self.filters.query:
@@ -163,7 +167,7 @@ class FilmListPage(Page[Item]):
         items = [item for item in map(self.cursor.item_at, positions) if item is not None]
         unexplained = [card.film for card in self._cards(items) if not (card.reason or card.is_seen)][:2]
         for film in unexplained:
-            self.session.recommendations.because(film, self._method())
+            self._because(film)
         return bool(unexplained)
 
 

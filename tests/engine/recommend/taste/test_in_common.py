@@ -16,9 +16,9 @@ from tests.support import copy_home
 TOY_STORY, BACK_TO_THE_FUTURE, TERMINATOR, HEAT, RONIN, ALIEN = 114709, 88763, 88247, 113277, 122690, 78748
 HEIST = Facts(HEAT, genres=("heist film",), synopsis="Heat is a heist film.", languages=("English",))
 FACTS = (
-    Facts(TOY_STORY, genres=("urban adventure",), synopsis="Toys come to life."),
+    Facts(TOY_STORY, genres=("urban adventure", "epic"), synopsis="An epic of toys."),
     Facts(BACK_TO_THE_FUTURE, genres=("urban adventure",), subjects=("time travel",), synopsis="A boy visits 1955."),
-    Facts(TERMINATOR, subjects=("time travel", "cyborgs")),
+    Facts(TERMINATOR, subjects=("time travel", "cyborgs"), genres=("epic",), synopsis="An epic chase."),
     Facts(ALIEN, subjects=("monsters", "space", "time travel")),
     HEIST,
     replace(HEIST, imdb=RONIN),
@@ -38,8 +38,9 @@ def methods(compiled, tmp_path_factory):
     [
         (BACK_TO_THE_FUTURE, TOY_STORY, ""),
         (BACK_TO_THE_FUTURE, ALIEN, ""),
+        (TERMINATOR, TOY_STORY, ""),
         (BACK_TO_THE_FUTURE, TERMINATOR, "which shares the theme “time travel”"),
-        (HEAT, RONIN, "which shares the theme “heist film”"),
+        (HEAT, RONIN, "which shares the genre “heist film”"),
     ],
 )
 def test_a_theme_is_named_only_if_it_is_central_to_both_films(methods, one, other, phrase):

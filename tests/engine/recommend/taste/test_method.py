@@ -236,6 +236,7 @@ def test_removing_the_first_reason_lowers_the_score(bench, name):
         film = bench.library.traits.take([row])
         reasons = scorer.reasons(film)
         assert 1 <= len(reasons) <= 3
+        assert len({reason.text.rpartition("★, ")[2] for reason in reasons}) == len(reasons)
         if (position := reasons[0].position) is not None:
             named += 1
             assert reasons[0].text.startswith(f"You rated {history.title(position)} {history.stars[position]:g}★")
