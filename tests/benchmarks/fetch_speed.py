@@ -1,14 +1,17 @@
 """Times `matinee data get facts` in real time, against a loopback Wikimedia with the reported limits and latencies.
 
     python -m tests.benchmarks.fetch_speed HOME [--wikipedia 0.6] [--each-lead 0] [--wikidata 2] [--throttled]
+                                                [--to-the-end]
 
 HOME has the full-size library, and is copied. The mock serves the stand-in facts from MATINEE_TEST_DATA, and the diary
 is 1,000 films of a real one. The run ends when Wikidata's facts are in and the diary and its picks are described.
+With --to-the-end it also waits for every synopsis, and compares the estimates that were shown with the real time left.
 """
 
 import argparse
 import json
 import os
+import pty
 import re
 import shutil
 import signal
@@ -17,6 +20,7 @@ import tempfile
 import threading
 import time
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -110,11 +114,27 @@ def picks():
     return {int(pick["imdb"][2:]) for pick in json.loads(matinee("recommend", "-n", PICKS, "--json")) if pick["imdb"]}
 
 
-def time_fetch(store, goals):
+def read_estimates(terminal, estimates):
+    """Note when each "about 17 min left" appears on the command's terminal, and what it says in seconds."""
+    with suppress(OSError):
+        while shown := os.read(terminal, 4096).decode(errors="replace"):
+            for number, unit in re.findall(r"about ([\d.]+) (s|min|h) left", shown):
+                estimates.append((time.monotonic(), float(number) * {"s": 1, "min": 60, "h": 3600}[unit]))
+
+
+def report_estimates(estimates, started, ended):
+    print(f"Everything: {ended - started:.0f} s")
+    for share in (0, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9):
+        at, left = next(each for each in estimates if each[0] >= started + share * (ended - started))
+        print(f"  after {at - started:.0f} s it showed {left:.0f} s left, and {ended - at:.0f} s were left")
+
+
+def time_fetch(store, goals, to_the_end):
     """Run the command until each goal's films have the field that it names."""
     words = ["data", "get", "facts", "--own-films", "--contact", "me@example.test", "--languages", "tr"]
-    started = time.monotonic()
-    with subprocess.Popen([*COMMAND, *words], cwd=ROOT) as fetch:
+    started, estimates, (terminal, its_stderr) = time.monotonic(), [], pty.openpty()
+    threading.Thread(target=read_estimates, args=(terminal, estimates), daemon=True).start()
+    with subprocess.Popen([*COMMAND, *words], cwd=ROOT, stderr=its_stderr) as fetch:
         while goals and fetch.poll() is None:
             time.sleep(1)
             for name, (films, field) in list(goals.items()):
@@ -122,7 +142,10 @@ def time_fetch(store, goals):
                 if not films:
                     print(f"{name}: {time.monotonic() - started:.0f} s", flush=True)
                     del goals[name]
-        fetch.send_signal(signal.SIGINT)
+        if not to_the_end:
+            fetch.send_signal(signal.SIGINT)
+    if to_the_end:
+        report_estimates(estimates, started, time.monotonic())
     for name, (films, _) in goals.items():
         print(f"{name}: not reached, with {len(films)} films missing")
 
@@ -134,6 +157,7 @@ def main():
     parser.add_argument("--wikipedia", type=float, default=0.6, help="seconds for a reply")
     parser.add_argument("--each-lead", type=float, default=0, help="further seconds for each lead in a reply")
     parser.add_argument("--throttled", action="store_true", help="put a throttled address before Wikidata's")
+    parser.add_argument("--to-the-end", action="store_true", help="wait for every synopsis, and check the estimates")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, serving_wikimedia(kind=LimitedWikimedia) as site:
         home = Home(Path(shutil.copytree(options.home, Path(scratch) / "home")))
@@ -149,7 +173,7 @@ def main():
             f"Synopses for {len(diary):,} films of the diary and its {PICKS} picks": (own, "synopsis"),
             f"Wikidata's facts for {len(famous):,} films": (famous, "title"),
         }
-        time_fetch(FactStore(home.facts), goals)
+        time_fetch(FactStore(home.facts), goals, options.to_the_end)
     for path, name in ((SPARQL, "Wikidata"), (API, "Wikipedia")):
         replies = site.reply_seconds[path]
         gaps = [late.at - early.at for early, late in pairwise(site.asked(path))]

@@ -131,9 +131,8 @@ class _Contributions:
         history, position = self._scoring.history, candidate.position
         if has_namesake and (year := history.films.year[position]):
             title = f"{title} ({year})"
-        return Reason(
-            f"{what_you_did(history, position, title)}, {candidate.in_common or candidate.likeness}", position
-        )
+        action = what_you_did(history, position, title)
+        return Reason(f"{action}, {candidate.in_common or candidate.likeness}", position)
 
     def _likeness(self, position: int) -> str:
         """How a film of the history resembles this one in general. Empty if the resemblance is too faint to claim."""
