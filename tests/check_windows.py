@@ -14,7 +14,7 @@ CACHE = ROOT / ".windows_cache"
 # Later versions call functions that Wine 8 lacks.
 PYTHON, VERSION = CACHE / "python", "3.11"
 TESTS = ("tests/engine", "tests/tui/cli")
-TEST_TOOLS = ("hypothesis", "pyoxigraph", "pytest", "pytest-asyncio", "pytest-xdist", "trustme")
+TEST_TOOLS = ("hypothesis", "jsonschema", "pyoxigraph", "pytest", "pytest-asyncio", "pytest-xdist", "trustme")
 # pip decides by the platform that it runs on whether a package needs these.
 ONLY_ON_WINDOWS = ("colorama", "tzdata")
 

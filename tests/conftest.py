@@ -3,6 +3,7 @@ import hashlib
 import json
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -156,12 +157,20 @@ def small_edition(tmp_path):
     return write_movielens(tmp_path / "small")
 
 
+def release_files():
+    """Windows cannot delete a mapped file. A real command lets go of its files by ending, and here we collect them."""
+    if sys.platform == "win32":
+        gc.collect()
+
+
 @pytest.fixture
 def run(home):
     """Run a command that must succeed. With --json, its output comes back parsed."""
 
     def invoke(*words, input=None):
+        release_files()
         result = CliRunner().invoke(matinee, list(map(str, words)), input, catch_exceptions=False)
+        release_files()
         assert result.exit_code == 0, result.output
         return json.loads(result.stdout) if "--json" in words else result.stdout
 

@@ -7,10 +7,10 @@ import io
 import shutil
 import socket
 import ssl
+import sys
 import zipfile
 from collections import Counter
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -181,7 +181,7 @@ def test_too_little_space_is_noticed_first(site, fails, monkeypatch):
     assert "free space" in fails()
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a device that is always full")
 def test_a_disk_that_fills_while_downloading_is_reported(site, fails, home):
     home.prepare(home.downloads)
     (home.prepare(home.downloads / "ml-32m") / "ml-32m.zip.part").symlink_to("/dev/full")
