@@ -5,7 +5,7 @@ from dataclasses import replace
 from engine.catalogue.catalogue import HEARD_OF, Catalogue
 from engine.catalogue.film import Film
 from engine.catalogue.index import NameKind
-from engine.catalogue.matching import match, remakes
+from engine.catalogue.matching import FAR_BETTER, match, remakes
 from engine.catalogue.search import WELL_KNOWN
 from engine.catalogue.titles import bare_words
 from engine.sources.adapter import Item
@@ -44,13 +44,14 @@ def _clear_without_year(catalogue: Catalogue, film: Film, candidates: tuple[int,
     kind = named.get(best)
     if kind is None or kind > NameKind.RESPELLED or (film.imdb and catalogue.imdb[best]) or remakes(catalogue, best):
         return None
-    # A Taxi Driver is no rival to Taxi Driver, since its title differs and it is less well known.
-    rivals = [
-        row
-        for row in candidates
-        if catalogue.canonical[row] != catalogue.canonical[best]
-        and (named.get(row, kind) <= max(kind, NameKind.OTHER_TITLE) or fame[row] > fame[best])
-    ]
+
+    def is_rival(row: int) -> bool:
+        """A Taxi Driver is no rival to Taxi Driver, nor Thor to Thor: Ragnarok, since their titles differ."""
+        if row not in named or named[row] > NameKind.RESPELLED:
+            return bool(fame[row] > fame[best] + FAR_BETTER)
+        return named[row] <= max(kind, NameKind.OTHER_TITLE) or fame[row] > fame[best]
+
+    rivals = [row for row in candidates if catalogue.canonical[row] != catalogue.canonical[best] and is_rival(row)]
     if any(fame[row] > fame[best] * _RIVAL_SHARE for row in rivals):
         return None
     words = bare_words(film.title)

@@ -16,9 +16,11 @@ from engine.sources.folder.parts import FilmFiles, films_among
 from engine.sources.folder.walk import Walk
 
 # Increase this when the rules for reading names change, so that every name is read again.
-_NAME_RULES = 1
+_NAME_RULES = 2
 # What rippers call a file when they do not know the film.
 _NAMELESS = re.compile(r"(?:movie|film|video|main|feature|title|vts|[a-z]\d_t)?[ _t\d-]*", re.IGNORECASE)
+# A release group's abbreviation, such as dmd-pulpfict.
+_ABBREVIATION = re.compile(r"[a-z0-9]+-[a-z][a-z0-9.-]*")
 _WALK_SHARE = 0.1
 
 
@@ -77,7 +79,7 @@ def _nfo_file(files: FilmFiles, in_folder: dict[str, str]) -> str | None:
 
 def _item(key: str, files: FilmFiles, nfo: str | None, known: Item | None) -> Item | None:
     """None if the .nfo file says that it is not a film."""
-    fingerprint = f"{_NAME_RULES} {files.has_own_folder:d}"
+    fingerprint = f"{_NAME_RULES} {files.has_own_folder:d} {files.folder_name}"
     if nfo:
         status = os.stat(nfo)
         fingerprint += f" {status.st_mtime_ns} {status.st_size}"
@@ -108,11 +110,14 @@ def _readings(files: FilmFiles) -> list[Film]:
         dated = [each for each in readings(folder, parse=False) if each.year]
         if year:
             return list(dict.fromkeys(own + [each for each in dated if abs((each.year or 0) - year) <= 1]))
-        # "Best of 2019" is not the year of its one film, but "Heat (1995)" is.
+        # "Best of 2019" is not the year of its one film, but "Heat (1995)" and "1995 - Heat" are.
         if dated:
-            return dated + ([replace(each, year=dated[0].year) for each in own] if bracketed_year(folder) else own)
+            is_its_year = bracketed_year(folder) or {each.title for each in dated} & {each.title for each in own}
+            return dated + ([replace(each, year=dated[0].year) for each in own] if is_its_year else own)
     if not year and (folder_year := bracketed_year(folder)):
         return [replace(each, year=folder_year) for each in own]
     if not year and folder.isdecimal() and has_year(folder):
         return [*(replace(each, year=int(folder)) for each in own), *own]
+    if not year and files.has_own_folder and _ABBREVIATION.fullmatch(files.name):
+        return own + [each for each in readings(folder) if " " in each.title]
     return own

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.sources.folder.names import has_year
+from engine.sources.folder.names import bracketed_year, has_year
 from engine.sources.folder.walk import Video
 
 _PART = re.compile(
@@ -20,7 +20,7 @@ class FilmFiles(NamedTuple):
     paths: tuple[str, ...]  # in order
     folder: str  # where its first part is
     name: str  # the file's, without the part's number. Empty for a disc
-    folder_name: str  # of the folder that holds every part
+    folder_name: str  # of the folder that holds every part, or of the one above if only that names the film
     has_own_folder: bool  # that folder has no other film, though it may have other versions of this one
 
 
@@ -48,12 +48,22 @@ def films_among(videos: Sequence[Video]) -> list[FilmFiles]:
         else:
             films += [(_Place(video.folder, video.name), [video]) for _, video in parts]
     in_place = Counter(place.folder for place, _ in films)
+    one_below = Counter(os.path.dirname(place.folder) for place, _ in films)
+
+    def folder_name(place: _Place) -> str:
+        """In "Heat (1995)/DVD/VIDEO_TS", it is the upper folder that names the film."""
+        parent, name = os.path.split(place.folder)
+        is_alone = one_below[parent] + in_place[parent] == 1
+        if is_alone and not has_year(name) and bracketed_year(parent_name := os.path.basename(parent)):
+            return parent_name
+        return name
+
     return [
         FilmFiles(
             paths=tuple(video.path for video in parts),
             folder=parts[0].folder,
             name=place.name,
-            folder_name=os.path.basename(place.folder),
+            folder_name=folder_name(place),
             has_own_folder=in_place[place.folder] == 1 or _is_named_after_folder(place),
         )
         for place, parts in films

@@ -43,6 +43,12 @@ def found(context, tmp_path):
         "HEAT_1995/VIDEO_TS/VIDEO_TS.IFO",
         "Heat (1995)/BDMV/index.bdmv",
         "1995/Heat.MKV",
+        "1995.Heat.720p.mkv",
+        "Mann - 1995 - Heat.mkv",
+        "017 Heat (1995).mkv",
+        "Fuego contra fuego AKA Heat (1995).mkv",
+        "Heat.Criterion.1995.1080p.mkv",
+        "Heat (1995)/DVD/VIDEO_TS/VIDEO_TS.IFO",
         "Fargo (1996) {imdb-tt0113277}.mkv",
         "Something [tmdbid-949]/film.mkv",
         "Fargo (1996)/Heat (1995).mkv",
@@ -51,6 +57,22 @@ def found(context, tmp_path):
 )
 def test_ways_to_name_a_film(add_folder, found, path):
     assert found(add_folder(path)) == {path: HEAT}
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "The Lion King (US 2019).mkv",
+        "2019 The Lion King.mkv",
+        "2019 - The Lion King/The Lion King.mkv",
+        "The.Lion.King.AKA.Le.Roi.Lion.2019.mkv",
+        "2012 - Unlisted.mkv",
+        "2012 Unlisted.mkv",
+        "Unlisted - The Final Cut (2004).mkv",
+    ],
+)
+def test_a_film_that_the_catalogue_lacks_is_not_taken_for_another(add_folder, found, path):
+    assert found(add_folder(path)) == {path: None}
 
 
 def test_a_messy_folder(starter):
@@ -109,7 +131,13 @@ def test_a_part_in_a_title_is_its_own_film(add_folder, found):
 
 
 def test_a_name_without_a_year_matches_only_a_clear_film(add_folder, found):
-    films = {"Pulp Fiction.avi": "Pulp Fiction (1994)", "The Italian Job.avi": None, "Kids/school play.mp4": None}
+    films = {
+        "Pulp Fiction.avi": "Pulp Fiction (1994)",
+        "Die Hard 2023-01-14 21-00.ts": "Die Hard (1988)",
+        "Groundhog Day/grp-ghd.avi": "Groundhog Day (1993)",
+        "The Italian Job.avi": None,
+        "Kids/school play.mp4": None,
+    }
     assert found(add_folder(*films)) == films
 
 
