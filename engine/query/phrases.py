@@ -33,7 +33,7 @@ _UNIT = r"(?P<unit>m(?:in(?:ute)?s?)?|minut?|h(?:ou?r?s?|rs?)?)(?: and a half)?"
 _GENRE = r"(?:sci(?:ence)?[ -]?fi(?:ction)?|film[ -]noir|[a-z]+)"
 # A time that a story is set in, or somebody's age, is not a year of release.
 _NOT_A_RELEASE = re.compile(
-    r"\b(?:(?:set|place|during|about)\s+(?:in\s+)?(?:the\s+)?|(?:my|his|her|their)\s+)(?:\w+[ -])?$"
+    r"\b(?:(?:set|place|during|about)\s+(?:in\s+)?(?:the\s+)?|(?:my|his|her|their)\s+|under[ -])(?:\w+[ -])?$"
 )
 # The end of a phrase about the diary, so that "with a note in a bottle" and "not rated R" stay plain words.
 _PHRASE_END = (

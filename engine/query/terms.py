@@ -205,7 +205,7 @@ BY = TermKind(
         lambda film, facts: film.get("directors") or facts.directors,
         NameMatching.PERSON,
         if_missing=NO_DIRECTORS,
-        cues=("directed by …", "director …", "… as director", "… directed"),
+        cues=("written and directed by …", "directed by …", "director …", "… as director", "… directed"),
     ),
 )
 WITH = _named_in("with", "cast", "with {}", cues="starring …, featuring …, … as an actor")
@@ -215,15 +215,15 @@ WRITER = _named_in(
     "written by {}",
     cues="written by …, screenplay by …, script by …, scripted by …, penned by …, novel by …, book by …, story by …, "
     "based on …, adapted from …, adaptation of …, adaptations of …, writer …, screenwriter …, "
-    "… wrote, … script, … scripts, … screenplay, … screenplays, … adaptation, … adaptations, … novel, … novels, "
-    "… story, … stories, … book, … books",
+    "… wrote, … dialogue, … script, … scripts, … screenplay, … screenplays, … adaptation, … adaptations, "
+    "… novel, … novels, … story, … stories, … book, … books",
 )
 CAMERA = _named_in(
     "camera",
     "cinematographers",
     "shot by {}",
-    cues="shot by …, cinematography by …, photography by …, photographed by …, filmed by …, lensed by …, "
-    "cinematographer …, dp …, … cinematography, … photography, … shot, … as cinematographer",
+    cues="shot by …, cinematography by …, photography by …, photographed by …, filmed by …, lensed by …, lit by …, "
+    "camerawork by …, cinematographer …, dp …, … cinematography, … photography, … shot, … behind the camera",
 )
 MUSIC = _named_in(
     "music",

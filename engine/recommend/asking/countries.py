@@ -17,6 +17,8 @@ _COUNTRIES = """
     turkish: Turkey; russian: Russia; soviet ussr: Soviet Union; ukrainian: Ukraine; iranian: Iran; israeli: Israel;
     egyptian: Egypt; nigerian: Nigeria; senegalese: Senegal; indian bollywood: India; chinese: China;
     taiwanese: Taiwan; japanese: Japan; korean: South Korea; thai: Thailand; indonesian: Indonesia;
+    peruvian: Peru; moroccan: Morocco; kenyan: Kenya; lebanese: Lebanon; palestinian: Palestin; serbian: Serbia;
+    pakistani: Pakistan; malaysian: Malaysia; estonian: Estonia; bulgarian: Bulgaria; uruguayan: Uruguay;
     filipino: Philippines; vietnamese: Vietnam; nordic scandinavian: Sweden, Denmark, Norway, Finland, Iceland;
     asian: Japan, South Korea, China, Hong Kong, Taiwan, Thailand, Indonesia
 """
@@ -38,8 +40,10 @@ _REGIONS = f"""
     Botswana, Lesotho, Namibia; northafrica: {_NORTH_AFRICA}; westafrica: {_WEST_AFRICA}; eastafrica: {_EAST_AFRICA};
     southamerica: {_SOUTH_AMERICA}; centralamerica: {_CENTRAL_AMERICA}; caribbean: {_CARIBBEAN};
     latinamerica: {_SOUTH_AMERICA}, {_CENTRAL_AMERICA}, {_CARIBBEAN};
-    middleeast: {_ARABIA}, Egypt, Iran, Israel, Turkey; arab: {_ARABIA}, {_NORTH_AFRICA};
+    middleeast: {_ARABIA}, Egypt, Iran, Israel, Turkey; arab arabworld: {_ARABIA}, {_NORTH_AFRICA};
     asia: {_EAST_ASIA}, {_SOUTHEAST_ASIA}, {_SOUTH_ASIA}; eastasia: {_EAST_ASIA}; southasia: {_SOUTH_ASIA};
+    oceania australasia: Australia, New Zealand, Fiji, Samoa, Papua New Guinea, Vanuatu;
+    centralasia: Kazakhstan, Uzbekistan, Kyrgyzstan, Tajikistan, Turkmenistan, Afghanistan, Mongolia;
     southeastasia: {_SOUTHEAST_ASIA}; scandinavia: Sweden, Denmark, Norway, Finland, Iceland;
     easterneurope easteurope centraleurope: {_EASTERN_EUROPE}, {_BALKANS}; balkan balkans: {_BALKANS}, Greece, Bulgaria;
     europe: {_EASTERN_EUROPE}, {_BALKANS}, France, Germany, Italy, Spain, Portugal, Netherlands, Belgium, Switzerland,
@@ -53,6 +57,7 @@ def _by_word(table: str) -> dict[str, tuple[str, ...]]:
 
 
 COUNTRIES_OF, REGIONS = _by_word(_COUNTRIES), _by_word(_REGIONS)
+COUNTRY_NAMES = frozenset(name.lower() for names in (*COUNTRIES_OF.values(), *REGIONS.values()) for name in names)
 
 
 def is_category(word: str) -> bool:

@@ -9,8 +9,8 @@ from engine.library.labels import Labels
 from engine.library.library import Library
 from engine.query.model import Term, TermKind
 from engine.query.ranges import years_between
-from engine.query.terms import BY, KINDS, PERSON, STUDIO, YEAR
-from engine.recommend.asking.countries import is_category
+from engine.query.terms import BY, CAMERA, KINDS, MUSIC, PERSON, STUDIO, WITH, WRITER, YEAR
+from engine.recommend.asking.countries import COUNTRY_NAMES, is_category
 from engine.recommend.asking.entities import EntityFinder
 from engine.recommend.asking.misspelling import NameCorrector
 from engine.recommend.asking.vocabulary import COMMON_THEME, film_counts, is_common_theme, with_word
@@ -18,7 +18,17 @@ from engine.recommend.asking.vocabulary import COMMON_THEME, film_counts, is_com
 _MAX_NAME_WORDS = 4
 # A surname alone means somebody only if their films in that role are this well known.
 _MIN_RENOWN = 0.3
-_PERIODS = {"early": True, "earlier": True, "late": False, "later": False}  # whether each is the start of a career
+_EARLY, _LATE = ("early", "earlier", "earliest", "first"), ("late", "later", "latest", "recent", "last", "final")
+_PERIOD_WORDS = ("work", "works", "period", "career", "era", "brothers")
+_ONLY_AFTER_A_NAME = ("first", "last", "final")
+_JOBS = {
+    "director": BY,
+    "maker": BY,
+    "writer": WRITER,
+    "screenwriter": WRITER,
+    "composer": MUSIC,
+    "cinematographer": CAMERA,
+}
 _MIN_FILMS_OF_A_STUDIO, _FILMS_OF_A_LARGE_STUDIO = 5, 75
 # A word names a studio if the studio made this share of the films that the word describes.
 _STUDIOS_SHARE = 0.2
@@ -45,9 +55,10 @@ class CreditFinder:
     def periods(self) -> None:
         """Early work is the first third of somebody's films, and late work the last third."""
         finder = self._finder
-        for word, is_early in _PERIODS.items():
+        for word in _EARLY + _LATE:
             for start, end in finder.places_of(word):
-                if name := self._name_after(end, PERSON):
+                is_period = finder.text(end, end + 1) in _PERIOD_WORDS
+                if word not in _ONLY_AFTER_A_NAME and (name := self._name_after(end + is_period, PERSON)):
                     end = name[0]
                 elif name := self._name_before(start, PERSON):
                     start = name[0]
@@ -59,10 +70,34 @@ class CreditFinder:
                 role = max(renown, key=renown.__getitem__)
                 years = self._library.traits.year[role.strengths(number) > 0]
                 first, last = np.quantile(years[years > 0], (1 / 3, 2 / 3)).astype(int).tolist()
-                bounds, label = years_between(FIRST_YEAR, first) if is_early else years_between(last, LAST_YEAR)
-                end += finder.text(end, end + 1) in ("work", "works", "period", "career", "brothers")
+                bounds, label = years_between(FIRST_YEAR, first) if word in _EARLY else years_between(last, LAST_YEAR)
+                end += finder.text(end, end + 1) in _PERIOD_WORDS
                 span, kind = finder.span(start, end), BY if role is self._fact_index.directors else PERSON
                 finder.add(start, end, Term(kind, name[1], span), Term(YEAR, label, span, bounds=(bounds,)))
+
+    def makers(self) -> None:
+        """Somebody who is named by a film of theirs: "the director of Heat", "same writer as Chinatown"."""
+        finder = self._finder
+        for at, word in enumerate(finder.words):
+            kind, start = _JOBS.get(word.text.removesuffix("s")), at + 2
+            if kind and finder.text(at + 1, start) in ("of", "as", "behind"):
+                row, end = finder.title_at(start, is_cued=True) or (None, start)
+                if row is not None and (names := self._tables(kind)[0].of(row)):
+                    finder.add(at, end, Term(kind, names[0], finder.span(at, end)))
+
+    def surnames(self) -> None:
+        """The index has the names of directors and actors as words, but not those of the crew."""
+        finder = self._finder
+        for at, word in enumerate(finder.words):
+            counts = film_counts(self._fact_index, word.text)
+            is_ordinary = counts["plot"] + counts["title"] >= COMMON_THEME
+            if at in finder.used or is_ordinary or finder.completed(word) != word:
+                continue
+            name = self._person(word.text, PERSON, may_be_misspelt=False)
+            number = self._fact_index.people.called(name)
+            renown = {kind: self._renown(self._tables(kind)[0], number) for kind in (BY, WITH, WRITER, CAMERA, MUSIC)}
+            if renown[CAMERA] + renown[MUSIC] + renown[WRITER] > 2 * (renown[BY] + renown[WITH]):
+                finder.add(at, at + 1, Term(PERSON, name, word.span))
 
     def studios(self) -> None:
         finder, studios = self._finder, self._fact_index.labels["studios"]
@@ -74,6 +109,9 @@ class CreditFinder:
                     continue
                 made = studios.strengths(studios.names.having(" ".join(name), whole=True)) > 0
                 if made.sum() < _MIN_FILMS_OF_A_STUDIO:
+                    continue
+                # Film commissions are named after countries, and some companies after a director.
+                if " ".join(typed) in COUNTRY_NAMES or self._person(" ".join(typed), BY, may_be_misspelt=False):
                     continue
                 described = np.all([with_word(self._fact_index, word, whole=True) for word in name], axis=0)
                 is_plainly_a_studio = name != typed or (len(name) > 1 and made.sum() >= _FILMS_OF_A_LARGE_STUDIO)
@@ -112,10 +150,10 @@ class CreditFinder:
                     return start, name
         return None
 
-    def _person(self, text: str, kind: TermKind) -> str:
+    def _person(self, text: str, kind: TermKind, *, may_be_misspelt: bool = True) -> str:
         """The best-known person in this role with that name or surname, or with a name that is spelt much like it."""
         people, typed = self._fact_index.people, text.split()
-        if not typed or {typed[0], typed[-1]} & STOP_WORDS:
+        if not typed or {typed[0], typed[-1]} & STOP_WORDS or is_category(text):
             return ""
         if len(typed) > 1:
             numbers, min_renown = people.called(text).tolist(), 1e-9
@@ -124,7 +162,7 @@ class CreditFinder:
             numbers = [number for number in numbers if words(people[number])[-1] == text]
             # Many actors have a surname that is an ordinary word.
             min_renown *= 5 if is_common_theme(self._fact_index, text) else 1
-        if not numbers and (corrected := self._name_corrector.correct(typed)) is not None:
+        if not numbers and may_be_misspelt and (corrected := self._name_corrector.correct(typed)) is not None:
             numbers = [corrected]
         renown = {each: sum(self._renown(role, np.array([each])) for role in self._tables(kind)) for each in numbers}
         best = max(numbers, key=renown.__getitem__, default=None)

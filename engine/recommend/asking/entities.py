@@ -1,7 +1,7 @@
 """Finding the films and people that a query's plain words name."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from engine.catalogue.catalogue import Catalogue
@@ -72,6 +72,12 @@ class EntityFinder:
         self.used.update(range(start, end))
         return self.span(start, end)
 
+    def as_one_word(self, positions: Sequence[int]) -> Word:
+        """Mark these words as used, and return the text from the first to the last."""
+        self.used.update(positions)
+        span = self.span(positions[0], positions[-1] + 1)
+        return Word(self.query.text_at(span), span)
+
     def breaks_before(self, at: int) -> bool:
         """Whether a new clause starts at this word."""
         between = (
@@ -130,7 +136,7 @@ class EntityFinder:
         """Titles after a cue such as "like", and any that are listed after them."""
         examples, at, cue = {}, 0, None
         while at < len(self.words):
-            if cue is not None and (found := self._title_at(at, is_cued=True)):
+            if cue is not None and (found := self.title_at(at, is_cued=True)):
                 row, end = found
                 examples[cue] = self._add_film(row, cue, end)
                 at = cue = end
@@ -147,7 +153,7 @@ class EntityFinder:
     def capitalised_titles(self) -> dict[int, ExampleFilm]:
         examples, at = {}, 0
         while at < len(self.words):
-            if self._is_capitalised(at) and (found := self._title_at(at, is_cued=False)):
+            if self._is_capitalised(at) and (found := self.title_at(at, is_cued=False)):
                 row, end = found
                 examples[at] = self._add_film(row, at, end)
                 at = end
@@ -166,7 +172,7 @@ class EntityFinder:
         self.add(start, end, Term(LIKE, self._catalogue.film(example.row).label, example.span))
         return example
 
-    def _title_at(self, start: int, *, is_cued: bool) -> tuple[int, int] | None:
+    def title_at(self, start: int, *, is_cued: bool) -> tuple[int, int] | None:
         """The row of the longest title that starts here, and where it ends, including any year that follows it."""
         for end in self.possible_ends(start, _MAX_TITLE_WORDS):
             text, next_word = self.text(start, end), self.text(end, end + 1)

@@ -45,8 +45,14 @@ class QueryIntent:
     @property
     def needs_ranking(self) -> bool:
         """Whether the words order the results, rather than only filtering them."""
-        has_words = self.words or self.unknown or self.not_understood or self.year_words
+        # Words that match nothing give an empty list, unless something else was understood.
+        has_words = self.words or self.year_words or ((self.unknown or self.not_understood) and not self.terms)
         return bool(has_words or self.examples or self.moods or self.title_row is not None)
+
+    @property
+    def words_only_rank(self) -> bool:
+        """Beside a credit or an audience, stray words such as "produced" should not shorten the list."""
+        return any(not term.negated for term in self.terms) and not (self.subject_count or self.genres or self.places)
 
     def for_ranking(self) -> "QueryIntent":
         """After a film that is asked for by title come films like it, not films that share a word with it."""

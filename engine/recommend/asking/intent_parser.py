@@ -27,19 +27,21 @@ from engine.recommend.asking.credits import CreditFinder
 from engine.recommend.asking.entities import EntityFinder, best_known_with_title, film_for_like_term
 from engine.recommend.asking.intent import SHORT_REQUEST, ExampleFilm, QueryIntent
 from engine.recommend.asking.misspelling import corrected_word
-from engine.recommend.asking.mood_words import find_listed_moods, guess_moods, is_mood
+from engine.recommend.asking.mood_guesses import MoodGuesser
+from engine.recommend.asking.mood_words import find_listed_moods, is_mood
 from engine.recommend.asking.moods import all_moods, mood_called
 from engine.recommend.asking.negation import NegationScanner
-from engine.recommend.asking.requests import FILLER, find_phrases, is_phrase, leave_out_circumstances, request_words
+from engine.recommend.asking.requests import FILLER, find_phrases, is_phrase, leave_out, request_words
 from engine.recommend.asking.term_lookup import TermLookup
 from engine.recommend.asking.vocabulary import (
     COMMON_THEME,
     GENRES_OF,
     film_counts,
+    is_theme,
     short_length_term,
     without_comparative,
 )
-from engine.recommend.asking.year_words import find_year_words
+from engine.recommend.asking.year_words import RECENT, find_year_words
 
 _MAX_STEMS, _MAX_EXAMPLES = 120, 20
 _MIN_SERIES_LENGTH = 3
@@ -48,6 +50,8 @@ _REQUEST_STEMS, _PLOT_STEMS = 3, 15
 # The lowest plot score for a text such as "the one where…".
 _FORGOTTEN_TITLE_SCORE = 0.5
 _FAMOUS_WORD = 0.68
+_BEFORE_A_SUBJECT = frozenset(("about", "where", "featuring", "involving", "set", "likes", "loves", "into", "with"))
+_TIME_WORDS = RECENT | {"short", "shorter"}
 _NO_NUMBERS = np.zeros(0, np.intp)
 
 
@@ -153,6 +157,7 @@ def _find_mentions(library: Library, finder: EntityFinder, lookup: TermLookup, *
     is_everyday = is_request and not query.is_literal
     if is_everyday:
         _correct_spelling(fact_index, finder)
+        credits.makers()
         credits.periods()
     if is_request:
         credits.roles()
@@ -162,16 +167,19 @@ def _find_mentions(library: Library, finder: EntityFinder, lookup: TermLookup, *
         find_phrases(finder)
         find_listed_moods(fact_index, finder)
         credits.studios()
+        credits.surnames()
     if is_request:
         finder.misspelt_people()
     if is_everyday:
-        guess_moods(fact_index, finder)
+        left_out = leave_out(finder, "occasion")
+        MoodGuesser(library, finder).guess()
         terms = [term for entity in finder.entities.values() for term in entity.terms]
         is_everyday = bool(query.terms_of(FAVOURITE)) or any(term.is_phrase or term.kind is STUDIO for term in terms)
-        left_out = leave_out_circumstances(finder, is_everyday=is_everyday)
         is_everyday = is_everyday or bool(left_out or finder.not_understood)
+        left_out += leave_out(finder, "circumstance") if is_everyday else []
     negation = NegationScanner(fact_index, finder, only_entities=not is_request)
     finder.used |= negation.used
+    left_out += _stray_words(fact_index, finder) if is_everyday and finder.entities else []
     kept = [entity for at, entity in finder.entities.items() if at not in negation.used and at not in films]
     return _Mentions(
         examples=[film for at, film in films.items() if at not in negation.used],
@@ -179,6 +187,22 @@ def _find_mentions(library: Library, finder: EntityFinder, lookup: TermLookup, *
         dropped=negation.dropped + left_out,
         is_everyday=is_everyday,
     )
+
+
+def _stray_words(fact_index: FactIndex, finder: EntityFinder) -> list[Word]:
+    """Use up words that many synopses have but that name no subject, such as "flew" in "flew under the radar"."""
+    strays = []
+    for at, word in enumerate(finder.words):
+        if word.text in _BEFORE_A_SUBJECT and at not in finder.used:
+            break
+        if at in finder.used or word.text in STOP_WORDS | FILLER or is_category(word.text) or not word.text.isalpha():
+            continue
+        counts = film_counts(fact_index, word.text)
+        phrases = (singular(word.text), finder.text(at - 1, at + 1), finder.text(at, at + 2))
+        is_subject = word.text in _TIME_WORDS or any(is_theme(fact_index, each) for each in phrases)
+        if not is_subject and counts["plot"] > COMMON_THEME + counts["name"] + 2 * counts["topic"]:
+            strays.append(finder.as_one_word([at]))
+    return strays
 
 
 def _moods_instead(terms: Sequence[Term]) -> list[Term]:
@@ -201,7 +225,9 @@ def _correct_spelling(fact_index: FactIndex, finder: EntityFinder) -> None:
 
 @cache
 def _expected_words() -> frozenset[str]:
-    moods = [phrase for mood in all_moods().values() for phrase in (mood.name, *mood.words, *mood.feelings)]
+    moods = [
+        phrase for mood in all_moods().values() for phrase in (mood.name, *mood.words, *mood.feelings, *mood.signs)
+    ]
     cues = [cue for kind in KINDS if kind.names for cue in kind.names.cues]
     others = words(" ".join((*moods, *cues, *SHOWN_GENRES, *COUNTRIES_OF)))
     return STOP_WORDS | NEGATIONS | request_words() | frozenset(others)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
+import numpy as np
+
 from engine.catalogue.genres import genre_names
 from engine.catalogue.traits import Array
 from engine.query.model import Query, QueryError, Span, Term, Word
@@ -26,6 +28,7 @@ from engine.query.terms import (
     from_names,
     main_genres,
 )
+from engine.recommend.asking.countries import is_category
 from engine.recommend.asking.intent import SHORT_REQUEST
 from engine.recommend.asking.searcher import Searcher
 from engine.recommend.asking.term_lookup import FETCH_FACTS
@@ -36,6 +39,8 @@ _COMPOUND = re.compile(r"\b\w+(?:-\w+)+")
 _WHAT_FACTS_ADD = f"{FETCH_FACTS} adds synopses, cast, countries and languages."
 _FEW_CERTIFICATES = "Certificates are incomplete: a film without one is listed only if it is a children's film."
 _NO_CERTIFICATES = f"No certificates are known, so only children's films are listed. {FETCH_FACTS} adds some."
+_NO_NOMINATIONS = "Nominations are not known, so these are winners."
+_NO_FULL_MATCH = "No film matches all of these words."
 _TRY_A_MOOD = "Try a mood such as cosy, tense or sad."
 
 
@@ -126,6 +131,12 @@ def interpret(searcher: Searcher, query: Query, *, has_runtimes: bool, among: Ar
     hints = [lacking[term] for term in unapplied]
     if any(term.kind is AGE for term in exact):
         hints.append(_FEW_CERTIFICATES if searcher.fact_index.certificates else _NO_CERTIFICATES)
+    if any(term.kind is WON and "nomin" in query.text_at(term.span).lower() for term in exact):
+        hints.append(_NO_NOMINATIONS)
+    unmatched_terms = [_term_part(searcher, term) for term in exact if _matches_nothing(searcher, term)]
+    hints += [f"No film is known to match “{part.label}”." for part in unmatched_terms]
+    if among is not None and _has_no_full_match(searcher, query, among):
+        hints.append(_NO_FULL_MATCH)
     if intent.not_understood:
         hints.append(_TRY_A_MOOD)
     would_gain = intent.needs_ranking or any(_would_gain_from_facts(term) for term in exact)
@@ -149,6 +160,21 @@ def _unmatched_words(searcher: Searcher, query: Query, among: Array) -> list[Wor
     plain = [word for word in intent.words if not genre_meant(word.text) and word not in intent.places]
     alone = [word for word in plain if _displayed_word(query, word) == word.text and among.any()]
     return [word for word in alone if not (searcher.lookup.with_word(word.text, whole=True) & among).any()]
+
+
+def _matches_nothing(searcher: Searcher, term: Term) -> bool:
+    """Facts are incomplete, so a library may know of no film at all with some award or credit."""
+    is_about_facts = term.kind.names and term.kind.names.needs_facts and not searcher.lookup.missing(term)
+    return bool(is_about_facts) and not (term.negated or term.is_partial or searcher.films(term).any())
+
+
+def _has_no_full_match(searcher: Searcher, query: Query, among: Array) -> bool:
+    """Whether a short request's words are each found, but never together. They may be a figure of speech."""
+    intent = searcher.intent(query)
+    plain = [word.text for word in intent.words if not is_category(word.text)]
+    if not 1 < len(plain) <= SHORT_REQUEST or intent.examples or intent.terms or intent.title_row is not None:
+        return False
+    return not np.all([among, *(searcher.lookup.with_word(word, whole=True) for word in plain)], axis=0).any()
 
 
 def _few_facts_hint(count: int) -> str:

@@ -29,6 +29,7 @@ class Mood(NamedTuple):
     name: str
     words: tuple[str, ...]
     feelings: tuple[str, ...]
+    signs: tuple[str, ...]
     genres: tuple[str, ...]
     themes: tuple[str, ...]
     against: tuple[str, ...]

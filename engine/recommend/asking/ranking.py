@@ -11,9 +11,10 @@ from engine.catalogue.traits import Array, Traits
 from engine.library.fact_index import FIELDS, unpacked
 from engine.library.library import Library
 from engine.query.ranges import within
-from engine.recommend.asking.countries import from_place
+from engine.recommend.asking.countries import from_place, is_category
 from engine.recommend.asking.intent import QueryIntent
 from engine.recommend.asking.moods import PARTLY_FITS
+from engine.recommend.asking.vocabulary import with_word
 from engine.recommend.asking.weights import (
     CONFIRMED_GENRE_WEIGHT,
     FEEDBACK_FILMS,
@@ -26,6 +27,7 @@ from engine.recommend.asking.weights import (
     REQUEST_WEIGHTS,
     REQUIRED_WORDS,
     SHORTLIST,
+    SUBJECT_WEIGHT,
     TASTE_PER_STAR,
     WORDS_BESIDE_EXAMPLES,
     Features,
@@ -149,6 +151,10 @@ class Ranker:
         scores, genres = np.zeros(len(self._library), np.float32), self._fact_index.genres
         if self._mood is not None:
             scores += np.float32(MOOD_WEIGHT / (1 + MOOD_DILUTION * self._intent.subject_count)) * self._mood
+            # In "a sad robot film", a robot matters more than being the saddest.
+            for word in (subjects := [word.text for word in self._intent.words if not is_category(word.text)]):
+                fits_both = with_word(self._fact_index, word, whole=True) & (self._mood >= PARTLY_FITS)
+                scores += np.float32(SUBJECT_WEIGHT / len(subjects)) * fits_both
         # The catalogue gives genres freely, so one that the facts also give is more likely to be the main one.
         for name in genre_names(self._intent.genres) if self._intent.is_everyday else ():
             numbers = [genres.names.having(each, whole=True) for each in (name, _IN_FACTS.get(name, name))]
@@ -173,7 +179,7 @@ class Ranker:
             priority_groups.append((runtimes == 0) | (runtimes >= _SHORTEST_FEATURE))
         if intent.year_words:
             priority_groups.append(within(traits.year, intent.years) & of_genres)
-        elif intent.is_everyday and intent.genres:
+        elif (intent.is_everyday or intent.wants_country) and intent.genres:
             priority_groups.append(of_genres)
         if intent.wants_country:
             priority_groups.append(from_place(self._fact_index, intent.countries, intent.languages))
@@ -214,6 +220,8 @@ class Ranker:
         rough += self._everyday_scores
         if self._mood is not None:
             is_match = (self._mood >= PARTLY_FITS) | (is_match & (self._intent.subject_count > 1))
+        elif self._intent.words_only_rank:
+            is_match[:] = True
         is_match[self._examples] = False
         for in_group in self.priority_groups:
             rough += np.ptp(rough) * in_group

@@ -67,8 +67,9 @@ class TermLookup:
         if term.kind is terms.GENRE and not any(len(numbers) for _, numbers in labelled):
             message = f"There is no genre called “{term.value}”. The main ones are {', '.join(SHOWN_GENRES)}."
             raise QueryError(message, term.span)
-        # In plain words, a country or a language means a film's main one.
-        min_weight = term.kind.names.min_weight if term.kind.names and not term.is_phrase else 1
+        # In plain words, a country or a language means a film's main one. Any part in a film rules a country out.
+        is_main = term.is_phrase and not (term.negated and term.kind is terms.COUNTRY)
+        min_weight = term.kind.names.min_weight if term.kind.names and not is_main else 1
         return np.asarray(np.any([labels.strengths(numbers) >= min_weight for labels, numbers in labelled], axis=0))
 
     def tables(self, term: Term) -> Sequence[Labels]:

@@ -19,7 +19,8 @@ from engine.query.ranges import minutes_between
 from engine.query.terms import MINUTES
 
 MOODS = {"funny": "Comedy", "scary": "Horror"}
-GENRES_OF = MOODS | {"romantic": "Romance", "animated": "Animation", "kids": "Children"}
+GENRES_OF = MOODS | {"romantic": "Romance", "kids": "Children"}
+GENRES_OF |= dict.fromkeys(("animated", "cartoon", "cartoons"), "Animation")
 # With this many films, a theme outweighs a film or a person of the same name.
 COMMON_THEME = 12
 # A half-typed word or name needs this many letters to be completed.

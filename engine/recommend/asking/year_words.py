@@ -12,14 +12,14 @@ from engine.query.ranges import YEAR_PATTERN
 from engine.recommend.asking.countries import is_category
 from engine.recommend.asking.vocabulary import is_common_theme, is_theme
 
-_RECENT = frozenset(("recent", "new", "newer", "newest", "latest"))
+RECENT = frozenset(("recent", "new", "newer", "newest", "latest"))
 _RECENT_YEARS, _FIRST_LIKELY_YEAR = 3, 1920
 
 
 def find_year_words(library: Library, words: Sequence[Word]) -> dict[Word, Bounds]:
     """The years that each such word means. Empty unless the other words name a kind of film, rather than one film."""
     fact_index, texts = library.fact_index, [word.text for word in words]
-    if not any(text in _RECENT or re.fullmatch(YEAR_PATTERN, text) for text in texts):
+    if not any(text in RECENT or re.fullmatch(YEAR_PATTERN, text) for text in texts):
         return {}
     # A catalogue also lists films that are only announced.
     last = int(library.traits.year[library.catalogue.fame >= WELL_KNOWN].max(initial=_FIRST_LIKELY_YEAR))
@@ -27,7 +27,7 @@ def find_year_words(library: Library, words: Sequence[Word]) -> dict[Word, Bound
     for word, following in zip(words, [*texts[1:], ""], strict=True):
         if re.fullmatch(YEAR_PATTERN, word.text) and _FIRST_LIKELY_YEAR <= int(word.text) <= last + _RECENT_YEARS:
             found[word] = Bounds(int(word.text), int(word.text))
-        elif word.text in _RECENT and not (word.text == "new" and _forms_a_name(fact_index, following)):
+        elif word.text in RECENT and not (word.text == "new" and _forms_a_name(fact_index, following)):
             found[word] = Bounds(last - _RECENT_YEARS, LAST_YEAR)
     others = [word.text for word in words if word not in found]
     are_themes = all(is_common_theme(fact_index, text) for text in others) or is_common_theme(

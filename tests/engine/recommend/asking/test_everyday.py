@@ -13,6 +13,7 @@ from engine.library.fact_store import FactStore
 from engine.library.facts import Facts
 from engine.query.model import QueryError
 from engine.query.parsing import parse_query
+from engine.recommend.asking.interpretation import PartRole
 from engine.recommend.asking.moods import all_moods, mood_scores
 from engine.recommend.asking.vocabulary import read_table
 from engine.recommend.filters import Filters
@@ -74,7 +75,16 @@ def test_how_requests_are_read(asker):
         "nothing sad or scary": "not sad · light · not scary",
         "no gore and funny": "not gory · funny",
         "a hilarous comdey": "funny · comedy",
-        "something frightful": "scary (for “frightful”)",
+        "something frightsome": "scary (for “frightsome”)",
+        "shred my nerves": "tense (for “shred my nerves”)",
+        "it's been a brutal week": "uplifting (for “brutal week”)",
+        "rip my heart out of my chest": "sad",
+        "a western my sister would love": "western · “my sister would love” (left out)",
+        "surprise me": "",
+        "a horror film a 12 year old can handle": "horror · suitable for age 12",
+        "my twins are in kindergarten": "suitable for age 6",
+        "for under 5s": "suitable for age 3",
+        "he's a 5 year old who scares easily": "suitable for age 5 · not scary · not dark · light",
         "make me flummoxed": "“flummoxed” (not understood)",
         "cosy, with my wife": "cosy · “with my wife” (left out)",
         "scary movie": "scary",
@@ -99,22 +109,34 @@ def test_how_requests_are_read(asker):
     ("texts", "expected"),
     [
         (("written by charlie kaufman", "charlie kaufman", "writer:kaufman"), {"Adaptation"}),
-        (("shot by deakins", "cinematography by Roger Deakins", "camera:deakins"), {"Fargo"}),
+        (("shot by deakins", "cinematography by Roger Deakins", "camera:deakins", "deakins"), {"Fargo"}),
         (("a john williams score", "music:williams"), {"Jaws", "Jurassic Park"}),
         (("music by Nobody Atall",), set()),
         (("directed by women", "from a female filmmaker", "palme d'or winners", "won:cannes"), {"The Piano"}),
         (("won the oscar for best actress", "best actress winners"), {"Fargo"}),
         (("oscar winners", "won:oscar"), {"Fargo", "Adaptation"}),
-        (("south american cinema", "in portuguese"), {"City of God"}),
+        (("south american cinema", "in portuguese", "a film from brazil"), {"City of God"}),
         (("country:southamerica",), {"City of God", "The Mission"}),
         (("early kurosawa",), {"Rashomon", "Seven Samurai"}),
-        (("kurosawa's later work",), {"Yojimbo", "Ran"}),
+        (("kurosawa's later work", "late-period kurosawa", "kurosawa's last films"), {"Yojimbo", "Ran"}),
+        (("from the composer of Jaws",), {"Jaws", "Jurassic Park"}),
         (("french new wave", "nouvelle vague"), {"The 400 Blows"}),
         (("pixar from 2001", "studio:pixar year:2001"), {"Monsters, Inc."}),
     ],
 )
 def test_phrases_and_terms_find_their_films(asker, texts, expected):
     assert {text: titles(asker, text) for text in texts} == dict.fromkeys(texts, expected)
+
+
+def test_what_is_not_known_is_said(asker):
+    assert "Nominations are not known" in reading(asker, "oscar nominated").hint
+    assert "No film is known to match “won Bafta”" in reading(asker, "bafta winners").hint
+    assert "No film matches all of these words" in reading(asker, "chicken samurai").hint
+
+
+@pytest.mark.parametrize("text", ["catch me if", "life after divorce", "I want to see dinosaurs", "a man who died"])
+def test_subjects_and_titles_are_not_moods(asker, text):
+    assert {part.role for part in reading(asker, text).parts} <= {PartRole.WORDS, PartRole.UNKNOWN}
 
 
 def test_subtitles_depend_on_the_main_language(asker):
@@ -159,7 +181,9 @@ def test_the_tables_agree_with_the_manual_and_the_parser():
     manual = (ROOT / "docs/reference/queries.md").read_text("utf-8")
     assert all(f"`{name}`" in manual for name in all_moods())
     assert all(name in all_moods() for mood in all_moods().values() for name in mood.instead)
-    assert not any(parse_query(phrase["means"]).words for phrase in read_table("requests")["phrase"])
+    assert not any(
+        parse_query(phrase["means"].replace("\\1", "7")).words for phrase in read_table("requests")["phrase"]
+    )
 
 
 def test_missing_facts_are_named(context):
