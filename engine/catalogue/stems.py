@@ -62,6 +62,7 @@ def content_words(text: str) -> list[str]:
     return [word for word in words(text) if word not in STOP_WORDS]
 
 
+@lru_cache(1 << 16)
 def label_key(label: str) -> str:
     """A key that is equal for "Super-Heroes" and "superhero", or "based on a book" and "Based on Books"."""
     return "".join(singular(word) for word in words(label) if word not in ("a", "an", "the"))

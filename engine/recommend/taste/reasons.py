@@ -40,6 +40,7 @@ class _Candidate(NamedTuple):
     position: int
     in_common: str
     likeness: str
+    contribution: float
     strength: float
 
 
@@ -51,7 +52,8 @@ class _Contributions:
         self._in_common = InCommon(scoring.model, self._row)
         signals, blend = scoring.signals, scoring.blend
         by_links = blend.affinities * scoring.affinities.contributions(film)
-        if blend.reranker or self._row < 0:
+        self._is_nearly_linear = not blend.reranker and self._row >= 0
+        if not self._is_nearly_linear:
             by_links += ROUGH_SCORE.share_in_reranker * signals.contributions(film)
         citable = np.flatnonzero(self._is_citable())
         related = self._related(citable)
@@ -66,10 +68,8 @@ class _Contributions:
     def _related(self, positions: Array) -> Array:
         """Keep the films that have something in common with this one, since only those make a convincing reason."""
         model, film, theirs = self._scoring.model, self._film, self._scoring.history.films.take(positions)
-        is_related = theirs.genres & film.genres > 0
-        in_genre = np.flatnonzero(is_related)
-        likeness = model.tables.audiences_of(theirs.take(in_genre)) @ model.tables.audiences_of(film)[0]
-        is_related[in_genre] = likeness >= REASONS.least_likeness
+        likeness = self._scoring.signals.audiences @ model.tables.audiences_of(film)[0]
+        is_related = (theirs.genres & film.genres > 0) & (likeness[positions] >= REASONS.least_likeness)
         is_related |= (theirs.director == film.director) & (film.director > 0)
         if self._row >= 0:
             is_related |= (theirs.row >= 0) & (model.content.series[theirs.row] == model.content.series[self._row])
@@ -80,20 +80,19 @@ class _Contributions:
         history, weighting = self._scoring.history, self._scoring.signals.weighting
         given = history.stars[np.isfinite(history.stars)]
         usual = np.clip(given.sum() / max(1, len(given)), WEIGHTING.disliked_below, WEIGHTING.liked_from)
-        rows = history.films.row
-        is_other = np.where(rows >= 0, rows != self._row, (history.films.genres > 0) & ~self._is_own_self())
+        is_other = ~self._is_itself() & ((history.films.row >= 0) | (history.films.genres > 0))
         return np.asarray(is_other & (weighting.interest > 0) & (history.liked | ~(history.stars < usual)))
 
-    def _is_own_self(self) -> Array:
-        """Own films have no row, so recognise the one being explained by comparing all its traits."""
+    def _is_itself(self) -> Array:
+        """Own films have no row, so they are recognised by comparing all their traits."""
         theirs = self._scoring.history.films
+        if self._row >= 0:
+            return np.asarray(theirs.row == self._row)
         return np.asarray(np.all([column == getattr(self._film, name) for name, column in vars(theirs).items()], 0))
 
     def reasons(self) -> list[Reason]:
         scoring, candidates = self._scoring, self._candidates()
-        score = scoring.scores(self._film)[0] if candidates else 0
-        # The score is not linear, so check the first reason: without that film, the score must fall.
-        while candidates and self._score_without(candidates[0].position) >= score:
+        while candidates and not self._raises_score(candidates[0]):
             del candidates[0]
         named = candidates[:1]
         for each in candidates[1:]:
@@ -120,12 +119,17 @@ class _Contributions:
                 likeness = "" if shared else self._likeness(position)
                 weight = (REASONS.for_something_in_common if shared else 1) * weighting.interest[position] ** 2
                 if shared or likeness:
-                    candidates.append(_Candidate(position, shared, likeness, float(weight * contributions[at])))
+                    added = contributions.item(at)
+                    candidates.append(_Candidate(position, shared, likeness, added, float(weight * added)))
         return sorted(candidates, key=lambda each: -each.strength)[: REASONS.most_checked]
 
-    def _score_without(self, position: int) -> float:
+    def _raises_score(self, candidate: _Candidate) -> bool:
+        """Whether the score falls without that film. Contributions are estimates, so a doubtful one is checked."""
+        if self._is_nearly_linear and candidate.contribution >= REASONS.clear_contribution:
+            return True
         scoring = self._scoring
-        return float(Scoring(scoring.model, scoring.history.without([position]), scoring).scores(self._film)[0])
+        without = Scoring(scoring.model, scoring.history.without([candidate.position]), scoring)
+        return bool(without.scores(self._film) < scoring.scores(self._film))
 
     def _reason_naming(self, candidate: _Candidate, title: str, *, has_namesake: bool) -> Reason:
         history, position = self._scoring.history, candidate.position

@@ -165,6 +165,8 @@ class ReasonSettings(NamedTuple):
     close_genres: float = 0.5
     # Checking a reason means scoring again, so only this many are tried.
     most_checked: int = 4
+    # Without the reranker, a contribution of this size is well above its error, and needs no check.
+    clear_contribution: float = 0.3
     # A film is named only if it shares a director or a series with the pick, or a genre and this much audience.
     least_likeness: float = 0.3
     # When there is no such film, one is named whose links add this much to the score.

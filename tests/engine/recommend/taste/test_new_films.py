@@ -123,3 +123,15 @@ def test_a_list_obeys_its_filter_is_full_and_is_the_start_of_any_longer_one(scor
     assert len(set(longer.tolist())) == len(longer) == min(700, allowed.sum())
     assert allowed[longer].all()
     assert recommender.rows(n, filters).tolist() == longer[:n].tolist()
+
+
+@pytest.mark.parametrize(("old", "new"), [(3, 0), (8, 2), (100, 30)])
+def test_with_votes_too_removing_the_first_reason_lowers_the_score(scored, old, new):
+    recommender, named = linked(scored, old, new), 0
+    for row in recommender.rows(30):
+        film = scored.library.traits.take([row])
+        if (position := recommender.scorer.reasons(film)[0].position) is not None:
+            named += 1
+            without = scored.taste.scorer(recommender.history.without([position]))
+            assert without.scores(film) < recommender.scorer.scores(film)
+    assert named >= 10
