@@ -27,7 +27,7 @@ def well_known(library: Library, most: int) -> list[int]:
 
 
 def own_films(home: Home, library: Library, profile: str) -> list[int]:
-    """IMDb ids of the profile's seen and watchlist films, and then of its picks.
+    """IMDb ids of the profile's picks, which are on screen first, and then of its seen and watchlist films.
 
     Each part is sorted by id, newest first, which reveals no date or rating.
     """
@@ -50,4 +50,4 @@ def own_films(home: Home, library: Library, profile: str) -> list[int]:
     )
     library.follow_index()
     picks = set(library.catalogue.imdb[PersonalRecommender(Methods(library), history).rows(PICKS)].tolist())
-    return [imdb for part in (diary, picks - diary) for imdb in sorted(filter(None, part), reverse=True)]
+    return [imdb for part in (picks, diary - picks) for imdb in sorted(filter(None, part), reverse=True)]

@@ -98,7 +98,7 @@ def test_with_consent_to_well_known_films_only_the_requests_reveal_nothing_of_th
     assert consent_of(home, "default") is Consent.WELL_KNOWN
 
 
-def test_the_diary_goes_first_then_its_picks_and_only_for_the_profile_that_agreed(wikimedia, home, run, monkeypatch):
+def test_the_picks_go_first_then_the_diary_and_only_for_the_profile_that_agreed(wikimedia, home, run, monkeypatch):
     monkeypatch.setattr(bulk_fetch, "FILMS_PER_QUERY", 1)
     run("rate", "tt0084472", 5)
     run("profile", "add", "Guest")
@@ -107,7 +107,7 @@ def test_the_diary_goes_first_then_its_picks_and_only_for_the_profile_that_agree
     run(*GET, "--own-films", "--films", 30, "--profile", "default", "--contact", "me@example.test")
     order = [imdb for request in wikimedia.asked(SPARQL) for imdb in ids_in(request)]
     others = [imdb for imdb in well_known(ActiveLibrary(home).ready(), 30) if imdb not in picks]
-    assert order == [OBSCURE, *sorted(picks, reverse=True), *others]
+    assert order == [*sorted(picks, reverse=True), OBSCURE, *others]
     assert consent_of(home, "Guest") is Consent.UNASKED
 
 
