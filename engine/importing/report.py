@@ -10,6 +10,11 @@ from engine.importing.batch import MappedTable, OddCell, SkipKind, Skipped
 from engine.importing.changes import Conflict, FieldChange
 from engine.text import counted
 
+_IF_TRANSLATED = (
+    "If their titles are translated, get titles in your language with Ctrl+G or "
+    "`matinee data get facts --languages CODE`, and import the file again."
+)
+
 
 class RowOutcome(IntEnum):
     """What importing a row did. A row with several outcomes counts as the highest."""
@@ -71,6 +76,8 @@ class Report:
         ]
         if unclear := kinds[SkipKind.UNCLEAR]:
             lines.append(f"Not added: {counted(unclear, 'row')} that may not be films.")
+            if "Netflix" in self.sources:
+                lines.append(_IF_TRANSLATED)
         if self.odd_cells:
             lines.append(f"Moved {counted(len(self.odd_cells), 'unreadable cell')} into the notes.")
         if self.changes:

@@ -12,6 +12,8 @@ WHY_LANGUAGES = (
 )
 MOST_LANGUAGES = 10
 _CODE = re.compile(r"[a-z]{2,3}(-[a-z]{2,8})?")
+# People often give their country's code, under which Wikidata would silently have no titles.
+_LANGUAGE_OF_COUNTRY = {"cn": "zh", "cz": "cs", "dk": "da", "gr": "el", "il": "he", "jp": "ja", "ua": "uk", "vn": "vi"}
 _SETTING = "title-languages"
 # Wikidata keeps these languages' titles under several codes.
 _VARIANTS = {
@@ -39,6 +41,8 @@ def set_languages(home: Home, typed: str) -> None:
     for code in codes:
         if not _CODE.fullmatch(code):
             raise MatineeError(f"“{one_line(code[:40])}” is not a language code. Give codes such as tr, pt-br or ja.")
+        if meant := _LANGUAGE_OF_COUNTRY.get(code):
+            raise MatineeError(f"“{code}” is a country's code. Its language is {meant}.")
     if len(codes) > MOST_LANGUAGES:
         raise MatineeError(f"Titles can be fetched in up to {MOST_LANGUAGES} languages, and that is {len(codes)}.")
     home.remember(_SETTING, codes)

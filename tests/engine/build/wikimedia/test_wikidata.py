@@ -108,6 +108,7 @@ def test_the_film_under_the_cursor_gets_its_titles(wikimedia, small, run):
     ("typed", "words"),
     [
         ("turkish", "not a language code"),
+        ("tr, JP", "Its language is ja"),
         ('tr") }', "not a language code"),
         (",".join(f"a{c}" for c in "abcdefghijk"), "up to 10"),
     ],
