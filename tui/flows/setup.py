@@ -53,7 +53,8 @@ class SetupFlow:
             options.append(Option("Stop getting facts for now", partial(StopJob, facts=True), key="s"))
         elif facts.state is State.COMING:
             options.insert(0, Option("Resume getting facts", partial(RunJob, GetFacts(self._profile)), key="r"))
-        options.insert(len(options) if has_films and not prompts.pending_offer(home) else 0, self._films_option())
+        needs_films = not jobs.is_downloading and (not has_films or prompts.pending_offer(home))
+        options.insert(0 if needs_films else len(options), self._films_option())
         options.insert(0 if jobs.facts.needs_contact else len(options), contact)
         chosen = ", ".join(languages.languages_of(home))
         options.append(Option("Titles in other languages…", self._ask_languages, chosen, key="l"))
@@ -149,7 +150,7 @@ class SetupFlow:
     def _ask_copy(self) -> Request:
         def given(typed: str) -> Request:
             # The rest of the films come from IMDb, which needs a yes.
-            if self._setup.is_open(Question.FILMS):
+            if self._setup.films_state is State.OFF:
                 return self._ask_films(_source(typed))
             return RunJob(Get(ALL, _source(typed)))
 

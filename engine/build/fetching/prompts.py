@@ -11,7 +11,7 @@ from engine.home import Home
 
 OLD_AFTER_MONTHS = 3
 _DAYS_PER_MONTH = 30.44
-_ASKED, _UNFINISHED = "asked-for-todays-films", "unfinished-fetch"
+_ASKED, _DECLINED, _UNFINISHED = "asked-for-todays-films", "declined-todays-films", "unfinished-fetch"
 
 
 class DownloadPrompt(NamedTuple):
@@ -42,8 +42,18 @@ def should_ask(home: Home) -> bool:
 
 
 def note_asked(home: Home) -> None:
-    """Record that the first offer was answered, whether yes or no."""
+    """Record that the first offer was shown, so that the app does not open with it again."""
     _remember(home, _ASKED, True)
+
+
+def note_declined(home: Home) -> None:
+    """Record a plain no, after which `matinee setup` does not ask again either."""
+    note_asked(home)
+    _remember(home, _DECLINED, True)
+
+
+def was_declined(home: Home) -> bool:
+    return bool(home.setting(_DECLINED))
 
 
 def titles_date(home: Home) -> date | None:

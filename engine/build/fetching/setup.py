@@ -72,7 +72,7 @@ class Setup:
     def is_open(self, question: Question) -> bool:
         match question:
             case Question.FILMS:
-                return self.films_state is State.OFF
+                return self.films_state is State.OFF and not prompts.was_declined(self._home)
             case Question.FACTS:
                 return self.consent is Consent.UNASKED
             case Question.CONTACT:

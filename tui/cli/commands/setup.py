@@ -114,6 +114,9 @@ class _SetupCommand:
                     step()
             except MatineeError as error:
                 failures.append(str(error))
+                if step is not steps[-1]:
+                    # The next step can take many minutes, and may be stopped before the error is raised.
+                    say(f"{error} Going on to the facts meanwhile.", err=True)
         if failures:
             raise MatineeError("\n".join(failures))
 
@@ -127,10 +130,13 @@ class _SetupCommand:
             say("\nRun `matinee setup` to get the rest, or press Ctrl+G in the app.")
         elif self._setup.next_question() and not data_facts.can_ask():
             say("\nRun `matinee setup` in a terminal to be asked, or answer with --films and --facts.")
+        elif any(part.state is State.OFF for part in parts):
+            say("\nTo change an answer, run `matinee setup --films` or `matinee setup --facts ANSWER`.")
 
     def _answer_films(self, wanted: bool) -> None:
-        prompts.note_asked(self._home)
-        if wanted and self._setup.is_open(Question.FILMS):
+        if not wanted:
+            prompts.note_declined(self._home)
+        elif self._setup.films_state is State.OFF:
             prompts.note_begun(self._home, ALL)
 
     def _ask_until_saved(self, question: str, save: Callable[[Home, str], None]) -> None:

@@ -38,8 +38,18 @@ def test_each_question_is_asked_once_and_a_failed_download_resumes(run, site, wi
     first = CliRunner().invoke(matinee, ["setup"], input="y\nwell-known\nme\nme@example.org\n\n")
     for said in ("see your IP address", "tells Wikimedia", "cannot be a contact", "data get all --from"):
         assert said in " ".join(first.stderr.split())
+    assert first.stderr.index("data get all --from") < first.stderr.index("Added facts")
     assert (first.exit_code, states(run)) == (1, ["coming", "ready", "off"])
 
     site.statuses.clear()
     again = CliRunner().invoke(matinee, ["setup"], input="")
     assert (again.exit_code, "?" in again.stderr, states(run)) == (0, False, ["ready", "ready", "off"])
+
+
+def test_a_no_is_not_asked_again_and_can_be_changed(run, site, wikimedia, monkeypatch):
+    monkeypatch.setattr("tui.cli.commands.data_facts.can_ask", lambda: True)
+    CliRunner().invoke(matinee, ["setup"], input="n\nno\n")
+    again = CliRunner().invoke(matinee, ["setup"], input="\n")
+    assert ("?" in again.stderr, "setup --films" in again.stdout, site.requests) == (False, True, [])
+    run("setup", "--films")
+    assert states(run) == ["ready", "off", "off"]
