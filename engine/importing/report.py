@@ -1,6 +1,7 @@
 """What an import did, as values that a screen can show."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
@@ -90,7 +91,7 @@ class Report:
             lines.append(f"Left out {counted(self.deleted_here, 'row')} that you imported before and then deleted.")
         return lines
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self, film_json: Callable[[Film], object]) -> dict[str, Any]:
         return {
             "sources": self.sources,
             "rows": self.rows,
@@ -112,8 +113,8 @@ class Report:
             "absent": [{"file": each.file, "rows": each.rows} for each in self.absent],
             "deleted_here": self.deleted_here,
             "films": self.films,
-            "unmatched": [film.as_json() for film in self.unmatched],
-            "to_review": [film.as_json() for film in self.doubtful],
+            "unmatched": list(map(film_json, self.unmatched)),
+            "to_review": list(map(film_json, self.doubtful)),
             "readings": [{"file": each.file, "source": each.source} | each.mapping.as_json() for each in self.tables],
             "odd_cells": [
                 {

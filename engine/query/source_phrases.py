@@ -9,9 +9,10 @@ ANY, OWNED = "any", "owned"
 # After "on", only these are taken for a source, because "on mars" and "on the run" describe a film.
 _NAMES = (
     r"nas|plex|jellyfin|emby|kodi|netflix|mubi|hulu|tubi|kanopy|shudder|peacock|crunchyroll|britbox|(?:bbc )?iplayer|"
-    r"(?:amazon )?prime(?: video)?(?! time)|amazon|(?:disney|paramount)(?: plus)?|apple tv(?: plus)?|hbo(?: max)?|"
-    r"(?:the )?criterion(?: channel)?"
+    r"(?<!the )(?:(?:amazon )?prime(?: video)?(?! time)|amazon)|(?:disney|paramount)(?: plus)?|apple tv(?: plus)?|"
+    r"hbo(?: max)?|(?:the )?criterion(?: channel)?|starz|hoopla|pluto tv|roku|itvx|bfi player|now tv|viaplay|filmin"
 )
+_OR = r"(?:,? (?:or|and)|,) (?:on )?(?:my |the )?"
 _I = r"(?:(?:that|which) )?(?:i|we)"
 _CAN_WATCH = rf"(?:{_I} can|what can (?:i|we)) (?:watch|stream|play)\b"
 # "Something I can watch with my mother" is about the kind of film.
@@ -23,15 +24,16 @@ _HOW = (
 
 def _meaning(value: str, pattern: str, needs: tuple[str, ...], *, negated: bool = False) -> Phrase:
     def parse(kind: TermKind, found: re.Match[str]) -> list[Term]:
-        named = value or found["name"].removeprefix("the ")
+        named = value or " or ".join(re.split(_OR, found["names"].removeprefix("the ")))
         return [Term(kind, named, Span(*found.span()), negated=negated)]
 
     return Phrase(pattern, parse, needs, is_about_diary=True)
 
 
+# Not after "it", which is how people say where they once saw a film.
+_ON = rf"(?:{_CAN_WATCH} |available |streaming )?(?<!\bit )on (?:my |the )?"
 PHRASES = (
-    # Not after "it", which is how people say where they once saw a film.
-    _meaning("", rf"(?:{_CAN_WATCH} |available |streaming )?(?<!\bit )on (?:my |the )?(?P<name>{_NAMES})", ("on ",)),
+    _meaning("", rf"{_ON}(?P<names>(?:{_NAMES})(?:{_OR}(?:{_NAMES})\b){{0,9}})", ("on ",)),
     _meaning(OWNED, rf"{_I} (?:already )?own\b(?! (?:an?|the)\b)|in my collection", ("own", "collection")),
     _meaning(OWNED, rf"{_I} (?:do not|don['’]?t) own\b(?! (?:an?|the)\b)", ("own",), negated=True),
     _meaning(ANY, rf"{_CAN_WATCH}{_HOW}(?: (?:right )?now| tonight| today)?|ready to watch", ("can ", "ready")),

@@ -23,6 +23,7 @@ from engine.profiles.store.stable_ids import digest
 from engine.profiles.viewing import Viewing
 from engine.progress import Progress, silent
 from engine.sources.adapter import Watched
+from engine.sources.availability import rows_version
 from engine.sources.manager import SourceManager
 from engine.sources.remote.sign_in import Remote
 from engine.sources.store import NOT_A_FILM, Source, SourceStore
@@ -47,15 +48,16 @@ class Play(NamedTuple):
     """A film that the server says was watched."""
 
     key: str  # a checksum of the item's key
-    film: Film
+    film: Film  # as the server describes it
+    shown: Film  # the catalogue's, if it has the film
     watched: Watched
     day: str | None  # None if the film can only be marked as seen
 
     def __str__(self) -> str:
-        return f"{self.day or 'no date':<10}  {self.film.label}"
+        return f"{self.day or 'no date':<10}  {self.shown.label}"
 
     def question(self, source: Source) -> str:
-        return f"{self.film.label} was played again on {source.name} on {self.day}. Did you watch it to the end?"
+        return f"{self.shown.label} was played again on {source.name} on {self.day}. Did you watch it to the end?"
 
 
 @dataclass
@@ -88,13 +90,13 @@ class News(NamedTuple):
     def __str__(self) -> str:
         if not self.added:
             return f"Nothing new was watched on {self.source.name}."
-        what = self.added[0].film.label if len(self.added) == 1 else counted(len(self.added), "film")
+        what = self.added[0].shown.label if len(self.added) == 1 else counted(len(self.added), "film")
         return f"Added {what} to your diary from {self.source.name}."
 
     @property
     def doubt(self) -> str:
         """Empty if there is nothing to ask."""
-        what = self.doubtful[0].film.label if len(self.doubtful) == 1 else counted(len(self.doubtful), "film")
+        what = self.doubtful[0].shown.label if len(self.doubtful) == 1 else counted(len(self.doubtful), "film")
         return f"You may have rewatched {what} on {self.source.name}." if self.doubtful else ""
 
 
@@ -171,7 +173,9 @@ class ServerHistory:
     def _changed(self, plan: Plan) -> Iterator[Play]:
         with SourceStore(self._home.sources).reading() as tables:
             entries, corrections = tables.entries(plan.source), tables.corrections(plan.source)
-        for item in (entry.item for entry in entries):
+            version = rows_version(self._linked.library)
+            has_rows = any(each.id == plan.source.id and each.library.startswith(version) for each in tables.sources())
+        for item, row in ((entry.item, entry.row) for entry in entries):
             key, watched, film = digest(item.key), item.watched, corrections.get(item.key, item.film)
             if watched is None:
                 plan.known.pop(key, None)
@@ -179,7 +183,8 @@ class ServerHistory:
                 # If a film has been started again, the date of its viewing is lost.
                 is_lost = watched.is_partway and key not in plan.known
                 details = Film(film.title, film.year, imdb=film.imdb, tmdb=film.tmdb, other_titles=film.other_titles)
-                yield Play(key, details, watched, None if is_lost else _day(watched, item.film.runtime))
+                shown = self._linked.film_at(row) if has_rows and row is not None else details
+                yield Play(key, details, shown, watched, None if is_lost else _day(watched, item.film.runtime))
 
     def _records(self, source: Source, plays: list[Play]) -> list[MatchedRecord]:
         """The record that the importer would give each play to."""

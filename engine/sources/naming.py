@@ -7,13 +7,24 @@ from engine.errors import MatineeError
 from engine.query.source_phrases import ANY, OWNED
 from engine.sources.store import Source
 
-NO_SOURCES = "Matinee does not know what you can watch yet. Add a folder, server or service with `matinee source add`."
+NO_SOURCES = (
+    "Matinee does not know what you can watch yet. Add a folder, server or service with `matinee source add`, "
+    "or Ctrl+O in the app."
+)
 
 
 def sources_called(typed: str, sources: Sequence[Source], *, is_partial: bool = False) -> list[Source]:
-    """By its own name, or else by its kind, such as plex, or by some words of a service's name, such as prime."""
+    """One name, or several with commas or "or" between them."""
     if not sources:
         raise MatineeError(NO_SOURCES)
+    is_one_name = any(each.name.casefold() == typed.casefold() for each in sources)
+    names = [typed] if is_one_name else re.split(r",| or ", typed.strip(","))
+    found = {each.id for name in names for each in _called(name.strip(), sources, is_partial=is_partial)}
+    return [each for each in sources if each.id in found]
+
+
+def _called(typed: str, sources: Sequence[Source], *, is_partial: bool) -> list[Source]:
+    """By its own name, or else by its kind, such as plex, or by some words of a service's name, such as prime."""
     wanted = typed.casefold()
     groups = {each.name.casefold(): [each] for each in sources}
     groups |= {ANY: list(sources), OWNED: [each for each in sources if each.kind.is_owned]}
@@ -34,4 +45,5 @@ def _is_described(source: Source, wanted: str) -> bool:
 
 
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", text.casefold())) - {"plus"}
+    """The same for Disney+ and Disney Plus, and for Amazon and Prime."""
+    return set(re.findall(r"[^\W_]+", text.casefold().replace("amazon", "prime"))) - {"plus"}

@@ -197,7 +197,8 @@ class MovieNightPage(FilmListPage[Film]):
     def do_tonight(self) -> Request:
         film = self._night.tonight(self.filters, but=self.cursor.current)
         self.point_at(film)
-        return ShowMessage(f"Tonight: {film.label}. t picks another, and L logs it for everybody.")
+        then = "> plays it" if self.session.availability.names(film) else "L logs it for everybody"
+        return ShowMessage(f"Tonight: {film.label}. t picks another, and {then}.")
 
     def do_play_for_all(self) -> Request:
         return Play(self.current_film(), for_everybody=True)

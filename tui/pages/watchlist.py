@@ -131,7 +131,9 @@ class WatchlistPage(FilmListPage[Record]):
         records = [item for item in self.cursor.items if isinstance(item, Record)]
         if chosen := self.session.browsing.tonight(records, but=self.current_item(), filters=self.filters):
             self.cursor.go_to(chosen)
-        return ShowMessage(f"Tonight: {self.current_film().label}. t picks another, and l logs it.")
+        film = self.current_film()
+        then = "p plays it" if self.session.availability.names(film) else "l logs it"
+        return ShowMessage(f"Tonight: {film.label}. t picks another, and {then}.")
 
     def do_delete(self) -> Request:
         edits, film = self.session.edits, self.current_film()

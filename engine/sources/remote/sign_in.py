@@ -42,9 +42,8 @@ class SignedIn:
 
     @property
     def adapter(self) -> Remote:
-        if len(self.choices) > 1:
-            raise MatineeError(f"Give the service's whole name: {', '.join(each.location for each in self.choices)}.")
-        return self.choices[0]
+        (only,) = self.choices
+        return only
 
     def only(self, choice: Remote) -> SignedIn:
         return replace(self, choices=[choice])

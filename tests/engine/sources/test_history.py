@@ -252,6 +252,14 @@ def test_signing_in_to_what_may_be_another_account_turns_it_off(den, run, dates,
     assert bool(dates("Alien")) == is_same
 
 
+def test_a_film_that_has_just_reached_the_server_is_shown_as_the_catalogue_has_it(den, run):
+    server = den("jellyfin")
+    server.movies.append(Movie("Les Dents de la mer", 1975, "tt0073195"))
+    server.movies[-1].play("2026-03-01T20:00")
+    (film,) = run("source", "history", "den", "--json")["added"]
+    assert (film["title"], film["on"], film["seen"], film["date"]) == ("Jaws", ["den"], True, "2026-03-01")
+
+
 def test_a_correction_decides_which_film_was_watched(serve, add_server, run):
     server = serve("jellyfin")
     server.movies = [Movie("film1"), Movie("wedding")]

@@ -17,7 +17,9 @@ def films(tmp_path):
 def test_adding_showing_and_removing_a_folder(run, films):
     diary = run("export", "--format", "csv")
     assert "Added “my-films”: 1 film, 1 doubtful, 1 with no match." in run("source", "add", "folder", films)
-    run("source", "rename", "my-films", "nas")
+    run("source", "rename", "my-films", "my films")
+    assert "matinee source match 'my films' FILE" in run("source", "show", "my films")
+    run("source", "rename", "my films", "nas")
     shown = run("source", "show", "nas", "--json")
     (heat,) = shown["films"]
     assert (heat["imdb"], heat["on"]) == ("tt0113277", ["nas"])
@@ -33,7 +35,8 @@ def test_correcting_files(run, refused, films):
     run("source", "add", "folder", films, "--name", "nas")
     assert "could be 2 files" in refused("source", "match", "nas", ".avi", "--not-a-film")
     assert "Give one of" in refused("source", "match", "nas", "psycho")
-    assert run("source", "match", "nas", films / "Psycho.avi", "--to", "psycho 1998", "--json")["film"]["year"] == 1998
+    film = run("source", "match", "nas", films / "Psycho.avi", "--to", "psycho 1998", "--json")["film"]
+    assert (film["year"], film["on"]) == (1998, ["nas"])
     run("source", "match", "nas", "heat", "--not-a-film")
     run("rate", "Conclave (2024)", 4, "--new")
     run("source", "refresh")

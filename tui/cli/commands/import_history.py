@@ -15,7 +15,7 @@ from engine.importing.answers import CHOICES, EARLIER_CHOICES, Answers, Earlier
 from engine.importing.mapping import ANY_OTHER, BLANK, MEANINGS, ROLES
 from engine.text import one_line
 from tui.cli.options import Command, json_option, with_session
-from tui.cli.output import progress_line, say, say_json
+from tui.cli.output import film_json, progress_line, say, say_json
 
 if TYPE_CHECKING:
     from engine.importing.batch import SkipKind
@@ -101,7 +101,7 @@ def import_history(
 
     report = _with_questions(attempt, answers, as_json=as_json)
     if as_json:
-        return say_json(report.as_json())
+        return say_json(report.as_json(lambda film: film_json(film, session.marks(film))))
     lines = [*_mapping_lines(report, with_rows=dry_run or len(report.tables) == 1), *_skipped_lines(report)]
     lines += map(str, report.odd_cells)
     lines += [f"Changed {change}" for change in report.changes]

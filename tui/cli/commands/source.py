@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,7 @@ from tui.cli.options import complete_from, current_context, json_option, new_opt
 from tui.cli.output import film_json, progress_line, say, say_json
 
 if TYPE_CHECKING:
+    from engine.catalogue.film import Film
     from engine.session.session import Session
     from engine.sources.adapter import Adapter
     from engine.sources.contents import SourceContents
@@ -77,9 +79,9 @@ def add_source(session: Session, kind: str, adapter: Adapter, name: str | None, 
     else:
         say(one_line(f"Added “{source.name}”: {contents}."))
         if contents.unmatched:
-            say(f"`matinee source show {source.name}` lists them.")
+            say(f"`{_command('show', source)}` lists the ones to check.")
         if source.kind.has_history:
-            say(f"`matinee source history {source.name}` adds what you watch there to your diary.")
+            say(f"`{_command('history', source)}` adds what you watch there to your diary.")
         if source.kind.credit:
             say(source.kind.credit)
     _say_problems(source)
@@ -111,12 +113,13 @@ def show(session: Session, name: str, as_json: bool) -> None:
     doubtful, not_films = contents.by_outcome[Outcome.DOUBTFUL], contents.by_outcome[Outcome.NOT_A_FILM]
     if as_json:
         lists = {
-            "films": [
-                film_json(film, session.marks(film)) | {"paths": _paths(copies)} for film, copies in contents.films()
-            ],
+            "films": [_film_json(session, film) | {"paths": _paths(copies)} for film, copies in contents.films()],
             "unmatched": _paths_or_titles(contents.unmatched),
             "doubtful": [
-                {"path": entry.item.label, "candidates": [film.as_json() for film in contents.candidates(entry)]}
+                {
+                    "path": entry.item.label,
+                    "candidates": [_film_json(session, film) for film in contents.candidates(entry)],
+                }
                 for entry in doubtful
             ],
             "not_films": _paths_or_titles(not_films),
@@ -138,7 +141,7 @@ def show(session: Session, name: str, as_json: bool) -> None:
             say(f"{heading}:", *(f"  {one_line(line)}" for line in lines))
     say(*map(one_line, _summary(contents)))
     if contents.unmatched:
-        say(f"To say which film one is: matinee source match {contents.source.name} FILE --to TITLE")
+        say(f"To say which film one is: {_command('match', contents.source)} FILE --to TITLE")
 
 
 @source_group.command()
@@ -204,7 +207,7 @@ def match(
     if as_json:
         contents = session.source_contents(source)
         film = contents.film(contents.entry_at(entry.key))
-        say_json({"path": entry.item.label, "film": film and film.as_json()})
+        say_json({"path": entry.item.label, "film": film and _film_json(session, film)})
     else:
         say(one_line(done))
 
@@ -251,14 +254,18 @@ def say_watched(news: News | None, *, even_if_none: bool = False, err: bool = Fa
     if news and (news.added or even_if_none):
         say(one_line(str(news)), err=err)
     if news and news.doubtful:
-        say(one_line(f"{news.doubt} `matinee source history {news.source.name}` asks about it."), err=err)
+        say(one_line(f"{news.doubt} `{_command('history', news.source)}` asks about it."), err=err)
+
+
+def _command(word: str, source: Source) -> str:
+    return f"matinee source {word} {shlex.quote(source.name)}"
 
 
 def _say_problems(source: Source) -> None:
     for problem in source.problems[:_PROBLEMS_SHOWN]:
         say(one_line(problem), err=True)
     if (more := len(source.problems) - _PROBLEMS_SHOWN) > 0:
-        say(f"`matinee source show {source.name}` lists {counted(more, 'more problem')}.", err=True)
+        say(f"`{_command('show', source)}` lists {counted(more, 'more problem')}.", err=True)
 
 
 def _paths(entries: list[StoredEntry]) -> list[str]:
@@ -267,6 +274,10 @@ def _paths(entries: list[StoredEntry]) -> list[str]:
 
 def _paths_or_titles(entries: list[StoredEntry]) -> list[str]:
     return [each for entry in entries for each in entry.item.paths or [entry.item.label]]
+
+
+def _film_json(session: Session, film: Film) -> dict[str, Any]:
+    return film_json(film, session.marks(film))
 
 
 def _source_json(contents: SourceContents) -> dict[str, Any]:

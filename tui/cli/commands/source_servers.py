@@ -15,7 +15,7 @@ from engine.sources.kinds import KINDS, Kind
 from engine.text import one_line
 from tui.cli.commands.source import add, add_source, name_argument, name_option, say_watched, source_group
 from tui.cli.options import current_context, json_option, with_session
-from tui.cli.output import progress_line, require_confirmation, say, say_json
+from tui.cli.output import film_json, progress_line, require_confirmation, say, say_json
 
 if TYPE_CHECKING:
     from engine.session.session import Session
@@ -75,6 +75,8 @@ def streaming(session: Session, service: tuple[str, ...], country: str | None, n
     if not (country := country or session.availability.country):
         raise click.UsageError("Give your country's two-letter code, such as --country GB.")
     signed_in = _sign_in(Streaming.of(" ".join(service), country))
+    if len(names := [each.service for each in signed_in.choices if isinstance(each, Streaming)]) > 1:
+        raise MatineeError(f"Give the service's whole name: {', '.join(names)}.")
     add_source(session, "streaming", signed_in.adapter, name, as_json, signed_in.token)
 
 
@@ -123,13 +125,13 @@ def history(
     server_history, source = context.server_history, context.sources.named(name)
     if stop:
         message = server_history.stop(source)
-        return say_json(_history_json(source, is_on=False)) if as_json else say(one_line(message))
+        return say_json(_history_json(session, source, is_on=False)) if as_json else say(one_line(message))
     with progress_line() as progress:
         plan, is_on = server_history.fresh_plan(context.sources, source, progress), server_history.is_on(source)
     if dry_run or not is_on:
         say(*(one_line(f"  {play}") for play in plan.new), one_line(str(plan)), err=as_json)
     if dry_run:
-        shown = _history_json(source, is_on=is_on, added=plan.new, doubtful=plan.doubtful)
+        shown = _history_json(session, source, is_on=is_on, added=plan.new, doubtful=plan.doubtful)
         return say_json(shown) if as_json else say("This was a dry run: your diary has not changed.")
     question = f"Add these to “{session.name}”, and from now on whatever is watched there?"
     require_confirmation(question, "Nothing was added. To turn this on, give --yes.", yes=yes or is_on)
@@ -141,7 +143,7 @@ def history(
         settled = server_history.settle(source, finished=finished, sampled=sampled)
         news = news._replace(added=[*news.added, *settled.added], doubtful=[])
     if as_json:
-        return say_json(_history_json(source, is_on=True, added=news.added, doubtful=news.doubtful))
+        return say_json(_history_json(session, source, is_on=True, added=news.added, doubtful=news.doubtful))
     return say_watched(news, even_if_none=True)
 
 
@@ -154,11 +156,11 @@ def _judge(source: Source, rewatches: str | None) -> Callable[[Play], bool] | No
     return None
 
 
-def _history_json(source: Source, *, is_on: bool, **lists: list[Play]) -> dict[str, Any]:
-    plays = {
-        name: [play.film.as_json() | {"date": play.day} for play in lists.get(name, ())]
-        for name in ("added", "doubtful")
-    }
+def _history_json(session: Session, source: Source, *, is_on: bool, **lists: list[Play]) -> dict[str, Any]:
+    def play_json(play: Play) -> dict[str, Any]:
+        return film_json(play.shown, session.marks(play.shown)) | {"date": play.day}
+
+    plays = {name: list(map(play_json, lists.get(name, ()))) for name in ("added", "doubtful")}
     return {"name": source.name, "history": is_on} | plays
 
 

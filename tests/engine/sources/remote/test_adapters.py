@@ -154,7 +154,7 @@ def test_one_key_serves_every_service_and_the_country_is_remembered(add_server, 
 @pytest.mark.parametrize(
     ("service", "country", "message"),
     [
-        ("prime", "GB", "HBO Max via Amazon Prime in GB, Prime Video in GB"),
+        ("prime", "GB", "HBO Max via Amazon Prime, Prime Video."),
         ("itunes", "uk", "no subscription or free service called “itunes” in GB. It has: Netflix"),
         ("netflix", "ZZ", "no subscription or free service called “netflix” in ZZ"),
         ("netflix", "Britain", "two-letter code"),
