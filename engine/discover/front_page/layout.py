@@ -12,7 +12,7 @@ from engine.discover.front_page.sections import SECTION_KINDS, Section, more_pic
 from engine.discover.front_page.viewer import Viewer
 from engine.recommend.filters import EVERYTHING
 
-_HIGHLIGHTS = 24
+_HIGHLIGHTS = 20
 # The very best films go under "Top picks" before any other section chooses.
 _SURE_TOP_PICKS = 3
 # How many of a section's films are scored in full.

@@ -7,6 +7,7 @@ import numpy as np
 from engine.catalogue.traits import Array
 from engine.discover.front_page.viewer import Viewer
 from engine.recommend.ranking import best, best_of
+from engine.recommend.taste.settings import FRONT_PAGE
 
 # How many films are scored in full for a long list.
 CANDIDATES = 300
@@ -34,14 +35,15 @@ def best_of_each(viewer: Viewer, groups: list[Group]) -> list[list[Scored]]:
     All films get the rough score, and only each group's best get the slower parts.
     """
     scorer, traits = viewer.recommender.taste, viewer.library.traits
+    blend = FRONT_PAGE.at(scorer.signals.weighting.count) if scorer.model.content.has_votes else scorer.blend
     scores = np.zeros(len(traits), np.float32)
     films = traits.take(_union([each.rows for each in groups], len(traits)))
-    scores[films.row] = scorer.rough(films, scorer.blend)
+    scores[films.row] = scorer.rough(films, blend)
     scores[films.row] += viewer.lesser_known_bonus * ~viewer.films.is_well_known[films.row]
     scores[viewer.resting] -= _RESTING_PENALTY
     shortlists = [best_of(scores, each.rows, each.size) for each in groups]
     films = traits.take(_union(shortlists, len(traits)))
-    scores[films.row] += scorer.refinement(films) + scorer.final_adjustment(films)
+    scores[films.row] += scorer.refinement(films, blend) + scorer.final_adjustment(films)
     shortfall = np.maximum(viewer.usual_stars - scorer.stars.expected(films), 0)
     scores[films.row] -= _PER_STAR_BELOW_USUAL * shortfall
     in_order = [rows[best(scores[rows], len(rows))] for rows in shortlists]

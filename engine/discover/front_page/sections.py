@@ -51,6 +51,12 @@ def _lesser_known(viewer: Viewer) -> Iterator[Section]:
     yield Section("Lesser known", about, films.lesser_known, size=6)
 
 
+def _well_known(viewer: Viewer) -> Iterator[Section]:
+    films = viewer.films
+    about = f"Your best picks among the {films.well_known_count:,} best-known films."
+    yield Section("Well known", about, films.well_known, size=6, may_open=False)
+
+
 def _deep_cuts(viewer: Viewer) -> Iterator[Section]:
     if viewer.lesser_known_share >= _DEEP_CUTS_FROM:
         yield Section("Deep cuts", "Your best picks among films that few people have seen.", viewer.films.little_known)
@@ -98,5 +104,6 @@ SECTION_KINDS: tuple[Callable[[Viewer], Iterator[Section]], ...] = (
     _favourite_directors,
     _deep_cuts,
     _lesser_known,
+    _well_known,
     _watchlist,
 )

@@ -25,7 +25,7 @@ _ALIKE_AMONG, _ALIKE_COMPARED = 12_000, 200
 _PRIOR_FILMS = 20
 # What a lesser-known film gains in score, for a person who sees nothing else. Without IMDb's votes, scores lie
 # closer together.
-_FULL_BONUS, _FULL_BONUS_WITHOUT_VOTES = 4.6, 1.0
+_FULL_BONUS, _FULL_BONUS_WITHOUT_VOTES = 2.5, 0.7
 _LOVED_FROM = 4.5
 # Favourites are chosen by their stars, less this much each time the number of films seen since then doubles.
 _STARS_PER_DOUBLING = 0.2
@@ -48,7 +48,7 @@ class FilmGroups:
         self.is_well_known[by_fame[: self.well_known_count]] = True
         # In a very small library, such as a survey sheet, the number of ratings says nothing about fame.
         self.is_well_known |= len(traits) < _WELL_KNOWN
-        self.lesser_known = pool[~self.is_well_known[pool]]
+        self.well_known, self.lesser_known = pool[self.is_well_known[pool]], pool[~self.is_well_known[pool]]
         self.new_from = methods.library.catalogue.newest_year - 1
         # Without IMDb's files, even the newest films of a library are years old.
         is_new = (traits.year[pool] >= self.new_from) & content.has_votes
@@ -89,9 +89,9 @@ class Viewer:
         interest, is_lesser_known = weighting.interest * weighting.seen * (rows >= 0), ~films.is_well_known[rows]
         # Of the films that they have seen and liked. It starts at 0, so a newcomer gets well-known films.
         self.lesser_known_share = float(interest[is_lesser_known].sum() / (interest.sum() + _PRIOR_FILMS))
-        self.lesser_known_bonus = (
-            _FULL_BONUS if films.taste.content.has_votes else _FULL_BONUS_WITHOUT_VOTES
-        ) * self.lesser_known_share
+        # The root flattens the bonus for people with a high share, whose taste already leads to such films.
+        full_bonus = _FULL_BONUS if films.taste.content.has_votes else _FULL_BONUS_WITHOUT_VOTES
+        self.lesser_known_bonus = full_bonus * self.lesser_known_share**0.5
 
     @property
     def usual_stars(self) -> float:

@@ -265,8 +265,14 @@ AFFINITY_GUESS = AffinityGuessSettings()
 REASONS = ReasonSettings()
 # IMDb's votes give every film a useful prior score. Without them, only the community's ratings show quality.
 WITH_VOTES = Blends(
-    short=Blend(prior_score=0.72, style=0.55, years=0.8, attributes=1, stars=1.2, affinities=4.25, new_film=0.4),
-    long=Blend(prior_score=1.25, style=0.5, years=0.7, attributes=1, stars=2.35, affinities=5.75, new_film=0.5),
+    short=Blend(prior_score=0.72, style=0.55, years=0.8, attributes=1, stars=1.2, affinities=4.25, new_film=0.7),
+    long=Blend(prior_score=1.25, style=0.5, years=0.7, attributes=1, stars=2.35, affinities=5.75, new_film=0.8),
+)
+# The front page, when there are votes. Stars count less because it has its own penalty for low ones, and attributes
+# such as the director count more because they say most about lesser-known films.
+FRONT_PAGE = Blends(
+    short=WITH_VOTES.short._replace(attributes=1.3, stars=0.8),
+    long=WITH_VOTES.long._replace(attributes=1.2, stars=1.8),
 )
 _BY_COMMUNITY = Blend(prior_score=0.03, style=0.05, years=0.1, attributes=0.1, stars=0.35, reranker=1)
 WITHOUT_VOTES = Blends(short=_BY_COMMUNITY, long=_BY_COMMUNITY)

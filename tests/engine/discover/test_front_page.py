@@ -66,6 +66,12 @@ def test_a_newcomer_gets_well_known_films_and_an_explorer_gets_few(starter, grou
     assert well_known_share(by_fame[700:2000:4]) <= 0.3
 
 
+def test_well_known_films_that_top_picks_has_no_room_for_get_their_own_section(starter, groups):
+    page = {each.section.title: each for each in lay_out(Viewer(rater(starter, []), groups))}
+    assert groups.is_well_known[page["Well known"].rows].all()
+    assert list(page).index("Well known") < list(page).index("Lesser known")
+
+
 def test_new_releases_need_imdbs_figures(plain, scored):  # noqa: F811
     def new_releases(methods):
         page = lay_out(Viewer(linked(methods, 20, 0), FilmGroups(methods)))
