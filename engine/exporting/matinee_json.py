@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import fields as fields_of
 from sqlite3 import Connection
 from typing import Any
 
@@ -19,7 +19,9 @@ from engine.profiles.records import Record, details_of
 from engine.profiles.store import draft_rows, stable_ids
 from engine.profiles.store.schema import FILM, LIST, VIEWING
 from engine.profiles.store.stable_ids import StableId
-from engine.profiles.viewing import FIELDS, FieldType
+from engine.profiles.viewing import FIELDS, FieldType, Viewing
+
+_VIEWING_FIELDS = [field.name for field in fields_of(Viewing) if field.name != "id"]
 
 
 def write(linked: LinkedProfile) -> str:
@@ -67,7 +69,18 @@ def write(linked: LinkedProfile) -> str:
         written |= _stable_id_json(ids[LIST][each.id])
     if unsaved := drafts.of_films_without_records():
         document["drafts"] = unsaved
-    return json.dumps(document, indent=1)
+    return _with_an_item_on_each_line(document)
+
+
+def _with_an_item_on_each_line(document: dict[str, Any]) -> str:
+    """This suits `grep` and `diff`, and is several times as fast as `json.dumps` with an indent."""
+    fields = []
+    for name, value in document.items():
+        if value and isinstance(value, list):
+            fields.append(f' "{name}": [\n  ' + ",\n  ".join(map(json.dumps, value)) + "\n ]")
+        else:
+            fields.append(f' "{name}": {json.dumps(value)}')
+    return "{\n" + ",\n".join(fields) + "\n}"
 
 
 def _stable_id_json(known: StableId) -> dict[str, str | None]:
@@ -82,7 +95,7 @@ def _record_json(record: Record) -> dict[str, Any]:
         "watchlist": record.wanted,
         "liked": record.liked,
         "hidden": record.hidden,
-        "viewings": [{name: value for name, value in asdict(each).items() if name != "id"} for each in record.viewings],
+        "viewings": [{name: getattr(each, name) for name in _VIEWING_FIELDS} for each in record.viewings],
         "rated_at": record.rated_at,
         "rating_source": record.rating_source,
         "raw_score": record.raw_score,
