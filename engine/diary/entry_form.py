@@ -23,7 +23,7 @@ class EntryForm:
     def __init__(self, state: SessionState, film: Film, viewing: Viewing | None) -> None:
         self._state, self._viewing = state, viewing
         self.film, self.is_new = film, viewing is None
-        record = state.edits.stored(film)
+        record = state.linked.stored(film)
         self._start = viewing or Viewing(stars=record.stars if record else None, rewatch=state.is_rewatch(film, None))
         self._unedited = as_typed(self._start) | ({"date": "today"} if self.is_new else {})
         self._is_rewatch_given = False
@@ -102,5 +102,5 @@ class EntryForm:
         return viewing
 
     def _drafts(self) -> Drafts:
-        record = self._state.edits.stored(self.film)
+        record = self._state.linked.stored(self.film)
         return Drafts(self._state.profile, self.film, record, self._viewing, self._unedited)

@@ -61,7 +61,7 @@ def _log(state: SessionState, film: Film, viewing: Viewing) -> LogResult:
     profile = state.profile
     try:
         state.refresh()
-        record = state.edits.stored(film)
+        record = state.linked.stored(film)
         earlier = record.viewings if record else ()
         if any(each.date == viewing.date for each in earlier):
             return LogResult(profile.name, LogOutcome.ALREADY)

@@ -99,7 +99,7 @@ class Playing:
         return stored if stored and self._viewings(film) <= stored.viewings else None
 
     def _viewings(self, film: Film) -> int:
-        record = self._state.edits.stored(film)
+        record = self._state.linked.stored(film)
         return len(record.viewings) if record else 0
 
     def _folder(self, place: Place) -> Path:

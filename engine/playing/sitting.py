@@ -99,5 +99,5 @@ class Sitting:
         return self._state.edits.rate(self.film, stars, viewing, part_of=change)
 
     def _viewing_on(self, day: str | None) -> Viewing | None:
-        record = self._state.edits.stored(self.film)
+        record = self._state.linked.stored(self.film)
         return next((each for each in record.viewings if each.date == day), None) if record else None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
@@ -161,6 +161,11 @@ class Term:
         return replace(self, negated=not self.negated, span=Span(start, self.span.end))
 
 
+def exact_terms(terms: Iterable[Term]) -> list[Term]:
+    """The terms that filter. Being like a film is a matter of degree, so `like:` ranks instead, unless negated."""
+    return [term for term in terms if term.kind.name != "like" or term.negated]
+
+
 class Word(NamedTuple):
     text: str  # in lower-case ASCII
     span: Span
@@ -198,6 +203,11 @@ class Query:
             return None
         first = max(min(bounds.low for bounds in term.bounds) for term in terms)
         return int(first), int(min(max(bounds.high for bounds in term.bounds) for term in terms))
+
+    @property
+    def is_descriptive(self) -> bool:
+        """Whether it has plain words, an example film or a mood, which have to be interpreted."""
+        return bool(self.words) or any(term.kind.name in ("like", "mood") and not term.negated for term in self.terms)
 
     @property
     def asks_for_seen(self) -> bool:

@@ -7,7 +7,6 @@ engine/state/diary_terms.py, because this layer cannot see a diary. One that is 
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from engine.catalogue.genres import SHOWN_GENRES, genre_bits
@@ -46,11 +45,6 @@ def main_genres(term: Term) -> int:
     if not bits and term.is_partial:
         return genre_bits(name for name in SHOWN_GENRES if title_key(name).startswith(title_key(term.value)))
     return bits
-
-
-def exact_terms(terms: Iterable[Term]) -> list[Term]:
-    """The terms that filter. Being like a film is a matter of degree, so `like:` ranks instead, unless negated."""
-    return [term for term in terms if term.kind is not LIKE or term.negated]
 
 
 def _of_genre(films: FilmSet, term: Term) -> Array:

@@ -6,8 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from engine.catalogue.traits import Array
-from engine.query.model import FilmSet, QueryError, Term
-from engine.query.terms import exact_terms
+from engine.query.model import FilmSet, QueryError, Term, exact_terms
 from engine.recommend.filters import Filters, FineKey
 
 

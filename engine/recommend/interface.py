@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol, Self
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -52,8 +52,7 @@ class History:
         return self.take(np.delete(np.arange(len(self)), positions))
 
 
-@dataclass(frozen=True)
-class Estimates:
+class Estimates(NamedTuple):
     """Predicted stars for some films, with the 80% range where the method has one."""
 
     stars: Array

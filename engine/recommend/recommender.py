@@ -12,9 +12,6 @@ from engine.catalogue.traits import Array, Traits
 from engine.errors import MatineeError
 from engine.library.library import Library
 from engine.query.model import Span, Term
-from engine.query.terms import LIKE, MOOD
-from engine.recommend.baseline import Baseline, BaselineScorer, BaselineTerms
-from engine.recommend.clusters import ClustersScorer, GenreClusters
 from engine.recommend.filtering import matching_filters, matching_terms
 from engine.recommend.filters import EVERYTHING, Filters, FineKey
 from engine.recommend.interface import History, Scorer
@@ -27,6 +24,8 @@ from engine.recommend.taste.stars import PersonalStars
 if TYPE_CHECKING:
     from engine.recommend.asking.intent import QueryIntent
     from engine.recommend.asking.searcher import Searcher
+    from engine.recommend.baseline import Baseline, BaselineScorer, BaselineTerms
+    from engine.recommend.clusters import ClustersScorer, GenreClusters
     from engine.recommend.fine.clusters import FineClusters
 
 # Given a query term about the person's own records, returns the history positions that match it.
@@ -42,7 +41,6 @@ class Methods:
 
     def __init__(self, library: Library) -> None:
         self.library = library
-        self.baseline = Baseline(library)
         self._searcher: Searcher | None = None
         self._fine: FineClusters | None = None
         self._taste: Taste | None = None
@@ -79,7 +77,15 @@ class Methods:
         return self.taste.stars.fit(History.of_ratings(Traits.of([]), np.zeros(0, np.float32)), None)
 
     @cached_property
-    def clusters(self) -> GenreClusters:
+    def baseline(self) -> "Baseline":
+        from engine.recommend.baseline import Baseline
+
+        return Baseline(self.library)
+
+    @cached_property
+    def clusters(self) -> "GenreClusters":
+        from engine.recommend.clusters import GenreClusters
+
         return GenreClusters(self.library)
 
     @property
@@ -183,11 +189,16 @@ class PersonalRecommender:
         if self.method == "baseline":
             return self._baseline
         if self.method == "clusters":
-            clusters = self.methods.clusters
-            return ClustersScorer(
-                clusters, clusters.stop() if self.level is None else self.level, self.history, self._baseline
-            )
+            return self._by_clusters
         return self.taste
+
+    @cached_property
+    def _by_clusters(self) -> "ClustersScorer":
+        from engine.recommend.clusters import ClustersScorer
+
+        clusters = self.methods.clusters
+        level = clusters.stop() if self.level is None else self.level
+        return ClustersScorer(clusters, level, self.history, self._baseline)
 
     @cached_property
     def taste(self) -> TasteScorer:
@@ -198,8 +209,8 @@ class PersonalRecommender:
     def note(self) -> str:
         """A remark to show above the list, if one is needed."""
         history = self.history
-        if isinstance(self.scorer, ClustersScorer):
-            return self.scorer.note
+        if self.method == "clusters":
+            return self._by_clusters.note
         if not (history.seen | history.liked).any():
             return "These are well loved by everyone. Rate a few films to make them yours."
         return ""
@@ -249,9 +260,7 @@ class PersonalRecommender:
         return self.scorer.rank(allowed, n, filters.obscurity)
 
     def _intent(self, filters: Filters) -> "QueryIntent | None":
-        query = filters.query
-        has_intent = query.words or query.terms_of(LIKE) or query.terms_of(MOOD)
-        return self.methods.searcher.intent(query) if has_intent else None
+        return self.methods.searcher.intent(filters.query) if filters.query.is_descriptive else None
 
     def _ranked_by_intent(self, intent: "QueryIntent", allowed: Array, n: int, filters: Filters) -> Array:
         personal_gain = self._personal_gain if self.method == "taste" and len(self.history) else None
@@ -321,9 +330,9 @@ class PersonalRecommender:
         """Whether the film's reasons are cached, so that `because` would return at once."""
         return film in self._reasons
 
-    def terms(self, film: Film) -> BaselineTerms:
+    def terms(self, film: Film) -> "BaselineTerms":
         return self._baseline.terms(-1 if film.row is None else film.row)
 
     @cached_property
-    def _baseline(self) -> BaselineScorer:
+    def _baseline(self) -> "BaselineScorer":
         return self.methods.baseline.scorer(self.history)

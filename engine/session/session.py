@@ -186,7 +186,7 @@ class Session:
         return self._state.linked.film(self.current_record(record) or record)
 
     def record(self, film: Film) -> Record | None:
-        return self._state.edits.stored(film)
+        return self._state.linked.stored(film)
 
     def marks(self, film: Film, record: Record | None = None) -> Marks:
         """Give the film's `record`, if it is at hand, to save looking it up."""

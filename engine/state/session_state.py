@@ -230,13 +230,13 @@ class SessionState:
 
     def is_rewatch(self, film: Film, day: str | None) -> bool:
         """Whether a new viewing on that day would be a rewatch."""
-        record = self.edits.stored(film)
+        record = self.linked.stored(film)
         return record is not None and record.is_rewatch_on(day)
 
     def log(self, film: Film, viewing: Viewing, was: Viewing | None = None) -> str:
         """`Edits.log`, which also remembers a new viewing as `last_logged`."""
         label = self.edits.log(film, viewing, was)
-        if was is None and (record := self.edits.stored(film)):
+        if was is None and (record := self.linked.stored(film)):
             self.last_logged = max(each.id for each in record.viewings)
         return label
 
@@ -259,7 +259,7 @@ class SessionState:
     def current_film(self, film: Film) -> Film | None:
         """The current version of a film that was returned before the diary or the library changed."""
         if film.row is None:
-            record = self.edits.stored(film)
+            record = self.linked.stored(film)
             return self.linked.film(record) if record else None
         return self.linked.film_at(film.row) if self._is_at_row(film, film.row) else self.catalogue_match(film)
 

@@ -95,7 +95,7 @@ def year(source, root):
         film_at = machine.linked.film_at
         machine.edits.log(film_at(2000 + day), Viewing(str(date(2025, 1, 1) + timedelta(day)), 3, f"{rng.random()}"))
         machine.edits.rate(film_at(rng.randrange(2000)), rng.randint(1, 10) / 2)
-        if record := machine.edits.stored(film := film_at(rng.randrange(50))):
+        if record := machine.linked.stored(film := film_at(rng.randrange(50))):
             machine.edits.log(film, replace(record.viewings[0], note=f"Note {rng.random()}"))
         machine.sync()
 

@@ -138,6 +138,10 @@ def with_filters(command: Command) -> Command:
 
     @wraps(command)
     def run(*args: Any, genre: tuple[str, ...], without: tuple[str, ...], years: str | None, **options: Any) -> None:
+        longest, shortest, text = options.pop("max_minutes"), options.pop("min_minutes"), options.pop("text")
+        if years is None and not (genre or without or longest or shortest or text):
+            command(*args, filters=Filters(), **options)
+            return
         from engine.query.parsing import shorthand
         from engine.query.ranges import read_years
 
@@ -145,9 +149,9 @@ def with_filters(command: Command) -> Command:
             genres=typed_genres(",".join(genre)),
             without=typed_genres(",".join(without)),
             years=None if years is None else read_years(years),
-            longest=options.pop("max_minutes"),
-            shortest=options.pop("min_minutes"),
-            text=options.pop("text"),
+            longest=longest,
+            shortest=shortest,
+            text=text,
         )
         command(*args, filters=Filters(query), **options)
 

@@ -8,7 +8,6 @@ from sqlite3 import Connection
 
 from engine.catalogue.film import Film
 from engine.catalogue.match import Match
-from engine.catalogue.titles import title_key
 from engine.errors import MatineeError
 from engine.profiles.editing.list_edits import ListEdits
 from engine.profiles.linking.linked_profile import LinkedProfile
@@ -35,15 +34,6 @@ class Edits(ListEdits):
     @property
     def _db(self) -> Connection:
         return self._profile.db
-
-    def stored(self, film: Film) -> Record | None:
-        """A film's record, if it has one. An own film that was typed again is found by its title and year."""
-        record = self._linked.record(film)
-        if film.row is not None or (record and self._is_record_of(film, record)):
-            return record
-        wanted = (title_key(film.title), film.year)
-        alike = (each for each in self._linked.own_records() if each.film.year == film.year)
-        return next((each for each in alike if (title_key(each.film.title), each.film.year) == wanted), None)
 
     def add(self, film: Film) -> str:
         with self._changing(film, label := f"Added {film.label}"):
@@ -75,7 +65,7 @@ class Edits(ListEdits):
         A viewing that was deleted meanwhile is logged again as a new one.
         """
         self._profile.refresh()
-        verb = "Edited" if viewing.id and _viewing_of(self.stored(film), viewing.id) else "Logged"
+        verb = "Edited" if viewing.id and _viewing_of(self._linked.stored(film), viewing.id) else "Logged"
         when = f" on {viewing.date}" if viewing.date else " without a date"
         stars = f" {drawn(viewing.stars)}" if viewing.stars else ""
         label = f"{verb} {film.label}{stars}{when}"
@@ -97,14 +87,14 @@ class Edits(ListEdits):
     def delete_viewing(self, film: Film, viewing: Viewing) -> str:
         label = f"Deleted the viewing of {film.label}{f' on {viewing.date}' if viewing.date else ''}"
         with self._profile.change(label):
-            if not _viewing_of(self.stored(film), viewing.id):
+            if not _viewing_of(self._linked.stored(film), viewing.id):
                 raise MatineeError(f"That viewing of {film.label} is no longer in your diary.")
             writes.delete_viewings(self._db, [viewing.id])
         return label + self._kept_rating_note(film)
 
     def forget(self, film: Film) -> str:
         """Delete a film's rating, like and viewings. An own film is deleted too, unless it is still in use."""
-        if self.stored(film) is None:
+        if self._linked.stored(film) is None:
             raise MatineeError(f"{film.label} is not in your diary.")
         with self._changing(film, label := f"Deleted {film.label} from the diary") as record:
             writes.forget(self._db, [record.id], own=[record.id] if film.row is None else [])
@@ -153,7 +143,7 @@ class Edits(ListEdits):
             yield self._record(film)
 
     def _record(self, film: Film) -> Record:
-        if record := self.stored(film):
+        if record := self._linked.stored(film):
             return record
         is_own_by_choice = film.row is None and self._has_near_miss(film)
         number = writes.add_film(self._db, film, correction=details_json(KEEP_OWN) if is_own_by_choice else None)
@@ -167,15 +157,8 @@ class Edits(ListEdits):
 
         return match(self._linked.library.catalogue, film).row is not None
 
-    def _is_record_of(self, film: Film, record: Record) -> bool:
-        """After a restore, the record id in an open form may belong to another film."""
-        if film.title in (record.film.title, record.intended_film.title):
-            return True
-        with self._profile.reading():
-            return film.title in self._profile.journal.earlier_titles(record.id)
-
     def _kept_rating_note(self, film: Film, unless: float | None = None) -> str:
-        record = self.stored(film)
+        record = self._linked.stored(film)
         if record and record.stars and record.stars != unless:
             return f". Its rating stays {drawn(record.stars)}"
         return ""

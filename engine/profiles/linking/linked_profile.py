@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from engine.catalogue.film import Film
+from engine.catalogue.titles import title_key
 from engine.library.library import Library
 from engine.profiles.linking.links import Links
 from engine.profiles.records import Record, with_details_from
@@ -38,6 +39,22 @@ class LinkedProfile:
     def record(self, film: Film) -> Record | None:
         number = film.own_id if film.row is None else self.links.record_at.get(film.row)
         return self.profile.records.get(number or 0)
+
+    def stored(self, film: Film) -> Record | None:
+        """A film's record, if it has one. An own film that was typed again is found by its title and year."""
+        record = self.record(film)
+        if film.row is not None or (record and self._is_record_of(film, record)):
+            return record
+        wanted = (title_key(film.title), film.year)
+        alike = (each for each in self.own_records() if each.film.year == film.year)
+        return next((each for each in alike if (title_key(each.film.title), each.film.year) == wanted), None)
+
+    def _is_record_of(self, film: Film, record: Record) -> bool:
+        """After a restore, the record id in an open form may belong to another film."""
+        if film.title in (record.film.title, record.intended_film.title):
+            return True
+        with self.profile.reading():
+            return film.title in self.profile.journal.earlier_titles(record.id)
 
     def film(self, record: Record) -> Film:
         """The catalogue's film, with any missing details filled in from the record. If unlinked, an own film."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.catalogue.genres import genre_names
 from engine.catalogue.traits import Array
-from engine.query.model import Query, QueryError, Span, Term, Word
+from engine.query.model import Query, QueryError, Span, Term, Word, exact_terms
 from engine.query.ranges import within, years_between
 from engine.query.terms import (
     AGE,
@@ -24,7 +24,6 @@ from engine.query.terms import (
     TITLE,
     WON,
     WORD,
-    exact_terms,
     from_names,
     main_genres,
 )

@@ -79,9 +79,8 @@ class InCommon:
         index = self._fact_index
         subjects = _narrow(index.subjects, row)[: REASONS.most_central]
         # A film is given any genre that fits a part of it. The central ones are also in its tags or its synopsis.
-        tagged = {label_key(name) for name in index.themes.of(row)}
         genres = [
-            name for name in _narrow(index.genres, row) if label_key(name) in tagged or self._in_synopsis(name, row)
+            name for name in _narrow(index.genres, row) if self._in_tags(name, row) or self._in_synopsis(name, row)
         ]
         # Many tags, such as "classic", are opinions. One that is some film's subject or genre is not.
         tags = [
@@ -90,6 +89,11 @@ class InCommon:
             if len(index.subjects.names.called(name)) or len(index.genres.names.called(name))
         ]
         return {label_key(name): name for name in (*subjects, *tags, *genres)}
+
+    def _in_tags(self, name: str, row: int) -> bool:
+        themes = self._fact_index.themes
+        spellings = ["".join(words(name)), label_key(name), label_key(name) + "s"]
+        return any(themes.by_film.has(row, number) for number in themes.names.keyed(spellings).tolist())
 
     def _in_synopsis(self, name: str, row: int) -> bool:
         index = self._fact_index

@@ -34,5 +34,5 @@ def notes(diarist):
 def log(diarist, title, note, **fields):
     film = diarist.finder.exactly(title, new="(" in title)
     diarist.edits.log(film, Viewing(note=note, **fields))
-    record = diarist.edits.stored(film)
+    record = diarist.linked.stored(film)
     return diarist.linked.film(record), record.viewings[-1]

@@ -49,7 +49,7 @@ class Machine(Diarist):
         return self.finder.exactly(title)
 
     def record(self, title):
-        return self.edits.stored(self.film(title))
+        return self.linked.stored(self.film(title))
 
     def log(self, title, day, note="", **fields):
         self.edits.log(self.film(title), Viewing(day, note=note, **fields))

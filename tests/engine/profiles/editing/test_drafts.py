@@ -23,7 +23,7 @@ class Entry:
 
     @property
     def stored(self):
-        return self.state.edits.stored(self.film).viewings[0]
+        return self.state.linked.stored(self.film).viewings[0]
 
     def form(self, *, is_new=False):
         return EntryForm(self.state, self.film, None if is_new else self.stored)
@@ -106,7 +106,7 @@ def test_a_draft_from_the_second_release_still_knows_which_fields_it_touched(ent
 def test_an_option_that_says_rewatch_is_kept_through_the_editor(entry, monkeypatch):
     monkeypatch.setenv("VISUAL", f'{sys.executable} -c \'import sys; open(sys.argv[1], "w").write("again")\'')
     entry.form(is_new=True).save_through_editor({"date": "2010-01-01", "rewatch": "yes"})
-    logged = entry.state.edits.stored(entry.film).viewings[1]
+    logged = entry.state.linked.stored(entry.film).viewings[1]
     assert (logged.date, logged.stars, logged.note, logged.rewatch) == ("2010-01-01", None, "again", True)
 
 
