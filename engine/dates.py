@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 
+lazy from dateutil import parser
+
 from engine.errors import AmbiguousFileError, MatineeError
 from engine.tables import BLANKS
 from engine.text import plain_digits
@@ -177,7 +179,7 @@ def parse_datetime(text: str, order: DateOrder = DateOrder.DAY_FIRST) -> str:
             moment = _local_time(moment)
         if not _FIRST_SCREENING <= moment.year <= date.today().year + 50:
             raise ValueError
-    except (ValueError, ArithmeticError, OSError):
+    except ValueError, ArithmeticError, OSError:
         raise MatineeError(f"“{text[:40]}” is not a date") from None
     return moment.isoformat(timespec="seconds").removesuffix("T00:00:00")
 
@@ -231,8 +233,6 @@ def _parse(text: str, order: DateOrder) -> datetime:
         raise ValueError  # several dates, the second of which the parser would take for a time zone
     if re.fullmatch(r"\D*(19|20)\d\d\D*", text):
         raise MatineeError(f"“{text[:40]}” has no day")
-    from dateutil import parser
-
     # What is missing from the text is taken from the default, so two different defaults reveal it.
     with warnings.catch_warnings(action="ignore"):
         one, other = (parser.parse(text[:80], default=datetime(2000 + 4 * n, 1 + 2 * n, 1 + n)) for n in (0, 1))

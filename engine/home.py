@@ -8,6 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+lazy import fcntl
+
+lazy from platformdirs import user_data_path
 
 from engine.errors import MatineeError
 
@@ -79,8 +82,6 @@ class Home:
 def _usual_folder() -> Path:
     if chosen := os.environ.get("MATINEE_HOME"):
         return Path(chosen)
-    from platformdirs import user_data_path
-
     return user_data_path("matinee", appauthor=False)
 
 
@@ -157,8 +158,6 @@ def sync_folder(folder: Path) -> None:
 def _flush(handle: int) -> None:
     os.fsync(handle)
     if sys.platform == "darwin":
-        import fcntl
-
         # On macOS, fsync does not flush the drive's own cache.
         with suppress(OSError):
             fcntl.fcntl(handle, fcntl.F_FULLFSYNC)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 # Called with what is being done and the share of the whole job that is finished, from 0 to 1.
-Progress = Callable[[str, float], None]
+type Progress = Callable[[str, float], None]
 
 
 def silent(step: str, done: float) -> None:

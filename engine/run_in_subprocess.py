@@ -9,12 +9,10 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from engine.errors import MatineeError
 from engine.progress import Progress
-
-Result = TypeVar("Result")
 
 
 class _Step(NamedTuple):
@@ -22,11 +20,11 @@ class _Step(NamedTuple):
     done: float
 
 
-class _Done(NamedTuple, Generic[Result]):
+class _Done[Result](NamedTuple):
     result: Result
 
 
-def run_in_subprocess(work: Callable[[Progress], Result], progress: Progress) -> Result:
+def run_in_subprocess[Result](work: Callable[[Progress], Result], progress: Progress) -> Result:
     """Run `work` in a subprocess and return its result. Both must be picklable.
 
     If this process ends, the subprocess stops at its next progress report.

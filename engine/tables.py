@@ -15,6 +15,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+lazy from openpyxl import load_workbook
+
 from engine.decoding import decode
 from engine.errors import MatineeError, reading
 
@@ -30,7 +32,7 @@ MAX_CELLS, _LAST_ROW = 10_000_000, 1 << 20
 _NUMBER_OR_DATE = re.compile(r"\s*\d[\d./-]*\s*")
 
 # A row's line number in its file, and its cells.
-NumberedRow = tuple[int, list[str]]
+type NumberedRow = tuple[int, list[str]]
 
 csv.field_size_limit(MAX_BYTES)
 
@@ -146,8 +148,6 @@ def _check_no_row_inside(cells: list[str], first_line: str, separator: str, wher
 
 
 def _workbook_sheets(data: bytes, name: str) -> dict[str, list[NumberedRow]]:
-    from openpyxl import load_workbook
-
     with unzipping(name), zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_size(sum(member.file_size for member in archive.infolist()), name)
     sheets: dict[str, list[NumberedRow]] = {}

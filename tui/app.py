@@ -29,6 +29,7 @@ from tui.widgets.detail_pane import DetailPane
 from tui.widgets.row_list import RowList
 from tui.widgets.text_bar import TextBar
 from tui.widgets.window import Window
+lazy from tui.flows.setup import SetupFlow
 
 _TICK_SECONDS = 1
 
@@ -103,8 +104,6 @@ class MatineeApp(App[str], inherit_bindings=False):
 
     def _greeting(self) -> Request:
         if self.context.should_offer_todays_films:
-            from tui.flows.setup import SetupFlow
-
             return SetupFlow(self.context, self.background.jobs).first_run()
         offer = self.context.pending_offer
         return ShowMessage(f"{offer} Press Ctrl+G.") if offer and not self.status.message else None

@@ -1,11 +1,8 @@
 """The app's background work: downloads, compiling, syncing and reading the Letterboxd feed."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from contextlib import aclosing, suppress
-from typing import TYPE_CHECKING
 
 from textual.dom import DOMNode
 
@@ -16,11 +13,10 @@ from tui.model.jobs import Jobs, JobState
 from tui.model.status import Status
 from tui.runtime.threads import in_the_background
 from tui.source_refresher import SourceRefresher
-
-if TYPE_CHECKING:
-    from engine.build.jobs.runner import Job
-    from engine.sync.following import FeedNews, Following
-    from engine.sync.syncing import SyncResult
+lazy from engine.build.events import FactsAdded, Finished, LibraryInUse, SourcePaused
+lazy from engine.build.jobs.runner import Get, GetFacts, Job, Prepare, UseFacts, run_job
+lazy from engine.sync.following import FeedNews, Following
+lazy from engine.sync.syncing import SyncResult
 
 # How often to check the sync folder while the diary is not being changed.
 _SYNC_SECONDS = 5
@@ -40,8 +36,6 @@ class Background:
 
     def prepare_if_needed(self) -> None:
         if self._context.needs_preparing:
-            from engine.build.jobs.runner import Prepare
-
             self.start(Prepare())
 
     def resume_facts(self) -> None:
@@ -52,8 +46,6 @@ class Background:
             self._facts_resumed_for = opened
             self._cancel_facts()
             if context.may_fetch_facts:
-                from engine.build.jobs.runner import GetFacts
-
                 self.start(GetFacts(context.profile_name), quietly=True)
 
     def sync_if_due(self) -> None:
@@ -104,8 +96,6 @@ class Background:
 
     def start(self, job: Job, *, quietly: bool = False) -> None:
         """Start a job, cancelling any running job of the same kind."""
-        from engine.build.jobs.runner import GetFacts, UseFacts
-
         state = JobState(job)
         if isinstance(job, GetFacts | UseFacts):
             self.jobs.facts, group = state, "facts"
@@ -129,9 +119,6 @@ class Background:
         self.jobs.facts = JobState()
 
     async def _run(self, job: Job, state: JobState, *, quietly: bool) -> None:
-        from engine.build.events import FactsAdded, Finished, LibraryInUse, SourcePaused
-        from engine.build.jobs.runner import Get, UseFacts, run_job
-
         async with aclosing(run_job(self._context.home, job)) as events:
             async for event in events:
                 state.update(event)

@@ -24,6 +24,13 @@ from tui.model.requests import (
 from tui.model.styled_text import dotted, plain
 from tui.navigation import Navigation
 from tui.pages.parts.page import Handler
+lazy from tui.flows.exporting import start_export
+lazy from tui.flows.following import follow_menu
+lazy from tui.flows.help import key_help
+lazy from tui.flows.importing import start_import
+lazy from tui.flows.profiles import profile_menu
+lazy from tui.flows.setup import SetupFlow
+lazy from tui.flows.syncing import sync_menu
 
 
 class Controls:
@@ -99,8 +106,6 @@ class Controls:
         return self._reverse(latest)
 
     def do_help(self) -> Request:
-        from tui.flows.help import key_help
-
         groups = {title: self._offered(group) for title, group in GROUPS.items()}
         return key_help(
             {title: group for title, group in groups.items() if group}, self._context.session.library.credits
@@ -128,33 +133,21 @@ class Controls:
         return Choose("Theme", options, placeholder="Type light, dark or terminal to filter")
 
     def do_profiles(self) -> Request:
-        from tui.flows.profiles import profile_menu
-
         return profile_menu(self._context)
 
     def do_import(self) -> Request:
-        from tui.flows.importing import start_import
-
         return start_import(self._context)
 
     def do_export(self) -> Request:
-        from tui.flows.exporting import start_export
-
         return start_export(self._context.session)
 
     def do_sync(self) -> Request:
-        from tui.flows.syncing import sync_menu
-
         return sync_menu(self._context)
 
     def do_follow(self) -> Request:
-        from tui.flows.following import follow_menu
-
         return follow_menu(self._context)
 
     def do_get_data(self) -> Request:
-        from tui.flows.setup import SetupFlow
-
         return SetupFlow(self._context, self._jobs).menu()
 
     def _reverse(self, latest: LatestUndo) -> Request:

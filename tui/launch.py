@@ -1,24 +1,15 @@
 """Starting the app in a terminal."""
 
-from __future__ import annotations
-
 import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING
 
 from engine.errors import MatineeError
 from engine.home import Home
 from engine.text import printable
-
-if TYPE_CHECKING:
-    from textual.events import Key
-
-
-def _detect_image_support() -> list[Key]:
-    from tui.runtime.textual_private import detect_image_support
-
-    return detect_image_support()
+lazy from engine.session.app_context import AppContext
+lazy from tui.app import MatineeApp
+lazy from tui.runtime.textual_private import detect_image_support, use_quick_escape
 
 
 def launch(profile: str | None = None) -> int:
@@ -33,14 +24,10 @@ def launch(profile: str | None = None) -> int:
         os.environ.setdefault("TEXTUAL_FPS", "1000")
         home = Home()
         # Many terminals never answer questions about images, so the library is opened during the wait.
+        # The lambda leaves Textual's import to the thread too.
         with ThreadPoolExecutor(1) as thread:
-            detection = thread.submit(_detect_image_support) if home.posters.is_dir() else None
-            from engine.session.app_context import AppContext
-
+            detection = thread.submit(lambda: detect_image_support()) if home.posters.is_dir() else None
             context = AppContext(home, profile)
-        from tui.app import MatineeApp
-        from tui.runtime.textual_private import use_quick_escape
-
         use_quick_escape()
         app = MatineeApp(context, typed_ahead=detection.result() if detection else ())
         failure = app.run()

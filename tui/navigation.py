@@ -13,6 +13,7 @@ from tui.page_index import FIRST_VIEWS, page_of_route, page_of_tab, page_of_view
 from tui.pages.for_you import ForYouPage
 from tui.pages.parts.page import Page, TextInput
 from tui.pages.parts.switches import next_choice
+lazy from tui.pages.welcome import PickClustersPage, QuestionsPage
 
 _FOR_YOU, _RATE = SCREENS[:2]
 _NO_MORE = object()
@@ -28,8 +29,6 @@ class Navigation:
         # Each view is created once, so that it keeps its filter and its cursor when the user switches away.
         self._views: dict[Destination, Page[Any]] = {}
         if session.is_empty:
-            from tui.pages.welcome import PickClustersPage
-
             self._onboarding = session.onboarding()
             self._stacks[_FOR_YOU] = [PickClustersPage(session, self._onboarding)]
         elif session.is_newcomer:
@@ -121,8 +120,6 @@ class Navigation:
             case Destination.OUT_OF_SEARCH:
                 self.show(self._came_from or self.tab)
             case Destination.QUESTIONS:
-                from tui.pages.welcome import QuestionsPage
-
                 stack[:] = [QuestionsPage(self.session, self._onboarding)]
             case Destination.PAST_WELCOME:
                 self._end_welcome()

@@ -1,11 +1,8 @@
 """Playing films from the app, which stays usable meanwhile, and the questions that follow."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual.app import App
 
@@ -15,12 +12,10 @@ from engine.stars import HALF_STARS, drawn
 from tui.model.requests import Choose, Option, Play, Request, ShowMessage
 from tui.model.status import Status
 from tui.runtime.threads import in_the_background
+lazy from engine.playing.places import Place, best_places
+lazy from engine.playing.sitting import Sitting
 
-if TYPE_CHECKING:
-    from engine.playing.places import Place
-    from engine.playing.sitting import Sitting
-
-Question = Callable[[], Request]
+type Question = Callable[[], Request]
 
 
 class Sittings:
@@ -34,8 +29,6 @@ class Sittings:
         self._session: object = None
 
     def play(self, request: Play) -> None:
-        from engine.playing.places import best_places
-
         self._leave_other_profiles()
         home, copies = self._context.home, self._context.playing.copies(request.film)
         places: list[Place] = []

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING
 
 from textual.dom import DOMNode
 
@@ -12,9 +11,7 @@ from engine.sources.store import Source
 from tui.model.jobs import Jobs
 from tui.model.status import Status
 from tui.runtime.threads import in_the_background
-
-if TYPE_CHECKING:
-    from engine.sources.history import News
+lazy from engine.sources.history import News
 
 # While the app stays open, a source is left alone for this long, so that its drive can sleep.
 _PAUSE_SECONDS = 3600
@@ -65,7 +62,7 @@ class SourceRefresher:
                 update = self._context.with_server_history(lambda history: history.update(source))
                 self._owner.run_worker(self._add_watched(update), group="sources")
 
-    async def _add_watched(self, update: Callable[[], "News | None"]) -> None:
+    async def _add_watched(self, update: Callable[[], News | None]) -> None:
         done: list[News | None] = []
         try:
             await in_the_background(lambda still_wanted: done.append(update()))

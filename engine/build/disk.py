@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+lazy from filelock import FileLock, Timeout
+
 from engine.errors import MatineeError
 from engine.home import move, saving
 from engine.progress import Progress
@@ -22,8 +24,6 @@ class BusyError(MatineeError):
 
 @contextmanager
 def locked(path: Path, progress: Progress, *, wait: bool = True) -> Iterator[None]:
-    from filelock import FileLock, Timeout
-
     lock = FileLock(path)
     with saving(path.parent):
         try:

@@ -159,7 +159,7 @@ class TitleIndex:
 
     def starting_with(self, prefixes: Sequence[str]) -> tuple[Array, Array]:
         """Positions of the names that start with any prefix, and the share of each name that the prefix covers."""
-        wanted = np.array(prefixes, self.keys.dtype)
+        wanted: Array = np.array(prefixes, self.keys.dtype)
         first = self.keys.searchsorted(wanted)
         # Most prefixes are typo guesses that match nothing. Dropping them here saves a second search for each.
         starts_one = np.strings.startswith(self.keys[np.minimum(first, len(self.keys) - 1)], wanted)
@@ -196,7 +196,7 @@ class TitleIndex:
 
 
 # Gives the index of titles in other languages, if there is one. They come with facts, so they can arrive at any time.
-Translations = Callable[[], TitleIndex | None]
+type Translations = Callable[[], TitleIndex | None]
 
 
 def no_translations() -> None:
@@ -204,7 +204,7 @@ def no_translations() -> None:
 
 
 def end_of_prefixes(keys: Array, prefixes: Array) -> Array:
-    return keys.searchsorted(np.strings.add(prefixes, b"~").astype(keys.dtype), "right")
+    return np.asarray(keys.searchsorted(np.strings.add(prefixes, b"~").astype(keys.dtype), "right"))
 
 
 def spans(first: Array, last: Array) -> Array:

@@ -6,6 +6,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 import numpy as np
+lazy from rapidfuzz import fuzz, process
 
 from engine.catalogue.index import NAME_LENGTH, WORD_LENGTH, TitleIndex, Translations, no_translations, spellings
 from engine.catalogue.titles import ARTICLES, split_typed_year, with_article_first, words
@@ -147,8 +148,6 @@ class Search:
 
     def _add_near(self, fit: Array, key: str) -> None:
         """The last resort, for several typos: compare with the best-known titles one by one."""
-        from rapidfuzz import fuzz, process
-
         rows, keys = self._best_known
         for _, similarity, at in process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=_NEAR_FROM, limit=10):
             fit[rows[at]] = max(fit[rows[at]], NEAR * similarity / 100)

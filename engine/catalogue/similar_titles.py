@@ -3,6 +3,8 @@
 import re
 from enum import IntEnum
 
+lazy from rapidfuzz import fuzz, process
+
 from engine.catalogue.catalogue import HEARD_OF, Catalogue
 from engine.catalogue.film import Film
 from engine.catalogue.index import NAME_LENGTH, NameKind
@@ -90,8 +92,6 @@ def _named_by_parts(catalogue: Catalogue, title: str) -> list[tuple[int, TitleSi
 
 def spelled_alike(catalogue: Catalogue, title: str, year: int) -> dict[int, TitleSimilarity]:
     """The films of about that year whose title is this one spelled a little differently, or with more words."""
-    from rapidfuzz import fuzz, process
-
     title_words = words(title)
     key = "".join(respelled(without_article(title_words)))[:NAME_LENGTH]
     if len(key) < _SHORTEST_RESEMBLING:

@@ -2,6 +2,8 @@
 
 import re
 
+lazy from anyascii import anyascii
+
 ARTICLES = ("the", "a", "an")
 FIRST_YEAR, LAST_YEAR = 1870, 2100
 
@@ -79,8 +81,6 @@ def words(text: str) -> list[str]:
 
 
 def _in_ascii(text: str) -> str:
-    from anyascii import anyascii
-
     return anyascii(text)
 
 

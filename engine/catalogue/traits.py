@@ -6,12 +6,12 @@ from dataclasses import dataclass, fields
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+lazy from numpy.typing import NDArray
 
 from engine.catalogue.film import Film
 from engine.catalogue.genres import GENRES, genre_bits
 
-Array = NDArray[Any]
+type Array = NDArray[Any]
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from engine.recommend.filters import Filters
 from engine.state.diary_filter import matching_positions, matching_viewings
 from engine.state.session_state import SessionState
 from engine.text import counted
+lazy from engine.diary.bulk_query import checked_interpretation
 
 _MARK_WORDING = {
     ("seen", True): PlanWording("Mark", "Marked", "{} as seen"),
@@ -61,8 +62,6 @@ class BulkEdits:
 
     def checked_interpretation(self, query: Query) -> str:
         """How the query is understood. Raises MatineeError unless every part is clear enough for a bulk change."""
-        from engine.diary.bulk_query import checked_interpretation
-
         return checked_interpretation(self._state, query)
 
     def all_have(self, mark: str, selection: Selection) -> bool:

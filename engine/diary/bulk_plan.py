@@ -16,7 +16,7 @@ from engine.state.session_state import SessionState
 from engine.state.values import Marks
 from engine.text import counted, one_line
 
-Write = Callable[[Connection], None]
+type Write = Callable[[Connection], None]
 
 
 class Selection(NamedTuple):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from engine.errors import MatineeError
 from engine.profiles.records import FilmList, Record
 from engine.state.session_state import SessionState
+lazy from engine.exporting import list_markdown
 
 
 class ListProgress(NamedTuple):
@@ -54,14 +55,10 @@ class FilmLists:
         raise MatineeError(f"No list is called “{name}”. {choices}")
 
     def markdown(self, film_list: FilmList) -> str:
-        from engine.exporting import list_markdown
-
         return list_markdown.write(self._state.linked, film_list)
 
     def save_markdown(self, film_list: FilmList, path: Path, *, overwrite: bool = False) -> Path:
         """Raises FileInTheWayError where it would replace a file unasked."""
-        from engine.exporting import list_markdown
-
         return list_markdown.save(self._state.linked, film_list, path, overwrite=overwrite)
 
     def _seen(self) -> set[int]:

@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+lazy from filelock import FileLock, Timeout
+
 from engine.decoding import decode
 from engine.errors import MatineeError
 from engine.home import Home, saving
@@ -90,8 +92,6 @@ class NoteFile:
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        from filelock import FileLock, Timeout
-
         try:
             with FileLock(self._lock, timeout=0, mode=0o600):
                 yield

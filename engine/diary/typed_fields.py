@@ -9,6 +9,7 @@ from engine.profiles.store.draft_rows import Draft
 from engine.profiles.viewing import FIELDS, FieldType, Viewing
 from engine.stars import read_stars
 from engine.text import printable, typed_tags
+lazy from engine.dates import typed_date
 
 
 class BadFieldError(MatineeError):
@@ -38,8 +39,6 @@ def read_fields(typed: Draft, start: Viewing) -> dict[str, Any]:
 def _value(name: str, text: str, start: Viewing) -> object:
     match FIELDS[name].type:
         case FieldType.DATE:
-            from engine.dates import typed_date
-
             earlier = getattr(start, name)
             return typed_date(text, near=date.fromisoformat(earlier) if earlier else None) if text.strip() else None
         case FieldType.STARS:

@@ -1,9 +1,7 @@
 """The clusters as one person sees them: the fine clusters, and the genre clusters at the chosen level."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,9 +13,7 @@ from engine.recommend.filters import EVERYTHING, Filters
 from engine.recommend.picks import BROWSING_LEVEL, FEWEST_CLUSTERS, THRESHOLD
 from engine.state.session_state import SessionState
 from engine.state.values import StateVersion
-
-if TYPE_CHECKING:
-    from engine.recommend.fine.clusters import FineCluster, StarPrediction
+lazy from engine.recommend.fine.clusters import FineCluster, StarPrediction
 
 _EXAMPLES = 4
 
@@ -109,8 +105,6 @@ class Clusters:
         return [self._state.library.catalogue.film(row) for row in cluster.examples]
 
     def _predict_stars(self, rows: Array) -> StarPrediction:
-        from engine.recommend.fine.clusters import StarPrediction
-
         state = self._state
         stars = state.recommender().scorer.estimate(state.library.traits.take(rows)).stars
         gain = np.zeros(len(rows)) if state.library.preview else stars - state.methods.new_user_stars(rows)

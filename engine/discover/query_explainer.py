@@ -1,7 +1,6 @@
 """How a query was understood, and why each result matches it."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,9 +15,7 @@ from engine.recommend.ranking import best_of
 from engine.state.diary_filter import is_everyday
 from engine.state.session_state import SessionState
 from engine.state.values import StateVersion
-
-if TYPE_CHECKING:
-    from engine.discover.completions import Completions
+lazy from engine.discover.completions import Completions, complete
 
 # From this plot score up, a text describes one film rather than a kind of film.
 _ONE_FILM = 0.5
@@ -64,9 +61,7 @@ class QueryExplainer:
     def is_everyday(self, query: Query) -> bool:
         return is_everyday(self._state, query)
 
-    def completions(self, text: str) -> "Completions":
-        from engine.discover.completions import complete
-
+    def completions(self, text: str) -> Completions:
         return complete(self._state, text)
 
     def match_reasons(self, film: Film, query: Query) -> list[MatchReason]:

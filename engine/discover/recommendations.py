@@ -3,7 +3,6 @@
 import heapq
 from collections.abc import Sequence
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from engine.build.wikimedia.consent import Consent
 from engine.catalogue.film import Film
@@ -17,9 +16,8 @@ from engine.recommend.filters import EVERYTHING, Filters
 from engine.recommend.picks import Pick
 from engine.state.session_state import SessionState
 from engine.state.values import TASTE, Card, CommunityRatings, FilmInfo, Method
-
-if TYPE_CHECKING:
-    from engine.recommend.evaluation import MethodResult
+lazy from engine.recommend.evaluation import MethodResult, evaluate
+lazy from engine.state.diary_filter import matching_positions
 
 _MOST_THEMES = 12
 
@@ -36,8 +34,6 @@ class Recommendations:
             return films
         history = state.history
         offerable = (~history.seen | filters.query.asks_for_seen) & ~history.hidden & (history.films.row < 0)
-        from engine.state.diary_filter import matching_positions
-
         own = [state.linked.film(state.records[at]) for at in matching_positions(state, filters, offerable).tolist()]
         merged = heapq.merge(recommender.picks(films), sorted(recommender.picks(own), key=_best_first), key=_best_first)
         return [pick.film for pick in islice(merged, n)]
@@ -118,9 +114,7 @@ class Recommendations:
         """Any caveat to show with the picks."""
         return self._state.recommender(method).note
 
-    def evaluate(self) -> list["MethodResult"]:
-        from engine.recommend.evaluation import evaluate
-
+    def evaluate(self) -> list[MethodResult]:
         return evaluate(self._state.methods, self._state.history)
 
     def _films(self, rows: Array) -> list[Film]:

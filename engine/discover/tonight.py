@@ -2,15 +2,13 @@
 
 import random
 from collections.abc import Sequence
-from typing import TypeVar
 
 TONIGHT_CANDIDATES = 20
 # Fewer films of a watchlist fit a mood well.
 CANDIDATES_FOR_A_REQUEST = 6
-_Item = TypeVar("_Item")
 
 
-def choose_for_tonight(best_first: Sequence[_Item]) -> _Item | None:
+def choose_for_tonight[Item](best_first: Sequence[Item]) -> Item | None:
     """A random choice, weighted toward the top."""
     if not best_first:
         return None

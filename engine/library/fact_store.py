@@ -127,7 +127,7 @@ class FactStore:
         with saving(self.path):
             self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
         try:
-            with closing(sqlite3.connect(self.path, _WRITER_SECONDS, isolation_level="IMMEDIATE")) as database:
+            with closing(sqlite3.connect(self.path, timeout=_WRITER_SECONDS, isolation_level="IMMEDIATE")) as database:
                 database.executescript(_SCHEMA)
                 with database:
                     yield database
@@ -141,7 +141,7 @@ class FactStore:
         for imdb, stored in self._rows(f"SELECT imdb, known FROM facts {condition} ORDER BY imdb", *values):
             try:
                 facts = Facts.of_stored(imdb, stored)
-            except (ValueError, TypeError):
+            except ValueError, TypeError:
                 continue
             yield facts
 
@@ -153,7 +153,7 @@ class FactStore:
         return closing(self._connect())
 
     def _connect(self) -> sqlite3.Connection:
-        return sqlite3.connect(f"{self.path.absolute().as_uri()}?mode=rw", _READER_SECONDS, uri=True)
+        return sqlite3.connect(f"{self.path.absolute().as_uri()}?mode=rw", timeout=_READER_SECONDS, uri=True)
 
 
 class OpenFactStore(FactStore):

@@ -5,6 +5,7 @@ import html
 from engine.markup.emphasis import EmphasisSpan, as_typed, split_emphasis, trimmed
 from engine.profiles.viewing import Viewing
 from engine.text import printable
+lazy from engine.markup.html_text import HtmlTextReader
 
 LETTERBOXD = "Letterboxd"
 
@@ -52,8 +53,6 @@ def as_text(markup: str) -> str:
 def _spans(markup: str) -> list[EmphasisSpan]:
     if "<" not in markup and "&" not in markup:
         return [EmphasisSpan(markup)]
-    from engine.markup.html_text import HtmlTextReader
-
     reader = HtmlTextReader()
     try:
         reader.feed(markup)

@@ -21,6 +21,8 @@ from engine.recommend.recommender import Methods
 from engine.state.diary_filter import is_everyday
 from engine.state.session_state import SessionState
 from engine.state.values import Method
+lazy from engine.build.compiler.compile import compile_library
+lazy from engine.build.datasets.detect import is_edition
 
 MAX_PEOPLE = 200
 _CANDIDATES_EACH = 100
@@ -152,9 +154,6 @@ class SheetGroupRecommender(GroupRecommender):
     """Everyone on a survey sheet, with blanks filled by the baseline estimate."""
 
     def __init__(self, path: Path, encoding: str | None = None) -> None:
-        from engine.build.compiler.compile import compile_library
-        from engine.build.datasets.detect import is_edition
-
         if is_edition(path):
             raise MatineeError(f"{path.name} is not a survey sheet: choose a CSV or xlsx file.")
         self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)

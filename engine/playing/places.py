@@ -11,6 +11,7 @@ from engine.errors import AmbiguousFileError, MatineeError, reading
 from engine.home import Home
 from engine.sources.availability import Copy
 from engine.sources.store import Source
+lazy from engine.sources.remote.watchmode import Streaming
 
 _DISC_FOLDERS = ("VIDEO_TS", "BDMV")
 # mpv has other kinds of address, which read devices or run filters. A file or a server must not choose those.
@@ -57,8 +58,6 @@ def best_places(home: Home, film: Film, copies: Sequence[Copy]) -> list[Place]:
 
 
 def _page(home: Home, copy: Copy) -> str:
-    from engine.sources.remote.watchmode import Streaming
-
     adapter = copy.source.adapter
     return (adapter.page_of(home, copy.item) if isinstance(adapter, Streaming) else copy.item.page) or ""
 

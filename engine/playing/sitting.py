@@ -11,7 +11,7 @@ from engine.profiles.viewing import Viewing
 from engine.state.session_state import SessionState
 
 # Logs a film on a day for everybody who is there, the session's own person first.
-LogForAll = Callable[[Film, str], SharedViewing]
+type LogForAll = Callable[[Film, str], SharedViewing]
 
 
 class Sitting:

@@ -6,11 +6,10 @@ docs/internals/extending.md says how to add a field.
 
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from enum import Enum, auto
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from engine.text import joined_texts
 
-Value = TypeVar("Value")
 # A flag that is set, as text.
 YES = "yes"
 
@@ -45,7 +44,7 @@ class ViewingField(NamedTuple):
         return YES if self.type is FieldType.FLAG else f"{value:g}" if self.type is FieldType.STARS else value
 
 
-def _declared(blank: Value, of_type: FieldType, hint: str, column: str) -> Value:
+def _declared[Value](blank: Value, of_type: FieldType, hint: str, column: str) -> Value:
     return field(default=blank, metadata={"type": of_type, "hint": hint, "column": column})
 
 

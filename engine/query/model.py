@@ -6,15 +6,13 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from engine.errors import MatineeError
-
-if TYPE_CHECKING:
-    from engine.catalogue.traits import Array, Traits
-    from engine.library.fact_index import FactIndex
-    from engine.library.facts import Facts
-    from engine.library.labels import Labels
+lazy from engine.catalogue.traits import Array, Traits
+lazy from engine.library.fact_index import FactIndex
+lazy from engine.library.facts import Facts
+lazy from engine.library.labels import Labels
 
 # How people start to describe a film whose title they have forgotten.
 FORGOTTEN_TITLE = re.compile(r"\b(?:the|that) (?:one|film|movie) (?:where|when|about|with|in which)\b|\bremember", re.I)

@@ -1,20 +1,15 @@
 """Parsing the ranges of years, lengths, stars and dates in a query, and labelling them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from datetime import date
 from functools import reduce
 from operator import or_
-from typing import TYPE_CHECKING
 
 from engine.catalogue.titles import FIRST_YEAR, LAST_YEAR
 from engine.errors import MatineeError
 from engine.query.model import Bounds, ParsedRange
-
-if TYPE_CHECKING:
-    from engine.catalogue.traits import Array
+lazy from engine.catalogue.traits import Array
 
 MONTHS = (
     "january", "february", "march", "april", "may", "june",

@@ -5,10 +5,6 @@ engine/state/diary_terms.py, because this layer cannot see a diary. One that is 
 `age:`, needs a line in engine/recommend/asking/term_lookup.py.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from engine.catalogue.genres import SHOWN_GENRES, genre_bits
 from engine.catalogue.stems import singular
 from engine.catalogue.titles import title_key
@@ -23,9 +19,7 @@ from engine.query.ranges import (
     parse_year_range,
     within,
 )
-
-if TYPE_CHECKING:
-    from engine.catalogue.traits import Array
+lazy from engine.catalogue.traits import Array
 
 NO_DIRECTORS = "This library has no directors. Ctrl+G, or `matinee data get imdb`, adds them."
 NO_RUNTIMES = "This library has no running times. Ctrl+G, or `matinee data get imdb`, adds them."

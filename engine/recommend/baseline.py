@@ -42,7 +42,7 @@ class Baseline:
     def __init__(self, library: Library) -> None:
         self.library = library
 
-    def scorer(self, history: History) -> "BaselineScorer":
+    def scorer(self, history: History) -> BaselineScorer:
         return BaselineScorer(self, history)
 
     @cached_property

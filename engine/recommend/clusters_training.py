@@ -1,6 +1,8 @@
 """k-means on the films' genres, at every level of detail."""
 
 import numpy as np
+lazy from sklearn.cluster import KMeans
+lazy from threadpoolctl import threadpool_limits
 
 from engine.catalogue.traits import Array, genre_matrix
 from engine.recommend.picks import FEWEST_CLUSTERS, MOST_CLUSTERS
@@ -16,10 +18,6 @@ def train_clusters(genres: Array) -> dict[str, Array]:
     points = genre_matrix(mixes).astype(np.float64)
     if len(points) < FEWEST_CLUSTERS:
         return {"cluster_centres": points[:0], "cluster_errors": np.empty(0)}
-    # Imported here so that the app, which opens survey sheets itself, never loads scikit-learn.
-    from sklearn.cluster import KMeans
-    from threadpoolctl import threadpool_limits
-
     rng = np.random.default_rng(0)
     levels: list[KMeans] = []
     # One thread, so that sums are always added in the same order.

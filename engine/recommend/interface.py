@@ -36,7 +36,7 @@ class History:
     def __len__(self) -> int:
         return len(self.stars)
 
-    def take(self, positions: Array) -> "History":
+    def take(self, positions: Array) -> History:
         return History(
             films=self.films.take(positions),
             stars=self.stars[positions],
@@ -48,7 +48,7 @@ class History:
             title=lambda at: self.title(int(positions[at])),
         )
 
-    def without(self, positions: Array | Sequence[int]) -> "History":
+    def without(self, positions: Array | Sequence[int]) -> History:
         return self.take(np.delete(np.arange(len(self)), positions))
 
 

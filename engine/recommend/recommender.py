@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,19 +18,18 @@ from engine.recommend.picks import METHODS, Pick
 from engine.recommend.ranking import best_of
 from engine.recommend.taste.method import Taste, TasteScorer
 from engine.recommend.taste.stars import PersonalStars
+lazy from engine.recommend.asking.intent import ExampleFilm, QueryIntent
+lazy from engine.recommend.asking.searcher import Searcher
+lazy from engine.recommend.baseline import Baseline, BaselineScorer, BaselineTerms
+lazy from engine.recommend.clusters import ClustersScorer, GenreClusters
+lazy from engine.recommend.fine.clusters import FineClusters
 
 # These are imported when a query or a screen first needs them.
-if TYPE_CHECKING:
-    from engine.recommend.asking.intent import QueryIntent
-    from engine.recommend.asking.searcher import Searcher
-    from engine.recommend.baseline import Baseline, BaselineScorer, BaselineTerms
-    from engine.recommend.clusters import ClustersScorer, GenreClusters
-    from engine.recommend.fine.clusters import FineClusters
 
 # Given a query term about the person's own records, returns the history positions that match it.
-DiarySearch = Callable[[Term], Array]
+type DiarySearch = Callable[[Term], Array]
 # Given an `on:` term, returns a mask of the catalogue.
-SourceSearch = Callable[[Term], Array]
+type SourceSearch = Callable[[Term], Array]
 # A list with its own ordering is drawn from this many of the films that best match the query's words.
 _AMONG_FITTING = 60
 
@@ -46,17 +44,13 @@ class Methods:
         self._taste: Taste | None = None
 
     @property
-    def searcher(self) -> "Searcher":
-        from engine.recommend.asking.searcher import Searcher
-
+    def searcher(self) -> Searcher:
         if self._searcher is None or self._searcher.fact_index is not self.library.fact_index:
             self._searcher = Searcher(self.library, None if self.library.preview else self.taste.tables)
         return self._searcher
 
     @property
-    def fine(self) -> "FineClusters":
-        from engine.recommend.fine.clusters import FineClusters
-
+    def fine(self) -> FineClusters:
         if self._fine is None or self._fine.fact_index is not self.library.fact_index:
             self._fine = FineClusters(self.library)
         return self._fine
@@ -77,15 +71,11 @@ class Methods:
         return self.taste.stars.fit(History.of_ratings(Traits.of([]), np.zeros(0, np.float32)), None)
 
     @cached_property
-    def baseline(self) -> "Baseline":
-        from engine.recommend.baseline import Baseline
-
+    def baseline(self) -> Baseline:
         return Baseline(self.library)
 
     @cached_property
-    def clusters(self) -> "GenreClusters":
-        from engine.recommend.clusters import GenreClusters
-
+    def clusters(self) -> GenreClusters:
         return GenreClusters(self.library)
 
     @property
@@ -173,7 +163,7 @@ class PersonalRecommender:
         maybe_seen: Sequence[int] = (),
         diary: DiarySearch | None = None,
         on: SourceSearch | None = None,
-        previous: "PersonalRecommender | None" = None,
+        previous: PersonalRecommender | None = None,
     ) -> None:
         self.methods, self.library, self.history, self.level = methods, methods.library, history, level
         self.method = "baseline" if self.library.preview and method == "taste" else method
@@ -193,9 +183,7 @@ class PersonalRecommender:
         return self.taste
 
     @cached_property
-    def _by_clusters(self) -> "ClustersScorer":
-        from engine.recommend.clusters import ClustersScorer
-
+    def _by_clusters(self) -> ClustersScorer:
         clusters = self.methods.clusters
         level = clusters.stop() if self.level is None else self.level
         return ClustersScorer(clusters, level, self.history, self._baseline)
@@ -259,10 +247,10 @@ class PersonalRecommender:
             return self._ranked_by_intent(intent, allowed, n, filters)
         return self.scorer.rank(allowed, n, filters.obscurity)
 
-    def _intent(self, filters: Filters) -> "QueryIntent | None":
+    def _intent(self, filters: Filters) -> QueryIntent | None:
         return self.methods.searcher.intent(filters.query) if filters.query.is_descriptive else None
 
-    def _ranked_by_intent(self, intent: "QueryIntent", allowed: Array, n: int, filters: Filters) -> Array:
+    def _ranked_by_intent(self, intent: QueryIntent, allowed: Array, n: int, filters: Filters) -> Array:
         personal_gain = self._personal_gain if self.method == "taste" and len(self.history) else None
         return self.methods.searcher.ranker(intent).rank(allowed, n, filters.obscurity, personal_gain)
 
@@ -287,8 +275,6 @@ class PersonalRecommender:
             others &= films_only
         allowed, intent = self.allowed(filters, others), self._intent(filters)
         if intent and intent.needs_ranking and film.row is not None:
-            from engine.recommend.asking.intent import ExampleFilm
-
             examples = (ExampleFilm(film.row, Span(0, 0)), *intent.examples)
             return self._ranked_by_intent(replace(intent, examples=examples, words_required=True), allowed, n, filters)
         return self.taste.similar(Traits.of([film]), self._that_fit(allowed, n, filters), n)
@@ -330,9 +316,9 @@ class PersonalRecommender:
         """Whether the film's reasons are cached, so that `because` would return at once."""
         return film in self._reasons
 
-    def terms(self, film: Film) -> "BaselineTerms":
+    def terms(self, film: Film) -> BaselineTerms:
         return self._baseline.terms(-1 if film.row is None else film.row)
 
     @cached_property
-    def _baseline(self) -> "BaselineScorer":
+    def _baseline(self) -> BaselineScorer:
         return self.methods.baseline.scorer(self.history)

@@ -1,11 +1,10 @@
 """What the app keeps open while it runs, and how that stays up to date with other programs' changes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import closing
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple
+lazy from pathlib import Path
 
 from engine.build.fetching import prompts
 from engine.build.installed.active_library import ActiveLibrary
@@ -22,20 +21,17 @@ from engine.sources.store import Source, SourceStore
 from engine.state.facts_cache import FactsCache
 from engine.state.posters import RecentPosters
 from engine.state.session_state import SessionState
-
-if TYPE_CHECKING:
-    from pathlib import Path
-
-    from engine.importing.answers import Answers
-    from engine.importing.batch import ImportBatch
-    from engine.importing.report import Report
-    from engine.playing.playing import Playing
-    from engine.sources.history import ServerHistory
-    from engine.sources.manager import SourceManager
-    from engine.sync.following import Following
-    from engine.sync.syncing import Syncing
-
-Result = TypeVar("Result")
+lazy from engine.discover.arrivals import take_arrivals
+lazy from engine.importing.answers import Answers
+lazy from engine.importing.batch import ImportBatch
+lazy from engine.importing.report import Report
+lazy from engine.playing.playing import Playing
+lazy from engine.run_in_subprocess import run_in_subprocess
+lazy from engine.sources.history import ServerHistory
+lazy from engine.sources.manager import SourceManager, update_source
+lazy from engine.sync.folders import synced_home_warning
+lazy from engine.sync.following import Following
+lazy from engine.sync.syncing import Syncing
 
 
 class LatestUndo(NamedTuple):
@@ -109,24 +105,17 @@ class AppContext:
     @property
     def sources(self) -> SourceManager:
         """Safe to use in a thread. `refresh_profiles` brings its changes into the session."""
-        from engine.sources.manager import SourceManager
-
         return SourceManager(self.home, self._host.library)
 
     def source_update(self, source: Source, *, refresh: bool) -> Callable[[Progress], Source]:
         """The work of refreshing a source, or of only matching it to the library, for a thread to wait for."""
-        from engine.run_in_subprocess import run_in_subprocess
-        from engine.sources.manager import update_source
-
         return partial(run_in_subprocess, partial(update_source, self.home, self._host.library.folder, source, refresh))
 
     @cached_property
     def playing(self) -> Playing:
-        from engine.playing.playing import Playing
-
         return Playing(self.home, self._host)
 
-    def with_server_history(self, work: Callable[[ServerHistory], Result]) -> Callable[[], Result]:
+    def with_server_history[Result](self, work: Callable[[ServerHistory], Result]) -> Callable[[], Result]:
         """Binds `work` to the profile that is open now, with a connection of its own, for a thread to call."""
         name, methods = self.profile_name, self._host.methods
 
@@ -144,8 +133,6 @@ class AppContext:
     @property
     def following(self) -> Following:
         """The Letterboxd follower for the profile that is open now. Safe to use in a thread."""
-        from engine.sync.following import Following
-
         name, methods = self.profile_name, self._host.methods
 
         def import_entries(batch: ImportBatch) -> Report:
@@ -159,8 +146,6 @@ class AppContext:
         return bool(self.home.personal("follow").get(self.profile_name))
 
     def warn_once_if_home_is_synced(self) -> None:
-        from engine.sync.folders import synced_home_warning
-
         if (warning := synced_home_warning(self.home)) and warning != self.home.setting("carried"):
             self._host.warn(warning)
             self.home.remember("carried", warning)
@@ -201,8 +186,6 @@ class AppContext:
         """A sentence about watchlist films that have become available, if there are any. It is given only once."""
         if not self._host.availability.sources:
             return ""
-        from engine.discover.arrivals import take_arrivals
-
         return take_arrivals(self.home, self._host)
 
     def take_warnings(self) -> list[str]:

@@ -1,11 +1,8 @@
 """Opening sessions for one command."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from engine.build.installed.active_library import ActiveLibrary
 from engine.errors import MatineeError
@@ -19,12 +16,11 @@ from engine.session.session import Session
 from engine.sources.store import SourceStore
 from engine.state.facts_cache import FactsCache
 from engine.state.session_state import SessionState
-
-if TYPE_CHECKING:
-    from engine.playing.playing import Playing
-    from engine.sources.history import ServerHistory
-    from engine.sources.manager import SourceManager
-    from engine.sync.syncing import Syncing
+lazy from engine.discover.arrivals import take_arrivals
+lazy from engine.playing.playing import Playing
+lazy from engine.sources.history import ServerHistory
+lazy from engine.sources.manager import SourceManager
+lazy from engine.sync.syncing import Syncing
 
 
 class CommandContext:
@@ -83,14 +79,10 @@ class CommandContext:
 
     @property
     def sources(self) -> SourceManager:
-        from engine.sources.manager import SourceManager
-
         return SourceManager(self._home, self._methods.library)
 
     @property
     def playing(self) -> Playing:
-        from engine.playing.playing import Playing
-
         assert self._state is not None
         return Playing(self._home, self._state)
 
@@ -98,8 +90,6 @@ class CommandContext:
         """A sentence about watchlist films that have become available, if there are any. It is given only once."""
         if self._state is None or self._data or not self._home.sources.exists():
             return ""
-        from engine.discover.arrivals import take_arrivals
-
         self._state.refresh_availability()
         return take_arrivals(self._home, self._state)
 

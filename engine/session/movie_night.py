@@ -1,11 +1,8 @@
 """Who is at a movie night, and whose diary the keys change."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from engine.build.wikimedia.consent import Consent, consent_of
 from engine.catalogue.film import Film
@@ -21,10 +18,9 @@ from engine.recommend.baseline import BaselineTerms
 from engine.recommend.filters import Filters
 from engine.session.session import Session
 from engine.state.session_state import ProfileGoneError, SessionState
-
-if TYPE_CHECKING:
-    from engine.movie_night.group_picks import GroupPick, GroupRecommender
-    from engine.movie_night.shared_viewing import SharedViewing
+lazy from engine.dates import typed_date
+lazy from engine.movie_night.group_picks import GroupPick, GroupRecommender, SheetGroupRecommender
+lazy from engine.movie_night.shared_viewing import SharedViewing, log_together
 
 # A guest is asked about films until they have rated this many.
 _MIN_GUEST_RATINGS = 5
@@ -139,9 +135,6 @@ class MovieNight:
         return name
 
     def log_for_everybody(self, film: Film, typed_day: str) -> SharedViewing:
-        from engine.dates import typed_date
-        from engine.movie_night.shared_viewing import log_together
-
         people = [self._host, *self._others]
         shared_viewing = log_together(people, film, Viewing(date=typed_date(typed_day) if typed_day.strip() else None))
         changes = zip(people, (each.change for each in shared_viewing.people), strict=True)
@@ -167,8 +160,6 @@ class MovieNight:
         return done, problems
 
     def open_sheet(self, path: Path, encoding: str | None = None) -> None:
-        from engine.movie_night.group_picks import SheetGroupRecommender
-
         self._sheet, self.chosen = SheetGroupRecommender(path, encoding), 0
 
     def close_sheet(self) -> None:
@@ -249,6 +240,4 @@ class MovieNight:
 
     @property
     def _group_recommender(self) -> GroupRecommender:
-        from engine.movie_night.group_picks import GroupRecommender
-
         return self._sheet or GroupRecommender(self._people)

@@ -1,12 +1,9 @@
 """The interface that every page and command uses: one person's profile with one library."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from engine.catalogue.film import Film
 from engine.diary import undo
@@ -16,34 +13,38 @@ from engine.profiles.viewing import Viewing
 from engine.progress import Progress, silent
 from engine.state.session_state import SessionState
 from engine.state.values import MIN_SEEN_FILMS, LibraryInfo, Marks, StateVersion
+lazy from engine.diary.browsing import Browsing
+lazy from engine.diary.bulk_edits import BulkEdits
+lazy from engine.diary.entry_form import EntryForm
+lazy from engine.diary.lists import FilmLists
+lazy from engine.diary.tags import Tags
+lazy from engine.discover.clusters import Clusters
+lazy from engine.discover.filmmakers import Filmmakers
+lazy from engine.discover.front_page.front_page import FrontPage
+lazy from engine.discover.onboarding import Onboarding
+lazy from engine.discover.query_explainer import QueryExplainer
+lazy from engine.exporting.exporter import SavedExport, export, save_export
+lazy from engine.home import Home
+lazy from engine.importing.answers import Answers
+lazy from engine.importing.batch import ImportBatch
+lazy from engine.importing.detect.reader import read_history
+lazy from engine.importing.importer import import_batch
+lazy from engine.importing.report import Report
+lazy from engine.importing.tables.saved_answers import saved_answers
+lazy from engine.movie_night.group_picks import GroupRecommender
+lazy from engine.movie_night.shared_viewing import SharedViewing, log_together
+lazy from engine.profiles.editing.edits import Edits
+lazy from engine.profiles.linking.finder import SearchResult
+lazy from engine.profiles.linking.pending_matches import ClearMatch, clear_matches
+lazy from engine.query.parsing import parse_query
+lazy from engine.recommend.filters import Filters
+lazy from engine.sources.availability import Availability
+lazy from engine.sources.contents import SourceContents
+lazy from engine.sources.history import ServerHistory
+lazy from engine.sources.store import Source
+lazy from engine.stats.stats import Stats
 
 # Parts are imported on first use, so that commands that do not need them start sooner.
-if TYPE_CHECKING:
-    from engine.diary.browsing import Browsing
-    from engine.diary.bulk_edits import BulkEdits
-    from engine.diary.entry_form import EntryForm
-    from engine.diary.lists import FilmLists
-    from engine.diary.tags import Tags
-    from engine.discover.clusters import Clusters
-    from engine.discover.filmmakers import Filmmakers
-    from engine.discover.front_page.front_page import FrontPage
-    from engine.discover.onboarding import Onboarding
-    from engine.discover.query_explainer import QueryExplainer
-    from engine.exporting.exporter import SavedExport
-    from engine.home import Home
-    from engine.importing.answers import Answers
-    from engine.importing.batch import ImportBatch
-    from engine.importing.report import Report
-    from engine.movie_night.group_picks import GroupRecommender
-    from engine.movie_night.shared_viewing import SharedViewing
-    from engine.profiles.editing.edits import Edits
-    from engine.profiles.linking.finder import SearchResult
-    from engine.profiles.linking.pending_matches import ClearMatch
-    from engine.sources.availability import Availability
-    from engine.sources.contents import SourceContents
-    from engine.sources.history import ServerHistory
-    from engine.sources.store import Source
-    from engine.stats.stats import Stats
 
 _MAX_PEOPLE_FOUND = 5
 
@@ -56,56 +57,38 @@ class Session:
 
     @cached_property
     def front_page(self) -> FrontPage:
-        from engine.discover.front_page.front_page import FrontPage
-
         return FrontPage(self._state)
 
     @cached_property
     def query_explainer(self) -> QueryExplainer:
-        from engine.discover.query_explainer import QueryExplainer
-
         return QueryExplainer(self._state)
 
     @cached_property
     def browsing(self) -> Browsing:
-        from engine.diary.browsing import Browsing
-
         return Browsing(self._state)
 
     @cached_property
     def clusters(self) -> Clusters:
-        from engine.discover.clusters import Clusters
-
         return Clusters(self._state)
 
     @cached_property
     def filmmakers(self) -> Filmmakers:
-        from engine.discover.filmmakers import Filmmakers
-
         return Filmmakers(self._state)
 
     @cached_property
     def lists(self) -> FilmLists:
-        from engine.diary.lists import FilmLists
-
         return FilmLists(self._state)
 
     @cached_property
     def stats(self) -> Stats:
-        from engine.stats.stats import Stats
-
         return Stats(self._state)
 
     @cached_property
     def tags(self) -> Tags:
-        from engine.diary.tags import Tags
-
         return Tags(self._state)
 
     @cached_property
     def bulk_edits(self) -> BulkEdits:
-        from engine.diary.bulk_edits import BulkEdits
-
         return BulkEdits(self._state)
 
     @property
@@ -149,9 +132,6 @@ class Session:
 
         Each step imports some modules or reads some of the memory-mapped library for the first time.
         """
-        from engine.query.parsing import parse_query
-        from engine.recommend.filters import Filters
-
         yield self.edits
         yield self.search("the stranger", 1)
         self._state.methods.searcher.lookup.name_corrector.warm_up()
@@ -200,42 +180,28 @@ class Session:
         return self._state.profile.records.get(record.id)
 
     def server_history(self, home: Home) -> ServerHistory:
-        from engine.sources.history import ServerHistory
-
         return ServerHistory(home, self._state.linked)
 
     def source_contents(self, source: Source) -> SourceContents:
         """What became of each item in a source's last known list."""
-        from engine.sources.contents import SourceContents
-
         assert self._state.source_store is not None
         self._state.refresh_availability()
         return SourceContents(self._state.source_store, source, self._state.linked, self.availability)
 
     def clear_matches(self) -> list[ClearMatch]:
-        from engine.profiles.linking.pending_matches import clear_matches
-
         return clear_matches(self._state.linked)
 
     def entry_form(self, film: Film, viewing: Viewing | None = None) -> EntryForm:
-        from engine.diary.entry_form import EntryForm
-
         return EntryForm(self._state, film, viewing)
 
     def onboarding(self) -> Onboarding:
-        from engine.discover.onboarding import Onboarding
-
         return Onboarding(self._state)
 
     def group_recommender(self, others: Sequence[Session], method: str) -> GroupRecommender:
-        from engine.movie_night.group_picks import GroupRecommender
-
         is_sheet = not self._state.library.catalogue.movielens.any()
         return GroupRecommender([self._state, *(other._state for other in others)], method, sheet=is_sheet)
 
     def log_together(self, others: Sequence[Session], film: Film, viewing: Viewing) -> SharedViewing:
-        from engine.movie_night.shared_viewing import log_together
-
         return log_together([self._state, *(other._state for other in others)], film, viewing)
 
     def next_undo(self, *, redo: bool = False) -> undo.UndoAction | None:
@@ -247,26 +213,17 @@ class Session:
 
     def read_history(self, path: Path, answers: Answers) -> ImportBatch:
         """Read a file to import, using any answers that this profile has saved for its layout. Nothing is changed."""
-        from engine.importing.detect.reader import read_history
-        from engine.importing.tables.saved_answers import saved_answers
-
         linked = self._state.linked
         with linked.profile.reading():
             choices = saved_answers(linked.profile.db)
         return read_history(path, answers, linked.library.catalogue, choices)
 
     def import_batch(self, batch: ImportBatch, progress: Progress = silent, *, preview: bool = False) -> Report:
-        from engine.importing.importer import import_batch
-
         return import_batch(self._state.linked, batch, progress, preview=preview)
 
     def export(self, kind: str, since: str | None = None) -> dict[str, str]:
         """The files of an export, by name, the main one first."""
-        from engine.exporting.exporter import export
-
         return export(self._state.linked, kind, since)
 
     def save_export(self, kind: str, path: Path, *, overwrite: bool = False, since: str | None = None) -> SavedExport:
-        from engine.exporting.exporter import save_export
-
         return save_export(self._state.linked, kind, path, overwrite=overwrite, since=since)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,8 +17,7 @@ from engine.library.library import Library
 from engine.query.model import QueryError, Term
 from engine.sources.adapter import Item
 from engine.sources.store import Source, SourceStore, StoredEntry, Tables, Unmatched
-
-_Value = TypeVar("_Value")
+lazy from engine.sources.naming import sources_called
 
 
 class Copy(NamedTuple):
@@ -75,8 +74,6 @@ class Availability:
 
     def sources_in(self, term: Term) -> list[Source]:
         """The sources that an `on:` names. Raises QueryError if there are none."""
-        from engine.sources.naming import sources_called
-
         try:
             return sources_called(term.value, self.sources, is_partial=term.is_partial)
         except MatineeError as error:
@@ -109,7 +106,7 @@ class Availability:
             ]
         )
 
-    def _read(self, query: Callable[[Tables], list[_Value]]) -> list[_Value]:
+    def _read[Value](self, query: Callable[[Tables], list[Value]]) -> list[Value]:
         """A damaged file reads as empty, so that it never stops the diary. Managing the sources reports it."""
         if self._store is not None:
             with suppress(MatineeError), self._store.reading() as tables:

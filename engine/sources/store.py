@@ -148,7 +148,7 @@ class SourceStore:
             return ""
 
     @contextmanager
-    def reading(self) -> Iterator["Tables"]:
+    def reading(self) -> Iterator[Tables]:
         """One consistent snapshot. It never waits for a refresh."""
         exists = self.path.exists()
         with self._connection(self.path if exists else ":memory:") as db:
@@ -158,7 +158,7 @@ class SourceStore:
             yield Tables(db)
 
     @contextmanager
-    def writing(self) -> Iterator["Tables"]:
+    def writing(self) -> Iterator[Tables]:
         """One transaction."""
         with saving(self.path):
             self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
@@ -172,7 +172,7 @@ class SourceStore:
     @contextmanager
     def _connection(self, path: Path | str) -> Iterator[sqlite3.Connection]:
         try:
-            with closing(sqlite3.connect(path, _LOCK_SECONDS, isolation_level=None)) as db:
+            with closing(sqlite3.connect(path, timeout=_LOCK_SECONDS, isolation_level=None)) as db:
                 yield db
         except sqlite3.Error as error:
             raise MatineeError(

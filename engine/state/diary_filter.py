@@ -15,6 +15,8 @@ from engine.recommend.filtering import matching_filters, matching_terms
 from engine.recommend.filters import Filters, FineKey
 from engine.state.session_state import SessionState
 from engine.state.word_search import unspaced_pieces
+lazy from engine.recommend.asking.countries import COUNTRIES_OF, countries_meant, from_place
+lazy from engine.recommend.asking.vocabulary import genre_meant, is_theme
 
 # The filler words that can be skipped without changing what was meant, unlike "or" and "not".
 _CONNECTING = "a all an and are by film films from i in is movie movies my of on that the to was were which with"
@@ -177,9 +179,6 @@ class _DiaryFilms:
 
     def _of_genre_or_country(self, word: str, before: str, query: Query) -> Array | None:
         """The films of the genre or country that a word names. None for other words, and for those of "cold war"."""
-        from engine.recommend.asking.countries import COUNTRIES_OF, countries_meant, from_place
-        from engine.recommend.asking.vocabulary import genre_meant, is_theme
-
         searcher = self._state.methods.searcher
         fact_index = searcher.fact_index
         if bits := genre_meant(word):

@@ -1,20 +1,17 @@
 """A cache of the facts in the store. Facts are only shown, and are never saved in a profile."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from engine.catalogue.film import Film
 from engine.library.fact_store import FactStore
 from engine.library.facts import Facts
-
-if TYPE_CHECKING:
-    from engine.state.posters import RecentPosters
+lazy from engine.state.posters import RecentPosters
 
 _NO_FACTS = Facts(0)
 
 
 class FactsCache:
-    def __init__(self, store: FactStore | None = None, posters: "RecentPosters | None" = None) -> None:
+    def __init__(self, store: FactStore | None = None, posters: RecentPosters | None = None) -> None:
         self._store = store
         self.posters = posters  # None outside the app
         self._cache: dict[int | None, Facts] = {None: _NO_FACTS}

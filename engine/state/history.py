@@ -16,7 +16,7 @@ from engine.profiles.store.rows import Records
 from engine.recommend.interface import History
 from engine.state.values import DiaryEntry
 
-_Columns = dict[str, Array]
+type _Columns = dict[str, Array]
 _genre_bits = cache(genre_bits)
 
 

@@ -1,19 +1,14 @@
 """Fetching the facts and poster of the film under the cursor, and caching the latest posters."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+
+lazy from PIL.Image import Image
 
 from engine.build.wikimedia.consent import Consent, consent_of
 from engine.home import Home
 from engine.library.facts import Facts
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
-    from engine.build.wikimedia.on_demand import OnDemandFetcher
+lazy from engine.build.wikimedia.on_demand import OnDemandFetcher
 
 _MAX_CACHED = 40
 _RETRY_SECONDS = 60
@@ -42,8 +37,6 @@ class RecentPosters:
 
     def look_up(self, profile: str, imdb: int, still_wanted: Callable[[], bool]) -> None:
         """Call this from a worker thread. The facts are saved in the store."""
-        from engine.build.wikimedia.on_demand import OnDemandFetcher
-
         fetcher = self._fetchers.setdefault(profile, OnDemandFetcher(self._home, profile))
         facts = fetcher.facts(imdb, still_wanted)
         if image := facts and fetcher.poster(facts, still_wanted):

@@ -22,7 +22,7 @@ from engine.state.word_search import WordIndex, searchable_text
 
 # Titles are sorted by their first 48 characters. Ties stay in the order in which they were added.
 _TITLE_KEY = "S48"
-_Stored = dict[str, Any]
+type _Stored = dict[str, Any]
 
 
 class RecordChunk:

@@ -6,7 +6,7 @@ The records are read in chunks. An edit adds one small chunk and leaves the rest
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +18,6 @@ from engine.state.facts_cache import FactsCache
 from engine.state.history import HistoryCache
 from engine.state.record_chunk import RecordChunk
 
-_Result = TypeVar("_Result")
 # A chunk of this size can be read between two key presses without a noticeable delay.
 CHUNK_SIZE = 2000
 # Recently changed records are reread after each change, until there are more of them than this.
@@ -38,14 +37,14 @@ class RecordIndex:
         self._facts_stamp = facts.stamp
         self._preload_steps: list[Callable[[], object]] = []
 
-    def cached(self, key: Hashable, compute: Callable[[], _Result]) -> _Result:
+    def cached[Result](self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """The result of `compute`, cached until the diary changes."""
         self._catch_up()
         if key not in self._cache:
             if len(self._cache) > _MAX_CACHED:
                 self._cache.clear()
             self._cache[key] = compute()
-        found: _Result = self._cache[key]
+        found: Result = self._cache[key]
         return found
 
     def preload_next(self) -> bool:

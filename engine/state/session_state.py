@@ -1,12 +1,10 @@
 """One profile opened with one library: the state that a Session's parts share. Pages and commands never see it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import closing
 from datetime import UTC, date, datetime
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
@@ -28,13 +26,12 @@ from engine.state.facts_cache import FactsCache
 from engine.state.history import Diary, HistoryCache, RecordSequence
 from engine.state.shown_films import ShownFilms
 from engine.state.values import TASTE, LibraryInfo, Marks, Method, StateVersion
-
-if TYPE_CHECKING:
-    from engine.profiles.editing.edits import Edits
-    from engine.profiles.linking.finder import Finder
-    from engine.state.diary_terms import DiaryTerms
-    from engine.state.record_index import RecordIndex
-    from engine.sync.syncing import Syncing
+lazy from engine.catalogue.matching import match
+lazy from engine.profiles.editing.edits import Edits
+lazy from engine.profiles.linking.finder import Finder
+lazy from engine.state.diary_terms import DiaryTerms
+lazy from engine.state.record_index import RecordIndex
+lazy from engine.sync.syncing import Syncing
 
 
 class ProfileGoneError(MatineeError):
@@ -94,20 +91,14 @@ class SessionState:
 
     @cached_property
     def edits(self) -> Edits:
-        from engine.profiles.editing.edits import Edits
-
         return Edits(self.linked)
 
     @cached_property
     def finder(self) -> Finder:
-        from engine.profiles.linking.finder import Finder
-
         return Finder(self.linked)
 
     @cached_property
     def index(self) -> RecordIndex:
-        from engine.state.record_index import RecordIndex
-
         return RecordIndex(self.linked, self._history_cache, self.facts)
 
     @cached_property
@@ -151,8 +142,6 @@ class SessionState:
         return bool(home.personal("sync").get(self.profile.name))
 
     def syncing(self, home: Home) -> Syncing:
-        from engine.sync.syncing import Syncing
-
         return Syncing(home, self.profile, self.library)
 
     def close(self) -> None:
@@ -209,8 +198,6 @@ class SessionState:
 
     @property
     def diary_terms(self) -> DiaryTerms:
-        from engine.state.diary_terms import DiaryTerms
-
         return DiaryTerms(self._history_cache, self.index, self.profile.lists.values())
 
     def history_on(self, sources: Sequence[Source]) -> Array:
@@ -265,8 +252,6 @@ class SessionState:
 
     def catalogue_match(self, film: Film) -> Film | None:
         """The catalogue's entry for a film that came from another library or profile."""
-        from engine.catalogue.matching import match
-
         row = match(self.library.catalogue, film).row
         return None if row is None else self.linked.film_at(row)
 

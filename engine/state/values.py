@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+lazy from PIL.Image import Image
 
 from engine.catalogue.film import Film
 from engine.library.facts import Facts
@@ -10,9 +12,6 @@ from engine.profiles.records import Record
 from engine.profiles.viewing import Viewing
 from engine.recommend.picks import METHODS, Pick
 from engine.sources.store import Source
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
 # From this many films on, a library counts as the full catalogue.
 _FULL_SIZE = 50_000

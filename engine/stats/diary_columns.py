@@ -22,7 +22,7 @@ _MAIN_LANGUAGES = 2
 # A popular film has hundreds of themes, and only the first few describe it well.
 _MAIN_THEMES = 10
 # Columns of equal length. The first has records' ids.
-_Table = tuple[Array, ...]
+type _Table = tuple[Array, ...]
 
 
 class FilmLabels(NamedTuple):

@@ -1,10 +1,7 @@
 """The part of a session that provides statistics and the year in review."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,10 +11,11 @@ from engine.state.diary_filter import matching_positions
 from engine.state.session_state import SessionState
 from engine.stats.diary_columns import DiaryColumns
 from engine.stats.tally import Tally
-
-if TYPE_CHECKING:
-    from engine.stats.figures import Statistics
-    from engine.stats.year_review.contents import YearSummary
+lazy from engine.stats.figures import Statistics, statistics
+lazy from engine.stats.year_review.contents import YearSummary
+lazy from engine.stats.year_review.markdown import markdown
+lazy from engine.stats.year_review.saving import save_review
+lazy from engine.stats.year_summary import year_summary
 
 
 class Stats:
@@ -32,8 +30,6 @@ class Stats:
         return Tally(self._columns, year, filters)
 
     def statistics(self, year: int | None = None, filters: Filters = EVERYTHING) -> Statistics:
-        from engine.stats.figures import statistics
-
         return statistics(self._state, year, filters)
 
     def records(self, ids: Sequence[int], filters: Filters = EVERYTHING) -> Sequence[Record]:
@@ -44,17 +40,11 @@ class Stats:
 
     def year_summary(self, year: int, *, name: str = "", notes: bool = False) -> YearSummary:
         """Raises MatineeError for a year with no viewing."""
-        from engine.stats.year_summary import year_summary
-
         return year_summary(self._state, year, name=name, notes=notes)
 
     def as_markdown(self, summary: YearSummary) -> str:
-        from engine.stats.year_review.markdown import markdown
-
         return markdown(summary)
 
     def save_review(self, summary: YearSummary, path: Path, *, overwrite: bool = False) -> Path:
         """As a card, a page or Markdown, by the name's ending. Raises FileInTheWayError."""
-        from engine.stats.year_review.saving import save_review
-
         return save_review(summary, path, overwrite=overwrite)

@@ -68,7 +68,7 @@ def _diaries_at(subfolder: Path, name: str, entries: Entries) -> list[FolderDiar
     for file_name in sorted(list_files(subfolder)):
         try:
             sync_files.append(_checked(files.read(subfolder / file_name), entries))
-        except (OSError, files.UnreadableFileError):
+        except OSError, files.UnreadableFileError:
             unreadable += 1
     diaries = []
     for ids in _linked_ids(sync_files):

@@ -1,20 +1,18 @@
 """Following a Letterboxd member's feed. The feed reader is imported only when a check is due."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from datetime import datetime
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from engine.errors import MatineeError
 from engine.home import Home
 from engine.profiles.store.stable_ids import digest
-
-if TYPE_CHECKING:
-    from engine.importing.batch import ImportBatch
-    from engine.importing.report import Report
-    from engine.profiles.records import Record
+lazy from engine.importing.batch import ImportBatch
+lazy from engine.importing.report import Report
+lazy from engine.importing.services import letterboxd_feed
+lazy from engine.importing.services.letterboxd_feed import member_named
+lazy from engine.profiles.records import Record
 
 _SETTING, _HOUR = "follow", 3600
 
@@ -72,8 +70,6 @@ class Following:
 
     def start(self, typed: str) -> FeedNews:
         """Nothing is remembered unless the feed can be read."""
-        from engine.importing.services.letterboxd_feed import member_named
-
         return self._read(Followed(member_named(typed), time.time(), []))
 
     def check(self) -> FeedNews | None:
@@ -90,8 +86,6 @@ class Following:
         return f"No longer following {followed.member}. What came from the feed stays in your diary."
 
     def _read(self, followed: Followed, *, unless_stopped: bool = False) -> FeedNews:
-        from engine.importing.services import letterboxd_feed
-
         news = FeedNews(followed.member)
         batch = letterboxd_feed.read(letterboxd_feed.fetch(followed.member), followed.member)
         if unless_stopped and self.followed != followed:

@@ -1,12 +1,10 @@
 """Syncing, as commands and the app see it. Everyday commands do not import this unless the profile is synced."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from engine.errors import MatineeError
 from engine.home import Home, expand_home
@@ -27,13 +25,11 @@ from engine.sync.membership import (
     remember,
 )
 from engine.text import counted
-
-if TYPE_CHECKING:
-    from engine.sync.exchange import ExchangeResult, Keep
-    from engine.sync.join_plan import DiaryChoice, JoinPlan
-    from engine.sync.previews import SyncReversal
-
-_Result = TypeVar("_Result")
+lazy from engine.sync.exchange import Exchange, ExchangeResult, Keep
+lazy from engine.sync.folders import synced_home_warning
+lazy from engine.sync.join_plan import DiaryChoice, JoinPlan
+lazy from engine.sync.joiner import Joiner
+lazy from engine.sync.previews import SyncReversal, latest_reversal, preview_keeping_this
 
 
 class SyncResult(NamedTuple):
@@ -99,14 +95,10 @@ class Syncing:
         self, folder: Path, *, diary: str | None = None, separate: bool = False, can_choose: bool = True
     ) -> JoinPlan | DiaryChoice:
         """What joining the folder would do. Nothing is written. See `Joiner.plan`."""
-        from engine.sync.joiner import Joiner
-
         joiner = Joiner(self._home, self._profile, self._links())
         return joiner.plan(expand_home(folder).absolute(), name=diary, separate=separate, can_choose=can_choose)
 
     def join(self, plan: JoinPlan) -> SyncResult:
-        from engine.sync.joiner import Joiner
-
         return self._result(Joiner(self._home, self._profile, self._links()).join(plan))
 
     def now(self, *, receive: bool = True, keep: Keep | None = None) -> SyncResult:
@@ -118,8 +110,6 @@ class Syncing:
             raise MatineeError("Syncing is not paused, so there is nothing to choose.")
         if not keep and not has_work(self._profile, member):
             return SyncResult(problems=self._problems())
-        from engine.sync.exchange import Exchange
-
         done = Exchange(self._home, self._profile, self._links() if receive else None).run(keep=keep)
         if done.met_other_diary and (merged := self._merge_other_diary(member.folder)):
             return merged._replace(
@@ -131,14 +121,10 @@ class Syncing:
 
     def _merge_other_diary(self, folder: Path) -> SyncResult | None:
         """Two machines may each start a diary before their files meet. Merge the two if that needs no confirmation."""
-        from engine.sync.join_plan import JoinPlan
-
         plan = self.plan_join(folder)
         return self.join(plan) if isinstance(plan, JoinPlan) and not plan.must_ask and not plan.is_own else None
 
     def next_reversal(self) -> SyncReversal:
-        from engine.sync.previews import latest_reversal
-
         if reversal := latest_reversal(self._profile):
             return reversal
         raise MatineeError("There is no sync to reverse.")
@@ -159,8 +145,6 @@ class Syncing:
 
     def losses(self) -> list[str]:
         """While syncing is paused: what `keep="this"` would change on the other machines, one line per film or list."""
-        from engine.sync.previews import preview_keeping_this
-
         member = membership(self._home, self._profile.name)
         return preview_keeping_this(self._profile, member) if member and self.status().paused else []
 
@@ -210,15 +194,13 @@ class Syncing:
     @property
     def home_warning(self) -> str:
         """A warning, if the data folder itself seems to be synced by another program."""
-        from engine.sync.folders import synced_home_warning
-
         return synced_home_warning(self._home)
 
-    def in_thread(self, work: Callable[[Syncing], _Result]) -> Callable[[], _Result]:
+    def in_thread[Result](self, work: Callable[[Syncing], Result]) -> Callable[[], Result]:
         """Wrap `work` so that another thread can call it, with its own connection to the profile."""
         name, share_state = self._profile.name, self._profile.share_state()
 
-        def run() -> _Result:
+        def run() -> Result:
             with closing(ProfileManager(self._home).open(name)) as profile:
                 share_state(profile)
                 return work(Syncing(self._home, profile, self._library))
@@ -250,8 +232,6 @@ def send_changes(home: Home, name: str) -> str:
     """Write a profile's files now, if it is synced. No library is needed. Returns why that failed, if it did."""
     if membership(home, name) is None:
         return ""
-    from engine.sync.exchange import Exchange
-
     try:
         with closing(ProfileManager(home).open(name)) as profile:
             Exchange(home, profile, None).run()

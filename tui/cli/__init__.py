@@ -5,6 +5,9 @@ import gc
 import os
 import sys
 
+lazy from tui.cli.root import matinee
+lazy from tui.launch import launch
+
 
 def main() -> None:
     # Start-up creates many objects and no garbage, so collecting then only costs time.
@@ -15,10 +18,6 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # With no arguments it opens the app, which should not wait for click and the commands to load.
     if len(sys.argv) == 1 and "_MATINEE_COMPLETE" not in os.environ:
-        from tui.launch import launch
-
         sys.exit(launch())
-    from tui.cli.root import matinee
-
     # On Windows click would otherwise expand ~, $NAME and * in every argument, notes and titles included.
     matinee(prog_name="matinee", windows_expand_args=False)

@@ -1,10 +1,8 @@
 """Shared by the commands that change many entries: choosing the entries, and showing them before the change."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -13,12 +11,10 @@ from engine.text import one_line
 from tui.cli.options import Command, json_option
 from tui.cli.output import film_json, say, say_json
 from tui.cli.queries import parsed
-
-if TYPE_CHECKING:
-    from engine.diary.bulk_plan import AffectedEntry, BulkPlan, Selection
-    from engine.diary.viewing_rows import DiaryRow
-    from engine.query.model import Query
-    from engine.session.session import Session
+lazy from engine.diary.bulk_plan import AffectedEntry, BulkPlan, Selection
+lazy from engine.diary.viewing_rows import DiaryRow
+lazy from engine.query.model import Query
+lazy from engine.session.session import Session
 
 _MAX_SHOWN = 20
 

@@ -1,10 +1,7 @@
 """`--with`, which names the other people who are watching."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from typing import TYPE_CHECKING
 
 import click
 
@@ -13,9 +10,7 @@ from engine.profiles.manage.guests import Guests
 from engine.profiles.manage.profile_manager import ProfileManager
 from tui.cli.options import Command, complete_from, complete_profile, current_context
 from tui.cli.output import say
-
-if TYPE_CHECKING:
-    from engine.session.session import Session
+lazy from engine.session.session import Session
 
 complete_guest = complete_from(lambda: Guests(ProfileManager(Home())).names())
 

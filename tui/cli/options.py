@@ -1,12 +1,10 @@
 """The options that several commands share, and opening the session that they choose."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -18,11 +16,12 @@ from engine.recommend.pick_order import PickOrder, PickSorting
 from engine.recommend.picks import METHODS, MOST_OBSCURE
 from engine.text import one_line
 from tui.cli.output import progress_line, say
+lazy from engine.build.installed.active_library import ActiveLibrary
+lazy from engine.query.parsing import shorthand
+lazy from engine.query.ranges import read_years
+lazy from engine.session.command_context import CommandContext
 
-if TYPE_CHECKING:
-    from engine.session.command_context import CommandContext
-
-Command = Callable[..., Any]
+type Command = Callable[..., Any]
 MAX_FILMS = 10_000
 
 
@@ -32,8 +31,6 @@ def complete_from(names: Callable[[], Sequence[str]]) -> Callable[[click.Context
 
 
 def complete_title(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
-    from engine.build.installed.active_library import ActiveLibrary
-
     library = ActiveLibrary(Home()).ready()
     hits = library.catalogue.search.find(typed, 12) if library else []
     return [one_line(library.catalogue.film(hit.row).label) for hit in hits if library]
@@ -83,8 +80,6 @@ def with_session(*, members: bool = True) -> Callable[[Command], Command]:
         def run(
             profile: str | None, data: Path | None, data_encoding: str | None, user: str | None = None, **options: Any
         ) -> None:
-            from engine.session.command_context import CommandContext
-
             click_context = click.get_current_context()
             profile = profile or click_context.find_root().params["profile"]
             if profile is not None and user is not None:
@@ -142,9 +137,6 @@ def with_filters(command: Command) -> Command:
         if years is None and not (genre or without or longest or shortest or text):
             command(*args, filters=Filters(), **options)
             return
-        from engine.query.parsing import shorthand
-        from engine.query.ranges import read_years
-
         query = shorthand(
             genres=typed_genres(",".join(genre)),
             without=typed_genres(",".join(without)),

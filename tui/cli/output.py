@@ -1,7 +1,5 @@
 """What several commands print, and the questions they ask."""
 
-from __future__ import annotations
-
 import json
 import shutil
 import sys
@@ -9,7 +7,7 @@ import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -20,13 +18,11 @@ from engine.recommend.picks import HEADING
 from engine.stars import drawn
 from engine.text import one_line, printable
 from tui.model.styled_text import WATCHABLE_MARK, Line, TextStyle
-
-if TYPE_CHECKING:
-    from engine.movie_night.group_picks import GroupPick
-    from engine.recommend.pick_order import PickSorting
-    from engine.recommend.picks import Pick
-    from engine.session.session import Session
-    from engine.state.values import Marks
+lazy from engine.movie_night.group_picks import GroupPick
+lazy from engine.recommend.pick_order import PickSorting
+lazy from engine.recommend.picks import Pick
+lazy from engine.session.session import Session
+lazy from engine.state.values import Marks
 
 _BOLD, _ITALIC = (TextStyle.STRONG, TextStyle.STRONG_ITALIC), (TextStyle.ITALIC, TextStyle.STRONG_ITALIC)
 NO_MATCH = "No films match those filters."

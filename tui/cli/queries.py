@@ -8,6 +8,7 @@ import click
 from engine.query.model import Query, QueryError
 from engine.text import one_line
 from tui.cli.options import Command
+lazy from engine.query.parsing import PREFIXES, parse_query, quoted
 
 _CONTEXT_CHARACTERS = 30
 
@@ -28,7 +29,6 @@ class QueryCommand(click.Command):
 
 def _join_words(words: tuple[str, ...]) -> str:
     """Join the arguments, putting back the quotes that the shell removed from a term like by:"wong kar-wai"."""
-    from engine.query.parsing import PREFIXES, quoted
 
     def restored(word: str) -> str:
         field, _, value = word.partition(":")
@@ -57,8 +57,6 @@ def query_argument(name: str = "query", *, required: bool = False) -> Callable[[
 @contextmanager
 def parsed(text: str) -> Iterator[Query]:
     """Use the query inside the block, because some mistakes only show when it is run."""
-    from engine.query.parsing import parse_query
-
     try:
         yield parse_query(text)
     except QueryError as error:

@@ -7,93 +7,75 @@ from collections.abc import Iterator
 from typing import Any
 
 import click
+lazy from click.shell_completion import shell_complete
 
 from engine.errors import MatineeError
 from engine.text import printable
 from tui.cli.options import profile_option
+lazy from tui.cli.commands.clusters import clusters
+lazy from tui.cli.commands.data import data
+lazy from tui.cli.commands.diary import diary
+lazy from tui.cli.commands.export import export
+lazy from tui.cli.commands.film import film, review
+lazy from tui.cli.commands.import_history import import_history
+lazy from tui.cli.commands.lists import lists
+lazy from tui.cli.commands.log import log, mark, rate
+lazy from tui.cli.commands.night import guest, night
+lazy from tui.cli.commands.play import play
+lazy from tui.cli.commands.profile import profile
+lazy from tui.cli.commands.recommend import ask, evaluate, predict, recommend, similar
+lazy from tui.cli.commands.search import search, show
+lazy from tui.cli.commands.setup import setup
+lazy from tui.cli.commands.source_servers import source_group
+lazy from tui.cli.commands.stats import stats, year_in_review
+lazy from tui.cli.commands.sync import follow, sync
+lazy from tui.cli.commands.tag import tag
+lazy from tui.cli.commands.undo import redo, undo
+lazy from tui.cli.commands.watchlist import tonight, watchlist
+lazy from tui.launch import launch
 
 
 def _commands(name: str | None) -> Iterator[click.Command]:
     """The commands in the same file as `name`, or all of them for None. Importing every file would slow each run."""
     if name in (None, "clusters"):
-        from tui.cli.commands.clusters import clusters
-
         yield clusters
     if name in (None, "data"):
-        from tui.cli.commands.data import data
-
         yield data
     if name in (None, "diary"):
-        from tui.cli.commands.diary import diary
-
         yield diary
     if name in (None, "export"):
-        from tui.cli.commands.export import export
-
         yield export
     if name in (None, "film", "review"):
-        from tui.cli.commands.film import film, review
-
         yield from (film, review)
     if name in (None, "import"):
-        from tui.cli.commands.import_history import import_history
-
         yield import_history
     if name in (None, "list"):
-        from tui.cli.commands.lists import lists
-
         yield lists
     if name in (None, "log", "rate", "mark"):
-        from tui.cli.commands.log import log, mark, rate
-
         yield from (log, rate, mark)
     if name in (None, "night", "guest"):
-        from tui.cli.commands.night import guest, night
-
         yield from (night, guest)
     if name in (None, "play"):
-        from tui.cli.commands.play import play
-
         yield play
     if name in (None, "profile"):
-        from tui.cli.commands.profile import profile
-
         yield profile
     if name in (None, "recommend", "ask", "predict", "similar", "evaluate"):
-        from tui.cli.commands.recommend import ask, evaluate, predict, recommend, similar
-
         yield from (recommend, ask, predict, similar, evaluate)
     if name in (None, "search", "show"):
-        from tui.cli.commands.search import search, show
-
         yield from (search, show)
     if name in (None, "source"):
-        from tui.cli.commands.source_servers import source_group
-
         yield source_group
     if name in (None, "setup"):
-        from tui.cli.commands.setup import setup
-
         yield setup
     if name in (None, "stats", "year"):
-        from tui.cli.commands.stats import stats, year_in_review
-
         yield from (stats, year_in_review)
     if name in (None, "sync", "follow"):
-        from tui.cli.commands.sync import follow, sync
-
         yield from (sync, follow)
     if name in (None, "tag"):
-        from tui.cli.commands.tag import tag
-
         yield tag
     if name in (None, "undo", "redo"):
-        from tui.cli.commands.undo import redo, undo
-
         yield from (undo, redo)
     if name in (None, "watchlist", "tonight"):
-        from tui.cli.commands.watchlist import tonight, watchlist
-
         yield from (watchlist, tonight)
 
 
@@ -140,8 +122,6 @@ class _Matinee(click.Group):
 def matinee(ctx: click.Context, profile: str | None) -> None:
     """A film diary that knows your taste. With no command, it opens the app."""
     if ctx.invoked_subcommand is None:
-        from tui.launch import launch
-
         ctx.exit(launch(profile))
 
 
@@ -152,6 +132,4 @@ def completion(shell: str) -> None:
 
     It completes commands, film titles and names.
     """
-    from click.shell_completion import shell_complete
-
     shell_complete(matinee, {}, "matinee", "_MATINEE_COMPLETE", f"{shell}_source")

@@ -13,6 +13,7 @@ from engine.profiles.store.draft_rows import Draft
 from engine.profiles.viewing import FIELDS, YES, FieldType, ViewingField
 from engine.text import LONGEST_NOTE, one_line
 from tui.cli.options import Command
+lazy from engine.decoding import decode
 
 
 def viewing_options(command: Command) -> Command:
@@ -42,8 +43,6 @@ def complete_tag(ctx: click.Context, param: click.Parameter, typed: str) -> list
 
 
 def standard_input() -> str:
-    from engine.decoding import decode
-
     # A character takes at most four bytes, so this is enough to tell that a note is too long.
     data = sys.stdin.buffer.read(4 * LONGEST_NOTE + 4)
     try:

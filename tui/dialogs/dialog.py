@@ -1,7 +1,7 @@
 """The base class of the dialogs."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -15,8 +15,6 @@ from tui.model.requests import Request
 from tui.model.styled_text import TextSpan, TextStyle
 from tui.widgets.paragraphs import Paragraphs
 
-RequestT = TypeVar("RequestT")
-
 
 class Closed(NamedTuple):
     """Returned by a key handler to close the dialog, with a request for the app to carry out."""
@@ -25,10 +23,10 @@ class Closed(NamedTuple):
 
 
 # If a handler raises MatineeError, the dialog stays open, shows the error and keeps what was typed.
-KeyHandler = Callable[[], Closed | None]
+type KeyHandler = Callable[[], Closed | None]
 
 
-class Dialog(Vertical, Generic[RequestT]):
+class Dialog[RequestT](Vertical):
     """A dialog is mounted once, hidden, and filled in each time it opens. Pushing a modal screen is far slower."""
 
     class Pressed(Message):

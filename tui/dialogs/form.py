@@ -9,7 +9,7 @@ from textual.widget import Widget
 from textual.widgets import Checkbox, Input, Label
 
 from engine.text import one_line
-from tui.dialogs.dialog import Closed, Dialog, KeyHandler, RequestT
+from tui.dialogs.dialog import Closed, Dialog, KeyHandler
 from tui.model.requests import AskText
 from tui.model.styled_text import plain
 from tui.widgets.line_input import LineInput
@@ -40,7 +40,7 @@ def labelled(label: str, widget: Widget) -> Horizontal:
     return Horizontal(Label(label), widget, classes="field")
 
 
-class Form(Dialog[RequestT]):
+class Form[RequestT](Dialog[RequestT]):
     def fields(self) -> Sequence[Widget]:
         """The visible fields, in Tab order."""
         raise NotImplementedError

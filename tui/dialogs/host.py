@@ -6,6 +6,10 @@ from textual.screen import Screen
 
 from tui.dialogs.dialog import Dialog
 from tui.model.requests import Choose, DialogRequest, EditEntry, ShowText
+lazy from tui.dialogs.choice import ChoiceDialog
+lazy from tui.dialogs.entry import EntryDialog
+lazy from tui.dialogs.form import QuestionDialog
+lazy from tui.dialogs.reader import ReaderDialog
 
 
 class DialogHost:
@@ -42,17 +46,9 @@ class DialogHost:
 def _new_dialog(kind: type[DialogRequest]) -> Dialog[Any]:
     """The imports are here because loading every dialog, and Textual's text area, would slow the launch."""
     if kind is EditEntry:
-        from tui.dialogs.entry import EntryDialog
-
         return EntryDialog()
     if kind is Choose:
-        from tui.dialogs.choice import ChoiceDialog
-
         return ChoiceDialog()
     if kind is ShowText:
-        from tui.dialogs.reader import ReaderDialog
-
         return ReaderDialog()
-    from tui.dialogs.form import QuestionDialog
-
     return QuestionDialog()

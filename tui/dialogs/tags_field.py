@@ -7,7 +7,7 @@ from textual.suggester import Suggester
 from tui.dialogs.form import TextField
 
 # Takes the start of a tag and the tags to leave out, and returns the matching tags.
-FindTags = Callable[[str, Collection[str]], list[str]]
+type FindTags = Callable[[str, Collection[str]], list[str]]
 
 
 class TagsField(TextField):

@@ -11,7 +11,7 @@ from engine.text import counted
 from tui.model.requests import Choose, Option, Request, ShowMessage, confirm
 
 _MOST_SHOWN = 8
-Propose = Callable[[BulkPlan], Request]
+type Propose = Callable[[BulkPlan], Request]
 
 
 def confirm_plan(plan: BulkPlan, done: Callable[[str], Request]) -> Request:

@@ -8,9 +8,12 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+lazy from platformdirs import user_downloads_path
+
 from engine.errors import AmbiguousFileError, MatineeError
 from tui.model.requests import Choose, Option, Request, ShowText
 from tui.model.styled_text import plain
+lazy from engine.importing.batch import SUFFIXES
 
 _MOST_ENTRIES, _LATEST_DOWNLOADS, _DETAILS_SHOWN = 5000, 5, 8
 
@@ -101,8 +104,6 @@ class _FilePicker:
         return options if any(entry.path == path for entry in entries) else [*options, self._file(path, typed)]
 
     def _downloads(self) -> list[Option]:
-        from platformdirs import user_downloads_path
-
         with suppress(OSError):
             files = [entry.path for entry in _entries(user_downloads_path()) if not entry.is_folder]
             latest = sorted(files, key=lambda path: -path.stat().st_mtime)[:_LATEST_DOWNLOADS]
@@ -128,8 +129,6 @@ def _folder(path: Path, text: str) -> Option:
 
 def _entries(folder: Path) -> list[_FolderEntry]:
     """Its subfolders, and the files of a type that can be imported."""
-    from engine.importing.batch import SUFFIXES
-
     with suppress(OSError, ValueError), os.scandir(folder) as listed:
         found = [_FolderEntry(folder / each.name, each.is_dir()) for each in islice(listed, _MOST_ENTRIES)]
         return [entry for entry in found if entry.is_folder or entry.path.suffix.lower() in (*SUFFIXES, ".zip")]

@@ -4,6 +4,7 @@ from functools import partial
 
 from engine.session.app_context import AppContext
 from tui.model.requests import AskText, Choose, Option, Request, ShowMessage, confirm
+lazy from engine.session.erasing import Erasure
 
 
 def profile_menu(context: AppContext) -> Request:
@@ -43,8 +44,6 @@ def profile_menu(context: AppContext) -> Request:
 
 
 def _offer_erasing(context: AppContext) -> Request:
-    from engine.session.erasing import Erasure
-
     erasure = Erasure(context.home, context.profile_name)
 
     def erase() -> Request:

@@ -9,8 +9,9 @@ from engine.sources.kinds import Kind
 from engine.sources.remote.sign_in import Code, Remote, SignedIn, SignIn, remote_of, server_at
 from engine.sources.store import Source
 from tui.model.requests import AskText, Choose, Option, RefreshSource, Request, RunInThread
+lazy from engine.sources.remote.watchmode import Streaming
 
-Then = Callable[[SignedIn], Request]
+type Then = Callable[[SignedIn], Request]
 _ABOUT_ADDRESS = "As you open it in a browser, such as 192.168.1.20 or https://films.example.org."
 _ABOUT_KODI = "Its web server's address, such as 192.168.1.20, or the path of its MyVideos….db or a videodb.xml."
 
@@ -26,8 +27,6 @@ def ask_for_service(context: AppContext, then: Then) -> Request:
         return Choose("Which service?", options, placeholder="Type part of its name")
 
     def begin(country: str) -> Request:
-        from engine.sources.remote.watchmode import Streaming
-
         return _begin(context, Streaming.of("", country), choose)
 
     about = "Its two-letter code, such as US, GB or DE."

@@ -10,6 +10,7 @@ from engine.sources.store import Source
 from tui.flows import signing_in
 from tui.flows.file_picker import pick_folder
 from tui.model.requests import AskText, Choose, Option, RefreshSource, Request, ShowMessage, confirm
+lazy from engine.sources.folder.adapter import Folder
 
 
 def choose_kind(context: AppContext) -> Request:
@@ -53,8 +54,6 @@ def confirm_removal(context: AppContext, source: Source) -> Request:
 
 
 def _pick_folder(context: AppContext) -> Request:
-    from engine.sources.folder.adapter import Folder
-
     return pick_folder("Which folder holds your films?", lambda path: name_and_add(context, "folder", Folder.at(path)))
 
 

@@ -1,14 +1,8 @@
 """The progress of the background jobs."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from engine.progress import ProgressUpdate, duration
-
-if TYPE_CHECKING:
-    from engine.build.events import Event
-    from engine.build.jobs.runner import Job
+lazy from engine.build.events import ContactNeeded, Event, FactsArrived, Finished, SourceFailed, SourcePaused
+lazy from engine.build.jobs.runner import Get, Job, UseFacts
 
 
 class JobState:
@@ -20,8 +14,6 @@ class JobState:
         self.needs_contact = self.is_paused = False
 
     def update(self, event: Event) -> None:
-        from engine.build.events import ContactNeeded, FactsArrived, Finished, SourceFailed, SourcePaused
-
         match event:
             case ProgressUpdate():
                 self.progress, self.done, self.seconds_left = str(event), event.done, event.seconds_left
@@ -46,16 +38,12 @@ class Jobs:
     def is_downloading(self) -> bool:
         if self.library.job is None:
             return False
-        from engine.build.jobs.runner import Get
-
         return isinstance(self.library.job, Get)
 
     @property
     def is_adding_facts_file(self) -> bool:
         if self.facts.job is None:
             return False
-        from engine.build.jobs.runner import UseFacts
-
         return isinstance(self.facts.job, UseFacts)
 
     @property

@@ -4,22 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from engine.catalogue.film import Film
 from engine.progress import Progress
 from engine.recommend.filters import Filters
 from tui.model.view import Drawing
-
-if TYPE_CHECKING:
-    from engine.build.jobs.runner import Job
-    from engine.diary.entry_form import EntryForm
-    from engine.discover.front_page.sections import Section
-    from engine.recommend.clusters import Cluster
-    from engine.recommend.fine.clusters import FineCluster
-    from engine.session.app_context import AppContext
-    from engine.sources.store import Source
-    from tui.model.jobs import Jobs
+lazy from engine.build.jobs.runner import Job
+lazy from engine.diary.entry_form import EntryForm
+lazy from engine.discover.front_page.sections import Section
+lazy from engine.recommend.clusters import Cluster
+lazy from engine.recommend.fine.clusters import FineCluster
+lazy from engine.session.app_context import AppContext
+lazy from engine.sources.store import Source
+lazy from tui.model.jobs import Jobs
 
 
 class ShowMessage(NamedTuple):

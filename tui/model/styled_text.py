@@ -31,7 +31,7 @@ class TextSpan(NamedTuple):
     link: Link | None = None
 
 
-Line = Sequence[TextSpan]
+type Line = Sequence[TextSpan]
 BLANK: Line = ()
 WATCHABLE_MARK = "▶"
 

@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Hashable, Sequence
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
+
+lazy from PIL.Image import Image
 
 from tui.model.actions import Action
 from tui.model.styled_text import BLANK, Line, Link
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
-    from engine.catalogue.traits import Array
-
-Row = TypeVar("Row")
+lazy from engine.catalogue.traits import Array
 
 
 class Canvas(NamedTuple):
@@ -27,7 +23,7 @@ class Canvas(NamedTuple):
 
 
 # Either lines, which are wrapped if too long, or a function that draws a chart for a given width.
-Drawing = Sequence[Line] | Callable[[int], Sequence[Line]]
+type Drawing = Sequence[Line] | Callable[[int], Sequence[Line]]
 
 
 class Heading(NamedTuple):
@@ -42,7 +38,7 @@ class Banner(NamedTuple):
     line: Line
 
 
-class ListColumn(NamedTuple, Generic[Row]):
+class ListColumn[Row](NamedTuple):
     title: str
     cell: Callable[[Row], Line]
     width: int  # the minimum
@@ -55,7 +51,7 @@ class ListColumn(NamedTuple, Generic[Row]):
     tail: Callable[[Row], Line] | None = None
 
 
-class ListContent(NamedTuple, Generic[Row]):
+class ListContent[Row](NamedTuple):
     identity: Hashable  # the scroll position is remembered for each identity
     columns: Sequence[ListColumn[Row]]
     length: int

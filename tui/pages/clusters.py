@@ -1,10 +1,7 @@
 """Clusters: the genre clusters at a chosen level of detail, and the films in one genre or fine cluster."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from enum import StrEnum
-from typing import TYPE_CHECKING
 
 from engine.catalogue.film import Film
 from engine.discover.clusters import ErrorCurve, within
@@ -22,9 +19,7 @@ from tui.pages.parts.page import ListTable, Page, PageText
 from tui.pages.parts.pick_sort import PickSort
 from tui.pages.parts.switches import ViewTabs
 from tui.render.charts import bar, columns
-
-if TYPE_CHECKING:
-    from engine.recommend.fine.clusters import FineCluster
+lazy from engine.recommend.fine.clusters import FineCluster
 
 # With this many rows, the pane has room for more genres and picks, and for a taller chart.
 _TALL_WINDOW = 26

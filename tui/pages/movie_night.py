@@ -1,11 +1,8 @@
 """Movie night: a grid of people and films, with the best films for the group first."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from engine.catalogue.film import Film
 from engine.errors import AmbiguousFileError
@@ -25,10 +22,8 @@ from tui.pages.parts.film_list_page import FILMS, Batches, FilmListPage
 from tui.pages.parts.page import ListTable, PageText
 from tui.pages.parts.pick_sort import PickSort
 from tui.pages.parts.text_inputs import SearchLine
-
-if TYPE_CHECKING:
-    from engine.movie_night.group_picks import GroupPick
-    from engine.movie_night.shared_viewing import SharedViewing
+lazy from engine.movie_night.group_picks import GroupPick
+lazy from engine.movie_night.shared_viewing import SharedViewing
 
 _TITLE_WIDTH = 14
 _PERSON_WIDTH, _WIDEST_PERSON = 4, 12

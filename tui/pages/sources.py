@@ -20,6 +20,7 @@ from tui.model.view import Detail, ListColumn
 from tui.pages.parts.film_detail import film_summary
 from tui.pages.parts.page import ListTable, Page, PageText
 from tui.pages.parts.switches import view_tabs_line
+lazy from tui.flows.server_history import history_menu
 
 _ACTIONS_ON_A_SOURCE = ("open", "refresh_source", "server_history", "sign_in", "rename_source", "remove_source")
 _MOST_PROBLEMS, _MOST_FILMS_FOUND = 50, 12
@@ -106,8 +107,6 @@ class SourcesPage(Page[SourceContents]):
         return signing_in.sign_in_again(self._context, self._source)
 
     def do_server_history(self) -> Request:
-        from tui.flows.server_history import history_menu
-
         return history_menu(self._context, self._source)
 
     def do_rename_source(self) -> Request:

@@ -1,7 +1,5 @@
 """Stats: charts of the diary, and the films in one bar of a chart."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Sequence
 
 from engine.profiles.records import Record
@@ -19,6 +17,7 @@ from tui.pages.parts.row_selection import RowSelection
 from tui.pages.parts.text_inputs import QueryLine, QueryScope
 from tui.render.stats_board import Board, Point
 from tui.render.stats_charts import PanelKind, describe_bar, headline
+lazy from tui.flows.year_review import start_year_review
 
 _WIDTH_BEFORE_FIRST_DRAW = 75
 _HINTS = (
@@ -134,8 +133,6 @@ class StatsPage(Page[Tally]):
         return Go(FilmsInBar(dotted(describe_bar(topic, item), self._scope()), tuple(ids)))
 
     def do_year_review(self) -> Request:
-        from tui.flows.year_review import start_year_review
-
         if not ((tally := self.cursor.current) and tally.years):
             return ShowMessage("A year in review needs viewings with dates. Press l on any film to log one.")
         return start_year_review(self.session, self._year or tally.years[-1])

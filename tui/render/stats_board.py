@@ -3,8 +3,6 @@
 A panel's position never depends on its figures, so only the visible panels are counted and drawn.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import partial

@@ -1,7 +1,5 @@
 """Drawing each chart of the stats. The app lays the panels side by side; `matinee stats` prints them in turn."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from enum import StrEnum
 from itertools import groupby

@@ -1,13 +1,7 @@
 """Sentences that the app and the commands share."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from engine.state.values import LibraryInfo
-
-if TYPE_CHECKING:
-    from engine.profiles.linking.pending_matches import ClearMatch
+lazy from engine.profiles.linking.pending_matches import ClearMatch
 
 
 def describe_match(match: ClearMatch) -> str:

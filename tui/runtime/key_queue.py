@@ -13,7 +13,7 @@ from textual.widgets import Input
 from engine.text import one_line, printable
 
 KeyOrPaste = events.Key | events.Paste
-Step = Callable[[], Awaitable[object]]
+type Step = Callable[[], Awaitable[object]]
 _PAINT_SECONDS = 0.015
 _TIMEOUT_SECONDS = 5
 

@@ -19,6 +19,8 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.scroll_view import ScrollView
 from textual.widget import Widget
+lazy from textual.drivers import linux_driver
+lazy from textual_image import _terminal
 
 # A terminal's answer about Sixel, its cell size, or Kitty's graphics protocol.
 _TERMINAL_REPLY = re.compile(r"\x1b\[\?[\d;]*c|\x1b\[[\d;]+t|\x1b_G[^\x1b]*\x1b\\")
@@ -64,8 +66,6 @@ class QuickEscapeParser(XTermParser):
 def use_quick_escape() -> None:
     """Does nothing on Windows, where `select` cannot wait for the keyboard."""
     if sys.platform != "win32":
-        from textual.drivers import linux_driver
-
         linux_driver.XTermParser = QuickEscapeParser  # type: ignore[attr-defined]
 
 
@@ -75,8 +75,6 @@ def detect_image_support() -> list[events.Key]:
     textual-image asks when it is first imported, so Textual must not be reading the terminal. Its own way of reading
     the answers throws away any key that comes first, so it is replaced with one that keeps them.
     """
-    from textual_image import _terminal
-
     received = ""
 
     @contextmanager

@@ -1,16 +1,15 @@
 """Which of a list's columns fit, and how wide each is."""
 
 from collections.abc import Sequence
-from typing import Generic
 
 from tui.model.styled_text import TextSpan, TextStyle, plain
-from tui.model.view import ListColumn, Row
+from tui.model.view import ListColumn
 from tui.render.fitting import fitted, width_of
 
 _WIDE_GAPS_FROM = 84  # the width from which columns are two spaces apart
 
 
-class ColumnLayout(Generic[Row]):
+class ColumnLayout[Row]:
     def __init__(self, columns: Sequence[ListColumn[Row]], width: int) -> None:
         self._width = width
         self._columns = [column for column in columns if column.from_width <= width]

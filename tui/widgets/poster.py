@@ -1,18 +1,14 @@
 """A poster in the pane's corner: a real image if the terminal can draw one, or else half blocks."""
 
-from __future__ import annotations
-
 import sys
-from typing import TYPE_CHECKING
 
 from textual.geometry import Size
 from textual.widget import Widget
+lazy from PIL.Image import Image
+lazy from textual_image.widget import AutoImage, SixelImage
+lazy from textual_image.widget import Image as Picture
 
 from tui.runtime.textual_private import detect_image_support
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
-    from textual_image.widget import AutoImage, SixelImage
 
 _MIN_WIDTH, _MAX_WIDTH = 10, 22
 
@@ -43,8 +39,6 @@ class Poster(Widget):
                 with self.app.suspend():
                     for key in detect_image_support():
                         self.app.post_message(key)
-            from textual_image.widget import Image as Picture
-
             self._picture = Picture(image)
             self.mount(self._picture)
         elif self._picture.image is not image:

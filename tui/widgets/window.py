@@ -1,16 +1,15 @@
 """The app's one screen: tabs, heading, list, detail pane, status line and footer. Every page is shown in it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.reactive import Reactive
 from textual.widget import Widget
+lazy from textual.widgets import Input
 
 from tui.model.actions import ACTIONS, SCREEN_KEYS, Action
 from tui.model.styled_text import BLANK, Line, Link, TextSpan, TextStyle, plain
@@ -22,9 +21,7 @@ from tui.widgets.detail_pane import DetailPane
 from tui.widgets.paragraphs import Paragraphs
 from tui.widgets.row_list import RowList
 from tui.widgets.text_bar import TextBar
-
-if TYPE_CHECKING:
-    from textual.widgets import Input
+lazy from tui.widgets.line_input import LineInput
 
 _MAX_SEARCH_LENGTH = 1000
 _PANE_BESIDE_FROM, _PANE_BELOW_FROM = 72, 20
@@ -55,8 +52,6 @@ class Window(BareScreen, inherit_bindings=False):
     @cached_property
     def search(self) -> Input:
         """The search box. It is mounted on first use, because the launch does not need it."""
-        from tui.widgets.line_input import LineInput
-
         box = LineInput(id="search", max_length=_MAX_SEARCH_LENGTH)
         box.display = False
         self.mount(box)

@@ -26,9 +26,13 @@ from engine.recommend.clusters_training import train_clusters
 from engine.recommend.fine.audiences import audience_arrays
 from engine.recommend.fine.training import fine_arrays
 from engine.recommend.taste.columns import signature
+lazy from engine.recommend.taste.training.affinities import train_affinities
+lazy from engine.recommend.taste.training.content import train_content_model
+lazy from engine.recommend.taste.training.lists import train_lists
+lazy from engine.recommend.taste.training.stars import train_stars
 
 # Adds details to the data set's films, keeping their order, and appends further films.
-Enrich = Callable[[Sequence[Film]], Sequence[Film]]
+type Enrich = Callable[[Sequence[Film]], Sequence[Film]]
 _BLOCK = 1 << 21
 
 
@@ -97,11 +101,6 @@ def _train(
     ratings: Ratings, films: Traits, describe: Callable[[], _CatalogueArrays], progress: Progress
 ) -> tuple[dict[str, Array], _CatalogueArrays]:
     """Train on two cores. The list model takes about as long as the stars model and the catalogue together."""
-    # Imported here because a preview does not need them, and should not wait for them to load.
-    from engine.recommend.taste.training.affinities import train_affinities
-    from engine.recommend.taste.training.lists import train_lists
-    from engine.recommend.taste.training.stars import train_stars
-
     pool = ThreadPoolExecutor(1)
     try:
         stars, described = pool.submit(train_stars, ratings, films, silent), pool.submit(describe)
@@ -140,8 +139,6 @@ def _catalogue(
 
 def _with_content_model(manifest: Manifest, community: Mapping[str, Array], arrays: dict[str, Array]) -> Contents:
     if not manifest.preview:
-        from engine.recommend.taste.training.content import train_content_model
-
         arrays |= train_content_model(
             community, Catalogue(arrays, manifest.edition), arrays["counts"], FactIndex(arrays)
         )

@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.sparse import csr_array
 
 from engine.build.compiler.label_arrays import Pairs
 from engine.catalogue.traits import Array
@@ -66,7 +67,7 @@ class _TopicRegression(NamedTuple):
     slopes: Array
 
     @classmethod
-    def fitted(cls, plots: Array, topics: Array, has_plot: Array, is_tagged: Array) -> "_TopicRegression":
+    def fitted(cls, plots: Array, topics: Array, has_plot: Array, is_tagged: Array) -> _TopicRegression:
         usual_plot, usual_topics = (
             each.sum(0, dtype=np.float32) / 127 / (len(each) + _PRIOR_FILMS)
             for each in (plots[has_plot], topics[is_tagged])
@@ -144,8 +145,6 @@ def no_embeddings(stem_count: int, film_count: int) -> dict[str, Array]:
 
 
 def _sums(pairs: Pairs, vectors: Array, row_count: int) -> Array:
-    from scipy.sparse import csr_array
-
     matrix = csr_array((pairs.weights.astype(np.float32), (pairs.rows, pairs.ids)), (row_count, len(vectors)))
     return np.asarray(matrix @ vectors)
 

@@ -19,7 +19,7 @@ class Pairs(NamedTuple):
     weights: Array
 
     @classmethod
-    def listed(cls, lists: Sequence[Sequence[int]], decay: float = 0) -> "Pairs":
+    def listed(cls, lists: Sequence[Sequence[int]], decay: float = 0) -> Pairs:
         """Make a row from each list. Weights start at 1 and fall along the list at the rate `decay`."""
         lengths = np.fromiter(map(len, lists), np.intp, len(lists))
         rows = np.repeat(np.arange(len(lists)), lengths)
@@ -27,21 +27,21 @@ class Pairs(NamedTuple):
         return cls(rows, np.fromiter(chain.from_iterable(lists), np.intp, len(rows)), 1 / (1 + decay * places))
 
     @classmethod
-    def joined(cls, parts: Iterable["Pairs"]) -> "Pairs":
+    def joined(cls, parts: Iterable[Pairs]) -> Pairs:
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def where(self, kept: Array) -> "Pairs":
+    def where(self, kept: Array) -> Pairs:
         return Pairs(self.rows[kept], self.ids[kept], self.weights[kept])
 
-    def transposed(self) -> "Pairs":
+    def transposed(self) -> Pairs:
         return Pairs(self.ids, self.rows, self.weights)
 
-    def summed(self) -> "Pairs":
+    def summed(self) -> Pairs:
         """Merge duplicate entries by adding their weights."""
         cells, cell_of = np.unique(self.rows.astype(np.int64) << 32 | self.ids, return_inverse=True)
         return Pairs(cells >> 32, cells & 0xFFFFFFFF, np.bincount(cell_of, self.weights))
 
-    def through(self, table: Sparse) -> "Pairs":
+    def through(self, table: Sparse) -> Pairs:
         """Replace each id with all the ids in its row of `table`."""
         lengths = table.lengths(self.ids)
         return Pairs(self.rows.repeat(lengths), table.ids[table.positions(self.ids)], self.weights.repeat(lengths))

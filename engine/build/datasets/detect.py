@@ -7,6 +7,8 @@ from engine.build.datasets.from_library import dataset_from_library, recoverable
 from engine.errors import AmbiguousFileError, MatineeError, reading
 from engine.library.contents import MANIFEST
 from engine.progress import Progress
+lazy from engine.build.datasets.movielens import read_movielens
+lazy from engine.build.datasets.survey import read_survey
 
 # About 250,000 ratings, which compile in seconds.
 _SMALL_BYTES = 6_000_000
@@ -38,18 +40,13 @@ def is_small(source: Path) -> bool:
 
 
 def read_dataset(source: Path, progress: Progress, encoding: str | None = None) -> Dataset:
-    # The readers are imported here so that opening a survey sheet in the app does not load pandas.
     if not source.exists():
         raise MatineeError(f"There is no file or folder at {source}.")
     if _is_library(source):
         progress("Reading the old library", 0)
         return dataset_from_library(source)
     if not is_edition(source):
-        from engine.build.datasets.survey import read_survey
-
         return read_survey(source, encoding).dataset()
-    from engine.build.datasets.movielens import read_movielens
-
     with reading(source):
         try:
             return read_movielens(source, progress, encoding)

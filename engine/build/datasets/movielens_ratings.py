@@ -91,7 +91,7 @@ def _parse(text: bytes, first_line: int, layout: _RatingsLayout, row_of: pd.Inde
         text = text.replace(b",", b".").replace(layout.separator, b",")
     try:
         table = _table(text, layout)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         table = _table_with_gaps(text, first_line, layout)
     people, films, stars = (table[name].to_numpy() for name in _COLUMNS[:3])
     half_stars = stars * 2
@@ -137,7 +137,7 @@ def _table_with_gaps(text: bytes, first_line: int, layout: _RatingsLayout) -> pd
         try:
             table = _table(b"\n".join(lines[:count]), layout)
             good = count
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             bad = count
         count = (good + bad) // 2
     if good == len(lines):

@@ -13,6 +13,7 @@ from engine.errors import MatineeError, reading
 from engine.home import Home, expand_home
 from engine.progress import Progress
 from engine.text import one_line
+lazy from engine.build.net.download import download, reporting
 
 WHY_A_CHECKSUM = (
     "The file's SHA-256 checksum shows that it is the one that was shared. `matinee data save` prints it for whoever "
@@ -25,7 +26,7 @@ class Checksum(NamedTuple):
     digits: str
 
     @classmethod
-    def sha256(cls, typed: str) -> "Checksum":
+    def sha256(cls, typed: str) -> Checksum:
         """Also accepts the whole line that `sha256sum` or `data save` prints."""
         if not (found := re.search(r"\b[0-9a-f]{64}\b", typed.lower())):
             raise MatineeError(f"“{one_line(typed[:80])}” is not a SHA-256 checksum, which has 64 digits and letters.")
@@ -53,8 +54,6 @@ def checked_copy(
         _compare(source, checksum_of(path, expected.algorithm), expected)
         yield path
         return
-    from engine.build.net.download import download, reporting
-
     with disk.locked(home.prepare(home.libraries) / f".{name}-lock", progress):
         # The checksum names the folder, so a download resumes only the same file. Other unfinished ones are dropped.
         folder = home.prepare(home.downloads) / f"{name}-{expected.digits[:16]}"

@@ -13,6 +13,8 @@ from engine.home import Home
 from engine.library.fact_store import FactStore
 from engine.library.library import Library
 from engine.text import counted
+lazy from engine.build.wikimedia.lookups import due_at_wikidata, due_at_wikipedia
+lazy from engine.build.wikimedia.priority import well_known
 
 FACTS_QUESTION = "Get synopses, casts and posters?"
 FACTS_ANSWERS = {
@@ -104,9 +106,6 @@ class Setup:
         return Part("facts", State.READY, has + titles)
 
     def _films_waiting(self, store: FactStore, library: Library) -> int:
-        from engine.build.wikimedia.lookups import due_at_wikidata, due_at_wikipedia
-        from engine.build.wikimedia.priority import well_known
-
         films, codes = well_known(library, WELL_KNOWN_FILMS), languages.wikidata_codes(self._home)
         return len({*due_at_wikidata(store, films, codes), *due_at_wikipedia(store, films)})
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+lazy import shlex
 
 from engine.build import disk
 from engine.build.installed.installer import Installer
@@ -12,6 +13,10 @@ from engine.home import Home, assets
 from engine.library.contents import UnusableLibraryError
 from engine.library.library import Library
 from engine.progress import Progress, between, silent
+lazy from engine.build.compiler.compile import compile_contents
+lazy from engine.build.datasets.detect import is_small
+lazy from engine.build.installed.dataset_cache import open_dataset
+lazy from engine.build.installed.indexing import index_facts, is_indexed
 
 # Enough for the starter. A full disk cannot record that compiling failed, so this is checked first.
 _ROOM_FOR_A_SMALL_LIBRARY = 32 << 20
@@ -42,8 +47,6 @@ class ActiveLibrary:
         """Index any new facts for `library`. Returns whether there were any."""
         if not self._needs_indexing(library):
             return False
-        from engine.build.installed.indexing import index_facts
-
         try:
             index_facts(self.home, library, progress)
         except MatineeError:
@@ -123,8 +126,6 @@ class ActiveLibrary:
 
     def open_dataset(self, source: Path, progress: Progress = silent, *, encoding: str | None = None) -> Library:
         """The library for a data set that is used for one command, without installing it."""
-        from engine.build.installed.dataset_cache import open_dataset
-
         return open_dataset(self.home, source, progress, encoding)
 
     def compile_starter(self, progress: Progress, *, preview: bool = False) -> Library:
@@ -150,8 +151,6 @@ class ActiveLibrary:
         raise MatineeError(f"The {origin.name} library's data is no longer on this machine. {_how_to_fetch(origin)}")
 
     def _needs_indexing(self, library: Library) -> bool:
-        from engine.build.installed.indexing import is_indexed
-
         return not is_indexed(self.home, library)
 
     def _starter(self) -> Library | None:
@@ -162,8 +161,6 @@ class ActiveLibrary:
         return None
 
     def _fall_back_from(self, chosen: Origin, trouble: str) -> None:
-        import shlex
-
         self._unusable = chosen
         command = f"`matinee data use {shlex.quote(chosen.name)}`"
         if not self.store.sources(chosen):
@@ -176,8 +173,6 @@ class ActiveLibrary:
         self.notice = f"The {chosen.name} library {trouble}, so the starter is in use. Your diary is safe. {remedy}"
 
     def _recompile_if_quick(self, origin: Origin, progress: Progress) -> None:
-        from engine.build.datasets.detect import is_small
-
         sources = self.store.sources(origin)
         if sources and all(map(is_small, sources)) and not self.installer.recent_failure(origin):
             with self.store.locked(progress, wait=False):
@@ -187,8 +182,6 @@ class ActiveLibrary:
 
     def _unsaved_starter(self, progress: Progress) -> Library:
         """A preview of the starter, held in memory, for when nothing can be written to disk."""
-        from engine.build.compiler.compile import compile_contents
-
         source = assets() / STARTER
         return Library(source, contents=compile_contents(source, progress, preview=True))
 

@@ -13,6 +13,7 @@ from engine.home import Home, expand_home, saving
 from engine.library.contents import MANIFEST, UnusableLibraryError
 from engine.library.library import Library
 from engine.progress import Progress
+lazy from engine.build.compiler.compile import compile_library
 
 _KEPT = 3
 
@@ -22,8 +23,6 @@ def open_dataset(home: Home, source: Path, progress: Progress, encoding: str | N
     cache, key = home.prepare(home.libraries) / "borrowed", _cache_key(source, encoding)
     if library := _find(cache, key):
         return library
-    from engine.build.compiler.compile import compile_library
-
     with disk.locked(home.prepare(cache) / ".lock", progress), saving(cache):
         if library := _find(cache, key):
             return library

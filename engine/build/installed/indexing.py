@@ -12,6 +12,11 @@ from engine.library.fact_store import FactStore
 from engine.library.library import Library
 from engine.library.storage import save_arrays
 from engine.progress import Progress, between, silent
+lazy from engine.build.compiler.fact_index_arrays import fact_index_arrays
+lazy from engine.build.datasets.dataset import Themes
+lazy from engine.recommend.asking.moods import mood_arrays
+lazy from engine.recommend.fine.training import fine_arrays
+lazy from engine.recommend.taste.training.content import train_content_model
 
 _FILES = "facts-*.bin"
 
@@ -43,11 +48,6 @@ def index_facts(home: Home, library: Library, progress: Progress = silent) -> No
 
 def _write(store: FactStore, library: Library, progress: Progress) -> str:
     """Write the index and return its file name, or an empty string if there are no facts."""
-    from engine.build.compiler.fact_index_arrays import fact_index_arrays
-    from engine.build.datasets.dataset import Themes
-    from engine.recommend.asking.moods import mood_arrays
-    from engine.recommend.fine.training import fine_arrays
-
     # Read the stamp first, so that facts arriving during indexing leave the index marked as out of date.
     stamp = store.stamp
     if not stamp:
@@ -69,8 +69,6 @@ def _write(store: FactStore, library: Library, progress: Progress) -> str:
     arrays |= fine_arrays(films, catalogue, library.community, FactIndex(arrays))
     arrays |= mood_arrays(FactIndex(arrays), catalogue.traits.genres)
     if not library.preview:
-        from engine.recommend.taste.training.content import train_content_model
-
         progress("Updating the taste model", 0.8)
         arrays |= train_content_model(library.community, catalogue, library.counts, FactIndex(arrays))
     name = _FILES.replace("*", os.urandom(6).hex())

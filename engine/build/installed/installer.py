@@ -4,15 +4,13 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from engine.build.installed.store import MAIN_WORKSPACE, Origin, Store, Workspace
 from engine.errors import MatineeError
 from engine.home import replacing
 from engine.progress import Progress
-
-if TYPE_CHECKING:
-    from engine.build.datasets.imdb import ImdbFilms
+lazy from engine.build.compiler.compile import compile_library, recompile_catalogue
+lazy from engine.build.datasets.imdb import ImdbFilms
 
 _RETRY_SECONDS = 24 * 60 * 60
 
@@ -34,8 +32,6 @@ class Installer:
         *,
         preview: bool = False,
     ) -> Origin:
-        from engine.build.compiler.compile import compile_library
-
         imdb = self.imdb()
         enrich = imdb.enrich if imdb else list
 
@@ -74,25 +70,21 @@ class Installer:
                 return path.read_text("utf-8", "replace")
         return ""
 
-    def change_imdb(self, origin: Origin, imdb: "ImdbFilms | None", progress: Progress) -> Origin:
+    def change_imdb(self, origin: Origin, imdb: ImdbFilms | None, progress: Progress) -> Origin:
         """Replace the library with one that has this IMDb data. The ratings are not trained on again."""
-        from engine.build.compiler.compile import recompile_catalogue
-
         enrich = imdb.enrich if imdb else list
         return self._store.add(
             origin._replace(imdb=imdb.stamp if imdb else None),
             lambda folder: recompile_catalogue(self._store.open(origin), folder, enrich, progress),
         )
 
-    def imdb(self) -> "ImdbFilms | None":
-        from engine.build.datasets.imdb import ImdbFilms
-
+    def imdb(self) -> ImdbFilms | None:
         # A damaged copy counts as missing. `data list` shows that, and `data get imdb` fixes it.
         with suppress(OSError, ValueError, TypeError):
             return ImdbFilms.load(self.imdb_file)
         return None
 
-    def keep_imdb(self, films: "ImdbFilms") -> None:
+    def keep_imdb(self, films: ImdbFilms) -> None:
         with replacing(self.imdb_file) as draft:
             films.save(draft)
 

@@ -15,6 +15,7 @@ from engine.library.contents import OutdatedLibraryError
 from engine.library.library import Library
 from engine.progress import Progress
 from engine.recommend.taste.columns import signature
+lazy from engine.build.datasets.from_library import recoverable_ratings
 
 STARTER = "starter"
 _MARKER = "origin.json"
@@ -115,8 +116,6 @@ class Store:
 
     def sources(self, origin: Origin) -> list[Path]:
         """What the library could be compiled from again, the best first."""
-        from engine.build.datasets.from_library import recoverable_ratings
-
         found = []
         if dataset_path := self.dataset_path(origin):
             found.append(dataset_path)

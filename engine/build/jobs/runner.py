@@ -45,7 +45,7 @@ class UseFacts:
 Job = Prepare | Get | GetFacts | UseFacts
 
 
-async def run_job(home: Home, job: Job) -> AsyncGenerator[Event, None]:
+async def run_job(home: Home, job: Job) -> AsyncGenerator[Event]:
     """The job's events, ending with `Finished`. A failure is an event, never an exception.
 
     Cancelling the task that waits on it, or closing it (`contextlib.aclosing`), kills the job. That is always safe.

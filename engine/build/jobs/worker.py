@@ -10,6 +10,11 @@ from engine.build.events import Event, FactsAdded, FactsIndexed, SourceFailed, t
 from engine.errors import MatineeError
 from engine.home import Home
 from engine.progress import timed
+lazy from engine.build.fetching.fetch import fetch
+lazy from engine.build.fetching.manage_facts import use_facts
+lazy from engine.build.installed.active_library import ActiveLibrary
+lazy from engine.build.installed.summary import summarise_library
+lazy from engine.build.wikimedia.bulk_fetch import fetch_facts
 
 
 def main(folder: str, name: str, *job: str) -> None:
@@ -45,9 +50,6 @@ def _end_with_parent(parent_pipe: int) -> None:
 
 
 def _work(home: Home, job: tuple[str, ...], report: Callable[[Event], None]) -> Iterator[Event]:
-    from engine.build.installed.active_library import ActiveLibrary
-    from engine.build.installed.summary import summarise_library
-
     active, progress = ActiveLibrary(home), timed(report)
     match job:
         case ("Prepare",):
@@ -59,16 +61,10 @@ def _work(home: Home, job: tuple[str, ...], report: Callable[[Event], None]) -> 
             except MatineeError as error:
                 yield SourceFailed(active.store.chosen().name, str(error))
         case ("Get", name, copy):
-            from engine.build.fetching.fetch import fetch
-
             yield from fetch(active, name, progress, copy)
         case ("GetFacts", profile):
-            from engine.build.wikimedia.bulk_fetch import fetch_facts
-
             yield from fetch_facts(active, profile, report)
         case ("UseFacts", source, sha256):
-            from engine.build.fetching.manage_facts import use_facts
-
             yield FactsAdded(use_facts(active, source, sha256 or None, progress))
 
 

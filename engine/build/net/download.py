@@ -19,7 +19,7 @@ _TRIES = 3
 BY_HAND = "fetch the file yourself and give it to `matinee data use`"
 
 # Called with the bytes received and the total, which is 0 if the server does not give it.
-Received = Callable[[int, int], None]
+type Received = Callable[[int, int], None]
 
 
 class _Download(NamedTuple):

@@ -35,7 +35,7 @@ _POLL_SECONDS = 0.5
 _SECONDS_TO_FINISH = 2  # how long a stopped fetch waits for a reply that is on its way
 
 FetchEvent = FactsArrived | FactsIndexed | SourcePaused | ContactNeeded | SourceFailed
-Report = Callable[[ProgressUpdate], None]
+type Report = Callable[[ProgressUpdate], None]
 
 
 def fetch_facts(

@@ -124,7 +124,7 @@ class Client:
                     continue
                 if pause is None or _is_timeout(reply):
                     return self._body(service, reply)
-            except (UnreachableError, BlockedError, UnusableError):
+            except UnreachableError, BlockedError, UnusableError:
                 failed.add(chosen)
                 if len(failed) == len(routes):
                     raise

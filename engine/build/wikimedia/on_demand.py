@@ -22,7 +22,7 @@ from engine.library.facts import Facts
 _RETRY_SECONDS = 60
 
 # Polled ten times a second while a request waits its turn. Once it returns False, nothing more is sent.
-StillWanted = Callable[[], bool]
+type StillWanted = Callable[[], bool]
 
 
 class _UnwantedError(Exception):

@@ -153,7 +153,7 @@ class RateLimiter:
         with saving(self._folder), FileLock(self._folder / "pace.lock"):
             try:
                 state = _RateState(**json.loads(path.read_bytes()))
-            except (FileNotFoundError, ValueError, TypeError):
+            except FileNotFoundError, ValueError, TypeError:
                 state = _RateState()
             before, now = asdict(state), time.time()
             if now < state.written:  # the clock was set back

@@ -96,7 +96,7 @@ class _Value(NamedTuple):
     label: str
 
 
-_Item = dict[str, list[_Value]]  # by property
+type _Item = dict[str, list[_Value]]  # by property
 
 
 class Wanted(NamedTuple):

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING
 
 from engine.catalogue.titles import split_closing_year
 from engine.importing.detect.find_tables import (
@@ -25,9 +24,8 @@ from engine.importing.typed_logs.lines import TypedLine, is_marked, parse_lines
 from engine.importing.typed_logs.typed_list import read_list
 from engine.tables import NumberedRow, check_rows, split_rows
 from engine.text import counted
-
-if TYPE_CHECKING:
-    from engine.importing.typed_logs.markdown import MarkdownTable
+lazy from engine.importing.typed_logs import markdown
+lazy from engine.importing.typed_logs.markdown import MarkdownTable
 
 _MARKDOWN = re.compile(r"^#{1,6} \w|^ *\|? *:?-{2,}:? *\||\]\(http|\[\[\w|\*\*\w[^*\n]*\*\*", re.MULTILINE)
 _RULE = re.compile(r"[-+=|: ]*")
@@ -133,8 +131,6 @@ def as_list(
 
 
 def _in_markdown(text: str, path: PurePosixPath, context: ImportContext) -> list[FoundTable]:
-    from engine.importing.typed_logs import markdown
-
     check_rows(text.count("\n") // 2, str(path))
     document, found = markdown.parse(text), []
     tables = _join_tables(document.tables)
@@ -160,7 +156,7 @@ def _in_markdown(text: str, path: PurePosixPath, context: ImportContext) -> list
     return [*found, listed]
 
 
-def _group_of(table: "MarkdownTable") -> str:
+def _group_of(table: MarkdownTable) -> str:
     """What its heading says about a table. An unclear heading that may matter is returned as it is."""
     kind = kind_from_heading(table.heading)
     if medium := medium_from_headings([table.heading]):
@@ -171,7 +167,7 @@ def _group_of(table: "MarkdownTable") -> str:
     return table.heading if is_specific(table.heading) and not is_explained else ""
 
 
-def _join_tables(tables: list["MarkdownTable"]) -> list["MarkdownTable"]:
+def _join_tables(tables: list[MarkdownTable]) -> list[MarkdownTable]:
     """Tables with the same header, such as one for each month, are one table."""
     joined: dict[tuple[str, ...], MarkdownTable] = {}
     for table in tables:

@@ -5,6 +5,8 @@ from itertools import islice
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
+lazy import yaml
+
 from engine.errors import AmbiguousFileError, MatineeError
 from engine.importing.detect.find_tables import FoundTable, table_with_header, under_known_header
 from engine.importing.detect.free_form import as_list
@@ -41,8 +43,6 @@ class NestedArray(NamedTuple):
 
 def parse_yaml(text: str, path: PurePosixPath) -> Any:
     """Every value stays text, so that the film "No" is not false and "1917" is not a number."""
-    import yaml
-
     check_size(len(text), str(path), _MAX_YAML_BYTES)
     try:
         documents = list(yaml.load_all(text, yaml.BaseLoader))

@@ -24,6 +24,8 @@ from engine.importing.tables.repairs import with_titles_rejoined, with_whole_dat
 from engine.importing.tables.rows_to_entries import add_entries
 from engine.importing.tables.table import ImportContext
 from engine.tables import MAX_ROWS, NumberedRow, check_rows, is_workbook, read_sheets, split_rows
+lazy from engine.importing.detect.free_form import in_rows, in_text
+lazy from engine.importing.detect.json_and_yaml import in_document, parse_yaml
 
 _YAML_SUFFIXES = (".yml", ".yaml")
 _JSON_STARTS = (b'{"', b"{\n", b"{\r", b"{ ", b"[{", b"[\n", b"[\r")
@@ -134,8 +136,6 @@ class _FileReader:
                 f"{name} is HTML, XML or a similar document. A spreadsheet program can save a table in it as CSV."
             )
         if suffix in _YAML_SUFFIXES:
-            from engine.importing.detect.json_and_yaml import in_document, parse_yaml
-
             self._add_tables(in_document(parse_yaml(self._decode(name, data), name), name, self._context))
         elif suffix == ".json" or data[:1000].lstrip(b"\xef\xbb\xbf \r\n\t").startswith(_JSON_STARTS):
             self._read_json(self._decode(name, data), name)
@@ -146,8 +146,6 @@ class _FileReader:
         elif suffix in find_tables.CSV_SUFFIXES:
             self._read_rows(split_rows(self._decode(name, data), str(name)), name)
         else:
-            from engine.importing.detect.free_form import in_text
-
             self._add_tables(in_text(self._decode(name, data), name, self._context))
 
     def _read_workbook(self, data: bytes, name: PurePosixPath) -> None:
@@ -162,8 +160,6 @@ class _FileReader:
         may_be_lists = rows and are_list_headings(rows[0][1])
         found = None if may_be_lists else find_tables.under_known_header(rows, path, self._context)
         if found is None:
-            from engine.importing.detect.free_form import in_rows
-
             found = in_rows(rows, path, self._context)
         self._add_tables([found])
 
@@ -210,6 +206,4 @@ class _FileReader:
         elif trakt.is_list_index(name) and not self._context.is_one_file:
             self._trakt.read_list_index(document)
         else:
-            from engine.importing.detect.json_and_yaml import in_document
-
             self._add_tables(in_document(document, name, self._context))

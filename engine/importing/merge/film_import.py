@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 from sqlite3 import Connection
-from typing import TypeVar
 
 from engine.importing.batch import MATINEE, ImportEntry
 from engine.importing.changes import Conflict, DiaryField, FieldChange, Value
@@ -13,8 +12,6 @@ from engine.profiles.ledger.entries import OWN_CSV, Claim
 from engine.profiles.ledger.storage import Ledger
 from engine.profiles.records import Record
 from engine.profiles.viewing import ViewingField
-
-AnyClaim = TypeVar("AnyClaim", bound=Claim)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -65,7 +62,7 @@ class FilmImport:
         """Whether the files would repeat the claim if it were still true."""
         return self.may_withdraw and bool(self.origins.expected_in(claim))
 
-    def add_claim(self, claim: AnyClaim, earlier: list[AnyClaim]) -> None:
+    def add_claim[AnyClaim: Claim](self, claim: AnyClaim, earlier: list[AnyClaim]) -> None:
         """`earlier` has the existing claims about the same mark or list. Each origin needs only one."""
         same_origin = [each for each in earlier if each.origin == claim.origin]
         if not same_origin:
@@ -76,14 +73,14 @@ class FilmImport:
                 self.ledger.remove(each)
                 self.ledger.add(replace(each, file=""))
 
-    def has_lost_all_sources(self, claims: list[AnyClaim], withdrawn: list[AnyClaim]) -> bool:
+    def has_lost_all_sources[AnyClaim: Claim](self, claims: list[AnyClaim], withdrawn: list[AnyClaim]) -> bool:
         """Whether all sources have withdrawn their claims. If not, this also forgets the withdrawn ones."""
         if all(claim in withdrawn and not claim.by_hand for claim in independent_claims(claims)):
             return bool(withdrawn)
         self.forget([claim for claim in withdrawn if not claim.by_hand and self.origins.replacing(claim)])
         return False
 
-    def forget(self, claims: list[AnyClaim]) -> None:
+    def forget[AnyClaim: Claim](self, claims: list[AnyClaim]) -> None:
         for claim in claims:
             self.ledger.remove(claim)
 
@@ -94,6 +91,6 @@ class FilmImport:
         return self.restore
 
 
-def independent_claims(claims: list[AnyClaim]) -> list[AnyClaim]:
+def independent_claims[AnyClaim: Claim](claims: list[AnyClaim]) -> list[AnyClaim]:
     """Matinee's own exports only repeat the diary, so they do not count as a separate source."""
     return [claim for claim in claims if claim.origin not in (MATINEE, OWN_CSV)]

@@ -21,7 +21,7 @@ from engine.profiles.records import KEEP_OWN, Record, have_different_ids, with_d
 from engine.profiles.store import stable_ids
 from engine.profiles.store.schema import FILM
 
-_Key = tuple[Any, ...]
+type _Key = tuple[Any, ...]
 _FEATURE_MINUTES, _SIMILAR_TITLE = 60, 80
 
 

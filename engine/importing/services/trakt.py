@@ -123,7 +123,7 @@ def _is_same_play(one: ImportEntry, other: ImportEntry) -> bool:
         return False
     try:
         gap = datetime.fromisoformat(other.viewing_id or "") - datetime.fromisoformat(one.viewing_id or "")
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         return False
     return gap < _ONE_PLAY
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from datetime import date, timedelta
 from functools import cache, partial
-from typing import Any, TypeVar
+from typing import Any
 
 from engine.catalogue.film import Film
 from engine.catalogue.genres import genre_bits, genre_names
@@ -41,7 +41,6 @@ _TOTALS = ("total", "totals", "grand total", "average", "average rating")
 _UNSEEN = (Meaning.WATCHLIST, Meaning.HIDDEN)
 _YES_OR_NO = (Role.WATCHLIST, Role.LIKED, Role.HIDDEN, Role.REWATCH)
 _NO_HEADER = "no header"
-Parsed = TypeVar("Parsed")
 
 
 def add_entries(table: Table, service: Service, mapping: ColumnMapping) -> None:
@@ -224,7 +223,7 @@ class _RowReader:
         except MatineeError:
             return False
 
-    def _read(self, row: TableRow, role: Role, reader: Callable[[str], Parsed]) -> Parsed | None:
+    def _read[Parsed](self, row: TableRow, role: Role, reader: Callable[[str], Parsed]) -> Parsed | None:
         """The parsed cell, or None if it is blank or unreadable."""
         if not (text := row.values.get(role)):
             return None

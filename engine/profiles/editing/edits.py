@@ -17,6 +17,8 @@ from engine.profiles.store.journal import Change
 from engine.profiles.viewing import Viewing, with_edit
 from engine.stars import drawn
 from engine.text import counted
+lazy from engine.catalogue.matching import match
+lazy from engine.profiles.linking.pending_matches import clear_matches
 
 _MARKED = {"seen": "Marked {} as seen", "liked": "Liked {}", "hidden": "Hid {}", "wanted": "Put {} on the watchlist"}
 _UNMARKED = {
@@ -111,8 +113,6 @@ class Edits(ListEdits):
 
     def accept_clear_matches(self) -> str:
         """Accept, as one change, every pending match that is missing only a year and has one obvious candidate."""
-        from engine.profiles.linking.pending_matches import clear_matches
-
         label = f"Accepted {counted(len(clear_matches(self._linked)), 'clear candidate')}"
         with self._profile.change(label, bulk=True):
             for clear in clear_matches(self._linked):
@@ -153,8 +153,6 @@ class Edits(ListEdits):
 
     def _has_near_miss(self, film: Film) -> bool:
         """If the catalogue has a similar film, the person was shown it and chose to add their own instead."""
-        from engine.catalogue.matching import match
-
         return match(self._linked.library.catalogue, film).row is not None
 
     def _kept_rating_note(self, film: Film, unless: float | None = None) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import fields
 from functools import cached_property
 from sqlite3 import Connection
-from typing import Any, TypeVar
+from typing import Any
 
 from engine.errors import MatineeError
 from engine.profiles.ledger import version_1
@@ -13,7 +13,6 @@ from engine.profiles.ledger.entries import ENTRY_TYPES, LedgerEntry
 from engine.profiles.ledger.rows import LedgerRow, insert_rows, read_rows
 
 VERSION = 2
-EntryType = TypeVar("EntryType", bound=LedgerEntry)
 
 _as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _from_json = json.JSONDecoder().raw_decode
@@ -26,7 +25,7 @@ _TYPES: dict[type[LedgerEntry], dict[str, Any]] = {
     for each, known in _FIELDS.items()
 }
 # An entry and its row's text. A migrated entry has no row yet.
-_Stored = tuple[LedgerEntry, str]
+type _Stored = tuple[LedgerEntry, str]
 
 
 def migrate_all(db: Connection) -> None:
@@ -49,7 +48,7 @@ class Ledger:
         self._added: dict[LedgerEntry, None] = {}
         self._removed: set[LedgerEntry] = set()
 
-    def of(self, kind: type[EntryType]) -> list[EntryType]:
+    def of[EntryType: LedgerEntry](self, kind: type[EntryType]) -> list[EntryType]:
         found = [entry for entry, _ in self._stored() if isinstance(entry, kind)]
         if self._removed:
             found = [entry for entry in found if entry not in self._removed]
@@ -107,7 +106,7 @@ def _entries_in(rows: list[LedgerRow]) -> Iterator[_Stored]:
         # A JSON export that was edited by hand can contain anything.
         try:
             parsed, _ = _from_json(row.text)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             continue
         if isinstance(parsed, list):
             old.append(version_1.OldEntry(parsed, row.source, row.target))
@@ -152,6 +151,6 @@ def _decoded(named: dict[str, Any], target: int | None) -> LedgerEntry | None:
         texts = (named.get("values") or {}).values()
         if all(map(isinstance, named.values(), map(types.__getitem__, named))) and all(map(str.isascii, texts)):
             return kind(target=target, **named)
-    except (AttributeError, KeyError, TypeError):
+    except AttributeError, KeyError, TypeError:
         pass
     return None

@@ -15,6 +15,7 @@ from engine.errors import MatineeError
 from engine.profiles.linking.linked_profile import LinkedProfile
 from engine.profiles.linking.own_films import OwnFilms
 from engine.text import storable
+lazy from engine.catalogue.matching import match
 
 _IMDB_ID = re.compile(r"(?:https?://\S+/)?tt(\d{1,9})(?:/\S*)?", re.IGNORECASE)
 # How well known an own film counts as. People look for these more often than for most films in the catalogue.
@@ -170,8 +171,6 @@ class Finder:
 
     def _better_known_matches(self, obscure: Film, typed: Film) -> list[Film]:
         """The well-known films that an import would match the text to, such as one whose title starts with it."""
-        from engine.catalogue.matching import match
-
         found = match(self._catalogue, typed)
         rows = found.candidates if found.row is None else (found.row,)
         return [

@@ -10,6 +10,7 @@ from engine.library.library import Library
 from engine.profiles.records import KEEP_OWN, Record
 from engine.profiles.store.database import NotSavedError, write_meta
 from engine.profiles.store.profile import Profile
+lazy from engine.catalogue.matching import match, remakes
 
 _NO_OTHERS = "[]"
 # Nearly every link is just a row with no other candidates, so those are read quickly, as two JSON arrays.
@@ -201,8 +202,6 @@ class Links:
         return new
 
     def _match(self, record: Record) -> Match:
-        from engine.catalogue.matching import match, remakes
-
         if record.correction == KEEP_OWN:
             return Match()
         found = match(self._catalogue, record.intended_film)

@@ -1,13 +1,12 @@
 """All the profiles on this machine: adding, choosing, renaming, deleting, restoring and erasing them."""
 
-from __future__ import annotations
-
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from filelock import FileLock
 
 from engine.errors import MatineeError
 from engine.home import Home, move, moving, retry_if_in_use, saving, sync_folder
@@ -22,10 +21,8 @@ from engine.profiles.store.database import (
 from engine.profiles.store.names import EDITOR_KEY, editor_key, find_name, known_files, path_for_name, valid_name
 from engine.profiles.store.profile import Profile, summarize_profile
 from engine.profiles.store.profile_file import ProfileFile
-
-# Restoring and erasing are imported only when they are needed, to keep the launch quick.
-if TYPE_CHECKING:
-    from engine.profiles.manage.erasing import EraseResult
+lazy from engine.profiles.manage import erasing, restoring
+lazy from engine.profiles.manage.erasing import EraseResult
 
 DEFAULT = "default"
 # Per-profile settings: where a profile syncs, and where it synced before it left that folder or was deleted.
@@ -155,8 +152,6 @@ class ProfileManager:
 
     def restore(self, name: str | None = None, number: int | None = None) -> tuple[str, Backup]:
         """Restore backup `number` (1 is the newest), or else the newest intact one that differs from the profile."""
-        from engine.profiles.manage import restoring
-
         name, backups = self.restorable(name)
         if number is not None and not 1 <= number <= len(backups):
             raise MatineeError(f"“{name}” has backups 1 to {len(backups)}, and no number {number}.")
@@ -170,8 +165,6 @@ class ProfileManager:
 
     def erase(self, name: str | None = None) -> EraseResult:
         """Erase a profile's deleted notes for good, with its undo history. One new backup replaces all the others."""
-        from engine.profiles.manage import erasing
-
         name = self.find_including_deleted(name)
         if name in self.deleted() and name not in self._missing():
             with profiles_lock(self.home):
@@ -196,8 +189,6 @@ class ProfileManager:
         return Backups(self.home, path)
 
     def _create(self, name: str, contents: sqlite3.Connection | None = None) -> None:
-        from engine.profiles.manage import restoring
-
         with profiles_lock(self.home):
             backups = self._backups(name)
             if contents and backups.profile_file.exists():
@@ -230,8 +221,6 @@ def _connect(backups: Backups) -> sqlite3.Connection:
 @contextmanager
 def profiles_lock(home: Home, file_name: str = ".lock") -> Iterator[None]:
     """A lock between programs. The default one is held while profiles' files are created, moved or replaced."""
-    from filelock import FileLock
-
     with ExitStack() as lock:
         with saving(home.profiles):
             lock.enter_context(FileLock(home.prepare(home.profiles) / file_name, mode=0o600))

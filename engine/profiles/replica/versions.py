@@ -16,7 +16,7 @@ from engine.profiles.store.schema import VIEWING
 from engine.profiles.store.stable_ids import digest
 
 # A row's columns, without the blank ones.
-Values = dict[str, Any]
+type Values = dict[str, Any]
 
 ORDER, TAGS, TAG = "order", "tags", "tag "
 _TIME_DIGITS = 11
@@ -45,7 +45,7 @@ class DocumentEntry(NamedTuple):
 
 
 # An entry's name is a letter for its kind and then an id.
-Document = dict[str, DocumentEntry]
+type Document = dict[str, DocumentEntry]
 NO_ENTRY = DocumentEntry([], {})
 
 

@@ -42,7 +42,7 @@ def translating_errors(path: Path) -> Iterator[None]:
     """Turn SQLite's errors into messages."""
     try:
         yield
-    except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+    except sqlite3.IntegrityError, sqlite3.ProgrammingError:
         raise
     except sqlite3.DatabaseError as error:
         # The only error without a code is the one that Python raises for stored text that is not valid UTF-8.

@@ -19,7 +19,7 @@ _NAME = re.compile(r"draft (?:\d+ )?of (?P<subject>.*)", re.DOTALL)
 
 
 # A viewing's fields as typed into the log form, by name. A flag is YES or empty.
-Draft = dict[str, str]
+type Draft = dict[str, str]
 # Drafts used to be stored as a list in this order.
 _OLD_ORDER = ("date", "stars", "tags", "rewatch", "note")
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from engine.profiles.store.database import read_meta, renew_token, write_meta
 from engine.profiles.store.schema import CHANGED_WITH, UNDOABLE_TABLES, Row, Step
+lazy from engine.profiles.store.replay import replay
 
 # The label of a change that came from other machines starts with this. Undo skips those changes.
 SYNCED = "Synced with "
@@ -139,8 +140,6 @@ class Journal:
 
     def apply(self, change: Change, *, redo: bool) -> bool:
         """Write a change's steps forwards or backwards. Returns False if later changes prevented some of them."""
-        from engine.profiles.store.replay import replay
-
         steps = self._steps(f"change = {change.id}", newest_first=not redo)
         if not redo:
             steps = (Step(table, after, before) for table, before, after in steps)

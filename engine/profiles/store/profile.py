@@ -141,7 +141,7 @@ class Profile(ProfileFile):
                 raise MatineeError("The profile was changed elsewhere meanwhile, so nothing was reversed.")
             self.journal.apply(sync, redo=False)
 
-    def share_state(self) -> Callable[["Profile"], None]:
+    def share_state(self) -> Callable[[Profile], None]:
         """Returns a function that passes this state to another thread's copy, which then need not read the file."""
         records, revision, checked, inode = self.records, self.revision, self._is_ready_to_write, self._inode
 

@@ -33,7 +33,7 @@ class ProfileFile:
         path: Path,
         db: Connection,
         backups: Backups | None,
-        follow: Callable[["ProfileFile"], object] | None = None,
+        follow: Callable[[ProfileFile], object] | None = None,
     ) -> None:
         self._schedule = BackupSchedule(backups) if backups else None
         self._follow = follow

@@ -13,7 +13,7 @@ from engine.profiles.store.database import DamagedProfileError
 from engine.profiles.viewing import FIELDS, FieldType, Viewing
 
 # Rows are kept as plain tuples, because converting them to named tuples would double the time to read a profile.
-_Row = tuple[Any, ...]
+type _Row = tuple[Any, ...]
 _FILM_COLUMNS = (
     "id", "facts", "correction", "stars", "rated_at", "rating_source", "raw_score",
     "seen", "liked", "hidden", "wanted", "wanted_on", "wanted_note",

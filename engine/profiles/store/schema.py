@@ -129,7 +129,7 @@ CHANGED_WITH = {
 }
 
 
-Row = dict[str, Any]
+type Row = dict[str, Any]
 
 
 class Step(NamedTuple):

@@ -14,9 +14,9 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from engine.catalogue.titles import title_key
-from engine.profiles.ledger.entries import ImportedList, ViewingClaim
+from engine.profiles.ledger.entries import ImportedList, LedgerEntry, ViewingClaim
 from engine.profiles.ledger.rows import LedgerRow
-from engine.profiles.ledger.storage import EntryType, Ledger
+from engine.profiles.ledger.storage import Ledger
 from engine.profiles.records import list_name_key
 from engine.profiles.store.schema import FILM, LIST, VIEWING
 
@@ -114,7 +114,9 @@ def _assign(db: Connection, kind: str, row: int, seed: object, film: int | None 
     set_id(db, kind, row, next(uid for uid in uids if row_of(db, kind, uid, film) is None))
 
 
-def _imported_as(db: Connection, film: int | None, target: int, kind: type[EntryType]) -> EntryType | None:
+def _imported_as[EntryType: LedgerEntry](
+    db: Connection, film: int | None, target: int, kind: type[EntryType]
+) -> EntryType | None:
     """What the import that made a viewing or a list said about it."""
     rows = db.execute("SELECT fact, source, target FROM imported WHERE film IS ? ORDER BY id", (film,))
     return next((each for each in Ledger([LedgerRow(*row) for row in rows]).of(kind) if each.target == target), None)

@@ -12,7 +12,7 @@ from engine.profiles.records import as_json, details_json
 from engine.profiles.viewing import FIELDS, FieldType, Viewing
 from engine.text import LONGEST_NOTE, counted, joined_texts, storable
 
-Retag = Callable[[tuple[str, ...]], tuple[str, ...]]
+type Retag = Callable[[tuple[str, ...]], tuple[str, ...]]
 _IN_IDS = "IN (SELECT value FROM json_each(?))"
 
 

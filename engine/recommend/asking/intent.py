@@ -54,7 +54,7 @@ class QueryIntent:
         """Beside a credit or an audience, stray words such as "produced" should not shorten the list."""
         return any(not term.negated for term in self.terms) and not (self.subject_count or self.genres or self.places)
 
-    def for_ranking(self) -> "QueryIntent":
+    def for_ranking(self) -> QueryIntent:
         """After a film that is asked for by title come films like it, not films that share a word with it."""
         if self.title_row is None or self.examples:
             return self

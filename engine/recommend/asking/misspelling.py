@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 
 import numpy as np
+lazy from rapidfuzz import process
+lazy from rapidfuzz.distance import OSA
 
 from engine.catalogue.stems import STOP_WORDS
 from engine.catalogue.titles import words
@@ -20,9 +22,6 @@ _MAX_FILMS_WITH_A_TYPO = 3
 
 def _nearest(text: str, candidates: Sequence[str]) -> str:
     """The first of the closest candidates, or an empty string if none is close enough to be what was meant."""
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
     max_typos = 1 + (len(text) >= _LETTERS_FOR_TWO_TYPOS)
     found = process.extractOne(text, candidates, scorer=OSA.distance, score_cutoff=max_typos)
     return found[0] if found else ""

@@ -38,7 +38,7 @@ from engine.recommend.taste.similar import likeness
 from engine.recommend.taste.tables import Tables, unit
 
 # The stars predicted for a person, minus those predicted for a new user.
-PersonalGain = Callable[[Traits], Array]
+type PersonalGain = Callable[[Traits], Array]
 # How many of the leading features come from the words, and how many from the query as a whole.
 WORD_FEATURES = Features._fields.index("example_audience")
 _QUERY_FEATURES = Features._fields.index("fame")
@@ -62,7 +62,7 @@ def quality(library: Library, films: Traits) -> Array:
     """In stars above average, from IMDb's score or, failing that, the community's."""
     counts = library.counts[films.row]
     by_community = (library.means[films.row] - library.overall_mean) * counts / (counts + 10) + 0.25
-    return np.where(films.imdb_score > 0, (films.imdb_score - 6.5) / 2, by_community)
+    return np.asarray(np.where(films.imdb_score > 0, (films.imdb_score - 6.5) / 2, by_community))
 
 
 class _Hits(NamedTuple):
@@ -339,7 +339,7 @@ class Ranker:
         """The same measure as the list of similar films uses."""
         if self._tables is None or not len(self._examples):
             return np.zeros(len(films), np.float32)
-        examples = (self._library.traits.take([row]) for row in self._examples)
+        examples = (self._library.traits.take([row]) for row in self._examples.tolist())
         return np.asarray(np.max([likeness(self._tables, example, films) for example in examples], axis=0))
 
     def _rough_example_scores(self) -> Array:

@@ -1,43 +1,41 @@
 """How much each feature counts in the ranking. `tests/benchmarks/asking_weights.py` fits the two sets of weights."""
 
-from typing import Generic, NamedTuple, TypeVar
-
-_Each = TypeVar("_Each")
+from typing import NamedTuple
 
 
-class Features(NamedTuple, Generic[_Each]):
+class Features[Each](NamedTuple):
     """The evidence that a film matches a query. Each field holds either a value per film, or that feature's weight."""
 
     # How well the words are matched in each field, by BM25, and how many of them are matched anywhere.
-    plot: _Each
-    topic: _Each
-    title: _Each
-    name: _Each
-    coverage: _Each
+    plot: Each
+    topic: Each
+    title: Each
+    name: Each
+    coverage: Each
     # How close the words are in meaning.
-    plot_meaning: _Each
-    topic_meaning: _Each
+    plot_meaning: Each
+    topic_meaning: Each
     # What the words name outright.
-    theme: _Each
-    place: _Each
-    genre: _Each
-    year: _Each
+    theme: Each
+    place: Each
+    genre: Each
+    year: Each
     # How similar the film is to the example films.
-    example_audience: _Each
-    example_links: _Each
-    example_topics: _Each
-    example_plot: _Each
-    example_genres: _Each
-    example_director: _Each
-    example_era: _Each
+    example_audience: Each
+    example_links: Each
+    example_topics: Each
+    example_plot: Each
+    example_genres: Each
+    example_director: Each
+    example_era: Each
     # What favours a film whatever the query is.
-    fame: _Each
-    high_fame: _Each
-    quality: _Each
-    recency: _Each
+    fame: Each
+    high_fame: Each
+    quality: Each
+    recency: Each
     # How similar it is to the best matches (pseudo-relevance feedback).
-    feedback_audience: _Each
-    feedback_topics: _Each
+    feedback_audience: Each
+    feedback_topics: Each
 
 
 REQUEST_WEIGHTS = Features(

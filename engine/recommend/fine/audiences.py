@@ -1,6 +1,10 @@
 """Embeds each film by who likes it. This needs no taste model, so a preview has the same fine clusters."""
 
 import numpy as np
+lazy from scipy.sparse import csr_array
+lazy from sklearn.preprocessing import normalize
+lazy from sklearn.utils.extmath import randomized_svd
+lazy from threadpoolctl import threadpool_limits
 
 from engine.catalogue.index import spans
 from engine.catalogue.traits import Array
@@ -28,12 +32,6 @@ def audience_arrays(ratings: Ratings) -> dict[str, Array]:
     audiences = np.zeros((ratings.film_count, _AXES), np.float16)
     if min(len(known), len(sizes)) <= _AXES:
         return {AUDIENCES: audiences}
-    # Imported here so that the app, which opens survey sheets itself, never loads them.
-    from scipy.sparse import csr_array
-    from sklearn.preprocessing import normalize
-    from sklearn.utils.extmath import randomized_svd
-    from threadpoolctl import threadpool_limits
-
     # Damped, so that neither the busiest people nor the most famous films decide the axes.
     weight = np.where(ratings.half_stars[positions] >= _LIKED_HALF_STARS, 1, _WEIGHT_IF_NOT_LIKED)
     weight /= np.sqrt(sizes.repeat(sizes) * (counts[rows] + _HALF_CONFIDENCE_RATINGS))

@@ -4,6 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.sparse import csr_array, hstack
+lazy from sklearn.cluster import KMeans
+lazy from sklearn.utils.extmath import randomized_svd
+lazy from threadpoolctl import threadpool_limits
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.film import Film
@@ -72,9 +76,6 @@ def _find(
     known = best_of(catalogue.fame, eligible, min(int(_KNOWN_SHARE * np.count_nonzero(counts)), _MOST_KNOWN))
     if np.count_nonzero(counts[known]) < _FEWEST_KNOWN:
         return None
-    # Imported here so that the app, which opens survey sheets itself, never loads it.
-    from threadpoolctl import threadpool_limits
-
     means = spreads @ np.arange(1, 11) / 2 / np.maximum(counts, 1)
     vocabulary = vocabulary_of(films, catalogue.traits, fact_index, means, known)
     audiences = _padded(community[AUDIENCES], len(films)).astype(np.float32)
@@ -103,8 +104,6 @@ def _find(
 
 def _named_centres(points: Array, weights: Array, vocabulary: NameVocabulary) -> list[_NamedCentre]:
     """Cluster the points and name the clusters. Each further round takes the points that no name is true of."""
-    from sklearn.cluster import KMeans
-
     found: list[_NamedCentre] = []
     left = np.ones(len(points), bool)
     for clusters_per_root in _CLUSTERS_PER_ROOT:
@@ -153,9 +152,6 @@ def _padded(table: Array, length: int) -> Array:
 
 
 def _aspects(audiences: Array, years: Array, vocabulary: NameVocabulary, known: Array) -> list[_Aspect]:
-    from scipy.sparse import csr_array, hstack
-    from sklearn.utils.extmath import randomized_svd
-
     def by_rarity(*roles: WordRole) -> csr_array:
         applies = vocabulary.applies[vocabulary.of(*roles)]
         rarity = np.log(1 + len(known) / applies[:, known].sum(1), dtype=np.float32)

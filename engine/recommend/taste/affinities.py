@@ -28,7 +28,7 @@ class AffinityTable:
 class Affinities:
     """One history's affinities. Passing `previous`, from a similar history and the same table, saves work."""
 
-    def __init__(self, table: AffinityTable, films: Traits, weights: Array, previous: "Affinities | None") -> None:
+    def __init__(self, table: AffinityTable, films: Traits, weights: Array, previous: Affinities | None) -> None:
         self._table, self._length = table, len(films)
         places = table.places(films.row)
         self._covered = np.flatnonzero(places >= 0)

@@ -6,11 +6,9 @@ compile again. If a column's meaning changes, give it a new name.
 
 import zlib
 from collections.abc import Sequence
-from typing import TypeVar
 
 from engine.catalogue.genres import GENRES, SHOWN_GENRES
 
-Value = TypeVar("Value")
 # The parts of a block that is a single column.
 ONE = ("",)
 
@@ -33,7 +31,7 @@ class Columns:
         inside = [at for at, name in enumerate(self.names) if name.startswith(f"{block}:")]
         return slice(inside[0], inside[-1] + 1)
 
-    def ordered(self, **blocks: Value) -> list[Value]:
+    def ordered[Value](self, **blocks: Value) -> list[Value]:
         """Put one value for every block into column order."""
         if unmatched := blocks.keys() ^ self._blocks.keys():
             raise ValueError(f"missing or unknown columns: {', '.join(sorted(unmatched))}")

@@ -14,7 +14,7 @@ class DislikeSimilarity:
     """Passing `previous`, from a similar history and the same tables, saves work and gives the same result."""
 
     def __init__(
-        self, tables: Tables, films: Traits, weighting: Weighting, previous: "DislikeSimilarity | None" = None
+        self, tables: Tables, films: Traits, weighting: Weighting, previous: DislikeSimilarity | None = None
     ) -> None:
         disliked = np.flatnonzero(weighting.dislike > 0)
         self._tables, self._scale = tables, weighting.dislike_scale
@@ -36,7 +36,7 @@ class DislikeSimilarity:
     def _columns(self) -> list[Array]:
         return [*trait_columns(self._films), self._weights]
 
-    def _carry_over(self, previous: "DislikeSimilarity", changes: Changes) -> None:
+    def _carry_over(self, previous: DislikeSimilarity, changes: Changes) -> None:
         known = np.flatnonzero(~np.isnan(previous._sums))
         self._sums[known] = previous._sums[known]
         for side, positions, sign in ((self, changes.added, 1), (previous, changes.gone, -1)):

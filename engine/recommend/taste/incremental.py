@@ -63,7 +63,7 @@ class SharedRows(NamedTuple):
     def of(cls, table: Array) -> Self:
         return cls(base=table, added=table[:0], places=np.arange(len(table)))
 
-    def after(self, changes: Changes, added: Array) -> "SharedRows":
+    def after(self, changes: Changes, added: Array) -> SharedRows:
         first = len(self.base) + len(self.added)
         places = changes.applied(self.places, np.arange(first, first + len(added)))
         rows = SharedRows(base=self.base, added=np.concatenate((self.added, added)), places=places)
@@ -80,7 +80,7 @@ class SharedRows(NamedTuple):
         return rows
 
     def times(self, vector: Array) -> Array:
-        return np.append(self.base @ vector, self.added @ vector).take(self.places)
+        return np.asarray(np.append(self.base @ vector, self.added @ vector).take(self.places))
 
 
 class RowSums(NamedTuple):
@@ -90,7 +90,7 @@ class RowSums(NamedTuple):
     totals: Array
 
     @classmethod
-    def of(cls, table: Array, rows: Array, weights: Array, previous: "RowSums | None") -> Self:
+    def of(cls, table: Array, rows: Array, weights: Array, previous: RowSums | None) -> Self:
         """Reads only the rows whose weights differ from those of `previous`, a sum over the same table."""
         by_row = np.array([np.bincount(rows, each, len(table)) for each in weights], np.float32)
         used = np.flatnonzero(by_row.any(0))

@@ -12,12 +12,15 @@ from engine.recommend.picks import MOST_OBSCURE, Reason
 from engine.recommend.ranking import best, best_of
 from engine.recommend.taste.scoring import Scoring, TasteModel
 from engine.recommend.taste.settings import LIST, ROUGH_SCORE
+lazy from engine.recommend.taste.questions import choose_questions
+lazy from engine.recommend.taste.reasons import reasons_for
+lazy from engine.recommend.taste.similar import most_similar
 
 
 class Taste(TasteModel):
     """The taste method for one library."""
 
-    def scorer(self, history: History, previous: "TasteScorer | None" = None) -> "TasteScorer":
+    def scorer(self, history: History, previous: TasteScorer | None = None) -> TasteScorer:
         """Given the scorer of a similar history, this computes only the difference, with the same results."""
         return TasteScorer(self, history, previous)
 
@@ -45,19 +48,13 @@ class TasteScorer(Scoring):
         return self.stars.estimate(films)
 
     def reasons(self, film: Traits) -> list[Reason]:
-        from engine.recommend.taste.reasons import reasons_for
-
         return reasons_for(self, film)
 
     def similar(self, film: Traits, allowed: Array, n: int) -> Array:
-        from engine.recommend.taste.similar import most_similar
-
         return most_similar(self, film, allowed, n)
 
     def questions(self, allowed: Array, n: int, skipped: Sequence[int] = ()) -> Array:
         """The rows to ask about, best first. `skipped` films count as not seen, unless they are in the diary."""
-        from engine.recommend.taste.questions import choose_questions
-
         return choose_questions(self, allowed, n, np.asarray(skipped, np.intp))
 
     def rank(self, allowed: Array, n: int, obscurity: int = 0) -> Array:

@@ -24,7 +24,7 @@ class Preferences:
     """Passing `previous`, from a similar history and the same model, saves work and gives the same result."""
 
     def __init__(
-        self, content: ContentModel, films: Traits, weighting: Weighting, previous: "Preferences | None" = None
+        self, content: ContentModel, films: Traits, weighting: Weighting, previous: Preferences | None = None
     ) -> None:
         self._content, self._films, self._weighting = content, films, weighting
         # An own film is not in the content model, so only its year counts.
@@ -116,7 +116,9 @@ class Preferences:
     def _by_year(self) -> Array:
         """Favour the years that the person has moved towards lately. Their style already reflects the earlier ones."""
         interest = self._weighting.interest
-        return self._year_lifts(interest * self._weighting.lately) - PREFERENCES.past_years * self._year_lifts(interest)
+        return np.asarray(
+            self._year_lifts(interest * self._weighting.lately) - PREFERENCES.past_years * self._year_lifts(interest)
+        )
 
     def _year_lifts(self, weights: Array) -> Array:
         content, years = self._content, self._films.year

@@ -59,7 +59,7 @@ class _Parts(NamedTuple):
 
     def at(self, blend: Blend) -> Array:
         impersonal = blend.prior_score * self.prior_score + blend.stars * self.quality
-        return impersonal + blend.style * self.style + blend.years * self.years
+        return np.asarray(impersonal + blend.style * self.style + blend.years * self.years)
 
 
 class _AffinityCurve(NamedTuple):
@@ -80,7 +80,7 @@ def _rising(above_average: Array) -> Array:
 class Scoring:
     """A film's score is `rough + refinement + final_adjustment`, and does not depend on the other films scored."""
 
-    def __init__(self, model: TasteModel, history: History, previous: "Scoring | None" = None) -> None:
+    def __init__(self, model: TasteModel, history: History, previous: Scoring | None = None) -> None:
         self.model, self.history = model, history
         if previous and previous.model is not model:
             previous = None

@@ -43,7 +43,7 @@ class _Ages(NamedTuple):
 class CollaborativeSignals:
     """Passing `previous`, from a similar history and the same tables, saves work and gives the same result."""
 
-    def __init__(self, tables: Tables, history: History, previous: "CollaborativeSignals | None" = None) -> None:
+    def __init__(self, tables: Tables, history: History, previous: CollaborativeSignals | None = None) -> None:
         self.tables, self.films, self._times = tables, history.films, history.times
         self._entries = tables.entries(history.films.row)
         places = tables.places.take(self._entries)

@@ -39,7 +39,7 @@ class StarsModel:
         built.features[:] -= self.centre
         return built
 
-    def fit(self, history: History, previous: "PersonalStars | None" = None) -> "PersonalStars":
+    def fit(self, history: History, previous: PersonalStars | None = None) -> PersonalStars:
         """Fit one person. Passing `previous`, a fit to a similar history, saves work and gives the same result."""
         return PersonalStars(self, history, previous)
 
@@ -51,7 +51,7 @@ class _RegressionSums(NamedTuple):
     gram: Array
     moments: Array  # of features times stars
 
-    def plus(self, other: "_RegressionSums", sign: int = 1) -> "_RegressionSums":
+    def plus(self, other: _RegressionSums, sign: int = 1) -> _RegressionSums:
         return _RegressionSums(
             watched=self.watched + sign * other.watched,
             gram=self.gram + sign * other.gram,
@@ -68,7 +68,7 @@ class _Seen(NamedTuple):
     above_mean: Array  # its stars minus the community's mean
 
     @classmethod
-    def of(cls, model: StarsModel, films: Traits, stars: Array) -> "_Seen":
+    def of(cls, model: StarsModel, films: Traits, stars: Array) -> _Seen:
         """Unrated films have zero `stars`."""
         built = model.build_features(films)
         return cls(
@@ -78,7 +78,7 @@ class _Seen(NamedTuple):
             above_mean=stars - model.mean,
         )
 
-    def take(self, positions: Array) -> "_Seen":
+    def take(self, positions: Array) -> _Seen:
         return _Seen(
             features=SharedRows.of(self.features.take(positions)),
             known=self.known[positions],
@@ -86,7 +86,7 @@ class _Seen(NamedTuple):
             above_mean=self.above_mean[positions],
         )
 
-    def after(self, changes: Changes, added: "_Seen") -> "_Seen":
+    def after(self, changes: Changes, added: _Seen) -> _Seen:
         return _Seen(
             features=self.features.after(changes, added.features.whole()),
             known=changes.applied(self.known, added.known),
@@ -107,7 +107,7 @@ class _Seen(NamedTuple):
 class PersonalStars:
     """The stars model, fitted to one person."""
 
-    def __init__(self, model: StarsModel, history: History, previous: "PersonalStars | None" = None) -> None:
+    def __init__(self, model: StarsModel, history: History, previous: PersonalStars | None = None) -> None:
         self._model, seen = model, np.flatnonzero(history.seen)
         self._films: Traits = history.films.take(seen)
         self._stars: Array = np.fmax(history.stars[seen], 0, dtype=np.float32)
@@ -151,7 +151,7 @@ class PersonalStars:
 
     @cached_property
     def _covariance(self) -> Array:
-        return np.linalg.inv(self._precision).astype(np.float32)
+        return np.asarray(np.linalg.inv(self._precision).astype(np.float32))
 
     def _weigh_directors(self) -> None:
         """Give each director the shrunk mean of the regression's residuals for their films."""

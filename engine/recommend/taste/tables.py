@@ -14,7 +14,7 @@ _DECADES = np.array(DECADES)
 
 def link_strength(together: Array, nearby: Array) -> Array:
     """Combine two types of link into the one number that the rough score uses."""
-    return together + ROUGH_SCORE.per_nearby * nearby
+    return np.asarray(together + ROUGH_SCORE.per_nearby * nearby)
 
 
 class Tables:

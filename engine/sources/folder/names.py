@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from datetime import date
 
+lazy import PTN
+
 from engine.catalogue.film import Film
 from engine.text import storable
 
@@ -105,8 +107,6 @@ def _dated(text: str) -> Iterator[tuple[str, int | None]]:
 
 def _parsed(text: str) -> Iterator[str]:
     """The text without the words that releases add."""
-    import PTN
-
     parts = PTN.parse(text := _GROUP.sub("", text), standardise=False)
     starts = [text.find(parts[name]) for name in _TECHNICAL_PARTS if isinstance(parts.get(name), str)]
     yield from (text[:start] for start in sorted(starts, reverse=True) if start > 0)

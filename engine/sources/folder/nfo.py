@@ -24,7 +24,7 @@ def read_nfo(path: Path) -> Film | None:
     text = data.replace(b"\0", b"").decode("latin-1")
     try:
         root = ElementTree.fromstring(xml + end)
-    except (ElementTree.ParseError, ValueError, LookupError):
+    except ElementTree.ParseError, ValueError, LookupError:
         return Film("", imdb=_only_id(_IMDB, text), tmdb=_only_id(_TMDB, text))
     if root.tag in _NOT_FILMS:
         return None

@@ -17,7 +17,7 @@ from engine.text import LONGEST_NAME, counted, one_line
 
 PAGE_SIZE = 500
 MOST_FILMS, MOST_PAGES = 100_000, 1000
-Fields = dict[str, Any]
+type Fields = dict[str, Any]
 
 
 class Page(NamedTuple):

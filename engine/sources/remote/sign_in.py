@@ -1,7 +1,5 @@
 """Signing in, as questions that the app and the shell both ask, and keeping the token that results."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace

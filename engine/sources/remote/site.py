@@ -79,7 +79,7 @@ class Site:
             raise MatineeError(f"{self.address} sent more than {LARGEST_REPLY >> 20} MB at once.") from None
         try:
             return json.loads(data)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             raise self.bad_reply() from None
 
     def _send(self, client: httpx.Client, method: str, url: httpx.URL, body: object) -> bytes:

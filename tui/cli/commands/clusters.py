@@ -1,9 +1,6 @@
 """`matinee clusters`: the genre clusters and the fine clusters."""
 
-from __future__ import annotations
-
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 import click
 
@@ -11,9 +8,7 @@ from engine.recommend.picks import THRESHOLD
 from engine.text import counted, one_line
 from tui.cli.options import json_option, with_session
 from tui.cli.output import film_json, say, say_json
-
-if TYPE_CHECKING:
-    from engine.session.session import Session
+lazy from engine.session.session import Session
 
 
 @click.command()

@@ -1,10 +1,7 @@
 """`matinee data`: downloading, switching and removing libraries."""
 
-from __future__ import annotations
-
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -14,16 +11,20 @@ from engine.home import Home, expand_home
 from tui.cli.commands import data_facts
 from tui.cli.options import json_option, profile_option
 from tui.cli.output import progress_line, say, say_json
-
-if TYPE_CHECKING:
-    from engine.build.events import LibraryInUse
-    from engine.build.installed.active_library import ActiveLibrary
-    from engine.build.installed.manage import InstalledLibrary
+lazy from engine.build.events import LibraryInUse, SourceFailed
+lazy from engine.build.fetching import prompts
+lazy from engine.build.fetching.check import all_work, check_sources
+lazy from engine.build.fetching.copies import is_address
+lazy from engine.build.fetching.fetch import fetch
+lazy from engine.build.fetching.manage_facts import remove_facts
+lazy from engine.build.installed import manage
+lazy from engine.build.installed.active_library import ActiveLibrary
+lazy from engine.build.installed.manage import InstalledLibrary, listing
+lazy from engine.build.installed.summary import summarise_library
+lazy from engine.library.facts_file import is_facts_file
 
 
 def _active_library() -> ActiveLibrary:
-    from engine.build.installed.active_library import ActiveLibrary
-
     return ActiveLibrary(Home())
 
 
@@ -59,9 +60,6 @@ def data() -> None:
 @json_option
 def list_data(as_json: bool) -> None:
     """List what is installed, and what can be downloaded."""
-    from engine.build.fetching import prompts
-    from engine.build.installed.manage import listing
-
     active = _active_library()
     _say_notice(active)
     listed = listing(active)
@@ -141,9 +139,6 @@ def get(
 
 
 def get_library(name: str, as_json: bool, copy: str = "") -> None:
-    from engine.build.events import LibraryInUse, SourceFailed
-    from engine.build.fetching.fetch import fetch
-
     say(*map(str, offers_named(name)), err=as_json)
     active = _active_library()
     with progress_line() as progress:
@@ -168,11 +163,6 @@ def use(wanted: str, encoding: str | None, sha256: str | None, as_json: bool) ->
     Give an installed library's name, a MovieLens folder or zip, or a survey sheet to switch to it. Give IMDb's files,
     a facts file or a facts file's address to add them.
     """
-    from engine.build.fetching.copies import is_address
-    from engine.build.installed import manage
-    from engine.build.installed.summary import summarise_library
-    from engine.library.facts_file import is_facts_file
-
     active = _active_library()
     if is_address(wanted) and wanted.lower().endswith(".zip"):
         raise click.UsageError("For a mirror of MovieLens, use `matinee data get ml-32m --from ADDRESS`.")
@@ -197,9 +187,6 @@ def remove(name: str) -> None:
     NAME is a library that is not in use (its download is deleted too), imdb for IMDb's films, or facts for the facts
     and posters.
     """
-    from engine.build.fetching.manage_facts import remove_facts
-    from engine.build.installed import manage
-
     active = _active_library()
     if name == FACTS and not manage.is_here(active, name):
         remove_facts(active)
@@ -216,8 +203,6 @@ def check(as_json: bool) -> None:
 
     This makes one small request to each, and tells them nothing about your films.
     """
-    from engine.build.fetching.check import all_work, check_sources
-
     found = []
     for checked in check_sources(Home()):
         found.append(checked)

@@ -1,10 +1,7 @@
 """The parts of `matinee data` that are about facts."""
 
-from __future__ import annotations
-
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -18,11 +15,13 @@ from engine.profiles.manage.profile_manager import ProfileManager
 from engine.text import counted
 from tui.cli.options import json_option, profile_option
 from tui.cli.output import progress_line, progress_updates, say, say_json
-
-if TYPE_CHECKING:
-    from engine.build.installed.active_library import ActiveLibrary
-    from engine.build.installed.manage import InstalledLibrary
-
+lazy from engine.build.events import ContactNeeded, FactsArrived, SourceFailed, SourcePaused
+lazy from engine.build.fetching.copies import WHY_A_CHECKSUM, checksum_of, is_address
+lazy from engine.build.fetching.manage_facts import use_facts, write_facts
+lazy from engine.build.installed.active_library import ActiveLibrary
+lazy from engine.build.installed.manage import InstalledLibrary
+lazy from engine.build.wikimedia.bulk_fetch import fetch_facts
+lazy from engine.library.fact_store import FactStore
 
 contact_option = click.option(
     "--contact",
@@ -44,8 +43,6 @@ def profile_name(home: Home, profile: str | None) -> str:
 
 
 def _films_known(home: Home) -> int:
-    from engine.library.fact_store import FactStore
-
     return len(FactStore(home.facts))
 
 
@@ -91,9 +88,6 @@ def get(
 
 def fetch(active: ActiveLibrary, profile: str, most: int, as_json: bool) -> None:
     """Fetch what the profile has agreed to. If Wikimedia needs a contact, a terminal is asked for one."""
-    from engine.build.events import ContactNeeded, FactsArrived, SourceFailed, SourcePaused
-    from engine.build.wikimedia.bulk_fetch import fetch_facts
-
     home, arrived = active.home, set[int]()
     while True:
         failures, needs_contact = [], False
@@ -129,9 +123,6 @@ def _ask_contact(home: Home) -> None:
 
 
 def use(active: ActiveLibrary, source: str, sha256: str | None, as_json: bool) -> None:
-    from engine.build.fetching.copies import WHY_A_CHECKSUM, is_address
-    from engine.build.fetching.manage_facts import use_facts
-
     if sha256 is None and is_address(source) and can_ask():
         say(WHY_A_CHECKSUM, err=True)
         sha256 = click.prompt("Its SHA-256", err=True)
@@ -152,8 +143,6 @@ def _say_added(home: Home, added: int, as_json: bool) -> None:
 
 
 def say_listing(home: Home, libraries: list[InstalledLibrary]) -> None:
-    from engine.library.fact_store import FactStore
-
     store = FactStore(home.facts)
     if known := len(store):
         shares = [f"{library.facts:,} of them in {library.name}" for library in libraries if library.films]
@@ -201,9 +190,6 @@ def save(path: Path, force: bool, own_films: bool, as_json: bool) -> None:
 
     Load it on another machine with `matinee data use`.
     """
-    from engine.build.fetching.copies import checksum_of
-    from engine.build.fetching.manage_facts import write_facts
-
     films = write_facts(Home(), expand_home(path), overwrite=force, with_private=own_films)
     sha256 = checksum_of(expand_home(path), "sha256").digits
     if as_json:

@@ -1,9 +1,7 @@
 """`matinee diary`: listing, editing and deleting viewings."""
 
-from __future__ import annotations
-
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -16,10 +14,9 @@ from tui.cli.options import Command, json_option, with_options, with_session
 from tui.cli.output import film_json, film_line, on_mark, say, say_json, say_json_rows
 from tui.cli.queries import QueryCommand, parsed, query_argument
 from tui.cli.viewing_options import typed_options, viewing_options
-
-if TYPE_CHECKING:
-    from engine.diary.viewing_rows import DiaryRow
-    from engine.session.session import Session
+lazy from engine.diary.browsing import Order
+lazy from engine.diary.viewing_rows import DiaryRow
+lazy from engine.session.session import Session
 
 # Each value of --sort, and the name of its Order.
 _ORDERS = {"date": "latest", "stars": "stars", "release": "year", "length": "length", "title": "title"}
@@ -78,8 +75,6 @@ def list_viewings(
     matinee diary list march 2022 tag:cinema
     matinee diary list by:varda stars:4-5 --sort release
     """
-    from engine.diary.browsing import Order
-
     with parsed(query or "") as asked:
         viewings = session.browsing.viewings(Filters(asked), Order(_ORDERS[sort]), reverse=reverse)
     rows = session.browsing.rows(viewings[:n])
@@ -100,8 +95,6 @@ def films(
     session: Session, *, query: str | None, hidden: bool, sort: str, reverse: bool, n: int | None, as_json: bool
 ) -> None:
     """List every film you have seen, even those with no viewing."""
-    from engine.diary.browsing import Order
-
     collection = session.browsing.hidden if hidden else session.browsing.seen
     with parsed(query or "") as asked:
         records = collection(Filters(asked), Order(_ORDERS[sort]), reverse=reverse)[:n]

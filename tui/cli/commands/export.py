@@ -1,9 +1,6 @@
 """`matinee export`: writing the diary to a file."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -11,9 +8,9 @@ from engine.importing.services.own_formats import FORMATS
 from engine.text import counted
 from tui.cli.options import json_option, with_session
 from tui.cli.output import say, say_json
-
-if TYPE_CHECKING:
-    from engine.session.session import Session
+lazy from engine.dates import typed_date
+lazy from engine.exporting.letterboxd_files import UPLOAD_WARNING
+lazy from engine.session.session import Session
 
 
 @click.command()
@@ -34,9 +31,6 @@ def export(
     session: Session, kind: str | None, output: Path | None, since: str | None, force: bool, as_json: bool
 ) -> None:
     """Export the whole diary."""
-    from engine.dates import typed_date
-    from engine.exporting.letterboxd_files import UPLOAD_WARNING
-
     if since is not None and not (since := typed_date(since)):
         raise click.UsageError("--since needs a date, such as 2026-03-01.")
     ending = output.suffix.lower() if output else ""

@@ -1,8 +1,6 @@
 """`matinee film` and `matinee review`: correcting which film a record is, renaming it or deleting it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -13,9 +11,9 @@ from engine.state.values import PendingMatch
 from engine.text import one_line
 from tui.cli.options import json_option, title_argument, with_session
 from tui.cli.output import film_json, say, say_json
-
-if TYPE_CHECKING:
-    from engine.session.session import Session
+lazy from engine.profiles.linking.finder import own_film
+lazy from engine.session.session import Session
+lazy from tui.render.wording import clear_matches_caveat, describe_match
 
 
 def _find_record(session: Session, title: str) -> Record:
@@ -99,8 +97,6 @@ def rename(session: Session, title: str, new_title: str, as_json: bool) -> None:
 
     Give the year in brackets, as in "Conclave (2024)".
     """
-    from engine.profiles.linking.finder import own_film
-
     record = _find_record(session, title)
     if (found := session.film(record)).row is not None:
         raise MatineeError(
@@ -129,8 +125,6 @@ def delete(session: Session, title: str, as_json: bool) -> None:
 @json_option
 def review(session: Session, accept_clear: bool, as_json: bool) -> None:
     """List your own films that may match a film in the catalogue."""
-    from tui.render.wording import clear_matches_caveat, describe_match
-
     done = []
     if accept_clear:
         if clear := session.clear_matches():

@@ -1,12 +1,9 @@
 """`matinee import`: its options, the questions it asks, and its report."""
 
-from __future__ import annotations
-
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
 
 import click
 
@@ -16,14 +13,12 @@ from engine.importing.mapping import ANY_OTHER, BLANK, MEANINGS, ROLES
 from engine.text import one_line
 from tui.cli.options import Command, json_option, with_session
 from tui.cli.output import film_json, progress_line, say, say_json
-
-if TYPE_CHECKING:
-    from engine.importing.batch import SkipKind
-    from engine.importing.report import Report
-    from engine.session.session import Session
+lazy from engine.importing.batch import SkipKind
+lazy from engine.importing.report import Report
+lazy from engine.importing.tables.preview import describe_mapping, distinct_tables, is_routine, preview_row
+lazy from engine.session.session import Session
 
 _MAX_FILMS_NAMED = 10
-Result = TypeVar("Result")
 _MAX_ROUTINE_SKIPS_NAMED = 10
 
 
@@ -132,7 +127,7 @@ def is_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
-def _with_questions(attempt: Callable[[Answers], Result], answers: Answers, *, as_json: bool) -> Result:
+def _with_questions[Result](attempt: Callable[[Answers], Result], answers: Answers, *, as_json: bool) -> Result:
     """Ask each question that `attempt` raises, and try again. A script gets the error, which names the option."""
     while True:
         try:
@@ -155,8 +150,6 @@ def _ask(question: AmbiguousFileError) -> str:
 
 
 def _mapping_lines(report: Report, *, with_rows: bool) -> Iterator[str]:
-    from engine.importing.tables.preview import describe_mapping, distinct_tables, preview_row
-
     for table in distinct_tables(report.tables):
         remembered = ", with your earlier answers (--afresh forgets them)," if table.mapping.is_remembered else ""
         yield f"Reading {table.file}{remembered} as:"
@@ -166,8 +159,6 @@ def _mapping_lines(report: Report, *, with_rows: bool) -> Iterator[str]:
 
 
 def _skipped_lines(report: Report) -> Iterator[str]:
-    from engine.importing.tables.preview import is_routine
-
     counts: Counter[SkipKind] = Counter()
     for each in report.skipped:
         counts[each.kind] += is_routine(each)

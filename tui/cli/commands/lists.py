@@ -1,9 +1,7 @@
 """`matinee list`: making and editing lists of films."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -16,11 +14,8 @@ from tui.cli.options import json_option, new_option, title_argument, with_sessio
 from tui.cli.output import film_json, on_mark, say, say_json
 from tui.cli.queries import QueryCommand, parsed, query_argument
 from tui.cli.viewing_options import standard_input
-
-if TYPE_CHECKING:
-    from engine.diary.lists import ListProgress
-    from engine.session.session import Session
-
+lazy from engine.diary.lists import ListProgress
+lazy from engine.session.session import Session
 
 _name_argument = click.argument("name")
 

@@ -1,9 +1,7 @@
 """`matinee log`, `matinee rate` and `matinee mark`: recording what you watched and thought."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -13,9 +11,8 @@ from tui.cli.bulk import bulk_options, carry_out, id_option, selected
 from tui.cli.options import complete_title, json_option, new_option, title_argument, with_session
 from tui.cli.output import say_done
 from tui.cli.viewing_options import typed_options, viewing_options
-
-if TYPE_CHECKING:
-    from engine.session.session import Session
+lazy from engine.diary.typed_fields import read_fields
+lazy from engine.session.session import Session
 
 _MARKS = {"seen": "seen", "liked": "liked", "hidden": "hidden", "watchlist": "wanted"}
 
@@ -32,8 +29,6 @@ def log(session: Session, *, title: str, editor: bool, new: bool, as_json: bool,
     The date is today unless you give another, or "none". It is a rewatch if the diary has an earlier viewing.
     --note - reads the note from standard input.
     """
-    from engine.diary.typed_fields import read_fields
-
     film, given = session.film_named(title, new=new), typed_options(options)
     viewing = Viewing(**read_fields({"date": "today"} | given, Viewing()))
     if editor:

@@ -1,9 +1,5 @@
 """`matinee night` and `matinee guest`: a movie night and its guests."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import click
 
 from engine.errors import MatineeError
@@ -26,10 +22,9 @@ from tui.cli.options import (
 )
 from tui.cli.output import film_json, require_confirmation, say, say_group_picks, say_json
 from tui.cli.queries import QueryCommand, parsed, query_argument
-
-if TYPE_CHECKING:
-    from engine.recommend.pick_order import PickSorting
-    from engine.session.session import Session
+lazy from engine.dates import typed_date
+lazy from engine.recommend.pick_order import PickSorting
+lazy from engine.session.session import Session
 
 
 def _guests() -> Guests:
@@ -79,8 +74,6 @@ def log(
 
     If any diary cannot be changed, the command fails, and it is safe to run it again.
     """
-    from engine.dates import typed_date
-
     viewing, film = Viewing(date=typed_date(day), tags=typed_tags(",".join(tag))), session.film_named(title, new=new)
     with open_company(session, company) as others:
         shared_viewing = session.log_together(others, film, viewing)

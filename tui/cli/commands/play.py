@@ -1,10 +1,8 @@
 """`matinee play`."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+lazy import webbrowser
 
 import click
 
@@ -16,12 +14,10 @@ from engine.text import one_line
 from tui.cli.company import company_option, open_company
 from tui.cli.options import current_context, json_option, new_option, title_argument, with_session
 from tui.cli.output import film_json, say, say_json
-
-if TYPE_CHECKING:
-    from engine.catalogue.film import Film
-    from engine.movie_night.shared_viewing import SharedViewing
-    from engine.playing.places import Place
-    from engine.session.session import Session
+lazy from engine.catalogue.film import Film
+lazy from engine.movie_night.shared_viewing import SharedViewing
+lazy from engine.playing.places import Place, best_places
+lazy from engine.session.session import Session
 
 _CHECK_SECONDS = 0.5
 
@@ -39,8 +35,6 @@ def play(session: Session, *, title: str, on: str | None, company: tuple[str, ..
     A file opens in mpv, or in the player that MATINEE_PLAYER names. Otherwise its page opens in the browser.
     With mpv, it resumes where you stopped.
     """
-    from engine.playing.places import best_places
-
     playing, is_asking = current_context().playing, sys.stdin.isatty()
     for earlier in playing.log_finished_earlier():
         _tell(earlier.summary)
@@ -55,8 +49,6 @@ def play(session: Session, *, title: str, on: str | None, company: tuple[str, ..
         sitting = playing.start(film, place, detached=False, log_for_all=log_for_all)
         _tell(sitting.announcement(place))
         if place.page:
-            import webbrowser
-
             webbrowser.open(place.page)
         while not sitting.follow(_CHECK_SECONDS):
             pass

@@ -1,7 +1,5 @@
 """`matinee profile`: adding, switching, deleting and restoring profiles."""
 
-from __future__ import annotations
-
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -16,6 +14,8 @@ from engine.profiles.store.profile import summarize_profile
 from engine.text import counted, one_line
 from tui.cli.options import complete_profile, json_option
 from tui.cli.output import require_confirmation, say, say_json
+lazy from engine.session.erasing import Erasure
+lazy from engine.sync.syncing import after_restoring, send_changes
 
 
 def _when(backup: Backup) -> str:
@@ -69,8 +69,6 @@ def use(name: str) -> None:
 @click.argument("new_name")
 def rename(name: str, new_name: str) -> None:
     """Rename a profile."""
-    from engine.sync.syncing import send_changes
-
     new_name = ProfileManager(Home()).rename(name, new_name)
     say(f"Renamed “{name}” to “{new_name}”.")
     if problem := send_changes(Home(), new_name):
@@ -101,8 +99,6 @@ def delete(name: str, yes: bool) -> None:
 )
 def restore(name: str | None, only_list: bool, number: int | None) -> None:
     """Restore a profile from a backup. Its current contents are backed up first."""
-    from engine.sync.syncing import after_restoring
-
     profile_manager = ProfileManager(Home())
     if only_list:
         _, backups = profile_manager.restorable(name)
@@ -121,8 +117,6 @@ def erase(name: str | None, yes: bool) -> None:
 
     This also erases the undo history and the old backups.
     """
-    from engine.session.erasing import Erasure
-
     erasure = Erasure(Home(), name)
     for line in erasure.also_removed():
         say(one_line(line), err=True)

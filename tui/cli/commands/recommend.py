@@ -1,10 +1,9 @@
 """`matinee recommend`, and the other commands that use the recommender: ask, predict, similar and evaluate."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from click.core import ParameterSource
@@ -38,14 +37,11 @@ from tui.cli.output import (
     say_json,
 )
 from tui.cli.queries import QueryCommand, parsed, query_argument
+lazy from engine.catalogue.film import Film
+lazy from engine.recommend.evaluation import TOP
+lazy from engine.session.session import Session
 
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from engine.catalogue.film import Film
-    from engine.session.session import Session
-
-    _Because = Callable[[Film], list[str]]
+type _Because = Callable[[Film], list[str]]
 
 # Enough films to reach every section.
 _WHOLE_PAGE = 40
@@ -257,8 +253,6 @@ def similar(session: Session, *, title: str, n: int, filters: Filters, sorting: 
 @json_option
 def evaluate(session: Session, as_json: bool) -> None:
     """Test each recommendation method on your own ratings."""
-    from engine.recommend.evaluation import TOP
-
     results = session.recommendations.evaluate()
     if as_json:
         say_json([asdict(each) for each in results])

@@ -1,9 +1,7 @@
 """`matinee search` and `matinee show`: finding a film, and reading about it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -14,10 +12,10 @@ from tui.cli.options import count_option, json_option, title_argument, with_sess
 from tui.cli.output import film_json, say, say_films, say_json, say_styled
 from tui.model.styled_text import text_of
 from tui.render.where import where_lines
-
-if TYPE_CHECKING:
-    from engine.session.session import Session
-    from engine.state.values import FilmInfo
+lazy from engine.markup.reviews import editable_note
+lazy from engine.session.session import Session
+lazy from engine.state.values import FilmInfo
+lazy from tui.render.notes import styled_note
 
 _MAX_NAMES = 12
 _CREW, _BACKGROUND = ("cinematographers", "composers"), ("studios", "movements", "awards")
@@ -42,8 +40,6 @@ def search(session: Session, text: str, n: int, as_json: bool) -> None:
 @json_option
 def show(session: Session, title: str, as_json: bool) -> None:
     """Show a film's facts, and your ratings and viewings of it."""
-    from tui.render.notes import styled_note
-
     film = session.closest_film(title)
     details, because = session.recommendations.film_info(film), session.recommendations.because(film)
     if as_json:
@@ -59,8 +55,6 @@ def show(session: Session, title: str, as_json: bool) -> None:
 
 
 def _details_json(session: Session, details: FilmInfo, because: list[str]) -> dict[str, Any]:
-    from engine.markup.reviews import editable_note
-
     card, facts, record = details.card, details.facts, details.card.record
     viewings = [
         {name: getattr(viewing, name) for name in ("id", *FIELDS)} | {"note": editable_note(viewing)}

@@ -1,11 +1,9 @@
 """`matinee source`: the folders, servers and services where films can be watched."""
 
-from __future__ import annotations
-
 import shlex
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -15,13 +13,12 @@ from engine.sources.store import NOT_A_FILM, Source, SourceStore, StoredEntry
 from engine.text import counted, one_line
 from tui.cli.options import complete_from, current_context, json_option, new_option, with_session
 from tui.cli.output import film_json, progress_line, say, say_json
-
-if TYPE_CHECKING:
-    from engine.catalogue.film import Film
-    from engine.session.session import Session
-    from engine.sources.adapter import Adapter
-    from engine.sources.contents import SourceContents
-    from engine.sources.history import News
+lazy from engine.catalogue.film import Film
+lazy from engine.session.session import Session
+lazy from engine.sources.adapter import Adapter
+lazy from engine.sources.contents import Outcome, SourceContents
+lazy from engine.sources.folder.adapter import Folder
+lazy from engine.sources.history import News
 
 _PROBLEMS_SHOWN = 10
 
@@ -56,8 +53,6 @@ def add() -> None:
 @json_option
 def folder(session: Session, path: Path, name: str | None, as_json: bool) -> None:
     """Add a folder of video files. Matinee never writes to it."""
-    from engine.sources.folder.adapter import Folder
-
     add_source(session, "folder", Folder.at(path), name, as_json)
 
 
@@ -107,8 +102,6 @@ def list_sources(session: Session, as_json: bool) -> None:
 @json_option
 def show(session: Session, name: str, as_json: bool) -> None:
     """List a source's films, and the files that were not matched."""
-    from engine.sources.contents import Outcome
-
     contents = session.source_contents(current_context().sources.named(name))
     doubtful, not_films = contents.by_outcome[Outcome.DOUBTFUL], contents.by_outcome[Outcome.NOT_A_FILM]
     if as_json:

@@ -1,11 +1,9 @@
 """The `matinee source` commands for media servers and streaming services: adding, signing in, and history."""
 
-from __future__ import annotations
-
 import sys
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -16,12 +14,11 @@ from engine.text import one_line
 from tui.cli.commands.source import add, add_source, name_argument, name_option, say_watched, source_group
 from tui.cli.options import current_context, json_option, with_session
 from tui.cli.output import film_json, progress_line, require_confirmation, say, say_json
-
-if TYPE_CHECKING:
-    from engine.session.session import Session
-    from engine.sources.history import Play
-    from engine.sources.remote.sign_in import Code, Question, Remote, SignedIn
-    from engine.sources.store import Source
+lazy from engine.session.session import Session
+lazy from engine.sources.history import Play
+lazy from engine.sources.remote.sign_in import Code, Question, Remote, SignedIn, remote_of, server_at
+lazy from engine.sources.remote.watchmode import Streaming
+lazy from engine.sources.store import Source
 
 # Importing this module adds its commands to the group.
 __all__ = ["source_group"]
@@ -49,8 +46,6 @@ def _add_server_command(kind: Kind) -> None:
     @with_session(members=False)
     @json_option
     def add_server(session: Session, address: str, name: str | None, account: str | None, as_json: bool) -> None:
-        from engine.sources.remote.sign_in import server_at
-
         signed_in = _sign_in(server_at(kind, address), account)
         add_source(session, kind.name, signed_in.adapter, name, as_json, signed_in.token)
 
@@ -70,8 +65,6 @@ def streaming(session: Session, service: tuple[str, ...], country: str | None, n
 
     It needs your own free Watchmode key, which a script gives on standard input.
     """
-    from engine.sources.remote.watchmode import Streaming
-
     if not (country := country or session.availability.country):
         raise click.UsageError("Give your country's two-letter code, such as --country GB.")
     signed_in = _sign_in(Streaming.of(" ".join(service), country))
@@ -87,8 +80,6 @@ def streaming(session: Session, service: tuple[str, ...], country: str | None, n
 @json_option
 def sign_in(session: Session, name: str, account: str | None, as_json: bool) -> None:
     """Sign in to a source again, or give a new Watchmode key."""
-    from engine.sources.remote.sign_in import remote_of
-
     sources = current_context().sources
     source = sources.named(name)
     source, message = sources.sign_in_again(source, _sign_in(remote_of(source), account))

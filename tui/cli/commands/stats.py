@@ -1,11 +1,9 @@
 """`matinee stats` and `matinee year`: a diary's charts, and its year in review."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -13,11 +11,12 @@ from engine.recommend.filters import Filters
 from tui.cli.options import MAX_FILMS, ensure_facts_index, json_option, with_session
 from tui.cli.output import film_json, say, say_json
 from tui.cli.queries import QueryCommand, parsed, query_argument
-
-if TYPE_CHECKING:
-    from engine.session.session import Session
-    from engine.stats.figures import Statistics
-    from engine.stats.tally import RatedFilm, Tally
+lazy from engine.session.session import Session
+lazy from engine.stats.bars import Timeline, Topic
+lazy from engine.stats.figures import Statistics
+lazy from engine.stats.tally import RatedFilm, Tally
+lazy from tui.model.styled_text import plain_text
+lazy from tui.render.stats_charts import Extra, PanelKind, headline, kinds, panel
 
 _YEAR = click.IntRange(1888, 2200)
 _WIDTH, _CHART_ROWS, _EVERY_ROW = 60, 7, 400
@@ -60,10 +59,6 @@ def stats(session: Session, query: str | None, year: int | None, n: int, as_json
 
 
 def _charts(session: Session, tally: Tally, n: int) -> Iterator[str]:
-    from engine.stats.bars import Topic
-    from tui.model.styled_text import plain_text
-    from tui.render.stats_charts import Extra, PanelKind, headline, kinds, panel
-
     rows: dict[PanelKind, int] = dict.fromkeys((Topic.RATINGS, Topic.MONTHS), _CHART_ROWS)
     rows |= dict.fromkeys((Topic.YEARS, Topic.WEEKDAYS, Topic.GENRES, Topic.DECADES), _EVERY_ROW)
     yield headline(tally)
@@ -95,8 +90,6 @@ def _summary_json(session: Session, found: Statistics) -> dict[str, Any]:
 
 
 def _tally_json(session: Session, tally: Tally, n: int) -> dict[str, Any]:
-    from engine.stats.bars import Timeline, Topic
-
     charts = {}
     for topic in Topic:
         chart = tally.chart(topic)

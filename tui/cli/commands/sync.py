@@ -1,11 +1,9 @@
 """`matinee sync` and `matinee follow`: syncing between machines, and following a Letterboxd feed."""
 
-from __future__ import annotations
-
 import shlex
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import click
 
@@ -14,11 +12,10 @@ from engine.home import Home
 from engine.text import counted, one_line
 from tui.cli.options import current_context, json_option, with_session
 from tui.cli.output import require_confirmation, say, say_json
-
-if TYPE_CHECKING:
-    from engine.session.session import Session
-    from engine.sync.join_plan import DiaryChoice
-    from engine.sync.syncing import Syncing, SyncResult, SyncStatus
+lazy from engine.session.session import Session
+lazy from engine.sync.following import Following
+lazy from engine.sync.join_plan import DiaryChoice
+lazy from engine.sync.syncing import Syncing, SyncResult, SyncStatus
 
 _SHOWN = 20
 
@@ -94,8 +91,6 @@ def sync(
 
 
 def _join(syncing: Syncing, folder: Path, *, diary: str | None, separate: bool, yes: bool) -> SyncResult:
-    from engine.sync.join_plan import DiaryChoice
-
     plan = syncing.plan_join(folder, diary=diary, separate=separate, can_choose=sys.stdin.isatty() and not yes)
     if isinstance(plan, DiaryChoice):
         diary = _choose_diary(plan)
@@ -177,8 +172,6 @@ def follow(session: Session, service: str | None, name: str | None, stop: bool, 
 
     With no NAME, check for new entries, unless the last check was less than an hour ago.
     """
-    from engine.sync.following import Following
-
     following, news = Following(Home(), session.name, session.import_batch), None
     if stop:
         line = following.stop()

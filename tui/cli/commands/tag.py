@@ -1,9 +1,5 @@
 """`matinee tag`: listing, renaming, adding and removing tags."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import click
 
 from engine.text import one_line
@@ -12,9 +8,7 @@ from tui.cli.options import json_option, with_session
 from tui.cli.output import say, say_json
 from tui.cli.queries import QueryCommand, query_argument
 from tui.cli.viewing_options import complete_tag
-
-if TYPE_CHECKING:
-    from engine.session.session import Session
+lazy from engine.session.session import Session
 
 
 @click.group()

@@ -1,19 +1,13 @@
 """`matinee undo` and `matinee redo`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import click
 
 from engine.errors import MatineeError
 from engine.text import one_line
 from tui.cli.options import json_option, with_session
 from tui.cli.output import require_confirmation, say, say_json
-
-if TYPE_CHECKING:
-    from engine.diary.undo import UndoAction
-    from engine.session.session import Session
+lazy from engine.diary.undo import UndoAction
+lazy from engine.session.session import Session
 
 
 @click.command()

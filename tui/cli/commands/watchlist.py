@@ -1,10 +1,7 @@
 """`matinee watchlist`, and `matinee tonight`, which picks a film from it."""
 
-from __future__ import annotations
-
 from contextlib import nullcontext
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import click
 
@@ -27,9 +24,9 @@ from tui.cli.output import (
     say_json,
 )
 from tui.cli.queries import QueryCommand, parsed, query_argument
-
-if TYPE_CHECKING:
-    from engine.session.session import Session
+lazy from engine.diary.browsing import Order
+lazy from engine.query.parsing import quoted
+lazy from engine.session.session import Session
 
 _WATCHLIST_ORDERS = ("predicted", "added", "title", "year", "length")
 
@@ -47,8 +44,6 @@ def watchlist() -> None:
 @json_option
 def list_watchlist(session: Session, query: str | None, sort: str, filters: Filters, as_json: bool) -> None:
     """List the watchlist, best predicted rating first."""
-    from engine.diary.browsing import Order
-
     with nullcontext(NO_QUERY) if query is None else parsed(query) as asked:
         if asked:
             filters = Filters(replace(asked, terms=(*asked.terms, *filters.query.terms)))
@@ -123,8 +118,6 @@ def tonight(session: Session, query: str | None, name: str | None, company: tupl
 
 
 def _tonight_together(session: Session, query: str, name: str | None, company: tuple[str, ...], as_json: bool) -> None:
-    from engine.query.parsing import quoted
-
     if name is not None:
         query = f"list:{quoted(session.lists.named(name).name)} {query}"
     with open_company(session, company) as others, parsed(query) as asked:

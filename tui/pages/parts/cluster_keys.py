@@ -5,13 +5,12 @@ from typing import Any
 from engine.discover.clusters import within
 from engine.errors import MatineeError
 from tui.model.requests import Destination, Go, InCluster, Picks, Request
-from tui.pages.parts.cursor import Item
 from tui.pages.parts.page import Page, PagePart
 
 CLUSTER_VIEWS = {Destination.GENRE_CLUSTERS: "By genre", Destination.FINE_CLUSTERS: "Fine clusters"}
 
 
-def current_cluster(page: Page[Item]) -> Item:
+def current_cluster[Item](page: Page[Item]) -> Item:
     if (current := page.cursor.current) is None:
         raise MatineeError(page.error or "This library has no clusters.")
     return current

@@ -2,16 +2,13 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from typing import Generic, TypeVar, overload
+from typing import overload
 
 import numpy as np
 
 from engine.catalogue.traits import Array
 from tui.model.requests import Choose, Option
 from tui.model.view import Heading
-
-Item = TypeVar("Item")
-Extra = TypeVar("Extra")
 
 
 def ids_of(items: object) -> Array | None:
@@ -20,7 +17,7 @@ def ids_of(items: object) -> Array | None:
     return ids
 
 
-class Rearranged(Sequence[Item | Extra], Generic[Item, Extra]):
+class Rearranged[Item, Extra](Sequence[Item | Extra]):
     """A long list in another order, or with extra rows inserted, without building its items.
 
     `order` holds positions in `items`. The values -1, -2 and so on mean `extra(0)`, `extra(1)` and so on.
@@ -48,7 +45,7 @@ class Rearranged(Sequence[Item | Extra], Generic[Item, Extra]):
         return self._items[position] if position >= 0 else self._extra(-1 - position)
 
 
-class Cursor(Generic[Item]):
+class Cursor[Item]:
     """A position in a list. It skips headings, and can hold an edited row in place until it moves off that row."""
 
     def __init__(self, key: Callable[[Item], Hashable]) -> None:

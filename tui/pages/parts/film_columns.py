@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from engine.catalogue.film import Film
 from engine.profiles.records import Record
@@ -12,7 +12,6 @@ from engine.state.values import Card
 from tui.model.styled_text import BLANK, WATCHABLE_MARK, Line, dim, key, plain, secondary, yours
 from tui.model.view import ListColumn
 
-Extra = TypeVar("Extra")
 WATCHLIST_MARK = "⚑"
 # How wide a list must be to show its last column. Directors and running times take room from it.
 _LAST_COLUMN_FROM, _LAST_COLUMN_FROM_WITH_RUNTIMES = 80, 112
@@ -25,7 +24,7 @@ _GENRE_ORDER = (
 )  # fmt: skip
 
 
-class FilmRow(NamedTuple, Generic[Extra]):
+class FilmRow[Extra](NamedTuple):
     """A row of any list of films."""
 
     film: Film
@@ -34,7 +33,7 @@ class FilmRow(NamedTuple, Generic[Extra]):
 
 
 # Takes a row and its shared marks, and gives the marks that one page shows.
-PageMarks = Callable[[FilmRow[Any], str], str]
+type PageMarks = Callable[[FilmRow[Any], str], str]
 
 
 def shared_columns(session: Session) -> list[ListColumn[FilmRow[Any]]]:
@@ -102,7 +101,9 @@ def _room_for(columns: list[ListColumn[FilmRow[Any]]]) -> int:
     return sum(column.width + 1 for column in columns)
 
 
-def last_column(session: Session, title: str, cell: Callable[[FilmRow[Extra]], Line]) -> ListColumn[FilmRow[Extra]]:
+def last_column[Extra](
+    session: Session, title: str, cell: Callable[[FilmRow[Extra]], Line]
+) -> ListColumn[FilmRow[Extra]]:
     """A wide column of text, which only wide lists show."""
     return ListColumn(title, cell, width=16, share=5, from_width=last_column_from(session))
 

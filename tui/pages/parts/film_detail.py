@@ -18,6 +18,7 @@ from tui.render.charts import sparkline
 from tui.render.fitting import cut, fitted
 from tui.render.where import where_lines
 from tui.runtime.threads import in_the_background
+lazy from tui.render.notes import styled_note
 
 # The pane beside a list shows at most this much. The film's own page shows everything.
 _NOTE_LENGTH, _VIEWINGS, _CAST, _WRITERS, _THEMES = 1500, 12, 4, 2, 6
@@ -144,8 +145,6 @@ def _scores(info: FilmInfo) -> list[Line]:
 
 
 def _viewings(record: Record, first: Viewing | None, *, in_full: bool) -> list[Line]:
-    from tui.render.notes import styled_note
-
     def sort_key(viewing: Viewing) -> tuple[bool, str]:
         return first is not None and viewing.id == first.id, viewing.date or ""
 

@@ -29,6 +29,8 @@ from tui.model.requests import (
 )
 from tui.model.view import View
 from tui.pages.parts.page import Page, PagePart
+lazy from engine.profiles.linking.finder import own_film
+lazy from tui.flows.bulk_edits import choose_list
 
 _MOST_CORRECTIONS = 12
 _PLAY_ACTIONS = ("play", "play_for_all")
@@ -121,8 +123,6 @@ class FilmKeys(PagePart):
         return self.report_removal(f"{message}. u undoes it.")
 
     def do_add_to_list(self) -> Request:
-        from tui.flows.bulk_edits import choose_list
-
         film, edits = self._film(), self._session.edits
         title = f"Add {film.label} to a list"
         return choose_list(self._session, title, lambda name: self._report(edits.add_to_list(film, name)))
@@ -194,8 +194,6 @@ class FilmKeys(PagePart):
         return Choose("Whose films?", options, placeholder="Type to filter")
 
     def _retitle(self, film: Film) -> Request:
-        from engine.profiles.linking.finder import own_film
-
         def retitle(text: str) -> Request:
             return self._report(self._session.edits.retitle(film, own_film(text)))
 

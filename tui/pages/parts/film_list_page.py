@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, Generic, NamedTuple
+from typing import Any, NamedTuple
 
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
@@ -14,7 +14,7 @@ from engine.state.values import TASTE, Card, Method
 from tui.model.requests import Destination, Go, Request, ShowMessage
 from tui.model.styled_text import Line
 from tui.model.view import Detail
-from tui.pages.parts.cursor import Cursor, Item
+from tui.pages.parts.cursor import Cursor
 from tui.pages.parts.film_columns import FilmRow, card_columns, card_row, last_column_from
 from tui.pages.parts.film_detail import PAUSE_SECONDS, bulleted, film_detail
 from tui.pages.parts.film_keys import FilmKeys
@@ -26,7 +26,7 @@ BATCH = 60
 _REASONS_IN_THE_PANE = 2
 
 
-class ItemKind(NamedTuple, Generic[Item]):
+class ItemKind[Item](NamedTuple):
     """What a list of films needs to know about the items that its page loads."""
 
     key: Callable[[Item], Hashable]
@@ -60,7 +60,7 @@ RECORDS: ItemKind[Record] = ItemKind(
 )
 
 
-class FilmListPage(Page[Item]):
+class FilmListPage[Item](Page[Item]):
     """A page with a query line, the film keys, the usual columns and a film in the pane.
 
     A subclass only has to define `load` and `text`.

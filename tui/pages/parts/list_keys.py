@@ -9,6 +9,7 @@ from engine.session.session import Session
 from engine.text import one_line
 from tui.model.requests import AskText, Request, ShowMessage
 from tui.pages.parts.page import PagePart
+lazy from tui.flows.exporting import start_export
 
 
 def ask_for_text(title: str, text: str, save: Callable[[str], str]) -> AskText:
@@ -59,6 +60,4 @@ class ListKeys(PagePart):
         return ShowMessage(f"{self._session.edits.delete_list(self.current_list())}. u undoes it.")
 
     def do_export(self) -> Request:
-        from tui.flows.exporting import start_export
-
         return start_export(self._session, self._film_list())

@@ -14,6 +14,7 @@ from engine.errors import MatineeError
 from tui.model.requests import Choose, Option, Request
 from tui.pages.parts.page import Page, PagePart
 from tui.pages.parts.switches import SortOrder
+lazy from engine.query.ranges import parse_date_range
 
 
 class Month(NamedTuple):
@@ -87,8 +88,6 @@ def _choose_month(months: list[Month], jump: Callable[[Month], Request]) -> Choo
 
 
 def _nearest_month(months: list[Month], typed: str, jump: Callable[[Month], Request]) -> list[Option]:
-    from engine.query.ranges import parse_date_range
-
     try:
         year, month = divmod(int(parse_date_range(typed).bounds.low) // 100, 100)
     except MatineeError:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from enum import Enum, auto
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from engine.catalogue.film import Film
 from engine.errors import MatineeError
@@ -10,10 +10,10 @@ from engine.session.session import Session
 from tui.model.actions import ACTIONS, FILM_ACTIONS, Action
 from tui.model.requests import Destination, Go, Request, ScrollPane
 from tui.model.styled_text import BLANK, Line, dim
-from tui.model.view import NO_DETAIL, Banner, Detail, Heading, ListColumn, ListContent, Row, SearchBox, View, Viewport
-from tui.pages.parts.cursor import Cursor, Item
+from tui.model.view import NO_DETAIL, Banner, Detail, Heading, ListColumn, ListContent, SearchBox, View, Viewport
+from tui.pages.parts.cursor import Cursor
 
-Handler = Callable[..., Request]
+type Handler = Callable[..., Request]
 
 _TO_THE_END = 1 << 30
 _PANE_SCROLL_LINES = 3
@@ -36,7 +36,7 @@ class PageText(NamedTuple):
     no_film_keys: str = "There is no film here. Press / to find one."  # the answer to a film key that does nothing here
 
 
-class ListTable(NamedTuple, Generic[Item, Row]):
+class ListTable[Item, Row](NamedTuple):
     """How a page's items are listed. `rows` is only called for the items in view. Without it, they are the rows."""
 
     columns: Sequence[ListColumn[Row]]
@@ -106,15 +106,12 @@ class TextInput(PagePart):
         """Called when keys stop going to the box, for any reason."""
 
 
-_Part = TypeVar("_Part", bound=PagePart)
-
-
 class _LoadedFor(NamedTuple):
     settings: Hashable
     version: Hashable
 
 
-class Page(Generic[Item]):
+class Page[Item]:
     """Items under a cursor, with a pane that describes the current one.
 
     A key calls a `do_<action>` method of the page or of one of its parts, which changes something and may return a
@@ -190,7 +187,7 @@ class Page(Generic[Item]):
         """The current state of an item that was loaded earlier, or None if it is gone."""
         return item
 
-    def _add(self, part: _Part) -> _Part:
+    def _add[Part: PagePart](self, part: Part) -> Part:
         self._parts.append(part)
         return part
 

@@ -1,10 +1,8 @@
 """Selecting several of the user's own films or viewings, and changing them all at once."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -19,9 +17,9 @@ from tui.model.view import View
 from tui.pages.parts.cursor import ids_of
 from tui.pages.parts.film_list_page import FilmListPage
 from tui.pages.parts.page import Handler, PagePart
-
-if TYPE_CHECKING:
-    from engine.diary.bulk_plan import BulkPlan, Selection
+lazy from engine.diary.bulk_plan import BulkPlan, Selection
+lazy from engine.query.parsing import parse_query, quoted
+lazy from tui.flows.bulk_edits import choose_list, choose_tag, choose_tag_to_remove, confirm_plan, tag_menu
 
 _NO_IDS = np.empty(0, np.int64)
 _MARK_OF_ACTION = {"like": "liked", "want": "wanted", "hide": "hidden", "seen": "seen"}
@@ -85,25 +83,18 @@ class RowSelection(PagePart):
         self._selected = _NO_IDS if len(self._selected_ids()) == len(listed) else listed
 
     def do_tag(self) -> Request:
-        from tui.flows.bulk_edits import choose_tag
-
         selection, tags = self._selection(), self._session.tags
         if not len(selection.viewings):
             raise MatineeError("Only viewings can be tagged, and there are none here. Press l to log one.")
         return choose_tag(self._session, "Add a tag", lambda typed: self._propose(tags.add(typed, selection)))
 
     def do_tags(self) -> Request:
-        from engine.query.parsing import parse_query, quoted
-        from tui.flows.bulk_edits import tag_menu
-
         def show(name: str) -> None:
             self._page.query_line.update(query=parse_query(f"tag:{quoted(name)}"))
 
         return tag_menu(self._session, self._propose, show)
 
     def do_change_rows(self) -> Request:
-        from tui.flows.bulk_edits import choose_tag_to_remove
-
         selection, count = self._selection(), len(self._selected_ids())
 
         def mark_option(text: str, mark: str, on: bool, key: str) -> Option:
@@ -163,8 +154,6 @@ class RowSelection(PagePart):
         return self._propose(bulk_edits.mark(mark, not bulk_edits.all_have(mark, selection), selection))
 
     def _add_to_list(self) -> Request:
-        from tui.flows.bulk_edits import choose_list
-
         selection = self._selection()
 
         def add(name: str) -> Request:
@@ -179,8 +168,6 @@ class RowSelection(PagePart):
         return self._propose(bulk_edits.remove_from(self._collection(), selection))
 
     def _propose(self, plan: BulkPlan) -> Request:
-        from tui.flows.bulk_edits import confirm_plan
-
         def done(message: str) -> Request:
             self._clear()
             self._page.refresh(hold=False)

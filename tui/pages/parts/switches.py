@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from enum import StrEnum
-from typing import Generic, TypeVar
 
 from engine.recommend.pick_order import PickOrder
 from engine.session.session import Session
@@ -10,11 +9,8 @@ from tui.model.requests import Destination, Go, Request
 from tui.model.styled_text import Line, Link, TextSpan, TextStyle, plain
 from tui.pages.parts.page import PagePart
 
-_Choice = TypeVar("_Choice")
-_Order = TypeVar("_Order", bound=StrEnum)
 
-
-def next_choice(choices: Sequence[_Choice], current: _Choice, by: int = 1) -> _Choice:
+def next_choice[Choice](choices: Sequence[Choice], current: Choice, by: int = 1) -> Choice:
     """The last choice is followed by the first."""
     return choices[(choices.index(current) + by) % len(choices)]
 
@@ -48,10 +44,10 @@ class ViewTabs(PagePart):
         return Go(list(self._views())[int(position)])
 
 
-class SortOrder(PagePart, Generic[_Order]):
+class SortOrder[Order: StrEnum](PagePart):
     """The order of a list of films. It starts with the first of `orders`."""
 
-    def __init__(self, session: Session, orders: Sequence[_Order]) -> None:
+    def __init__(self, session: Session, orders: Sequence[Order]) -> None:
         self._session, self._orders = session, orders
         self.order, self.is_reversed = orders[0], False
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import replace
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from engine.errors import MatineeError
 from engine.query.model import QueryError
@@ -12,9 +12,8 @@ from tui.model.requests import Destination, Go, Request
 from tui.model.styled_text import BLANK, Line, TextSpan, TextStyle, dim, dotted, key, plain, secondary
 from tui.model.view import SearchBox, View
 from tui.pages.parts.page import Page, TextInput
-
-if TYPE_CHECKING:
-    from engine.discover.completions import Completions
+lazy from engine.discover.completions import Completions
+lazy from engine.query.parsing import parse_query
 
 _IDEAS = "cheer me up · for my kids · hidden gem · no subtitles · mood: · by: · won:"
 _DIARY_IDEAS = "watched: · stars: · tag: · is: · has: · by: · with: · genre: · mood:"
@@ -59,8 +58,6 @@ class QueryLine(TextInput):
 
     def set_text(self, text: str) -> None:
         """Text with a mistake in it leaves the list as it was."""
-        from engine.query.parsing import parse_query
-
         self._text, self._error, self._completions = text, BLANK, None
         try:
             query = parse_query(text, typing=True)
@@ -77,8 +74,6 @@ class QueryLine(TextInput):
         return completions.starts_a_term
 
     def accept(self) -> None:
-        from engine.query.parsing import parse_query
-
         if self._completions and self._completions.is_needed:
             self._text = self._completions.text
         try:

@@ -15,7 +15,9 @@ from engine.recommend.taste.training.settings import AFFINITY, AffinitySettings
 def train_affinities(ratings: Ratings, settings: AffinitySettings = AFFINITY) -> dict[str, Array]:
     half_stars = _latest_members(ratings, settings.most_ratings)
     counts = np.bincount(half_stars.indices, minlength=ratings.film_count)
-    rows = best_of(counts, np.flatnonzero(counts >= min(settings.fewest_ratings, counts.max())), settings.most_films)
+    rows = best_of(
+        counts, np.flatnonzero(counts >= counts.max().clip(max=settings.fewest_ratings)), settings.most_films
+    )
     half_stars = half_stars[:, rows]
     # Somebody who watches everything says little about which films go together.
     sizes = np.diff(half_stars.indptr)

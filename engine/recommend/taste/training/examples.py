@@ -67,5 +67,5 @@ def _history(diaries: Diaries, shown: Array, films: Traits, rng: np.random.Gener
 
 def _narrow_pool(films: Traits, rng: np.random.Generator) -> Traits:
     """A thin slice of the catalogue, whose shortlist reaches down to obscure films."""
-    stride = max(1, min(rng.choice([10, 30, 100]), len(films) // (2 * ROUGH_SCORE.shortlist)))
+    stride = max(1, min(int(rng.choice([10, 30, 100])), len(films) // (2 * ROUGH_SCORE.shortlist)))
     return films.take(np.arange(rng.integers(stride), len(films), stride))

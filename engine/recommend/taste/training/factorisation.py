@@ -57,7 +57,7 @@ class FactorSide:
         # A rating's noise variance is its person's `noise` times its film's, which stays 1.
         self.noise = np.ones(len(side_features), np.float32)
 
-    def update(self, other: "FactorSide", pool: Executor) -> Array:
+    def update(self, other: FactorSide, pool: Executor) -> Array:
         """Update every posterior, then the prior means. Returns each one's expected sum of squared errors."""
         scale = np.append(other.noise**-0.5, np.float32(0))  # the extra row is what batches are padded with
         offsets = np.append(other.mean[:, 0], np.float32(0))

@@ -49,7 +49,7 @@ class _Targets:
     watched: Array
     disliked: Array
 
-    def take(self, batch: Array) -> "_Targets":
+    def take(self, batch: Array) -> _Targets:
         return _Targets(
             start=self.start[batch], liked=self.liked[batch], watched=self.watched[batch], disliked=self.disliked[batch]
         )
@@ -77,7 +77,7 @@ def train_reranker(examples: Sequence[TrainingExample]) -> dict[str, Array]:
     batches = order[: len(order) // size * size].reshape(-1, size)
     for step, batch in enumerate(batches, 1):
         rate = NETWORK.peak_rate * min(step / 20, 1) * (1 - step / len(batches))
-        inputs = np.concatenate([examples[number].features for number in batch])
+        inputs = np.concatenate([examples[number].features for number in batch.tolist()])
         gradients = _gradients(network, inputs, targets.take(batch))
         for part, gradient, mean, square in zip(network, gradients, means, squares, strict=True):
             mean += 0.1 * (gradient - mean)
