@@ -6,8 +6,9 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import quote
 lazy import fcntl
 
 lazy from platformdirs import user_data_path
@@ -167,3 +168,9 @@ def assets() -> Path:
     """The folder of bundled data. It is inside the package in a wheel, and next to it in a checkout."""
     package = Path(__file__).parent
     return package / "assets" if (package / "assets").is_dir() else package.parent / "assets"
+
+
+def sqlite_uri(path: PurePath, mode: str = "rw") -> str:
+    """A URI that opens a file but never creates it. SQLite expects a network share's server as part of the path."""
+    location = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file:///{location.removeprefix('/')}?mode={mode}"

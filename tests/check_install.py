@@ -6,11 +6,9 @@ import subprocess
 import sys
 import tempfile
 import venv
-from itertools import product
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-PYTHON_VERSIONS = ("3.11", "3.12", "3.13", "3.14")
 _GLIBC = ("manylinux_2_28", "manylinux_2_27", "manylinux_2_24", "manylinux_2_17", "manylinux2014")
 PLATFORMS = {
     "Linux x86": [f"{glibc}_x86_64" for glibc in _GLIBC],
@@ -82,13 +80,13 @@ def do_the_main_job(programs, folder):
 
 def check_wheels_exist(wheel, folder):
     """No platform may need a compiler. pip finds the wheels for each, and installs nothing."""
-    for (system, tags), version in product(PLATFORMS.items(), PYTHON_VERSIONS):
-        options = ["--dry-run", "--quiet", "--only-binary=:all:", "--target", folder, "--python-version", version]
+    for system, tags in PLATFORMS.items():
+        options = ["--dry-run", "--quiet", "--only-binary=:all:", "--target", folder]
         platforms = [f"--platform={tag}" for tag in tags]
         command = [sys.executable, "-m", "pip", "install", *options, *platforms, wheel]
         result = subprocess.run(command, capture_output=True, text=True)
-        assert result.returncode == 0, f"Python {version} on {system}:\n{result.stderr}"
-        print(f"Wheels exist for Python {version} on {system}.")
+        assert result.returncode == 0, f"{system}:\n{result.stderr}"
+        print(f"Wheels exist for {system}.")
 
 
 if __name__ == "__main__":

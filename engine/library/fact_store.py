@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from engine.errors import MatineeError
-from engine.home import moving, saving
+from engine.home import moving, saving, sqlite_uri
 from engine.library.facts import Facts
 
 # Lock timeouts. With a write-ahead log, a reader only ever waits for a brief checkpoint.
@@ -153,7 +153,7 @@ class FactStore:
         return closing(self._connect())
 
     def _connect(self) -> sqlite3.Connection:
-        return sqlite3.connect(f"{self.path.absolute().as_uri()}?mode=rw", timeout=_READER_SECONDS, uri=True)
+        return sqlite3.connect(sqlite_uri(self.path.absolute()), timeout=_READER_SECONDS, uri=True)
 
 
 class OpenFactStore(FactStore):

@@ -5,10 +5,10 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from engine.errors import MatineeError
-from engine.home import WriteError, replacing
+from engine.home import WriteError, replacing, sqlite_uri
 from engine.profiles.store import schema
 
 _WAIT_SECONDS = 15
@@ -52,15 +52,9 @@ def translating_errors(path: Path) -> Iterator[None]:
         raise NotSavedError(path, _CAUSES.get(code, f"SQLite {sqlite3.sqlite_version} says “{error}”")) from error
 
 
-def file_uri(path: PurePath) -> str:
-    """A URI that opens a file but never creates it. SQLite expects a network share's server as part of the path."""
-    location = path.as_uri().removeprefix("file://")
-    return f"file://{location}?mode=rw" if location.startswith("/") else f"file:////{location}?mode=rw"
-
-
 def connect(path: Path) -> sqlite3.Connection:
     # With the rollback journal instead of WAL, a profile is a single file, and SQLite notices when it is moved.
-    db = sqlite3.connect(file_uri(path.absolute()), timeout=_WAIT_SECONDS, isolation_level=None, uri=True)
+    db = sqlite3.connect(sqlite_uri(path.absolute()), timeout=_WAIT_SECONDS, isolation_level=None, uri=True)
     try:
         db.execute("PRAGMA foreign_keys = ON")
         # Deleting the journal is what commits, and only EXTRA waits for that to reach the disk.

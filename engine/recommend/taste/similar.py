@@ -51,7 +51,7 @@ def likeness(tables: Tables, film: Traits, others: Traits, *, audience: float = 
         links = tables.links_between(place, np.arange(len(tables.core)))[:, 0]
         # Every film is linked to the famous ones, so discount those links.
         strengths = np.maximum(link_strength(links[TOGETHER], links[NEARBY]), 0) * np.exp(-tables.fame[tables.core] / 2)
-        by_place = np.append(SIMILAR.strongest_link * np.sqrt(strengths / (strengths.max() + 1e-9)), 0)
+        by_place = np.append(SIMILAR.strongest_link * np.sqrt(strengths / (strengths.max() + 1e-9)), np.float32(0))
         scores += by_place.take(tables.places.take(tables.entries(others.row)))
     return np.asarray(scores)
 

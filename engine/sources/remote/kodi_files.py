@@ -9,6 +9,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from engine.errors import MatineeError, reading
+from engine.home import sqlite_uri
 from engine.sources.remote.replies import Fields, check_size, number_at
 
 _WHICH_FILE = "Give MyVideos….db from Kodi's userdata/Database folder, or an exported videodb.xml."
@@ -42,7 +43,7 @@ def _version(path: Path) -> int:
 
 
 def _database_films(path: Path) -> Iterator[Fields]:
-    with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as db:
+    with closing(sqlite3.connect(sqlite_uri(path, "ro"), uri=True)) as db:
         db.row_factory = sqlite3.Row
         db.text_factory = lambda data: data.decode(errors="replace")
         ids: dict[int, Fields] = defaultdict(dict)

@@ -305,7 +305,7 @@ def test_a_command_on_an_unsynced_profile_imports_no_sync_code(run):
     run("rate", "alien", 3)
     loaded = process("rate", "heat", 4, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "engine.profiles.store.journal" in loaded
-    assert not re.search(r"replica|transfer\.sync|session\.syncing|feedparser", loaded)
+    assert not re.search(r"replica|engine\.sync\.|session\.syncing|feedparser", loaded)
 
 
 def test_a_data_folder_that_looks_synced_gets_a_warning(home, refused):

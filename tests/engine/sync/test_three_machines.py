@@ -59,7 +59,7 @@ class World:
     def edit(self, machine):
         rng, before, change = self.rng, self.words(machine), machine.edits
         film, name = machine.film(rng.choice(TITLES)), rng.choice(LISTS)
-        record, found = change.stored(film), change.find_list(name)
+        record, found = machine.linked.stored(film), change.find_list(name)
         choices = [
             lambda: change.rate(film, rng.choice([None, 1, 2.5, 5])),
             lambda: change.mark(film, rng.choice(["liked", "wanted", "seen", "hidden"]), rng.random() < 0.6),

@@ -14,12 +14,11 @@ import pytest
 from click.testing import CliRunner
 
 from engine.errors import MatineeError
-from engine.home import replacing
+from engine.home import replacing, sqlite_uri
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.profiles.store import profile as profile_module
 from engine.profiles.store.backup_schedule import BACKUP_DELAY, DAY
 from engine.profiles.store.backups import KEPT_PER_REASON, Backups
-from engine.profiles.store.database import file_uri
 from engine.profiles.store.profile import summarize_profile
 from tests.engine.profiles.windows import window
 from tests.support import ROOT, bring, films
@@ -207,8 +206,8 @@ def test_a_replaced_file_is_synced_before_its_rename_and_its_folder_after(tmp_pa
 
 
 def test_a_network_share_is_addressed_as_sqlite_wants():
-    assert file_uri(PureWindowsPath(r"\\server\share\a b#.sqlite")) == "file:////server/share/a%20b%23.sqlite?mode=rw"
-    assert file_uri(PureWindowsPath(r"C:\data\a.sqlite")) == "file:///C:/data/a.sqlite?mode=rw"
+    assert sqlite_uri(PureWindowsPath(r"\\server\share\a b#.sqlite")) == "file:////server/share/a%20b%23.sqlite?mode=rw"
+    assert sqlite_uri(PureWindowsPath(r"C:\data\a.sqlite")) == "file:///C:/data/a.sqlite?mode=rw"
 
 
 def test_no_statement_uses_returning_which_sqlite_3_34_does_not_have():
