@@ -3,14 +3,12 @@
 tests/tui/app/test_textual_private.py has a test for each use, and fails if another module adds one.
 """
 
+import logging
 import re
 import select
 import sys
-import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from importlib import import_module
-from types import SimpleNamespace
 
 from textual import constants, events
 from textual._xterm_parser import XTermParser
@@ -24,6 +22,7 @@ lazy from textual_image import _terminal
 
 # A terminal's answer about Sixel, its cell size, or Kitty's graphics protocol.
 _TERMINAL_REPLY = re.compile(r"\x1b\[\?[\d;]*c|\x1b\[[\d;]+t|\x1b_G[^\x1b]*\x1b\\")
+_SECONDS_FOR_REPLY = 0.3
 
 
 class SteadyView(ScrollView):
@@ -72,27 +71,20 @@ def use_quick_escape() -> None:
 def detect_image_support() -> list[events.Key]:
     """Let textual-image ask the terminal which images it can draw, and return the keys typed meanwhile.
 
-    textual-image asks when it is first imported, so Textual must not be reading the terminal. Its own way of reading
-    the answers throws away any key that comes first, so it is replaced with one that keeps them.
+    textual-image asks when it is first imported, so Textual must not be reading the terminal. It throws away any key
+    that comes before the answer, and waits two seconds for a silent terminal, so its reader is replaced.
     """
-    received = ""
+    received, read = "", _terminal.read  # type: ignore[attr-defined]
 
-    @contextmanager
-    def read_reply(start_marker: str, end_marker: str, timeout: float) -> Iterator[SimpleNamespace]:
+    def read_and_keep(fd: int, length: int, timeout: float | None = None) -> str:
         nonlocal received
-        response, start = SimpleNamespace(sequence=""), len(received)
-        with _terminal.capture_mode():  # type: ignore[attr-defined]
-            yield response
-            deadline = time.monotonic() + timeout
-            while not response.sequence:
-                if (remaining := deadline - time.monotonic()) <= 0:
-                    raise TimeoutError
-                received += _terminal.read(sys.stdin.fileno(), 4096, remaining)  # type: ignore[attr-defined]
-                for reply in _TERMINAL_REPLY.findall(received, start):
-                    if reply.startswith(start_marker) and reply.endswith(end_marker):
-                        response.sequence = reply
+        text = read(fd, 4096, _SECONDS_FOR_REPLY)
+        received += text
+        return text
 
-    _terminal.capture_terminal_response = read_reply  # type: ignore[assignment]
+    _terminal.read = read_and_keep  # type: ignore[attr-defined]
+    # Otherwise a silent terminal is reported with a traceback.
+    logging.getLogger("textual_image").addHandler(logging.NullHandler())
     import_module("textual_image.widget")
     return _parse_keys(_TERMINAL_REPLY.sub("", received))
 

@@ -165,6 +165,7 @@ print(Image.__module__, *keys, "end")
     with python_in_a_terminal("-c", script, typed_ahead=f"4é\x1b[B{reply}t\x1b") as terminal:
         terminal.wait_for(" end")
         assert f".{renderer} 4 é down t escape end" in terminal.printed
+        assert "Traceback" not in terminal.printed
 
 
 @needs_posix
