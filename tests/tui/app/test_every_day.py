@@ -218,10 +218,10 @@ async def test_the_full_catalogue_arrives_behind_the_app_and_own_films_link_up(
         site.files |= {f"{name}.tsv.gz": gzip.compress(data) for name, data in IMDB.items()}
         site.cuts, site.stall = [500], 20
         async with running(home) as app:
-            await app.type("ctrl+g")
+            await app.type("ctrl+g", "y")
             assert "240 MB" in app.text
             assert not site.requests
-            await app.type("y")
+            await app.type("y", "escape")
             await app.until(lambda: "Fetching" in app.app.background.jobs.library.progress)
             await app.type("/heat", "enter", "5", "ctrl+g", "y")
             assert "Stopped" in app.text
