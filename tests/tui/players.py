@@ -13,6 +13,43 @@ from engine.sources.folder.adapter import Folder
 from tests.support import add_source
 
 MPV = "mpv --no-config --really-quiet --vo=null --ao=null"
+# mpv itself stops at each step's second and waits there, so a busy machine cannot make the viewer late.
+VIEWER = """
+local utils = require("mp.utils")
+
+local function stop_at_next_step()
+    mp.set_property("end", steps[1] and steps[1].second or "none")
+    mp.set_property("keep-open", steps[1] and "always" or "no")
+end
+
+local function once(condition, action)
+    if condition() then action() else mp.add_timeout(0.01, function() once(condition, action) end) end
+end
+
+local function is_reported()
+    local file = io.open(os.getenv("MATINEE_PLAYED_FILE"))
+    local stop = file:read("*a"):match('.*"stop":([%d.]+)')
+    file:close()
+    return stop and tonumber(stop) > steps[1].second - 1
+end
+
+mp.add_hook("on_load", 10, function(hook)
+    hook:defer()
+    once(function() return not utils.file_info(hold_file) end, function() hook:cont() end)
+end)
+
+mp.set_property_bool("keep-open-pause", false)
+stop_at_next_step()
+mp.register_event("playback-restart", function()
+    stop_at_next_step()
+    if not steps[1] then return end
+    once(function()
+        return mp.get_property_bool("eof-reached") and (not steps[1].command:find("kill") or is_reported())
+    end, function()
+        mp.command(table.remove(steps, 1).command)
+    end)
+end)
+"""
 
 
 @pytest.fixture(scope="session")
@@ -34,7 +71,7 @@ class Cinema:
 
     def __init__(self, home, folder, film, monkeypatch):
         self.folder, self._film, self._monkeypatch = folder / "nas", film, monkeypatch
-        self.home, self._scratch = home, folder
+        self.home, self._scratch, self._hold_file = home, folder, folder / "held"
         self.add("Heat (1995).mkv")
 
     def add(self, *names):
@@ -49,20 +86,19 @@ class Cinema:
         self.folder.mkdir(exist_ok=True)
         add_source(self.folder)
 
-    def use_mpv(self, options="--untimed", *, at=()):
-        """`at` has pairs of a second of the film, and a command that the viewer gives mpv then."""
+    def use_mpv(self, options="--untimed", *, at=(), held=False):
+        """`at` has pairs of a second of the film, and a command that the viewer gives mpv then.
+
+        A `held` film does not start until `release` is called.
+        """
         script = self._scratch / "viewer.lua"
-        steps = ", ".join(f"{{{second}, '{command}'}}" for second, command in at)
-        script.write_text(f"""
-            local steps, is_seeking = {{{steps}}}, false
-            mp.register_event("playback-restart", function() is_seeking = false end)
-            mp.observe_property("time-pos", "number", function(_, now)
-                if now and steps[1] and now >= steps[1][1] and not is_seeking then
-                    is_seeking = steps[1][2]:find("^seek")
-                    mp.command(table.remove(steps, 1)[2])
-                end
-            end)""")
+        steps = ", ".join(f"{{second = {second}, command = '{command}'}}" for second, command in at)
+        script.write_text(f"local steps, hold_file = {{{steps}}}, [[{self._hold_file}]]\n{VIEWER}")
+        self._hold_file.touch() if held else self.release()
         self._monkeypatch.setenv("MATINEE_PLAYER", f'{MPV} {options} "--script={script}"')
+
+    def release(self):
+        self._hold_file.unlink(missing_ok=True)
 
     def use_another_player(self, name="my player.py"):
         """Returns a function that gives the arguments that it was started with."""
@@ -76,7 +112,8 @@ class Cinema:
 def cinema(home, tmp_path, tiny_film, monkeypatch):
     made = Cinema(home, tmp_path, tiny_film, monkeypatch)
     made.use_mpv()
-    return made
+    yield made
+    made.release()
 
 
 @pytest.fixture

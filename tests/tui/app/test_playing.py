@@ -40,12 +40,13 @@ async def test_a_key_plays_a_film_and_logs_it_with_stars_as_one_change(cinema, r
 
 
 async def test_the_app_is_usable_meanwhile_and_no_question_interrupts_typing(cinema, run, refused):
-    cinema.use_mpv("--speed=50")
+    cinema.use_mpv(held=True)
     async with running(cinema.home) as app:
         await app.type(*TO_HEAT, "p")
         await app.until(lambda: "Playing Heat" in app.status)
         assert "already playing" in refused("play", "heat")
         await app.type("/fargo", "enter", "3", "l")
+        cinema.release()
         await app.until(lambda: app.app.sittings.questions)
         assert "How was" not in app.text
         await app.type("escape")
@@ -55,12 +56,13 @@ async def test_the_app_is_usable_meanwhile_and_no_question_interrupts_typing(cin
 
 
 async def test_a_film_that_ends_after_the_app_has_quit_is_logged_at_the_next_launch(cinema, run):
-    cinema.use_mpv("--speed=50")
+    cinema.use_mpv(held=True)
     async with running(cinema.home) as app:
         await app.type(*TO_HEAT, "p")
         await app.until(lambda: "Playing Heat" in app.status)
         await app.type("q")
     assert diary(run) == []
+    cinema.release()
     async with running(cinema.home) as app:
         await until_asked(app, "How was Heat (1995)?")
         await app.type("5")
@@ -68,12 +70,13 @@ async def test_a_film_that_ends_after_the_app_has_quit_is_logged_at_the_next_lau
 
 
 async def test_a_film_is_logged_only_for_the_profile_that_started_it(cinema, run):
-    cinema.use_mpv("--speed=50")
+    cinema.use_mpv(held=True)
     run("profile", "add", "club")
     async with running(cinema.home) as app:
         await app.type(*TO_HEAT, "p")
         await app.until(lambda: "Playing Heat" in app.status)
         await app.type("P", "club", "enter")
+        cinema.release()
         await app.until(lambda: any('"stop":99' in each.read_text() for each in cinema.home.playing.glob("*/*.jsonl")))
         app.app.sittings.follow()
         assert diary(run, "--profile", "club") == diary(run, "--profile", "default") == []
@@ -87,6 +90,7 @@ async def test_a_film_that_is_stopped_says_where_it_resumes(cinema, run):
     async with running(cinema.home) as app:
         await app.type(*TO_HEAT, "p")
         await app.until(lambda: "It resumes at 0:00:39" in app.status)
+        cinema.use_mpv("--untimed --length=10", held=True)
         await app.type("p")
         await app.until(lambda: "Resuming Heat (1995) at 0:00:39" in app.status)
     assert diary(run) == []

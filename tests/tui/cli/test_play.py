@@ -64,7 +64,7 @@ def test_stars_are_asked_for_and_one_undo_removes_everything(cinema, run, viewin
         ("--speed=100", [(5, "seek 97 absolute")]),
         ("--untimed --start=95%", []),
         ("--untimed --start=100%", []),
-        ("--speed=100 --start=88", [(95, "seek 85 absolute")] * 9),
+        ("--speed=100 --start=88", [(99, "seek 85 absolute")] * 9),
         ("--untimed --start=70 --ab-loop-a=70 --ab-loop-b=95 --ab-loop-count=5", []),
     ],
 )
@@ -101,8 +101,8 @@ def test_progress_is_each_persons_own(cinema, run, viewings):
 
 @unix_only
 def test_progress_survives_mpv_being_killed(cinema, run):
-    cinema.use_mpv("--speed=25", at=[(60, "run kill -9 ${pid}")])
-    assert 0.3 < run("play", "heat", "--json")["played"] < 0.9
+    cinema.use_mpv(at=[(60, "run kill -9 ${pid}")])
+    assert run("play", "heat", "--json")["played"] == pytest.approx(0.6, abs=0.03)
     cinema.use_mpv("--untimed --length=70")
     assert "Logged Heat" in run("play", "heat")
 
@@ -110,7 +110,7 @@ def test_progress_survives_mpv_being_killed(cinema, run):
 def test_a_film_in_two_parts_resumes_in_the_second(cinema, run, viewings, tiny_film):
     parts = [str(shutil.copy(tiny_film, cinema.folder / name)) for name in ("cd1.mkv", "cd2.mkv")]
     cinema.list_as(HEAT, *parts)
-    cinema.use_mpv("--speed=100", at=[(90, "set end 50")])
+    cinema.use_mpv(at=[(99, "playlist-next"), (50, "quit")])
     assert "It resumes at 0:02:" in run("play", "heat")
     cinema.use_mpv("--untimed --length=50")
     assert "Logged Heat" in run("play", "heat")
