@@ -17,6 +17,7 @@ from engine.sources.remote.sign_in import Code, Question, SignedIn, SignIn, Toke
 from engine.sources.remote.site import Site, server_address
 
 _TICKS_PER_SECOND = 10_000_000
+_VERSION = version("matinee")
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ class Jellyfin:
         return site.get_if_offered("/QuickConnect/Enabled") is True
 
     def _headers(self, token: str) -> dict[str, str]:
-        client = f'Client="Matinee", Device="Matinee", DeviceId="{self.device_id}", Version="{version("matinee")}"'
+        client = f'Client="Matinee", Device="Matinee", DeviceId="{self.device_id}", Version="{_VERSION}"'
         return {"Authorization": f"MediaBrowser {client}" + (f', Token="{token}"' if token else "")}
 
     def _site(self, token: str = "", refusals: dict[int, str] | None = None) -> Site:
