@@ -18,6 +18,8 @@ from engine.text import LONGEST_NAME, counted, one_line
 PAGE_SIZE = 500
 MOST_FILMS, MOST_PAGES = 100_000, 1000
 type Fields = dict[str, Any]
+# Kodi puts the address of an archive or a disc image inside another address, encoding it again at each level.
+_INNER_PASSWORD = re.compile(r"(%(?:25)*3a(?:%(?:25)*2f){2})[^/]*%(?:25)*40", re.IGNORECASE)
 
 
 class Page(NamedTuple):
@@ -116,7 +118,8 @@ def shown_paths(*paths: str) -> tuple[str, ...]:
 def _without_secrets(address: str) -> str:
     scheme, _, rest = address.partition("://")
     # Kodi adds headers after a bar.
-    return f"{scheme}://{re.sub(r'^[^/]*@', '', re.split(r'[?|]', rest)[0])}"
+    rest = re.sub(r"^[^/]*@", "", re.split(r"[?|]", rest)[0])
+    return f"{scheme}://{_INNER_PASSWORD.sub(r'\1', rest)}"
 
 
 def short_text(text: str) -> str:

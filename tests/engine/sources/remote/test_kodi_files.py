@@ -1,5 +1,7 @@
 import pytest
 
+from engine.sources.remote.replies import shown_paths
+
 EXPORT = """<videodb>
 <movie><title>Heat</title><year>1995</year><id>949</id>
 <filenameandpath>stack:///films/Heat,, 1.avi , /films/Heat,, 2.avi</filenameandpath></movie>
@@ -18,6 +20,20 @@ def test_an_export_gives_parts_in_order_and_paths_without_secrets(run, tmp_path)
         "Alien": ["smb://nas/Alien.mkv"],
         "Fargo": [],
     }
+
+
+@pytest.mark.parametrize(
+    ("address", "shown"),
+    [
+        ("rar://smb%3a%2f%2fsam%3as3cret%40nas%2fa.rar/a.avi", "rar://smb%3a%2f%2fnas%2fa.rar/a.avi"),
+        (
+            "bluray://udf%3a%2f%2fsmb%253a%252f%252fsam%253as3cret%2540nas%252fa.iso%2f/1.mpls",
+            "bluray://udf%3a%2f%2fnas%252fa.iso%2f/1.mpls",
+        ),
+    ],
+)
+def test_an_address_inside_another_loses_its_password_too(address, shown):
+    assert shown_paths(address) == (shown,)
 
 
 @pytest.mark.parametrize(
