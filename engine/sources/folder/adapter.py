@@ -10,15 +10,13 @@ from engine.catalogue.film import Film
 from engine.errors import MatineeError
 from engine.home import expand_home
 from engine.sources.adapter import Item, Listing, ListRequest
-from engine.sources.folder.names import bracketed_year, has_year, ids_in, readings
+from engine.sources.folder.names import bracketed_year, has_year, ids_in, is_nameless, readings
 from engine.sources.folder.nfo import read_nfo
 from engine.sources.folder.parts import FilmFiles, films_among
 from engine.sources.folder.walk import Walk
 
 # Increase this when the rules for reading names change, so that every name is read again.
-_NAME_RULES = 2
-# What rippers call a file when they do not know the film.
-_NAMELESS = re.compile(r"(?:movie|film|video|main|feature|title|vts|[a-z]\d_t)?[ _t\d-]*", re.IGNORECASE)
+_NAME_RULES = 3
 # A release group's abbreviation, such as dmd-pulpfict.
 _ABBREVIATION = re.compile(r"[a-z0-9]+-[a-z][a-z0-9.-]*")
 _WALK_SHARE = 0.1
@@ -102,7 +100,7 @@ def _item(key: str, files: FilmFiles, nfo: str | None, known: Item | None) -> It
 def _readings(files: FilmFiles) -> list[Film]:
     """What the names of the file and its folder may mean. A folder may well be a genre or a series, and not a film."""
     folder = files.folder_name
-    if not files.name or (files.has_own_folder and _NAMELESS.fullmatch(files.name) and not files.name.isdigit()):
+    if not files.name or (files.has_own_folder and is_nameless(files.name)):
         return readings(folder)
     own = readings(files.name)
     year = own[0].year if own else None

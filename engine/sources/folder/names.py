@@ -37,8 +37,9 @@ _EDITION = re.compile(
     r"|(?:special|ultimate|extended|\d+th anniversary|theatrical|final) (?:edition|cut|version))$",
     re.IGNORECASE,
 )
-# What disc labels, rippers and file managers add. The parser does not know these.
-_ENDING = re.compile(r"[ -]+(?:ws|fs|d\d|t\d\d|copy)$", re.IGNORECASE)
+# What editions, disc labels, rippers and file managers add. The parser does not know these.
+_ENDING = re.compile(r"[ -]+(?:ws|fs|d\d|t\d\d|copy|redux)$", re.IGNORECASE)
+_NAMELESS = re.compile(r"(?:movie|film|video|main|feature|title|vts|[a-z]\d_t)?[ _t\d-]*", re.IGNORECASE)
 _TECHNICAL_PARTS = ("resolution", "quality", "codec")
 _EDGES = " .,-–_[({"
 
@@ -47,6 +48,11 @@ def ids_in(name: str) -> tuple[int | None, int | None]:
     """The IMDb and TMDB ids."""
     imdb, tmdb = _IMDB.search(name), _TMDB.search(name)
     return int(imdb[1]) if imdb else None, int(tmdb[1]) if tmdb else None
+
+
+def is_nameless(name: str) -> bool:
+    """Whether it is what rippers call a file when they do not know the film, such as title_t00."""
+    return bool(_NAMELESS.fullmatch(name)) and not name.isdigit()
 
 
 def has_year(name: str) -> bool:

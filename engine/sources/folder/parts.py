@@ -4,9 +4,10 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from engine.sources.folder.names import bracketed_year, has_year
+from engine.sources.folder.names import bracketed_year, has_year, is_nameless
 from engine.sources.folder.walk import Video
 
 _PART = re.compile(
@@ -49,6 +50,7 @@ def films_among(videos: Sequence[Video]) -> list[FilmFiles]:
             films += [(_Place(video.folder, video.name), [video]) for _, video in parts]
     in_place = Counter(place.folder for place, _ in films)
     one_below = Counter(os.path.dirname(place.folder) for place, _ in films)
+    main_files = _main_files([parts[0] for place, parts in films if in_place[place.folder] > 1])
 
     def folder_name(place: _Place) -> str:
         """In "Heat (1995)/DVD/VIDEO_TS", it is the upper folder that names the film."""
@@ -64,10 +66,25 @@ def films_among(videos: Sequence[Video]) -> list[FilmFiles]:
             folder=parts[0].folder,
             name=place.name,
             folder_name=folder_name(place),
-            has_own_folder=in_place[place.folder] == 1 or _is_named_after_folder(place),
+            has_own_folder=in_place[place.folder] == 1 or parts[0] in main_files or _is_named_after_folder(place),
         )
         for place, parts in films
     ]
+
+
+def _main_files(videos: Sequence[Video]) -> set[Video]:
+    """A ripper saves a disc's extras beside its film, all without names. In "Heat (1995)", the largest is the film."""
+    nameless: dict[str, list[Video]] = defaultdict(list)
+    for video in videos:
+        if is_nameless(video.name) and bracketed_year(os.path.basename(video.folder)):
+            nameless[video.folder].append(video)
+    return {max(each, key=_size) for each in nameless.values()}
+
+
+def _size(video: Video) -> int:
+    with suppress(OSError):
+        return os.path.getsize(video.path)
+    return 0
 
 
 def _is_named_after_folder(place: _Place) -> bool:

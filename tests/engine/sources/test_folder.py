@@ -48,6 +48,8 @@ def found(context, tmp_path):
         "017 Heat (1995).mkv",
         "Fuego contra fuego AKA Heat (1995).mkv",
         "Heat.Criterion.1995.1080p.mkv",
+        "Heat Redux (1995).mkv",
+        "Mann E05 - Heat (1995).mkv",
         "Heat (1995)/DVD/VIDEO_TS/VIDEO_TS.IFO",
         "Fargo (1996) {imdb-tt0113277}.mkv",
         "Something [tmdbid-949]/film.mkv",
@@ -97,6 +99,7 @@ def test_extras_samples_and_episodes_are_skipped(add_folder, found):
     elsewhere = (
         "Fargo.S01E01.2014.mkv", "Fargo 1x02.mkv", "Fargo/Season 1/Pilot.mkv", "Westworld/tvshow.nfo", "Westworld/Westworld.mkv",
         "[Subs] Trigun - 03 [720p].mkv", "@eaDir/Casino (1995).mkv", ".Trash/Casino (1995).mkv",
+        "Westworld E01.mkv", "Fargo.Ep02.1080p.mkv",
     )  # fmt: skip
     assert found(add_folder(*films, *(f"Heat (1995)/{name}" for name in beside_the_film), *elsewhere)) == films
 
@@ -123,6 +126,13 @@ def test_a_folders_id_is_for_each_version_of_its_film_and_no_other_film(add_fold
         f"{folder}/Clip.mkv": None,
     }
     assert found(add_folder(*films)) == films
+
+
+def test_the_largest_of_a_rippers_files_is_the_film(add_folder, found, tmp_path):
+    films = {"Heat (1995)/title_t00.mkv": None, "Heat (1995)/title_t01.mkv": HEAT, "Heat (1995)/Notes.mkv": None}
+    source = add_folder(*films)
+    (tmp_path / "nas/Heat (1995)/title_t01.mkv").write_bytes(b"the film")
+    assert found(source) == films
 
 
 def test_a_part_in_a_title_is_its_own_film(add_folder, found):
