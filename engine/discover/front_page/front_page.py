@@ -15,7 +15,6 @@ from engine.discover.front_page.viewer import FilmGroups, Viewer
 from engine.errors import MatineeError
 from engine.recommend.filters import EVERYTHING, Filters
 from engine.recommend.recommender import PersonalRecommender
-from engine.recommend.taste.in_common import SAME_FANS, InCommon
 from engine.state.session_state import SessionState
 
 
@@ -84,9 +83,7 @@ class FrontPage:
 
     def full_list(self, section: Section, n: int, filters: Filters = EVERYTHING) -> list[Film]:
         """The best `n` of all the films that could go in a section, including any that are resting."""
-        recommender = self._state.recommender()
-        # An edit may have changed the section's films. It may also have left the page, and then it stays as it was.
-        section = next((each.section for each in self._page() if each.section.title == section.title), section)
+        recommender, section = self._state.recommender(), self._as_it_is_now(section)
         allowed = recommender.allowed(filters) & recommender.mask_of(section.rows)
         if not (section.with_watchlist or filters.only_watchlist):
             allowed &= ~recommender.wanted
@@ -98,16 +95,19 @@ class FrontPage:
         return [self._state.linked.film_at(row) for row in rows]
 
     def because(self, section: Section, film: Film) -> list[str]:
-        """The reasons for a film in a section. Under "Because you loved", the first names the film that was loved."""
-        reasons, loved = self._state.recommender().because(film), section.favourite
-        if loved is None or film.row is None or film.row not in section.rows:
+        """The reasons for a film in a section. If the heading says why the film is there, the first bears that out."""
+        reasons, section = self._state.recommender().because(film), self._as_it_is_now(section)
+        if section.first_reason is None or film.row is None or film.row not in section.rows:
             return reasons
-        link = InCommon(self._state.methods.taste, film.row).with_film(loved.row) or SAME_FANS
-        return [f"{loved.opinion}, {link}", *(each for each in reasons if not each.endswith(link))]
+        return section.first_reason(film.row).before(reasons)
 
     def note_shown(self, films: Iterable[Film]) -> None:
         """Call with the films that are really in view. Those that are shown on several days give way to others."""
         self._state.shown_films.add((film.row for film in films if film.row is not None), date.today())
+
+    def _as_it_is_now(self, section: Section) -> Section:
+        """An edit may have changed the section's films. It may also have left the page, and then it stays as it was."""
+        return next((each.section for each in self._page() if each.section.title == section.title), section)
 
     def _page(self) -> list[Filled]:
         state, recommender, today = self._state, self._state.recommender(), date.today()

@@ -6,13 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.catalogue.traits import Array
+from engine.discover.front_page.first_reasons import FirstReasons, by_a_favourite_director, like_a_favourite
 from engine.discover.front_page.viewer import Viewer
-from engine.recommend.taste.in_common import what_you_did
-
-
-class Favourite(NamedTuple):
-    row: int
-    opinion: str  # such as "You rated Alien 5★"
 
 
 class Section(NamedTuple):
@@ -27,7 +22,7 @@ class Section(NamedTuple):
     boost: float = 0
     with_watchlist: bool = False  # whether films on the watchlist may appear
     may_open: bool = True  # if not, it follows the sections that have the best discoveries
-    favourite: Favourite | None = None  # the film that its films are like
+    first_reason: FirstReasons | None = None  # if the heading says why its films are there
 
 
 TOP_PICKS = Section("Top picks", "The films that you are most likely to watch and like.", np.zeros(0, int), 8, fewest=1)
@@ -66,8 +61,8 @@ def _because_you_loved(viewer: Viewer) -> Iterator[Section]:
     history = viewer.history
     for position in viewer.recent_favourites(3):
         title, row = history.title(position), history.films.row.item(position)
-        about, favourite = f"Films like {title} that suit you.", Favourite(row, what_you_did(history, position, title))
-        yield Section(f"Because you loved {title}", about, viewer.films.like(row), favourite=favourite)
+        about, reason = f"Films like {title} that suit you.", like_a_favourite(viewer, position)
+        yield Section(f"Because you loved {title}", about, viewer.films.like(row), first_reason=reason)
 
 
 def _new_releases(viewer: Viewer) -> Iterator[Section]:
@@ -76,11 +71,12 @@ def _new_releases(viewer: Viewer) -> Iterator[Section]:
 
 
 def _favourite_directors(viewer: Viewer) -> Iterator[Section]:
-    directed = viewer.library.fact_index.directors.by_label
-    rows = directed.ids[directed.positions(viewer.favourite_directors())]
+    directed, loved = viewer.library.fact_index.directors.by_label, viewer.favourite_directors()
+    rows = directed.ids[directed.positions(loved)]
     # A film with two such directors is listed twice.
     rows = np.flatnonzero(viewer.recommender.mask_of(rows))
-    yield Section("From directors you love", "More by the directors whose films you rate highly.", rows)
+    about = "More by the directors whose films you rate highly."
+    yield Section("From directors you love", about, rows, first_reason=by_a_favourite_director(viewer, loved))
 
 
 def _watchlist(viewer: Viewer) -> Iterator[Section]:

@@ -13,7 +13,7 @@ from engine.recommend.interface import History
 from engine.recommend.taste.scoring import TasteModel
 from engine.recommend.taste.settings import REASONS, WEIGHTING
 
-SAME_FANS = "which has many of the same fans"
+SAME_SERIES, SAME_DIRECTOR, SAME_FANS = "in the same series", "by the same director", "which has many of the same fans"
 # Broad genres and techniques, which films can share without being alike.
 _TOO_BROAD = {
     label_key(name)
@@ -49,12 +49,12 @@ class InCommon:
         fact_index, series = self._fact_index, self._model.content.series
         # Series are mostly detected by title, so exclude films that merely have the same title.
         if series.item(row) == series.item(self._row) and self._title_words(row) != self._title_words(self._row):
-            yield "in the same series"
-        if self._shared(fact_index.directors, row, first=REASONS.first_credits):
-            yield "by the same director"
-        for name in self._shared(fact_index.cast, row, least=REASONS.least_billing):
+            yield SAME_SERIES
+        if self._in_both_credits(fact_index.directors, row):
+            yield SAME_DIRECTOR
+        for name in self._shared_leads(row):
             yield f"also with {name}"
-        for name in self._shared(fact_index.writers, row, first=REASONS.first_credits):
+        for name in self._in_both_credits(fact_index.writers, row):
             yield f"also written by {name}"
         theirs = self._central_themes(row) if self._own_themes else {}
         for key, name in self._own_themes.items():
@@ -65,10 +65,15 @@ class InCommon:
     def _title_words(self, row: int) -> list[str]:
         return bare_words(self._model.library.catalogue.film(row).title)
 
-    def _shared(self, labels: Labels, row: int, least: float = 0, first: int | None = None) -> list[str]:
-        """The labels that both films have among their `first`, with at least the weight `least`."""
-        theirs = _numbers(labels, row, least)[:first]
-        return [labels.names[number] for number in _numbers(labels, self._row, least)[:first] if number in theirs]
+    def _in_both_credits(self, people: Labels, row: int) -> list[str]:
+        own, theirs = (_numbers(people, each)[: REASONS.first_credits] for each in (self._row, row))
+        return [people.names[number] for number in own if number in theirs]
+
+    def _shared_leads(self, row: int) -> list[str]:
+        """The actors in both films, without those who are only in the supporting cast of both."""
+        cast = self._fact_index.cast
+        own, theirs = _weights(cast, self._row), _weights(cast, row)
+        return [cast.names[actor] for actor in own if own[actor] * theirs.get(actor, 0) >= REASONS.least_billing]
 
     @cached_property
     def _own_themes(self) -> dict[str, str]:
@@ -101,9 +106,13 @@ class InCommon:
         return all(stem is not None and index.postings["plot"].has(stem, row) for stem in stems)
 
 
-def _numbers(labels: Labels, row: int, least: float = 0) -> list[int]:
+def _weights(labels: Labels, row: int) -> dict[int, float]:
     table, at = labels.by_film, labels.by_film.at(row)
-    return list(table.ids[at][table.weights[at] >= least].tolist())
+    return dict(zip(table.ids[at].tolist(), table.weights[at].tolist(), strict=True))
+
+
+def _numbers(labels: Labels, row: int, least: float = 0) -> list[int]:
+    return [number for number, weight in _weights(labels, row).items() if weight >= least]
 
 
 def _narrow(labels: Labels, row: int, least: float = 0) -> list[str]:

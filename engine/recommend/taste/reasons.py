@@ -9,7 +9,7 @@ from engine.catalogue.titles import bare_words
 from engine.catalogue.traits import Array, Traits
 from engine.recommend.picks import Reason
 from engine.recommend.ranking import best
-from engine.recommend.taste.in_common import SAME_FANS, InCommon, what_you_did
+from engine.recommend.taste.in_common import SAME_DIRECTOR, SAME_FANS, SAME_SERIES, InCommon, what_you_did
 from engine.recommend.taste.scoring import Scoring
 from engine.recommend.taste.settings import IMDB, REASONS, ROUGH_SCORE, WEIGHTING
 from engine.text import counted
@@ -32,6 +32,12 @@ def _reputation(scoring: Scoring, film: Traits) -> str:
         return f"Rated {library.means[row]:.1f}★ by {count:,} {'person' if count == 1 else 'people'}"
     known_traits = " and ".join(name for name in ("genres", "year") if getattr(film, name)[0])
     return f"A guess from its {known_traits}" if known_traits else "A guess, since only its title is known"
+
+
+def _persuasiveness(in_common: str) -> float:
+    if in_common in (SAME_SERIES, SAME_DIRECTOR):
+        return REASONS.for_series_or_director
+    return REASONS.for_something_in_common if in_common else 1
 
 
 class _Candidate(NamedTuple):
@@ -117,7 +123,7 @@ class _Contributions:
                 position = self._positions.item(at)
                 shared = self._in_common.with_film(rows.item(position))
                 likeness = "" if shared else self._likeness(position)
-                weight = (REASONS.for_something_in_common if shared else 1) * weighting.interest[position] ** 2
+                weight = _persuasiveness(shared) * weighting.interest[position] ** 2
                 if shared or likeness:
                     added = contributions.item(at)
                     candidates.append(_Candidate(position, shared, likeness, added, float(weight * added)))

@@ -158,6 +158,7 @@ class ReasonSettings(NamedTuple):
     least_share: float = 0.15
     # A film is this many times as convincing if it has a person or a theme in common with the pick.
     for_something_in_common: float = 4.0
+    for_series_or_director: float = 10.0
     # Two films need this many ratings each for their fans to be compared.
     fewest_ratings: int = 10
     # Others are alike if their estimated audiences are this close, and they share more than this of their genres.
@@ -171,7 +172,8 @@ class ReasonSettings(NamedTuple):
     least_likeness: float = 0.3
     # When there is no such film, one is named whose links add this much to the score.
     least_link: float = 0.2
-    # What it takes for a shared actor, director, writer or theme to be worth naming.
+    # What it takes for a shared actor, director, writer or theme to be worth naming. An actor's two billings are
+    # multiplied: the first and fourth names of two casts pass, and so do the second and third.
     least_billing: float = 0.65
     first_credits: int = 2
     most_central: int = 2

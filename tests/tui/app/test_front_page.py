@@ -5,6 +5,8 @@ from datetime import date, timedelta
 
 import pytest
 
+from engine.build.installed.active_library import ActiveLibrary
+from engine.build.installed.indexing import index_facts
 from engine.discover.front_page.front_page import PageSection
 from engine.library.fact_store import FactStore
 from engine.library.facts import Facts
@@ -59,6 +61,18 @@ async def test_the_first_reason_under_a_favourite_names_that_favourite(diary, ru
             await app.type("j")
         await app.until(lambda: "Because •" in app.pane)
         assert f"Because • {pick['because'][0]}" in app.pane
+
+
+def test_the_first_reason_under_loved_directors_names_their_best_rated_film(diary, run):
+    fargo, alien, cars_2, ronin, shrek = 116282, 78748, 1216475, 122690, 126029
+    films = (fargo, alien, cars_2, ronin, shrek)
+    FactStore(diary.facts).merge([Facts(imdb, directors=(f"A {imdb}", f"B {imdb}", "Cy Third")) for imdb in films])
+    index_facts(diary, ActiveLibrary(diary).open())
+    run("rate", f"tt{fargo:07}", 4.5)
+    run("rate", f"tt{alien:07}", 5)
+    picks = run("recommend", "--section", "from directors", "--json")
+    assert {pick["title"] for pick in picks} == {"Cars 2", "Ronin", "Shrek"}
+    assert {pick["because"][0] for pick in picks} == {"You rated Alien 5★, by the same director"}
 
 
 async def test_an_edit_moves_nothing_above_the_cursor_until_the_page_is_visited_again(diary, run):

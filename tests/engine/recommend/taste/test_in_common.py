@@ -1,4 +1,4 @@
-"""Which themes a reason may name."""
+"""Which themes and actors a reason may name."""
 
 from dataclasses import replace
 
@@ -14,6 +14,7 @@ from engine.recommend.taste.in_common import InCommon
 from tests.support import copy_home
 
 TOY_STORY, BACK_TO_THE_FUTURE, TERMINATOR, HEAT, RONIN, ALIEN = 114709, 88763, 88247, 113277, 122690, 78748
+FARGO, SHREK, CARS_2 = 116282, 126029, 1216475
 HEIST = Facts(HEAT, genres=("heist film",), synopsis="Heat is a heist film.", languages=("English",))
 FACTS = (
     Facts(TOY_STORY, genres=("urban adventure", "epic"), synopsis="An epic of toys."),
@@ -22,6 +23,9 @@ FACTS = (
     Facts(ALIEN, subjects=("monsters", "space", "time travel")),
     HEIST,
     replace(HEIST, imdb=RONIN),
+    Facts(FARGO, cast=("Ann", "Bo", "Cy", "Di")),
+    Facts(SHREK, cast=("Ed", "Flo", "Di", "Cy")),
+    Facts(CARS_2, cast=("Di", "Gus")),
 )
 
 
@@ -41,8 +45,10 @@ def methods(compiled, tmp_path_factory):
         (TERMINATOR, TOY_STORY, ""),
         (BACK_TO_THE_FUTURE, TERMINATOR, "which shares the theme “time travel”"),
         (HEAT, RONIN, "which shares the genre “heist film”"),
+        (FARGO, SHREK, ""),
+        (FARGO, CARS_2, "also with Di"),
     ],
 )
-def test_a_theme_is_named_only_if_it_is_central_to_both_films(methods, one, other, phrase):
+def test_a_theme_or_an_actor_is_named_only_if_central_to_both_films(methods, one, other, phrase):
     rows = [methods.library.catalogue.row_of("imdb", each) for each in (one, other)]
     assert InCommon(methods.taste, rows[0]).with_film(rows[1]) == phrase
