@@ -13,8 +13,8 @@ import pytest
 from tests.support import ROOT
 
 FOLDER = Path(__file__).parent
-# flickpick_build.py uses only a peer, which is not installed.
-SCRIPTS = sorted({path.name for path in FOLDER.glob("*.py")} - {"flickpick_build.py", Path(__file__).name})
+NEED_OTHER_PACKAGES = {"flickpick_build.py", "mood_sentence_model.py"}
+SCRIPTS = sorted({path.name for path in FOLDER.glob("*.py")} - NEED_OTHER_PACKAGES - {Path(__file__).name})
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the timing scripts need a POSIX terminal")
