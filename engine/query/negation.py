@@ -7,9 +7,13 @@ from engine.catalogue.stems import STOP_WORDS
 from engine.query.model import Term
 
 _NEGATIONS = """no not non nor neither never nothing without except excluding avoid minus sans unlike less hate
-dont doesnt isnt arent"""
+hates dislike dislikes avoids avoiding dont doesnt isnt arent wont wouldnt shouldnt"""
 NEGATIONS = frozenset(_NEGATIONS.split())
-_TWO_WORD_NEGATIONS = frozenset(("anything but", "everything but", "other than", "rather than", "instead of"))
+_TWO_WORD_NEGATIONS = frozenset(
+    ("anything but", "everything but", "other than", "rather than", "instead of", "apart from", "sick of", "tired of")
+) | {
+    f"{cannot} {verb}" for cannot in ("cant", "cannot") for verb in ("stand", "handle", "bear", "stomach", "face", "do")
+}
 # "I don't mind gore" and "not only horror" rule nothing out.
 _CANCELS_NEGATION = frozenset(("mind", "care", "sure", "know", "remember", "only", "just", "but", "seen", "watched"))
 _LINKING_WORDS = "directed starring featuring made released set involving containing overly super lot lots many"

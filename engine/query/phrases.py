@@ -1,6 +1,7 @@
 """Plain phrases that mean exact terms: "90s", "under 100 minutes", "no horror", "march 2022". terms.py uses them."""
 
 import re
+from datetime import date
 
 from engine.catalogue.genres import genre_bits, genre_names
 from engine.catalogue.stems import singular
@@ -23,7 +24,7 @@ _DECADES_IN_WORDS = {
     "eighties": "80s", "nineties": "90s", "noughties": "00s",
 }  # fmt: skip
 _DECADE = rf"(?:(?:19|20)?[0-9]0['’]?s|{'|'.join(_DECADES_IN_WORDS)})"
-_COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3}
+_COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "few": 4, "four": 4, "five": 5, "ten": 10, "twenty": 20}
 _SHORTER = r"under|less than|shorter than|at most|up to|within|max|no (?:more|longer) than|<=?|≤"
 _LONGER = r"over|more than|longer than|at least|>=?|≥"
 _NUMBER = r"[0-9]{1,3}(?:\.[0-9])?|(?<![a-z])(?:an?|one|two|three)"
@@ -151,6 +152,17 @@ def _years_relative_to(kind: TermKind, found: re.Match[str]) -> list[Term]:
     return _term(kind, found, years_between(*_relative_years(found)))
 
 
+def _recent_years(kind: TermKind, found: re.Match[str]) -> list[Term]:
+    count = found["count"] or "a"
+    years = _COUNTS.get(count) or int(count)
+    first = date.today().year - years * (10 if found["unit"] == "decade" else 1)
+    return _term(kind, found, years_between(first, LAST_YEAR))
+
+
+def _this_century(kind: TermKind, found: re.Match[str]) -> list[Term]:
+    return _term(kind, found, years_between(2000, LAST_YEAR))
+
+
 def _relative_years(found: re.Match[str]) -> tuple[int, int]:
     """The first and last year of "before 2020", "since the 90s" or "in 1994"."""
     first, last = map(int, _year_or_decade(found["year"]).bounds)
@@ -205,7 +217,13 @@ LENGTHS = _needing(
     Phrase(rf"(?:about |around |roughly )?{_COUNT}[ -]?{_UNIT}(?:[ -]long)?", _rough_length),
 )
 YEARS = _needing(
-    (*_DIGITS, "ties"),
+    (*_DIGITS, "ties", "year", "decade", "century"),
+    Phrase(
+        rf"(?:from|made in|released in) the (?:last|past) (?:(?P<count>[1-9][0-9]?|{'|'.join(_COUNTS)}) )?"
+        r"(?P<unit>year|decade)s?",
+        _recent_years,
+    ),
+    Phrase(r"(?:from|made|released) (?:in )?(?:this|the 21st) century", _this_century),
     Phrase(
         r"(?:released |made )?(?:between |from )?"
         rf"(?P<first>{YEAR_PATTERN})(?: ?[-–] ?| to | and )(?P<last>{YEAR_PATTERN})",

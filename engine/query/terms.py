@@ -35,7 +35,8 @@ def from_names(films: FilmSet, term: Term) -> Array:
 
 def main_genres(term: Term) -> int:
     """The bits of the main genres that a `genre:` names or, while it is being typed, could still name."""
-    bits = genre_bits([term.value]) or genre_bits([singular(term.value.lower())])
+    names = term.value.lower().split(" or ")
+    bits = genre_bits([*names, *map(singular, names)])
     if not bits and term.is_partial:
         return genre_bits(name for name in SHOWN_GENRES if title_key(name).startswith(title_key(term.value)))
     return bits
@@ -193,7 +194,14 @@ BY = TermKind(
         lambda film, facts: film.get("directors") or facts.directors,
         NameMatching.PERSON,
         if_missing=NO_DIRECTORS,
-        cues=("written and directed by …", "directed by …", "director …", "… as director", "… directed"),
+        cues=(
+            "written and directed by …",
+            "directed by …",
+            "director …",
+            "… as director",
+            "… as a director",
+            "… directed",
+        ),
     ),
 )
 WITH = _named_in("with", "cast", "with {}", cues="starring …, featuring …, … as an actor")
@@ -203,6 +211,7 @@ WRITER = _named_in(
     "written by {}",
     cues="written by …, screenplay by …, script by …, scripted by …, penned by …, novel by …, book by …, story by …, "
     "based on …, adapted from …, adaptation of …, adaptations of …, writer …, screenwriter …, "
+    "novels of …, novels by …, books of …, books by …, plays of …, pen of …, … as writer, … as a writer, … penned, "
     "… wrote, … dialogue, … script, … scripts, … screenplay, … screenplays, … adaptation, … adaptations, "
     "… novel, … novels, … story, … stories, … book, … books",
 )
@@ -211,13 +220,15 @@ CAMERA = _named_in(
     "cinematographers",
     "shot by {}",
     cues="shot by …, cinematography by …, photography by …, photographed by …, filmed by …, lensed by …, lit by …, "
-    "camerawork by …, cinematographer …, dp …, … cinematography, … photography, … shot, … behind the camera",
+    "camerawork by …, cinematography of …, cinematographer …, dp …, … camerawork, … lensed, "
+    "… cinematography, … photography, … shot, … behind the camera",
 )
 MUSIC = _named_in(
     "music",
     "composers",
     "music by {}",
     cues="music by …, score by …, scored by …, soundtrack by …, composed by …, music from …, composer …, "
+    "music of …, score from …, scores by …, soundtrack from …, … composed, … as composer, "
     "… score, … scores, … scored, … soundtrack, … soundtracks, … music",
 )
 STUDIO = _named_in("studio", "studios", "studio {}", NameMatching.WORDS)

@@ -19,6 +19,11 @@ _COUNTRIES = """
     taiwanese: Taiwan; japanese: Japan; korean: South Korea; thai: Thailand; indonesian: Indonesia;
     peruvian: Peru; moroccan: Morocco; kenyan: Kenya; lebanese: Lebanon; palestinian: Palestin; serbian: Serbia;
     pakistani: Pakistan; malaysian: Malaysia; estonian: Estonia; bulgarian: Bulgaria; uruguayan: Uruguay;
+    georgian: Georgia; armenian: Armenia; croatian: Croatia; bosnian: Bosnia; slovak: Slovakia; latvian: Latvia;
+    lithuanian: Lithuania; yugoslav yugoslavian: Yugoslavia; algerian: Algeria; tunisian: Tunisia; malian: Mali;
+    ghanaian: Ghana; ethiopian: Ethiopia; syrian: Syria; iraqi: Iraq; saudi: Saudi Arabia; afghan: Afghanistan;
+    bangladeshi: Bangladesh; nepali: Nepal; mongolian: Mongolia; kazakh: Kazakhstan; cambodian: Cambodia;
+    singaporean: Singapore; venezuelan: Venezuela; bolivian: Bolivia; guatemalan: Guatemala; jamaican: Jamaica;
     filipino: Philippines; vietnamese: Vietnam; nordic scandinavian: Sweden, Denmark, Norway, Finland, Iceland;
     asian: Japan, South Korea, China, Hong Kong, Taiwan, Thailand, Indonesia
 """
@@ -28,6 +33,8 @@ _BALKANS = "Yugoslavia, Serbia, Croatia, Bosnia, Slovenia, Macedonia, Montenegro
 _NORTH_AFRICA = "Egypt, Morocco, Algeria, Tunisia, Libya, Sudan"
 _WEST_AFRICA = "Senegal, Nigeria, Ghana, Mali, Burkina Faso, Mauritania, Ivory Coast, Ivoire, Benin, Gambia, Cameroon"
 _EAST_AFRICA = "Kenya, Ethiopia, Uganda, Rwanda, Tanzania, Somalia, Madagascar, Mozambique"
+_SUB_SAHARA = f"""{_WEST_AFRICA}, {_EAST_AFRICA}, South Africa, Chad, Angola, Congo, Zambia, Zimbabwe, Botswana,
+    Lesotho, Namibia"""
 _SOUTH_AMERICA = "Argentina, Brazil, Chile, Colombia, Peru, Uruguay, Venezuela, Paraguay, Bolivia, Ecuador"
 _CARIBBEAN = "Cuba, Jamaica, Haiti, Dominican Republic, Puerto Rico, Trinidad"
 _CENTRAL_AMERICA = "Mexico, Guatemala, Costa Rica, Panama, Nicaragua, Honduras, El Salvador"
@@ -36,8 +43,8 @@ _EAST_ASIA = "Japan, Korea, China, Hong Kong, Taiwan, Mongolia"
 _SOUTH_ASIA = "India, Pakistan, Bangladesh, Sri Lanka, Nepal, Bhutan, Afghanistan"
 _SOUTHEAST_ASIA = "Thailand, Indonesia, Philippines, Vietnam, Malaysia, Singapore, Cambodia, Laos, Myanmar"
 _REGIONS = f"""
-    africa: {_NORTH_AFRICA}, {_WEST_AFRICA}, {_EAST_AFRICA}, South Africa, Chad, Angola, Congo, Zambia, Zimbabwe,
-    Botswana, Lesotho, Namibia; northafrica: {_NORTH_AFRICA}; westafrica: {_WEST_AFRICA}; eastafrica: {_EAST_AFRICA};
+    africa: {_NORTH_AFRICA}, {_SUB_SAHARA}; subsaharanafrica: {_SUB_SAHARA}; maghreb: Morocco, Algeria, Tunisia;
+    northafrica: {_NORTH_AFRICA}; westafrica: {_WEST_AFRICA}; eastafrica: {_EAST_AFRICA};
     southamerica: {_SOUTH_AMERICA}; centralamerica: {_CENTRAL_AMERICA}; caribbean: {_CARIBBEAN};
     latinamerica: {_SOUTH_AMERICA}, {_CENTRAL_AMERICA}, {_CARIBBEAN};
     middleeast: {_ARABIA}, Egypt, Iran, Israel, Turkey; arab arabworld: {_ARABIA}, {_NORTH_AFRICA};
@@ -45,7 +52,8 @@ _REGIONS = f"""
     oceania australasia: Australia, New Zealand, Fiji, Samoa, Papua New Guinea, Vanuatu;
     centralasia: Kazakhstan, Uzbekistan, Kyrgyzstan, Tajikistan, Turkmenistan, Afghanistan, Mongolia;
     southeastasia: {_SOUTHEAST_ASIA}; scandinavia: Sweden, Denmark, Norway, Finland, Iceland;
-    easterneurope easteurope centraleurope: {_EASTERN_EUROPE}, {_BALKANS}; balkan balkans: {_BALKANS}, Greece, Bulgaria;
+    centraleurope: Poland, Czech, Slovakia, Hungary, Austria, Slovenia; baltic baltics: Estonia, Latvia, Lithuania;
+    easterneurope easteurope: {_EASTERN_EUROPE}, {_BALKANS}; balkan balkans: {_BALKANS}, Greece, Bulgaria;
     europe: {_EASTERN_EUROPE}, {_BALKANS}, France, Germany, Italy, Spain, Portugal, Netherlands, Belgium, Switzerland,
     Austria, Greece, Ireland, Sweden, Denmark, Norway, Finland, Iceland
 """

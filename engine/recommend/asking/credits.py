@@ -13,14 +13,21 @@ from engine.query.terms import BY, CAMERA, KINDS, MUSIC, PERSON, STUDIO, WITH, W
 from engine.recommend.asking.countries import COUNTRY_NAMES, is_category
 from engine.recommend.asking.entities import EntityFinder
 from engine.recommend.asking.misspelling import NameCorrector
+from engine.recommend.asking.requests import is_phrase
 from engine.recommend.asking.vocabulary import COMMON_THEME, film_counts, is_common_theme, with_word
 
 _MAX_NAME_WORDS = 4
 # A surname alone means somebody only if their films in that role are this well known.
 _MIN_RENOWN = 0.3
-_EARLY, _LATE = ("early", "earlier", "earliest", "first"), ("late", "later", "latest", "recent", "last", "final")
-_PERIOD_WORDS = ("work", "works", "period", "career", "era", "brothers")
-_ONLY_AFTER_A_NAME = ("first", "last", "final")
+# The part of a career that a word means, as shares of the person's films.
+_PERIODS = {
+    **dict.fromkeys(("early", "earlier", "earliest", "young", "first"), (0, 1 / 3)),
+    **dict.fromkeys(("mid", "middle"), (1 / 3, 2 / 3)),
+    **dict.fromkeys(("late", "later", "latest", "recent", "last", "final"), (2 / 3, 1)),
+    "debut": (0, 0),
+}
+_PERIOD_WORDS = ("work", "works", "period", "career", "era", "brothers", "feature", "film", "films", "movie", "movies")
+_ONLY_AFTER_A_NAME = ("first", "last", "final", "debut")
 _JOBS = {
     "director": BY,
     "maker": BY,
@@ -55,12 +62,15 @@ class CreditFinder:
     def periods(self) -> None:
         """Early work is the first third of somebody's films, and late work the last third."""
         finder = self._finder
-        for word in _EARLY + _LATE:
+        for word, shares in _PERIODS.items():
             for start, end in finder.places_of(word):
-                is_period = finder.text(end, end + 1) in _PERIOD_WORDS
-                if word not in _ONLY_AFTER_A_NAME and (name := self._name_after(end + is_period, PERSON)):
+                is_one_film = word in _ONLY_AFTER_A_NAME and finder.text(end, end + 1) in ("film", "movie", "feature")
+                after = end + (finder.text(end, end + 1) in _PERIOD_WORDS)
+                is_linked = finder.text(after, after + 1) in ("of", "by", "from")
+                may_follow = word not in _ONLY_AFTER_A_NAME or (is_linked and after > end)
+                if may_follow and (name := self._name_after(after + is_linked, PERSON)):
                     end = name[0]
-                elif name := self._name_before(start, PERSON):
+                elif word != "young" and (name := self._name_before(start, PERSON)):
                     start = name[0]
                 else:
                     continue
@@ -69,8 +79,11 @@ class CreditFinder:
                 renown[self._fact_index.directors] *= 2  # many directors also write, and act a little
                 role = max(renown, key=renown.__getitem__)
                 years = self._library.traits.year[role.strengths(number) > 0]
-                first, last = np.quantile(years[years > 0], (1 / 3, 2 / 3)).astype(int).tolist()
-                bounds, label = years_between(FIRST_YEAR, first) if word in _EARLY else years_between(last, LAST_YEAR)
+                if not (years > 0).any():
+                    continue
+                low, high = (round(sum(shares) / 2),) * 2 if is_one_film else shares
+                first, last = np.quantile(years[years > 0], (low, high)).astype(int).tolist()
+                bounds, label = years_between(first if low else FIRST_YEAR, last if high < 1 else LAST_YEAR)
                 end += finder.text(end, end + 1) in _PERIOD_WORDS
                 span, kind = finder.span(start, end), BY if role is self._fact_index.directors else PERSON
                 finder.add(start, end, Term(kind, name[1], span), Term(YEAR, label, span, bounds=(bounds,)))
@@ -134,8 +147,9 @@ class CreditFinder:
         for end in ends:
             if name := self._person(finder.text(start, end), kind):
                 return end, name
-        # Tags often name a film's director, so an unknown one is still worth looking for as words.
-        for end in ends[-2:] if is_certain and kind is not BY else ():
+        if not is_certain or any(is_phrase(finder.text(start - 1, end)) for end in ends):  # such as "by women"
+            return None
+        for end in ends[-2:]:
             typed = finder.text(start, end).split()
             counts = film_counts(self._fact_index, typed[-1])
             if STOP_WORDS.isdisjoint(typed) and counts["plot"] <= counts["name"] + COMMON_THEME:

@@ -124,7 +124,7 @@ class EntityFinder:
         if not 0 < len(self.words) <= _MAX_TITLE_WORDS or self._is_common_theme(text) or text in COUNTRIES_OF:
             return None
         row = best_known_with_title(self._catalogue, text)
-        if row is None or self._catalogue.fame[row] < WELL_KNOWN:
+        if row is None or self._catalogue.fame[row] < WELL_KNOWN or self._is_any_such(text, row):
             return None
         # A little-known person may have a one-word name, such as "Her", which should not hide the film.
         people = self._fact_index.people.called(text)
@@ -178,7 +178,7 @@ class EntityFinder:
             text, next_word = self.text(start, end), self.text(end, end + 1)
             year = int(next_word) if re.fullmatch(YEAR_PATTERN, next_word) else None
             row = best_known_with_title(self._catalogue, text, year)
-            if row is None:
+            if row is None or self._is_any_such(text, row):
                 continue
             content_words = sum(word.text not in STOP_WORDS for word in self.words[start:end])
             is_marked = self._is_capitalised(start) or year is not None
@@ -239,6 +239,8 @@ class EntityFinder:
         typed = self.words[start:end]
         if len(self.words) > _MAX_TITLE_WORDS or (len(typed) == 1 and self.completed(typed[0]) != typed[0]):
             return ""
+        if self.text(start - 1, start) in ("the", "my") and len(typed) == 1:
+            return ""
         number = self._name_corrector.correct([word.text for word in typed])
         is_somebody_else = len(typed) > 1 and self._fact_index.people.called(self.text(start, end)).size
         return "" if number is None or is_somebody_else else self._fact_index.people[number]
@@ -251,6 +253,10 @@ class EntityFinder:
                 break
             ends.append(end)
         return ends[::-1]
+
+    def _is_any_such(self, text: str, row: int) -> bool:
+        """Titles are matched without their articles, but "a classic" does not mean The Classic."""
+        return text.startswith(("a ", "an ")) and words(self._catalogue.film(row).title)[:1] not in (["a"], ["an"])
 
     def _is_capitalised(self, at: int) -> bool:
         return self.query.text[self.words[at].span.start].isupper()

@@ -21,7 +21,8 @@ from engine.query.model import FORGOTTEN_TITLE, Bounds, Query, QueryError, Term,
 from engine.query.negation import NEGATIONS
 from engine.query.parsing import phrase_terms
 from engine.query.ranges import YEAR_PATTERN
-from engine.query.terms import FAVOURITE, KINDS, LIKE, MOOD, STUDIO, YEAR
+from engine.query.terms import AGE, FAVOURITE, KINDS, LIKE, MOOD, STUDIO, YEAR
+from engine.recommend.asking.ages import find_ages, keep_youngest
 from engine.recommend.asking.countries import COUNTRIES_OF, countries_meant, is_category
 from engine.recommend.asking.credits import CreditFinder
 from engine.recommend.asking.entities import EntityFinder, best_known_with_title, film_for_like_term
@@ -31,7 +32,8 @@ from engine.recommend.asking.mood_guesses import MoodGuesser
 from engine.recommend.asking.mood_words import find_listed_moods, is_mood
 from engine.recommend.asking.moods import all_moods, mood_called
 from engine.recommend.asking.negation import NegationScanner
-from engine.recommend.asking.requests import FILLER, find_phrases, is_phrase, leave_out, request_words
+from engine.recommend.asking.requests import CHATTER, FILLER, find_phrases, is_phrase, leave_out, request_words
+from engine.recommend.asking.suitability import TEENAGER
 from engine.recommend.asking.term_lookup import TermLookup
 from engine.recommend.asking.vocabulary import (
     COMMON_THEME,
@@ -84,6 +86,8 @@ def parse_intent(library: Library, query: Query, lookup: TermLookup) -> QueryInt
     remaining = [word for at, word in enumerate(finder.words) if at not in finder.used]
     if mentions.is_everyday:
         remaining = [word for word in remaining if word.text not in FILLER]
+    elif not is_request and title_row is None:
+        remaining = [word for word in remaining if word.text not in CHATTER]
     content_words = [word for word in remaining if word.text not in STOP_WORDS]
     is_short_request = is_request and len(content_words) <= SHORT_REQUEST
     year_words = find_year_words(library, content_words) if is_short_request else {}
@@ -99,6 +103,8 @@ def parse_intent(library: Library, query: Query, lookup: TermLookup) -> QueryInt
     places = [word for word in known if word.text in COUNTRIES_OF and len(countries_meant(fact_index, word.text))]
     if not (stems.size or examples or moods):
         moods = _moods_instead(terms)
+    if any(term.kind is AGE and not term.negated and int(term.value) < TEENAGER for term in (*terms, *query.terms)):
+        moods = [_for_children(term) for term in moods]
     subjects = {word.text for word in known if not is_category(word.text)}
     subjects = {text for text in subjects if film_counts(fact_index, text)["topic"] >= COMMON_THEME}
     plot_score = float(np.clip((len(stems) - _REQUEST_STEMS) / (_PLOT_STEMS - _REQUEST_STEMS), 0, 1))
@@ -152,11 +158,16 @@ def _whole_title(catalogue: Catalogue, finder: EntityFinder) -> int | None:
 def _find_mentions(library: Library, finder: EntityFinder, lookup: TermLookup, *, is_request: bool) -> _Mentions:
     fact_index, query, films = library.fact_index, finder.query, finder.cued_titles()
     if query.is_plot:
-        return _Mentions(list(films.values()))
+        ages = set() if query.is_literal else find_ages(finder, is_request=False)
+        keep_youngest(finder, ages)
+        terms = [term for entity in finder.entities.values() for term in entity.terms if term.kind is AGE]
+        return _Mentions(list(films.values()), terms)
     credits, left_out = CreditFinder(library, finder, lookup.name_corrector), []
     is_everyday = is_request and not query.is_literal
     if is_everyday:
         _correct_spelling(fact_index, finder)
+    ages = set() if query.is_literal else find_ages(finder, is_request=is_request)
+    if is_everyday:
         credits.makers()
         credits.periods()
     if is_request:
@@ -168,6 +179,8 @@ def _find_mentions(library: Library, finder: EntityFinder, lookup: TermLookup, *
         find_listed_moods(fact_index, finder)
         credits.studios()
         credits.surnames()
+        finder.not_understood += leave_out(finder, "unknown")
+    keep_youngest(finder, ages)
     if is_request:
         finder.misspelt_people()
     if is_everyday:
@@ -209,6 +222,13 @@ def _moods_instead(terms: Sequence[Term]) -> list[Term]:
     """Somebody who asks only for "nothing heavy" wants something light."""
     ruled_out = [(term, all_moods()[term.value]) for term in terms if term.kind is MOOD and term.value in all_moods()]
     return [replace(term, value=name, negated=False) for term, mood in ruled_out for name in mood.instead][:1]
+
+
+def _for_children(term: Term) -> Term:
+    mood = mood_called(term.value)
+    if not (mood and mood.for_children and term.is_phrase):
+        return term
+    return replace(term, value=mood.for_children[0], misspelt=term.misspelt or mood.name)
 
 
 def _correct_spelling(fact_index: FactIndex, finder: EntityFinder) -> None:

@@ -13,9 +13,7 @@ from engine.query.model import Query, QueryError, Span, Term, Word, exact_terms
 from engine.query.ranges import within, years_between
 from engine.query.terms import (
     AGE,
-    COUNTRY,
     GENRE,
-    LANGUAGE,
     LIKE,
     MINUTES,
     NO_RUNTIMES,
@@ -40,7 +38,7 @@ _FEW_CERTIFICATES = "Certificates are incomplete: a film without one is listed o
 _NO_CERTIFICATES = f"No certificates are known, so only children's films are listed. {FETCH_FACTS} adds some."
 _NO_NOMINATIONS = "Nominations are not known, so these are winners."
 _NO_FULL_MATCH = "No film matches all of these words."
-_TRY_A_MOOD = "Try a mood such as cosy, tense or sad."
+_WHAT_TO_TRY = "Try a mood such as cosy, tense or sad, a genre, or a director, actor, writer or composer."
 
 
 class PartRole(StrEnum):
@@ -52,7 +50,7 @@ class PartRole(StrEnum):
     UNFINISHED = "unfinished"
     FIRST = "first"  # years whose films are listed first
     MOOD = "mood"
-    NOT_UNDERSTOOD = "not understood"  # a word that seems to ask for an unknown mood
+    NOT_UNDERSTOOD = "not understood"  # words that ask for an unknown mood or credit
     DROPPED = "dropped"  # a negated word that rules no film out, or a circumstance
     UNAPPLIED = "unapplied"  # a phrase that needs data which this library does not have
 
@@ -137,7 +135,7 @@ def interpret(searcher: Searcher, query: Query, *, has_runtimes: bool, among: Ar
     if among is not None and _has_no_full_match(searcher, query, among):
         hints.append(_NO_FULL_MATCH)
     if intent.not_understood:
-        hints.append(_TRY_A_MOOD)
+        hints.append(_WHAT_TO_TRY)
     would_gain = intent.needs_ranking or any(_would_gain_from_facts(term) for term in exact)
     if would_gain and searcher.has_few_facts and not any(FETCH_FACTS in hint for hint in hints):
         hints.append(_few_facts_hint(int(searcher.fact_index.has_facts.sum())))
@@ -191,8 +189,8 @@ def _displayed_word(query: Query, word: Word) -> str:
 def _term_part(searcher: Searcher, term: Term) -> QueryPart:
     if term.kind is GENRE and (bits := main_genres(term)):
         term = replace(term, value=" or ".join(genre_names(bits)))
-    elif term.kind is STUDIO or (term.is_phrase and term.kind in (COUNTRY, LANGUAGE, WON) and term.value.islower()):
-        term = replace(term, value=term.value.title().replace("An Award", "an award"))
+    elif term.kind is STUDIO:
+        term = replace(term, value=term.value.title())
     elif term.is_partial and term.kind.select is from_names and term.kind not in (LIKE, TITLE, WORD):
         try:
             searcher.films(term)

@@ -21,10 +21,12 @@ _MAX_FILMS_WITH_A_TYPO = 3
 
 
 def _nearest(text: str, candidates: Sequence[str]) -> str:
-    """The first of the closest candidates, or an empty string if none is close enough to be what was meant."""
+    """The likeliest of the closest candidates, or an empty string if none is close enough to be what was meant."""
     max_typos = 1 + (len(text) >= _LETTERS_FOR_TWO_TYPOS)
-    found = process.extractOne(text, candidates, scorer=OSA.distance, score_cutoff=max_typos)
-    return found[0] if found else ""
+    found = process.extract(text, candidates, scorer=OSA.distance, score_cutoff=max_typos, limit=None)
+    # Swapping or doubling letters is the commonest slip, so "neice" is "niece" and not "nice".
+    ranked = sorted(found, key=lambda each: (each[1], set(each[0]) != set(text), len(each[0]) < len(text), each[2]))
+    return ranked[0][0] if ranked else ""
 
 
 def corrected_word(fact_index: FactIndex, word: str, expected: Callable[[], Collection[str]]) -> str:

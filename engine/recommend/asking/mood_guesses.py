@@ -39,7 +39,7 @@ _EFFECT = re.compile(
     r"""\b(?:(?!(?:show|give|find|get|recommend|suggest|tell|teach|take|pick|for|with|to)\ )\w+\ (?:me|us|you)
     | (?:give|get)s?\ (?:me|us|you)(?!\ an?\ |\ some|\ any)
     | (?!(?:for|with|is|film|movie|one|something|that)\ )\w+\ (?:my|our|your)
-    | (?:want|need|like|mood|something|film|movie)\ to\ (?!see|watch|learn|know|find|go\b|visit|hear|try|explore)\w+
+    | (?:want|need|like|mood|something|film|movie)\ to\ (?!see|watch|put|learn|know|find|go\b|visit|hear|try|explore)\w+
     | something\ that | thatll | that\ will | wanna\ (?!see|watch)\w+ | feels?\ like
     | (?:need|could\ use|could\ do\ with)\ (?:an?|some)\ \w+$)\b""",
     re.VERBOSE,
@@ -54,8 +54,8 @@ _STATE = re.compile(
 # The endings of words that describe. The vector of any other rare word says more about its spelling than its meaning.
 _DESCRIBES = r"(?<=\w{3})(?:ful|ing|ed|ous|ive|ic|al|ish|able|i?est|i?ness|ly|some|ant|ent|y)$"
 _UNRELATED = 0.3  # words that are no more similar than this give no vote
-# A listed word gives one vote. A mood needs a few from an effect, and more wherever the words may be a subject.
-_FEW_VOTES, _SOME_VOTES, _MANY_VOTES = 0.35, 0.5, 0.8
+# A listed word gives one vote. A mood needs a few on average from an effect, and more if it may be a subject.
+_FEW_VOTES, _SOME_VOTES, _MANY_VOTES = 0.3, 0.5, 0.8
 # A word that is in more synopses than this is probably the subject of a film.
 _MAX_SYNOPSES = 40
 # Among more words than this, one that merely resembles a mood is more likely a detail of a plot.
@@ -106,7 +106,8 @@ class MoodGuesser:
             return
         voters = sorted([*figure, *listed])
         votes = self._votes(voters, _About.EFFECT)
-        if listed or votes.sum(0).max() >= (_FEW_VOTES if figure == left else _MANY_VOTES):
+        # One suggestive word among several proves little, as with the eyes in "pull the wool over my eyes".
+        if listed or votes.mean(0).max() >= (_FEW_VOTES if figure == left else _MANY_VOTES):
             self._add(voters, votes)
         elif figure == left:
             finder.not_understood.append(finder.as_one_word(figure))

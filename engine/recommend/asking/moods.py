@@ -34,6 +34,7 @@ class Mood(NamedTuple):
     themes: tuple[str, ...]
     against: tuple[str, ...]
     instead: tuple[str, ...]
+    for_children: tuple[str, ...]
 
     @property
     def key(self) -> str:

@@ -12,7 +12,7 @@ from engine.library.fact_index import FactIndex
 from engine.query.model import Span, Term, Word
 from engine.query.negation import LINKING_WORDS, NEGATIONS, negation_length
 from engine.query.ranges import YEAR_PATTERN, parse_year_range
-from engine.query.terms import COUNTRY, GENRE, WORD, YEAR
+from engine.query.terms import AGE, COUNTRY, GENRE, WORD, YEAR
 from engine.recommend.asking.countries import COUNTRIES_OF, countries_meant
 from engine.recommend.asking.entities import EntityFinder
 from engine.recommend.asking.requests import FILLER
@@ -75,8 +75,13 @@ class NegationScanner:
         while start < len(words) and (start == first or not self._breaks_before(start)):
             if start in self._entities:
                 end, terms = self._entities[start]
-                self.terms += [term.negated_from(words[first].span.start) for term in terms[:1]]
-                return end
+                if not (terms and terms[0].kind is AGE):
+                    self.terms += [term.negated_from(words[first].span.start) for term in terms[:1]]
+                    return end
+                # In "nothing my kids would find scary", the children are still watching.
+                self.terms += terms
+                start = end
+                continue
             if words[start].text not in LINKING_WORDS and words[start].text not in FILLER:
                 return first if self._only_entities else self._negate_words(first, start)
             start += 1

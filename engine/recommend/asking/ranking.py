@@ -8,14 +8,16 @@ import numpy as np
 
 from engine.catalogue.genres import genre_names
 from engine.catalogue.traits import Array, Traits
-from engine.library.fact_index import FIELDS, unpacked
+from engine.library.fact_index import FIELDS, NO_AGE, unpacked
 from engine.library.library import Library
 from engine.query.ranges import within
+from engine.query.terms import AGE
 from engine.recommend.asking.countries import from_place, is_category
 from engine.recommend.asking.intent import QueryIntent
 from engine.recommend.asking.moods import PARTLY_FITS
 from engine.recommend.asking.vocabulary import with_word
 from engine.recommend.asking.weights import (
+    CERTIFICATE_WEIGHT,
     CONFIRMED_GENRE_WEIGHT,
     FEEDBACK_FILMS,
     MIN_SHARE_OF_BEST,
@@ -155,6 +157,8 @@ class Ranker:
             for word in (subjects := [word.text for word in self._intent.words if not is_category(word.text)]):
                 fits_both = with_word(self._fact_index, word, whole=True) & (self._mood >= PARTLY_FITS)
                 scores += np.float32(SUBJECT_WEIGHT / len(subjects)) * fits_both
+        if any(term.kind is AGE for term in self._intent.terms):
+            scores += np.float32(CERTIFICATE_WEIGHT) * (self._fact_index.minimum_ages != NO_AGE)
         # The catalogue gives genres freely, so one that the facts also give is more likely to be the main one.
         for name in genre_names(self._intent.genres) if self._intent.is_everyday else ():
             numbers = [genres.names.having(each, whole=True) for each in (name, _IN_FACTS.get(name, name))]
@@ -183,6 +187,7 @@ class Ranker:
             priority_groups.append(of_genres)
         if intent.wants_country:
             priority_groups.append(from_place(self._fact_index, intent.countries, intent.languages))
+            priority_groups.append(self._fact_index.countries.strengths(intent.countries) >= 1)  # its main country
         if len(intent.series_rows):
             priority_groups.append(np.isin(traits.row, intent.series_rows, kind="table"))
         return priority_groups

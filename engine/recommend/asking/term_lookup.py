@@ -28,6 +28,7 @@ FETCH_FACTS = "Ctrl+G, or `matinee data get facts`,"
 # The limits are about 50,000 and 200,000 votes on IMDb.
 FAME_BANDS = {"low": Bounds(0, 0.6), "medium": Bounds(0.6, 0.74), "high": Bounds(0.74, 1)}
 _ACCLAIMED = 0.3  # in stars above average, which is 7.1 on IMDb
+_WELL_KNOWN_SHARE = 0.2  # of the films of one year
 _CACHED_MOODS = 8
 _AWARD_NAMES = {
     "oscars?": "academy award",
@@ -126,7 +127,7 @@ class TermLookup:
             case terms.MOOD:
                 return self.mood_scores(term) >= (RULED_OUT if term.is_phrase else FITS)
             case terms.FAME if term.value.lower() in FAME_BANDS:
-                return within(library.catalogue.fame, [FAME_BANDS[term.value.lower()]])
+                return within(_fame_for_its_age(library), [FAME_BANDS[term.value.lower()]])
             case terms.FAME:
                 raise QueryError(f"“{term.value}” is not a level of fame. Use {', '.join(FAME_BANDS)}.", term.span)
             case terms.ACCLAIMED:
@@ -141,6 +142,19 @@ class TermLookup:
             case terms.MOVEMENT if name := _movement_named(term):
                 return in_movement(library, name)
         return None
+
+
+def _fame_for_its_age(library: Library) -> Array:
+    """Without IMDb's votes, a recent hit has had few ratings yet. So no year's best-known films count as obscure."""
+    fame, years = library.catalogue.fame, library.traits.year
+    if library.traits.imdb_score.any():
+        return fame
+    order = np.lexsort((-fame, years))
+    place = np.arange(len(order)) - years[order].searchsorted(years[order])
+    leaders = order[place < _WELL_KNOWN_SHARE * np.bincount(years)[years[order]]]
+    fame = fame.copy()
+    fame[leaders] = fame[leaders].clip(FAME_BANDS["medium"].low + 0.01)
+    return fame
 
 
 def _movement_named(term: Term) -> str | None:

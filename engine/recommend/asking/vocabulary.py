@@ -13,6 +13,7 @@ from engine.catalogue.titles import words
 from engine.catalogue.traits import Array
 from engine.home import assets
 from engine.library.fact_index import FactIndex
+from engine.library.facts import JOBS
 from engine.library.labels import sorted_range
 from engine.query.model import Span, Term
 from engine.query.ranges import minutes_between
@@ -85,10 +86,8 @@ def with_word(fact_index: FactIndex, word: str, *, whole: bool) -> Array:
 
 def is_character(fact_index: FactIndex, person: int) -> bool:
     """Whether a person's name more likely means a character, as with an extra who happens to be called James Bond."""
-    directed, played = (
-        role.by_label.lengths(np.array([person])).item() for role in (fact_index.directors, fact_index.cast)
-    )
-    if directed or played > _MAX_PARTS_OF_AN_EXTRA:
+    credits = {job: fact_index.labels[job].by_label.lengths(np.array([person])).item() for job in JOBS}
+    if credits["directors"] or sum(credits.values()) > _MAX_PARTS_OF_AN_EXTRA:
         return False
     stems = [fact_index.stem_number(word) for word in words(fact_index.people[person])]
     for postings in (fact_index.postings["title"], fact_index.postings["plot"]):

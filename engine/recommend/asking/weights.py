@@ -96,6 +96,8 @@ TASTE_PER_STAR = 2.5
 # The weight of a perfect fit to the moods that were asked for, of having every word beside them, and of a genre that
 # two sources agree on.
 MOOD_WEIGHT, SUBJECT_WEIGHT, CONFIRMED_GENRE_WEIGHT = 14.0, 3.0, 2.5
+# For a child, a film whose certificate is known is the safer choice.
+CERTIFICATE_WEIGHT = 3.0
 # Each subject or example film beside a mood makes the mood count for less.
 MOOD_DILUTION = 0.7
 # How much words count next to an example film: normally, and when they are required, as in "like Heat but funny".

@@ -28,6 +28,8 @@ FACTS = (
     *(Facts(imdb, **KUROSAWA) for imdb in (42876, 47478, 55630, 89881)),
     Facts(73195, certificate="PG", composers=("John Williams",), **AMERICAN),  # Jaws
     Facts(62622, certificate="G", **AMERICAN),  # 2001
+    Facts(80339, certificate="PG", **AMERICAN),  # Airplane!
+    Facts(2294629, certificate="PG", genres=("Family",), **AMERICAN),  # Frozen, which MovieLens does not call Children
     Facts(126029, certificate="PG", **AMERICAN),  # Shrek
     Facts(107290, certificate="PG-13", composers=("John Williams",), **AMERICAN),  # Jurassic Park
     Facts(110357, certificate="R"),  # The Lion King, to show that a certificate outweighs a genre
@@ -76,7 +78,21 @@ def test_how_requests_are_read(asker):
         "no gore and funny": "not gory · funny",
         "a hilarous comdey": "funny · comedy",
         "something frightsome": "scary (for “frightsome”)",
-        "shred my nerves": "tense (for “shred my nerves”)",
+        "jangle my fingernails": "tense (for “jangle my fingernails”)",
+        "I want my socks knocked off": "epic",
+        "adrenaline rush": "exciting",
+        "my wife hates violence": "“my wife” (left out) · not violent · cosy",
+        "something that won't give me nightmares": "not scary · light",
+        "a twist I won't see coming": "twisty",
+        "I can't stand musicals": "no Musical",
+        "nothing sad, no subtitles": "not sad · light · in English",
+        "comedy or horror": "Comedy or Horror",
+        "somthing funy": "funny",
+        "undrrated": "low fame · acclaimed",
+        "a western from this century": "western · from 2000",
+        "edited by thelma schoonmaker": "“edited by thelma schoonmaker” (not understood)",
+        "not for kids": "not suitable for age 7",
+        "scary, for a 9 year old": "halloween (for “scary”) · suitable for age 9",
         "it's been a brutal week": "uplifting (for “brutal week”)",
         "rip my heart out of my chest": "sad",
         "a western my sister would love": "western · “my sister would love” (left out)",
@@ -102,7 +118,41 @@ def test_how_requests_are_read(asker):
         "western, not european": "western · not from Europe",
     }
     assert {text: str(reading(asker, text)) for text in expected} == expected
-    assert "age" not in str(reading(asker, "about a 12 year old assassin"))
+
+
+LONG = "We have been through most of the well known cartoons by now, and it is going to rain for the whole weekend, so "
+AGES = {
+    1: ("18 month old",),
+    3: ("my 3-year-old and her 9-year-old brother", "my toddler and a 9 year old", "a film for a baby"),
+    4: ("kids 4 and 6", "my son just turned 4", "my eldest is 12 and my youngest is four"),
+    5: ("for a 5 and a half year old", "the one with a dog, for my 5 year old", "how about one a 5 year old can see"),
+    6: (
+        "dinosaurs 6 year old",
+        "six year old boy who loves dinosaurs",
+        "nothing too scary, she's only 6",
+        "my boys are 6 and 9",
+    ),
+    7: ("7 y/o", "year 3 class", "for second graders", "nothing my kids would find scary", "nothing sad for my kids"),
+    8: (LONG + "what else is there for my daughter who is eight years old and loves horses",),
+    12: ("suitable for 12+", "a horror film a 12 year old can handle"),
+    13: ("nothing that would make my mum blush",),
+    None: (
+        "about a 6 year old spy",
+        "12 year old assassin",
+        "film about a boy who is 12",
+        "for 2 people",
+        LONG * 2 + "I was 8",
+    ),
+}
+
+
+@pytest.mark.parametrize("age", AGES)
+def test_the_youngest_viewers_age_is_found(asker, age):
+    def ages(text):
+        return [part.label for part in reading(asker, text).parts if "for age" in part.label]
+
+    expected = [f"suitable for age {age}"] if age else []
+    assert {text: ages(text) for text in AGES[age]} == dict.fromkeys(AGES[age], expected)
 
 
 @pytest.mark.parametrize(
@@ -119,6 +169,9 @@ def test_how_requests_are_read(asker):
         (("country:southamerica",), {"City of God", "The Mission"}),
         (("early kurosawa",), {"Rashomon", "Seven Samurai"}),
         (("kurosawa's later work", "late-period kurosawa", "kurosawa's last films"), {"Yojimbo", "Ran"}),
+        (("kurosawa's last film", "the final film of akira kurosawa"), {"Ran"}),
+        (("kurosawa's debut",), {"Rashomon"}),
+        (("directed by John Zzyzx",), set()),
         (("from the composer of Jaws",), {"Jaws", "Jurassic Park"}),
         (("french new wave", "nouvelle vague"), {"The 400 Blows"}),
         (("pixar from 2001", "studio:pixar year:2001"), {"Monsters, Inc."}),
@@ -160,12 +213,18 @@ def test_an_age_is_strict(asker, age, expected):
     assert "Certificates are incomplete" in reading(asker, f"age:{age}").hint
 
 
+def test_a_certificate_is_read_with_the_genres_and_the_year(asker):
+    assert "Frozen" in titles(asker, "age:6", 2000)
+    assert "Airplane!" in titles(asker, "age:13", 2000) - titles(asker, "age:12", 2000)
+
+
 def test_moods_choose_and_rule_out_films(asker):
     assert all("Horror" in film.genres and "Comedy" not in film.genres for film in picks(asker, "scare me"))
     assert not any({"Horror", "War"} & set(film.genres) for film in picks(asker, "cheer me up"))
     assert not any("Cry" in title for title in titles(asker, "I want to cry"))
     assert all("Sci-Fi" in film.genres for film in picks(asker, "funny sci-fi"))
     assert not titles(asker, "scare me") & titles(asker, "horror, nothing scary", 50)
+    assert not titles(asker, "underrated sci-fi", 50) & {"The Martian", "Mad Max: Fury Road"}
     assert not titles(asker, "hidden gem") & titles(asker, "fame:high", 2000)
 
 
@@ -180,7 +239,7 @@ def test_stored_mood_scores_equal_those_computed_on_demand(with_facts):
 def test_the_tables_agree_with_the_manual_and_the_parser():
     manual = (ROOT / "docs/reference/queries.md").read_text("utf-8")
     assert all(f"`{name}`" in manual for name in all_moods())
-    assert all(name in all_moods() for mood in all_moods().values() for name in mood.instead)
+    assert all(name in all_moods() for mood in all_moods().values() for name in (*mood.instead, *mood.for_children))
     assert not any(
         parse_query(phrase["means"].replace("\\1", "7")).words for phrase in read_table("requests")["phrase"]
     )
@@ -191,6 +250,8 @@ def test_missing_facts_are_named(context):
     for text in ("directed by women", "written by Charlie Kaufman", "african cinema", "studio:a24"):
         with pytest.raises(QueryError, match="matinee data get facts"):
             picks(session, text)
+    with pytest.raises(QueryError, match="matinee data get imdb"):
+        picks(session, "directed by kubrick")
     found = reading(session, "tense, no subtitles")
     assert str(found) == "tense · in English (not applied)" and "data get facts" in found.hint
     assert picks(session, "tense, no subtitles") == picks(session, "tense")
