@@ -3,17 +3,17 @@
 import io
 import json
 import re
-import zipfile
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+lazy import zipfile
 
 from engine.errors import MatineeError
-from engine.exporting import letterboxd_files, matinee_csv, matinee_json
 from engine.exporting.saving import check_replaceable, digest, file_digest, write_file
 from engine.home import expand_home, saving
 from engine.profiles.linking.linked_profile import LinkedProfile
 from engine.profiles.store.profile import Profile
+lazy from engine.exporting import letterboxd_files, matinee_csv, matinee_json
 
 # The table `meta`, which undo leaves alone, has the digests of the files written to each destination.
 _META_KEY, _DESTINATIONS_KEPT = "exported files", 200
@@ -33,7 +33,7 @@ def export(linked: LinkedProfile, kind: str, since: str | None = None) -> dict[s
     if since and kind != "letterboxd":
         raise MatineeError("--since works only with --format letterboxd.")
     if kind == "json":
-        return {"matinee.json": matinee_json.write(linked) + "\n"}
+        return {"matinee.json": matinee_json.write(linked)}
     if kind == "letterboxd":
         return letterboxd_files.write(linked, since)
     return {"matinee.csv": matinee_csv.write(linked)}

@@ -9,17 +9,17 @@ from typing import Any
 
 from engine.errors import MatineeError
 from engine.importing.batch import MATINEE
-from engine.importing.merge.exported_drafts import FILM_SUBJECT_PREFIX
-from engine.importing.merge.viewing_history import earlier_states
 from engine.importing.services.own_formats import EPOCH, JSON_FORMAT, MILLISECOND
 from engine.profiles.ledger.rows import LedgerRow, read_rows
-from engine.profiles.ledger.storage import Ledger
 from engine.profiles.linking.linked_profile import LinkedProfile
 from engine.profiles.records import Record, details_of
 from engine.profiles.store import draft_rows, stable_ids
 from engine.profiles.store.schema import FILM, LIST, VIEWING
 from engine.profiles.store.stable_ids import StableId
 from engine.profiles.viewing import FIELDS, FieldType, Viewing
+lazy from engine.importing.merge.exported_drafts import FILM_SUBJECT_PREFIX
+lazy from engine.importing.merge.viewing_history import earlier_states
+lazy from engine.profiles.ledger.storage import Ledger
 
 _VIEWING_FIELDS = [field.name for field in fields_of(Viewing) if field.name != "id"]
 
@@ -38,49 +38,43 @@ def write(linked: LinkedProfile) -> str:
     for each in lists:
         for position, (record_id, note) in enumerate(each.items.items(), 1):
             on_lists[record_id].append({"name": each.name, "position": position, "note": note})
-    films: list[dict[str, Any]] = []
-    cleared: list[dict[str, Any]] = []
+    films: list[str] = []
+    cleared: list[str] = []
     for record in sorted(linked.records, key=lambda each: each.id):
-        film = linked.film(record)
+        film, rows = linked.film(record), ledger_rows.get(record.id, [])
         in_use = record.watched or record.liked or record.hidden or record.wanted or record.id in on_lists
-        imported = _by_position(ledger_rows.get(record.id, []), [viewing.id for viewing in record.viewings])
         fields = film.as_json() | _record_json(record)
-        fields |= {"lists": on_lists.get(record.id, []), "imported": imported}
+        fields["lists"] = on_lists.get(record.id, [])
+        fields["imported"] = _by_position(rows, [viewing.id for viewing in record.viewings])
         fields |= _stable_id_json(ids[FILM][record.id])
-        ledger = Ledger(ledger_rows.get(record.id, []))
+        from_exports = [row for row in rows if row.source == MATINEE]
         for viewing, written in zip(record.viewings, fields["viewings"], strict=True):
             written |= _stable_id_json(known := ids[VIEWING][viewing.id])
-            if follows := earlier_states(ledger, known.uid, viewing):
+            if from_exports and (follows := earlier_states(Ledger(from_exports), known.uid, viewing)):
                 written["follows"] = follows
         if unsaved := drafts.of_record(record):
             fields["drafts"] = unsaved
-        if in_use or film.row is None:
-            films.append(fields)
-        else:
-            cleared.append(fields)
-    document: dict[str, Any] = {
-        "matinee": JSON_FORMAT,
+        (films if in_use or film.row is None else cleared).append(json.dumps(fields))
+    described = [
+        {"name": each.name, "description": each.description, "ranked": each.ranked}
+        | _stable_id_json(ids[LIST][each.id])
+        for each in lists
+    ]
+    arrays = {
         "films": films,
         "cleared": cleared,
-        "lists": [{"name": each.name, "description": each.description, "ranked": each.ranked} for each in lists],
-        "imported": _by_position(ledger_rows.get(None, []), [each.id for each in lists]),
+        "lists": list(map(json.dumps, described)),
+        "imported": list(map(json.dumps, _by_position(ledger_rows.get(None, []), [each.id for each in lists]))),
     }
-    for each, written in zip(lists, document["lists"], strict=True):
-        written |= _stable_id_json(ids[LIST][each.id])
     if unsaved := drafts.of_films_without_records():
-        document["drafts"] = unsaved
-    return _with_an_item_on_each_line(document)
+        arrays["drafts"] = list(map(json.dumps, unsaved))
+    members = [f'"matinee": {JSON_FORMAT}', *(f'"{name}": {_array(items)}' for name, items in arrays.items())]
+    return "{\n " + ",\n ".join(members) + "\n}\n"
 
 
-def _with_an_item_on_each_line(document: dict[str, Any]) -> str:
-    """This suits `grep` and `diff`, and is several times as fast as `json.dumps` with an indent."""
-    fields = []
-    for name, value in document.items():
-        if value and isinstance(value, list):
-            fields.append(f' "{name}": [\n  ' + ",\n  ".join(map(json.dumps, value)) + "\n ]")
-        else:
-            fields.append(f' "{name}": {json.dumps(value)}')
-    return "{\n" + ",\n".join(fields) + "\n}"
+def _array(items: list[str]) -> str:
+    """An item on each line suits `grep` and `diff`, and is several times as fast as `json.dumps` with an indent."""
+    return "[\n  " + ",\n  ".join(items) + "\n ]" if items else "[]"
 
 
 def _stable_id_json(known: StableId) -> dict[str, str | None]:
@@ -111,7 +105,7 @@ def _by_position(rows: list[LedgerRow], ids: list[int]) -> list[LedgerRow]:
     """Ledger rows with each target id replaced by its position. A deleted target gets a negative number."""
     positions: dict[int | None, int | None] = {None: None} | {number: index for index, number in enumerate(ids)}
     kept = sorted((row for row in rows if row.source != MATINEE), key=lambda row: row.text)
-    return [row._replace(target=positions.setdefault(row.target, -len(positions))) for row in kept]
+    return [LedgerRow(row.text, row.source, positions.setdefault(row.target, -len(positions))) for row in kept]
 
 
 class _DraftExporter:

@@ -16,15 +16,13 @@ from engine.recommend.filters import EVERYTHING, Filters, FineKey
 from engine.recommend.interface import History, Scorer
 from engine.recommend.picks import METHODS, Pick
 from engine.recommend.ranking import best_of
-from engine.recommend.taste.method import Taste, TasteScorer
-from engine.recommend.taste.stars import PersonalStars
 lazy from engine.recommend.asking.intent import ExampleFilm, QueryIntent
 lazy from engine.recommend.asking.searcher import Searcher
 lazy from engine.recommend.baseline import Baseline, BaselineScorer, BaselineTerms
 lazy from engine.recommend.clusters import ClustersScorer, GenreClusters
 lazy from engine.recommend.fine.clusters import FineClusters
-
-# These are imported when a query or a screen first needs them.
+lazy from engine.recommend.taste.method import Taste, TasteScorer
+lazy from engine.recommend.taste.stars import PersonalStars
 
 # Given a query term about the person's own records, returns the history positions that match it.
 type DiarySearch = Callable[[Term], Array]

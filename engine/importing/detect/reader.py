@@ -128,7 +128,6 @@ class _FileReader:
         check_rows(len(self._batch.entries) + len(self._batch.skipped), self._batch.name, self._max_rows)
 
     def _read_file(self, name: PurePosixPath, data: bytes) -> None:
-        """The readers for unusual files are imported here, so that an everyday import does not load them."""
         self._name, self._content = str(name), hashlib.sha256(data).hexdigest()[:24]
         suffix = name.suffix.lower()
         if is_markup(data):
