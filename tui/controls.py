@@ -65,7 +65,7 @@ class Controls:
         return Quit()
 
     def do_screen(self, key: str) -> None:
-        self.navigation.show(SCREEN_KEYS[key])
+        self.navigation.choose_tab(SCREEN_KEYS[key])
 
     def do_next_screen(self) -> None:
         self.navigation.switch_tab(1)

@@ -1,6 +1,7 @@
 """Which page is showing, and moving from one page to another."""
 
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any, assert_never
 
 from engine.recommend.filters import Filters
@@ -62,8 +63,16 @@ class Navigation:
             self.typing_in.stop_typing()
         self.typing_in = None
 
+    def choose_tab(self, tab: str) -> None:
+        """Sources opens over any tab, but is not a part of it. So choosing a tab closes it."""
+        self.stop_typing()
+        viewport, stack = self.page.viewport, self._stack(self.tab)
+        stack[:] = takewhile(lambda page: page.is_part_of_tab, stack)
+        self.page.viewport = viewport
+        self.show(tab)
+
     def switch_tab(self, by: int) -> None:
-        self.show(next_choice(SCREENS, self.tab, by))
+        self.choose_tab(next_choice(SCREENS, self.tab, by))
 
     def go(self, route: Route) -> None:
         if isinstance(route, Destination):

@@ -32,6 +32,8 @@ _VIEWS = {
 
 
 class SourcesPage(Page[SourceContents]):
+    is_part_of_tab = False
+
     def __init__(self, context: AppContext, jobs: Jobs) -> None:
         super().__init__(context.session, key=lambda contents: contents.source.id)
         self._context, self._progress = context, jobs.sources

@@ -46,3 +46,11 @@ async def test_an_old_list_is_refreshed_at_launch_and_kept_if_that_fails(diary, 
         (films / "Fargo (1996).mkv").touch()
         await app.type("ctrl+r")
         await app.until(lambda: "2 films" in app.pane)
+
+
+@pytest.mark.parametrize("keys", [["f1"], ["f5", "f1"], ["]", "["]])
+async def test_choosing_a_screen_closes_sources(diary, films, run, keys):
+    run("source", "add", "folder", films)
+    async with running(diary) as app:
+        await app.type("ctrl+o", "enter", *keys)
+        assert "You may also like" in app.text

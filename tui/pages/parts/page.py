@@ -118,6 +118,8 @@ class Page[Item]:
     request. The app then calls `refresh` and shows `view`, so the method need not do either.
     """
 
+    is_part_of_tab = True
+
     def __init__(self, session: Session, key: Callable[[Item], Hashable], hold: RowHold = RowHold.NONE) -> None:
         """`key` identifies an item, and must not change when the item is edited."""
         self._session, self._hold = session, hold
