@@ -135,6 +135,9 @@ class MatineeApp(App[str], inherit_bindings=False):
         is_busy, key = self._requests.is_busy or self.controls is None, key_name(event)
         if is_busy and (key in ALWAYS_QUIT or (key == "q" and not self.queue)):
             self.exit()
+        if key == "escape" and self._requests.stop_slow_work():
+            self.queue.clear()  # those keys were meant for a dialog that will not open now
+            return
         for each in split_alt_key(event):
             self.queue.add(partial(self._route_key, each))
 

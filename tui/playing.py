@@ -31,11 +31,10 @@ class Sittings:
     def play(self, request: Play) -> None:
         self._leave_other_profiles()
         home, copies = self._context.home, self._context.playing.copies(request.film)
-        places: list[Place] = []
 
         async def look() -> None:
             try:
-                await in_the_background(lambda still_wanted: places.extend(best_places(home, request.film, copies)))
+                places = await in_the_background(lambda still_wanted: best_places(home, request.film, copies))
                 self._status.clear()
                 self.questions.appendleft(partial(self._choose, request, places))
             except MatineeError as error:

@@ -27,7 +27,10 @@ from tui.model.requests import (
 from tui.model.status import Status
 from tui.model.styled_text import plain
 from tui.playing import Sittings
+from tui.runtime.threads import in_the_background
 from tui.widgets.window import Window
+
+_SLOW_SECONDS = 1
 
 
 class RequestHandler:
@@ -47,6 +50,11 @@ class RequestHandler:
         self._sittings = sittings
         # True while work runs in a thread. Quitting does not wait for it.
         self.is_busy = False
+        self._slow_work: asyncio.Task[Any] | None = None
+
+    def stop_slow_work(self) -> bool:
+        """Returns False if there is none that can be stopped."""
+        return bool(self._slow_work and self._slow_work.cancel())
 
     async def carry_out(self, request: Request, controls: Controls) -> None:
         match request:
@@ -90,7 +98,7 @@ class RequestHandler:
 
         def show(text: str) -> None:
             if self.is_busy:
-                self._window.show_status([plain(text)])
+                self._window.show_status([plain(f"{text}. Esc stops." if self._slow_work else text)])
 
         def progress(step: str, done: float) -> None:
             if not self._app.is_running:
@@ -100,7 +108,19 @@ class RequestHandler:
         self.is_busy = True
         show(request.label)
         try:
-            result = await asyncio.to_thread(request.work, progress)
+            if not request.can_stop:
+                result = await asyncio.to_thread(request.work, progress)
+            else:
+                work = asyncio.create_task(in_the_background(lambda still_wanted: request.work(progress)))
+                # An Esc that was typed ahead of quick work is meant for what follows it.
+                await asyncio.wait([work], timeout=_SLOW_SECONDS)
+                if not work.done():
+                    self._slow_work = work
+                    show(request.label)
+                    await asyncio.wait([work])
+                if work.cancelled():
+                    return ShowMessage("Stopped.")
+                result = work.result()
         finally:
-            self.is_busy = False
+            self.is_busy, self._slow_work = False, None
         return request.then(result)

@@ -63,12 +63,12 @@ class SourceRefresher:
                 self._owner.run_worker(self._add_watched(update), group="sources")
 
     async def _add_watched(self, update: Callable[[], News | None]) -> None:
-        done: list[News | None] = []
+        news = None
         try:
-            await in_the_background(lambda still_wanted: done.append(update()))
+            news = await in_the_background(lambda still_wanted: update())
         except MatineeError as error:
             self._status.add_warnings([str(error)])
-        for news in filter(None, done):
+        if news:
             sentences = [str(news)] if news.added else []
             if news.doubt and news.doubt not in self._doubts_shown:
                 self._doubts_shown.add(news.doubt)
@@ -79,19 +79,17 @@ class SourceRefresher:
 
     async def _run(self, source: Source, *, refresh: bool, quietly: bool) -> None:
         update = self._context.source_update(source, refresh=refresh)
-        done: list[Source] = []
 
-        def work(still_wanted: Callable[[], bool]) -> None:
+        def work(still_wanted: Callable[[], bool]) -> Source:
             def progress(step: str, share: float) -> None:
                 if not still_wanted():
                     raise MatineeError("Stopped.")
                 self._progress[source.id] = f"{share:.0%} {step}"
 
-            done.append(update(progress))
+            return update(progress)
 
         try:
-            await in_the_background(work)
-            self._report(source, done[0], quietly=quietly)
+            self._report(source, await in_the_background(work), quietly=quietly)
         except MatineeError as error:
             if any(each.id == source.id for each in self._context.session.availability.sources):
                 self._status.add_warnings([str(error)])

@@ -33,12 +33,16 @@ class Driver:
 
     async def type(self, *texts):
         """Send all the keys at once, like a very fast typist. A text such as "enter" is sent as that key."""
+        self.press(*texts)
+        await self.settle()
+
+    def press(self, *texts):
+        """The same, without waiting for the keys to be handled."""
         for text in texts:
             named = text in NAMED or text.startswith(("ctrl+", "shift+"))
             for key in [text] if named else text:
                 character = " " if key == "space" else None if named else key
                 self.app.post_message(events.Key(key if named else _character_to_key(key), character))
-        await self.settle()
 
     async def settle(self):
         for _ in range(2):  # a new layout can resize the list, which queues more work

@@ -21,6 +21,7 @@ def history_menu(context: AppContext, source: Source) -> Request:
         f"Reading “{source.name}”",
         lambda progress: in_thread(lambda history: history.fresh_plan(sources, source, progress))(),
         partial(_preview, context),
+        can_stop=True,
     )
 
 

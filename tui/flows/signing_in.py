@@ -43,9 +43,11 @@ def sign_in_again(context: AppContext, source: Source) -> Request:
 
 
 def _begin(context: AppContext, remote: Remote, then: Then) -> Request:
-    return RunInThread(
-        "Connecting", lambda progress: remote.begin_sign_in(context.home), lambda sign_in: _ask(sign_in, [], then)
-    )
+    return _waiting("Connecting", partial(remote.begin_sign_in, context.home), lambda sign_in: _ask(sign_in, [], then))
+
+
+def _waiting[Result](label: str, work: Callable[[], Result], then: Callable[[Result], Request]) -> Request:
+    return RunInThread(label, lambda progress: work(), then, can_stop=True)
 
 
 def _ask(sign_in: SignIn, answers: list[str], then: Then, problem: str = "") -> Request:
@@ -65,9 +67,9 @@ def _ask(sign_in: SignIn, answers: list[str], then: Then, problem: str = "") -> 
         return _show_code(result, then) if isinstance(result, Code) else then(result)
 
     if (with_code := sign_in.with_code) and answers and not answers[0].strip():
-        return RunInThread("Getting a code", lambda progress: attempt(with_code), carry_on)
+        return _waiting("Getting a code", partial(attempt, with_code), carry_on)
     if len(answers) == len(sign_in.questions):
-        return RunInThread("Signing in", lambda progress: attempt(partial(sign_in.with_answers, *answers)), carry_on)
+        return _waiting("Signing in", lambda: attempt(partial(sign_in.with_answers, *answers)), carry_on)
     question = sign_in.questions[len(answers)]
     return AskText(
         question.label,
@@ -82,5 +84,5 @@ def _show_code(code: Code, then: Then, remark: str = "") -> Request:
     def checked(signed_in: SignedIn | None) -> Request:
         return then(signed_in) if signed_in else _show_code(code, then, "The code has not been entered yet. ")
 
-    done = Option("I have entered it", lambda: RunInThread("Signing in", lambda progress: code.check(), checked))
+    done = Option("I have entered it", lambda: _waiting("Signing in", code.check, checked))
     return Choose("Enter this code", [done], about=remark + code.instructions)

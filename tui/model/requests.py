@@ -142,6 +142,8 @@ class RunInThread(NamedTuple):
     label: str
     work: Callable[[Progress], Any]
     then: Callable[[Any], Request]
+    # For work that waits for a server and changes no diary. If it is slow, Esc gives up on it.
+    can_stop: bool = False
 
 
 class OpenUrl(NamedTuple):

@@ -41,6 +41,9 @@ class KeyQueue:
         self.idle.clear()
         self._arrived.set()
 
+    def clear(self) -> None:
+        self._waiting.clear()
+
     async def run(self) -> None:
         while not self._has_quit():
             self._arrived.clear()

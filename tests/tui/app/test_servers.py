@@ -1,5 +1,7 @@
 """Adding servers and services, signing in, and their history, in the app."""
 
+import threading
+
 import pytest
 
 from engine.sources.remote.sign_in import Tokens
@@ -58,6 +60,21 @@ async def test_an_expired_token_is_replaced(diary, add_server):
         await app.type("S", "n3w", "enter")
         await app.until(lambda: "Sign in again" not in app.pane)
         assert Tokens(diary).get(app.app.context.sources.all()[0].adapter) == "n3w"
+
+
+@pytest.mark.parametrize("key", ["H", "S"])
+async def test_a_server_that_hangs_holds_up_no_key_and_esc_gives_up_on_it(diary, add_server, monkeypatch, key):
+    server, released = add_server("jellyfin"), threading.Event()
+    monkeypatch.setattr("engine.sources.remote.site.SECONDS", 600)
+    server.interfere = lambda request: released.wait(600)
+    async with running(diary) as app:
+        await app.type("ctrl+o", "ctrl+r", "f1", "/fargo", "enter", "2", "ctrl+o")
+        assert app.stored["Fargo"]["stars"] == 2
+        app.press(key, "D")
+        await app.until(lambda: "Esc stops" in app.status)
+        await app.type("escape")
+        assert app.status == "Stopped." and not app.app.dialogs.current
+    released.set()
 
 
 @pytest.mark.parametrize(("answer", "rewatch"), [("y", ["2026-06-01"]), ("n", [])])
