@@ -9,11 +9,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath
 from typing import Any
 from urllib.parse import quote
-lazy import fcntl
 
 lazy from platformdirs import user_data_path
 
 from engine.errors import MatineeError
+
+if sys.platform != "win32":
+    import fcntl
 
 _PERSONAL = "personal-"
 _SECONDS_BETWEEN_TRIES = (0.01, 0.05, 0.2, 0.5, 1.0) if sys.platform == "win32" else ()

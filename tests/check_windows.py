@@ -4,6 +4,7 @@ It needs `wine`, `micromamba` and `ld`, and keeps what it downloads in `.windows
 """
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,8 +12,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 CACHE = ROOT / ".windows_cache"
-# Later versions call functions that Wine 8 lacks.
-PYTHON, VERSION = CACHE / "python", "3.11"
+# conda-forge has no Python 3.15 for Windows yet, so the tests run on a copy whose imports are not lazy.
+PYTHON, VERSION = CACHE / "python", "3.14"
+COPY = CACHE / "checkout"
 TESTS = ("tests/engine", "tests/tui/cli")
 TEST_TOOLS = ("hypothesis", "jsonschema", "pyoxigraph", "pytest", "pytest-asyncio", "pytest-xdist", "trustme")
 # pip decides by the platform that it runs on whether a package needs these.
@@ -23,7 +25,10 @@ def install():
     if not (PYTHON / "python.exe").exists():
         options = ["--yes", "--quiet", "--platform=win-64", "--channel=conda-forge", "--prefix", PYTHON]
         subprocess.run(["micromamba", "create", *options, f"python={VERSION}"], check=True)
-    # Wine 8 also lacks the source of random numbers that Rust uses, so make a library that forwards to the older one.
+    # Wine 8 cannot run WMI queries or CopyFile2, and Python does without them.
+    (PYTHON / "DLLs/_wmi.pyd").unlink(missing_ok=True)
+    (PYTHON / "Lib/sitecustomize.py").write_text("import _winapi\ndel _winapi.CopyFile2\n", "utf-8")
+    # It also lacks the source of random numbers that Rust uses, so make a library that forwards to the older one.
     exports = CACHE / "bcryptprimitives.def"
     exports.write_text("EXPORTS\nProcessPrng = advapi32.SystemFunction036\n", "utf-8")
     subprocess.run(
@@ -36,6 +41,7 @@ def install():
         options = [
             "--quiet",
             "--no-compile",
+            "--ignore-requires-python",
             "--only-binary=:all:",
             "--platform=win_amd64",
             "--python-version",
@@ -43,11 +49,18 @@ def install():
         ]
         wanted = ["--target", packages, ROOT, *TEST_TOOLS, *ONLY_ON_WINDOWS]
         subprocess.run([sys.executable, "-m", "pip", "install", *options, *wanted], check=True)
-        # Use the checkout instead of the copy that pip made.
+        # Use our copy instead of the one that pip made.
         for package in ("engine", "tui"):
             shutil.rmtree(packages / package)
-        (packages / "checkout.pth").write_text(f"Z:{ROOT}\n", "utf-8")
+        (packages / "checkout.pth").write_text(f"Z:{COPY}\n", "utf-8")
         installed.write_bytes(project)
+
+
+def copy_without_lazy_imports():
+    shutil.rmtree(COPY, ignore_errors=True)
+    shutil.copytree(ROOT, COPY, ignore=shutil.ignore_patterns(".*", "__pycache__"))
+    for path in COPY.rglob("*.py"):
+        path.write_bytes(re.sub(rb"(?m)^lazy ", b"", path.read_bytes()))
 
 
 def run_tests(arguments):
@@ -60,7 +73,7 @@ def run_tests(arguments):
     command = ["wine", PYTHON / "python.exe", "-m", "pytest", *arguments]
     # Under Wine, Python cannot start with a file or a closed stream as its input or output, so use pipes.
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen(command, cwd=ROOT, env=environment, bufsize=0, **pipes) as tests:
+    with subprocess.Popen(command, cwd=COPY, env=environment, bufsize=0, **pipes) as tests:
         while output := tests.stdout.read(4096):
             os.write(sys.stdout.fileno(), output)
     return tests.returncode
@@ -70,4 +83,5 @@ if __name__ == "__main__":
     if missing := [program for program in ("wine", "micromamba", "ld") if not shutil.which(program)]:
         sys.exit(f"Install {' and '.join(missing)} first.")
     install()
+    copy_without_lazy_imports()
     sys.exit(run_tests(sys.argv[1:] or TESTS))

@@ -17,8 +17,10 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.scroll_view import ScrollView
 from textual.widget import Widget
-lazy from textual.drivers import linux_driver
 lazy from textual_image import _terminal
+
+if sys.platform != "win32":
+    from textual.drivers import linux_driver
 
 # A terminal's answer about Sixel, its cell size, or Kitty's graphics protocol.
 _TERMINAL_REPLY = re.compile(r"\x1b\[\?[\d;]*c|\x1b\[[\d;]+t|\x1b_G[^\x1b]*\x1b\\")
