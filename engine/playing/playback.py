@@ -36,7 +36,7 @@ class Playback:
         self._started_at, self._bytes_read, self._bytes_before_sitting = time.time(), 0, 0
         self._lock = FileLock(folder / "lock", timeout=0, mode=0o600, thread_local=False)
         self._process: subprocess.Popen[bytes] | None = None
-        self._player_name = ""
+        self.player: Player | None = None
 
     @classmethod
     def stored_in(cls, folder: Path) -> Self | None:
@@ -67,7 +67,7 @@ class Playback:
 
     def play(self, player: Player, *, detached: bool) -> None:
         """Start a sitting, from where the last one stopped."""
-        self._started_at, self._bytes_before_sitting, self._player_name = time.time(), self._bytes_read, player.name
+        self._started_at, self._bytes_before_sitting, self.player = time.time(), self._bytes_read, player
         about = {"film": details_of(self.film), "row": self.film.row, "parts": self.parts}
         with replacing(self.folder / _ABOUT) as draft:
             draft.write_text(json.dumps(about | {"viewings": self.viewings, "started_at": self._started_at}), "utf-8")
@@ -113,10 +113,10 @@ class Playback:
 
     def check_it_played(self) -> None:
         """For when the player has ended."""
-        assert self._process is not None
+        assert self._process is not None and self.player is not None
         if self._process.returncode and (self.progress.last_played or 0) < int(self._started_at):
             raise MatineeError(
-                f"The player, {self._player_name}, ended with status {self._process.returncode}, "
+                f"The player, {self.player.name}, ended with status {self._process.returncode}, "
                 f"so {self.film.label} was not logged."
             )
 

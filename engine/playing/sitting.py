@@ -74,7 +74,9 @@ class Sitting:
                 return f"{self.film.label} is already in your diary on {self.logged.date}."
             return f"Logged {self.film.label} on {self.logged.date}."
         if self._playback is None or self.share_played is None:
-            return f"{self.film.label} was not logged."
+            is_mpv = self._playback and self._playback.player and self._playback.player.is_mpv
+            why = " This mpv did not report what was played. It may have been built without Lua." if is_mpv else ""
+            return f"{self.film.label} was not logged.{why}"
         resumes_at = self._playback.resumes_at
         played = f"Played {self.share_played:.0%} of {self.film.label}, so it is not logged yet."
         return f"{played} It resumes at {resumes_at}." if resumes_at else played

@@ -15,11 +15,10 @@ from tests.support import add_source
 MPV = "mpv --no-config --really-quiet --vo=null --ao=null"
 # mpv itself stops at each step's second and waits there, so a busy machine cannot make the viewer late.
 VIEWER = """
-local utils = require("mp.utils")
+local utils, is_waiting = require("mp.utils"), false
 
 local function stop_at_next_step()
-    mp.set_property("end", steps[1] and steps[1].second or "none")
-    mp.set_property("keep-open", steps[1] and "always" or "no")
+    return steps[1] and "set keep-open always; set end " .. steps[1].second or "set keep-open no; set end none"
 end
 
 local function once(condition, action)
@@ -39,14 +38,16 @@ mp.add_hook("on_load", 10, function(hook)
 end)
 
 mp.set_property_bool("keep-open-pause", false)
-stop_at_next_step()
+if steps[1] then mp.command(stop_at_next_step()) end
 mp.register_event("playback-restart", function()
-    stop_at_next_step()
-    if not steps[1] then return end
-    once(function()
-        return mp.get_property_bool("eof-reached") and (not steps[1].command:find("kill") or is_reported())
-    end, function()
-        mp.command(table.remove(steps, 1).command)
+    if not steps[1] or is_waiting then return end
+    is_waiting = true
+    local kills = steps[1].command:find("kill")
+    once(function() return mp.get_property_bool("eof-reached") and (not kills or is_reported()) end, function()
+        local command = table.remove(steps, 1).command
+        is_waiting = false
+        -- mpv plays nothing between the commands on one line.
+        mp.command(kills and command or stop_at_next_step() .. "; " .. command)
     end)
 end)
 """
@@ -57,6 +58,8 @@ def tiny_film(build_once):
     """It lasts 100 seconds."""
     if not shutil.which("mpv"):
         pytest.skip("needs mpv")
+    if b"lua" not in subprocess.run(["mpv", "--no-config", "-v", "--version"], capture_output=True).stdout:
+        pytest.skip("needs an mpv that was built with Lua")
 
     def build(folder):
         folder.mkdir()

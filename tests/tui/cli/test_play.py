@@ -177,7 +177,8 @@ def test_another_player_is_followed_by_a_question(without_mpv, run, viewings, at
 
 def test_an_mpv_that_cannot_run_scripts_is_followed_by_a_question(without_mpv, at_a_terminal):
     arguments = without_mpv.use_another_player("mpv.py")
-    assert "Did you watch Heat (1995)?" in at_a_terminal("play", "heat", answers="n\n")
+    printed = at_a_terminal("play", "heat", answers="n\n")
+    assert "Did you watch Heat (1995)?" in printed and "without Lua" in printed
     assert arguments()[1].startswith("--script=")
 
 
