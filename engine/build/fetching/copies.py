@@ -43,16 +43,20 @@ def checksum_of(path: Path, algorithm: str) -> Checksum:
     return Checksum(algorithm, digest.hexdigest())
 
 
+def checked_file(source: str, expected: Checksum, progress: Progress) -> Path:
+    path = expand_home(Path(source))
+    progress(f"Checking {path.name}", 0)
+    _compare(source, checksum_of(path, expected.algorithm), expected)
+    return path
+
+
 @contextmanager
 def checked_copy(
     home: Home, source: str, name: str, expected: Checksum, largest: int, progress: Progress
 ) -> Iterator[Path]:
     """The file at `source`, once its checksum is right. A download is called `name`, and is deleted after use."""
     if not is_address(source):
-        path = expand_home(Path(source))
-        progress(f"Checking {path.name}", 0)
-        _compare(source, checksum_of(path, expected.algorithm), expected)
-        yield path
+        yield checked_file(source, expected, progress)
         return
     with disk.locked(home.prepare(home.libraries) / f".{name}-lock", progress):
         # The checksum names the folder, so a download resumes only the same file. Other unfinished ones are dropped.
@@ -71,6 +75,6 @@ def checked_copy(
 def _compare(source: str, found: Checksum, expected: Checksum) -> None:
     if found != expected:
         raise MatineeError(
-            f"{one_line(source)} has the wrong checksum, so nothing was changed. It is damaged or a different file: "
+            f"{one_line(source)} has the wrong checksum, so it was not used. It is damaged or a different file: "
             f"its {found.algorithm} is {found.digits}, and should be {expected.digits}."
         )

@@ -18,7 +18,7 @@ from engine.build.datasets.detect import BadEditionError
 from engine.build.disk import BusyError, need_space
 from engine.build.events import LibraryInUse, SourceFailed
 from engine.build.fetching import prompts
-from engine.build.fetching.copies import Checksum, checked_copy, checksum_of, is_address
+from engine.build.fetching.copies import Checksum, checked_copy, checked_file, checksum_of, is_address
 from engine.build.installed import manage
 from engine.build.installed.active_library import ActiveLibrary
 from engine.build.installed.store import Origin
@@ -66,10 +66,8 @@ def fetch(
     `copy` is a file or an address to take the MovieLens edition from, instead of from GroupLens.
     """
     offers = offers_named(name)
-    if copy and not offers[0].md5:
-        raise MatineeError(
-            f"Matinee has no checksum to check a copy of {name} with. `matinee data use PATH` takes one."
-        )
+    if copy:
+        _refuse_bad_copy(offers[0], copy, progress)
     stages, failed = _stages(active, offers, copy), set[str]()
     total, done = sum(stage.megabytes for stage in stages), 0
     prompts.note_begun(active.home, name)
@@ -93,6 +91,22 @@ def fetch(
         if stages[-1].source == IMDB:
             with suppress(BusyError), active.store.locked(progress, wait=False):
                 shutil.rmtree(active.home.downloads / IMDB, ignore_errors=True)
+
+
+def _refuse_bad_copy(offer: Offer, copy: str, progress: Progress) -> None:
+    """Called before anything is downloaded, so that a mistyped path costs no wait."""
+    if not offer.md5:
+        raise MatineeError(
+            f"Matinee has no checksum to check a copy of {offer.name} with. `matinee data use PATH` takes one."
+        )
+    if is_address(copy):
+        return
+    if expand_home(Path(copy)).is_dir():
+        raise MatineeError(
+            f"{copy} is a folder, and only {offer.name}.zip itself can be checked. "
+            "`matinee data use PATH` takes an unpacked folder without checking it."
+        )
+    checked_file(copy, Checksum("md5", offer.md5), progress)
 
 
 def _stages(active: ActiveLibrary, offers: list[Offer], copy: str) -> list[_Stage]:
@@ -145,11 +159,6 @@ def _fetch_movielens(active: ActiveLibrary, offer: Offer, progress: Progress, co
 
 def _keep_copy(home: Home, source: str, kept: Path, pinned: Checksum, progress: Progress) -> None:
     """Only the pinned checksum counts, because a mirror could publish one for any file."""
-    if not is_address(source) and expand_home(Path(source)).is_dir():
-        raise MatineeError(
-            f"{source} is a folder, and only {kept.name} itself can be checked. "
-            "`matinee data use PATH` takes an unpacked folder without checking it."
-        )
     home.prepare(kept.parent)
     with checked_copy(home, source, kept.name, pinned, LARGEST, progress) as path, replacing(kept) as draft:
         shutil.copyfile(path, draft)

@@ -71,6 +71,12 @@ def test_a_copy_is_installed_as_the_edition(grouplens_is_down, home, run, refuse
     assert (tmp_path / "packed.zip").exists() and not list(home.downloads.iterdir())
 
 
+def test_a_wrong_file_is_refused_before_anything_is_downloaded(home, refused, site, tmp_path):
+    assert "wrong checksum" in refused("data", "get", "all", "--from", tmp_path / "packed.zip")
+    assert "no file" in refused("data", "get", "all", "--from", tmp_path / "mistyped.zip")
+    assert not site.requests
+
+
 def test_only_the_pinned_checksum_passes_a_copy(grouplens_is_down, run, refused, site, small_edition):
     site.publish("other.zip", site.files["mirror.zip"] + b"more")
     assert "wrong checksum" in refused("data", "get", "ml-32m", "--from", f"{site.address}/other.zip")
