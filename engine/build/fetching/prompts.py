@@ -25,8 +25,8 @@ class DownloadPrompt(NamedTuple):
 def first_offer() -> DownloadPrompt:
     offers = offers_named(ALL)
     order = (
-        f"This year's titles can be found after the first {IMDB_TITLES_MEGABYTES} MB. Far more ratings follow, for "
-        "better picks, and then directors. You can keep using Matinee meanwhile, and stop and resume at any time."
+        f"Matinee comes with films up to 2016. Newer ones arrive with the first {IMDB_TITLES_MEGABYTES} MB, then far "
+        "more ratings for better picks, then directors. You can use Matinee meanwhile, and stop and resume at any time."
     )
     return DownloadPrompt(
         ALL,

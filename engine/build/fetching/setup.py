@@ -95,14 +95,14 @@ class Setup:
 
     def _facts(self, library: Library | None) -> Part:
         store, chosen = FactStore(self._home.facts), languages.languages_of(self._home)
-        has = f"{counted(len(store), 'film')} described" if len(store) else "none yet"
+        has = f"{counted(len(store), 'film')} looked up" if len(store) else "none yet"
         if not self.consent.allows_fetching:
             return Part("facts", State.READY if len(store) else State.OFF, f"{has}; nothing is sent to Wikimedia")
         titles = f"; titles in {', '.join(chosen)}" if chosen else ""
         if library is None:
             return Part("facts", State.COMING, has + titles)
         if waiting := self._films_waiting(store, library):
-            return Part("facts", State.COMING, f"{has}, {waiting:,} to look up{titles}")
+            return Part("facts", State.COMING, f"{counted(waiting, 'film')} still to describe{titles}")
         return Part("facts", State.READY, has + titles)
 
     def _films_waiting(self, store: FactStore, library: Library) -> int:

@@ -80,7 +80,7 @@ class _BulkFetch:
     def __init__(self, active: ActiveLibrary, profile: str, report: Report, most: int) -> None:
         self._active_library, self._home, self._profile, self._most = active, active.home, profile, most
         self._store = FactStore(self._home.facts)
-        self._library = active.open()
+        self._library = active.open(lambda step, done: report(ProgressUpdate(step, 0)))
         self._events: SimpleQueue[FetchEvent | BaseException | None] = SimpleQueue()  # None wakes the reader
         self._diary_read_at = 0.0
         # Guards everything below, and wakes a thread that has nothing to do.
