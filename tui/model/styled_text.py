@@ -33,6 +33,7 @@ class TextSpan(NamedTuple):
 
 type Line = Sequence[TextSpan]
 BLANK: Line = ()
+BULLET = TextSpan("• ", TextStyle.SECONDARY)  # a line that starts with this wraps under its text
 WATCHABLE_MARK = "▶"
 
 

@@ -9,7 +9,7 @@ from textual.geometry import Region, Size
 from textual.selection import Selection
 from textual.strip import Strip
 
-from tui.model.styled_text import BLANK, Line, plain, text_of
+from tui.model.styled_text import BLANK, BULLET, Line, plain, text_of
 from tui.model.view import Drawing
 from tui.render.fitting import width_of
 from tui.widgets.lines_view import LinesView
@@ -100,6 +100,9 @@ def _drawn(drawing: Drawing, width: int) -> Sequence[Line]:
 
 def _fit(line: Line, width: int, indent: int) -> list[_Wrapped]:
     margin = [plain(" " * indent)] if indent else []
+    if line and line[0] == BULLET:
+        first, *others = _fit(line[1:], width, indent + len(BULLET.text))
+        return [first._replace(line=[*margin, BULLET, *first.line[1:]]), *others]
     return [
         _Wrapped([*margin, *each], continues=at < len(paragraph))
         for paragraph in wrapped(tuple(line), max(width - indent, 1))

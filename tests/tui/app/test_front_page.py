@@ -1,5 +1,6 @@
 """For you as a page of sections, in the app and in the shell."""
 
+import re
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -61,6 +62,15 @@ async def test_the_first_reason_under_a_favourite_names_that_favourite(diary, ru
             await app.type("j")
         await app.until(lambda: "Because •" in app.pane)
         assert f"Because • {pick['because'][0]}" in app.pane
+
+
+async def test_a_long_reason_wraps_under_its_own_text(diary):
+    async with running(diary) as app:
+        while "Because you loved" not in app.cursor_line:
+            await app.type("tab")
+        await app.type("j")
+        bullet = next(at for at, line in enumerate(app.lines) if "││ • You rated" in line)
+        assert re.search(r"││   \S", app.lines[bullet + 1])
 
 
 def test_the_first_reason_under_loved_directors_names_their_best_rated_film(diary, run):

@@ -12,7 +12,20 @@ from engine.session.session import Session
 from engine.stars import drawn
 from engine.state.values import Card, FilmInfo
 from engine.text import counted, one_line
-from tui.model.styled_text import BLANK, Line, dim, dotted, key, plain, secondary, shortened, strong, text_of, yours
+from tui.model.styled_text import (
+    BLANK,
+    BULLET,
+    Line,
+    dim,
+    dotted,
+    key,
+    plain,
+    secondary,
+    shortened,
+    strong,
+    text_of,
+    yours,
+)
 from tui.model.view import Detail
 from tui.render.charts import sparkline
 from tui.render.fitting import cut, fitted
@@ -64,7 +77,7 @@ def with_poster(detail: Detail, session: Session, info: FilmInfo) -> Detail:
 
 
 def bulleted(title: str, texts: Sequence[str]) -> list[Line]:
-    return [BLANK, [strong(title)], *([secondary("• "), plain(text)] for text in texts)] if texts else []
+    return [BLANK, [strong(title)], *([BULLET, plain(text)] for text in texts)] if texts else []
 
 
 def pick_lines(title: str, cards: Sequence[Card], width: int) -> list[Line]:
