@@ -73,6 +73,11 @@ class MatineeApp(App[str], inherit_bindings=False):
     def get_default_screen(self) -> Window:
         return self.window
 
+    def refresh_css(self, animate: bool = True) -> None:
+        # Choosing the theme at launch asks for this, which would parse the styles twice.
+        if self.screen_stack:
+            super().refresh_css(animate)
+
     async def on_mount(self) -> None:
         self.status.attempt(self._check_library)
         self.background.prepare_if_needed()

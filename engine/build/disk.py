@@ -4,10 +4,10 @@ Windows cannot delete or rename a file that any program has memory-mapped, so fo
 folder counts as a library while a small marker file exists in it. The marker is written last and removed first.
 """
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+lazy import shutil
 
 lazy from filelock import FileLock, Timeout
 

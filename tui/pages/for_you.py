@@ -132,6 +132,8 @@ class ForYouPage(FilmListPage[_Row]):
         if self._has_sections:
             in_view = map(self.cursor.item_at, self.viewport.rows)
             self.session.front_page.note_shown(row for row in in_view if isinstance(row, Film))
+            if isinstance(self.cursor.current, Film):
+                self.session.front_page.prepare_for_rating(self.cursor.current)
         return super().work_ahead()
 
     def do_open(self) -> Request:

@@ -101,6 +101,11 @@ class FrontPage:
             return reasons
         return section.first_reason(film.row).before(reasons)
 
+    def prepare_for_rating(self, film: Film) -> None:
+        """Find the films like this one now, so that the page need not wait for them if it becomes a favourite."""
+        if film.row is not None and not self._state.library.preview:
+            self._film_groups().like(film.row)
+
     def note_shown(self, films: Iterable[Film]) -> None:
         """Call with the films that are really in view. Those that are shown on several days give way to others."""
         self._state.shown_films.add((film.row for film in films if film.row is not None), date.today())

@@ -1,11 +1,11 @@
 """Opening, checking, migrating and copying a profile's SQLite file."""
 
-import shutil
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+lazy import shutil
 
 from engine.errors import MatineeError
 from engine.home import WriteError, replacing, sqlite_uri
