@@ -40,13 +40,15 @@ class Background:
 
     def resume_facts(self) -> None:
         """Resume fetching facts if the user has agreed, once per profile and library. Failures are not shown."""
-        context = self._context
-        opened = (context.profile_name, context.session.library.catalogue_id)
-        if opened != self._facts_resumed_for and not self.jobs.is_adding_facts_file:
-            self._facts_resumed_for = opened
+        if self._opened != self._facts_resumed_for and not self.jobs.is_adding_facts_file:
+            self._facts_resumed_for = self._opened
             self._cancel_facts()
-            if context.may_fetch_facts:
-                self.start(GetFacts(context.profile_name), quietly=True)
+            if self._context.may_fetch_facts:
+                self.start(GetFacts(self._context.profile_name), quietly=True)
+
+    @property
+    def _opened(self) -> tuple[str, str]:
+        return self._context.profile_name, self._context.session.library.catalogue_id
 
     def sync_if_due(self) -> None:
         """Sync after a change or every few seconds, and read the feed when it is due. Call it between keys."""
@@ -97,6 +99,8 @@ class Background:
     def start(self, job: Job, *, quietly: bool = False) -> None:
         """Start a job, cancelling any running job of the same kind."""
         state = JobState(job)
+        if isinstance(job, GetFacts):
+            self._facts_resumed_for = self._opened
         if isinstance(job, GetFacts | UseFacts):
             self.jobs.facts, group = state, "facts"
         else:

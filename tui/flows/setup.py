@@ -120,11 +120,14 @@ class SetupFlow:
 
     def _ask_languages(self) -> Request:
         def save(typed: str) -> Request:
+            before = languages.languages_of(self._home)
             languages.set_languages(self._home, typed)
             if self._setup.is_open(Question.FACTS):
                 return self._ask_facts()
-            # A fetch that is running picks the change up.
-            return self._after(Question.LANGUAGES) if self._jobs.facts.job else self._fetch_facts(Question.LANGUAGES)
+            if self._jobs.facts.job and languages.languages_of(self._home) == before:
+                return self._after(Question.LANGUAGES)
+            # A fetch that is running starts again, because it may have made its last request already.
+            return self._fetch_facts(Question.LANGUAGES)
 
         about = f"{languages.WHY_LANGUAGES} Leave it empty for English only."
         return AskText("Titles in other languages", save, ", ".join(languages.languages_of(self._home)), about)
