@@ -1,10 +1,11 @@
 import gzip
+import math
 import shutil
 from pathlib import Path
 
 import pytest
 
-from engine.build.wikimedia import rate_limit
+from engine.build.wikimedia import bulk_fetch, rate_limit
 from tests.engine.build.server import IMDB, serving
 from tests.engine.build.wikimedia_server import Clock, made_up, serving_wikimedia
 from tests.support import FILMS
@@ -30,6 +31,9 @@ def wikimedia(monkeypatch):
 
 @pytest.fixture
 def clock(monkeypatch):
+    """Rate limits take no real time, and nothing in a fetch depends on how slow the machine is."""
+    monkeypatch.setattr(bulk_fetch, "_READ_DIARY_EVERY", math.inf)
+    monkeypatch.setattr(bulk_fetch, "_SECONDS_TO_FINISH", 120)
     monkeypatch.setattr(rate_limit, "time", Clock())
     return rate_limit.time
 

@@ -1,7 +1,7 @@
 """Getting today's films, facts and posters behind the app, each only after a yes."""
 
 import hashlib
-import time
+import threading
 from datetime import date, timedelta
 
 from engine.build.wikimedia.consent import Consent, consent_of, set_consent
@@ -107,12 +107,13 @@ async def test_a_contact_is_asked_for_when_wikimedia_needs_one(small, run, wikim
 
 async def test_a_long_pause_is_announced_and_the_fetch_can_be_stopped(small, run, wikimedia):
     run("data", "consent", "well-known")
-    wikimedia.scripts[SPARQL] = [Answer(429, b"", {"Retry-After": 1000})]
+    wikimedia.scripts[SPARQL] = [Answer(429, b"", {"Retry-After": 36_170})]
     async with running(small) as app:
-        await app.until(lambda: "pause of 17 min" in app.status)
+        await app.until(lambda: "pause of 10.0 h" in app.status)
+        await app.until(lambda: "Waiting" in app.app.background.jobs.facts.progress)
         assert "facts paused" in app.text
         await app.type("ctrl+g")
-        assert "Waiting 17 min for Wikidata" in app.dialog
+        assert "Waiting 10.0 h for Wikidata" in app.dialog
         await app.type("s")
         assert app.app.background.jobs.facts.job is None
     assert consent_of(small, "default") is Consent.WELL_KNOWN
@@ -147,13 +148,14 @@ async def test_the_film_under_the_cursor_gets_its_facts_and_its_poster(small, ru
 async def test_quitting_waits_for_no_request(small, run, wikimedia, monkeypatch):
     monkeypatch.setattr("tui.background.Background.resume_facts", lambda self: None)
     set_consent(small, "default", Consent.OWN_FILMS)
-    arrived, answered = [], []
-    wikimedia.on_request = lambda: (arrived.append(1), time.sleep(20), answered.append(1))
+    arrived, answered, has_quit = [], [], threading.Event()
+    wikimedia.on_request = lambda: (arrived.append(1), has_quit.wait(60), answered.append(1))
     async with running(small) as app:
         await app.type("/alien", "enter")
         await app.until(lambda: arrived)
         await app.type("4", "q")
     assert not answered
+    has_quit.set()
 
 
 def test_a_new_profile_inherits_nobodys_consent(home, run):

@@ -146,12 +146,14 @@ def test_a_proxy_is_honoured(site, run, monkeypatch):
     assert site.requests[0][0] == "http://127.0.0.1:9/ml-32m.zip"
 
 
-@pytest.mark.parametrize("stall", [0, 1])
-def test_a_cut_or_stalled_download_resumes_where_it_stopped(site, fails, run, monkeypatch, stall):
-    site.cuts, site.stall = [500, 0, 0], stall
+def test_a_cut_or_stalled_download_resumes_where_it_stopped(site, fails, run, monkeypatch):
+    site.cuts = [500, 0, 0]
+    assert "was interrupted" in fails()
+    site.cuts, site.stall = [0] * 9, 60
     with monkeypatch.context() as briefly:
-        briefly.setattr(download, "STALL_SECONDS", 0.4 if stall else 30)
-        assert ("stalled" if stall else "was interrupted") in fails()
+        briefly.setattr(download, "STALL_SECONDS", 0.1)
+        assert "stalled" in fails()
+    site.cuts, site.stall = [], 0
     site.requests.clear()
     run("data", "get", "ml-32m")
     assert site.requests[0] == ("/ml-32m.zip", "bytes=500-")

@@ -109,7 +109,7 @@ asyncio.run(main())
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, cwd=ROOT) as app:
         assert app.stdout.readline().strip() == b"False"
         app.kill()
-    with FileLock(home.libraries / ".lock", timeout=10):
+    with FileLock(home.libraries / ".lock", timeout=120):
         assert len(site.requests) == 1
 
 

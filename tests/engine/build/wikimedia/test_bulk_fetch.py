@@ -115,7 +115,7 @@ def test_films_added_to_the_diary_during_a_fetch_are_looked_up_too(wikimedia, sm
     monkeypatch.setattr(bulk_fetch, "_READ_DIARY_EVERY", 0)
     run("data", "consent", "own-films")
     rated = threading.Event()
-    wikimedia.on_request = lambda: len(wikimedia.requests) > 1 and rated.wait(30)
+    wikimedia.on_request = lambda: len(wikimedia.requests) > 1 and rated.wait(120)
     events = fetch_facts(ActiveLibrary(small), "default", lambda update: update.step.endswith("of 1") or rated.set(), 1)
     next(events)
     run("rate", f"tt{FILMS[7][3]:07}", 5)
@@ -124,7 +124,7 @@ def test_films_added_to_the_diary_during_a_fetch_are_looked_up_too(wikimedia, sm
 
 
 def test_wikipedia_is_asked_while_wikidata_is_still_answering(wikimedia, home, run):
-    both = threading.Barrier(2, timeout=30)
+    both = threading.Barrier(2, timeout=120)
     wikimedia.on_request = lambda: len(wikimedia.requests) > 1 and both.wait()
     run(*GET, "--films", 201, "--contact", "me@example.test")
     assert (len(wikimedia.requests), both.broken) == (3, False)
@@ -178,8 +178,11 @@ def test_a_stopped_fetch_resumes_and_asks_for_nothing_twice(wikimedia, home):
     wikimedia.add(*map(made_up, films))
     set_consent(home, "default", Consent.WELL_KNOWN)
     set_contact(home, "me@example.test")
+    is_stopping = threading.Event()
+    wikimedia.on_request = lambda: len(wikimedia.requests) > 1 and is_stopping.wait(120)
     stopped = fetch_facts(active, "default", ignore, 300)
     assert len(next(stopped).films) == 200
+    is_stopping.set()
     stopped.close()
     assert active.needs_preparing
     assert not FactStore(home.facts).get(films[199]).synopsis
@@ -198,7 +201,7 @@ def test_a_fetch_follows_a_change_of_library(wikimedia, home, run, small_edition
     set_consent(home, "default", Consent.WELL_KNOWN)
     wikimedia.add(*map(made_up, well_known(ActiveLibrary(home).ready(), 1)))
     changed = threading.Event()
-    wikimedia.on_request = lambda: len(wikimedia.requests) > 1 and changed.wait(30)
+    wikimedia.on_request = lambda: len(wikimedia.requests) > 1 and changed.wait(120)
     events = fetch_facts(ActiveLibrary(home), "default", lambda update: "of 12" in update.step and changed.set(), 20)
     next(events)
     run("data", "use", small_edition)
