@@ -217,13 +217,7 @@ LENGTHS = _needing(
     Phrase(rf"(?:about |around |roughly )?{_COUNT}[ -]?{_UNIT}(?:[ -]long)?", _rough_length),
 )
 YEARS = _needing(
-    (*_DIGITS, "ties", "year", "decade", "century"),
-    Phrase(
-        rf"(?:from|made in|released in) the (?:last|past) (?:(?P<count>[1-9][0-9]?|{'|'.join(_COUNTS)}) )?"
-        r"(?P<unit>year|decade)s?",
-        _recent_years,
-    ),
-    Phrase(r"(?:from|made|released) (?:in )?(?:this|the 21st) century", _this_century),
+    (*_DIGITS, "ties"),
     Phrase(
         r"(?:released |made )?(?:between |from )?"
         rf"(?P<first>{YEAR_PATTERN})(?: ?[-–] ?| to | and )(?P<last>{YEAR_PATTERN})",
@@ -238,6 +232,15 @@ YEARS = _needing(
         rf"(?:(?P<part>early|mid|late)[ -])?{_DECADE}(?P<more>(?:(?: ?[-–/,] ?| or | and | to )(?:the )?{_DECADE})*)",
         _decades,
     ),
+)
+YEARS += (
+    Phrase(
+        rf"(?:from|made in|released in) the (?:last|past) (?:(?P<count>[1-9][0-9]?|{'|'.join(_COUNTS)}) )?"
+        r"(?P<unit>year|decade)s?",
+        _recent_years,
+        ("last", "past"),
+    ),
+    Phrase(r"(?:from|made|released) (?:in )?(?:this|the 21st) century", _this_century, ("century",)),
 )
 TO_REWATCH = plain(
     r"(?:(?:an? |my |one of my )?(?:old )?favou?rites? )?"

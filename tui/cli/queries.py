@@ -8,7 +8,9 @@ import click
 from engine.query.model import Query, QueryError
 from engine.text import one_line
 from tui.cli.options import Command
+from tui.cli.output import say
 lazy from engine.query.parsing import PREFIXES, parse_query, quoted
+lazy from engine.recommend.asking.interpretation import Interpretation
 
 _CONTEXT_CHARACTERS = 30
 
@@ -52,6 +54,17 @@ def query_argument(name: str = "query", *, required: bool = False) -> Callable[[
     return click.argument(
         name, nargs=-1, required=required, callback=lambda ctx, param, words: _join_words(words) if words else None
     )
+
+
+def say_reading(query: Query, interpret: Callable[[Query], Interpretation]) -> None:
+    """Say how plain words were understood, on standard error so that the list can still be piped."""
+    if not query:
+        return
+    reading = interpret(query)
+    if query.words:
+        say(f"Read as: {one_line(str(reading)) or 'any film'}", err=True)
+    if reading.hint:
+        say(one_line(reading.hint), err=True)
 
 
 @contextmanager

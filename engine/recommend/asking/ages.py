@@ -80,9 +80,10 @@ def keep_youngest(finder: EntityFinder, given: set[int]) -> None:
 
 
 def _add_ages(finder: EntityFinder, patterns: Sequence[tuple[str, str]]) -> Iterator[int]:
-    if not any(word.text[0].isdecimal() or word.text in _VALUE_OF for word in finder.words):
-        return
     for pattern, needs in patterns:
+        unused = (word.text for at, word in enumerate(finder.words) if at not in finder.used)
+        if not any(text[0].isdecimal() or text in _VALUE_OF for text in unused):
+            return
         for start, end, found in matches(finder, pattern, needs, across_commas=True):
             age = _youngest_in(found)
             if not _is_a_character(finder, start, end, age):

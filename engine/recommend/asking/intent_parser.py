@@ -156,49 +156,66 @@ def _whole_title(catalogue: Catalogue, finder: EntityFinder) -> int | None:
 
 
 def _find_mentions(library: Library, finder: EntityFinder, lookup: TermLookup, *, is_request: bool) -> _Mentions:
+    """Each step uses up the words that it recognises, so the surest come first."""
     fact_index, query, films = library.fact_index, finder.query, finder.cued_titles()
+    credits = CreditFinder(library, finder, lookup.name_corrector)
+    if is_request and not query.is_literal:
+        return _read_request(library, finder, credits, films)
+    if not query.is_literal:
+        keep_youngest(finder, find_ages(finder, is_request=False))
     if query.is_plot:
-        ages = set() if query.is_literal else find_ages(finder, is_request=False)
-        keep_youngest(finder, ages)
-        terms = [term for entity in finder.entities.values() for term in entity.terms if term.kind is AGE]
-        return _Mentions(list(films.values()), terms)
-    credits, left_out = CreditFinder(library, finder, lookup.name_corrector), []
-    is_everyday = is_request and not query.is_literal
-    if is_everyday:
-        _correct_spelling(fact_index, finder)
-    ages = set() if query.is_literal else find_ages(finder, is_request=is_request)
-    if is_everyday:
-        credits.makers()
-        credits.periods()
+        ages = [term for entity in finder.entities.values() for term in entity.terms if term.kind is AGE]
+        return _Mentions(list(films.values()), ages)
     if is_request:
         credits.roles()
     finder.people()
     films |= finder.capitalised_titles()
-    if is_everyday:
-        find_phrases(finder)
-        find_listed_moods(fact_index, finder)
-        credits.studios()
-        credits.surnames()
-        finder.not_understood += leave_out(finder, "unknown")
-    keep_youngest(finder, ages)
     if is_request:
         finder.misspelt_people()
-    if is_everyday:
-        left_out = leave_out(finder, "occasion")
-        MoodGuesser(library, finder).guess()
-        terms = [term for entity in finder.entities.values() for term in entity.terms]
-        is_everyday = bool(query.terms_of(FAVOURITE)) or any(term.is_phrase or term.kind is STUDIO for term in terms)
-        is_everyday = is_everyday or bool(left_out or finder.not_understood)
-        left_out += leave_out(finder, "circumstance") if is_everyday else []
-    negation = NegationScanner(fact_index, finder, only_entities=not is_request)
-    finder.used |= negation.used
+    return _after_negation(fact_index, finder, films, only_entities=not is_request)
+
+
+def _read_request(
+    library: Library, finder: EntityFinder, credits: CreditFinder, films: dict[int, ExampleFilm]
+) -> _Mentions:
+    """The steps for a short request that is not taken literally."""
+    fact_index = library.fact_index
+    _correct_spelling(fact_index, finder)
+    ages = find_ages(finder, is_request=True)
+    credits.makers()
+    credits.periods()
+    credits.roles()
+    finder.people()
+    films |= finder.capitalised_titles()
+    find_phrases(finder)
+    keep_youngest(finder, ages)
+    find_listed_moods(fact_index, finder)
+    credits.studios()
+    credits.surnames()
+    finder.not_understood += leave_out(finder, "unknown")
+    finder.misspelt_people()
+    left_out = leave_out(finder, "occasion")
+    MoodGuesser(library, finder).guess()
+
+    terms = [term for entity in finder.entities.values() for term in entity.terms]
+    has_phrase = any(term.is_phrase or term.kind is STUDIO for term in terms)
+    is_everyday = bool(has_phrase or left_out or finder.not_understood or finder.query.terms_of(FAVOURITE))
+    left_out += leave_out(finder, "circumstance") if is_everyday else []
+    mentions = _after_negation(fact_index, finder, films, only_entities=False)
     left_out += _stray_words(fact_index, finder) if is_everyday and finder.entities else []
+    return mentions._replace(dropped=[*mentions.dropped, *left_out], is_everyday=is_everyday)
+
+
+def _after_negation(
+    fact_index: FactIndex, finder: EntityFinder, films: dict[int, ExampleFilm], *, only_entities: bool
+) -> _Mentions:
+    negation = NegationScanner(fact_index, finder, only_entities=only_entities)
+    finder.used |= negation.used
     kept = [entity for at, entity in finder.entities.items() if at not in negation.used and at not in films]
     return _Mentions(
         examples=[film for at, film in films.items() if at not in negation.used],
         terms=[term for entity in kept for term in entity.terms] + negation.terms,
-        dropped=negation.dropped + left_out,
-        is_everyday=is_everyday,
+        dropped=negation.dropped,
     )
 
 

@@ -15,6 +15,7 @@ from engine.query.terms import AGE, BY_A_WOMAN, MOVEMENT, SUBTITLED
 from engine.recommend.asking.intent import QueryIntent
 from engine.recommend.asking.moods import PARTLY_FITS, mood_called
 from engine.recommend.asking.searcher import Searcher
+from engine.recommend.asking.vocabulary import stems_of
 from engine.recommend.asking.weights import MIN_SIMILARITY
 
 _MAX_SHOWN = 4
@@ -173,8 +174,7 @@ def _nearest_in_meaning(searcher: Searcher, intent: QueryIntent, row: int) -> li
     meaning = fact_index.meaning_of(intent.stems)
 
     def similarity(name: str) -> float:
-        stems = [number for word in content_words(name) if (number := fact_index.stem_number(word)) is not None]
-        return float(fact_index.meaning_of(np.array(stems, np.intp)) @ meaning)
+        return float(fact_index.meaning_of(stems_of(fact_index, content_words(name))) @ meaning)
 
     names = [name.lower() for name in (*fact_index.themes.of(row), *fact_index.genres.of(row), *film.genres)]
     nearest = sorted(dict.fromkeys(names), key=similarity, reverse=True)[:2]

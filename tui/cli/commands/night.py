@@ -21,7 +21,7 @@ from tui.cli.options import (
     with_sorting,
 )
 from tui.cli.output import film_json, require_confirmation, say, say_group_picks, say_json
-from tui.cli.queries import QueryCommand, parsed, query_argument
+from tui.cli.queries import QueryCommand, parsed, query_argument, say_reading
 lazy from engine.dates import typed_date
 lazy from engine.recommend.pick_order import PickSorting
 lazy from engine.session.session import Session
@@ -53,6 +53,7 @@ def films(
     with open_company(session, company) as others, parsed(query or "") as asked:
         if asked:
             ensure_facts_index()
+            say_reading(asked, session.query_explainer.interpret)
         group = session.group_recommender(others, METHODS[0])
         say_group_picks(session, group.picks(group.films(n, Filters(asked))), sorting, as_json)
 

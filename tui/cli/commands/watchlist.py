@@ -9,7 +9,6 @@ from engine.errors import MatineeError
 from engine.query.terms import FAVOURITE
 from engine.recommend.filters import NO_QUERY, Filters
 from engine.recommend.picks import METHODS
-from engine.text import one_line
 from tui.cli.company import company_option, open_company
 from tui.cli.options import ensure_facts_index, json_option, new_option, title_argument, with_filters, with_session
 from tui.cli.output import (
@@ -23,7 +22,7 @@ from tui.cli.output import (
     say_done,
     say_json,
 )
-from tui.cli.queries import QueryCommand, parsed, query_argument
+from tui.cli.queries import QueryCommand, parsed, query_argument, say_reading
 lazy from engine.diary.browsing import Order
 lazy from engine.query.parsing import quoted
 lazy from engine.session.session import Session
@@ -48,6 +47,8 @@ def list_watchlist(session: Session, query: str | None, sort: str, filters: Filt
         if asked:
             filters = Filters(replace(asked, terms=(*asked.terms, *filters.query.terms)))
         films = [session.film(record) for record in session.browsing.watchlist(filters, Order(sort))]
+        if asked:
+            say_reading(asked, session.query_explainer.interpret_for_watchlist)
     picks = [card.pick for card in session.recommendations.cards(films)]
     if as_json:
         say_json([film_json(pick.film, session.marks(pick.film)) | {"stars": pick.stars} for pick in picks])
@@ -101,9 +102,7 @@ def tonight(session: Session, query: str | None, name: str | None, company: tupl
     with parsed(query or "") as asked:
         filters = Filters(asked)
         among = browsing.for_tonight(filters, None if name is None else session.lists.named(name))
-        reading = session.query_explainer.interpret_for_watchlist(asked) if asked else None
-    if reading and reading.hint:
-        say(one_line(reading.hint), err=True)
+        say_reading(asked, session.query_explainer.interpret_for_watchlist)
     if (record := browsing.tonight(among, filters=filters)) is None:
         where = "the watchlist" if name is None else f"“{name}”"
         if asked.terms_of(FAVOURITE):
@@ -123,6 +122,7 @@ def _tonight_together(session: Session, query: str, name: str | None, company: t
     with open_company(session, company) as others, parsed(query) as asked:
         if asked:
             ensure_facts_index()
+            say_reading(asked, session.query_explainer.interpret)
         group = session.group_recommender(others, METHODS[0])
         (pick,) = group.picks([group.tonight(Filters(asked))])
     if as_json:

@@ -3,6 +3,7 @@
 from contextlib import closing, suppress
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -19,6 +20,7 @@ from engine.recommend.asking.vocabulary import read_table
 from engine.recommend.filters import Filters
 from engine.session.app_context import AppContext
 from tests.support import ROOT, copy_home
+from tui.cli.root import matinee
 
 AMERICAN = {"countries": ("United States",), "languages": ("English",)}
 KUROSAWA = {"directors": ("Akira Kurosawa",), "countries": ("Japan",), "languages": ("Japanese", "English")}
@@ -279,6 +281,16 @@ def test_moods_rank_the_watchlist_tonight_and_movie_night(session, context, run)
     context.movie_night.add_guest("Guest")
     context.movie_night.choose(0)
     assert all("Horror" in film.genres for film in context.movie_night.films(5, Filters(parse_query("scare me"))))
+
+
+def test_commands_that_take_a_request_say_how_they_read_it(run):
+    run("watchlist", "add", "Toy Story")
+    run("profile", "add", "Sam")
+    for command in ("tonight", "watchlist list", "tonight --with Sam", "night films --with Sam"):
+        result = CliRunner().invoke(matinee, [*command.split(), "for my kids"])
+        assert (
+            "Read as: suitable for age 7\nNo certificates are known" in result.stderr and "Read as" not in result.stdout
+        )
 
 
 def test_a_favourite_to_rewatch(session, run):
