@@ -89,7 +89,7 @@ class NameSource(NamedTuple):
     # The error to give if the library has none of these names. Without one, the term just matches nothing.
     if_missing: str = ""
     min_weight: float = 1e-6
-    # Plain words that give a name this role, with … where the name goes.
+    # Plain words that give a name this role, with … where the name goes. A lone word may be on either side of it.
     cues: tuple[str, ...] = ()
 
 

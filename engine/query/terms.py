@@ -194,14 +194,7 @@ BY = TermKind(
         lambda film, facts: film.get("directors") or facts.directors,
         NameMatching.PERSON,
         if_missing=NO_DIRECTORS,
-        cues=(
-            "written and directed by …",
-            "directed by …",
-            "director …",
-            "… as director",
-            "… as a director",
-            "… directed",
-        ),
+        cues=("written and directed by …", "directed", "director", "helmed"),
     ),
 )
 WITH = _named_in("with", "cast", "with {}", cues="starring …, featuring …, … as an actor")
@@ -209,28 +202,18 @@ WRITER = _named_in(
     "writer",
     "writers",
     "written by {}",
-    cues="written by …, screenplay by …, script by …, scripted by …, penned by …, novel by …, book by …, story by …, "
-    "based on …, adapted from …, adaptation of …, adaptations of …, writer …, screenwriter …, "
-    "novels of …, novels by …, books of …, books by …, plays of …, pen of …, … as writer, … as a writer, … penned, "
-    "… wrote, … dialogue, … script, … scripts, … screenplay, … screenplays, … adaptation, … adaptations, "
-    "… novel, … novels, … story, … stories, … book, … books",
+    cues="written, wrote, writer, screenwriter, screenplay, script, scripted, penned, pen, adapted, adaptation, novel, "
+    "based on …, story by …, book by …, books by …, books of …, plays of …, "
+    "… dialogue, … story, … stories, … book, … books",
 )
 CAMERA = _named_in(
     "camera",
     "cinematographers",
     "shot by {}",
-    cues="shot by …, cinematography by …, photography by …, photographed by …, filmed by …, lensed by …, lit by …, "
-    "camerawork by …, cinematography of …, cinematographer …, dp …, … camerawork, … lensed, "
-    "… cinematography, … photography, … shot, … behind the camera",
+    cues="cinematography, cinematographer, camerawork, camera, photography, photographed, lensed, dp, "
+    "shot by …, filmed by …, lit by …, … shot",
 )
-MUSIC = _named_in(
-    "music",
-    "composers",
-    "music by {}",
-    cues="music by …, score by …, scored by …, soundtrack by …, composed by …, music from …, composer …, "
-    "music of …, score from …, scores by …, soundtrack from …, … composed, … as composer, "
-    "… score, … scores, … scored, … soundtrack, … soundtracks, … music",
-)
+MUSIC = _named_in("music", "composers", "music by {}", cues="music, score, scored, soundtrack, composed, composer")
 STUDIO = _named_in("studio", "studios", "studio {}", NameMatching.WORDS)
 WON = _named_in("won", "awards", "won {}", NameMatching.AWARD)
 MOVEMENT = _named_in("movement", "movements", "{}", NameMatching.WORDS)

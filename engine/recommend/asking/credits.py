@@ -1,5 +1,8 @@
 """Finding the credits in a request: "music by Morricone", "early Kurosawa", "A24 horror"."""
 
+from functools import cache
+from typing import NamedTuple
+
 import numpy as np
 
 from engine.catalogue.stems import STOP_WORDS
@@ -40,6 +43,26 @@ _MIN_FILMS_OF_A_STUDIO, _FILMS_OF_A_LARGE_STUDIO = 5, 75
 # A word names a studio if the studio made this share of the films that the word describes.
 _STUDIOS_SHARE = 0.2
 _COMPANY_WORDS = frozenset(("studio", "studios", "pictures", "productions", "production", "entertainment"))
+_LINKS_AFTER_A_NAME = frozenset(("as", "a", "the", "did", "does", "wrote", "composed", "behind", "on", "is", "was"))
+_LINKS_BEFORE_A_NAME = frozenset(("by", "of", "from", "is", "was", "composed", "written"))
+
+
+class _Cue(NamedTuple):
+    before: str  # the words before the name, if it may follow them
+    after: str
+    kind: TermKind
+    is_loose: bool  # linking words may come between
+
+
+@cache
+def _cues() -> list[_Cue]:
+    """Whole phrases come first. Music comes before writing, because a composer "wrote the score"."""
+    found = []
+    for kind in reversed(KINDS):
+        for cue in kind.names.cues if kind.names else ():
+            before, gap, after = (part.strip() for part in cue.partition("…"))
+            found.append(_Cue(before, after if gap else before, kind, is_loose=not gap))
+    return sorted(found, key=lambda cue: cue.is_loose)
 
 
 class CreditFinder:
@@ -48,16 +71,27 @@ class CreditFinder:
         self._finder, self._name_corrector = finder, name_corrector
 
     def roles(self) -> None:
-        """Names beside the words that a term declares for its role, as in "written by …" or "… score"."""
+        """Names beside the words that a term declares for its role, as in "based on …" or "… did the music"."""
+        finder, typed = self._finder, {word.text.removesuffix("s") for word in self._finder.words}
+        for before, after, kind, is_loose in _cues():
+            if (before or after).split()[0].removesuffix("s") not in typed:
+                continue
+            for start, end in (*finder.places_of(before or after), *finder.places_of(f"{before or after}s")):
+                first, last = self._with_links(start, end) if is_loose else (start, end)
+                is_certain = finder.text(last - 1, last) == "by"
+                if before and (name := self._name_after(last, kind, is_certain=is_certain)):
+                    self._add(start, name[0], kind, name[1], finder.text(last, name[0]))
+                elif after and (name := self._name_before(first, kind)):
+                    self._add(name[0], end, kind, name[1], finder.text(name[0], first))
+
+    def _with_links(self, start: int, end: int) -> tuple[int, int]:
+        """Extend these words over any that could link them to a name."""
         finder = self._finder
-        cues = [(cue, kind) for kind in KINDS if kind.names for cue in kind.names.cues]
-        for cue, kind in cues:
-            before, _, after = (part.strip() for part in cue.partition("…"))
-            for start, end in finder.places_of(before or after):
-                if before and (name := self._name_after(end, kind, is_certain=before.endswith(" by"))):
-                    self._add(start, name[0], kind, name[1], finder.text(end, name[0]))
-                elif after and (name := self._name_before(start, kind)):
-                    self._add(name[0], end, kind, name[1], finder.text(name[0], start))
+        while start - 1 not in finder.used and finder.text(start - 1, start) in _LINKS_AFTER_A_NAME:
+            start -= 1
+        while end not in finder.used and finder.text(end, end + 1) in _LINKS_BEFORE_A_NAME:
+            end += 1
+        return start, end
 
     def periods(self) -> None:
         """Early work is the first third of somebody's films, and late work the last third."""
@@ -133,19 +167,22 @@ class CreditFinder:
                     break
 
     def _add(self, start: int, end: int, kind: TermKind, name: str, typed: str) -> None:
-        finder, typed = self._finder, typed.removeprefix("a ")
+        finder, typed = self._finder, typed.removeprefix("a ").removeprefix("the ")
         misspelt = "" if typed.replace(" ", "").removesuffix("s") in "".join(words(name)) else typed
         # A second cue may follow, as in "based on a Stephen King novel".
-        end += bool(kind.names and f"… {finder.text(end, end + 1)}" in kind.names.cues and end not in finder.used)
+        following = finder.text(end, end + 1).removesuffix("s")
+        end += end not in finder.used and any(cue.kind is kind and cue.after == following != "" for cue in _cues())
         finder.add(start, end, Term(kind, name, finder.span(start, end), misspelt=misspelt))
 
     def _name_after(self, start: int, kind: TermKind, *, is_certain: bool = False) -> tuple[int, str] | None:
         """Where the name ends, and its usual spelling. If `is_certain`, the words are a name even if nobody has it."""
         finder = self._finder
-        start += finder.text(start, start + 1) in ("a", "an") and not is_certain
+        if finder.text(start, start + 1) in (("the",) if is_certain else ("a", "an")):
+            start, is_certain = start + 1, False
         ends = finder.possible_ends(start, _MAX_NAME_WORDS)
         for end in ends:
-            if name := self._person(finder.text(start, end), kind):
+            text = finder.text(start, end)
+            if name := self._person(text, kind) or self._person(text.removesuffix("s"), kind):
                 return end, name
         if not is_certain or any(is_phrase(finder.text(start - 1, end)) for end in ends):  # such as "by women"
             return None
@@ -162,6 +199,8 @@ class CreditFinder:
                 text = self._finder.text(start, end)
                 if name := self._person(text, kind) or self._person(text.removesuffix("s"), kind):
                     return start, name
+                if " " in text and self._fact_index.people.called(text).size:
+                    break  # a namesake is not meant
         return None
 
     def _person(self, text: str, kind: TermKind, *, may_be_misspelt: bool = True) -> str:
@@ -174,8 +213,10 @@ class CreditFinder:
         else:
             numbers, min_renown = people.having(text, whole=True).tolist(), _MIN_RENOWN
             numbers = [number for number in numbers if words(people[number])[-1] == text]
-            # Many actors have a surname that is an ordinary word.
-            min_renown *= 5 if is_common_theme(self._fact_index, text) else 1
+            # Many people have a surname that is an ordinary word.
+            counts = film_counts(self._fact_index, text)
+            is_ordinary = counts["plot"] > 2 * counts["name"] + COMMON_THEME
+            min_renown *= 5 if is_ordinary or is_common_theme(self._fact_index, text) else 1
         if not numbers and may_be_misspelt and (corrected := self._name_corrector.correct(typed)) is not None:
             numbers = [corrected]
         renown = {each: sum(self._renown(role, np.array([each])) for role in self._tables(kind)) for each in numbers}

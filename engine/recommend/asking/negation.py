@@ -71,21 +71,21 @@ class NegationScanner:
 
     def _negate(self, first: int, start: int) -> int:
         """Negate what follows the negation at `first`. Returns where its scope ends, or `first` if it is empty."""
-        words = self._words
+        words, end = self._words, first
         while start < len(words) and (start == first or not self._breaks_before(start)):
             if start in self._entities:
-                end, terms = self._entities[start]
+                start, terms = self._entities[start]
                 if not (terms and terms[0].kind is AGE):
                     self.terms += [term.negated_from(words[first].span.start) for term in terms[:1]]
-                    return end
+                    return start
                 # In "nothing my kids would find scary", the children are still watching.
                 self.terms += terms
-                start = end
-                continue
-            if words[start].text not in LINKING_WORDS and words[start].text not in FILLER:
-                return first if self._only_entities else self._negate_words(first, start)
-            start += 1
-        return first
+                end = start
+            elif words[start].text in LINKING_WORDS or words[start].text in FILLER:
+                start += 1
+            else:
+                return end if self._only_entities else max(end, self._negate_words(first, start))
+        return end
 
     def _negate_words(self, first: int, start: int) -> int:
         words = self._words
@@ -107,9 +107,12 @@ class NegationScanner:
             and is_theme(self._fact_index, rest[-1].text)
         ):
             themes, rest = [(end - 1, end)], rest[:-1]
-        if themes:
+        # After "won't" comes a verb, as in "I won't regret", and not something to rule out.
+        if themes or words[first].text in ("wont", "wouldnt", "shouldnt"):
             self.dropped += rest
-        for number, (begin, stop) in enumerate(themes or [(start, end)]):
+        else:
+            themes = [(start, end)]
+        for number, (begin, stop) in enumerate(themes):
             span = Span(words[begin if number else first].span.start, words[stop - 1].span.end)
             self.terms.append(self._term(self._text(begin, stop), span))
         return end

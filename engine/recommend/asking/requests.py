@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from engine.catalogue.stems import STOP_WORDS
@@ -108,18 +108,26 @@ def matches(
     finder: EntityFinder, pattern: str, needs: str, *, across_commas: bool = False
 ) -> Iterator[tuple[int, int, re.Match[str]]]:
     """Each match among the unused words, with the positions of its first word and of the word after its last."""
+    if not _has_any(finder.text(0, len(finder.words)), needs):
+        return
     text = " ".join(
         "|" if at in finder.used else word.text + "," * (not across_commas and finder.breaks_before(at + 1))
         for at, word in enumerate(finder.words)
     )
-    for found in _compiled(pattern).finditer(text) if _has_any(text, needs) else ():
+    for found in _compiled(pattern).finditer(text):
         yield text.count(" ", 0, found.start()), text.count(" ", 0, found.end()) + 1, found
 
 
 def _has_any(text: str, needs: str) -> bool:
     """Compiling every pattern would slow down every command, so each names some words that it needs."""
-    starts = tuple(needs.split()) or ("",)
-    return any(word.lstrip("0123456789").startswith(starts) or word in starts for word in text.split())
+    spaced = _with_spaced_digits(text)
+    return not needs or any(f" {start}" in spaced for start in needs.split())
+
+
+@lru_cache(1)
+def _with_spaced_digits(text: str) -> str:
+    """Both forms, so that "12a" is found as it is, and "7yo" by its "yo"."""
+    return f" {text} {re.sub(r'[0-9]', ' ', text)}"
 
 
 @cache

@@ -93,7 +93,11 @@ class TermLookup:
                 return names.called(value)
         value = self.corrected(term).value
         # Somebody may be called just Lee, but `by:lee` means the other Lees too.
-        return np.concatenate([names.meant(value, unfinished=term.is_partial), names.having(value, whole=True)])
+        found = np.concatenate([names.meant(value, unfinished=term.is_partial), names.having(value, whole=True)])
+        if _matching(term) is NameMatching.PERSON and " " in value and not term.is_partial and names.called(value).size:
+            # John Ford is not John Patton Ford, but a middle initial is often left out.
+            return np.array([each for each in found if _name_length(names[each]) <= _name_length(value)], np.intp)
+        return found
 
     def corrected(self, term: Term) -> Term:
         """The term with its name corrected, if nobody has that name and a well-known person's is close to it."""
@@ -155,6 +159,10 @@ def _fame_for_its_age(library: Library) -> Array:
     fame = fame.copy()
     fame[leaders] = fame[leaders].clip(FAME_BANDS["medium"].low + 0.01)
     return fame
+
+
+def _name_length(name: str) -> int:
+    return sum(len(word) > 1 for word in words(name))
 
 
 def _movement_named(term: Term) -> str | None:

@@ -37,6 +37,7 @@ FACTS = (
     Facts(110357, certificate="R"),  # The Lion King, to show that a certificate outweighs a genre
     Facts(116282, cinematographers=("Roger Deakins",), awards=("Academy Award for Best Actress",), **AMERICAN),  # Fargo
     Facts(268126, writers=("Charlie Kaufman",), awards=("Academy Award for Best Supporting Actress",)),  # Adaptation
+    Facts(113277, writers=("Charlie Patton Kaufman",)),  # Heat, for a namesake
     Facts(107822, women_directors=("Jane Campion",), awards=("Palme d'Or",)),  # The Piano
     Facts(317248, countries=("Brazil", "France"), languages=("Portuguese",)),  # City of God
     Facts(91530, countries=("Argentina", "United States"), languages=("English",)),  # The Mission
@@ -88,6 +89,7 @@ def test_how_requests_are_read(asker):
         "a twist I won't see coming": "twisty",
         "I can't stand musicals": "no Musical",
         "nothing sad, no subtitles": "not sad · light · in English",
+        "live action for a 6 year old": "no Animation · suitable for age 6",
         "comedy or horror": "Comedy or Horror",
         "somthing funy": "funny",
         "undrrated": "low fame · acclaimed",
@@ -134,7 +136,14 @@ AGES = {
         "nothing too scary, she's only 6",
         "my boys are 6 and 9",
     ),
-    7: ("7 y/o", "year 3 class", "for second graders", "nothing my kids would find scary", "nothing sad for my kids"),
+    7: (
+        "7 y/o",
+        "year 3 class",
+        "for second graders",
+        "nothing my kids would find scary",
+        "nothing sad for my kids",
+        "for grandma and the grandchildren",
+    ),
     8: (LONG + "what else is there for my daughter who is eight years old and loves horses",),
     12: ("suitable for 12+", "a horror film a 12 year old can handle"),
     13: ("nothing that would make my mum blush",),
@@ -160,9 +169,30 @@ def test_the_youngest_viewers_age_is_found(asker, age):
 @pytest.mark.parametrize(
     ("texts", "expected"),
     [
-        (("written by charlie kaufman", "charlie kaufman", "writer:kaufman"), {"Adaptation"}),
-        (("shot by deakins", "cinematography by Roger Deakins", "camera:deakins", "deakins"), {"Fargo"}),
-        (("a john williams score", "music:williams"), {"Jaws", "Jurassic Park"}),
+        (
+            (
+                "written by charlie kaufman",
+                "charlie kaufman",
+                'writer:"charlie kaufman"',
+                "scripts by charlie kaufman",
+                "charlie kaufman as a writer",
+            ),
+            {"Adaptation"},
+        ),
+        (
+            (
+                "shot by deakins",
+                "cinematography by Roger Deakins",
+                "camera:deakins",
+                "deakins",
+                "the cinematographer is deakins",
+            ),
+            {"Fargo"},
+        ),
+        (
+            ("a john williams score", "music:williams", "john williams wrote the score", "music composed by williams"),
+            {"Jaws", "Jurassic Park"},
+        ),
         (("music by Nobody Atall",), set()),
         (("directed by women", "from a female filmmaker", "palme d'or winners", "won:cannes"), {"The Piano"}),
         (("won the oscar for best actress", "best actress winners"), {"Fargo"}),
