@@ -93,11 +93,11 @@ class TermLookup:
                 return names.called(value)
         value = self.corrected(term).value
         # Somebody may be called just Lee, but `by:lee` means the other Lees too.
-        found = np.concatenate([names.meant(value, unfinished=term.is_partial), names.having(value, whole=True)])
+        named = np.concatenate([names.meant(value, unfinished=term.is_partial), names.having(value, whole=True)])
         if _matching(term) is NameMatching.PERSON and " " in value and not term.is_partial and names.called(value).size:
             # John Ford is not John Patton Ford, but a middle initial is often left out.
-            return np.array([each for each in found if _name_length(names[each]) <= _name_length(value)], np.intp)
-        return found
+            return np.array([each for each in named if _name_length(names[each]) <= _name_length(value)], np.intp)
+        return named
 
     def corrected(self, term: Term) -> Term:
         """The term with its name corrected, if nobody has that name and a well-known person's is close to it."""
