@@ -67,6 +67,8 @@ def run_tests(arguments):
     environment = os.environ | {
         "WINEPREFIX": str(CACHE / "wine"),
         "WINEDEBUG": "-all",
+        # pip cannot compile the packages for another Python, and compiling them in every process takes minutes.
+        "PYTHONDONTWRITEBYTECODE": "",
         "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree=;mshtml=;winedbg.exe=",
         "WINEPATH": f"Z:{PYTHON}/Library/bin",
     }
