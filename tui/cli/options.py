@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from engine.catalogue.genres import SHOWN_GENRES, typed_genres
+from engine.errors import MatineeError
 from engine.home import Home
 from engine.profiles.manage.profile_manager import ProfileManager
 from engine.recommend.filters import Filters
@@ -19,7 +20,9 @@ from tui.cli.output import progress_line, say
 lazy from engine.build.installed.active_library import ActiveLibrary
 lazy from engine.query.parsing import shorthand
 lazy from engine.query.ranges import read_years
+lazy from engine.query.terms import NO_RUNTIMES
 lazy from engine.session.command_context import CommandContext
+lazy from engine.session.session import Session
 
 type Command = Callable[..., Any]
 MAX_FILMS = 10_000
@@ -166,11 +169,13 @@ def with_filters(command: Command) -> Command:
 
 
 def with_sorting(command: Command) -> Command:
-    """Adds the options that sort a list of picks. The command gets them as `sorting`."""
+    """Adds the options that sort a list of picks, under `with_session`. The command gets them as `sorting`."""
 
     @wraps(command)
-    def run(*args: Any, sort: str, reverse: bool, **options: Any) -> None:
-        command(*args, sorting=PickSorting(PickOrder(sort), reverse), **options)
+    def run(session: Session, *, sort: str, reverse: bool, **options: Any) -> None:
+        if sort == PickOrder.LENGTH and not session.library.has_runtimes:
+            raise MatineeError(NO_RUNTIMES)
+        command(session, sorting=PickSorting(PickOrder(sort), reverse), **options)
 
     options = (
         click.option("--reverse", is_flag=True, help="Reverse the order."),

@@ -1,5 +1,6 @@
 """For you as a page of sections, in the app and in the shell."""
 
+import json
 import re
 from dataclasses import replace
 from datetime import date, timedelta
@@ -12,6 +13,7 @@ from engine.discover.front_page.front_page import PageSection
 from engine.library.fact_store import FactStore
 from engine.library.facts import Facts
 from engine.state.shown_films import ShownFilms
+from tests.engine.build.conftest import site  # noqa: F401
 from tests.tui.driver import running
 
 
@@ -120,6 +122,20 @@ async def test_only_the_rows_in_view_count_as_shown(diary, run):
     assert shown_today(diary) == sorted(in_view)
 
 
+def test_what_was_shown_is_in_no_export_and_no_sync(diary, run, tmp_path):
+    def shared():
+        run("sync")
+        files = {path: path.read_bytes() for path in folder.rglob("*.matinee")}
+        return files, run("export", "--format", "csv"), json.loads(run("export"))["films"]
+
+    (folder := tmp_path / "sync").mkdir()
+    run("sync", folder)
+    before = shared()
+    run("recommend", "--sections")
+    assert shown_today(diary) and before[0]
+    assert shared() == before
+
+
 def test_the_page_is_the_same_all_day_and_moves_on_after_three(diary, run, starter):
     before = page(run)
     run("recommend", "--sections", "-n", 5)
@@ -144,6 +160,15 @@ async def test_any_list_of_picks_can_be_sorted(diary, keys):
         years = [film.year for film in app.films]
         assert years == sorted(years)
         assert set(app.films) == set(by_stars)
+
+
+async def test_a_narrow_list_that_is_sorted_by_length_shows_the_lengths(diary, run, site):  # noqa: F811
+    run("data", "get", "imdb")
+    async with running(diary) as app:
+        assert "Min" not in app.lines[3]
+        await app.type("ooo")
+        assert "Min" in app.lines[3]
+        assert f" {app.film.runtime}" in app.cursor_line
 
 
 async def test_esc_brings_the_sections_back_after_a_sort(diary):
@@ -172,6 +197,7 @@ def test_a_query_for_seen_films_shows_and_sorts_by_the_persons_own_stars(diary, 
     [
         (("--sections", "--genre", "western"), "one ranked list"),
         (("--sections", "--method", "baseline"), "another method"),
+        (("--sort", "length"), "no running times"),
         (("--section", "westerns"), "It has: “Top picks”"),
     ],
 )

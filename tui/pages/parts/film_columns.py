@@ -13,6 +13,7 @@ from tui.model.styled_text import BLANK, WATCHABLE_MARK, Line, dim, key, plain, 
 from tui.model.view import ListColumn
 
 WATCHLIST_MARK = "⚑"
+LENGTH_COLUMN = "Min"
 # How wide a list must be to show its last column. Directors and running times take room from it.
 _LAST_COLUMN_FROM, _LAST_COLUMN_FROM_WITH_RUNTIMES = 80, 112
 # A list this wide names the source beside the mark.
@@ -45,7 +46,9 @@ def shared_columns(session: Session) -> list[ListColumn[FilmRow[Any]]]:
     ]
     if has_runtimes:
         columns += [
-            ListColumn("Min", lambda row: [dim(str(row.film.runtime or ""))], width=3, from_width=50, right=True),
+            ListColumn(
+                LENGTH_COLUMN, lambda row: [dim(str(row.film.runtime or ""))], width=3, from_width=50, right=True
+            ),
             ListColumn("Director", _directors, width=14, share=2, widest=22, from_width=60),
         ]
     columns.append(ListColumn("Genre", _genres, width=11, share=2, widest=22, from_width=84 if has_runtimes else 54))

@@ -40,6 +40,7 @@ class PickSort(SortOrder[StrEnum]):
         return self.sorting.applied(films, stars or self._session.recommendations.stars)
 
     def adjust(self, view: View) -> View:
+        view = super().adjust(view)
         if view.listing is None:
             return view
         title = dotted(view.listing.title, _TITLES.get(self.sorting.order, ""), "reversed" if self.is_reversed else "")

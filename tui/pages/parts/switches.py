@@ -7,6 +7,8 @@ from engine.recommend.pick_order import PickOrder
 from engine.session.session import Session
 from tui.model.requests import Destination, Go, Request
 from tui.model.styled_text import Line, Link, TextSpan, TextStyle, plain
+from tui.model.view import View
+from tui.pages.parts.film_columns import LENGTH_COLUMN
 from tui.pages.parts.page import PagePart
 
 
@@ -64,3 +66,12 @@ class SortOrder[Order: StrEnum](PagePart):
 
     def do_reverse(self) -> None:
         self.is_reversed = not self.is_reversed
+
+    def adjust(self, view: View) -> View:
+        """A list that is sorted by length shows the lengths, however narrow it is."""
+        if view.listing is None or self.order.value != PickOrder.LENGTH:
+            return view
+        columns = [
+            each._replace(from_width=0) if each.title == LENGTH_COLUMN else each for each in view.listing.columns
+        ]
+        return view._replace(listing=view.listing._replace(columns=columns))
