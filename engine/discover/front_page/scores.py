@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.catalogue.traits import Array
 from engine.discover.front_page.viewer import Viewer
+from engine.recommend.picks import RECOMMENDED_FROM
 from engine.recommend.ranking import best, best_of
 from engine.recommend.taste.settings import FRONT_PAGE
 
@@ -27,6 +28,7 @@ class Group(NamedTuple):
 class Scored(NamedTuple):
     row: int
     score: float
+    stars: float  # predicted
 
 
 def best_of_each(viewer: Viewer, groups: list[Group]) -> list[list[Scored]]:
@@ -36,7 +38,7 @@ def best_of_each(viewer: Viewer, groups: list[Group]) -> list[list[Scored]]:
     """
     scorer, traits = viewer.recommender.taste, viewer.library.traits
     blend = FRONT_PAGE.at(scorer.signals.weighting.count) if scorer.model.content.has_votes else scorer.blend
-    scores = np.zeros(len(traits), np.float32)
+    scores, stars = np.zeros((2, len(traits)), np.float32)
     films = traits.take(_union([each.rows for each in groups], len(traits)))
     scores[films.row] = scorer.rough(films, blend)
     scores[films.row] += viewer.lesser_known_bonus * ~viewer.films.is_well_known[films.row]
@@ -44,10 +46,12 @@ def best_of_each(viewer: Viewer, groups: list[Group]) -> list[list[Scored]]:
     shortlists = [best_of(scores, each.rows, each.size) for each in groups]
     films = traits.take(_union(shortlists, len(traits)))
     scores[films.row] += scorer.refinement(films, blend) + scorer.final_adjustment(films)
-    shortfall = np.maximum(viewer.usual_stars - scorer.stars.expected(films), 0)
+    stars[films.row] = scorer.stars.expected(films)
+    # What a harsh critic usually gives is too little for a pick.
+    shortfall = np.maximum(max(viewer.usual_stars, RECOMMENDED_FROM) - stars[films.row], 0)
     scores[films.row] -= _PER_STAR_BELOW_USUAL * shortfall
     in_order = [rows[best(scores[rows], len(rows))] for rows in shortlists]
-    return [list(map(Scored, rows.tolist(), scores[rows].tolist())) for rows in in_order]
+    return [list(map(Scored, rows.tolist(), scores[rows].tolist(), stars[rows].tolist())) for rows in in_order]
 
 
 def _union(groups: list[Array], size: int) -> Array:

@@ -1,5 +1,6 @@
 """The sections of For you: what goes in them, and how the page moves on."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 
 import numpy as np
@@ -7,10 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.build.compiler.compile import recompile_catalogue
 from engine.discover.front_page.layout import lay_out
 from engine.discover.front_page.viewer import FilmGroups, Viewer
 from engine.recommend.interface import History
-from engine.recommend.recommender import PersonalRecommender
+from engine.recommend.recommender import Methods, PersonalRecommender
 from engine.state.shown_films import ShownFilms
 from tests.engine.recommend.taste.test_new_films import linked, plain, scored  # noqa: F401
 from tests.support import examples
@@ -70,6 +72,22 @@ def test_well_known_films_that_top_picks_has_no_room_for_get_their_own_section(s
     page = {each.section.title: each for each in lay_out(Viewer(rater(starter, []), groups))}
     assert groups.is_well_known[page["Well known"].rows].all()
     assert list(page).index("Well known") < list(page).index("Lesser known")
+
+
+def test_a_harsh_critics_sections_are_not_padded_with_poor_films(starter, groups):
+    recommender = rater(starter, np.argsort(-starter.library.counts)[:200], [1.5, 2, 2, 2.5, 5] * 40)
+    _, *between, _ = lay_out(Viewer(recommender, groups))
+    assert recommender.scorer.estimate(starter.library.traits.take(rows_of(between))).stars.min(initial=5) >= 3
+
+
+def test_one_director_does_not_fill_the_page(plain, tmp_path):  # noqa: F811
+    def enrich(films):
+        return [replace(film, directors=("Ann Other",) if "Animation" in film.genres else ()) for film in films]
+
+    methods = Methods(recompile_catalogue(plain.library, tmp_path / "library", enrich))
+    hers = methods.library.traits.director > 0
+    liked = np.argsort(-methods.library.counts * hers)[:10]
+    assert hers[rows_of(lay_out(Viewer(rater(methods, liked), FilmGroups(methods))))].sum() == 4
 
 
 def test_new_releases_need_imdbs_figures(plain, scored):  # noqa: F811
