@@ -130,7 +130,7 @@ class AffinityGuessSettings(NamedTuple):
 
 class ListSettings(NamedTuple):
     # Penalties for a certain dislike and for similarity to disliked films, in units of log chance of liking.
-    per_dislike: float = 1.0
+    per_dislike: float = 1.3
     per_dislike_similarity: float = 0.75
     # If a person gives every film the same stars, use the community's opinion instead, with this weight.
     flat_quality: float = 1.4
@@ -268,13 +268,13 @@ REASONS = ReasonSettings()
 # IMDb's votes give every film a useful prior score. Without them, only the community's ratings show quality.
 WITH_VOTES = Blends(
     short=Blend(prior_score=0.72, style=0.55, years=0.8, attributes=1, stars=1.2, affinities=4.25, new_film=0.7),
-    long=Blend(prior_score=1.25, style=0.5, years=0.7, attributes=1, stars=2.35, affinities=5.75, new_film=0.8),
+    long=Blend(prior_score=1.25, style=0.5, years=1.1, attributes=0.9, stars=2.95, affinities=5, new_film=1),
 )
-# The front page, when there are votes. Stars count less because it has its own penalty for low ones, and attributes
-# such as the director count more because they say most about lesser-known films.
+# The front page, when there are votes. Stars count less because it has its own penalty for low ones. Attributes such
+# as the director, and affinity, count more because they say most about lesser-known films.
 FRONT_PAGE = Blends(
     short=WITH_VOTES.short._replace(attributes=1.3, stars=0.8),
-    long=WITH_VOTES.long._replace(attributes=1.2, stars=1.8),
+    long=WITH_VOTES.long._replace(attributes=1.2, stars=1.8, years=0.7, affinities=5.75, new_film=0.8),
 )
 _BY_COMMUNITY = Blend(prior_score=0.03, style=0.05, years=0.1, attributes=0.1, stars=0.35, reranker=1)
 WITHOUT_VOTES = Blends(short=_BY_COMMUNITY, long=_BY_COMMUNITY)
