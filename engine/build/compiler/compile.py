@@ -100,16 +100,18 @@ def recompile_catalogue(library: Library, folder: Path, enrich: Enrich, progress
 def _train(
     ratings: Ratings, films: Traits, describe: Callable[[], _CatalogueArrays], progress: Progress
 ) -> tuple[dict[str, Array], _CatalogueArrays]:
-    """Train on two cores. The list model takes about as long as the stars model and the catalogue together."""
-    pool = ThreadPoolExecutor(1)
+    """Train side by side. The list model takes about as long as the stars model and the catalogue together."""
+    # The catalogue is mostly plain Python, which would hold up the stars model's many small steps, so it goes after.
+    in_turn, beside = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
     try:
-        stars, described = pool.submit(train_stars, ratings, films, silent), pool.submit(describe)
+        stars, described = in_turn.submit(train_stars, ratings, films, silent), in_turn.submit(describe)
+        affinities = beside.submit(train_affinities, ratings)
         lists = train_lists(ratings, films, between(progress, 0.25, 0.9))
-        affinities = train_affinities(ratings)
         progress("Indexing titles", 0.9)
-        return lists | affinities | stars.result(), described.result()
+        return lists | affinities.result() | stars.result(), described.result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        in_turn.shutdown(cancel_futures=True)
+        beside.shutdown()
 
 
 def _saved(contents: Contents, folder: Path, progress: Progress) -> Library:

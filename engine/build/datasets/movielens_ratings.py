@@ -47,24 +47,28 @@ def read_ratings(
     layout, start = _find_layout(head, name)
     row_of = pd.Index(film_ids)
     row_of.get_indexer(film_ids[:1])  # builds its hash table before the threads share it
-    blocks: list[_Block] = []
+    # Each column grows in place. Joining its pieces at the end would need twice the memory.
+    columns = [bytearray() for _ in _Block._fields]
+    for block in _parsed(_texts(head[start:], file), head.count(b"\n", 0, start) + 1, layout, row_of):
+        for column, piece in zip(columns, block, strict=True):
+            column += piece.data
+        progress("Reading ratings", min(file.tell() / size, 1))
+    if not columns[0]:
+        raise MatineeError(f"{name} has no ratings of the data set's films.")
+    whole = _Block._make(np.frombuffer(column, piece.dtype) for column, piece in zip(columns, block, strict=True))
+    return _by_person(whole, len(film_ids))
+
+
+def _parsed(texts: Iterator[bytes], line: int, layout: _RatingsLayout, row_of: pd.Index) -> Iterator[_Block]:
+    """The blocks in order, parsed a few ahead. `line` is the number of the first text's first line."""
     waiting: deque[Future[_Block]] = deque()
     with ThreadPoolExecutor(_WORKERS) as pool:
-        line, done = head.count(b"\n", 0, start) + 1, 0
-        for text in _texts(head[start:], file):
+        for text in texts:
             waiting.append(pool.submit(_parse, text, line, layout, row_of))
             line += int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
-            done += len(text)
             if len(waiting) > _WORKERS:
-                blocks.append(waiting.popleft().result())
-                progress("Reading ratings", min(done / size, 1))
-        blocks += [block.result() for block in waiting]
-    if not any(len(block.people) for block in blocks):
-        raise MatineeError(f"{name} has no ratings of the data set's films.")
-    # Free each column's pieces as soon as they are joined, to keep peak memory down.
-    pieces = {name: [getattr(block, name) for block in blocks] for name in _Block._fields}
-    blocks.clear()
-    return _by_person(_Block(**{name: np.concatenate(pieces.pop(name)) for name in _Block._fields}), len(film_ids))
+                yield waiting.popleft().result()
+        yield from (block.result() for block in waiting)
 
 
 def _texts(text: bytes, file: IO[bytes]) -> Iterator[bytes]:

@@ -185,11 +185,10 @@ def _aspect(vectors: Array, length: float) -> _Aspect:
 
 def _distances(aspects: Sequence[_Aspect], centres: Array) -> Array:
     """Squared distances, clusters by films, without each film's own squared length."""
-    distances = np.zeros((len(centres), len(aspects[0].vectors)), np.float32)
     edges = np.cumsum([aspect.vectors.shape[1] for aspect in aspects])[:-1]
-    for aspect, centre in zip(aspects, np.hsplit(centres, edges), strict=True):
-        distances += (centre**2).sum(1, keepdims=True) * aspect.is_known - 2 * centre @ aspect.vectors.T
-    return distances
+    lengths = np.column_stack([(centre**2).sum(1) for centre in np.hsplit(centres, edges)])
+    films = np.column_stack([*(aspect.is_known for aspect in aspects), *(aspect.vectors for aspect in aspects)])
+    return np.asarray(np.hstack([lengths, -2 * centres]) @ films.T, np.float32)
 
 
 def _one_of_each_series(rows: Array, series: Array) -> Array:

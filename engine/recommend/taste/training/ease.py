@@ -8,19 +8,34 @@ from scipy.linalg import lapack
 
 from engine.catalogue.traits import Array
 
-# A person who watched more than this share of the films is quicker to handle as a dense row.
-_DENSE_SHARE, _DENSE_BLOCK = 0.04, 4096
+# The share of the films that is so widely watched that everybody's rows are best handled as dense.
+_HEAD_SHARE = 0.25
+# How many dense products take as long as one sparse product. It decides whose whole row is handled as dense.
+_SPARSE_COST = 700
+_DENSE_BLOCK = 4096
 
 
 def gram_of(watched: sparse.csr_array) -> Array:
-    """`watched.T @ watched`, dense."""
-    heavy = np.diff(watched.indptr) > _DENSE_SHARE * watched.shape[1]
-    light, people = watched[~heavy], np.flatnonzero(heavy)
-    gram = (light.T.tocsr() @ light).toarray()
-    for start in range(0, len(people), _DENSE_BLOCK):
-        block = watched[people[start : start + _DENSE_BLOCK]].toarray()
+    """`watched.T @ watched`, dense. It is quickest if the most-watched films come first."""
+    size = watched.shape[1]
+    head = int(_HEAD_SHARE * size) + 1
+    tail = watched[:, head:]
+    is_heavy = np.diff(tail.indptr) * np.diff(watched.indptr).astype(float) * _SPARSE_COST > size**2
+    light = watched[~is_heavy]
+    by_tail = (tail[~is_heavy].T.tocsr() @ light).toarray()
+    gram = _dense_gram(watched[is_heavy])
+    gram[:head, :head] += _dense_gram(light[:, :head])
+    gram[head:] += by_tail
+    gram[:head, head:] += by_tail[:, :head].T
+    return gram
+
+
+def _dense_gram(rows: sparse.csr_array) -> Array:
+    gram = np.zeros((rows.shape[1], rows.shape[1]), np.float32)
+    for start in range(0, rows.shape[0], _DENSE_BLOCK):
+        block = rows[start : start + _DENSE_BLOCK].toarray()
         gram += block.T @ block
-    return np.asarray(gram)
+    return gram
 
 
 def ease(gram: Array, penalties: Array) -> Array:

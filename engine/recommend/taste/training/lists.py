@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -25,10 +26,14 @@ def train_lists(
     progress(LINKING, 0)
     sizes = np.diff(ratings.starts)
     people = np.random.default_rng(0).permutation(np.flatnonzero(sizes))
-    held_out = people[sizes[people] >= settings.held_out_ratings][: settings.examples]
     # The reranker's examples must come from people who are not in the tables. A large community can leave them out
     # altogether. A small one holds out a fold at a time.
     is_large = len(people) >= settings.large_from
+    if is_large:
+        settings = replace(
+            settings, examples=min(settings.examples, settings.examples_large), epochs=settings.epochs_large
+        )
+    held_out = people[sizes[people] >= settings.held_out_ratings][: settings.examples]
     if is_large:
         people = people[~np.isin(people, held_out)]
     people = people[: np.searchsorted(sizes[people].cumsum(), settings.most_ratings) + 1]

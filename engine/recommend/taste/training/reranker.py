@@ -37,7 +37,7 @@ def train_on_folds(
             if len(collected) % 200 == 0:
                 progress(STEP, len(collected) / settings.examples)
             collected.append(example)
-    return train_reranker(collected) if len(collected) >= settings.fewest_examples else {}
+    return train_reranker(collected, settings.epochs) if len(collected) >= settings.fewest_examples else {}
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class _Targets:
         )
 
 
-def train_reranker(examples: Sequence[TrainingExample]) -> dict[str, Array]:
+def train_reranker(examples: Sequence[TrainingExample], epochs: int) -> dict[str, Array]:
     """Train the network and return its arrays. This overwrites the examples' features."""
     rng = np.random.default_rng(0)
     stars = np.array([example.stars for example in examples])
@@ -72,7 +72,7 @@ def train_reranker(examples: Sequence[TrainingExample]) -> dict[str, Array]:
 
     # Adam, with a learning rate that warms up and then decays to zero.
     means, squares = [np.zeros_like(part) for part in network], [np.zeros_like(part) for part in network]
-    order = np.concatenate([rng.permutation(len(examples)) for _ in range(NETWORK.epochs)])
+    order = np.concatenate([rng.permutation(len(examples)) for _ in range(epochs)])
     size = NETWORK.batch_size
     batches = order[: len(order) // size * size].reshape(-1, size)
     for step, batch in enumerate(batches, 1):

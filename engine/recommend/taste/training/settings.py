@@ -19,6 +19,11 @@ class CommunitySettings:
     fewest_examples: int = 300
     examples: int = 8000
     examples_per_member: int = 16
+    epochs: int = 4
+    # Each example from a large community has a different member and more accurate links, so fewer are needed. Going
+    # over them again costs much less than making more.
+    examples_large: int = 4000
+    epochs_large: int = 8
     # With this many people, held-out members are left out of the tables altogether. With fewer, folds are used.
     large_from: int = 40_000
     most_folds: int = 8
@@ -75,7 +80,6 @@ class ExampleSettings:
 @dataclass(frozen=True)
 class NetworkSettings:
     hidden_units: int = 64
-    epochs: int = 4
     batch_size: int = 32
     peak_rate: float = 0.01
     weight_decay: float = 0.2

@@ -129,7 +129,10 @@ def _sample(ratings: Ratings, counts: Array, most_ratings: int) -> sparse.csr_ar
         people = people[np.argsort(np.random.default_rng(0).random(len(people)) / np.sqrt(rarity))]
         people = np.sort(people[: np.searchsorted(sizes[people].cumsum(), most_ratings) + 1])
     everybody = (ratings.half_stars, ratings.rows, ratings.starts.astype(np.int32))
-    return sparse.csr_array(everybody, (ratings.people, ratings.film_count))[people].astype(np.float32) / 2
+    stars = sparse.csr_array(everybody, (ratings.people, ratings.film_count))[people]
+    # Dividing the matrix itself would make it 64-bit, and all the training with it.
+    stars.data = stars.data / np.float32(2)
+    return stars
 
 
 def _last_year(years: Array, counts: Array) -> int:
@@ -138,9 +141,9 @@ def _last_year(years: Array, counts: Array) -> int:
     return len(later) - 1 - int(np.searchsorted(later, 1e-4 * later[-1], "right"))
 
 
-def _coordinates(matrix: sparse.csr_array, count: int) -> Array:
+def _coordinates(matrix: sparse.csr_array, count: int, *, steps: int) -> Array:
     """Where each film lies on the leading axes."""
-    axes = leading_axes(matrix, count)
+    axes = leading_axes(matrix, count, steps=steps)
     return np.asarray(axes.directions * axes.strengths)
 
 
@@ -153,7 +156,7 @@ def _audiences(watched: sparse.csr_array) -> Array:
     """Embed films by who watched them, ignoring the stars."""
     counts = watched.sum(0)
     trust = counts / (counts + 2)
-    places = _coordinates(_weighed(watched, watched.sum(1) ** -0.35, trust * counts**-0.3), AUDIENCE_AXES)
+    places = _coordinates(_weighed(watched, watched.sum(1) ** -0.35, trust * counts**-0.3), AUDIENCE_AXES, steps=3)
     places /= np.linalg.norm(places, axis=1, keepdims=True) + 1e-6
     places = (places - np.average(places, 0, counts)) * trust[:, None]
     return np.asarray(places / np.sqrt(np.average(np.square(places).sum(1), weights=counts) + 1e-3))
@@ -170,7 +173,7 @@ def _first_guess(stars: sparse.csr_array) -> Array:
     rest = stars.copy()
     rest.data -= np.repeat(person_offsets, np.diff(stars.indptr)) + film_offsets[stars.indices]
     damping = (counts + 20) ** -0.5
-    factors = _coordinates(_weighed(rest, (sizes + 20) ** -0.5, damping), FACTORS) * damping[:, None]
+    factors = _coordinates(_weighed(rest, (sizes + 20) ** -0.5, damping), FACTORS, steps=1) * damping[:, None]
     return np.column_stack([film_offsets, factors / np.sqrt(np.average(factors**2, 0, counts) + 1e-12)])
 
 

@@ -15,8 +15,8 @@ class Axes:
     strengths: Array  # the singular values
 
 
-def leading_axes(matrix: Array | sparse.csr_array, count: int) -> Axes:
-    """Always returns `count` axes, padded with zeros if the matrix is too small."""
-    _, strengths, directions = randomized_svd(matrix, count, n_iter=3, random_state=0)
+def leading_axes(matrix: Array | sparse.csr_array, count: int, *, steps: int = 3) -> Axes:
+    """Always returns `count` axes, padded with zeros if the matrix is too small. More steps are more exact."""
+    _, strengths, directions = randomized_svd(matrix, count, n_iter=steps, random_state=0)
     missing = count - len(strengths)
     return Axes(directions=np.pad(directions.T, ((0, 0), (0, missing))), strengths=np.pad(strengths, (0, missing)))

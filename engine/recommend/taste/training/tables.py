@@ -98,17 +98,24 @@ def _audiences(gram: Array, diaries: Diaries, *, sequence: Array, films: Traits,
 
 def _film_stats(diaries: Diaries, size: int) -> Array:
     """A row per film, with the columns FILM_STATS."""
-    rows, stars = diaries.rows.astype(np.intp), diaries.stars
-    counts = np.bincount(rows, minlength=size)
+    rows, stars, starts = diaries.rows, diaries.stars, diaries.starts.astype(np.int32)
+    everybody = np.ones(len(diaries.sizes), np.float32)
+
+    def totals(values: Array) -> Array:
+        # Unlike bincount, this makes no 64-bit copies of the rows and the values.
+        return np.asarray(everybody @ sparse.csr_array((values, rows, starts), (len(everybody), size)))
+
+    counts = totals(np.ones_like(stars))
 
     def by_film(values: Array) -> Array:
-        return np.asarray(np.bincount(rows, values - values.mean(dtype=float), size) / (counts + 5), np.float32)
+        sums = totals(values)
+        return np.asarray((sums - counts * (sums.sum() / counts.sum())) / (counts + 5))
 
     offsets = stars - stars.mean(dtype=float).astype(np.float32)
-    generosity = np.add.reduceat(offsets - by_film(stars)[rows], diaries.starts[:-1]) / (diaries.sizes + 5)
+    generosity = np.add.reduceat(offsets - by_film(stars)[rows], starts[:-1]) / (diaries.sizes + 5)
     offsets -= diaries.each(generosity.astype(np.float32))
     quality = by_film(offsets)
-    earlier = (np.arange(len(rows)) - diaries.each(diaries.starts[:-1])).astype(np.float32)
+    earlier = (np.arange(len(rows), dtype=np.int32) - diaries.each(starts[:-1])).astype(np.float32)
     sizes = diaries.each(diaries.sizes.astype(np.float32))
     columns = FILM_STATS.ordered(
         fame=np.log((counts + 1) / (len(diaries.sizes) + 2)),
