@@ -47,8 +47,9 @@ def note_asked(home: Home) -> None:
 
 
 def note_declined(home: Home) -> None:
-    """Record a plain no, after which `matinee setup` does not ask again either."""
+    """Record a plain no, after which `matinee setup` neither asks again nor resumes a download."""
     note_asked(home)
+    _forget_unfinished(home)
     _remember(home, _DECLINED, True)
 
 
@@ -88,10 +89,10 @@ def note_begun(home: Home, name: str) -> None:
 
 def note_finished(home: Home, name: str) -> None:
     if name.strip().lower() in (ALL, IMDB):
-        forget_unfinished(home)
+        _forget_unfinished(home)
 
 
-def forget_unfinished(home: Home) -> None:
+def _forget_unfinished(home: Home) -> None:
     """Stop offering to resume. What was downloaded stays."""
     _remember(home, _UNFINISHED, None)
 

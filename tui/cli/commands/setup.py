@@ -60,7 +60,7 @@ def setup(
     if data_facts.can_ask():
         command.ask_questions(after=None if films is None else Question.FILMS)
     try:
-        command.download(with_films=films is not False)
+        command.download()
     finally:
         command.say_parts()
 
@@ -100,10 +100,10 @@ class _SetupCommand:
                     _explain(languages.WHY_LANGUAGES)
                     self._ask_until_saved("Your languages, or Enter for English only", languages.set_languages)
 
-    def download(self, *, with_films: bool) -> None:
+    def download(self) -> None:
         """One source failing does not stop the other."""
         home, steps, failures = self._home, [], []
-        if with_films and (name := prompts.unfinished(home)):
+        if name := prompts.unfinished(home):
             steps.append(partial(data.get_library, name, as_json=False))
         if self._setup.consent.allows_fetching:
             steps.append(partial(data_facts.fetch, ActiveLibrary(home), self._profile, WELL_KNOWN_FILMS, as_json=False))

@@ -53,3 +53,12 @@ def test_a_no_is_not_asked_again_and_can_be_changed(run, site, wikimedia, monkey
     assert ("?" in again.stderr, "setup --films" in again.stdout, site.requests) == (False, True, [])
     run("setup", "--films")
     assert states(run) == ["ready", "off", "off"]
+
+
+def test_a_later_no_ends_an_unfinished_download(home, run, refused, site):
+    site.statuses = dict.fromkeys(site.files, 503)
+    refused("setup", "--films")
+    site.requests.clear()
+    run("setup", "--no-films")
+    assert run("setup", "--json")[0]["state"] == "off"
+    assert not site.requests
