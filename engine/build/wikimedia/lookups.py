@@ -73,12 +73,12 @@ def fetch_from_wikipedia(client: Client, store: FactStore, films: Sequence[int])
 
 
 def _wanted(store: FactStore, films: Sequence[int], languages: Sequence[str], *, for_poster: bool) -> Wanted:
-    """Facts from a file count as complete, unless a poster is wanted and they name no article."""
+    """A file's facts are enough if they name an article. So is a cast or a synopsis, unless a poster is wanted."""
     asked = store.asked(_FACTS, films)
     outdated = store.asked(_FEWER_FACTS, films).keys() - asked.keys()
     lacking = set(films) - _asked_lately(store, _FACTS, films)
     for facts in store.some(lacking - outdated):
-        if facts.wikipedia or (facts.imdb not in asked and not for_poster):
+        if facts.wikipedia or ((facts.cast or facts.synopsis) and facts.imdb not in asked and not for_poster):
             lacking.remove(facts.imdb)
     titles = {
         language: lacking_titles

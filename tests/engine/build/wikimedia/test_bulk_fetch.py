@@ -219,10 +219,12 @@ def test_facts_fetched_before_ctrl_c_are_searchable(wikimedia, small, refused, m
     assert is_indexed(small, ActiveLibrary(small).ready())
 
 
-def test_facts_loaded_from_a_file_are_not_fetched(wikimedia, small, run):
-    FactStore(small.facts).merge([Facts(HEAT, cast=("Al Pacino",), synopsis="A heist.")])
+def test_a_film_that_a_file_describes_is_not_fetched_and_one_that_it_only_mentions_is(wikimedia, small, run):
+    store = FactStore(small.facts)
+    store.merge([Facts(HEAT, cast=("Al Pacino",), synopsis="A heist."), Facts(ALIEN, certificate="R")])
     run(*GET)
     assert HEAT not in ids_in(wikimedia.requests[0])
+    assert (store.get(ALIEN).synopsis, store.get(ALIEN).certificate) == (made_up(ALIEN).synopsis, "R")
 
 
 def test_two_fetches_do_not_run_at_once(wikimedia, home, refused):

@@ -93,9 +93,11 @@ def test_languages_are_remembered_and_a_new_one_fetches_only_its_titles(wikimedi
 
 def test_facts_from_a_file_gain_titles_and_nothing_else(wikimedia, small, run):
     wikimedia.add_titles(HEAT, "tr", "Büyük Hesaplaşma")
-    FactStore(small.facts).merge([Facts(HEAT, "Heat", other_titles=("ヒート",))])
+    FactStore(small.facts).merge([Facts(HEAT, cast=("Al Pacino",), other_titles=("ヒート",))])
     run(*GET, "--languages", "tr")
-    assert FactStore(small.facts).get(HEAT) == Facts(HEAT, "Heat", other_titles=("ヒート", "Büyük Hesaplaşma"))
+    assert FactStore(small.facts).get(HEAT) == Facts(
+        HEAT, cast=("Al Pacino",), other_titles=("ヒート", "Büyük Hesaplaşma")
+    )
 
 
 def test_the_film_under_the_cursor_gets_its_titles(wikimedia, small, run):
