@@ -132,9 +132,10 @@ class ForYouPage(FilmListPage[_Row]):
         if self._has_sections:
             in_view = map(self.cursor.item_at, self.viewport.rows)
             self.session.front_page.note_shown(row for row in in_view if isinstance(row, Film))
-            if isinstance(self.cursor.current, Film):
-                self.session.front_page.prepare_for_rating(self.cursor.current)
-        return super().work_ahead()
+        has_more = super().work_ahead()
+        if self._has_sections and not has_more and isinstance(self.cursor.current, Film):
+            self.session.front_page.prepare_for_rating(self.cursor.current)
+        return has_more
 
     def do_open(self) -> Request:
         row = self.current_item()

@@ -45,8 +45,8 @@ def best_of_each(viewer: Viewer, groups: list[Group]) -> list[list[Scored]]:
     scores[viewer.resting] -= _RESTING_PENALTY
     shortlists = [best_of(scores, each.rows, each.size) for each in groups]
     films = traits.take(_union(shortlists, len(traits)))
-    scores[films.row] += scorer.refinement(films, blend) + scorer.final_adjustment(films)
-    stars[films.row] = scorer.stars.expected(films)
+    stars[films.row] = expected = scorer.stars.expected(films)
+    scores[films.row] += scorer.refinement(films, expected, blend) + scorer.final_adjustment(films)
     # What a harsh critic usually gives is too little for a pick.
     shortfall = np.maximum(max(viewer.usual_stars, RECOMMENDED_FROM) - stars[films.row], 0)
     scores[films.row] -= _PER_STAR_BELOW_USUAL * shortfall

@@ -79,7 +79,7 @@ class TasteScorer(Scoring):
                 rough -= self._fame_penalty(rows, rough, obscurity)
             candidates = _candidates(rough, limited[rows])
             films = traits.take(rows[candidates])
-            refinement = rough[candidates] + self.refinement(films, self.blend, obscurity)
+            refinement = rough[candidates] + self.refinement(films, self.stars.expected(films), self.blend, obscurity)
             for shortlist in np.split(best(refinement, len(refinement)), range(size, len(refinement), size)):
                 scores = refinement[shortlist] + self.final_adjustment(films.take(shortlist))
                 yield from films.row[shortlist[best(scores, size)]].tolist()

@@ -105,8 +105,10 @@ class Scoring:
         self._flatness = max(0, 1 - 2 * variance**0.5)
 
     def scores(self, films: Traits) -> Array:
-        blend = self.blend
-        return np.asarray(self.rough(films, blend) + self.refinement(films, blend) + self.final_adjustment(films))
+        blend, stars = self.blend, self.stars.expected(films)
+        return np.asarray(
+            self.rough(films, blend) + self.refinement(films, stars, blend) + self.final_adjustment(films)
+        )
 
     def rough(self, films: Traits, blend: Blend) -> Array:
         """Stage 1: prior score, style and year preferences, and affinity. Quality approximates predicted stars."""
@@ -124,9 +126,9 @@ class Scoring:
             scores += blend.reranker * ROUGH_SCORE.share_in_reranker * self.signals.rough(films)
         return np.asarray(scores)
 
-    def refinement(self, films: Traits, blend: Blend, obscurity: int = 0) -> Array:
+    def refinement(self, films: Traits, stars: Array, blend: Blend, obscurity: int = 0) -> Array:
         """Stage 2: attribute preferences and predicted stars. Stars count for more among obscure films."""
-        scores = (blend.stars + LIST.per_star_and_step * obscurity) * self.stars.expected(films)
+        scores = (blend.stars + LIST.per_star_and_step * obscurity) * stars
         scores += (LIST.flat_quality * self._flatness - blend.stars) * self._quality(films)
         return np.asarray(scores + blend.attributes * self.preferences.for_attributes(films.row))
 
