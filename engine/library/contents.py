@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
+lazy from concurrent.futures import ThreadPoolExecutor
 
 from engine.catalogue.traits import Array
 from engine.errors import MatineeError
@@ -53,11 +54,14 @@ class Contents(NamedTuple):
 def save_contents(contents: Contents, folder: Path) -> None:
     """Write a library. The manifest goes last, so a valid manifest means that the library is complete."""
     folder.mkdir(parents=True, exist_ok=True)
+    with ThreadPoolExecutor(1) as pool:
+        community = pool.submit(save_arrays, folder / "community.bin", contents.community)
+        catalogue = save_arrays(folder / "catalogue.bin", contents.catalogue)
     stored = {
         "format": FORMAT,
         **contents.manifest._asdict(),
-        "community": save_arrays(folder / "community.bin", contents.community)._asdict(),
-        "catalogue": save_arrays(folder / "catalogue.bin", contents.catalogue)._asdict(),
+        "community": community.result()._asdict(),
+        "catalogue": catalogue._asdict(),
     }
     (folder / MANIFEST).write_text(json.dumps(stored), "utf-8")
 

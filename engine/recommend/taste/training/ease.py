@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import lapack
 
 from engine.catalogue.traits import Array
 
@@ -12,7 +11,7 @@ from engine.catalogue.traits import Array
 _HEAD_SHARE = 0.25
 # How many dense products take as long as one sparse product. It decides whose whole row is handled as dense.
 _SPARSE_COST = 700
-_DENSE_BLOCK = 4096
+_DENSE_BLOCK, _SMALL_MATRIX = 4096, 128
 
 
 def gram_of(watched: sparse.csr_array) -> Array:
@@ -41,12 +40,31 @@ def _dense_gram(rows: sparse.csr_array) -> Array:
 def ease(gram: Array, penalties: Array) -> Array:
     """The weight from each film, in rows, to each other film. Overwrites `gram`."""
     gram[np.diag_indices_from(gram)] += penalties
-    factor, _ = lapack.spotrf(gram.T, overwrite_a=True)
-    triangle, _ = lapack.spotri(factor, overwrite_c=True)
-    weights = np.add(triangle, triangle.T, order="C")
-    weights /= -triangle.diagonal()
-    np.fill_diagonal(weights, 0)
-    return np.asarray(weights)
+    _invert(gram)
+    gram /= -gram.diagonal()
+    np.fill_diagonal(gram, 0)
+    return gram
+
+
+def _invert(matrix: Array) -> None:
+    """Invert a positive definite matrix in place, a half at a time. SciPy's routines would stop all other threads."""
+    if len(matrix) <= _SMALL_MATRIX:
+        matrix[:] = _symmetric(np.linalg.inv(matrix))
+        return
+    half = len(matrix) // 2
+    first, between, second = matrix[:half, :half], matrix[:half, half:], matrix[half:, half:]
+    _invert(first)
+    slopes = first @ between
+    second -= _symmetric(between.T @ slopes)
+    _invert(second)
+    np.matmul(-slopes, second, out=between)
+    first -= _symmetric(between @ slopes.T)
+    matrix[half:, :half] = between.T
+
+
+def _symmetric(matrix: Array) -> Array:
+    """Rounding leaves a product slightly lopsided, and each further step would multiply that error."""
+    return np.asarray((matrix + matrix.T) / 2)
 
 
 class Bytes(NamedTuple):
