@@ -98,10 +98,8 @@ class ActiveLibrary:
         if not cause:
             try:
                 starter = self.compile_starter(progress)
-                # A stand-in is indexed only when a command needs facts, so that the diary does not wait for that.
-                if not self._unusable:
-                    with suppress(MatineeError):
-                        self.index(starter)
+                with suppress(MatineeError):
+                    self.index(starter)
                 return starter
             except MatineeError as error:
                 cause = str(error)

@@ -14,8 +14,6 @@ from engine.build.datasets import detect
 from engine.build.installed.active_library import ActiveLibrary
 from engine.library import contents
 from engine.library.credits import MOVIELENS_CREDIT
-from engine.library.fact_store import FactStore
-from engine.library.facts import Facts
 from engine.progress import silent
 from engine.recommend.taste import columns
 from tests.engine.build.server import FORMAT_1
@@ -208,14 +206,6 @@ def test_a_diary_does_not_wait_for_another_programs_install(empty_home, small_st
     with FileLock(empty_home.libraries / ".lock"):
         assert "the starter is in use" in keep_diary()
     assert empty_home.setting("library")["name"] == "ml-32m"
-
-
-def test_a_diary_does_not_wait_for_a_stand_ins_facts(empty_home, small_starter, keep_diary, nothing_is_small):
-    shutil.unpack_archive(FORMAT_1, empty_home.folder)
-    FactStore(empty_home.facts).merge([Facts(113277, cast=("Al Pacino",))])
-    assert "the starter is in use" in keep_diary()
-    assert not ActiveLibrary(empty_home).ready().has_fact_index
-    assert "Al Pacino" in CliRunner().invoke(matinee, ["show", "Heat (1995)"]).output
 
 
 @pytest.fixture
