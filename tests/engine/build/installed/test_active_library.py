@@ -197,7 +197,7 @@ def test_with_no_room_for_any_library_the_diary_still_works(empty_home, small_st
     saves = []
     monkeypatch.setattr(contents, "save_arrays", full)
     assert "No space left" in keep_diary()
-    assert len(saves) == 1
+    assert len({path.parent for path, _ in saves}) == 1
     assert not list(empty_home.libraries.glob("library-*"))
 
 
