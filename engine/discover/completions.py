@@ -40,7 +40,7 @@ def complete(state: SessionState, text: str) -> Completions:
     kinds = [kind for kind in terms.KINDS if kind.name.partition(":")[0] == token.prefix]
     choices = [each for kind in kinds for each in _values(state, kind) if each.casefold().startswith(typed)]
     for kind in kinds if typed else ():
-        for labels in kind.names.in_library(state.library.fact_index) if kind.names else ():
+        for labels in kind.tables(state.library.fact_index):
             choices += _best_known_names(state, labels, typed)
     distinct = {each.casefold(): each for each in reversed(choices)}
     if not choices or typed in distinct:

@@ -12,10 +12,10 @@ from engine.recommend.asking.interpretation import Interpretation, PartRole, Que
 from engine.recommend.asking.match_reasons import MatchReason, match_reasons
 from engine.recommend.filters import Filters
 from engine.recommend.ranking import best_of
-from engine.state.diary_filter import is_everyday
 from engine.state.session_state import SessionState
 from engine.state.values import StateVersion
 lazy from engine.discover.completions import Completions, complete
+lazy from engine.state.diary_filter import is_everyday
 
 # From this plot score up, a text describes one film rather than a kind of film.
 _ONE_FILM = 0.5

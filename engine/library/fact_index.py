@@ -58,7 +58,7 @@ class FactIndex:
         self.translations = TitleIndex(titles) if (titles := _under(TRANSLATIONS, arrays)) else None
         arrays = _under(PREFIX, arrays)
         self.people = NameIndex(arrays, "people")
-        # One table for each list in `Facts`, under the list's name.
+        # One table for each list in `Facts`, under the list's name, and three more.
         self.labels = {
             name: self._labels(arrays, name, self.people if each.holds is Holds.PEOPLE else None)
             for name, each in LISTS.items()
@@ -67,8 +67,9 @@ class FactIndex:
         self.directors, self.writers, self.cast = self.labels["directors"], self.labels["writers"], self.labels["cast"]
         self.countries, self.languages = self.labels["countries"], self.labels["languages"]
         self.genres, self.series, self.subjects = self.labels["genres"], self.labels["series"], self.labels["subjects"]
-        self.themes, self.kinds = self._labels(arrays, "themes"), self._labels(arrays, "kinds")
-        self.certificates = self._labels(arrays, "certificates")
+        self.labels |= {name: self._labels(arrays, name) for name in ("themes", "kinds", "certificates")}
+        self.themes, self.kinds = self.labels["themes"], self.labels["kinds"]
+        self.certificates = self.labels["certificates"]
         self.has_facts, self.is_television = arrays["has_facts"], arrays["is_television"]  # by row
         self.renown = arrays["renown"]  # by person: how well known their films are
         # The sorted stems of all words, and an inverted index from stems to films for each field.

@@ -89,8 +89,6 @@ class NameSource(NamedTuple):
     # The error to give if the library has none of these names. Without one, the term just matches nothing.
     if_missing: str = ""
     min_weight: float = 1e-6
-    # Plain words that give a name this role, with … where the name goes. A lone word may be on either side of it.
-    cues: tuple[str, ...] = ()
 
 
 class Phrase(NamedTuple):
@@ -98,8 +96,8 @@ class Phrase(NamedTuple):
 
     pattern: str
     parse: Callable[[TermKind, re.Match[str]], list[Term]]
-    # If given, the pattern is tried only on a text that contains one of these. Most queries then never compile it.
-    needs: tuple[str, ...] = ()
+    # A short pattern that the text must contain. Most queries then never compile the long one.
+    needs: str
     is_about_diary: bool = False  # if so, it is left as plain words in the description of a plot
 
 
@@ -121,6 +119,12 @@ class TermKind:
     min_while_typing: float = 0
     phrases: tuple[Phrase, ...] = ()
     names: NameSource | None = None
+    # For a term that is worked out from a library: the table of labels that decides it, which a film's reasons quote.
+    decided_by: str = ""
+    # Plain words that give a name this role, with … where the name goes. A lone word may be on either side of it.
+    cues: tuple[str, ...] = ()
+    # What somebody in this role is called, as in "the director of Heat".
+    jobs: tuple[str, ...] = ()
     # Whether asking for it means asking for films that the person has seen. Required for terms about the diary.
     implies_seen: bool | None = None
     # Whether it can match one viewing of a film and not another.
@@ -132,6 +136,10 @@ class TermKind:
     def fixed_value(self) -> str:
         """What follows the colon in a term such as is:liked. Empty for a term that takes a value."""
         return self.name.partition(":")[2]
+
+    def tables(self, fact_index: FactIndex) -> Sequence[Labels]:
+        """The tables of names that it searches."""
+        return self.names.in_library(fact_index) if self.names else ()
 
     def __repr__(self) -> str:
         return f"TermKind({self.name})"

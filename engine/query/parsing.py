@@ -25,8 +25,8 @@ _TOKEN = re.compile(
     rf"(?P<minus>-)?(?:(?P<prefix>{'|'.join(PREFIXES)}):)?(?:{_QUOTED}|(?P<bare>\S*))", re.IGNORECASE | re.ASCII
 )
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*|&")
-_OR_ANOTHER = re.compile(r"(?:,? n?or |/)(?:an? |any )?([a-z]+)")
-_PARTIAL_PHRASE = re.compile(r"\b(?:(?:under|over|before|after|since) [0-9]{1,3} ?|(?<=[, ])[0-9]{1,2})$")
+_OR_ANOTHER = r"(?:,? n?or |/)(?:an? |any )?([a-z]+)"
+_PARTIAL_PHRASE = r"\b(?:(?:under|over|before|after|since) [0-9]{1,3} ?|(?<=[, ])[0-9]{1,2})$"
 
 
 def parse_query(text: str, *, typing: bool = False) -> Query:
@@ -61,8 +61,8 @@ def parse_query(text: str, *, typing: bool = False) -> Query:
     for term in () if is_plot else phrase_terms(unquoted):
         terms.append(term)
         plain, unquoted = _blanked(plain, term.span), _blanked(unquoted, term.span)
-    if typing and (partial_phrase := _PARTIAL_PHRASE.search(unquoted)) and (terms or not partial_phrase[0].isdecimal()):
-        unfinished = Span(*partial_phrase.span())
+    if typing and (partial := re.search(_PARTIAL_PHRASE, unquoted)) and (terms or not partial[0].isdecimal()):
+        unfinished = Span(*partial.span())
         plain = _blanked(plain, unfinished)
     found = tuple(Word(word, Span(*each.span())) for each in _WORD.finditer(plain) for word in words(each[0]))
     return Query(
@@ -103,7 +103,7 @@ def phrase_terms(plain: str) -> list[Term]:
     describes_a_plot = FORGOTTEN_TITLE.search(plain)
     for kind in KINDS:
         for pattern, parse, needs, is_about_diary in kind.phrases:
-            if (needs and not any(each in plain for each in needs)) or (is_about_diary and describes_a_plot):
+            if not re.search(needs, plain) or (is_about_diary and describes_a_plot):
                 continue
             for found in re.finditer(rf"(?:\b|(?=[<>≤≥]))(?:{pattern})\b", plain):
                 with suppress(MatineeError):
@@ -117,7 +117,9 @@ def _continued_negations(terms: Sequence[Term], plain: str) -> Iterator[Term]:
     """The rest of "no note or rating", where the negation also covers what follows "or"."""
     for term in terms:
         end = term.span.end
-        while term.negated and term.kind.name.startswith("has:") and (found := _OR_ANOTHER.match(plain, end)):
+        while (
+            term.negated and term.kind.name.startswith("has:") and (found := re.compile(_OR_ANOTHER).match(plain, end))
+        ):
             if (kind := _KIND_BY_NAME.get(f"has:{found[1]}") or _KIND_BY_NAME.get(f"has:{singular(found[1])}")) is None:
                 break
             yield Term(kind, kind.fixed_value, Span(*found.span()), negated=True)

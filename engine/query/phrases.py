@@ -7,6 +7,7 @@ from engine.catalogue.genres import genre_bits, genre_names
 from engine.catalogue.stems import singular
 from engine.catalogue.titles import FIRST_YEAR, LAST_YEAR
 from engine.query.model import Bounds, ParsedRange, Phrase, Span, Term, TermKind
+from engine.query.negation import EXCEPTION
 from engine.query.ranges import (
     LAST_DAY,
     MAX_MINUTES,
@@ -33,7 +34,7 @@ _FEATURE_FILM_MINUTES = range(70, 241, 5)
 _UNIT = r"(?P<unit>m(?:in(?:ute)?s?)?|minut?|h(?:ou?r?s?|rs?)?)(?: and a half)?"
 _GENRE = r"(?:sci(?:ence)?[ -]?fi(?:ction)?|film[ -]noir|[a-z]+)"
 # A time that a story is set in, or somebody's age, is not a year of release.
-_NOT_A_RELEASE = re.compile(
+_NOT_A_RELEASE = (
     r"\b(?:(?:set|place|during|about)\s+(?:in\s+)?(?:the\s+)?|(?:my|his|her|their)\s+|under[ -])(?:\w+[ -])?$"
 )
 # The end of a phrase about the diary, so that "with a note in a bottle" and "not rated R" stay plain words.
@@ -44,42 +45,30 @@ _ENTRIES = r"(?:(?:entries|viewings) (?:that )?)?"
 _PARTS_OF_A_DECADE = {"early": (0, 4), "mid": (3, 7), "late": (5, 9)}
 
 
-def plain(pattern: str, needs: tuple[str, ...] = ()) -> Phrase:
-    """A phrase that needs no parsing. If the term takes a value, the pattern has a group called `value`.
-
-    With `needs`, it is a phrase about the diary.
-    """
+def plain(pattern: str, needs: str, value: str = "", *, negated: bool = False, is_about_diary: bool = True) -> Phrase:
+    """A phrase that needs no parsing. The pattern may give the term's value, in a group called `value`."""
 
     def parse(kind: TermKind, found: re.Match[str]) -> list[Term]:
-        value = found.groupdict().get("value") or kind.fixed_value
-        return [Term(kind, value, Span(*found.span()))]
+        return [Term(kind, found.groupdict().get("value") or value or kind.fixed_value, Span(*found.span()), negated)]
 
-    return Phrase(pattern, parse, needs, is_about_diary=bool(needs))
-
-
-def absent(pattern: str, needs: tuple[str, ...]) -> Phrase:
-    """A phrase about the diary that means the negation of a term without a value, such as "not liked"."""
-
-    def parse(kind: TermKind, found: re.Match[str]) -> list[Term]:
-        return [Term(kind, kind.fixed_value, Span(*found.span()), negated=True)]
-
-    return Phrase(pattern, parse, needs, is_about_diary=True)
+    return Phrase(pattern, parse, needs, is_about_diary)
 
 
-def having(nouns: str, participles: str, needs: tuple[str, ...]) -> tuple[Phrase, ...]:
+def having(nouns: str, participles: str, needs: str) -> tuple[Phrase, ...]:
     """The ways to say that a field is empty or filled in: "no note", "unrated", "with a date"."""
     noun = rf"(?:an? |any )?(?:{nouns})"
     without = (
         r"(?:(?:with|has|have|having) )?(?:no|neither)|without|missing|lacking|lacks|(?:does|do)(?: not|n['’]?t) have"
     )
     never = r"(?:not|never|(?:have|has|is|are)n['’]?t)(?: yet| been)?"
-    return (
-        absent(rf"{_ENTRIES}(?:{without}|empty|blank)[ -]+{noun}", needs),
-        absent(rf"(?:{nouns}) (?:is |are )?(?:missing|empty|blank|unknown){_PHRASE_END}", needs),
-        absent(rf"{_ENTRIES}{never}[ -]+(?:{participles}){_PHRASE_END}(?: yet)?", needs),
-        absent(rf"un-?(?:{participles})(?: entries| viewings)?", needs),
-        plain(rf"{_ENTRIES}(?<!watch )(?:with|has|have|having) {noun}{_PHRASE_END}", needs),
+    absent = (
+        rf"{_ENTRIES}(?:{without}|empty|blank)[ -]+{noun}",
+        rf"(?:{nouns}) (?:is |are )?(?:missing|empty|blank|unknown){_PHRASE_END}",
+        rf"{_ENTRIES}{never}[ -]+(?:{participles}){_PHRASE_END}(?: yet)?",
+        rf"un-?(?:{participles})(?: entries| viewings)?",
     )
+    present = rf"{_ENTRIES}(?<!watch )(?:with|has|have|having) {noun}{_PHRASE_END}"
+    return plain("|".join(absent), needs, negated=True), plain(present, needs)
 
 
 def _term(kind: TermKind, found: re.Match[str], *values: ParsedRange) -> list[Term]:
@@ -88,14 +77,10 @@ def _term(kind: TermKind, found: re.Match[str], *values: ParsedRange) -> list[Te
 
 
 def _watched(kind: TermKind, found: re.Match[str]) -> list[Term]:
-    return _term(kind, found, parse_date_range(f"{found['month']} {found['year']}"))
-
-
-def _watched_relative_to_month(kind: TermKind, found: re.Match[str]) -> list[Term]:
     month = parse_date_range(f"{found['month']} {found['year']}")
-    first, last = month.bounds
+    (first, last), side = month.bounds, found.groupdict().get("side")
     sides = {"before": Bounds(1, first - 1), "after": Bounds(last + 1, LAST_DAY), "since": Bounds(first, LAST_DAY)}
-    return _term(kind, found, ParsedRange(sides[found["side"]], f"{found['side']} {month.label}"))
+    return _term(kind, found, ParsedRange(sides[side], f"{side} {month.label}") if side else month)
 
 
 def _watched_in_years(kind: TermKind, found: re.Match[str]) -> list[Term]:
@@ -133,7 +118,7 @@ def _length(kind: TermKind, found: re.Match[str]) -> list[Term]:
 
 
 def _decades(kind: TermKind, found: re.Match[str]) -> list[Term]:
-    if _NOT_A_RELEASE.search(found.string[max(found.start() - 30, 0) : found.start()]):
+    if re.search(_NOT_A_RELEASE, found.string[max(found.start() - 30, 0) : found.start()]):
         return []
     values = [_year_or_decade(decade) for decade in re.findall(_DECADE, found[0])]
     first = int(values[0].bounds.low)
@@ -159,10 +144,6 @@ def _recent_years(kind: TermKind, found: re.Match[str]) -> list[Term]:
     return _term(kind, found, years_between(first, LAST_YEAR))
 
 
-def _this_century(kind: TermKind, found: re.Match[str]) -> list[Term]:
-    return _term(kind, found, years_between(2000, LAST_YEAR))
-
-
 def _relative_years(found: re.Match[str]) -> tuple[int, int]:
     """The first and last year of "before 2020", "since the 90s" or "in 1994"."""
     first, last = map(int, _year_or_decade(found["year"]).bounds)
@@ -183,72 +164,73 @@ def _no_genre(kind: TermKind, found: re.Match[str]) -> list[Term]:
     return terms
 
 
-def _needing(needs: tuple[str, ...], *phrases: Phrase) -> tuple[Phrase, ...]:
-    return tuple(phrase._replace(needs=needs) for phrase in phrases)
-
-
-_DIGITS = tuple("0123456789")
+_HAS_A_YEAR, _HAS_A_LENGTH = "19|20", r"[0-9][ -]?[mh]|(?:an?|one|two|three|half)[ -]?(?:ho|hr|min)"
 _MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS) + "|sept"
 DATES = (
     Phrase(
         rf"(?:watched |seen )?(?P<side>before|after|since) (?P<month>{_MONTH}),? (?P<year>{YEAR_PATTERN})",
-        _watched_relative_to_month,
-        needs=("before", "after", "since"),
+        _watched,
+        needs="before|after|since",
         is_about_diary=True,
     ),
     Phrase(
-        rf"(?:(?:i )?(?:saw|watched|seen) )?(?:in )?(?P<month>{_MONTH}),? (?P<year>{YEAR_PATTERN})", _watched, _DIGITS
+        rf"(?:(?:i )?(?:saw|watched|seen) )?(?:in )?(?P<month>{_MONTH}),? (?P<year>{YEAR_PATTERN})",
+        _watched,
+        _HAS_A_YEAR,
     ),
     # Not after "I" or "I've", which is how people describe a film that they are trying to remember.
     Phrase(
         rf"(?<!\bi )(?<!ve )(?:watched|logged|viewed|seen) (?P<side>before|after|since|in) (?P<year>{YEAR_PATTERN})",
         _watched_in_years,
-        needs=("watched", "logged", "viewed", "seen"),
+        needs="watched|logged|viewed|seen",
         is_about_diary=True,
     ),
 )
-LENGTHS = _needing(
-    (*_DIGITS, "hour", "hr", "min"),
-    Phrase(rf"(?:(?P<shorter>{_SHORTER})|{_LONGER}) ?{_COUNT} ?{_UNIT}(?: long)?", _length),
-    Phrase(rf"{_COUNT} ?{_UNIT} (?:(?P<shorter>or (?:less|under|shorter)|max|tops)|or (?:more|longer))", _length),
-    Phrase(
-        rf"(?:between |from )?(?P<least>{_NUMBER})(?: ?[-–] ?| to | and ){_COUNT} ?{_UNIT}(?: long)?", _lengths_between
-    ),
-    Phrase(rf"(?:about |around |roughly )?{_COUNT}[ -]?{_UNIT}(?:[ -]long)?", _rough_length),
-)
-YEARS = _needing(
-    (*_DIGITS, "ties"),
+_LENGTHS = {
+    rf"(?:(?P<shorter>{_SHORTER})|{_LONGER}) ?{_COUNT} ?{_UNIT}(?: long)?": _length,
+    rf"{_COUNT} ?{_UNIT} (?:(?P<shorter>or (?:less|under|shorter)|max|tops)|or (?:more|longer))": _length,
+    rf"(?:between |from )?(?P<least>{_NUMBER})(?: ?[-–] ?| to | and ){_COUNT} ?{_UNIT}(?: long)?": _lengths_between,
+    rf"(?:about |around |roughly )?{_COUNT}[ -]?{_UNIT}(?:[ -]long)?": _rough_length,
+}
+LENGTHS = tuple(Phrase(pattern, parse, _HAS_A_LENGTH) for pattern, parse in _LENGTHS.items())
+YEARS = (
     Phrase(
         r"(?:released |made )?(?:between |from )?"
         rf"(?P<first>{YEAR_PATTERN})(?: ?[-–] ?| to | and )(?P<last>{YEAR_PATTERN})",
         _years,
+        _HAS_A_YEAR,
     ),
     Phrase(
         rf"(?:released |made )?(?P<side>before|after|since|pre|post)[ -](?:the )?(?P<year>{_DECADE}|{YEAR_PATTERN})",
         _years_relative_to,
+        "before|after|since|pre|post",
     ),
-    Phrase(rf"(?P<side>from|of|made in|released in) (?P<year>{YEAR_PATTERN})", _years_relative_to),
+    Phrase(rf"(?P<side>from|of|made in|released in) (?P<year>{YEAR_PATTERN})", _years_relative_to, _HAS_A_YEAR),
     Phrase(
         rf"(?:(?P<part>early|mid|late)[ -])?{_DECADE}(?P<more>(?:(?: ?[-–/,] ?| or | and | to )(?:the )?{_DECADE})*)",
         _decades,
+        "0|ties",
     ),
-)
-YEARS += (
     Phrase(
         rf"(?:from|made in|released in) the (?:last|past) (?:(?P<count>[1-9][0-9]?|{'|'.join(_COUNTS)}) )?"
         r"(?P<unit>year|decade)s?",
         _recent_years,
-        ("last", "past"),
+        "last|past",
     ),
-    Phrase(r"(?:from|made|released) (?:in )?(?:this|the 21st) century", _this_century, ("century",)),
+    Phrase(
+        r"(?:from|made|released) (?:in )?(?:this|the 21st) century",
+        lambda kind, found: _term(kind, found, years_between(2000, LAST_YEAR)),
+        "century",
+    ),
 )
 TO_REWATCH = plain(
     r"(?:(?:an? |my |one of my )?(?:old )?favou?rites? )?"
     r"(?:(?:to|worth|can|could) (?:re-?watch(?:ing)?|revisit|(?:watch|see|watching|seeing) again)|comfort re-?watch)"
     r"|re-?watch(?= an? | some| one of)(?: (?:an?|one of my) (?:old )?favou?rites?)?|(?:old|one of my) favou?rites?",
-    ("rewatch", "re-watch", "revisit", "again", "favo"),
+    "re-?watch|revisit|again|favo",
 )
-NO_GENRES = _needing(
-    ("no", "without", "except"),
-    Phrase(rf"(?:no|not|non|without|except)[ -](?:an? )?(?P<genres>{_GENRE}(?:(?: n?or |/){_GENRE})*)", _no_genre),
+NO_GENRES = Phrase(
+    rf"(?:no|not|non|without|{EXCEPTION})[ -](?:an? )?(?P<genres>{_GENRE}(?:(?: n?or |/){_GENRE})*)",
+    _no_genre,
+    r"\bno|without|except",
 )

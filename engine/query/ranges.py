@@ -18,14 +18,10 @@ MONTHS = (
 LAST_DAY = 99_999_999
 MAX_MINUTES = 100_000
 YEAR_PATTERN = r"(?:19|20)[0-9]{2}"
-_TO = r"\s*(-|–|\.\.|to)?\s*"
-_YEARS = re.compile(rf"([0-9]{{4}})?{_TO}([0-9]{{4}})?")
-_DECADE = re.compile(r"([0-9]{2})?([0-9]0)['’]?s")
-_NUMBER = r"([0-9]{1,6}(?:\.[0-9]+)?)"
-_NUMBERS = re.compile(rf"{_NUMBER}?{_TO}{_NUMBER}?")
-_DAY = r"([0-9]{4}(?:-[0-9]{1,2}(?![0-9])){0,2})"
-_DAYS = re.compile(rf"{_DAY}?{_TO}{_DAY}?")
-_NAMED_MONTH = re.compile(r"([a-z]{3,})\.?,?[ -]*([0-9]{4})")
+_DECADE = r"([0-9]{2})?([0-9]0)['’]?s"
+_NUMBER = r"[0-9]{1,6}(?:\.[0-9]+)?"
+_DAY = r"[0-9]{4}(?:-[0-9]{1,2}(?![0-9])){0,2}"
+_NAMED_MONTH = r"([a-z]{3,})\.?,?[ -]*([0-9]{4})"
 
 
 def within(values: Array, bounds: Sequence[Bounds]) -> Array:
@@ -37,12 +33,11 @@ def within(values: Array, bounds: Sequence[Bounds]) -> Array:
 def read_years(text: str) -> tuple[int, int]:
     """Years as typed: 1990-1999, 1994, 1990s, 90s, 2010- or -1960."""
     text = text.strip().lower()
-    if decade := _DECADE.fullmatch(text):
+    if decade := re.fullmatch(_DECADE, text):
         first = int((decade[1] or ("20" if decade[2] < "30" else "19")) + decade[2])
         return first, first + 9
-    found = _YEARS.fullmatch(text)
-    if found and (found[1] or found[3]) and (found[2] or not found[3]):
-        first, last = int(found[1] or FIRST_YEAR), int(found[3] or (LAST_YEAR if found[2] else found[1]))
+    if ends := _ends("[0-9]{4}", text):
+        first, last = int(ends[0] or FIRST_YEAR), int(ends[1] or LAST_YEAR)
         if first <= last:
             return first, last
     raise MatineeError(f"“{text}” is not a range of years. Write 1990-1999, 1994, 1990s or 2010-.")
@@ -93,11 +88,10 @@ def parse_age(text: str) -> ParsedRange:
 
 def parse_date_range(text: str) -> ParsedRange:
     plain = text.strip().lower()
-    if (named := _NAMED_MONTH.fullmatch(plain)) and (month := _month_number(named[1])):
+    if (named := re.fullmatch(_NAMED_MONTH, plain)) and (month := _month_number(named[1])):
         plain = f"{named[2]}-{month:02}"
-    found = _DAYS.fullmatch(plain)
-    if found and (found[1] or found[3]) and (found[2] or not found[3]):
-        first, last = found[1], found[3] if found[2] else found[1]
+    if ends := _ends(_DAY, plain):
+        first, last = ends
         bounds = Bounds(
             _day_bounds(first, text).low if first else 1, _day_bounds(last, text).high if last else LAST_DAY
         )
@@ -105,6 +99,14 @@ def parse_date_range(text: str) -> ParsedRange:
             label = first if first == last else f"{first} to {last}"
             return ParsedRange(bounds, label if first and last else f"from {first}" if first else f"up to {last}")
     raise _not_a_date(text)
+
+
+def _ends(value: str, text: str) -> tuple[str, str] | None:
+    """The ends of a range of values that match a pattern. An open end is empty, and a single value is both ends."""
+    if re.fullmatch(value, text):
+        return text, text
+    found = re.fullmatch(rf"({value})?\s*(?:-|–|\.\.|to)\s*({value})?", text)
+    return (found[1] or "", found[2] or "") if found and (found[1] or found[2]) else None
 
 
 def _month_number(name: str) -> int | None:
@@ -128,10 +130,9 @@ def _not_a_date(text: str) -> MatineeError:
 
 
 def _parse_numbers(text: str, scale: Bounds) -> Bounds | None:
-    found = _NUMBERS.fullmatch(text.strip())
-    if not (found and (found[1] or found[3]) and (found[2] or not found[3])):
+    if not (ends := _ends(_NUMBER, text.strip())):
         return None
-    low, high = float(found[1] or scale.low), float(found[3] or (scale.high if found[2] else found[1]))
+    low, high = float(ends[0] or scale.low), float(ends[1] or scale.high)
     return Bounds(max(low, scale.low), high) if max(low, scale.low) <= high <= scale.high else None
 
 

@@ -3,6 +3,7 @@
 import re
 
 from engine.query.model import Phrase, Span, Term, TermKind
+from engine.query.phrases import plain
 
 # These two values of `on:` stand for several sources.
 ANY, OWNED = "any", "owned"
@@ -22,20 +23,16 @@ _HOW = (
 )
 
 
-def _meaning(value: str, pattern: str, needs: tuple[str, ...], *, negated: bool = False) -> Phrase:
-    def parse(kind: TermKind, found: re.Match[str]) -> list[Term]:
-        named = value or " or ".join(re.split(_OR, found["names"].removeprefix("the ")))
-        return [Term(kind, named, Span(*found.span()), negated=negated)]
-
-    return Phrase(pattern, parse, needs, is_about_diary=True)
+def _on_named(kind: TermKind, found: re.Match[str]) -> list[Term]:
+    return [Term(kind, " or ".join(re.split(_OR, found["names"].removeprefix("the "))), Span(*found.span()))]
 
 
 # Not after "it", which is how people say where they once saw a film.
 _ON = rf"(?:{_CAN_WATCH} |available |streaming )?(?<!\bit )on (?:my |the )?"
 PHRASES = (
-    _meaning("", rf"{_ON}(?P<names>(?:{_NAMES})(?:{_OR}(?:{_NAMES})\b){{0,9}})", ("on ",)),
-    _meaning(OWNED, rf"{_I} (?:already )?own\b(?! (?:an?|the)\b)|in my collection", ("own", "collection")),
-    _meaning(OWNED, rf"{_I} (?:do not|don['’]?t) own\b(?! (?:an?|the)\b)", ("own",), negated=True),
-    _meaning(ANY, rf"{_CAN_WATCH}{_HOW}(?: (?:right )?now| tonight| today)?|ready to watch", ("can ", "ready")),
-    _meaning(ANY, rf"{_I} (?:cannot|can['’]?t) (?:watch|stream|play)\b(?= *(?:$|,))", ("can",), negated=True),
+    Phrase(rf"{_ON}(?P<names>(?:{_NAMES})(?:{_OR}(?:{_NAMES})\b){{0,9}})", _on_named, r"\bon ", is_about_diary=True),
+    plain(rf"{_I} (?:already )?own\b(?! (?:an?|the)\b)|in my collection", " own|collection", OWNED),
+    plain(rf"{_I} (?:do not|don['’]?t) own\b(?! (?:an?|the)\b)", " own", OWNED, negated=True),
+    plain(rf"{_CAN_WATCH}{_HOW}(?: (?:right )?now| tonight| today)?|ready to watch", "can |ready", ANY),
+    plain(rf"{_I} (?:cannot|can['’]?t) (?:watch|stream|play)\b(?= *(?:$|,))", " can", ANY, negated=True),
 )

@@ -10,7 +10,7 @@ from engine.catalogue.stems import singular
 from engine.catalogue.titles import title_key
 from engine.library.facts import JOBS
 from engine.query import phrases, source_phrases
-from engine.query.model import FilmSet, NameMatching, NameSource, Phrase, QueryError, Term, TermKind
+from engine.query.model import FilmSet, NameMatching, NameSource, QueryError, Term, TermKind
 from engine.query.ranges import (
     parse_age,
     parse_date_range,
@@ -53,7 +53,7 @@ def _of_length(films: FilmSet, term: Term) -> Array:
     return within(films.runtimes(), term.bounds)
 
 
-def _has(field: str, wording: str, alias: str, plain_phrases: tuple[Phrase, ...]) -> TermKind:
+def _has(field: str, wording: str, alias: str, nouns: str, participles: str, needs: str) -> TermKind:
     """A term that asks whether a field of a viewing is filled in."""
     return TermKind(
         f"has:{field}",
@@ -61,24 +61,24 @@ def _has(field: str, wording: str, alias: str, plain_phrases: tuple[Phrase, ...]
         aliases=(f"has:{alias}",),
         label=f"with {wording}",
         negated_label=f"no {field}",
-        phrases=plain_phrases,
+        phrases=phrases.having(nouns, participles, needs),
         implies_seen=True,
         per_viewing=True,
     )
 
 
-def _named_in(
-    name: str, facts_list: str, label: str, matching: NameMatching = NameMatching.PERSON, cues: str = ""
-) -> TermKind:
-    """A term that looks for a name in one of the lists of `Facts`."""
-    names = NameSource(
+def _in_facts(facts_list: str, matching: NameMatching = NameMatching.PERSON) -> NameSource:
+    """The names in one of the lists of `Facts`."""
+    return NameSource(
         lambda library: (library.labels[facts_list],),
         lambda film, facts: getattr(facts, facts_list),
         matching,
         needs_facts=True,
-        cues=tuple(filter(None, cues.split(", "))),
     )
-    return TermKind(name, from_names, label=label, names=names)
+
+
+def _credit(name: str, facts_list: str, label: str, cues: str, jobs: tuple[str, ...] = ()) -> TermKind:
+    return TermKind(name, from_names, label=label, names=_in_facts(facts_list), cues=tuple(cues.split(", ")), jobs=jobs)
 
 
 # Phrases are tried in the order of these declarations, so "march 2022" is a date before 2022 can be a year.
@@ -95,18 +95,21 @@ MINUTES = TermKind("minutes", _of_length, parse=parse_minutes_range, min_while_t
 ON_WATCHLIST = TermKind(
     "is:watchlist",
     from_diary,
-    phrases=(phrases.plain(r"(?:(?:on|in|from|off) )?(?:my|the) watch ?list"),),
+    phrases=(phrases.plain(r"(?:(?:on|in|from|off) )?(?:my|the) watch ?list", "list", is_about_diary=False),),
     implies_seen=False,
 )
 ON = TermKind("on", lambda films, term: films.on_sources(term), label="on {}", phrases=source_phrases.PHRASES)
 SEEN = TermKind("is:seen", from_diary, implies_seen=True)
 LIKED = TermKind(
-    "is:liked", from_diary, phrases=(phrases.absent(r"(?:not|never) liked|no likes?", ("like",)),), implies_seen=True
+    "is:liked",
+    from_diary,
+    phrases=(phrases.plain(r"(?:not|never) liked|no likes?", "like", negated=True),),
+    implies_seen=True,
 )
 REWATCH = TermKind(
     "is:rewatch",
     from_diary,
-    phrases=(phrases.absent(r"(?:no|not|without) (?:an? )?rewatch(?:e[sd])?", ("rewatch",)),),
+    phrases=(phrases.plain(r"(?:no|not|without) (?:an? )?rewatch(?:e[sd])?", "rewatch", negated=True),),
     implies_seen=True,
     per_viewing=True,
 )
@@ -114,25 +117,15 @@ FAVOURITE = TermKind(
     "is:favourite", from_diary, aliases=("is:favorite",), phrases=(phrases.TO_REWATCH,), implies_seen=True
 )
 UNRATED = TermKind("is:unrated", from_diary, implies_seen=False, matches_unrecorded=True)
-HAS_NOTE = _has(
-    "note",
-    "a note",
-    "notes",
-    phrases.having("notes?|reviews?|comments?", "reviewed|noted", ("note", "review", "comment")),
-)
-HAS_RATING = _has(
-    "rating",
-    "a rating",
-    "stars",
-    phrases.having("(?:star )?ratings?|stars|scores?", "rated|starred", ("rat", "star", "score")),
-)
-HAS_DATE = _has("date", "a date", "dates", phrases.having("(?:watch(?:ed)? )?dates?", "dated", ("date",)))
-HAS_TAG = _has("tag", "a tag", "tags", phrases.having("tags?", "tagged", ("tag",)))
+HAS_NOTE = _has("note", "a note", "notes", "notes?|reviews?|comments?", "reviewed|noted", "note|review|comment")
+HAS_RATING = _has("rating", "a rating", "stars", "(?:star )?ratings?|stars|scores?", "rated|starred", "rat|star|score")
+HAS_DATE = _has("date", "a date", "dates", "(?:watch(?:ed)? )?dates?", "dated", "date")
+HAS_TAG = _has("tag", "a tag", "tags", "tags?", "tagged", "tag")
 TAG = TermKind(
     "tag",
     from_diary,
     label="#{}",
-    phrases=(phrases.plain(r"tagged (?:as |with )?#?(?P<value>[\w-]+)"),),
+    phrases=(phrases.plain(r"tagged (?:as |with )?#?(?P<value>[\w-]+)", "tag", is_about_diary=False),),
     implies_seen=True,
     per_viewing=True,
 )
@@ -145,7 +138,7 @@ GENRE = TermKind(
     "genre",
     _of_genre,
     negated_label="no {}",
-    phrases=phrases.NO_GENRES,
+    phrases=(phrases.NO_GENRES,),
     names=NameSource(
         lambda library: (library.genres, library.themes),
         lambda film, facts: (*facts.genres, *facts.subjects),
@@ -174,17 +167,7 @@ LANGUAGE = TermKind(
         min_weight=0.5,
     ),
 )
-COUNTRY = TermKind(
-    "country",
-    from_names,
-    label="from {}",
-    names=NameSource(
-        lambda library: (library.countries,),
-        lambda film, facts: facts.countries,
-        NameMatching.COUNTRY,
-        needs_facts=True,
-    ),
-)
+COUNTRY = TermKind("country", from_names, label="from {}", names=_in_facts("countries", NameMatching.COUNTRY))
 BY = TermKind(
     "by",
     from_names,
@@ -194,35 +177,42 @@ BY = TermKind(
         lambda film, facts: film.get("directors") or facts.directors,
         NameMatching.PERSON,
         if_missing=NO_DIRECTORS,
-        cues=("written and directed by …", "directed", "director", "helmed"),
     ),
+    cues=("written and directed by …", "directed", "director", "helmed"),
+    jobs=("director", "maker"),
 )
-WITH = _named_in("with", "cast", "with {}", cues="starring …, featuring …, … as an actor")
-WRITER = _named_in(
+WITH = _credit("with", "cast", "with {}", cues="starring …, featuring …, … as an actor")
+WRITER = _credit(
     "writer",
     "writers",
     "written by {}",
     cues="written, wrote, writer, screenwriter, screenplay, script, scripted, penned, pen, adapted, adaptation, novel, "
     "based on …, story by …, book by …, books by …, books of …, plays of …, "
     "… dialogue, … story, … stories, … book, … books",
+    jobs=("writer", "screenwriter"),
 )
-CAMERA = _named_in(
+CAMERA = _credit(
     "camera",
     "cinematographers",
     "shot by {}",
     cues="cinematography, cinematographer, camerawork, camera, photography, photographed, lensed, dp, "
     "shot by …, filmed by …, lit by …, … shot",
+    jobs=("cinematographer",),
 )
-MUSIC = _named_in("music", "composers", "music by {}", cues="music, score, scored, soundtrack, composed, composer")
-STUDIO = _named_in("studio", "studios", "studio {}", NameMatching.WORDS)
-WON = _named_in("won", "awards", "won {}", NameMatching.AWARD)
-MOVEMENT = _named_in("movement", "movements", "{}", NameMatching.WORDS)
-AGE = TermKind("age", from_names, label="suitable for age {}", parse=parse_age)
+MUSIC = _credit(
+    "music", "composers", "music by {}", "music, score, scored, soundtrack, composed, composer", ("composer",)
+)
+STUDIO = TermKind("studio", from_names, label="studio {}", names=_in_facts("studios", NameMatching.WORDS))
+WON = TermKind("won", from_names, label="won {}", names=_in_facts("awards", NameMatching.AWARD))
+MOVEMENT = TermKind("movement", from_names, names=_in_facts("movements", NameMatching.WORDS), decided_by="directors")
+AGE = TermKind("age", from_names, label="suitable for age {}", parse=parse_age, decided_by="certificates")
 MOOD = TermKind("mood", from_names)
 FAME = TermKind("fame", from_names, label="{} fame")
 ACCLAIMED = TermKind("is:acclaimed", from_names)
-SUBTITLED = TermKind("is:subtitled", from_names, label="not in English", negated_label="not subtitled")
-BY_A_WOMAN = TermKind("is:woman-directed", from_names, label="directed by a woman")
+SUBTITLED = TermKind(
+    "is:subtitled", from_names, label="not in English", negated_label="not subtitled", decided_by="languages"
+)
+BY_A_WOMAN = TermKind("is:woman-directed", from_names, label="directed by a woman", decided_by="women_directors")
 LIKE = TermKind("like", from_names, label="like {}")
 TITLE = TermKind("title", from_names, label="“{}”")
 

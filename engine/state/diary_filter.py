@@ -16,7 +16,7 @@ from engine.recommend.filters import Filters, FineKey
 from engine.state.session_state import SessionState
 from engine.state.word_search import unspaced_pieces
 lazy from engine.recommend.asking.countries import COUNTRIES_OF, countries_meant, from_place
-lazy from engine.recommend.asking.vocabulary import genre_meant, is_theme
+lazy from engine.recommend.asking.vocabulary import genre_meant, is_theme, with_word
 
 # The filler words that can be skipped without changing what was meant, unlike "or" and "not".
 _CONNECTING = "a all an and are by film films from i in is movie movies my of on that the to was were which with"
@@ -191,7 +191,7 @@ class _DiaryFilms:
         def compute() -> Array:
             listed = from_place(fact_index, countries_meant(fact_index, word), fact_index.languages.names.called(word))
             # For a film without facts, only its themes can show its country.
-            found = self._from_catalogue(listed | (searcher.lookup.with_word(word, whole=True) & ~fact_index.has_facts))
+            found = self._from_catalogue(listed | (with_word(fact_index, word, whole=True) & ~fact_index.has_facts))
             for country in COUNTRIES_OF[word]:
                 found = found | self._index.films_named(COUNTRY, *words(country))[self._positions]
             return found
@@ -216,7 +216,7 @@ class _DiaryFilms:
         )
 
     def _search_for(self, word: str, *, whole: bool) -> Array:
-        listed = self._state.methods.searcher.lookup.with_word(word, whole=whole)
+        listed = with_word(self._state.library.fact_index, word, whole=whole)
         if not whole:
             listed |= self._catalogue.search.containing(word)
         found = self._from_catalogue(listed)

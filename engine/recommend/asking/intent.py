@@ -1,6 +1,7 @@
 """What a query's plain words ask for."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from engine.catalogue.traits import Array
 from engine.query.model import Bounds, Span, Term, Word
@@ -9,15 +10,14 @@ from engine.query.model import Bounds, Span, Term, Word
 SHORT_REQUEST = 4
 
 
-@dataclass(frozen=True)
-class ExampleFilm:
+class ExampleFilm(NamedTuple):
     """A film that the results should be like."""
 
     row: int
     span: Span
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class QueryIntent:
     terms: tuple[Term, ...]  # exact terms found among the words: people, an age, what is ruled out…
     is_everyday: bool  # it asks for a mood, an audience or the like, so its words cannot be taken literally

@@ -1,6 +1,7 @@
 """Showing how a query was understood, part by part."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
@@ -9,36 +10,20 @@ import numpy as np
 
 from engine.catalogue.genres import genre_names
 from engine.catalogue.traits import Array
+from engine.query import terms
 from engine.query.model import Query, QueryError, Span, Term, Word, exact_terms
 from engine.query.ranges import within, years_between
-from engine.query.terms import (
-    AGE,
-    GENRE,
-    LIKE,
-    MINUTES,
-    NO_RUNTIMES,
-    PERSON,
-    STUDIO,
-    TITLE,
-    WON,
-    WORD,
-    from_names,
-    main_genres,
-)
 from engine.recommend.asking.countries import is_category
 from engine.recommend.asking.intent import SHORT_REQUEST
 from engine.recommend.asking.searcher import Searcher
 from engine.recommend.asking.term_lookup import FETCH_FACTS
-from engine.recommend.asking.vocabulary import genre_meant
+from engine.recommend.asking.vocabulary import genre_meant, with_word
 from engine.text import counted
 
-_COMPOUND = re.compile(r"\b\w+(?:-\w+)+")
+_COMPOUND = r"\b\w+(?:-\w+)+"
 _WHAT_FACTS_ADD = f"{FETCH_FACTS} adds synopses, cast, countries and languages."
 _FEW_CERTIFICATES = "Certificates are incomplete: a film without one is listed only if it is a children's film."
 _NO_CERTIFICATES = f"No certificates are known, so only children's films are listed. {FETCH_FACTS} adds some."
-_NO_NOMINATIONS = "Nominations are not known, so these are winners."
-_NO_FULL_MATCH = "No film matches all of these words."
-_WHAT_TO_TRY = "Try a mood such as cosy, tense or sad, a genre, or a director, actor, writer or composer."
 
 
 class PartRole(StrEnum):
@@ -84,58 +69,24 @@ def interpret(searcher: Searcher, query: Query, *, has_runtimes: bool, among: Ar
     """For a ranked list, `among` marks the films that can be among the results."""
     intent, catalogue = searcher.intent(query), searcher.library.catalogue
     exact = exact_terms((*query.terms, *intent.terms))
-    lacking = {
-        term: NO_RUNTIMES if term.kind is MINUTES and not has_runtimes else searcher.lookup.missing(term)
-        for term in exact
-        if term.is_phrase
-    }
-    unapplied = [term for term in lacking if lacking[term]]
-    parts = [_term_part(searcher, term) for term in exact if term not in unapplied]
-    parts += [_term_part(searcher, term)._replace(role=PartRole.MOOD) for term in intent.moods if term.is_phrase]
-    parts += [QueryPart(PartRole.NOT_UNDERSTOOD, word.text, word.span) for word in intent.not_understood]
-    parts += [_term_part(searcher, term)._replace(role=PartRole.UNAPPLIED) for term in unapplied]
-    parts += [
-        QueryPart(PartRole.EXAMPLE, f"like {catalogue.film(each.row).label}", each.span) for each in intent.examples
-    ]
-    found = {example.span for example in intent.examples}
-    parts += [
-        QueryPart(PartRole.UNFINISHED, each.label, each.span) for each in query.terms_of(LIKE) if each.span not in found
-    ]
-    if intent.title_row is not None:
-        span = Span(query.words[0].span.start, query.words[-1].span.end)
-        parts.append(QueryPart(PartRole.TITLE, catalogue.film(intent.title_row).label, span))
-    else:
-        unmatched = [] if among is None else _unmatched_words(searcher, query, among)
-        if words := [word for word in intent.words if word not in unmatched]:
-            span = Span(words[0].span.start, words[-1].span.end)
-            parts.append(
-                QueryPart(PartRole.WORDS, " ".join(dict.fromkeys(_displayed_word(query, word) for word in words)), span)
-            )
-        parts += [QueryPart(PartRole.UNKNOWN, word.text, word.span) for word in (*intent.unknown, *unmatched)]
-    parts += [QueryPart(PartRole.DROPPED, word.text, word.span) for word in intent.dropped]
-    for word, (low, high) in zip(intent.year_words, intent.years, strict=False):
-        traits = searcher.library.traits
-        of_years = within(traits.year, intent.years) & (traits.genres & intent.genres == intent.genres)
-        has_none = among is not None and not (among & of_years).any()
-        label = years_between(int(low), int(high)).label
-        parts.append(
-            QueryPart(PartRole.UNKNOWN, word.text, word.span)
-            if has_none
-            else QueryPart(PartRole.FIRST, label, word.span)
+    parts, hints = [], []
+    for term in exact:
+        lacking = (
+            terms.NO_RUNTIMES if term.kind is terms.MINUTES and not has_runtimes else searcher.lookup.missing(term)
         )
+        is_unapplied = term.is_phrase and lacking
+        parts.append(_term_part(searcher, term, PartRole.UNAPPLIED if is_unapplied else PartRole.FILTER))
+        hints += [lacking] if is_unapplied else []
+    parts += [_term_part(searcher, term, PartRole.MOOD) for term in intent.moods if term.is_phrase]
+    parts += [QueryPart(PartRole.NOT_UNDERSTOOD, *word) for word in intent.not_understood]
+    examples = {each.span: f"like {catalogue.film(each.row).label}" for each in intent.examples}
+    parts += [QueryPart(PartRole.EXAMPLE, label, span) for span, label in examples.items()]
+    unfinished = [each for each in query.terms_of(terms.LIKE) if each.span not in examples]
+    parts += [QueryPart(PartRole.UNFINISHED, each.label, each.span) for each in unfinished]
+    parts += _word_parts(searcher, query, among)
     if query.unfinished:
         parts.append(QueryPart(PartRole.UNFINISHED, query.text_at(query.unfinished), query.unfinished))
-    hints = [lacking[term] for term in unapplied]
-    if any(term.kind is AGE for term in exact):
-        hints.append(_FEW_CERTIFICATES if searcher.fact_index.certificates else _NO_CERTIFICATES)
-    if any(term.kind is WON and "nomin" in query.text_at(term.span).lower() for term in exact):
-        hints.append(_NO_NOMINATIONS)
-    unmatched_terms = [_term_part(searcher, term) for term in exact if _matches_nothing(searcher, term)]
-    hints += [f"No film is known to match “{part.label}”." for part in unmatched_terms]
-    if among is not None and _has_no_full_match(searcher, query, among):
-        hints.append(_NO_FULL_MATCH)
-    if intent.not_understood:
-        hints.append(_WHAT_TO_TRY)
+    hints += _warnings(searcher, query, exact, among)
     would_gain = intent.needs_ranking or any(_would_gain_from_facts(term) for term in exact)
     if would_gain and searcher.has_few_facts and not any(FETCH_FACTS in hint for hint in hints):
         hints.append(_few_facts_hint(int(searcher.fact_index.has_facts.sum())))
@@ -144,8 +95,43 @@ def interpret(searcher: Searcher, query: Query, *, has_runtimes: bool, among: Ar
     return Interpretation(tuple(distinct.values()), " ".join(dict.fromkeys(hints)))
 
 
+def _word_parts(searcher: Searcher, query: Query, among: Array | None) -> Iterator[QueryPart]:
+    intent, traits = searcher.intent(query), searcher.library.traits
+    if intent.title_row is not None:
+        span = Span(query.words[0].span.start, query.words[-1].span.end)
+        yield QueryPart(PartRole.TITLE, searcher.library.catalogue.film(intent.title_row).label, span)
+        return
+    if among is not None:
+        among = among & (traits.genres & intent.genres == intent.genres)
+    unmatched = [] if among is None else _unmatched_words(searcher, query, among)
+    if words := [word for word in intent.words if word not in unmatched]:
+        label = " ".join(dict.fromkeys(_displayed_word(query, word) for word in words))
+        yield QueryPart(PartRole.WORDS, label, Span(words[0].span.start, words[-1].span.end))
+    yield from (QueryPart(PartRole.UNKNOWN, *word) for word in (*intent.unknown, *unmatched))
+    yield from (QueryPart(PartRole.DROPPED, *word) for word in intent.dropped)
+    for word, (low, high) in zip(intent.year_words, intent.years, strict=False):
+        if among is None or (among & within(traits.year, intent.years)).any():
+            yield QueryPart(PartRole.FIRST, years_between(int(low), int(high)).label, word.span)
+        else:
+            yield QueryPart(PartRole.UNKNOWN, *word)
+
+
+def _warnings(searcher: Searcher, query: Query, exact: list[Term], among: Array | None) -> Iterator[str]:
+    for term in exact:
+        if term.kind is terms.AGE:
+            yield _FEW_CERTIFICATES if searcher.fact_index.certificates else _NO_CERTIFICATES
+        if term.kind is terms.WON and "nomin" in query.text_at(term.span).lower():
+            yield "Nominations are not known, so these are winners."
+        if _matches_nothing(searcher, term):
+            yield f"No film is known to match “{_term_part(searcher, term, PartRole.FILTER).label}”."
+    if among is not None and _has_no_full_match(searcher, query, among):
+        yield "No film matches all of these words."
+    if searcher.intent(query).not_understood:
+        yield "Try a mood such as cosy, tense or sad, a genre, or a director, actor, writer or composer."
+
+
 def _would_gain_from_facts(term: Term) -> bool:
-    return term.kind in (PERSON, WORD) or bool(term.kind.names and term.kind.names.needs_facts)
+    return term.kind in (terms.PERSON, terms.WORD) or bool(term.kind.names and term.kind.names.needs_facts)
 
 
 def _unmatched_words(searcher: Searcher, query: Query, among: Array) -> list[Word]:
@@ -153,10 +139,9 @@ def _unmatched_words(searcher: Searcher, query: Query, among: Array) -> list[Wor
     intent = searcher.intent(query)
     if len(intent.stems) > SHORT_REQUEST:
         return []
-    among = among & (searcher.library.traits.genres & intent.genres == intent.genres)
     plain = [word for word in intent.words if not genre_meant(word.text) and word not in intent.places]
     alone = [word for word in plain if _displayed_word(query, word) == word.text and among.any()]
-    return [word for word in alone if not (searcher.lookup.with_word(word.text, whole=True) & among).any()]
+    return [word for word in alone if not (with_word(searcher.fact_index, word.text, whole=True) & among).any()]
 
 
 def _matches_nothing(searcher: Searcher, term: Term) -> bool:
@@ -171,7 +156,7 @@ def _has_no_full_match(searcher: Searcher, query: Query, among: Array) -> bool:
     plain = [word.text for word in intent.words if not is_category(word.text)]
     if not 1 < len(plain) <= SHORT_REQUEST or intent.examples or intent.terms or intent.title_row is not None:
         return False
-    return not np.all([among, *(searcher.lookup.with_word(word, whole=True) for word in plain)], axis=0).any()
+    return not np.all([among, *(with_word(searcher.fact_index, word, whole=True) for word in plain)], axis=0).any()
 
 
 def _few_facts_hint(count: int) -> str:
@@ -182,21 +167,23 @@ def _few_facts_hint(count: int) -> str:
 
 def _displayed_word(query: Query, word: Word) -> str:
     """The whole of a compound such as "feel-good" for any part of it, and otherwise the completed word."""
-    compounds = (found for found in _COMPOUND.finditer(query.text) if found.start() <= word.span.start < found.end())
+    compounds = (each for each in re.finditer(_COMPOUND, query.text) if each.start() <= word.span.start < each.end())
     return next((found[0].lower() for found in compounds), word.text)
 
 
-def _term_part(searcher: Searcher, term: Term) -> QueryPart:
-    if term.kind is GENRE and (bits := main_genres(term)):
+def _term_part(searcher: Searcher, term: Term, role: PartRole) -> QueryPart:
+    if term.kind is terms.GENRE and (bits := terms.main_genres(term)):
         term = replace(term, value=" or ".join(genre_names(bits)))
-    elif term.kind is STUDIO:
+    elif term.kind is terms.STUDIO:
         term = replace(term, value=term.value.title())
-    elif term.is_partial and term.kind.select is from_names and term.kind not in (LIKE, TITLE, WORD):
+    elif (
+        term.is_partial
+        and term.kind.select is terms.from_names
+        and term.kind not in (terms.LIKE, terms.TITLE, terms.WORD)
+    ):
         try:
             searcher.films(term)
         except QueryError:
             return QueryPart(PartRole.UNFINISHED, term.label, term.span)
     term = searcher.lookup.corrected(term)
-    return QueryPart(
-        PartRole.FILTER, f"{term.label} (for “{term.misspelt}”)" if term.misspelt else term.label, term.span
-    )
+    return QueryPart(role, f"{term.label} (for “{term.misspelt}”)" if term.misspelt else term.label, term.span)

@@ -11,7 +11,6 @@ from engine.catalogue.stems import content_words, stem
 from engine.catalogue.traits import Array
 from engine.library.labels import Labels
 from engine.query.model import Query, Term
-from engine.query.terms import AGE, BY_A_WOMAN, MOVEMENT, SUBTITLED
 from engine.recommend.asking.intent import QueryIntent
 from engine.recommend.asking.moods import PARTLY_FITS, mood_called
 from engine.recommend.asking.searcher import Searcher
@@ -41,6 +40,18 @@ class MatchedField(StrEnum):
     MEANING = "Close in meaning:"
 
 
+# The tables of labels that plain words are looked for in, and those that only a term searches.
+_FIELD_OF = {"directors": MatchedField.DIRECTOR, "cast": MatchedField.CAST, "countries": MatchedField.COUNTRY}
+_FIELD_OF |= {"languages": MatchedField.LANGUAGE} | dict.fromkeys(
+    ("themes", "genres", "subjects", "series"), MatchedField.TOPIC
+)
+_FIELD_FOR_TERMS = _FIELD_OF | {
+    "awards": MatchedField.AWARD,
+    "certificates": MatchedField.CERTIFICATE,
+    "women_directors": MatchedField.DIRECTOR,
+}
+
+
 @dataclass(frozen=True, slots=True)
 class MatchReason:
     field: MatchedField
@@ -63,7 +74,7 @@ def match_reasons(searcher: Searcher, query: Query, row: int) -> list[MatchReaso
         *_mood_matches(searcher, intent, row),
         *_word_matches(searcher, intent, row),
     ):
-        found[field] += names
+        found[field] += [name.lower() for name in names] if field is MatchedField.TOPIC else names
     if intent.examples:
         found[MatchedField.EXAMPLE] = [_nearest_example(searcher, intent, row)]
     if intent.years and (year := searcher.library.traits.year.item(row)):
@@ -73,20 +84,6 @@ def match_reasons(searcher: Searcher, query: Query, row: int) -> list[MatchReaso
     return [MatchReason(field, tuple(dict.fromkeys(names))[:_MAX_SHOWN]) for field, names in found.items() if names]
 
 
-def _field_of_table(searcher: Searcher) -> dict[Labels, MatchedField]:
-    fact_index = searcher.fact_index
-    return {
-        fact_index.directors: MatchedField.DIRECTOR,
-        fact_index.cast: MatchedField.CAST,
-        fact_index.countries: MatchedField.COUNTRY,
-        fact_index.languages: MatchedField.LANGUAGE,
-        fact_index.themes: MatchedField.TOPIC,
-        fact_index.genres: MatchedField.TOPIC,
-        fact_index.subjects: MatchedField.TOPIC,
-        fact_index.series: MatchedField.TOPIC,
-    }
-
-
 def _names_of_film(labels: Labels, numbers: Array, row: int) -> list[str]:
     """The names of those labels in `numbers` that the film has."""
     own = labels.by_film.ids[labels.by_film.at(row)].tolist()
@@ -94,33 +91,23 @@ def _names_of_film(labels: Labels, numbers: Array, row: int) -> list[str]:
 
 
 def _term_matches(searcher: Searcher, terms: Iterable[Term], row: int) -> Iterator[tuple[MatchedField, list[str]]]:
-    fields = _field_of_table(searcher)
-    fact_index = searcher.fact_index
-    fields[fact_index.labels["awards"]] = MatchedField.AWARD
-    # The facts that decide a term which does not search for names.
-    shown = {
-        AGE: (MatchedField.CERTIFICATE, fact_index.certificates),
-        BY_A_WOMAN: (MatchedField.DIRECTOR, fact_index.labels["women_directors"]),
-        MOVEMENT: (MatchedField.DIRECTOR, fact_index.directors),
-        SUBTITLED: (MatchedField.LANGUAGE, fact_index.languages),
-    }
-    for term in terms:
-        if term.kind in shown and not term.negated:
-            field, labels = shown[term.kind]
-            yield field, list(labels.of(row)[:1])
-        for labels in () if term.negated else searcher.lookup.tables(term):
-            names = _names_of_film(labels, searcher.lookup.numbers(term, labels), row)
-            field = fields.get(labels, MatchedField.CREDIT)
-            yield field, [name.lower() for name in names] if field is MatchedField.TOPIC else names
+    tables = searcher.fact_index.labels
+    for term in (each for each in terms if not each.negated):
+        if name := term.kind.decided_by:
+            yield _FIELD_FOR_TERMS[name], list(tables[name].of(row)[:1])
+        for labels in term.kind.tables(searcher.fact_index):
+            field = next(
+                (field for name, field in _FIELD_FOR_TERMS.items() if tables[name] is labels), MatchedField.CREDIT
+            )
+            yield field, _names_of_film(labels, searcher.lookup.numbers(term, labels), row)
 
 
 def _mood_matches(searcher: Searcher, intent: QueryIntent, row: int) -> Iterator[tuple[MatchedField, list[str]]]:
     """Each mood that the film has, followed by its themes that show it."""
-    themes = [
-        name.lower() for labels in (searcher.fact_index.themes, searcher.fact_index.genres) for name in labels.of(row)
-    ]
+    fact_index = searcher.fact_index
     for term in intent.moods:
         if (mood := mood_called(term.value)) and searcher.lookup.mood_scores(term)[row] >= PARTLY_FITS:
+            themes = map(str.lower, (*fact_index.themes.of(row), *fact_index.genres.of(row)))
             yield MatchedField.MOOD, [mood.name, *[name for name in themes if name in mood.themes][:2]]
 
 
@@ -134,28 +121,32 @@ def _word_matches(searcher: Searcher, intent: QueryIntent, row: int) -> Iterator
         stems = [stem(word) for word in content_words(name)]
         return sum(each in typed for each in stems) / max(len(stems), 1)
 
+    def present(field: str) -> list[str]:
+        """The typed words that the film has in a field, the rarest first."""
+        numbers = [each for each in intent.stems.tolist() if fact_index.postings[field].has(each, row)]
+        stems = [
+            fact_index.stems.item(each).decode() for each in sorted(numbers, key=lambda at: -fact_index.rarity[at])
+        ]
+        return [typed.get(each, each) for each in stems]
+
     yield MatchedField.COUNTRY, _names_of_film(fact_index.countries, intent.countries, row)
     yield MatchedField.TOPIC, _names_of_film(fact_index.themes, intent.themes, row)
-    yield MatchedField.TOPIC, [name.lower() for name in film.genres if genre_bits([name]) & intent.genres]
-    named = [
-        fact_index.stems.item(each).decode() for each in intent.stems if fact_index.postings["name"].has(each, row)
-    ]
-    for labels, field in _field_of_table(searcher).items():
-        if labels.names is fact_index.people and not named:
-            continue
-        names = sorted((name for name in labels.of(row) if share(name) >= 0.5), key=share, reverse=True)
-        if labels in (fact_index.directors, fact_index.cast):
-            # Sharing only a first name with Harry Potter does not count as a match.
-            names = [name for name in names if share(name.split()[-1])]
-        yield field, [name.lower() for name in names] if field is MatchedField.TOPIC else names
-    rarest_first = intent.stems[np.argsort(-fact_index.rarity[intent.stems])].tolist()
-    for name, field in (("title", MatchedField.TITLE), ("plot", MatchedField.SYNOPSIS)):
-        present = [
-            fact_index.stems.item(each).decode() for each in rarest_first if fact_index.postings[name].has(each, row)
-        ]
-        yield field, [f"“{typed.get(each, each)}”" for each in present]
-    if named and not any(share(name) for labels in (fact_index.directors, fact_index.cast) for name in labels.of(row)):
-        yield MatchedField.TAGS, [typed.get(each, each) for each in named]
+    yield MatchedField.TOPIC, [name for name in film.genres if genre_bits([name]) & intent.genres]
+    named = present("name")
+    for table, field in _FIELD_OF.items():
+        is_people = table in ("directors", "cast")
+        names = (
+            [name for name in fact_index.labels[table].of(row) if share(name) >= 0.5] if named or not is_people else []
+        )
+        # Sharing only a first name with Harry Potter does not count as a match.
+        yield (
+            field,
+            sorted((name for name in names if not is_people or share(name.split()[-1])), key=share, reverse=True),
+        )
+    yield MatchedField.TITLE, [f"“{word}”" for word in present("title")]
+    yield MatchedField.SYNOPSIS, [f"“{word}”" for word in present("plot")]
+    if named and not any(map(share, (*fact_index.directors.of(row), *fact_index.cast.of(row)))):
+        yield MatchedField.TAGS, named
 
 
 def _nearest_example(searcher: Searcher, intent: QueryIntent, row: int) -> str:

@@ -54,19 +54,15 @@ class NameCorrector:
         A single word is taken as a surname. Unless `is_certainly_name`, ordinary words are not corrected.
         """
         text = "".join(typed)
-        if (
-            len(text) < _LETTERS_FOR_ONE_TYPO
-            or not text.isalpha()
-            or not (is_certainly_name or self._may_be_name(typed))
-        ):
+        is_long_enough = len(text) >= _LETTERS_FOR_ONE_TYPO and text.isalpha()
+        if not (is_long_enough and (is_certainly_name or self._may_be_name(typed))):
             return None
-        candidates = (self._surnames if len(typed) == 1 else self._full_names).get(text[0], {})
+        candidates = self._names.get((len(typed) == 1, text[0]), {})
         return candidates.get(_nearest(text, list(candidates)))
 
     def warm_up(self) -> None:
-        """Build the tables of names, so that the first typo does not have to wait for them."""
-        for typed in (["surname"], ["full", "name"]):
-            self.correct(typed, is_certainly_name=True)
+        """Build the table of names, so that the first typo does not have to wait for it."""
+        self.correct(["surname"], is_certainly_name=True)
 
     def _may_be_name(self, typed: Sequence[str]) -> bool:
         if not STOP_WORDS.isdisjoint(typed):
@@ -79,23 +75,14 @@ class NameCorrector:
         return is_namelike and not is_common_theme(self._fact_index, " ".join(typed))
 
     @cached_property
-    def _well_known(self) -> list[tuple[int, list[str]]]:
-        """Each person's number and the words of their name. The best known come first, so that they win a tie."""
+    def _names(self) -> dict[tuple[bool, str], dict[str, int]]:
+        """People by surname or full name, and by its initial. The best known come first, so that they win a tie."""
         fact_index = self._fact_index
-        numbers = best_of(fact_index.renown, np.flatnonzero(fact_index.renown >= _MIN_RENOWN), _MAX_PEOPLE)
-        return [(number, name) for number in numbers.tolist() if len(name := words(fact_index.people[number])) > 1]
-
-    @cached_property
-    def _surnames(self) -> dict[str, dict[str, int]]:
-        return _by_initial([(name[-1], number) for number, name in self._well_known])
-
-    @cached_property
-    def _full_names(self) -> dict[str, dict[str, int]]:
-        return _by_initial([("".join(name), number) for number, name in self._well_known])
-
-
-def _by_initial(names: Sequence[tuple[str, int]]) -> dict[str, dict[str, int]]:
-    found: dict[str, dict[str, int]] = {}
-    for name, number in names:
-        found.setdefault(name[0], {}).setdefault(name, number)
-    return found
+        found: dict[tuple[bool, str], dict[str, int]] = {}
+        for number in best_of(
+            fact_index.renown, np.flatnonzero(fact_index.renown >= _MIN_RENOWN), _MAX_PEOPLE
+        ).tolist():
+            name = words(fact_index.people[number])
+            for is_surname, text in ((True, name[-1]), (False, "".join(name))) if len(name) > 1 else ():
+                found.setdefault((is_surname, text[0]), {}).setdefault(text, number)
+        return found

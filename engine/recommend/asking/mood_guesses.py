@@ -12,18 +12,17 @@ from functools import lru_cache
 import numpy as np
 
 from engine.catalogue.search import WELL_KNOWN
-from engine.catalogue.stems import STOP_WORDS, stem
+from engine.catalogue.stems import stem
 from engine.catalogue.titles import words
 from engine.catalogue.traits import Array
 from engine.library.fact_index import FactIndex, unpacked
-from engine.library.library import Library
 from engine.query.model import Term
 from engine.query.negation import NEGATIONS
 from engine.query.terms import MOOD
 from engine.recommend.asking.countries import is_category
-from engine.recommend.asking.entities import EntityFinder, NamedEntity
 from engine.recommend.asking.moods import all_moods
-from engine.recommend.asking.requests import FILLER
+from engine.recommend.asking.requests import SKIPPED
+from engine.recommend.asking.sentence import Mention, Sentence
 from engine.recommend.asking.vocabulary import film_counts, is_common_theme
 
 
@@ -33,24 +32,20 @@ class _About(Enum):
     FILM = auto()
 
 
-_SUBJECT_FOLLOWS = re.compile(r"(?:about|involving|featuring|where|starring|into|interested|set (?:in|on|at|during))\b")
+_SUBJECT_FOLLOWS = {"about", "involving", "featuring", "where", "starring", "into", "interested"}
+_SETTING_FOLLOWS = {"set in", "set on", "set at", "set during"}
 _CONJUNCTIONS = frozenset(("and", "but", "or", "so", "because"))
-_EFFECT = re.compile(
-    r"""\b(?:(?!(?:show|give|find|get|recommend|suggest|tell|teach|take|pick|for|with|to)\ )\w+\ (?:me|us|you)
+_EFFECT = r"""(?x)\b(?:(?!(?:show|give|find|get|recommend|suggest|tell|teach|take|pick|for|with|to)\ )\w+\ (?:me|us|you)
     | (?:give|get)s?\ (?:me|us|you)(?!\ an?\ |\ some|\ any)
     | (?!(?:for|with|is|film|movie|one|something|that)\ )\w+\ (?:my|our|your)
     | (?:want|need|like|mood|something|film|movie)\ to\ (?!see|watch|put|learn|know|find|go\b|visit|hear|try|explore)\w+
     | something\ that | thatll | that\ will | wanna\ (?!see|watch)\w+ | feels?\ like
-    | (?:need|could\ use|could\ do\ with)\ (?:an?|some)\ \w+$)\b""",
-    re.VERBOSE,
-)
-_STATE = re.compile(
-    r"""(?!.*\b(?:want|need|look|mood|fan|crav|favo|love|use\b|do\ with|(?:some|any)thing|film|movie|ready|after))
+    | (?:need|could\ use|could\ do\ with)\ (?:an?|some)\ \w+$)\b"""
+_STATE = r"""(?x)
+    (?!.*\b(?:want|need|look|mood|fan|crav|favo|love|use\b|do\ with|(?:some|any)thing|film|movie|ready|after))
     (?:im | ive | weve | were | its | my | feeling | been | had | (?:i|we)\ (?:am|are|feel|had|have|just|got|can|cant)
     | (?:i|just)\ (?:got|\w+ed) | (?:today|work|life|everything|this\ week)\ (?:is|was|has|suck\w+)
-    | (?:so\ |very\ |totally\ )?\w+(?:ed|over)(?:\ out)?$)\b""",
-    re.VERBOSE,
-)
+    | (?:so\ |very\ |totally\ )?\w+(?:ed|over)(?:\ out)?$)\b"""
 # The endings of words that describe. The vector of any other rare word says more about its spelling than its meaning.
 _DESCRIBES = r"(?<=\w{3})(?:ful|ing|ed|ous|ive|ic|al|ish|able|i?est|i?ness|ly|some|ant|ent|y)$"
 _UNRELATED = 0.3  # words that are no more similar than this give no vote
@@ -60,124 +55,127 @@ _FEW_VOTES, _SOME_VOTES, _MANY_VOTES = 0.3, 0.5, 0.8
 _MAX_SYNOPSES = 40
 # Among more words than this, one that merely resembles a mood is more likely a detail of a plot.
 _MAX_WORDS_TO_GUESS = 3
-_SKIPPED = STOP_WORDS | FILLER | NEGATIONS
 
 
-class MoodGuesser:
-    def __init__(self, library: Library, finder: EntityFinder) -> None:
-        self._catalogue, self._fact_index, self._finder = library.catalogue, library.fact_index, finder
+def guess_moods(sentence: Sentence) -> None:
+    """An effect that is close to no mood is recorded as not understood."""
+    free = [
+        at
+        for at, word in sentence.unused()
+        if not (word.text in SKIPPED or word.text in NEGATIONS or is_category(word.text))
+        and sentence.completed(word) == word
+    ]
+    for clause in _clauses(sentence) if free and not _is_part_of_a_title(sentence) else ():
+        if left := [at for at in free if at in clause]:
+            text = _unexplained_text(sentence, clause)
+            if re.match(_STATE, text) and _read_state(sentence, clause, left):
+                continue
+            if re.search(_EFFECT, text):
+                _read_effect(sentence, clause, left)
+            elif len(free) <= _MAX_WORDS_TO_GUESS:
+                _read_description(sentence, left)
 
-    def guess(self) -> None:
-        """An effect that is close to no mood is recorded as not understood."""
-        finder = self._finder
-        free = [
-            at
-            for at, word in enumerate(finder.words)
-            if not (at in finder.used or word.text in _SKIPPED or is_category(word.text))
-            and finder.completed(word) == word
-        ]
-        for clause in self._clauses() if free and not self._is_part_of_a_title() else ():
-            if left := [at for at in free if at in clause]:
-                text = self._unexplained_text(clause)
-                if _STATE.match(text) and self._read_state(clause, left):
-                    continue
-                if _EFFECT.search(text):
-                    self._read_effect(clause, left)
-                elif len(free) <= _MAX_WORDS_TO_GUESS:
-                    self._read_description(left)
 
-    def _read_state(self, clause: range, left: list[int]) -> bool:
-        """In "it's been a brutal week", a word that is listed for a mood does not ask for that mood."""
-        voters = sorted([*left, *self._listed_in(clause)])
-        votes = self._votes(voters, _About.STATE)
-        if is_known := votes.sum(0).max() >= _SOME_VOTES:
-            self._add(voters, votes)
-        return bool(is_known)
+def _read_state(sentence: Sentence, clause: range, left: list[int]) -> bool:
+    """In "it's been a brutal week", a word that is listed for a mood does not ask for that mood."""
+    voters = sorted([*left, *_listed_in(sentence, clause)])
+    votes = _votes(sentence, voters, _About.STATE)
+    if is_known := votes.sum(0).max() >= _SOME_VOTES:
+        _add(sentence, voters, votes)
+    return bool(is_known)
 
-    def _read_effect(self, clause: range, left: list[int]) -> None:
-        finder, listed = self._finder, self._listed_in(clause)
-        # In "make me laugh at zombies", the zombies are not part of the figure of speech.
-        is_sign = dict(zip(left, self._votes(left, _About.EFFECT).max(1) >= _SOME_VOTES, strict=True))
-        figure = [at for at in left if is_sign[at] or not is_common_theme(self._fact_index, finder.words[at].text)]
-        if not figure:
+
+def _read_effect(sentence: Sentence, clause: range, left: list[int]) -> None:
+    listed = _listed_in(sentence, clause)
+    # In "make me laugh at zombies", the zombies are not part of the figure of speech.
+    is_sign = dict(zip(left, _votes(sentence, left, _About.EFFECT).max(1) >= _SOME_VOTES, strict=True))
+    figure = [at for at in left if is_sign[at] or not is_common_theme(sentence.index, sentence.word(at))]
+    if not figure:
+        return
+    if len(listed) > 1 or any(sentence.mentions[at].end > at + 1 for at in listed):
+        sentence.used.update(figure)  # the rest of "rip my heart out of my chest"
+        return
+    voters = sorted([*figure, *listed])
+    votes = _votes(sentence, voters, _About.EFFECT)
+    # One suggestive word among several proves little, as with the eyes in "pull the wool over my eyes".
+    if listed or votes.mean(0).max() >= (_FEW_VOTES if figure == left else _MANY_VOTES):
+        _add(sentence, voters, votes)
+    elif figure == left:
+        sentence.not_understood.append(sentence.take(figure))
+
+
+def _read_description(sentence: Sentence, left: list[int]) -> None:
+    fact_index, texts = sentence.index, [sentence.word(at) for at in left]
+    themes = [text for text in (*texts, " ".join(texts)) if is_common_theme(fact_index, text)]
+    if len(left) > 1 and len(themes) < len(left) and " ".join(texts) not in themes:
+        votes = _votes(sentence, left, _About.EFFECT)
+        if votes.min(0).max() >= _FEW_VOTES:
+            _add(sentence, left, votes)
             return
-        if len(listed) > 1 or any(finder.entities[at].end > at + 1 for at in listed):
-            finder.used.update(figure)  # the rest of "rip my heart out of my chest"
-            return
-        voters = sorted([*figure, *listed])
-        votes = self._votes(voters, _About.EFFECT)
-        # One suggestive word among several proves little, as with the eyes in "pull the wool over my eyes".
-        if listed or votes.mean(0).max() >= (_FEW_VOTES if figure == left else _MANY_VOTES):
-            self._add(voters, votes)
-        elif figure == left:
-            finder.not_understood.append(finder.as_one_word(figure))
+    for at, text in zip(left, texts, strict=True):
+        counts = film_counts(fact_index, text)
+        is_subject = counts["plot"] > _MAX_SYNOPSES or counts["name"] or text in themes
+        if re.search(_DESCRIBES, text) and not is_subject:
+            votes = _votes(sentence, [at], _About.FILM)
+            if votes.max() >= _SOME_VOTES:
+                _add(sentence, [at], votes)
 
-    def _read_description(self, left: list[int]) -> None:
-        fact_index, texts = self._fact_index, [self._finder.words[at].text for at in left]
-        themes = [text for text in (*texts, " ".join(texts)) if is_common_theme(fact_index, text)]
-        if len(left) > 1 and len(themes) < len(left) and " ".join(texts) not in themes:
-            votes = self._votes(left, _About.EFFECT)
-            if votes.min(0).max() >= _FEW_VOTES:
-                self._add(left, votes)
-                return
-        for at, text in zip(left, texts, strict=True):
-            counts = film_counts(fact_index, text)
-            is_subject = counts["plot"] > _MAX_SYNOPSES or counts["name"] or text in themes
-            if re.search(_DESCRIBES, text) and not is_subject:
-                votes = self._votes([at], _About.FILM)
-                if votes.max() >= _SOME_VOTES:
-                    self._add([at], votes)
 
-    def _add(self, positions: list[int], votes: Array) -> None:
-        """The mood with the most votes replaces any that one of these words is listed for."""
-        finder, name = self._finder, list(all_moods())[votes.sum(0).argmax()]
-        listed = [finder.entities.pop(at).terms[0].value for at in positions if at in finder.entities]
-        typed = finder.as_one_word(positions)
-        term = Term(MOOD, name, typed.span, is_phrase=True, misspelt="" if name in listed else typed.text)
-        finder.entities[positions[0]] = NamedEntity(positions[-1] + 1, (term,))
+def _add(sentence: Sentence, positions: list[int], votes: Array) -> None:
+    """The mood with the most votes replaces any that one of these words is listed for."""
+    name = list(all_moods())[votes.sum(0).argmax()]
+    listed = [sentence.mentions.pop(at).terms[0].value for at in positions if at in sentence.mentions]
+    typed = sentence.take(positions)
+    term = Term(MOOD, name, typed.span, is_phrase=True, misspelt="" if name in listed else typed.text)
+    sentence.mentions[positions[0]] = Mention(positions[-1] + 1, (term,))
 
-    def _listed_in(self, clause: range) -> list[int]:
-        entities = self._finder.entities
-        return [at for at in clause if at in entities and any(term.kind is MOOD for term in entities[at].terms[:1])]
 
-    def _unexplained_text(self, clause: range) -> str:
-        """Without names and phrases, so that the "my" of "my kids" does not count."""
-        finder, moods = self._finder, self._listed_in(clause)
-        known = finder.used - {at for start in moods for at in range(start, finder.entities[start].end)}
-        return " ".join("|" if at in known else finder.words[at].text for at in clause)
+def _listed_in(sentence: Sentence, clause: range) -> list[int]:
+    mentions = sentence.mentions
+    return [at for at in clause if at in mentions and any(term.kind is MOOD for term in mentions[at].terms[:1])]
 
-    def _clauses(self) -> Iterator[range]:
-        """The positions of each clause's words, up to any that give a subject."""
-        finder, start, count = self._finder, 0, len(self._finder.words)
-        has_subject = False
-        for at in range(count + 1):
-            is_subject = bool(_SUBJECT_FOLLOWS.match(finder.text(at, at + 2)))
-            is_joined = finder.text(at, at + 1) in _CONJUNCTIONS
-            is_relative = finder.text(at, at + 1) in ("that", "which") and finder.text(at - 1, at) != "something"
-            if at == count or is_subject or is_joined or is_relative or (at and finder.breaks_before(at)):
-                if not has_subject:
-                    yield range(start, at)
-                start, has_subject = at + is_joined, is_subject
 
-    def _is_part_of_a_title(self) -> bool:
-        """As "catch me if" is."""
-        text, catalogue = self._finder.text(0, len(self._finder.words)), self._catalogue
-        if " " not in text:
-            return False
-        rows = np.flatnonzero(catalogue.search.containing(text) & (catalogue.fame >= WELL_KNOWN))
-        return any(text in " ".join(words(catalogue.film(row).title)) for row in rows.tolist())
+def _unexplained_text(sentence: Sentence, clause: range) -> str:
+    """Without names and phrases, so that the "my" of "my kids" does not count."""
+    moods = _listed_in(sentence, clause)
+    known = sentence.used - {at for start in moods for at in range(start, sentence.mentions[start].end)}
+    return " ".join("|" if at in known else sentence.word(at) for at in clause)
 
-    def _votes(self, positions: Sequence[int], about: _About) -> Array:
-        """A matrix with a row for each word and a column for each mood, from 0 to 1."""
-        stems, vectors, shares = _vocabulary(self._fact_index, about)
-        found = []
-        for text in (self._finder.words[at].text for at in positions):
-            forms = [stem(text), stem(re.sub(_DESCRIBES, "", text))]
-            # By its vector, "hopeless" is close to "hope".
-            similarity = (vectors @ _vectors(self._fact_index, forms).T).max(1) * (not text.endswith("less"))
-            similarity = np.where(stems == forms[0], 1, similarity)
-            found.append((((similarity - _UNRELATED) / (1 - _UNRELATED)).clip(0)[:, None] * shares).max(0))
-        return np.array(found)
+
+def _clauses(sentence: Sentence) -> Iterator[range]:
+    """The positions of each clause's words, up to any that give a subject."""
+    start, count = 0, len(sentence.words)
+    has_subject = False
+    for at in range(count + 1):
+        is_subject = sentence.word(at) in _SUBJECT_FOLLOWS or sentence.text(at, at + 2) in _SETTING_FOLLOWS
+        is_joined = sentence.word(at) in _CONJUNCTIONS
+        is_relative = sentence.word(at) in ("that", "which") and sentence.word(at - 1) != "something"
+        if at == count or is_subject or is_joined or is_relative or sentence.breaks_before(at):
+            if not has_subject:
+                yield range(start, at)
+            start, has_subject = at + is_joined, is_subject
+
+
+def _is_part_of_a_title(sentence: Sentence) -> bool:
+    """As "catch me if" is."""
+    text, catalogue = sentence.text(), sentence.catalogue
+    if " " not in text:
+        return False
+    rows = np.flatnonzero(catalogue.search.containing(text) & (catalogue.fame >= WELL_KNOWN))
+    return any(text in " ".join(words(catalogue.film(row).title)) for row in rows.tolist())
+
+
+def _votes(sentence: Sentence, positions: Sequence[int], about: _About) -> Array:
+    """A matrix with a row for each word and a column for each mood, from 0 to 1."""
+    stems, vectors, shares = _vocabulary(sentence.index, about)
+    found = []
+    for text in (sentence.word(at) for at in positions):
+        forms = [stem(text), stem(re.sub(_DESCRIBES, "", text))]
+        # By its vector, "hopeless" is close to "hope".
+        similarity = (vectors @ _vectors(sentence.index, forms).T).max(1) * (not text.endswith("less"))
+        similarity = np.where(stems == forms[0], 1, similarity)
+        found.append((((similarity - _UNRELATED) / (1 - _UNRELATED)).clip(0)[:, None] * shares).max(0))
+    return np.array(found)
 
 
 @lru_cache(len(_About))

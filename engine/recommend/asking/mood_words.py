@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from functools import cache
 
 from engine.catalogue.stems import STOP_WORDS, content_words, singular, stem
-from engine.library.fact_index import FactIndex
 from engine.query.model import Term
 from engine.query.terms import MOOD
-from engine.recommend.asking.entities import EntityFinder
 from engine.recommend.asking.moods import Mood, all_moods, mood_phrases
-from engine.recommend.asking.vocabulary import without_comparative
+from engine.recommend.asking.sentence import Sentence
+from engine.recommend.asking.titles import best_known_with_title
+from engine.recommend.asking.vocabulary import FAMOUS, is_common_theme, without_comparative
 
 _LONGEST_PHRASE = 7
 _DEGREE = "so|very|really|pretty|quite|a|bit|little|kinda|kind|of|super|totally|too|just|all|absolutely"
@@ -27,27 +27,39 @@ def is_mood(text: str) -> bool:
     return any(map(_listed_mood, (text.split(), content_words(text))))
 
 
-def find_listed_moods(fact_index: FactIndex, finder: EntityFinder) -> None:
-    feelings = {feeling: mood for mood in all_moods().values() for feeling in mood.feelings}
-    for start in range(len(finder.words)):
-        before = finder.text(max(start - 5, 0), start)
-        for end in finder.possible_ends(start, _LONGEST_PHRASE):
-            text = finder.text(start, end)
-            is_one_clause = not any(map(finder.breaks_before, range(start + 1, end)))
-            mood = _listed_mood(text.split()) if is_one_clause else mood_phrases().get(text)
-            if end == start + 1:
-                mood = mood or mood_phrases().get(without_comparative(fact_index, text))
-            if text in feelings and re.search(_BEFORE_A_FEELING, before):
-                mood = feelings[text]
-            elif mood and (before.endswith("about") or finder.is_inside_a_name(start, end)):
-                continue
-            if mood:
-                # "Rush" is no subject in "adrenaline rush".
-                end += (
-                    end not in finder.used and finder.text(end, end + 1) in mood.signs and not finder.breaks_before(end)
-                )
-                finder.add(start, end, Term(MOOD, mood.name, finder.span(start, end), is_phrase=True))
-                break
+def find_listed_moods(sentence: Sentence) -> None:
+    for start, end, text in sentence.runs(_LONGEST_PHRASE):
+        before = sentence.text(max(start - 5, 0), start)
+        is_one_clause = not any(map(sentence.breaks_before, range(start + 1, end)))
+        mood = _listed_mood(text.split()) if is_one_clause else mood_phrases().get(text)
+        if end == start + 1:
+            mood = mood or mood_phrases().get(without_comparative(sentence.index, text))
+        if before and text in _feelings() and re.search(_BEFORE_A_FEELING, before):
+            mood = _feelings()[text]
+        elif not mood or before.endswith("about") or _is_inside_a_name(sentence, start, end):
+            continue
+        # "Rush" is no subject in "adrenaline rush".
+        end += end not in sentence.used and sentence.word(end) in mood.signs and not sentence.breaks_before(end)
+        sentence.add(start, end, Term(MOOD, mood.name, sentence.span(start, end), is_phrase=True))
+
+
+@cache
+def _feelings() -> dict[str, Mood]:
+    return {feeling: mood for mood in all_moods().values() for feeling in mood.feelings}
+
+
+def _is_inside_a_name(sentence: Sentence, start: int, end: int) -> bool:
+    """Whether these words and a neighbour make a theme or a famous title, as in "dark comedy" or "funny games"."""
+    for first, last in ((start - 1, end), (start, end + 1), (start, end + 2), (start - 1, end + 1)):
+        if first < 0 or last > len(sentence.words) or not sentence.used.isdisjoint(range(first, last)):
+            continue
+        if ({sentence.word(first), sentence.word(last - 1)} - {sentence.word(start)}) & STOP_WORDS:
+            continue
+        text = sentence.text(first, last)
+        row = best_known_with_title(sentence.catalogue, text)
+        if is_common_theme(sentence.index, text) or (row is not None and sentence.catalogue.fame[row] >= FAMOUS):
+            return True
+    return False
 
 
 def _listed_mood(typed: Sequence[str]) -> Mood | None:

@@ -197,8 +197,11 @@ class Ranker:
         """A rough score for every film, and whether it matches at all."""
         fact_index, weights, hits, count = self._fact_index, self._weights, self._hits, len(self._library)
         by_field = np.array([getattr(weights, name) for name in FIELDS]) + weights.coverage / 2
-        rough = np.bincount(hits.rows, hits.weights * self._word_weights[hits.words] * by_field[hits.fields], count)
-        rough = rough.astype(np.float32)
+        rough, scores = (
+            np.zeros(count, np.float32),
+            hits.weights * self._word_weights[hits.words] * by_field[hits.fields],
+        )
+        np.add.at(rough, hits.rows, scores.astype(np.float32))
         is_match = rough > 0
         if self._meaning.any():
             similarity = fact_index.sketches @ unit(self._meaning[None, : fact_index.sketches.shape[1]])[0]
@@ -239,10 +242,9 @@ class Ranker:
         """A matrix with a row for each feature and a column for each film."""
         fact_index, intent, films = self._fact_index, self._intent, self._library.traits.take(rows)
         matched, zeros = self._match_weights(rows), np.zeros(len(rows), np.float32)
-        plots = unpacked(fact_index.plot_vectors[rows])
         topics = unpacked(fact_index.topic_vectors[rows])
-        audiences = self._tables.audiences_of(films) if self._tables else np.zeros((len(rows), 0), np.float32)
         examples = self._library.traits.take(self._examples)
+        audiences = self._audiences(films)
         fame = self._library.catalogue.fame[rows]
 
         def like_examples(each: Array) -> Array:
@@ -255,18 +257,18 @@ class Ranker:
         features = Features(
             **by_field,
             coverage=np.square(self._word_weights) @ np.minimum(2 * matched.max(0), 1),
-            plot_meaning=plots @ self._meaning,
-            topic_meaning=topics @ self._topics,
+            plot_meaning=unpacked(fact_index.plot_vectors[rows]) @ self._meaning
+            if self._weights.plot_meaning
+            else zeros,
+            topic_meaning=topics @ fact_index.as_topics(self._meaning),
             theme=self._theme_scores(rows),
             place=self._place_scores[rows] if intent.places else zeros,
             genre=np.bitwise_count(films.genres & intent.genres) / max(intent.genres.bit_count(), 1),
             year=self._year_scores(films.year) if intent.years else zeros,
-            example_audience=like_examples(audiences @ self._example_audiences.T),
+            example_audience=like_examples(audiences @ self._audiences(examples).T),
             example_links=self._linked_to_examples(films),
             example_topics=like_examples(topics @ unpacked(fact_index.topic_vectors[self._examples]).T),
-            example_plot=like_examples(plots @ unpacked(fact_index.plot_vectors[self._examples]).T),
             example_genres=like_examples(shared / np.maximum(either, 1)),
-            example_director=like_examples((films.director[:, None] == examples.director) & (examples.director > 0)),
             example_era=like_examples(np.exp(-abs(films.year[:, None] - examples.year) / 12)),
             fame=np.minimum(fame, _HIGH_FAME),
             high_fame=np.maximum(fame - _HIGH_FAME, 0),
@@ -309,16 +311,13 @@ class Ranker:
     def _meaning(self) -> Array:
         return self._fact_index.meaning_of(self._intent.stems)
 
-    @cached_property
-    def _topics(self) -> Array:
-        return self._fact_index.as_topics(self._meaning)
-
     def _theme_scores(self, rows: Array) -> Array:
         """How strongly the films have the themes that the words name. Rare themes count most."""
         themes, count = self._fact_index.themes.by_label, len(self._library)
         lengths, at = themes.lengths(self._intent.themes), themes.positions(self._intent.themes)
         rarity = np.log(count / np.maximum(lengths, 5)).clip(0) / np.log(count + 1)
-        found = np.bincount(themes.ids[at], themes.weights[at] * rarity.repeat(lengths), count)
+        found = np.zeros(count, np.float32)
+        np.add.at(found, themes.ids[at], (themes.weights[at] * rarity.repeat(lengths)).astype(np.float32))
         return np.asarray(np.sqrt(found[rows]))
 
     @cached_property
@@ -334,11 +333,8 @@ class Ranker:
         off = np.min([np.maximum(low - every, every - high).clip(0) for low, high in self._intent.years], axis=0)
         return np.asarray(np.exp(-off / _YEAR_DECAY).astype(np.float32)[years])
 
-    @cached_property
-    def _example_audiences(self) -> Array:
-        if self._tables is None:
-            return np.zeros((len(self._examples), 0), np.float32)
-        return self._tables.audiences_of(self._library.traits.take(self._examples))
+    def _audiences(self, films: Traits) -> Array:
+        return self._tables.audiences_of(films) if self._tables else np.zeros((len(films), 0), np.float32)
 
     def _linked_to_examples(self, films: Traits) -> Array:
         """The same measure as the list of similar films uses."""
@@ -350,5 +346,5 @@ class Ranker:
     def _rough_example_scores(self) -> Array:
         weights, similarity = self._weights, self._similarity_to(tuple(self._examples.tolist()))
         rough = weights.example_genres * similarity.genres + weights.example_audience * similarity.audience
-        rough[self._fact_index.sketched_rows] += (weights.example_topics + weights.example_plot) * similarity.meaning
+        rough[self._fact_index.sketched_rows] += weights.example_topics * similarity.meaning
         return np.asarray(rough)

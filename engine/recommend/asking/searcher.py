@@ -10,11 +10,11 @@ from engine.catalogue.traits import Array
 from engine.library.library import Library
 from engine.query.model import Query, Term
 from engine.query.terms import LIKE, MOOD
-from engine.recommend.asking.entities import film_for_like_term
 from engine.recommend.asking.intent import ExampleFilm, QueryIntent
 from engine.recommend.asking.intent_parser import parse_intent
 from engine.recommend.asking.ranking import ExampleSimilarity, Ranker
 from engine.recommend.asking.term_lookup import TermLookup
+from engine.recommend.asking.titles import film_for_like_term
 from engine.recommend.taste.tables import Tables
 
 _CACHE_SIZE = 16

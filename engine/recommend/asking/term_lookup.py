@@ -1,7 +1,6 @@
 """Looking up which films of the catalogue have the names or words in a term."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 
@@ -48,12 +47,12 @@ class TermLookup:
     def missing(self, term: Term) -> str:
         """What the library lacks to answer the term, and how to get it. Empty if it lacks nothing."""
         fact_index, names = self._fact_index, term.kind.names
-        needed = {terms.SUBTITLED: [fact_index.languages], terms.BY_A_WOMAN: [fact_index.labels["women_directors"]]}
         if _movement_named(term):
             return "" if fact_index.directors else terms.NO_DIRECTORS
-        if any(needed.get(term.kind) or self.tables(term)):
+        is_worked_out = term.kind in (terms.SUBTITLED, terms.BY_A_WOMAN)
+        if fact_index.labels[term.kind.decided_by] if is_worked_out else any(term.kind.tables(fact_index)):
             return ""
-        if term.kind in needed or (names and names.needs_facts):
+        if is_worked_out or (names and names.needs_facts):
             wanted = replace(term, negated=False).label
             return f"“{wanted}” needs facts that have not been fetched. {FETCH_FACTS} fetches them."
         return names.if_missing if names else ""
@@ -64,7 +63,7 @@ class TermLookup:
             raise QueryError(message, term.span)
         if (found := self._worked_out(term)) is not None:
             return found
-        labelled = [(labels, self.numbers(term, labels)) for labels in self.tables(term)]
+        labelled = [(labels, self.numbers(term, labels)) for labels in term.kind.tables(self._fact_index)]
         if term.kind is terms.GENRE and not any(len(numbers) for _, numbers in labelled):
             message = f"There is no genre called “{term.value}”. The main ones are {', '.join(SHOWN_GENRES)}."
             raise QueryError(message, term.span)
@@ -72,10 +71,6 @@ class TermLookup:
         is_main = term.is_phrase and not (term.negated and term.kind is terms.COUNTRY)
         min_weight = term.kind.names.min_weight if term.kind.names and not is_main else 1
         return np.asarray(np.any([labels.strengths(numbers) >= min_weight for labels, numbers in labelled], axis=0))
-
-    def tables(self, term: Term) -> Sequence[Labels]:
-        """The tables of names that a term searches."""
-        return term.kind.names.in_library(self._fact_index) if term.kind.names else ()
 
     def numbers(self, term: Term, labels: Labels) -> Array:
         """The numbers of the labels in this table that the term matches."""
@@ -107,9 +102,6 @@ class TermLookup:
         number = self.name_corrector.correct(words(term.value), is_certainly_name=True)
         return term if number is None else replace(term, value=people[number], misspelt=term.value)
 
-    def with_word(self, word: str, *, whole: bool) -> Array:
-        return with_word(self._fact_index, word, whole=whole)
-
     def mood_scores(self, term: Term) -> Array:
         """Raises QueryError for an unknown mood."""
         if (mood := mood_called(term.value)) is None:
@@ -125,7 +117,9 @@ class TermLookup:
             case terms.TITLE:
                 return library.catalogue.search.containing(term.value)
             case terms.WORD:
-                return np.asarray(np.all([self.with_word(word, whole=True) for word in words(term.value)], axis=0))
+                return np.asarray(
+                    np.all([with_word(fact_index, word, whole=True) for word in words(term.value)], axis=0)
+                )
             case terms.AGE:
                 return suitable_for(library, int(term.value))
             case terms.MOOD:

@@ -2,18 +2,16 @@
 
 import tomllib
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 
 from engine.catalogue.genres import genre_bits
 from engine.catalogue.stems import STOP_WORDS, singular, stem
-from engine.catalogue.titles import words
 from engine.catalogue.traits import Array
 from engine.home import assets
 from engine.library.fact_index import FactIndex
-from engine.library.facts import JOBS
 from engine.library.labels import sorted_range
 from engine.query.model import Span, Term
 from engine.query.ranges import minutes_between
@@ -26,7 +24,8 @@ GENRES_OF |= dict.fromkeys(("animated", "cartoon", "cartoons"), "Animation")
 COMMON_THEME = 12
 # A half-typed word or name needs this many letters to be completed.
 SHORTEST_PREFIX = 2
-_MAX_PARTS_OF_AN_EXTRA, _MIN_FILMS_OF_A_CHARACTER = 2, 8
+# A film with this much fame outweighs the ordinary meaning of its title.
+FAMOUS = 0.55
 _SHORT_FEATURE = minutes_between(40, 100)
 
 
@@ -37,7 +36,7 @@ def read_table(name: str) -> dict[str, Any]:
 
 def listed(text: str) -> tuple[str, ...]:
     """The entries of a list in one of those tables."""
-    return tuple(" ".join(each.split()) for each in text.split(",") if each)
+    return tuple(" ".join(text.split()).split(", ")) if text else ()
 
 
 def stems_of(fact_index: FactIndex, texts: Iterable[str]) -> Array:
@@ -45,6 +44,7 @@ def stems_of(fact_index: FactIndex, texts: Iterable[str]) -> Array:
     return np.array([number for text in texts if (number := fact_index.stem_number(text)) is not None], np.intp)
 
 
+@lru_cache(1024)
 def genre_meant(text: str) -> int:
     """The bits of the genres that a word names, or 0."""
     return genre_bits({GENRES_OF.get(text, text), singular(text), text.removesuffix("s")})
@@ -68,8 +68,10 @@ def _keys(text: str) -> list[str]:
 def film_counts(fact_index: FactIndex, word: str) -> dict[str, int]:
     """How many films have the word, in each field."""
     number = fact_index.stem_number(word)
-    stems = np.array([] if number is None else [number], np.intp)
-    return {field: int(postings.lengths(stems).sum()) for field, postings in fact_index.postings.items()}
+    return {
+        field: 0 if number is None else postings.starts.item(number + 1) - postings.starts.item(number)
+        for field, postings in fact_index.postings.items()
+    }
 
 
 def with_word(fact_index: FactIndex, word: str, *, whole: bool) -> Array:
@@ -82,19 +84,6 @@ def with_word(fact_index: FactIndex, word: str, *, whole: bool) -> Array:
         for stems in ranges:
             found[postings.ids[postings.starts[stems.start] : postings.starts[stems.stop]]] = True
     return found
-
-
-def is_character(fact_index: FactIndex, person: int) -> bool:
-    """Whether a person's name more likely means a character, as with an extra who happens to be called James Bond."""
-    credits = {job: fact_index.labels[job].by_label.lengths(np.array([person])).item() for job in JOBS}
-    if credits["directors"] or sum(credits.values()) > _MAX_PARTS_OF_AN_EXTRA:
-        return False
-    stems = [fact_index.stem_number(word) for word in words(fact_index.people[person])]
-    for postings in (fact_index.postings["title"], fact_index.postings["plot"]):
-        films = [set() if each is None else set(postings.ids[postings.at(each)].tolist()) for each in stems]
-        if len(set.intersection(*films)) >= _MIN_FILMS_OF_A_CHARACTER:
-            return True
-    return False
 
 
 def short_length_term(span: Span) -> Term:

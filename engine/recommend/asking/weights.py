@@ -24,9 +24,7 @@ class Features[Each](NamedTuple):
     example_audience: Each
     example_links: Each
     example_topics: Each
-    example_plot: Each
     example_genres: Each
-    example_director: Each
     example_era: Each
     # What favours a film whatever the query is.
     fame: Each
@@ -53,9 +51,7 @@ REQUEST_WEIGHTS = Features(
     example_audience=0.0,
     example_links=1.1,
     example_topics=6.2,
-    example_plot=0.0,
     example_genres=1.1,
-    example_director=0.0,
     example_era=0.0,
     fame=8.8,
     high_fame=3.9,
@@ -79,9 +75,7 @@ PLOT_WEIGHTS = Features(
     example_audience=1.2,
     example_links=0.0,
     example_topics=4.5,
-    example_plot=0.0,
     example_genres=0.0,
-    example_director=0.0,
     example_era=0.7,
     fame=3.0,
     high_fame=0.0,

@@ -1,19 +1,37 @@
-"""The words of a short request that give a time: "2024 horror", "recent korean thriller"."""
+"""The words of a request that give a year or a length: "2024 horror", "recent korean thriller", "something short"."""
 
 import re
 from collections.abc import Sequence
 
 from engine.catalogue.search import WELL_KNOWN
+from engine.catalogue.stems import singular
 from engine.catalogue.titles import LAST_YEAR
 from engine.library.fact_index import FactIndex
 from engine.library.library import Library
-from engine.query.model import Bounds, Word
+from engine.query.model import Bounds, Query, Word
+from engine.query.parsing import phrase_terms
 from engine.query.ranges import YEAR_PATTERN
+from engine.query.terms import YEAR
 from engine.recommend.asking.countries import is_category
-from engine.recommend.asking.vocabulary import is_common_theme, is_theme
+from engine.recommend.asking.sentence import Sentence
+from engine.recommend.asking.vocabulary import is_common_theme, is_theme, short_length_term
 
 RECENT = frozenset(("recent", "new", "newer", "newest", "latest"))
 _RECENT_YEARS, _FIRST_LIKELY_YEAR = 3, 1920
+
+
+def find_short(sentence: Sentence) -> None:
+    """The word "short" is a length, except in "short film" or "short story"."""
+    for at, word in sentence.unused():
+        if word.text in ("short", "shorter") and singular(sentence.word(at + 1)) not in ("film", "story", "term"):
+            sentence.add(at, at + 1, short_length_term(word.span))
+
+
+def hinted_years(query: Query, texts: Sequence[str]) -> tuple[Bounds, ...]:
+    """Years that favour films without ruling any out: a year on its own, and any in the description of a plot."""
+    years = [Bounds(int(text), int(text)) for text in texts if re.fullmatch(YEAR_PATTERN, text)]
+    terms = phrase_terms(query.text.lower()) if query.is_plot else []
+    return (*years, *(bounds for term in terms if term.kind is YEAR for bounds in term.bounds))
 
 
 def find_year_words(library: Library, words: Sequence[Word]) -> dict[Word, Bounds]:
