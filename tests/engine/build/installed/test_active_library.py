@@ -16,6 +16,7 @@ from engine.library import contents
 from engine.library.credits import MOVIELENS_CREDIT
 from engine.progress import silent
 from engine.recommend.taste import columns
+from tests.conftest import release_files
 from tests.engine.build.server import FORMAT_1
 from tests.support import FILMS, ROOT, write_movielens
 from tui.cli.root import matinee
@@ -258,6 +259,7 @@ def test_a_cached_library_is_replaced_while_it_is_mapped_and_only_three_are_kept
     for sheet in sheets:
         assert ActiveLibrary(home).open_dataset(sheet).name == sheet.name
     mapped.clear()
+    release_files()
     ActiveLibrary(home).open_dataset(ROOT / "assets/survey.csv")
     assert len(list(held.parent.glob("[0-9a-f]*"))) == 3
 
