@@ -138,7 +138,8 @@ class Search:
         covered = np.minimum(len(typed) / self._index.title_lengths[rows], 1)
         # If every word of the title was typed, a second typo costs little more than the first.
         penalty = np.where(covered == 1, np.minimum(cost, WORD_TYPO + WORD_START), cost)
-        fit[rows] = np.maximum(fit[rows], (ALL_WORDS + 2 * COVERAGE * covered**2 - penalty) * (cost < 1))
+        score = (ALL_WORDS + 2 * COVERAGE * covered**2 - penalty) * (cost < 1)
+        fit[rows] = np.maximum(fit[rows], score)
 
     def _in_year(self, fit: Array, year: int) -> Array:
         rows = np.flatnonzero(fit > 0)
@@ -150,7 +151,8 @@ class Search:
         """The last resort, for several typos: compare with the best-known titles one by one."""
         rows, keys = self._best_known
         for _, similarity, at in process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=_NEAR_FROM, limit=10):
-            fit[rows[at]] = max(fit[rows[at]], NEAR * similarity / 100)
+            row = int(rows[at])
+            fit[row] = max(fit[row], NEAR * similarity / 100)
 
     @cached_property
     def _best_known(self) -> tuple[Array, list[str]]:

@@ -145,10 +145,12 @@ class RecordIndex:
         return self._gather(column, self.cached("places of films", positions))
 
     def _of_viewings(self, column: Callable[[RecordChunk], Array]) -> Array:
+        def current_ids(chunk: RecordChunk) -> Array:
+            is_current = chunk.is_current[chunk.viewings["film"]]
+            return np.where(is_current, chunk.viewings["id"], -1)
+
         def positions() -> Array:
-            current = [
-                np.where(chunk.is_current[chunk.viewings["film"]], chunk.viewings["id"], -1) for chunk in self._chunks
-            ]
+            current = [current_ids(chunk) for chunk in self._chunks]
             return _positions_in(np.concatenate(current), self._history_cache.diary.ids)
 
         return self._gather(column, self.cached("places of viewings", positions))

@@ -81,7 +81,9 @@ class Chart:
     def record_ids(self, bar: ChartBar) -> list[int]:
         """Each film that the bar counts, once."""
         films = np.unique(self._pairs.films[self._pairs.labels == bar.label])
-        ids: list[int] = self._ids[films[self._stars[films] > 0] if self.least_rated else films].tolist()
+        if self.least_rated:
+            films = films[self._stars[films] > 0]
+        ids: list[int] = self._ids[films].tolist()
         return ids
 
     def _as_bars(self, labels: Array) -> list[ChartBar]:

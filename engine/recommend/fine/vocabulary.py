@@ -120,7 +120,10 @@ def _origins(films: Sequence[Film], fact_index: FactIndex, known: Array) -> dict
 def _firsts(labels: Labels) -> Array:
     """Each film's first label, or -1."""
     starts, ids, _ = labels.by_film
-    return np.asarray(np.where(np.diff(starts) > 0, np.append(ids.astype(int), -1)[starts[:-1]], -1))
+    has_label = np.diff(starts) > 0
+    firsts = np.full(len(has_label), -1)
+    firsts[has_label] = ids[starts[:-1][has_label]]
+    return firsts
 
 
 def _have_foreign_titles(films: Sequence[Film], known: Array) -> Array:

@@ -36,7 +36,9 @@ def choose_questions(scoring: Scoring, allowed: Array, n: int, skipped: Array) -
         pick = np.argmax(value - QUESTIONS.per_repetition * repetition**2)
         chosen.append(pick)
         value[pick] = -np.inf
-        repetition = np.maximum(repetition, np.where(series == series[pick], 1, audiences @ audiences[pick]))
+        likeness = audiences @ audiences[pick]
+        likeness[series == series[pick]] = 1
+        repetition = np.maximum(repetition, likeness)
     return np.asarray(films.row[chosen])
 
 
