@@ -99,9 +99,10 @@ def saving(path: Path) -> Iterator[None]:
         raise WriteError(message, cause) from error
 
 
-def expand_home(path: Path) -> Path:
-    """Expand a leading ~. Unlike `Path.expanduser`, this leaves a name such as ~draft.csv alone."""
-    return Path(os.path.expanduser(path))  # noqa: PTH111
+def expand_home(typed: Path | str) -> Path:
+    """Expand a leading ~, but leave a name such as ~draft.csv alone."""
+    path = Path(typed)
+    return path.expanduser() if path.parts[:1] == ("~",) else path
 
 
 @contextmanager

@@ -9,6 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 
@@ -27,6 +28,8 @@ from engine.sources.manager import SourceManager
 
 ROOT = Path(__file__).parent.parent
 COMMAND = (sys.executable, "-m", "tui.cli")
+# `make check-windows` has only Python 3.14.
+needs_lazy_imports = pytest.mark.skipif(sys.version_info < (3, 15), reason="needs lazy imports")
 # Property tests try this many times their usual number of examples.
 EFFORT = int(os.environ.get("MATINEE_TEST_EFFORT", "1"))
 
@@ -72,6 +75,8 @@ def copy_home(source, target):
     """Copy a home folder. A library's two large files are hard-linked, because Matinee never writes to them again."""
 
     def copy(file, new_file):
+        if Path(new_file).exists() and Path(new_file).samefile(file):
+            return
         Path(new_file).unlink(missing_ok=True)
         if Path(file).name in ("catalogue.bin", "community.bin"):
             os.link(file, new_file)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 lazy from platformdirs import user_downloads_path
 
 from engine.errors import AmbiguousFileError, MatineeError
+from engine.home import expand_home
 from tui.model.requests import Choose, Option, Request, ShowText
 from tui.model.styled_text import plain
 lazy from engine.importing.batch import SUFFIXES
@@ -26,11 +27,6 @@ class _FolderEntry(NamedTuple):
 def unquote_path(typed: str) -> str:
     """A path that is dropped on a terminal arrives in quotes, or with its spaces escaped."""
     return typed.strip("'\"").replace("\\ ", " ")
-
-
-def expand_home(typed: str) -> Path:
-    # Path.expanduser raises for an unknown ~name, whereas this leaves it as typed.
-    return Path(os.path.expanduser(typed))  # noqa: PTH111
 
 
 def pick_file(title: str, chosen: Callable[[Path], Request], *, folders: bool) -> Choose:

@@ -10,8 +10,9 @@ from engine.build.offers import ALL, IMDB, OFFERS
 from engine.build.wikimedia import consent, languages
 from engine.build.wikimedia.consent import Consent
 from engine.errors import MatineeError
+from engine.home import expand_home
 from engine.session.app_context import AppContext
-from tui.flows.file_picker import expand_home, unquote_path
+from tui.flows.file_picker import unquote_path
 from tui.model.jobs import Jobs
 from tui.model.requests import AskText, Choose, Option, Request, RunInThread, RunJob, ShowMessage, StopJob
 

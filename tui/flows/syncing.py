@@ -5,12 +5,13 @@ from functools import partial
 from pathlib import Path
 
 from engine.errors import MatineeError
+from engine.home import expand_home
 from engine.session.app_context import AppContext
 from engine.sync.join_plan import DiaryChoice, JoinPlan
 from engine.sync.previews import SyncReversal
 from engine.sync.syncing import Syncing, SyncResult
 from engine.text import counted, one_line
-from tui.flows.file_picker import expand_home, unquote_path
+from tui.flows.file_picker import unquote_path
 from tui.model.requests import AskText, Choose, Option, Request, RunInThread, ShowMessage, ShowText, confirm
 from tui.model.styled_text import plain
 

@@ -1,5 +1,6 @@
 """The diary, a list and a year in review are all saved in the same way."""
 
+import sys
 from pathlib import Path
 
 import pytest
@@ -24,6 +25,7 @@ def test_any_other_file_is_replaced_only_when_the_user_says_so(tmp_path):
     assert path.read_bytes() == b"new"
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows lets few people make symbolic links")
 def test_an_export_to_a_symbolic_link_keeps_the_link(run, tmp_path):
     (link := tmp_path / "link.json").symlink_to(tmp_path / "real.json")
     run("export", "--output", link)

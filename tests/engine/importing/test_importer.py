@@ -20,7 +20,7 @@ from engine.exporting.exporter import export
 from engine.importing.batch import SkipKind
 from tests.engine.importing.support import DIARY, RATINGS, SAMPLES, WATCHED, viewing_dates, workbook
 from tests.engine.profiles.strategies import apply_edit, edits
-from tests.support import ROOT, bring, damaged, examples, exported, films, unsaved
+from tests.support import ROOT, bring, damaged, examples, exported, films, needs_lazy_imports, unsaved
 
 
 def data_rows(path):
@@ -201,6 +201,7 @@ def test_a_film_leaves_the_watchlist_when_a_newer_export_has_it_logged(me, tmp_p
 
 
 @pytest.mark.parametrize("name", ["mine.csv", "diary.csv", "trakt.json"])
+@needs_lazy_imports
 def test_an_everyday_import_does_not_load_the_readers_for_unusual_files(tmp_path, name):
     (tmp_path / name).write_text(SAMPLES[name], "utf-8")
     program = (

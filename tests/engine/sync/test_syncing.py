@@ -16,7 +16,7 @@ from engine.profiles.store import writes
 from engine.profiles.viewing import Viewing
 from engine.sync import files
 from tests.engine.sync.machines import ALIEN, FARGO, HEAT, copy_of, edit, settle, undo_join
-from tests.support import bring, process
+from tests.support import bring, needs_lazy_imports, process
 
 DIARY = """Date,Name,Year,Letterboxd URI,Rating,Rewatch,Tags,Watched Date
 2020-01-02,Heat,1995,https://boxd.it/a,4,,cinema,2020-01-01
@@ -301,6 +301,7 @@ def test_the_commands_sync_by_themselves_and_undo_means_the_persons_own_change(r
     assert "no longer syncs" in run("sync", "--leave")
 
 
+@needs_lazy_imports
 def test_a_command_on_an_unsynced_profile_imports_no_sync_code(run):
     run("rate", "alien", 3)
     loaded = process("rate", "heat", 4, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr

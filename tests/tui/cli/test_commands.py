@@ -7,7 +7,7 @@ import time
 import click
 import pytest
 
-from tests.support import COMMAND, ROOT, process
+from tests.support import COMMAND, ROOT, needs_lazy_imports, process
 from tui.cli import root
 from tui.cli.root import matinee
 from tui.model.actions import ACTIONS, key_reference
@@ -122,7 +122,8 @@ def test_an_import_lists_what_it_skipped_and_a_dry_run_changes_nothing(run, tmp_
 
 
 def test_a_note_of_one_dash_is_read_from_standard_input(run):
-    assert process("log", "ikiru 1952", "--note", "-", input="Один\r\ntwo\n", encoding="utf-8").returncode == 0
+    words = [*COMMAND, "log", "ikiru 1952", "--note", "-"]
+    subprocess.run(words, input="Один\r\ntwo\n".encode(), cwd=ROOT, check=True)
     assert run("export", "--json")["films"][0]["viewings"][0]["note"] == "Один\ntwo"
 
 
@@ -162,6 +163,7 @@ def imported_by(code):
     )
 
 
+@needs_lazy_imports
 def test_later_launches_and_commands_import_neither_pandas_nor_scikit_learn(run):
     run("rate", "heat", 4)
     code = f"""
@@ -180,6 +182,7 @@ for words in ("recommend", "clusters", "stats", "similar heat", "export"):
     assert not imported_by(code) & set(HEAVY)
 
 
+@needs_lazy_imports
 def test_a_launch_loads_nothing_that_the_first_list_does_not_need():
     unneeded = {"click", "dateutil", "filelock", "httpx", "openpyxl", "rapidfuzz", *HEAVY}
     assert not imported_by("import tui.launch, tui.app") & unneeded

@@ -7,6 +7,7 @@ import pytest
 from tests.support import COMMAND, ROOT
 
 STANDING = {"rating", "seen", "liked", "watchlist", "hidden"}
+KILLED = "status 9" if sys.platform == "win32" else "signal 9"
 
 
 def titles(run, *words):
@@ -136,7 +137,7 @@ def test_every_film_in_json_has_the_rating_and_marks(run, diary):
 
 def test_the_editor_gets_a_private_file_that_is_removed(run, diary, editor):
     editor(
-        "assert (path.stat().st_mode & 0o077, path.parent.stat().st_mode & 0o077) == (0, 0)\n"
+        "assert os.name == 'nt' or (path.stat().st_mode & 0o077, path.parent.stat().st_mode & 0o077) == (0, 0)\n"
         "path.write_bytes(b'\\xef\\xbb\\xbf' + path.read_bytes() + '\\r\\n*Café*\\r\\n'.encode())"
     )
     assert run("diary", "edit", entry(run, "heat")["id"], "--editor", "--json")["note"] == "Bank job\n\n*Café*"
@@ -150,7 +151,7 @@ def test_the_editor_gets_a_private_file_that_is_removed(run, diary, editor):
     ("statements", "cause", "kept"),
     [
         ("path.write_text('Bank job, and more'); sys.exit(3)", "status 3", "Bank job, and more"),
-        ("path.write_text('Other'); os.kill(os.getpid(), 9)", "signal 9", "Bank job\n\nOther"),
+        ("path.write_text('Other'); os.kill(os.getpid(), 9)", KILLED, "Bank job\n\nOther"),
         ("path.write_text(''); sys.exit(1)", "status 1", "Bank job"),
         ("path.unlink(); sys.exit(1)", "status 1", "Bank job"),
     ],
@@ -177,7 +178,10 @@ def test_a_crashed_editor_finds_its_swap_file_again(run, refused, diary, editor)
 def test_what_was_saved_outlives_a_killed_matinee(run, diary, editor):
     number = entry(run, "heat")["id"]
     editor("path.write_text('Bank job, at length'); os.kill(os.getppid(), 9)")
-    assert subprocess.run([*COMMAND, "diary", "edit", str(number), "--editor"], cwd=ROOT, check=False).returncode == -9
+    assert subprocess.run([*COMMAND, "diary", "edit", str(number), "--editor"], cwd=ROOT, check=False).returncode in (
+        9,
+        -9,
+    )
     editor("path.touch()")
     assert run("diary", "edit", number, "--editor", "--json")["note"] == "Bank job, at length"
     assert not list((diary.folder / "editing").iterdir())

@@ -17,7 +17,7 @@ from engine.query.parsing import parse_query
 from engine.recommend.asking.interpretation import PartRole
 from engine.recommend.asking.match_reasons import MatchedField, MatchReason
 from engine.recommend.filters import Filters
-from tests.support import ROOT
+from tests.support import ROOT, needs_lazy_imports
 
 
 def filters_for(text, **how):
@@ -208,6 +208,7 @@ def test_a_damaged_index_is_treated_as_missing(with_facts):
     assert not is_indexed(with_facts, library) and not library.fact_index.cast and library.fact_index.themes
 
 
+@needs_lazy_imports
 def test_asking_loads_no_heavy_library(with_facts):
     code = """
 import sys

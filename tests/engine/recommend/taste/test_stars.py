@@ -15,7 +15,7 @@ from engine.progress import silent
 from engine.recommend.interface import History
 from engine.recommend.taste.stars import StarsModel
 from engine.recommend.taste.training.stars import train_stars
-from tests.support import ROOT, examples
+from tests.support import ROOT, examples, needs_lazy_imports
 
 NEWCOMERS = 200
 
@@ -190,6 +190,7 @@ def test_a_community_too_large_to_use_whole_is_sampled_the_same_way_every_time(s
     assert starter.rmse(30) < starter.rmse(30, StarsModel(first)) < 1.03 * starter.rmse(30)
 
 
+@needs_lazy_imports
 def test_everyday_use_loads_no_heavy_library():
     modules = ", ".join(f"engine.recommend.taste.{name}" for name in ("method", "reasons", "similar", "questions"))
     check = f"import sys, {modules}; assert not {{'scipy', 'pandas', 'sklearn'}} & set(sys.modules)"
