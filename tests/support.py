@@ -30,6 +30,7 @@ ROOT = Path(__file__).parent.parent
 COMMAND = (sys.executable, "-m", "tui.cli")
 # `make check-windows` has only Python 3.14.
 needs_lazy_imports = pytest.mark.skipif(sys.version_info < (3, 15), reason="needs lazy imports")
+moves_an_open_file = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot move or delete an open file")
 # Property tests try this many times their usual number of examples.
 EFFORT = int(os.environ.get("MATINEE_TEST_EFFORT", "1"))
 

@@ -1,6 +1,7 @@
 """Notes that are Letterboxd reviews. These are HTML, and are stored as they came so that they export unchanged."""
 
 import html
+import re
 
 from engine.markup.emphasis import EmphasisSpan, as_typed, split_emphasis, trimmed
 from engine.profiles.viewing import Viewing
@@ -8,6 +9,7 @@ from engine.text import printable
 lazy from engine.markup.html_text import HtmlTextReader
 
 LETTERBOXD = "Letterboxd"
+_NOT_A_TAG = re.compile(r"<(?=[!?])")
 
 
 def readable_note(viewing: Viewing) -> str:
@@ -54,11 +56,10 @@ def _spans(markup: str) -> list[EmphasisSpan]:
     if "<" not in markup and "&" not in markup:
         return [EmphasisSpan(markup)]
     reader = HtmlTextReader()
-    try:
-        reader.feed(markup)
-        reader.close()
-    except AssertionError:  # the parser raises this for "<![" followed by nonsense
-        return [EmphasisSpan(markup)]
+    # The parser would drop a tag that is never closed, and anything from "<!" or "<?" to the next ">".
+    closed, bracket, rest = markup.rpartition(">")
+    reader.feed(_NOT_A_TAG.sub("&lt;", closed) + bracket + rest.replace("<", "&lt;"))
+    reader.close()
     return trimmed(reader.pieces)
 
 

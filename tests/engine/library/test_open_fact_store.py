@@ -5,10 +5,12 @@ from engine.catalogue.film import Film
 from engine.library.fact_store import FactStore, OpenFactStore
 from engine.library.facts import Facts
 from engine.state.facts_cache import FactsCache
+from tests.support import moves_an_open_file
 
 HEAT = Film("Heat", imdb=113277)
 
 
+@moves_an_open_file
 def test_a_screen_follows_facts_that_arrive_and_a_store_that_is_replaced(tmp_path):
     store, kept_open = FactStore(tmp_path / "facts"), OpenFactStore(tmp_path / "facts")
     known = FactsCache(kept_open)

@@ -48,6 +48,8 @@ def test_emphasis_removes_only_its_marks(typed):
         ("He said <blockquote>no</blockquote> twice", "He said\n\nno\n\ntwice"),
         ("I <3 it <Spoiler> 1 < 2 & R&D", "I <3 it <Spoiler> 1 < 2 & R&D"),
         ("<![x] <script>a", "<![x] <script>a"),
+        ("<b>Heat</b> <any other film", "Heat <any other film"),
+        ("What <?! <i>Really</i>", "What <?! Really"),
     ],
 )
 def test_only_markup_is_taken_out_of_a_review(markup, text):

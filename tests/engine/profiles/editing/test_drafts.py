@@ -15,6 +15,7 @@ from engine.profiles.store import draft_rows
 from engine.profiles.store.draft_rows import complete
 from engine.profiles.viewing import Viewing
 from engine.state.session_state import SessionState
+from tests.support import moves_an_open_file
 
 
 class Entry:
@@ -110,6 +111,7 @@ def test_an_option_that_says_rewatch_is_kept_through_the_editor(entry, monkeypat
     assert (logged.date, logged.stars, logged.note, logged.rewatch) == ("2010-01-01", None, "again", True)
 
 
+@moves_an_open_file
 def test_a_note_that_an_editor_left_follows_its_profile_through_renames(diarist, starter, home):
     heat = diarist.finder.exactly("heat")
     folder = NoteFile(home, "default", draft_rows.of_film(heat)).folder

@@ -10,7 +10,7 @@ import pytest
 from engine.errors import MatineeError
 from engine.profiles.manage.profile_manager import ProfileManager
 from tests.engine.profiles.windows import form, log, notes, typed, window
-from tests.support import ROOT, holds
+from tests.support import ROOT, holds, moves_an_open_file
 
 RELEASED = ROOT / "tests/fixtures/home-v1"
 
@@ -106,6 +106,7 @@ def test_drafts_survive_a_restore_even_if_it_removes_their_entries(diarist, home
 
 
 @pytest.mark.parametrize("fate", ["whole", "damaged", "lost", "deleted"])
+@moves_an_open_file
 def test_a_form_left_open_during_a_restore_is_not_saved_to_another_entry(diarist, home, starter, fate):
     log(diarist, "heat", "first")
     heat, viewing = log(diarist, "heat", "second", date="2020-01-01")
@@ -139,6 +140,7 @@ def test_an_own_film_is_known_by_its_id_only_while_that_is_the_same_film(diarist
     assert notes(diarist) == {"Our Wedding": ["edited"], "Another": ["other"]}
 
 
+@moves_an_open_file
 def test_a_form_left_open_over_a_rename_saves_to_the_renamed_profile(diarist, home, starter):
     heat, viewing = log(diarist, "heat", "first")
     drafts = form(diarist, "fargo")

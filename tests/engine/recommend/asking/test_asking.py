@@ -17,7 +17,7 @@ from engine.query.parsing import parse_query
 from engine.recommend.asking.interpretation import PartRole
 from engine.recommend.asking.match_reasons import MatchedField, MatchReason
 from engine.recommend.filters import Filters
-from tests.support import ROOT, needs_lazy_imports
+from tests.support import ROOT, moves_an_open_file, needs_lazy_imports
 
 
 def filters_for(text, **how):
@@ -179,6 +179,7 @@ def test_people_are_found_as_their_names_are_typed(diary):
     assert titles(diary.filmmakers.films("Ralph Fiennes")) == ["Conclave"]
 
 
+@moves_an_open_file
 def test_facts_are_used_as_they_arrive(home, context):
     session, library, store = context.session, ActiveLibrary(home).open(), FactStore(home.facts)
     heat = session.film_named("Heat (1995)")
@@ -196,7 +197,7 @@ def test_facts_are_used_as_they_arrive(home, context):
         context.refresh_library()
         assert len({*versions, session.version}) == 3 and is_indexed(home, library)
         assert picks(session, actor) == ["Heat"]
-    assert len(list(library.folder.glob("facts-*.bin"))) == 1 or sys.platform == "win32"
+    assert len(list(library.folder.glob("facts-*.bin"))) == 1
     store.remove()
     index_facts(home, library)
     assert is_indexed(home, library) and not (library.folder / "facts.json").exists()
