@@ -20,6 +20,8 @@ SCREENS = ("\x1bOP", "\x1bOQ", "\x1bOR", "\x1bOS", "\x1b[15~", "\x1b[17~", "\x1b
 FOR_YOU, RATE, CLUSTERS, DIARY, WATCHLIST, *_ = SCREENS
 CTRL_HOME = "\x1b[1;5H"
 LAUNCHES, TURN = 21, 4
+# Moving down alone would sometimes stop on a heading, where a film's keys do nothing.
+TO_A_TOP_PICK = "gj"
 
 
 def launch(words, env, first_paint, answer):
@@ -106,13 +108,16 @@ def key_presses(turns):
     press, each = turns.press, turns.each
     each("move", [DOWN] * 60)
     each("page down", [PAGE_DOWN] * 20)
-    press("g")
-    each("rate, to the new list", "45342" * 8, then="j")
+    press(TO_A_TOP_PICK)
+    each("rate, to the new list", "45342" * 8, then=TO_A_TOP_PICK)
     each("undo", "u" * 32)
+    press(TO_A_TOP_PICK)
     each("watchlist, on and off", "w" * 20)
     each("obscurity dial", ">>>><<<<" * 3)
+    press(TO_A_TOP_PICK)
     each("open a film", "\r" * 20, then=[ESC])
     each("similar films", "s" * 20, then=[ESC, "j"])
+    press(TO_A_TOP_PICK)
     each("open the log form", "l" * 20, then=[ESC])
     press("l" + "\t" * 4)
     each("type a note", "A fine film, if long")
@@ -123,16 +128,16 @@ def key_presses(turns):
         press(opener)
         turns.time("close a dialog, or go back", ESC)
     for _ in range(20):
-        press("j")
+        press(TO_A_TOP_PICK)
         press("l")
         turns.time("save the log form", "\r")
-    each("not for me", "x" * 20, then="j")
+    each("not for me", "x" * 20, then=TO_A_TOP_PICK)
     each("change method", "m" * 24)
     each("change screen", (*SCREENS[1:], FOR_YOU) * 4)
     for stars in "4534":
+        press(TO_A_TOP_PICK)
         press(stars)
         each("change screen, each after a rating", (*SCREENS[1:], FOR_YOU))
-        press("j")
     turns.typing("type a query", ASKED)
     turns.typing("type in search", TYPED, "/", "\r")
     press(CLUSTERS)

@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from engine.build.installed.active_library import ActiveLibrary
 from engine.home import Home
-from tests.benchmarks.app_speed import FLOOR, Turns
+from tests.benchmarks.app_speed import FLOOR, TO_A_TOP_PICK, Turns
 from tests.benchmarks.bench import write_history
 from tests.benchmarks.terminal import Terminal
 
@@ -74,7 +74,7 @@ def time_ratings(name, program):
         table.rest()
         terminal.rest(1.5)
         turns = Turns(terminal, table)
-        turns.each("rating", RATINGS, then="j")
+        turns.each("rating", RATINGS, then=TO_A_TOP_PICK)
     ours, cursor = (1000 * statistics.median(filter(None, each["rating"])) for each in (turns.timed, turns.references))
     print(f"A rating, {name}: median {ours:.1f} ms, {ours / cursor:.1f}x; 95th percentile {turns.ratios()['rating']}")
 
