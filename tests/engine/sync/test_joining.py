@@ -12,7 +12,7 @@ from engine.profiles.manage.profile_manager import ProfileManager
 from engine.sync.join_plan import DiaryChoice
 from tests.engine.sync.feeds import EXPORT
 from tests.engine.sync.machines import ALIEN, FARGO, HEAT, copy_files, entries, join, settle
-from tests.support import bring
+from tests.support import bring, moves_an_open_file
 
 
 def contents(folder):
@@ -60,6 +60,7 @@ def test_two_people_called_default_keep_separate_diaries_in_one_folder(run, refu
     assert "does not name exactly one diary" in refused("sync", stranger.folder, "--profile", "Other", "--diary", "x")
 
 
+@moves_an_open_file
 def test_a_renamed_profile_is_found_under_its_new_name(stranger, machine):
     rename(stranger, "Home")
     stranger.sync()

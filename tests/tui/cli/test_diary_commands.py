@@ -24,7 +24,7 @@ def editor(tmp_path, monkeypatch):
 
     def install(statements):
         script = tmp_path / "my editor.py"
-        script.write_text(f"import os, pathlib, sys\npath = pathlib.Path(sys.argv[1])\n{statements}")
+        script.write_text(f"import os, pathlib, sys\npath = pathlib.Path(sys.argv[1])\n{statements}", "utf-8")
         monkeypatch.setenv("VISUAL", shlex.join([sys.executable, "-S", str(script)]))
         monkeypatch.setenv("EDITOR", "false")
 
