@@ -44,7 +44,7 @@ def checksum_of(path: Path, algorithm: str) -> Checksum:
 
 
 def checked_file(source: str, expected: Checksum, progress: Progress) -> Path:
-    path = expand_home(Path(source))
+    path = expand_home(source)
     progress(f"Checking {path.name}", 0)
     _compare(source, checksum_of(path, expected.algorithm), expected)
     return path

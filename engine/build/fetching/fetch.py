@@ -101,7 +101,7 @@ def _refuse_bad_copy(offer: Offer, copy: str, progress: Progress) -> None:
         )
     if is_address(copy):
         return
-    if expand_home(Path(copy)).is_dir():
+    if expand_home(copy).is_dir():
         raise MatineeError(
             f"{copy} is a folder, and only {offer.name}.zip itself can be checked. "
             "`matinee data use PATH` takes an unpacked folder without checking it."

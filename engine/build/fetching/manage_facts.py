@@ -27,7 +27,7 @@ def use_facts(active: ActiveLibrary, source: str, sha256: str | None = None, pro
     with (
         checked_copy(home, source, "facts", Checksum.sha256(sha256), MOST_BYTES, between(progress, 0, 0.15))
         if sha256 is not None
-        else nullcontext(expand_home(Path(source)))
+        else nullcontext(expand_home(source))
     ) as path:
         films = load_facts(path, FactStore(home.facts), between(progress, 0.15, 0.3))
     active.index(active.open(between(progress, 0.3, 0.4)), between(progress, 0.4, 1))

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 from engine.build import disk
 from engine.build.datasets.imdb import ImdbFilms, has_imdb_files, read_imdb
@@ -62,7 +61,7 @@ def listing(active: ActiveLibrary) -> list[InstalledLibrary]:
 
 def use(active: ActiveLibrary, wanted: str, progress: Progress = silent, *, encoding: str | None = None) -> Library:
     """Switch to a library by name, or to the data set at a path. A folder of IMDb's files is added."""
-    store, path = active.store, expand_home(Path(wanted)).absolute()
+    store, path = active.store, expand_home(wanted).absolute()
     # If a name is also an existing path, use the path, since its files may have changed.
     if wanted == STARTER or (not path.exists() and is_here(active, wanted)):
         return use_named(active, wanted, progress)

@@ -73,7 +73,7 @@ def fetch_from_wikipedia(client: Client, store: FactStore, films: Sequence[int])
 
 
 def _wanted(store: FactStore, films: Sequence[int], languages: Sequence[str], *, for_poster: bool) -> Wanted:
-    """A file's facts are enough if they name an article. So is a cast or a synopsis, unless a poster is wanted."""
+    """Facts from a file are enough if they name an article or, when no poster is wanted, have a cast or synopsis."""
     asked = store.asked(_FACTS, films)
     outdated = store.asked(_FEWER_FACTS, films).keys() - asked.keys()
     lacking = set(films) - _asked_lately(store, _FACTS, films)

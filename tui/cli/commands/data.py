@@ -1,7 +1,6 @@
 """`matinee data`: downloading, switching and removing libraries."""
 
 from dataclasses import asdict
-from pathlib import Path
 
 import click
 
@@ -166,7 +165,7 @@ def use(wanted: str, encoding: str | None, sha256: str | None, as_json: bool) ->
     active = _active_library()
     if is_address(wanted) and wanted.lower().endswith(".zip"):
         raise click.UsageError("For a mirror of MovieLens, use `matinee data get ml-32m --from ADDRESS`.")
-    if is_address(wanted) or is_facts_file(expand_home(Path(wanted))):
+    if is_address(wanted) or is_facts_file(expand_home(wanted)):
         if encoding:
             raise click.UsageError("A facts file is always UTF-8, so it takes no --encoding.")
         data_facts.use(active, wanted, sha256, as_json)

@@ -47,8 +47,7 @@ def list_watchlist(session: Session, query: str | None, sort: str, filters: Filt
         if asked:
             filters = Filters(replace(asked, terms=(*asked.terms, *filters.query.terms)))
         films = [session.film(record) for record in session.browsing.watchlist(filters, Order(sort))]
-        if asked:
-            say_reading(asked, session.query_explainer.interpret_for_watchlist)
+        say_reading(asked, session.query_explainer.interpret_for_watchlist)
     picks = [card.pick for card in session.recommendations.cards(films)]
     if as_json:
         say_json([film_json(pick.film, session.marks(pick.film)) | {"stars": pick.stars} for pick in picks])
